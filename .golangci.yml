@@ -1,0 +1,8 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, revive, unconvert, unparam, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

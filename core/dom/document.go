@@ -1,0 +1,96 @@
+package dom
+
+// Document is one read of one frame. It is not safe for concurrent use: its indexes are built on demand.
+type Document struct {
+	Token    string // differs for every document a frame shows, and so says what an ID belongs to
+	URL      string
+	BaseURL  string
+	Title    string
+	Viewport Rect // at 0, 0
+	Canvas   Rect // all that scrolling can bring into the viewport
+	Changes  int  // how many changes the probe had seen when it read
+	Cut      bool // the page has more nodes than one read takes
+
+	Root  *Node   // nil if the document has no element
+	Nodes []*Node // in document order
+	Owner *Node   // the frame element that shows this document, if that has been read
+
+	elements map[ID]*Node
+	anchors  map[anchor]*Node
+	labels   map[*Node][]*Node
+}
+
+type anchor struct {
+	scope ID
+	id    string
+}
+
+// Element returns the element with that ID, or nil if this read does not hold it.
+func (d *Document) Element(id ID) *Node {
+	if d.elements == nil {
+		d.elements = make(map[ID]*Node, len(d.Nodes)/2)
+		for _, n := range d.Nodes {
+			if !n.IsText() {
+				d.elements[n.ID] = n
+			}
+		}
+	}
+	return d.elements[id]
+}
+
+// Referenced returns the element that an id reference on n means: ids do not cross shadow roots.
+func (n *Node) Referenced(id string) *Node {
+	d := n.Doc
+	if d.anchors == nil {
+		d.anchors = map[anchor]*Node{}
+		for _, candidate := range d.Nodes {
+			if key := (anchor{candidate.Scope, candidate.Attr("id")}); key.id != "" && d.anchors[key] == nil {
+				d.anchors[key] = candidate
+			}
+		}
+	}
+	return d.anchors[anchor{n.Scope, id}]
+}
+
+// Labels returns the label elements of a control, in document order.
+func (n *Node) Labels() []*Node {
+	d := n.Doc
+	if d.labels == nil {
+		d.labels = map[*Node][]*Node{}
+		for _, label := range d.Nodes {
+			if control := label.Control(); control != nil {
+				d.labels[control] = append(d.labels[control], label)
+			}
+		}
+	}
+	return d.labels[n]
+}
+
+// Control returns the control that n labels, or nil if n is no label or labels nothing.
+func (n *Node) Control() *Node {
+	if n.Tag != "label" {
+		return nil
+	}
+	if id, explicit := n.Lookup("for"); explicit {
+		if control := n.Referenced(id); control != nil && control.labelable() {
+			return control
+		}
+		return nil
+	}
+	for _, inner := range n.Subtree() {
+		if inner.Scope == n.Scope && inner.labelable() {
+			return inner
+		}
+	}
+	return nil
+}
+
+func (n *Node) labelable() bool {
+	switch n.Tag {
+	case "button", "meter", "output", "progress", "select", "textarea":
+		return true
+	case "input":
+		return n.InputType() != "hidden"
+	}
+	return n.Has(".labelable") // a form-associated custom element
+}

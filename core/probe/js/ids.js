@@ -1,0 +1,65 @@
+// Numbers for elements, kept where the page cannot see them. A number is never given twice.
+
+import { rememberClosedRoot } from "./tree.js";
+
+/** Tells this document from every other that the frame has shown. */
+export const token = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/** @type {WeakMap<Element, number>} */
+const idByElement = new WeakMap();
+/** @type {Map<number, Element>} */
+const elementById = new Map();
+let lastId = 0;
+let pruneAt = 20000;
+
+/** @param {Element} element */
+export function idOf(element) {
+  let id = idByElement.get(element);
+  if (id === undefined) {
+    id = ++lastId;
+    idByElement.set(element, id);
+  }
+  elementById.set(id, element);
+  return id;
+}
+
+/**
+ * The element with that number, if it is still in the document.
+ * @param {number} id
+ */
+export function findElement(id) {
+  const element = elementById.get(id);
+  return element?.isConnected && element.ownerDocument === document ? element : null;
+}
+
+/**
+ * Like findElement, but throws what the core knows as ErrDetached.
+ * @param {number} id
+ */
+export function elementOf(id) {
+  const element = findElement(id);
+  if (!element) throw new Error("pi-browser: detached");
+  return element;
+}
+
+/** Lets go of removed elements once there may be many. */
+export function pruneIds() {
+  if (elementById.size < pruneAt) return;
+  for (const [id, element] of elementById) if (!element.isConnected) elementById.delete(id);
+  pruneAt = Math.max(pruneAt, elementById.size * 2);
+}
+
+/**
+ * Takes nodes that only CDP could find. Gives each element's number, and 0 for anything else.
+ * @param {unknown[]} nodes
+ */
+export function adopt(nodes) {
+  return nodes.map((node) => {
+    if (node instanceof ShadowRoot) rememberClosedRoot(node);
+    return node instanceof Element && node.ownerDocument === document ? idOf(node) : 0;
+  });
+}
+
+export function documentToken() {
+  return token;
+}

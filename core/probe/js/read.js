@@ -1,0 +1,231 @@
+// Reads the flat tree into the one string that core/dom/decode.go describes.
+
+import { addAttributes, addGeneratedContent, addState } from "./facts.js";
+import { Flag } from "./flags.js";
+import { findElement, idOf, pruneIds, token } from "./ids.js";
+import { layoutFlags, textFlags } from "./style.js";
+import { allRoots, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
+import { changeCount, watchRoot } from "./watch.js";
+
+const MAX_NODES = 400000;
+const MAX_PAYLOAD = 24 << 20;
+// Their children are source or fallback, not content.
+const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
+// Generated content is dear to look up, so it is read only where it can become part of a name.
+const NAMING_TAGS = /^(a|button|label|legend|caption|figcaption|summary|h[1-6]|th|option)$/;
+
+/** @type {Record<string, string>} */
+const FIELD_ESCAPES = { "\t": "\\t", "\n": "\\n", "\\": "\\\\" };
+/** @param {string} text */
+const field = (text) => (/[\t\n\\]/.test(text) ? text.replace(/[\t\n\\]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
+
+/**
+ * What the elements of the document or of one shadow root share.
+ * @typedef {object} TreeScope
+ * @property {number} host
+ * @property {Set<Element>} namers elements that aria-labelledby points at
+ * @property {Map<Element, Element[]>} labels label elements by their control
+ */
+
+/**
+ * An element whose children are being read.
+ * @typedef {object} Level
+ * @property {Node[]} children
+ * @property {number} next
+ * @property {number} shown how many of the children are in the flat tree; the rest have no slot
+ * @property {number} flags
+ * @property {boolean} naming
+ * @property {boolean} whole
+ * @property {TreeScope | null} scope that of all the children, if they share one
+ */
+
+class Reader {
+  /** @type {string[]} */
+  records = [];
+  size = 0;
+  cut = false;
+  /** @type {Map<Node, TreeScope>} */
+  scopes = new Map();
+  /** @type {Set<Element>} elements that the names of those read depend on */
+  needed = new Set();
+  /** @type {Set<Element>} */
+  spine = new Set();
+  focused = focusedElement();
+  usualColor = document.body ? getComputedStyle(document.body).color : "";
+
+  /** @param {Set<Element> | null} wanted the subtrees to read, or null for all */
+  constructor(wanted) {
+    this.wanted = wanted;
+    for (const element of wanted ?? []) {
+      for (let e = flatParentOf(element); e && !this.spine.has(e); e = flatParentOf(e)) this.spine.add(e);
+    }
+  }
+
+  walk() {
+    const roots = document.documentElement ? [document.documentElement] : [];
+    /** @type {Level[]} */
+    const levels = [{ children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null }];
+    for (let level = levels.at(-1); level; level = levels.at(-1)) {
+      const node = this.cut ? undefined : level.children[level.next++];
+      if (!node) {
+        levels.pop();
+        if (levels.length) this.records.push(">");
+      } else if (node instanceof Element) {
+        if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
+          levels.push(this.open(node, level));
+        }
+      } else if (level.whole && level.next <= level.shown && node instanceof Text) {
+        this.add(`"${field(node.data)}`);
+      }
+    }
+  }
+
+  /** @param {string} record */
+  add(record) {
+    this.size += record.length;
+    this.cut = this.records.push(record) > MAX_NODES * 1.5 || this.size > MAX_PAYLOAD;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Level} parent
+   * @returns {Level}
+   */
+  open(element, parent) {
+    const tag = tagOf(element);
+    const scope = parent.scope ?? this.scopeOf(element.getRootNode());
+    /** @type {string[]} */
+    const facts = [];
+    addAttributes(element, facts);
+    const level = this.levelOf(element, tag, scope);
+    level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
+    level.naming = parent.naming || NAMING_TAGS.test(tag) || scope.namers.has(element) || hasNamingRole(facts);
+    if (this.wanted && level.whole) this.noteNeeds(element, scope);
+
+    let flags = Flag.Unrendered;
+    let box = "0\t0\t0\t0";
+    if (!(parent.flags & Flag.Unrendered) && parent.next <= parent.shown) {
+      const style = getComputedStyle(element);
+      flags = layoutFlags(element, style, parent.flags);
+      if (!(flags & Flag.Unrendered)) {
+        const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(element);
+        box = `${Math.round(x)}\t${Math.round(y)}\t${Math.ceil(width)}\t${Math.ceil(height)}`;
+        if (level.children.some((child) => child instanceof Text)) flags |= textFlags(element, style, this.usualColor);
+        if (level.naming && level.whole) addGeneratedContent(element, facts);
+      }
+    }
+    flags |= addState(element, tag, facts);
+    if (element === this.focused) flags |= Flag.Focused;
+    if (element instanceof HTMLElement && element.isContentEditable === true) flags |= Flag.Editable;
+    if (!level.whole) flags |= Flag.Partial;
+    level.flags = flags;
+
+    let record = `<${idOf(element)}\t${field(tag)}\t${flags}\t${scope.host}\t${box}`;
+    for (const fact of facts) record += `\t${field(fact)}`;
+    this.add(record);
+    return level;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   * @param {TreeScope} scope
+   * @returns {Level}
+   */
+  levelOf(element, tag, scope) {
+    let children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
+    let shown = children.length;
+    /** @type {TreeScope | null} */
+    let shared = scope;
+    const shadow = shadowOf(element);
+    if (shadow) {
+      watchRoot(shadow);
+      const unslotted = children.filter((child) => child instanceof Element && !slotOf(child));
+      children = childrenOf(shadow);
+      shown = children.length;
+      children.push(...unslotted);
+      shared = null;
+    } else if (element instanceof HTMLSlotElement && element.assignedNodes().length) {
+      children = element.assignedNodes();
+      shown = children.length;
+      shared = null;
+    }
+    return { children, next: 0, shown, flags: 0, naming: false, whole: true, scope: shared };
+  }
+
+  /** @param {Node} node */
+  scopeOf(node) {
+    let scope = this.scopes.get(node);
+    if (scope) return scope;
+    const root = /** @type {Document | ShadowRoot} */ (node);
+    scope = { host: root instanceof ShadowRoot ? idOf(root.host) : 0, namers: new Set(), labels: new Map() };
+    for (const named of root.querySelectorAll("[aria-labelledby]")) {
+      for (const namer of named.ariaLabelledByElements ?? []) scope.namers.add(namer);
+    }
+    for (const label of this.wanted ? root.querySelectorAll("label") : []) {
+      if (label.control) scope.labels.set(label.control, [...(scope.labels.get(label.control) ?? []), label]);
+    }
+    this.scopes.set(node, scope);
+    return scope;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {TreeScope} scope
+   */
+  noteNeeds(element, scope) {
+    for (const other of scope.labels.get(element) ?? []) this.needed.add(other);
+    if (element instanceof HTMLLabelElement && element.control) this.needed.add(element.control);
+    for (const other of element.ariaLabelledByElements ?? []) this.needed.add(other);
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    for (const id of element.getAttribute("aria-owns")?.split(/\s+/) ?? []) {
+      const owned = root.getElementById(id);
+      if (owned) this.needed.add(owned);
+    }
+  }
+}
+
+/** @param {string[]} facts */
+function hasNamingRole(facts) {
+  const at = facts.indexOf("role");
+  return at % 2 === 0 && /button|link|tab\b|item|option|check|radio|switch|head|cell|tooltip/.test(facts[at + 1] ?? "");
+}
+
+/**
+ * Reads the document. With ids or css it reads only those elements' subtrees,
+ * the ancestors that lead to them, and whatever their names depend on.
+ * @param {{ids?: number[], css?: string}} narrowing
+ */
+export function read({ ids, css }) {
+  pruneIds();
+  /** @type {Set<Element> | null} */
+  let wanted = null;
+  if (ids || css) {
+    const matches = css ? allRoots().flatMap((root) => [...root.querySelectorAll(css)]) : [];
+    wanted = new Set([...matches, ...(ids ?? []).flatMap((id) => findElement(id) ?? [])]);
+  }
+  let reader = new Reader(wanted);
+  reader.walk();
+  // A label can hold a control that has a label of its own, but such chains are short.
+  for (let pass = 0; wanted && !reader.needed.isSubsetOf(wanted) && pass < 3; pass++) {
+    wanted = wanted.union(reader.needed);
+    reader = new Reader(wanted);
+    reader.walk();
+  }
+  return `${header(reader.cut)}\n${reader.records.join("\n")}`.toWellFormed();
+}
+
+/** @param {boolean} cut */
+function header(cut) {
+  const scroller = document.scrollingElement ?? document.documentElement;
+  const width = Math.max(scroller?.scrollWidth ?? 0, innerWidth);
+  const height = Math.max(scroller?.scrollHeight ?? 0, innerHeight);
+  // Right-to-left pages grow to the left.
+  const flow = document.body && getComputedStyle(document.body);
+  const growsLeft = flow?.direction === "rtl" || flow?.writingMode === "vertical-rl";
+  const left = (growsLeft ? innerWidth - width : 0) - scrollX;
+  const numbers = [innerWidth, innerHeight, left, -scrollY, width, height, changeCount(), Number(cut)];
+  return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join(
+    "\t",
+  );
+}

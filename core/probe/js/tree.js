@@ -1,0 +1,97 @@
+// The flat tree, closed shadow roots included.
+
+/**
+ * A form's fields hide its properties of the same name, even in our world, so links are read from the prototype.
+ * @param {object} prototype
+ * @param {string} name
+ * @returns {(node: Node) => any}
+ */
+const getterOf = (prototype, name) =>
+  Function.prototype.call.bind(/** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
+
+/** @type {(node: Node) => Node | null} */
+export const parentOf = getterOf(Node.prototype, "parentNode");
+/** @type {(node: Node) => Node | null} */
+const firstChildOf = getterOf(Node.prototype, "firstChild");
+/** @type {(node: Node) => Node | null} */
+const nextSiblingOf = getterOf(Node.prototype, "nextSibling");
+/** @type {(element: Element) => string} */
+export const tagOf = getterOf(Element.prototype, "localName");
+/** @type {(element: Element) => ShadowRoot | null} */
+const openRootOf = getterOf(Element.prototype, "shadowRoot");
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/** @param {ShadowRoot} root */
+export function rememberClosedRoot(root) {
+  closedRoots.set(root.host, root);
+}
+
+/** @param {Element} element */
+export function shadowOf(element) {
+  return openRootOf(element) ?? closedRoots.get(element) ?? null;
+}
+
+/** @param {Node} parent */
+export function childrenOf(parent) {
+  const children = [];
+  for (let child = firstChildOf(parent); child; child = nextSiblingOf(child)) children.push(child);
+  return children;
+}
+
+/**
+ * The slot that shows a node. assignedSlot does not tell of slots in closed roots.
+ * @param {Element | Text} node
+ * @returns {HTMLSlotElement | null}
+ */
+export function slotOf(node) {
+  const parent = parentOf(node);
+  const root = parent instanceof Element ? shadowOf(parent) : null;
+  if (!root) return null;
+  if (root.mode === "open") return node.assignedSlot;
+  return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? null;
+}
+
+/**
+ * @param {Element | Text} node
+ * @returns {Element | null}
+ */
+export function flatParentOf(node) {
+  const parent = slotOf(node) ?? parentOf(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+/**
+ * @param {Element} outer
+ * @param {Element | null} inner
+ */
+export function flatContains(outer, inner) {
+  while (inner && inner !== outer) inner = flatParentOf(inner);
+  return inner === outer;
+}
+
+/** The element that takes key presses in this document. */
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
+  return element;
+}
+
+/** The document and every shadow root in it. */
+export function allRoots() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = shadowOf(element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+export function countClosedRoots() {
+  return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
+}

@@ -1,0 +1,167 @@
+// Notices that the page changed, and what work an action set going.
+
+const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
+// These change what a page shows without a mutation.
+const CHANGE_EVENTS = ["input", "change", "toggle", "scroll"];
+const REVEALING =
+  /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
+const RESTLESS_FOR_MS = 2500;
+
+let changes = 0;
+/** Changes other than those of restless nodes: clocks, tickers and scripted animations. */
+let meaningful = 0;
+let acting = false;
+/** @type {WeakMap<Node, {at: number, idle: number, action: number, batches: number}>} */
+const pastOf = new WeakMap();
+let actionCount = 0;
+/** @type {Set<Animation>} */
+let earlierAnimations = new Set();
+let timerMark = 0;
+let pageTimers = 0;
+/** @type {Set<() => void>} */
+const wakers = new Set();
+/** @type {WeakSet<Node>} */
+const watched = new WeakSet();
+
+const observer = new MutationObserver(noteMutations);
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (!records.length) return;
+  changes++;
+  const now = performance.now();
+  let restless = true;
+  for (const target of new Set(records.map((record) => record.target))) {
+    let past = pastOf.get(target);
+    if (!past || now - past.at > RESTLESS_FOR_MS) past = { at: now, idle: 0, action: 0, batches: 0 };
+    if (past.action !== actionCount) past.batches = 0;
+    if (acting) past.batches++;
+    else past.idle++;
+    past.at = now;
+    past.action = actionCount;
+    pastOf.set(target, past);
+    if (past.idle < 2 && past.batches < 4) restless = false;
+  }
+  if (!restless) meaningful++;
+  for (const wake of wakers) wake();
+}
+
+/** @param {Document | ShadowRoot} root */
+export function watchRoot(root) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer.observe(root, OBSERVED);
+  for (const type of CHANGE_EVENTS) root.addEventListener(type, () => changes++, { capture: true, passive: true });
+}
+
+export function changeCount() {
+  watchRoot(document);
+  noteMutations(observer.takeRecords());
+  return changes;
+}
+
+/**
+ * Counts the timers that the page has set since the last count. Timer ids run
+ * in one sequence for all worlds, so a gap between two of ours is the page's.
+ */
+function countTimers() {
+  const id = window.setTimeout(() => {});
+  clearTimeout(id);
+  pageTimers += id - timerMark - 1;
+  timerMark = id;
+}
+
+/**
+ * A timer of our own, which countTimers does not take for the page's.
+ * @param {() => void} callback
+ * @param {number} ms
+ */
+export function after(callback, ms) {
+  countTimers();
+  timerMark = window.setTimeout(callback, ms);
+  return timerMark;
+}
+
+/**
+ * Resolves once the browser has begun its next frame, or gives up on a page that draws none.
+ * @returns {Promise<void>}
+ */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    const timer = after(resolve, 250);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
+
+/** Input sent to a page that has not painted is dropped; the second frame proves that the first was drawn. */
+export async function painted() {
+  await nextFrame();
+  await nextFrame();
+}
+
+/** Starts attributing what happens to an action. */
+export function beginAction() {
+  changeCount();
+  acting = true;
+  actionCount++;
+  earlierAnimations = new Set(document.getAnimations());
+  countTimers();
+  pageTimers = 0;
+  return activity();
+}
+
+export function endAction() {
+  acting = false;
+  earlierAnimations.clear();
+}
+
+/** How long until the animations that the action started have finished showing or hiding content. */
+function animationsLeft() {
+  let left = 0;
+  for (const animation of document.getAnimations()) {
+    const effect = animation.effect;
+    if (earlierAnimations.has(animation) || animation.playState !== "running") continue;
+    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target?.textContent?.trim()) continue;
+    if (!effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)))) continue;
+    const rest = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+    if (Number.isFinite(rest)) left = Math.max(left, rest);
+  }
+  return Math.ceil(left);
+}
+
+function activity() {
+  countTimers();
+  return { changes: changeCount(), meaningful, timers: pageTimers, animationMs: animationsLeft() };
+}
+
+/** What the page has done, once it has had a frame and a task in which to react. */
+export async function reaction() {
+  await nextFrame();
+  await new Promise((resolve) => after(() => resolve(0), 0));
+  return activity();
+}
+
+/**
+ * Waits until the page has changed since a count was taken, for at most ms.
+ * @param {{changes?: number, meaningful?: number}} since
+ * @param {number} ms
+ */
+export function awaitChange(since, ms) {
+  return new Promise((resolve) => {
+    const finish = () => {
+      wakers.delete(check);
+      clearTimeout(timer);
+      resolve(activity());
+    };
+    const check = () => {
+      if (changes > (since.changes ?? changes) || meaningful > (since.meaningful ?? meaningful)) finish();
+    };
+    const timer = after(finish, ms);
+    changeCount();
+    wakers.add(check);
+    check();
+  });
+}

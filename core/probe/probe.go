@@ -1,0 +1,127 @@
+// Package probe runs a small script in an isolated world of a frame. The script
+// reports facts about the page; what they mean is decided in Go.
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"pi-browser/core/dom"
+	"pi-browser/core/wire"
+)
+
+var (
+	// ErrGone means that the probe's document has been replaced or removed.
+	ErrGone = errors.New("the document is gone")
+	// ErrDetached means that an element has left its document.
+	ErrDetached = errors.New("the element has left the page")
+)
+
+// Probe is the script in one document, for one attachment of the debugger. It is safe for concurrent use.
+//
+// It is addressed by object id. Context ids start again in each renderer
+// process, so an old one can name a world of some other page.
+type Probe struct {
+	Token string // see dom.Document.Token
+
+	session  cdp.Session
+	world    runtime.ExecutionContextID
+	self     runtime.RemoteObjectID
+	document runtime.RemoteObjectID
+
+	// Closed roots that the markup shows but a search did not find, such as those within templates.
+	unreachableRoots atomic.Int64
+
+	mu      sync.Mutex
+	adopted map[cdp.BackendNodeID]dom.ID
+}
+
+// Install starts the probe in the frame's document, or finds the one that is there.
+func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Probe, error) {
+	expression, name := script()
+	world, err := cdp.Call(ctx, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: name})
+	if err != nil {
+		return nil, classify(err)
+	}
+	p := &Probe{session: session, world: world.ExecutionContextID, adopted: map[cdp.BackendNodeID]dom.ID{}}
+	self, err := result(cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: p.world}))
+	if err != nil {
+		return nil, err
+	}
+	p.self = self.ObjectID
+	document, err := p.invoke(ctx, "function() { return document }", false)
+	if err != nil {
+		return nil, err
+	}
+	p.document = document.ObjectID
+	p.Token, err = call[string](ctx, p, "documentToken")
+	return p, err
+}
+
+// call runs a function that a module of the probe exports. Arguments travel as values, never as source.
+func call[T any](ctx context.Context, p *Probe, function string, args ...any) (T, error) {
+	var value T
+	// One array, because cdproto leaves out an argument that is "" or {}.
+	source := "function(args = []) { return this." + function + "(...args) }"
+	returned, err := p.invoke(ctx, source, true, &runtime.CallArgument{Value: wire.JSON(args)})
+	if err != nil {
+		return value, err
+	}
+	err = wire.ParseJSON(returned.Value, &value)
+	return value, err
+}
+
+// do is call for a function that returns nothing.
+func (p *Probe) do(ctx context.Context, function string, args ...any) error {
+	_, err := call[wire.RawJSON](ctx, p, function, args...)
+	return err
+}
+
+func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ...*runtime.CallArgument) (*runtime.RemoteObject, error) {
+	returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: source, ObjectID: p.self, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true),
+	})
+	return result(runtime.EvaluateResult(returned), err)
+}
+
+func result(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject, error) {
+	if err != nil {
+		return nil, classify(err)
+	}
+	thrown := returned.ExceptionDetails
+	if thrown == nil {
+		return returned.Result, nil
+	}
+	description := thrown.Text
+	if thrown.Exception != nil {
+		description = thrown.Exception.Description
+	}
+	if strings.HasPrefix(description, "Error: pi-browser: detached") {
+		return nil, ErrDetached
+	}
+	return nil, fmt.Errorf("the page probe failed: %s", description)
+}
+
+// What Chrome says when a command meets a document that has gone, or is going.
+var goneMessages = []string{
+	"Cannot find context", "Could not find object", "Execution context was destroyed", "Inspected target navigated",
+	"No frame for given id", "Frame with the given id was not found", "Session with given id not found",
+	"Promise was collected", "Not attached to an active page", "Cannot find default execution context",
+}
+
+func classify(err error) error {
+	for _, message := range goneMessages {
+		if strings.Contains(err.Error(), message) {
+			return ErrGone
+		}
+	}
+	return err
+}

@@ -1,0 +1,55 @@
+package probe
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"pi-browser/core/dom"
+)
+
+// Narrowing limits a read to some subtrees, the ancestors that lead to them,
+// and whatever their names depend on. The zero value reads everything.
+type Narrowing struct {
+	IDs []dom.ID `json:"ids,omitempty"`
+	CSS string   `json:"css,omitempty"` // matched within the document and within each shadow root
+}
+
+// Read returns the document as it is now. Only a read that is not narrowed to
+// IDs looks for new closed shadow roots, and only a whole one sets dom.Listens.
+func (p *Probe) Read(ctx context.Context, narrowing Narrowing) (*dom.Document, error) {
+	if narrowing.IDs != nil {
+		return p.read(ctx, narrowing)
+	}
+	var listening []dom.ID
+	var foundRoots bool
+	var doc *dom.Document
+	// The page answers one at a time, but this way the answers travel while it works on the next.
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) { doc, err = p.read(groupCtx, narrowing); return })
+	group.Go(func() (err error) { foundRoots, err = p.FindClosedRoots(groupCtx); return })
+	if narrowing.CSS == "" {
+		group.Go(func() (err error) { listening, err = p.clickListeners(groupCtx); return })
+	}
+	err := group.Wait()
+	if err == nil && foundRoots {
+		doc, err = p.read(ctx, narrowing)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range listening {
+		if n := doc.Element(id); n != nil {
+			n.Flags |= dom.Listens
+		}
+	}
+	return doc, nil
+}
+
+func (p *Probe) read(ctx context.Context, narrowing Narrowing) (*dom.Document, error) {
+	payload, err := call[string](ctx, p, "read", narrowing)
+	if err != nil {
+		return nil, err
+	}
+	return dom.Decode(payload)
+}

@@ -1,0 +1,125 @@
+// Package wire defines the frames that clients, the relay, hosts and the core exchange.
+package wire
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+const (
+	// Version is the product's release.
+	Version = "0.1.0"
+	// Protocol rises when frames change so that an older peer would misread them.
+	Protocol = 1
+
+	// MaxFrame is the size of the largest encoded frame, in bytes.
+	MaxFrame = 64 << 20
+	// MaxArguments is the size of the largest JSON arguments of one call, in bytes.
+	MaxArguments = 8 << 20
+)
+
+// Kind says what a frame is for.
+type Kind string
+
+// Frames between a client, the relay and a core.
+const (
+	KindCall     Kind = "call"     // run Method with the arguments in Body
+	KindCancel   Kind = "cancel"   // stop call ID
+	KindProgress Kind = "progress" // Body is a JSON string about call ID
+	KindReply    Kind = "reply"    // Body is the Reply to call ID; Blob is its image
+	KindRefusal  Kind = "refusal"  // Error says why a frame was not taken
+	KindAnnounce Kind = "announce" // Body is the core's Identity
+	KindPresence Kind = "presence" // Body lists the sessions that have a client connected
+	KindFile     Kind = "file"     // a core asks for file work on behalf of Call
+)
+
+// Frames of the handshake, in order.
+const (
+	KindHello     Kind = "hello"
+	KindChallenge Kind = "challenge"
+	KindProof     Kind = "proof"
+	KindWelcome   Kind = "welcome"
+)
+
+// Frames between a core and its host.
+const (
+	KindHost   Kind = "host"   // carry out the browser operation Method
+	KindCDP    Kind = "cdp"    // send the CDP command Method to Tab
+	KindResult Kind = "result" // answers the host, cdp or file frame ID with Body or Error
+	KindEvent  Kind = "event"  // something happened in the browser
+	KindNotice Kind = "notice" // Tab sent the CDP event Method
+)
+
+// Methods of a call that mark a session's life and are not tools.
+const (
+	TurnEnd    = "turn.end"
+	TurnAbort  = "turn.abort"
+	SessionEnd = "session.end"
+)
+
+// Kinds of client.
+const (
+	ClientPi  = "pi"
+	ClientCLI = "cli"
+)
+
+// Frame is every message. Body is JSON, which is what tools and CDP speak, so
+// whatever only forwards a frame never has to decode it.
+type Frame struct {
+	Kind   Kind   `cbor:"kind"`
+	ID     uint64 `cbor:"id,omitempty"`
+	Method string `cbor:"method,omitempty"`
+	Body   []byte `cbor:"body,omitempty"`
+	Blob   []byte `cbor:"blob,omitempty"`
+	Error  string `cbor:"error,omitempty"`
+
+	Envelope
+
+	Call  uint64 `cbor:"call,omitempty"`
+	Tab   int    `cbor:"tab,omitempty"`
+	Child string `cbor:"child,omitempty"` // the CDP session of a cross-site frame within Tab
+}
+
+// Envelope says who makes a call and where it should go.
+type Envelope struct {
+	Session string `cbor:"session,omitempty"`
+	Client  string `cbor:"client,omitempty"`
+	Browser string `cbor:"browser,omitempty"`
+	Dir     string `cbor:"dir,omitempty"` // the client's working folder, for relative paths
+}
+
+// Encode returns the frame as CBOR.
+func (f Frame) Encode() []byte {
+	data, err := cbor.Marshal(f)
+	if err != nil {
+		panic(err) // every field of a Frame has a CBOR form
+	}
+	return data
+}
+
+// Decode reads one frame. Fields it does not know are ignored, so that a newer peer may add some.
+func Decode(data []byte) (Frame, error) {
+	var f Frame
+	if err := cbor.Unmarshal(data, &f); err != nil {
+		return Frame{}, fmt.Errorf("malformed frame: %w", err)
+	}
+	if f.Kind == "" {
+		return Frame{}, errors.New("malformed frame: it has no kind")
+	}
+	return f, nil
+}
+
+// Refusal tells a peer why its frame was not taken.
+func Refusal(id uint64, reason error) Frame {
+	return Frame{Kind: KindRefusal, ID: id, Error: reason.Error()}
+}
+
+// Result answers the request id with value, or with err if there is one.
+func Result(id uint64, value any, err error) Frame {
+	if err != nil {
+		return Frame{Kind: KindResult, ID: id, Error: err.Error()}
+	}
+	return Frame{Kind: KindResult, ID: id, Body: JSON(value)}
+}

@@ -1,0 +1,122 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+
+	"pi-browser/relay/devtools"
+)
+
+const closeTimeout = 5 * time.Second
+
+// Options say how to launch a browser.
+type Options struct {
+	Profile string // the user data folder
+	Headed  bool
+	Args    []string
+	Env     []string // added to this process's environment
+}
+
+// Browser is a running browser. It is reached over a pipe, not a port, so no
+// other program can drive it, and it exits when this process does.
+type Browser struct {
+	Conn *devtools.Conn
+
+	process *os.Process
+	exited  chan struct{}
+}
+
+// Launch starts the browser that Find returns, and waits until it answers.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	executable, err := Find()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(options.Profile, 0o700); err != nil {
+		return nil, err
+	}
+	log, err := os.Create(filepath.Join(options.Profile, "stderr.log"))
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd := exec.Command(executable, options.arguments()...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), options.Env...), log
+	transport, err := startWithPipes(cmd)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", executable, err)
+	}
+	b := &Browser{Conn: devtools.New(transport), process: cmd.Process, exited: make(chan struct{})}
+	go func() {
+		_ = cmd.Wait() // how it ended matters less than what it wrote
+		close(b.exited)
+	}()
+	if _, err := cdp.Call(ctx, b.Session(), browser.GetVersion, cdp.Empty{}); err != nil {
+		b.Close()
+		output, _ := os.ReadFile(log.Name())
+		return nil, fmt.Errorf("%s did not start: %w\n%s", executable, err, strings.TrimSpace(string(output[max(0, len(output)-1000):])))
+	}
+	return b, nil
+}
+
+func (o Options) arguments() []string {
+	args := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + o.Profile, "--window-size=1280,800",
+		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--use-mock-keychain",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+	}
+	if !o.Headed {
+		args = append(args, "--headless")
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium refuses to run as root with its sandbox
+	}
+	return append(append(args, o.Args...), "about:blank")
+}
+
+func startWithPipes(cmd *exec.Cmd) (devtools.Transport, error) {
+	commands, toBrowser, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer commands.Close()
+	fromBrowser, answers, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, toBrowser.Close())
+	}
+	defer answers.Close()
+	transport := devtools.Pipe(fromBrowser, toBrowser)
+	if err = passPipes(cmd, commands, answers); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(err, transport.Close())
+	}
+	return transport, nil
+}
+
+// Session returns the session of the browser itself.
+func (b *Browser) Session() devtools.Session { return devtools.Session{Conn: b.Conn} }
+
+// Close asks the browser to exit, kills it if it does not, and waits until it has.
+func (b *Browser) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	_, _ = cdp.Call(ctx, b.Session(), browser.Close, cdp.Empty{}) // it may exit before it answers
+	select {
+	case <-b.exited:
+	case <-ctx.Done():
+		_ = b.process.Kill()
+		<-b.exited
+	}
+	_ = b.Conn.Close()
+}

@@ -1,0 +1,70 @@
+// Package engine tests the core's packages one by one against pages in real Chromium.
+package engine
+
+import (
+	"strings"
+	"testing"
+
+	"pi-browser/core/dom"
+	"pi-browser/core/probe"
+	"pi-browser/relay/chromium"
+	"pi-browser/testharness/site"
+	"pi-browser/testharness/testbrowser"
+)
+
+func TestReadSeesWhatAPersonSees(t *testing.T) {
+	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, "about:blank")
+	pages := site.New(t)
+	for name, c := range map[string]struct{ markup, want string }{
+		"hidden":           {`a<p hidden>x</p><p style="visibility:hidden">x<b style="visibility:visible">b</b></p>`, "a b"},
+		"faint":            {`a<p style="opacity:0"><b>x</b></p><p style="font-size:0">x</p><p style="color:transparent">x</p>`, "a"},
+		"no contrast":      {`a<p style="color:#fff">x</p><p style="color:#fff;background:#000">b</p><p style="color:red;background:red">x</p>`, "a b"},
+		"over a picture":   {`<div style="position:relative"><p style="color:#fff">a</p></div>`, "a"},
+		"gradient text":    {`<p style="color:transparent;background:linear-gradient(red,blue);background-clip:text">a</p>`, "a"},
+		"off the page":     {`a<p style="position:absolute;left:-9999px">x</p><p style="text-indent:-9999px">x</p><p style="position:fixed;left:100%">x</p>`, "a"},
+		"for readers only": {`a<p style="position:absolute;clip:rect(0,0,0,0)">x</p><p style="width:1px;height:1px;overflow:hidden">x</p>`, "a"},
+		"collapsed":        {`a<div style="height:0;overflow:hidden"><p>x</p><p style="position:absolute">b</p></div><p style="scale:0">x</p>`, "a b"},
+		"scrollable":       {`<div style="height:30px;overflow:auto"><p style="height:900px">a</p><p>b</p></div>`, "a b"},
+		"right to left":    {`<body dir=rtl><p style="position:absolute;right:3000px">a</p>`, "a"},
+		"details":          {`<details><summary>a</summary>x<p>x</p></details><details open><summary>b</summary>c</details>`, "a b c"},
+		"slots":            {`<div><template shadowrootmode=open>a <slot name=s></slot> <slot name=t>c</slot></template><i slot=s>b</i><i>x</i>x</div>`, "a b c"},
+		"closed roots":     {`<div><template shadowrootmode=closed>a <slot></slot> <p><template shadowrootmode=closed>c</template></p></template><i>b</i></div>`, "a b c"},
+		"clobbered form":   {`<form>a<input name=firstChild><input name=nextSibling><input name=parentNode><input name=localName><input name=shadowRoot></form>b`, "a b"},
+		"forged records":   {"<p>a\n&gt;\n&lt;9\tbutton\\n</p>", `a > <9 button\n`},
+		"deep": {`<body><script>let e = document.body; for (let i = 0; i < 5000; i++) e = e.appendChild(document.createElement('span'));
+			e.attachShadow({mode: 'closed'}).innerHTML = '<b>a</b>'</script>`, "a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab.Navigate(t, pages.Page(c.markup))
+			doc, err := tab.Probe(t).Read(testbrowser.Context(t), probe.Narrowing{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := doc.Root.SeenText(); got != c.want {
+				t.Errorf("saw %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestNarrowedReadBringsWhatNamesNeed(t *testing.T) {
+	url := site.New(t).Page(`<p>left out</p><label for=f>Label</label><p id=n>Namer</p><div>left out<input id=f aria-labelledby=n></div>
+		<input type=password value=hunter2>`)
+	p := testbrowser.Launch(t, chromium.Options{}).Open(t, url).Probe(t)
+	doc, err := p.Read(testbrowser.Context(t), probe.Narrowing{CSS: "input"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := doc.Root.SeenText(); got != "Label Namer" {
+		t.Errorf("read %q", got)
+	}
+	password := doc.Nodes[len(doc.Nodes)-1]
+	if !password.Is(dom.Filled) {
+		t.Errorf("the password field is not known to be filled: %+v", password)
+	}
+	for _, attr := range password.Attrs {
+		if strings.Contains(attr.Value, "hunter2") {
+			t.Errorf("the password left the page in %s", attr.Name)
+		}
+	}
+}

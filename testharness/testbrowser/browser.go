@@ -1,0 +1,150 @@
+// Package testbrowser launches real Chromium for tests, and looks at it behind the product's back.
+package testbrowser
+
+import (
+	"context"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/probe"
+	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
+	"pi-browser/relay/devtools"
+)
+
+// Patience bounds every wait of a test. Nothing that works comes near it.
+const Patience = 60 * time.Second
+
+// LoopbackOnly are the arguments that keep a browser off the network. Hosts under .test are this machine.
+var LoopbackOnly = []string{
+	"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+	"--no-proxy-server", "--disable-quic", "--disable-gpu",
+}
+
+// Browser is a Chromium that lives as long as its test.
+type Browser struct{ *chromium.Browser }
+
+// Context ends with the test, or when Patience runs out.
+func Context(t testing.TB) context.Context {
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+// TempDir is a folder that is removed after the test even if a browser's helpers are slow to let go of it.
+func TempDir(t testing.TB) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "pi-browser-test-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { Eventually(t, "removing "+dir, func() bool { return os.RemoveAll(dir) == nil }) })
+	return dir
+}
+
+// Eventually waits for a condition that has no event to wait on.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	tick := time.NewTicker(20 * time.Millisecond)
+	defer tick.Stop()
+	for deadline := time.Now().Add(Patience); !holds(); <-tick.C {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up on %s", what)
+		}
+	}
+}
+
+// Launch starts a browser. A missing one fails the test.
+func Launch(t testing.TB, options chromium.Options) Browser {
+	t.Helper()
+	if options.Profile == "" {
+		options.Profile = TempDir(t)
+	}
+	options.Args = append(options.Args, LoopbackOnly...)
+	b, err := chromium.Launch(Context(t), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(b.Close)
+	return Browser{b}
+}
+
+// Must runs a CDP command and fails the test if it fails.
+func Must[P, R any](t testing.TB, session cdp.Session, command cdp.Command[P, R], params P) R {
+	t.Helper()
+	result, err := cdp.Call(Context(t), session, command, params)
+	if err != nil {
+		t.Fatalf("%s: %v", command.Method, err)
+	}
+	return result
+}
+
+// Target is a page or worker that the test itself is attached to.
+type Target struct {
+	devtools.Session
+	TargetID target.ID
+}
+
+// Attach attaches to a target until Detach.
+func (b Browser) Attach(t testing.TB, id target.ID) Target {
+	t.Helper()
+	attached := Must(t, b.Session(), target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	return Target{devtools.Session{Conn: b.Conn, ID: string(attached.SessionID)}, id}
+}
+
+// Detach ends the test's attachment.
+func (tg Target) Detach(t testing.TB) {
+	t.Helper()
+	Must(t, devtools.Session{Conn: tg.Conn}, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: target.SessionID(tg.ID)})
+}
+
+// Open opens url in a new foreground tab, and waits until it has loaded.
+func (b Browser) Open(t testing.TB, url string) Target {
+	t.Helper()
+	tab := b.Attach(t, Must(t, b.Session(), target.CreateTarget, target.CreateTargetParams{URL: "about:blank"}).TargetID)
+	Must(t, tab, page.Enable, page.EnableParams{})
+	tab.Navigate(t, url)
+	return tab
+}
+
+// Navigate loads url in a tab that Open opened.
+func (tg Target) Navigate(t testing.TB, url string) {
+	t.Helper()
+	if failure := Must(t, tg, page.Navigate, page.NavigateParams{URL: url}).ErrorText; failure != "" {
+		t.Fatalf("loading %s: %s", url, failure)
+	}
+	Eventually(t, "loading "+url, func() bool {
+		state, err := cdp.Call(Context(t), tg, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.readyState"})
+		return err == nil && string(state.Result.Value) == `"complete"`
+	})
+}
+
+// Probe installs the product's probe in the tab's main frame.
+func (tg Target) Probe(t testing.TB) *probe.Probe {
+	t.Helper()
+	p, err := probe.Install(Context(t), tg, cdp.FrameID(tg.TargetID))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// Eval returns the value of an expression in the target's main world, awaiting a promise.
+func Eval[T any](t testing.TB, session cdp.Session, expression string) T {
+	t.Helper()
+	returned := Must(t, session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true), AwaitPromise: new(true)})
+	if thrown := returned.ExceptionDetails; thrown != nil {
+		t.Fatalf("%s threw %s", expression, wire.JSON(thrown.Exception))
+	}
+	var value T
+	if err := wire.ParseJSON(returned.Result.Value, &value); err != nil {
+		t.Fatalf("%s gave %s: %v", expression, returned.Result.Value, err)
+	}
+	return value
+}
