@@ -92,5 +92,5 @@ func (n *Node) labelable() bool {
 	case "input":
 		return n.InputType() != "hidden"
 	}
-	return n.Has(".labelable") // a form-associated custom element
+	return n.Has(Labelable)
 }

@@ -36,6 +36,17 @@ const (
 	Value  = ".value"  // a control's current value; never a password's
 	Before = ".before" // the computed content of ::before, in CSS syntax
 	After  = ".after"
+
+	BeforeApart   = ".before-apart" // ::before is not inline
+	AfterApart    = ".after-apart"
+	TextTransform = ".text-transform" // known only for text that can become part of a name
+	Labelable     = ".labelable"      // a form-associated custom element
+	LabelledBy    = ".labelledby"     // the IDs of the elements that a script set as ariaLabelledByElements
+	Owned         = ".owned"          // an element that is not within it lists it in aria-owns
+	SVGTitle      = ".title"          // the text of an SVG element's title child
+	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
+	Summary       = ".summary"        // the summary that opens its details
+	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 )
 
 // Rect is a box in CSS pixels.

@@ -1,11 +1,13 @@
 // An element's attributes and live state.
 
 import { Flag } from "./flags.js";
+import { idOf } from "./ids.js";
 
 const KEPT_ATTRIBUTES = new Set(
   `id class role title alt href src for name placeholder tabindex contenteditable draggable hidden inert open
   disabled readonly required multiple size list label min max maxlength start reversed colspan rowspan scope lang
-  autocomplete controls popover data-testid data-id data-key data-row-key data-lang data-language`.split(/\s+/),
+  autocomplete controls popover data-testid data-id data-key data-row-key data-lang data-language
+  xlink:href xlink:title`.split(/\s+/),
 );
 const MAX_CLASS = 200;
 const MAX_ATTRIBUTE = 4096;
@@ -44,6 +46,7 @@ export function addState(element, tag, facts) {
   switch (tag) {
     case "input":
       facts.push("type", element.type);
+      if (element.list) facts.push(".suggests", "");
       if (element.checked) flags |= Flag.Checked;
       if (element.indeterminate) flags |= Flag.Indeterminate;
       flags |= addValue(element, facts);
@@ -91,14 +94,68 @@ function addValue(field, facts) {
 }
 
 /**
- * Adds the content of ::before and ::after to facts.
+ * Adds what a role or name takes from the elements nearby, which a narrowed read may leave out.
  * @param {Element} element
+ * @param {string} tag
  * @param {string[]} facts
  */
-export function addGeneratedContent(element, facts) {
+export function addSurroundings(element, tag, facts) {
+  if (tag === "tr") {
+    if (isMixedRow(element)) facts.push(".mixed", "");
+  } else if (tag === "summary") {
+    if (element.matches("details > summary:first-of-type")) facts.push(".summary", "");
+  } else if (element instanceof SVGElement && element.firstElementChild) {
+    const title = element.querySelector(":scope > title")?.textContent;
+    if (title) facts.push(".title", title.slice(0, MAX_ATTRIBUTE));
+  }
+  // Setting the property leaves the attribute empty.
+  if (factOf(facts, "aria-labelledby") === "") {
+    facts.push(".labelledby", labelledByOf(element).map(idOf).join(" "));
+  }
+}
+
+/** @param {Element} row */
+function isMixedRow(row) {
+  let header = false;
+  let data = false;
+  for (let cell = row.firstElementChild; cell && !(header && data); cell = cell.nextElementSibling) {
+    header ||= cell.localName === "th";
+    data ||= cell.localName === "td" && cell.hasChildNodes();
+  }
+  return header && data;
+}
+
+/**
+ * @param {Element} element
+ * @returns {readonly Element[]}
+ */
+export function labelledByOf(element) {
+  return Reflect.get(Element.prototype, "ariaLabelledByElements", element) ?? [];
+}
+
+/**
+ * @param {string[]} facts
+ * @param {string} name
+ */
+export function factOf(facts, name) {
+  for (let at = 0; at < facts.length; at += 2) if (facts[at] === name) return facts[at + 1];
+  return undefined;
+}
+
+/**
+ * Adds what CSS does to an element's text: ::before, ::after and text-transform.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string[]} facts
+ */
+export function addStyledText(element, style, facts) {
+  if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
   for (const side of ["before", "after"]) {
-    const style = getComputedStyle(element, `::${side}`);
-    const content = style.content;
-    if (content !== "none" && content !== "normal" && style.display !== "none") facts.push(`.${side}`, content);
+    const generated = getComputedStyle(element, `::${side}`);
+    const content = generated.content;
+    if (content === "none" || content === "normal") continue;
+    if (generated.display === "none" || generated.visibility !== "visible") continue;
+    facts.push(`.${side}`, content.slice(0, MAX_ATTRIBUTE));
+    if (generated.display !== "inline") facts.push(`.${side}-apart`, "");
   }
 }

@@ -1,6 +1,6 @@
 // Reads the flat tree into the one string that core/dom/decode.go describes.
 
-import { addAttributes, addGeneratedContent, addState } from "./facts.js";
+import { addAttributes, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.js";
 import { Flag } from "./flags.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
 import { layoutFlags, textFlags } from "./style.js";
@@ -24,6 +24,7 @@ const field = (text) => (/[\t\n\\]/.test(text) ? text.replace(/[\t\n\\]/g, (c) =
  * @typedef {object} TreeScope
  * @property {number} host
  * @property {Set<Element>} namers elements that aria-labelledby points at
+ * @property {Set<Element>} owned elements that aria-owns moves
  * @property {Map<Element, Element[]>} labels label elements by their control
  */
 
@@ -97,10 +98,13 @@ class Reader {
     /** @type {string[]} */
     const facts = [];
     addAttributes(element, facts);
+    addSurroundings(element, tag, facts);
+    const owned = scope.owned.has(element);
+    if (owned) facts.push(".owned", "");
     const level = this.levelOf(element, tag, scope);
     level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
-    level.naming = parent.naming || NAMING_TAGS.test(tag) || scope.namers.has(element) || hasNamingRole(facts);
-    if (this.wanted && level.whole) this.noteNeeds(element, scope);
+    level.naming = parent.naming || NAMING_TAGS.test(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
+    if (this.wanted) this.noteNeeds(element, scope, level.whole);
 
     let flags = Flag.Unrendered;
     let box = "0\t0\t0\t0";
@@ -111,7 +115,7 @@ class Reader {
         const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(element);
         box = `${Math.round(x)}\t${Math.round(y)}\t${Math.ceil(width)}\t${Math.ceil(height)}`;
         if (level.children.some((child) => child instanceof Text)) flags |= textFlags(element, style, this.usualColor);
-        if (level.naming && level.whole) addGeneratedContent(element, facts);
+        if (level.naming && level.whole) addStyledText(element, style, facts);
       }
     }
     flags |= addState(element, tag, facts);
@@ -158,9 +162,11 @@ class Reader {
     let scope = this.scopes.get(node);
     if (scope) return scope;
     const root = /** @type {Document | ShadowRoot} */ (node);
-    scope = { host: root instanceof ShadowRoot ? idOf(root.host) : 0, namers: new Set(), labels: new Map() };
-    for (const named of root.querySelectorAll("[aria-labelledby]")) {
-      for (const namer of named.ariaLabelledByElements ?? []) scope.namers.add(namer);
+    const host = root instanceof ShadowRoot ? idOf(root.host) : 0;
+    scope = { host, namers: new Set(), owned: new Set(), labels: new Map() };
+    for (const referrer of root.querySelectorAll("[aria-labelledby],[aria-owns]")) {
+      for (const namer of labelledByOf(referrer)) scope.namers.add(namer);
+      for (const owned of ownedBy(referrer)) scope.owned.add(owned);
     }
     for (const label of this.wanted ? root.querySelectorAll("label") : []) {
       if (label.control) scope.labels.set(label.control, [...(scope.labels.get(label.control) ?? []), label]);
@@ -172,23 +178,36 @@ class Reader {
   /**
    * @param {Element} element
    * @param {TreeScope} scope
+   * @param {boolean} whole
    */
-  noteNeeds(element, scope) {
+  noteNeeds(element, scope, whole) {
+    // Even of an ancestor: a section's role depends on its having a name.
+    for (const other of labelledByOf(element)) this.needed.add(other);
+    if (!whole) return;
     for (const other of scope.labels.get(element) ?? []) this.needed.add(other);
     if (element instanceof HTMLLabelElement && element.control) this.needed.add(element.control);
-    for (const other of element.ariaLabelledByElements ?? []) this.needed.add(other);
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-    for (const id of element.getAttribute("aria-owns")?.split(/\s+/) ?? []) {
-      const owned = root.getElementById(id);
-      if (owned) this.needed.add(owned);
-    }
+    for (const other of ownedBy(element)) this.needed.add(other);
   }
+}
+
+/**
+ * The elements that aria-owns makes children of owner. Nothing can own what it lies within.
+ * @param {Element} owner
+ */
+function ownedBy(owner) {
+  const ids = Element.prototype.getAttribute.call(owner, "aria-owns");
+  if (!ids) return [];
+  const root = /** @type {Document | ShadowRoot} */ (owner.getRootNode());
+  return ids.split(/\s+/).flatMap((id) => {
+    const owned = root.getElementById(id);
+    return owned && !Node.prototype.contains.call(owned, owner) ? [owned] : [];
+  });
 }
 
 /** @param {string[]} facts */
 function hasNamingRole(facts) {
-  const at = facts.indexOf("role");
-  return at % 2 === 0 && /button|link|tab\b|item|option|check|radio|switch|head|cell|tooltip/.test(facts[at + 1] ?? "");
+  const role = factOf(facts, "role");
+  return role !== undefined && /button|link|tab\b|item|option|check|radio|switch|head|cell|tooltip/i.test(role);
 }
 
 /**

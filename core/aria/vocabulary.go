@@ -1,0 +1,145 @@
+package aria
+
+import (
+	"maps"
+	"slices"
+)
+
+// traits are what WAI-ARIA says of a role.
+type traits uint16
+
+const (
+	fromContent traits = 1 << iota // its content names it
+	// A container's content is no part of the name of an element around it.
+	container
+	// A control stands apart from the text around it, even when it is inline.
+	control
+	ranged
+	checkable
+	selectable
+	expandable
+	lockable   // supports aria-readonly
+	demandable // supports aria-required
+	leveled
+
+	field = control | lockable | demandable
+)
+
+// roles holds every concrete role. native selects the elements that can have it without a role attribute.
+var roles = map[string]struct {
+	traits traits
+	native string
+}{
+	"alert":            {container, ""},
+	"alertdialog":      {container, ""},
+	"application":      {container | expandable, ""},
+	"article":          {container, "article"},
+	"banner":           {container, "header"},
+	"blockquote":       {0, "blockquote"},
+	"button":           {fromContent | control | expandable, "button,input"},
+	"caption":          {0, "caption"},
+	"cell":             {fromContent, "td"},
+	"checkbox":         {fromContent | field | checkable | expandable, "input"},
+	"code":             {0, "code"},
+	"columnheader":     {fromContent | selectable | expandable | lockable | demandable, "th"},
+	"combobox":         {field | expandable, "select,input"},
+	"complementary":    {container, "aside"},
+	"contentinfo":      {container, "footer"},
+	"definition":       {0, "dd"},
+	"deletion":         {0, "del,s"},
+	"dialog":           {container, "dialog"},
+	"directory":        {0, ""},
+	"document":         {container, "html"},
+	"emphasis":         {0, "em"},
+	"feed":             {container, ""},
+	"figure":           {0, "figure"},
+	"form":             {0, "form"},
+	"generic":          {0, ""},
+	"grid":             {container | lockable, ""},
+	"gridcell":         {fromContent | selectable | expandable | lockable | demandable, "td"},
+	"group":            {0, "address,details,fieldset,hgroup,optgroup"},
+	"heading":          {fromContent | leveled, "h1,h2,h3,h4,h5,h6"},
+	"img":              {container, "img,svg,image"},
+	"insertion":        {0, "ins"},
+	"link":             {fromContent | expandable, "a,area"},
+	"list":             {0, "menu,ol,ul"},
+	"listbox":          {field | expandable, "select,datalist"},
+	"listitem":         {leveled, "li"},
+	"log":              {container, ""},
+	"main":             {container, "main"},
+	"mark":             {0, "mark"},
+	"marquee":          {container, ""},
+	"math":             {0, "math"},
+	"menu":             {container, ""},
+	"menubar":          {container, ""},
+	"menuitem":         {fromContent | control | expandable, ""},
+	"menuitemcheckbox": {fromContent | control | checkable | expandable | lockable, ""},
+	"menuitemradio":    {fromContent | control | checkable | expandable | lockable, ""},
+	"meter":            {ranged | control, "meter"},
+	"navigation":       {container, "nav"},
+	"none":             {0, ""},
+	"note":             {0, ""},
+	"option":           {fromContent | checkable | selectable, "option"},
+	"paragraph":        {0, "p"},
+	"presentation":     {0, ""},
+	"progressbar":      {ranged | control, "progress"},
+	"radio":            {fromContent | control | checkable, "input"},
+	"radiogroup":       {container | lockable | demandable, ""},
+	"region":           {0, "section"},
+	"row":              {fromContent | selectable | expandable | leveled, "tr"},
+	"rowgroup":         {0, "tbody,tfoot,thead"},
+	"rowheader":        {fromContent | selectable | expandable | lockable | demandable, "th"},
+	"scrollbar":        {ranged | control, ""},
+	"search":           {container, "search"},
+	"searchbox":        {field, "input"},
+	"separator":        {container, "hr"},
+	"slider":           {ranged | control | lockable, "input"},
+	"spinbutton":       {ranged | field, "input"},
+	"status":           {0, "output"},
+	"strong":           {0, "strong"},
+	"subscript":        {0, "sub"},
+	"superscript":      {0, "sup"},
+	"switch":           {fromContent | field | checkable | expandable, ""},
+	"tab":              {fromContent | control | selectable | expandable, ""},
+	"table":            {0, "table"},
+	"tablist":          {container, ""},
+	"tabpanel":         {container, ""},
+	"term":             {0, "dfn,dt"},
+	"textbox":          {field, "input,textarea"},
+	"time":             {0, "time"},
+	"timer":            {0, ""},
+	"toolbar":          {container, ""},
+	"tooltip":          {fromContent, ""},
+	"tree":             {container | demandable, ""},
+	"treegrid":         {container | lockable | demandable, ""},
+	"treeitem":         {fromContent | checkable | selectable | expandable | leveled, ""},
+}
+
+func has(role string, wanted traits) bool { return roles[role].traits&wanted != 0 }
+
+// IsRole reports whether role is a concrete ARIA role.
+func IsRole(role string) bool {
+	_, known := roles[role]
+	return known
+}
+
+// Roles returns the concrete ARIA roles, sorted.
+func Roles() []string { return slices.Sorted(maps.Keys(roles)) }
+
+// NamedFromContent reports whether an element with this role takes its name from its content.
+func NamedFromContent(role string) bool { return has(role, fromContent) }
+
+// CandidateCSS returns a selector list that matches every element that can have the role, and some that do not.
+func CandidateCSS(role string) string {
+	if !IsRole(role) {
+		return ":not(*)"
+	}
+	css := "[role~=" + role + " i]"
+	if role == "img" {
+		css += ",[role~=image i]"
+	}
+	if native := roles[role].native; native != "" {
+		css += "," + native
+	}
+	return css
+}
