@@ -1,0 +1,78 @@
+package markdown
+
+import (
+	"strings"
+
+	"pi-browser/core/dom"
+)
+
+func isField(n *dom.Node) bool {
+	switch n.Tag {
+	case "input", "textarea", "select", "progress", "meter":
+		return true
+	}
+	return false
+}
+
+// field writes what a form control shows.
+func (c *converter) field(n *dom.Node, at place) {
+	if !n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isSpeck(n) {
+		return
+	}
+	c.out.separate(space)
+	switch inputType := n.InputType(); {
+	case inputType == "checkbox", inputType == "radio":
+		c.checkbox(n.Is(dom.Checked), at)
+	case inputType == "image":
+		c.out.words(n.Attr("alt"), at.style)
+	case n.Tag == "select":
+		c.selection(n, at)
+	default:
+		c.lines(n.Attr(dom.Value), at)
+	}
+	c.out.separate(space)
+}
+
+// toggle writes the state of an element that plays a checkbox.
+func (c *converter) toggle(n *dom.Node, at place) {
+	switch roleOf(n) {
+	case "checkbox", "radio", "switch":
+		if n.Is(dom.Seen) {
+			c.checkbox(n.Attr("aria-checked") == "true", at)
+		}
+	}
+}
+
+func (c *converter) checkbox(checked bool, at place) {
+	box, isTask := "[ ]", c.out.atContainerStart()
+	if checked {
+		box = "[x]"
+	}
+	c.out.markup(box, at.style)
+	c.out.separate(space)
+	c.out.glued = isTask
+}
+
+func (c *converter) selection(n *dom.Node, at place) {
+	separator := ""
+	for _, option := range n.Subtree() {
+		if !option.Is(dom.Selected) {
+			continue
+		}
+		c.out.words(separator, at.style)
+		separator = ", "
+		c.out.words(optionLabel(option), at.style)
+	}
+}
+
+// optionLabel does not ask for Seen: an option has no box while its list is closed.
+func optionLabel(option *dom.Node) string {
+	if label := option.Attr("label"); label != "" {
+		return label
+	}
+	var label strings.Builder
+	for _, part := range option.Subtree() {
+		label.WriteString(part.Text)
+	}
+	return dom.Squash(label.String())
+}
