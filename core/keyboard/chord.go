@@ -60,7 +60,7 @@ func ParseChord(key string, mac bool) (Chord, error) {
 		}
 		c.hold(modifier)
 	}
-	if last == "" {
+	if last == "" || len(last) > 1 && strings.HasSuffix(last, "+") {
 		return Chord{}, wire.Errorf(wire.InvalidArgument, "key %.60q names no key to press. Use %s.", key, possibleKeys)
 	}
 	if strings.EqualFold(last, "plus") {
