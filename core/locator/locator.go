@@ -4,13 +4,14 @@ package locator
 
 import (
 	"context"
+	"slices"
 
 	"pi-browser/core/dom"
 	"pi-browser/core/probe"
 )
 
 // Locator is a parsed target. It never changes, and is safe for concurrent use.
-type Locator struct{ css string }
+type Locator struct{ steps []step }
 
 // Frame is a document that can be searched.
 type Frame interface {
@@ -26,27 +27,61 @@ type Matches struct {
 	Nodes []*dom.Node
 }
 
-// Parse reads a target.
-func Parse(target string) (*Locator, error) { return &Locator{target}, nil }
+// A step turns the elements found so far into the next ones. It is one of the types below.
+type step any
 
-// Resolve looks once for the locator's elements.
-func (l *Locator) Resolve(ctx context.Context, top Frame) (Matches, error) {
-	found := Matches{Frame: top}
-	ids, err := top.Query(ctx, []dom.ID{probe.WholeDocument}, probe.Selector{CSS: [][]probe.CSSPart{{{Combinator: " ", Compound: l.css}}}})
-	if err != nil || len(ids[0]) == 0 {
-		return found, err
+type (
+	// query has the browser match CSS or XPath from each element.
+	query struct{ selector probe.Selector }
+	// find takes the descendants that pass a test.
+	find struct {
+		test       test
+		orSelf     bool
+		candidates string // CSS that brings at least those into a narrowed read; "" if there is none
 	}
-	doc, err := top.Read(ctx, probe.Narrowing{IDs: ids[0]})
-	if err != nil {
-		return found, err
+	// filter keeps the elements that pass a test, or those that fail it.
+	filter struct {
+		test test
+		not  bool
 	}
-	for _, id := range ids[0] {
-		if n := doc.Element(id); n != nil {
-			found.Nodes = append(found.Nodes, n)
+	// has keeps the elements from which other steps find something, or nothing.
+	has struct {
+		steps []step
+		not   bool
+	}
+	// fromEach runs other steps from each element by itself.
+	fromEach struct{ steps []step }
+	// and and or combine with what other steps find from where this chain started.
+	and struct{ steps []step }
+	or  struct{ steps []step }
+	// nth keeps one element. A negative one counts from the end.
+	nth int
+	// enterFrame goes on in the document that the element shows. It is never nested, and never last.
+	enterFrame struct{}
+)
+
+// independent reports whether steps treat each element alike, whatever else was found and from where.
+func independent(steps []step) bool {
+	return !slices.ContainsFunc(steps, func(s step) bool {
+		switch s.(type) {
+		case nth, and, or:
+			return true
 		}
-	}
-	return found, nil
+		return false
+	})
 }
 
-// Near returns the elements that come closest to what the last step asked for.
-func (l *Locator) Near(*dom.Document, int) []*dom.Node { return nil }
+func entersFrame(s step) bool {
+	_, ok := s.(enterFrame)
+	return ok
+}
+
+func endsInFrame(steps []step) bool { return len(steps) > 0 && entersFrame(steps[len(steps)-1]) }
+
+// appendFromEach appends a fromEach step, or its steps where that means the same.
+func appendFromEach(steps, inner []step) []step {
+	if len(steps) == 0 || endsInFrame(steps) || independent(inner) {
+		return append(steps, inner...)
+	}
+	return append(steps, fromEach{inner})
+}

@@ -33,7 +33,7 @@ type CSSPart struct {
 // CSS reaches into shadow roots, and XPath does not. A scope that has left the
 // page has no matches. Only a query of the WholeDocument looks for new closed roots.
 func (p *Probe) Query(ctx context.Context, scopes []dom.ID, selector Selector) ([][]dom.ID, error) {
-	if selector.CSS == nil || !slices.Contains(scopes, WholeDocument) {
+	if !slices.Contains(scopes, WholeDocument) {
 		return p.query(ctx, scopes, selector)
 	}
 	var matches [][]dom.ID
