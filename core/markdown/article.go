@@ -13,6 +13,8 @@ const (
 	articleShare = 60
 	denseShare   = 75
 
+	// Prose with less of all the text than this is a footnote to a page of links.
+	minTextShare   = 10
 	sentenceLength = 80
 )
 
@@ -20,9 +22,9 @@ const (
 // It notes in leftOut what clutters them.
 func (c *converter) article(root *dom.Node) []*dom.Node {
 	f := finder{tallies: c.tallies, leftOut: c.leftOut, root: root, weights: make([]int32, len(root.Subtree()))}
-	f.findClutter(root, f.of(root).prose(), false)
+	f.findClutter(root, false)
 	scope, marked := root, false
-	if main := f.heaviest(root, isMain); main != nil && f.share(main, root) >= mainShare {
+	if main := f.heaviest(root, isMain); main != nil && max(f.share(main, root), f.textShare(main, root)) >= mainShare {
 		scope, marked = main, true
 	}
 	if article := f.heaviest(scope, isArticle); article != nil && f.isTheArticle(article, scope) {
@@ -51,17 +53,19 @@ func isArticle(n *dom.Node) bool { return n.Tag == "article" || roleOf(n) == "ar
 
 func (f *finder) weight(n *dom.Node) int32 { return f.weights[n.Order-f.root.Order] }
 
-func (f *finder) share(part, whole *dom.Node) int {
-	if f.weight(whole) == 0 {
-		return 100
-	}
-	return int(100 * int64(f.weight(part)) / int64(f.weight(whole)))
+func (f *finder) share(part, whole *dom.Node) int { return percent(f.weight(part), f.weight(whole)) }
+
+// textShare is like share, but counts links and clutter too.
+func (f *finder) textShare(part, whole *dom.Node) int {
+	return percent(f.of(part).text, f.of(whole).text)
 }
 
+func percent(part, whole int32) int { return int(100 * int64(part) / int64(max(whole, 1))) }
+
 // findClutter fills in leftOut and weights. Sectioned says that n lies within an article or the like.
-func (f *finder) findClutter(n *dom.Node, pageProse int32, sectioned bool) {
+func (f *finder) findClutter(n *dom.Node, sectioned bool) {
 	t := f.of(n)
-	if n != f.root && !n.IsText() && isClutter(n, t, pageProse, sectioned) {
+	if n != f.root && !n.IsText() && isClutter(n, t, f.of(f.root), sectioned) {
 		f.leftOut[n] = true
 		return
 	}
@@ -69,7 +73,7 @@ func (f *finder) findClutter(n *dom.Node, pageProse int32, sectioned bool) {
 	if kindOf(n) != codeBlock {
 		sectioned = sectioned || isMain(n) || isArticle(n) || n.Tag == "section" || n.Tag == "blockquote"
 		for _, child := range n.Children {
-			f.findClutter(child, pageProse, sectioned)
+			f.findClutter(child, sectioned)
 			weight -= f.of(child).prose() - f.weight(child)
 		}
 	}
@@ -110,7 +114,8 @@ func (f *finder) densest(n *dom.Node) *dom.Node {
 	for len(n.Children) > 0 && f.weight(n) > 0 {
 		inner := slices.MaxFunc(n.Children, func(a, b *dom.Node) int { return int(f.weight(a) - f.weight(b)) })
 		continuesText := func(sibling *dom.Node) bool { return sibling != inner && f.isRunningText(sibling, inner) }
-		if !f.isWrapper(inner) || f.share(inner, n) < denseShare || slices.ContainsFunc(n.Children, continuesText) {
+		if !f.isWrapper(inner) || f.share(inner, n) < denseShare || f.textShare(inner, n) < minTextShare ||
+			slices.ContainsFunc(n.Children, continuesText) {
 			break
 		}
 		n = inner
@@ -123,9 +128,8 @@ func (f *finder) isWrapper(n *dom.Node) bool {
 	case generic, prose:
 		return n.Is(dom.Block|dom.Boxless|dom.InlineBox) && n.Tag != "p" && n.Tag != "dl"
 	case table:
-		var g grid
-		g.collect(n)
-		return !f.holdsData(g)
+		_, isData := f.dataGrid(n)
+		return !isData
 	}
 	return false
 }
@@ -143,6 +147,9 @@ func (f *finder) isRunningText(n, sibling *dom.Node) bool {
 	}
 	if n.IsText() || n.Tag == "p" {
 		return f.weight(n) >= sentenceLength
+	}
+	if f.of(n).holds&holdsTitle != 0 { // the title with its lead
+		return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Tag == "p" && f.weight(inner) > 0 })
 	}
 	isTwin := n.Tag == sibling.Tag && n.Attr("class") == sibling.Attr("class") && (n.Tag == "section" || n.Has("class"))
 	return isTwin || isArticle(n)

@@ -22,7 +22,7 @@ var clutterWords = []string{
 }
 
 // isClutter reports whether n stands around the content of a page, rather than being part of it.
-func isClutter(n *dom.Node, t tally, pageProse int32, sectioned bool) bool {
+func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {
 	if t.holds&holdsMain != 0 {
 		return false
 	}
@@ -46,7 +46,7 @@ func isClutter(n *dom.Node, t tally, pageProse int32, sectioned bool) bool {
 	if t.holds&holdsTitle != 0 || !n.Is(dom.Block|dom.InlineBox) {
 		return false
 	}
-	if t.prose() > pageProse/2 {
+	if t.prose() > page.prose()/2 && percent(t.text, page.text) >= minTextShare {
 		return t.prose() < maxCookieNotice && isNamed(n, "cookie", "cookies", "consent", "gdpr")
 	}
 	return n.Is(dom.Fixed) || n.Tag == "form" && t.holds&holdsTextarea != 0 || isNamed(n, clutterWords...)

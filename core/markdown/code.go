@@ -26,7 +26,7 @@ func isCodeBlock(n *dom.Node) bool {
 	case "pre", "xmp", "listing", "plaintext":
 		return true
 	case "code":
-		return n.Is(dom.Block) && slices.ContainsFunc(n.Children, startsLine)
+		return n.Parent != nil && n.Parent.Tag == "pre" || n.Is(dom.Block) && slices.ContainsFunc(n.Children, startsLine)
 	case "div":
 		return hasClass(n, codeClasses...)
 	}
@@ -39,7 +39,7 @@ func startsLine(n *dom.Node) bool {
 }
 
 func (c *converter) codeBlock(n *dom.Node) {
-	code := codeText(n)
+	code := c.codeText(n)
 	if code == "" {
 		return
 	}
@@ -62,15 +62,18 @@ func longestBacktickRun(text string) int {
 }
 
 // codeText returns the lines of a code block as they show, without blank ones at either end.
-func codeText(block *dom.Node) string {
-	var l listing
+func (c *converter) codeText(block *dom.Node) string {
+	l := listing{tallies: c.tallies}
 	l.addChildren(block)
 	code := strings.TrimRight(string(l.text), " \t\n")
 	indented := len(code) - len(strings.TrimLeft(code, " \t\n"))
 	return code[strings.LastIndexByte(code[:indented], '\n')+1:]
 }
 
-type listing struct{ text []byte }
+type listing struct {
+	tallies
+	text []byte
+}
 
 func (l *listing) addChildren(n *dom.Node) {
 	for _, child := range n.Children {
@@ -80,7 +83,7 @@ func (l *listing) addChildren(n *dom.Node) {
 
 func (l *listing) add(n *dom.Node) {
 	switch {
-	case n.Is(dom.Unrendered), n.Tag == "button", isGutter(n):
+	case n.Is(dom.Unrendered), n.Tag == "button", l.isGutter(n):
 	case n.IsText():
 		l.addText(n)
 	case n.Tag == "br":
@@ -139,17 +142,16 @@ func isEmptyLine(n *dom.Node) bool {
 }
 
 // isGutter reports whether n holds line numbers and nothing else.
-func isGutter(n *dom.Node) bool {
-	class := strings.ToLower(n.Attr("class"))
-	hinted := slices.ContainsFunc(gutterHints, func(hint string) bool { return strings.Contains(class, hint) })
-	if !hinted && !hasClass(n, "ln", "lnt", "gl") {
+func (all tallies) isGutter(n *dom.Node) bool {
+	if all.of(n).holds&holdsWords != 0 {
 		return false
 	}
-	return !slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return strings.Trim(inner.Text, "0123456789. \t\n\u00a0") != "" })
+	class := strings.ToLower(n.Attr("class"))
+	return hasClass(n, "ln", "lnt", "gl") || slices.ContainsFunc(gutterHints, func(hint string) bool { return strings.Contains(class, hint) })
 }
 
 func (c *converter) isGutterBesideCode(n *dom.Node) bool {
-	return n.Parent != nil && c.tallies.of(n.Parent).holds&holdsCode != 0 && isGutter(n)
+	return n.Parent != nil && c.tallies.of(n.Parent).holds&holdsCode != 0 && c.tallies.isGutter(n)
 }
 
 // language returns what a block, the code element in it, or a wrapper says that the code is written in.

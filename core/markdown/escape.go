@@ -64,6 +64,9 @@ func (e escaper) mark(i int) {
 }
 
 func (e escaper) findBlockStarts() {
+	if label, rest, _ := strings.Cut(e.text, "]"); strings.HasPrefix(label, "[") && strings.HasPrefix(rest, ":") {
+		e.mark(0) // the definition of a link, which would not show
+	}
 	offset := 0
 	for line := range strings.SplitSeq(e.text, "\n") {
 		content := strings.TrimLeft(line, " \t")
@@ -89,7 +92,6 @@ func blockSyntaxAt(line string) int {
 		strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"),
 		consistsOf(line, "="), consistsOf(line, "-|: ") && strings.Contains(line, "-"), // underlines of headings and tables
 		consistsOf(line, "* ") && len(line) >= 3, consistsOf(line, "_ ") && len(line) >= 3,
-		line[0] == '[' && strings.Contains(line, "]:"),
 		strings.HasPrefix(line, "[ ] "), strings.HasPrefix(line, "[x] "), strings.HasPrefix(line, "[X] "),
 		opensTag(line):
 		return 0

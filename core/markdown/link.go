@@ -24,7 +24,8 @@ func (c *converter) link(n *dom.Node, at place) {
 		return
 	}
 	target := ""
-	if isLink && !c.plain && !at.linked() && !(at.heading && strings.HasPrefix(href, "#")) {
+	toOwnHeading := at.heading && strings.HasPrefix(href, "#")
+	if isLink && !c.plain && !at.linked() && !toOwnHeading {
 		target = c.bases.resolve(n.Doc, href)
 	}
 	switch {

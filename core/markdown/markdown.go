@@ -160,7 +160,7 @@ func (c *converter) structure(n *dom.Node, at place) bool {
 	if at.room != anyBlocks {
 		if kind == codeBlock {
 			at.code = true
-			c.lines(codeText(n), at)
+			c.lines(c.codeText(n), at)
 		}
 		return kind == codeBlock
 	}

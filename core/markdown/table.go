@@ -25,12 +25,8 @@ type grid struct {
 
 // table writes n if it holds data, and reports whether it did.
 func (c *converter) table(n *dom.Node, at place) bool {
-	if role := roleOf(n); role == "presentation" || role == "none" {
-		return false
-	}
-	var g grid
-	g.collect(n)
-	if !c.tallies.holdsData(g) {
+	g, isData := c.tallies.dataGrid(n)
+	if !isData {
 		return false
 	}
 	for _, stray := range g.strays {
@@ -105,22 +101,25 @@ func isHeaderRow(cells []*dom.Node) bool {
 		!slices.ContainsFunc(cells, func(n *dom.Node) bool { return !isHeader(n) && n.SeenText() != "" })
 }
 
-// holdsData tells a table of data from one that only lays out a page.
-func (all tallies) holdsData(g grid) bool {
-	if len(g.rows) == 0 {
-		return false
+func isPresentational(n *dom.Node) bool { return roleOf(n) == "presentation" || roleOf(n) == "none" }
+
+// dataGrid returns the parts of a table of data, and false for one that only lays out a page.
+func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
+	nests := slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return all.of(child).holds&holdsTable != 0 })
+	if nests || isPresentational(n) || !g.collect(n) {
+		return g, false
 	}
 	headed, columns := isHeaderRow(g.rows[0]), 0
 	for _, cells := range g.rows {
 		columns = max(columns, len(cells))
 		for _, cell := range cells {
 			t := all.of(cell)
-			if t.holds&holdsTable != 0 || !headed && (t.holds&(holdsHeading|holdsCode) != 0 || t.text > maxDataCellText) {
-				return false
+			if !headed && (t.holds&(holdsHeading|holdsCode) != 0 || t.text > maxDataCellText) {
+				return g, false
 			}
 		}
 	}
-	return headed || columns > 1 && len(g.rows) > 1
+	return g, headed || columns > 1 && len(g.rows) > 1
 }
 
 // hanging is a cell that reaches into the rows below its own.

@@ -17,6 +17,7 @@ const (
 	holdsTable
 	holdsMain
 	holdsTextarea
+	holdsWords // text other than numbers
 )
 
 // tally sums up what a person sees of a subtree, frames included.
@@ -60,30 +61,30 @@ func (all tallies) count(doc *dom.Document) []tally {
 
 // addOwn completes a tally that has counted the children of n.
 func (t *tally) addOwn(n *dom.Node) {
-	switch {
-	case n.IsText():
+	if n.IsText() {
 		if n.Is(dom.Seen) {
 			t.text = int32(len(strings.TrimSpace(n.Text)))
+			if strings.TrimLeft(n.Text, "0123456789. \t\n\u00a0") != "" {
+				t.holds = holdsWords
+			}
 		}
 		return
+	}
+	switch kind := kindOf(n); {
 	case n.Tag == "textarea" && n.Is(dom.Seen):
 		t.holds |= holdsTextarea
+	case kind == table && !n.Is(dom.Unrendered) && !isPresentational(n):
+		t.holds |= holdsTable
 	case t.text == 0:
-		return
 	case n.Tag == "a" && n.Has("href"):
 		t.linked, t.links = t.text, 1
 	case isMain(n):
 		t.holds |= holdsMain
-	}
-	switch kindOf(n) {
-	case heading:
+	case kind == heading && headingLevel(n) == 1:
+		t.holds |= holdsHeading | holdsTitle
+	case kind == heading:
 		t.holds |= holdsHeading
-		if headingLevel(n) == 1 {
-			t.holds |= holdsTitle
-		}
-	case codeBlock:
+	case kind == codeBlock:
 		t.holds |= holdsCode
-	case table:
-		t.holds |= holdsTable
 	}
 }

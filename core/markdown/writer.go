@@ -5,8 +5,10 @@ import (
 	"unicode"
 )
 
-// maxIndents caps how many containers indent a line, or the output would grow with the square of the depth.
-const maxIndents = 8
+const (
+	maxIndents     = 8   // containers that indent a line, or the output would grow with the square of the depth
+	maxIndentation = 256 // bytes of a page's own, outside code
+)
 
 // gap is what stands between two pieces of content. Of several, the widest wins.
 type gap int
@@ -59,8 +61,11 @@ func (w *writer) separate(g gap) {
 		return
 	}
 	w.paragraph.endCode()
-	if g > space && (w.glued || w.atContainerStart()) {
-		g = space
+	if g > space {
+		w.indentation = ""
+		if w.glued || w.atContainerStart() {
+			g = space
+		}
 	}
 	w.pending = max(w.pending, g)
 }
@@ -74,7 +79,6 @@ func (w *writer) tighten() {
 
 // lineBreak is unlike a gap in that two of them add up.
 func (w *writer) lineBreak(r room) {
-	w.indentation = ""
 	if w.pending >= newLine {
 		w.separate(blankLine.within(r))
 	}
@@ -82,7 +86,7 @@ func (w *writer) lineBreak(r room) {
 }
 
 func (w *writer) indent(indentation string) {
-	if w.pending >= newLine && !w.atContainerStart() {
+	if w.pending >= newLine && !w.atContainerStart() && len(w.indentation) < maxIndentation {
 		w.indentation += indentation
 	}
 }
