@@ -12,9 +12,12 @@ import (
 // nodeCost. Without a bound, many controls that are labelled by one large
 // element would take quadratic time. A name that long is cut short.
 const (
-	nameBudget = 32 << 10
+	nameBudget = 16 << 10
 	nodeCost   = 16
 )
+
+// maxDepth keeps the stack small. dom.Decode bounds nesting, but not chains of aria-owns or labels.
+const maxDepth = 300
 
 // Name returns an element's accessible name on one line. An element that is
 // itself hidden gets the name that it would have if it were shown.
@@ -30,10 +33,18 @@ func NameAsWritten(n *dom.Node) string {
 	return w.name()
 }
 
+// ExactName is Name as accname defines it: only ASCII white space is squashed, so no-break spaces are kept.
+func ExactName(n *dom.Node) string {
+	w := nameWriter{root: n, budget: nameBudget, exact: true}
+	return w.name()
+}
+
 // nameWriter computes one name. Its methods that return a bool report whether they settled the node's part of it.
 type nameWriter struct {
 	root      *dom.Node
+	role      string // the root's
 	asWritten bool
+	exact     bool
 	budget    int
 	text      []byte
 	apart     bool        // a space is due before more text
@@ -45,6 +56,7 @@ type path struct {
 	referenced bool      // through aria-labelledby, which is followed only once
 	showAll    bool      // through a hidden label, all of which counts
 	overlooked dom.Flags // ways of being hidden that the root shares
+	depth      int
 }
 
 func (w *nameWriter) name() string {
@@ -53,23 +65,36 @@ func (w *nameWriter) name() string {
 		return dom.Squash(n.Text)
 	}
 	p := path{overlooked: n.Flags & (dom.Unrendered | dom.Invisible)}
-	role := computedRole(n)
-	if role == "none" {
-		return ""
+	switch w.role = computedRole(n); {
+	case w.role == "none", n.Tag == "slot":
+	case w.references(n, p):
+	case w.write(n.Attr("aria-label")):
+	case w.native(n, p):
+	case (has(w.role, fromContent) || isSummary(n)) && w.content(n, p):
+	case w.write(n.Attr("title")):
+	default:
+		w.placeholder(n, w.role)
 	}
-	_ = w.references(n, p) || w.write(n.Attr("aria-label")) || w.native(n, p) ||
-		(has(role, fromContent) || isSummary(n)) && w.content(n, p) ||
-		w.write(n.Attr("title")) || w.placeholder(n, role)
 	return string(w.text)
 }
 
-// node writes what a label, or a part of some content, adds to the name.
-func (w *nameWriter) node(n *dom.Node, p path, direct bool) {
-	if w.budget -= nodeCost; w.budget <= 0 || p.excludes(n) {
-		return
-	}
-	if n.IsText() {
+// node writes what a part of some content adds to the name.
+func (w *nameWriter) node(n *dom.Node, p path) {
+	switch w.budget -= nodeCost; {
+	case w.budget <= 0 || p.excludes(n):
+	case n.IsText():
 		w.textNode(n)
+	default:
+		if n.Tag == "label" {
+			w.used = append(w.used, n)
+		}
+		w.element(n, p, false)
+	}
+}
+
+// element writes what n adds to the name: as a label, or else as a part of some content.
+func (w *nameWriter) element(n *dom.Node, p path, isLabel bool) {
+	if p.depth++; p.depth > maxDepth {
 		return
 	}
 	role := computedRole(n)
@@ -77,16 +102,15 @@ func (w *nameWriter) node(n *dom.Node, p path, direct bool) {
 		w.space()
 		defer w.space()
 	}
+	// A submenu or a branch of a tree is no part of the name of the item that opens it.
+	branch := !isLabel && (role == "menu" || role == "group" && w.role == "treeitem")
 	switch {
 	case n.Is(dom.Invisible&^p.overlooked) && !p.showAll:
 		w.content(n, p) // a child may be visible again
 	case w.standIn(n, role, p):
-	case (p.referenced || direct || !has(role, container)) && w.content(n, p):
-	case role != "none":
-		w.writeApart(n.Attr("title"))
-		if blank(n.Attr("title")) {
-			w.placeholder(n, role)
-		}
+	case !branch && w.content(n, p):
+	case role != "none" && !w.writeApart(n.Attr("title")):
+		w.placeholder(n, role)
 	}
 }
 
@@ -136,22 +160,35 @@ func (w *nameWriter) references(n *dom.Node, p path) bool {
 	}
 	start := len(w.text)
 	for _, target := range labelledBy(n) {
-		w.label(target, path{referenced: true})
+		w.label(target, path{referenced: true, overlooked: p.overlooked, depth: p.depth})
 	}
 	return len(w.text) > start
 }
 
 // label writes an element that names another.
 func (w *nameWriter) label(label *dom.Node, p path) {
-	if w.budget <= 0 {
+	if w.budget -= nodeCost; w.budget <= 0 {
 		return
 	}
 	w.used = append(w.used, label)
-	p.showAll = p.showAll || Hidden(label)
+	p.showAll = p.showAll || hiddenWithout(label, w.root)
 	start, wasApart := len(w.text), w.apart
 	w.space()
-	w.node(label, p, true)
+	w.element(label, p, true)
 	w.apart = wasApart || len(w.text) > start
+}
+
+// hiddenWithout reports whether label would be hidden even if root were shown.
+func hiddenWithout(label, root *dom.Node) bool {
+	if label.Is((dom.Unrendered | dom.Invisible) &^ root.Flags) {
+		return true
+	}
+	for n := label; n != nil; n = n.Parent {
+		if isTrue(n, "aria-hidden") || n.Is(dom.Unrendered) && n.Has("hidden") {
+			return !n.Contains(root)
+		}
+	}
+	return false
 }
 
 // content writes n's children, with what CSS generates around them and what n owns.
@@ -165,8 +202,11 @@ func (w *nameWriter) content(n *dom.Node, p path) bool {
 		if w.budget <= 0 {
 			break
 		}
-		if !w.repeats(child, p) && !child.Has(dom.Owned) {
-			w.node(child, p, false)
+		if w.repeats(child, p) || child.Has(dom.Owned) {
+			w.budget -= nodeCost
+			w.space()
+		} else {
+			w.node(child, p)
 		}
 	}
 	if shown {
@@ -176,7 +216,7 @@ func (w *nameWriter) content(n *dom.Node, p path) bool {
 		if owned := n.Referenced(id); owned != nil && owned.Has(dom.Owned) && w.budget > 0 && !w.repeats(owned, p) {
 			w.used = append(w.used, owned)
 			w.space()
-			w.node(owned, p, false)
+			w.node(owned, p)
 		}
 	}
 	return len(w.text) > start

@@ -22,7 +22,7 @@ func (w *nameWriter) native(n *dom.Node, p path) bool {
 	case "figure":
 		return w.caption(n, "figcaption", p)
 	case "table":
-		return w.caption(n, "caption", p)
+		return w.caption(n, "caption", p) || w.write(n.Attr("summary"))
 	}
 	if n.Has(dom.Labelable) {
 		return w.labels(n, p)
@@ -33,7 +33,7 @@ func (w *nameWriter) native(n *dom.Node, p path) bool {
 func (w *nameWriter) labels(n *dom.Node, p path) bool {
 	start := len(w.text)
 	for _, label := range n.Labels() {
-		if n == w.root || !label.Contains(n) && !w.repeats(label, p) {
+		if n == w.root || !w.repeats(label, p) {
 			w.label(label, p)
 		}
 	}
@@ -44,8 +44,11 @@ func (w *nameWriter) labels(n *dom.Node, p path) bool {
 func (w *nameWriter) caption(n *dom.Node, tag string, p path) bool {
 	start := len(w.text)
 	for _, child := range n.Children {
-		if w.budget--; child.Tag == tag {
-			w.node(child, p, true)
+		if child.Tag == tag {
+			w.node(child, p)
+			break
+		}
+		if w.budget--; w.budget <= 0 {
 			break
 		}
 	}
@@ -70,11 +73,12 @@ func (w *nameWriter) inputButton(n *dom.Node) bool {
 	return false
 }
 
-func (w *nameWriter) placeholder(n *dom.Node, role string) bool {
-	if takesText(n) && w.write(n.Attr("placeholder")) {
-		return true
+func (w *nameWriter) placeholder(n *dom.Node, role string) {
+	switch {
+	case takesText(n) && w.write(n.Attr("placeholder")):
+	case takesText(n), role == "textbox", role == "searchbox":
+		w.write(n.Attr("aria-placeholder"))
 	}
-	return (takesText(n) || role == "textbox" || role == "searchbox") && w.write(n.Attr("aria-placeholder"))
 }
 
 // value writes what a control holds, for a control within the name of something else.
@@ -99,16 +103,17 @@ func (w *nameWriter) value(n *dom.Node, role string, p path) bool {
 
 func (w *nameWriter) selection(list *dom.Node, p path) bool {
 	start := len(w.text)
-	within := list.Subtree()
-	for _, n := range within {
+	for _, n := range list.Subtree() {
+		if w.budget--; w.budget <= 0 {
+			break
+		}
 		if n.Is(dom.Selected) || isTrue(n, "aria-selected") && Role(n) == "option" {
 			// A select shows its choice even when that option is hidden from its list.
 			p.showAll = p.showAll || n.Is(dom.Selected)
 			w.space()
-			w.node(n, p, true)
+			w.node(n, p)
 		}
 	}
-	w.budget -= len(within)
 	return len(w.text) > start
 }
 

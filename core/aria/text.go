@@ -16,7 +16,7 @@ func (w *nameWriter) write(text string) bool {
 		if w.budget--; w.budget < 0 {
 			break
 		}
-		if unicode.IsSpace(r) {
+		if unicode.IsSpace(r) && (!w.exact || r < utf8.RuneSelf) {
 			w.space()
 			continue
 		}
@@ -30,12 +30,13 @@ func (w *nameWriter) write(text string) bool {
 
 func (w *nameWriter) space() { w.apart = true }
 
-func (w *nameWriter) writeApart(text string) {
-	if !blank(text) {
-		w.space()
-		w.write(text)
-		w.space()
+func (w *nameWriter) writeApart(text string) bool {
+	if blank(text) {
+		return false
 	}
+	w.space()
+	defer w.space()
+	return w.write(text)
 }
 
 func (w *nameWriter) textNode(n *dom.Node) {

@@ -103,7 +103,10 @@ func (n *Node) IsFrame() bool { return n.Tag == "iframe" || n.Tag == "frame" }
 // Ancestors yields n's parent, then its parent, up to the root of n's document.
 func (n *Node) Ancestors() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for a := n.Parent; a != nil && yield(a); a = a.Parent {
+		for a := n.Parent; a != nil; a = a.Parent {
+			if !yield(a) {
+				return
+			}
 		}
 	}
 }
