@@ -139,7 +139,8 @@ func (p *parser) nested(outer []step) []step {
 	if p.skipSpace(); p.sees(quotes + "/{") {
 		p.expected("a locator, such as page.getByText(…) or page.locator(…)")
 	}
-	at, steps := p.at, p.chain()
+	at := p.at
+	steps := p.chain()
 	way := wayIntoFrame(steps)
 	if len(way) > 0 && !reflect.DeepEqual(way, wayIntoFrame(outer)) {
 		p.fail(at, "an inner locator must be in the same frame as the outer one.")
@@ -171,7 +172,9 @@ func (p *parser) filterOption(key string, outer []step) step {
 	case "visible":
 		return filter{visible{}, !p.boolean()}
 	}
-	return filter{containsText{p.pattern()}, key == "hasNotText"}
+	// Playwright takes an empty string for no condition.
+	text := p.pattern()
+	return filter{containsText{text}, key == "hasNotText" && text.text != ""}
 }
 
 func (p *parser) getBy(method string) find {

@@ -86,7 +86,8 @@ func (p *parser) complexSelector() []step {
 		if p.atSelectorEnd() || p.sees(">+~") {
 			p.expected("a CSS selector")
 		}
-		at, c := p.at, p.compound()
+		at := p.at
+		c := p.compound()
 		if c.isScope {
 			if !first || part.Combinator != " " {
 				p.fail(at, ":scope can only start a selector.")

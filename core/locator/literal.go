@@ -17,11 +17,13 @@ func (p *parser) quoted() source {
 	if p.skipSpace(); !p.sees(quotes) {
 		p.expected("a string in quotes")
 	}
-	start, quote := p.at, p.next()
+	start := p.at
+	quote := p.next()
 	var text []byte
 	var offsets []int
 	for !p.done() {
-		at, r := p.at, p.next()
+		at := p.at
+		r := p.next()
 		switch {
 		case r == quote:
 			return source{string(text), append(offsets, p.offset(at))}

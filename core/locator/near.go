@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	leastLikeness = 0.5
+	leastLikeness = 0.65
 	sameRoleBonus = 0.25
 	comparedBytes = 200 // of a longer text, only containing the wish counts
 )
@@ -160,7 +160,7 @@ func (w wish) likeness(text string) float64 {
 	}
 	contained := 0.0
 	if strings.Contains(text, w.words) || len(text) > 2 && strings.Contains(" "+w.words+" ", " "+text+" ") {
-		contained = 0.6 + 0.4*float64(min(len(text), len(w.words)))/float64(max(len(text), len(w.words)))
+		contained = 0.7 + 0.3*float64(min(len(text), len(w.words)))/float64(max(len(text), len(w.words)))
 	}
 	if len(text) > comparedBytes {
 		return contained

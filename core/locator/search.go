@@ -119,6 +119,9 @@ func (s *search) fruitful(ctx context.Context, steps []step, origins set) (set, 
 	if len(steps) == 0 || len(origins) == 0 {
 		return origins, nil
 	}
+	if last := steps[len(steps)-1]; last == step(nth(0)) || last == step(nth(-1)) {
+		return s.fruitful(ctx, steps[:len(steps)-1], origins) // whatever is found has a first and a last
+	}
 	if _, perElement := steps[0].(fromEach); perElement || !independent(steps) {
 		found, err := s.run(ctx, steps, origins.apart(), origins.apart())
 		return withAny(origins, found), err
@@ -135,9 +138,9 @@ func (s *search) fruitful(ctx context.Context, steps []step, origins set) (set, 
 	case find:
 		return origins.where(func(order int) bool { return len(goals.between(s.below(order, first.orSelf))) > 0 }), nil
 	case query:
-		first.selector.OneOf = s.ids(goals)
+		first.selector.LeadingTo = s.ids(goals)
 		found, err := s.query(ctx, origins, first.selector)
-		return withAny(origins, found), err
+		return union(found...), err
 	}
 	return goals, nil
 }

@@ -18,9 +18,10 @@ type Selector struct {
 	XPath string      `json:"xpath,omitempty"`
 	CSS   [][]CSSPart `json:"css,omitempty"` // the alternatives of a selector list
 
-	// Scopes that lie in one another share most of their matches. These keep the answer small.
-	Merged bool     `json:"merged,omitzero"` // answer with one list for all the scopes
-	OneOf  []dom.ID `json:"oneOf,omitempty"` // answer with at most one match a scope, out of these
+	// Scopes that lie in one another share most of their matches. Either of these
+	// gives a single list in place of one for each scope, and keeps the work linear.
+	Merged    bool     `json:"merged,omitzero"`     // the matches from all the scopes
+	LeadingTo []dom.ID `json:"leadingTo,omitempty"` // the scopes from which one of these elements matches
 }
 
 // CSSPart is a compound selector, and how it is reached from the part before it or from the scope.

@@ -1,40 +1,53 @@
 // Matches CSS and XPath. core/probe/query.go describes the selector.
 
 import { findElement, idOf } from "./ids.js";
-import { allRoots, childrenOf, shadowOf } from "./tree.js";
+import { allRoots, childrenOf, parentOf, shadowOf } from "./tree.js";
 
-const MAX_QUERY_MATCHES = 1000000;
+const MAX_QUERY_MATCHES = 500000;
 
 /** @typedef {{combinator: string, compound: string}[]} ComplexSelector */
 /** @typedef {Document | Element} QueryScope */
-/** @typedef {(scopes: QueryScope[]) => Element[]} Matcher */
+/**
+ * @typedef {object} Matcher
+ * @property {(scopes: QueryScope[]) => Element[]} from
+ * @property {(scopes: Element[], goals: Set<Element>) => Element[]} leadingTo
+ * @property {boolean} [ordered] whether the matches from one scope need no sorting
+ */
 
 /**
  * @param {number[]} scopeIds
- * @param {{xpath?: string, css?: ComplexSelector[], merged?: boolean, oneOf?: number[]}} selector
+ * @param {{xpath?: string, css?: ComplexSelector[], merged?: boolean, leadingTo?: number[]}} selector
  */
-export function query(scopeIds, { xpath, css = [], merged, oneOf }) {
-  const scopes = scopeIds.map((id) => (id ? findElement(id) : document)).map((scope) => (scope ? [scope] : []));
-  const wanted = oneOf && new Set(oneOf.map(findElement));
-  const piercing = allRoots().length > 1;
-  const native = !xpath && !piercing && css.every(([first]) => first?.combinator === " " || first?.combinator === ">");
-  const sort = flatTreeSorter();
-  const matches = [];
-  let count = 0;
+export function query(scopeIds, { xpath, css = [], merged, leadingTo }) {
+  /** @type {QueryScope[][]} */
+  const groups = scopeIds.map((id) => (id ? findElement(id) : document)).map((scope) => (scope ? [scope] : []));
+  const scopes = groups.flat();
   try {
-    const match = xpath ? xpathMatcher(xpath) : cssMatcher(css, native);
-    for (const group of merged ? [scopes.flat()] : scopes) {
-      let found = match(group);
-      if (wanted) found = found.filter((element) => wanted.has(element)).slice(0, 1);
-      else if (!native || group.length > 1) found = sort(found);
-      count += found.length;
-      if (count > MAX_QUERY_MATCHES) return { tooMany: true };
-      matches.push(found.map(idOf));
-    }
+    const matcher = xpath ? xpathMatcher(xpath) : cssMatcher(css, scopes);
+    if (!leadingTo) return matchEachGroup(matcher, merged ? [scopes] : groups);
+    const elements = scopes.filter((scope) => scope instanceof Element);
+    const goals = new Set(leadingTo.flatMap((id) => findElement(id) ?? []));
+    return { matches: [matcher.leadingTo(elements, goals).map(idOf)] };
   } catch (error) {
     const reason = error instanceof Error && error.message.match(/^Failed to execute '\w+' on '\w+': (.*)/s)?.[1];
     if (!reason) throw error;
     return { invalid: reason };
+  }
+}
+
+/**
+ * @param {Matcher} matcher
+ * @param {QueryScope[][]} groups
+ */
+function matchEachGroup(matcher, groups) {
+  const sort = flatTreeSorter();
+  const matches = [];
+  let count = 0;
+  for (const scopes of groups) {
+    const found = matcher.from(scopes);
+    count += found.length;
+    if (count > MAX_QUERY_MATCHES) return { tooMany: true };
+    matches.push((matcher.ordered && scopes.length === 1 ? found : sort(found)).map(idOf));
   }
   return { matches };
 }
@@ -46,7 +59,8 @@ export function query(scopeIds, { xpath, css = [], merged, oneOf }) {
 function xpathMatcher(xpath) {
   const absolute = document.createExpression(xpath);
   const relative = document.createExpression(xpath.replace(/^(\(*)\//, "$1./"));
-  return (scopes) => {
+  /** @param {QueryScope[]} scopes */
+  const from = (scopes) => {
     /** @type {Set<Element>} */
     const found = new Set();
     for (const scope of scopes) {
@@ -57,71 +71,114 @@ function xpathMatcher(xpath) {
     }
     return [...found];
   };
+  return { from, leadingTo: (scopes, goals) => scopes.filter((scope) => from([scope]).some((e) => goals.has(e))) };
 }
 
 /**
  * @param {ComplexSelector[]} list
- * @param {boolean} native whether the browser's own engine gives the whole answer
+ * @param {QueryScope[]} allScopes
  * @returns {Matcher}
  */
-function cssMatcher(list, native) {
+function cssMatcher(list, allScopes) {
   const texts = list.map((parts) => parts.map((part) => part.combinator + part.compound).join(""));
   const inDocument = texts.map((text) => (/^[>+~]/.test(text) ? `:scope${text}` : text.trimStart())).join(", ");
   const inElement = texts.map((text) => `:scope${text}`).join(", ");
   document.createDocumentFragment().querySelector(inDocument); // throws if it is invalid, even with no scope
-  if (!native) return (scopes) => [...new Set(list.flatMap((parts) => followCombinators(scopes, parts)))];
-  return (scopes) => {
-    /** @type {Set<Element>} */
-    const found = new Set();
-    for (const scope of scopes) {
-      const elements =
-        scope instanceof Element
-          ? Element.prototype.querySelectorAll.call(scope, inElement)
-          : scope.querySelectorAll(inDocument);
-      for (let i = 0; i < elements.length; i++) found.add(/** @type {Element} */ (elements[i]));
-    }
-    return [...found];
+
+  /** @param {QueryScope} scope */
+  const natively = (scope) => [
+    ...(scope instanceof Element
+      ? Element.prototype.querySelectorAll.call(scope, inElement)
+      : scope.querySelectorAll(inDocument)),
+  ];
+  const native = suitsNativeEngine(list, allScopes);
+  return {
+    ordered: native,
+    from: (scopes) => [
+      ...new Set(native ? scopes.flatMap(natively) : list.flatMap((parts) => matchForwards(scopes, parts))),
+    ],
+    leadingTo: (scopes, goals) => {
+      const origins = new Set(list.flatMap((parts) => matchBackwards([...goals], parts)));
+      return scopes.filter((scope) => origins.has(scope));
+    },
   };
 }
 
 /**
- * Matches from left to right. A shadow root's children count as children of its host.
+ * The browser's engine only looks below a scope, stops at shadow roots, and starts afresh in each nested scope.
+ * @param {ComplexSelector[]} list
+ * @param {QueryScope[]} scopes in document order
+ */
+function suitsNativeEngine(list, scopes) {
+  return (
+    list.every(([first]) => first?.combinator === " " || first?.combinator === ">") &&
+    !scopes.some((scope, i) => Node.prototype.contains.call(scope, scopes[i + 1] ?? null)) &&
+    allRoots().length === 1
+  );
+}
+
+/**
+ * The matches from the scopes. A shadow root's children count as children of its host.
  * @param {QueryScope[]} scopes
  * @param {ComplexSelector} parts
  */
-function followCombinators(scopes, parts) {
-  let from = scopes;
-  /** @type {Element[]} */
-  let found = [];
+function matchForwards(scopes, parts) {
+  // To CSS, the :scope of a document is its root element.
+  const belowOnly = parts[0]?.combinator === " ";
+  let found = /** @type {Element[]} */ (
+    belowOnly ? scopes : scopes.flatMap((s) => (s === document ? piercedChildrenOf(s) : s))
+  );
   for (const { combinator, compound } of parts) {
-    // To CSS, the :scope of a document is its root element.
-    if (combinator !== " ") from = from.flatMap((scope) => (scope === document ? piercedChildrenOf(scope) : [scope]));
-    const reached = reachedByCombinator(/** @type {Element[]} */ (from), combinator);
-    found = [...reached].filter((element) => Element.prototype.matches.call(element, compound));
-    from = found;
+    found = matchingCompound(acrossCombinator(found, combinator, piercedChildrenOf, "nextElementSibling"), compound);
   }
   return found;
 }
 
 /**
+ * Every element from which one of the goals matches.
+ * @param {Element[]} goals
+ * @param {ComplexSelector} parts
+ */
+function matchBackwards(goals, parts) {
+  let found = goals;
+  for (const { combinator, compound } of parts.toReversed()) {
+    found = acrossCombinator(matchingCompound(found, compound), combinator, piercedParentOf, "previousElementSibling");
+  }
+  return found;
+}
+
+/**
+ * @param {Element[]} elements
+ * @param {string} compound
+ */
+function matchingCompound(elements, compound) {
+  return elements.filter((element) => Element.prototype.matches.call(element, compound));
+}
+
+/**
+ * The elements that a combinator leads to. Each is visited once, however many lead to it.
  * @param {Element[]} from
  * @param {string} combinator
- * @returns {Iterable<Element>}
+ * @param {(element: Element) => Element[]} vertically
+ * @param {"nextElementSibling" | "previousElementSibling"} sibling
  */
-function reachedByCombinator(from, combinator) {
+function acrossCombinator(from, combinator, vertically, sibling) {
   if (!combinator) return from;
-  const step = combinator === "+" || combinator === "~" ? followingElementOf : piercedChildrenOf;
+  /** @param {Element} element */
+  const sideways = (element) => [Reflect.get(Element.prototype, sibling, element) ?? []].flat();
+  const step = combinator === "+" || combinator === "~" ? sideways : vertically;
   const reached = new Set(from.flatMap(step));
   if (combinator === " " || combinator === "~") {
     for (const element of reached) for (const next of step(element)) reached.add(next);
   }
-  return reached;
+  return [...reached];
 }
 
 /** @param {Element} element */
-function followingElementOf(element) {
-  const next = Reflect.get(Element.prototype, "nextElementSibling", element);
-  return next ? [next] : [];
+function piercedParentOf(element) {
+  const parent = parentOf(element);
+  if (parent instanceof ShadowRoot) return [parent.host];
+  return parent instanceof Element ? [parent] : [];
 }
 
 /** @param {QueryScope} parent */
