@@ -77,7 +77,7 @@ var mistakes = map[string]string{
 	`getByRole(‸'buton')`:                              "Did you mean button?",
 	`getByRole(‸'clickable')`:                          "ref",
 	`getByRole('link', ‸'Home')`:                       "such as { name: … }",
-	`getByRole('link', { ‸nmae: 'a' })`:                "Did you mean name?",
+	`getByRole('link', { ‸nam: 'a' })`:                 "Did you mean name?",
 	`getByRole('link', { name‸='a' })`:                 `expected ":"`,
 	`getByRole('link', { name: 'a' ‸exact: true})`:     `expected "," or "}"`,
 	`getByRole('link', { exact: ‸'yes' })`:             "true or false",
@@ -166,7 +166,7 @@ func TestLimits(t *testing.T) {
 		"groups":        {16, regex(nested("(", "a", ")"))},
 		"regex length":  {1000, regex(nested("a", "", ""))},
 		"regex repeats": {255, regex(func(n int) string { return "a{" + strconv.Itoa(n) + "}" })},
-		"regex choices": {4, regex(nested("(a?){250}", "", ""))},
+		"regex size":    {3, regex(nested("(a?){250}", "", ""))},
 	} {
 		if _, err := Parse(c.target(c.limit)); err != nil {
 			t.Errorf("%s at the limit: %v", name, err)

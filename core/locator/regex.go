@@ -11,9 +11,10 @@ import (
 	"strings"
 )
 
-// Go compiles and runs an expression recursively.
+// Go compiles and runs an expression recursively, in time that grows with its size.
 const (
-	maxRegexLength = 1000 // bytes, and also instructions that branch
+	maxRegexLength = 1000 // bytes
+	maxRegexSize   = 2000 // instructions
 	maxRepeat      = 255
 )
 
@@ -110,14 +111,8 @@ func (t *translator) compile(code string) *regexp.Regexp {
 		t.fail(0, "this regular expression is not valid: %s.", bad.Code)
 	}
 	program, _ := syntax.Compile(parsed.Simplify()) // it has no failure of its own
-	branches := 0
-	for _, instruction := range program.Inst {
-		if instruction.Op == syntax.InstAlt {
-			branches++
-		}
-	}
-	if branches > maxRegexLength {
-		t.tooLarge(0, "a regular expression may have at most %d choices once its repeats are written out.", maxRegexLength)
+	if len(program.Inst) > maxRegexSize {
+		t.tooLarge(0, "a regular expression may have at most %d parts once its repeats are written out.", maxRegexSize)
 	}
 	return regexp.MustCompile(code)
 }
