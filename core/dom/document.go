@@ -1,7 +1,10 @@
 package dom
 
+import "iter"
+
 // Document is one read of one frame. It is not safe for concurrent use: its indexes are built on demand.
 type Document struct {
+	Frame    string // CDP's id of the frame
 	Token    string // differs for every document a frame shows, and so says what an ID belongs to
 	URL      string
 	BaseURL  string
@@ -93,4 +96,17 @@ func (n *Node) labelable() bool {
 		return n.InputType() != "hidden"
 	}
 	return n.Has(Labelable)
+}
+
+// WithFrames yields the document and then those of its frames that have been read, at any depth.
+func (d *Document) WithFrames() iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		for queue := []*Document{d}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, n := range queue[0].Nodes {
+				if n.Content != nil {
+					queue = append(queue, n.Content)
+				}
+			}
+		}
+	}
 }

@@ -39,6 +39,7 @@ type Probe struct {
 
 	// Closed roots that the markup shows but a search did not find, such as those within templates.
 	unreachableRoots atomic.Int64
+	gone             atomic.Bool
 
 	mu      sync.Mutex
 	adopted map[cdp.BackendNodeID]dom.ID
@@ -89,8 +90,15 @@ func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ..
 	returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: source, ObjectID: p.self, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true),
 	})
-	return result(runtime.EvaluateResult(returned), err)
+	object, err := result(runtime.EvaluateResult(returned), err)
+	if errors.Is(err, ErrGone) {
+		p.gone.Store(true)
+	}
+	return object, err
 }
+
+// Gone reports whether a call has found that the probe's document is gone.
+func (p *Probe) Gone() bool { return p.gone.Load() }
 
 func result(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject, error) {
 	if err != nil {
@@ -125,3 +133,6 @@ func classify(err error) error {
 	}
 	return err
 }
+
+// IsGone reports whether the browser refused a command because its document has gone.
+func IsGone(err error) bool { return err != nil && errors.Is(classify(err), ErrGone) }

@@ -122,3 +122,13 @@ func (f Frame) Reply() Reply {
 	r.Image = f.Blob
 	return r
 }
+
+// ArgumentsTooLarge is the error for arguments of that many bytes.
+func ArgumentsTooLarge(size int) error {
+	return Errorf(TooLarge, "The arguments take %d bytes; the limit is %d.", size, MaxArguments)
+}
+
+// LinkBroke is the error for a call that was sent and never answered. Such a call is not sent again.
+func LinkBroke(peer string) error {
+	return Errorf(OutcomeUnknown, "The link to the %s broke during the call, so it may or may not have taken effect. Look at the page before you retry.", peer)
+}

@@ -1,5 +1,7 @@
 // Notices that the page changed, and what work an action set going.
 
+import { idOf } from "./ids.js";
+
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 // These change what a page shows without a mutation.
 const CHANGE_EVENTS = ["input", "change", "toggle", "scroll"];
@@ -16,6 +18,8 @@ const pastOf = new WeakMap();
 let actionCount = 0;
 /** @type {Set<Animation>} */
 let earlierAnimations = new Set();
+/** @type {Map<number, string>} why the browser would not submit a form, by field */
+const invalidFields = new Map();
 let timerMark = 0;
 let pageTimers = 0;
 /** @type {Set<() => void>} */
@@ -46,11 +50,18 @@ function noteMutations(records) {
   for (const wake of wakers) wake();
 }
 
+/** @param {Event} event */
+function noteInvalid({ target }) {
+  const field = /** @type {HTMLInputElement} */ (target);
+  if (acting && invalidFields.size < 10) invalidFields.set(idOf(field), field.validationMessage ?? "");
+}
+
 /** @param {Document | ShadowRoot} root */
 export function watchRoot(root) {
   if (watched.has(root)) return;
   watched.add(root);
   observer.observe(root, OBSERVED);
+  root.addEventListener("invalid", noteInvalid, { capture: true, passive: true });
   for (const type of CHANGE_EVENTS) root.addEventListener(type, () => changes++, { capture: true, passive: true });
 }
 
@@ -107,6 +118,7 @@ export function beginAction() {
   changeCount();
   acting = true;
   actionCount++;
+  invalidFields.clear();
   earlierAnimations = new Set(document.getAnimations());
   countTimers();
   pageTimers = 0;
@@ -134,7 +146,8 @@ function animationsLeft() {
 
 function activity() {
   countTimers();
-  return { changes: changeCount(), meaningful, timers: pageTimers, animationMs: animationsLeft() };
+  const invalid = [...invalidFields].map(([id, message]) => ({ id, message }));
+  return { changes: changeCount(), meaningful, timers: pageTimers, animationMs: animationsLeft(), invalid };
 }
 
 /** What the page has done, once it has had a frame and a task in which to react. */
@@ -146,7 +159,7 @@ export async function reaction() {
 
 /**
  * Waits until the page has changed since a count was taken, for at most ms.
- * @param {{changes?: number, meaningful?: number}} since
+ * @param {number} since a count of meaningful changes
  * @param {number} ms
  */
 export function awaitChange(since, ms) {
@@ -157,7 +170,7 @@ export function awaitChange(since, ms) {
       resolve(activity());
     };
     const check = () => {
-      if (changes > (since.changes ?? changes) || meaningful > (since.meaningful ?? meaningful)) finish();
+      if (meaningful > since) finish();
     };
     const timer = after(finish, ms);
     changeCount();

@@ -1,0 +1,104 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/dom"
+	"pi-browser/core/outline"
+	"pi-browser/core/probe"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+func (a *Actor) fillCheckbox(ctx context.Context, t Target, e Element, text string) (Filled, error) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	wanted := slices.Contains([]string{"true", "on", "yes", "checked", "1"}, word)
+	if !wanted && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
+		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be \"true\" or \"false\", not %s.", e, quote.String(text, 40))
+	}
+	e, _, err := a.SetChecked(ctx, t, wanted)
+	state := func(now Element) (string, bool) { return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted }
+	return Filled{Element: e, state: state}, err
+}
+
+func optionsOf(list *dom.Node) []*dom.Node {
+	return slices.DeleteFunc(slices.Clone(list.Subtree()), func(n *dom.Node) bool { return n.Tag != "option" })
+}
+
+// Select chooses options of a select by value or by label, and waits for them to be there.
+func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, error) {
+	var chosen []dom.ID
+	e, err := a.editable(ctx, t, func(e *Element) (err error) {
+		if e.Tag != "select" {
+			return wire.Errorf(wire.InvalidArgument, "target is %s, not a select. For a list that the page draws itself, click it and then its option.", e)
+		}
+		if len(values) != 1 && !e.Has("multiple") {
+			return wire.Errorf(wire.InvalidArgument, "values has %d entries, but %s takes exactly one.", len(values), e)
+		}
+		chosen = make([]dom.ID, len(values))
+		for i, value := range values {
+			if chosen[i], err = findOption(*e, value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		err = a.Begin(ctx, e.Frame)
+	}
+	if err == nil {
+		_, err = e.Probe.Focus(ctx, e.ID, probe.KeepCaret)
+	}
+	if err == nil {
+		err = unlessInterrupted(e.Probe.SelectOptions(ctx, e.ID, chosen))
+	}
+	if err != nil {
+		return Filled{}, lost(e, err)
+	}
+	// By label, since a page may build its options anew.
+	wanted := labels(e.Node, func(option *dom.Node) bool { return slices.Contains(chosen, option.ID) })
+	state := func(now Element) (string, bool) {
+		selected := labels(now.Node, func(option *dom.Node) bool { return option.Is(dom.Selected) })
+		return strings.Join(selected, ", "), slices.Equal(selected, wanted)
+	}
+	return Filled{Element: e, state: state}, nil
+}
+
+func labels(list *dom.Node, keep func(option *dom.Node) bool) []string {
+	var kept []string
+	for _, option := range optionsOf(list) {
+		if keep(option) {
+			kept = append(kept, outline.OptionLabel(option))
+		}
+	}
+	return kept
+}
+
+func findOption(list Element, value string) (dom.ID, error) {
+	options := optionsOf(list.Node)
+	// What an agent sees is labels, so one of those wins over another option's value.
+	for _, matches := range []func(*dom.Node) bool{
+		func(o *dom.Node) bool { return outline.OptionLabel(o) == dom.Squash(value) },
+		func(o *dom.Node) bool { return o.Attr(dom.Value) == value },
+		func(o *dom.Node) bool { return strings.EqualFold(outline.OptionLabel(o), dom.Squash(value)) },
+	} {
+		found := slices.DeleteFunc(slices.Clone(options), func(o *dom.Node) bool { return !matches(o) })
+		if i := slices.IndexFunc(found, func(o *dom.Node) bool { return !o.Is(dom.Disabled) }); i >= 0 {
+			return found[i].ID, nil
+		} else if len(found) > 0 {
+			return 0, notYet(wire.NotActionable, "The option %s of %s is disabled.", quote.String(outline.OptionLabel(found[0]), 80), list)
+		}
+	}
+	const listed = 30
+	offered := labels(list.Node, func(o *dom.Node) bool {
+		return len(options) <= listed || strings.Contains(strings.ToLower(outline.OptionLabel(o)), strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)])))
+	})
+	offered = offered[:min(len(offered), listed)]
+	for i, label := range offered {
+		offered[i] = quote.String(label, 60)
+	}
+	return 0, notYet(wire.NotFound, "%s has no option %s. Among its %d: %s", list, quote.String(value, 80), len(options), strings.Join(offered, ", "))
+}

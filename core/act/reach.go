@@ -1,0 +1,243 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+	"pi-browser/core/outline"
+	"pi-browser/core/page"
+	"pi-browser/core/probe"
+	"pi-browser/core/wire"
+)
+
+// Where to scroll an element, in turn, to get it out from under sticky bars.
+var alignments = []string{"center", "end", "start"}
+
+// reacher brings the pointer to an element, over as many attempts as that takes.
+type reacher struct {
+	*Actor
+	needsEnabled bool
+	needsStill   bool
+	// passable reports whether a cover is no hindrance. It may be nil.
+	passable func(element, cover Element) bool
+
+	scrolls int
+	hovers  int
+	point   probe.Point // in the page's viewport
+}
+
+// surface returns what a person would press for n: the label of a checkbox whose real input is tucked away.
+func surface(n *dom.Node) *dom.Node {
+	if n.HasBox() && n.Box.W > 2 && n.Box.H > 2 && !n.Is(dom.ClippedAway) && !n.Box.Intersect(n.Doc.Canvas).Empty() {
+		return n
+	}
+	if kind := n.InputType(); kind == "checkbox" || kind == "radio" || kind == "file" {
+		for _, label := range n.Labels() {
+			if label.HasBox() {
+				return label
+			}
+		}
+	}
+	return n
+}
+
+// disabled also holds for the text within a disabled control, and for its label.
+func disabled(n *dom.Node) bool {
+	for ; n != nil; n = n.Parent {
+		if control := n.Control(); control != nil {
+			return aria.Disabled(control)
+		}
+		if aria.Disabled(n) && n.Tag != "fieldset" {
+			return true
+		}
+		if role := aria.Role(n); role == "button" || role == "link" {
+			break
+		}
+	}
+	return false
+}
+
+// occupies reports whether n or, if it has collapsed around floats, something in it takes up room.
+func occupies(n *dom.Node) bool {
+	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible|dom.ClipsX|dom.ClipsY) && slices.ContainsFunc(n.Subtree(), (*dom.Node).HasBox)
+}
+
+func unusable(e Element, why string) obstacle {
+	return notYet(wire.NotActionable, "%s is %s", e, why)
+}
+
+func hidden(e Element) obstacle {
+	if e.Tag == "option" {
+		return unusable(e, "an option of a select. Choose it with browser_fill on the select.")
+	}
+	return unusable(e, "hidden. Open or hover whatever shows it first.")
+}
+
+// reach finds a point that hits the element through every frame, and scrolls if there is none.
+func (r *reacher) reach(ctx context.Context, e *Element) error {
+	pressed := e.with(surface(e.Node))
+	if !occupies(pressed.Node) {
+		return hidden(*e)
+	}
+	if r.needsEnabled && disabled(e.Node) {
+		return unusable(*e, "disabled. Something else on the page has to be done first.")
+	}
+	if err := r.Page.Main().Painted(ctx); err != nil {
+		return err
+	}
+	// A frame that is out of view draws nothing, so there is no waiting for its next frame yet.
+	if !e.Frame.IsTop() {
+		if _, err := r.aim(ctx, *e, pressed, false); err != nil {
+			return err
+		}
+		if err := e.Frame.Painted(ctx); err != nil {
+			return err
+		}
+	}
+	changes, err := r.aim(ctx, *e, pressed, r.needsStill)
+	if err == nil && changes != e.Doc.Changes {
+		return errChanged
+	}
+	return err
+}
+
+var errChanged = errors.New("the element was reached, but the page changed after it was chosen")
+
+// find waits until the target's element can be reached, and leaves the point in r.
+func (r *reacher) find(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
+	return r.ready(ctx, t, func(e *Element) error { return r.attempt(ctx, t, e, check) })
+}
+
+func (r *reacher) attempt(ctx context.Context, t Target, e *Element, check func(*Element) error) error {
+	chosen := e.ID
+	if check != nil {
+		if err := check(e); err != nil {
+			return err
+		}
+	}
+	err := r.reach(ctx, e)
+	if !errors.Is(err, errChanged) {
+		return err
+	}
+	// The change may have put another record in the same node, or disabled it.
+	again, err := r.one(ctx, t)
+	if err == nil && (again.ID != chosen || again.Frame != e.Frame || r.needsEnabled && disabled(again.Node)) {
+		return probe.ErrDetached
+	}
+	return err
+}
+
+func (r *reacher) aim(ctx context.Context, e, pressed Element, still bool) (changes int, err error) {
+	aim, err := e.Probe.Aim(ctx, pressed.ID, still)
+	if err != nil {
+		return 0, err
+	}
+	if aim.Moving {
+		return 0, unusable(e, "moving. Wait for it to come to rest.")
+	}
+	points, coverFrame, cover := aim.Points, e.Frame, aim.Cover
+	for frame := e.Frame; len(points) > 0 && !frame.IsTop(); frame = coverFrame {
+		if points, coverFrame, cover, err = outward(ctx, frame, points, still); err != nil {
+			return 0, err
+		}
+	}
+	if len(points) > 0 {
+		r.point = points[0]
+		return aim.Changes, nil
+	}
+	if cover != 0 && r.passable != nil && coverFrame == e.Frame {
+		if over, err := elementOf(ctx, coverFrame, cover); err == nil && r.passable(e, over) {
+			return aim.Changes, nil
+		}
+	}
+	return 0, r.scroll(ctx, e, pressed, coverFrame, cover)
+}
+
+// outward keeps the points of a frame that also hit its element in the parent, as points of the parent.
+func outward(ctx context.Context, frame *page.Frame, points []probe.Point, still bool) (kept []probe.Point, parent *page.Frame, cover dom.ID, err error) {
+	parent, owner, err := frame.Owner(ctx)
+	if err != nil {
+		return nil, nil, 0, err
+	}
+	p, err := parent.Probe(ctx)
+	if err != nil {
+		return nil, nil, 0, err
+	}
+	// Waiting a frame here also lets the browser learn where the frame now is, or it would route the press by where it was.
+	if aim, err := p.Aim(ctx, owner, still); err != nil {
+		return nil, nil, 0, err
+	} else if aim.Moving {
+		return nil, nil, 0, notYet(wire.NotActionable, "The element's frame is moving. Wait for it to come to rest.")
+	}
+	placement, err := frame.Placement(ctx)
+	if err != nil {
+		return nil, nil, 0, err
+	}
+	for i := range points {
+		points[i] = placement.Outward(points[i])
+	}
+	hits, err := p.At(ctx, points...)
+	for i, hit := range hits {
+		if hit == owner {
+			kept = append(kept, points[i])
+		} else if cover == 0 {
+			cover = hit
+		}
+	}
+	return kept, parent, cover, err
+}
+
+// scroll tries the next alignment, and returns the obstacle to report if none helps.
+func (r *reacher) scroll(ctx context.Context, e, pressed Element, coverFrame *page.Frame, cover dom.ID) error {
+	hindered := unusable(e, "outside the visible area, and scrolling does not bring it in.")
+	if cover != 0 {
+		hindered.explain = func(ctx context.Context) error { return r.covered(ctx, e, coverFrame, cover) }
+	}
+	// Once every alignment has failed, the page is left centred on it while the cover has time to go.
+	if r.scrolls > len(alignments) && cover != 0 {
+		return hindered
+	}
+	hindered.pressing = true
+	err := e.Probe.Reveal(ctx, pressed.ID, alignments[r.scrolls%len(alignments)])
+	if r.scrolls++; err == nil && !e.Frame.IsTop() {
+		err = r.drawn(ctx) // a frame of another site asks its parent to scroll, which takes a moment
+	}
+	if err != nil {
+		return err
+	}
+	return hindered
+}
+
+// drawn waits until the page has been drawn as it is now.
+func (a *Actor) drawn(ctx context.Context) error {
+	top, err := a.Page.Main().Probe(ctx)
+	if err != nil {
+		return err
+	}
+	return top.Painted(ctx)
+}
+
+func (a *Actor) covered(ctx context.Context, e Element, frame *page.Frame, id dom.ID) error {
+	doc, err := frame.Read(ctx, probe.Narrowing{})
+	if err != nil && !passing(err) {
+		return err
+	}
+	name := "another element"
+	if err == nil && doc.Element(id) != nil {
+		cover := doc.Element(id)
+		if own := doc.Element(e.ID); frame == e.Frame && own != nil && cover.Contains(own) {
+			return wire.Errorf(wire.NotActionable, "%s does not take the pointer: it is clipped, inert or set to ignore it, and %s is hit in its place.", e, outline.Describe(cover, nil))
+		}
+		// The layer says more than whichever part of it was hit.
+		for layer := cover; layer != nil && (frame != e.Frame || doc.Element(e.ID) == nil || !layer.Contains(doc.Element(e.ID))); layer = layer.Parent {
+			if role := aria.Role(layer); layer.Is(dom.Fixed) || role == "dialog" || role == "alertdialog" {
+				cover = layer
+			}
+		}
+		name = outline.Describe(cover, a.Give)
+	}
+	return wire.Errorf(wire.NotActionable, "%s is covered by %s. Close or dismiss that first.", e, name)
+}

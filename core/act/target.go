@@ -1,0 +1,264 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+	"pi-browser/core/locator"
+	"pi-browser/core/outline"
+	"pi-browser/core/page"
+	"pi-browser/core/probe"
+	"pi-browser/core/quote"
+	"pi-browser/core/refs"
+	"pi-browser/core/wire"
+)
+
+const listedMatches = 8
+
+// Target is a ref or a locator.
+type Target struct {
+	text    string
+	ref     int
+	locator *locator.Locator
+}
+
+// ParseTarget reads a target argument.
+func ParseTarget(text string) (Target, error) {
+	if number, ok := locator.Ref(text); ok {
+		return Target{text: fmt.Sprintf("e%d", number), ref: number}, nil
+	}
+	parsed, err := locator.Parse(text)
+	return Target{text: quote.Line(quote.Cut(text, 200)), locator: parsed}, err
+}
+
+func (t Target) String() string { return t.text }
+
+// searchable is a frame as locators use it.
+type searchable struct{ *page.Frame }
+
+func (f searchable) Query(ctx context.Context, scopes []dom.ID, selector probe.Selector) ([][]dom.ID, error) {
+	p, err := f.Probe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.Query(ctx, scopes, selector)
+}
+
+func (f searchable) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
+	children, err := f.Children(ctx)
+	if child := children[frameElement.ID]; child != nil {
+		return searchable{child}, nil
+	}
+	return nil, err
+}
+
+// matches returns what a target means right now.
+func (a *Actor) matches(ctx context.Context, t Target) ([]Element, error) {
+	if t.locator == nil {
+		element, err := a.byRef(ctx, t.ref)
+		return []Element{element}, err
+	}
+	found, err := t.locator.Resolve(ctx, searchable{a.Page.Main()})
+	if err != nil || len(found.Nodes) == 0 {
+		return nil, err
+	}
+	frame := found.Frame.(searchable).Frame
+	p, err := frame.Probe(ctx)
+	elements := make([]Element, len(found.Nodes))
+	for i, n := range found.Nodes {
+		elements[i] = Element{n, frame, p}
+	}
+	return elements, err
+}
+
+// All returns a target's matches without waiting for any.
+func (a *Actor) All(ctx context.Context, t Target) (elements []Element, err error) {
+	err = a.until(ctx, func() error {
+		elements, err = a.matches(ctx, t)
+		return err
+	})
+	return elements, err
+}
+
+// One waits for a target to match exactly one element.
+func (a *Actor) One(ctx context.Context, t Target) (Element, error) {
+	return a.ready(ctx, t, func(*Element) error { return nil })
+}
+
+// ready waits for a target to match one element that passes check, which may put another in its place.
+func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error) (element Element, err error) {
+	err = a.until(ctx, func() error {
+		if element, err = a.one(ctx, t); err != nil {
+			return err
+		}
+		return check(&element)
+	})
+	return element, err
+}
+
+func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
+	elements, err := a.matches(ctx, t)
+	switch {
+	case err != nil:
+		return Element{}, err
+	case len(elements) == 0:
+		return Element{}, obstacle{explain: func(ctx context.Context) error { return a.notFound(ctx, t) }}
+	case len(elements) > 1:
+		return Element{}, a.Ambiguous(ctx, t, elements)
+	}
+	return elements[0], nil
+}
+
+// Ambiguous is the error for a target with several matches. It lists them, with what tells them apart.
+func (a *Actor) Ambiguous(ctx context.Context, t Target, elements []Element) error {
+	// Read again, since a ref must know the row that its element is in.
+	whole, err := elements[0].Frame.Read(ctx, probe.Narrowing{})
+	if err != nil {
+		return err
+	}
+	var nodes []*dom.Node
+	for _, element := range elements[:min(len(elements), listedMatches)] {
+		if n := whole.Element(element.ID); n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	more := ""
+	if len(elements) > len(nodes) {
+		more = fmt.Sprintf("\n[%d more]", len(elements)-len(nodes))
+	}
+	return wire.Errorf(wire.Ambiguous, "%s matches %d elements. Use the ref of one, or narrow the locator:\n%s%s", t, len(elements), a.list(nodes), more)
+}
+
+func (a *Actor) list(nodes []*dom.Node) string {
+	lines := make([]string, len(nodes))
+	for i, n := range nodes {
+		lines[i] = outline.Describe(n, a.Give)
+		if row := refs.RowOf(n); row != nil && row != n {
+			lines[i] += " in " + quote.String(row.SeenText(), 80)
+		}
+		if n.Doc.Owner != nil {
+			lines[i] += " (in a frame)"
+		}
+		if !n.HasBox() {
+			lines[i] += " (hidden)"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (a *Actor) notFound(ctx context.Context, t Target) error {
+	const offered = 5
+	top, _, err := a.Page.ReadAll(ctx)
+	if err != nil {
+		return err
+	}
+	var near []*dom.Node
+	for doc := range top.WithFrames() {
+		near = append(near, t.locator.Near(doc, offered)...)
+	}
+	if len(near) == 0 {
+		return wire.Errorf(wire.NotFound, "Nothing matches %s. Look for it with browser_snapshot {\"find\": TEXT}; it may need scrolling or a wait to appear.", t)
+	}
+	return wire.Errorf(wire.NotFound, "Nothing matches %s. These come close:\n%s", t, a.list(near[:min(len(near), listedMatches)]))
+}
+
+func (a *Actor) byRef(ctx context.Context, number int) (Element, error) {
+	ref := a.Refs.Lookup(number)
+	switch {
+	case ref == nil && number > a.Refs.Last():
+		return Element{}, wire.Errorf(wire.NotFound, "No reply of this session has given the ref e%d. Take one from browser_snapshot.", number)
+	case ref == nil:
+		return Element{}, wire.Errorf(wire.StaleRef, "e%d is from a page or a connection that is gone. Take a new browser_snapshot.", number)
+	case ref.Tab != a.Page.TabID:
+		return Element{}, wire.Errorf(wire.StaleRef, "e%d belongs to tab %d, not to tab %d. Pass \"tabId\": %[2]d, or take a snapshot of this tab.", number, ref.Tab, a.Page.TabID)
+	}
+	frame := a.Page.Frame(ref.Frame)
+	if frame == nil {
+		return Element{}, a.stale(ctx, number, ref, "its frame is gone")
+	}
+	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{ref.Element, ref.Row}})
+	if err != nil {
+		return Element{}, err
+	}
+	n := doc.Element(ref.Element)
+	switch {
+	case doc.Token != ref.Token:
+		return Element{}, a.stale(ctx, number, ref, "its document has been replaced")
+	case n == nil:
+		return Element{}, a.stale(ctx, number, ref, "it has left the page")
+	}
+	if change := ref.Change(n); change != "" {
+		return Element{}, a.stale(ctx, number, ref, change)
+	}
+	p, err := frame.Probe(ctx)
+	return Element{n, frame, p}, err
+}
+
+// stale is the error for a ref that no longer holds. It shows what stands there now.
+func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string) error {
+	was := fmt.Sprintf("e%d", number)
+	if ref.Name != "" {
+		was += " (" + strings.TrimSpace(ref.Role+" "+quote.String(ref.Name, 80)) + ")"
+	}
+	top, _, err := a.Page.ReadAll(ctx)
+	if err != nil {
+		return err
+	}
+	doc := top
+	for inner := range top.WithFrames() {
+		if inner.Frame == ref.Frame {
+			doc = inner
+		}
+	}
+	if now := successors(doc, ref); len(now) > 0 {
+		return wire.Errorf(wire.StaleRef, "%s is stale: %s. Nothing was done. There now:\n%s", was, why, a.list(now))
+	}
+	return wire.Errorf(wire.StaleRef, "%s is stale: %s. Nothing was done. Take a new browser_snapshot.", was, why)
+}
+
+// successors returns the ref's own node if that is still there, and the nearest one that shows what the ref stood for.
+// With neither, it is whatever of the same role lies in its place.
+func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
+	var found []*dom.Node
+	if own := doc.Element(ref.Element); own != nil && doc.Token == ref.Token {
+		found = append(found, own)
+	}
+	distance := func(n *dom.Node) float64 { return math.Hypot(float64(n.Box.X-ref.Box.X), float64(n.Box.Y-ref.Box.Y)) }
+	var alike []*dom.Node
+	for _, n := range doc.Nodes {
+		if !n.IsText() && n.Is(dom.Seen) && aria.Role(n) == ref.Role && (ref.Role != "" || distance(n) < 4) && !slices.Contains(found, n) {
+			alike = append(alike, n)
+		}
+	}
+	slices.SortStableFunc(alike, func(x, y *dom.Node) int { return int(distance(x) - distance(y)) })
+	if i := slices.IndexFunc(alike[:min(len(alike), 2000)], ref.SameRecord); i >= 0 {
+		return append(found, alike[i])
+	}
+	if len(found) == 0 && len(alike) > 0 && !alike[0].Box.Intersect(ref.Box).Empty() {
+		return alike[:1]
+	}
+	return found
+}
+
+// Read waits for a target's one element and passes it to read, which is tried again if the element goes meanwhile.
+func (a *Actor) Read(ctx context.Context, t Target, read func(Element) error) error {
+	_, err := a.ready(ctx, t, func(e *Element) error { return read(*e) })
+	return err
+}
+
+// WithRow returns the element from a read of its whole frame, as giving it a ref takes.
+func (e Element) WithRow(ctx context.Context) (Element, error) {
+	doc, err := e.Frame.Read(ctx, probe.Narrowing{})
+	if err != nil {
+		return e, err
+	}
+	if doc.Element(e.ID) == nil {
+		return e, probe.ErrDetached
+	}
+	return e.with(doc.Element(e.ID)), nil
+}

@@ -1,0 +1,151 @@
+// Package core is the engine: an ordinary Go program that reads and writes frames, and makes every decision.
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"pi-browser/core/port"
+	"pi-browser/core/tabs"
+	"pi-browser/core/tools"
+	"pi-browser/core/wire"
+)
+
+type engine struct {
+	stream *wire.Stream
+	port   *port.Port
+
+	mu      sync.Mutex
+	started bool
+	backlog []wire.Frame // what came while the ledger was being read
+	keeper  *tabs.Keeper // nil if starting failed
+	failure error
+	calls   map[uint64]context.CancelFunc
+	lines   map[string]chan struct{} // by session: closed once its latest call has its place on a tab
+}
+
+// Run serves a host until in ends.
+func Run(ctx context.Context, in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	e := &engine{stream: wire.NewStream(in, out), calls: map[uint64]context.CancelFunc{}, lines: map[string]chan struct{}{}}
+	e.port = port.New(e.send)
+	go e.start(ctx)
+	for {
+		f, err := e.stream.Read()
+		switch {
+		case errors.Is(err, wire.ErrBadFrame):
+			e.send(wire.Refusal(0, err))
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case f.Kind == wire.KindResult:
+			e.port.Deliver(f)
+		default:
+			e.take(ctx, f)
+		}
+	}
+}
+
+// send drops the frame if the host has gone. The reader then sees the end.
+func (e *engine) send(f wire.Frame) { _ = e.stream.Write(f) }
+
+func (e *engine) start(ctx context.Context) {
+	keeper, err := tabs.Start(ctx, e.port)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.keeper, e.failure, e.started = keeper, err, true
+	for _, f := range e.backlog {
+		e.handle(ctx, f)
+	}
+	e.backlog = nil
+}
+
+func (e *engine) take(ctx context.Context, f wire.Frame) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.started {
+		e.handle(ctx, f)
+	} else {
+		e.backlog = append(e.backlog, f)
+	}
+}
+
+// handle takes frames in the order they came, with the lock held. It never waits for the browser.
+func (e *engine) handle(ctx context.Context, f wire.Frame) {
+	switch f.Kind {
+	case wire.KindCall:
+		e.call(ctx, f)
+	case wire.KindCancel:
+		if cancel := e.calls[f.ID]; cancel != nil {
+			cancel()
+		}
+	case wire.KindEvent:
+		e.event(f)
+	case wire.KindNotice:
+		if e.failure == nil {
+			e.keeper.Notice(f)
+		}
+	case wire.KindPresence:
+		var sessions []string
+		if wire.ParseJSON(f.Body, &sessions) == nil && e.failure == nil {
+			e.keeper.Presence(sessions)
+		}
+	case wire.KindRefusal: // answering it could start an endless exchange
+	default:
+		e.send(wire.Refusal(f.ID, fmt.Errorf("the core does not take frames of kind %.40q", f.Kind)))
+	}
+}
+
+func (e *engine) event(f wire.Frame) {
+	switch f.Method {
+	case port.LinkUp:
+		// A core that could not start still says who it is, so that calls learn why.
+		identity := wire.Identity{BrowserID: "unusable", Family: "unknown"}
+		if e.keeper != nil {
+			identity = e.keeper.Identity()
+		}
+		e.send(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(identity)})
+	case port.LinkDown:
+		// Their callers have been told that the outcome is unknown, and must not see more happen.
+		for _, cancel := range e.calls {
+			cancel()
+		}
+	}
+	if e.failure == nil {
+		e.keeper.Event(f)
+	}
+}
+
+func (e *engine) call(ctx context.Context, f wire.Frame) {
+	if e.failure != nil {
+		e.send(wire.Failure(e.failure).Frame(f.ID))
+		return
+	}
+	if f.Session == "" || f.ID == 0 || e.calls[f.ID] != nil {
+		e.send(wire.Refusal(f.ID, errors.New("a call needs a session, and an id that is not in use")))
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	previous, placed := e.lines[f.Session], make(chan struct{})
+	e.calls[f.ID], e.lines[f.Session] = cancel, placed
+	inLine := sync.OnceFunc(func() { close(placed) })
+	go func() {
+		if previous != nil {
+			<-previous
+		}
+		reply := tools.Run(ctx, e.keeper, f, inLine, e.send)
+		inLine()
+		cancel()
+		e.mu.Lock()
+		if delete(e.calls, f.ID); e.lines[f.Session] == placed {
+			delete(e.lines, f.Session)
+		}
+		e.mu.Unlock()
+		e.send(reply.Frame(f.ID))
+	}()
+}

@@ -1,0 +1,127 @@
+// Package ledger records which session holds which tab, and decides what becomes of each when a session tidies up.
+// A tab that is not in the ledger is the user's.
+package ledger
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"pi-browser/core/wire"
+)
+
+const version = 1
+
+// Mark is why an agent's tab should outlast its turn.
+type Mark string
+
+// The marks.
+const (
+	Deliverable Mark = "deliverable"
+	Handoff     Mark = "handoff"
+)
+
+// Ledger is not safe for concurrent use.
+type Ledger struct {
+	Version  int                 `json:"version"`
+	Sessions map[string]*Session `json:"sessions"`
+	Tabs     map[int]*Tab        `json:"tabs"`
+	// Groups are the tab groups we made, with the named session each is for, or "" if unnamed sessions share it.
+	Groups map[int]string `json:"groups"`
+	// Opening holds the address of each tab that is being created, with its session,
+	// so that a crash before its id is known does not leave it behind.
+	Opening map[string]string `json:"opening"`
+	Clock   int               `json:"clock"` // rises whenever a tab becomes current
+}
+
+// Session is an agent's work in this browser.
+type Session struct {
+	Client    string `json:"client"`
+	Name      string `json:"name,omitempty"`
+	Current   int    `json:"current,omitzero"` // the tab that calls mean; it may have been lost since
+	HandedOff bool   `json:"handedOff,omitzero"`
+	// No ref above this has been given, so after a restart the next one starts here.
+	RefCeiling int `json:"refCeiling,omitzero"`
+}
+
+// Tab is a tab that a session holds.
+type Tab struct {
+	Session  string `json:"session"`
+	TargetID string `json:"targetId"` // tab ids can come round again after a restart; these do not
+	Claimed  bool   `json:"claimed,omitzero"`
+	GroupID  int    `json:"groupId,omitzero"` // where we put it
+	Mark     Mark   `json:"mark,omitempty"`
+	Renewed  bool   `json:"renewed,omitzero"`   // marked in the running turn
+	Awaiting string `json:"awaiting,omitempty"` // what the user was asked to do in it
+	Document string `json:"document,omitempty"` // the latest that a reply has reported
+	Selected int    `json:"selected,omitzero"`  // the Clock when it last became current
+}
+
+// Parse reads a stored ledger. No data gives an empty one.
+func Parse(data []byte) (*Ledger, error) {
+	l := &Ledger{Version: version, Sessions: map[string]*Session{}, Tabs: map[int]*Tab{}, Groups: map[int]string{}, Opening: map[string]string{}}
+	if err := wire.ParseJSON(data, l); err != nil {
+		return nil, fmt.Errorf("the stored tab ledger is damaged: %w", err)
+	}
+	if l.Version > version {
+		return nil, wire.Errorf(wire.Unsupported, "The stored tab ledger was written by a newer pi-browser. Update the extension.")
+	}
+	return l, nil
+}
+
+// Join returns a session, and starts it if it is new.
+func (l *Ledger) Join(session, client string) *Session {
+	if l.Sessions[session] == nil {
+		l.Sessions[session] = &Session{Client: client}
+	}
+	return l.Sessions[session]
+}
+
+// TabsOf lists a session's tabs by rising id.
+func (l *Ledger) TabsOf(session string) []int {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.Tabs)), func(id int) bool { return l.Tabs[id].Session != session })
+}
+
+// Select makes a held tab its session's current one.
+func (l *Ledger) Select(id int) {
+	l.Clock++
+	l.Tabs[id].Selected = l.Clock
+	l.Sessions[l.Tabs[id].Session].Current = id
+}
+
+// Latest returns the session's tab that was current most recently, or 0 if it has none.
+func (l *Ledger) Latest(session string) int {
+	latest := 0
+	for _, id := range l.TabsOf(session) {
+		if latest == 0 || l.Tabs[id].Selected > l.Tabs[latest].Selected {
+			latest = id
+		}
+	}
+	return latest
+}
+
+// Observation is what the browser says of a tab.
+type Observation struct {
+	TargetID string
+	GroupID  int
+}
+
+// Reconcile drops what the browser no longer has, and counts as claimed what the user pulled out of its group.
+// When in doubt, a tab is the user's.
+func (l *Ledger) Reconcile(open map[int]Observation) {
+	for id, tab := range l.Tabs {
+		if seen, ok := open[id]; !ok || seen.TargetID != tab.TargetID {
+			delete(l.Tabs, id)
+		} else {
+			tab.SawInGroup(seen.GroupID)
+		}
+	}
+}
+
+// SawInGroup notes which group the tab is in.
+func (t *Tab) SawInGroup(group int) {
+	t.Claimed = t.Claimed || t.GroupID != 0 && t.GroupID != group
+}
+
+// SawVisit notes that the user has had the tab in front of them.
+func (t *Tab) SawVisit() { t.Claimed = t.Claimed || t.Mark != "" }

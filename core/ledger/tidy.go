@@ -1,0 +1,76 @@
+package ledger
+
+// Occasion is why a session tidies up.
+type Occasion int
+
+// The occasions.
+const (
+	Cleanup   Occasion = iota // asked for within a turn
+	TurnEnd                   // the only one that ages marks
+	TurnAbort                 // keeps everything, so that a half-filled form survives
+	SessionEnd
+	Idle // a command-line session has been quiet for long
+)
+
+// Plan is what is left to do in the browser after Tidy.
+type Plan struct {
+	Close    []int // still in the ledger, until they are seen to have closed
+	Kept     []int
+	Released []int
+}
+
+// Tidy applies an occasion to a session's tabs.
+func (l *Ledger) Tidy(id string, occasion Occasion) Plan {
+	var plan Plan
+	session := l.Sessions[id]
+	if session == nil {
+		return plan
+	}
+	for _, tabID := range l.TabsOf(id) {
+		switch tab := l.Tabs[tabID]; tab.fate(occasion, session.HandedOff) {
+		case closed:
+			plan.Close = append(plan.Close, tabID)
+		case released:
+			plan.Released = append(plan.Released, tabID)
+			delete(l.Tabs, tabID)
+		case kept:
+			if plan.Kept = append(plan.Kept, tabID); occasion == SessionEnd {
+				delete(l.Tabs, tabID)
+			}
+		}
+	}
+	return plan
+}
+
+type fate int
+
+const (
+	kept fate = iota
+	closed
+	released
+)
+
+// fate decides what becomes of the tab, and ages its mark.
+func (t *Tab) fate(occasion Occasion, handedOff bool) fate {
+	if occasion == TurnEnd || occasion == TurnAbort {
+		t.Awaiting = "" // the next turn may act on it again
+	}
+	switch {
+	case occasion == TurnAbort, handedOff && occasion != SessionEnd:
+		return kept
+	case t.Claimed:
+		return released
+	case handedOff, occasion == Idle:
+		return kept
+	}
+	if occasion == TurnEnd {
+		if !t.Renewed {
+			t.Mark = ""
+		}
+		t.Renewed = false
+	}
+	if t.Mark == "" {
+		return closed
+	}
+	return kept
+}

@@ -1,0 +1,207 @@
+package outline
+
+import (
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+const (
+	// DefaultBudget is the size of a snapshot, in characters, unless a call asks for another.
+	DefaultBudget = 10_000
+	noteCost      = len(`[123456 more lines: browser_accessibility_snapshot {"cursor": "123456-12345678"}]`) + 1
+	findContext   = 1
+)
+
+// Pager prints as much of an outline as a budget allows, and says how to get the rest.
+type Pager struct {
+	Lines  []Line
+	Budget int
+	Give   Giver
+	Tool   string // the tool that takes the cursor
+
+	parents []int
+	chosen  []bool
+	spent   int
+}
+
+func (p *Pager) start() {
+	p.parents, p.chosen, p.spent = make([]int, len(p.Lines)), make([]bool, len(p.Lines)), noteCost
+	var open []int
+	for i, l := range p.Lines {
+		for len(open) > 0 && p.Lines[open[len(open)-1]].Depth >= l.Depth {
+			open = open[:len(open)-1]
+		}
+		if p.parents[i] = -1; len(open) > 0 {
+			p.parents[i] = open[len(open)-1]
+		}
+		open = append(open, i)
+	}
+}
+
+// choose adds a line with the lines that it lies under, and reports whether there was room. The first always has room.
+func (p *Pager) choose(line int) bool {
+	cost := 0
+	var adding []int
+	for i := line; i >= 0 && !p.chosen[i]; i = p.parents[i] {
+		adding, cost = append(adding, i), cost+p.Lines[i].cost()
+		if i > 0 && !p.chosen[i-1] && p.parents[i] != i-1 {
+			cost += noteCost
+		}
+	}
+	if p.spent+cost > p.Budget && p.spent > noteCost {
+		return false
+	}
+	p.spent += cost
+	for _, i := range adding {
+		p.chosen[i] = true
+	}
+	return true
+}
+
+// Fits reports whether a budget holds all the lines.
+func Fits(lines []Line, budget int) bool {
+	for _, l := range lines {
+		if budget -= l.cost(); budget < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// FromView prints what is in view, wherever in the document that is, and then what follows it.
+func (p *Pager) FromView() string {
+	p.start()
+	if Fits(p.Lines, p.Budget) {
+		p.Budget += noteCost * (len(p.Lines) + 1)
+		return p.from(0)
+	}
+	// Dialogs and banners lie at the end of a document but in front of everything, so short runs go first.
+	runs := p.runsInView()
+	slices.SortStableFunc(runs, func(a, b [2]int) int { return (a[1] - a[0]) - (b[1] - b[0]) })
+	next, above := 0, -1
+	for _, run := range runs {
+		for next = run[0]; next < run[1] && p.choose(next); next++ {
+		}
+		above = run[0] - 1
+	}
+	for ; next < len(p.Lines) && p.choose(next); next++ {
+	}
+	for ; next == len(p.Lines) && above >= 0 && p.choose(above); above-- {
+	}
+	return p.print(0, true)
+}
+
+// runsInView returns the stretches of lines in view, as start and end. A line or two out of view do not end one.
+func (p *Pager) runsInView() (runs [][2]int) {
+	for i, l := range p.Lines {
+		if last := len(runs) - 1; l.InView && last >= 0 && i-runs[last][1] <= 3 {
+			runs[last][1] = i + 1
+		} else if l.InView {
+			runs = append(runs, [2]int{i, i + 1})
+		}
+	}
+	return runs
+}
+
+// FromCursor prints on from where a note said that lines were left out.
+func (p *Pager) FromCursor(cursor string) (string, error) {
+	first, err := p.locate(cursor)
+	if err != nil {
+		return "", err
+	}
+	p.start()
+	return p.from(first), nil
+}
+
+func (p *Pager) from(first int) string {
+	for i := first; i < len(p.Lines) && p.choose(i); i++ {
+	}
+	return p.print(first, true)
+}
+
+// A cursor is a line's position and checksum, so that it finds its line again after the page has shifted.
+func (p *Pager) cursor(line int) string { return fmt.Sprintf("%d-%x", line, checksum(p.Lines[line])) }
+
+func checksum(l Line) uint16 { return uint16(crc32.ChecksumIEEE([]byte(l.Text))) }
+
+func (p *Pager) locate(cursor string) (int, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	var line int
+	var sum uint16
+	if _, err := fmt.Sscanf(cursor, "%d-%x", &line, &sum); err != nil || line < 0 {
+		return 0, wire.Errorf(wire.InvalidArgument, "cursor %s is not one that %s gave.", quote.String(cursor, 40), p.Tool)
+	}
+	const reach = 500
+	for distance := range reach {
+		for _, i := range []int{line + distance, line - distance} {
+			if i >= 0 && i < len(p.Lines) && checksum(p.Lines[i]) == sum {
+				return i, nil
+			}
+		}
+	}
+	return 0, wire.Errorf(wire.InvalidArgument, "cursor %s points at a line that the page no longer has, or was given for other arguments. Call %s without it.", quote.String(cursor, 40), p.Tool)
+}
+
+// Find prints the lines that hold some text, whatever its case, with their neighbours.
+func (p *Pager) Find(text, cursor string) (string, error) {
+	first, err := p.locate(cursor)
+	if err != nil {
+		return "", err
+	}
+	p.start()
+	wanted := strings.ToLower(quote.Line(text))
+	var matches []int
+	for i := first; i < len(p.Lines); i++ {
+		if strings.Contains(strings.ToLower(p.Lines[i].Bare()), wanted) {
+			matches = append(matches, i)
+		}
+	}
+	if len(matches) == 0 {
+		return fmt.Sprintf("[No line of %d has %s]", len(p.Lines), quote.String(text, 80)), nil
+	}
+	shown := 0
+	for ; shown < len(matches) && p.choose(matches[shown]); shown++ {
+		for i := max(0, matches[shown]-findContext); i < min(len(p.Lines), matches[shown]+findContext+1); i++ {
+			p.choose(i)
+		}
+	}
+	printed := p.print(first, false)
+	if shown < len(matches) {
+		printed += fmt.Sprintf("\n[%d more matches: add \"cursor\": %q]", len(matches)-shown, p.cursor(matches[shown]))
+	}
+	return printed, nil
+}
+
+// print writes the chosen lines, with a note for each gap from first on.
+func (p *Pager) print(first int, cursors bool) string {
+	var out []string
+	for i := 0; i < len(p.Lines); i++ {
+		if p.chosen[i] {
+			out = append(out, indent(p.Lines[i].Depth)+p.Lines[i].Print(p.Give))
+			continue
+		}
+		if i < first {
+			continue
+		}
+		gap := i
+		for i+1 < len(p.Lines) && !p.chosen[i+1] {
+			i++
+		}
+		if cursors {
+			out = append(out, fmt.Sprintf("[%d more lines: %s {\"cursor\": %q}]", i+1-gap, p.Tool, p.cursor(gap)))
+		} else if gap > first && i+1 < len(p.Lines) {
+			out = append(out, "[…]")
+		}
+	}
+	if len(p.Lines) == 0 {
+		return "[Nothing to see]"
+	}
+	return strings.Join(out, "\n")
+}

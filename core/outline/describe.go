@@ -1,0 +1,190 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+	"pi-browser/core/quote"
+)
+
+const (
+	maxName    = 300
+	maxValue   = 500
+	maxOptions = 12
+)
+
+// titled returns a word with a quoted name after it, if there is one.
+func titled(kind, name string) string {
+	if name == "" {
+		return kind
+	}
+	return kind + " " + quote.String(name, maxName)
+}
+
+// controlName falls back on what a person would go by when a control has no accessible name.
+func controlName(n *dom.Node) string {
+	if name := aria.Name(n); name != "" || isField(n) {
+		return cmp.Or(name, n.Attr("aria-placeholder"))
+	}
+	return cmp.Or(n.SeenText(), iconName(n))
+}
+
+func isField(n *dom.Node) bool {
+	role := n.Attr("role")
+	return n.Tag == "input" || n.Tag == "textarea" || n.Tag == "select" || n.Is(dom.Editable) || role == "combobox" || role == "textbox"
+}
+
+// iconName names an element that shows no text by the picture in it.
+func iconName(n *dom.Node) string {
+	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 8)] {
+		if name := cmp.Or(inner.Attr("aria-label"), inner.Attr("alt"), inner.Attr("title")); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// control returns the text for a control, with a refMark after its name.
+func control(n *dom.Node, kind, name string) string {
+	text := titled(kind, name) + refMark + states(n)
+	if name == "" {
+		text += hint(n)
+	}
+	if value := valueOf(n, name); value != "" {
+		text += ": " + quote.String(value, maxValue)
+		if length := utf8.RuneCountInString(value); length > maxValue {
+			text += fmt.Sprintf(" (%d characters)", length)
+		}
+	}
+	if n.Tag == "select" {
+		text += options(n)
+	}
+	return text
+}
+
+// hint is what the markup calls an element that has no name.
+func hint(n *dom.Node) string {
+	for _, attr := range []string{"name", "id", "data-testid", "class"} {
+		if value := n.Attr(attr); value != "" {
+			return " [" + attr + " " + quote.String(value, 40) + "]"
+		}
+	}
+	return ""
+}
+
+func states(n *dom.Node) string {
+	var text strings.Builder
+	add := func(holds bool, state string) {
+		if holds {
+			text.WriteString(" [" + state + "]")
+		}
+	}
+	switch kind := n.InputType(); kind {
+	case "date", "time", "datetime-local", "month", "week", "color", "file":
+		add(true, kind)
+	}
+	if len(n.Attrs) == 0 && n.Flags&(dom.Disabled|dom.Selected) == 0 && n.Tag != "summary" && !aria.Disabled(n) {
+		return ""
+	}
+	checked, expanded := aria.Checked(n), aria.Expanded(n)
+	add(checked == aria.True, "checked")
+	add(checked == aria.Mixed, "mixed")
+	add(aria.Pressed(n) == aria.True, "pressed")
+	add(aria.Selected(n) == aria.True, "selected")
+	add(expanded == aria.True, "expanded")
+	add(expanded == aria.False && n.Tag != "select", "collapsed")
+	add(aria.Disabled(n), "disabled")
+	add(aria.ReadOnly(n), "readonly")
+	add(n.Is(dom.Filled), "filled")
+	add(flagged(n, "aria-invalid"), "invalid")
+	add(flagged(n, "aria-current"), "current")
+	add(flagged(n, "aria-busy"), "busy")
+	return text.String()
+}
+
+func flagged(n *dom.Node, attr string) bool { return n.Attr(attr) != "" && n.Attr(attr) != "false" }
+
+// Value returns what a snapshot shows after a control's name.
+func Value(n *dom.Node) string { return valueOf(n, "") }
+
+// valueOf returns what a control holds or, for one named by a label, what it shows besides.
+func valueOf(n *dom.Node, name string) string {
+	switch kind := n.InputType(); {
+	case n.Is(dom.Secret), kind == "checkbox", kind == "radio", kind == "submit", kind == "button", kind == "reset", kind == "image":
+		return ""
+	case n.Tag == "select":
+		return strings.Join(optionLabels(n, true), ", ")
+	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
+		return n.Attr(dom.Value)
+	}
+	if value := cmp.Or(n.Attr("aria-valuetext"), n.Attr("aria-valuenow")); value != "" {
+		return value
+	}
+	if !isField(n) && !n.Has("aria-label") && !n.Has("aria-labelledby") {
+		return ""
+	}
+	if text := n.SeenText(); isField(n) || !strings.Contains(strings.ToLower(name), strings.ToLower(text)) {
+		return text
+	}
+	return ""
+}
+
+// OptionLabel returns what a select shows for an option.
+func OptionLabel(option *dom.Node) string {
+	var text strings.Builder
+	for _, inner := range option.Subtree() {
+		text.WriteString(inner.Text)
+	}
+	return cmp.Or(option.Attr("label"), dom.Squash(text.String()))
+}
+
+func optionLabels(list *dom.Node, onlySelected bool) []string {
+	var labels []string
+	for _, n := range list.Subtree() {
+		if n.Tag == "option" && (n.Is(dom.Selected) || !onlySelected && !n.Is(dom.Disabled) && !n.Has("hidden")) {
+			labels = append(labels, OptionLabel(n))
+		}
+	}
+	return labels
+}
+
+func options(list *dom.Node) string {
+	labels := optionLabels(list, false)
+	if len(labels) < 2 {
+		return ""
+	}
+	shown := make([]string, min(len(labels), maxOptions))
+	for i := range shown {
+		shown[i] = quote.Line(quote.Cut(labels[i], 60))
+	}
+	if more := len(labels) - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("%d more", more))
+	}
+	return " (options: " + strings.Join(shown, "; ") + ")"
+}
+
+// Kind returns the word that a snapshot uses for an element, or else its tag.
+func Kind(n *dom.Node) string {
+	role := aria.Role(n)
+	return cmp.Or(controlKind(n, role), role, handled(n), "<"+quote.Line(quote.Cut(n.Tag, 40))+">")
+}
+
+// Describe names any element in a few words, for a message. With a nil giver it has no ref.
+func Describe(n *dom.Node, give Giver) string {
+	name := aria.Name(n)
+	if name == "" && !isField(n) && !n.Is(dom.Partial) {
+		name = cmp.Or(n.SeenText(), iconName(n))
+	}
+	line := Line{Text: titled(Kind(n), quote.Cut(name, 80))}
+	if give != nil {
+		line.Text, line.Nodes = line.Text+refMark, []*dom.Node{n}
+	}
+	if name == "" || strings.HasPrefix(line.Text, "<") && n.Has("id") {
+		line.Text += hint(n)
+	}
+	return line.Print(give)
+}

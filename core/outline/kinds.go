@@ -1,0 +1,134 @@
+package outline
+
+import (
+	"strings"
+
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+)
+
+// Words for elements that have no role to go by.
+const (
+	clickable  = "clickable"
+	draggable  = "draggable"
+	scrollable = "scrollable"
+)
+
+// controlKind returns the word for an element that a person operates, or "" if it is none.
+func controlKind(n *dom.Node, role string) string {
+	switch role {
+	case "link", "button", "textbox", "searchbox", "checkbox", "radio", "switch", "slider", "spinbutton", "combobox",
+		"option", "menuitem", "menuitemcheckbox", "menuitemradio", "tab", "treeitem":
+		return role
+	}
+	switch {
+	case n.Tag == "select":
+		return "listbox"
+	case n.Tag == "summary", n.InputType() == "file":
+		return "button"
+	case n.Tag == "input", n.Tag == "textarea", isEditor(n):
+		return "textbox"
+	}
+	return ""
+}
+
+func isEditor(n *dom.Node) bool {
+	return n.Is(dom.Editable) && (n.Parent == nil || !n.Parent.Is(dom.Editable))
+}
+
+// containerKind returns the word for an element that a snapshot or locator can be scoped to, or "" if it is none.
+func containerKind(n *dom.Node, role string) string {
+	switch role {
+	case "table", "grid", "treegrid", "dialog", "alertdialog", "navigation", "main", "banner", "contentinfo", "complementary",
+		"search", "region", "tablist", "tabpanel", "menu", "menubar", "listbox", "tree", "radiogroup", "toolbar", "article", "log", "feed", "application":
+		return role
+	case "form", "group", "list":
+		if n.Tag != "details" && aria.Name(n) != "" {
+			return role
+		}
+	}
+	if n.Is(dom.ScrollsY) || n.Is(dom.ScrollsX) && n.Tag != "pre" && n.Tag != "code" {
+		return scrollable
+	}
+	return ""
+}
+
+// mediaKind returns the word for an element that shows something other than text, or "" if it is none.
+func mediaKind(n *dom.Node, role string) string {
+	switch {
+	case n.Tag == "canvas", n.Tag == "video", n.Tag == "audio", n.Tag == "embed", n.Tag == "object":
+		return n.Tag
+	case role == "img" && (n.Tag != "svg" || aria.Name(n) != ""), role == "progressbar", role == "meter":
+		return role
+	}
+	return ""
+}
+
+// shown reports whether a person can use a control. Styled checkboxes, uploads and pickers hide the real input behind what they draw.
+func shown(n *dom.Node) bool {
+	if n.Is(dom.Seen) && (n.Box.W > 1 && n.Box.H > 1 || n.SeenText() != "" || holdsSeen(n)) {
+		return true
+	}
+	if n.Tag != "input" && n.Tag != "select" && n.Tag != "textarea" || n.Attr("aria-hidden") == "true" {
+		return false
+	}
+	kind := n.InputType()
+	styled := kind == "checkbox" || kind == "radio" || kind == "file"
+	for _, label := range n.Labels() {
+		if styled && label.Is(dom.Seen) && (label.Box.W > 1 || label.SeenText() != "") {
+			return true
+		}
+	}
+	overlaid := styled || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
+	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
+}
+
+func holdsSeen(n *dom.Node) bool {
+	for _, inner := range n.Subtree()[1:] {
+		if inner.Is(dom.Seen) && inner.Box.W > 1 && inner.Box.H > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// handled returns the word for a plain element that a script makes respond to the pointer, or "" if it is none.
+func handled(n *dom.Node) string {
+	switch {
+	case !n.Is(dom.Seen) || n.Parent == nil || n.Tag == "body" || n.Tag == "label" && n.Control() != nil:
+		return ""
+	case n.Attr("draggable") == "true":
+		return draggable
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens):
+		return clickable
+	}
+	return ""
+}
+
+// delegatesTo returns the items of a list that takes their clicks with one listener, or nil if n is no such list.
+func delegatesTo(n *dom.Node) []*dom.Node {
+	if n.Is(dom.Pointer) || n.Tag == "tr" || n.Tag == "li" {
+		return nil
+	}
+	for {
+		var items []*dom.Node
+		for _, child := range n.Children {
+			if child.IsText() && strings.TrimSpace(child.Text) != "" {
+				return nil
+			} else if !child.IsText() && child.Is(dom.Seen) && child.Tag != "thead" && child.Tag != "caption" {
+				items = append(items, child)
+			}
+		}
+		if len(items) == 1 {
+			n = items[0]
+			continue
+		}
+		for _, item := range items {
+			first, _, _ := strings.Cut(items[0].Attr("class"), " ")
+			if item.Tag != items[0].Tag || !strings.HasPrefix(item.Attr("class"), first) || item.Tag == "td" {
+				return nil
+			}
+		}
+		return items
+	}
+}

@@ -1,0 +1,107 @@
+// Package outline turns a page into the indented text of a snapshot, and cuts that to a budget.
+package outline
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/dom"
+)
+
+// Deeper lines are indented no further.
+const maxIndent = 12
+
+// refMark stands in a line's text where a ref goes. Text from a page never holds a control character.
+const refMark = "\x00"
+
+// Line is one line of an outline. Its elements get their refs only if it is printed, which keeps the numbers short.
+type Line struct {
+	Depth  int
+	Text   string
+	Nodes  []*dom.Node // one for each refMark
+	InView bool
+
+	opens   bool // the deeper lines that follow belong to it
+	heading bool
+}
+
+// Giver gives an element its ref.
+type Giver func(*dom.Node) int
+
+// Bare returns the line without its refs.
+func (l Line) Bare() string { return strings.ReplaceAll(l.Text, refMark, "") }
+
+// Print returns the line with its refs, without indentation.
+func (l Line) Print(give Giver) string {
+	if len(l.Nodes) == 0 {
+		return l.Text
+	}
+	var text strings.Builder
+	for i, piece := range strings.Split(l.Text, refMark) {
+		if i > 0 {
+			text.WriteString(" [e" + strconv.Itoa(give(l.Nodes[i-1])) + "]")
+		}
+		text.WriteString(piece)
+	}
+	return text.String()
+}
+
+func indent(depth int) string { return strings.Repeat("  ", min(depth, maxIndent)) }
+
+// cost is at least the length of the printed line.
+func (l Line) cost() int {
+	const refLength = len(" [e123456]")
+	return 2*min(l.Depth, maxIndent) + utf8.RuneCountInString(l.Text) + len(l.Nodes)*(refLength-len(refMark)) + 1
+}
+
+// Interactive keeps the lines that have a ref, and the headings that say where they are.
+func Interactive(lines []Line) []Line {
+	var kept []Line
+	for _, l := range lines {
+		if len(l.Nodes) > 0 || l.heading {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// join makes one line of several.
+func join(lines []Line, separator string) Line {
+	if len(lines) == 1 {
+		return lines[0]
+	}
+	var joined Line
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.Text
+		joined.Depth, joined.Nodes = l.Depth, append(joined.Nodes, l.Nodes...)
+		joined.InView, joined.heading = joined.InView || l.InView, joined.heading || l.heading
+	}
+	joined.Text = strings.Join(texts, separator)
+	return joined
+}
+
+// fitsOneLine reports whether lines are flat, and together no longer than limit.
+func fitsOneLine(lines []Line, limit int) bool {
+	for _, l := range lines {
+		if limit -= len(l.Text) + 3; limit < 0 || l.opens || l.Depth != lines[0].Depth {
+			return false
+		}
+	}
+	return true
+}
+
+// Operable yields the elements that have a ref to be acted on by, as against one to be scoped to.
+func Operable(lines []Line) iter.Seq[*dom.Node] {
+	return func(yield func(*dom.Node) bool) {
+		for _, l := range lines {
+			for _, n := range l.Nodes {
+				if (!l.opens || handled(n) != "") && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package page
+
+import (
+	"errors"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/probe"
+	"pi-browser/core/wire"
+)
+
+// ErrCrashed is why a page ends when its renderer dies.
+var ErrCrashed = wire.Errorf(wire.CDPError, "The tab crashed. Use browser_reload or browser_navigate to bring it back.")
+
+// handler takes in one kind of event from a session. It runs with the page's lock held.
+type handler func(p *Page, child string, body []byte)
+
+func on[E any](take func(p *Page, child string, event E)) handler {
+	return func(p *Page, child string, body []byte) {
+		var event E
+		if wire.ParseJSON(body, &event) == nil {
+			take(p, child, event)
+		}
+	}
+}
+
+var handlers = map[string]handler{
+	page.FrameAttached.Method:            on((*Page).onFrameAttached),
+	page.FrameDetached.Method:            on((*Page).onFrameDetached),
+	page.FrameNavigated.Method:           on((*Page).onFrameNavigated),
+	page.FrameRequestedNavigation.Method: on((*Page).onNavigationRequested),
+	page.FrameStartedNavigating.Method:   on((*Page).onNavigationStarted),
+	page.NavigatedWithinDocument.Method:  on((*Page).onNavigatedWithinDocument),
+	page.FrameStoppedLoading.Method:      on((*Page).onStoppedLoading),
+	page.DomContentEventFired.Method:     on((*Page).onContentLoaded),
+	page.LoadEventFired.Method:           on((*Page).onLoaded),
+	page.JavascriptDialogOpening.Method:  on((*Page).onDialogOpening),
+	page.JavascriptDialogClosed.Method:   on((*Page).onDialogClosed),
+	page.WindowOpen.Method:               on((*Page).onWindowOpen),
+	page.FileChooserOpened.Method:        on((*Page).onFileChooser),
+	"Page.downloadWillBegin":             on((*Page).onDownload),
+	"Network.requestWillBeSent":          on((*Page).onRequest),
+	"Network.responseReceived":           on((*Page).onResponse),
+	"Network.loadingFinished":            on((*Page).onRequestOver),
+	"Network.loadingFailed":              on((*Page).onRequestOver),
+	target.DetachedFromTarget.Method:     on((*Page).onTargetDetached),
+}
+
+// Notice takes in a CDP event from the tab. It never waits for the browser.
+func (p *Page) Notice(f wire.Frame) {
+	switch f.Method {
+	case "Inspector.targetCrashed":
+		if f.Child == "" {
+			p.End(ErrCrashed)
+		}
+	case target.AttachedToTarget.Method:
+		var attached target.EventAttachedToTarget
+		if wire.ParseJSON(f.Body, &attached) == nil && attached.TargetInfo != nil && attached.TargetInfo.Type == "iframe" {
+			p.watchChild(f.Child, attached)
+		}
+	}
+	p.update(func() {
+		if take := handlers[f.Method]; take != nil {
+			take(p, f.Child, f.Body)
+		}
+		p.recorder.note(f)
+		for t := range p.taps {
+			if t.method == f.Method && t.child == f.Child && len(t.events) < cap(t.events) {
+				t.events <- f.Body
+			}
+		}
+	})
+}
+
+func (p *Page) onTargetDetached(_ string, e target.EventDetachedFromTarget) {
+	child := string(e.SessionID)
+	p.interrupt(probe.ErrGone, func(w *waiter) bool { return w.child == child })
+	for id, f := range p.frames {
+		if f.child == child {
+			delete(p.frames, id)
+		}
+	}
+	p.requests.drop(func(r *Request) bool { return r.child == child })
+}
+
+// Crashed reports whether the page ended because its renderer died.
+func (p *Page) Crashed() bool { return errors.Is(p.Ended(), ErrCrashed) }

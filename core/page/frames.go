@@ -1,0 +1,204 @@
+package page
+
+import (
+	"context"
+	"sync"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdpdom "github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/dom"
+	"pi-browser/core/port"
+	"pi-browser/core/probe"
+)
+
+// Frame is one document of one frame: a navigation puts a new Frame in its place.
+type Frame struct {
+	ID cdp.FrameID
+
+	page   *Page
+	parent cdp.FrameID
+	child  string // the session that serves it
+	loader cdp.LoaderID
+
+	mu      sync.Mutex
+	probe   *probe.Probe
+	owner   cdp.BackendNodeID
+	painted bool
+}
+
+// setFrame records a frame's document. The lock must be held.
+func (p *Page) setFrame(child string, id, parent cdp.FrameID, loader cdp.LoaderID) *Frame {
+	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader}
+	if earlier := p.frames[id]; earlier != nil && parent == "" {
+		f.parent = earlier.parent
+	}
+	p.frames[id] = f
+	if f.parent == "" && child == "" {
+		p.main = f
+	}
+	return f
+}
+
+// addFrames takes in a session's frames, except those of which an event has told more recently.
+func (p *Page) addFrames(child string, tree *page.FrameTree) {
+	frame := tree.Frame
+	if known := p.frames[frame.ID]; known == nil || known.parent == "" && known != p.main {
+		if p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID) == p.main {
+			p.loading.URL, p.loading.Document, p.loading.Stage = frame.URL+frame.URLFragment, string(frame.LoaderID), Unknown
+		}
+	}
+	for _, inner := range tree.ChildFrames {
+		p.addFrames(child, inner)
+	}
+}
+
+func (p *Page) watchChild(parentSession string, attached target.EventAttachedToTarget) {
+	session := Session{p, string(attached.SessionID)}
+	p.update(func() {
+		f := p.setFrame(session.child, cdp.FrameID(attached.TargetInfo.TargetID), attached.TargetInfo.ParentFrameID, "")
+		// The parent's session never hears that the frame's document has finished loading.
+		p.requests.drop(func(r *Request) bool { return r.frame == f.ID && r.child == parentSession })
+	})
+	awaitFrames := session.watch()
+	go func() { _ = awaitFrames() }() // a frame that fails here has gone
+}
+
+func (p *Page) onFrameAttached(child string, e page.EventFrameAttached) {
+	p.setFrame(child, e.FrameID, e.ParentFrameID, "")
+}
+
+func (p *Page) onFrameDetached(child string, e page.EventFrameDetached) {
+	// A frame that moves to another process is detached from one session and attached to another, in either order.
+	if f := p.frames[e.FrameID]; f != nil && f.child == child && e.Reason != page.FrameDetachedReasonSwap {
+		delete(p.frames, e.FrameID)
+		p.requests.drop(func(r *Request) bool { return r.frame == e.FrameID })
+	}
+}
+
+func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
+	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
+	p.requests.drop(func(r *Request) bool { return r.loader != f.loader && (f == p.main || r.frame == f.ID) })
+	if f != p.main {
+		p.loading.FrameCommits++
+		return
+	}
+	for id, other := range p.frames {
+		if other != f && other.child == "" {
+			delete(p.frames, id)
+		}
+	}
+	p.onCommitted(e)
+	if e.Type == page.NavigationTypeBackForwardCacheRestore {
+		// A restored page's frames are not announced again.
+		go func() { _ = p.Session().watch()() }()
+	}
+}
+
+// Main returns the top frame. Ready must have succeeded.
+func (p *Page) Main() *Frame {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.main
+}
+
+// Frame returns the frame with that id, or nil.
+func (p *Page) Frame(id string) *Frame {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.frames[cdp.FrameID(id)]
+}
+
+// HasFrames reports whether the page has any frame but the top one.
+func (p *Page) HasFrames() bool { return len(p.Main().children()) > 0 }
+
+// Parent returns the frame that embeds f, or nil.
+func (f *Frame) Parent() *Frame { return f.page.Frame(string(f.parent)) }
+
+// IsTop reports whether f is the page's top frame.
+func (f *Frame) IsTop() bool { return f.parent == "" }
+
+func (f *Frame) children() []*Frame {
+	f.page.mu.Lock()
+	defer f.page.mu.Unlock()
+	var children []*Frame
+	for _, other := range f.page.frames {
+		if other.parent == f.ID {
+			children = append(children, other)
+		}
+	}
+	return children
+}
+
+// Session returns the session that serves the frame.
+func (f *Frame) Session() Session { return Session{f.page, f.child} }
+
+// Probe returns the frame's probe, and installs it on first use.
+func (f *Frame) Probe(ctx context.Context) (*probe.Probe, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.probe == nil || f.probe.Gone() {
+		installed, err := probe.Install(ctx, f.Session(), f.ID)
+		if err != nil {
+			return nil, err
+		}
+		f.probe = installed
+	}
+	return f.probe, nil
+}
+
+// Painted waits until the frame's document has been drawn once. Input that comes earlier is silently dropped.
+func (f *Frame) Painted(ctx context.Context) error {
+	p, err := f.Probe(ctx)
+	if err != nil {
+		return err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.painted {
+		err = p.Painted(ctx)
+		f.painted = err == nil
+	}
+	return err
+}
+
+// ownerNode returns CDP's name for the element that embeds f.
+func (f *Frame) ownerNode(ctx context.Context, parent *Frame) (cdp.BackendNodeID, error) {
+	f.mu.Lock()
+	owner := f.owner
+	f.mu.Unlock()
+	if owner != 0 {
+		return owner, nil
+	}
+	found, err := cdp.Call(ctx, parent.Session(), cdpdom.GetFrameOwner, cdpdom.GetFrameOwnerParams{FrameID: f.ID})
+	if port.Refused(err) {
+		return 0, probe.ErrGone
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.owner = found.BackendNodeID
+	return f.owner, err
+}
+
+// Owner returns the frame that embeds f, and the frame element there.
+func (f *Frame) Owner(ctx context.Context) (*Frame, dom.ID, error) {
+	parent := f.Parent()
+	if parent == nil {
+		return nil, 0, probe.ErrGone
+	}
+	node, err := f.ownerNode(ctx, parent)
+	if err != nil {
+		return nil, 0, err
+	}
+	p, err := parent.Probe(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	ids, err := p.Adopt(ctx, []cdp.BackendNodeID{node})
+	if err != nil {
+		return nil, 0, err
+	}
+	return parent, ids[0], nil
+}

@@ -1,0 +1,198 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"pi-browser/core/probe"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// Stage is how far a document has loaded.
+type Stage int
+
+// The stages, in order. Unknown is that of a document that was there before the debugger.
+const (
+	Unknown Stage = iota
+	Committed
+	ContentLoaded
+	Loaded
+	NetworkIdle
+)
+
+// networkQuiet is how long no request may be open for the network to count as idle.
+const networkQuiet = 500 * time.Millisecond
+
+// Loading is the state of the top frame.
+type Loading struct {
+	Document string // identifies the document, from one attachment to the next too
+	URL      string
+	Stage    Stage
+	Status   int    // of the document's response, if that was seen
+	Failure  string // why the browser shows its error page
+	Pending  string // the address of a navigation that has not committed
+
+	Outcomes     int // how many navigations have committed or come to nothing
+	FrameCommits int // how many documents its frames have loaded
+}
+
+// Loading returns the state of the top frame.
+func (p *Page) Loading() Loading {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.loading
+}
+
+func (p *Page) isMain(id cdp.FrameID) bool { return p.main != nil && p.main.ID == id }
+
+func (p *Page) onNavigationRequested(_ string, e page.EventFrameRequestedNavigation) {
+	switch {
+	case e.Disposition == page.ClientNavigationDispositionNewTab || e.Disposition == page.ClientNavigationDispositionNewWindow:
+		p.sideline.WindowsAsked++
+	case e.Disposition == page.ClientNavigationDispositionCurrentTab && p.isMain(e.FrameID):
+		p.loading.Pending, p.navigating = e.URL, false
+	}
+}
+
+func (p *Page) onNavigationStarted(_ string, e page.EventFrameStartedNavigating) {
+	if p.isMain(e.FrameID) {
+		p.loading.Pending, p.navigating = e.URL, true
+	}
+}
+
+func (p *Page) onCommitted(e page.EventFrameNavigated) {
+	l := &p.loading
+	l.Document, l.URL, l.Stage, l.Pending = string(e.Frame.LoaderID), e.Frame.URL+e.Frame.URLFragment, Committed, ""
+	l.Status, l.Failure = p.requests.outcomeOf(e.Frame.LoaderID)
+	if e.Frame.UnreachableURL == "" {
+		l.Failure = ""
+	} else if l.URL = e.Frame.UnreachableURL; l.Failure == "" {
+		l.Failure = "the browser shows its error page"
+	}
+	if e.Type == page.NavigationTypeBackForwardCacheRestore {
+		l.Stage = Loaded
+	}
+	l.Outcomes++
+}
+
+func (p *Page) onNavigatedWithinDocument(_ string, e page.EventNavigatedWithinDocument) {
+	if !p.isMain(e.FrameID) {
+		return
+	}
+	// A page may rewrite its address while a real navigation is on its way.
+	if p.loading.URL = e.URL; p.loading.Pending == "" || p.loading.Pending == e.URL {
+		p.loading.Pending = ""
+		p.loading.Outcomes++
+	}
+}
+
+// onStoppedLoading also ends a navigation that brought no document: a download, a 204, a refused beforeunload.
+func (p *Page) onStoppedLoading(_ string, e page.EventFrameStoppedLoading) {
+	if p.isMain(e.FrameID) {
+		if p.loading.Pending != "" && p.navigating {
+			p.abandonNavigation()
+		}
+		p.loading.Stage = Loaded
+	}
+}
+
+func (p *Page) abandonNavigation() {
+	p.loading.Pending = ""
+	p.loading.Outcomes++
+}
+
+func (p *Page) onContentLoaded(child string, _ struct{}) {
+	if child == "" {
+		p.loading.Stage = max(p.loading.Stage, ContentLoaded)
+	}
+}
+
+func (p *Page) onLoaded(child string, _ struct{}) {
+	if child == "" {
+		p.loading.Stage = Loaded
+	}
+}
+
+func stillLoading(url string) error {
+	return wire.Errorf(wire.Timeout, "The tab is still loading %s. Wait with browser_wait {\"loadState\": \"load\"}, or navigate elsewhere.", quote.URL(url))
+}
+
+// AwaitStage waits until no navigation is pending and the document has reached stage, and reports whether it has.
+func (p *Page) AwaitStage(ctx context.Context, stage Stage, deadline time.Time) (bool, error) {
+	if err := p.learnStage(ctx); err != nil {
+		return false, err
+	}
+	// A navigation that the page asked for but the browser never started, such as to mailto:, has no event to end it.
+	started, err := p.Await(ctx, earlier(deadline, time.Second), func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.loading.Pending == "" || p.navigating
+	})
+	if err == nil && !started && time.Now().Before(deadline) {
+		p.update(p.abandonNavigation)
+	}
+	reached, err := p.Await(ctx, deadline, func() bool {
+		l := p.Loading()
+		return l.Pending == "" && l.Stage >= min(stage, Loaded)
+	})
+	if !reached || stage < NetworkIdle {
+		return reached, err
+	}
+	for {
+		if idle, err := p.Await(ctx, deadline, p.networkIdle); !idle {
+			return false, err
+		}
+		quietUntil := time.Now().Add(networkQuiet)
+		if busy, err := p.Await(ctx, quietUntil, func() bool { return !p.networkIdle() }); !busy {
+			return err == nil, err
+		} else if time.Now().After(deadline) {
+			return false, nil
+		}
+	}
+}
+
+// earlier returns the deadline, or the time after d if that comes first.
+func earlier(deadline time.Time, d time.Duration) time.Time {
+	if soon := time.Now().Add(d); soon.Before(deadline) {
+		return soon
+	}
+	return deadline
+}
+
+// AwaitUsable waits for a document's content, and then a little for its load event, which one slow image can hold up for long.
+func (p *Page) AwaitUsable(ctx context.Context, deadline time.Time) (bool, error) {
+	if reached, err := p.AwaitStage(ctx, ContentLoaded, deadline); !reached {
+		return false, err
+	}
+	if loaded, err := p.AwaitStage(ctx, Loaded, earlier(deadline, 3*time.Second)); loaded || err != nil {
+		return loaded, err
+	}
+	return p.AwaitStage(ctx, ContentLoaded, deadline) // it may have redirected meanwhile
+}
+
+// learnStage asks a document that loaded before the debugger came how far it got.
+func (p *Page) learnStage(ctx context.Context) error {
+	if l := p.Loading(); l.Stage != Unknown || l.Pending != "" {
+		return nil
+	}
+	own, err := p.Main().Probe(ctx)
+	var viewport probe.Viewport
+	if err == nil {
+		viewport, err = own.Viewport(ctx)
+	}
+	if errors.Is(err, probe.ErrGone) {
+		return nil // the new document's events will tell
+	}
+	stage := map[string]Stage{"loading": Committed, "interactive": ContentLoaded, "complete": Loaded}[viewport.ReadyState]
+	p.update(func() {
+		if p.loading.Stage == Unknown {
+			p.loading.Stage = stage
+		}
+	})
+	return err
+}

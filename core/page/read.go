@@ -1,0 +1,90 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"pi-browser/core/dom"
+	"pi-browser/core/probe"
+)
+
+const (
+	maxFrameDepth = 12
+	// A frame of another site runs apart from its page, and a stuck one must not hold up the rest.
+	framePatience = 4 * time.Second
+)
+
+// Read reads the frame's own document.
+func (f *Frame) Read(ctx context.Context, narrowing probe.Narrowing) (*dom.Document, error) {
+	p, err := f.Probe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := p.Read(ctx, narrowing)
+	if err == nil {
+		doc.Frame = string(f.ID)
+	}
+	return doc, err
+}
+
+// Children returns the frames that f embeds, by their frame elements.
+func (f *Frame) Children(ctx context.Context) (map[dom.ID]*Frame, error) {
+	children := map[dom.ID]*Frame{}
+	for _, child := range f.children() {
+		if _, owner, err := child.Owner(ctx); err == nil {
+			children[owner] = child
+		} else if !errors.Is(err, probe.ErrGone) {
+			return nil, err
+		}
+	}
+	return children, nil
+}
+
+// ReadAll reads the frame's document and, as dom.Node.Content, those of the frames a person can see in it.
+func (f *Frame) ReadAll(ctx context.Context) (*dom.Document, error) { return f.readAll(ctx, 0) }
+
+func (f *Frame) readAll(ctx context.Context, depth int) (*dom.Document, error) {
+	doc, err := f.Read(ctx, probe.Narrowing{})
+	if err != nil || depth == maxFrameDepth {
+		return doc, err
+	}
+	children, err := f.Children(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var reads sync.WaitGroup
+	for id, child := range children {
+		owner := doc.Element(id)
+		if owner == nil || !owner.Is(dom.Seen) || owner.Box.W < 3 || owner.Box.H < 3 {
+			continue
+		}
+		reads.Go(func() {
+			ctx, cancel := context.WithTimeout(ctx, framePatience)
+			defer cancel()
+			// A frame that cannot be read is left without Content, and shown as such.
+			if content, err := child.readAll(ctx, depth+1); err == nil {
+				owner.Content, content.Owner = content, owner
+			}
+		})
+	}
+	reads.Wait()
+	return doc, context.Cause(ctx)
+}
+
+// ReadAll reads the whole page. If the document is replaced meanwhile, it reads the new one.
+func (p *Page) ReadAll(ctx context.Context) (doc *dom.Document, document string, err error) {
+	for range 10 {
+		main := p.Main()
+		if doc, err = main.ReadAll(ctx); err == nil && p.Main() == main {
+			return doc, string(main.loader), nil
+		} else if err != nil && !errors.Is(err, probe.ErrGone) {
+			return nil, "", err
+		}
+		if _, err := p.Await(ctx, time.Now().Add(200*time.Millisecond), func() bool { return p.Main() != main }); err != nil {
+			return nil, "", err
+		}
+	}
+	return nil, "", stillLoading(p.Loading().URL)
+}

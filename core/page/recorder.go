@@ -1,0 +1,85 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/wire"
+)
+
+const (
+	maxRecorded      = 1000
+	maxRecordedBytes = 4 << 20
+)
+
+// Event is a CDP event that a session subscribed to.
+type Event struct {
+	Method string       `json:"method"`
+	Params wire.RawJSON `json:"params"`
+}
+
+// recorder buffers the latest events of the kinds that were asked for.
+type recorder struct {
+	patterns []string
+	events   []Event
+	bytes    int
+	dropped  int
+}
+
+func matchesAny(patterns []string, method string) bool {
+	domain, _, _ := strings.Cut(method, ".")
+	return slices.Contains(patterns, method) || slices.Contains(patterns, domain+".*")
+}
+
+func (r *recorder) note(f wire.Frame) {
+	if len(r.patterns) == 0 || !matchesAny(r.patterns, f.Method) {
+		return
+	}
+	r.events, r.bytes = append(r.events, Event{f.Method, f.Body}), r.bytes+len(f.Body)
+	for len(r.events) > maxRecorded || r.bytes > maxRecordedBytes {
+		r.bytes -= len(r.events[0].Params)
+		r.events[0] = Event{}
+		r.events = r.events[1:]
+		r.dropped++
+	}
+}
+
+// Record starts buffering events by their names, or by domain as in "Network.*".
+func (p *Page) Record(patterns []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.recorder.patterns = slices.Compact(slices.Sorted(slices.Values(append(p.recorder.patterns, patterns...))))
+}
+
+// Recording reports whether any events are being buffered.
+func (p *Page) Recording() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.recorder.patterns) > 0
+}
+
+// TakeRecorded removes and returns the buffered events that match, and how many were lost for lack of room.
+func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	r := &p.recorder
+	r.events = slices.DeleteFunc(r.events, func(e Event) bool {
+		if !matchesAny(patterns, e.Method) {
+			return false
+		}
+		taken, r.bytes = append(taken, e), r.bytes-len(e.Params)
+		return true
+	})
+	dropped, r.dropped = r.dropped, 0
+	return taken, dropped
+}
+
+// Restore turns on again what a raw command may have turned off, and later tools rely on.
+func (p *Page) Restore(method string) {
+	switch method {
+	case "Page.disable", "Network.disable", "Page.stopScreencast", "Emulation.setFocusEmulationEnabled":
+		p.Session().keepAwake()
+		awaitFrames := p.Session().watch()
+		go func() { _ = awaitFrames() }() // the next command reports a page that has gone
+	}
+}

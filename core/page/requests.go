@@ -1,0 +1,183 @@
+package page
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+)
+
+const (
+	keptRequests = 500
+	// An address that the page fetched by itself this recently is being polled.
+	pollingWithin = 15 * time.Second
+	// Chrome does not report the end of a body that the page never reads, and a stream has none.
+	bodyPatience = 300 * time.Millisecond
+)
+
+// Request is one request of the page.
+type Request struct {
+	Method, URL string
+	Status      int
+	Failure     string
+
+	id       string
+	kind     string
+	child    string
+	frame    cdp.FrameID
+	loader   cdp.LoaderID
+	action   int // the action during which it began, or 0
+	polled   bool
+	began    time.Time
+	answered time.Time
+	over     bool
+}
+
+// requests are the latest ones, oldest first.
+type requests struct {
+	log     []*Request
+	actions int
+	acting  bool
+}
+
+func (rs *requests) find(id string) *Request {
+	for _, r := range slices.Backward(rs.log) {
+		if r.id == id {
+			return r
+		}
+	}
+	return nil
+}
+
+// drop gives up on requests whose end will never be reported.
+func (rs *requests) drop(matches func(*Request) bool) {
+	for _, r := range rs.log {
+		r.over = r.over || matches(r)
+	}
+}
+
+// outcomeOf tells how the request for a document ended. It shares its id with the loader.
+func (rs *requests) outcomeOf(loader cdp.LoaderID) (status int, failure string) {
+	if r := rs.find(string(loader)); r != nil {
+		return r.Status, r.Failure
+	}
+	return 0, ""
+}
+
+func (r *Request) endpoint() string {
+	address, _, _ := strings.Cut(r.URL, "?")
+	return address
+}
+
+// These events are frequent and large, so only what is used of them is decoded.
+type requestEvent struct {
+	ID      string       `json:"requestId"`
+	Loader  cdp.LoaderID `json:"loaderId"`
+	Frame   cdp.FrameID  `json:"frameId"`
+	Kind    string       `json:"type"`
+	Request struct {
+		Method string `json:"method"`
+		URL    string `json:"url"`
+	} `json:"request"`
+	Response struct {
+		Status int `json:"status"`
+	} `json:"response"`
+	Failure  string `json:"errorText"`
+	Canceled bool   `json:"canceled"`
+}
+
+func (p *Page) onRequest(child string, e requestEvent) {
+	rs := &p.requests
+	if redirected := rs.find(e.ID); redirected != nil {
+		redirected.Method, redirected.URL = e.Request.Method, e.Request.URL
+		return
+	}
+	// A worker's script is reported to the worker from here on, and has no loader.
+	if e.Loader == "" || strings.HasPrefix(e.Request.URL, "data:") {
+		return
+	}
+	r := &Request{Method: e.Request.Method, URL: e.Request.URL, id: e.ID, kind: e.Kind, child: child, frame: e.Frame, loader: e.Loader, began: time.Now()}
+	if rs.acting {
+		r.action = rs.actions
+		r.polled = rs.isPolling(r)
+	}
+	if len(rs.log) == keptRequests {
+		rs.log = slices.Delete(rs.log, 0, keptRequests/4)
+	}
+	rs.log = append(rs.log, r)
+}
+
+// isPolling reports whether r repeats what the page keeps doing by itself: between actions, or over and over within this one.
+func (rs *requests) isPolling(r *Request) bool {
+	unasked, repeats := 0, 0
+	for _, earlier := range rs.log {
+		if earlier.loader != r.loader || earlier.Method != r.Method || earlier.endpoint() != r.endpoint() {
+			continue
+		}
+		switch {
+		case earlier.action == r.action && earlier.over:
+			repeats++
+		case earlier.polled, earlier.action == 0 && time.Since(earlier.began) < pollingWithin:
+			unasked++
+		case earlier.action != r.action && earlier.over && time.Since(earlier.answered) < 50*time.Millisecond && earlier.answered.Sub(earlier.began) > 2*time.Second:
+			return true // a long poll, renewed
+		}
+	}
+	return unasked >= 2 || repeats >= 2
+}
+
+func (p *Page) onResponse(_ string, e requestEvent) {
+	if r := p.requests.find(e.ID); r != nil {
+		r.Status, r.answered = e.Response.Status, time.Now()
+	}
+}
+
+func (p *Page) onRequestOver(_ string, e requestEvent) {
+	if r := p.requests.find(e.ID); r != nil {
+		if r.over = true; !e.Canceled {
+			r.Failure = e.Failure
+		}
+	}
+}
+
+func (p *Page) networkIdle() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return !slices.ContainsFunc(p.requests.log, func(r *Request) bool {
+		return !r.over && r.kind != "EventSource" && (r.answered.IsZero() || r.kind != "Fetch")
+	})
+}
+
+// Work sums up the requests that the running action started and that can change what the page shows.
+type Work struct {
+	Started int
+	Open    []Request // not yet answered
+	Failed  []Request
+	// Draining is when the bodies of the answered ones count as having arrived, if some have not.
+	Draining time.Time
+}
+
+// Work returns the state of the running action's requests.
+func (p *Page) Work() Work {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var work Work
+	for _, r := range p.requests.log {
+		matters := r.kind == "XHR" || r.kind == "Fetch" || r.kind == "Script" || r.kind == "Stylesheet" || r.kind == "Document" && !p.isMain(r.frame)
+		if r.action != p.requests.actions || r.polled || !matters {
+			continue
+		}
+		work.Started++
+		switch drained := r.answered.Add(bodyPatience); {
+		case r.Failure != "" || r.Status >= 400:
+			work.Failed = append(work.Failed, *r)
+		case r.over:
+		case r.answered.IsZero():
+			work.Open = append(work.Open, *r)
+		case time.Now().Before(drained):
+			work.Draining = drained
+		}
+	}
+	return work
+}

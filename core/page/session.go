@@ -1,0 +1,169 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+// Session is the cdp.Session of a tab, or of a cross-site frame within it. Its commands never
+// hang: they fail when a dialog opens, when the frame or page goes, and when patience runs out.
+type Session struct {
+	page  *Page
+	child string
+}
+
+// waiter is a command that has not been answered yet.
+type waiter struct {
+	child         string
+	throughDialog bool
+	cancel        context.CancelCauseFunc
+}
+
+// Session returns the session of the tab itself.
+func (p *Page) Session() Session { return Session{page: p} }
+
+// interrupt fails the waiting commands that match. The lock must be held.
+func (p *Page) interrupt(cause error, matches func(*waiter) bool) {
+	for w := range p.waiting {
+		if matches(w) {
+			w.cancel(cause)
+		}
+	}
+}
+
+// The browser answers these itself, so they work while a dialog blocks the page.
+var throughDialog = map[string]bool{
+	page.CommandHandleJavaScriptDialog: true, page.CommandGetNavigationHistory: true, "Target.closeTarget": true,
+}
+
+// Call implements cdp.Session.
+func (s Session) Call(ctx context.Context, method string, params, result any) error {
+	return s.Start(ctx, method, params)(ctx, result)
+}
+
+// Start sends a command without waiting, so that several can be under way in a known order.
+func (s Session) Start(ctx context.Context, method string, params any) port.Await {
+	w := &waiter{child: s.child, throughDialog: throughDialog[method]}
+	s.page.mu.Lock()
+	err, patience := s.page.obstacleFor(w), s.page.patience
+	s.page.mu.Unlock()
+	if err == nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		return func(context.Context, any) error { return err }
+	}
+	await := s.start(method, params)
+	return func(ctx context.Context, result any) error {
+		ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrUnresponsive)
+		defer cancel()
+		return s.await(ctx, await, result, w)
+	}
+}
+
+// Post sends a command whose answer does not matter.
+func (s Session) Post(method string, params any) {
+	if s.page.Ended() == nil {
+		s.page.port.Post(s.frame(method, params))
+	}
+}
+
+func (s Session) frame(method string, params any) wire.Frame {
+	return wire.Frame{Kind: wire.KindCDP, Tab: s.page.TabID, Child: s.child, Method: method, Body: wire.JSON(params)}
+}
+
+func (s Session) start(method string, params any) port.Await {
+	return s.page.port.Start(s.frame(method, params))
+}
+
+func (p *Page) obstacleFor(w *waiter) error {
+	if w.throughDialog {
+		return p.ended
+	}
+	return p.obstacle()
+}
+
+func (s Session) await(ctx context.Context, await port.Await, result any, w *waiter) error {
+	p := s.page
+	ctx, w.cancel = context.WithCancelCause(ctx)
+	defer w.cancel(nil)
+	p.mu.Lock()
+	p.waiting[w] = true
+	if err := p.obstacleFor(w); err != nil {
+		w.cancel(err)
+	}
+	p.mu.Unlock()
+	err := await(ctx, result)
+	p.mu.Lock()
+	delete(p.waiting, w)
+	p.mu.Unlock()
+	if port.Refused(err) {
+		return p.explain(err)
+	}
+	return err
+}
+
+// ErrDetached is why a page ends when the browser takes the debugger away.
+var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the debugger during the call: the tab closed, or went to a page that cannot be debugged, such as a PDF. Look at the tab before you retry.")
+
+// explain unwraps the reason from the JSON that chrome.debugger puts it in, and notices a lost attachment.
+func (p *Page) explain(refusal error) error {
+	reason := refusal.Error()
+	var wrapped struct {
+		Message string `json:"message"`
+		Data    string `json:"data"`
+	}
+	if wire.ParseJSON([]byte(reason), &wrapped) == nil && wrapped.Message != "" {
+		return port.HostError(strings.TrimSuffix(wrapped.Message+": "+wrapped.Data, ": "))
+	}
+	for _, lost := range []string{"Debugger is not attached", "Detached while handling", "No tab with given id", "Cannot access a chrome"} {
+		if strings.Contains(reason, lost) {
+			p.End(ErrDetached)
+			return p.Ended()
+		}
+	}
+	return refusal
+}
+
+// Unstick ends the running script if the page does not answer within a second.
+func (s Session) Unstick(ctx context.Context) {
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, ErrUnresponsive)
+	defer cancel()
+	if err := s.Call(ctx, runtime.CommandEvaluate, runtime.EvaluateParams{Expression: "0"}, nil); errors.Is(err, ErrUnresponsive) {
+		s.Post(runtime.CommandTerminateExecution, struct{}{})
+	}
+}
+
+// Blocked reports whether err means that a dialog is open.
+func Blocked(err error) bool {
+	known, ok := errors.AsType[*wire.Error](err)
+	return ok && known.Code == wire.DialogOpen
+}
+
+// tap is a subscription to one kind of event.
+type tap struct {
+	child, method string
+	events        chan jsonv2.Value
+}
+
+// Subscribe implements cdp.Session. A subscriber that falls far behind loses events.
+func (s Session) Subscribe(method string) (<-chan jsonv2.Value, func()) {
+	t := &tap{s.child, method, make(chan jsonv2.Value, 64)}
+	s.page.mu.Lock()
+	defer s.page.mu.Unlock()
+	s.page.taps[t] = true
+	return t.events, func() {
+		s.page.mu.Lock()
+		defer s.page.mu.Unlock()
+		delete(s.page.taps, t)
+	}
+}

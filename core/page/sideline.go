@@ -1,0 +1,135 @@
+package page
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/page"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// Dialog is an alert, confirm, prompt or beforeunload dialog.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Default string `json:"defaultText,omitempty"`
+
+	child string
+}
+
+func (d *Dialog) String() string {
+	if d.Type == "beforeunload" {
+		return "beforeunload dialog, asking whether to leave unsaved changes"
+	}
+	text := d.Type + " dialog " + quote.String(d.Message, 1000)
+	if d.Default != "" {
+		text += " (default " + quote.String(d.Default, 200) + ")"
+	}
+	return text
+}
+
+func (d *Dialog) err() error {
+	return wire.Errorf(wire.DialogOpen, "The page is blocked by its %s. Answer it with browser_dialog.", d)
+}
+
+func (p *Page) onDialogOpening(child string, e page.EventJavascriptDialogOpening) {
+	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, child: child}
+	p.interrupt(p.dialog.err(), func(w *waiter) bool { return !w.throughDialog })
+}
+
+func (p *Page) onDialogClosed(_ string, e page.EventJavascriptDialogClosed) {
+	if p.dialog != nil && p.dialog.Type == "beforeunload" && !e.Result {
+		p.abandonNavigation()
+	}
+	p.dialog = nil
+}
+
+// Dialog returns the open dialog, or nil.
+func (p *Page) Dialog() *Dialog {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.dialog
+}
+
+// Answer accepts or dismisses a dialog that Dialog returned.
+func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) error {
+	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
+	if err := (Session{p, d.child}).Call(ctx, page.CommandHandleJavaScriptDialog, params, nil); err != nil {
+		return err
+	}
+	p.update(func() {
+		if p.dialog == d { // the event that says so may come after the answer
+			p.onDialogClosed("", page.EventJavascriptDialogClosed{Result: accept})
+		}
+	})
+	return nil
+}
+
+// Sideline is what has happened beside the page since the latest action began.
+type Sideline struct {
+	WindowsAsked int
+	Popups       []int    // the tabs that it opened for the session
+	Downloads    []string // file names
+	FileChooser  bool
+}
+
+func (p *Page) onWindowOpen(string, struct{}) { p.sideline.WindowsAsked++ }
+
+func (p *Page) onFileChooser(string, struct{}) { p.sideline.FileChooser = true }
+
+func (p *Page) onDownload(_ string, e struct {
+	Name string `json:"suggestedFilename"`
+}) {
+	const kept = 20
+	if len(p.sideline.Downloads) < kept {
+		p.sideline.Downloads = append(p.sideline.Downloads, e.Name)
+	}
+}
+
+// AddPopup records that the page opened a tab which is now the session's.
+func (p *Page) AddPopup(tab int) {
+	p.update(func() { p.sideline.Popups = append(p.sideline.Popups, tab) })
+}
+
+// Sideline returns what has happened since the latest action began.
+func (p *Page) Sideline() Sideline {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.sideline
+}
+
+// BeginAction attributes what follows to a new action, until the function it returns is called.
+func (p *Page) BeginAction() (end func()) {
+	p.update(func() {
+		p.sideline, p.requests.acting = Sideline{}, true
+		p.requests.actions++
+	})
+	stopIntercepting := p.InterceptFileChoosers()
+	return func() {
+		stopIntercepting()
+		p.update(func() { p.requests.acting = false })
+	}
+}
+
+// ClearSideline forgets what has happened, once it has been waited for.
+func (p *Page) ClearSideline() { p.update(func() { p.sideline = Sideline{} }) }
+
+// InterceptFileChoosers keeps the system's file dialog from opening over the user's work.
+// It must be stopped again, since the user's own clicks need that dialog.
+func (p *Page) InterceptFileChoosers() (stop func()) {
+	p.interceptFileChoosers(true)
+	return func() { p.interceptFileChoosers(false) }
+}
+
+func (p *Page) interceptFileChoosers(enabled bool) {
+	sessions := map[string]bool{}
+	p.mu.Lock()
+	for _, f := range p.frames {
+		sessions[f.child] = true
+	}
+	p.mu.Unlock()
+	for child := range sessions {
+		Session{p, child}.Post(page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+	}
+}

@@ -1,0 +1,141 @@
+package port
+
+import (
+	"context"
+	"slices"
+
+	"pi-browser/core/wire"
+)
+
+// The operations of a host. Each takes Params.
+const (
+	OpDescribe    = "host.describe"
+	OpListTabs    = "tabs.list"
+	OpGetTab      = "tabs.get" // null if there is no such tab
+	OpCreateTab   = "tabs.create"
+	OpRemoveTab   = "tabs.remove"
+	OpActivateTab = "tabs.activate"
+	OpLoadTab     = "tabs.load" // loads URL, or reloads without one, with no debugger
+	OpGroupTab    = "tabs.group"
+	OpGetGroup    = "groups.get" // null if there is no such group
+	OpUpdateGroup = "groups.update"
+	OpListWindows = "windows.list"
+	OpFocusWindow = "windows.focus"
+	OpOpenWindow  = "windows.create"
+	OpAttach      = "debugger.attach"
+	OpDetach      = "debugger.detach"
+	OpLoad        = "storage.get"
+	OpStore       = "storage.set"
+)
+
+// Events from a host. The frame names the tab, and its body is an EventDetail.
+const (
+	LinkUp       = "link.up"
+	LinkDown     = "link.down"
+	TabOpened    = "tab.opened" // by the page in the tab Other
+	TabRemoved   = "tab.removed"
+	TabActivated = "tab.activated"
+	TabRegrouped = "tab.regrouped"
+	TabReplaced  = "tab.replaced" // and goes on as the tab Other
+	Detached     = "debugger.detached"
+)
+
+// CancelledByUser is the reason of Detached when the user dismissed the browser's debugging bar.
+const CancelledByUser = "canceled_by_user"
+
+// EventDetail is the body of an event.
+type EventDetail struct {
+	Other    int    `json:"other,omitzero"`
+	WindowID int    `json:"windowId,omitzero"`
+	Reason   string `json:"reason,omitempty"`
+}
+
+// CanGroup is the capability to put tabs in groups.
+const CanGroup = "groups"
+
+// Host is what a host says of itself and its browser.
+type Host struct {
+	Brands       []Brand  `json:"brands"`
+	Mac          bool     `json:"mac"`
+	Capabilities []string `json:"capabilities"`
+	ExtensionID  string   `json:"extensionId,omitempty"`
+	// A host that serves one session alone says which, and what the browser is called.
+	Session   string `json:"session,omitempty"`
+	BrowserID string `json:"browserId,omitempty"`
+}
+
+// Brand is one of the names that a browser goes by.
+type Brand struct {
+	Brand   string `json:"brand"`
+	Version string `json:"version"`
+}
+
+// Can reports whether the host has a capability.
+func (h Host) Can(capability string) bool { return slices.Contains(h.Capabilities, capability) }
+
+// Tab is a tab as the browser has it. Only listing and creating give TargetID.
+type Tab struct {
+	ID       int    `json:"id"`
+	WindowID int    `json:"windowId"`
+	GroupID  int    `json:"groupId,omitzero"`
+	TargetID string `json:"targetId,omitempty"`
+	Title    string `json:"title"`
+	URL      string `json:"url"`
+	Active   bool   `json:"active"`
+	Unloaded bool   `json:"unloaded,omitzero"` // discarded, or restored and not yet loaded
+}
+
+// Window is a browser window.
+type Window struct {
+	ID          int  `json:"id"`
+	Normal      bool `json:"normal"` // has a tab strip, and is not private
+	Focused     bool `json:"focused"`
+	LastFocused bool `json:"lastFocused"`
+}
+
+// Group is a tab group.
+type Group struct {
+	ID       int    `json:"id"`
+	WindowID int    `json:"windowId"`
+	Title    string `json:"title"`
+}
+
+// Params are the arguments of an operation; each uses a few.
+type Params struct {
+	TabID    int    `json:"tabId,omitzero"`
+	WindowID int    `json:"windowId,omitzero"`
+	GroupID  int    `json:"groupId,omitzero"`
+	URL      string `json:"url,omitempty"`
+	Title    string `json:"title,omitempty"`
+	Color    string `json:"color,omitempty"`
+	Key      string `json:"key,omitempty"`
+	Value    string `json:"value,omitempty"`
+}
+
+// Ask has the host carry out an operation, and returns its result.
+func Ask[T any](ctx context.Context, p *Port, op string, params Params) (T, error) {
+	var result T
+	err := p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: op, Body: wire.JSON(params)}, &result)
+	return result, err
+}
+
+// Do has the host carry out an operation that has no result.
+func (p *Port) Do(ctx context.Context, op string, params Params) error {
+	_, err := Ask[wire.RawJSON](ctx, p, op, params)
+	return err
+}
+
+// Tabs lists every tab of the browser.
+func (p *Port) Tabs(ctx context.Context) ([]Tab, error) {
+	return Ask[[]Tab](ctx, p, OpListTabs, Params{})
+}
+
+// Tab returns a tab, or nil if it has closed.
+func (p *Port) Tab(ctx context.Context, id int) (*Tab, error) {
+	return Ask[*Tab](ctx, p, OpGetTab, Params{TabID: id})
+}
+
+// Windows lists the browser's windows.
+func (p *Port) Windows(ctx context.Context) ([]Window, error) {
+	return Ask[[]Window](ctx, p, OpListWindows, Params{})
+}

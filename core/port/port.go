@@ -1,0 +1,118 @@
+// Package port is the core's one way to the browser: requests that its host carries out, and the events that come back.
+package port
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"pi-browser/core/wire"
+)
+
+// HostError is the reason that the host or the browser gave for a failed request.
+type HostError string
+
+func (e HostError) Error() string { return string(e) }
+
+// Port is safe for concurrent use.
+type Port struct {
+	send func(wire.Frame)
+
+	mu      sync.Mutex
+	lastID  uint64
+	pending map[uint64]chan wire.Frame
+}
+
+// New returns a port that sends its requests through send. Their results must be passed to Deliver.
+func New(send func(wire.Frame)) *Port {
+	return &Port{send: send, pending: map[uint64]chan wire.Frame{}}
+}
+
+// Deliver hands a result to the request that waits for it, if it still does.
+func (p *Port) Deliver(result wire.Frame) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if waiting := p.pending[result.ID]; waiting != nil {
+		delete(p.pending, result.ID)
+		waiting <- result
+	}
+}
+
+// Post sends a request whose result does not matter. It has no id, so Deliver drops that.
+func (p *Port) Post(request wire.Frame) { p.send(request) }
+
+// Await waits for the result of a request that has been sent, and decodes it into result unless that is nil.
+type Await func(ctx context.Context, result any) error
+
+// Start sends a request. Requests are carried out in the order they were started.
+func (p *Port) Start(request wire.Frame) Await {
+	answered := make(chan wire.Frame, 1)
+	p.mu.Lock()
+	p.lastID++
+	request.ID = p.lastID
+	p.pending[request.ID] = answered
+	p.mu.Unlock()
+	p.send(request)
+
+	id := request.ID
+	return func(ctx context.Context, result any) error {
+		select {
+		case answer := <-answered:
+			return decode(answer, result)
+		case <-ctx.Done():
+			if len(answered) > 0 {
+				return decode(<-answered, result)
+			}
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			delete(p.pending, id)
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func decode(answer wire.Frame, result any) error {
+	switch raw, undecoded := result.(*wire.RawJSON); {
+	case answer.Error == wire.ResultTooLarge:
+		return wire.Errorf(wire.TooLarge, "The browser's answer is over %d MB. Ask for less.", wire.MaxFrame>>20)
+	case answer.Error != "":
+		return HostError(answer.Error)
+	case undecoded:
+		*raw = answer.Body
+	case result != nil:
+		return wire.ParseJSON(answer.Body, result)
+	}
+	return nil
+}
+
+func (p *Port) request(ctx context.Context, request wire.Frame, result any) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return p.Start(request)(ctx, result)
+}
+
+// Refused reports whether err is a refusal by the host or the browser, as against a wait that was given up.
+func Refused(err error) bool {
+	_, refused := errors.AsType[HostError](err)
+	return refused
+}
+
+const fileChunkSize = 4 << 20
+
+// WriteFile has the relay store content for a call, and returns the absolute path.
+// Without a path, the file goes to the output folder under a name like the given one.
+func (p *Port) WriteFile(ctx context.Context, call uint64, path, name string, content []byte) (string, error) {
+	chunk := wire.FileChunk{Path: path, Name: name}
+	for ; !chunk.Append || len(content) > 0; chunk.Append = true {
+		size := min(len(content), fileChunkSize)
+		request := wire.Frame{Kind: wire.KindFile, Method: wire.FileWrite, Call: call, Body: wire.JSON(chunk), Blob: content[:size]}
+		if err := p.request(ctx, request, &chunk.Path); Refused(err) {
+			return "", wire.Errorf(wire.InvalidArgument, "Cannot write the file: %v.", err)
+		} else if err != nil {
+			return "", err
+		}
+		content = content[size:]
+	}
+	return chunk.Path, nil
+}

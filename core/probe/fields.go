@@ -1,0 +1,78 @@
+package probe
+
+import (
+	"context"
+
+	"pi-browser/core/dom"
+)
+
+// Selection says what focusing does to the caret.
+type Selection string
+
+// The choices of Selection.
+const (
+	SelectAll Selection = "all"
+	CaretEnd  Selection = "end" // unless the element has the focus already
+	KeepCaret Selection = "keep"
+)
+
+// Focus focuses an element, and reports whether it has the focus now.
+func (p *Probe) Focus(ctx context.Context, id dom.ID, selection Selection) (bool, error) {
+	return call[bool](ctx, p, "focusOn", id, selection)
+}
+
+// Focused returns the element that takes key presses in this frame, or 0.
+func (p *Probe) Focused(ctx context.Context) (dom.ID, error) {
+	return call[dom.ID](ctx, p, "focusedId")
+}
+
+// Field is what a field or editor holds.
+type Field struct {
+	Value   string `json:"value"` // empty if Secret
+	Secret  bool   `json:"secret"`
+	Length  int    `json:"length"`
+	Matches bool   `json:"matches"` // it is exactly what was wanted
+	Focused bool   `json:"focused"`
+	Invalid string `json:"invalid"` // the browser's validation message
+}
+
+// Field reads a field, and compares it with wanted within the page, so that a secret need not leave it.
+func (p *Probe) Field(ctx context.Context, id dom.ID, wanted string) (Field, error) {
+	return call[Field](ctx, p, "fieldState", id, wanted)
+}
+
+// Sanitized returns what an input would make of text, without touching it.
+func (p *Probe) Sanitized(ctx context.Context, id dom.ID, text string) (string, error) {
+	return call[string](ctx, p, "sanitized", id, text)
+}
+
+// SetValue sets an input that takes no typed text, as its picker would.
+func (p *Probe) SetValue(ctx context.Context, id dom.ID, text string) error {
+	return p.do(ctx, "setValue", id, text)
+}
+
+// SelectOptions chooses options of a select, as its popup would.
+func (p *Probe) SelectOptions(ctx context.Context, id dom.ID, options []dom.ID) error {
+	return p.do(ctx, "selectOptions", id, options)
+}
+
+// Texts returns the "innerText" or "textContent" of elements.
+func (p *Probe) Texts(ctx context.Context, ids []dom.ID, property string) ([]string, error) {
+	return call[[]string](ctx, p, "textsOf", ids, property)
+}
+
+// Attributes returns every attribute of an element, except a secret's value.
+func (p *Probe) Attributes(ctx context.Context, id dom.ID) (map[string]string, error) {
+	return call[map[string]string](ctx, p, "attributesOf", id)
+}
+
+// Media is what an element shows or links to. URL is empty if that is nothing, or if there is a Problem.
+type Media struct {
+	URL     string `json:"url"`
+	Problem string `json:"problem"`
+}
+
+// Media finds an element's media. A blob of up to limit bytes comes as a data URL.
+func (p *Probe) Media(ctx context.Context, id dom.ID, limit int) (Media, error) {
+	return call[Media](ctx, p, "mediaOf", id, limit)
+}

@@ -1,0 +1,226 @@
+// Where a pointer can reach an element, and whether it did.
+
+import { elementOf, idOf } from "./ids.js";
+import { flatContains, flatParentOf, shadowOf } from "./tree.js";
+import { changeCount, nextFrame } from "./watch.js";
+
+const OWN_ACTION =
+  "a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=checkbox],[role=switch]," +
+  "[role=menuitem],[role=option],[role=tab],[role=treeitem],[onclick]";
+// Where to try within a box, best first.
+const SHARES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.02, 0.98];
+const ENOUGH_POINTS = 6;
+const GUARDED_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "contextmenu",
+  "dblclick",
+];
+
+/**
+ * The innermost element at a point.
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
+    // Slotted text counts as its host, though what a person hits is the element around the slot.
+    const inner = root.elementsFromPoint(x, y).find((e) => e !== hit && flatContains(root.host, e));
+    if (!inner) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/** @param {{x: number, y: number}[]} points */
+export function idsAt(points) {
+  return points.map(({ x, y }) => {
+    const hit = elementAt(x, y);
+    return hit ? idOf(hit) : 0;
+  });
+}
+
+/** @param {Element | null} element */
+function closestActor(element) {
+  while (element && !Element.prototype.matches.call(element, OWN_ACTION)) element = flatParentOf(element);
+  return element;
+}
+
+/**
+ * Whether pressing hit would press element: "own" if so, "inner" if a control within element would take it.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+function reach(element, hit) {
+  if (!hit) return "none";
+  const actor = closestActor(hit);
+  if (actor instanceof HTMLLabelElement && actor.control === element) return "own";
+  if (flatContains(element, hit)) {
+    const labelled = element instanceof HTMLLabelElement && element.control === actor;
+    return actor && actor !== element && !labelled && flatContains(element, actor) ? "inner" : "own";
+  }
+  // The text or icon of a button often lets the pointer through to the button.
+  const passesThrough = getComputedStyle(element).pointerEvents === "none" && flatContains(hit, element);
+  return passesThrough && actor && actor === closestActor(flatParentOf(element)) ? "own" : "none";
+}
+
+/**
+ * The boxes of an element: one per line of inline content, and those of its content if it has none itself.
+ * @param {Element} element
+ */
+function boxesOf(element) {
+  const filled = (/** @type {DOMRectList} */ list) => [...list].filter((box) => box.width > 0 && box.height > 0);
+  const own = filled(element.getClientRects());
+  if (own.length) return own;
+  const range = new Range();
+  range.selectNodeContents(shadowOf(element) ?? element);
+  return filled(range.getClientRects());
+}
+
+/**
+ * The part of the viewport that an element's scrolling ancestors leave for it.
+ * @param {Element} element
+ */
+function windowOf(element) {
+  let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
+  for (let e = flatParentOf(element); e && e !== document.body; e = flatParentOf(e)) {
+    if (e.scrollHeight <= e.clientHeight && e.scrollWidth <= e.clientWidth) continue;
+    if (e === document.documentElement || getComputedStyle(e).overflow === "visible") continue;
+    const box = e.getBoundingClientRect();
+    [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
+    [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
+  }
+  return { left, top, right, bottom };
+}
+
+/**
+ * Points spread over the part of an element that is in view.
+ * @param {Element} element
+ */
+export function* pointsOn(element) {
+  const boxes = boxesOf(element).slice(0, 8);
+  // A positioned element may escape its ancestors' clipping, so the bare viewport is tried too.
+  for (const view of [() => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }), () => windowOf(element)]) {
+    const bounds = view();
+    for (const box of boxes) {
+      const [left, top] = [Math.max(box.left, bounds.left), Math.max(box.top, bounds.top)];
+      const [width, height] = [Math.min(box.right, bounds.right) - left, Math.min(box.bottom, bounds.bottom) - top];
+      if (width < 1 || height < 1) continue;
+      for (const down of SHARES) {
+        // Events round their coordinates down, and the guard must find the same element there.
+        for (const across of SHARES) yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      }
+    }
+  }
+}
+
+/**
+ * Finds points at which the pointer would reach an element.
+ * @param {number} id
+ * @param {boolean} watchStillness whether to wait a frame, and see if it moves
+ */
+export async function aim(id, watchStillness) {
+  const element = elementOf(id);
+  const centre = () => {
+    const { x, y, width, height } = boxesOf(element)[0] ?? new DOMRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  let moving = false;
+  if (watchStillness) {
+    const before = centre();
+    await nextFrame();
+    elementOf(id);
+    const now = centre();
+    moving = Math.hypot(now.x - before.x, now.y - before.y) > 0.5;
+  }
+  /** @type {Record<string, {x: number, y: number}[]>} */
+  const found = { own: [], inner: [], none: [] };
+  let cover = 0;
+  for (const point of pointsOn(element)) {
+    const hit = elementAt(point.x, point.y);
+    const kind = reach(element, hit);
+    if (kind === "none" && hit && !cover) cover = idOf(hit);
+    if (found[kind]?.push(point) === (window === top ? 1 : ENOUGH_POINTS) && kind === "own") break;
+  }
+  const points = (found.own?.length ? found.own : (found.inner ?? [])).slice(0, ENOUGH_POINTS);
+  return { points, cover, moving, changes: changeCount() };
+}
+
+/**
+ * @param {number} id
+ * @param {ScrollLogicalPosition} block
+ */
+export function reveal(id, block) {
+  /** @type {Element | null} */
+  let element = elementOf(id);
+  while (element && getComputedStyle(element).display === "contents") element = flatParentOf(element);
+  element?.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
+}
+
+/** @type {{stop: AbortController, outcome: {arrived: boolean, stray: number, released: number}} | null} */
+let guard = null;
+
+/**
+ * Watches the next press. If it is about to land on anything but the element, the page gets none of it.
+ * @param {number} id
+ */
+export function guardPress(id) {
+  const element = elementOf(id);
+  guard?.stop.abort();
+  const outcome = { arrived: false, stray: 0, released: 0 };
+  const stop = new AbortController();
+  guard = { stop, outcome };
+  // A guard that the core forgot, because it died, must not swallow the user's own clicks.
+  const expires = performance.now() + 10_000;
+  /** @param {Event} event */
+  const check = (event) => {
+    if (performance.now() > expires) return stop.abort();
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    if (!outcome.arrived || (event.type === "pointerup" && !outcome.stray && !outcome.released)) {
+      const hit = elementAt(event.clientX, event.clientY);
+      const missed = reach(element, hit) === "none" ? idOf(hit ?? document.documentElement) : 0;
+      if (outcome.arrived) outcome.released = missed;
+      else outcome.stray = missed;
+      outcome.arrived = true;
+    }
+    if (event.type === "click" && event.detail > 0 && element.isConnected) {
+      if (reach(element, elementAt(event.clientX, event.clientY)) !== "none") outcome.released = 0;
+    }
+    if (outcome.stray) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  for (const type of GUARDED_EVENTS) addEventListener(type, check, { capture: true, signal: stop.signal });
+}
+
+/** Ends the guard, and says what it saw. */
+export function pressOutcome() {
+  guard?.stop.abort();
+  return guard?.outcome ?? {};
+}
+
+/** @type {{stop: AbortController, seen: Set<string>} | null} */
+let listening = null;
+
+/**
+ * Starts noting which of these events reach the document.
+ * @param {string[]} types
+ */
+export function listenFor(types) {
+  listening?.stop.abort();
+  const { stop, seen } = { stop: new AbortController(), seen: new Set() };
+  listening = { stop, seen };
+  for (const type of types) addEventListener(type, () => seen.add(type), { capture: true, signal: stop.signal });
+}
+
+export async function heard() {
+  await nextFrame();
+  listening?.stop.abort();
+  return [...(listening?.seen ?? [])];
+}

@@ -1,0 +1,143 @@
+// Focus, selection and the values of fields.
+
+import { isSecret } from "./facts.js";
+import { elementOf, idOf } from "./ids.js";
+import { childrenOf, flatContains, flatParentOf, focusedElement } from "./tree.js";
+
+/** @param {Element} element */
+const isTextField = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+
+export function focusedId() {
+  const element = focusedElement();
+  return element && element !== document.body ? idOf(element) : 0;
+}
+
+/**
+ * Focuses an element, and says whether that worked.
+ * @param {number} id
+ * @param {"all" | "end" | "keep"} selection "end" leaves the caret alone in an element that already has the focus
+ * @returns {boolean}
+ */
+export function focusOn(id, selection) {
+  const element = /** @type {HTMLElement} */ (elementOf(id));
+  let host = element;
+  while (host.isContentEditable && host.parentElement?.isContentEditable) host = host.parentElement;
+  const hadFocus = focusedElement() === host;
+  if (window !== top) window.focus();
+  host.focus({ preventScroll: true });
+  const focused = focusedElement();
+  // Text within a button or link has no focus of its own, and a page may pass the focus on to a part of a widget.
+  if (!flatContains(host, focused)) {
+    const around = flatParentOf(host)?.closest("a[href],button,summary,[role=button],[role=link]");
+    return around ? focusOn(idOf(around), selection) : host === document.body;
+  }
+  if (selection === "keep" || (selection === "end" && hadFocus && host === element)) return true;
+  if (isTextField(element)) {
+    element.select();
+    // Email and number fields have no setSelectionRange.
+    if (selection === "end") getSelection()?.modify("move", "forward", "documentboundary");
+  } else if (element.isContentEditable) {
+    getSelection()?.selectAllChildren(element);
+    if (selection === "end") getSelection()?.collapseToEnd();
+  }
+  return true;
+}
+
+/**
+ * What an editor holds, without its placeholder and other parts that cannot be edited.
+ * @param {HTMLElement} editor
+ */
+function editedText(editor) {
+  let text = editor.innerText;
+  for (const part of editor.querySelectorAll(
+    "[contenteditable=false][aria-hidden=true],[class*=placeholder][contenteditable=false]",
+  )) {
+    if (part instanceof HTMLElement) text = text.replace(part.innerText, "");
+  }
+  return childrenOf(editor).length ? text.replace(/\n+$/, "") : "";
+}
+
+/**
+ * What a field holds. Of a secret it tells only the length, and whether it is what was wanted.
+ * @param {number} id
+ * @param {string} wanted
+ */
+export function fieldState(id, wanted) {
+  const element = /** @type {HTMLInputElement} */ (elementOf(id));
+  const value = element.isContentEditable && !isTextField(element) ? editedText(element) : String(element.value ?? "");
+  const secret = isSecret(element);
+  return {
+    value: secret ? "" : value.toWellFormed(),
+    secret,
+    length: [...value].length,
+    matches: value === wanted,
+    focused: flatContains(element, focusedElement()),
+    invalid: element.validity?.valueMissing ? "" : (element.validationMessage ?? ""),
+  };
+}
+
+/**
+ * What a field would hold if it were given text, tried on a copy that the page never sees.
+ * @param {number} id
+ * @param {string} text
+ */
+export function sanitized(id, text) {
+  const field = /** @type {HTMLInputElement} */ (elementOf(id));
+  const copy = document.createElement("input");
+  for (const name of ["type", "min", "max", "step", "value"]) {
+    if (field.hasAttribute(name)) copy.setAttribute(name, field.getAttribute(name) ?? "");
+  }
+  copy.value = text;
+  return copy.value;
+}
+
+/** @param {Element} field */
+function announceEdit(field) {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a field whose picker is the browser's own, and so takes no typed text. Frameworks
+ * watch the value property in their own world only, so they take this for the user's edit.
+ * @param {number} id
+ * @param {string} text
+ */
+export function setValue(id, text) {
+  const field = /** @type {HTMLInputElement} */ (elementOf(id));
+  field.value = text;
+  announceEdit(field);
+}
+
+/**
+ * @param {number} id
+ * @param {number[]} optionIds
+ */
+export function selectOptions(id, optionIds) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  const wanted = optionIds.map(elementOf);
+  for (const option of select.options) {
+    if (select.multiple || wanted.includes(option)) option.selected = wanted.includes(option);
+  }
+  announceEdit(select);
+}
+
+/**
+ * @param {number[]} ids
+ * @param {"innerText" | "textContent"} property
+ */
+export function textsOf(ids, property) {
+  return ids.map((id) => {
+    const element = /** @type {HTMLElement} */ (elementOf(id));
+    return isSecret(element) ? "" : (element[property] ?? element.textContent ?? "").toWellFormed();
+  });
+}
+
+/** @param {number} id */
+export function attributesOf(id) {
+  const element = elementOf(id);
+  const names = Element.prototype.getAttributeNames
+    .call(element)
+    .filter((name) => name !== "value" || !isSecret(element));
+  return Object.fromEntries(names.map((name) => [name, Element.prototype.getAttribute.call(element, name)]));
+}

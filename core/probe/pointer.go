@@ -1,0 +1,105 @@
+package probe
+
+import (
+	"context"
+
+	"pi-browser/core/dom"
+)
+
+// Point is a position in a frame's viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Aim says how a pointer can reach an element within its own frame.
+type Aim struct {
+	Points  []Point `json:"points"` // best first; none if it is covered or out of view
+	Cover   dom.ID  `json:"cover"`  // what is hit in its place
+	Moving  bool    `json:"moving"`
+	Changes int     `json:"changes"`
+}
+
+// Aim finds points that hit an element. To tell whether it is moving takes one frame.
+func (p *Probe) Aim(ctx context.Context, id dom.ID, watchStillness bool) (Aim, error) {
+	return call[Aim](ctx, p, "aim", id, watchStillness)
+}
+
+// At returns the innermost element at each point, or 0 for one outside the viewport.
+func (p *Probe) At(ctx context.Context, points ...Point) ([]dom.ID, error) {
+	return call[[]dom.ID](ctx, p, "idsAt", points)
+}
+
+// Reveal scrolls an element to the "center", "start" or "end" of the view, or the "nearest" way into it.
+func (p *Probe) Reveal(ctx context.Context, id dom.ID, where string) error {
+	return p.do(ctx, "reveal", id, where)
+}
+
+// Press is what the guard saw of a press.
+type Press struct {
+	Arrived  bool   `json:"arrived"`
+	Stray    dom.ID `json:"stray"`    // it was about to land here, and was kept from the page
+	Released dom.ID `json:"released"` // it began on the element but ended here
+}
+
+// GuardPress keeps the next press from the page unless it lands on the element.
+func (p *Probe) GuardPress(ctx context.Context, id dom.ID) error { return p.do(ctx, "guardPress", id) }
+
+// PressOutcome ends the guard.
+func (p *Probe) PressOutcome(ctx context.Context) (Press, error) {
+	return call[Press](ctx, p, "pressOutcome")
+}
+
+// ListenFor starts noting which of these DOM events reach the document.
+func (p *Probe) ListenFor(ctx context.Context, types ...string) error {
+	return p.do(ctx, "listenFor", types)
+}
+
+// Heard ends ListenFor after one more frame, and returns the events that came.
+func (p *Probe) Heard(ctx context.Context) ([]string, error) { return call[[]string](ctx, p, "heard") }
+
+// Viewport is the size and scroll position of a frame, in CSS pixels.
+type Viewport struct {
+	Width      float64 `json:"width"`
+	Height     float64 `json:"height"`
+	X          float64 `json:"x"`
+	Y          float64 `json:"y"`
+	PageWidth  float64 `json:"pageWidth"`
+	PageHeight float64 `json:"pageHeight"`
+	PixelRatio float64 `json:"pixelRatio"`
+	ReadyState string  `json:"readyState"`
+}
+
+// Viewport measures the frame.
+func (p *Probe) Viewport(ctx context.Context) (Viewport, error) {
+	return call[Viewport](ctx, p, "viewport")
+}
+
+// MainScroller returns the page's scrolling element or, if the page does not scroll, its largest pane.
+func (p *Probe) MainScroller(ctx context.Context, sideways bool) (dom.ID, error) {
+	return call[dom.ID](ctx, p, "mainScroller", sideways)
+}
+
+// WheelPoint returns a point at which the wheel moves the element and not a pane within it, or nil.
+func (p *Probe) WheelPoint(ctx context.Context, id dom.ID, sideways bool) (*Point, error) {
+	return call[*Point](ctx, p, "wheelPoint", id, sideways)
+}
+
+// Scroll is where a scroller stands.
+type Scroll struct {
+	Page bool `json:"page"`
+	X    int  `json:"x"`
+	Y    int  `json:"y"`
+	MaxX int  `json:"maxX"`
+	MaxY int  `json:"maxY"`
+}
+
+// WatchScrolls returns the scrollers under a point, innermost first.
+func (p *Probe) WatchScrolls(ctx context.Context, at Point) ([]Scroll, error) {
+	return call[[]Scroll](ctx, p, "watchScrolls", at)
+}
+
+// ScrollsAtRest returns the same scrollers once they have stopped.
+func (p *Probe) ScrollsAtRest(ctx context.Context) ([]Scroll, error) {
+	return call[[]Scroll](ctx, p, "scrollsAtRest")
+}

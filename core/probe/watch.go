@@ -1,0 +1,49 @@
+package probe
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"pi-browser/core/dom"
+)
+
+// Activity is what a document has done. The counts only rise; the rest is about the running action.
+type Activity struct {
+	Changes     int `json:"changes"`
+	Meaningful  int `json:"meaningful"` // changes other than those of clocks, tickers and scripted animations
+	Timers      int `json:"timers"`     // how many the page has set
+	AnimationMs int `json:"animationMs"`
+	Invalid     []struct {
+		ID      dom.ID `json:"id"`
+		Message string `json:"message"`
+	} `json:"invalid"`
+}
+
+// Painted waits until the document has been drawn.
+func (p *Probe) Painted(ctx context.Context) error { return p.do(ctx, "painted") }
+
+// NextFrame waits until the browser begins its next frame.
+func (p *Probe) NextFrame(ctx context.Context) error { return p.do(ctx, "nextFrame") }
+
+// BeginAction starts attributing what the document does to an action.
+func (p *Probe) BeginAction(ctx context.Context) (Activity, error) {
+	return call[Activity](ctx, p, "beginAction")
+}
+
+// EndAction ends BeginAction, and any guard, through a function that does not wait for the answer.
+func (p *Probe) EndAction(post func(method string, params any)) {
+	source := "function() { this.endAction(); this.pressOutcome() }"
+	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.self})
+}
+
+// Reaction returns the activity once the page has had a frame in which to react.
+func (p *Probe) Reaction(ctx context.Context) (Activity, error) {
+	return call[Activity](ctx, p, "reaction")
+}
+
+// AwaitMeaningful waits at most limit for the count of meaningful changes to pass since.
+func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Duration) (Activity, error) {
+	return call[Activity](ctx, p, "awaitChange", since, limit.Milliseconds())
+}

@@ -1,0 +1,86 @@
+// Package quote makes text from a page safe to put in a reply: it stays on one line and cannot pass for a ref.
+package quote
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line returns text with each run of white space as one space, without
+// characters that hide or reorder text, and with anything like a ref defused.
+func Line(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	space := false
+	for _, r := range text {
+		switch {
+		case r > ' ' && r < 0x7f:
+		case unicode.IsSpace(r):
+			space = line.Len() > 0
+			continue
+		case deceptive(r):
+			continue
+		}
+		if space {
+			line.WriteByte(' ')
+			space = false
+		}
+		line.WriteRune(r)
+	}
+	return Defuse(line.String())
+}
+
+func deceptive(r rune) bool {
+	const zeroWidthSpace, wordJoiner, byteOrderMark, firstTag, lastTag = 0x200b, 0x2060, 0xfeff, 0xe0000, 0xe007f
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
+		r == zeroWidthSpace || r == wordJoiner || r == byteOrderMark || r >= firstTag && r <= lastTag
+}
+
+// Defuse turns [e12] into [e12\].
+func Defuse(text string) string {
+	if !strings.Contains(text, "[e") {
+		return text
+	}
+	return refLike.ReplaceAllString(text, `$1\]`)
+}
+
+// Cut shortens text to at most limit characters, the last of them an ellipsis.
+func Cut(text string, limit int) string {
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	end := 0
+	for range limit - 1 {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return text[:end] + "…"
+}
+
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r\n", `\n`, "\n", `\n`)
+
+// String returns text in double quotes, cut to limit characters, with its line breaks written \n.
+func String(text string, limit int) string {
+	return `"` + Line(escaper.Replace(Cut(text, limit))) + `"`
+}
+
+// URL returns an address fit for a reply.
+func URL(url string) string { return Line(Cut(url, 300)) }
+
+var lineBreaks = strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`, "\u0085", `\u0085`)
+
+// JSON returns JSON text that means the same, stays on one line and holds nothing like a ref.
+func JSON(text []byte) string {
+	return refLike.ReplaceAllString(lineBreaks.Replace(string(text)), `$1\u005d`)
+}
+
+var refLike = regexp.MustCompile(`(\[e[0-9]+)\]`)
+
+// Block returns text of several lines with its refs defused, and a backslash before any line that starts as one of our headers or notes does.
+func Block(text string) string {
+	return ourLine.ReplaceAllString(Defuse(strings.TrimSuffix(text, "\n")), `\$0`)
+}
+
+var ourLine = regexp.MustCompile(`(?m)^(Tab [0-9]+ "|Page "|\[[0-9]+ more |\[From tab |\[Cut at )`)

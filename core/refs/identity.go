@@ -1,0 +1,95 @@
+package refs
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+	"pi-browser/core/quote"
+)
+
+// Identity is what makes an element the one that the agent saw. Lists reuse their
+// nodes for other records, so the node alone, even with the same name, is not enough.
+type Identity struct {
+	Role, Name string
+	Row        dom.ID // the element that holds its record, or 0
+	link       string
+	record     record
+}
+
+// record is a row's content.
+type record struct {
+	id     string   // what the page itself calls it, if anything
+	pieces []string // its runs of text
+	key    int      // how many of the first pieces it takes to tell it from the rows beside it
+}
+
+func nameOf(n *dom.Node, role string) string {
+	if name := aria.Name(n); name != "" || role != "" || n.Is(dom.Editable|dom.ScrollsX|dom.ScrollsY) || len(n.Subtree()) > maxRowNodes {
+		return name
+	}
+	return quote.Cut(strings.Join(piecesOf(n), " "), 200)
+}
+
+func identify(n *dom.Node, rows rowCache) Identity {
+	id := Identity{Role: aria.Role(n), link: n.Attr("href")}
+	id.Name = nameOf(n, id.Role)
+	if row := rows.rowOf(n); row != nil {
+		id.Row, id.record = row.ID, record{recordID(row), rows.pieces(row), rows.keyLength(row)}
+	}
+	return id
+}
+
+// Change says how n no longer is what the ref stood for, or returns "" if it still is. The read must hold the ref's Row.
+func (id Identity) Change(n *dom.Node) string { return id.change(n, newRowCache()) }
+
+func (id Identity) change(n *dom.Node, rows rowCache) string {
+	if n.Is(dom.Unrendered) {
+		return "" // it shows nothing now, and cannot be acted on until it does
+	}
+	if role := aria.Role(n); role != id.Role || !sameName(id, nameOf(n, role), n) || n.Attr("href") != id.link {
+		return "it has changed"
+	}
+	if id.Row == 0 {
+		return ""
+	}
+	if row := n.Doc.Element(id.Row); row == nil || !row.Contains(n) || !id.record.shownBy(row, rows) {
+		return "its row now shows another record"
+	}
+	return ""
+}
+
+// sameName lets a field's name follow its own state: labels float, and placeholders give way to values.
+func sameName(id Identity, name string, n *dom.Node) bool {
+	if name == id.Name {
+		return true
+	}
+	isField := n.Is(dom.Editable) || slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton", "slider"}, id.Role)
+	return isField && (name == "" || id.Name == "" || strings.HasPrefix(name, id.Name+" ") || strings.HasPrefix(id.Name, name+" "))
+}
+
+// shownBy holds while the row keeps its key and at least half of its text. A status or a time may change.
+func (r record) shownBy(row *dom.Node, rows rowCache) bool {
+	now := rows.pieces(row)
+	lost := 0
+	for i, piece := range r.pieces {
+		if slices.Contains(now, piece) {
+			continue
+		}
+		if lost++; i < r.key {
+			return false
+		}
+	}
+	return recordID(row) == r.id && lost*2 <= len(r.pieces)
+}
+
+// SameRecord reports whether n, a different node, has the role, name and record that the ref stood for.
+func (id Identity) SameRecord(n *dom.Node) bool {
+	if n.IsText() || n.Is(dom.Unrendered) || aria.Role(n) != id.Role || nameOf(n, id.Role) != id.Name {
+		return false
+	}
+	rows := newRowCache()
+	row := rows.rowOf(n)
+	return id.Row == 0 || row != nil && id.record.shownBy(row, rows)
+}

@@ -1,0 +1,127 @@
+package refs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+)
+
+const (
+	maxRowNodes  = 400 // anything larger is a part of the page, not a record
+	maxRowPieces = 24
+	neighbours   = 6 // on each side, to compare a row with
+)
+
+// rowCache spares the several refs of one row, and its neighbours, from working out its text again.
+type rowCache struct {
+	texts map[*dom.Node][]string
+	keys  map[*dom.Node]int
+}
+
+func newRowCache() rowCache { return rowCache{map[*dom.Node][]string{}, map[*dom.Node]int{}} }
+
+func (c rowCache) pieces(row *dom.Node) []string {
+	pieces, ok := c.texts[row]
+	if !ok {
+		pieces = piecesOf(row)
+		c.texts[row] = pieces
+	}
+	return pieces
+}
+
+// piecesOf returns the runs of text that say which record a row shows. What
+// can be edited, and the captions of buttons, change without the record doing so.
+func piecesOf(row *dom.Node) []string {
+	var pieces []string
+	nodes := row.Subtree()
+	for i := 0; i < len(nodes) && len(pieces) < maxRowPieces; i++ {
+		switch n := nodes[i]; {
+		case n.IsText():
+			if text := dom.Squash(n.Text); text != "" && !n.Is(dom.Unrendered) {
+				pieces = append(pieces, strings.Clone(text))
+			}
+		case n != row && (n.Is(dom.Unrendered|dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button"):
+			i += len(n.Subtree()) - 1
+		}
+	}
+	return pieces
+}
+
+func recordID(row *dom.Node) string {
+	return strings.Clone(cmp.Or(row.Attr("data-id"), row.Attr("data-key"), row.Attr("data-row-key")))
+}
+
+// rowOf returns the nearest element around n that shows one record among others, or nil.
+func (c rowCache) rowOf(n *dom.Node) *dom.Node {
+	own := -1
+	for row := n; row.Parent != nil && !row.Is(dom.Partial) && len(row.Subtree()) <= maxRowNodes; row = row.Parent {
+		role := aria.Role(row)
+		declared := row.Tag == "tr" || slices.Contains([]string{"row", "listitem", "article", "treeitem", "option", "dialog", "alertdialog"}, role)
+		if !declared && (row == n || row.Tag == "td" || strings.HasSuffix(role, "cell") || !repeats(row)) {
+			continue
+		}
+		if own < 0 && row != n {
+			own = len(piecesOf(n))
+			if n.Tag == "button" || n.Tag == "select" || n.Is(dom.Editable) || n.Attr("role") == "button" {
+				own = 0
+			}
+		}
+		if len(c.pieces(row)) > max(own, 0) || recordID(row) != "" {
+			return row
+		}
+	}
+	return nil
+}
+
+// around returns the elements near a row that have its tag.
+func around(row *dom.Node) []*dom.Node {
+	siblings := row.Parent.Children
+	at, _ := slices.BinarySearchFunc(siblings, row.Order, func(n *dom.Node, order int) int { return n.Order - order })
+	var near []*dom.Node
+	for _, other := range siblings[max(0, at-2*neighbours):min(len(siblings), at+2*neighbours+1)] {
+		if other != row && other.Tag == row.Tag {
+			near = append(near, other)
+		}
+	}
+	return near
+}
+
+// repeats reports whether an element beside this one is built the same way.
+func repeats(row *dom.Node) bool {
+	shape := func(n *dom.Node) (tags []string) {
+		class, _, _ := strings.Cut(n.Attr("class"), " ")
+		tags = append(tags, class)
+		for _, child := range n.Children[:min(len(n.Children), 8)] {
+			if !child.IsText() {
+				tags = append(tags, child.Tag)
+			}
+		}
+		return tags
+	}
+	own := shape(row)
+	return slices.ContainsFunc(around(row), func(other *dom.Node) bool { return slices.Equal(shape(other), own) })
+}
+
+// keyLength returns how many of a row's first pieces it takes to reach one that its neighbours lack and that is no mere row number.
+func (c rowCache) keyLength(row *dom.Node) int {
+	if length, ok := c.keys[row]; ok {
+		return length
+	}
+	pieces, near := c.pieces(row), around(row)
+	distinct := slices.IndexFunc(pieces, func(piece string) bool {
+		if len(piece) <= 5 && strings.Trim(piece, "0123456789.#") == "" {
+			return false
+		}
+		return !slices.ContainsFunc(near, func(other *dom.Node) bool { return slices.Contains(c.pieces(other), piece) })
+	})
+	if c.keys[row] = distinct + 1; distinct < 0 {
+		c.keys[row] = len(pieces)
+	}
+	return c.keys[row]
+}
+
+// RowOf returns the nearest element around n that shows one record among others, or nil.
+func RowOf(n *dom.Node) *dom.Node { return newRowCache().rowOf(n) }

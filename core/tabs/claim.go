@@ -1,0 +1,223 @@
+package tabs
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// Sighting is a tab as the claimant saw it in a listing. WindowID may be 0.
+type Sighting struct {
+	TabID, WindowID int
+	Title, URL      string
+}
+
+func (k *Keeper) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
+	open, err := k.Port.Tabs(ctx)
+	if i := slices.IndexFunc(open, matches); i >= 0 {
+		if k.IsOwnPage(open[i].URL) {
+			return nil, ErrOwnPage
+		}
+		return &open[i], nil
+	}
+	return nil, err
+}
+
+func (k *Keeper) findByID(ctx context.Context, id int) (port.Tab, error) {
+	tab, err := k.find(ctx, func(t port.Tab) bool { return t.ID == id })
+	if tab == nil && err == nil {
+		err = noSuchTab(id)
+	}
+	if err != nil {
+		return port.Tab{}, err
+	}
+	return *tab, nil
+}
+
+// Claim takes one of the user's tabs where it stands, provided that it is still what the claimant saw.
+// If it is not, the tab as it is now is returned with the error.
+func (s Session) Claim(ctx context.Context, seen Sighting) (*wire.Tab, error) {
+	tab, err := s.k.findByID(ctx, seen.TabID)
+	if err != nil {
+		return nil, err
+	}
+	var now *wire.Tab
+	err = s.k.record(func(book *ledger.Ledger) error {
+		listed := s.k.state(s.ID).listed
+		change := seen.differsFrom(tab, listed[tab.ID])
+		if listed[tab.ID] = tab; change != "" {
+			now = new(s.view(tab))
+			return wire.Errorf(wire.StaleTab, "The tab's %s is not the one you gave. If it is still the tab you want, claim it as it is now, in window %d:\n%s",
+				change, tab.WindowID, s.Row(*now))
+		}
+		if held := book.Tabs[tab.ID]; held == nil {
+			s.hold(tab)
+		} else if held.Session != s.ID {
+			return wire.Errorf(wire.NotOwner, "Tab %d belongs to the session %s.", tab.ID, quote.String(held.Session, 80))
+		}
+		book.Select(tab.ID)
+		return nil
+	})
+	return now, err
+}
+
+// hold enters a tab as claimed. The lock must be held.
+func (s Session) hold(tab port.Tab) {
+	s.join()
+	s.k.book.Tabs[tab.ID] = &ledger.Tab{Session: s.ID, TargetID: tab.TargetID, Claimed: true}
+	delete(s.k.state(s.ID).lost, tab.ID)
+}
+
+// differsFrom names what has changed. A listing's text shortens and escapes
+// titles and addresses, so that form passes too while the tab is as it was listed.
+func (seen Sighting) differsFrom(tab, listed port.Tab) string {
+	shown := quote.String(tab.Title, shownTitle)
+	titleAsShown := listed.Title == tab.Title && (`"`+seen.Title+`"` == shown || quote.String(seen.Title, shownTitle) == shown)
+	urlAsShown := listed.URL == tab.URL && seen.URL == quote.URL(tab.URL)
+	if seen.WindowID == 0 {
+		seen.WindowID = listed.WindowID
+	}
+	var changes []string
+	if seen.Title != tab.Title && !titleAsShown {
+		changes = append(changes, "title")
+	}
+	if seen.URL != tab.URL && !urlAsShown {
+		changes = append(changes, "URL")
+	}
+	if seen.WindowID != 0 && seen.WindowID != tab.WindowID {
+		changes = append(changes, "window")
+	}
+	return strings.Join(changes, " and ")
+}
+
+// Seize claims a tab unseen, from the user or from another session, and returns a warning unless it was the session's already.
+func (s Session) Seize(ctx context.Context, id int) (warning string, err error) {
+	if s.Holds(ctx, id) == nil {
+		return "", nil
+	}
+	tab, err := s.k.findByID(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	err = s.k.record(func(book *ledger.Ledger) error {
+		warning = "Warning: force claimed the user's tab without checking what it shows."
+		if held := book.Tabs[id]; held != nil {
+			warning = "Warning: force took this tab from the session " + quote.String(held.Session, 80) + "."
+			s.k.takeFrom(id, "another session took it")
+		}
+		s.hold(tab)
+		return nil
+	})
+	return warning, err
+}
+
+// takeFrom removes a tab from its session, which is told why when it next asks for it. The lock must be held.
+func (k *Keeper) takeFrom(id int, why string) {
+	held := k.book.Tabs[id]
+	if held == nil {
+		return
+	}
+	state := k.state(held.Session)
+	state.lost[id] = why
+	state.refs.DropTab(id)
+	delete(k.book.Tabs, id)
+}
+
+// Current returns the tab that a call without a tab id means. Guessed is set if the current tab
+// was tidied away, and this is only the session's most recent one. It is never one of the user's.
+func (s Session) Current() (id int, guessed bool, err error) {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	var current int
+	if session := s.k.book.Sessions[s.ID]; session != nil {
+		current = session.Current
+	}
+	if held := s.k.book.Tabs[current]; held != nil && held.Session == s.ID {
+		return current, false, nil
+	}
+	latest, why := s.k.book.Latest(s.ID), s.k.state(s.ID).lost[current]
+	switch {
+	case current != 0 && why == "":
+		why = "the browser has restarted, or it closed"
+	case current == 0 && latest != 0:
+		return latest, true, nil
+	case current == 0:
+		return 0, false, wire.Errorf(wire.NoTab, "This session has no tab. Open one with browser_new_tab, or find one of the user's with browser_tabs and claim it.")
+	}
+	if latest != 0 {
+		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. Pick another with browser_select_tab; you have %v.", current, why, s.k.book.TabsOf(s.ID))
+	}
+	return 0, false, wire.Errorf(wire.NoTab, "Your tab %d is gone: %s. Open one with browser_new_tab.", current, why)
+}
+
+// change edits the record of one of the session's tabs.
+func (s Session) change(ctx context.Context, id int, edit func(book *ledger.Ledger, held *ledger.Tab)) error {
+	if err := s.Holds(ctx, id); err != nil {
+		return err
+	}
+	return s.k.record(func(book *ledger.Ledger) error {
+		held := book.Tabs[id]
+		if held == nil || held.Session != s.ID {
+			return noSuchTab(id)
+		}
+		edit(book, held)
+		return nil
+	})
+}
+
+// Select makes one of the session's tabs its current one.
+func (s Session) Select(ctx context.Context, id int) error {
+	return s.change(ctx, id, func(book *ledger.Ledger, _ *ledger.Tab) { book.Select(id) })
+}
+
+// Mark keeps a tab through the end of this turn.
+func (s Session) Mark(ctx context.Context, id int, mark ledger.Mark) error {
+	return s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) { held.Mark, held.Renewed = mark, true })
+}
+
+// Show brings one of the session's tabs, and its window, to the front.
+func (s Session) Show(ctx context.Context, id int) error {
+	tab, err := s.k.findByID(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := s.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
+		return err
+	}
+	return s.k.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
+}
+
+// Release gives the turn's tab to the user as it stands.
+func (t *Turn) Release(ctx context.Context) error {
+	err := t.Session.change(ctx, t.ID, func(*ledger.Ledger, *ledger.Tab) {
+		t.k.takeFrom(t.ID, "you released it")
+		t.Session.moveOn(t.ID)
+	})
+	t.Detach()
+	return err
+}
+
+// moveOn picks a new current tab after the session has itself given one up. The lock must be held.
+func (s Session) moveOn(from int) {
+	if session := s.k.book.Sessions[s.ID]; session != nil && session.Current == from {
+		session.Current = s.k.book.Latest(s.ID)
+	}
+}
+
+// mayAct fails while the user has control of the session, or of that tab.
+func (s Session) mayAct(id int) error {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	if session := s.k.book.Sessions[s.ID]; session != nil && session.HandedOff {
+		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. When they say they are done, call browser_session {\"action\": \"resume\"}.")
+	}
+	if held := s.k.book.Tabs[id]; held != nil && held.Awaiting != "" {
+		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package tabs
+
+import (
+	"time"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+// A tab that opens this soon after an action is that action's doing.
+const popupWindow = 1500 * time.Millisecond
+
+var errCancelledByUser = wire.Errorf(wire.NotOwner, "The user cancelled the browser's debugging bar, so the tab is theirs again. Ask them before you go on.")
+
+// front is the active tab of a window, and the one before it.
+type front struct{ tab, previous int }
+
+// Notice passes a CDP event to the page it is for.
+func (k *Keeper) Notice(f wire.Frame) {
+	k.mu.Lock()
+	var p *page.Page
+	if t := k.live[f.Tab]; t != nil {
+		p = t.page
+	}
+	k.mu.Unlock()
+	if p != nil {
+		p.Notice(f)
+	}
+}
+
+// Event takes in an event from the host. It never waits for the browser.
+func (k *Keeper) Event(f wire.Frame) {
+	var detail port.EventDetail
+	if wire.ParseJSON(f.Body, &detail) != nil {
+		return
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	held := k.book.Tabs[f.Tab]
+	switch f.Method {
+	case port.LinkDown:
+		k.setPresence(false, nil)
+	case port.TabRemoved:
+		k.onRemoved(f.Tab)
+	case port.TabOpened:
+		k.onOpened(f.Tab, detail.Other)
+	case port.TabActivated:
+		k.fronts[detail.WindowID] = front{tab: f.Tab, previous: k.fronts[detail.WindowID].tab}
+		if held != nil && !held.Claimed {
+			held.SawVisit()
+			k.saveSoon()
+		}
+	case port.TabRegrouped:
+		if held != nil && !held.Claimed {
+			go k.checkGroup(f.Tab)
+		}
+	case port.TabReplaced:
+		k.onReplaced(f.Tab, detail.Other)
+	case port.Detached:
+		cause := page.ErrDetached
+		if detail.Reason == port.CancelledByUser {
+			cause = errCancelledByUser
+			k.takeFrom(f.Tab, "the user cancelled the browser's debugging bar")
+			k.saveSoon()
+		}
+		if t := k.live[f.Tab]; t != nil {
+			t.lose(cause)
+		}
+	}
+}
+
+// onRemoved forgets a tab that has closed. The lock must be held.
+func (k *Keeper) onRemoved(id int) {
+	if k.book.Tabs[id] != nil {
+		k.takeFrom(id, "it was closed")
+		k.saveSoon()
+	}
+	if t := k.live[id]; t != nil {
+		t.lose(page.ErrDetached)
+		close(t.closed)
+		delete(k.live, id)
+	}
+}
+
+// onReplaced follows a tab that the browser discarded to save memory, which gives it a new id.
+func (k *Keeper) onReplaced(old, successor int) {
+	held := k.book.Tabs[old]
+	if held == nil {
+		return
+	}
+	k.onRemoved(old)
+	k.book.Tabs[successor] = held
+	if session := k.book.Sessions[held.Session]; session.Current == old {
+		session.Current = successor
+	}
+	go func() {
+		ctx, cancel := k.chore()
+		defer cancel()
+		if tab, err := k.findByID(ctx, successor); err == nil {
+			_ = k.record(func(*ledger.Ledger) error { held.TargetID = tab.TargetID; return nil }) // unstored, it is the user's after a restart
+		}
+	}()
+}
+
+// checkGroup sees whether the user pulled a tab out of its group. Our own grouping is over by the time it looks.
+func (k *Keeper) checkGroup(id int) {
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	tab, _ := k.Port.Tab(ctx, id) // tidying looks again before it closes anything
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if held := k.book.Tabs[id]; tab != nil && held != nil && !held.Claimed {
+		if held.SawInGroup(tab.GroupID); held.Claimed {
+			k.saveSoon()
+		}
+	}
+}
+
+// onOpened gives a popup to the session that caused it. One that the user may have opened is theirs.
+func (k *Keeper) onOpened(id, opener int) {
+	source, life := k.book.Tabs[opener], k.live[opener]
+	if source == nil || life == nil || k.book.Tabs[id] != nil || source.Awaiting != "" || k.book.Sessions[source.Session].HandedOff {
+		return
+	}
+	watched := false
+	for _, f := range k.fronts {
+		watched = watched || f.tab == opener || f.tab == id && f.previous == opener
+	}
+	if caused := life.acting || time.Since(life.acted) < popupWindow; !caused && (source.Claimed || watched) {
+		return
+	}
+	k.book.Tabs[id] = &ledger.Tab{Session: source.Session}
+	popup := k.tab(id)
+	popup.acted = time.Now()
+	go k.settlePopup(id, life.page)
+}
+
+// settlePopup groups a popup, and gives the user back the tab that it pushed aside.
+func (k *Keeper) settlePopup(id int, opener *page.Page) {
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	tab, err := k.findByID(ctx, id)
+	if err != nil {
+		return // it has closed again, as a download's tab does
+	}
+	var previous int
+	err = k.record(func(book *ledger.Ledger) error {
+		if held := book.Tabs[id]; held != nil {
+			held.TargetID = tab.TargetID
+		}
+		if f := k.fronts[tab.WindowID]; f.tab == id {
+			previous = f.previous
+		} else {
+			previous = f.tab
+		}
+		return nil
+	})
+	// What fails here leaves a popup that is in front or ungrouped, and still the session's.
+	if tab.Active && previous != 0 {
+		_ = k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: previous})
+	}
+	if err == nil {
+		_ = k.group(ctx, tab)
+	}
+	if opener != nil {
+		opener.AddPopup(id)
+	}
+}

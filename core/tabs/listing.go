@@ -1,0 +1,123 @@
+package tabs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// The owners of a tab.
+const (
+	OwnerAgent   = "agent"
+	OwnerClaimed = "claimed"
+	OwnerUser    = "user"
+)
+
+const shownTitle = 200
+
+// view adds what the ledger knows to what the browser says. The lock must be held.
+func (s Session) view(tab port.Tab) wire.Tab {
+	view := wire.Tab{
+		BrowserID: s.k.settings.BrowserID, WindowID: tab.WindowID, TabID: tab.ID, TargetID: tab.TargetID,
+		Title: tab.Title, URL: tab.URL, GroupID: tab.GroupID, Active: tab.Active, Owner: OwnerUser,
+	}
+	held := s.k.book.Tabs[tab.ID]
+	if held == nil {
+		return view
+	}
+	if view.Owner = OwnerAgent; held.Claimed {
+		view.Owner = OwnerClaimed
+	}
+	view.TargetID, view.SessionID, view.Mark = held.TargetID, held.Session, string(held.Mark)
+	view.Current = held.Session == s.ID && s.k.book.Sessions[s.ID].Current == tab.ID
+	if live := s.k.live[tab.ID]; live != nil {
+		view.SnapshotVersion = live.version
+	}
+	return view
+}
+
+// View describes a tab, or returns nil if it has closed.
+func (s Session) View(ctx context.Context, id int) (*wire.Tab, error) {
+	tab, err := s.k.Port.Tab(ctx, id)
+	if tab == nil {
+		return nil, err
+	}
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return new(s.view(*tab)), nil
+}
+
+// List describes every tab, and remembers them as the session saw them, for a claim.
+func (s Session) List(ctx context.Context) ([]wire.Tab, error) {
+	open, err := s.k.Port.Tabs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	listed := s.k.state(s.ID).listed
+	clear(listed)
+	views := make([]wire.Tab, len(open))
+	for i, tab := range open {
+		views[i], listed[tab.ID] = s.view(tab), tab
+	}
+	return views, nil
+}
+
+// Selected describes the tab that the user is looking at.
+func (s Session) Selected(ctx context.Context) (wire.Tab, error) {
+	windows, err := s.k.Port.Windows(ctx)
+	if err != nil {
+		return wire.Tab{}, err
+	}
+	views, err := s.List(ctx)
+	if err != nil {
+		return wire.Tab{}, err
+	}
+	last := slices.IndexFunc(windows, func(w port.Window) bool { return w.LastFocused })
+	for _, view := range views {
+		if view.Active && (last < 0 || view.WindowID == windows[last].ID) {
+			return view, nil
+		}
+	}
+	return wire.Tab{}, wire.Errorf(wire.NoTab, "The browser has no window open.")
+}
+
+// Row is a tab as one line of a listing.
+func (s Session) Row(tab wire.Tab) string {
+	var notes []string
+	switch {
+	case tab.SessionID == s.ID && tab.Owner == OwnerAgent:
+		notes = append(notes, "yours")
+	case tab.SessionID == s.ID:
+		notes = append(notes, "claimed")
+	case tab.SessionID != "":
+		notes = append(notes, "session "+quote.String(tab.SessionID, 80))
+	}
+	if tab.Current {
+		notes = append(notes, "current")
+	}
+	if tab.Mark != "" {
+		notes = append(notes, tab.Mark)
+	}
+	if tab.Active {
+		notes = append(notes, "in front")
+	}
+	row := fmt.Sprintf("Tab %d %s %s", tab.TabID, quote.String(tab.Title, shownTitle), quote.URL(tab.URL))
+	if len(notes) > 0 {
+		row += " (" + strings.Join(notes, ", ") + ")"
+	}
+	return row
+}
+
+// TabCount returns how many tabs the session holds.
+func (s Session) TabCount() int {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return len(s.k.book.TabsOf(s.ID))
+}

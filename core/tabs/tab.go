@@ -1,0 +1,278 @@
+package tabs
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/outline"
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// The debugger is let go after this long without a call.
+const leaseIdle = 60 * time.Second
+
+// Tab is a held tab's life within this core.
+type Tab struct {
+	ID int
+	// Shown is the page as replies have told it. Only the call whose turn it is uses it.
+	Shown outline.Baseline
+
+	k         *Keeper
+	attaching sync.Mutex // held while the debugger attaches or detaches
+
+	// The keeper's lock guards the rest.
+	queue    chan struct{} // closed once the last call in line is done
+	calls    int
+	page     *page.Page
+	attached bool
+	lease    *time.Timer
+	acting   bool
+	acted    time.Time
+	version  int
+	closed   chan struct{}
+}
+
+// tab returns a tab's life. The lock must be held.
+func (k *Keeper) tab(id int) *Tab {
+	if k.live[id] == nil {
+		k.live[id] = &Tab{ID: id, k: k, queue: make(chan struct{}), closed: make(chan struct{})}
+		close(k.live[id].queue)
+	}
+	return k.live[id]
+}
+
+// Turn is a call's hold on a tab. Calls on one tab take turns, in the order they came.
+type Turn struct {
+	*Tab
+	Session Session
+	done    chan struct{}
+}
+
+// Take waits for the session's turn on one of its tabs. It calls inLine once its place is fixed.
+func (s Session) Take(ctx context.Context, id int, inLine func()) (*Turn, error) {
+	if err := s.Holds(ctx, id); err != nil {
+		return nil, err
+	}
+	s.k.mu.Lock()
+	turn := &Turn{Tab: s.k.tab(id), Session: s, done: make(chan struct{})}
+	previous := turn.queue
+	turn.queue = turn.done
+	turn.calls++
+	s.k.mu.Unlock()
+	inLine()
+
+	select {
+	case <-previous:
+	case <-ctx.Done():
+		go func() { <-previous; turn.Done() }()
+		return nil, context.Cause(ctx)
+	}
+	if err := s.Holds(ctx, id); err != nil {
+		turn.Done()
+		return nil, err
+	}
+	return turn, nil
+}
+
+// Done lets the next call have the tab.
+func (t *Turn) Done() {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	if t.acting {
+		t.acting, t.acted = false, time.Now()
+	}
+	t.calls--
+	t.renewLease()
+	t.k.dropIfUnused(t.Tab)
+	close(t.done)
+}
+
+// dropIfUnused forgets the life of a tab that nobody holds. The lock must be held.
+func (k *Keeper) dropIfUnused(t *Tab) {
+	if t.calls == 0 && !t.attached && k.book.Tabs[t.ID] == nil && k.live[t.ID] == t {
+		delete(k.live, t.ID)
+	}
+}
+
+// Acting says that tabs which the page opens during this turn are the session's doing.
+func (t *Turn) Acting() {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	t.acting = true
+}
+
+// Record returns what the ledger says of the tab.
+func (t *Turn) Record() ledger.Tab {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	if held := t.k.book.Tabs[t.ID]; held != nil {
+		return *held
+	}
+	return ledger.Tab{}
+}
+
+// Reported notes that a reply shows this document, and how it looks now.
+func (t *Turn) Reported(document string) {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	t.version++
+	if held := t.k.book.Tabs[t.ID]; held != nil && held.Document != document {
+		held.Document = document
+		t.k.saveSoon()
+	}
+}
+
+// Page attaches the debugger unless it is attached.
+func (t *Turn) Page(ctx context.Context) (*page.Page, error) {
+	if err := t.Session.mayAct(t.ID); err != nil {
+		return nil, err
+	}
+	p, err := t.attach()
+	if err == nil {
+		// Tidying may have let the tab go while the debugger was on its way.
+		if err = t.Session.Holds(ctx, t.ID); err != nil {
+			t.detach(err)
+		}
+	}
+	return p, err
+}
+
+func (t *Tab) attach() (*page.Page, error) {
+	t.attaching.Lock()
+	defer t.attaching.Unlock()
+	k := t.k
+	k.mu.Lock()
+	p := t.page
+	k.mu.Unlock()
+	if p != nil && (p.Ended() == nil || p.Crashed()) {
+		return p, p.Ended()
+	}
+	ctx, cancel := k.chore()
+	defer cancel()
+	tab, err := k.Port.Tab(ctx, t.ID)
+	switch {
+	case err != nil:
+		return nil, err
+	case tab == nil:
+		return nil, noSuchTab(t.ID)
+	case k.IsOwnPage(tab.URL):
+		return nil, ErrOwnPage
+	case tab.Unloaded: // it would take commands and never answer them
+		if err := k.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: t.ID}); err != nil {
+			return nil, err
+		}
+	}
+	p, err = page.Attach(ctx, k.Port, t.ID, func(p *page.Page) {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		t.page, t.attached = p, true
+	})
+	if port.Refused(err) {
+		return nil, wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
+			t.ID, quote.URL(tab.URL), strings.TrimSuffix(err.Error(), "."))
+	}
+	return p, err
+}
+
+// Detach lets the debugger go, so that the next call attaches afresh.
+func (t *Turn) Detach() { t.detach(page.ErrDetached) }
+
+// detach lets the debugger go, and fails what was using it with cause.
+func (t *Tab) detach(cause error) {
+	t.attaching.Lock()
+	defer t.attaching.Unlock()
+	k := t.k
+	k.mu.Lock()
+	attached := t.attached
+	t.lose(cause)
+	k.mu.Unlock()
+	if attached {
+		ctx, cancel := k.chore()
+		defer cancel()
+		_ = k.Port.Do(ctx, port.OpDetach, port.Params{TabID: t.ID}) // it fails only if the browser has detached already
+	}
+}
+
+// lose forgets the attachment. The lock must be held.
+func (t *Tab) lose(cause error) {
+	if t.page != nil {
+		t.page.End(cause)
+	}
+	if t.lease != nil {
+		t.lease.Stop()
+	}
+	t.page, t.attached = nil, false
+	t.k.dropIfUnused(t)
+}
+
+// renewLease starts the debugger's idle time again. The lock must be held.
+func (t *Tab) renewLease() {
+	if t.lease != nil {
+		t.lease.Stop()
+	}
+	if t.attached {
+		t.lease = time.AfterFunc(leaseIdle, t.expireLease)
+	}
+}
+
+func (t *Tab) expireLease() {
+	k := t.k
+	k.mu.Lock()
+	if t.calls > 0 || k.life.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
+		k.mu.Unlock()
+		return // the next call, or the turn's end, sees to it
+	}
+	// It takes a turn like a call, so that none starts on an attachment that is ending.
+	turn := &Turn{Tab: t, done: make(chan struct{})}
+	t.queue = turn.done
+	t.calls++
+	k.mu.Unlock()
+	turn.Detach()
+	turn.Done()
+}
+
+// ErrOwnPage refuses the extension's own pages, through which an agent could change its own rules.
+var ErrOwnPage = wire.Errorf(wire.Denied, "pi-browser's own pages cannot be opened, claimed or driven by an agent.")
+
+// IsOwnPage reports whether an address that the browser gave is the extension's, also behind view-source: or blob:.
+func (k *Keeper) IsOwnPage(url string) bool {
+	scheme, rest, _ := strings.Cut(url, "://")
+	return k.Host.ExtensionID != "" && strings.HasSuffix(scheme, "extension") && strings.HasPrefix(rest, k.Host.ExtensionID)
+}
+
+func noSuchTab(id int) error {
+	return wire.Errorf(wire.StaleTab, "There is no tab %d: it has closed, or the browser has restarted. List tabs with browser_tabs.", id)
+}
+
+// Holds fails unless the tab is the session's.
+func (s Session) Holds(ctx context.Context, id int) error {
+	s.k.mu.Lock()
+	var holder string
+	if held := s.k.book.Tabs[id]; held != nil {
+		holder = held.Session
+	}
+	why := s.k.state(s.ID).lost[id]
+	s.k.mu.Unlock()
+	if holder == s.ID {
+		return nil
+	}
+	tab, err := s.k.Port.Tab(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case tab == nil:
+		return noSuchTab(id)
+	case holder != "":
+		return wire.Errorf(wire.NotOwner, "Tab %d belongs to the session %s. Open your own with browser_new_tab.", id, quote.String(holder, 80))
+	case why != "":
+		why = fmt.Sprintf(" (%s)", why)
+	}
+	return wire.Errorf(wire.NotOwner, "Tab %d is the user's%s. If they want you to work in it, list it with browser_tabs and take it with browser_claim_tab.", id, why)
+}

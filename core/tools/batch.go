@@ -1,0 +1,109 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-browser/core/act"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("batch", Everyday, Operating, "Run several browser tools in one call, stopping at the first failure. Reports the page once.", batch)
+}
+
+// batchState is what the steps of a batch share.
+type batchState struct {
+	lastStep bool
+	tabID    int // the tab whose changes have not been told yet
+}
+
+type step struct {
+	Tool string       `json:"tool" arg:"required"`
+	Args wire.RawJSON `json:"args"`
+}
+
+type stepResult struct {
+	Tool string `json:"tool"`
+	OK   bool   `json:"ok"`
+	Text string `json:"text"`
+	Data any    `json:"data,omitzero"`
+}
+
+func batch(ctx context.Context, c *call, args struct {
+	Steps []step `json:"steps" arg:"required" range:"1 100"`
+	TabID int    `json:"tabId" arg:"unlisted"`
+	Force bool   `json:"force" arg:"unlisted"`
+	Anywhere
+}) error {
+	// A typo in the last step must not leave the first ones done.
+	for i, s := range args.Steps {
+		name, browser, err := Check(s.Tool, s.Args)
+		if err == nil && (slices.Contains([]string{prefix + "batch", Status, ContextReset}, name) || browser != "" && browser != args.Browser) {
+			err = wire.Errorf(wire.InvalidArgument, "a batch runs in one browser, and cannot hold batch, status or context_reset.")
+		}
+		if err != nil {
+			return inStep(i, s, err)
+		}
+	}
+	if args.TabID != 0 {
+		id, _, err := c.whichTab(ctx, OnTab{TabID: args.TabID, Force: args.Force})
+		if err = cmp.Or(err, c.session.Select(ctx, id)); err != nil {
+			return err
+		}
+	}
+	state := &batchState{}
+	var results []stepResult
+	var failure error
+	for i, s := range args.Steps {
+		c.progress("Step %d of %d: %s", i+1, len(args.Steps), s.Tool)
+		state.lastStep = i == len(args.Steps)-1
+		result, err := c.runStep(ctx, state, i, s)
+		if results = append(results, result); err != nil {
+			failure = inStep(i, s, err)
+			break
+		}
+	}
+	c.reply.Data = wire.JSON(struct {
+		Steps []stepResult `json:"steps"`
+	}{results})
+	if state.tabID != 0 && ctx.Err() == nil {
+		// The steps have had their say; a page that cannot be read now takes nothing from that.
+		_ = c.onTab(ctx, OnPage{OnTab: OnTab{TabID: state.tabID}}, func(p *pageCall) error {
+			if err := p.open(ctx); err != nil {
+				return err
+			}
+			_, err := p.reportPage(ctx, act.Outcome{})
+			return err
+		})
+	}
+	return failure
+}
+
+func inStep(index int, s step, err error) error {
+	cause := wire.AsError(err)
+	return wire.Errorf(cause.Code, "Step %d (%s): %s", index+1, quote.Line(quote.Cut(s.Tool, 40)), cause.Message)
+}
+
+func (c *call) runStep(ctx context.Context, state *batchState, index int, s step) (stepResult, error) {
+	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: c.inLine, send: c.send, batch: state}
+	err := inner.dispatch(ctx, s.Tool, s.Args)
+	result := stepResult{Tool: s.Tool, OK: err == nil, Text: strings.Join(inner.lines, "\n")}
+	if inner.reply.Data != nil {
+		result.Data = inner.reply.Data
+	}
+	if result.Text != "" || err == nil {
+		c.show(fmt.Sprintf("%d. %s", index+1, cmp.Or(result.Text, "Done.")))
+	}
+	c.tabID, c.maxChars = cmp.Or(inner.tabID, c.tabID), max(c.maxChars, inner.maxChars)
+	c.reply.Files = append(c.reply.Files, inner.reply.Files...)
+	c.activateNamed(strings.Join(inner.reply.Activate, " "))
+	if inner.reply.ImageType != "" {
+		c.reply.Image, c.reply.ImageType = inner.reply.Image, inner.reply.ImageType
+	}
+	return result, err
+}

@@ -1,0 +1,160 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/tabs"
+	"pi-browser/core/wire"
+)
+
+// No reply's text is longer than this unless its call asks for more. The rest goes to a file.
+const maxText = 50_000
+
+// call is one call, and the reply that its handler builds.
+type call struct {
+	frame   wire.Frame
+	keeper  *tabs.Keeper
+	session tabs.Session
+	inLine  func() // lets the session's next call start
+	send    func(wire.Frame)
+
+	// batch is set for a step of a batch, which reports the page once, at its end.
+	batch *batchState
+
+	reply    wire.Reply
+	lines    []string
+	tabID    int
+	maxChars int
+}
+
+var occasions = map[string]ledger.Occasion{wire.TurnEnd: ledger.TurnEnd, wire.TurnAbort: ledger.TurnAbort, wire.SessionEnd: ledger.SessionEnd}
+
+// Run answers a call frame. It calls inLine once the call's place among those of its session is fixed.
+func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), send func(wire.Frame)) wire.Reply {
+	c := &call{frame: f, keeper: keeper, session: keeper.Session(f.Envelope), inLine: inLine, send: send}
+	err := guarded(func() error {
+		if occasion, ok := occasions[f.Method]; ok {
+			return c.tidy(occasion)
+		}
+		return c.dispatch(ctx, f.Method, f.Body)
+	})
+	if unfinished := guarded(func() error { return c.finish(context.WithoutCancel(ctx), err) }); unfinished != nil {
+		return wire.Failure(unfinished)
+	}
+	return c.reply
+}
+
+// guarded turns a panic into the failure of one call.
+func guarded(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = wire.Errorf(wire.Internal, "pi-browser failed on this call: %v. Other calls are not affected.", cause)
+		}
+	}()
+	return run()
+}
+
+func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) error {
+	if len(args) > wire.MaxArguments {
+		return wire.ArgumentsTooLarge(len(args))
+	}
+	tool, err := lookup(name, args)
+	if err == nil {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if tool.Tier == Entry {
+		c.activateTier(Everyday)
+	}
+	return tool.run(ctx, c, args)
+}
+
+// say adds a line of ours to the reply. Any tool it names becomes available.
+func (c *call) say(format string, args ...any) {
+	line := fmt.Sprintf(format, args...)
+	c.activateNamed(line)
+	c.show(line)
+}
+
+// show adds text that comes from a page.
+func (c *call) show(text string) { c.lines = append(c.lines, text) }
+
+// value sets the result of a read.
+func (c *call) value(v any) {
+	c.reply.Data = wire.JSON(struct {
+		Value any `json:"value"`
+	}{v})
+}
+
+func (c *call) progress(format string, args ...any) {
+	c.send(wire.Frame{Kind: wire.KindProgress, ID: c.frame.ID, Body: wire.JSON(fmt.Sprintf(format, args...))})
+}
+
+var toolName = regexp.MustCompile(prefix + `[a-z_]+`)
+
+func (c *call) activateNamed(text string) {
+	for _, name := range toolName.FindAllString(text, -1) {
+		if tool, ok := catalog[name]; ok && tool.Tier != Entry && !slices.Contains(c.reply.Activate, name) {
+			c.reply.Activate = append(c.reply.Activate, name)
+		}
+	}
+}
+
+func (c *call) activateTier(tier Tier) {
+	for _, tool := range Catalog() {
+		if tool.Tier == tier {
+			c.activateNamed(tool.Name)
+		}
+	}
+}
+
+// saveFile has content written at path or, without one, in the output folder, and returns where.
+func (c *call) saveFile(ctx context.Context, path, name string, content []byte) (string, error) {
+	saved, err := c.keeper.Port.WriteFile(ctx, c.frame.ID, path, name, content)
+	if err == nil {
+		c.reply.Files = append(c.reply.Files, saved)
+	}
+	return saved, err
+}
+
+// finish completes the reply.
+func (c *call) finish(ctx context.Context, failure error) error {
+	if c.reply.OK = failure == nil; failure != nil {
+		failed := wire.Failure(failure)
+		advice, _, _ := strings.Cut(failed.Text, "\n")
+		c.activateNamed(advice)
+		c.reply.Error, c.lines = failed.Error, slices.Insert(c.lines, 0, failed.Text)
+	}
+	if err := c.session.ReserveRefs(); err != nil {
+		return err
+	}
+	if c.tabID != 0 && c.reply.Tab == nil {
+		var err error
+		if c.reply.Tab, err = c.session.View(ctx, c.tabID); err != nil {
+			return err
+		}
+	}
+	c.reply.Text = strings.Join(c.lines, "\n")
+	limit := max(maxText, c.maxChars)
+	if length := utf8.RuneCountInString(c.reply.Text); length > limit {
+		const noteRoom = 500
+		rest := "the rest could not be saved"
+		if path, err := c.saveFile(ctx, "", "reply.txt", []byte(c.reply.Text)); err == nil {
+			rest = "all of it is in " + path
+		}
+		c.reply.Text = fmt.Sprintf("%s\n[Cut at %d of %d characters; %s]", string([]rune(c.reply.Text[:min(len(c.reply.Text), 4*limit)])[:limit-noteRoom]), limit-noteRoom, length, rest)
+	}
+	// Both travel in one frame, and a result that large is in the file.
+	if len(c.reply.Data)+len(c.reply.Text)+len(c.reply.Image) > wire.MaxFrame/2 {
+		c.reply.Data, c.reply.Image = nil, nil
+	}
+	return nil
+}

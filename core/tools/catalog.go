@@ -1,0 +1,121 @@
+// Package tools declares every tool once, with its arguments and its handler side by side, and runs calls.
+package tools
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/schema"
+	"pi-browser/core/spelling"
+	"pi-browser/core/wire"
+)
+
+const prefix = "browser_"
+
+// Tools that the relay merges over several browsers.
+const (
+	Status       = prefix + "status"
+	Cleanup      = prefix + "cleanup"
+	ContextReset = prefix + "context_reset"
+)
+
+// Tier says when a client with lazy tools offers a tool.
+type Tier string
+
+// The tiers.
+const (
+	Entry    Tier = "entry"    // from the start
+	Everyday Tier = "everyday" // once an entry tool has been used
+	Extra    Tier = "extra"    // when asked for, or when a reply names it
+)
+
+// Category is the kind of thing a tool does, which is what a policy speaks of.
+type Category string
+
+// The categories.
+const (
+	Observing  Category = "read"
+	Arranging  Category = "tabs"
+	Navigating Category = "navigation"
+	Operating  Category = "input"
+	Scripting  Category = "eval"
+)
+
+// Tool is a tool's declaration.
+type Tool struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tier        Tier     `json:"tier"`
+	Category    Category `json:"category"`
+
+	schema func() *schema.Schema
+	run    func(ctx context.Context, c *call, args wire.RawJSON) error
+}
+
+// Schema describes the tool's arguments.
+func (t Tool) Schema() *schema.Schema { return t.schema() }
+
+var catalog = map[string]Tool{}
+
+// Anywhere is in every tool's arguments. The relay reads it.
+type Anywhere struct {
+	Browser string `json:"browser" arg:"unlisted"`
+}
+
+// declare adds a tool whose arguments are an A.
+func declare[A any](name string, tier Tier, category Category, description string, run func(context.Context, *call, A) error) {
+	catalog[prefix+name] = Tool{
+		Name: prefix + name, Description: description, Tier: tier, Category: category,
+		schema: sync.OnceValue(func() *schema.Schema { return schema.For(reflect.TypeFor[A]()) }),
+		run: func(ctx context.Context, c *call, raw wire.RawJSON) error {
+			var args A
+			if err := wire.ParseJSON(raw, &args); err != nil {
+				return wire.Errorf(wire.InvalidArgument, "The arguments cannot be read: %v", err)
+			}
+			return run(ctx, c, args)
+		},
+	}
+}
+
+// Catalog lists the tools by name.
+func Catalog() []Tool {
+	return slices.SortedFunc(maps.Values(catalog), func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// lookup finds a tool, and checks arguments against it.
+func lookup(name string, args wire.RawJSON) (Tool, error) {
+	tool, err := byName(name)
+	if err != nil {
+		return Tool{}, err
+	}
+	return tool, tool.schema().Check(args)
+}
+
+// byName finds a tool, with or without the prefix of its name.
+func byName(name string) (Tool, error) {
+	full := prefix + strings.TrimPrefix(name, prefix)
+	if tool, ok := catalog[full]; ok {
+		return tool, nil
+	}
+	names := slices.Sorted(maps.Keys(catalog))
+	if near, ok := spelling.Closest(full, names); ok {
+		return Tool{}, wire.Errorf(wire.InvalidArgument, "There is no tool %s. Did you mean %s?", quote.String(name, 60), near)
+	}
+	return Tool{}, wire.Errorf(wire.InvalidArgument, "There is no tool %s. There are: %s.", quote.String(name, 60), strings.Join(names, ", "))
+}
+
+// Check validates a call without running it, and returns the tool's full name and the browser that the arguments name.
+func Check(name string, args wire.RawJSON) (tool, browser string, err error) {
+	found, err := lookup(name, args)
+	if err != nil {
+		return "", "", err
+	}
+	var where Anywhere
+	err = wire.ParseJSON(args, &where)
+	return found.Name, where.Browser, err
+}

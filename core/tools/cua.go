@@ -1,0 +1,190 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"pi-browser/core/outline"
+	"pi-browser/core/probe"
+	"pi-browser/core/shot"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("cua", Extra, Operating, "Act at x, y: pixels of a viewport screenshot. For canvases and whatever a snapshot misses.", cua)
+	declare("dom_cua", Extra, Operating, "List the elements in view that can be acted on, and act on one by its ref, given as nodeId.", domCua)
+}
+
+// Keying is in the arguments of the tools that can also type.
+type Keying struct {
+	Text string `json:"text" help:"type" range:"0 10000"`
+	Key  string `json:"key" help:"keypress"`
+}
+
+// keys carries out the actions type and keypress.
+func (p *pageCall) keys(ctx context.Context, action, target string, args Keying) error {
+	if action == "type" {
+		if err := needs(action, "text", args.Text != ""); err != nil {
+			return err
+		}
+		return p.typeText(ctx, target, args.Text)
+	}
+	if err := needs(action, "key", args.Key != ""); err != nil {
+		return err
+	}
+	return p.pressKey(ctx, target, args.Key)
+}
+
+type pixel struct {
+	X float64 `json:"x" arg:"required"`
+	Y float64 `json:"y" arg:"required"`
+}
+
+type cuaArgs struct {
+	Action string   `json:"action" arg:"required" enum:"click double_click move scroll drag keypress type downloadMedia elementInfo"`
+	X      *float64 `json:"x"`
+	Y      *float64 `json:"y"`
+	Path   []pixel  `json:"path" help:"drag: the points to pass through" range:"1 500"`
+	Keying
+	Deltas
+	Pressing
+	OnPage
+}
+
+// points returns x and y, then the path, as points of the viewport.
+func (args cuaArgs) points(ctx context.Context, p *pageCall) ([]probe.Point, error) {
+	pixels := args.Path
+	if args.X != nil && args.Y != nil {
+		pixels = slices.Insert(pixels, 0, pixel{*args.X, *args.Y})
+	}
+	if err := cmp.Or(needs(args.Action, "x, with y,", len(pixels) > 0), needs(args.Action, "path", args.Action != "drag" || len(pixels) > 1)); err != nil {
+		return nil, err
+	}
+	camera, err := shot.New(ctx, p.Page)
+	if err != nil {
+		return nil, err
+	}
+	points := make([]probe.Point, len(pixels))
+	for i, px := range pixels {
+		view := camera.Viewport()
+		if points[i] = camera.FromImage(probe.Point(px)); px.X < 0 || px.Y < 0 || points[i].X >= view.W || points[i].Y >= view.H {
+			scale := camera.Scale(view)
+			return nil, wire.Errorf(wire.InvalidArgument, "x=%g, y=%g lies outside the viewport, whose screenshot is %.0f×%.0f.", px.X, px.Y, view.W*scale, view.H*scale)
+		}
+	}
+	return points, nil
+}
+
+func cua(ctx context.Context, c *call, args cuaArgs) error {
+	if args.Action == "elementInfo" || args.Action == "downloadMedia" {
+		return reading(readAt)(ctx, c, args)
+	}
+	return acting(operateAt)(ctx, c, args)
+}
+
+func readAt(ctx context.Context, p *pageCall, args cuaArgs) error {
+	points, err := args.points(ctx, p)
+	if err != nil {
+		return err
+	}
+	e, _, err := p.At(ctx, points[0])
+	if err != nil {
+		return err
+	}
+	if args.Action == "downloadMedia" {
+		return p.saveMedia(ctx, e, "")
+	}
+	return p.elementInfo(ctx, e)
+}
+
+func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
+	keys := args.Action == "type" || args.Action == "keypress"
+	if keys && (args.X == nil || args.Y == nil || args.Action == "keypress") {
+		return p.keys(ctx, args.Action, "", args.Keying)
+	}
+	points, err := args.points(ctx, p)
+	if err != nil {
+		return err
+	}
+	switch args.Action {
+	case "scroll":
+		if err := needs(args.Action, "deltaX or deltaY", args.Deltas != Deltas{}); err != nil {
+			return err
+		}
+		moved, err := p.Wheel(ctx, points[0], args.point())
+		if p.scrolled = true; err == nil {
+			p.show(moved)
+		}
+		return err
+	case "drag":
+		e, err := p.DragAlong(ctx, points)
+		if err == nil {
+			p.show(fmt.Sprintf("Dragged from %s.", e))
+		}
+		return err
+	}
+	count := map[string]int{"click": 1, "type": 1, "double_click": 2}[args.Action]
+	press, err := p.press(args.Pressing, count)
+	if err = cmp.Or(err, needs(args.Action, "text", !keys || args.Text != "")); err != nil {
+		return err
+	}
+	e, err := p.ClickAt(ctx, points[0], press)
+	if err != nil {
+		return err
+	}
+	if count == 0 {
+		p.show(fmt.Sprintf("Hovering over %s.", e))
+	} else if p.show(fmt.Sprintf("%s %s.", args.verb(count), e)); keys {
+		return p.keys(ctx, args.Action, "", args.Keying)
+	}
+	return nil
+}
+
+type domCuaArgs struct {
+	Action string `json:"action" arg:"required" enum:"get_visible_dom click double_click keypress scroll type downloadMedia"`
+	NodeID string `json:"nodeId"`
+	Keying
+	Deltas
+	OnPage
+}
+
+func domCua(ctx context.Context, c *call, args domCuaArgs) error {
+	if slices.Contains([]string{"click", "double_click", "downloadMedia"}, args.Action) {
+		if err := needs(args.Action, "nodeId", args.NodeID != ""); err != nil {
+			return err
+		}
+	}
+	switch args.Action {
+	case "get_visible_dom":
+		return reading(visibleDOM)(ctx, c, args)
+	case "downloadMedia":
+		return locate(ctx, c, locatorArgs{Target: args.NodeID, Action: args.Action, OnPage: args.OnPage})
+	}
+	return acting(func(ctx context.Context, p *pageCall, args domCuaArgs) error {
+		switch args.Action {
+		case "click":
+			return p.click(ctx, args.NodeID, Pressing{}, 1)
+		case "double_click":
+			return p.click(ctx, args.NodeID, Pressing{}, 2)
+		case "scroll":
+			return p.scroll(ctx, args.NodeID, args.Deltas)
+		}
+		return p.keys(ctx, args.Action, args.NodeID, args.Keying)
+	})(ctx, c, args)
+}
+
+func visibleDOM(ctx context.Context, p *pageCall, _ domCuaArgs) error {
+	l, err := p.look(ctx)
+	if err != nil {
+		return err
+	}
+	p.header(l.doc)
+	inView := slices.DeleteFunc(outline.Interactive(l.lines), func(line outline.Line) bool { return !line.InView })
+	text := p.pager(inView, maxText, prefix+"snapshot").FromView()
+	p.show(text)
+	p.value(text)
+	p.told(l)
+	return nil
+}

@@ -1,0 +1,56 @@
+package tools
+
+import (
+	"context"
+
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("dialog", Extra, Operating, "Read or answer the page's alert, confirm, prompt or beforeunload dialog. text answers a prompt.", dialog)
+}
+
+func (p *pageCall) sayDialog() {
+	if open := p.Page.Dialog(); open != nil {
+		p.say("The page opened its %s. Answer it with browser_dialog.", open)
+		p.value(open)
+	}
+}
+
+func dialog(ctx context.Context, c *call, args struct {
+	Action string  `json:"action" arg:"required" enum:"get accept dismiss"`
+	Text   *string `json:"text"`
+	OnPage
+}) error {
+	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		if err := p.open(ctx); err != nil && !wire.HasCode(err, wire.DialogOpen) {
+			return err
+		}
+		open := p.Page.Dialog()
+		switch {
+		case open == nil && args.Action == "get":
+			p.say("No dialog is open.")
+			p.value(nil)
+			return nil
+		case open == nil:
+			return wire.Errorf(wire.NotFound, "No dialog is open. browser_wait {\"event\": \"dialog\"} waits for one.")
+		case args.Action == "get":
+			p.sayDialog()
+			return nil
+		case args.Text == nil:
+			args.Text = &open.Default
+		case open.Type != "prompt" && *args.Text != "":
+			return wire.Errorf(wire.InvalidArgument, "text would be discarded: only a prompt takes one, and this is the page's %s.", open)
+		}
+		p.turn.Acting()
+		if err := p.Begin(ctx, nil); err != nil {
+			return err
+		}
+		if err := p.Page.Answer(ctx, open, args.Action == "accept", *args.Text); err != nil {
+			return err
+		}
+		p.say("%s the %s dialog.", map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[args.Action], open.Type)
+		p.Resume(ctx)
+		return p.reportAction(ctx)
+	})
+}

@@ -1,0 +1,231 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"pi-browser/core/act"
+	"pi-browser/core/keyboard"
+	"pi-browser/core/probe"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("click", Everyday, Operating, "Click an element. Returns what changed.", acting(clicking(1)))
+	declare("double_click", Extra, Operating, "Double-click an element.", acting(clicking(2)))
+	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. A select takes an option's label, a checkbox true or false.", acting(fill))
+	declare("type", Extra, Operating, "Type text key by key, after what the target or the focused field holds. A line break presses Enter.", acting(typeText))
+	declare("press_key", Everyday, Operating, "Press a key such as Enter or ControlOrMeta+a.", acting(pressKey))
+	declare("scroll", Everyday, Operating, "Scroll the page or a target by pixels.", acting(scroll))
+}
+
+// Pressing is in the arguments of every tool that clicks.
+type Pressing struct {
+	Button    string   `json:"button" enum:"left right middle"`
+	Modifiers []string `json:"modifiers" enum:"Alt Control ControlOrMeta Meta Shift"`
+}
+
+func (p *pageCall) press(args Pressing, count int) (act.Press, error) {
+	modifiers, err := keyboard.Modifiers(args.Modifiers, p.Mac)
+	return act.Press{Button: args.Button, Modifiers: modifiers, Count: count}, err
+}
+
+func (args Pressing) verb(count int) string {
+	switch {
+	case count == 2:
+		return "Double-clicked"
+	case args.Button == "right":
+		return "Right-clicked"
+	case args.Button == "middle":
+		return "Middle-clicked"
+	}
+	return "Clicked"
+}
+
+type clickArgs struct {
+	Target string `json:"target" arg:"required"`
+	Pressing
+	OnPage
+}
+
+func clicking(count int) func(context.Context, *pageCall, clickArgs) error {
+	return func(ctx context.Context, p *pageCall, args clickArgs) error {
+		return p.click(ctx, args.Target, args.Pressing, count)
+	}
+}
+
+func (p *pageCall) click(ctx context.Context, target string, args Pressing, count int) error {
+	t, targetErr := act.ParseTarget(target)
+	press, err := p.press(args, count)
+	if err = cmp.Or(targetErr, err); err != nil {
+		return err
+	}
+	e, err := p.Click(ctx, t, press)
+	if err == nil {
+		p.show(fmt.Sprintf("%s %s.", args.verb(count), e))
+	}
+	return err
+}
+
+type field struct {
+	Target string `json:"target" arg:"required"`
+	Text   string `json:"text" arg:"required"`
+}
+
+func fill(ctx context.Context, p *pageCall, args struct {
+	Target string  `json:"target"`
+	Text   *string `json:"text"`
+	Fields []field `json:"fields" range:"1 200"`
+	OnPage
+}) error {
+	switch {
+	case args.Fields != nil && (args.Target != "" || args.Text != nil):
+		return wire.Errorf(wire.InvalidArgument, "Give either target and text, or fields.")
+	case args.Fields != nil:
+		return p.fill(ctx, args.Fields)
+	case args.Target == "":
+		return wire.Errorf(wire.InvalidArgument, "target is required, unless you give fields.")
+	case args.Text == nil:
+		return wire.Errorf(wire.InvalidArgument, "text is required. An empty one clears the field.")
+	}
+	return p.fill(ctx, []field{{args.Target, *args.Text}})
+}
+
+func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
+	targets := make([]act.Target, len(fields))
+	for i, f := range fields {
+		if targets[i], err = act.ParseTarget(f.Target); err != nil {
+			return inField(i, len(fields), err)
+		}
+	}
+	var filled []act.Filled
+	for i, f := range fields {
+		p.restartClock()
+		one, failure := p.Fill(ctx, targets[i], f.Text)
+		if err = inField(i, len(fields), failure); err != nil {
+			break
+		}
+		filled = append(filled, one)
+	}
+	switch {
+	case len(filled) == 0:
+		return err
+	case len(fields) == 1:
+		p.show(fmt.Sprintf("Filled %s.", filled[0]))
+	case err != nil:
+		p.say("Filled the first %d of %d fields.", len(filled), len(fields))
+	default:
+		p.say("Filled %d fields.", len(fields))
+	}
+	p.readBackLater(ctx, filled...)
+	return err
+}
+
+func inField(index, of int, err error) error {
+	if err == nil || of == 1 {
+		return err
+	}
+	if errors.Is(err, act.ErrNewDocument) && index > 0 {
+		err = wire.Errorf(wire.StaleTab, "An earlier field made the tab load another page.")
+	} else if errors.Is(err, act.ErrNewDocument) {
+		return err
+	}
+	cause := wire.AsError(err)
+	return wire.Errorf(cause.Code, "fields[%d]: %s", index, cause.Message)
+}
+
+// readBackLater reads fields once the page has reacted, since it may rewrite one when another changes.
+func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
+	p.afterSettling = func() error {
+		readings := make([]act.Reading, len(filled))
+		for i, f := range filled {
+			var err error
+			if readings[i], err = p.ReadBack(ctx, f); err != nil {
+				return err
+			}
+			if readings[i].Remark != "" {
+				p.show(readings[i].Remark)
+			}
+		}
+		p.reply.Data = wire.JSON(struct {
+			Value  string        `json:"value"`
+			Fields []act.Reading `json:"fields"`
+		}{readings[0].Value, readings})
+		return nil
+	}
+	if !p.Began() { // a checkbox that was as wanted already
+		_ = p.afterSettling() // it has just been read
+	}
+}
+
+func typeText(ctx context.Context, p *pageCall, args struct {
+	Text   string `json:"text" arg:"required" range:"1 10000"`
+	Target string `json:"target"`
+	OnPage
+}) error {
+	return p.typeText(ctx, args.Target, args.Text)
+}
+
+func (p *pageCall) typeText(ctx context.Context, target, text string) error {
+	t, err := targetOf(target)
+	if err != nil {
+		return err
+	}
+	e, err := p.Type(ctx, t, text)
+	if err == nil {
+		p.show(fmt.Sprintf("Typed into %s.", e.Recipient()))
+	}
+	return err
+}
+
+func pressKey(ctx context.Context, p *pageCall, args struct {
+	Key    string `json:"key" arg:"required"`
+	Target string `json:"target"`
+	OnPage
+}) error {
+	return p.pressKey(ctx, args.Target, args.Key)
+}
+
+func (p *pageCall) pressKey(ctx context.Context, target, key string) error {
+	t, targetErr := targetOf(target)
+	chord, err := keyboard.ParseChord(key, p.Mac)
+	if err = cmp.Or(targetErr, err); err != nil {
+		return err
+	}
+	e, err := p.PressKey(ctx, t, chord)
+	if err == nil {
+		p.show(fmt.Sprintf("Pressed %s on %s.", chord, e.Recipient()))
+	}
+	return err
+}
+
+// Deltas is in the arguments of every tool that scrolls.
+type Deltas struct {
+	DeltaX float64 `json:"deltaX" range:"-10000000 10000000"`
+	DeltaY float64 `json:"deltaY" range:"-10000000 10000000"`
+}
+
+func (d Deltas) point() probe.Point { return probe.Point{X: d.DeltaX, Y: d.DeltaY} }
+
+func scroll(ctx context.Context, p *pageCall, args struct {
+	Target string `json:"target"`
+	Deltas
+	OnPage
+}) error {
+	return p.scroll(ctx, args.Target, args.Deltas)
+}
+
+func (p *pageCall) scroll(ctx context.Context, target string, deltas Deltas) error {
+	t, err := targetOf(target)
+	if err != nil {
+		return err
+	}
+	moved, err := p.Scroll(ctx, t, deltas.point())
+	if err == nil {
+		p.show(moved)
+		p.scrolled = true
+	}
+	return err
+}

@@ -1,0 +1,283 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"pi-browser/core/act"
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+	"pi-browser/core/outline"
+	"pi-browser/core/quote"
+	"pi-browser/core/shot"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("locator", Extra, Operating, "Act on or read the element a target matches: hover, drag, check, select, count, read text or attributes, wait, save its media.", locate)
+}
+
+type locatorArgs struct {
+	Target string   `json:"target" arg:"required"`
+	Action string   `json:"action" arg:"required" enum:"click dblclick fill type press selectOption check uncheck hover focus dragTo count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked waitFor elementInfo elementScreenshot downloadMedia"`
+	Text   *string  `json:"text" help:"fill, type"`
+	Key    string   `json:"key" help:"press"`
+	Values []string `json:"values" help:"selectOption: labels or values"`
+	To     string   `json:"to" help:"dragTo: a target"`
+	Name   string   `json:"name" help:"getAttribute"`
+	State  string   `json:"state" help:"waitFor" enum:"visible hidden attached detached enabled"`
+	Path   string   `json:"path" help:"elementScreenshot, downloadMedia"`
+	Pressing
+	OnPage
+}
+
+// needs fails if an action's own argument is missing.
+func needs(action, argument string, present bool) error {
+	if present {
+		return nil
+	}
+	return wire.Errorf(wire.InvalidArgument, "%s is required for the action %s.", argument, action)
+}
+
+func (args locatorArgs) check() error {
+	switch args.Action {
+	case "fill":
+		return needs(args.Action, "text", args.Text != nil)
+	case "type":
+		if args.Text != nil && len(*args.Text) > maxTyped {
+			return wire.Errorf(wire.TooLarge, "text is too long to type; the limit is %d characters. Use fill.", maxTyped)
+		}
+		return needs(args.Action, "text", args.Text != nil)
+	case "press":
+		return needs(args.Action, "key", args.Key != "")
+	case "selectOption":
+		return needs(args.Action, "values", args.Values != nil || args.Text != nil)
+	case "dragTo":
+		return needs(args.Action, "to", args.To != "")
+	case "getAttribute":
+		return needs(args.Action, "name", args.Name != "")
+	}
+	return nil
+}
+
+const maxTyped = 10_000
+
+func locate(ctx context.Context, c *call, args locatorArgs) error {
+	if err := args.check(); err != nil {
+		return err
+	}
+	switch args.Action {
+	case "click", "dblclick", "fill", "type", "press", "selectOption", "check", "uncheck", "hover", "focus", "dragTo":
+		return acting(operateElement)(ctx, c, args)
+	}
+	return reading(readElement)(ctx, c, args)
+}
+
+func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
+	t, err := act.ParseTarget(args.Target)
+	if err != nil {
+		return err
+	}
+	did := func(verb string, e fmt.Stringer, err error) error {
+		if err == nil {
+			p.show(fmt.Sprintf("%s %s.", verb, e))
+		}
+		return err
+	}
+	switch args.Action {
+	case "click":
+		return p.click(ctx, args.Target, args.Pressing, 1)
+	case "dblclick":
+		return p.click(ctx, args.Target, args.Pressing, 2)
+	case "fill":
+		return p.fill(ctx, []field{{args.Target, *args.Text}})
+	case "type":
+		return p.typeText(ctx, args.Target, *args.Text)
+	case "press":
+		return p.pressKey(ctx, args.Target, args.Key)
+	case "selectOption":
+		if args.Values == nil {
+			args.Values = []string{*args.Text}
+		}
+		filled, err := p.Select(ctx, t, args.Values)
+		if err == nil {
+			p.readBackLater(ctx, filled)
+		}
+		return did("Selected in", filled, err)
+	case "check", "uncheck":
+		e, clicked, err := p.SetChecked(ctx, t, args.Action == "check")
+		if !clicked {
+			return did("Already "+args.Action+"ed:", e, err)
+		}
+		return did(map[string]string{"check": "Checked", "uncheck": "Unchecked"}[args.Action], e, err)
+	case "hover":
+		e, err := p.Hover(ctx, t)
+		return did("Hovering over", e, err)
+	case "focus":
+		e, err := p.Focus(ctx, t)
+		return did("Focused", e, err)
+	}
+	to, err := act.ParseTarget(args.To)
+	if err != nil {
+		return err
+	}
+	source, destination, err := p.Drag(ctx, t, to)
+	if err != nil {
+		return err
+	}
+	return did(fmt.Sprintf("Dragged %s to", source), destination, nil)
+}
+
+// result replies with a value, as JSON so that page text stays on one line.
+func (p *pageCall) result(value any) {
+	p.value(value)
+	p.show(quote.JSON(wire.JSON(value)))
+}
+
+func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
+	t, err := act.ParseTarget(args.Target)
+	if err != nil {
+		return err
+	}
+	switch args.Action {
+	case "count", "allTextContents", "isVisible":
+		return p.readMatches(ctx, t, args.Action)
+	case "waitFor":
+		return p.waitForElement(ctx, t, args.State)
+	case "elementScreenshot":
+		return screenshot(ctx, p, screenshotArgs{Target: args.Target, Path: args.Path})
+	}
+	return p.Read(ctx, t, func(e act.Element) error {
+		switch args.Action {
+		case "innerText", "textContent":
+			texts, err := e.Probe.Texts(ctx, []dom.ID{e.ID}, args.Action)
+			if err == nil {
+				p.result(texts[0])
+			}
+			return err
+		case "inputValue":
+			return p.inputValue(ctx, e)
+		case "getAttribute":
+			attributes, err := e.Probe.Attributes(ctx, e.ID)
+			if value, ok := attributes[args.Name]; ok {
+				p.result(value)
+			} else if value, ok := attributes[strings.ToLower(args.Name)]; ok {
+				p.result(value)
+			} else if err == nil {
+				p.result(nil)
+			}
+			return err
+		case "isEnabled":
+			p.result(act.IsEnabled(e))
+			return nil
+		case "isChecked":
+			checked, err := act.IsChecked(e)
+			if err == nil {
+				p.result(checked)
+			}
+			return err
+		case "downloadMedia":
+			return p.saveMedia(ctx, e, args.Path)
+		}
+		return p.elementInfo(ctx, e)
+	})
+}
+
+// readMatches answers what needs no single match, and so does not wait for one.
+func (p *pageCall) readMatches(ctx context.Context, t act.Target, action string) error {
+	elements, err := p.All(ctx, t)
+	switch {
+	case err != nil:
+		return err
+	case action == "count":
+		p.result(len(elements))
+	case action == "isVisible" && len(elements) > 1:
+		return p.Ambiguous(ctx, t, elements)
+	case action == "isVisible":
+		p.result(len(elements) == 1 && elements[0].HasBox())
+	case len(elements) == 0:
+		p.result([]string{})
+	default:
+		ids := make([]dom.ID, len(elements))
+		for i, e := range elements {
+			ids[i] = e.ID
+		}
+		texts, err := elements[0].Probe.Texts(ctx, ids, "textContent")
+		if err != nil {
+			return err
+		}
+		p.result(texts)
+	}
+	return nil
+}
+
+func (p *pageCall) inputValue(ctx context.Context, e act.Element) error {
+	field, err := act.Value(ctx, e)
+	switch {
+	case err != nil:
+		return err
+	case field.Secret:
+		p.value(nil)
+		p.say("[A password field with %s; its value is never returned]", count(field.Length, "character"))
+	default:
+		p.result(field.Value)
+	}
+	return nil
+}
+
+type elementInfo struct {
+	Ref        string            `json:"ref"`
+	Tag        string            `json:"tag"`
+	Role       string            `json:"role"`
+	Name       string            `json:"name"`
+	Box        box               `json:"box"`
+	Visible    bool              `json:"visible"`
+	Enabled    bool              `json:"enabled"`
+	Attributes map[string]string `json:"attributes"`
+}
+
+// box is in the pixels of a viewport screenshot.
+type box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+func (p *pageCall) elementInfo(ctx context.Context, e act.Element) error {
+	attributes, err := e.Probe.Attributes(ctx, e.ID)
+	if err != nil {
+		return err
+	}
+	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Visible: e.HasBox(), Enabled: act.IsEnabled(e), Attributes: attributes}
+	place := "hidden"
+	if info.Visible {
+		camera, err := shot.New(ctx, p.Page)
+		if err != nil {
+			return err
+		}
+		from, to, err := e.Bounds(ctx)
+		if err != nil {
+			return err
+		}
+		pixels := func(length float64) float64 { return math.Round(length * camera.Scale(camera.Viewport())) }
+		info.Box = box{pixels(from.X), pixels(from.Y), pixels(to.X - from.X), pixels(to.Y - from.Y)}
+		place = fmt.Sprintf("at x=%.0f y=%.0f, %.0f×%.0f", info.Box.X, info.Box.Y, info.Box.Width, info.Box.Height)
+	}
+	if e, err = e.WithRow(ctx); err != nil {
+		return err
+	}
+	info.Ref = fmt.Sprintf("e%d", p.give(e.Node))
+	p.show(outline.Describe(e.Node, p.give) + " " + place)
+	markup := "<" + quote.Line(e.Tag)
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		markup += " " + quote.Line(name) + "=" + quote.String(attributes[name], 200)
+	}
+	p.show(markup + ">")
+	p.value(info)
+	return nil
+}

@@ -1,0 +1,199 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+
+	"pi-browser/core/act"
+	"pi-browser/core/outline"
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/tabs"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("navigate", Everyday, Navigating, "Load a URL in the current tab, or a new one if you have none. Returns its snapshot.", navigate)
+	declare("back", Everyday, Navigating, "Go back.", traversing(-1))
+	declare("forward", Extra, Navigating, "Go forward in the tab's history.", traversing(1))
+	declare("reload", Extra, Navigating, "Reload the page. It also recovers a stuck or crashed tab.", reload)
+}
+
+// Loading is in the arguments of every tool that loads a page.
+type Loading struct {
+	WaitUntil string `json:"waitUntil" enum:"commit domcontentloaded load networkidle"`
+	OnPage
+}
+
+var stages = map[string]page.Stage{"commit": page.Committed, "domcontentloaded": page.ContentLoaded, "load": page.Loaded, "networkidle": page.NetworkIdle}
+
+var (
+	// A host with a port is not a scheme.
+	urlScheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):(?:[^0-9]|$)`)
+	localHost = regexp.MustCompile(`^(localhost|[^/:]*\.(localhost|test|local)|[0-9.]+|\[[0-9a-fA-F:]+\])(:[0-9]+)?([/?#]|$)`)
+)
+
+// destination returns the URL that an address means, if an agent may go there.
+func (c *call) destination(address string) (string, error) {
+	// The browser ignores tabs and line breaks in a URL, so they could disguise its scheme.
+	url := strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
+	scheme := urlScheme.FindStringSubmatch(url)
+	host, _, _ := strings.Cut(url, "/")
+	switch {
+	case scheme == nil && localHost.MatchString(url):
+		return "http://" + url, nil
+	case scheme == nil && strings.ContainsAny(host, ".:") && !strings.Contains(host, " ") && host[0] != '.':
+		return "https://" + url, nil
+	case scheme == nil:
+		return "", wire.Errorf(wire.InvalidArgument, "url %s is not an address. Give one such as https://example.com/ or file:///path.", quote.String(address, 100))
+	case c.keeper.IsOwnPage(strings.ToLower(url)):
+		return "", tabs.ErrOwnPage
+	}
+	switch name := strings.ToLower(scheme[1]); {
+	case name == "http", name == "https", name == "file", name == "data", url == "about:blank":
+		return url, nil
+	case name == "javascript":
+		return "", wire.Errorf(wire.InvalidArgument, "url is a script, not a page. Run it with browser_evaluate.")
+	default:
+		return "", wire.Errorf(wire.Unsupported, "%s pages cannot be driven. Only http, https, file and data URLs and about:blank can.", quote.String(name+":", 40))
+	}
+}
+
+func navigate(ctx context.Context, c *call, args struct {
+	URL string `json:"url" arg:"required" range:"1 2000000"`
+	Loading
+}) error {
+	// A guess is not enough to navigate away a tab that was kept for the user.
+	if _, guessed, err := c.session.Current(); args.TabID == 0 && (guessed || err != nil) {
+		return c.openAt(ctx, args.URL, args.Loading)
+	}
+	url, err := c.destination(args.URL)
+	if err != nil {
+		return err
+	}
+	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		return p.load(ctx, args.Loading, url, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, url, deadline) })
+	})
+}
+
+func reload(ctx context.Context, c *call, args Loading) error {
+	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		return p.load(ctx, args, "", func(ctx context.Context, deadline time.Time) error { return p.Page.Reload(ctx, deadline) })
+	})
+}
+
+func traversing(steps int) func(context.Context, *call, Loading) error {
+	return func(ctx context.Context, c *call, args Loading) error {
+		return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+			if err := p.attach(ctx); err != nil {
+				return err
+			}
+			entry, err := p.Page.HistoryEntry(ctx, steps)
+			if err != nil {
+				return err
+			} else if entry == nil {
+				return wire.Errorf(wire.NavigationFailed, "The tab's history has no %s page.", map[int]string{-1: "earlier", 1: "later"}[steps])
+			} else if _, err := c.destination(entry.URL); err != nil {
+				return err
+			}
+			return p.load(ctx, args, entry.URL, func(ctx context.Context, deadline time.Time) error { return p.Page.Traverse(ctx, entry, deadline) })
+		})
+	}
+}
+
+// load runs a navigation to url, which is empty for a reload, and reports the page that it brings.
+func (p *pageCall) load(ctx context.Context, args Loading, url string, start func(context.Context, time.Time) error) error {
+	deadline := time.Now().Add(args.timeout(navigationTimeout))
+	p.args.TimeoutMs = new(int(time.Until(deadline).Milliseconds()))
+	err := p.arrive(ctx, url, deadline, start)
+	if err == nil {
+		err = p.awaitLoad(ctx, args.WaitUntil, deadline)
+	}
+	switch {
+	case page.Blocked(err) && p.Actor != nil && p.Began():
+	case wire.HasCode(err, wire.NavigationFailed) && p.Actor != nil:
+		p.turn.Reported(p.Page.Loading().Document)
+		return err
+	case err != nil:
+		return p.reportLoss(ctx, err)
+	}
+	var outcome act.Outcome
+	if err = nil; args.WaitUntil == "" {
+		outcome, err = p.Settle(ctx, deadline, nil)
+	}
+	for _, note := range outcome.Notes {
+		p.say("%s", note)
+	}
+	p.reportSideline(ctx)
+	if loading := p.Page.Loading(); err == nil && p.batch == nil && p.Page.Dialog() == nil && loading.Pending == "" {
+		err = p.showPage(ctx, outline.DefaultBudget)
+	} else if err == nil {
+		_, err = p.reportPage(ctx, outcome)
+	}
+	if page.Blocked(err) {
+		_, err = p.reportPage(ctx, outcome)
+	}
+	return p.reportLoss(ctx, err)
+}
+
+// arrive gets the navigation committed, by way of the tabs API where the debugger is of no use.
+func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, start func(context.Context, time.Time) error) error {
+	err := p.attach(ctx)
+	if err == nil {
+		if err = p.Page.Ready(ctx, leastToAnswer); errors.Is(err, page.ErrDetached) {
+			err = p.attach(ctx)
+		} else if err == nil && (p.guessed || p.turn.Record().Claimed && p.unreported() && p.turn.Record().Document != "") {
+			return p.staleTab(ctx) // the user has gone on to a page of their own
+		} else if wire.HasCode(err, wire.Timeout) {
+			err = nil // navigating is the way out of that
+		}
+	}
+	if wire.HasCode(err, wire.Unsupported) || errors.Is(err, page.ErrCrashed) {
+		return p.arriveWithoutDebugger(ctx, url, deadline)
+	}
+	if err == nil {
+		err = p.Begin(ctx, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return start(ctx, deadline)
+}
+
+func (p *pageCall) arriveWithoutDebugger(ctx context.Context, url string, deadline time.Time) error {
+	p.turn.Detach()
+	if err := p.keeper.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: p.turn.ID, URL: url}); err != nil {
+		return wire.Errorf(wire.NavigationFailed, "The browser would not load the page: %v", err)
+	}
+	for {
+		err := p.open(ctx)
+		if err == nil {
+			return p.Begin(ctx, nil)
+		}
+		if !wire.HasCode(err, wire.Unsupported) && !errors.Is(err, page.ErrCrashed) || time.Now().After(deadline) {
+			return err
+		}
+		p.turn.Detach()
+		select { // no event says when a tab can be debugged again
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (p *pageCall) awaitLoad(ctx context.Context, waitUntil string, deadline time.Time) error {
+	stage, asked := stages[waitUntil]
+	if !asked {
+		return nil // settling waits until the page is usable
+	}
+	reached, err := p.Page.AwaitStage(ctx, stage, deadline)
+	if !reached && err == nil {
+		return wire.Errorf(wire.Timeout, "%s did not reach %s in time. What has loaded can be read with browser_snapshot.", quote.URL(p.Page.Loading().URL), waitUntil)
+	}
+	return err
+}

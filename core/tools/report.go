@@ -1,0 +1,253 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-browser/core/act"
+	"pi-browser/core/dom"
+	"pi-browser/core/outline"
+	"pi-browser/core/page"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+const diffBudget = 3000
+
+// look is the whole page as it is now.
+type look struct {
+	document string
+	doc      *dom.Document
+	lines    []outline.Line
+}
+
+func (p *pageCall) look(ctx context.Context) (look, error) {
+	doc, document, err := p.Page.ReadAll(ctx)
+	if err != nil {
+		return look{}, err
+	}
+	return look{document, doc, outline.Build(doc.Root)}, nil
+}
+
+// told records that the reply tells of the page as it was at that look.
+func (p *pageCall) told(l look) {
+	p.turn.Shown = outline.NewBaseline(l.document, l.doc, l.lines)
+	p.turn.Reported(l.document)
+	p.shownPage = true
+}
+
+// header starts a snapshot: which tab, which page, and anything amiss with its loading.
+func (p *pageCall) header(doc *dom.Document) {
+	loading := p.Page.Loading()
+	url := doc.URL
+	if loading.Failure != "" {
+		url = loading.URL
+	}
+	line := fmt.Sprintf("Tab %d %s %s", p.turn.ID, quote.String(doc.Title, 200), quote.URL(url))
+	var notes []string
+	if loading.Status != 0 && (p.unreported() || p.turn.Shown.Document != loading.Document || loading.Status >= 400) {
+		notes = append(notes, fmt.Sprintf("HTTP %d", loading.Status))
+	}
+	if loading.Failure != "" {
+		notes = append(notes, "failed: "+loading.Failure)
+	}
+	if loading.Stage != page.Unknown && loading.Stage < page.Loaded {
+		notes = append(notes, "still loading")
+	}
+	if len(notes) > 0 {
+		line += " (" + strings.Join(notes, ", ") + ")"
+	}
+	if p.show(line); doc.Cut {
+		p.say("[The page is too large to read whole; its end is left out. A CSS target still reaches it.]")
+	}
+}
+
+func (p *pageCall) pager(lines []outline.Line, budget int, tool string) *outline.Pager {
+	for _, line := range p.lines {
+		budget -= len(line) + 1
+	}
+	return &outline.Pager{Lines: lines, Budget: budget, Give: p.give, Tool: tool}
+}
+
+func (p *pageCall) showPage(ctx context.Context, budget int) error {
+	l, err := p.look(ctx)
+	if err == nil {
+		p.showLook(l, budget)
+	}
+	return err
+}
+
+func (p *pageCall) showLook(l look, budget int) {
+	p.header(l.doc)
+	p.show(p.pager(l.lines, budget, prefix+"snapshot").FromView())
+	p.told(l)
+}
+
+// showChanges tells how the page differs from what replies have told, and reports whether it does.
+func (p *pageCall) showChanges(ctx context.Context, budget int) (bool, error) {
+	l, err := p.look(ctx)
+	if err != nil {
+		return false, err
+	}
+	return p.showDiff(l, budget), nil
+}
+
+func (p *pageCall) showDiff(l look, budget int) bool {
+	shown := p.turn.Shown
+	diff := shown.Diff(l.lines)
+	if shown.Document != l.document || diff.Sweeping() {
+		p.showLook(l, max(budget, outline.DefaultBudget))
+		return true
+	}
+	if shown.URL != l.doc.URL {
+		p.header(l.doc)
+	}
+	if !diff.Empty() {
+		p.show(diff.Print(budget, p.give))
+	}
+	p.told(l)
+	return !diff.Empty() || shown.URL != l.doc.URL
+}
+
+// showView follows a scroll. Where a snapshot holds the whole page only changes are news; elsewhere, what has come into view is.
+func (p *pageCall) showView(ctx context.Context) error {
+	l, err := p.look(ctx)
+	if err != nil {
+		return err
+	}
+	if outline.Fits(l.lines, outline.DefaultBudget) {
+		p.showDiff(l, diffBudget)
+	} else {
+		p.showLook(l, diffBudget)
+	}
+	return nil
+}
+
+// What a page shows while it is still working.
+var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a-z]*$|^(status: |alert: )?\w+ing\b|\[busy\]|\[disabled\]|progressbar`)
+
+func (p *pageCall) looksBusy(ctx context.Context) bool {
+	l, err := p.look(ctx)
+	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines).Added(), func(line outline.Line) bool {
+		return len(line.Text) < 120 && busyWords.MatchString(line.Bare())
+	})
+}
+
+// reportAction waits for what the action started, and tells what came of it.
+func (p *pageCall) reportAction(ctx context.Context) error {
+	busy := func() bool { return p.looksBusy(ctx) }
+	if p.batch != nil && !p.batch.lastStep {
+		busy = nil // the next step waits for what it needs
+	}
+	outcome, err := p.Settle(ctx, time.Now().Add(max(p.args.timeout(navigationTimeout), leastToAnswer)), busy)
+	if err == nil && p.afterSettling != nil {
+		err = p.afterSettling()
+	}
+	for _, note := range outcome.Notes {
+		p.say("%s", note)
+	}
+	eventful := p.reportSideline(ctx)
+	if err != nil {
+		return p.reportLoss(ctx, err)
+	}
+	changed, err := p.reportPage(ctx, outcome)
+	switch {
+	case err != nil:
+		return p.reportLoss(ctx, err)
+	case !changed && !eventful && outcome.Unconfirmed:
+		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
+	case !changed && !eventful && len(outcome.Notes) == 0 && p.batch == nil && p.afterSettling == nil:
+		p.say("[No change on the page]")
+	}
+	return nil
+}
+
+// reportPage tells what the page shows now, and reports whether that is news.
+func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, error) {
+	loading, shown := p.Page.Loading(), p.turn.Shown
+	switch {
+	case p.Page.Dialog() != nil:
+		p.sayDialog()
+		return true, nil
+	case loading.Pending != "":
+		p.say("The tab is still loading %s; browser_wait {\"loadState\": \"load\"} waits for it.", quote.URL(loading.Pending))
+		return true, nil
+	case p.batch != nil:
+		if p.batch.tabID = p.turn.ID; p.unreported() {
+			p.say("Loaded %s.", quote.URL(loading.URL))
+			p.turn.Reported(loading.Document)
+			return true, nil
+		}
+		return !outcome.Unconfirmed || outcome.Changes != shown.Changes, nil
+	case outcome.Quiet && !p.scrolled && shown.Large && shown.Changes == outcome.Changes && shown.Document == loading.Document && shown.URL == loading.URL:
+		return false, nil
+	}
+	if p.scrolled {
+		return true, p.showView(ctx)
+	}
+	changed, err := p.showChanges(ctx, diffBudget)
+	if page.Blocked(err) {
+		return p.reportPage(ctx, outcome)
+	}
+	return changed, err
+}
+
+// reportSideline tells of popups, downloads and file choosers, and reports whether there were any.
+func (p *pageCall) reportSideline(ctx context.Context) bool {
+	sideline := p.Page.Sideline()
+	for _, id := range sideline.Popups {
+		p.announcePopup(ctx, id)
+	}
+	for _, name := range sideline.Downloads {
+		p.say("A download started: %s.", quote.String(name, 200))
+	}
+	if sideline.FileChooser {
+		p.say("The page asked for a file. Its chooser was not shown to the user.")
+	}
+	if sideline.WindowsAsked > 0 && len(sideline.Popups)+len(sideline.Downloads) == 0 {
+		p.say("The page asked for a new window, but none stayed open.")
+	}
+	return sideline.WindowsAsked+len(sideline.Popups)+len(sideline.Downloads) > 0 || sideline.FileChooser
+}
+
+func (p *pageCall) announcePopup(ctx context.Context, id int) {
+	if popup, _ := p.session.View(ctx, id); popup != nil { // one that has closed again is no news
+		p.say("A popup opened; browser_select_tab goes to it:")
+		p.show(p.session.Row(*popup))
+	}
+}
+
+// reportLoss tells of a tab that an action closed, or took where the debugger cannot follow. Any other error stands.
+func (p *pageCall) reportLoss(ctx context.Context, err error) error {
+	if !errors.Is(err, page.ErrDetached) {
+		return err
+	}
+	closed, err := p.turn.Closed(ctx)
+	if err != nil {
+		return err
+	}
+	if closed {
+		p.say("The tab has closed.")
+		p.sayCurrent(ctx)
+		return nil
+	}
+	if err := p.open(ctx); err != nil {
+		p.say("The tab cannot be read now. %v", err)
+		return nil
+	}
+	return p.showPage(ctx, outline.DefaultBudget)
+}
+
+// sayCurrent tells which tab calls mean now.
+func (c *call) sayCurrent(ctx context.Context) {
+	if id, _, err := c.session.Current(); err == nil {
+		if tab, _ := c.session.View(ctx, id); tab != nil {
+			c.show(c.session.Row(*tab))
+		}
+	}
+}

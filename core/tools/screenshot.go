@@ -1,0 +1,156 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"path"
+	"strings"
+
+	"pi-browser/core/act"
+	"pi-browser/core/dom"
+	"pi-browser/core/outline"
+	"pi-browser/core/probe"
+	"pi-browser/core/shot"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("screenshot", Everyday, Observing, "Picture of the viewport, the full page or a target. annotate draws refs on it.", reading(screenshot))
+}
+
+const maxLabels = 300
+
+type screenshotArgs struct {
+	FullPage bool   `json:"fullPage"`
+	Target   string `json:"target"`
+	Annotate bool   `json:"annotate"`
+	Path     string `json:"path"`
+	Format   string `json:"format" enum:"png jpeg pdf"`
+	OnPage
+}
+
+func (args screenshotArgs) format() (string, error) {
+	byPath := map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".pdf": "pdf"}[strings.ToLower(path.Ext(args.Path))]
+	format := cmp.Or(args.Format, byPath, "png")
+	switch {
+	case args.Path != "" && byPath == "":
+		// This also keeps a picture from replacing a file of another kind.
+		return "", wire.Errorf(wire.InvalidArgument, "path must end in .png, .jpg, .jpeg or .pdf.")
+	case byPath != "" && byPath != format:
+		return "", wire.Errorf(wire.InvalidArgument, "path ends as a %s file would, but format is %s.", byPath, format)
+	case args.FullPage && args.Target != "":
+		return "", wire.Errorf(wire.InvalidArgument, "Give either fullPage or target.")
+	case format == "pdf" && (args.Target != "" || args.Annotate):
+		return "", wire.Errorf(wire.InvalidArgument, "format pdf prints the whole page, so it does not go with target or annotate.")
+	}
+	return format, nil
+}
+
+func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
+	format, err := args.format()
+	if err != nil {
+		return err
+	}
+	camera, area, err := p.frameShot(ctx, args)
+	if err != nil {
+		return err
+	}
+	var picture []byte
+	var legend string
+	switch {
+	case format == "pdf":
+		picture, err = camera.PDF(ctx)
+	case args.Annotate:
+		picture, legend, err = p.annotated(ctx, camera, area, format)
+	default:
+		picture, err = camera.Take(ctx, area, format)
+	}
+	if err != nil {
+		return err
+	}
+	saved, err := p.saveFile(ctx, args.Path, "screenshot."+format, picture)
+	if err != nil {
+		return err
+	}
+	if format == "pdf" {
+		p.say("Printed the page to %s", saved)
+		return nil
+	}
+	width, height, err := shot.Size(picture)
+	if err != nil {
+		return err
+	}
+	p.say("Screenshot, %d×%d: %s", width, height, saved)
+	if legend != "" {
+		p.show(legend)
+	}
+	if p.reply.ImageType = "image/" + format; p.frame.Client != wire.ClientCLI { // the command line has the file
+		p.reply.Image = picture
+	}
+	return nil
+}
+
+// frameShot decides what the picture shows.
+func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs) (camera shot.Camera, area shot.Area, err error) {
+	var from, to probe.Point
+	if args.Target != "" {
+		t, err := act.ParseTarget(args.Target)
+		if err != nil {
+			return camera, area, err
+		}
+		e, err := p.Reveal(ctx, t, "nearest")
+		if err != nil {
+			return camera, area, err
+		}
+		if from, to, err = e.Bounds(ctx); err != nil {
+			return camera, area, err
+		}
+	}
+	camera, err = shot.New(ctx, p.Page)
+	switch page, whole := camera.Page(); {
+	case args.Target != "":
+		area = shot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), shot.MaxHeight), H: min(max(to.Y-from.Y, 1), shot.MaxHeight)}
+	case args.FullPage:
+		if area = page; !whole && args.Format != "pdf" {
+			p.say("[The page is longer than one picture can be; this is its first %d pixels]", shot.MaxHeight)
+		}
+	default:
+		area = camera.Viewport()
+	}
+	return camera, area, err
+}
+
+// annotated takes a picture with refs drawn on it, and returns a legend for them.
+func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.Area, format string) (picture []byte, legend string, err error) {
+	l, err := p.look(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	toTop := map[*dom.Document]func(probe.Point) probe.Point{}
+	for doc := range l.doc.WithFrames() {
+		if frame := p.Page.Frame(doc.Frame); frame != nil {
+			toTop[doc], _ = frame.ToTop(ctx) // the elements of a frame that has gone get no label
+		}
+	}
+	scale := camera.Scale(area)
+	pixel := func(at probe.Point) image.Point { return image.Pt(int((at.X-area.X)*scale), int((at.Y-area.Y)*scale)) }
+	whole := image.Rectangle{Max: pixel(probe.Point{X: area.X + area.W, Y: area.Y + area.H})}
+	var labels []shot.Label
+	var lines []string
+	for n := range outline.Operable(l.lines) {
+		if toTop[n.Doc] == nil || len(labels) == maxLabels || !n.Is(dom.InView) && (area == camera.Viewport() || n.Doc.Owner != nil) && n.Is(dom.Seen) {
+			continue
+		}
+		from, to := act.Around(n.Box, toTop[n.Doc])
+		if box := (image.Rectangle{pixel(from), pixel(to)}); box.Overlaps(whole) {
+			labels, lines = append(labels, shot.Label{Ref: p.give(n), Box: box}), append(lines, outline.Describe(n, p.give))
+		}
+	}
+	if picture, err = camera.Take(ctx, area, "png"); err != nil {
+		return nil, "", err
+	}
+	p.turn.Reported(l.document)
+	picture, err = shot.Annotate(picture, labels, format)
+	return picture, strings.Join(lines, "\n"), err
+}

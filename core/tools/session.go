@@ -1,0 +1,91 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("status", Extra, Observing, "List the connected browsers. browser (an id, profile label or family) chooses one for this session.", status)
+	declare("cleanup", Extra, Arranging, "Tidy now, as at turn end: close your unmarked tabs and release claimed ones.", cleanup)
+	declare("context_reset", Extra, Arranging, "Tidy, then drop refs and the choice of browser, and put the browser tools away.", contextReset)
+	declare("capabilities", Everyday, Observing, "List further browser tools (keys, scrolling, waiting, coordinates, raw CDP…). enable unlocks them by name.", capabilities)
+}
+
+// NothingToTidy is the reply to tidying a session that holds no tab.
+const NothingToTidy = "No tabs to tidy."
+
+// Tidied is the data of a reply to tidying: tab ids.
+type Tidied struct {
+	Closed   []int `json:"closed"`
+	Kept     []int `json:"kept"`
+	Released []int `json:"released"`
+}
+
+// status is one browser's part of the reply, which the relay puts together.
+func status(_ context.Context, c *call, _ struct {
+	Browser string `json:"browser"`
+}) error {
+	c.say("ready; this session has %s there", count(c.session.TabCount(), "tab"))
+	return nil
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func cleanup(_ context.Context, c *call, _ Anywhere) error { return c.tidy(ledger.Cleanup) }
+
+func contextReset(_ context.Context, c *call, _ Anywhere) error {
+	defer c.session.Reset()
+	return c.tidy(ledger.Cleanup)
+}
+
+func (c *call) tidy(occasion ledger.Occasion) error {
+	plan, err := c.session.Tidy(occasion)
+	c.reply.Data = wire.JSON(Tidied{plan.Close, plan.Kept, plan.Released})
+	var parts []string
+	for i, ids := range [][]int{plan.Close, plan.Kept, plan.Released} {
+		if len(ids) > 0 {
+			parts = append(parts, []string{"Closed", "Kept", "Released"}[i]+" "+count(len(ids), "tab")+".")
+		}
+	}
+	if len(parts) > 0 {
+		c.say("%s", strings.Join(parts, " "))
+	} else if err == nil {
+		c.say(NothingToTidy)
+	}
+	return err
+}
+
+func capabilities(_ context.Context, c *call, args struct {
+	Enable []string `json:"enable"`
+	Anywhere
+}) error {
+	for _, name := range args.Enable {
+		tool, err := byName(name)
+		if err != nil {
+			return err
+		}
+		c.say("%s is available.", tool.Name)
+	}
+	var names []string
+	for _, tool := range Catalog() {
+		if names = append(names, tool.Name); tool.Tier == Extra && len(args.Enable) == 0 {
+			c.show(tool.Name + ": " + tool.Description)
+		}
+	}
+	c.reply.Data = wire.JSON(struct {
+		Tools     []string `json:"tools"`
+		TabGroups bool     `json:"tabGroups"`
+	}{names, c.keeper.Host.Can(port.CanGroup)})
+	return nil
+}

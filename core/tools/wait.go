@@ -1,0 +1,198 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-browser/core/act"
+	"pi-browser/core/aria"
+	"pi-browser/core/dom"
+	"pi-browser/core/outline"
+	"pi-browser/core/page"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("wait", Everyday, Observing, "Wait for one thing, then return what changed.", wait)
+}
+
+type waitArgs struct {
+	Text      string `json:"text"`
+	TextGone  string `json:"textGone"`
+	Target    string `json:"target"`
+	State     string `json:"state" enum:"visible hidden attached detached enabled"`
+	URL       string `json:"url" help:"Part of it, or a glob"`
+	LoadState string `json:"loadState" enum:"load domcontentloaded networkidle"`
+	Event     string `json:"event" enum:"download filechooser popup dialog"`
+	OnPage
+}
+
+func wait(ctx context.Context, c *call, args waitArgs) error {
+	conditions := slices.DeleteFunc([]string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}, func(s string) bool { return s == "" })
+	if len(conditions) != 1 || args.State != "" && args.Target == "" {
+		return wire.Errorf(wire.InvalidArgument, "Give exactly one of text, textGone, target (with state), url, loadState and event.")
+	}
+	if args.TimeoutMs == nil && (args.URL != "" || args.LoadState != "") {
+		args.TimeoutMs = new(int(navigationTimeout.Milliseconds()))
+	}
+	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		if args.Event != "" {
+			return p.waitForEvent(ctx, args.Event)
+		}
+		if err := p.open(ctx); err != nil {
+			return err
+		}
+		if err := p.waitForPage(ctx, args); err != nil {
+			return err
+		}
+		if p.Page.Loading().Pending == "" && p.unreported() && args.LoadState == "" {
+			if _, err := p.Page.AwaitUsable(ctx, time.Now().Add(elementTimeout)); err != nil && !page.Blocked(err) {
+				return err
+			}
+		}
+		_, err := p.reportPage(ctx, act.Outcome{})
+		return err
+	})
+}
+
+func (p *pageCall) late(format string, args ...any) string {
+	return fmt.Sprintf("After %s, %s", p.args.timeout(elementTimeout), fmt.Sprintf(format, args...))
+}
+
+func (p *pageCall) waitForPage(ctx context.Context, args waitArgs) error {
+	switch {
+	case args.Target != "":
+		t, err := act.ParseTarget(args.Target)
+		if err != nil {
+			return err
+		}
+		return p.waitForElement(ctx, t, args.State)
+	case args.URL != "":
+		matches := urlMatcher(args.URL)
+		held, err := p.Page.Await(ctx, p.Deadline, func() bool { return matches(p.Page.Loading().URL) })
+		if !held {
+			return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", p.late("the tab is at %s.", quote.URL(p.Page.Loading().URL))))
+		}
+		p.say("The URL matches.")
+	case args.LoadState != "":
+		if err := p.awaitLoad(ctx, args.LoadState, p.Deadline); err != nil {
+			return err
+		}
+		p.say("The page has reached %s.", args.LoadState)
+	default:
+		return p.waitForText(ctx, cmp.Or(args.Text, args.TextGone), args.Text != "")
+	}
+	return nil
+}
+
+// urlMatcher takes a part of a URL, a glob for the whole in which only ** crosses slashes, or a /regular expression/.
+func urlMatcher(pattern string) func(string) bool {
+	expression := "^" + strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*").Replace(regexp.QuoteMeta(pattern)) + "$"
+	if strings.HasPrefix(pattern, "*") || !strings.Contains(pattern, "://") {
+		expression = expression[1:]
+	}
+	if len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' && strings.ContainsAny(pattern, `\^$|[(`) {
+		expression = pattern[1 : len(pattern)-1]
+	}
+	compiled, err := regexp.Compile(expression)
+	return func(url string) bool {
+		return strings.Contains(url, pattern) || err == nil && compiled.MatchString(url)
+	}
+}
+
+func (p *pageCall) waitForText(ctx context.Context, text string, wanted bool) error {
+	folded := strings.ToLower(dom.Squash(text))
+	err := p.Until(ctx, func() (bool, error) {
+		top, _, err := p.Page.ReadAll(ctx)
+		return err == nil && shows(top, folded) == wanted, err
+	}, func() string {
+		return p.late("the page %s %s.", map[bool]string{true: "does not show", false: "still shows"}[wanted], quote.String(text, 100))
+	})
+	if err == nil {
+		p.show(fmt.Sprintf("The page %s %s.", map[bool]string{true: "shows", false: "does not show"}[wanted], quote.String(text, 100)))
+	}
+	return err
+}
+
+// shows reports whether a person can see the text, in any frame, or a snapshot would give it as a name or value.
+func shows(top *dom.Document, folded string) bool {
+	for doc := range top.WithFrames() {
+		if doc.Root != nil && strings.Contains(strings.ToLower(doc.Root.SeenText()), folded) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(outline.Build(top.Root), func(l outline.Line) bool {
+		return slices.ContainsFunc(l.Nodes, func(n *dom.Node) bool {
+			return strings.Contains(strings.ToLower(dom.Squash(aria.Name(n)+" "+outline.Value(n))), folded)
+		})
+	})
+}
+
+func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state string) error {
+	state = cmp.Or(state, "visible")
+	away := state == "hidden" || state == "detached"
+	now := ""
+	err := p.Until(ctx, func() (bool, error) {
+		elements, err := p.All(ctx, t)
+		if away && wire.HasCode(err, wire.StaleRef) {
+			return true, nil
+		} else if err != nil {
+			return false, err
+		}
+		visible := slices.ContainsFunc(elements, func(e act.Element) bool { return e.HasBox() })
+		switch {
+		case len(elements) == 0:
+			now = "matches nothing"
+			return away, nil
+		case len(elements) > 1 && !away:
+			return false, p.Ambiguous(ctx, t, elements)
+		case !visible:
+			now = "is there but hidden"
+			return state == "hidden" || state == "attached", nil
+		case state == "enabled":
+			now = "is disabled"
+			return act.IsEnabled(elements[0]), nil
+		}
+		now = "is visible"
+		return !away, nil
+	}, func() string { return p.late("%s %s.", t, now) })
+	if err == nil {
+		p.show(fmt.Sprintf("%s is %s.", t, state))
+	}
+	return err
+}
+
+// waitForEvent also takes an event that the latest action caused before this call came.
+func (p *pageCall) waitForEvent(ctx context.Context, event string) error {
+	if err := p.attach(ctx); err != nil {
+		return err
+	}
+	if event == "filechooser" {
+		defer p.Page.InterceptFileChoosers()()
+	}
+	if event == "popup" {
+		p.turn.Acting()
+	}
+	held, err := p.Page.Await(ctx, p.Deadline, func() bool {
+		sideline := p.Page.Sideline()
+		return map[string]bool{
+			"download": len(sideline.Downloads) > 0, "filechooser": sideline.FileChooser, "popup": len(sideline.Popups) > 0, "dialog": p.Page.Dialog() != nil,
+		}[event]
+	})
+	if !held {
+		return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", p.late("there has been no %s.", event)))
+	}
+	if event == "dialog" {
+		p.sayDialog()
+		return nil
+	}
+	p.reportSideline(ctx)
+	p.Page.ClearSideline()
+	return nil
+}

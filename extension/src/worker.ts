@@ -1,0 +1,31 @@
+// The service worker is the core's host: it joins the core to the browser and to the relay, and decides nothing.
+
+import { decodeFrame } from "../../relay/ts/frame.ts";
+import { Core } from "./core.ts";
+import { forwardEvents } from "./events.ts";
+import { carryOut } from "./operations.ts";
+import { RelayLink } from "./relay.ts";
+
+const core = new Core((bytes, answer) => {
+  const frame = decodeFrame(bytes);
+  if (frame.kind === "host" || frame.kind === "cdp") carryOut(frame).then(answer);
+  else relay.send(bytes);
+});
+
+const relay = new RelayLink({
+  onUp: () => core.send({ kind: "event", method: "link.up" }),
+  onDown: () => core.send({ kind: "event", method: "link.down" }),
+  onFrame: (frame) => core.send(frame),
+});
+
+forwardEvents((frame) => core.send(frame));
+
+// Chrome stops a worker that has called no API for 30 s. If it stops this one anyway, the alarm starts it again.
+setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);
+chrome.alarms.create("wake", { periodInMinutes: 0.5 });
+chrome.alarms.onAlarm.addListener(() => {});
+chrome.runtime.onStartup.addListener(() => {});
+
+// Dropping the link tells the relay that the calls in flight have no known outcome.
+core.keepRunning(() => relay.drop());
+relay.keepUp();

@@ -1,0 +1,129 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/link"
+)
+
+// How long a core gets to confirm that it has stopped a cancelled call.
+const cancelTimeout = 3 * time.Second
+
+// Call ids start from the clock, so that a reply meant for an earlier relay never matches a call of this one.
+var lastCallID = func() *atomic.Uint64 {
+	var id atomic.Uint64
+	id.Store(uint64(time.Now().UnixMicro()))
+	return &id
+}()
+
+// Browser is one connection from a browser's host. It is safe for concurrent use.
+type Browser struct {
+	Peer link.Greeting
+
+	conn link.Conn
+	gone chan struct{}
+
+	mu   sync.Mutex
+	open map[uint64]forwarded
+}
+
+type forwarded struct {
+	call  *Call
+	reply chan wire.Frame
+}
+
+func (s *Server) serveBrowser(ctx context.Context, conn link.Conn, peer link.Greeting) {
+	b := &Browser{Peer: peer, conn: conn, gone: make(chan struct{}), open: map[uint64]forwarded{}}
+	s.update(func() { s.browsers[b] = true })
+	conn.Serve(ctx, func(f wire.Frame) error { return s.fromBrowser(b, f) })
+	s.update(func() { delete(s.browsers, b) })
+	s.Router.Left(b)
+	close(b.gone)
+}
+
+func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
+	switch f.Kind {
+	case wire.KindAnnounce:
+		var identity wire.Identity
+		if wire.ParseJSON(f.Body, &identity) != nil || identity.BrowserID == "" {
+			return errors.New("an announcement needs a browserId")
+		}
+		s.Router.Joined(b, identity)
+	case wire.KindReply:
+		if open, ok := b.find(f.ID); ok {
+			b.forget(f.ID)
+			open.reply <- f
+		}
+	case wire.KindProgress:
+		if open, ok := b.find(f.ID); ok {
+			f.ID = open.call.ID
+			open.call.client.Send(f)
+		}
+	case wire.KindFile:
+		if open, ok := b.find(f.Call); ok {
+			b.conn.Send(s.Files(open.call.Frame, f))
+		} else {
+			b.conn.Send(wire.Result(f.ID, nil, errors.New("the call is over")))
+		}
+	default:
+		return fmt.Errorf("a browser cannot send a frame of kind %.40q", f.Kind)
+	}
+	return nil
+}
+
+func (b *Browser) find(id uint64) (forwarded, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	open, ok := b.open[id]
+	return open, ok
+}
+
+func (b *Browser) forget(id uint64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.open, id)
+}
+
+// Close drops the connection.
+func (b *Browser) Close() { b.conn.Close() }
+
+// Forward sends a call to the browser, once, and returns the reply frame.
+func (b *Browser) Forward(ctx context.Context, call *Call) wire.Frame {
+	if err := ctx.Err(); err != nil {
+		return wire.Failure(err).Frame(0)
+	}
+	f := call.Frame
+	f.ID = lastCallID.Add(1)
+	reply := make(chan wire.Frame, 1)
+	b.mu.Lock()
+	b.open[f.ID] = forwarded{call, reply}
+	b.mu.Unlock()
+	defer b.forget(f.ID)
+	b.conn.Send(f)
+	call.placed()
+
+	cancelled := ctx.Done()
+	var giveUp <-chan time.Time
+	for {
+		select {
+		case answer := <-reply:
+			return answer
+		case <-cancelled:
+			b.conn.Send(wire.Frame{Kind: wire.KindCancel, ID: f.ID})
+			cancelled, giveUp = nil, time.After(cancelTimeout)
+		case <-giveUp:
+			return wire.Failure(ctx.Err()).Frame(0)
+		case <-b.gone:
+			if len(reply) > 0 {
+				return <-reply
+			}
+			return wire.Failure(wire.LinkBroke("browser")).Frame(0)
+		}
+	}
+}

@@ -1,0 +1,167 @@
+package cdphost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+	"pi-browser/relay/devtools"
+)
+
+// CDP cannot put a tab in a chosen window, so the core is shown one window.
+const onlyWindow = 1
+
+// operate carries out one of the port's operations.
+func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) {
+	var params port.Params
+	if err := wire.ParseJSON(request.Body, &params); err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	id, session := b.targets[params.TabID], b.attached[params.TabID]
+	b.mu.Unlock()
+
+	switch request.Method {
+	case port.OpDescribe:
+		return b.describe(ctx)
+	case port.OpListTabs:
+		return b.listTabs(ctx)
+	case port.OpGetTab:
+		return b.getTab(ctx, id)
+	case port.OpCreateTab:
+		created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: params.URL, Background: new(true)})
+		if err != nil {
+			return nil, err
+		}
+		return b.tab(&target.Info{TargetID: created.TargetID, URL: params.URL}), nil
+	case port.OpRemoveTab:
+		return nil, b.removeTab(ctx, id)
+	case port.OpActivateTab:
+		b.mu.Lock()
+		b.active = params.TabID
+		b.mu.Unlock()
+		return cdp.Call(ctx, b.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: id})
+	case port.OpLoadTab:
+		return nil, b.loadTab(ctx, id, params.URL)
+	case port.OpListWindows:
+		return []port.Window{{ID: onlyWindow, Normal: true, LastFocused: true}}, nil
+	case port.OpFocusWindow:
+		return nil, nil // activating a target has done that
+	case port.OpAttach:
+		return nil, b.attach(ctx, params.TabID, id)
+	case port.OpDetach:
+		b.mu.Lock()
+		b.dropSessions(params.TabID)
+		b.mu.Unlock()
+		return cdp.Call(ctx, b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: target.SessionID(session)})
+	case port.OpLoad, port.OpStore:
+		// The browser does not outlive this process, so neither need what is stored about it.
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if request.Method == port.OpStore {
+			b.storage[params.Key] = params.Value
+			return nil, nil
+		}
+		return b.storage[params.Key], nil
+	}
+	return nil, fmt.Errorf("a browser without the extension cannot do %s", request.Method)
+}
+
+func (b *browser) describe(ctx context.Context) (port.Host, error) {
+	version, err := cdp.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	_, number, _ := strings.Cut(version.Product, "/")
+	major, _, _ := strings.Cut(number, ".")
+	brand := "Chromium"
+	if strings.Contains(version.UserAgent, " Edg/") {
+		brand = "Microsoft Edge"
+	}
+	return port.Host{
+		Brands: []port.Brand{{Brand: brand, Version: major}}, Mac: strings.Contains(version.UserAgent, "Macintosh"),
+		Session: b.options.Session, BrowserID: b.options.BrowserID,
+	}, err
+}
+
+func (b *browser) tab(info *target.Info) *port.Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	id := b.tabOf(info.TargetID)
+	return &port.Tab{ID: id, WindowID: onlyWindow, TargetID: string(info.TargetID), Title: info.Title, URL: info.URL, Active: id == b.active}
+}
+
+func (b *browser) listTabs(ctx context.Context) ([]*port.Tab, error) {
+	listed, err := cdp.Call(ctx, b.root, target.GetTargets, target.GetTargetsParams{})
+	var tabs []*port.Tab
+	for _, info := range listed.TargetInfos {
+		if isTab(info) {
+			tabs = append(tabs, b.tab(info))
+		}
+	}
+	slices.SortFunc(tabs, func(x, y *port.Tab) int { return x.ID - y.ID })
+	return tabs, err
+}
+
+func (b *browser) getTab(ctx context.Context, id target.ID) (*port.Tab, error) {
+	if id == "" {
+		return nil, nil
+	}
+	got, err := cdp.Call(ctx, b.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: id})
+	if err != nil {
+		return nil, ctx.Err() // any other failure means that it has closed
+	}
+	return b.tab(got.TargetInfo), nil
+}
+
+// removeTab returns once the tab has gone; closeTarget itself answers earlier.
+func (b *browser) removeTab(ctx context.Context, id target.ID) error {
+	destroyed, unsubscribe := b.root.Subscribe(target.TargetDestroyed.Method)
+	defer unsubscribe()
+	if _, err := cdp.Call(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: id}); err != nil {
+		return err
+	}
+	for {
+		select {
+		case event := <-destroyed:
+			var gone target.EventTargetDestroyed
+			if wire.ParseJSON(event, &gone) == nil && gone.TargetID == id {
+				return nil
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (b *browser) loadTab(ctx context.Context, id target.ID, url string) error {
+	attached, err := cdp.Call(ctx, b.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	if err != nil {
+		return err
+	}
+	session := devtools.Session{Conn: b.options.Conn, ID: string(attached.SessionID)}
+	if url == "" {
+		_, err = cdp.Call(ctx, session, page.Reload, page.ReloadParams{})
+	} else {
+		_, err = cdp.Call(ctx, session, page.Navigate, page.NavigateParams{URL: url})
+	}
+	_, detachErr := cdp.Call(ctx, b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.SessionID})
+	return errors.Join(err, detachErr)
+}
+
+func (b *browser) attach(ctx context.Context, tab int, id target.ID) error {
+	attached, err := cdp.Call(ctx, b.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	if err != nil {
+		return err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.attached[tab], b.sessions[string(attached.SessionID)] = string(attached.SessionID), tab
+	return nil
+}

@@ -1,0 +1,135 @@
+// Package choice decides which browser a session's call goes to, and remembers that.
+package choice
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+	"time"
+
+	"pi-browser/core/tools"
+	"pi-browser/core/wire"
+	"pi-browser/relay"
+	"pi-browser/relay/home"
+)
+
+// How long a browser gets to turn up after the relay starts, or after it drops out. Extensions look once a second.
+const grace = 3 * time.Second
+
+// Router is a relay.Router. It is safe for concurrent use.
+type Router struct {
+	home    home.Home
+	started time.Time
+
+	mu        sync.Mutex
+	record    record
+	connected map[string]*connection // by browser id
+	left      map[string]time.Time
+	changed   chan struct{} // closed and replaced when a browser joins
+}
+
+type connection struct {
+	*relay.Browser
+	id string
+}
+
+// New reads the home's record of browsers and choices.
+func New(h home.Home) (*Router, error) {
+	stored, err := loadRecord(h)
+	return &Router{
+		home: h, started: time.Now(), record: stored,
+		connected: map[string]*connection{}, left: map[string]time.Time{}, changed: make(chan struct{}),
+	}, err
+}
+
+// Joined implements relay.Router.
+func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	id := identity.BrowserID
+	known := r.record.Browsers[id]
+	if known == nil {
+		known = &knownBrowser{}
+		r.record.Browsers[id] = known
+	}
+	known.Identity, known.Seen = identity, time.Now()
+	if earlier := r.connected[id]; earlier == nil || earlier.Browser != b {
+		if earlier != nil {
+			earlier.Close()
+		}
+		known.Generation++
+		r.connected[id] = &connection{b, rand.Text()[:12]}
+	}
+	r.save()
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
+// Left implements relay.Router.
+func (r *Router) Left(b *relay.Browser) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for id, c := range r.connected {
+		if c.Browser == b {
+			delete(r.connected, id)
+			r.left[id] = time.Now()
+		}
+	}
+}
+
+// Route implements relay.Router.
+func (r *Router) Route(ctx context.Context, call *relay.Call) wire.Frame {
+	reply, err := r.route(ctx, call)
+	if err != nil {
+		return wire.Failure(err).Frame(call.ID)
+	}
+	return reply
+}
+
+func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error) {
+	switch call.Method {
+	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd:
+		return r.toEveryUsed(ctx, call), nil
+	}
+	// A bad call is refused here as well as in the core, so that the answer is the same with no browser.
+	name, named, err := tools.Check(call.Method, call.Body)
+	if err != nil {
+		return wire.Frame{}, err
+	}
+	if named == "" {
+		named = call.Browser
+	}
+	switch call.Method = name; name {
+	case tools.Status:
+		return r.status(ctx, call, named)
+	case tools.Cleanup, tools.ContextReset:
+		return r.toEveryUsed(ctx, call), nil
+	}
+	browser, err := r.choose(ctx, call.Session, named, false)
+	if err != nil {
+		return wire.Frame{}, err
+	}
+	return browser.Forward(ctx, call), nil
+}
+
+// await returns, with the lock held, once expected has no browser left that may still turn up.
+func (r *Router) await(ctx context.Context, expected func() []string) {
+	for r.mu.Lock(); ctx.Err() == nil; r.mu.Lock() {
+		var wait time.Duration
+		for _, id := range expected() {
+			if r.connected[id] == nil {
+				wait = max(wait, time.Until(r.started.Add(grace)), time.Until(r.left[id].Add(grace)))
+			}
+		}
+		if wait <= 0 {
+			return
+		}
+		changed := r.changed
+		r.mu.Unlock()
+		select {
+		case <-changed:
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+}

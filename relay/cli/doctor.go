@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"pi-browser/core/tools"
+	"pi-browser/core/wire"
+	"pi-browser/relay/choice"
+	"pi-browser/relay/client"
+	"pi-browser/relay/daemon"
+	"pi-browser/relay/home"
+	"pi-browser/relay/unpacked"
+)
+
+type finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+type checkup struct {
+	invocation
+	findings []finding
+}
+
+// note records a check, and reports whether it passed.
+func (c *checkup) note(name, detail string, problem error, fix string) bool {
+	if problem != nil {
+		c.findings = append(c.findings, finding{name, false, problem.Error(), fix})
+	} else {
+		c.findings = append(c.findings, finding{name, true, detail, ""})
+	}
+	return problem == nil
+}
+
+func doctor(in invocation) error {
+	c := &checkup{invocation: in}
+	c.note("program", fmt.Sprintf("pi-browser %s, home %s, session %q", wire.Version, in.home, in.String("session")), nil, "")
+	if c.checkPairing() {
+		c.checkExtension()
+		if relay := c.checkRelay(); relay != nil {
+			defer relay.Close()
+			c.checkBrowsers(relay)
+		}
+	}
+	healthy := true
+	var lines []string
+	for _, f := range c.findings {
+		healthy = healthy && f.OK
+		lines = append(lines, fmt.Sprintf("%-4s %-9s %s", map[bool]string{true: "ok", false: "FAIL"}[f.OK], f.Name, f.Detail))
+		if f.Fix != "" {
+			lines = append(lines, strings.Repeat(" ", 15)+"Fix: "+f.Fix)
+		}
+	}
+	in.print(strings.Join(lines, "\n"), struct {
+		OK     bool      `json:"ok"`
+		Checks []finding `json:"checks"`
+	}{healthy, c.findings})
+	if !healthy {
+		return errReported
+	}
+	return nil
+}
+
+func (c *checkup) checkPairing() bool {
+	pairing, err := c.home.Pairing()
+	if err != nil {
+		return c.note("pairing", "", err, "")
+	}
+	path := c.home.Path(home.PairingFile)
+	if info, statErr := os.Stat(path); statErr == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		err = fmt.Errorf("other users can read %s", path)
+	}
+	c.note("pairing", fmt.Sprintf("port %d", pairing.Port), err, "chmod 600 that file")
+	return true
+}
+
+func (c *checkup) checkExtension() {
+	dir := c.home.ExtensionDir()
+	current, err := unpacked.Current(c.home)
+	if _, statErr := os.Stat(dir); err == nil && statErr != nil {
+		err = fmt.Errorf("%s does not exist", dir)
+	} else if err == nil && !current {
+		err = fmt.Errorf("%s does not match this program or its pairing", dir)
+	}
+	c.note("extension", dir, err, "run `pi-browser setup` (in Pi: /chrome setup), and load or reload that folder at chrome://extensions")
+}
+
+func (c *checkup) checkRelay() *client.Client {
+	relay, err := daemon.Connect(c.ctx, c.home)
+	if err != nil {
+		c.note("relay", "", err, "")
+		return nil
+	}
+	info, err := daemon.Describe(c.ctx, relay)
+	if err == nil && info.Version != wire.Version {
+		err = fmt.Errorf("the running relay is version %s", info.Version)
+	}
+	c.note("relay", fmt.Sprintf("pid %d on 127.0.0.1:%d", info.PID, info.Port), err, "run `pi-browser daemon restart`")
+	return relay
+}
+
+func (c *checkup) checkBrowsers(relay *client.Client) {
+	envelope := c.envelope()
+	envelope.Browser = "" // naming one would choose it
+	reply := relay.Call(c.ctx, envelope, tools.Status, nil)
+	var status choice.Status
+	if !reply.OK || wire.ParseJSON(reply.Data, &status) != nil {
+		c.note("browser", "", fmt.Errorf("%s", reply.Text), "")
+		return
+	}
+	if len(status.Browsers) == 0 {
+		c.note("browser", "", fmt.Errorf("none is connected"), "start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+c.home.ExtensionDir()+" and turned on")
+	}
+	for _, b := range status.Browsers {
+		var problem error
+		if !b.Ready {
+			problem = fmt.Errorf("%s: %s", b.BrowserID, b.Problem)
+		}
+		c.note("browser", fmt.Sprintf("%s (%s %s, profile %q) answers", b.BrowserID, b.Family, b.Version, b.Profile), problem, "reload the extension at chrome://extensions")
+	}
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"pi-browser/relay/daemon"
+	"pi-browser/relay/home"
+	"pi-browser/relay/launched"
+	"pi-browser/relay/unpacked"
+)
+
+func upkeepCommands() []*cli.Command {
+	host := command(launched.HostCommand, "", "run a session's own browser", 0, 0, func(in invocation) error {
+		return launched.Host(in.ctx, in.home, in.String("session"), in.Bool("headed"))
+	})
+	host.Hidden = true
+	return []*cli.Command{
+		command("setup", "", "write the paired extension, and say how to load it", 0, 0, setup),
+		command("doctor", "", "check each link from this program to a tab", 0, 0, doctor),
+		command("serve", "", "run the relay in the foreground", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
+		group("daemon", "control the relay, which any client starts when it needs it",
+			command("status", "", "say whether it is running", 0, 0, daemonStatus),
+			command("start", "", "start it unless it is running", 0, 0, daemonStart),
+			command("stop", "", "stop it", 0, 0, daemonStop),
+			command("restart", "", "stop it and start it again", 0, 0, daemonRestart),
+		),
+		host,
+	}
+}
+
+func setup(in invocation) error {
+	wanted, err := home.WantedPort()
+	if err != nil {
+		return usageError{err}
+	}
+	pairing, err := in.home.Pairing()
+	if err == nil && wanted != 0 && wanted != pairing.Port {
+		if _, err = daemon.Stop(in.ctx, in.home); err == nil {
+			pairing.Port = wanted
+			err = in.home.SavePairing(pairing)
+		}
+	}
+	if err == nil {
+		err = unpacked.Install(in.home)
+	}
+	if err != nil {
+		return err
+	}
+	dir := in.home.ExtensionDir()
+	in.print(fmt.Sprintf(`Load the extension, once, in the browser you are signed in to:
+
+  1. Open chrome://extensions (or edge://extensions) and turn on Developer mode.
+  2. Choose "Load unpacked" and pick this folder:
+
+     %s
+
+That folder holds your pairing secret, so loading it is all the pairing there is.
+If it is loaded already, press its reload button to take this version.`, dir), struct {
+		ExtensionDir string `json:"extensionDir"`
+		Port         int    `json:"port"`
+	}{dir, pairing.Port})
+	return nil
+}
+
+// relayState is what the daemon commands print.
+type relayState struct {
+	Running bool `json:"running"`
+	*daemon.Info
+	PairingFile string `json:"pairingFile"`
+}
+
+func (in invocation) printRelay(info *daemon.Info) {
+	text := "The relay is not running. Any command that needs it starts it."
+	if info != nil {
+		text = fmt.Sprintf("The relay %s is running on 127.0.0.1:%d (pid %d).", info.Version, info.Port, info.PID)
+	}
+	in.print(text, relayState{info != nil, info, in.home.Path(home.PairingFile)})
+}
+
+func daemonStatus(in invocation) error {
+	if daemon.Alive(in.home) {
+		return daemonStart(in)
+	}
+	in.printRelay(nil)
+	return nil
+}
+
+func daemonStart(in invocation) error {
+	c, err := daemon.Connect(in.ctx, in.home)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	info, err := daemon.Describe(in.ctx, c)
+	if err == nil {
+		in.printRelay(&info)
+	}
+	return err
+}
+
+func daemonStop(in invocation) error {
+	_, err := daemon.Stop(in.ctx, in.home)
+	if err == nil {
+		in.printRelay(nil)
+	}
+	return err
+}
+
+func daemonRestart(in invocation) error {
+	if _, err := daemon.Stop(in.ctx, in.home); err != nil {
+		return err
+	}
+	return daemonStart(in)
+}

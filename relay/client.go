@@ -1,0 +1,120 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/link"
+)
+
+const (
+	maxOpenCalls = 256 // of one client
+	maxSessionID = 200
+	maxSessions  = 1024 // of one client
+)
+
+// Call is a client's call on its way through the relay.
+type Call struct {
+	wire.Frame
+
+	client link.Conn
+	placed func() // lets the client's next call be routed
+}
+
+// client is one connection from Pi, the command line or any other program.
+type client struct {
+	server   *Server
+	conn     link.Conn
+	sessions map[string]bool
+	turn     chan struct{} // closed once the latest call has been sent on or answered
+
+	mu      sync.Mutex
+	cancels map[uint64]context.CancelFunc
+}
+
+func (s *Server) serveClient(ctx context.Context, conn link.Conn) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c := &client{server: s, conn: conn, sessions: map[string]bool{}, turn: make(chan struct{}), cancels: map[uint64]context.CancelFunc{}}
+	close(c.turn)
+	conn.Serve(ctx, func(f wire.Frame) error {
+		switch f.Kind {
+		case wire.KindCall:
+			return c.start(ctx, f)
+		case wire.KindCancel:
+			c.cancel(f.ID)
+			return nil
+		case wire.KindPresence:
+			return c.attend(f.Envelope)
+		}
+		return fmt.Errorf("a client cannot send a frame of kind %.40q", f.Kind)
+	})
+	if len(c.sessions) > 0 {
+		s.update(func() {
+			for session := range c.sessions {
+				s.present[session]--
+			}
+		})
+	}
+}
+
+// attend notes that a session has a client for as long as this connection lasts.
+// The command line connects once per command, so its presence says nothing.
+func (c *client) attend(envelope wire.Envelope) error {
+	switch session := envelope.Session; {
+	case session == "" || len(session) > maxSessionID:
+		return fmt.Errorf("a session id of 1 to %d bytes is required", maxSessionID)
+	case envelope.Client == wire.ClientCLI || c.sessions[session]:
+	case len(c.sessions) >= maxSessions:
+		return fmt.Errorf("one connection can serve at most %d sessions", maxSessions)
+	default:
+		c.sessions[session] = true
+		c.server.update(func() { c.server.present[session]++ })
+	}
+	return nil
+}
+
+func (c *client) start(ctx context.Context, f wire.Frame) error {
+	if err := c.attend(f.Envelope); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case f.ID == 0 || c.cancels[f.ID] != nil:
+		return errors.New("a call needs an id that is not 0 and not in use")
+	case len(f.Body)+len(f.Blob) > wire.MaxArguments:
+		c.conn.Send(wire.Failure(wire.ArgumentsTooLarge(len(f.Body) + len(f.Blob))).Frame(f.ID))
+		return nil
+	case len(c.cancels) >= maxOpenCalls:
+		c.conn.Send(wire.Failure(wire.Errorf(wire.TooLarge, "%d calls are already waiting for their replies.", maxOpenCalls)).Frame(f.ID))
+		return nil
+	}
+	ctx, c.cancels[f.ID] = context.WithCancel(ctx)
+	previous, turn := c.turn, make(chan struct{})
+	c.turn = turn
+	call := &Call{Frame: f, client: c.conn, placed: sync.OnceFunc(func() { close(turn) })}
+	go func() {
+		<-previous // calls reach a browser in the order they were made
+		reply := c.server.Router.Route(ctx, call)
+		call.placed()
+		c.cancel(f.ID)
+		c.mu.Lock()
+		delete(c.cancels, f.ID)
+		c.mu.Unlock()
+		reply.ID = f.ID
+		c.conn.Send(reply)
+	}()
+	return nil
+}
+
+func (c *client) cancel(id uint64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if cancel := c.cancels[id]; cancel != nil {
+		cancel()
+	}
+}

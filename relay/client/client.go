@@ -1,0 +1,85 @@
+// Package client calls tools through a relay.
+package client
+
+import (
+	"context"
+	"sync"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/link"
+)
+
+// Client is one connection to a relay. It is safe for concurrent use.
+type Client struct {
+	conn   link.Conn
+	closed chan struct{}
+
+	mu      sync.Mutex
+	lastID  uint64
+	pending map[uint64]chan wire.Reply
+}
+
+// Dial connects to a running relay.
+func Dial(ctx context.Context, pairing link.Pairing) (*Client, error) {
+	conn, _, err := link.Dial(ctx, pairing, link.RoleClient)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{conn: conn, closed: make(chan struct{}), pending: map[uint64]chan wire.Reply{}}
+	go func() {
+		defer close(c.closed)
+		conn.Serve(context.Background(), c.receive)
+	}()
+	return c, nil
+}
+
+func (c *Client) receive(f wire.Frame) error {
+	var reply wire.Reply
+	switch f.Kind {
+	case wire.KindReply:
+		reply = f.Reply()
+	case wire.KindRefusal:
+		reply = wire.Failure(wire.Errorf(wire.InvalidArgument, "The relay refused the call: %s.", f.Error))
+	default:
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if waiting := c.pending[f.ID]; waiting != nil {
+		delete(c.pending, f.ID)
+		waiting <- reply
+	}
+	return nil
+}
+
+// Call runs a tool, or one of the methods that mark a session's life. When ctx
+// ends the call is cancelled, and the reply says how far it got.
+func (c *Client) Call(ctx context.Context, envelope wire.Envelope, method string, args wire.RawJSON) wire.Reply {
+	if len(args) > wire.MaxArguments {
+		return wire.Failure(wire.ArgumentsTooLarge(len(args)))
+	}
+	replied := make(chan wire.Reply, 1)
+	c.mu.Lock()
+	c.lastID++
+	id := c.lastID
+	c.pending[id] = replied
+	c.mu.Unlock()
+
+	c.conn.Send(wire.Frame{Kind: wire.KindCall, ID: id, Envelope: envelope, Method: method, Body: args})
+	defer context.AfterFunc(ctx, func() { c.conn.Send(wire.Frame{Kind: wire.KindCancel, ID: id}) })()
+	select {
+	case reply := <-replied:
+		return reply
+	case <-c.closed:
+		if len(replied) > 0 {
+			return <-replied
+		}
+		return wire.Failure(wire.LinkBroke("relay"))
+	}
+}
+
+// Close ends the connection, which cancels its open calls.
+func (c *Client) Close() {
+	c.conn.Close()
+	<-c.closed
+}

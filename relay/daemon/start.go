@@ -1,0 +1,147 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/client"
+	"pi-browser/relay/home"
+	"pi-browser/relay/link"
+)
+
+const (
+	pollEvery    = 5 * time.Millisecond
+	startTimeout = 30 * time.Second
+)
+
+var controlEnvelope = wire.Envelope{Session: "relay", Client: wire.ClientCLI}
+
+// Connect returns a client of the home's relay, which it starts if need be.
+// However many race here, one of them starts it and the rest wait.
+func Connect(ctx context.Context, h home.Home) (*client.Client, error) {
+	pairing, err := h.Pairing()
+	if err != nil {
+		return nil, err
+	}
+	c, err := client.Dial(ctx, pairing)
+	if err == nil {
+		return c, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	starting := flock.New(h.Path("start.lock"))
+	if _, err := starting.TryLockContext(ctx, pollEvery); err != nil {
+		return nil, fmt.Errorf("another client is stuck starting the relay: %w", err)
+	}
+	defer starting.Close()
+
+	// A relay that holds the lock but does not answer is on its way up or down.
+	for Alive(h) {
+		if c, err = client.Dial(ctx, pairing); err == nil {
+			return c, nil
+		} else if ctx.Err() != nil || errors.Is(err, link.ErrImpostor) {
+			return nil, fmt.Errorf("a relay is running for this home, but cannot be reached on port %d: %w", pairing.Port, err)
+		}
+		time.Sleep(pollEvery)
+	}
+	err = Spawn(ctx, h, "relay.log", []string{"serve"}, func() bool {
+		if c = nil; Alive(h) {
+			c, _ = client.Dial(ctx, pairing)
+		}
+		return c != nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the relay did not start: %w", err)
+	}
+	return c, nil
+}
+
+// Alive reports whether a relay process holds the home.
+func Alive(h home.Home) bool {
+	lock := lifeLock(h)
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
+}
+
+// Spawn runs this binary in the background, beyond the life of this process,
+// and waits until ready holds. If it exits first, the error is what it logged.
+func Spawn(ctx context.Context, h home.Home, logName string, args []string, ready func() bool) error {
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	log, err := os.OpenFile(h.Path(logName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := exec.Command(executable, args...)
+	cmd.Env = append(os.Environ(), "PI_BROWSER_HOME="+string(h))
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = string(h), log, log, detached()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	for !ready() {
+		select {
+		case status := <-exited:
+			output, _ := os.ReadFile(log.Name())
+			if reason := strings.TrimSpace(string(output)); reason != "" {
+				return errors.New(strings.TrimPrefix(reason, "pi-browser: "))
+			}
+			return fmt.Errorf("it exited without a word (%w)", status)
+		case <-ctx.Done():
+			return fmt.Errorf("%w; see %s", ctx.Err(), log.Name())
+		case <-time.After(pollEvery):
+		}
+	}
+	return nil
+}
+
+// Describe asks a relay about itself.
+func Describe(ctx context.Context, c *client.Client) (info Info, err error) {
+	reply := c.Call(ctx, controlEnvelope, methodInfo, nil)
+	if !reply.OK {
+		return info, reply.Error
+	}
+	err = wire.ParseJSON(reply.Data, &info)
+	return info, err
+}
+
+// Dial returns a client of the home's relay, or nil if none is running.
+func Dial(ctx context.Context, h home.Home) (*client.Client, error) {
+	if !Alive(h) {
+		return nil, nil
+	}
+	pairing, err := h.Pairing()
+	if err != nil {
+		return nil, err
+	}
+	return client.Dial(ctx, pairing)
+}
+
+// Stop ends the home's relay, waits until it has gone, and reports whether one was running.
+func Stop(ctx context.Context, h home.Home) (bool, error) {
+	c, err := Dial(ctx, h)
+	if c == nil {
+		return false, err
+	}
+	defer c.Close()
+	c.Call(ctx, controlEnvelope, methodStop, nil) // it may go before it answers
+	lock := lifeLock(h)
+	defer lock.Close()
+	if gone, err := tryFor(ctx, lock, startTimeout); !gone {
+		return true, errors.Join(errors.New("the relay did not stop"), err)
+	}
+	return true, nil
+}

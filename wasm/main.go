@@ -1,0 +1,24 @@
+//go:build wasip1
+
+// Command wasm is the core as a WASI module: frames come in on stdin and go out on stdout.
+package main
+
+import (
+	"context"
+	"os"
+	"syscall"
+
+	"pi-browser/core"
+)
+
+func main() {
+	// A blocking read would stop every goroutine and timer, not just the reader.
+	err := syscall.SetNonblock(0, true)
+	if err == nil {
+		err = core.Run(context.Background(), os.NewFile(0, "stdin"), os.Stdout)
+	}
+	if err != nil {
+		os.Stderr.WriteString(err.Error() + "\n")
+		os.Exit(1)
+	}
+}
