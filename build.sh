@@ -106,7 +106,8 @@ build() {
   mkdir -p dist/extension dist/pi/bin
   cp -R $staged/* dist/extension/
   # Pi supplies its own packages. ws is CommonJS, and asks for Node's modules with require.
-  bundle pi/src/index.ts --platform=node --outfile=dist/pi/index.js --external:'@earendil-works/*' \
+  # Splitting keeps the link and its libraries out of Pi's start.
+  bundle pi/src/index.ts --platform=node --splitting --outdir=dist/pi --external:'@earendil-works/*' \
     --banner:js='import { createRequire } from "node:module"; const require = createRequire(import.meta.url);'
   cp pi/package.json dist/pi/
   cp dist/pi-browser* dist/pi/bin/

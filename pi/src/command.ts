@@ -1,0 +1,142 @@
+// The /chrome command.
+
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { type Output, runBinary } from "./binary.ts";
+import type { Browser, Reply } from "./reply.ts";
+import type { BrowserSession } from "./session.ts";
+import { tell } from "./tell.ts";
+import { oneLine } from "./text.ts";
+
+// A command cannot be interrupted, so a browser that hangs must not hold it for ever.
+const TIMEOUT_MS = 15_000;
+
+interface Invocation {
+  session: BrowserSession;
+  ctx: ExtensionContext;
+  argument: string;
+  signal: AbortSignal;
+}
+
+interface Subcommand {
+  name: string;
+  /** What its argument is called, if it takes one. */
+  takes?: string;
+  description: string;
+  run(invocation: Invocation): Promise<Output>;
+  complete?(invocation: Invocation): Promise<AutocompleteItem[]>;
+}
+
+const SUBCOMMANDS: Subcommand[] = [
+  { name: "status", description: "Show the connection and this session's tab count", run: status },
+  { name: "targets", description: "List the connected browsers", run: targets },
+  { name: "profile", takes: "NAME", description: "Choose this session's browser", run: profile, complete: profiles },
+  {
+    name: "tabs",
+    takes: "WORDS",
+    description: "List the browser's tabs",
+    run: ({ session, ctx, argument, signal }) =>
+      session.ask(ctx, { method: "browser_tabs", args: { query: argument }, signal }),
+  },
+  {
+    name: "cleanup",
+    description: "Close Pi's unmarked tabs and release yours",
+    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "browser_cleanup", signal }),
+  },
+  { name: "connect", description: "Connect now, or again after disconnect", run: connect },
+  { name: "disconnect", description: "Tidy, and keep Pi out of the browser", run: disconnect },
+  { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
+  { name: "doctor", description: "Check each link from Pi to the browser", run: () => runBinary(["doctor"]) },
+  { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
+];
+
+function status({ session, ctx, signal }: Invocation): Promise<Reply> {
+  return session.ask(ctx, { method: "browser_status", signal });
+}
+
+const describe = (browser: Browser): string =>
+  oneLine(`${browser.family} ${browser.version}, profile ${JSON.stringify(browser.profile)}`);
+
+async function targets(invocation: Invocation): Promise<Output> {
+  const reply = await status(invocation);
+  const rows = (reply.data?.browsers ?? []).map(
+    (browser) =>
+      `${browser.browserId}  ${describe(browser)}${browser.chosen ? ", chosen" : ""}${browser.ready ? "" : ", not ready"}`,
+  );
+  return rows.length > 0 ? { ok: true, text: rows.join("\n") } : reply;
+}
+
+async function profile(invocation: Invocation): Promise<Output> {
+  const { session, ctx, argument, signal } = invocation;
+  if (argument) return session.use(ctx, { method: "browser_status", args: { browser: argument }, signal });
+  const { ok, text } = await targets(invocation);
+  return { ok, text: `${text}\n/chrome profile NAME chooses a browser by its id, profile label or family.` };
+}
+
+async function profiles(invocation: Invocation): Promise<AutocompleteItem[]> {
+  const browsers = (await status(invocation)).data?.browsers ?? [];
+  return browsers.map((browser) => ({
+    value: browser.browserId,
+    label: oneLine(browser.browserId),
+    description: describe(browser),
+  }));
+}
+
+function connect(invocation: Invocation): Promise<Output> {
+  invocation.session.connect(invocation.ctx);
+  return status(invocation);
+}
+
+async function disconnect({ session, ctx }: Invocation): Promise<Output> {
+  const tidied = await session.disconnect(ctx);
+  const off = "Disconnected. Browser tools stay off in this session until /chrome connect.";
+  return { ok: tidied?.ok ?? true, text: tidied ? `${tidied.text}\n${off}` : off };
+}
+
+function usage(): Output {
+  const rows = SUBCOMMANDS.map(
+    ({ name, takes, description }) => `/chrome ${`${name} ${takes ? `[${takes}]` : ""}`.padEnd(15)} ${description}`,
+  );
+  return { ok: false, text: ["/chrome takes one of these:", ...rows].join("\n") };
+}
+
+/** Splits at the first space. `argument` is undefined until there is one. */
+function parse(input: string): { name: string; subcommand?: Subcommand; argument?: string } {
+  const [, name = "", argument] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(input) ?? [];
+  return { name, subcommand: SUBCOMMANDS.find((known) => known.name === name), argument: argument?.trim() };
+}
+
+export function registerCommand(pi: ExtensionAPI, session: BrowserSession): void {
+  const invocation = (ctx: ExtensionContext, argument = ""): Invocation => ({
+    session,
+    ctx,
+    argument,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+
+  pi.registerCommand("chrome", {
+    description: "Set up, inspect and control the browser connection",
+
+    async handler(input, ctx) {
+      const { subcommand, argument } = parse(input.trim() || "status");
+      const fits = subcommand && (subcommand.takes || !argument);
+      const { ok, text } = fits ? await subcommand.run(invocation(ctx, argument)) : usage();
+      tell(ctx, text, ok ? "info" : "warning");
+    },
+
+    async getArgumentCompletions(input) {
+      const { name, subcommand, argument } = parse(input);
+      if (argument === undefined) {
+        return SUBCOMMANDS.filter((known) => known.name.startsWith(name)).map((known) => ({
+          value: known.name,
+          label: known.name,
+          description: known.description,
+        }));
+      }
+      if (!subcommand?.complete || !session.context) return null;
+      return (await subcommand.complete(invocation(session.context, argument)))
+        .filter((item) => `${item.label} ${item.description}`.toLowerCase().includes(argument.toLowerCase()))
+        .map((item) => ({ ...item, value: `${name} ${item.value}` }));
+    },
+  });
+}

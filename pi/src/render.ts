@@ -1,0 +1,47 @@
+// How calls and results look in Pi's terminal: a line each, and the whole text when expanded.
+
+import type { AgentToolResult, Theme, ToolRenderResultOptions } from "@earendil-works/pi-coding-agent";
+import { type Component, Text, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import type { Tool } from "./catalog.ts";
+import { oneLine, printable } from "./text.ts";
+
+/** A component of one line, drawn for the width at hand. */
+const line = (draw: (width: number) => string): Component => ({
+  render: (width) => [truncateToWidth(draw(width), width, "…")],
+  invalidate() {},
+});
+
+export function renderCall(tool: Tool, args: unknown, theme: Theme): Component {
+  const summary = Object.entries(args ?? {})
+    .map(([name, value]) => describeArgument(tool, name, value))
+    .filter(Boolean)
+    .join(" ");
+  const title = theme.fg("toolTitle", theme.bold(tool.name));
+  return line(() => `${title} ${theme.fg("accent", oneLine(summary))}`);
+}
+
+/** Text to be entered may be a password, and so may anything nested, such as a form's fields or a batch's steps. */
+function describeArgument(tool: Tool, name: string, value: unknown): string {
+  if (name === "text" && tool.category === "input") return "";
+  if (Array.isArray(value)) return `${name}: ${value.length}`;
+  if (typeof value === "string") return value;
+  if (typeof value === "number") return `${name}: ${value}`;
+  return value === true ? name : "";
+}
+
+export function renderResult(
+  result: AgentToolResult<unknown>,
+  { expanded }: ToolRenderResultOptions,
+  theme: Theme,
+  { isError }: { isError: boolean },
+): Component {
+  const text = printable(result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n"));
+  const colour = isError ? "error" : "toolOutput";
+  if (expanded) return new Text(theme.fg(colour, text), 0, 0);
+  const [first = "", ...rest] = text.split("\n");
+  const more = rest.length === 0 ? "" : ` +${rest.length} ${rest.length === 1 ? "line" : "lines"}`;
+  return line(
+    (width) =>
+      truncateToWidth(theme.fg(colour, oneLine(first)), width - visibleWidth(more), "…") + theme.fg("dim", more),
+  );
+}

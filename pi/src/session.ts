@@ -1,0 +1,123 @@
+// Maps the life of a Pi session onto that of a browser session.
+
+import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
+import type { Call } from "./connection.ts";
+import { Relay } from "./relay.ts";
+import { failure, type Reply } from "./reply.ts";
+import { StatusLine } from "./status.ts";
+import { tell } from "./tell.ts";
+
+const ENTRY_TYPE = "pi-browser";
+// Pi's next prompt, and its exit, wait for tidying. The core finishes it even if nobody waits.
+const TIDY_TIMEOUT_MS = 10_000;
+
+/** Only a session that is `using` the browser has turns and an end to report. */
+type State = "unused" | "using" | "disconnected";
+
+/** Kept in Pi's session file, to outlive /reload and a kill. A fork copies that file, hence the id. */
+interface Saved {
+  session: string;
+  state: State;
+}
+
+/** Lives as long as one instance of the extension: Pi makes another for each session, and on /reload. */
+export class BrowserSession {
+  readonly #pi: ExtensionAPI;
+  readonly #status = new StatusLine();
+  #state: State = "unused";
+  #relay?: Relay;
+  #ctx?: ExtensionContext;
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+  }
+
+  /** For completions, to which Pi hands no context. */
+  get context(): ExtensionContext | undefined {
+    return this.#ctx;
+  }
+
+  restore(ctx: ExtensionContext): void {
+    this.#ctx = ctx;
+    for (const entry of ctx.sessionManager.getEntries()) {
+      if (entry.type !== "custom" || entry.customType !== ENTRY_TYPE) continue;
+      const saved = entry.data as Saved;
+      if (saved.session === ctx.sessionManager.getSessionId()) this.#state = saved.state;
+    }
+    this.#status.attach(ctx.ui);
+    if (this.#state === "disconnected") this.#status.showDisconnected();
+    if (this.#state === "using") void this.#relayFor(ctx).rejoin();
+  }
+
+  /** Makes a call that may leave something to tidy. */
+  use(ctx: ExtensionContext, call: Call): Promise<Reply> {
+    if (this.#state === "unused") this.#become(ctx, "using");
+    return this.ask(ctx, call);
+  }
+
+  /** Makes a call that leaves nothing to tidy. */
+  async ask(ctx: ExtensionContext, call: Call): Promise<Reply> {
+    if (this.#state === "disconnected") {
+      return failure("NO_BROWSER", "The user has disconnected the browser. Only they can undo that: /chrome connect.");
+    }
+    const relay = this.#relayFor(ctx);
+    const reply = await relay.call(call);
+    if (relay === this.#relay) this.#status.follow(reply);
+    return reply;
+  }
+
+  async endTurn(ctx: ExtensionContext, aborted: boolean): Promise<void> {
+    if (this.#state !== "using") return;
+    const signal = AbortSignal.timeout(TIDY_TIMEOUT_MS);
+    const reply = await this.ask(ctx, { method: aborted ? "turn.abort" : "turn.end", signal });
+    // That the relay cannot be reached is on the status line already.
+    if (!reply.ok && reply.error?.code !== "NO_BROWSER" && this.#ctx) {
+      const cause = signal.aborted ? "The browser did not answer in time." : reply.text;
+      tell(ctx, `Browser tabs may not have been tidied. ${cause} /chrome cleanup tries again.`, "warning");
+    }
+  }
+
+  async shutDown(ctx: ExtensionContext, reason: SessionShutdownEvent["reason"]): Promise<void> {
+    this.#ctx = undefined;
+    this.#status.detach();
+    if (reason === "reload" || this.#state !== "using") this.#dropLink();
+    else if ((await this.#end(ctx)).ok) this.#become(ctx, "unused");
+  }
+
+  /** Refuses calls until connect. Returns the reply to ending the browser session, if there was one to end. */
+  async disconnect(ctx: ExtensionContext): Promise<Reply | undefined> {
+    const wasUsing = this.#state === "using";
+    this.#become(ctx, "disconnected");
+    this.#status.showDisconnected();
+    if (wasUsing) return this.#end(ctx);
+    this.#dropLink();
+  }
+
+  connect(ctx: ExtensionContext): void {
+    if (this.#state === "disconnected") this.#become(ctx, "unused");
+  }
+
+  async #end(ctx: ExtensionContext): Promise<Reply> {
+    const relay = this.#relayFor(ctx);
+    this.#relay = undefined;
+    const reply = await relay.call({ method: "session.end", signal: AbortSignal.timeout(TIDY_TIMEOUT_MS) });
+    relay.close();
+    return reply;
+  }
+
+  #dropLink(): void {
+    this.#relay?.close();
+    this.#relay = undefined;
+  }
+
+  #become(ctx: ExtensionContext, state: State): void {
+    this.#state = state;
+    this.#pi.appendEntry<Saved>(ENTRY_TYPE, { session: ctx.sessionManager.getSessionId(), state });
+  }
+
+  #relayFor(ctx: ExtensionContext): Relay {
+    const envelope = { session: ctx.sessionManager.getSessionId(), client: "pi", dir: ctx.cwd };
+    this.#relay ??= new Relay(envelope, (up) => this.#status.showLink(up));
+    return this.#relay;
+  }
+}

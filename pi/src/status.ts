@@ -1,0 +1,60 @@
+// The entry in Pi's status line. It follows replies, so it costs no call of its own.
+
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import { truncateToWidth } from "@earendil-works/pi-tui";
+import type { Reply } from "./reply.ts";
+import { oneLine } from "./text.ts";
+
+const TITLE_WIDTH = 40;
+
+const IDLE = "idle";
+const DISCONNECTED = "off (/chrome connect)";
+const NO_BROWSER = "not connected (/chrome doctor)";
+const AMBIGUOUS = "several browsers (/chrome profile)";
+
+export class StatusLine {
+  #ui?: ExtensionUIContext;
+  #text = IDLE;
+  #relayLost = false;
+
+  attach(ui: ExtensionUIContext): void {
+    this.#ui = ui;
+    this.#draw();
+  }
+
+  /** Pi's context throws once its session has been replaced, and a socket may outlive that by a moment. */
+  detach(): void {
+    this.#ui = undefined;
+  }
+
+  showLink(up: boolean): void {
+    this.#relayLost = !up;
+    this.#draw();
+  }
+
+  showDisconnected(): void {
+    this.#text = DISCONNECTED;
+    this.#relayLost = false;
+    this.#draw();
+  }
+
+  follow(reply: Reply): void {
+    this.#text = describe(reply, this.#text);
+    this.#draw();
+  }
+
+  #draw(): void {
+    this.#ui?.setStatus("pi-browser", `browser: ${this.#relayLost ? "relay stopped" : this.#text}`);
+  }
+}
+
+function describe({ ok, error, tab, data }: Reply, before: string): string {
+  if (error?.code === "NO_BROWSER" || data?.browsers?.length === 0) return NO_BROWSER;
+  if (error?.code === "BROWSER_AMBIGUOUS") return AMBIGUOUS;
+  if (tab && tab.owner !== "user") return truncateToWidth(oneLine(tab.title || tab.url), TITLE_WIDTH, "…");
+  const troubled = before === NO_BROWSER || before === AMBIGUOUS;
+  if (data?.kept?.length) return `${data.kept.length} ${data.kept.length === 1 ? "tab" : "tabs"} kept`;
+  // Tidying succeeds with no browser too, so it is no sign that one has come.
+  if (data?.kept) return troubled ? before : "connected";
+  return ok && (troubled || before === IDLE || before === DISCONNECTED) ? "connected" : before;
+}
