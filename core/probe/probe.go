@@ -48,6 +48,8 @@ type Probe struct {
 // Install starts the probe in the frame's document, or finds the one that is there.
 func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Probe, error) {
 	expression, name := script()
+	// Frames that shared a world would share the objects for their nodes, each with the classes of whichever frame saw it first.
+	name += " " + string(frame)
 	world, err := cdp.Call(ctx, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: name})
 	if err != nil {
 		return nil, classify(err)

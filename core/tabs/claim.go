@@ -76,8 +76,8 @@ func (s Session) hold(tab port.Tab) {
 // differsFrom names what has changed. A listing's text shortens and escapes
 // titles and addresses, so that form passes too while the tab is as it was listed.
 func (seen Sighting) differsFrom(tab, listed port.Tab) string {
-	shown := quote.String(tab.Title, shownTitle)
-	titleAsShown := listed.Title == tab.Title && (`"`+seen.Title+`"` == shown || quote.String(seen.Title, shownTitle) == shown)
+	unescaped := func(title string) string { return strings.ReplaceAll(quote.String(title, 2*shownTitle), `\`, "") }
+	titleAsShown := listed.Title == tab.Title && unescaped(seen.Title) == unescaped(quote.Cut(tab.Title, shownTitle))
 	urlAsShown := listed.URL == tab.URL && seen.URL == quote.URL(tab.URL)
 	if seen.WindowID == 0 {
 		seen.WindowID = listed.WindowID

@@ -62,6 +62,9 @@ export function addState(element, tag, facts) {
     case "meter":
       if (element.hasAttribute("value")) facts.push(".value", String(element.value));
       return 0;
+    case "li":
+      if (element.hasAttribute("value")) facts.push("value", String(element.value));
+      return 0;
     case "dialog":
       return element.matches(":modal") ? Flag.Modal : 0;
     case "details":

@@ -1,24 +1,23 @@
 // The flat tree, closed shadow roots included.
 
 /**
- * A form's fields hide its properties of the same name, even in our world, so links are read from the prototype.
- * @param {object} prototype
+ * A form's fields hide its properties of the same name, even in our world, so those are read from the prototype.
+ * Binding the native getters instead would be shorter, but crashes the tab once Chromium 156 has optimised the calls.
+ * @param {HTMLFormElement} form
  * @param {string} name
- * @returns {(node: Node) => any}
  */
-const getterOf = (prototype, name) =>
-  Function.prototype.call.bind(/** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
+const builtIn = (form, name) => Reflect.get(HTMLFormElement.prototype, name, form);
 
 /** @type {(node: Node) => Node | null} */
-export const parentOf = getterOf(Node.prototype, "parentNode");
+export const parentOf = (node) => (node instanceof HTMLFormElement ? builtIn(node, "parentNode") : node.parentNode);
 /** @type {(node: Node) => Node | null} */
-const firstChildOf = getterOf(Node.prototype, "firstChild");
+const firstChildOf = (node) => (node instanceof HTMLFormElement ? builtIn(node, "firstChild") : node.firstChild);
 /** @type {(node: Node) => Node | null} */
-const nextSiblingOf = getterOf(Node.prototype, "nextSibling");
+const nextSiblingOf = (node) => (node instanceof HTMLFormElement ? builtIn(node, "nextSibling") : node.nextSibling);
 /** @type {(element: Element) => string} */
-export const tagOf = getterOf(Element.prototype, "localName");
+export const tagOf = (element) => (element instanceof HTMLFormElement ? "form" : element.localName);
 /** @type {(element: Element) => ShadowRoot | null} */
-const openRootOf = getterOf(Element.prototype, "shadowRoot");
+const openRootOf = (element) => (element instanceof HTMLFormElement ? null : element.shadowRoot);
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();

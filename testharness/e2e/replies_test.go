@@ -1,0 +1,223 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/wire"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
+)
+
+func TestReplies(t *testing.T) { rig.InBothHosts(t, replyScenarios.runIn) }
+
+func slowPage(delay, body string) string { return "/api?delay=" + delay + "&body=" + url.QueryEscape(body) }
+
+var replyScenarios = scenarios{
+	"a late answer is in the reply": func(s scene) {
+		for _, handler := range []string{
+			`fetch('/api?delay=800ms').then(done)`,
+			`out.textContent = 'Saving…'; setTimeout(done, 800)`,
+			`setTimeout(done, 800)`,
+			`setTimeout(() => fetch('/api?delay=200ms').then((r) => r.text()).then(() => fetch('/api?delay=200ms')).then(done), 150)`,
+			`done(); out.animate({opacity: [0, 0, 1]}, 400)`,
+		} {
+			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p><script>done = () => out.textContent = "Stored"</script>`, handler))
+			s.click("button", "+ status: Stored")
+		}
+	},
+	"what a page does by itself does not hold a reply": func(s scene) {
+		s.Open(`<style>@keyframes spin { to { rotate: 1turn } }</style><p style="animation:spin 1s infinite;width:2em">x</p><p id=clock></p><p id=out></p>
+			<button onclick="out.textContent = 'Done'">Go</button><script>polls = 0; setInterval(() => clock.title = Date.now(), 10);
+			ready = new Promise((resolve) => setInterval(() => { fetch("/api?delay=1h&n=" + polls); if (++polls == 3) resolve() }, 300)); fetch("/api?delay=1h")</script>`)
+		s.Behind("await ready")
+		s.click("button", "+ Done")
+		s.Lacks("Still waiting")
+	},
+	"a request that never ends is named": func(s scene) {
+		s.Open(`<button onclick="fetch('/api?delay=1h', {method: 'POST'})">Go</button>`)
+		s.click("button", "Still waiting for POST")
+	},
+	"failed requests, validation, downloads and choosers": func(s scene) {
+		s.rig.Site.HandleFunc("/report", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Disposition", `attachment; filename="report.csv"`)
+			_, _ = w.Write([]byte("a,b"))
+		})
+		testbrowser.Must(s.T, s.rig.Browser.Session(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: s.TempDir()})
+		s.Open(`<button id=bad onclick="fetch('/api?status=503')">Bad</button><form><label>Email <input required></label><button id=send>Send</button></form>
+			<a href=/report>Report</a><input type=file id=file><button id=idle>Idle</button><a id=empty href="/api?status=204">Empty</a><a id=mail href="x-nothing:a">Mail</a>`)
+		s.click("#bad", "Request failed: GET", "HTTP 503")
+		s.click("#send", `Invalid: textbox "Email"`)
+		s.click("getByText('Report')", `download started: "report.csv"`)
+		s.Do("wait", args{"event": "download"}, "report.csv")
+		s.Fails(wire.Timeout, "wait", brief(args{"event": "download"}))
+		s.click("#file", "asked for a file")
+		s.Do("wait", args{"event": "filechooser"})
+		s.click("#empty")
+		s.click("#idle", "No change")
+		s.click("#mail")
+		s.Lacks("still loading")
+	},
+	"a navigation brings the new page": func(s scene) {
+		s.Open(fmt.Sprintf(`<a href=%q>Slow</a><a href="/api?status=404&body=Missing">Lost</a><form action=/api><input name=body></form>`, slowPage("600ms", "<h1>Arrived</h1><button>Next</button>")))
+		old := s.Ref("Lost")
+		s.click("getByText('Slow')", "HTTP 200", `heading "Arrived"`)
+		s.Fails(wire.StaleRef, "click", args{"target": old})
+		s.Do("back", nil, "Slow")
+		s.Fails(wire.NavigationFailed, "back", nil, "no earlier page")
+		s.Do("forward", nil, "Arrived")
+		s.Do("back", nil)
+		s.click("getByText('Lost')", "HTTP 404", "Missing")
+		s.Do("back", nil)
+		s.Do("type", args{"target": "input", "text": "Found\n"}, "HTTP 200", "Found")
+		s.Behind("window.mark = 1")
+		s.Do("reload", nil, "Found")
+		s.Sees("typeof mark", `"undefined"`)
+		s.Do("navigate", args{"url": s.Tab.URL + "#part"}, "#part")
+	},
+	"a page that draws itself from a fetch, or redirects, is waited for": func(s scene) {
+		app := s.rig.Site.Page(`<body><script>fetch("/api?delay=300ms").then(() => document.body.append("Drawn"))</script>`)
+		s.Open(fmt.Sprintf(`<script>location.replace(%q)</script>`, app), "Drawn")
+		s.Open(`<button onclick="history.pushState(0, '', '/inbox'); this.textContent = 'Inbox'">Go</button>`)
+		s.click("button", "/inbox", `button "Inbox"`)
+		s.click("button")
+	},
+	"navigations that fail": func(s scene) {
+		s.Fails(wire.InvalidArgument, "new_tab", args{"url": "two words"})
+		s.Fails(wire.InvalidArgument, "new_tab", args{"url": "javascript:alert(1)"})
+		s.Fails(wire.Unsupported, "new_tab", args{"url": "chrome://settings"})
+		s.Fails(wire.NoTab, "snapshot", nil)
+		s.Fails(wire.NavigationFailed, "navigate", args{"url": "http://nowhere.invalid/"}, "ERR_NAME_NOT_RESOLVED")
+		s.Do("navigate", args{"url": strings.TrimPrefix(s.rig.Site.Page(`<button>Here</button>`), "http://")}, "Here")
+		s.Fails(wire.Timeout, "navigate", brief(args{"url": s.rig.Site.URL("/api?delay=1h")}))
+		s.click("button")
+		hanging := s.rig.Site.Page(`Text <img src="/api?delay=1h">`)
+		s.Do("navigate", args{"url": hanging, "waitUntil": "domcontentloaded"}, "Text", "still loading")
+		s.Fails(wire.Timeout, "navigate", brief(args{"url": hanging, "waitUntil": "load"}))
+		s.Do("new_tab", nil, "about:blank")
+		s.Sees("location.href", `"about:blank"`)
+	},
+	"an unseen document takes no action": func(s scene) {
+		const page = `<script>clicks = 0</script><button onclick="clicks++">Pay</button>`
+		next := s.rig.Site.Page("Another order" + page)
+		s.Open(page)
+		s.Behind(fmt.Sprintf("location = %q", next))
+		testbrowser.Eventually(s.T, "the navigation", func() bool {
+			return slices.ContainsFunc(rig.Targets(s.T, s.rig.Browser, "page"), func(i *target.Info) bool { return i.URL == next })
+		})
+		s.Do("evaluate", args{"expression": "1"}, "now shows")
+		s.Fails(wire.StaleTab, "click", args{"target": "button"}, "Another order")
+		s.Sees("clicks", "0")
+		s.click(s.Ref("Pay"))
+		s.Sees("clicks", "1")
+	},
+	"waits": func(s scene) {
+		s.Open(`<p id=spin>Working</p><button id=b disabled hidden>Go</button><script>later = (work) => setTimeout(work, 150)</script>`)
+		s.Fails(wire.Timeout, "wait", brief(args{"text": "Ready"}), "does not show")
+		s.Fails(wire.Timeout, "wait", brief(args{"target": "#b"}), "hidden")
+		s.Fails(wire.InvalidArgument, "wait", args{"text": "a", "url": "b"})
+		s.Do("locator", args{"target": "#b", "action": "waitFor", "state": "attached"})
+		for _, c := range []struct {
+			change string
+			wait   args
+			check  string
+		}{
+			{`spin.remove()`, args{"textGone": "Working"}, "!window.spin"},
+			{`b.hidden = false`, args{"target": "#b"}, "!b.hidden"},
+			{`b.disabled = false`, args{"target": "#b", "state": "enabled"}, "!b.disabled"},
+			{`b.remove()`, args{"target": "#b", "state": "detached"}, "!window.b"},
+			{`history.pushState(0, "", "/orders/7/done")`, args{"url": "**/orders/*/done"}, "location.pathname.endsWith('done')"},
+			{`fetch("/api?delay=300ms").then(() => window.got = true)`, args{"loadState": "networkidle"}, "got"},
+			{`location = "/api?body=Next+page"`, args{"text": "next PAGE"}, "location.pathname == '/api'"},
+		} {
+			s.Behind("later(() => " + c.change + ")")
+			s.Do("wait", c.wait)
+			s.Sees(c.check, "true")
+		}
+		s.Do("evaluate", args{"expression": `void setTimeout(() => alert("Hello"), 100)`})
+		s.Do("wait", args{"event": "dialog"}, "Hello")
+		s.Fails(wire.DialogOpen, "snapshot", nil, "Hello")
+		s.Do("dialog", args{"action": "dismiss"})
+		s.Fails(wire.NotFound, "dialog", args{"action": "accept"})
+	},
+	"dialogs on leaving, in frames, and one after another": func(s scene) {
+		frame := s.elsewhere("other.test", `<button onclick="this.textContent = confirm('Framed?')">Ask</button>`)
+		s.Open(fmt.Sprintf(`<iframe src=%q></iframe><button id=two onclick="alert('One'); out.textContent = prompt('Two', 'usual')">Two</button><p id=out></p>
+			<script>onbeforeunload = (e) => e.preventDefault()</script>`, frame))
+		s.click(s.Ref("Ask"), "Framed?")
+		s.Do("dialog", args{"action": "accept"}, `button "true"`)
+		s.click("#two", "One")
+		s.Do("dialog", args{"action": "accept"}, "Two")
+		s.Do("dialog", args{"action": "accept"}, "+ usual")
+		next := s.rig.Site.Page("Left")
+		s.Do("navigate", args{"url": next}, "beforeunload")
+		s.Do("dialog", args{"action": "dismiss"})
+		s.Sees("out.textContent", `"usual"`)
+		s.Do("navigate", args{"url": next}, "beforeunload")
+		s.Do("dialog", args{"action": "accept"}, "Left")
+	},
+	"batches": func(s scene) {
+		form := s.rig.Site.Page(`<form action=/api><input name=body aria-label=Query><button>Go</button></form>`)
+		step := func(tool string, a args) args { return args{"tool": tool, "args": a} }
+		s.Fails(wire.InvalidArgument, "batch", args{"steps": []args{step("new_tab", args{"url": form}), step("click", args{"traget": "a"})}}, "Step 2", "Did you mean target")
+		s.Fails(wire.NoTab, "snapshot", nil)
+		s.Do("batch", args{"steps": []args{
+			step("browser_navigate", args{"url": form}), step("fill", args{"target": "input", "text": "<button onclick='n = 1'>Result</button>"}),
+			step("click", args{"target": "button"}), step("evaluate", args{"expression": "6 * 7"}),
+		}}, "4. 42", `button "Result" [e`)
+		if strings.Count(s.Last.Text, "Tab ") != 1 {
+			s.Fatal("the page is not reported exactly once")
+		}
+		s.Fails(wire.NotFound, "batch", args{"steps": []args{
+			step("click", args{"target": "button"}), step("click", brief(args{"target": "nav"})), step("evaluate", args{"expression": "n = 2"}),
+		}}, "Step 2", "1. Clicked")
+		s.Sees("n", "1")
+	},
+	"scripts": func(s scene) {
+		frame := s.elsewhere("other.test", `<b>Framed</b>`)
+		s.Open(fmt.Sprintf(`<p id=p>Text</p><iframe src=%q></iframe><script>runs = 0</script>`, frame))
+		for source, want := range map[string]string{
+			"1 + 1": "2", "null": "null", "undefined": "null", `""`: `""`, "NaN": `"NaN"`, "10n": `"10"`, "{a: 1}": `{"a":1}`, "let x = 2; x * 3;": "6",
+			"await Promise.resolve(5)": "5", "Promise.resolve([1])": "[1]", "async () => p.id": `"p"`, "function () { return 7 }": "7", "const y = 1; return y": "1",
+			"new Map([[1, new Set([2])]])": "[[1,[2]]]", "const o = {}; o.o = o; o": `{"o":"[circular]"}`, "[p, new Date(0)]": `["<p#p>","1970-01-01T00:00:00.000Z"]`,
+		} {
+			s.Do("evaluate", args{"expression": source})
+			s.Value(want)
+		}
+		for _, source := range []string{"(e) => e.textContent", "element.textContent", "const t = element.textContent; return t"} {
+			s.Do("evaluate", args{"expression": source, "target": "frameLocator('iframe').locator('b')"})
+			s.Value(`"Framed"`)
+		}
+		for source, want := range map[string]string{
+			"runs++; JSON.parse('{')": "SyntaxError", "runs++; throw new SyntaxError('own')": "own", "1 +": "SyntaxError", "Promise.reject('no')": "no", "missing": "not defined",
+		} {
+			s.Fails(wire.ScriptError, "evaluate", args{"expression": source}, want)
+		}
+		s.Sees("runs", "2")
+		s.Fails(wire.Timeout, "evaluate", brief(args{"expression": "for (;;);"}))
+		s.Do("evaluate", args{"expression": "'x'.repeat(80000)"}, "Cut at")
+		if saved, err := os.ReadFile(s.Last.Files[0]); err != nil || len(saved) != 80002 || len(s.Last.Text) > 50_000 {
+			s.Fatalf("the reply has %d characters and its file %d (%v)", len(s.Last.Text), len(saved), err)
+		}
+	},
+	"raw CDP": func(s scene) {
+		s.Open(`<button onclick="this.textContent = confirm('Sure?')">Ask</button>`)
+		s.Do("cdp", args{"method": "Runtime.evaluate", "params": args{"expression": "raw = 6 * 7"}})
+		s.Has(`"value":42`)
+		s.Sees("raw", "42")
+		s.Fails(wire.CDPError, "cdp", args{"method": "Page.nonsense"}, "wasn't found")
+		s.Do("cdp", args{"method": "Runtime.enable", "events": []string{"Runtime.consoleAPICalled"}})
+		s.Do("evaluate", args{"expression": "console.log('logged')"})
+		s.Do("cdp", args{"events": []string{"Runtime.*"}}, "logged")
+		s.Do("cdp", args{"method": "Page.disable"})
+		s.click("button", "Sure?")
+	},
+}

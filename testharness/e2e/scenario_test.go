@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/site"
+)
+
+type args = rig.Args
+
+// scene is a session of its own in a browser that several scenarios share.
+type scene struct {
+	*testing.T
+	*rig.Agent
+	rig *rig.Rig
+}
+
+type scenarios map[string]func(s scene)
+
+func (all scenarios) runIn(t *testing.T, r *rig.Rig) {
+	r.Site.HandleFunc("/api", serveAPI)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		t.Run(name, func(t *testing.T) { all[name](scene{t, r.Agent(t), r}) })
+	}
+}
+
+// serveAPI answers with the status and the body in its query, after the delay there. A slow server is what some scenarios are about.
+func serveAPI(w http.ResponseWriter, r *http.Request) {
+	delay, _ := time.ParseDuration(r.FormValue("delay"))
+	select {
+	case <-time.After(delay):
+	case <-r.Context().Done():
+	}
+	if status, err := strconv.Atoi(r.FormValue("status")); err == nil {
+		w.Header().Set("Content-Type", "text/html")
+		w.WriteHeader(status)
+		_, _ = w.Write([]byte(r.FormValue("body")))
+		return
+	}
+	site.WritePage(w, r.FormValue("body"))
+}
+
+// elsewhere serves markup at another site, which the browser runs in another process.
+func (s scene) elsewhere(host, markup string) string {
+	return s.rig.Site.At(host, s.rig.Site.Page(markup)[len(s.rig.Site.URL("")):])
+}
+
+func (s scene) click(target string, texts ...string) { s.Helper(); s.Do("click", args{"target": target}, texts...) }
+
+func (s scene) fill(target, text string, texts ...string) {
+	s.Helper()
+	s.Do("fill", args{"target": target, "text": text}, texts...)
+}
+
+func (s scene) locate(target, action string, texts ...string) {
+	s.Helper()
+	s.Do("locator", args{"target": target, "action": action}, texts...)
+}
+
+// brief is for calls that are meant to run out of time.
+func brief(a args) args { a["timeoutMs"] = 300; return a }
+
+// logClicks has a page note the id of everything that is pressed or clicked.
+const logClicks = `<script>log = []; for (const t of ["pointerdown", "click"]) addEventListener(t, (e) => log.push(t[0] + ":" + e.target.id))</script>`
