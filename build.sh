@@ -11,7 +11,7 @@ usage: ./build.sh            build everything into dist/
 EOF
 }
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tools=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/pi-browser-tools
 staged=relay/unpacked/built # what the binary embeds
 lint_version=2.12.2
@@ -87,6 +87,7 @@ need_test_browser() {
   { has Xvfb && has openbox; } || from_apt xvfb openbox || fail "install Xvfb and openbox"
 }
 
+compile() { go build -trimpath -buildvcs=false -ldflags='-s -w' "$@"; }
 bundle() { node_modules/.bin/esbuild --bundle --format=esm --log-level=warning "$@"; }
 
 build() {
@@ -95,12 +96,13 @@ build() {
   need_packages
   say "building into dist/"
   mkdir -p dist
+  rm -f dist/.built
   touch dist/.started
   find $staged -mindepth 1 ! -name .keep -delete
-  GOOS=wasip1 GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $staged/core.wasm ./wasm
+  GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts --outfile=$staged/worker.js
   cp extension/manifest.json $staged/
-  CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o dist/ ./relay/cmd/pi-browser
+  CGO_ENABLED=0 compile -o dist/ ./relay/cmd/pi-browser
 
   rm -rf dist/extension dist/pi
   mkdir -p dist/extension dist/pi/bin
@@ -114,9 +116,10 @@ build() {
   mv dist/.started dist/.built
 }
 
+# Folders count too: that is how a removed file shows.
 build_if_needed() {
   [ -f dist/.built ] && [ -x dist/pi-browser ] &&
-    [ -z "$(find build.sh go.mod package-lock.json core wasm extension relay pi -path $staged -prune -o -type f -newer dist/.built -print -quit)" ] || build
+    [ -z "$(find build.sh go.mod package-lock.json core wasm extension relay pi -path $staged -prune -o ! -name '*_test.go' -newer dist/.built -print -quit)" ] || build
 }
 
 lint() {

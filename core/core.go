@@ -55,7 +55,11 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 func (e *engine) send(f wire.Frame) { _ = e.stream.Write(f) }
 
 func (e *engine) start(ctx context.Context) {
-	keeper, err := tabs.Start(ctx, e.port)
+	var keeper *tabs.Keeper
+	err := wire.Guard(func() (err error) {
+		keeper, err = tabs.Start(ctx, e.port)
+		return err
+	})()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.keeper, e.failure, e.started = keeper, err, true
@@ -77,9 +81,15 @@ func (e *engine) take(ctx context.Context, f wire.Frame) {
 
 // handle takes frames in the order they came, with the lock held. It never waits for the browser.
 func (e *engine) handle(ctx context.Context, f wire.Frame) {
+	if err := wire.Guard(func() error { return e.dispatch(ctx, f) })(); err != nil {
+		e.send(wire.Refusal(f.ID, err))
+	}
+}
+
+func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 	switch f.Kind {
 	case wire.KindCall:
-		e.call(ctx, f)
+		return e.call(ctx, f)
 	case wire.KindCancel:
 		if cancel := e.calls[f.ID]; cancel != nil {
 			cancel()
@@ -97,8 +107,9 @@ func (e *engine) handle(ctx context.Context, f wire.Frame) {
 		}
 	case wire.KindRefusal: // answering it could start an endless exchange
 	default:
-		e.send(wire.Refusal(f.ID, fmt.Errorf("the core does not take frames of kind %.40q", f.Kind)))
+		return fmt.Errorf("the core does not take frames of kind %.40q", f.Kind)
 	}
+	return nil
 }
 
 func (e *engine) event(f wire.Frame) {
@@ -121,14 +132,13 @@ func (e *engine) event(f wire.Frame) {
 	}
 }
 
-func (e *engine) call(ctx context.Context, f wire.Frame) {
+func (e *engine) call(ctx context.Context, f wire.Frame) error {
 	if e.failure != nil {
 		e.send(wire.Failure(e.failure).Frame(f.ID))
-		return
+		return nil
 	}
 	if f.Session == "" || f.ID == 0 || e.calls[f.ID] != nil {
-		e.send(wire.Refusal(f.ID, errors.New("a call needs a session, and an id that is not in use")))
-		return
+		return errors.New("a call needs a session, and an id that is not in use")
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	previous, placed := e.lines[f.Session], make(chan struct{})
@@ -138,7 +148,13 @@ func (e *engine) call(ctx context.Context, f wire.Frame) {
 		if previous != nil {
 			<-previous
 		}
-		reply := tools.Run(ctx, e.keeper, f, inLine, e.send)
+		var reply wire.Frame
+		if err := wire.Guard(func() error {
+			reply = tools.Run(ctx, e.keeper, f, inLine, e.send).Frame(f.ID)
+			return nil
+		})(); err != nil {
+			reply = wire.Failure(err).Frame(f.ID)
+		}
 		inLine()
 		cancel()
 		e.mu.Lock()
@@ -146,6 +162,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) {
 			delete(e.lines, f.Session)
 		}
 		e.mu.Unlock()
-		e.send(reply.Frame(f.ID))
+		e.send(reply)
 	}()
+	return nil
 }

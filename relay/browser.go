@@ -12,8 +12,10 @@ import (
 	"pi-browser/relay/link"
 )
 
-// How long a core gets to confirm that it has stopped a cancelled call.
-const cancelTimeout = 3 * time.Second
+const (
+	cancelTimeout = 3 * time.Second // for a core to confirm that it has stopped a cancelled call
+	maxIdentity   = 4 << 10
+)
 
 // Call ids start from the clock, so that a reply meant for an earlier relay never matches a call of this one.
 var lastCallID = func() *atomic.Uint64 {
@@ -51,15 +53,14 @@ func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
 	switch f.Kind {
 	case wire.KindAnnounce:
 		var identity wire.Identity
-		if wire.ParseJSON(f.Body, &identity) != nil || identity.BrowserID == "" {
-			return errors.New("an announcement needs a browserId")
+		if len(f.Body) > maxIdentity || wire.ParseJSON(f.Body, &identity) != nil || identity.BrowserID == "" {
+			return fmt.Errorf("an announcement needs a browserId, and may take at most %d bytes", maxIdentity)
 		}
 		s.Router.Joined(b, identity)
 	case wire.KindReply:
-		if open, ok := b.find(f.ID); ok {
-			b.forget(f.ID)
-			open.reply <- f
-		}
+		b.answer(f)
+	case wire.KindRefusal:
+		b.answer(wire.Failure(fmt.Errorf("the browser refused the call: %.500s", f.Error)).Frame(f.ID))
 	case wire.KindProgress:
 		if open, ok := b.find(f.ID); ok {
 			f.ID = open.call.ID
@@ -75,6 +76,13 @@ func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
 		return fmt.Errorf("a browser cannot send a frame of kind %.40q", f.Kind)
 	}
 	return nil
+}
+
+func (b *Browser) answer(reply wire.Frame) {
+	if open, ok := b.find(reply.ID); ok {
+		b.forget(reply.ID)
+		open.reply <- reply
+	}
 }
 
 func (b *Browser) find(id uint64) (forwarded, bool) {
@@ -93,10 +101,10 @@ func (b *Browser) forget(id uint64) {
 // Close drops the connection.
 func (b *Browser) Close() { b.conn.Close() }
 
-// Forward sends a call to the browser, once, and returns the reply frame.
-func (b *Browser) Forward(ctx context.Context, call *Call) wire.Frame {
+// Forward sends a call to the browser, once. The caller must call await, which returns the reply frame.
+func (b *Browser) Forward(ctx context.Context, call *Call) (await func() wire.Frame) {
 	if err := ctx.Err(); err != nil {
-		return wire.Failure(err).Frame(0)
+		return func() wire.Frame { return wire.Failure(err).Frame(0) }
 	}
 	f := call.Frame
 	f.ID = lastCallID.Add(1)
@@ -104,10 +112,12 @@ func (b *Browser) Forward(ctx context.Context, call *Call) wire.Frame {
 	b.mu.Lock()
 	b.open[f.ID] = forwarded{call, reply}
 	b.mu.Unlock()
-	defer b.forget(f.ID)
 	b.conn.Send(f)
-	call.placed()
+	return func() wire.Frame { return b.await(ctx, f.ID, reply) }
+}
 
+func (b *Browser) await(ctx context.Context, id uint64, reply chan wire.Frame) wire.Frame {
+	defer b.forget(id)
 	cancelled := ctx.Done()
 	var giveUp <-chan time.Time
 	for {
@@ -115,7 +125,7 @@ func (b *Browser) Forward(ctx context.Context, call *Call) wire.Frame {
 		case answer := <-reply:
 			return answer
 		case <-cancelled:
-			b.conn.Send(wire.Frame{Kind: wire.KindCancel, ID: f.ID})
+			b.conn.Send(wire.Frame{Kind: wire.KindCancel, ID: id})
 			cancelled, giveUp = nil, time.After(cancelTimeout)
 		case <-giveUp:
 			return wire.Failure(ctx.Err()).Frame(0)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"unicode/utf8"
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/link"
@@ -13,15 +14,18 @@ import (
 const (
 	maxOpenCalls = 256 // of one client
 	maxSessionID = 200
-	maxSessions  = 1024 // of one client
+	maxEnvelope  = 64 << 10 // so that a call within the limits always fits a frame
+	maxSessions  = 1024     // of one client
 )
 
 // Call is a client's call on its way through the relay.
 type Call struct {
 	wire.Frame
 
+	// Placed lets the client's next call be routed. A router calls it once this one has been sent on.
+	Placed func()
+
 	client link.Conn
-	placed func() // lets the client's next call be routed
 }
 
 // client is one connection from Pi, the command line or any other program.
@@ -65,8 +69,8 @@ func (s *Server) serveClient(ctx context.Context, conn link.Conn) {
 // The command line connects once per command, so its presence says nothing.
 func (c *client) attend(envelope wire.Envelope) error {
 	switch session := envelope.Session; {
-	case session == "" || len(session) > maxSessionID:
-		return fmt.Errorf("a session id of 1 to %d bytes is required", maxSessionID)
+	case session == "" || len(session) > maxSessionID || !utf8.ValidString(session):
+		return fmt.Errorf("a session id of 1 to %d bytes of UTF-8 is required", maxSessionID)
 	case envelope.Client == wire.ClientCLI || c.sessions[session]:
 	case len(c.sessions) >= maxSessions:
 		return fmt.Errorf("one connection can serve at most %d sessions", maxSessions)
@@ -86,6 +90,8 @@ func (c *client) start(ctx context.Context, f wire.Frame) error {
 	switch {
 	case f.ID == 0 || c.cancels[f.ID] != nil:
 		return errors.New("a call needs an id that is not 0 and not in use")
+	case len(f.Method)+len(f.Client)+len(f.Browser)+len(f.Dir) > maxEnvelope:
+		return fmt.Errorf("a call's method, client, browser and folder may take at most %d bytes", maxEnvelope)
 	case len(f.Body)+len(f.Blob) > wire.MaxArguments:
 		c.conn.Send(wire.Failure(wire.ArgumentsTooLarge(len(f.Body) + len(f.Blob))).Frame(f.ID))
 		return nil
@@ -96,11 +102,15 @@ func (c *client) start(ctx context.Context, f wire.Frame) error {
 	ctx, c.cancels[f.ID] = context.WithCancel(ctx)
 	previous, turn := c.turn, make(chan struct{})
 	c.turn = turn
-	call := &Call{Frame: f, client: c.conn, placed: sync.OnceFunc(func() { close(turn) })}
+	f = wire.Frame{Kind: f.Kind, ID: f.ID, Envelope: f.Envelope, Method: f.Method, Body: f.Body, Blob: f.Blob}
+	call := &Call{Frame: f, client: c.conn, Placed: sync.OnceFunc(func() { close(turn) })}
 	go func() {
 		<-previous // calls reach a browser in the order they were made
-		reply := c.server.Router.Route(ctx, call)
-		call.placed()
+		var reply wire.Frame
+		if err := wire.Guard(func() error { reply = c.server.Router.Route(ctx, call); return nil })(); err != nil {
+			reply = wire.Failure(err).Frame(f.ID)
+		}
+		call.Placed()
 		c.cancel(f.ID)
 		c.mu.Lock()
 		delete(c.cancels, f.ID)

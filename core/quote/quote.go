@@ -69,7 +69,7 @@ func String(text string, limit int) string {
 // URL returns an address fit for a reply.
 func URL(url string) string { return Line(Cut(url, 300)) }
 
-var lineBreaks = strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`, "\u0085", `\u0085`)
+var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ", "\u2028", `\u2028`, "\u2029", `\u2029`, "\u0085", `\u0085`)
 
 // JSON returns JSON text that means the same, stays on one line and holds nothing like a ref.
 func JSON(text []byte) string {
@@ -80,7 +80,7 @@ var refLike = regexp.MustCompile(`(\[e[0-9]+)\]`)
 
 // Block returns text of several lines with its refs defused, and a backslash before any line that starts as one of our headers or notes does.
 func Block(text string) string {
-	return ourLine.ReplaceAllString(Defuse(strings.TrimSuffix(text, "\n")), `\$0`)
+	return ourLine.ReplaceAllString(Defuse(strings.TrimSuffix(text, "\n")), `$1\$2`)
 }
 
-var ourLine = regexp.MustCompile(`(?m)^(Tab [0-9]+ "|Page "|\[[0-9]+ more |\[From tab |\[Cut at )`)
+var ourLine = regexp.MustCompile(`(^|[\n\v\f\r\x{85}\x{2028}\x{2029}])(Tab [0-9]+ "|Page "|\[[0-9]+ more |\[From tab |\[Cut at )`)

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"math"
@@ -20,8 +19,8 @@ const MaxNesting = 64
 
 // Check fails, naming the argument, unless args fit the schema. Null stands for an argument that was left out.
 func (s *Schema) Check(args wire.RawJSON) error {
-	if args = bytes.TrimSpace(args); len(args) == 0 || string(args) == "null" {
-		args = wire.RawJSON("{}")
+	if !utf8.Valid(args) {
+		return wire.Errorf(wire.InvalidArgument, "The arguments are not valid UTF-8.")
 	}
 	if nesting(args) > MaxNesting {
 		return wire.Errorf(wire.TooLarge, "The arguments nest more than %d levels deep.", MaxNesting)
@@ -30,6 +29,9 @@ func (s *Schema) Check(args wire.RawJSON) error {
 	if err := wire.ParseJSON(args, &whole); err != nil {
 		_, reason, _ := strings.Cut(err.Error(), ": ")
 		return wire.Errorf(wire.InvalidArgument, "The arguments are not valid JSON: %s.", quote.Line(quote.Cut(reason, 200)))
+	}
+	if whole == nil || string(whole) == "null" {
+		whole = wire.RawJSON("{}")
 	}
 	return s.check("", whole)
 }
@@ -77,7 +79,7 @@ func (s *Schema) check(path string, value wire.RawJSON) error {
 			return mistyped()
 		}
 		if s.bounded && (number < s.low || number > s.high) {
-			return invalid(path, "must be from %.0f to %.0f, not %s.", s.low, s.high, value)
+			return invalid(path, "must be from %.0f to %.0f, not %s.", s.low, s.high, quote.Cut(string(value), 60))
 		}
 	case "string":
 		return s.checkString(path, value)

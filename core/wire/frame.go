@@ -99,10 +99,13 @@ func (f Frame) Encode() []byte {
 	return data
 }
 
+// A folder's name, or an error that quotes one, need not be UTF-8, and must not make its frame unreadable.
+var decoder, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
+
 // Decode reads one frame. Fields it does not know are ignored, so that a newer peer may add some.
 func Decode(data []byte) (Frame, error) {
 	var f Frame
-	if err := cbor.Unmarshal(data, &f); err != nil {
+	if err := decoder.Unmarshal(data, &f); err != nil {
 		return Frame{}, fmt.Errorf("malformed frame: %w", err)
 	}
 	if f.Kind == "" {

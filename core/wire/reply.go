@@ -113,11 +113,14 @@ func (r Reply) Frame(id uint64) Frame {
 	return Frame{Kind: KindReply, ID: id, Body: JSON(r), Blob: r.Image}
 }
 
-// Reply unwraps a reply frame.
+// Reply unwraps a reply frame. A reply that is not OK always has an Error.
 func (f Frame) Reply() Reply {
 	var r Reply
 	if err := ParseJSON(f.Body, &r); err != nil {
 		return Failure(fmt.Errorf("malformed reply: %w", err))
+	}
+	if !r.OK && r.Error == nil {
+		return Failure(errors.New("malformed reply: it has neither a result nor an error"))
 	}
 	r.Image = f.Blob
 	return r

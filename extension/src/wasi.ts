@@ -39,7 +39,7 @@ export class Process {
 
   /** Adds bytes to stdin. */
   write(...chunks: Uint8Array[]): void {
-    this.#input.push(...chunks);
+    this.#input.push(...chunks.filter((chunk) => chunk.length)); // a read of nothing would mean the end
     this.#wake?.();
   }
 

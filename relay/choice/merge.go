@@ -42,8 +42,10 @@ func forwardToAll(ctx context.Context, call *relay.Call, browsers []*connection)
 			replies[i] = wire.Failure(err)
 			continue
 		}
-		calls.Go(func() { replies[i] = b.Forward(ctx, call).Reply() })
+		await := b.Forward(ctx, call)
+		calls.Go(func() { replies[i] = await().Reply() })
 	}
+	call.Placed()
 	calls.Wait()
 	return replies
 }

@@ -36,8 +36,11 @@ type sessionChoice struct {
 }
 
 func loadRecord(h home.Home) (record, error) {
+	var stored record
+	_, err := h.Load(recordFile, recordVersion, &stored)
 	r := record{Version: recordVersion, Browsers: map[string]*knownBrowser{}, Sessions: map[string]*sessionChoice{}}
-	_, err := h.Load(recordFile, recordVersion, &r)
+	maps.Copy(r.Browsers, stored.Browsers)
+	maps.Copy(r.Sessions, stored.Sessions)
 	maps.DeleteFunc(r.Sessions, func(_ string, s *sessionChoice) bool { return s == nil || time.Since(s.Changed) > forgetAfter })
 	maps.DeleteFunc(r.Browsers, func(_ string, b *knownBrowser) bool { return b == nil || time.Since(b.Seen) > forgetAfter })
 	return r, err

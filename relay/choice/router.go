@@ -60,6 +60,10 @@ func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 		known.Generation++
 		r.connected[id] = &connection{b, rand.Text()[:12]}
 	}
+	if identity.Session != "" {
+		// The session's end must reach its own browser, even if no call ever did.
+		r.note(identity.Session, id, false)
+	}
 	r.save()
 	close(r.changed)
 	r.changed = make(chan struct{})
@@ -109,7 +113,9 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 	if err != nil {
 		return wire.Frame{}, err
 	}
-	return browser.Forward(ctx, call), nil
+	await := browser.Forward(ctx, call)
+	call.Placed()
+	return await(), nil
 }
 
 // await returns, with the lock held, once expected has no browser left that may still turn up.

@@ -17,7 +17,7 @@ func Find() (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("PI_BROWSER_EXECUTABLE does not name a program: %w", err)
 		}
-		return path, nil
+		return filepath.Abs(path)
 	}
 	for _, candidate := range candidates() {
 		if path, err := exec.LookPath(candidate); err == nil {

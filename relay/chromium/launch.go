@@ -20,10 +20,11 @@ const closeTimeout = 5 * time.Second
 
 // Options say how to launch a browser.
 type Options struct {
-	Profile string // the user data folder
-	Headed  bool
-	Args    []string
-	Env     []string // added to this process's environment
+	Executable string // without it, what Find returns
+	Profile    string // the user data folder
+	Headed     bool
+	Args       []string
+	Env        []string // added to this process's environment
 }
 
 // Browser is a running browser. It is reached over a pipe, not a port, so no
@@ -35,11 +36,14 @@ type Browser struct {
 	exited  chan struct{}
 }
 
-// Launch starts the browser that Find returns, and waits until it answers.
+// Launch starts a browser, and waits until it answers.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
-	executable, err := Find()
-	if err != nil {
-		return nil, err
+	executable := options.Executable
+	if executable == "" {
+		var err error
+		if executable, err = Find(); err != nil {
+			return nil, err
+		}
 	}
 	if err := os.MkdirAll(options.Profile, 0o700); err != nil {
 		return nil, err

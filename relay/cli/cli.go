@@ -54,23 +54,30 @@ func globalFlags() []cli.Flag {
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	context.AfterFunc(ctx, stop)              // a second Ctrl+C does not wait for the first to be confirmed
+	asJSON := slices.Contains(args, "--json") // stands if the flags cannot be parsed
 	app := &cli.App{
 		Name: "pi-browser", Version: wire.Version, Usage: "work in the browser you are signed in to",
 		Flags: globalFlags(), Commands: slices.Concat(toolCommands(), upkeepCommands()),
+		Before: func(c *cli.Context) error { asJSON = c.Bool("json"); return nil },
 		Action: unknownCommand, OnUsageError: onUsageError, ExitErrHandler: func(*cli.Context, error) {},
 	}
-	args = globalsFirst(args, app.Flags)
-	err := app.RunContext(ctx, args)
+	err := app.RunContext(ctx, globalsFirst(args, app.Flags))
 	_, misused := errors.AsType[usageError](err)
+	if _, noSuchTopic := errors.AsType[cli.ExitCoder](err); noSuchTopic {
+		misused = true
+	}
 	switch {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errReported):
 		return exitFailed
+	case ctx.Err() != nil:
+		err = wire.AsError(ctx.Err())
 	case misused:
 		err = wire.Errorf(wire.InvalidArgument, "%v", err)
 	}
-	if slices.Contains(args, "--json") {
+	if asJSON {
 		fmt.Println(string(wire.JSON(wire.Failure(err))))
 	} else {
 		fmt.Fprintln(os.Stderr, "pi-browser:", err)
@@ -94,7 +101,11 @@ func unknownCommand(c *cli.Context) error {
 		}
 	}
 	if !c.Args().Present() {
-		return cmp.Or(cli.ShowSubcommandHelp(c), usagef("a command is required"))
+		missing := usagef("a command is required: %s", strings.Join(names, ", "))
+		if c.Bool("json") {
+			return missing
+		}
+		return cmp.Or(cli.ShowSubcommandHelp(c), missing)
 	}
 	if near, ok := spelling.Closest(c.Args().First(), names); ok {
 		return usagef("there is no command %q; did you mean %s?", c.Args().First(), near)
@@ -130,6 +141,12 @@ func globalsFirst(args []string, flags []cli.Flag) []string {
 // command declares a command that takes from least to most arguments.
 func command(name, arguments, usage string, least, most int, run func(invocation) error) *cli.Command {
 	return &cli.Command{Name: name, ArgsUsage: arguments, Usage: usage, OnUsageError: onUsageError, HideHelpCommand: true, Action: func(c *cli.Context) error {
+		// The library stops looking for flags at the first argument.
+		for _, arg := range c.Args().Tail() {
+			if strings.HasPrefix(arg, "--") {
+				return usagef("there is no flag %s here; see pi-browser --help", arg)
+			}
+		}
 		if c.NArg() < least || c.NArg() > most {
 			return usagef("usage: %s", strings.TrimSpace(c.Command.HelpName+" "+arguments))
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -34,7 +35,7 @@ func callTool(in invocation) error {
 	args := []byte(in.Args().Get(1))
 	if string(args) == "-" {
 		var err error
-		if args, err = io.ReadAll(io.LimitReader(os.Stdin, wire.MaxArguments+1)); err != nil {
+		if args, err = readInput(in.ctx, wire.MaxArguments+1); err != nil {
 			return err
 		}
 		if len(args) > wire.MaxArguments {
@@ -48,6 +49,23 @@ func callTool(in invocation) error {
 		return in.report(wire.Failure(err))
 	}
 	return in.call(name, bytes.TrimSpace(args))
+}
+
+// readInput reads standard input, and gives up when ctx ends, which a read from a terminal does not notice.
+func readInput(ctx context.Context, limit int64) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(io.LimitReader(os.Stdin, limit))
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func closeSession(in invocation) error {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"pi-browser/relay/client"
 	"pi-browser/relay/daemon"
 	"pi-browser/relay/home"
 	"pi-browser/relay/launched"
@@ -12,8 +13,8 @@ import (
 )
 
 func upkeepCommands() []*cli.Command {
-	host := command(launched.HostCommand, "", "run a session's own browser", 0, 0, func(in invocation) error {
-		return launched.Host(in.ctx, in.home, in.String("session"), in.Bool("headed"))
+	host := command(launched.HostCommand, "EXECUTABLE", "run a session's own browser", 1, 1, func(in invocation) error {
+		return launched.Host(in.ctx, in.home, in.String("session"), in.Args().First(), in.Bool("headed"))
 	})
 	host.Hidden = true
 	return []*cli.Command{
@@ -80,17 +81,20 @@ func (in invocation) printRelay(info *daemon.Info) {
 }
 
 func daemonStatus(in invocation) error {
-	if daemon.Alive(in.home) {
-		return daemonStart(in)
-	}
-	in.printRelay(nil)
-	return nil
+	return in.describeRelay(daemon.Dial(in.ctx, in.home))
 }
 
 func daemonStart(in invocation) error {
-	c, err := daemon.Connect(in.ctx, in.home)
+	return in.describeRelay(daemon.Connect(in.ctx, in.home))
+}
+
+func (in invocation) describeRelay(c *client.Client, err error) error {
 	if err != nil {
 		return err
+	}
+	if c == nil {
+		in.printRelay(nil)
+		return nil
 	}
 	defer c.Close()
 	info, err := daemon.Describe(in.ctx, c)

@@ -18,6 +18,7 @@ import (
 	"pi-browser/relay/choice"
 	"pi-browser/relay/files"
 	"pi-browser/relay/home"
+	"pi-browser/relay/link"
 )
 
 // Calls that the relay answers itself.
@@ -39,7 +40,7 @@ type Info struct {
 // The relay holds this lock for as long as it lives. The system lets go of it however the relay dies.
 func lifeLock(h home.Home) *flock.Flock { return flock.New(h.Path("relay.lock")) }
 
-// Serve runs the home's relay until ctx ends or a client stops it. It never idles out.
+// Serve runs the home's relay until ctx ends, a client stops it or its pairing is gone. It never idles out.
 func Serve(ctx context.Context, h home.Home) error {
 	lock := lifeLock(h)
 	// Others take the lock for an instant, to see whether a relay is alive.
@@ -76,11 +77,25 @@ func Serve(ctx context.Context, h home.Home) error {
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
+	go stopWhenAbandoned(ctx, h, pairing, stop)
 	log.Printf("relay %s is listening on %s", wire.Version, pairing.Address())
 	if err := server.Serve(listener); ctx.Err() == nil {
 		return err
 	}
 	return nil
+}
+
+// No client could reach a relay whose pairing is gone, not even to stop it, and it would keep the next from starting.
+func stopWhenAbandoned(ctx context.Context, h home.Home, pairing link.Pairing, stop func()) {
+	for !h.Abandoned(pairing) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	log.Print("stopping, since the pairing has been deleted or replaced")
+	stop()
 }
 
 func portTaken(port int, cause error) error {

@@ -14,7 +14,6 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/client"
 	"pi-browser/relay/home"
-	"pi-browser/relay/link"
 )
 
 const (
@@ -43,14 +42,8 @@ func Connect(ctx context.Context, h home.Home) (*client.Client, error) {
 	}
 	defer starting.Close()
 
-	// A relay that holds the lock but does not answer is on its way up or down.
-	for Alive(h) {
-		if c, err = client.Dial(ctx, pairing); err == nil {
-			return c, nil
-		} else if ctx.Err() != nil || errors.Is(err, link.ErrImpostor) {
-			return nil, fmt.Errorf("a relay is running for this home, but cannot be reached on port %d: %w", pairing.Port, err)
-		}
-		time.Sleep(pollEvery)
+	if c, err = Dial(ctx, h); c != nil || err != nil {
+		return c, err
 	}
 	err = Spawn(ctx, h, "relay.log", []string{"serve"}, func() bool {
 		if c = nil; Alive(h) {
@@ -120,14 +113,21 @@ func Describe(ctx context.Context, c *client.Client) (info Info, err error) {
 
 // Dial returns a client of the home's relay, or nil if none is running.
 func Dial(ctx context.Context, h home.Home) (*client.Client, error) {
-	if !Alive(h) {
-		return nil, nil
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	// A relay that holds the lock but does not answer is on its way up or down.
+	for ; Alive(h); time.Sleep(pollEvery) {
+		pairing, err := h.Pairing()
+		if err != nil {
+			return nil, err
+		}
+		if c, err := client.Dial(ctx, pairing); err == nil {
+			return c, nil
+		} else if ctx.Err() != nil {
+			return nil, fmt.Errorf("a relay is running for this home, but cannot be reached on port %d: %w", pairing.Port, err)
+		}
 	}
-	pairing, err := h.Pairing()
-	if err != nil {
-		return nil, err
-	}
-	return client.Dial(ctx, pairing)
+	return nil, nil
 }
 
 // Stop ends the home's relay, waits until it has gone, and reports whether one was running.

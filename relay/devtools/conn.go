@@ -109,14 +109,15 @@ func (c *Conn) Send(session, method string, params wire.RawJSON, done func(wire.
 func (c *Conn) read() {
 	for {
 		data, err := c.transport.Read()
-		var m message
-		if err != nil || wire.ParseJSON(data, &m) != nil {
+		if err != nil {
 			break
 		}
-		if m.ID == 0 {
+		// A page can make a message unreadable, which must cost only that message. Its id comes first.
+		var m message
+		if err = wire.ParseJSON(data, &m); m.ID != 0 {
+			c.answer(m, err)
+		} else if err == nil {
 			c.publish(m)
-		} else {
-			c.answer(m)
 		}
 	}
 	c.mu.Lock()
@@ -129,13 +130,15 @@ func (c *Conn) read() {
 	close(c.closed)
 }
 
-func (c *Conn) answer(m message) {
+func (c *Conn) answer(m message, unreadable error) {
 	c.mu.Lock()
 	cmd, ok := c.pending[m.ID]
 	delete(c.pending, m.ID)
 	c.mu.Unlock()
 	switch {
 	case !ok:
+	case unreadable != nil:
+		cmd.done(nil, fmt.Errorf("the browser's answer cannot be read: %w", unreadable))
 	case m.Error == nil:
 		cmd.done(m.Result, nil)
 	case m.Error.Data == "":

@@ -50,6 +50,10 @@ func (s Store) open(call wire.Frame, chunk wire.FileChunk) (*os.File, error) {
 	if !names(call, path) && (!chunk.Append || filepath.Dir(path) != s.Output) {
 		return nil, fmt.Errorf("the call did not name %s", path)
 	}
+	// Opening a pipe would hold up every call to this browser.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not an ordinary file", path)
+	}
 	if chunk.Append {
 		return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	}
@@ -75,7 +79,7 @@ func absolute(dir, path string) (string, error) {
 
 // pathArguments are the places where arguments can name a file.
 type pathArguments struct {
-	Path  string `json:"path"`
+	Path  any `json:"path"` // that of a drag is a list of points
 	Steps []struct {
 		Args pathArguments `json:"args"`
 	} `json:"steps"`
@@ -92,8 +96,9 @@ func (a pathArguments) include(dir, path string) bool {
 			return true
 		}
 	}
-	named, err := absolute(dir, a.Path)
-	return a.Path != "" && err == nil && named == path
+	given, _ := a.Path.(string)
+	named, err := absolute(dir, given)
+	return given != "" && err == nil && named == path
 }
 
 // Prune removes old files from the output folder.

@@ -52,10 +52,16 @@ func (h Home) Pairing() (link.Pairing, error) {
 func (h Home) loadPairing() (link.Pairing, bool, error) {
 	var stored storedPairing
 	found, err := h.Load(PairingFile, pairingVersion, &stored)
-	if found && err == nil && (stored.Port == 0 || len(stored.Secret) < 32) {
+	if found && err == nil && (!usable(stored.Port) || len(stored.Secret) < 32) {
 		err = fmt.Errorf("%s lacks its port or secret; delete it and run `pi-browser setup`", h.Path(PairingFile))
 	}
 	return stored.Pairing, found, err
+}
+
+// Abandoned reports whether the home's pairing has been deleted, or replaced by another than this.
+func (h Home) Abandoned(pairing link.Pairing) bool {
+	current, _, err := h.loadPairing()
+	return err == nil && current != pairing
 }
 
 // SavePairing replaces the home's pairing.
@@ -70,11 +76,13 @@ func WantedPort() (int, error) {
 		return 0, nil
 	}
 	port, err := strconv.Atoi(text)
-	if err != nil || port < 1024 || port > 65535 {
+	if err != nil || !usable(port) {
 		return 0, fmt.Errorf("PI_BROWSER_PORT must be a number from 1024 to 65535, not %q", text)
 	}
 	return port, nil
 }
+
+func usable(port int) bool { return port >= 1024 && port <= 65535 }
 
 // freePort picks one below the ports that systems hand to outgoing connections, which could take it while the relay is down.
 func freePort() (int, error) {

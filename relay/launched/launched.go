@@ -41,7 +41,7 @@ func lifeLock(h home.Home, session string) *flock.Flock {
 }
 
 // Host runs the session's browser until the session ends, and then removes its profile.
-func Host(ctx context.Context, h home.Home, session string, headed bool) error {
+func Host(ctx context.Context, h home.Home, session, executable string, headed bool) error {
 	lock := lifeLock(h, session)
 	if _, err := lock.TryLockContext(ctx, pollEvery); err != nil {
 		return err
@@ -51,7 +51,7 @@ func Host(ctx context.Context, h home.Home, session string, headed bool) error {
 	if err := os.RemoveAll(profile); err != nil { // what a host that was killed left behind
 		return err
 	}
-	browser, err := chromium.Launch(ctx, chromium.Options{Profile: profile, Headed: headed})
+	browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: headed})
 	if err == nil {
 		err = cdphost.Run(ctx, cdphost.Options{Conn: browser.Conn, Core: core.Run, Pairing: h.Pairing, Session: session, BrowserID: browserID(session)})
 		browser.Close()
@@ -85,8 +85,12 @@ func Ensure(ctx context.Context, h home.Home, c *client.Client, envelope wire.En
 		}
 		time.Sleep(pollEvery)
 	}
-	args := []string{HostCommand, "--session=" + envelope.Session, fmt.Sprintf("--headed=%t", headed)}
-	if err := daemon.Spawn(ctx, h, folder+"/host.log", args, bind); err != nil {
+	executable, err := chromium.Find() // here, since the host runs in another folder
+	if err == nil {
+		args := []string{HostCommand, "--session=" + envelope.Session, fmt.Sprintf("--headed=%t", headed), executable}
+		err = daemon.Spawn(ctx, h, folder+"/host.log", args, bind)
+	}
+	if err != nil {
 		return wire.Errorf(wire.NoBrowser, "Cannot launch a browser: %v", err)
 	}
 	return nil
@@ -102,7 +106,7 @@ func running(h home.Home, session string) bool {
 	return !free && err == nil
 }
 
-// AwaitExit waits until the browser of a session that has ended is gone, if it had one.
+// AwaitExit waits until the browser of a session that has ended is gone, with its profile, if it had one.
 func AwaitExit(ctx context.Context, h home.Home, session string) error {
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
@@ -112,5 +116,5 @@ func AwaitExit(ctx context.Context, h home.Home, session string) error {
 		}
 		time.Sleep(pollEvery)
 	}
-	return nil
+	return os.RemoveAll(h.Path(folder, browserID(session))) // what a host that was killed left behind
 }
