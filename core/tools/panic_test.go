@@ -1,0 +1,32 @@
+package tools_test
+
+import (
+	"io"
+	"testing"
+
+	"pi-browser/core"
+	"pi-browser/core/tools"
+	"pi-browser/core/wire"
+)
+
+func TestPanicFailsOnlyItsCall(t *testing.T) {
+	defer tools.DeclarePanicking()()
+	coreIn, toCore := io.Pipe()
+	fromCore, coreOut := io.Pipe()
+	defer toCore.Close()
+	go func() { coreOut.CloseWithError(core.Run(t.Context(), coreIn, coreOut)) }()
+	stream := wire.NewStream(fromCore, toCore)
+
+	for i, method := range []string{"panic", "status", "unencodable", "status"} {
+		err := stream.Write(wire.Frame{Kind: wire.KindCall, ID: uint64(i + 1), Envelope: wire.Envelope{Session: "s"}, Method: method})
+		var f wire.Frame
+		for err == nil && f.Kind != wire.KindReply {
+			if f, err = stream.Read(); f.Kind == wire.KindHost {
+				err = stream.Write(wire.Result(f.ID, nil, nil)) // a browser with nothing in it
+			}
+		}
+		if reply := f.Reply(); err != nil || reply.OK != (method == "status") || !reply.OK && reply.Error.Code != wire.Internal {
+			t.Fatalf("%s: %s (%v)", method, reply.Text, err)
+		}
+	}
+}
