@@ -1,9 +1,9 @@
 // How calls and results look in Pi's terminal: a line each, and the whole text when expanded.
 
 import type { AgentToolResult, Theme, ToolRenderResultOptions } from "@earendil-works/pi-coding-agent";
-import { type Component, Text, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { Tool } from "./catalog.ts";
-import { oneLine, printable } from "./text.ts";
+import { clip, printable } from "./text.ts";
 
 /** A component of one line, drawn for the width at hand. */
 const line = (draw: (width: number) => string): Component => ({
@@ -17,12 +17,12 @@ export function renderCall(tool: Tool, args: unknown, theme: Theme): Component {
     .filter(Boolean)
     .join(" ");
   const title = theme.fg("toolTitle", theme.bold(tool.name));
-  return line(() => `${title} ${theme.fg("accent", oneLine(summary))}`);
+  return line((width) => `${title} ${theme.fg("accent", clip(summary, width - tool.name.length - 1))}`);
 }
 
 /** Text to be entered may be a password, and so may anything nested, such as a form's fields or a batch's steps. */
 function describeArgument(tool: Tool, name: string, value: unknown): string {
-  if (name === "text" && tool.category === "input") return "";
+  if (name === "timeoutMs" || (name === "text" && tool.category === "input")) return "";
   if (Array.isArray(value)) return `${name}: ${value.length}`;
   if (typeof value === "string") return value;
   if (typeof value === "number") return `${name}: ${value}`;
@@ -40,8 +40,5 @@ export function renderResult(
   if (expanded) return new Text(theme.fg(colour, text), 0, 0);
   const [first = "", ...rest] = text.split("\n");
   const more = rest.length === 0 ? "" : ` +${rest.length} ${rest.length === 1 ? "line" : "lines"}`;
-  return line(
-    (width) =>
-      truncateToWidth(theme.fg(colour, oneLine(first)), width - visibleWidth(more), "…") + theme.fg("dim", more),
-  );
+  return line((width) => theme.fg(colour, clip(first, width - more.length)) + theme.fg("dim", more));
 }

@@ -1,9 +1,8 @@
 // The entry in Pi's status line. It follows replies, so it costs no call of its own.
 
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import { truncateToWidth } from "@earendil-works/pi-tui";
 import type { Reply } from "./reply.ts";
-import { oneLine } from "./text.ts";
+import { clip } from "./text.ts";
 
 const TITLE_WIDTH = 40;
 
@@ -51,7 +50,7 @@ export class StatusLine {
 function describe({ ok, error, tab, data }: Reply, before: string): string {
   if (error?.code === "NO_BROWSER" || data?.browsers?.length === 0) return NO_BROWSER;
   if (error?.code === "BROWSER_AMBIGUOUS") return AMBIGUOUS;
-  if (tab && tab.owner !== "user") return truncateToWidth(oneLine(tab.title || tab.url), TITLE_WIDTH, "…");
+  if (tab && tab.owner !== "user") return clip(tab.title || tab.url, TITLE_WIDTH);
   const troubled = before === NO_BROWSER || before === AMBIGUOUS;
   if (data?.kept?.length) return `${data.kept.length} ${data.kept.length === 1 ? "tab" : "tabs"} kept`;
   // Tidying succeeds with no browser too, so it is no sign that one has come.
