@@ -288,3 +288,12 @@ func TestToolListBlocksActivation(t *testing.T) {
 	p.finish()
 	p.quit()
 }
+
+func TestRefusalFailsItsCall(t *testing.T) {
+	overlongID := strings.Repeat("s", 201)
+	p := install(t, rig.NewHome(t)).start(t, "--session-id", overlongID)
+	p.prompt()
+	p.fails(wire.InvalidArgument, "browser_tabs", nil, "refused", "session id")
+	p.finish()
+	p.quit()
+}
