@@ -183,7 +183,7 @@ func Describe(n *dom.Node, give Giver) string {
 	if give != nil {
 		line.Text, line.Nodes = line.Text+refMark, []*dom.Node{n}
 	}
-	if name == "" || strings.HasPrefix(line.Text, "<") && n.Has("id") {
+	if name == "" || give != nil && strings.HasPrefix(line.Text, "<") && n.Has("id") {
 		line.Text += hint(n)
 	}
 	return line.Print(give)

@@ -64,16 +64,49 @@ func (f *Frame) inParentSession(ctx context.Context) (projection, error) {
 	} else if err != nil {
 		return identity, err
 	}
-	p, err := f.Probe(ctx)
+	viewport, err := f.viewport(ctx)
 	if err != nil {
 		return identity, err
 	}
-	viewport, err := p.Viewport(ctx)
+	zoom, err := parent.zoomInSession(ctx)
+	for i := range box.Model.Content {
+		box.Model.Content[i] *= zoom
+	}
 	m := projectOnto(box.Model.Content, viewport.Width, viewport.Height)
 	if sum := m[0] + m[4] + m[6] + m[7]; err == nil && (math.IsNaN(sum) || math.IsInf(sum, 0)) {
 		err = ErrNoBox
 	}
 	return m, err
+}
+
+func (f *Frame) viewport(ctx context.Context) (probe.Viewport, error) {
+	p, err := f.Probe(ctx)
+	if err != nil {
+		return probe.Viewport{}, err
+	}
+	return p.Viewport(ctx)
+}
+
+// sessionTop returns the outermost frame that shares f's session.
+func (f *Frame) sessionTop() *Frame {
+	for parent := f.Parent(); parent != nil && parent.child == f.child; parent = f.Parent() {
+		f = parent
+	}
+	return f
+}
+
+// zoomInSession returns how much CSS zoom lies between f and the top frame of its session. CDP divides its boxes by that.
+func (f *Frame) zoomInSession(ctx context.Context) (float64, error) {
+	top := f.sessionTop()
+	if top == f {
+		return 1, nil
+	}
+	own, err := f.viewport(ctx)
+	if err != nil {
+		return 1, err
+	}
+	outer, err := top.viewport(ctx)
+	return own.PixelRatio / outer.PixelRatio, err
 }
 
 // Placement converts between a frame's viewport and its parent's.
@@ -86,7 +119,7 @@ func (f *Frame) Placement(ctx context.Context) (Placement, error) {
 		return Placement{}, err
 	}
 	placement := Placement{own, identity}
-	if parent := f.Parent(); parent != nil && parent.Parent() != nil && parent.Parent().child == parent.child {
+	if parent := f.Parent(); parent != nil && parent.sessionTop() != parent {
 		placement.parent, err = parent.inParentSession(ctx)
 	}
 	return placement, err

@@ -180,11 +180,7 @@ func (p *Page) learnStage(ctx context.Context) error {
 	if l := p.Loading(); l.Stage != Unknown || l.Pending != "" {
 		return nil
 	}
-	own, err := p.Main().Probe(ctx)
-	var viewport probe.Viewport
-	if err == nil {
-		viewport, err = own.Viewport(ctx)
-	}
+	viewport, err := p.Main().viewport(ctx)
 	if errors.Is(err, probe.ErrGone) {
 		return nil // the new document's events will tell
 	}

@@ -29,12 +29,8 @@ func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) err
 	})
 }
 
-// Start is Navigate for a new tab. Its blank first page is left out of its history.
-func (p *Page) Start(ctx context.Context, url string, deadline time.Time) error {
-	err := p.Navigate(ctx, url, deadline)
-	p.Session().Post(page.CommandResetNavigationHistory, cdp.Empty{})
-	return err
-}
+// ForgetHistory makes the present page the first of the tab's history.
+func (p *Page) ForgetHistory() { p.Session().Post(page.CommandResetNavigationHistory, cdp.Empty{}) }
 
 // Reload loads the document again.
 func (p *Page) Reload(ctx context.Context, deadline time.Time) error {

@@ -25,7 +25,11 @@ var plainModule string
 
 var _, plainFunction, _ = strings.Cut(plainModule, "export ")
 
-const objectGroup = "pi-browser script"
+const (
+	objectGroup = "pi-browser script"
+	// A loop can be stopped only if it runs outside the command that started it.
+	ownTask = "await new Promise((go) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = go; port2.postMessage(0) });"
+)
 
 // Script is an expression, statements, or a function to call.
 type Script struct {
@@ -65,10 +69,17 @@ func (s Script) run(ctx context.Context) (wire.RawJSON, error) {
 	}
 	value, err := s.evaluate(ctx, element)
 	if err == nil && value.Type == "function" {
-		value, err = s.callOn(ctx, value.ObjectID, "function(element) { return this(element) }", false, element)
+		value, err = s.callOn(ctx, value.ObjectID, "async function(element) { "+ownTask+" return this(element) }", false, element)
 	}
 	if err == nil && value.ObjectID != "" {
-		value, err = s.callOn(ctx, value.ObjectID, plainFunction, true, nil)
+		var text string
+		if value, err = s.callOn(ctx, value.ObjectID, plainFunction, true, nil); err == nil {
+			err = wire.ParseJSON(value.Value, &text)
+		}
+		if text == "" {
+			return nil, err
+		}
+		return wire.RawJSON(text), err
 	}
 	switch {
 	case err != nil:
@@ -94,11 +105,12 @@ func (s Script) evaluate(ctx context.Context, element []*runtime.CallArgument) (
 	var first error
 	for _, form := range forms {
 		if element != nil {
-			value, err = s.callOn(ctx, element[0].ObjectID, "async function(element) { return "+form+" }", false, element)
+			value, err = s.callOn(ctx, element[0].ObjectID, "async function(element) { "+ownTask+" return "+form+" }", false, element)
 		} else {
 			// The console's mode: it allows a top-level await, and declaring a name again.
 			value, err = outcome(cdp.Call(ctx, s.Session, runtime.Evaluate, runtime.EvaluateParams{
 				Expression: form, ObjectGroup: objectGroup, ReplMode: new(true), AwaitPromise: new(true),
+				Timeout: runtime.TimeDelta((s.Timeout + 100*time.Millisecond).Milliseconds()),
 			}))
 		}
 		if _, uncompiled := errors.AsType[compileError](err); !uncompiled {

@@ -20,6 +20,9 @@ const (
 	maxSessionTabs = 100
 )
 
+// BlankPrefix starts the address that a tab is opened with. The rest tells it from every other tab.
+const BlankPrefix = "about:blank#pi-"
+
 // Open opens a blank tab behind the user's, in the session's group.
 func (s Session) Open(current bool) (int, error) {
 	k := s.k
@@ -30,7 +33,7 @@ func (s Session) Open(current bool) (int, error) {
 	if err := s.mayAct(0); err != nil {
 		return 0, err
 	}
-	address := "about:blank#pi-" + rand.Text()[:10]
+	address := BlankPrefix + rand.Text()[:10]
 	err := k.record(func(book *ledger.Ledger) error {
 		if len(book.TabsOf(s.ID)) >= maxSessionTabs {
 			return wire.Errorf(wire.TooLarge, "The session has %d tabs, which is the limit. Close some first.", maxSessionTabs)

@@ -75,9 +75,11 @@ func navigate(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
-	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
-		return p.load(ctx, args.Loading, url, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, url, deadline) })
-	})
+	return c.onTab(ctx, args.OnPage, func(p *pageCall) error { return p.loadURL(ctx, args.Loading, url) })
+}
+
+func (p *pageCall) loadURL(ctx context.Context, args Loading, url string) error {
+	return p.load(ctx, args, url, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, url, deadline) })
 }
 
 func reload(ctx context.Context, c *call, args Loading) error {
@@ -95,7 +97,7 @@ func traversing(steps int) func(context.Context, *call, Loading) error {
 			entry, err := p.Page.HistoryEntry(ctx, steps)
 			if err != nil {
 				return err
-			} else if entry == nil {
+			} else if entry == nil || strings.HasPrefix(entry.URL, tabs.BlankPrefix) {
 				return wire.Errorf(wire.NavigationFailed, "The tab's history has no %s page.", map[int]string{-1: "earlier", 1: "later"}[steps])
 			} else if _, err := c.destination(entry.URL); err != nil {
 				return err

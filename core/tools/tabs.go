@@ -121,7 +121,11 @@ func (c *call) openAt(ctx context.Context, address string, args Loading) error {
 		return err
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
-		return p.load(ctx, args, url, func(ctx context.Context, deadline time.Time) error { return p.Page.Start(ctx, url, deadline) })
+		err := p.loadURL(ctx, args, url)
+		if p.Actor != nil {
+			p.Page.ForgetHistory() // of the blank page that the tab was opened with
+		}
+		return err
 	})
 }
 

@@ -57,7 +57,9 @@ var fieldScenarios = scenarios{
 		s.Open(fmt.Sprintf(`<form id=f><label>Name <input name=id></label><label>Bio <textarea name=children></textarea></label><label>Day <input type=date name=d></label>
 			<label>Size <select name=s onchange="f.n.value = ''"><option value=1>Small<option value=2>Large</select></label><label>Note <input name=n></label>
 			<label><input type=checkbox name=c> News</label><label><input type=radio name=r value=y> Yes</label></form><iframe src=%q></iframe><script>onmessage = (e) => card = e.data</script>`, frame))
-		field := func(label, text string) args { return args{"target": fmt.Sprintf("getByLabel(%q)", label), "text": text} }
+		field := func(label, text string) args {
+			return args{"target": fmt.Sprintf("getByLabel(%q)", label), "text": text}
+		}
 		s.Do("fill", args{"fields": []args{
 			field("Name", "Kim"), {"target": s.Ref("Card"), "text": "4242"}, field("Bio", "one\r\ntwo"), field("Day", "2031-03-04"),
 			field("Note", "wiped"), field("Size", "Large"), field("News", "true"), field("Yes", "true"),

@@ -19,7 +19,9 @@ import (
 
 func TestReplies(t *testing.T) { rig.InBothHosts(t, replyScenarios.runIn) }
 
-func slowPage(delay, body string) string { return "/api?delay=" + delay + "&body=" + url.QueryEscape(body) }
+func slowPage(delay, body string) string {
+	return "/api?delay=" + delay + "&body=" + url.QueryEscape(body)
+}
 
 var replyScenarios = scenarios{
 	"a late answer is in the reply": func(s scene) {
@@ -203,6 +205,7 @@ var replyScenarios = scenarios{
 		}
 		s.Sees("runs", "2")
 		s.Fails(wire.Timeout, "evaluate", brief(args{"expression": "for (;;);"}))
+		s.Fails(wire.Timeout, "evaluate", brief(args{"expression": "() => { for (;;); }"}))
 		s.Do("evaluate", args{"expression": "'x'.repeat(80000)"}, "Cut at")
 		if saved, err := os.ReadFile(s.Last.Files[0]); err != nil || len(saved) != 80002 || len(s.Last.Text) > 50_000 {
 			s.Fatalf("the reply has %d characters and its file %d (%v)", len(s.Last.Text), len(saved), err)

@@ -51,7 +51,10 @@ func (s scene) elsewhere(host, markup string) string {
 	return s.rig.Site.At(host, s.rig.Site.Page(markup)[len(s.rig.Site.URL("")):])
 }
 
-func (s scene) click(target string, texts ...string) { s.Helper(); s.Do("click", args{"target": target}, texts...) }
+func (s scene) click(target string, texts ...string) {
+	s.Helper()
+	s.Do("click", args{"target": target}, texts...)
+}
 
 func (s scene) fill(target, text string, texts ...string) {
 	s.Helper()

@@ -14,7 +14,6 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-
 func claimArgs(tab rig.Tab) args { return args{"tabId": tab.ID, "title": tab.Title, "url": tab.URL} }
 
 // openTabs fails unless exactly these of the named tabs are open.

@@ -2,7 +2,7 @@
 
 import { elementOf, idOf } from "./ids.js";
 import { flatContains, flatParentOf, shadowOf } from "./tree.js";
-import { changeCount, nextFrame } from "./watch.js";
+import { changeCount, nextFrame, painted } from "./watch.js";
 
 const OWN_ACTION =
   "a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=checkbox],[role=switch]," +
@@ -120,6 +120,17 @@ export function* pointsOn(element) {
 }
 
 /**
+ * Whether an animation is running on the element or on something around it.
+ * @param {Element} element
+ */
+function isAnimated(element) {
+  for (let e = /** @type {Element | null} */ (element); e; e = flatParentOf(e)) {
+    if (e.getAnimations().some((animation) => animation.playState === "running")) return true;
+  }
+  return false;
+}
+
+/**
  * Finds points at which the pointer would reach an element.
  * @param {number} id
  * @param {boolean} watchStillness whether to wait a frame, and see if it moves
@@ -134,6 +145,8 @@ export async function aim(id, watchStillness) {
   if (watchStillness) {
     const before = centre();
     await nextFrame();
+    // A box is measured at the time of the coming frame, so an animation shows only in the one after.
+    if (isAnimated(element)) await painted();
     elementOf(id);
     const now = centre();
     moving = Math.hypot(now.x - before.x, now.y - before.y) > 0.5;

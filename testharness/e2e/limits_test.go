@@ -1,0 +1,77 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/wire"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
+)
+
+func TestExtremePages(t *testing.T) { rig.InBothHosts(t, extremeScenarios.runIn) }
+
+func (s scene) bounded(limit int) {
+	s.Helper()
+	if len(s.Last.Text) > limit {
+		s.Fatalf("the reply has %d characters", len(s.Last.Text))
+	}
+}
+
+var extremeScenarios = scenarios{
+	"a hundred thousand elements": func(s scene) {
+		s.Open(rows(25_000, `<li><a href="/#">Item #</a> <b>bold</b> <button onclick="this.after('ordered')">Order #</button>`), "Item 1")
+		s.bounded(10_100)
+		s.click("getByRole('button', {name: 'Order 25000'})", "ordered")
+		s.bounded(4000)
+		s.Sees("list.lastChild.lastChild.data", `"ordered"`)
+		s.Do("extract", nil, "more characters")
+		s.bounded(20_100)
+		s.Fails(wire.TooLarge, "accessibility_snapshot", nil)
+	},
+	// Chromium itself cannot lay out that many blocks within each other, so the levels are inline or have no box.
+	"five thousand levels": func(s scene) {
+		for _, level := range []string{`document.createElement("span")`, `Object.assign(document.createElement("section"), {ariaLabel: "Level", style: "display:inline"})`} {
+			s.Open(`<body><script>let e = document.body; for (let i = 0; i < 5000; i++) e = e.appendChild(` + level + `);
+				e.innerHTML = "<button onclick='clicked = true'>Deep</button>"</script>`)
+			s.bounded(10_100)
+			s.Do("snapshot", args{"find": "Deep"}, `button "Deep"`)
+			s.click("getByRole('button', {name: 'Deep'})")
+			s.Sees("clicked", "true")
+			s.Do("extract", nil, "Deep")
+		}
+	},
+	"one endless text": func(s scene) {
+		s.Open(`<p id=p></p><textarea id=t></textarea><script>p.textContent = t.value = document.title = "漢".repeat(2e6); p.style = "height:20px;overflow:hidden;word-break:keep-all"</script>`)
+		s.bounded(3 * 10_100)
+	},
+	"a page stuck in a loop": func(s scene) {
+		const page = `<button onclick="for (;;);">Hang</button>`
+		s.Do("new_tab", args{"url": s.elsewhere("free.test", "<button>Free</button>")})
+		free := s.Tab.TabID
+		var stuck []string
+		for _, host := range []string{"stuck.test", "stuck-too.test"} {
+			s.Do("new_tab", args{"url": s.elsewhere(host, page)})
+			s.Fails(wire.Timeout, "click", brief(args{"target": "button"}), "input was sent")
+			stuck = append(stuck, s.Tab.TargetID)
+		}
+		s.Fails(wire.Timeout, "snapshot", brief(args{}))
+		s.Do("click", args{"tabId": free, "target": "button"})
+		s.Do("reload", nil, "Hang")
+		s.Do(wire.TurnEnd, nil, "Closed 3 tabs")
+		testbrowser.Eventually(s.T, "closing", func() bool {
+			return !slices.ContainsFunc(rig.Targets(s.T, s.rig.Browser, "page"), func(i *target.Info) bool { return slices.Contains(stuck, string(i.TargetID)) })
+		})
+	},
+	"a frame stuck in a loop": func(s scene) {
+		frame := s.elsewhere("ads.test", `<script>onmessage = () => { parent.postMessage(1, "*"); setTimeout(() => { for (;;); }) }</script>`)
+		s.Open(fmt.Sprintf(`<button onclick="clicked = true">Go</button><iframe src=%q></iframe>`, frame))
+		s.Behind(`frames[0].postMessage(1, "*"); await new Promise((r) => onmessage = r)`)
+		s.click("button")
+		s.Sees("clicked", "true")
+		s.Do("snapshot", nil, `button "Go"`, "not loaded")
+	},
+}
