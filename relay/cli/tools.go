@@ -21,7 +21,7 @@ func toolCommands() []*cli.Command {
 		command("call", "TOOL [JSON | -]", "call any tool; - reads its arguments from standard input", 1, 2, callTool),
 		group("turn", "mark the session's turns",
 			command("end", "", "close unmarked tabs, release claimed ones and age marks", 0, 0, func(in invocation) error { return in.call(wire.TurnEnd, nil) })),
-		command("close", "", "end the session: marked tabs become yours, the rest close", 0, 0, closeSession),
+		command("close", "", "end the session: marked and claimed tabs stay, the rest close", 0, 0, closeSession),
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"pi-browser/relay/client"
 	"pi-browser/relay/daemon"
 	"pi-browser/relay/home"
+	"pi-browser/relay/link"
 )
 
 // HostCommand is the hidden command that runs Host.
@@ -51,9 +53,18 @@ func Host(ctx context.Context, h home.Home, session, executable string, headed b
 	if err := os.RemoveAll(profile); err != nil { // what a host that was killed left behind
 		return err
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	pairing := func() (link.Pairing, error) {
+		if _, err := os.Stat(lock.Path()); errors.Is(err, fs.ErrNotExist) {
+			stop() // with the home deleted, nothing could end the session
+			return link.Pairing{}, err
+		}
+		return h.Pairing()
+	}
 	browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: headed})
 	if err == nil {
-		err = cdphost.Run(ctx, cdphost.Options{Conn: browser.Conn, Core: core.Run, Pairing: h.Pairing, Session: session, BrowserID: browserID(session)})
+		err = cdphost.Run(ctx, cdphost.Options{Conn: browser.Conn, Core: core.Run, Pairing: pairing, Session: session, BrowserID: browserID(session)})
 		browser.Close()
 	}
 	// The browser's helper processes write to the profile for a moment after it exits.
