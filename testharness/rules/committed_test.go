@@ -11,9 +11,12 @@ import (
 )
 
 func TestNoBinaryOrBundleIsCommitted(t *testing.T) {
+	if _, err := fs.Stat(repository, ".git"); err != nil {
+		return // an exported tree has no commits, and cannot tell its sources from what was built since
+	}
 	listed := rig.Finish(t, exec.Command("git", "-C", rig.Root(), "ls-files", "-z"))
 	if listed.Status != 0 {
-		t.Fatalf("this test needs a git checkout: %s", listed.Stderr)
+		t.Fatal(listed.Stderr)
 	}
 	for name := range strings.SplitSeq(strings.TrimSuffix(listed.Stdout, "\x00"), "\x00") {
 		content, _ := fs.ReadFile(repository, name) // it may have been deleted since
