@@ -151,7 +151,7 @@ func (b *browser) loadTab(ctx context.Context, id target.ID, url string) error {
 	} else {
 		_, err = cdp.Call(ctx, session, page.Navigate, page.NavigateParams{URL: url})
 	}
-	_, detachErr := cdp.Call(ctx, b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.SessionID})
+	_, detachErr := cdp.Call(ctx, b.root, target.DetachFromTarget, target.DetachFromTargetParams(attached))
 	return errors.Join(err, detachErr)
 }
 
