@@ -221,7 +221,7 @@ func (a *Actor) drawn(ctx context.Context) error {
 }
 
 func (a *Actor) covered(ctx context.Context, e Element, frame *page.Frame, id dom.ID) error {
-	doc, err := frame.Read(ctx, probe.Narrowing{})
+	doc, err := frame.Read(ctx, probe.Narrowing{Near: true})
 	if err != nil && !passing(err) {
 		return err
 	}

@@ -92,13 +92,25 @@ func (a *Actor) One(ctx context.Context, t Target) (Element, error) {
 
 // ready waits for a target to match one element that passes check, which may put another in its place.
 func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error) (element Element, err error) {
+	var found Element
 	err = a.until(ctx, func() error {
-		if element, err = a.one(ctx, t); err != nil {
+		if found, err = a.again(ctx, t, found); err != nil {
 			return err
 		}
+		element = found
 		return check(&element)
 	})
 	return element, err
+}
+
+// again is one for a target that may have been found before. The page is searched anew only if it has changed.
+func (a *Actor) again(ctx context.Context, t Target, before Element) (Element, error) {
+	if before.Node != nil && t.locator != nil {
+		if now, err := before.reread(ctx); err == nil && now.Doc.Token == before.Doc.Token && now.Doc.Changes == before.Doc.Changes && now.HasBox() {
+			return now, nil
+		}
+	}
+	return a.one(ctx, t)
 }
 
 func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
@@ -117,7 +129,7 @@ func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
 // Ambiguous is the error for a target with several matches. It lists them, with what tells them apart.
 func (a *Actor) Ambiguous(ctx context.Context, t Target, elements []Element) error {
 	// Read again, since a ref must know the row that its element is in.
-	whole, err := elements[0].Frame.Read(ctx, probe.Narrowing{})
+	whole, err := readAround(ctx, elements[:min(len(elements), listedMatches)]...)
 	if err != nil {
 		return err
 	}
@@ -153,7 +165,7 @@ func (a *Actor) list(nodes []*dom.Node) string {
 
 func (a *Actor) notFound(ctx context.Context, t Target) error {
 	const offered = 5
-	top, _, err := a.Page.ReadAll(ctx)
+	top, _, err := a.Page.ReadAll(ctx, page.AroundView)
 	if err != nil {
 		return err
 	}
@@ -205,7 +217,7 @@ func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string
 	if ref.Name != "" {
 		was += " (" + strings.TrimSpace(ref.Role+" "+quote.String(ref.Name, 80)) + ")"
 	}
-	top, _, err := a.Page.ReadAll(ctx)
+	top, _, err := a.Page.ReadAll(ctx, page.AroundView)
 	if err != nil {
 		return err
 	}
@@ -251,9 +263,18 @@ func (a *Actor) Read(ctx context.Context, t Target, read func(Element) error) er
 	return err
 }
 
-// WithRow returns the element from a read of its whole frame, as giving it a ref takes.
+// readAround reads enough of a frame to give refs to elements of it.
+func readAround(ctx context.Context, elements ...Element) (*dom.Document, error) {
+	doc, err := elements[0].Frame.Read(ctx, probe.Narrowing{Near: true})
+	if err == nil && doc.Near && slices.ContainsFunc(elements, func(e Element) bool { return doc.Element(e.ID) == nil }) {
+		return elements[0].Frame.Read(ctx, probe.Narrowing{})
+	}
+	return doc, err
+}
+
+// WithRow returns the element with what is around it, as giving it a ref takes.
 func (e Element) WithRow(ctx context.Context) (Element, error) {
-	doc, err := e.Frame.Read(ctx, probe.Narrowing{})
+	doc, err := readAround(ctx, e)
 	if err != nil {
 		return e, err
 	}

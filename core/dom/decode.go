@@ -17,7 +17,7 @@ const (
 
 // Decode builds a document from the probe's payload. That has one record a line, with tabs between fields:
 //
-//	token url baseURL title width height canvas(x y w h) changes cut    the first line
+//	token url baseURL title width height canvas(x y w h) changes gaps   the first line
 //	<id tag flags scope x y w h name value name value …                 an element starts
 //	"text                                                               a text node
 //	>                                                                   an element ends
@@ -46,7 +46,8 @@ func decodeHeader(line string) (*Document, error) {
 	d.Viewport = Rect{W: f.number(), H: f.number()}
 	d.Canvas = f.rect()
 	d.Changes = int(f.number())
-	d.Cut = f.number() != 0
+	gaps := f.number()
+	d.Cut, d.Near = gaps&1 != 0, gaps&2 != 0
 	return d, f.err
 }
 

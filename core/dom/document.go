@@ -13,6 +13,7 @@ type Document struct {
 	Canvas   Rect // all that scrolling can bring into the viewport
 	Changes  int  // how many changes the probe had seen when it read
 	Cut      bool // the page has more nodes than one read takes
+	Near     bool // the page is vast, and only what lies around the view was read
 
 	Root  *Node   // nil if the document has no element
 	Nodes []*Node // in document order

@@ -31,7 +31,9 @@ type Ledger struct {
 	// Opening holds the address of each tab that is being created, with its session,
 	// so that a crash before its id is known does not leave it behind.
 	Opening map[string]string `json:"opening"`
-	Clock   int               `json:"clock"` // rises whenever a tab becomes current
+	// Ended holds the latest sessions that gave refs. One can be resumed with those refs still in its transcript.
+	Ended []Ended `json:"ended,omitempty"`
+	Clock int     `json:"clock"` // rises whenever a tab becomes current
 }
 
 // Session is an agent's work in this browser.
@@ -72,9 +74,36 @@ func Parse(data []byte) (*Ledger, error) {
 // Join returns a session, and starts it if it is new.
 func (l *Ledger) Join(session, client string) *Session {
 	if l.Sessions[session] == nil {
-		l.Sessions[session] = &Session{Client: client}
+		l.Sessions[session] = &Session{Client: client, RefCeiling: l.RefCeiling(session)}
+		l.Ended = slices.DeleteFunc(l.Ended, func(e Ended) bool { return e.Session == session })
 	}
 	return l.Sessions[session]
+}
+
+// Ended is what is kept of a session that is over.
+type Ended struct {
+	Session    string `json:"session"`
+	RefCeiling int    `json:"refCeiling"`
+}
+
+// End forgets a session that holds no tabs. The command line's start afresh, since their ids are used again and again.
+func (l *Ledger) End(id string) {
+	const remembered = 50
+	if s := l.Sessions[id]; s != nil && s.RefCeiling > 0 && s.Client != wire.ClientCLI {
+		l.Ended = append(l.Ended[max(0, len(l.Ended)-remembered+1):], Ended{id, s.RefCeiling})
+	}
+	delete(l.Sessions, id)
+}
+
+// RefCeiling returns a number above which the session has given no ref.
+func (l *Ledger) RefCeiling(session string) int {
+	if s := l.Sessions[session]; s != nil {
+		return s.RefCeiling
+	}
+	if i := slices.IndexFunc(l.Ended, func(e Ended) bool { return e.Session == session }); i >= 0 {
+		return l.Ended[i].RefCeiling
+	}
+	return 0
 }
 
 // TabsOf lists a session's tabs by rising id.

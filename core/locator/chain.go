@@ -249,7 +249,7 @@ func (p *parser) roleArguments() find {
 	if t.name != nil {
 		t.name.exact = exact
 	}
-	return find{test: t, candidates: aria.CandidateCSS(t.role)}
+	return find{test: t, candidates: aria.CandidateCSS(t.role), mentions: t.name.letters()}
 }
 
 func (p *parser) tristate() aria.Tristate {

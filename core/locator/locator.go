@@ -38,6 +38,7 @@ type (
 		test       test
 		orSelf     bool
 		candidates string // CSS that brings at least those into a narrowed read; "" if there is none
+		mentions   string // see probe.Narrowing
 	}
 	// filter keeps the elements that pass a test, or those that fail it.
 	filter struct {

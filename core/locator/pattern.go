@@ -47,3 +47,16 @@ func appendNormalized(normal []byte, text string) []byte {
 	}
 	return normal
 }
+
+// letters returns the ASCII letters and digits that any matching text has in a row, once all else is dropped. It may be empty.
+func (p *pattern) letters() string {
+	if p == nil || p.regex != nil {
+		return ""
+	}
+	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return -1
+	}, strings.ToLower(p.text))
+}

@@ -18,6 +18,7 @@ type plan struct {
 	whole      bool
 	ids        []dom.ID
 	candidates []string
+	mentions   string // of the latest candidates
 }
 
 func newPlan(ctx context.Context, frame Frame, steps []step) (*plan, error) {
@@ -50,7 +51,7 @@ func (p *plan) include(ctx context.Context, frame Frame, steps []step) error {
 		p.ids = append(p.ids, ids...)
 	case find:
 		p.whole = p.whole || first.candidates == ""
-		p.candidates = append(p.candidates, first.candidates)
+		p.candidates, p.mentions = append(p.candidates, first.candidates), first.mentions
 	}
 	return p.includeCombined(ctx, frame, steps)
 }
@@ -77,6 +78,9 @@ func (p *plan) run(ctx context.Context, frame Frame) ([]*dom.Node, error) {
 	var narrowing probe.Narrowing
 	if !p.whole {
 		narrowing.CSS = strings.Join(p.candidates, ",")
+		if len(p.candidates) == 1 {
+			narrowing.Mentions = p.mentions
+		}
 		if len(p.ids) > 0 {
 			narrowing.IDs = p.ids
 		}

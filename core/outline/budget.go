@@ -23,6 +23,8 @@ type Pager struct {
 	Budget int
 	Give   Giver
 	Tool   string // the tool that takes the cursor
+	// Excerpt says that the lines are only those around the view.
+	Excerpt bool
 
 	parents []int
 	chosen  []bool
@@ -31,6 +33,9 @@ type Pager struct {
 
 func (p *Pager) start() {
 	p.parents, p.chosen, p.spent = make([]int, len(p.Lines)), make([]bool, len(p.Lines)), noteCost
+	if p.Excerpt {
+		p.Budget -= 2 * noteCost
+	}
 	var open []int
 	for i, l := range p.Lines {
 		for len(open) > 0 && p.Lines[open[len(open)-1]].Depth >= l.Depth {
@@ -47,7 +52,7 @@ func (p *Pager) start() {
 func (p *Pager) choose(line int) bool {
 	cost := 0
 	var adding []int
-	for i := line; i >= 0 && !p.chosen[i]; i = p.parents[i] {
+	for i := line; i >= 0 && !p.chosen[i] && len(adding) <= maxIndent; i = p.parents[i] {
 		adding, cost = append(adding, i), cost+p.Lines[i].cost()
 		if i > 0 && !p.chosen[i-1] && p.parents[i] != i-1 {
 			cost += noteCost
@@ -76,7 +81,7 @@ func Fits(lines []Line, budget int) bool {
 // FromView prints what is in view, wherever in the document that is, and then what follows it.
 func (p *Pager) FromView() string {
 	p.start()
-	if Fits(p.Lines, p.Budget) {
+	if Fits(p.Lines, p.Budget) && !p.Excerpt {
 		p.Budget += noteCost * (len(p.Lines) + 1)
 		return p.from(0)
 	}
@@ -127,19 +132,18 @@ func (p *Pager) from(first int) string {
 // A cursor is a line's position and checksum, so that it finds its line again after the page has shifted.
 func (p *Pager) cursor(line int) string { return fmt.Sprintf("%d-%x", line, checksum(p.Lines[line])) }
 
-func checksum(l Line) uint16 { return uint16(crc32.ChecksumIEEE([]byte(l.Text))) }
+func checksum(l Line) uint32 { return crc32.ChecksumIEEE([]byte(l.Text)) >> 4 }
 
 func (p *Pager) locate(cursor string) (int, error) {
-	if cursor == "" {
+	if cursor == "" || cursor == "0" {
 		return 0, nil
 	}
 	var line int
-	var sum uint16
+	var sum uint32
 	if _, err := fmt.Sscanf(cursor, "%d-%x", &line, &sum); err != nil || line < 0 {
 		return 0, wire.Errorf(wire.InvalidArgument, "cursor %s is not one that %s gave.", quote.String(cursor, 40), p.Tool)
 	}
-	const reach = 500
-	for distance := range reach {
+	for distance := range len(p.Lines) + min(line, len(p.Lines)) {
 		for _, i := range []int{line + distance, line - distance} {
 			if i >= 0 && i < len(p.Lines) && checksum(p.Lines[i]) == sum {
 				return i, nil
@@ -194,14 +198,36 @@ func (p *Pager) print(first int, cursors bool) string {
 		for i+1 < len(p.Lines) && !p.chosen[i+1] {
 			i++
 		}
+		if p.Excerpt && cursors {
+			continue // its gaps have no known size, and one note below stands for them all
+		}
 		if cursors {
 			out = append(out, fmt.Sprintf("[%d more lines: %s {\"cursor\": %q}]", i+1-gap, p.Tool, p.cursor(gap)))
 		} else if gap > first && i+1 < len(p.Lines) {
 			out = append(out, "[…]")
 		}
 	}
-	if len(p.Lines) == 0 {
+	if p.Excerpt {
+		out = append(out, p.excerptNote())
+	} else if len(p.Lines) == 0 {
 		return "[Nothing to see]"
 	}
 	return strings.Join(out, "\n")
+}
+
+func (p *Pager) excerptNote() string {
+	// It goes on after the longest stretch that was printed; a dialog may follow that at the document's end.
+	next, longest, length := len(p.Lines)-1, 0, 0
+	for i, chosen := range p.chosen {
+		if length++; !chosen {
+			length = 0
+		} else if length > longest {
+			next, longest = min(i+1, len(p.Lines)-1), length
+		}
+	}
+	onward := "0"
+	if next >= 0 {
+		onward = p.cursor(next)
+	}
+	return fmt.Sprintf("[Many more lines: %s {\"cursor\": %q} goes on, \"0\" starts at the top, and {\"find\": TEXT} searches them all]", p.Tool, onward)
 }

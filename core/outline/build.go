@@ -22,6 +22,7 @@ type builder struct {
 	items   map[*dom.Node]bool // their clicks are delegated to a list
 	labels  map[*dom.Node]bool // their text is printed as a control's name
 	muted   int                // inside an element whose text has been printed as a name
+	nesting int                // containers; deeper ones than can be indented are left out
 	handled int                // inside a clickable
 }
 
@@ -92,8 +93,10 @@ func (b *builder) node(n *dom.Node) {
 		b.frame(n)
 	case media != "":
 		b.media(n, media, pointer)
-	case container != "":
+	case container != "" && b.nesting < maxIndent:
+		b.nesting++
 		b.container(n, container)
+		b.nesting--
 	case pointer != "":
 		b.pointerTarget(n, role, pointer)
 	default:
@@ -236,7 +239,7 @@ func (b *builder) container(n *dom.Node, kind string) {
 	b.endLine()
 	lines := b.capture(func() { b.children(n) })
 	name := aria.Name(n)
-	if len(lines) == 0 && (name == "" || !n.Is(dom.Seen) || n.Box.Empty()) {
+	if len(lines) == 0 && (name == "" || !n.Is(dom.Seen) || n.Box.Empty() || aria.Hidden(n)) {
 		return
 	}
 	if len(lines) > 0 && lines[0].Text == name {
@@ -294,7 +297,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" && b.items[n] {
 		kind = clickable
 	}
-	if kind == "" || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
+	if kind == "" || b.labels[n] || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
 	if kind == draggable || n.Is(dom.Pointer) {

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -20,17 +21,23 @@ type Baseline struct {
 	Document string
 	URL      string
 	Changes  int  // the top frame's count when it was read
+	Near     bool // see dom.Document
+	Scroll   int32
 	Large    bool // dear to read again
+	// Mark is the probe's visibility mark at that time, if the page is large.
+	Mark int
 
 	texts []string
 	leads []dom.ID // the first element of each line, or 0
 }
 
+// IsLarge reports whether a page is worth not reading again when nothing has changed.
+func IsLarge(doc *dom.Document) bool { return len(doc.Nodes) > 3000 || doc.Near }
+
 // NewBaseline records a whole page's outline.
 func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
-	const largePage = 3000
 	b := Baseline{
-		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage,
+		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: IsLarge(doc), Near: doc.Near, Scroll: doc.Canvas.Y,
 		texts: make([]string, len(lines)), leads: make([]dom.ID, len(lines)),
 	}
 	for i, l := range lines {
@@ -49,7 +56,10 @@ type Diff struct {
 }
 
 // Diff compares the baseline with the page's present outline.
-func (b Baseline) Diff(after []Line) Diff {
+func (b Baseline) Diff(after []Line, near bool) Diff {
+	if near && !b.Near {
+		b = b.around(after)
+	}
 	texts := make([]string, len(after))
 	for i, l := range after {
 		texts[i] = l.Text
@@ -66,7 +76,29 @@ func (b Baseline) Diff(after []Line) Diff {
 	for i, e := range edits {
 		edits[i] = lcs.Diff{Start: e.Start + lead, End: e.End + lead, ReplStart: e.ReplStart + lead, ReplEnd: e.ReplEnd + lead}
 	}
+	if near { // what moves in and out at the far ends of the part that was read is no change
+		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
+			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
+			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+		})
+	}
 	return Diff{b, after, edits}
+}
+
+// around keeps the lines of a whole page's baseline that lie where an excerpt of it does.
+func (b Baseline) around(excerpt []Line) Baseline {
+	middle := len(excerpt) / 2
+	for i := middle; i < len(excerpt); i++ {
+		if len(excerpt[i].Nodes) == 0 && i < middle+20 {
+			continue
+		}
+		if at := slices.Index(b.texts, excerpt[i].Text); at >= 0 {
+			from, to := max(0, at-i), min(len(b.texts), at-i+len(excerpt))
+			b.texts, b.leads = b.texts[from:to], b.leads[from:to]
+			break
+		}
+	}
+	return b
 }
 
 // Empty reports whether nothing differs.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,6 +16,10 @@ import (
 // Navigate starts loading url, and returns once that has committed or come to nothing.
 func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) error {
 	return p.navigate(ctx, url, deadline, func(ctx context.Context) (bool, error) {
+		// An extension's debugger may not load a data URL, though its tabs API may.
+		if strings.EqualFold(url[:min(len(url), 5)], "data:") {
+			return true, p.port.Do(ctx, port.OpLoadTab, port.Params{TabID: p.TabID, URL: url})
+		}
 		result, err := cdp.Call(ctx, p.Session(), page.Navigate, page.NavigateParams{URL: url})
 		switch {
 		case port.Refused(err):
@@ -27,6 +32,12 @@ func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) err
 		}
 		return true, err
 	})
+}
+
+// Abandon leaves a page that is stuck in a script for an empty one. Extensions may not stop
+// a script, and only a page in another process can load without the stuck one's help.
+func (p *Page) Abandon(ctx context.Context, deadline time.Time) error {
+	return p.Navigate(ctx, "data:text/html,", deadline)
 }
 
 // ForgetHistory makes the present page the first of the tab's history.
@@ -60,7 +71,6 @@ func (p *Page) navigate(ctx context.Context, url string, deadline time.Time, sta
 	if p.Loading().Pending != "" {
 		p.stopLoading(ctx)
 	}
-	p.Session().Unstick(ctx) // a page that is stuck in a script would never let go
 	noAnswer := wire.Errorf(wire.Timeout, "%s did not answer in time, so loading it was stopped. Try again with a larger timeoutMs.", quote.URL(url))
 	bounded, cancel := context.WithDeadlineCause(ctx, deadline, noAnswer)
 	defer cancel()

@@ -86,14 +86,14 @@ func (s Session) watch() func() error {
 	// Not recursive: each cross-site frame's session is asked in turn.
 	s.Post(target.CommandSetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
 	await := s.start(page.CommandGetFrameTree, cdp.Empty{})
-	return func() error {
+	return wire.Guard(func() error {
 		var tree page.GetFrameTreeResult
 		err := s.await(context.Background(), await, &tree, &waiter{child: s.child, throughDialog: true})
 		if err == nil {
 			s.page.update(func() { s.page.addFrames(s.child, tree.FrameTree) })
 		}
 		return err
-	}
+	})
 }
 
 // update changes the page's state and wakes whoever waits on it.

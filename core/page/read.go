@@ -1,13 +1,16 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/dom"
 	"pi-browser/core/probe"
+	"pi-browser/core/wire"
 )
 
 const (
@@ -42,11 +45,9 @@ func (f *Frame) Children(ctx context.Context) (map[dom.ID]*Frame, error) {
 	return children, nil
 }
 
-// ReadAll reads the frame's document and, as dom.Node.Content, those of the frames a person can see in it.
-func (f *Frame) ReadAll(ctx context.Context) (*dom.Document, error) { return f.readAll(ctx, 0) }
-
-func (f *Frame) readAll(ctx context.Context, depth int) (*dom.Document, error) {
-	doc, err := f.Read(ctx, probe.Narrowing{})
+// readAll reads the frame's document and, as dom.Node.Content, those of the frames a person can see in it.
+func (f *Frame) readAll(ctx context.Context, extent Extent, depth int) (*dom.Document, error) {
+	doc, err := f.Read(ctx, probe.Narrowing{Near: extent == AroundView && depth == 0})
 	if err != nil || depth == maxFrameDepth {
 		return doc, err
 	}
@@ -54,30 +55,39 @@ func (f *Frame) readAll(ctx context.Context, depth int) (*dom.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reads sync.WaitGroup
+	var reads errgroup.Group
 	for id, child := range children {
 		owner := doc.Element(id)
 		if owner == nil || !owner.Is(dom.Seen) || owner.Box.W < 3 || owner.Box.H < 3 {
 			continue
 		}
-		reads.Go(func() {
+		reads.Go(wire.Guard(func() error {
 			ctx, cancel := context.WithTimeout(ctx, framePatience)
 			defer cancel()
 			// A frame that cannot be read is left without Content, and shown as such.
-			if content, err := child.readAll(ctx, depth+1); err == nil {
+			if content, err := child.readAll(ctx, extent, depth+1); err == nil {
 				owner.Content, content.Owner = content, owner
 			}
-		})
+			return nil
+		}))
 	}
-	reads.Wait()
-	return doc, context.Cause(ctx)
+	return doc, cmp.Or(reads.Wait(), context.Cause(ctx))
 }
 
-// ReadAll reads the whole page. If the document is replaced meanwhile, it reads the new one.
-func (p *Page) ReadAll(ctx context.Context) (doc *dom.Document, document string, err error) {
+// Extent says how much of a vast page to read. Any other page is read whole.
+type Extent int
+
+// The extents.
+const (
+	Everything Extent = iota
+	AroundView
+)
+
+// ReadAll reads the page with its frames. If the document is replaced meanwhile, it reads the new one.
+func (p *Page) ReadAll(ctx context.Context, extent Extent) (doc *dom.Document, document string, err error) {
 	for range 10 {
 		main := p.Main()
-		if doc, err = main.ReadAll(ctx); err == nil && p.Main() == main {
+		if doc, err = main.readAll(ctx, extent, 0); err == nil && p.Main() == main {
 			return doc, string(main.loader), nil
 		} else if err != nil && !errors.Is(err, probe.ErrGone) {
 			return nil, "", err

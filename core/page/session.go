@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
@@ -132,15 +130,6 @@ func (p *Page) explain(refusal error) error {
 		}
 	}
 	return refusal
-}
-
-// Unstick ends the running script if the page does not answer within a second.
-func (s Session) Unstick(ctx context.Context) {
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, ErrUnresponsive)
-	defer cancel()
-	if err := s.Call(ctx, runtime.CommandEvaluate, runtime.EvaluateParams{Expression: "0"}, nil); errors.Is(err, ErrUnresponsive) {
-		s.Post(runtime.CommandTerminateExecution, struct{}{})
-	}
 }
 
 // Blocked reports whether err means that a dialog is open.

@@ -40,8 +40,8 @@ func (p *Probe) Query(ctx context.Context, scopes []dom.ID, selector Selector) (
 	var matches [][]dom.ID
 	var foundRoots bool
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { matches, err = p.query(groupCtx, scopes, selector); return })
-	group.Go(func() (err error) { foundRoots, err = p.FindClosedRoots(groupCtx); return })
+	group.Go(wire.Guard(func() (err error) { matches, err = p.query(groupCtx, scopes, selector); return }))
+	group.Go(wire.Guard(func() (err error) { foundRoots, err = p.FindClosedRoots(groupCtx); return }))
 	if err := group.Wait(); err != nil || !foundRoots {
 		return matches, err
 	}

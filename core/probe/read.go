@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/dom"
+	"pi-browser/core/wire"
 )
 
 // Narrowing limits a read to some subtrees, the ancestors that lead to them,
@@ -13,6 +14,10 @@ import (
 type Narrowing struct {
 	IDs []dom.ID `json:"ids,omitempty"`
 	CSS string   `json:"css,omitempty"` // matched within the document and within each shadow root
+	// Mentions lets CSS matches be left out whose name surely lacks these lower-case ASCII letters and digits.
+	Mentions string `json:"mentions,omitempty"`
+	// Near lets a read of everything stop a few screens from the view, if the page is vast.
+	Near bool `json:"near,omitzero"`
 }
 
 // Read returns the document as it is now. Only a read that is not narrowed to
@@ -26,10 +31,10 @@ func (p *Probe) Read(ctx context.Context, narrowing Narrowing) (*dom.Document, e
 	var doc *dom.Document
 	// The page answers one at a time, but this way the answers travel while it works on the next.
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { doc, err = p.read(groupCtx, narrowing); return })
-	group.Go(func() (err error) { foundRoots, err = p.FindClosedRoots(groupCtx); return })
+	group.Go(wire.Guard(func() (err error) { doc, err = p.read(groupCtx, narrowing); return }))
+	group.Go(wire.Guard(func() (err error) { foundRoots, err = p.FindClosedRoots(groupCtx); return }))
 	if narrowing.CSS == "" {
-		group.Go(func() (err error) { listening, err = p.clickListeners(groupCtx); return })
+		group.Go(wire.Guard(func() (err error) { listening, err = p.clickListeners(groupCtx); return }))
 	}
 	err := group.Wait()
 	if err == nil && foundRoots {

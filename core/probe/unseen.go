@@ -161,14 +161,14 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 	var group errgroup.Group
 	group.SetLimit(64)
 	for i, node := range nodes {
-		group.Go(func() error {
+		group.Go(wire.Guard(func() error {
 			resolved, err := cdp.Call(ctx, p.session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: p.world, ObjectGroup: name})
 			// A node that has gone, or belongs to another origin's frame, is passed as undefined.
 			if objects[i] = (&runtime.CallArgument{}); err == nil {
 				objects[i].ObjectID = resolved.Object.ObjectID
 			}
 			return ctx.Err()
-		})
+		}))
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err

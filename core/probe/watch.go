@@ -47,3 +47,8 @@ func (p *Probe) Reaction(ctx context.Context) (Activity, error) {
 func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Duration) (Activity, error) {
 	return call[Activity](ctx, p, "awaitChange", since, limit.Milliseconds())
 }
+
+// VisibilityMark returns a number that changes when styles show or hide anything.
+func (p *Probe) VisibilityMark(ctx context.Context) (int, error) {
+	return call[int](ctx, p, "visibilityMark")
+}

@@ -18,7 +18,8 @@ export async function plain() {
   const convert = (value, path, depth) => {
     if (budget-- < 0) throw new RangeError("The result has over a million values. Return less.");
     if (value === undefined) return undefined;
-    if (value === null || typeof value === "boolean" || (typeof value === "number" && value * 0 === 0)) return `${value}`;
+    if (value === null || typeof value === "boolean" || (typeof value === "number" && value * 0 === 0))
+      return `${value}`;
     if (typeof value === "symbol") return quoted(`Symbol(${value.description})`);
     if (typeof value === "function") return quoted(`[function ${value.name}]`);
     if (typeof value !== "object" || value instanceof Error || value instanceof RegExp) return quoted(`${value}`);

@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed" // for plain.js
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -25,11 +26,9 @@ var plainModule string
 
 var _, plainFunction, _ = strings.Cut(plainModule, "export ")
 
-const (
-	objectGroup = "pi-browser script"
-	// A loop can be stopped only if it runs outside the command that started it.
-	ownTask = "await new Promise((go) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = go; port2.postMessage(0) });"
-)
+const objectGroup = "pi-browser script"
+
+var functionStart = regexp.MustCompile(`^(async\s*)?(function\b|(\w+|\([^()]*\))\s*=>)`)
 
 // Script is an expression, statements, or a function to call.
 type Script struct {
@@ -48,8 +47,6 @@ func (s Script) Run(ctx context.Context) (wire.RawJSON, error) {
 	defer s.Session.Post(runtime.CommandReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
 	value, err := s.run(ctx)
 	switch {
-	case errors.Is(err, late), errors.Is(err, context.Canceled):
-		s.Session.Unstick(context.WithoutCancel(ctx))
 	case port.Refused(err) && probe.IsGone(err):
 		err = wire.Errorf(wire.ScriptError, "The page navigated before the script gave its result.")
 	case port.Refused(err):
@@ -69,7 +66,7 @@ func (s Script) run(ctx context.Context) (wire.RawJSON, error) {
 	}
 	value, err := s.evaluate(ctx, element)
 	if err == nil && value.Type == "function" {
-		value, err = s.callOn(ctx, value.ObjectID, "async function(element) { "+ownTask+" return this(element) }", false, element)
+		value, err = s.callOn(ctx, value.ObjectID, "function(element) { return this(element) }", false, element)
 	}
 	if err == nil && value.ObjectID != "" {
 		var text string
@@ -97,15 +94,19 @@ func (s Script) evaluate(ctx context.Context, element []*runtime.CallArgument) (
 	source := strings.TrimSpace(s.Source)
 	expression, body := "("+strings.TrimSuffix(source, ";")+"\n)", "(async (element) => {\n"+source+"\n})"
 	forms := []string{source, body}
-	if element != nil {
+	switch {
+	case element != nil:
 		forms = []string{expression, body}
-	} else if strings.HasPrefix(source, "{") || strings.HasPrefix(source, "function") || strings.HasPrefix(source, "async function") {
+	case functionStart.MatchString(source):
+		// Called within the evaluation, it comes under that command's time limit, which is the only way to stop a loop.
+		forms = []string{"((f) => typeof f === 'function' ? f() : f)" + expression, source, body}
+	case strings.HasPrefix(source, "{"):
 		forms = []string{expression, source, body}
 	}
 	var first error
 	for _, form := range forms {
 		if element != nil {
-			value, err = s.callOn(ctx, element[0].ObjectID, "async function(element) { "+ownTask+" return "+form+" }", false, element)
+			value, err = s.callOn(ctx, element[0].ObjectID, "async function(element) { return "+form+" }", false, element)
 		} else {
 			// The console's mode: it allows a top-level await, and declaring a name again.
 			value, err = outcome(cdp.Call(ctx, s.Session, runtime.Evaluate, runtime.EvaluateParams{

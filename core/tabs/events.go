@@ -54,7 +54,7 @@ func (k *Keeper) Event(f wire.Frame) {
 		}
 	case port.TabRegrouped:
 		if held != nil && !held.Claimed {
-			go k.checkGroup(f.Tab)
+			background(func() { k.checkGroup(f.Tab) })
 		}
 	case port.TabReplaced:
 		k.onReplaced(f.Tab, detail.Other)
@@ -95,13 +95,13 @@ func (k *Keeper) onReplaced(old, successor int) {
 	if session := k.book.Sessions[held.Session]; session.Current == old {
 		session.Current = successor
 	}
-	go func() {
+	background(func() {
 		ctx, cancel := k.chore()
 		defer cancel()
 		if tab, err := k.findByID(ctx, successor); err == nil {
 			_ = k.record(func(*ledger.Ledger) error { held.TargetID = tab.TargetID; return nil }) // unstored, it is the user's after a restart
 		}
-	}()
+	})
 }
 
 // checkGroup sees whether the user pulled a tab out of its group. Our own grouping is over by the time it looks.
@@ -136,7 +136,8 @@ func (k *Keeper) onOpened(id, opener int) {
 	k.book.Tabs[id] = &ledger.Tab{Session: source.Session}
 	popup := k.tab(id)
 	popup.acted = time.Now()
-	go k.settlePopup(id, life.page)
+	openerPage := life.page
+	background(func() { k.settlePopup(id, openerPage) })
 }
 
 // settlePopup groups a popup, and gives the user back the tab that it pushed aside.

@@ -48,7 +48,8 @@ func (k *Keeper) restartExpiry(id string) {
 		return
 	}
 	state.expiry = time.AfterFunc(after, func() {
-		if _, err := (Session{k: k, ID: id}).Tidy(occasion); err != nil && k.life.Err() == nil {
+		tidy := func() error { _, err := (Session{k: k, ID: id}).Tidy(occasion); return err }
+		if wire.Guard(tidy)() != nil && k.life.Err() == nil {
 			k.mu.Lock()
 			defer k.mu.Unlock()
 			if k.book.Sessions[id] != nil {

@@ -187,11 +187,7 @@ func (k *Keeper) saveSoon() { k.Port.Post(k.storeFrame()) }
 // state returns a session's state. The lock must be held.
 func (k *Keeper) state(session string) *sessionState {
 	if k.sessions[session] == nil {
-		floor := 0
-		if s := k.book.Sessions[session]; s != nil {
-			floor = s.RefCeiling
-		}
-		k.sessions[session] = &sessionState{refs: refs.NewTable(floor), listed: map[int]port.Tab{}, lost: map[int]string{}}
+		k.sessions[session] = &sessionState{refs: refs.NewTable(k.book.RefCeiling(session)), listed: map[int]port.Tab{}, lost: map[int]string{}}
 	}
 	return k.sessions[session]
 }
@@ -247,4 +243,9 @@ func (s Session) ReserveRefs() error {
 		session.RefCeiling = max(session.RefCeiling, (last/block+1)*block)
 		return nil
 	})
+}
+
+// background runs a chore that no call waits for. Whatever it leaves undone, the next tidying sees to.
+func background(chore func()) {
+	go func() { _ = wire.Guard(func() error { chore(); return nil })() }()
 }

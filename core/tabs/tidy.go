@@ -35,7 +35,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	failures := make([]error, len(handled))
 	for i, tab := range handled {
 		if slices.Contains(plan.Close, tab.ID) {
-			work.Go(func() { failures[i] = tab.close() })
+			work.Go(func() { failures[i] = wire.Guard(tab.close)() })
 		} else {
 			work.Go(func() { tab.detach(errTidied) })
 		}
@@ -98,7 +98,7 @@ func (k *Keeper) endSession(id string) {
 		state.expiry.Stop()
 	}
 	delete(k.sessions, id)
-	delete(k.book.Sessions, id)
+	k.book.End(id)
 }
 
 // close closes an agent's tab without asking its page. Removing it through the

@@ -38,26 +38,16 @@ var occasions = map[string]ledger.Occasion{wire.TurnEnd: ledger.TurnEnd, wire.Tu
 // Run answers a call frame. It calls inLine once the call's place among those of its session is fixed.
 func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), send func(wire.Frame)) wire.Reply {
 	c := &call{frame: f, keeper: keeper, session: keeper.Session(f.Envelope), inLine: inLine, send: send}
-	err := guarded(func() error {
+	err := wire.Guard(func() error {
 		if occasion, ok := occasions[f.Method]; ok {
 			return c.tidy(occasion)
 		}
 		return c.dispatch(ctx, f.Method, f.Body)
-	})
-	if unfinished := guarded(func() error { return c.finish(context.WithoutCancel(ctx), err) }); unfinished != nil {
+	})()
+	if unfinished := wire.Guard(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {
 		return wire.Failure(unfinished)
 	}
 	return c.reply
-}
-
-// guarded turns a panic into the failure of one call.
-func guarded(run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = wire.Errorf(wire.Internal, "pi-browser failed on this call: %v. Other calls are not affected.", cause)
-		}
-	}()
-	return run()
 }
 
 func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) error {

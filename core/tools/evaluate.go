@@ -124,12 +124,12 @@ func (p *pageCall) sendCDP(ctx context.Context, args cdpArgs) error {
 	if args.Method != "" {
 		p.turn.Acting()
 		p.Page.SetPatience(max(args.timeout(navigationTimeout), leastToAnswer))
-		err := p.Page.Session().Call(ctx, args.Method, args.Params, &data.Value)
-		if port.Refused(err) {
+		switch err := p.Page.Session().Call(ctx, args.Method, args.Params, &data.Value); {
+		case port.Refused(err):
 			return wire.Errorf(wire.CDPError, "%s: %s", args.Method, quote.Line(err.Error()))
-		} else if errors.Is(err, page.ErrUnresponsive) {
+		case errors.Is(err, page.ErrUnresponsive):
 			return wire.Errorf(wire.Timeout, "%s was sent, but got no answer in time.", args.Method)
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		p.Page.Restore(args.Method)

@@ -13,6 +13,7 @@ import (
 
 	"pi-browser/core/dom"
 	"pi-browser/core/markdown"
+	"pi-browser/core/page"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -50,7 +51,7 @@ func extract(ctx context.Context, c *call, args extractArgs) error {
 }
 
 func (p *pageCall) extract(ctx context.Context, args extractArgs, budget int) error {
-	l, root, err := p.lookAt(ctx, args.Target)
+	l, root, err := p.lookAt(ctx, args.Target, page.Everything)
 	if err != nil {
 		return err
 	}
@@ -137,7 +138,7 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 	for i := range pages {
 		reads.Go(func() error {
 			c.progress("Reading %s", quote.URL(pages[i].URL))
-			if err := guarded(func() error { return c.extractURL(ctx, args, budget, &pages[i]) }); err != nil {
+			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
 				pages[i].Error = wire.AsError(err)
 				pages[i].text = fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text)
 			}
@@ -149,8 +150,8 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) && len(pages) == 1 {
 		return pages[0].Error
 	}
-	for _, page := range pages {
-		c.show(page.text)
+	for _, read := range pages {
+		c.show(read.text)
 	}
 	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) {
 		return wire.Errorf(pages[0].Error.Code, "None of the pages could be read.")

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"pi-browser/core/act"
-	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
@@ -132,7 +132,7 @@ func (p *pageCall) load(ctx context.Context, args Loading, url string, start fun
 	}
 	p.reportSideline(ctx)
 	if loading := p.Page.Loading(); err == nil && p.batch == nil && p.Page.Dialog() == nil && loading.Pending == "" {
-		err = p.showPage(ctx, outline.DefaultBudget)
+		err = p.showPage(ctx)
 	} else if err == nil {
 		_, err = p.reportPage(ctx, outcome)
 	}
@@ -144,26 +144,37 @@ func (p *pageCall) load(ctx context.Context, args Loading, url string, start fun
 
 // arrive gets the navigation committed, by way of the tabs API where the debugger is of no use.
 func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, start func(context.Context, time.Time) error) error {
-	err := p.attach(ctx)
-	if err == nil {
-		if err = p.Page.Ready(ctx, leastToAnswer); errors.Is(err, page.ErrDetached) {
-			err = p.attach(ctx)
-		} else if err == nil && (p.guessed || p.turn.Record().Claimed && p.unreported() && p.turn.Record().Document != "") {
-			return p.staleTab(ctx) // the user has gone on to a page of their own
-		} else if wire.HasCode(err, wire.Timeout) {
-			err = nil // navigating is the way out of that
-		}
-	}
-	if wire.HasCode(err, wire.Unsupported) || errors.Is(err, page.ErrCrashed) {
+	err := p.openWithin(ctx, leastToAnswer)
+	switch record := p.turn.Record(); {
+	case wire.HasCode(err, wire.Unsupported), errors.Is(err, page.ErrCrashed):
 		return p.arriveWithoutDebugger(ctx, url, deadline)
+	case errors.Is(err, page.ErrUnresponsive):
+		return p.leaveStuckPage(ctx, url, deadline)
+	case wire.HasCode(err, wire.Timeout): // another navigation is pending, and gives way to this one
+	case err != nil:
+		return err
+	case p.guessed, record.Claimed && record.Document != "" && p.unreported(): // the user has gone on to a page of their own
+		return p.staleTab(ctx)
 	}
-	if err == nil {
-		err = p.Begin(ctx, nil)
-	}
-	if err != nil {
+	if err := p.Begin(ctx, nil); err != nil {
 		return err
 	}
 	return start(ctx, deadline)
+}
+
+func (p *pageCall) leaveStuckPage(ctx context.Context, url string, deadline time.Time) error {
+	tab, err := p.session.View(ctx, p.turn.ID)
+	if tab == nil {
+		return cmp.Or(err, page.ErrDetached)
+	}
+	// One that is merely busy answers soon, and should not lose its place in the history.
+	if err = p.Page.Ready(ctx, min(time.Until(deadline)/4, elementTimeout)); errors.Is(err, page.ErrUnresponsive) {
+		err = p.Page.Abandon(ctx, deadline)
+	}
+	if err = cmp.Or(err, p.Begin(ctx, nil)); err != nil {
+		return err
+	}
+	return p.Page.Navigate(ctx, cmp.Or(url, tab.URL), deadline)
 }
 
 func (p *pageCall) arriveWithoutDebugger(ctx context.Context, url string, deadline time.Time) error {

@@ -8,7 +8,6 @@ import (
 
 	"pi-browser/core/act"
 	"pi-browser/core/dom"
-	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
 	"pi-browser/core/refs"
@@ -124,11 +123,15 @@ func (p *pageCall) restartClock() { p.Deadline = time.Now().Add(p.args.timeout(e
 
 // open attaches, and waits until the page answers.
 func (p *pageCall) open(ctx context.Context) error {
+	return p.openWithin(ctx, max(p.args.timeout(elementTimeout), leastToAnswer))
+}
+
+func (p *pageCall) openWithin(ctx context.Context, limit time.Duration) error {
 	var err error
 	// An attachment can have been lost without a word, and nothing has been done with it yet.
 	for range 2 {
 		if err = p.attach(ctx); err == nil {
-			err = p.Page.Ready(ctx, max(p.args.timeout(elementTimeout), leastToAnswer))
+			err = p.Page.Ready(ctx, limit)
 		}
 		if !errors.Is(err, page.ErrDetached) {
 			break
@@ -156,7 +159,7 @@ func (p *pageCall) staleTab(ctx context.Context) error {
 	if _, err := p.Page.AwaitUsable(ctx, time.Now().Add(elementTimeout)); err != nil {
 		return err
 	}
-	if err := p.showPage(ctx, outline.DefaultBudget); err != nil {
+	if err := p.showPage(ctx); err != nil {
 		return err
 	}
 	if p.guessed {

@@ -19,24 +19,49 @@ import (
 
 const diffBudget = 3000
 
-// look is the whole page as it is now.
+// look is the page as it is now.
 type look struct {
 	document string
 	doc      *dom.Document
 	lines    []outline.Line
+	mark     int
 }
 
-func (p *pageCall) look(ctx context.Context) (look, error) {
-	doc, document, err := p.Page.ReadAll(ctx)
+func (p *pageCall) look(ctx context.Context) (look, error) { return p.lookOver(ctx, page.AroundView) }
+
+func (p *pageCall) lookOver(ctx context.Context, extent page.Extent) (look, error) {
+	doc, document, err := p.Page.ReadAll(ctx, extent)
 	if err != nil {
 		return look{}, err
 	}
-	return look{document, doc, outline.Build(doc.Root)}, nil
+	l := look{document: document, doc: doc, lines: outline.Build(doc.Root)}
+	if outline.IsLarge(doc) {
+		l.mark = p.visibilityMark(ctx)
+	}
+	return l, nil
+}
+
+// visibilityMark returns 0 for a page that cannot say, which then does not pass for unchanged.
+func (p *pageCall) visibilityMark(ctx context.Context) int {
+	probe, err := p.Page.Main().Probe(ctx)
+	if err != nil {
+		return 0
+	}
+	mark, _ := probe.VisibilityMark(ctx)
+	return mark
+}
+
+// unchanged reports, without reading it again, whether a large page surely looks as replies have told.
+func (p *pageCall) unchanged(ctx context.Context, outcome act.Outcome) bool {
+	loading, shown := p.Page.Loading(), p.turn.Shown
+	return outcome.Quiet && !p.scrolled && shown.Large && shown.Changes == outcome.Changes &&
+		shown.Document == loading.Document && shown.URL == loading.URL && shown.Mark != 0 && shown.Mark == p.visibilityMark(ctx)
 }
 
 // told records that the reply tells of the page as it was at that look.
 func (p *pageCall) told(l look) {
 	p.turn.Shown = outline.NewBaseline(l.document, l.doc, l.lines)
+	p.turn.Shown.Mark = l.mark
 	p.turn.Reported(l.document)
 	p.shownPage = true
 }
@@ -74,17 +99,19 @@ func (p *pageCall) pager(lines []outline.Line, budget int, tool string) *outline
 	return &outline.Pager{Lines: lines, Budget: budget, Give: p.give, Tool: tool}
 }
 
-func (p *pageCall) showPage(ctx context.Context, budget int) error {
+func (p *pageCall) showPage(ctx context.Context) error {
 	l, err := p.look(ctx)
 	if err == nil {
-		p.showLook(l, budget)
+		p.showLook(l, outline.DefaultBudget)
 	}
 	return err
 }
 
 func (p *pageCall) showLook(l look, budget int) {
 	p.header(l.doc)
-	p.show(p.pager(l.lines, budget, prefix+"snapshot").FromView())
+	pager := p.pager(l.lines, budget, prefix+"snapshot")
+	pager.Excerpt = l.doc.Near
+	p.show(pager.FromView())
 	p.told(l)
 }
 
@@ -99,8 +126,8 @@ func (p *pageCall) showChanges(ctx context.Context, budget int) (bool, error) {
 
 func (p *pageCall) showDiff(l look, budget int) bool {
 	shown := p.turn.Shown
-	diff := shown.Diff(l.lines)
-	if shown.Document != l.document || diff.Sweeping() {
+	diff := shown.Diff(l.lines, l.doc.Near)
+	if shown.Document != l.document || diff.Sweeping() || l.doc.Near && shown.Scroll != l.doc.Canvas.Y {
 		p.showLook(l, max(budget, outline.DefaultBudget))
 		return true
 	}
@@ -133,7 +160,7 @@ var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a
 
 func (p *pageCall) looksBusy(ctx context.Context) bool {
 	l, err := p.look(ctx)
-	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines).Added(), func(line outline.Line) bool {
+	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines, l.doc.Near).Added(), func(line outline.Line) bool {
 		return len(line.Text) < 120 && busyWords.MatchString(line.Bare())
 	})
 }
@@ -162,7 +189,7 @@ func (p *pageCall) reportAction(ctx context.Context) error {
 	case !changed && !eventful && outcome.Unconfirmed:
 		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
 	case !changed && !eventful && len(outcome.Notes) == 0 && p.batch == nil && p.afterSettling == nil:
-		p.say("[No change on the page]")
+		p.say("[No change %s]", map[bool]string{false: "on the page", true: "near the view"}[p.turn.Shown.Near])
 	}
 	return nil
 }
@@ -184,7 +211,7 @@ func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, e
 			return true, nil
 		}
 		return !outcome.Unconfirmed || outcome.Changes != shown.Changes, nil
-	case outcome.Quiet && !p.scrolled && shown.Large && shown.Changes == outcome.Changes && shown.Document == loading.Document && shown.URL == loading.URL:
+	case p.unchanged(ctx, outcome):
 		return false, nil
 	}
 	if p.scrolled {
@@ -240,7 +267,7 @@ func (p *pageCall) reportLoss(ctx context.Context, err error) error {
 		p.say("The tab cannot be read now. %v", err)
 		return nil
 	}
-	return p.showPage(ctx, outline.DefaultBudget)
+	return p.showPage(ctx)
 }
 
 // sayCurrent tells which tab calls mean now.

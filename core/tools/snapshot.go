@@ -7,6 +7,7 @@ import (
 	"pi-browser/core/axtree"
 	"pi-browser/core/dom"
 	"pi-browser/core/outline"
+	"pi-browser/core/page"
 	"pi-browser/core/wire"
 )
 
@@ -47,7 +48,11 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 		}
 		return err
 	}
-	l, root, err := p.lookAt(ctx, args.Target)
+	extent := page.Everything
+	if args.Target == "" && args.Find == "" && args.Cursor == "" && budget <= outline.DefaultBudget {
+		extent = page.AroundView
+	}
+	l, root, err := p.lookAt(ctx, args.Target, extent)
 	if err != nil {
 		return err
 	}
@@ -66,6 +71,7 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 	case args.Cursor != "":
 		text, err = pager.FromCursor(args.Cursor)
 	default:
+		pager.Excerpt = l.doc.Near
 		text = pager.FromView()
 	}
 	if err != nil {
@@ -77,10 +83,10 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 	return nil
 }
 
-// lookAt reads the whole page, and returns the target's element in it, or its root if there is no target.
-func (p *pageCall) lookAt(ctx context.Context, target string) (look, *dom.Node, error) {
+// lookAt reads the page, and returns the target's element in it, or its root if there is no target.
+func (p *pageCall) lookAt(ctx context.Context, target string, extent page.Extent) (look, *dom.Node, error) {
 	if target == "" {
-		l, err := p.look(ctx)
+		l, err := p.lookOver(ctx, extent)
 		if err != nil {
 			return l, nil, err
 		}
@@ -90,7 +96,7 @@ func (p *pageCall) lookAt(ctx context.Context, target string) (look, *dom.Node, 
 	if err != nil {
 		return look{}, nil, err
 	}
-	l, err := p.look(ctx)
+	l, err := p.lookOver(ctx, extent)
 	if err != nil {
 		return l, nil, err
 	}
@@ -107,7 +113,7 @@ func accessibilitySnapshot(ctx context.Context, p *pageCall, args struct {
 	Paging
 	OnPage
 }) error {
-	l, root, err := p.lookAt(ctx, args.Target)
+	l, root, err := p.lookAt(ctx, args.Target, page.Everything)
 	if err != nil {
 		return err
 	}

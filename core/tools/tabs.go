@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"pi-browser/core/ledger"
-	"pi-browser/core/outline"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
 )
@@ -88,7 +87,7 @@ func (c *call) introduce(ctx context.Context, id int, always bool) error {
 		err := p.open(ctx)
 		if err == nil && (always || p.unreported()) {
 			if _, err = p.Page.AwaitUsable(ctx, time.Now().Add(elementTimeout)); err == nil {
-				err = p.showPage(ctx, outline.DefaultBudget)
+				err = p.showPage(ctx)
 			}
 		}
 		if !p.shownPage {

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/target"
@@ -23,10 +25,21 @@ func (s scene) bounded(limit int) {
 
 var extremeScenarios = scenarios{
 	"a hundred thousand elements": func(s scene) {
-		s.Open(rows(25_000, `<li><a href="/#">Item #</a> <b>bold</b> <button onclick="this.after('ordered')">Order #</button>`), "Item 1")
+		s.Open(rows(25_000, `<li><a href="/#">Item #</a> <b>bold</b> <button>Order #</button>`)+
+			`<style>li { contain: layout; list-style: none }</style><script>onclick = (e) => e.target.after("ordered")</script>`, "Item 1")
 		s.bounded(10_100)
 		s.click("getByRole('button', {name: 'Order 25000'})", "ordered")
-		s.bounded(4000)
+		s.bounded(10_100)
+		s.click("getByRole('button', {name: 'Order 24999'})", `~ link "Item 24999"`)
+		s.bounded(400)
+		s.Do("snapshot", args{"find": "Item 12345"}, "Order 12345")
+		s.click("getByRole('button', {name: 'Order 24998'})", `~ link "Item 24998"`)
+		s.bounded(400)
+		s.Behind("list.children[9999].scrollIntoView()")
+		s.Do("snapshot", nil, `"Item 10000"`)
+		next := 10000 + strings.Count(s.Last.Text, `"Item `)
+		s.Do("snapshot", args{"cursor": regexp.MustCompile(`"cursor": "([^"]+)"`).FindStringSubmatch(s.Last.Text)[1]}, fmt.Sprintf(`"Item %d"`, next))
+		s.Lacks(fmt.Sprintf(`"Item %d"`, next-2))
 		s.Sees("list.lastChild.lastChild.data", `"ordered"`)
 		s.Do("extract", nil, "more characters")
 		s.bounded(20_100)

@@ -76,6 +76,10 @@ var pointerScenarios = scenarios{
 		s.Open(`<script>clicks = 0</script><button onclick="clicks++" onpointerdown="this.style.translate = '400px'">Go</button>`)
 		s.Fails(wire.NotActionable, "click", args{"target": "button"}, "came up over")
 		s.Sees("clicks", "0")
+
+		s.Open(`<script>chosen = 0</script><button onpointerdown="entry.hidden = false">Open</button><a id=entry href=# hidden onmouseup="chosen++" style="position:fixed;inset:0">Entry</a>`)
+		s.click("button", `came up over link "Entry"`)
+		s.Sees("chosen", "0")
 	},
 	"what is inert, disabled or ignores the pointer is refused": func(s scene) {
 		s.Open(logClicks + `<button id=none style="pointer-events:none">A</button><div inert><button id=inert>B</button></div>

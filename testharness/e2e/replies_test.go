@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
+	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
 
@@ -91,6 +93,23 @@ var replyScenarios = scenarios{
 		s.Open(`<button onclick="history.pushState(0, '', '/inbox'); this.textContent = 'Inbox'">Go</button>`)
 		s.click("button", "/inbox", `button "Inbox"`)
 		s.click("button")
+	},
+	"pages load as if the user had typed their address": func(s scene) {
+		s.rig.Site.HandleFunc("/whoami", func(w http.ResponseWriter, r *http.Request) {
+			site.WritePage(w, r.Header.Get("Cookie")+" from "+r.Header.Get("Referer")+".")
+		})
+		s.Open(`<script>document.cookie = "member=1; SameSite=Strict"</script>`)
+		whoami := args{"url": s.rig.Site.URL("/whoami")}
+		s.Do("new_tab", whoami, "member=1 from .")
+		s.Do("navigate", args{"url": s.elsewhere("other.test", "Elsewhere")})
+		s.Do("navigate", whoami, "member=1 from .")
+		s.Do("reload", nil, "member=1")
+		s.Do("navigate", args{"url": "data:text/html,<h1>Data</h1>"}, `heading "Data"`)
+		file := filepath.Join(s.Dir, "local.html")
+		if err := os.WriteFile(file, []byte("<h1>Local</h1>"), 0o600); err != nil {
+			s.Fatal(err)
+		}
+		s.Do("new_tab", args{"url": "file://" + file}, `heading "Local"`)
 	},
 	"navigations that fail": func(s scene) {
 		s.Fails(wire.InvalidArgument, "new_tab", args{"url": "two words"})

@@ -91,6 +91,12 @@ func sessionEnd(t *testing.T, r *rig.Rig) {
 	openTabs(t, r, []int{marked, theirs}, plain)
 	a.Fails(wire.NotOwner, "snapshot", args{"tabId": marked}, "the user's")
 	a.Fails(wire.NotOwner, "close_tab", args{"tabId": theirs}, other.Session)
+
+	old := rig.RefIn(t, a.Open("<button>Before</button>"), "Before")
+	a.Do(wire.SessionEnd, nil)
+	if rig.RefIn(t, a.Open("<button>Resumed</button>"), "Resumed") == old {
+		t.Fatal("a resumed session gave a ref again")
+	}
 }
 
 func abortDetaches(t *testing.T, r *rig.Rig) {

@@ -143,7 +143,7 @@ func (a *Agent) Ref(text string) string {
 // Sees checks, behind the product's back, that an expression in the agent's tab has this value as JSON.
 func (a *Agent) Sees(expression, want string) {
 	a.t.Helper()
-	if got := Peek[wire.RawJSON](a.t, a.rig.Browser, a.Tab.TargetID, expression); string(got) != want {
+	if got := wire.JSON(Peek[any](a.t, a.rig.Browser, a.Tab.TargetID, expression)); string(got) != want {
 		a.t.Fatalf("in the page, %s is %s, want %s", expression, got, want)
 	}
 }

@@ -188,6 +188,7 @@ export function guardPress(id) {
   const outcome = { arrived: false, stray: 0, released: 0 };
   const stop = new AbortController();
   guard = { stop, outcome };
+  let withheld = false;
   // A guard that the core forgot, because it died, must not swallow the user's own clicks.
   const expires = performance.now() + 10_000;
   /** @param {Event} event */
@@ -199,12 +200,15 @@ export function guardPress(id) {
       const missed = reach(element, hit) === "none" ? idOf(hit ?? document.documentElement) : 0;
       if (outcome.arrived) outcome.released = missed;
       else outcome.stray = missed;
+      // Lists choose whatever entry the button comes up over.
+      const actor = missed ? closestActor(hit) : null;
+      withheld = Boolean(outcome.stray || (actor && !flatContains(actor, element) && element.isConnected));
       outcome.arrived = true;
     }
     if (event.type === "click" && event.detail > 0 && element.isConnected) {
       if (reach(element, elementAt(event.clientX, event.clientY)) !== "none") outcome.released = 0;
     }
-    if (outcome.stray) {
+    if (withheld) {
       event.preventDefault();
       event.stopImmediatePropagation();
     }

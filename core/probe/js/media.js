@@ -5,7 +5,8 @@ import { shadowOf } from "./tree.js";
 
 /** @param {Element} element */
 function ownMediaUrl(element) {
-  if (element instanceof HTMLImageElement || element instanceof HTMLMediaElement) return element.currentSrc || element.src;
+  if (element instanceof HTMLImageElement || element instanceof HTMLMediaElement)
+    return element.currentSrc || element.src;
   if (element instanceof HTMLCanvasElement) return element.toDataURL();
   if (element instanceof HTMLAnchorElement) return element.href;
   if (element instanceof HTMLEmbedElement) return element.src;

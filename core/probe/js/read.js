@@ -3,7 +3,8 @@
 import { addAttributes, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.js";
 import { Flag } from "./flags.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
-import { layoutFlags, textFlags } from "./style.js";
+import { farFromView, mayMention } from "./narrow.js";
+import { layoutFlags, newPalette, textFlags } from "./style.js";
 import { allRoots, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
 import { changeCount, watchRoot } from "./watch.js";
 
@@ -45,6 +46,7 @@ class Reader {
   records = [];
   size = 0;
   cut = false;
+  skipped = false;
   /** @type {Map<Node, TreeScope>} */
   scopes = new Map();
   /** @type {Set<Element>} elements that the names of those read depend on */
@@ -52,10 +54,14 @@ class Reader {
   /** @type {Set<Element>} */
   spine = new Set();
   focused = focusedElement();
-  usualColor = document.body ? getComputedStyle(document.body).color : "";
+  palette = newPalette();
 
-  /** @param {Set<Element> | null} wanted the subtrees to read, or null for all */
-  constructor(wanted) {
+  /**
+   * @param {Set<Element> | null} wanted the subtrees to read, or null for all
+   * @param {((element: Element) => boolean) | null} isFar which of them to leave out
+   */
+  constructor(wanted, isFar) {
+    this.isFar = isFar;
     this.wanted = wanted;
     for (const element of wanted ?? []) {
       for (let e = flatParentOf(element); e && !this.spine.has(e); e = flatParentOf(e)) this.spine.add(e);
@@ -72,7 +78,9 @@ class Reader {
         levels.pop();
         if (levels.length) this.records.push(">");
       } else if (node instanceof Element) {
-        if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
+        if (level.flags & Flag.Block && this.isFar?.(node)) {
+          this.skipped = true;
+        } else if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
           levels.push(this.open(node, level));
         }
       } else if (level.whole && level.next <= level.shown && node instanceof Text) {
@@ -114,7 +122,8 @@ class Reader {
       if (!(flags & Flag.Unrendered)) {
         const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(element);
         box = `${Math.round(x)}\t${Math.round(y)}\t${Math.ceil(width)}\t${Math.ceil(height)}`;
-        if (level.children.some((child) => child instanceof Text)) flags |= textFlags(element, style, this.usualColor);
+        const hasText = level.whole && level.children.some((child) => child instanceof Text);
+        if (hasText) flags |= textFlags(element, style, this.palette);
         if (level.naming && level.whole) addStyledText(element, style, facts);
       }
     }
@@ -213,29 +222,29 @@ function hasNamingRole(facts) {
 /**
  * Reads the document. With ids or css it reads only those elements' subtrees,
  * the ancestors that lead to them, and whatever their names depend on.
- * @param {{ids?: number[], css?: string}} narrowing
+ * @param {{ids?: number[], css?: string, mentions?: string, near?: boolean}} narrowing
  */
-export function read({ ids, css }) {
+export function read({ ids, css, mentions, near }) {
   pruneIds();
   /** @type {Set<Element> | null} */
   let wanted = null;
   if (ids || css) {
     const matches = css ? allRoots().flatMap((root) => [...root.querySelectorAll(css)]) : [];
-    wanted = new Set([...matches, ...(ids ?? []).flatMap((id) => findElement(id) ?? [])]);
+    wanted = new Set([...mayMention(matches, mentions), ...(ids ?? []).flatMap((id) => findElement(id) ?? [])]);
   }
-  let reader = new Reader(wanted);
+  let reader = new Reader(wanted, near ? farFromView() : null);
   reader.walk();
   // A label can hold a control that has a label of its own, but such chains are short.
   for (let pass = 0; wanted && !reader.needed.isSubsetOf(wanted) && pass < 3; pass++) {
     wanted = wanted.union(reader.needed);
-    reader = new Reader(wanted);
+    reader = new Reader(wanted, null);
     reader.walk();
   }
-  return `${header(reader.cut)}\n${reader.records.join("\n")}`.toWellFormed();
+  return `${header(reader)}\n${reader.records.join("\n")}`.toWellFormed();
 }
 
-/** @param {boolean} cut */
-function header(cut) {
+/** @param {Reader} reader */
+function header({ cut, skipped }) {
   const scroller = document.scrollingElement ?? document.documentElement;
   const width = Math.max(scroller?.scrollWidth ?? 0, innerWidth);
   const height = Math.max(scroller?.scrollHeight ?? 0, innerHeight);
@@ -243,7 +252,16 @@ function header(cut) {
   const flow = document.body && getComputedStyle(document.body);
   const growsLeft = flow?.direction === "rtl" || flow?.writingMode === "vertical-rl";
   const left = (growsLeft ? innerWidth - width : 0) - scrollX;
-  const numbers = [innerWidth, innerHeight, left, -scrollY, width, height, changeCount(), Number(cut)];
+  const numbers = [
+    innerWidth,
+    innerHeight,
+    left,
+    -scrollY,
+    width,
+    height,
+    changeCount(),
+    Number(cut) + 2 * Number(skipped),
+  ];
   return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join(
     "\t",
   );

@@ -70,39 +70,85 @@ function overflowBelongsToViewport(element) {
 }
 
 /**
+ * What one read remembers about colours.
+ * @typedef {object} Palette
+ * @property {string} usual the page's own text colour, which need not be checked for contrast
+ * @property {Map<Element, string>} backdrops
+ */
+
+/** @returns {Palette} */
+export function newPalette() {
+  return { usual: document.body ? getComputedStyle(document.body).color : "", backdrops: new Map() };
+}
+
+/**
  * Facts about the text that lies directly in an element.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
- * @param {string} usualColor the page's own text colour, which need not be checked for contrast
+ * @param {Palette} palette
  */
-export function textFlags(element, style, usualColor) {
+export function textFlags(element, style, palette) {
   const flags = style.whiteSpaceCollapse === "collapse" ? 0 : Flag.Preformatted;
   const color = style.color;
   const illegible =
     Number.parseFloat(style.fontSize) < 2 ||
     Number.parseFloat(style.textIndent) < -500 ||
-    (color !== usualColor && element instanceof HTMLElement && blendsIn(element, color));
+    (color !== palette.usual && element instanceof HTMLElement && blendsIn(element, style, color, palette));
   return illegible ? flags | Flag.Illegible : flags;
 }
 
 /**
  * Whether text of this colour surely cannot be told from what is behind it.
  * @param {Element} element
+ * @param {CSSStyleDeclaration} style
  * @param {string} color
+ * @param {Palette} palette
  */
-function blendsIn(element, color) {
-  const clear = CLEAR_COLOR.test(color);
-  const own = getComputedStyle(element);
-  if (own.textShadow !== "none" || own.webkitTextStrokeWidth !== "0px" || own.webkitTextFillColor !== color)
-    return false;
-  let level = 0;
-  for (let e = /** @type {Element | null} */ (element); e; e = flatParentOf(e)) {
-    const style = getComputedStyle(e);
-    if (style.backgroundClip.includes("text") || ++level > 64) return false;
-    if (clear) continue;
-    // Anything may be painted between positioned or stacked layers.
-    if (style.backgroundImage !== "none" || style.position !== "static" || style.display === "grid") return false;
-    if (!CLEAR_COLOR.test(style.backgroundColor)) return style.backgroundColor === color;
+function blendsIn(element, style, color, palette) {
+  if (CLEAR_COLOR.test(color) ? isStencil(element) : backdropOf(element, style, palette, 0) !== color) return false;
+  return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px" && style.webkitTextFillColor === color;
+}
+
+/**
+ * Whether a background is painted through the element's text, as for gradient headings.
+ * @param {Element | null} element
+ */
+function isStencil(element) {
+  for (let level = 0; element && level < 8; level++, element = flatParentOf(element)) {
+    if (getComputedStyle(element).backgroundClip.includes("text")) return true;
   }
-  return clear || (color === "rgb(255, 255, 255)" && window === top && !own.colorScheme.includes("dark"));
+  return false;
+}
+
+/**
+ * The plain colour behind an element's content, or "" if that is not certain.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Palette} palette
+ * @param {number} level
+ * @returns {string}
+ */
+function backdropOf(element, style, palette, level) {
+  // Anything may be painted between positioned or stacked layers.
+  if (level > 64 || style.position !== "static" || style.backgroundImage !== "none") return "";
+  const own = style.backgroundColor;
+  if (!CLEAR_COLOR.test(own)) return own;
+  const parent = flatParentOf(element);
+  if (!parent) return window === top && !style.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";
+  let backdrop = palette.backdrops.get(parent);
+  if (backdrop === undefined) {
+    const around = getComputedStyle(parent);
+    backdrop = around.display === "grid" ? "" : backdropOf(parent, around, palette, level + 1);
+    palette.backdrops.set(parent, backdrop);
+  }
+  return backdrop;
+}
+
+/** A number that changes when styles show or hide anything. It costs a fraction of a read. */
+export function visibilityMark() {
+  let mark = 0;
+  for (const element of document.querySelectorAll("*")) {
+    mark = (Math.imul(mark, 31) + Number(element.checkVisibility(FULLY_VISIBLE))) | 0;
+  }
+  return mark;
 }

@@ -4,7 +4,7 @@ import { idOf } from "./ids.js";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 // These change what a page shows without a mutation.
-const CHANGE_EVENTS = ["input", "change", "toggle", "scroll"];
+const CHANGE_EVENTS = ["input", "change", "toggle"];
 const REVEALING =
   /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
 const RESTLESS_FOR_MS = 2500;
@@ -24,8 +24,8 @@ let timerMark = 0;
 let pageTimers = 0;
 /** @type {Set<() => void>} */
 const wakers = new Set();
-/** @type {WeakSet<Node>} */
-const watched = new WeakSet();
+/** @type {Set<Document | ShadowRoot>} */
+const watched = new Set();
 
 const observer = new MutationObserver(noteMutations);
 
@@ -50,6 +50,8 @@ function noteMutations(records) {
   for (const wake of wakers) wake();
 }
 
+const noteChange = () => changes++;
+
 /** @param {Event} event */
 function noteInvalid({ target }) {
   const field = /** @type {HTMLInputElement} */ (target);
@@ -62,7 +64,7 @@ export function watchRoot(root) {
   watched.add(root);
   observer.observe(root, OBSERVED);
   root.addEventListener("invalid", noteInvalid, { capture: true, passive: true });
-  for (const type of CHANGE_EVENTS) root.addEventListener(type, () => changes++, { capture: true, passive: true });
+  for (const type of CHANGE_EVENTS) root.addEventListener(type, noteChange, { capture: true, passive: true });
 }
 
 export function changeCount() {
@@ -113,13 +115,25 @@ export async function painted() {
   await nextFrame();
 }
 
+/** A document does not list the animations within its shadow roots. */
+function allAnimations() {
+  for (const root of watched) if (!root.isConnected) watched.delete(root);
+  return [...watched].flatMap((root) => root.getAnimations());
+}
+
+/**
+ * Whether an element holds something to read, as against a ripple or a spinner.
+ * @param {Element | null} element
+ */
+const hasContent = (element) => element && (element.textContent.trim() || element.querySelector("slot"));
+
 /** Starts attributing what happens to an action. */
 export function beginAction() {
   changeCount();
   acting = true;
   actionCount++;
   invalidFields.clear();
-  earlierAnimations = new Set(document.getAnimations());
+  earlierAnimations = new Set(allAnimations());
   countTimers();
   pageTimers = 0;
   return activity();
@@ -133,10 +147,10 @@ export function endAction() {
 /** How long until the animations that the action started have finished showing or hiding content. */
 function animationsLeft() {
   let left = 0;
-  for (const animation of document.getAnimations()) {
+  for (const animation of allAnimations()) {
     const effect = animation.effect;
     if (earlierAnimations.has(animation) || animation.playState !== "running") continue;
-    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target?.textContent?.trim()) continue;
+    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !hasContent(effect.target)) continue;
     if (!effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)))) continue;
     const rest = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
     if (Number.isFinite(rest)) left = Math.max(left, rest);

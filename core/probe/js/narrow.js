@@ -1,0 +1,62 @@
+// Leaves out of a read what cannot matter to it, on pages where reading everything takes seconds.
+
+import { elementAt } from "./aim.js";
+import { flatParentOf, shadowOf } from "./tree.js";
+
+const VAST_PAGE = 20_000;
+const MANY_CANDIDATES = 1000;
+// In viewport heights. A snapshot's budget runs out before either.
+const NEAR_ABOVE = 4;
+const NEAR_BELOW = 10;
+
+/**
+ * Returns a test for elements that lie far from the view, or null if the page is small enough to read whole.
+ * @returns {((element: Element) => boolean) | null}
+ */
+export function farFromView() {
+  if (document.getElementsByTagName("*").length < VAST_PAGE) return null;
+  // What is fixed in front, or announces results, counts wherever its ancestors lie.
+  const kept = [
+    ...document.querySelectorAll("dialog[open],[role=dialog],[role=alert],[role=status],[aria-live],output"),
+  ].slice(0, 200);
+  for (let i = 0; i < 49; i++) {
+    const hit = elementAt(innerWidth * (0.02 + 0.16 * (i % 7)), innerHeight * (0.02 + 0.16 * Math.floor(i / 7)));
+    if (hit) kept.push(hit);
+  }
+  const spine = new Set();
+  for (const element of kept) {
+    for (let e = /** @type {Element | null} */ (element); e && !spine.has(e); e = flatParentOf(e)) spine.add(e);
+  }
+  const announcers = new Set(kept);
+  const [top, bottom] = [-NEAR_ABOVE * innerHeight, (1 + NEAR_BELOW) * innerHeight];
+  return (element) => {
+    const box = Element.prototype.getBoundingClientRect.call(element);
+    if (box.height === 0 || (box.bottom > top && box.top < bottom) || spine.has(element)) return false;
+    for (let e = flatParentOf(element), level = 0; e && level < 4; e = flatParentOf(e), level++) {
+      if (announcers.has(e) && e.getBoundingClientRect().height < innerHeight) return false;
+    }
+    return true;
+  };
+}
+
+/**
+ * Of very many candidates, drops those whose name can only be their own text and lacks these letters and digits.
+ * @param {Element[]} candidates
+ * @param {string | undefined} letters
+ */
+export function mayMention(candidates, letters) {
+  if (!letters || candidates.length < MANY_CANDIDATES) return candidates;
+  const namedOtherwise =
+    "[aria-label],[aria-labelledby],[aria-owns],[title],[id],label *,:not(a,button,td,th,li,h1,h2,h3,h4,h5,h6,div,span)";
+  return candidates.filter((element) => {
+    if (element.firstElementChild || shadowOf(element) || element.matches(namedOtherwise)) return true;
+    if (
+      element.textContent
+        .toLowerCase()
+        .replace(/[^a-z0-9]/g, "")
+        .includes(letters)
+    )
+      return true;
+    return ["::before", "::after"].some((side) => !/^(none|normal)$/.test(getComputedStyle(element, side).content));
+  });
+}
