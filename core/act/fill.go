@@ -38,7 +38,7 @@ func isTextField(n *dom.Node) bool {
 	case "hidden", "checkbox", "radio", "file", "submit", "button", "reset", "image":
 		return false
 	}
-	return n.Tag == "input" || n.Tag == "textarea" || n.Is(dom.Editable) && (n.Parent == nil || !n.Parent.Is(dom.Editable))
+	return n.Tag == "input" || n.Tag == "textarea" || n.IsEditor()
 }
 
 // fieldOf returns the field that n is, labels or wraps, or nil.
@@ -160,7 +160,7 @@ func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection)
 
 // selectAll focuses a field with all of its text selected.
 func (a *Actor) selectAll(ctx context.Context, e Element) error {
-	if err := a.focus(ctx, e, probe.SelectAll); err != nil || !e.Is(dom.Editable) || !isTextField(e.Node) {
+	if err := a.focus(ctx, e, probe.SelectAll); err != nil || !e.IsEditor() {
 		return err
 	}
 	// An editor may draw only part of its document, and knows best what all of it is.
@@ -187,7 +187,14 @@ func (a *Actor) replaceText(ctx context.Context, e Element, text string) error {
 	if err != nil {
 		return unlessInterrupted(err)
 	}
-	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) error { return a.insist(ctx, e, text, before) }))
+	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) error {
+		err := a.insist(ctx, e, text, before)
+		if err == nil && e.IsEditor() && strings.Contains(text, "\n") {
+			// An editor that splits the text into paragraphs can lose track of the caret.
+			err = a.chord(ctx, map[bool]string{false: "Control+End", true: "Meta+ArrowDown"}[a.Mac])
+		}
+		return err
+	}))
 }
 
 // insist types the text key by key if the field ignored it as one edit, and fails if it ignores that too.

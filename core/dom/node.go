@@ -100,6 +100,9 @@ func (n *Node) InputType() string {
 // IsFrame reports whether n embeds another document.
 func (n *Node) IsFrame() bool { return n.Tag == "iframe" || n.Tag == "frame" }
 
+// IsEditor reports whether n is the outermost element of editable content.
+func (n *Node) IsEditor() bool { return n.Is(Editable) && (n.Parent == nil || !n.Parent.Is(Editable)) }
+
 // Ancestors yields n's parent, then its parent, up to the root of n's document.
 func (n *Node) Ancestors() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {

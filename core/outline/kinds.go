@@ -26,14 +26,10 @@ func controlKind(n *dom.Node, role string) string {
 		return "listbox"
 	case n.Tag == "summary", n.InputType() == "file":
 		return "button"
-	case n.Tag == "input", n.Tag == "textarea", isEditor(n):
+	case n.Tag == "input", n.Tag == "textarea", n.IsEditor():
 		return "textbox"
 	}
 	return ""
-}
-
-func isEditor(n *dom.Node) bool {
-	return n.Is(dom.Editable) && (n.Parent == nil || !n.Parent.Is(dom.Editable))
 }
 
 // containerKind returns the word for an element that a snapshot or locator can be scoped to, or "" if it is none.

@@ -16,10 +16,6 @@ import (
 // Navigate starts loading url, and returns once that has committed or come to nothing.
 func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) error {
 	return p.navigate(ctx, url, deadline, func(ctx context.Context) (bool, error) {
-		// An extension's debugger may not load a data URL, though its tabs API may.
-		if strings.EqualFold(url[:min(len(url), 5)], "data:") {
-			return true, p.port.Do(ctx, port.OpLoadTab, port.Params{TabID: p.TabID, URL: url})
-		}
 		result, err := cdp.Call(ctx, p.Session(), page.Navigate, page.NavigateParams{URL: url})
 		switch {
 		case port.Refused(err):
@@ -27,6 +23,8 @@ func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) err
 		case result.IsDownload:
 			_, err = p.Await(ctx, earlier(deadline, time.Second), func() bool { return p.Loading().Pending == "" })
 			return false, err
+		case result.ErrorText == "net::ERR_ABORTED" && IsData(url):
+			return false, wire.Errorf(wire.Unsupported, "The browser lets an extension load a data URL only in a new tab. Use browser_new_tab.")
 		case result.ErrorText == "net::ERR_ABORTED":
 			return false, wire.Errorf(wire.NavigationFailed, "Loading %s was aborted (net::ERR_ABORTED): the server sent no page, or another navigation took over.", quote.URL(url))
 		}
@@ -34,11 +32,8 @@ func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) err
 	})
 }
 
-// Abandon leaves a page that is stuck in a script for an empty one. Extensions may not stop
-// a script, and only a page in another process can load without the stuck one's help.
-func (p *Page) Abandon(ctx context.Context, deadline time.Time) error {
-	return p.Navigate(ctx, "data:text/html,", deadline)
-}
+// IsData reports whether url is a data URL.
+func IsData(url string) bool { return strings.EqualFold(url[:min(len(url), len("data:"))], "data:") }
 
 // ForgetHistory makes the present page the first of the tab's history.
 func (p *Page) ForgetHistory() { p.Session().Post(page.CommandResetNavigationHistory, cdp.Empty{}) }

@@ -39,6 +39,7 @@ type Probe struct {
 
 	// Closed roots that the markup shows but a search did not find, such as those within templates.
 	unreachableRoots atomic.Int64
+	documentInPage   atomic.Pointer[runtime.RemoteObjectID]
 	gone             atomic.Bool
 
 	mu      sync.Mutex

@@ -102,7 +102,11 @@ func (p *Probe) clickListeners(ctx context.Context) ([]dom.ID, error) {
 			Node cdp.BackendNodeID `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	params := domdebugger.GetEventListenersParams{ObjectID: p.document, Depth: new(int64(-1)), Pierce: new(true)}
+	document, err := p.pageDocument(ctx)
+	if err != nil {
+		return nil, classify(err)
+	}
+	params := domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)}
 	if err := p.session.Call(ctx, domdebugger.CommandGetEventListeners, params, &found); err != nil {
 		return nil, classify(err)
 	}
@@ -117,6 +121,24 @@ func (p *Probe) clickListeners(ctx context.Context) ([]dom.ID, error) {
 	}
 	nodes = slices.DeleteFunc(slices.Compact(nodes), func(n cdp.BackendNodeID) bool { return types[n] >= delegationTypes })
 	return p.Adopt(ctx, nodes[:min(len(nodes), maxListening)])
+}
+
+// pageDocument returns the document as the page's own world has it. Asked for the
+// listeners of our world's document, Chromium 156 crashes the tab at some later garbage collection.
+func (p *Probe) pageDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+	if known := p.documentInPage.Load(); known != nil {
+		return *known, nil
+	}
+	described, err := cdp.Call(ctx, p.session, cdpdom.DescribeNode, cdpdom.DescribeNodeParams{ObjectID: p.document, Depth: new(int64(0))})
+	if err != nil {
+		return "", err
+	}
+	resolved, err := cdp.Call(ctx, p.session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	if err != nil {
+		return "", err
+	}
+	p.documentInPage.Store(&resolved.Object.ObjectID)
+	return resolved.Object.ObjectID, nil
 }
 
 var objectGroups atomic.Int64

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -23,8 +24,8 @@ const (
 // BlankPrefix starts the address that a tab is opened with. The rest tells it from every other tab.
 const BlankPrefix = "about:blank#pi-"
 
-// Open opens a blank tab behind the user's, in the session's group.
-func (s Session) Open(current bool) (int, error) {
+// Open opens a tab behind the user's, in the session's group. It is blank, unless it is given an address that could not be loaded later.
+func (s Session) Open(current bool, address string) (int, error) {
 	k := s.k
 	k.arranging.Lock()
 	defer k.arranging.Unlock()
@@ -33,7 +34,7 @@ func (s Session) Open(current bool) (int, error) {
 	if err := s.mayAct(0); err != nil {
 		return 0, err
 	}
-	address := BlankPrefix + rand.Text()[:10]
+	address = cmp.Or(address, BlankPrefix+rand.Text()[:10])
 	err := k.record(func(book *ledger.Ledger) error {
 		if len(book.TabsOf(s.ID)) >= maxSessionTabs {
 			return wire.Errorf(wire.TooLarge, "The session has %d tabs, which is the limit. Close some first.", maxSessionTabs)

@@ -165,7 +165,7 @@ func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, int
 		return context.Cause(ctx)
 	}
 	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send}
-	if args.TabID, err = c.session.Open(false); err != nil {
+	if args.TabID, err = c.session.Open(false, ""); err != nil {
 		return err
 	}
 	return inner.onTab(context.WithoutCancel(ctx), args.OnPage, func(p *pageCall) (err error) {

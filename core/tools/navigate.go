@@ -112,6 +112,9 @@ func (p *pageCall) load(ctx context.Context, args Loading, url string, start fun
 	deadline := time.Now().Add(args.timeout(navigationTimeout))
 	p.args.TimeoutMs = new(int(time.Until(deadline).Milliseconds()))
 	err := p.arrive(ctx, url, deadline, start)
+	if errors.Is(err, errStuck) && !p.fresh {
+		return p.replaceStuckTab(ctx, args, url)
+	}
 	if err == nil {
 		err = p.awaitLoad(ctx, args.WaitUntil, deadline)
 	}
@@ -142,15 +145,17 @@ func (p *pageCall) load(ctx context.Context, args Loading, url string, start fun
 	return p.reportLoss(ctx, err)
 }
 
+var errStuck = wire.Errorf(wire.Timeout, "The tab is stuck in a script. Close it with browser_close_tab.")
+
 // arrive gets the navigation committed, by way of the tabs API where the debugger is of no use.
 func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, start func(context.Context, time.Time) error) error {
 	err := p.openWithin(ctx, leastToAnswer)
 	switch record := p.turn.Record(); {
 	case wire.HasCode(err, wire.Unsupported), errors.Is(err, page.ErrCrashed):
 		return p.arriveWithoutDebugger(ctx, url, deadline)
-	case errors.Is(err, page.ErrUnresponsive):
-		return p.leaveStuckPage(ctx, url, deadline)
-	case wire.HasCode(err, wire.Timeout): // another navigation is pending, and gives way to this one
+	case errors.Is(err, page.ErrUnresponsive) && !record.Claimed && errors.Is(p.Page.Ready(ctx, elementTimeout), page.ErrUnresponsive):
+		return errStuck // one that was merely busy would have answered by now
+	case wire.HasCode(err, wire.Timeout): // it is busy, or another navigation is pending and gives way to this one
 	case err != nil:
 		return err
 	case p.guessed, record.Claimed && record.Document != "" && p.unreported(): // the user has gone on to a page of their own
@@ -162,19 +167,22 @@ func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, s
 	return start(ctx, deadline)
 }
 
-func (p *pageCall) leaveStuckPage(ctx context.Context, url string, deadline time.Time) error {
-	tab, err := p.session.View(ctx, p.turn.ID)
-	if tab == nil {
+// replaceStuckTab loads url, or the same page again, in a new tab that takes the stuck one's place.
+// Extensions may not stop a script, and while it runs no page of its site can load in that tab.
+func (p *pageCall) replaceStuckTab(ctx context.Context, args Loading, url string) error {
+	old, err := p.session.View(ctx, p.turn.ID)
+	if old == nil {
 		return cmp.Or(err, page.ErrDetached)
 	}
-	// One that is merely busy answers soon, and should not lose its place in the history.
-	if err = p.Page.Ready(ctx, min(time.Until(deadline)/4, elementTimeout)); errors.Is(err, page.ErrUnresponsive) {
-		err = p.Page.Abandon(ctx, deadline)
-	}
-	if err = cmp.Or(err, p.Begin(ctx, nil)); err != nil {
+	mark := p.turn.Record().Mark
+	if err := p.turn.Close(ctx); err != nil {
 		return err
 	}
-	return p.Page.Navigate(ctx, cmp.Or(url, tab.URL), deadline)
+	p.say("Tab %d was stuck in a script, so it was closed and this one opened in its place.", old.TabID)
+	if err := p.openAt(ctx, cmp.Or(url, old.URL), args); err != nil || mark == "" {
+		return err
+	}
+	return p.session.Mark(ctx, p.tabID, mark)
 }
 
 func (p *pageCall) arriveWithoutDebugger(ctx context.Context, url string, deadline time.Time) error {

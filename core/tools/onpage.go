@@ -55,6 +55,7 @@ type pageCall struct {
 	guessed bool
 
 	shownPage bool
+	fresh     bool // the tab was opened by this call
 	scrolled  bool
 	// afterSettling says what could be known only once the page had reacted.
 	afterSettling func() error

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pi-browser/core/ledger"
+	"pi-browser/core/page"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
 )
@@ -116,10 +117,18 @@ func (c *call) openAt(ctx context.Context, address string, args Loading) error {
 	if err != nil {
 		return err
 	}
-	if args.TabID, err = c.session.Open(true); err != nil {
+	if page.IsData(url) {
+		id, err := c.session.Open(true, url)
+		if err != nil {
+			return err
+		}
+		return c.introduce(ctx, id, true)
+	}
+	if args.TabID, err = c.session.Open(true, ""); err != nil {
 		return err
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		p.fresh = true
 		err := p.loadURL(ctx, args, url)
 		if p.Actor != nil {
 			p.Page.ForgetHistory() // of the blank page that the tab was opened with

@@ -71,9 +71,10 @@ var extremeScenarios = scenarios{
 			s.Fails(wire.Timeout, "click", brief(args{"target": "button"}), "input was sent")
 			stuck = append(stuck, s.Tab.TargetID)
 		}
+		last := s.Tab.TabID
 		s.Fails(wire.Timeout, "snapshot", brief(args{}))
 		s.Do("click", args{"tabId": free, "target": "button"})
-		s.Do("reload", nil, "Hang")
+		s.Do("reload", args{"tabId": last}, "was stuck", "Hang")
 		s.Do(wire.TurnEnd, nil, "Closed 3 tabs")
 		testbrowser.Eventually(s.T, "closing", func() bool {
 			return !slices.ContainsFunc(rig.Targets(s.T, s.rig.Browser, "page"), func(i *target.Info) bool { return slices.Contains(stuck, string(i.TargetID)) })

@@ -104,7 +104,7 @@ var replyScenarios = scenarios{
 		s.Do("navigate", args{"url": s.elsewhere("other.test", "Elsewhere")})
 		s.Do("navigate", whoami, "member=1 from .")
 		s.Do("reload", nil, "member=1")
-		s.Do("navigate", args{"url": "data:text/html,<h1>Data</h1>"}, `heading "Data"`)
+		s.Do("new_tab", args{"url": "data:text/html,<h1>Data</h1>"}, `heading "Data"`)
 		file := filepath.Join(s.Dir, "local.html")
 		if err := os.WriteFile(file, []byte("<h1>Local</h1>"), 0o600); err != nil {
 			s.Fatal(err)

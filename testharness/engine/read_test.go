@@ -69,11 +69,14 @@ func TestNarrowedReadBringsWhatNamesNeed(t *testing.T) {
 	}
 }
 
-// The probe's code is optimised only after many runs, and the optimiser has crashed tabs on it.
-func TestReadSurvivesBeingOptimised(t *testing.T) {
-	url := site.New(t).Page(`<form><input name=a></form><p>text <b>bold</b><!-- note --></p><iframe></iframe>`)
-	p := testbrowser.Launch(t, chromium.Options{}).Open(t, url).Probe(t)
-	for i := range 400 {
+// Code is optimised, and garbage collected, only after many reads. Both have crashed tabs.
+func TestManyReadsLeaveTheTabAlive(t *testing.T) {
+	url := site.New(t).Page(`<form><input name=a></form><p>text <b>bold</b><!-- note --></p><iframe></iframe>
+		<script>document.forms[0].onclick = onscroll = document.onkeydown = () => {}</script>`)
+	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, url)
+	p := tab.Probe(t)
+	for i := range 300 {
+		testbrowser.Eval[int](t, tab, "Array.from({length: 10}, () => new Array(1e5).fill({})).length")
 		if doc, err := p.Read(testbrowser.Context(t), probe.Narrowing{}); err != nil || doc.Root.SeenText() != "text bold" {
 			t.Fatalf("read %d: %v", i, err)
 		}
