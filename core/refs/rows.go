@@ -33,7 +33,7 @@ func (c rowCache) pieces(row *dom.Node) []string {
 }
 
 // piecesOf returns the runs of text that say which record a row shows. What
-// can be edited, and the captions of buttons, change without the record doing so.
+// can be edited, decoration and the captions of buttons change without the record doing so.
 func piecesOf(row *dom.Node) []string {
 	var pieces []string
 	nodes := row.Subtree()
@@ -43,7 +43,7 @@ func piecesOf(row *dom.Node) []string {
 			if text := dom.Squash(n.Text); text != "" && !n.Is(dom.Unrendered) {
 				pieces = append(pieces, strings.Clone(text))
 			}
-		case n != row && (n.Is(dom.Unrendered|dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button"):
+		case n != row && (n.Is(dom.Unrendered|dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" || n.Attr("aria-hidden") == "true"):
 			i += len(n.Subtree()) - 1
 		}
 	}
