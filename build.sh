@@ -101,7 +101,7 @@ build() {
   find $staged -mindepth 1 ! -name .keep -delete
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts --outfile=$staged/worker.js
-  cp extension/manifest.json $staged/
+  cp extension/manifest.json extension/icon.png $staged/
   CGO_ENABLED=0 compile -o dist/ ./relay/cmd/pi-browser
 
   rm -rf dist/extension dist/pi
@@ -129,6 +129,7 @@ lint() {
   golangci-lint version 2>/dev/null | grep -qE 'version (v?2\.|\(devel\))' || from_conda golangci-lint golangci-lint=$lint_version ||
     GOBIN=$tools/golangci-lint/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version
   hash -r
+  export GOLANGCI_LINT_CACHE=$root/dist/.lint # a shared one reports the paths of other checkouts
   golangci-lint run --allow-parallel-runners ./...
   GOOS=wasip1 GOARCH=wasm golangci-lint run --allow-parallel-runners ./wasm
   node_modules/.bin/biome ci --error-on-warnings .

@@ -54,6 +54,7 @@ type Tab struct {
 	GroupID  int    `json:"groupId,omitzero"` // where we put it
 	Mark     Mark   `json:"mark,omitempty"`
 	Renewed  bool   `json:"renewed,omitzero"`   // marked in the running turn
+	Asked    bool   `json:"asked,omitzero"`     // the user was asked to step in during the running turn
 	Awaiting string `json:"awaiting,omitempty"` // what the user was asked to do in it
 	Document string `json:"document,omitempty"` // the latest that a reply has reported
 	Selected int    `json:"selected,omitzero"`  // the Clock when it last became current

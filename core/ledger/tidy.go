@@ -52,11 +52,16 @@ const (
 
 // fate decides what becomes of the tab, and ages its mark.
 func (t *Tab) fate(occasion Occasion, handedOff bool) fate {
+	asked := t.Asked
 	if occasion == TurnEnd || occasion == TurnAbort {
 		t.Awaiting = "" // the next turn may act on it again
 	}
+	if occasion == TurnEnd && asked {
+		t.Asked, t.Renewed = false, false
+	}
 	switch {
-	case occasion == TurnAbort, handedOff && occasion != SessionEnd:
+	// The user's visit has made it theirs, but they were asked in so that the next turn could go on there.
+	case occasion == TurnAbort, (handedOff || asked) && occasion != SessionEnd:
 		return kept
 	case t.Claimed:
 		return released

@@ -68,6 +68,14 @@ func (p *Pager) choose(line int) bool {
 	return true
 }
 
+// chooseFrom adds lines up to end while there is room, and returns the first that it did not add.
+func (p *Pager) chooseFrom(line, end int) int {
+	for line < end && p.choose(line) {
+		line++
+	}
+	return line
+}
+
 // Fits reports whether a budget holds all the lines.
 func Fits(lines []Line, budget int) bool {
 	for _, l := range lines {
@@ -90,13 +98,12 @@ func (p *Pager) FromView() string {
 	slices.SortStableFunc(runs, func(a, b [2]int) int { return (a[1] - a[0]) - (b[1] - b[0]) })
 	next, above := 0, -1
 	for _, run := range runs {
-		for next = run[0]; next < run[1] && p.choose(next); next++ {
+		next, above = p.chooseFrom(run[0], run[1]), run[0]-1
+	}
+	if p.chooseFrom(next, len(p.Lines)) == len(p.Lines) {
+		for above >= 0 && p.choose(above) {
+			above--
 		}
-		above = run[0] - 1
-	}
-	for ; next < len(p.Lines) && p.choose(next); next++ {
-	}
-	for ; next == len(p.Lines) && above >= 0 && p.choose(above); above-- {
 	}
 	return p.print(0, true)
 }
@@ -124,8 +131,7 @@ func (p *Pager) FromCursor(cursor string) (string, error) {
 }
 
 func (p *Pager) from(first int) string {
-	for i := first; i < len(p.Lines) && p.choose(i); i++ {
-	}
+	p.chooseFrom(first, len(p.Lines))
 	return p.print(first, true)
 }
 

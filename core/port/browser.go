@@ -26,6 +26,8 @@ const (
 	OpDetach      = "debugger.detach"
 	OpLoad        = "storage.get"
 	OpStore       = "storage.set"
+	OpNotify      = "notifications.show" // about a tab; it stays until it is clicked
+	OpUnnotify    = "notifications.clear"
 )
 
 // Events from a host. The frame names the tab, and its body is an EventDetail.
@@ -37,6 +39,7 @@ const (
 	TabActivated = "tab.activated"
 	TabRegrouped = "tab.regrouped"
 	TabReplaced  = "tab.replaced" // and goes on as the tab Other
+	HandedBack   = "notification.clicked"
 	Detached     = "debugger.detached"
 )
 
@@ -50,8 +53,11 @@ type EventDetail struct {
 	Reason   string `json:"reason,omitempty"`
 }
 
-// CanGroup is the capability to put tabs in groups.
-const CanGroup = "groups"
+// The capabilities of a host.
+const (
+	CanGroup  = "groups"
+	CanNotify = "notifications"
+)
 
 // Host is what a host says of itself and its browser.
 type Host struct {

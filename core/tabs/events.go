@@ -52,6 +52,11 @@ func (k *Keeper) Event(f wire.Frame) {
 			held.SawVisit()
 			k.saveSoon()
 		}
+	case port.HandedBack:
+		if k.withdrawRequest(f.Tab); held != nil {
+			held.Awaiting = ""
+			k.saveSoon()
+		}
 	case port.TabRegrouped:
 		if held != nil && !held.Claimed {
 			background(func() { k.checkGroup(f.Tab) })

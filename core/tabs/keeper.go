@@ -210,13 +210,11 @@ func (k *Keeper) Session(envelope wire.Envelope) Session {
 }
 
 // join starts the session if need be. The lock must be held.
-func (s Session) join() *ledger.Session {
-	fresh := s.k.book.Sessions[s.ID] == nil
-	joined := s.k.book.Join(s.ID, s.client)
-	if fresh {
+func (s Session) join() {
+	if s.k.book.Sessions[s.ID] == nil {
+		s.k.book.Join(s.ID, s.client)
 		s.k.restartExpiry(s.ID)
 	}
-	return joined
 }
 
 // Refs returns the session's refs.

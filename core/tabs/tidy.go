@@ -69,6 +69,9 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 	err = k.record(func(book *ledger.Ledger) error {
 		for _, id := range book.TabsOf(s.ID) {
 			held := book.Tabs[id]
+			if held.Awaiting != "" && occasion != ledger.Cleanup {
+				k.withdrawRequest(id)
+			}
 			i := slices.IndexFunc(open, func(t port.Tab) bool { return t.ID == id })
 			if i < 0 && !held.Claimed {
 				k.onRemoved(id)

@@ -17,6 +17,7 @@ export function forwardEvents(send: (frame: Frame) => void): void {
   chrome.tabs.onUpdated.addListener((tabId, change) => {
     if (change.groupId !== undefined) event("tab.regrouped", tabId);
   });
+  chrome.notifications?.onClicked.addListener((tabId) => event("notification.clicked", Number(tabId)));
   // A new tab's openerTabId names the active tab, even when a background tab opened it.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
     event("tab.opened", tabId, { other: sourceTabId }),

@@ -40,7 +40,7 @@ const absent = () => null;
 const operations: Record<string, (params: Params) => Promise<unknown>> = {
   "host.describe": async () => {
     const { brands, platform } = (navigator as unknown as { userAgentData: UserAgentData }).userAgentData;
-    const capabilities = chrome.tabGroups ? ["groups"] : [];
+    const capabilities = [chrome.tabGroups && "groups", chrome.notifications && "notifications"].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
   "tabs.list": async () => withTargetIds(await chrome.tabs.query({})),
@@ -68,6 +68,15 @@ const operations: Record<string, (params: Params) => Promise<unknown>> = {
     (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
   "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
   "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
+  "notifications.show": ({ tabId, title, value }) =>
+    chrome.notifications.create(String(tabId), {
+      type: "basic",
+      iconUrl: "icon.png",
+      title,
+      message: value,
+      requireInteraction: true,
+    }),
+  "notifications.clear": ({ tabId }) => chrome.notifications.clear(String(tabId)),
   "storage.get": async ({ key }) => (await chrome.storage.local.get(key))[key] ?? "",
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
 };

@@ -45,8 +45,11 @@ func TestTabs(t *testing.T) {
 		"unsaved changes do not hold up cleanup":  unsavedChanges,
 		"popups":                                  popups,
 		"a lost tab is never swapped for another": lostTab,
-		"own pages":                               ownPages,
-		"calls take turns per tab":                turns,
+		"names":                    names,
+		"adoption":                 adoption,
+		"handoff":                  handoff,
+		"own pages":                ownPages,
+		"calls take turns per tab": turns,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, r) })
 	}

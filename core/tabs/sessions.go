@@ -1,0 +1,178 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// Summary describes a session.
+type Summary struct {
+	ID        string `json:"sessionId"`
+	Name      string `json:"name,omitempty"`
+	Client    string `json:"client"`
+	Running   bool   `json:"running"`
+	HandedOff bool   `json:"handedOff"`
+	Tabs      []int  `json:"tabIds"`
+}
+
+// summary describes a session, which need not have started. The lock must be held.
+func (k *Keeper) summary(id string) Summary {
+	summary := Summary{ID: id, Running: k.present[id], Tabs: k.book.TabsOf(id)}
+	if s := k.book.Sessions[id]; s != nil {
+		// The command line has no process to tell by.
+		summary.Name, summary.Client, summary.HandedOff, summary.Running = s.Name, s.Client, s.HandedOff, k.present[id] || s.Client == wire.ClientCLI
+	}
+	return summary
+}
+
+// Summary describes this session.
+func (s Session) Summary() Summary {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	summary := s.k.summary(s.ID)
+	summary.Client, summary.Running = s.client, true
+	return summary
+}
+
+// Sessions describes every session in this browser.
+func (k *Keeper) Sessions() []Summary {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	var summaries []Summary
+	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
+		summaries = append(summaries, k.summary(id))
+	}
+	return summaries
+}
+
+// Rename gives the session a name, or takes it away, and makes its groups follow. Its id stays its identity.
+func (s Session) Rename(name string) error {
+	k := s.k
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	var title string
+	var held []int
+	err := k.record(func(book *ledger.Ledger) error {
+		s.join()
+		book.Sessions[s.ID].Name, held = name, book.TabsOf(s.ID)
+		_, title = k.groupOf(s.ID)
+		return nil
+	})
+	for _, id := range k.groupsFor(s.ID) {
+		_ = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title}) // it fails for a group that has gone
+	}
+	for _, id := range held {
+		if err == nil {
+			err = k.regroup(ctx, id)
+		}
+	}
+	return err
+}
+
+// regroup moves a tab to its session's group, unless the user has pulled it out of ours. The caller holds arranging.
+func (k *Keeper) regroup(ctx context.Context, id int) error {
+	tab, err := k.Port.Tab(ctx, id)
+	if tab == nil {
+		return err
+	}
+	k.mu.Lock()
+	if held := k.book.Tabs[id]; held != nil {
+		held.SawInGroup(tab.GroupID)
+	}
+	k.mu.Unlock()
+	return k.group(ctx, *tab)
+}
+
+// Adopt takes over a tab as it stands, and makes it current. It returns a warning if that took force.
+func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int, warning string, err error) {
+	k := s.k
+	tab, err := k.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID })
+	if tab == nil {
+		return 0, "", cmp.Or(err, wire.Errorf(wire.StaleTab, "No tab has the targetId %s. List them with browser_session {\"action\": \"list\"}.", quote.String(targetID, 60)))
+	}
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	err = k.record(func(book *ledger.Ledger) error {
+		held := book.Tabs[tab.ID]
+		switch {
+		case held == nil:
+			warning = "it is the user's"
+		case held.Session != s.ID && k.summary(held.Session).Running:
+			warning = "its session " + quote.String(held.Session, 80) + " is running"
+		}
+		if warning != "" && !force {
+			return wire.Errorf(wire.NotOwner, "Tab %d cannot be adopted: %s. If the user asked for it, pass \"force\": true.", tab.ID, warning)
+		}
+		if held == nil {
+			s.hold(*tab)
+		} else if held.Session != s.ID {
+			k.takeFrom(tab.ID, "another session adopted it")
+			s.join()
+			held.Session, held.Document, held.Renewed = s.ID, "", held.Mark != ""
+			book.Tabs[tab.ID] = held
+		}
+		book.Select(tab.ID)
+		return nil
+	})
+	if err != nil {
+		return 0, "", err
+	}
+	return tab.ID, warning, k.regroup(ctx, tab.ID)
+}
+
+var errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running.")
+
+// HandOff gives the user control of all the session's tabs, or takes it back.
+func (s Session) HandOff(handedOff bool) error {
+	var held []*Tab
+	err := s.k.record(func(book *ledger.Ledger) error {
+		s.join()
+		book.Sessions[s.ID].HandedOff = handedOff
+		for _, id := range book.TabsOf(s.ID) {
+			if book.Tabs[id].Awaiting = ""; handedOff {
+				held = append(held, s.k.tab(id))
+			}
+		}
+		return nil
+	})
+	for _, tab := range held {
+		tab.detach(errHandedOff)
+	}
+	return err
+}
+
+// AskUser keeps the turn's tab, shows it, and stops acting on it until the user hands it back or the turn ends.
+// It reports whether the user was told why in a notification.
+func (t *Turn) AskUser(ctx context.Context, reason string) (notified bool, err error) {
+	if !t.k.Host.Can(port.CanNotify) {
+		return false, wire.Errorf(wire.Unsupported, "This browser has no extension, and so no user to hand the tab to.")
+	}
+	err = t.Session.change(ctx, t.ID, func(_ *ledger.Ledger, held *ledger.Tab) {
+		held.Mark, held.Renewed, held.Asked, held.Awaiting = ledger.Handoff, true, true, reason
+	})
+	if err != nil {
+		return false, err
+	}
+	t.Detach()
+	if err := t.Session.Show(ctx, t.ID); err != nil {
+		return false, err
+	}
+	notice := port.Params{TabID: t.ID, Title: "Your agent needs you", Value: reason + "\nClick here to hand the tab back."}
+	return t.k.Port.Do(ctx, port.OpNotify, notice) == nil, nil
+}
+
+// withdrawRequest takes down a tab's notification, if it has one.
+func (k *Keeper) withdrawRequest(id int) {
+	if k.Host.Can(port.CanNotify) {
+		k.Port.Post(wire.Frame{Kind: wire.KindHost, Method: port.OpUnnotify, Body: wire.JSON(port.Params{TabID: id})})
+	}
+}

@@ -1,0 +1,81 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"pi-browser/core/wire"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
+)
+
+func names(t *testing.T, r *rig.Rig) {
+	a, other := r.Agent(t), r.Agent(t)
+	mine, theirs := a.Open("mine").Tab.TabID, other.Open("theirs").Tab.TabID
+	for _, c := range [][2]string{{"Taxes", "Pi · Taxes"}, {"Travel", "Pi · Travel"}, {"", "Pi"}} {
+		a.Do("session", args{"action": "name", "name": c[0]})
+		if tabs := rig.Tabs(t, r.Browser); tabs[mine].GroupTitle != c[1] || tabs[mine].GroupColor != "blue" || tabs[theirs].GroupTitle != "Pi" {
+			t.Fatalf("named %q, the tabs are %+v and %+v", c[0], tabs[mine], tabs[theirs])
+		}
+	}
+	a.Do(wire.TurnEnd, nil) // regrouping did not pass for the user's doing
+	openTabs(t, r, []int{theirs}, mine)
+}
+
+func adoption(t *testing.T, r *rig.Rig) {
+	a, owner := r.Agent(t), r.Agent(t)
+	tab := *owner.Open(`<input aria-label=Draft>`).Tab
+	owner.Do("fill", args{"target": "input", "text": "unsaved"})
+	a.Do("session", args{"action": "list"}, fmt.Sprintf("%q: 1 tab, running", owner.Session), tab.TargetID)
+	adopt := args{"action": "adopt", "targetId": tab.TargetID}
+	a.Fails(wire.NotOwner, "session", adopt, "is running")
+
+	owner.Reconnect() // a connection that has made no call is no sign of life
+	testbrowser.Eventually(t, "the owner's absence", func() bool { return a.Try("session", adopt).OK })
+	a.Has("unsaved")
+	a.Lacks("Warning")
+	owner.Fails(wire.NoTab, "snapshot", nil, "adopted")
+	owner.Do(wire.TurnEnd, nil)
+	a.Sees("document.querySelector('input').value", `"unsaved"`)
+
+	adopt["force"] = true
+	owner.Do("session", adopt, "Warning")
+	owner.Do(wire.TurnEnd, nil)
+	openTabs(t, r, nil, tab.TabID)
+}
+
+func handoff(t *testing.T, r *rig.Rig) {
+	const page = `<script>clicks = 0</script><button onclick="clicks++">Go</button>`
+	notifications := func() int {
+		return rig.Chrome[int](t, r.Browser, `Object.keys(await chrome.notifications.getAll()).length`)
+	}
+	a := r.Agent(t)
+	plain := a.Open(page).Tab.TabID
+	a.Do("session", args{"action": "handoff"})
+	a.Fails(wire.HandedOff, "click", args{"target": "button"})
+	a.Fails(wire.HandedOff, "new_tab", nil)
+	a.Fails(wire.HandedOff, "close_tab", nil)
+	if a.Do(wire.TurnEnd, nil); openTabs(t, r, []int{plain})[plain].Attached {
+		t.Fatal("the debugger stayed attached")
+	}
+	a.Do("session", args{"action": "resume"})
+	a.Do("click", args{"target": "button"})
+	a.Sees("clicks", "1")
+
+	asked := a.Open(page).Tab.TabID
+	a.Do("request_manual_handoff", args{"reason": "Sign in"})
+	if !rig.Tabs(t, r.Browser)[asked].Active || notifications() != 1 {
+		t.Fatal("the user was not shown the tab and the reason")
+	}
+	a.Fails(wire.HandedOff, "click", args{"target": "button"}, "Sign in")
+	rig.Chrome[any](t, r.Browser, `chrome.notifications.onClicked.dispatch("%d")`, asked)
+	a.Do("click", args{"target": "button"})
+	a.Do("request_manual_handoff", args{"reason": "Sign in again"})
+	a.Do(wire.TurnEnd, nil)
+	openTabs(t, r, []int{asked}, plain)
+	testbrowser.Eventually(t, "the notification's end", func() bool { return notifications() == 0 })
+	a.Do("click", args{"target": "button"})
+	a.Sees("clicks", "2")
+	a.Do(wire.TurnEnd, nil, "Released 1 tab")
+	openTabs(t, r, []int{asked})
+}
