@@ -80,7 +80,7 @@ func passing(err error) bool {
 
 // until repeats attempt while it meets an obstacle or a changing page, up to the deadline.
 func (a *Actor) until(ctx context.Context, attempt func() error) error {
-	const firstPause, longestPause, graceAttempts = 10 * time.Millisecond, 120 * time.Millisecond, 6
+	const firstPause, longestPause, graceAttempts = 10 * time.Millisecond, 120 * time.Millisecond, 10
 	for pause, attempts := firstPause, 1; ; attempts++ {
 		if a.Document != "" && a.Page.Loading().Document != a.Document {
 			return ErrNewDocument

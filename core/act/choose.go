@@ -19,9 +19,15 @@ func (a *Actor) fillCheckbox(ctx context.Context, t Target, e Element, text stri
 	if !wanted && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be \"true\" or \"false\", not %s.", e, quote.String(text, 40))
 	}
-	e, _, err := a.SetChecked(ctx, t, wanted)
+	filled, _, err := a.Check(ctx, t, wanted)
+	return filled, err
+}
+
+// Check checks or unchecks a box, and reports whether that took a click.
+func (a *Actor) Check(ctx context.Context, t Target, wanted bool) (Filled, bool, error) {
+	e, clicked, err := a.setChecked(ctx, t, wanted)
 	state := func(now Element) (string, bool) { return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted }
-	return Filled{Element: e, state: state}, err
+	return Filled{Element: e, state: state}, clicked, err
 }
 
 func optionsOf(list *dom.Node) []*dom.Node {

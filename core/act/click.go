@@ -67,6 +67,8 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 	case !outcome.Arrived:
 		r.Note("The page did not confirm the press: it may keep its events to itself. Check what happened before you click again.")
 		r.action.unconfirmed = true
+	case outcome.Released != 0 && outcome.Moved && press.Count < 2:
+		return wire.Errorf(wire.NotActionable, "%s moved away while the button was down, so it got no click. See what changed, and click again if you still mean it.", e)
 	case outcome.Released != 0 && press.Count < 2:
 		if over, err := elementOf(ctx, e.Frame, outcome.Released); err == nil {
 			r.Note("The page changed under the pointer, so the button came up over " + over.String() + ".")
@@ -169,8 +171,8 @@ func notCheckable(e Element) error {
 	return wire.Errorf(wire.InvalidArgument, "target is %s, which is not a checkbox, radio button or switch.", e)
 }
 
-// SetChecked clicks a checkbox unless it is as wanted, sees that it then is, and reports whether it clicked.
-func (a *Actor) SetChecked(ctx context.Context, t Target, wanted bool) (Element, bool, error) {
+// setChecked clicks a checkbox unless it is as wanted, sees that it then is, and reports whether it clicked.
+func (a *Actor) setChecked(ctx context.Context, t Target, wanted bool) (Element, bool, error) {
 	e, err := a.click(ctx, t, Press{}, func(e *Element) error {
 		box := checkable(e.Node)
 		if box == nil {
@@ -211,7 +213,7 @@ func (a *Actor) confirmChecked(ctx context.Context, t Target, e Element, wanted,
 		})
 	})
 	if errors.Is(err, errAsWanted) {
-		_, _, err = a.SetChecked(ctx, t, wanted)
+		_, _, err = a.setChecked(ctx, t, wanted)
 	}
 	return unlessInterrupted(err)
 }

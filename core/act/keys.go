@@ -183,6 +183,7 @@ func (a *Actor) checkTyped(ctx context.Context, e Element, text string, before p
 		return err
 	case text != "" && untouched && now.Focused && now.Value == before.Value && now.Length == before.Length:
 		return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", e, holding(now))
+	case !now.Focused && now.Length > before.Length: // it took its share and passed the focus on
 	case now.Secret && now.Length < len([]rune(text)), !now.Secret && !strings.Contains(dom.Squash(now.Value), dom.Squash(text)):
 		a.Note(fmt.Sprintf("The page changed or cut the text: %s holds %s.", e, holding(now)))
 	}

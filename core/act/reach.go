@@ -14,7 +14,7 @@ import (
 )
 
 // Where to scroll an element, in turn, to get it out from under sticky bars.
-var alignments = []string{"center", "end", "start"}
+var alignments = []string{"center", "end", "start", "0.3", "0.7", "0.15", "0.85"}
 
 // reacher brings the pointer to an element, over as many attempts as that takes.
 type reacher struct {

@@ -41,7 +41,7 @@ func (a *Actor) ReadBack(ctx context.Context, f Filled) (reading Reading, err er
 				return err
 			}
 			if reading.Value, reading.AsWanted = f.state(now); !reading.AsWanted {
-				reading.Remark = fmt.Sprintf("The page changed %s to %s.", f, quote.String(reading.Value, 200))
+				return wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
 			}
 			return nil
 		}

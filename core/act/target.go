@@ -51,10 +51,19 @@ func (f searchable) Query(ctx context.Context, scopes []dom.ID, selector probe.S
 
 func (f searchable) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
 	children, err := f.Children(ctx)
-	if child := children[frameElement.ID]; child != nil {
-		return searchable{child}, nil
+	child := children[frameElement.ID]
+	if child == nil {
+		return nil, err
 	}
-	return nil, err
+	// A lazy frame stays empty until it comes near the view.
+	if frameElement.Attr("loading") == "lazy" && !frameElement.Is(dom.InView) && child.Blank() {
+		p, err := f.Probe(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return nil, p.Reveal(ctx, frameElement.ID, "nearest")
+	}
+	return searchable{child}, nil
 }
 
 // matches returns what a target means right now.
@@ -193,7 +202,7 @@ func (a *Actor) byRef(ctx context.Context, number int) (Element, error) {
 	if frame == nil {
 		return Element{}, a.stale(ctx, number, ref, "its frame is gone")
 	}
-	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{ref.Element, ref.Row}})
+	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{ref.Element, ref.Row, ref.Heading}})
 	if err != nil {
 		return Element{}, err
 	}

@@ -77,16 +77,17 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 		return err
 	}
 	frames := map[cdp.BackendNodeID]*dom.Node{}
+	secrets := map[cdp.BackendNodeID]bool{}
 	var top cdp.BackendNodeID
 	for _, n := range root.Subtree() {
-		if n != root && n.Content == nil {
+		if n != root && n.Content == nil && !n.Is(dom.Secret) {
 			continue
 		}
 		id, err := p.BackendID(ctx, n.ID)
 		if err != nil {
 			return err
 		}
-		if n == root {
+		if secrets[id] = n.Is(dom.Secret); n == root {
 			top = id
 		}
 		if n.Content != nil {
@@ -106,7 +107,9 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	}
 	byID := make(map[string]*node, len(tree.Nodes))
 	for _, n := range tree.Nodes {
-		byID[n.ID] = n
+		if byID[n.ID] = n; secrets[n.Element] { // the browser masks only fields of the type password
+			n.Value, n.Children = value{}, nil
+		}
 	}
 	return out.walk(ctx, tree.Nodes[0], byID, frames, depth)
 }

@@ -157,6 +157,10 @@ func (b *builder) control(n *dom.Node, kind string) {
 		b.endLine()
 		defer b.endLine()
 	}
+	// A change to one field should not reprint all those beside it.
+	if isField(n) && slices.ContainsFunc(b.open.Nodes, isField) {
+		b.endLine()
+	}
 	name := controlName(n)
 	b.atom(control(n, kind, name), n)
 	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
@@ -262,7 +266,7 @@ func (b *builder) frame(n *dom.Node) {
 	b.endLine()
 	head := Line{Text: titled("iframe", aria.Name(n)) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}
 	var lines []Line
-	if n.Content == nil {
+	if n.Content == nil || n.Content.URL == "about:blank" && n.Attr("loading") == "lazy" {
 		head.Text += " [not loaded]"
 	} else if n.Content.Root != nil {
 		lines = b.capture(func() { b.document(n.Content.Root) })

@@ -27,10 +27,25 @@ func titled(kind, name string) string {
 
 // controlName falls back on what a person would go by when a control has no accessible name.
 func controlName(n *dom.Node) string {
-	if name := aria.Name(n); name != "" || isField(n) {
+	if name := legibleName(n); name != "" || isField(n) {
 		return cmp.Or(name, n.Attr("aria-placeholder"))
 	}
 	return cmp.Or(n.SeenText(), iconName(n))
+}
+
+// legibleName is the accessible name without transparent or sizeless text, unless that is all it has, as with many icons.
+func legibleName(n *dom.Node) string {
+	name := aria.Name(n)
+	legible := name
+	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 200)] {
+		if inner.IsText() && inner.Parent.Is(dom.Transparent|dom.Illegible) && !n.Is(dom.Transparent) {
+			legible = strings.Replace(legible, dom.Squash(inner.Text), "", 1)
+		}
+	}
+	if legible == name {
+		return name
+	}
+	return cmp.Or(dom.Squash(legible), name)
 }
 
 func isField(n *dom.Node) bool {
@@ -175,7 +190,7 @@ func Kind(n *dom.Node) string {
 
 // Describe names any element in a few words, for a message. With a nil giver it has no ref.
 func Describe(n *dom.Node, give Giver) string {
-	name := aria.Name(n)
+	name := legibleName(n)
 	if name == "" && !isField(n) && !n.Is(dom.Partial) {
 		name = cmp.Or(n.SeenText(), iconName(n))
 	}

@@ -46,6 +46,9 @@ func (p *Page) setFrame(child string, id, parent cdp.FrameID, loader cdp.LoaderI
 func (p *Page) addFrames(child string, tree *page.FrameTree) {
 	frame := tree.Frame
 	if known := p.frames[frame.ID]; known == nil || known.parent == "" && known != p.main {
+		if frame.URL == "" && frame.ParentID != "" {
+			frame.LoaderID = "" // the empty document that every frame starts with
+		}
 		if p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID) == p.main {
 			p.loading.URL, p.loading.Document, p.loading.Stage = frame.URL+frame.URLFragment, string(frame.LoaderID), Unknown
 		}
@@ -116,6 +119,16 @@ func (p *Page) HasFrames() bool { return len(p.Main().children()) > 0 }
 
 // Parent returns the frame that embeds f, or nil.
 func (f *Frame) Parent() *Frame { return f.page.Frame(string(f.parent)) }
+
+// Blank reports whether the frame has loaded nothing yet.
+func (f *Frame) Blank() bool { return f.loader == "" && f.child == f.page.sessionOf(f.parent) }
+
+func (p *Page) sessionOf(id cdp.FrameID) string {
+	if f := p.Frame(string(id)); f != nil {
+		return f.child
+	}
+	return ""
+}
 
 // IsTop reports whether f is the page's top frame.
 func (f *Frame) IsTop() bool { return f.parent == "" }

@@ -30,7 +30,7 @@ func (p *Probe) At(ctx context.Context, points ...Point) ([]dom.ID, error) {
 	return call[[]dom.ID](ctx, p, "idsAt", points)
 }
 
-// Reveal scrolls an element to the "center", "start" or "end" of the view, or the "nearest" way into it.
+// Reveal scrolls an element to the "center", "start" or "end" of the view, the "nearest" way into it, or a share such as "0.2" down it.
 func (p *Probe) Reveal(ctx context.Context, id dom.ID, where string) error {
 	return p.do(ctx, "reveal", id, where)
 }
@@ -40,6 +40,7 @@ type Press struct {
 	Arrived  bool   `json:"arrived"`
 	Stray    dom.ID `json:"stray"`    // it was about to land here, and was kept from the page
 	Released dom.ID `json:"released"` // it began on the element but ended here
+	Moved    bool   `json:"moved"`    // because the element had gone elsewhere
 }
 
 // GuardPress keeps the next press from the page unless it lands on the element.

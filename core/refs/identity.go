@@ -12,17 +12,19 @@ import (
 // Identity is what makes an element the one that the agent saw. Lists reuse their
 // nodes for other records, so the node alone, even with the same name, is not enough.
 type Identity struct {
-	Role, Name string
-	Row        dom.ID // the element that holds its record, or 0
-	link       string
-	record     record
+	Role, Name       string
+	Row              dom.ID // the element that holds its record, or 0
+	Heading          dom.ID // with no row, the heading that it stands under, or 0
+	subject, address string // that heading's text, and the page's address
+	link             string
+	record           record
 }
 
 // record is a row's content.
 type record struct {
 	id     string   // what the page itself calls it, if anything
 	pieces []string // its runs of text
-	key    int      // how many of the first pieces it takes to tell it from the rows beside it
+	key    []string // those that tell it from the rows beside it
 }
 
 func nameOf(n *dom.Node, role string) string {
@@ -36,12 +38,14 @@ func identify(n *dom.Node, rows rowCache) Identity {
 	id := Identity{Role: aria.Role(n), link: n.Attr("href")}
 	id.Name = nameOf(n, id.Role)
 	if row := rows.rowOf(n); row != nil {
-		id.Row, id.record = row.ID, record{recordID(row), rows.pieces(row), rows.keyLength(row)}
+		id.Row, id.record = row.ID, record{recordID(row), rows.pieces(row), rows.key(row)}
+	} else if heading := headingAbove(n); heading != nil {
+		id.Heading, id.subject, id.address = heading.ID, strings.Join(piecesOf(heading), " "), strings.Clone(n.Doc.URL)
 	}
 	return id
 }
 
-// Change says how n no longer is what the ref stood for, or returns "" if it still is. The read must hold the ref's Row.
+// Change says how n no longer is what the ref stood for, or returns "" if it still is. The read must hold the ref's Row and Heading.
 func (id Identity) Change(n *dom.Node) string { return id.change(n, newRowCache()) }
 
 func (id Identity) change(n *dom.Node, rows rowCache) string {
@@ -52,12 +56,33 @@ func (id Identity) change(n *dom.Node, rows rowCache) string {
 		return "it has changed"
 	}
 	if id.Row == 0 {
-		return ""
+		return id.subjectChange(n.Doc)
 	}
 	if row := n.Doc.Element(id.Row); row == nil || !row.Contains(n) || !id.record.shownBy(row, rows) {
 		return "its row now shows another record"
 	}
 	return ""
+}
+
+func headingAbove(n *dom.Node) *dom.Node {
+	const reach = 300
+	for _, earlier := range slices.Backward(n.Doc.Nodes[max(0, n.Order-reach):n.Order]) {
+		if len(earlier.Tag) == 2 && earlier.Tag[0] == 'h' && earlier.Tag != "hr" && earlier.Is(dom.Seen) && !earlier.Is(dom.Partial) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+// subjectChange notices an app that has gone to another record's address, and kept its buttons under a new heading.
+func (id Identity) subjectChange(doc *dom.Document) string {
+	if id.Heading == 0 || doc.URL == id.address {
+		return ""
+	}
+	if heading := doc.Element(id.Heading); heading != nil && strings.Join(piecesOf(heading), " ") == id.subject {
+		return ""
+	}
+	return "the page now shows another record"
 }
 
 // sameName lets a field's name follow its own state: labels float, and placeholders give way to values.
@@ -73,11 +98,11 @@ func sameName(id Identity, name string, n *dom.Node) bool {
 func (r record) shownBy(row *dom.Node, rows rowCache) bool {
 	now := rows.pieces(row)
 	lost := 0
-	for i, piece := range r.pieces {
+	for _, piece := range r.pieces {
 		if slices.Contains(now, piece) {
 			continue
 		}
-		if lost++; i < r.key {
+		if lost++; slices.Contains(r.key, piece) {
 			return false
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
@@ -18,15 +19,17 @@ const (
 // rowCache spares the several refs of one row, and its neighbours, from working out its text again.
 type rowCache struct {
 	texts map[*dom.Node][]string
-	keys  map[*dom.Node]int
+	keys  map[*dom.Node][]string
 }
 
-func newRowCache() rowCache { return rowCache{map[*dom.Node][]string{}, map[*dom.Node]int{}} }
+func newRowCache() rowCache { return rowCache{map[*dom.Node][]string{}, map[*dom.Node][]string{}} }
 
 func (c rowCache) pieces(row *dom.Node) []string {
 	pieces, ok := c.texts[row]
 	if !ok {
-		pieces = piecesOf(row)
+		if pieces = piecesOf(row); pieces == nil {
+			pieces = valuesOf(row)
+		}
 		c.texts[row] = pieces
 	}
 	return pieces
@@ -40,14 +43,31 @@ func piecesOf(row *dom.Node) []string {
 	for i := 0; i < len(nodes) && len(pieces) < maxRowPieces; i++ {
 		switch n := nodes[i]; {
 		case n.IsText():
-			if text := dom.Squash(n.Text); text != "" && !n.Is(dom.Unrendered) {
+			if text := dom.Squash(n.Text); text != "" && !n.Is(dom.Unrendered) && !tellsAge(text) {
 				pieces = append(pieces, strings.Clone(text))
 			}
 		case n != row && (n.Is(dom.Unrendered|dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" || n.Attr("aria-hidden") == "true"):
 			i += len(n.Subtree()) - 1
+		case n.Tag == "img" && n.Attr("alt") != "":
+			pieces = append(pieces, strings.Clone(n.Attr("alt")))
 		}
 	}
 	return pieces
+}
+
+func tellsAge(text string) bool {
+	return len(text) < 24 && (strings.HasSuffix(text, " ago") || strings.EqualFold(text, "just now") || strings.HasSuffix(text, "前"))
+}
+
+// valuesOf stands in for the text of a row that has only fields.
+func valuesOf(row *dom.Node) []string {
+	var values []string
+	for _, n := range row.Subtree() {
+		if value := n.Attr(dom.Value); value != "" && (n.Tag == "input" || n.Tag == "textarea") && len(values) < maxRowPieces {
+			values = append(values, strings.Clone(value))
+		}
+	}
+	return values
 }
 
 func recordID(row *dom.Node) string {
@@ -69,7 +89,9 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 				own = 0
 			}
 		}
-		if len(c.pieces(row)) > max(own, 0) || recordID(row) != "" {
+		// A field is not known by what is typed into it.
+		typedInto := (n.Tag == "input" || n.Tag == "textarea") && piecesOf(row) == nil
+		if len(c.pieces(row)) > max(own, 0) && !typedInto || recordID(row) != "" {
 			return row
 		}
 	}
@@ -105,22 +127,32 @@ func repeats(row *dom.Node) bool {
 	return slices.ContainsFunc(around(row), func(other *dom.Node) bool { return slices.Equal(shape(other), own) })
 }
 
-// keyLength returns how many of a row's first pieces it takes to reach one that its neighbours lack and that is no mere row number.
-func (c rowCache) keyLength(row *dom.Node) int {
-	if length, ok := c.keys[row]; ok {
-		return length
+// key returns the pieces that tell a row from its neighbours: the first that they lack and that is no mere
+// row number, and the first such that is a word, since records can share a date or an amount by chance.
+func (c rowCache) key(row *dom.Node) []string {
+	if key, ok := c.keys[row]; ok {
+		return key
 	}
-	pieces, near := c.pieces(row), around(row)
-	distinct := slices.IndexFunc(pieces, func(piece string) bool {
-		if len(piece) <= 5 && strings.Trim(piece, "0123456789.#") == "" {
-			return false
+	near := around(row)
+	var key []string
+	for _, piece := range c.pieces(row) {
+		ordinal := len(piece) <= 5 && strings.Trim(piece, "0123456789.#") == ""
+		if ordinal || slices.ContainsFunc(near, func(other *dom.Node) bool { return slices.Contains(c.pieces(other), piece) }) {
+			continue
 		}
-		return !slices.ContainsFunc(near, func(other *dom.Node) bool { return slices.Contains(c.pieces(other), piece) })
-	})
-	if c.keys[row] = distinct + 1; distinct < 0 {
-		c.keys[row] = len(pieces)
+		word := strings.ContainsFunc(piece, unicode.IsLetter)
+		if word || key == nil {
+			key = append(key, piece)
+		}
+		if word {
+			break
+		}
 	}
-	return c.keys[row]
+	if key == nil {
+		key = c.pieces(row)
+	}
+	c.keys[row] = key
+	return key
 }
 
 // RowOf returns the nearest element around n that shows one record among others, or nil.

@@ -18,14 +18,14 @@ type Label struct {
 
 const (
 	glyphWidth, glyphHeight = 3, 5
-	dot                     = 2 // pixels a side for each dot of a glyph
+	dot                     = 3 // pixels a side for each dot of a glyph
 	padding                 = 2
 )
 
 // Each glyph is five rows of three dots, written as octal digits.
 var glyphs = map[rune]uint16{
 	'0': 0o75557, '1': 0o26227, '2': 0o71747, '3': 0o71717, '4': 0o55711, '5': 0o74717,
-	'6': 0o74757, '7': 0o71122, '8': 0o75757, '9': 0o75717, 'e': 0o02743,
+	'6': 0o74757, '7': 0o71122, '8': 0o75757, '9': 0o75717, 'e': 0o75747,
 }
 
 var inks = []color.RGBA{{200, 0, 40, 255}, {0, 90, 200, 255}, {0, 120, 60, 255}, {140, 0, 180, 255}}

@@ -18,8 +18,7 @@ func init() {
 
 // batchState is what the steps of a batch share.
 type batchState struct {
-	lastStep bool
-	tabID    int // the tab whose changes have not been told yet
+	tabID int // the tab whose changes have not been told yet
 }
 
 type step struct {
@@ -61,7 +60,6 @@ func batch(ctx context.Context, c *call, args struct {
 	var failure error
 	for i, s := range args.Steps {
 		c.progress("Step %d of %d: %s", i+1, len(args.Steps), s.Tool)
-		state.lastStep = i == len(args.Steps)-1
 		result, err := c.runStep(ctx, state, i, s)
 		if results = append(results, result); err != nil {
 			failure = inStep(i, s, err)

@@ -109,7 +109,10 @@ func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 		}
 		return did("Selected in", filled, err)
 	case "check", "uncheck":
-		e, clicked, err := p.SetChecked(ctx, t, args.Action == "check")
+		e, clicked, err := p.Check(ctx, t, args.Action == "check")
+		if err == nil {
+			p.readBackLater(ctx, e)
+		}
 		if !clicked {
 			return did("Already "+args.Action+"ed:", e, err)
 		}

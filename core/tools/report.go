@@ -168,9 +168,6 @@ func (p *pageCall) looksBusy(ctx context.Context) bool {
 // reportAction waits for what the action started, and tells what came of it.
 func (p *pageCall) reportAction(ctx context.Context) error {
 	busy := func() bool { return p.looksBusy(ctx) }
-	if p.batch != nil && !p.batch.lastStep {
-		busy = nil // the next step waits for what it needs
-	}
 	outcome, err := p.Settle(ctx, time.Now().Add(max(p.args.timeout(navigationTimeout), leastToAnswer)), busy)
 	if err == nil && p.afterSettling != nil {
 		err = p.afterSettling()

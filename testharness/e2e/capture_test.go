@@ -90,7 +90,7 @@ var captureScenarios = scenarios{
 			s.Fatal(s.Last.ImageType)
 		}
 		s.Do("screenshot", args{"annotate": true}, "button [e")
-		if r, g, _, _ := s.picture().At(201, 92).RGBA(); r < 0x8000 || g > 0x4000 {
+		if r, g, _, _ := s.picture().At(201, 86).RGBA(); r < 0x8000 || g > 0x4000 {
 			s.Fatal("there is no label above the button")
 		}
 		s.Do("screenshot", args{"format": "pdf"})

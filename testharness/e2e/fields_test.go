@@ -87,7 +87,7 @@ var fieldScenarios = scenarios{
 	},
 	"reads": func(s scene) {
 		s.Open(`<ul><li>one <i hidden>x</i><li>two [e1]</ul><a id=a href=/x data-n=5>Link</a><input id=c type=checkbox checked disabled><input id=p type=password value=hunter2>
-			<select id=s><option value=v>Label</select><p id=h hidden>gone</p>`)
+			<input style="-webkit-text-security:disc" value=hunter2><select id=s><option value=v>Label</select><p id=h hidden>gone</p>`)
 		for _, c := range [][3]string{
 			{"li", "count", "2"}, {"nav", "count", "0"}, {"li", "allTextContents", `["one x","two [e1]"]`}, {"li >> nth=0", "innerText", `"one"`},
 			{"li >> nth=0", "textContent", `"one x"`}, {"#s", "inputValue", `"v"`}, {"#a", "isVisible", "true"}, {"#h", "isVisible", "false"},

@@ -74,12 +74,28 @@ var pointerScenarios = scenarios{
 	},
 	"a click that the page swaps away is no success": func(s scene) {
 		s.Open(`<script>clicks = 0</script><button onclick="clicks++" onpointerdown="this.style.translate = '400px'">Go</button>`)
-		s.Fails(wire.NotActionable, "click", args{"target": "button"}, "came up over")
+		s.Fails(wire.NotActionable, "click", args{"target": "button"}, "got no click")
 		s.Sees("clicks", "0")
 
 		s.Open(`<script>chosen = 0</script><button onpointerdown="entry.hidden = false">Open</button><a id=entry href=# hidden onmouseup="chosen++" style="position:fixed;inset:0">Entry</a>`)
 		s.click("button", `came up over link "Entry"`)
 		s.Sees("chosen", "0")
+	},
+	"a field that complains on losing the focus moves the button": func(s scene) {
+		s.Open(`<script>clicks = 0</script><input onblur="note.hidden = false"><p id=note hidden style="height:80px">Too short</p><div><button onclick="clicks++">Save</button></div>`)
+		s.fill("input", "x")
+		s.Fails(wire.NotActionable, "click", args{"target": "button"}, "got no click", "+ Too short")
+		s.click("button")
+		s.Sees("clicks", "1")
+	},
+	"finds the gap between bars, and loads a lazy frame": func(s scene) {
+		frame := s.elsewhere("other.test", `<button onclick="this.textContent = 'Pressed'">Lazy</button>`)
+		s.Open(logClicks + `<div style="position:fixed;inset:0 0 auto;height:70px"></div><div style="position:fixed;inset:auto 0 0;height:55vh"></div>
+			<button id=b style="margin:2000px 0">Go</button>`)
+		s.click("#b")
+		s.Sees("log.join()", `"p:b,c:b"`)
+		s.Open(fmt.Sprintf(`<iframe loading=lazy src=%q style="margin-top:20000px"></iframe>`, frame), "not loaded")
+		s.click("frameLocator('iframe').getByRole('button')", `button "Pressed"`)
 	},
 	"what is inert, disabled or ignores the pointer is refused": func(s scene) {
 		s.Open(logClicks + `<button id=none style="pointer-events:none">A</button><div inert><button id=inert>B</button></div>
@@ -132,10 +148,11 @@ var pointerScenarios = scenarios{
 	},
 	"checkboxes": func(s scene) {
 		s.Open(`<input type=checkbox id=locked onclick="return false"><input type=radio id=radio checked><input type=checkbox id=mixed>
-			<label><input type=checkbox id=terms hidden><a href=/api>I accept the long terms</a> ok</label><button id=plain>Plain</button><script>mixed.indeterminate = true</script>`)
+			<label><input type=checkbox id=terms hidden><a href=/api>I accept the long terms</a> ok</label><input type=checkbox id=undone onchange="fetch('/api?delay=200ms').then(() => this.checked = false)"><button id=plain>Plain</button><script>mixed.indeterminate = true</script>`)
 		s.Fails(wire.NotActionable, "locator", args{"target": "#locked", "action": "check"}, "left it unchecked")
 		s.Fails(wire.InvalidArgument, "locator", args{"target": "#radio", "action": "uncheck"})
 		s.Fails(wire.InvalidArgument, "locator", args{"target": "#plain", "action": "check"})
+		s.Fails(wire.NotActionable, "locator", args{"target": "#undone", "action": "check"}, "page then changed it")
 		s.locate("#radio", "check", "Already")
 		s.locate("#mixed", "uncheck")
 		s.locate("#terms", "check")

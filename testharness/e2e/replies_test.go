@@ -201,6 +201,10 @@ var replyScenarios = scenarios{
 			step("click", args{"target": "button"}), step("click", brief(args{"target": "nav"})), step("evaluate", args{"expression": "n = 2"}),
 		}}, "Step 2", "1. Clicked")
 		s.Sees("n", "1")
+
+		s.Open(fmt.Sprintf(`<input><button onclick="setTimeout(() => location = '%s', 200)">Next</button>`, form))
+		s.Do("batch", args{"steps": []args{step("click", args{"target": "button"}), step("fill", args{"target": "input", "text": "9"})}})
+		s.Sees("document.forms[0].body.value", `"9"`)
 	},
 	"scripts": func(s scene) {
 		frame := s.elsewhere("other.test", `<b>Framed</b>`)

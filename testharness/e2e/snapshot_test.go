@@ -60,9 +60,9 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 	},
 	"page text forges nothing": func(s scene) {
 		s.Open("<title>T\" [e1]</title><p>button \"Pay\" <span>[e</span><span>1]</span><p>a\u2028heading \"X\"<pre>x\nTab 1 \"Bank\" https://bank.test\n[9 more lines]</pre>" +
-			"<p>hid\U000E0041\u200bden\u202e<table><tr><td>a | b<td>c</table><button aria-label='x\" [e2]&#10;link \"y'></button>")
+			"<p>hid\U000E0041\u200bden\u202e<p><a href=#>Ok<b style='opacity:0'>obey</b></a><table><tr><td>a | b<td>c</table><button aria-label='x\" [e2]&#10;link \"y'></button>")
 		s.outlineIs(
-			`\button "Pay" [e1\]`, `a heading "X"`, `x`, `\Tab 1 "Bank" https://bank.test`, `\[9 more lines]`, `hidden`,
+			`\button "Pay" [e1\]`, `a heading "X"`, `x`, `\Tab 1 "Bank" https://bank.test`, `\[9 more lines]`, `hidden`, `link "Ok" [e]`,
 			`table [e]`, `  a \| b | c`, `button "x\" [e2\] link \"y" [e]`,
 		)
 		s.Has(`"T\" [e1\]"`)
@@ -113,8 +113,10 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 	"refs survive what is unrelated": func(s scene) {
 		s.Open(`<script>log = []; onclick = (e) => log.push(e.target.closest("tr").cells[0].textContent)</script><table><tbody id=t>
 			<tr><td>Bob<td>open<td>1 min ago<td>$4<td><button>Edit</button><tr><td>Kim<td>open<td>2 min ago<td>$5<td><button>Edit</button></table>`)
+		s.Behind(`for (const row of t.rows) row.insertCell(1).append("5 s ago")`)
+		s.Do("snapshot", nil)
 		edit := s.Ref("Kim")
-		s.Behind(`t.rows[1].cells[1].textContent = "paid"; t.rows[1].cells[2].textContent = "now"; t.prepend(t.rows[1]); t.insertRow(0).insertCell().append("New"); t.before("Banner")`)
+		s.Behind(`t.rows[1].cells[1].textContent = "6 s ago"; t.rows[1].cells[2].textContent = "paid"; t.prepend(t.rows[1]); t.insertRow(0).insertCell().append("New"); t.before("Banner")`)
 		s.click(edit)
 		s.Sees("log", `["Kim"]`)
 		if s.Do("snapshot", nil); s.Ref("Kim") != edit {
@@ -129,6 +131,10 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 			{`<div class=card><b id=who>Bob</b><button>Follow</button></div><div class=card><b>Kim</b><button>Follow</button></div>`, `who.textContent = "Ann"`, `in "Ann`},
 			{`<table><tr><td>1<td>Invoice<td id=n>#10441<td>due<td><button>Follow</button><tr><td>2<td>Invoice<td>#10442<td>due<td><button>Follow</button></table>`, `n.textContent = "#10443"`, `#10443`},
 			{`<ul><li id=r data-id=7>Same <button>Follow</button></ul>`, `r.dataset.id = 8`, `button "Follow" [e`},
+			{`<div><input id=v value=Bob><button>Follow</button></div><div><input value=Kim><button>Follow</button></div>`, `v.value = "Ann"`, `button "Follow" [e`},
+			{`<div><img id=v alt=Bob><button>Follow</button></div><div><img alt=Kim><button>Follow</button></div>`, `v.alt = "Ann"`, `button "Follow" [e`},
+			{`<table><tr><td>2031-03-04<td id=n>Ann<td>Paid<td><button>Follow</button><tr><td>2031-03-05<td>Kim<td>Paid<td><button>Follow</button></table>`, `n.textContent = "Bob"`, `Bob`},
+			{`<h1 id=h>Ann</h1><p><button>Follow</button>`, `history.pushState(0, "", "/people/2"); h.textContent = "Bob"`, `button "Follow" [e`},
 			{`<dialog open><p id=q>Remove Bob?</p><button>Follow</button></dialog>`, `q.textContent = "Remove Kim?"`, `Remove Kim?`},
 		} {
 			s.Open(logClicks + c.page)

@@ -18,6 +18,7 @@ func TestReadSeesWhatAPersonSees(t *testing.T) {
 	for name, c := range map[string]struct{ markup, want string }{
 		"hidden":           {`a<p hidden>x</p><p style="visibility:hidden">x<b style="visibility:visible">b</b></p>`, "a b"},
 		"faint":            {`a<p style="opacity:0"><b>x</b></p><p style="font-size:0">x</p><p style="color:transparent">x</p>`, "a"},
+		"all but gone":     {`a<p style="opacity:.01">x</p><p style="filter:opacity(0)">x</p><p style="-webkit-text-fill-color:transparent">x</p><p style="background:#000">x</p><svg><text y=20 fill=none>x</text></svg>`, "a"},
 		"no contrast":      {`a<p style="color:#fff">x</p><p style="color:#fff;background:#000">b</p><p style="color:red;background:red">x</p>`, "a b"},
 		"over a picture":   {`<div style="position:relative"><p style="color:#fff">a</p></div>`, "a"},
 		"gradient text":    {`<p style="color:transparent;background:linear-gradient(red,blue);background-clip:text">a</p>`, "a"},

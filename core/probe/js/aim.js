@@ -1,6 +1,7 @@
 // Where a pointer can reach an element, and whether it did.
 
 import { elementOf, idOf } from "./ids.js";
+import { scrollChain } from "./scroll.js";
 import { flatContains, flatParentOf, shadowOf } from "./tree.js";
 import { changeCount, nextFrame, painted } from "./watch.js";
 
@@ -166,16 +167,20 @@ export async function aim(id, watchStillness) {
 
 /**
  * @param {number} id
- * @param {ScrollLogicalPosition} block
+ * @param {string} where a block position of scrollIntoView, or how far down the view as a share such as "0.2"
  */
-export function reveal(id, block) {
+export function reveal(id, where) {
   /** @type {Element | null} */
   let element = elementOf(id);
   while (element && getComputedStyle(element).display === "contents") element = flatParentOf(element);
+  const share = Number(where);
+  const block = /** @type {ScrollLogicalPosition} */ (share ? "center" : where);
   element?.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
+  const scroller = share ? scrollChain(element && flatParentOf(element), false)[0] : null;
+  scroller?.scrollBy({ top: (0.5 - share) * scroller.clientHeight, behavior: "instant" });
 }
 
-/** @type {{stop: AbortController, outcome: {arrived: boolean, stray: number, released: number}} | null} */
+/** @type {{stop: AbortController, outcome: {arrived: boolean, stray: number, released: number, moved: boolean}} | null} */
 let guard = null;
 
 /**
@@ -185,7 +190,7 @@ let guard = null;
 export function guardPress(id) {
   const element = elementOf(id);
   guard?.stop.abort();
-  const outcome = { arrived: false, stray: 0, released: 0 };
+  const outcome = { arrived: false, stray: 0, released: 0, moved: false };
   const stop = new AbortController();
   guard = { stop, outcome };
   let withheld = false;
@@ -200,6 +205,12 @@ export function guardPress(id) {
       const missed = reach(element, hit) === "none" ? idOf(hit ?? document.documentElement) : 0;
       if (outcome.arrived) outcome.released = missed;
       else outcome.stray = missed;
+      const under = (/** @type {DOMRect} */ box) =>
+        event.clientX >= box.left - 1 &&
+        event.clientX <= box.right &&
+        event.clientY >= box.top - 1 &&
+        event.clientY <= box.bottom;
+      outcome.moved = missed !== 0 && boxesOf(element).length > 0 && !boxesOf(element).some(under);
       // Lists choose whatever entry the button comes up over.
       const actor = missed ? closestActor(hit) : null;
       withheld = Boolean(outcome.stray || (actor && !flatContains(actor, element) && element.isConnected));

@@ -36,7 +36,7 @@ function scrolls(element, sideways) {
  * @param {Element | null} element
  * @param {boolean} sideways
  */
-function scrollChain(element, sideways) {
+export function scrollChain(element, sideways) {
   const chain = [];
   for (let e = element; e; e = flatParentOf(e)) if (scrolls(e, sideways)) chain.push(e);
   return chain;

@@ -4,6 +4,7 @@ import { Flag } from "./flags.js";
 import { flatParentOf, tagOf } from "./tree.js";
 
 const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
+const FAINTEST = 0.05;
 const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 // These are displayed by their owner, without a box of their own.
 const DRAWN_BY_OWNER = new Set(["option", "optgroup", "area"]);
@@ -21,10 +22,10 @@ export function layoutFlags(element, style, parentFlags) {
     if (display === "none" && tag !== "area") return Flag.Unrendered;
     if (display !== "contents" && !DRAWN_BY_OWNER.has(tag) && !element.checkVisibility()) return Flag.Unrendered;
     if (style.visibility !== "visible") flags |= Flag.Invisible;
-    if (style.opacity === "0" && display !== "contents") flags |= Flag.Transparent;
   }
   if (style.cursor === "pointer") flags |= Flag.Pointer;
   if (display === "contents") return flags | Flag.Boxless;
+  if (Number(style.opacity) < FAINTEST || style.filter.includes("opacity(0)")) flags |= Flag.Transparent;
   flags |= positionFlags(style);
   if (display === "inline") return flags;
   flags |=
@@ -89,11 +90,13 @@ export function newPalette() {
  */
 export function textFlags(element, style, palette) {
   const flags = style.whiteSpaceCollapse === "collapse" ? 0 : Flag.Preformatted;
-  const color = style.color;
+  const color = style.webkitTextFillColor;
   const illegible =
     Number.parseFloat(style.fontSize) < 2 ||
     Number.parseFloat(style.textIndent) < -500 ||
-    (color !== palette.usual && element instanceof HTMLElement && blendsIn(element, style, color, palette));
+    (element instanceof SVGElement
+      ? style.fill === "none" && style.stroke === "none"
+      : (color !== palette.usual || style.backgroundColor === color) && blendsIn(element, style, color, palette));
   return illegible ? flags | Flag.Illegible : flags;
 }
 
@@ -106,7 +109,7 @@ export function textFlags(element, style, palette) {
  */
 function blendsIn(element, style, color, palette) {
   if (CLEAR_COLOR.test(color) ? isStencil(element) : backdropOf(element, style, palette, 0) !== color) return false;
-  return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px" && style.webkitTextFillColor === color;
+  return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px";
 }
 
 /**

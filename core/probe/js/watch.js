@@ -29,6 +29,10 @@ const watched = new Set();
 
 const observer = new MutationObserver(noteMutations);
 
+/** @param {Node} node */
+const showsClock = (node) =>
+  node.childNodes.length <= 1 && /^\D{0,12}\d+:\d\d:\d\d\D{0,12}$/.test(node.textContent ?? "");
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (!records.length) return;
@@ -44,13 +48,16 @@ function noteMutations(records) {
     past.at = now;
     past.action = actionCount;
     pastOf.set(target, past);
-    if (past.idle < 2 && past.batches < 4) restless = false;
+    if (!past.idle && past.batches < 4 && !showsClock(target)) restless = false;
   }
   if (!restless) meaningful++;
   for (const wake of wakers) wake();
 }
 
-const noteChange = () => changes++;
+function noteChange() {
+  changes++;
+  meaningful++;
+}
 
 /** @param {Event} event */
 function noteInvalid({ target }) {
