@@ -60,6 +60,7 @@ var errOtherKind = errors.New("the field takes no text")
 // editable waits until the target's field can be typed in.
 func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
 	r := &reacher{Actor: a, needsEnabled: true, passable: decoration}
+	tried := false
 	return r.find(ctx, t, func(e *Element) error {
 		if field := fieldOf(e.Node); field != nil {
 			*e = e.with(field)
@@ -67,10 +68,18 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 		if err := check(e); err != nil {
 			return err
 		}
-		if aria.ReadOnly(e.Node) {
-			return unusable(*e, "read-only. If it opens a picker, click it.")
+		if !aria.ReadOnly(e.Node) {
+			return nil
 		}
-		return nil
+		// Sign-in forms keep autofill away with fields that are read-only until they have the focus.
+		locked := unusable(*e, "read-only. If it opens a picker, click it.")
+		if locked.pressing = !tried; !tried {
+			tried = true
+			if _, err := e.Probe.Focus(ctx, e.ID, probe.KeepCaret); err != nil {
+				return err
+			}
+		}
+		return locked
 	})
 }
 

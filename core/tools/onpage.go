@@ -208,6 +208,9 @@ func acting[A pageArgs](run func(context.Context, *pageCall, A) error) func(cont
 
 // act runs an action on the page that the agent has seen, and reports what followed.
 func (p *pageCall) act(ctx context.Context, action func() error) error {
+	if p.args.Force && p.turn.Record().Document == "" {
+		p.turn.Reported(p.Page.Loading().Document) // force takes a tab unseen
+	}
 	if p.unreported() || p.guessed {
 		return p.staleTab(ctx)
 	}

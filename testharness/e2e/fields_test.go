@@ -52,6 +52,11 @@ var fieldScenarios = scenarios{
 		s.Fails(wire.NotActionable, "fill", brief(args{"target": "#i", "text": "Bob"}))
 		s.Sees("i.value", `"Kim"`)
 	},
+	"a field that is read-only until it has the focus": func(s scene) {
+		s.Open(`<input id=i readonly onfocus="this.readOnly = false">`)
+		s.fill("#i", "Kim")
+		s.Sees("i.value", `"Kim"`)
+	},
 	"a whole form": func(s scene) {
 		frame := s.elsewhere("other.test", `<input aria-label=Card oninput="top.postMessage(this.value, '*')">`)
 		s.Open(fmt.Sprintf(`<form id=f><label>Name <input name=id></label><label>Bio <textarea name=children></textarea></label><label>Day <input type=date name=d></label>

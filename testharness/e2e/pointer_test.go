@@ -97,6 +97,12 @@ var pointerScenarios = scenarios{
 		s.Open(fmt.Sprintf(`<iframe loading=lazy src=%q style="margin-top:20000px"></iframe>`, frame), "not loaded")
 		s.click("frameLocator('iframe').getByRole('button')", `button "Pressed"`)
 	},
+	"image maps": func(s scene) {
+		s.Open(logClicks + `<div style="height:2000px"></div><img usemap=#m width=300 height=200 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+			<map name=m><area id=west alt=West href=# coords=0,0,50,50><area id=east alt=East href=# shape=circle coords=250,150,20></map>`)
+		s.click(s.Ref("East"))
+		s.Sees("log.join()", `"p:east,c:east"`)
+	},
 	"what is inert, disabled or ignores the pointer is refused": func(s scene) {
 		s.Open(logClicks + `<button id=none style="pointer-events:none">A</button><div inert><button id=inert>B</button></div>
 			<button disabled><span>Inside</span></button><div role=button aria-disabled=true id=aria>C</div><fieldset disabled><button id=set>D</button></fieldset>

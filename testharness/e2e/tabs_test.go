@@ -167,8 +167,7 @@ func usersTabs(t *testing.T, r *rig.Rig) {
 	if after.Index = user.Index; after != user { // a group to its left has grown
 		t.Fatalf("the user's tab was %+v and is %+v", user, after)
 	}
-	a.Do("snapshot", args{"tabId": user.ID, "force": true}, "Warning", `button "Go"`)
-	a.Do("click", args{"tabId": user.ID, "target": "button"})
+	a.Do("click", args{"tabId": user.ID, "target": "button", "force": true}, "Warning")
 	a.Sees("clicked", "true")
 
 	a.Behind(fmt.Sprintf(`location = %q`, r.Site.Page("the user went on")))

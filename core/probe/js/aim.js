@@ -2,7 +2,7 @@
 
 import { elementOf, idOf } from "./ids.js";
 import { scrollChain } from "./scroll.js";
-import { flatContains, flatParentOf, shadowOf } from "./tree.js";
+import { boxOf, flatContains, flatParentOf, imageOf, shadowOf } from "./tree.js";
 import { changeCount, nextFrame, painted } from "./watch.js";
 
 const OWN_ACTION =
@@ -75,6 +75,7 @@ function reach(element, hit) {
  * @param {Element} element
  */
 function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return [boxOf(element)];
   const filled = (/** @type {DOMRectList} */ list) => [...list].filter((box) => box.width > 0 && box.height > 0);
   const own = filled(element.getClientRects());
   if (own.length) return own;
@@ -172,6 +173,7 @@ export async function aim(id, watchStillness) {
 export function reveal(id, where) {
   /** @type {Element | null} */
   let element = elementOf(id);
+  if (element instanceof HTMLAreaElement) element = imageOf(element);
   while (element && getComputedStyle(element).display === "contents") element = flatParentOf(element);
   const share = Number(where);
   const block = /** @type {ScrollLogicalPosition} */ (share ? "center" : where);

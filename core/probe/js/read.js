@@ -5,7 +5,7 @@ import { Flag } from "./flags.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
 import { farFromView, mayMention } from "./narrow.js";
 import { layoutFlags, newPalette, textFlags } from "./style.js";
-import { allRoots, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
+import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
 import { changeCount, watchRoot } from "./watch.js";
 
 const MAX_NODES = 400000;
@@ -120,7 +120,7 @@ class Reader {
       const style = getComputedStyle(element);
       flags = layoutFlags(element, style, parent.flags);
       if (!(flags & Flag.Unrendered)) {
-        const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(element);
+        const { x, y, width, height } = boxOf(element);
         box = `${Math.round(x)}\t${Math.round(y)}\t${Math.ceil(width)}\t${Math.ceil(height)}`;
         const hasText = level.whole && level.children.some((child) => child instanceof Text);
         if (hasText) flags |= textFlags(element, style, this.palette);

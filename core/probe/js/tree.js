@@ -94,3 +94,33 @@ export function allRoots() {
 export function countClosedRoots() {
   return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
 }
+
+/**
+ * The image that an area of an image map lies on.
+ * @param {Element} area
+ */
+export function imageOf(area) {
+  const map = area.closest("map");
+  return [...document.images].find((image) => map && image.useMap === `#${map.name || map.id}`) ?? null;
+}
+
+/**
+ * An element's box. That of an area is the box around its shape.
+ * @param {Element} element
+ */
+export function boxOf(element) {
+  const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
+  const box = Element.prototype.getBoundingClientRect.call(image ?? element);
+  const coords = image
+    ? element
+        .getAttribute("coords")
+        ?.match(/-?[\d.]+/g)
+        ?.map(Number)
+    : null;
+  if (!coords || !box.width) return box;
+  const [x = 0, y = 0, radius = 0] = coords;
+  const corners = coords.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : coords.slice(0, 2000);
+  const [xs, ys] = [corners.filter((_, i) => i % 2 === 0), corners.filter((_, i) => i % 2)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys, box.height)];
+  return new DOMRect(box.x + left, box.y + top, Math.max(...xs) - left, Math.max(...ys, top) - top);
+}
