@@ -140,9 +140,12 @@ type Observation struct {
 // When in doubt, a tab is the user's.
 func (l *Ledger) Reconcile(open map[int]Observation) {
 	for id, tab := range l.Tabs {
-		if seen, ok := open[id]; !ok || seen.TargetID != tab.TargetID {
+		switch seen, ok := open[id]; {
+		case !ok || seen.TargetID != tab.TargetID:
 			delete(l.Tabs, id)
-		} else {
+		case tab.GroupID == 0 && !tab.Claimed:
+			tab.GroupID = seen.GroupID // the core may have died after grouping it, and before recording that
+		default:
 			tab.SawInGroup(seen.GroupID)
 		}
 	}
