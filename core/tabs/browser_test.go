@@ -45,7 +45,8 @@ func (b *fakeBrowser) start() error {
 		}
 		value, closed, err := any(nil), 0, errors.New("the core has died")
 		if ctx.Err() == nil {
-			value, closed, err = b.carryOut(f)
+			value, closed = b.carryOut(f)
+			err = nil
 		}
 		b.mu.Unlock()
 		if closed != 0 {
@@ -71,41 +72,41 @@ func (b *fakeBrowser) add(url string) *port.Tab {
 	return b.tabs[b.lastID]
 }
 
-func (b *fakeBrowser) carryOut(f wire.Frame) (value any, closed int, err error) {
+func (b *fakeBrowser) carryOut(f wire.Frame) (value any, closed int) {
 	var params port.Params
 	_ = wire.ParseJSON(f.Body, &params)
 	switch f.Method {
 	case port.OpDescribe:
-		return port.Host{Capabilities: []string{port.CanGroup}}, 0, nil
+		return port.Host{Capabilities: []string{port.CanGroup}}, 0
 	case port.OpLoad:
-		return b.storage[params.Key], 0, nil
+		return b.storage[params.Key], 0
 	case port.OpStore:
 		b.storage[params.Key] = params.Value
 	case port.OpListWindows:
-		return []port.Window{{ID: 1, Normal: true, LastFocused: true}}, 0, nil
+		return []port.Window{{ID: 1, Normal: true, LastFocused: true}}, 0
 	case port.OpListTabs:
 		var all []port.Tab
 		for _, id := range slices.Sorted(maps.Keys(b.tabs)) {
 			all = append(all, *b.tabs[id])
 		}
-		return all, 0, nil
+		return all, 0
 	case port.OpGetTab:
 		if tab := b.tabs[params.TabID]; tab != nil {
-			return *tab, 0, nil
+			return *tab, 0
 		}
 	case port.OpCreateTab:
-		return *b.add(params.URL), 0, nil
+		return *b.add(params.URL), 0
 	case port.OpGroupTab:
 		if params.GroupID == 0 {
 			params.GroupID = 1000 + len(b.groups)
 			b.groups[params.GroupID] = ""
 		}
 		b.tabs[params.TabID].GroupID, b.touched = params.GroupID, append(b.touched, params.TabID)
-		return params.GroupID, 0, nil
+		return params.GroupID, 0
 	case port.OpUpdateGroup:
 		b.groups[params.GroupID] = params.Title
 	case port.OpGetGroup:
-		return port.Group{ID: params.GroupID, WindowID: 1, Title: b.groups[params.GroupID]}, 0, nil
+		return port.Group{ID: params.GroupID, WindowID: 1, Title: b.groups[params.GroupID]}, 0
 	case port.OpAttach, port.OpDetach:
 		b.attached[params.TabID] = f.Method == port.OpAttach
 	case port.OpRemoveTab, "Target.closeTarget":
@@ -113,9 +114,9 @@ func (b *fakeBrowser) carryOut(f wire.Frame) (value any, closed int, err error) 
 		delete(b.tabs, closed)
 		b.touched = append(b.touched, closed)
 	case "Page.getFrameTree":
-		return wire.RawJSON(`{"frameTree":{"frame":{"id":"top"}}}`), 0, nil
+		return wire.RawJSON(`{"frameTree":{"frame":{"id":"top"}}}`), 0
 	}
-	return nil, closed, nil
+	return nil, closed
 }
 
 func (b *fakeBrowser) state(id int) (open, attached bool) {

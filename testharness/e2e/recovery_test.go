@@ -34,7 +34,7 @@ func TestTheLedgerOutlivesTheWorker(t *testing.T) {
 	testbrowser.Eventually(t, "a new connection", func() bool {
 		// Any event wakes the worker; without one, its alarm would.
 		blank := testbrowser.Must(t, r.Browser.Session(), target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(true)})
-		testbrowser.Must(t, r.Browser.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: blank.TargetID})
+		testbrowser.Must(t, r.Browser.Session(), target.CloseTarget, target.CloseTargetParams(blank))
 		now := r.AwaitBrowsers(t, 1)[0]
 		return now.BrowserID == before.BrowserID && now.ConnectionGeneration > before.ConnectionGeneration
 	})
