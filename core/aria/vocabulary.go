@@ -124,9 +124,6 @@ func IsRole(role string) bool {
 // Roles returns the concrete ARIA roles, sorted.
 func Roles() []string { return slices.Sorted(maps.Keys(roles)) }
 
-// NamedFromContent reports whether an element with this role takes its name from its content.
-func NamedFromContent(role string) bool { return has(role, fromContent) }
-
 // CandidateCSS returns a selector list that matches every element that can have the role, and some that do not.
 func CandidateCSS(role string) string {
 	if !IsRole(role) {

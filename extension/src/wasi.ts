@@ -33,10 +33,6 @@ export class Process {
     this.#stdout = stdout;
   }
 
-  get memoryBytes(): number {
-    return this.#memory.buffer.byteLength;
-  }
-
   /** Adds bytes to stdin. */
   write(...chunks: Uint8Array[]): void {
     this.#input.push(...chunks.filter((chunk) => chunk.length)); // a read of nothing would mean the end

@@ -24,14 +24,12 @@ type Rig struct {
 	*Home
 	Browser testbrowser.Browser
 	Site    *site.Site
-	// Extension says that the core runs in the extension, not under wazero.
-	Extension bool
 }
 
 // WithExtension starts Chromium with the extension that `pi-browser setup` wrote. With options.Headed it gets a desktop of its own.
 func WithExtension(t testing.TB, options chromium.Options) *Rig {
 	t.Helper()
-	r := &Rig{Home: NewHome(t), Site: site.New(t), Extension: true}
+	r := &Rig{Home: NewHome(t), Site: site.New(t)}
 	r.Browser = r.LaunchWithExtension(t, options)
 	r.AwaitBrowsers(t, 1)
 	return r
