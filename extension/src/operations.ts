@@ -1,14 +1,11 @@
-// The operations that core/port/browser.go lists, as chrome.* calls.
+// The operations that core/port lists, as chrome.* calls.
 
 import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
+import { tabOperations } from "./tabs.ts";
 
 interface Params {
   tabId: number;
-  windowId: number;
-  groupId?: number;
-  url?: string;
   title: string;
-  color: chrome.tabGroups.Color;
   key: string;
   value: string;
 }
@@ -18,56 +15,12 @@ interface UserAgentData {
   platform: string;
 }
 
-function describeTab(tab: chrome.tabs.Tab) {
-  return {
-    id: tab.id,
-    windowId: tab.windowId,
-    groupId: Math.max(tab.groupId ?? 0, 0),
-    title: tab.title ?? "",
-    url: tab.url || tab.pendingUrl || "",
-    active: tab.active,
-    unloaded: tab.discarded || tab.status === "unloaded",
-  };
-}
-
-async function withTargetIds(tabs: chrome.tabs.Tab[]) {
-  const targets = new Map((await chrome.debugger.getTargets()).map((target) => [target.tabId, target.id]));
-  return tabs.map((tab) => ({ ...describeTab(tab), targetId: targets.get(tab.id) }));
-}
-
-const absent = () => null;
-
-const operations: Record<string, (params: Params) => Promise<unknown>> = {
+const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
   "host.describe": async () => {
     const { brands, platform } = (navigator as unknown as { userAgentData: UserAgentData }).userAgentData;
     const capabilities = [chrome.tabGroups && "groups", chrome.notifications && "notifications"].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
-  "tabs.list": async () => withTargetIds(await chrome.tabs.query({})),
-  "tabs.get": ({ tabId }) => chrome.tabs.get(tabId).then(describeTab, absent),
-  "tabs.create": async ({ windowId, url }) =>
-    (await withTargetIds([await chrome.tabs.create({ windowId, url, active: false })]))[0],
-  "tabs.remove": ({ tabId }) => chrome.tabs.remove(tabId),
-  "tabs.activate": ({ tabId }) => chrome.tabs.update(tabId, { active: true }).then(absent),
-  "tabs.load": ({ tabId, url }) => (url ? chrome.tabs.update(tabId, { url }).then(absent) : chrome.tabs.reload(tabId)),
-  "tabs.group": ({ tabId, groupId, windowId }) =>
-    chrome.tabs.group(groupId ? { tabIds: tabId, groupId } : { tabIds: tabId, createProperties: { windowId } }),
-  "groups.get": ({ groupId }) => chrome.tabGroups.get(groupId ?? 0).catch(absent),
-  "groups.update": ({ groupId, title, color }) => chrome.tabGroups.update(groupId ?? 0, { title, color }),
-  "windows.list": async () => {
-    const [all, last] = await Promise.all([chrome.windows.getAll(), chrome.windows.getLastFocused().catch(absent)]);
-    return all.map(({ id, type, incognito, focused }) => ({
-      id,
-      focused,
-      normal: type === "normal" && !incognito,
-      lastFocused: id === last?.id,
-    }));
-  },
-  "windows.focus": ({ windowId }) => chrome.windows.update(windowId, { focused: true }).then(absent),
-  "windows.create": async ({ url }) =>
-    (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
-  "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
-  "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
   "notifications.show": ({ tabId, title, value }) =>
     chrome.notifications.create(String(tabId), {
       type: "basic",
@@ -81,6 +34,9 @@ const operations: Record<string, (params: Params) => Promise<unknown>> = {
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
 };
 
+// Each table types the arguments that its own operations take.
+const operations: Record<string, (params: never) => Promise<unknown>> = { ...hostOperations, ...tabOperations };
+
 function start(request: Frame): Promise<unknown> {
   const method = request.method ?? "";
   if (request.kind === "cdp") {
@@ -88,7 +44,7 @@ function start(request: Frame): Promise<unknown> {
   }
   const operation = operations[method];
   if (!operation) throw new Error(`the extension cannot do ${method}`);
-  return operation(bodyOf(request));
+  return operation(bodyOf<never>(request));
 }
 
 /** Carries out a host or cdp frame. */

@@ -1,0 +1,67 @@
+package page
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/page"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// Dialog is an alert, confirm, prompt or beforeunload dialog.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Default string `json:"defaultText,omitempty"`
+
+	child string
+}
+
+func (d *Dialog) String() string {
+	if d.Type == "beforeunload" {
+		return "beforeunload dialog, asking whether to leave unsaved changes"
+	}
+	text := d.Type + " dialog " + quote.String(d.Message, 1000)
+	if d.Default != "" {
+		text += " (default " + quote.String(d.Default, 200) + ")"
+	}
+	return text
+}
+
+func (d *Dialog) err() error {
+	return wire.Errorf(wire.DialogOpen, "The page is blocked by its %s. Answer it with browser_dialog.", d)
+}
+
+func (p *Page) onDialogOpening(child string, e page.EventJavascriptDialogOpening) {
+	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, child: child}
+	p.interrupt(p.dialog.err(), func(w *waiter) bool { return !w.throughDialog })
+}
+
+func (p *Page) onDialogClosed(_ string, e page.EventJavascriptDialogClosed) {
+	if p.dialog != nil && p.dialog.Type == "beforeunload" && !e.Result {
+		p.abandonNavigation()
+	}
+	p.dialog = nil
+}
+
+// Dialog returns the open dialog, or nil.
+func (p *Page) Dialog() *Dialog {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.dialog
+}
+
+// Answer accepts or dismisses a dialog that Dialog returned.
+func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) error {
+	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
+	if err := (Session{p, d.child}).Call(ctx, page.CommandHandleJavaScriptDialog, params, nil); err != nil {
+		return err
+	}
+	p.update(func() {
+		if p.dialog == d { // the event that says so may come after the answer
+			p.onDialogClosed("", page.EventJavascriptDialogClosed{Result: accept})
+		}
+	})
+	return nil
+}

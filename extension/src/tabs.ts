@@ -1,0 +1,57 @@
+// The operations on tabs, groups, windows and the debugger that core/port/browser.go lists.
+
+interface Params {
+  tabId: number;
+  windowId: number;
+  groupId?: number;
+  url?: string;
+  title: string;
+  color: chrome.tabGroups.Color;
+}
+
+function describeTab(tab: chrome.tabs.Tab) {
+  return {
+    id: tab.id,
+    windowId: tab.windowId,
+    groupId: Math.max(tab.groupId ?? 0, 0),
+    title: tab.title ?? "",
+    url: tab.url || tab.pendingUrl || "",
+    active: tab.active,
+    unloaded: tab.discarded || tab.status === "unloaded",
+  };
+}
+
+async function withTargetIds(tabs: chrome.tabs.Tab[]) {
+  const targets = new Map((await chrome.debugger.getTargets()).map((target) => [target.tabId, target.id]));
+  return tabs.map((tab) => ({ ...describeTab(tab), targetId: targets.get(tab.id) }));
+}
+
+const absent = () => null;
+
+export const tabOperations: Record<string, (params: Params) => Promise<unknown>> = {
+  "tabs.list": async () => withTargetIds(await chrome.tabs.query({})),
+  "tabs.get": ({ tabId }) => chrome.tabs.get(tabId).then(describeTab, absent),
+  "tabs.create": async ({ windowId, url }) =>
+    (await withTargetIds([await chrome.tabs.create({ windowId, url, active: false })]))[0],
+  "tabs.remove": ({ tabId }) => chrome.tabs.remove(tabId),
+  "tabs.activate": ({ tabId }) => chrome.tabs.update(tabId, { active: true }).then(absent),
+  "tabs.load": ({ tabId, url }) => (url ? chrome.tabs.update(tabId, { url }).then(absent) : chrome.tabs.reload(tabId)),
+  "tabs.group": ({ tabId, groupId, windowId }) =>
+    chrome.tabs.group(groupId ? { tabIds: tabId, groupId } : { tabIds: tabId, createProperties: { windowId } }),
+  "groups.get": ({ groupId }) => chrome.tabGroups.get(groupId ?? 0).catch(absent),
+  "groups.update": ({ groupId, title, color }) => chrome.tabGroups.update(groupId ?? 0, { title, color }),
+  "windows.list": async () => {
+    const [all, last] = await Promise.all([chrome.windows.getAll(), chrome.windows.getLastFocused().catch(absent)]);
+    return all.map(({ id, type, incognito, focused }) => ({
+      id,
+      focused,
+      normal: type === "normal" && !incognito,
+      lastFocused: id === last?.id,
+    }));
+  },
+  "windows.focus": ({ windowId }) => chrome.windows.update(windowId, { focused: true }).then(absent),
+  "windows.create": async ({ url }) =>
+    (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
+  "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
+  "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
+};
