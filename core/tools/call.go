@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -56,7 +57,7 @@ func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) err
 	}
 	tool, err := lookup(name, args)
 	if err == nil {
-		err = context.Cause(ctx)
+		err = cmp.Or(context.Cause(ctx), tool.unsupportedBy(c.keeper.Host))
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"pi-browser/core/port"
 	"pi-browser/core/quote"
 	"pi-browser/core/schema"
 	"pi-browser/core/spelling"
@@ -53,6 +54,7 @@ type Tool struct {
 	Tier        Tier     `json:"tier"`
 	Category    Category `json:"category"`
 
+	needs  string // a capability of the host
 	schema func() *schema.Schema
 	run    func(ctx context.Context, c *call, args wire.RawJSON) error
 }
@@ -80,6 +82,25 @@ func declare[A any](name string, tier Tier, category Category, description strin
 			return run(ctx, c, args)
 		},
 	}
+}
+
+// requires says that a declared tool works only where the host has a capability.
+// Elsewhere it answers UNSUPPORTED, and browser_capabilities says so.
+func requires(name, capability string) {
+	tool := catalog[prefix+name]
+	tool.needs = capability
+	catalog[prefix+name] = tool
+}
+
+// unsupportedBy returns why a host cannot run the tool, or nil.
+func (t Tool) unsupportedBy(host port.Host) error {
+	switch {
+	case t.needs == "" || host.Can(t.needs):
+		return nil
+	case host.ExtensionID == "":
+		return wire.Errorf(wire.Unsupported, "%s needs the extension: without it this browser gives no access to %s.", t.Name, t.needs)
+	}
+	return wire.Errorf(wire.Unsupported, "%s cannot work here: this browser gives the extension no access to %s.", t.Name, t.needs)
 }
 
 // Catalog lists the tools by name.
