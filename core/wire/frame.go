@@ -63,6 +63,7 @@ const (
 const (
 	ClientPi  = "pi"
 	ClientCLI = "cli"
+	ClientMCP = "mcp"
 )
 
 // Frame is every message. Body is JSON, which is what tools and CDP speak, so

@@ -16,7 +16,20 @@ type Client struct {
 
 	mu      sync.Mutex
 	lastID  uint64
-	pending map[uint64]chan wire.Reply
+	pending map[uint64]openCall
+}
+
+type openCall struct {
+	replied  chan wire.Reply
+	progress func(string) // or nil
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context whose calls tell report how they are getting on.
+// It is called in order and before the call returns, and holds up the connection while it runs.
+func WithProgress(ctx context.Context, report func(text string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
 }
 
 // Dial connects to a running relay.
@@ -25,7 +38,7 @@ func Dial(ctx context.Context, pairing link.Pairing) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{conn: conn, closed: make(chan struct{}), pending: map[uint64]chan wire.Reply{}}
+	c := &Client{conn: conn, closed: make(chan struct{}), pending: map[uint64]openCall{}}
 	go func() {
 		defer close(c.closed)
 		conn.Serve(context.Background(), c.receive)
@@ -34,20 +47,21 @@ func Dial(ctx context.Context, pairing link.Pairing) (*Client, error) {
 }
 
 func (c *Client) receive(f wire.Frame) error {
-	var reply wire.Reply
-	switch f.Kind {
-	case wire.KindReply:
-		reply = f.Reply()
-	case wire.KindRefusal:
-		reply = wire.Failure(wire.Errorf(wire.InvalidArgument, "The relay refused the call: %s.", f.Error))
-	default:
-		return nil
-	}
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if waiting := c.pending[f.ID]; waiting != nil {
+	call, open := c.pending[f.ID]
+	if f.Kind == wire.KindReply || f.Kind == wire.KindRefusal {
 		delete(c.pending, f.ID)
-		waiting <- reply
+	}
+	c.mu.Unlock()
+	var text string
+	switch {
+	case !open:
+	case f.Kind == wire.KindReply:
+		call.replied <- f.Reply()
+	case f.Kind == wire.KindRefusal:
+		call.replied <- wire.Failure(wire.Errorf(wire.InvalidArgument, "The relay refused the call: %s.", f.Error))
+	case f.Kind == wire.KindProgress && call.progress != nil && wire.ParseJSON(f.Body, &text) == nil:
+		call.progress(text)
 	}
 	return nil
 }
@@ -59,10 +73,11 @@ func (c *Client) Call(ctx context.Context, envelope wire.Envelope, method string
 		return wire.Failure(wire.ArgumentsTooLarge(len(args)))
 	}
 	replied := make(chan wire.Reply, 1)
+	progress, _ := ctx.Value(progressKey{}).(func(string))
 	c.mu.Lock()
 	c.lastID++
 	id := c.lastID
-	c.pending[id] = replied
+	c.pending[id] = openCall{replied, progress}
 	c.mu.Unlock()
 
 	c.conn.Send(wire.Frame{Kind: wire.KindCall, ID: id, Envelope: envelope, Method: method, Body: args})
