@@ -71,12 +71,18 @@ func (p *Port) Start(request wire.Frame) Await {
 	}
 }
 
+// blob is a result that travels beside the JSON body.
+type blob []byte
+
 func decode(answer wire.Frame, result any) error {
+	content, binary := result.(*blob)
 	switch raw, undecoded := result.(*wire.RawJSON); {
 	case answer.Error == wire.ResultTooLarge:
 		return wire.Errorf(wire.TooLarge, "The browser's answer is over %d MB. Ask for less.", wire.MaxFrame>>20)
 	case answer.Error != "":
 		return HostError(answer.Error)
+	case binary:
+		*content = answer.Blob
 	case undecoded:
 		*raw = answer.Body
 	case result != nil:
@@ -96,23 +102,4 @@ func (p *Port) request(ctx context.Context, request wire.Frame, result any) erro
 func Refused(err error) bool {
 	_, refused := errors.AsType[HostError](err)
 	return refused
-}
-
-const fileChunkSize = 4 << 20
-
-// WriteFile has the relay store content for a call, and returns the absolute path.
-// Without a path, the file goes to the output folder under a name like the given one.
-func (p *Port) WriteFile(ctx context.Context, call uint64, path, name string, content []byte) (string, error) {
-	chunk := wire.FileChunk{Path: path, Name: name}
-	for ; !chunk.Append || len(content) > 0; chunk.Append = true {
-		size := min(len(content), fileChunkSize)
-		request := wire.Frame{Kind: wire.KindFile, Method: wire.FileWrite, Call: call, Body: wire.JSON(chunk), Blob: content[:size]}
-		if err := p.request(ctx, request, &chunk.Path); Refused(err) {
-			return "", wire.Errorf(wire.InvalidArgument, "Cannot write the file: %v.", err)
-		} else if err != nil {
-			return "", err
-		}
-		content = content[size:]
-	}
-	return chunk.Path, nil
 }

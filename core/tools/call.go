@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/ledger"
+	"pi-browser/core/port"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
 )
@@ -109,11 +110,11 @@ func (c *call) activateTier(tier Tier) {
 
 // saveFile has content written at path or, without one, in the output folder, and returns where.
 func (c *call) saveFile(ctx context.Context, path, name string, content []byte) (string, error) {
-	saved, err := c.keeper.Port.WriteFile(ctx, c.frame.ID, path, name, content)
+	saved, err := c.files().Write(ctx, port.Destination{Path: path, Name: name, Replace: true}, content)
 	if err == nil {
-		c.reply.Files = append(c.reply.Files, saved)
+		c.deliver(saved)
 	}
-	return saved, err
+	return saved.Path, err
 }
 
 // finish completes the reply.

@@ -4,7 +4,9 @@ package files
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"mime"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,89 +18,120 @@ import (
 // How long files in the output folder are kept.
 const keepOutput = 7 * 24 * time.Hour
 
-// Store writes files for calls.
+// Store reads, writes and moves files for calls.
 type Store struct {
 	Output string // the folder for files that a call gave no path for
 }
 
 // Serve answers a core's file frame.
-func (s Store) Serve(call, request wire.Frame) wire.Frame {
-	var chunk wire.FileChunk
-	if err := wire.ParseJSON(request.Body, &chunk); err != nil || request.Method != wire.FileWrite {
-		return wire.Result(request.ID, nil, fmt.Errorf("unknown or malformed file request %.40q", request.Method))
+func (s Store) Serve(call, frame wire.Frame) wire.Frame {
+	var request wire.FileRequest
+	var info wire.FileInfo
+	err := wire.ParseJSON(frame.Body, &request)
+	switch {
+	case err != nil:
+	case frame.Method == wire.FileStat:
+		info, err = stat(call, request.Path)
+	case frame.Method == wire.FileRead:
+		var chunk []byte
+		if chunk, err = read(call, request); err == nil {
+			return wire.Frame{Kind: wire.KindResult, ID: frame.ID, Blob: chunk}
+		}
+	case frame.Method == wire.FileWrite:
+		info, err = s.write(call, request, frame.Blob)
+	case frame.Method == wire.FileMove && request.Download != nil:
+		info, err = s.move(call, request)
+	default:
+		err = fmt.Errorf("unknown or malformed file request %.40q", frame.Method)
 	}
-	file, err := s.open(call, chunk)
-	if err != nil {
-		return wire.Result(request.ID, nil, err)
-	}
-	_, err = file.Write(request.Blob)
-	return wire.Result(request.ID, file.Name(), errors.Join(err, file.Close()))
+	return wire.Result(frame.ID, info, err)
 }
 
-func (s Store) open(call wire.Frame, chunk wire.FileChunk) (*os.File, error) {
-	if chunk.Path == "" {
-		if err := os.MkdirAll(s.Output, 0o700); err != nil {
-			return nil, err
-		}
-		extension := filepath.Ext(chunk.Name)
-		return os.CreateTemp(s.Output, strings.TrimSuffix(chunk.Name, extension)+"-*"+extension)
-	}
-	path, err := absolute(call.Dir, chunk.Path)
-	if err != nil {
+// ordinary returns what is at path, or nil. Opening anything but an ordinary file, such as a pipe, could hold up every call to the browser.
+func ordinary(path string) (fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
 		return nil, err
-	}
-	if !names(call, path) && (!chunk.Append || filepath.Dir(path) != s.Output) {
-		return nil, fmt.Errorf("the call did not name %s", path)
-	}
-	// Opening a pipe would hold up every call to this browser.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder, not an ordinary file", path)
+	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not an ordinary file", path)
 	}
-	if chunk.Append {
-		return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	return info, nil
+}
+
+func stat(call wire.Frame, given string) (wire.FileInfo, error) {
+	path, err := named(call, given, reading)
+	if err != nil {
+		return wire.FileInfo{}, err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	info, err := ordinary(path)
+	if info == nil {
+		return wire.FileInfo{Path: path}, err
+	}
+	file, err := os.Open(path) // a browser would take a file that it cannot read, and send nothing
+	if err != nil {
+		return wire.FileInfo{}, err
+	}
+	kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+	return wire.FileInfo{Path: path, Exists: true, Name: info.Name(), Type: kind, Size: info.Size(), Modified: info.ModTime().UnixMilli()}, file.Close()
+}
+
+func read(call wire.Frame, request wire.FileRequest) ([]byte, error) {
+	path, err := named(call, request.Path, reading)
+	if err == nil {
+		_, err = ordinary(path)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return os.Create(path)
-}
-
-func absolute(dir, path string) (string, error) {
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-		userHome, err := os.UserHomeDir()
-		return filepath.Join(userHome, rest), err
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path), nil
+	defer file.Close()
+	return io.ReadAll(io.NewSectionReader(file, max(request.Offset, 0), wire.FileChunk))
+}
+
+func (s Store) write(call wire.Frame, request wire.FileRequest, chunk []byte) (wire.FileInfo, error) {
+	file, replaced, err := s.open(call, request)
+	if err != nil {
+		return wire.FileInfo{}, err
 	}
-	if !filepath.IsAbs(dir) {
-		return "", fmt.Errorf("%s is relative, and the client did not say what to", path)
+	_, err = file.Write(chunk)
+	return wire.FileInfo{Path: file.Name(), Exists: replaced}, errors.Join(err, file.Close())
+}
+
+// open opens the file that a request writes to.
+func (s Store) open(call wire.Frame, request wire.FileRequest) (file *os.File, replaced bool, err error) {
+	if request.Path == "" {
+		file, err = s.create(request.Name)
+		return file, false, err
 	}
-	return filepath.Join(dir, path), nil
-}
-
-// pathArguments are the places where arguments can name a file.
-type pathArguments struct {
-	Path  any `json:"path"` // that of a drag is a list of points
-	Steps []struct {
-		Args pathArguments `json:"args"`
-	} `json:"steps"`
-}
-
-func names(call wire.Frame, path string) bool {
-	var args pathArguments
-	return wire.ParseJSON(call.Body, &args) == nil && args.include(call.Dir, path)
-}
-
-func (a pathArguments) include(dir, path string) bool {
-	for _, step := range a.Steps {
-		if step.Args.include(dir, path) {
-			return true
+	path := filepath.Clean(request.Path)
+	if !request.Append || filepath.Dir(path) != s.Output {
+		if path, err = named(call, request.Path, writing); err != nil {
+			return nil, false, err
 		}
 	}
-	given, _ := a.Path.(string)
-	named, err := absolute(dir, given)
-	return given != "" && err == nil && named == path
+	present, err := ordinary(path)
+	if err != nil {
+		return nil, false, err
+	}
+	flags := os.O_APPEND
+	if !request.Append {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, false, err
+		}
+		if flags = os.O_CREATE | os.O_EXCL; request.Replace {
+			flags = os.O_CREATE | os.O_TRUNC
+		}
+	}
+	file, err = os.OpenFile(path, os.O_WRONLY|flags, 0o666)
+	return file, present != nil, err
 }
 
 // Prune removes old files from the output folder.

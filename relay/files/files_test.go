@@ -14,11 +14,12 @@ import (
 )
 
 // write returns the path written, or else the error.
-func write(s Store, dir, args string, chunk wire.FileChunk, content string) (path, failure string) {
+func write(s Store, dir, args string, chunk wire.FileRequest, content string) (path, failure string) {
 	call := wire.Frame{Envelope: wire.Envelope{Dir: dir}, Body: []byte(args)}
 	result := s.Serve(call, wire.Frame{Method: wire.FileWrite, Body: wire.JSON(chunk), Blob: []byte(content)})
-	_ = wire.ParseJSON(result.Body, &path)
-	return path, result.Error
+	var info wire.FileInfo
+	_ = wire.ParseJSON(result.Body, &info)
+	return info.Path, result.Error
 }
 
 func TestChunksMakeOneFileAtThePathNamed(t *testing.T) {
@@ -31,8 +32,8 @@ func TestChunksMakeOneFileAtThePathNamed(t *testing.T) {
 		{`{"steps":[{"args":{"path":[{"x":1,"y":2}]}},{"args":{"path":"c.png"}}]}`, "c.png", "c.png"},
 		{`{}`, "", "output/shot-*.png"},
 	} {
-		path, first := write(s, dir, c.args, wire.FileChunk{Path: c.path, Name: "shot.png"}, "one ")
-		_, second := write(s, dir, c.args, wire.FileChunk{Path: path, Append: true}, "two")
+		path, first := write(s, dir, c.args, wire.FileRequest{Path: c.path, Name: "shot.png"}, "one ")
+		_, second := write(s, dir, c.args, wire.FileRequest{Path: path, Append: true}, "two")
 		placed, _ := filepath.Match(filepath.Join(dir, c.want), path)
 		if content, _ := os.ReadFile(path); !placed || string(content) != "one two" {
 			t.Errorf("%s: %s holds %q (%s%s)", c.args, path, content, first, second)
@@ -45,10 +46,12 @@ func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ dir, args, path, want string }{
 		{dir, `{"path":"a"}`, "b", "did not name"},
 		{dir, `{"text":"a"}`, "a", "did not name"},
+		{dir, `{"files":["a"],"image":"a"}`, "a", "did not name"},
+		{dir, `{"path":"new/"}`, "new/", "names a folder"},
 		{"", `{"path":"a"}`, "a", "is relative"},
 		{dir, `{"path":"."}`, ".", "not an ordinary file"},
 	} {
-		if _, failure := write(Store{}, c.dir, c.args, wire.FileChunk{Path: c.path}, "x"); !strings.Contains(failure, c.want) {
+		if _, failure := write(Store{}, c.dir, c.args, wire.FileRequest{Path: c.path}, "x"); !strings.Contains(failure, c.want) {
 			t.Errorf("%+v gave %q", c, failure)
 		}
 	}
@@ -66,7 +69,7 @@ func TestOnlyNamedPathsAndTheOutputFolderAreWritten(t *testing.T) {
 		func(parts []string) string { return strings.Join(parts, "/") })
 	rapid.Check(t, func(t *rapid.T) {
 		start := rapid.SampledFrom([]string{"", dir + "/", s.Output + "/"}).Draw(t, "start")
-		chunk := wire.FileChunk{Path: start + path.Draw(t, "path"), Name: path.Draw(t, "name"), Append: rapid.Bool().Draw(t, "append")}
+		chunk := wire.FileRequest{Path: start + path.Draw(t, "path"), Name: path.Draw(t, "name"), Append: rapid.Bool().Draw(t, "append"), Replace: true}
 		write(s, dir, `{"path":"named"}`, chunk, "x")
 		_ = filepath.Walk(root, func(path string, info fs.FileInfo, _ error) error {
 			if !info.IsDir() && info.Size() > 0 && path != named && filepath.Dir(path) != s.Output {
@@ -79,8 +82,8 @@ func TestOnlyNamedPathsAndTheOutputFolderAreWritten(t *testing.T) {
 
 func TestPruneRemovesOnlyOldOutput(t *testing.T) {
 	s := Store{Output: t.TempDir()}
-	old, _ := write(s, "", "", wire.FileChunk{Name: "old"}, "x")
-	fresh, _ := write(s, "", "", wire.FileChunk{Name: "fresh"}, "x")
+	old, _ := write(s, "", "", wire.FileRequest{Name: "old"}, "x")
+	fresh, _ := write(s, "", "", wire.FileRequest{Name: "fresh"}, "x")
 	if err := os.Chtimes(old, time.Time{}, time.Now().Add(-2*keepOutput)); err != nil || s.Prune() != nil {
 		t.Fatal(err)
 	}

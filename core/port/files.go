@@ -1,0 +1,103 @@
+package port
+
+import (
+	"context"
+	"iter"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// Files is the relay's file work on behalf of one call, which must have named each path among its arguments.
+type Files struct {
+	port *Port
+	call uint64
+}
+
+// Files returns the file work of a call.
+func (p *Port) Files(call uint64) Files { return Files{p, call} }
+
+func (f Files) ask(ctx context.Context, method string, request wire.FileRequest, content []byte, result any) error {
+	frame := wire.Frame{Kind: wire.KindFile, Method: method, Call: f.call, Body: wire.JSON(request), Blob: content}
+	err := f.port.request(ctx, frame, result)
+	if Refused(err) {
+		verb := map[string]string{wire.FileStat: "use", wire.FileRead: "read", wire.FileWrite: "write", wire.FileMove: "move"}[method]
+		return wire.Errorf(wire.InvalidArgument, "Cannot %s the file: %s.", verb, quote.Line(err.Error()))
+	}
+	return err
+}
+
+// Stat tells what is at a path. Anything but an ordinary file that can be read, or nothing, is an error.
+func (f Files) Stat(ctx context.Context, path string) (info wire.FileInfo, err error) {
+	err = f.ask(ctx, wire.FileStat, wire.FileRequest{Path: path}, nil, &info)
+	return info, err
+}
+
+// Find is Stat for a file that must be there.
+func (f Files) Find(ctx context.Context, path string) (wire.FileInfo, error) {
+	info, err := f.Stat(ctx, path)
+	if err == nil && !info.Exists {
+		err = wire.Errorf(wire.InvalidArgument, "There is no file %s.", quote.Line(info.Path))
+	}
+	return info, err
+}
+
+// Chunks yields a file's content in order. It fails if the file is no longer of the size that was found.
+func (f Files) Chunks(ctx context.Context, file wire.FileInfo) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for offset := int64(0); offset < file.Size; offset += wire.FileChunk {
+			var chunk blob
+			err := f.ask(ctx, wire.FileRead, wire.FileRequest{Path: file.Path, Offset: offset}, nil, &chunk)
+			if err == nil && int64(len(chunk)) != min(wire.FileChunk, file.Size-offset) {
+				err = wire.Errorf(wire.InvalidArgument, "%s changed while it was being read. Try again when it is complete.", quote.Line(file.Path))
+			}
+			if !yield(chunk, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Read returns the whole of a file of at most limit bytes.
+func (f Files) Read(ctx context.Context, path string, limit int64) ([]byte, error) {
+	file, err := f.Find(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if file.Size > limit {
+		return nil, wire.Errorf(wire.TooLarge, "%s takes %d bytes; the limit is %d.", quote.Line(file.Path), file.Size, limit)
+	}
+	content := make([]byte, 0, file.Size)
+	for chunk, err := range f.Chunks(ctx, file) {
+		if err != nil {
+			return nil, err
+		}
+		content = append(content, chunk...)
+	}
+	return content, nil
+}
+
+// Destination is where a file is to go. Without a Path, that is the output folder, under a name like Name.
+type Destination struct {
+	Path, Name string
+	Replace    bool // without it, a file that is there is an error
+}
+
+// Write stores content.
+func (f Files) Write(ctx context.Context, to Destination, content []byte) (written wire.FileInfo, err error) {
+	request, result := wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace}, any(&written)
+	for !request.Append || len(content) > 0 {
+		size := min(len(content), wire.FileChunk)
+		if err := f.ask(ctx, wire.FileWrite, request, content[:size], result); err != nil {
+			return written, err
+		}
+		request, result, content = wire.FileRequest{Path: written.Path, Append: true}, nil, content[size:]
+	}
+	return written, nil
+}
+
+// Move moves a finished download.
+func (f Files) Move(ctx context.Context, download wire.FileDownload, to Destination) (moved wire.FileInfo, err error) {
+	err = f.ask(ctx, wire.FileMove, wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace, Download: &download}, nil, &moved)
+	return moved, err
+}
