@@ -94,6 +94,8 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 	switch call.Method {
 	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd:
 		return r.toEveryUsed(ctx, call), nil
+	case MethodSurvey:
+		return r.survey(ctx, call)
 	}
 	// A bad call is refused here as well as in the core, so that the answer is the same with no browser.
 	name, named, err := tools.Check(call.Method, call.Body)
