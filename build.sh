@@ -100,8 +100,8 @@ build() {
   touch dist/.started
   find $staged -mindepth 1 ! -name .keep -delete
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
-  bundle extension/src/worker.ts --outfile=$staged/worker.js
-  cp extension/manifest.json extension/icon.png $staged/
+  bundle extension/src/worker.ts extension/src/offscreen.ts --outdir=$staged
+  cp extension/manifest.json extension/icon.png extension/*.html $staged/
   CGO_ENABLED=0 compile -o dist/ ./relay/cmd/pi-browser
 
   rm -rf dist/extension dist/pi

@@ -1,6 +1,9 @@
 // The operations that core/port lists, as chrome.* calls.
 
 import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
+import { clipboardOperations } from "./clipboard.ts";
+import { downloadOperations } from "./downloads.ts";
+import { historyOperations } from "./history.ts";
 import { tabOperations } from "./tabs.ts";
 
 interface Params {
@@ -18,7 +21,13 @@ interface UserAgentData {
 const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
   "host.describe": async () => {
     const { brands, platform } = (navigator as unknown as { userAgentData: UserAgentData }).userAgentData;
-    const capabilities = [chrome.tabGroups && "groups", chrome.notifications && "notifications"].filter(Boolean);
+    const capabilities = [
+      chrome.tabGroups && "groups",
+      chrome.notifications && "notifications",
+      chrome.downloads && "downloads",
+      chrome.offscreen && "clipboard",
+      chrome.history && "history",
+    ].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
   "notifications.show": ({ tabId, title, value }) =>
@@ -35,7 +44,13 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
 };
 
 // Each table types the arguments that its own operations take.
-const operations: Record<string, (params: never) => Promise<unknown>> = { ...hostOperations, ...tabOperations };
+const operations: Record<string, (params: never) => Promise<unknown>> = {
+  ...hostOperations,
+  ...tabOperations,
+  ...downloadOperations,
+  ...clipboardOperations,
+  ...historyOperations,
+};
 
 function start(request: Frame): Promise<unknown> {
   const method = request.method ?? "";

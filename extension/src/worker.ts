@@ -2,6 +2,7 @@
 
 import { decodeFrame } from "../../relay/ts/frame.ts";
 import { Core } from "./core.ts";
+import { forwardDownloads } from "./downloads.ts";
 import { forwardEvents } from "./events.ts";
 import { carryOut } from "./operations.ts";
 import { RelayLink } from "./relay.ts";
@@ -19,6 +20,7 @@ const relay = new RelayLink({
 });
 
 forwardEvents((frame) => core.send(frame));
+forwardDownloads((frame) => core.send(frame));
 
 // Chrome stops a worker that has called no API for 30 s. If it stops this one anyway, the alarm starts it again.
 setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);

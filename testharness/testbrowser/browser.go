@@ -3,7 +3,11 @@ package testbrowser
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,7 +32,10 @@ var LoopbackOnly = []string{
 }
 
 // Browser is a Chromium that lives as long as its test.
-type Browser struct{ *chromium.Browser }
+type Browser struct {
+	*chromium.Browser
+	Downloads string // its download folder
+}
 
 // Context ends with the test, or when Patience runs out.
 func Context(t testing.TB) context.Context {
@@ -67,12 +74,39 @@ func Launch(t testing.TB, options chromium.Options) Browser {
 		options.Profile = TempDir(t)
 	}
 	options.Args = append(options.Args, LoopbackOnly...)
+	for _, arg := range options.Args {
+		if host, ok := strings.CutPrefix(arg, standIn); ok {
+			options.Args = append(options.Args, strings.Replace(LoopbackOnly[0], "MAP", "MAP "+host+", MAP", 1)) // the last one counts
+		}
+	}
+	downloads := keepDownloads(t, options.Profile)
 	b, err := chromium.Launch(Context(t), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(b.Close)
-	return Browser{b}
+	return Browser{b, downloads}
+}
+
+const standIn = "--stand-in="
+
+// StandIn returns the arguments that send a browser's requests for some hosts to a TLS server on this machine.
+func StandIn(port int, hosts ...string) []string {
+	to := fmt.Sprint(" 127.0.0.1:", port)
+	return []string{standIn + strings.Join(hosts, to+", MAP ") + to, "--ignore-certificate-errors"}
+}
+
+// keepDownloads gives a new profile a download folder within it, so that no test writes to the user's.
+func keepDownloads(t testing.TB, profile string) string {
+	t.Helper()
+	downloads, preferences := filepath.Join(profile, "Downloads"), filepath.Join(profile, "Default", "Preferences")
+	if _, err := os.Stat(preferences); err != nil {
+		content := fmt.Appendf(nil, `{"download": {"default_directory": %s}}`, wire.JSON(downloads))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(preferences), 0o700), os.WriteFile(preferences, content, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return downloads
 }
 
 // Must runs a CDP command and fails the test if it fails.

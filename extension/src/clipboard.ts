@@ -1,0 +1,50 @@
+// The clipboard operations of core/port/profile.go. A worker has no clipboard, so an offscreen page carries them out.
+
+/** What the clipboard holds. The picture is in base64. */
+export interface Content {
+  text?: string;
+  html?: string;
+  png?: string;
+}
+
+export interface ClipboardRequest {
+  clipboard: "read" | "write";
+  content?: Content;
+}
+
+export interface ClipboardAnswer {
+  content?: Content;
+  error?: string;
+}
+
+async function inOffscreenPage(request: ClipboardRequest): Promise<Content | undefined> {
+  // One is left over if the worker was stopped while it ran.
+  if (!(await chrome.offscreen.hasDocument())) {
+    await chrome.offscreen.createDocument({
+      url: "offscreen.html",
+      reasons: ["CLIPBOARD"],
+      justification: "Reads and writes the clipboard for the agent.",
+    });
+  }
+  try {
+    const { content, error }: ClipboardAnswer = await chrome.runtime.sendMessage(request);
+    if (error) throw new Error(error);
+    return content;
+  } finally {
+    await chrome.offscreen.closeDocument();
+  }
+}
+
+// An extension may have only one such page.
+let queue: Promise<unknown> = Promise.resolve();
+
+function inTurn(request: ClipboardRequest): Promise<unknown> {
+  const done = queue.then(() => inOffscreenPage(request));
+  queue = done.catch(() => {});
+  return done;
+}
+
+export const clipboardOperations = {
+  "clipboard.read": () => inTurn({ clipboard: "read" }),
+  "clipboard.write": (content: Content) => inTurn({ clipboard: "write", content }),
+};

@@ -1,0 +1,67 @@
+// The offscreen page. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
+
+import type { ClipboardAnswer, ClipboardRequest, Content } from "./clipboard.ts";
+
+function run(page: Document | null, command: "copy" | "paste", handle?: (data: DataTransfer) => void): void {
+  const listener = (event: ClipboardEvent) => {
+    if (!handle || !event.clipboardData) return;
+    event.preventDefault(); // what is pasted never becomes part of this page
+    handle(event.clipboardData);
+  };
+  page?.addEventListener(command, listener, { once: true });
+  if (!page?.execCommand(command)) throw new Error(`the browser would not ${command}`);
+}
+
+function toBase64(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+async function read(): Promise<Content> {
+  const content: Content = {};
+  let picture: File | undefined;
+  run(document, "paste", (data) => {
+    content.text = data.getData("text/plain");
+    content.html = data.getData("text/html");
+    picture = [...data.files].find((file) => file.type === "image/png");
+  });
+  return { ...content, png: picture && (await toBase64(picture)) };
+}
+
+/** A file added to a copy event gives only its name, but copying in a document that is a picture gives the picture. */
+async function writePicture(png: string): Promise<void> {
+  const blob = await (await fetch(`data:image/png;base64,${png}`)).blob();
+  await createImageBitmap(blob); // a damaged one would be copied as nothing
+  const frame = document.createElement("iframe");
+  frame.src = URL.createObjectURL(blob);
+  await new Promise((resolve) => {
+    frame.onload = resolve;
+    document.body.append(frame);
+  });
+  run(frame.contentDocument, "copy");
+}
+
+async function write({ text, html, png }: Content): Promise<undefined> {
+  if (png) await writePicture(png);
+  else {
+    run(document, "copy", (data) => {
+      data.setData("text/plain", text ?? "");
+      if (html) data.setData("text/html", html);
+    });
+  }
+}
+
+chrome.runtime.onMessage.addListener(
+  ({ clipboard, content = {} }: ClipboardRequest, _sender, answer: (answer: ClipboardAnswer) => void) => {
+    if (!clipboard) return false;
+    (clipboard === "read" ? read() : write(content)).then(
+      (content) => answer({ content }),
+      (error: Error) => answer({ error: error.message }),
+    );
+    return true;
+  },
+);
