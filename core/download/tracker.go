@@ -1,0 +1,119 @@
+// Package download ties the browser's downloads to the sessions that caused them, and follows them to their end.
+package download
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+const (
+	// The browser tells of a download within milliseconds of its tab, unless it is very busy.
+	announcedWithin = 5 * time.Second
+	longestURL      = 2000 // that hosts pass on
+	maxExpected     = 100
+	keptPerSession  = 200
+)
+
+// Tracker is safe for concurrent use. It keeps nothing of the user's own downloads.
+type Tracker struct {
+	port *port.Port
+
+	mu       sync.Mutex
+	changed  chan struct{} // closed and replaced on every change
+	expected []Sign
+	logs     map[string]*Log
+}
+
+// NewTracker returns a tracker, which must be given the host's events.
+func NewTracker(browser *port.Port) *Tracker {
+	return &Tracker{port: browser, changed: make(chan struct{}), logs: map[string]*Log{}}
+}
+
+// Sign is what a session's tab shows just before the browser creates a download, which names no tab.
+type Sign struct {
+	Session   string
+	Tab       int
+	URL, Name string
+	Sure      bool // as against a navigation that came to nothing
+
+	at time.Time
+}
+
+// Expect gives the session the next download of that address.
+func (t *Tracker) Expect(sign Sign) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sign.URL, sign.at = cut(sign.URL), time.Now()
+	// One download can give both kinds of sign, the sure one last.
+	if i := slices.IndexFunc(t.expected, func(s Sign) bool { return !s.Sure && s.Tab == sign.Tab && s.URL == sign.URL }); i >= 0 {
+		t.expected = slices.Delete(t.expected, i, i+1)
+	}
+	t.expected = append(t.expected[max(0, len(t.expected)-maxExpected):], sign)
+}
+
+func cut(url string) string {
+	if len(url) > longestURL {
+		return string([]byte(url[:longestURL])) // a copy, which lets go of the rest
+	}
+	return url
+}
+
+// Event takes in a host's event about a download. It never waits for the browser.
+func (t *Tracker) Event(f wire.Frame) {
+	var d port.Download
+	if wire.ParseJSON(f.Body, &d) != nil {
+		return
+	}
+	t.update(func() {
+		if f.Method == port.DownloadCreated {
+			t.onCreated(d)
+		}
+	})
+}
+
+// onCreated takes signs in their order, so that two tabs may download one address at once. The lock must be held.
+func (t *Tracker) onCreated(d port.Download) {
+	t.expected = slices.DeleteFunc(t.expected, func(s Sign) bool { return time.Since(s.at) > announcedWithin })
+	for _, sure := range []bool{true, false} {
+		if i := slices.IndexFunc(t.expected, func(s Sign) bool { return s.Sure == sure && s.URL == cut(d.FinalURL) }); i >= 0 {
+			sign := t.expected[i]
+			t.expected = slices.Delete(t.expected, i, i+1)
+			t.log(sign.Session).add(port.Download{ID: d.ID, URL: cut(d.URL), Name: sign.Name}, sign.Tab)
+			return
+		}
+	}
+}
+
+func (t *Tracker) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change()
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+// log returns a session's downloads. The lock must be held.
+func (t *Tracker) log(session string) *Log {
+	if t.logs[session] == nil {
+		t.logs[session] = &Log{t: t}
+	}
+	return t.logs[session]
+}
+
+// Of returns a session's downloads.
+func (t *Tracker) Of(session string) *Log {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.log(session)
+}
+
+// Forget drops a session that has ended. Its downloads run on.
+func (t *Tracker) Forget(session string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.logs, session)
+}
