@@ -79,7 +79,9 @@ func (l *Log) change(e Entry, apply func(*Entry)) Entry {
 }
 
 // Told records how much of a download a reply gives.
-func (l *Log) Told(e Entry, stage Stage) { l.change(e, func(e *Entry) { e.Stage = max(e.Stage, stage) }) }
+func (l *Log) Told(e Entry, stage Stage) {
+	l.change(e, func(e *Entry) { e.Stage = max(e.Stage, stage) })
+}
 
 // Moved records where a download's file now is.
 func (l *Log) Moved(e Entry, path string) Entry { return l.change(e, func(e *Entry) { e.Path = path }) }

@@ -20,6 +20,7 @@ type front struct{ tab, previous int }
 // Notice passes a CDP event to the page it is for.
 func (k *Keeper) Notice(f wire.Frame) {
 	k.mu.Lock()
+	k.followDownloads(f)
 	var p *page.Page
 	if t := k.live[f.Tab]; t != nil {
 		p = t.page
@@ -38,6 +39,7 @@ func (k *Keeper) Event(f wire.Frame) {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	k.followDownloads(f)
 	held := k.book.Tabs[f.Tab]
 	switch f.Method {
 	case port.LinkDown:

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"pi-browser/core/download"
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
 	"pi-browser/core/refs"
@@ -33,6 +34,8 @@ type Settings struct {
 type Keeper struct {
 	Port *port.Port
 	Host port.Host
+
+	Downloads *download.Tracker
 
 	life      context.Context
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
@@ -62,6 +65,7 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 		return nil, err
 	}
 	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, fronts: map[int]front{}}
+	k.Downloads = download.NewTracker(browser)
 	if err := k.loadSettings(ctx); err != nil {
 		return nil, err
 	}

@@ -101,6 +101,7 @@ func (k *Keeper) endSession(id string) {
 		state.expiry.Stop()
 	}
 	delete(k.sessions, id)
+	k.Downloads.Forget(id)
 	k.book.End(id)
 }
 

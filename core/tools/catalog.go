@@ -45,6 +45,12 @@ const (
 	Navigating Category = "navigation"
 	Operating  Category = "input"
 	Scripting  Category = "eval"
+
+	Uploading      Category = "upload"
+	Downloading    Category = "download"
+	DownloadingURL Category = "download_url" // from an address that the call gave
+	Clipping       Category = "clipboard"
+	Recalling      Category = "history"
 )
 
 // Tool is a tool's declaration.
