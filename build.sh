@@ -111,7 +111,7 @@ build() {
   # Splitting keeps the link and its libraries out of Pi's start.
   bundle pi/src/index.ts --platform=node --splitting --outdir=dist/pi --external:'@earendil-works/*' \
     --banner:js='import { createRequire } from "node:module"; const require = createRequire(import.meta.url);'
-  cp pi/package.json dist/pi/
+  cp -R pi/package.json pi/skills dist/pi/
   cp dist/pi-browser* dist/pi/bin/
   mv dist/.started dist/.built
 }

@@ -2,10 +2,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"slices"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pi-browser/core/spelling"
 	"pi-browser/core/wire"
 	"pi-browser/relay/home"
 )
@@ -36,18 +35,56 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // invocation is one run of a command.
 type invocation struct {
 	*cli.Context
-	ctx  context.Context
-	home home.Home
+	ctx     context.Context
+	home    home.Home
+	session sessionID
 }
 
-func globalFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.BoolFlag{Name: "json", Usage: "print the whole reply as JSON"},
-		&cli.StringFlag{Name: "session", Usage: "the session's `ID`", EnvVars: []string{"PI_BROWSER_SESSION"}, Value: "default"},
-		&cli.StringFlag{Name: "browser", Usage: "a browser's id, profile label or family (`NAME`)"},
-		&cli.BoolFlag{Name: "launch", Usage: "give the session a browser of its own, with no extension"},
-		&cli.BoolFlag{Name: "headed", Usage: "with --launch, show that browser's window"},
+// section is a heading of the help, with its commands.
+type section struct {
+	title    string
+	commands []*cli.Command
+}
+
+func sections() []section {
+	return []section{
+		{"Pages", shortCommands(shortcut.run)},
+		{"Several steps, and every tool", toolCommands()},
+		{"Tabs and sessions", slices.Concat(tabCommands(), sessionCommands())},
+		{"Agents", agentCommands()},
+		{"Upkeep", upkeepCommands()},
 	}
+}
+
+func rootCommand() *cli.Command {
+	root := &cli.Command{Name: "pi-browser", Usage: "Work in the browser you are signed in to.", Flags: globalFlags()}
+	for _, s := range sections() {
+		for _, command := range s.commands {
+			command.Category = s.title
+			root.Subcommands = append(root.Subcommands, command)
+		}
+	}
+	return root
+}
+
+func run(ctx context.Context, args []string, asJSON *bool) error {
+	root := rootCommand()
+	if len(args) > 0 && args[0] == completeCommand {
+		fmt.Print(strings.Join(append(complete(root, args[1:]), ""), "\n"))
+		return nil
+	}
+	typed := split(root, args)
+	switch {
+	case typed.version:
+		fmt.Println("pi-browser version", wire.Version)
+		return nil
+	case typed.help && (len(typed.words) == 0 || typed.command.Subcommands == nil):
+		fmt.Print(help(typed))
+		return nil
+	case len(typed.path) == 0 && len(typed.words) == 0 && !*asJSON && typed.unknown == "":
+		fmt.Print(help(typed))
+	}
+	return typed.run(ctx, root, func(c *cli.Context) error { *asJSON = c.Bool("json"); return nil })
 }
 
 // Main runs the command line, and returns the exit status.
@@ -56,17 +93,8 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop)              // a second Ctrl+C does not wait for the first to be confirmed
 	asJSON := slices.Contains(args, "--json") // stands if the flags cannot be parsed
-	app := &cli.App{
-		Name: "pi-browser", Version: wire.Version, Usage: "work in the browser you are signed in to",
-		Flags: globalFlags(), Commands: slices.Concat(toolCommands(), upkeepCommands()),
-		Before: func(c *cli.Context) error { asJSON = c.Bool("json"); return nil },
-		Action: unknownCommand, OnUsageError: onUsageError, ExitErrHandler: func(*cli.Context, error) {},
-	}
-	err := app.RunContext(ctx, globalsFirst(args, app.Flags))
+	err := run(ctx, args[1:], &asJSON)
 	_, misused := errors.AsType[usageError](err)
-	if _, noSuchTopic := errors.AsType[cli.ExitCoder](err); noSuchTopic {
-		misused = true
-	}
 	switch {
 	case err == nil:
 		return exitDone
@@ -92,77 +120,45 @@ func onUsageError(_ *cli.Context, err error, _ bool) error {
 	return usagef("%w; see pi-browser --help", err)
 }
 
-func unknownCommand(c *cli.Context) error {
-	var names []string
-	commands := c.Command.Subcommands
-	for _, command := range commands {
-		if !command.Hidden {
-			names = append(names, command.Name)
-		}
-	}
-	if !c.Args().Present() {
-		missing := usagef("a command is required: %s", strings.Join(names, ", "))
-		if c.Bool("json") {
-			return missing
-		}
-		return cmp.Or(cli.ShowSubcommandHelp(c), missing)
-	}
-	if near, ok := spelling.Closest(c.Args().First(), names); ok {
-		return usagef("there is no command %q; did you mean %s?", c.Args().First(), near)
-	}
-	return usagef("there is no command %q; there are: %s", c.Args().First(), strings.Join(names, ", "))
-}
+// many is the most arguments of a command that takes any number.
+const many = math.MaxInt
 
-// globalsFirst moves the global flags before the command, which is the only place where the library takes them.
-func globalsFirst(args []string, flags []cli.Flag) []string {
-	globals, others := []string{args[0]}, []string(nil)
-	for i := 1; i < len(args); i++ {
-		if args[i] == "--" {
-			others = append(others, args[i:]...)
-			break
-		}
-		name, _, hasValue := strings.Cut(args[i], "=")
-		at := slices.IndexFunc(flags, func(f cli.Flag) bool { return "--"+f.Names()[0] == name })
-		if at < 0 {
-			others = append(others, args[i])
-			continue
-		}
-		globals = append(globals, args[i])
-		if flags[at].(cli.DocGenerationFlag).TakesValue() && !hasValue {
-			if i++; i == len(args) {
-				return globals // so that the library says what is missing
-			}
-			globals = append(globals, args[i])
-		}
-	}
-	return append(globals, others...)
-}
-
-// command declares a command that takes from least to most arguments.
+// command declares a command that takes from least to most arguments. Its Flags may stand anywhere after its name.
 func command(name, arguments, usage string, least, most int, run func(invocation) error) *cli.Command {
-	return &cli.Command{Name: name, ArgsUsage: arguments, Usage: usage, OnUsageError: onUsageError, HideHelpCommand: true, Action: func(c *cli.Context) error {
-		// The library stops looking for flags at the first argument.
-		for _, arg := range c.Args().Tail() {
-			if strings.HasPrefix(arg, "--") {
-				return usagef("there is no flag %s here; see pi-browser --help", arg)
-			}
-		}
+	return &cli.Command{Name: name, ArgsUsage: arguments, Usage: usage, OnUsageError: onUsageError, HideHelp: true, Action: func(c *cli.Context) error {
 		if c.NArg() < least || c.NArg() > most {
-			return usagef("usage: %s", strings.TrimSpace(c.Command.HelpName+" "+arguments))
+			return wrongArguments(c)
 		}
-		if session := c.String("session"); session == "" {
-			return usagef("--session must not be empty")
+		if err := checkGlobalFlags(c); err != nil {
+			return err
 		}
 		h, err := home.Find()
 		if err != nil {
 			return err
 		}
-		return run(invocation{c, c.Context, h})
+		return run(invocation{c, c.Context, h, findSession(c.String("session"), os.Environ())})
 	}}
 }
 
+func wrongArguments(c *cli.Context) error {
+	return usagef("usage: %s", strings.TrimSpace(c.Command.HelpName+" "+c.Command.ArgsUsage))
+}
+
+func withFlags(c *cli.Command, flags ...cli.Flag) *cli.Command {
+	c.Flags = append(c.Flags, flags...)
+	return c
+}
+
+// withExamples takes command lines without the program's name.
+func withExamples(c *cli.Command, examples ...string) *cli.Command {
+	for _, example := range examples {
+		c.UsageText += "  pi-browser " + example + "\n"
+	}
+	return c
+}
+
 func group(name, usage string, commands ...*cli.Command) *cli.Command {
-	return &cli.Command{Name: name, Usage: usage, Subcommands: commands, Action: unknownCommand, OnUsageError: onUsageError, HideHelpCommand: true}
+	return &cli.Command{Name: name, Usage: usage, Subcommands: commands, OnUsageError: onUsageError, HideHelp: true}
 }
 
 // print writes a result: text for people, or value with --json.

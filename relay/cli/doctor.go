@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"runtime"
@@ -39,7 +41,8 @@ func (c *checkup) note(name, detail string, problem error, fix string) bool {
 
 func doctor(in invocation) error {
 	c := &checkup{invocation: in}
-	c.note("program", fmt.Sprintf("pi-browser %s, home %s, session %q", wire.Version, in.home, in.String("session")), nil, "")
+	c.note("program", fmt.Sprintf("pi-browser %s, home %s", wire.Version, in.home), nil, "")
+	c.note("session", in.session.String(), nil, "")
 	if c.checkPairing() {
 		c.checkExtension()
 		if relay := c.checkRelay(); relay != nil {
@@ -57,9 +60,10 @@ func doctor(in invocation) error {
 		}
 	}
 	in.print(strings.Join(lines, "\n"), struct {
-		OK     bool      `json:"ok"`
-		Checks []finding `json:"checks"`
-	}{healthy, c.findings})
+		OK      bool      `json:"ok"`
+		Session sessionID `json:"session"`
+		Checks  []finding `json:"checks"`
+	}{healthy, in.session, c.findings})
 	if !healthy {
 		return errReported
 	}
@@ -97,10 +101,11 @@ func (c *checkup) checkRelay() *client.Client {
 		return nil
 	}
 	info, err := daemon.Describe(c.ctx, relay)
-	if err == nil && info.Version != wire.Version {
-		err = fmt.Errorf("the running relay is version %s", info.Version)
+	fix := "run `pi-browser daemon restart`"
+	if mismatch := daemon.Mismatch(relay.Relay); mismatch != nil {
+		err, fix = mismatch, ""
 	}
-	c.note("relay", fmt.Sprintf("pid %d on 127.0.0.1:%d", info.PID, info.Port), err, "run `pi-browser daemon restart`")
+	c.note("relay", fmt.Sprintf("pid %d on 127.0.0.1:%d", info.PID, info.Port), err, fix)
 	return relay
 }
 
@@ -120,7 +125,27 @@ func (c *checkup) checkBrowsers(relay *client.Client) {
 		var problem error
 		if !b.Ready {
 			problem = fmt.Errorf("%s: %s", b.BrowserID, b.Problem)
+		} else if b.ExtensionVersion != wire.Version {
+			problem = fmt.Errorf("%s runs version %s of the extension", b.BrowserID, b.ExtensionVersion)
 		}
-		c.note("browser", fmt.Sprintf("%s (%s %s, profile %q) answers", b.BrowserID, b.Family, b.Version, b.Profile), problem, "reload the extension at chrome://extensions")
+		c.note("browser", fmt.Sprintf("%s (%s %s, profile %q) answers", b.BrowserID, b.Family, b.Version, b.Profile), problem, "run `pi-browser setup`, and reload the extension at chrome://extensions")
+		if b.Ready {
+			c.checkTab(relay, b.Identity)
+		}
 	}
+}
+
+// checkTab reads a blank page in a temporary tab. Only that shows whether the browser lets the debugger in.
+func (c *checkup) checkTab(relay *client.Client, browser wire.Identity) {
+	envelope := c.envelope()
+	if envelope.Browser = browser.BrowserID; browser.Session == "" {
+		envelope.Session = "doctor-" + rand.Text()[:8] // the user's session must not come to choose this browser
+		defer relay.Call(context.WithoutCancel(c.ctx), envelope, wire.SessionEnd, nil)
+	}
+	var problem error
+	if reply := relay.Call(c.ctx, envelope, "browser_extract", wire.RawJSON(`{"urls":["about:blank"]}`)); !reply.OK {
+		problem = fmt.Errorf("%s: %s", browser.BrowserID, reply.Text)
+	}
+	c.note("tab", browser.BrowserID+" opens, reads and closes a tab", problem,
+		"open a window of that browser, and see at chrome://policy that developer tools are allowed")
 }

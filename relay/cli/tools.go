@@ -2,106 +2,53 @@ package cli
 
 import (
 	"bytes"
-	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
-	"pi-browser/core/tools"
 	"pi-browser/core/wire"
-	"pi-browser/relay/daemon"
-	"pi-browser/relay/launched"
+	"pi-browser/relay/client"
 )
 
 func toolCommands() []*cli.Command {
 	return []*cli.Command{
-		command("open", "URL", "load a page and print its snapshot", 1, 1, open),
-		command("call", "TOOL [JSON | -]", "call any tool; - reads its arguments from standard input", 1, 2, callTool),
-		group("turn", "mark the session's turns",
-			command("end", "", "close unmarked tabs, release claimed ones and age marks", 0, 0, func(in invocation) error { return in.call(wire.TurnEnd, nil) })),
-		command("close", "", "end the session: marked and claimed tabs stay, the rest close", 0, 0, closeSession),
+		batchCommand(),
+		scriptCommand(),
+		withExamples(command("call", "TOOL [JSON | -]", "Call any tool. - reads its arguments from standard input.", 1, 2, connected(callTool)),
+			`call locator '{"target": "tr", "action": "count"}'`),
+		command("tools", "[TOOL]", "List the tools, or the arguments of one.", 0, 1, listTools),
 	}
 }
 
-func open(in invocation) error {
-	return in.call("browser_navigate", wire.JSON(struct {
-		URL string `json:"url"`
-	}{in.Args().First()}))
-}
-
-func callTool(in invocation) error {
-	args := []byte(in.Args().Get(1))
-	if string(args) == "-" {
-		var err error
-		if args, err = readInput(in.ctx, wire.MaxArguments+1); err != nil {
+func callTool(c caller) error {
+	args := []byte(c.Args().Get(1))
+	if string(args) == standardInput {
+		text, err := readText(c.ctx, standardInput, wire.MaxArguments)
+		if err != nil {
 			return err
 		}
-		if len(args) > wire.MaxArguments {
-			return in.report(wire.Failure(wire.Errorf(wire.TooLarge, "The arguments take more than %d bytes, which is the limit.", wire.MaxArguments)))
-		}
-		args = bytes.TrimPrefix(args, []byte("\ufeff")) // as PowerShell pipes it
+		args = []byte(text)
 	}
-	// A bad call starts neither the relay nor a browser.
-	name, _, err := tools.Check(in.Args().First(), bytes.TrimSpace(args))
-	if err != nil {
-		return in.report(wire.Failure(err))
-	}
-	return in.call(name, bytes.TrimSpace(args))
+	return c.do(c.Args().First(), bytes.TrimSpace(args))
 }
 
-// readInput reads standard input, and gives up when ctx ends, which a read from a terminal does not notice.
-func readInput(ctx context.Context, limit int64) ([]byte, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = io.ReadAll(io.LimitReader(os.Stdin, limit))
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+// do makes a command's one call, and prints the reply.
+func (c caller) do(method string, args wire.RawJSON) error {
+	if tool, isTool := findTool(method); c.tab != "" && isTool && property(tool, "tabId") == nil {
+		return usagef("--tab does not go with %s, which works in no one tab", shortName(tool))
 	}
+	return c.report(c.watch(method, args))
 }
 
-func closeSession(in invocation) error {
-	if err := in.call(wire.SessionEnd, nil); err != nil {
-		return err
-	}
-	return launched.AwaitExit(in.ctx, in.home, in.String("session"))
-}
-
-func (in invocation) envelope() wire.Envelope {
-	dir, _ := os.Getwd() // without it, only relative paths fail
-	return wire.Envelope{Session: in.String("session"), Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir}
-}
-
-func (in invocation) call(method string, args wire.RawJSON) error {
-	switch {
-	case in.Bool("headed") && !in.Bool("launch"):
-		return usagef("--headed goes with --launch")
-	case in.Bool("launch") && in.String("browser") != "":
-		return usagef("give either --launch or --browser")
-	}
-	c, err := daemon.Connect(in.ctx, in.home)
-	if err != nil {
-		return wire.Errorf(wire.NoBrowser, "%v", err)
-	}
-	defer c.Close()
-	if in.Bool("launch") && method != wire.TurnEnd && method != wire.SessionEnd {
-		if err := launched.Ensure(in.ctx, in.home, c, in.envelope(), in.Bool("headed")); err != nil {
-			return err
-		}
-	}
-	return in.report(c.Call(in.ctx, in.envelope(), method, args))
+// watch makes a call, with its progress on the terminal.
+func (c caller) watch(method string, args wire.RawJSON) wire.Reply {
+	meter := startMeter()
+	defer meter.stop()
+	return c.call(client.WithProgress(c.ctx, meter.show), method, args)
 }
 
 func (in invocation) report(reply wire.Reply) error {
-	reply.Activate, reply.ResetTools = nil, false // every tool is always at hand here
 	if reply.OK || in.Bool("json") {
 		in.print(reply.Text, reply)
 	} else {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,20 +14,21 @@ import (
 )
 
 func upkeepCommands() []*cli.Command {
-	host := command(launched.HostCommand, "EXECUTABLE", "run a session's own browser", 1, 1, func(in invocation) error {
-		return launched.Host(in.ctx, in.home, in.String("session"), in.Args().First(), in.Bool("headed"))
+	host := command(launched.HostCommand, "EXECUTABLE", "Run a session's own browser.", 1, 1, func(in invocation) error {
+		return launched.Host(in.ctx, in.home, in.session.ID, in.Args().First(), in.Bool("headed"))
 	})
 	host.Hidden = true
 	return []*cli.Command{
-		command("setup", "", "write the paired extension, and say how to load it", 0, 0, setup),
-		command("doctor", "", "check each link from this program to a tab", 0, 0, doctor),
-		command("serve", "", "run the relay in the foreground", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
-		group("daemon", "control the relay, which any client starts when it needs it",
-			command("status", "", "say whether it is running", 0, 0, daemonStatus),
-			command("start", "", "start it unless it is running", 0, 0, daemonStart),
-			command("stop", "", "stop it", 0, 0, daemonStop),
-			command("restart", "", "stop it and start it again", 0, 0, daemonRestart),
+		command("setup", "", "Write the paired extension, and say how to load it.", 0, 0, setup),
+		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
+		command("serve", "", "Run the relay in the foreground.", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
+		group("daemon", "Control the relay, which any client starts when it needs it.",
+			command("status", "", "Say whether it is running.", 0, 0, daemonStatus),
+			command("start", "", "Start it unless it is running.", 0, 0, daemonStart),
+			command("stop", "", "Stop it.", 0, 0, daemonStop),
+			command("restart", "", "Stop it and start it again.", 0, 0, daemonRestart),
 		),
+		completionCommand(),
 		host,
 	}
 }
@@ -97,6 +99,9 @@ func (in invocation) describeRelay(c *client.Client, err error) error {
 		return nil
 	}
 	defer c.Close()
+	if mismatch := daemon.Mismatch(c.Relay); mismatch != nil {
+		fmt.Fprintln(os.Stderr, mismatch)
+	}
 	info, err := daemon.Describe(in.ctx, c)
 	if err == nil {
 		in.printRelay(&info)

@@ -11,6 +11,9 @@ import (
 
 // Client is one connection to a relay. It is safe for concurrent use.
 type Client struct {
+	// Relay has the relay's version and protocol.
+	Relay link.Greeting
+
 	conn   link.Conn
 	closed chan struct{}
 
@@ -34,11 +37,11 @@ func WithProgress(ctx context.Context, report func(text string)) context.Context
 
 // Dial connects to a running relay.
 func Dial(ctx context.Context, pairing link.Pairing) (*Client, error) {
-	conn, _, err := link.Dial(ctx, pairing, link.RoleClient)
+	conn, welcome, err := link.Dial(ctx, pairing, link.RoleClient)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{conn: conn, closed: make(chan struct{}), pending: map[uint64]openCall{}}
+	c := &Client{Relay: welcome, conn: conn, closed: make(chan struct{}), pending: map[uint64]openCall{}}
 	go func() {
 		defer close(c.closed)
 		conn.Serve(context.Background(), c.receive)
@@ -92,6 +95,14 @@ func (c *Client) Call(ctx context.Context, envelope wire.Envelope, method string
 		return wire.Failure(wire.LinkBroke("relay"))
 	}
 }
+
+// Attend tells the relay that a session has a client, for as long as this connection lasts.
+func (c *Client) Attend(envelope wire.Envelope) {
+	c.conn.Send(wire.Frame{Kind: wire.KindPresence, Envelope: envelope})
+}
+
+// Done is closed when the connection has ended.
+func (c *Client) Done() <-chan struct{} { return c.closed }
 
 // Close ends the connection, which cancels its open calls.
 func (c *Client) Close() {

@@ -23,7 +23,7 @@ const (
 
 var controlEnvelope = wire.Envelope{Session: "relay", Client: wire.ClientCLI}
 
-// Connect returns a client of the home's relay, which it starts if need be.
+// Connect returns a client of the home's relay, which it starts if need be, and replaces if it is older than this program.
 // However many race here, one of them starts it and the rest wait.
 func Connect(ctx context.Context, h home.Home) (*client.Client, error) {
 	pairing, err := h.Pairing()
@@ -31,8 +31,10 @@ func Connect(ctx context.Context, h home.Home) (*client.Client, error) {
 		return nil, err
 	}
 	c, err := client.Dial(ctx, pairing)
-	if err == nil {
-		return c, nil
+	if err == nil && !outdated(c.Relay) {
+		return ifUnderstood(c)
+	} else if err == nil {
+		c.Close()
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
@@ -42,8 +44,16 @@ func Connect(ctx context.Context, h home.Home) (*client.Client, error) {
 	}
 	defer starting.Close()
 
-	if c, err = Dial(ctx, h); c != nil || err != nil {
-		return c, err
+	switch c, err = Dial(ctx, h); {
+	case err != nil:
+		return nil, err
+	case c != nil && !outdated(c.Relay):
+		return ifUnderstood(c)
+	case c != nil:
+		c.Close()
+		if _, err := Stop(ctx, h); err != nil {
+			return nil, fmt.Errorf("the running relay (%s) is older than this program, and cannot be replaced: %w", c.Relay.Version, err)
+		}
 	}
 	err = Spawn(ctx, h, "relay.log", []string{"serve"}, func() bool {
 		if c = nil; Alive(h) {

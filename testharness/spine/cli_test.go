@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/chromium"
 	"pi-browser/relay/home"
-	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 )
 
@@ -49,6 +47,16 @@ func TestMisuseIsExplainedAndStartsNothing(t *testing.T) {
 		{"call tabs --session=", 2, "must not be empty"},
 		{"call tabs --headed", 2, "goes with --launch"},
 		{"call tabs --launch --browser edge", 2, "either"},
+		{"snapshot --interactiv", 2, "did you mean --interactive?"},
+		{"clik e1 --button left", 2, "did you mean click?"},
+		{"click", 2, "usage: pi-browser click TARGET"},
+		{"click e1 --tab=", 2, "must not be empty"},
+		{"call tabs --tab t1", 2, "does not go with"},
+		{"session name a --clear", 2, "either"},
+		{"completion csh", 2, "bash|zsh|fish"},
+		{"script a.js --timeout-ms 0", 2, "must be from 1"},
+		{"script missing.js", 1, "Cannot read missing.js"},
+		{"--launch click e1 --tab t1 --button top", 1, "button must be one of"},
 		{"call clik", 1, "Did you mean browser_click?"},
 		{"call click {", 1, "not valid JSON"},
 		{"--launch call click {}", 1, "target is required"},
@@ -79,6 +87,8 @@ func TestWithNoBrowser(t *testing.T) {
 	}
 	expect(t, h.Run(t, "call", "tabs", "--session", "\xff"), 1, "UTF-8")
 	expect(t, h.Run(t, "call", "status"), 0, "No browser is connected")
+	expect(t, h.Run(t, "tab", "list", "--all"), 0, "No browser is connected")
+	expect(t, h.Run(t, "session", "list", "--json"), 0, `"sessions":[]`)
 	expect(t, h.Run(t, "turn", "end"), 0)
 	expect(t, h.Run(t, "close"), 0)
 
@@ -101,19 +111,18 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 	expect(t, h.Run(t, "doctor", "--json"), 1, `{"ok":false,`, `"name":"extension","ok":true`)
 }
 
-func TestDoctorNoticesARelayOfAnotherVersion(t *testing.T) {
+func TestListingSeveralBrowsersChoosesNone(t *testing.T) {
 	t.Parallel()
-	h := rig.NewHome(t)
-	pairing := pairingOf(t, h)
-	squat(t, pairing, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if conn, _, err := link.Accept(w, r, pairing); err == nil {
-			conn.Serve(r.Context(), func(f wire.Frame) error {
-				conn.Send(wire.Reply{OK: true, Data: wire.RawJSON(`{"version":"0.0.1"}`)}.Frame(f.ID))
-				return nil
-			})
-		}
-	}))
-	expect(t, h.Run(t, "doctor"), 1, "FAIL relay", "version 0.0.1", "daemon restart")
+	r := rig.WithExtension(t, chromium.Options{})
+	second := r.LaunchWithExtension(t, chromium.Options{})
+	r.AwaitBrowsers(t, 2)
+	here, there := rig.UserOpens(t, r.Browser, r.Site.Page("Here")), rig.UserOpens(t, second, r.Site.Page("There"))
+	expect(t, r.Run(t, "open", "about:blank"), 1, "BROWSER_AMBIGUOUS")
+	expect(t, r.Run(t, "tab", "list", "--all"), 0, here.TargetID, there.TargetID)
+	expect(t, r.Run(t, "open", "about:blank"), 1, "BROWSER_AMBIGUOUS")
+	expect(t, r.Run(t, "snapshot", "--tab", here.TargetID, "--force"), 0, "Here")
+	expect(t, r.Run(t, "tab", "adopt", there.TargetID, "--force"), 0)
+	expect(t, r.Run(t, "snapshot"), 0, "There")
 }
 
 func TestInterruptEndsWaitingForInput(t *testing.T) {

@@ -1,0 +1,32 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+// globalFlags may stand anywhere. A usage begins with the name of the flag's value, in backticks.
+// What they ask of a call is done in caller.go, which commands, scripts and MCP all go through.
+func globalFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "json", Usage: "Print the whole reply as JSON"},
+		&cli.StringFlag{Name: "session", Usage: "`ID` The session; by default one for each agent or terminal"},
+		&cli.StringFlag{Name: "browser", Usage: "`NAME` A browser's id, profile label or family"},
+		&cli.StringFlag{Name: "tab", Usage: "`TAB` Work in this tab: a handle such as t2, a tab id or a targetId"},
+		&cli.BoolFlag{Name: "force", Usage: "Take a tab that is not the session's, if the user asked for that"},
+		&cli.BoolFlag{Name: "launch", Usage: "Give the session a browser of its own, with no extension"},
+		&cli.BoolFlag{Name: "headed", Usage: "With --launch, show that browser's window"},
+	}
+}
+
+func checkGlobalFlags(c *cli.Context) error {
+	for _, name := range []string{"session", "tab"} {
+		if c.IsSet(name) && c.String(name) == "" { // most likely a shell variable that is not set
+			return usagef("--%s must not be empty", name)
+		}
+	}
+	switch {
+	case c.Bool("headed") && !c.Bool("launch") && !c.Command.Hidden:
+		return usagef("--headed goes with --launch")
+	case c.Bool("launch") && c.String("browser") != "":
+		return usagef("give either --launch or --browser")
+	}
+	return nil
+}
