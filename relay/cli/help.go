@@ -61,7 +61,7 @@ func help(l line) string {
 		for _, f := range c.VisibleFlags() {
 			value, usage := describeFlag(f)
 			if strings.Contains(value, "|") {
-				value, usage = "VALUE", strings.TrimSpace(strings.ReplaceAll(value, "|", ", ")+". "+usage)
+				value, usage = "VALUE", strings.ReplaceAll(value, "|", ", ")+when(usage != "", ". "+usage)
 			}
 			printf("  %s %s\t%s\n", spellings(f), value, usage)
 		}
@@ -124,7 +124,7 @@ func listTools(in invocation) error {
 		printf("%s: %s\n", tool.Name, tool.Description)
 		for _, p := range tool.Schema().Properties {
 			if !p.Unlisted {
-				printf("  %s\t%s\t%s\n", p.Name, typeOf(p.Schema), strings.TrimSpace(when(required(tool, p.Name), "required ")+p.Schema.Description))
+				printf("  %s\t%s\n", p.Name, joinNotes(typeOf(p.Schema), when(required(tool, p.Name), "required"))+when(p.Schema.Description != "", ". "+p.Schema.Description))
 			}
 		}
 	})

@@ -64,11 +64,12 @@ func runScript(c caller) error {
 	logging.Lock()
 	defer logging.Unlock()
 	reply := wire.Reply{OK: true, Text: string(value)}
-	if err != nil {
+	switch {
+	case err != nil:
 		reply = wire.Failure(err)
-	} else if value.Kind() == '"' {
+	case value.Kind() == '"':
 		_ = wire.ParseJSON(value, &reply.Text) // it is a string
-	} else if value == nil && !c.Bool("json") {
+	case value == nil && !c.Bool("json"):
 		return nil
 	}
 	data.Value = value

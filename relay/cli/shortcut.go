@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -92,7 +93,7 @@ func flagFor(p schema.Property, hidden bool) cli.Flag {
 	case "boolean":
 		return &cli.BoolFlag{Name: names[0], Aliases: names[1:], Usage: usage, Hidden: hidden}
 	case "array":
-		return &cli.StringSliceFlag{Name: names[0], Aliases: names[1:], Usage: value + strings.TrimSpace(usage+" (repeatable)"), Hidden: hidden, KeepSpace: true}
+		return &cli.StringSliceFlag{Name: names[0], Aliases: names[1:], Usage: value + usage + when(usage != "", ". ") + "Can be repeated", Hidden: hidden, KeepSpace: true}
 	}
 	return &cli.StringFlag{Name: names[0], Aliases: names[1:], Usage: value + usage, Hidden: hidden}
 }
@@ -114,6 +115,9 @@ func encode(s *schema.Schema, words ...string) wire.RawJSON {
 
 // arguments reads the call that a command line stands for.
 func (s shortcut) arguments(in invocation) (arguments, error) {
+	if slices.ContainsFunc(in.Args().Slice(), func(word string) bool { return !utf8.ValidString(word) }) {
+		return nil, wire.Errorf(wire.InvalidArgument, "An argument is not valid UTF-8. Set the terminal to UTF-8.")
+	}
 	args := arguments{}
 	if s.action != "" {
 		args["action"] = wire.JSON(s.action)

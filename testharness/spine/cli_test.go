@@ -57,6 +57,7 @@ func TestMisuseIsExplainedAndStartsNothing(t *testing.T) {
 		{"script a.js --timeout-ms 0", 2, "must be from 1"},
 		{"script missing.js", 1, "Cannot read missing.js"},
 		{"--launch click e1 --tab t1 --button top", 1, "button must be one of"},
+		{"fill e1 caf\xe9", 1, "not valid UTF-8"},
 		{"call clik", 1, "Did you mean browser_click?"},
 		{"call click {", 1, "not valid JSON"},
 		{"--launch call click {}", 1, "target is required"},
