@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func readBatch(in invocation) (wire.RawJSON, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isJSON(text) {
+	if isJSON(text) || filepath.Ext(given[0]) == ".json" {
 		return stepsInJSON(nameOf(given[0]), text)
 	}
 	return stepsOf(in, nameOf(given[0])+", line", strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"))

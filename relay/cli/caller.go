@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -62,12 +63,16 @@ func (in invocation) callerFor(envelope wire.Envelope) caller {
 	return caller{in, envelope, in.String("tab"), daemon.NewTether(in.home, envelope)}
 }
 
-// connected is the body of a command that makes calls.
+// connected is the body of a command that makes calls. An error with a code is printed as a failed call is.
 func connected(run func(caller) error) func(invocation) error {
 	return func(in invocation) error {
 		c := in.callerFor(in.envelope())
 		defer c.relay.Close()
-		return run(c)
+		err := run(c)
+		if _, coded := errors.AsType[*wire.Error](err); coded {
+			return c.report(wire.Failure(err))
+		}
+		return err
 	}
 }
 

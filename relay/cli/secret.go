@@ -17,7 +17,8 @@ var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 func withheld(reply wire.Reply, variable string) wire.Reply {
 	if !reply.OK {
 		cause, _, _ := strings.Cut(reply.Error.Message, "\n")
-		return wire.Failure(wire.Errorf(reply.Error.Code, "%s (Text is left out, as it could show %s.)", quoted.ReplaceAllString(cause, `"…"`), variable))
+		cause = quoted.ReplaceAllString(strings.TrimRight(cause, ".:"), `"…"`)
+		return wire.Failure(wire.Errorf(reply.Error.Code, "%s. Text is left out, as it could show %s; a snapshot has the page.", cause, variable))
 	}
 	var data struct {
 		Fields []struct {

@@ -80,7 +80,7 @@ func (c caller) reportSessions(sessions []*listedSession, lines []string) error 
 func listSessions(c caller) error {
 	sessions, problems, err := c.sessions()
 	if err != nil {
-		return c.report(wire.Failure(err))
+		return err
 	}
 	var lines []string
 	for _, s := range sessions {
@@ -130,13 +130,13 @@ func stopSession(c caller) error {
 	default:
 		return c.report(c.end(meant[0].ID))
 	}
-	return c.report(wire.Failure(err))
+	return err
 }
 
 func pruneSessions(c caller) error {
 	sessions, problems, err := c.sessions()
 	if err != nil {
-		return c.report(wire.Failure(err))
+		return err
 	}
 	// A launched browser may hold a login, and a browser that did not answer may hold any session's tabs.
 	sessions = slices.DeleteFunc(sessions, func(s *listedSession) bool {

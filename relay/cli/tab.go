@@ -62,7 +62,7 @@ func adoptTab(c caller) error {
 func (c caller) turnTo(tool string, args func(wire.Tab) arguments) error {
 	tab, err := c.findTab(c.ctx, c.Args().First())
 	if err != nil {
-		return c.report(wire.Failure(err))
+		return err
 	}
 	c.envelope.Browser = tab.BrowserID
 	reply := c.watch(tool, wire.JSON(args(tab)))
@@ -82,7 +82,7 @@ type listedTab struct {
 func listTabs(c caller) error {
 	s, err := c.survey(c.ctx)
 	if err != nil {
-		return c.report(wire.Failure(err))
+		return err
 	}
 	if c.Bool("launch") {
 		s.absence, s.browsers = "", slices.DeleteFunc(s.browsers, func(b choice.Surveyed) bool { return b.Session != c.session.ID })

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sync/atomic"
@@ -59,6 +60,8 @@ func Serve(ctx context.Context, call Call) error {
 	err := protocol.Run(ctx, &sdk.StdioTransport{})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		err = nil
+	} else if err != nil {
+		err = fmt.Errorf("the connection to the MCP client failed: %w", err)
 	}
 	if s.used.Load() {
 		ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)

@@ -15,7 +15,15 @@ import (
 
 var wordBreak = regexp.MustCompile(`_[a-z]`)
 
-func (r *running) defineGlobals() error {
+// replacer writes what JSON would lose. A function's source is how it gets into a page.
+const replacer = `(key, value) =>
+	typeof value === "function" || value instanceof RegExp || value instanceof Error ? String(value) :
+	value instanceof Map || value instanceof Set ? [...value] : value`
+
+func (r *running) defineGlobals() (err error) {
+	if r.replacer, err = r.vm.RunString(replacer); err != nil {
+		return err
+	}
 	browser, console := r.vm.NewObject(), r.vm.NewObject()
 	var errs []error
 	for _, tool := range tools.Catalog() {
@@ -92,14 +100,9 @@ func (r *running) show(value goja.Value) string {
 	return value.String()
 }
 
-// toJSON writes a function as its source, which is how one gets into a page. It returns nil for undefined.
+// toJSON returns nil for undefined.
 func (r *running) toJSON(value goja.Value) wire.RawJSON {
-	text := r.callJSON("stringify", value, r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-		if _, isFunction := goja.AssertFunction(call.Argument(1)); isFunction {
-			return r.vm.ToValue(call.Argument(1).String())
-		}
-		return call.Argument(1)
-	}))
+	text := r.callJSON("stringify", value, r.replacer)
 	if goja.IsUndefined(text) {
 		return nil
 	}

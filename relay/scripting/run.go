@@ -85,8 +85,9 @@ func watchMemory(ctx context.Context, stop context.CancelCauseFunc) {
 // running belongs to the goroutine that runs the script.
 type running struct {
 	Script
-	ctx context.Context
-	vm  *goja.Runtime
+	ctx      context.Context
+	vm       *goja.Runtime
+	replacer goja.Value
 }
 
 func (r *running) run() (value wire.RawJSON, err error) {
@@ -136,6 +137,9 @@ func (r *running) run() (value wire.RawJSON, err error) {
 // compile makes the script the body of an async function, for await and return. Its lines keep their numbers.
 func (r *running) compile() (*goja.Program, error) {
 	source := r.Source
+	if strings.TrimSpace(source) == "" {
+		return nil, wire.Errorf(wire.InvalidArgument, "%s is empty.", r.Name)
+	}
 	if strings.HasPrefix(source, "#!") {
 		source = "//" + source
 	}

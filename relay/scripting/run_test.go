@@ -25,6 +25,8 @@ func TestOutcomes(t *testing.T) {
 		"return browser.new_tab('a').text":            `"browser_new_tab {\"url\":\"a\"}"`,
 		"return browser.back().text // no line break": `"browser_back "`,
 		"return browser.evaluate(async () => 1).text": `"browser_evaluate {\"expression\":\"async () => 1\"}"`,
+		"return [new Set([1]), new Map([[1, /a/]])]":  `[[1],[[1,"/a/"]]]`,
+		" \n":                     "INVALID_ARGUMENT: s.js is empty",
 		"return args":             `[]`,
 		"browser.fill('e1', 'a')": "SCRIPT_ERROR: s.js:1: TypeError: browser_fill takes one object",
 		"\r\n\r\nnull.a":          "SCRIPT_ERROR: s.js:3: TypeError",
