@@ -19,8 +19,11 @@ type Dialog struct {
 }
 
 func (d *Dialog) String() string {
-	if d.Type == "beforeunload" {
+	switch d.Type {
+	case "beforeunload":
 		return "beforeunload dialog, asking whether to leave unsaved changes"
+	case Unseen:
+		return "dialog, which opened while the debugger was away and so cannot be read or accepted"
 	}
 	text := d.Type + " dialog " + quote.String(d.Message, 1000)
 	if d.Default != "" {
@@ -29,13 +32,26 @@ func (d *Dialog) String() string {
 	return text
 }
 
+// Advice says how to get past the dialog.
+func (d *Dialog) Advice() string {
+	if d.IsUnseen() {
+		return `browser_dialog {"action": "dismiss"} cancels it and keeps the page; or ask the user to answer it.`
+	}
+	return "Answer it with browser_dialog."
+}
+
 func (d *Dialog) err() error {
-	return wire.Errorf(wire.DialogOpen, "The page is blocked by its %s. Answer it with browser_dialog.", d)
+	return wire.Errorf(wire.DialogOpen, "The page is blocked by its %s. %s", d, d.Advice())
 }
 
 func (p *Page) onDialogOpening(child string, e page.EventJavascriptDialogOpening) {
-	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, child: child}
-	p.interrupt(p.dialog.err(), func(w *waiter) bool { return !w.throughDialog })
+	p.block(&Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, child: child})
+}
+
+// block fails the commands that a dialog holds up. The lock must be held.
+func (p *Page) block(d *Dialog) {
+	p.dialog = d
+	p.interrupt(d.err(), func(w *waiter) bool { return !w.throughDialog })
 }
 
 func (p *Page) onDialogClosed(_ string, e page.EventJavascriptDialogClosed) {
@@ -55,6 +71,9 @@ func (p *Page) Dialog() *Dialog {
 // Answer accepts or dismisses a dialog that Dialog returned.
 func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) error {
 	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
+	if d.IsUnseen() {
+		return p.answerUnseen(ctx, d, params)
+	}
 	if err := (Session{p, d.child}).Call(ctx, page.CommandHandleJavaScriptDialog, params, nil); err != nil {
 		return err
 	}

@@ -60,6 +60,7 @@ func (p *Page) Notice(f wire.Frame) {
 			p.watchChild(f.Child, attached)
 		}
 	}
+	p.journal.Note(f)
 	p.update(func() {
 		if take := handlers[f.Method]; take != nil {
 			take(p, f.Child, f.Body)

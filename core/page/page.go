@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"pi-browser/core/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
@@ -41,6 +42,7 @@ type Page struct {
 	sideline   Sideline
 	taps       map[*tap]bool
 	recorder   recorder
+	journal    *journal.Journal
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
@@ -52,7 +54,7 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 	}
 	p := &Page{
 		TabID: tabID, port: browser, setUp: make(chan struct{}), changed: make(chan struct{}), patience: time.Minute,
-		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{},
+		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, journal: &journal.Journal{},
 	}
 	register(p)
 	root := p.Session()
@@ -63,7 +65,10 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 	root.Post("Inspector.enable", cdp.Empty{}) // tells of a crash from before
 	root.keepAwake()
 	awaitFrames := root.watch()
+	unanswered, answered := context.WithCancel(context.Background())
+	go root.watchForUnseenDialog(unanswered)
 	go func() {
+		defer answered()
 		if err := awaitFrames(); port.Refused(err) {
 			p.End(wire.Errorf(wire.CDPError, "Cannot debug tab %d: %v", tabID, err))
 		}
@@ -83,6 +88,11 @@ func (s Session) keepAwake() {
 func (s Session) watch() func() error {
 	s.Post(page.CommandEnable, page.EnableParams{})
 	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(1024))})
+	if s.page.journal.Console.Wanted() {
+		for _, command := range consoleCommands {
+			s.Post(command, cdp.Empty{})
+		}
+	}
 	// Not recursive: each cross-site frame's session is asked in turn.
 	s.Post(target.CommandSetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
 	await := s.start(page.CommandGetFrameTree, cdp.Empty{})
@@ -159,7 +169,7 @@ func (p *Page) Ended() error {
 }
 
 // ErrUnresponsive is the failure of a command that the page did not answer in time.
-var ErrUnresponsive = wire.Errorf(wire.Timeout, "The page is not responding: a script may be stuck, or a dialog was open before the tab was taken. Try again, or use browser_reload, browser_navigate or browser_close_tab.")
+var ErrUnresponsive = wire.Errorf(wire.Timeout, "The page is not responding: a script may be stuck. Try again, or use browser_reload, browser_navigate or browser_close_tab.")
 
 // SetPatience says how long the page gets to answer each command.
 func (p *Page) SetPatience(patience time.Duration) {

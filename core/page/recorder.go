@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
+
 	"pi-browser/core/wire"
 )
 
@@ -24,6 +26,7 @@ type recorder struct {
 	events   []Event
 	bytes    int
 	dropped  int
+	held     bool
 }
 
 func matchesAny(patterns []string, method string) bool {
@@ -44,18 +47,30 @@ func (r *recorder) note(f wire.Frame) {
 	}
 }
 
-// Record starts buffering events by their names, or by domain as in "Network.*".
+// Record starts buffering events by their names, or by domain as in "Network.*". It turns on those that need no choices made.
 func (p *Page) Record(patterns []string) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.recorder.patterns = slices.Compact(slices.Sorted(slices.Values(append(p.recorder.patterns, patterns...))))
+	before := p.recorder.patterns
+	p.recorder.patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, patterns))))
+	p.mu.Unlock()
+	for event, command := range switches {
+		if matchesAny(patterns, event) && !matchesAny(before, event) {
+			p.Session().Post(command, wire.RawJSON(`{"enabled":true}`))
+		}
+	}
 }
 
-// Recording reports whether any events are being buffered.
+// switches are the commands without which these events do not come.
+var switches = map[string]string{
+	"Runtime.consoleAPICalled": "Runtime.enable", "Runtime.exceptionThrown": "Runtime.enable",
+	"Log.entryAdded": "Log.enable", "Page.lifecycleEvent": "Page.setLifecycleEventsEnabled",
+}
+
+// Recording reports whether something is going on that letting the debugger go would cut short.
 func (p *Page) Recording() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return len(p.recorder.patterns) > 0
+	return len(p.recorder.patterns) > 0 || p.recorder.held
 }
 
 // TakeRecorded removes and returns the buffered events that match, and how many were lost for lack of room.
@@ -74,12 +89,25 @@ func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int) {
 	return taken, dropped
 }
 
+// Hold makes Recording true for the rest of the attachment.
+func (p *Page) Hold() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.recorder.held = true
+}
+
 // Restore turns on again what a raw command may have turned off, and later tools rely on.
 func (p *Page) Restore(method string) {
+	root := p.Session()
 	switch method {
-	case "Page.disable", "Network.disable", "Page.stopScreencast", "Emulation.setFocusEmulationEnabled":
-		p.Session().keepAwake()
-		awaitFrames := p.Session().watch()
+	case "Inspector.disable":
+		root.Post("Inspector.enable", cdp.Empty{})
+	case "Runtime.disable":
+		p.journal.Console.ForgetObjects()
+		fallthrough
+	case "Page.disable", "Network.disable", "Log.disable", "Page.stopScreencast", "Emulation.setFocusEmulationEnabled":
+		root.keepAwake()
+		awaitFrames := root.watch()
 		go func() { _ = awaitFrames() }() // the next command reports a page that has gone
 	}
 }

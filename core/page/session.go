@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -28,6 +29,22 @@ type waiter struct {
 
 // Session returns the session of the tab itself.
 func (p *Page) Session() Session { return Session{page: p} }
+
+// SessionOf returns the session that events name as their child.
+func (p *Page) SessionOf(child string) Session { return Session{p, child} }
+
+// Sessions returns the tab's own session, and then those of its cross-site frames.
+func (p *Page) Sessions() []Session {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	sessions := []Session{p.Session()}
+	for _, f := range p.frames {
+		if !slices.Contains(sessions, f.Session()) {
+			sessions = append(sessions, f.Session())
+		}
+	}
+	return sessions
+}
 
 // interrupt fails the waiting commands that match. The lock must be held.
 func (p *Page) interrupt(cause error, matches func(*waiter) bool) {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"pi-browser/core/journal"
 	"pi-browser/core/ledger"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
@@ -23,6 +24,8 @@ type Tab struct {
 	ID int
 	// Shown is the page as replies have told it. Only the call whose turn it is uses it.
 	Shown outline.Baseline
+	// Journal is what the tab has logged and requested, over all its attachments.
+	Journal journal.Journal
 
 	k         *Keeper
 	attaching sync.Mutex // held while the debugger attaches or detaches
@@ -172,6 +175,7 @@ func (t *Tab) attach() (*page.Page, error) {
 	p, err = page.Attach(ctx, k.Port, t.ID, func(p *page.Page) {
 		k.mu.Lock()
 		defer k.mu.Unlock()
+		p.WriteTo(&t.Journal)
 		t.page, t.attached = p, true
 	})
 	if port.Refused(err) {

@@ -196,8 +196,15 @@ func (t *Turn) closeGently(ctx context.Context) error {
 	return t.awaitClosed(ctx)
 }
 
-// Reset drops the session's refs, though not their count: none is ever given twice.
-func (s Session) Reset() { s.Refs().DropAll() }
+// Reset drops the session's journals and its refs, though not their count: none is ever given twice.
+func (s Session) Reset() {
+	s.Refs().DropAll()
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	for _, id := range s.k.book.TabsOf(s.ID) {
+		s.k.tab(id).Journal.Reset()
+	}
+}
 
 // Closed reports whether a tab that has lost the debugger did so by closing. If so the
 // session moves on to its previous tab, which the reply must tell.

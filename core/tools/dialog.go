@@ -12,7 +12,7 @@ func init() {
 
 func (p *pageCall) sayDialog() {
 	if open := p.Page.Dialog(); open != nil {
-		p.say("The page opened its %s. Answer it with browser_dialog.", open)
+		p.say("The page opened its %s. %s", open, open.Advice())
 		p.value(open)
 	}
 }
@@ -25,6 +25,9 @@ func dialog(ctx context.Context, c *call, args struct {
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
 		if err := p.open(ctx); err != nil && !wire.HasCode(err, wire.DialogOpen) {
 			return err
+		}
+		if p.Page.Dialog() == nil {
+			p.Page.LookForUnseenDialog(ctx)
 		}
 		open := p.Page.Dialog()
 		switch {
@@ -39,7 +42,7 @@ func dialog(ctx context.Context, c *call, args struct {
 			return nil
 		case args.Text == nil:
 			args.Text = &open.Default
-		case open.Type != "prompt" && *args.Text != "":
+		case open.Type != "prompt" && !open.IsUnseen() && *args.Text != "":
 			return wire.Errorf(wire.InvalidArgument, "text would be discarded: only a prompt takes one, and this is the page's %s.", open)
 		}
 		p.turn.Acting()

@@ -6,15 +6,13 @@ import (
 	"strings"
 
 	"pi-browser/core/ledger"
-	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
 func init() {
 	declare("status", Extra, Observing, "List the connected browsers. browser (an id, profile label or family) chooses one for this session.", status)
 	declare("cleanup", Extra, Arranging, "Tidy now, as at turn end: close your unmarked tabs and release claimed ones.", cleanup)
-	declare("context_reset", Extra, Arranging, "Tidy, then drop refs and the choice of browser, and put the browser tools away.", contextReset)
-	declare("capabilities", Everyday, Observing, "List further browser tools (keys, scrolling, waiting, coordinates, raw CDP…). enable unlocks them by name.", capabilities)
+	declare("context_reset", Extra, Arranging, "Tidy, then drop refs, logs and the choice of browser, and put the browser tools away.", contextReset)
 }
 
 // NothingToTidy is the reply to tidying a session that holds no tab.
@@ -64,28 +62,4 @@ func (c *call) tidy(occasion ledger.Occasion) error {
 		c.say(NothingToTidy)
 	}
 	return err
-}
-
-func capabilities(_ context.Context, c *call, args struct {
-	Enable []string `json:"enable"`
-	Anywhere
-}) error {
-	for _, name := range args.Enable {
-		tool, err := byName(name)
-		if err != nil {
-			return err
-		}
-		c.say("%s is available.", tool.Name)
-	}
-	var names []string
-	for _, tool := range Catalog() {
-		if names = append(names, tool.Name); tool.Tier == Extra && len(args.Enable) == 0 {
-			c.show(tool.Name + ": " + tool.Description)
-		}
-	}
-	c.reply.Data = wire.JSON(struct {
-		Tools     []string `json:"tools"`
-		TabGroups bool     `json:"tabGroups"`
-	}{names, c.keeper.Host.Can(port.CanGroup)})
-	return nil
 }

@@ -234,16 +234,4 @@ var replyScenarios = scenarios{
 			s.Fatalf("the reply has %d characters and its file %d (%v)", len(s.Last.Text), len(saved), err)
 		}
 	},
-	"raw CDP": func(s scene) {
-		s.Open(`<button onclick="this.textContent = confirm('Sure?')">Ask</button>`)
-		s.Do("cdp", args{"method": "Runtime.evaluate", "params": args{"expression": "raw = 6 * 7"}})
-		s.Has(`"value":42`)
-		s.Sees("raw", "42")
-		s.Fails(wire.CDPError, "cdp", args{"method": "Page.nonsense"}, "wasn't found")
-		s.Do("cdp", args{"method": "Runtime.enable", "events": []string{"Runtime.consoleAPICalled"}})
-		s.Do("evaluate", args{"expression": "console.log('logged')"})
-		s.Do("cdp", args{"events": []string{"Runtime.*"}}, "logged")
-		s.Do("cdp", args{"method": "Page.disable"})
-		s.click("button", "Sure?")
-	},
 }

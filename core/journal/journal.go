@@ -1,0 +1,29 @@
+// Package journal keeps what a tab has logged and requested, in bounded buffers that outlive its documents and the debugger.
+package journal
+
+import "pi-browser/core/wire"
+
+// Journal is safe for concurrent use. The zero value is empty.
+type Journal struct {
+	Console Console
+	Network Network
+}
+
+// Note takes in a CDP event from the tab.
+func (j *Journal) Note(f wire.Frame) {
+	j.Console.note(f)
+	j.Network.note(f)
+}
+
+// Resume says that the debugger has attached, and so that something may have been missed.
+func (j *Journal) Resume() {
+	j.Console.ForgetObjects()
+	j.Network.note(wire.Frame{Method: resumed})
+}
+
+// Reset drops what is kept, and stops listening to the console.
+func (j *Journal) Reset() {
+	j.Console.SetWanted(false)
+	j.Console.Read(true)
+	j.Network.take(true)
+}

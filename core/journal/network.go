@@ -1,0 +1,83 @@
+package journal
+
+import (
+	"sync"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+const (
+	keptNetworkBytes = 4 << 20
+	// An event past this size, as one with a data URL in it, is stored without what is not used of it.
+	largeEvent   = 32 << 10
+	maxURLLength = 4000
+
+	// resumed is no event of the browser's: it marks where the debugger came back.
+	resumed = "resumed"
+)
+
+// Network holds the latest requests. Every page load passes through it and few are asked about,
+// so it keeps events as they came, and decodes them only when it is read.
+type Network struct {
+	mu      sync.Mutex
+	events  []storedEvent
+	bytes   int
+	begun   int
+	dropped int
+}
+
+type storedEvent struct {
+	method, child string
+	body          []byte
+	serial        int // of the request that it begins, or 0
+}
+
+func (n *Network) note(f wire.Frame) {
+	if _, used := steps[f.Method]; !used {
+		return
+	}
+	stored := storedEvent{method: f.Method, child: f.Child, body: f.Body}
+	if len(f.Body) > largeEvent {
+		var e event
+		_ = wire.ParseJSON(f.Body, &e) // what could be read of it is kept
+		for _, url := range []*string{&e.URL, &e.Request.URL, &e.Response.URL} {
+			*url = quote.Cut(*url, maxURLLength)
+		}
+		stored.body = wire.JSON(e)
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if f.Method == requestBegun || f.Method == socketBegun {
+		n.begun++
+		stored.serial = n.begun
+	}
+	n.events, n.bytes = append(n.events, stored), n.bytes+stored.size()
+	for n.bytes > keptNetworkBytes {
+		if n.bytes -= n.events[0].size(); n.events[0].serial != 0 {
+			n.dropped++
+		}
+		n.events[0], n.events = storedEvent{}, n.events[1:]
+	}
+}
+
+func (e storedEvent) size() int {
+	const overhead = 100
+	return len(e.body) + overhead
+}
+
+func (n *Network) take(andClear bool) (events []storedEvent, dropped int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	events, dropped = append(events, n.events...), n.dropped
+	if andClear {
+		n.events, n.bytes, n.dropped = nil, 0, 0
+	}
+	return events, dropped
+}
+
+// Read returns the requests, oldest first, and how many were lost for lack of room. Each hop of a redirect is one.
+func (n *Network) Read(andClear bool) (requests []*Request, dropped int) {
+	events, dropped := n.take(andClear)
+	return assemble(events), dropped
+}

@@ -1,0 +1,134 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/journal"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("network", Extra, Observing, "List the tab's requests, from all frames. requestId gives one's headers, timing and bodies.", network)
+}
+
+type networkArgs struct {
+	URL       string `json:"url" help:"Part of it, or a glob"`
+	Method    string `json:"method"`
+	Type      string `json:"type" enum:"document fetch script stylesheet image font media websocket other" help:"fetch includes XHR"`
+	Status    string `json:"status" help:"Such as 404 or 5xx; or failed, or open"`
+	RequestID string `json:"requestId"`
+	Path      string `json:"path" help:"Saves that request's response body, unmasked"`
+	MaxChars  int    `json:"maxChars" range:"1 5000000" help:"Of each body; 5000"`
+	Listing
+}
+
+var (
+	statusFilter = regexp.MustCompile(`^([1-5](\d\d|xx)|failed|open|)$`)
+	staticTypes  = []string{"script", "stylesheet", "image", "font", "media"}
+)
+
+func network(ctx context.Context, c *call, args networkArgs) error {
+	if args.Status = strings.ToLower(args.Status); !statusFilter.MatchString(args.Status) {
+		return wire.Errorf(wire.InvalidArgument, "status must be a code such as 404, a class such as 5xx, failed or open, not %s.", quote.String(args.Status, 40))
+	}
+	if args.Path != "" && args.RequestID == "" {
+		return wire.Errorf(wire.InvalidArgument, "path needs a requestId: it saves one response's body.")
+	}
+	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		obstacle, err := p.openJournal(ctx)
+		if err != nil {
+			return err
+		}
+		if args.RequestID != "" {
+			return p.showRequest(ctx, args, obstacle)
+		}
+		requests, dropped := p.turn.Journal.Network.Read(args.Clear)
+		if obstacle == nil {
+			if loading := p.Page.Loading(); loading.Status == 0 && loading.Failure == "" && strings.HasPrefix(loading.URL, "http") &&
+				!slices.ContainsFunc(requests, func(r *journal.Request) bool { return r.BrowserID == loading.Document }) {
+				p.say("[The page's own loading is not in the log, which covers only the time that the debugger is attached]")
+			}
+		}
+		p.listRequests(args, requests, dropped)
+		return nil
+	})
+}
+
+func failed(r *journal.Request) bool { return r.State == "failed" || r.Status >= 400 }
+
+func (args networkArgs) matcher() func(*journal.Request) bool {
+	matchesURL := urlMatcher(args.URL)
+	return func(r *journal.Request) bool {
+		kind, status := r.Type, strconv.Itoa(r.Status)
+		if kind == "xhr" {
+			kind = "fetch"
+		} else if !slices.Contains(staticTypes, kind) && kind != "document" && kind != "fetch" && kind != "websocket" {
+			kind = "other"
+		}
+		return matchesURL(r.URL) && (args.Method == "" || strings.EqualFold(args.Method, r.Method)) && (args.Type == "" || args.Type == kind) &&
+			(slices.Contains([]string{"", status, status[:1] + "xx"}, args.Status) || args.Status == "failed" && failed(r) || args.Status == "open" && r.State == "open")
+	}
+}
+
+func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, dropped int) {
+	var requests []*journal.Request
+	matches := args.matcher()
+	for _, r := range all {
+		if matches(r) {
+			requests = append(requests, r)
+		}
+	}
+	sayNone(p, len(requests), len(all), "request")
+	if before := len(requests); before > cmp.Or(args.Limit, listedEntries) && args.URL+args.Type+args.Status == "" {
+		requests = slices.DeleteFunc(requests, func(r *journal.Request) bool { return slices.Contains(staticTypes, r.Type) && !failed(r) })
+		if left := before - len(requests); left > 0 {
+			p.say("[%s left out; type lists scripts, stylesheets, images, fonts or media]", count(left, "static file"))
+		}
+	}
+	var previous int
+	gapBefore := map[*journal.Request]bool{}
+	for i, r := range requests {
+		gapBefore[r], previous = i > 0 && r.Attachment != previous, r.Attachment
+	}
+	const gap = "[The debugger was away here, so requests may be missing]"
+	showLatest(p, args.Listing, requests, dropped, "request", func(r *journal.Request) string {
+		if r.URL = args.mask(r.URL); gapBefore[r] {
+			return gap + "\n" + requestLine(r, quote.URL(r.URL))
+		}
+		return requestLine(r, quote.URL(r.URL))
+	})
+	if len(requests) > 0 && requests[len(requests)-1].Earlier {
+		p.say(gap)
+	}
+}
+
+func requestLine(r *journal.Request, url string) string {
+	var outcome []string
+	if r.Status != 0 {
+		outcome = append(outcome, strconv.Itoa(r.Status))
+	}
+	switch {
+	case r.State == "failed":
+		outcome = append(outcome, "failed: "+quote.Line(r.Failure))
+	case r.State == "open":
+		outcome = append(outcome, "still open")
+	case r.State == "unknown" && r.Status == 0:
+		outcome = append(outcome, "outcome not seen")
+	}
+	if r.DurationMs > 0 {
+		outcome = append(outcome, fmt.Sprintf("%d ms", r.DurationMs))
+	}
+	if r.Cached {
+		outcome = append(outcome, "cached")
+	} else if r.Bytes >= 1000 {
+		outcome = append(outcome, fmt.Sprintf("%d kB", r.Bytes/1000))
+	}
+	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.Type, quote.Line(r.Method), url, strings.Join(outcome, ", "))
+}

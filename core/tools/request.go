@@ -1,0 +1,193 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/journal"
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+const bodyBudget = 5000
+
+var errUnread = errors.New("the page has not read it to its end")
+
+// requestDetail is the value of a reply about one request.
+type requestDetail struct {
+	*journal.Request
+	BrowserID       string          `json:"cdpRequestId"`
+	Timing          map[string]int  `json:"timingMs,omitempty"`
+	RequestHeaders  journal.Headers `json:"requestHeaders"`
+	RequestBody     string          `json:"requestBody,omitempty"`
+	ResponseHeaders journal.Headers `json:"responseHeaders"`
+	ResponseBody    string          `json:"responseBody,omitempty"`
+}
+
+// showRequest tells all that is known of one request. With an obstacle, the page cannot be asked for its bodies.
+func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle error) error {
+	requests, _ := p.turn.Journal.Network.Read(false)
+	var r *journal.Request
+	for _, candidate := range requests {
+		if candidate.ID == args.RequestID || candidate.BrowserID == args.RequestID {
+			r = candidate
+		}
+	}
+	if r == nil {
+		return wire.Errorf(wire.NotFound, "The tab's log has no request %s; it may have been cleared or dropped. List them with browser_network.", quote.String(args.RequestID, 60))
+	}
+	p.maxChars, r.URL = 3*args.MaxChars, args.mask(r.URL)
+	detail := requestDetail{Request: r, BrowserID: r.BrowserID}
+	p.show(requestLine(r, quote.Line(r.URL)))
+	detail.Timing = p.showTiming(r)
+	detail.RequestHeaders = p.showHeaders("Request", r.RequestHeaders, args.Secrets)
+	var err error
+	if sent := []byte(r.Body); r.HasBody {
+		if len(sent) == 0 {
+			sent, err = p.fetchBody(ctx, r, obstacle, (*page.Page).RequestBody)
+		}
+		if detail.RequestBody, err = p.showBody(ctx, "Request", sent, err, args, "request.bin"); err != nil {
+			return err
+		}
+	}
+	detail.ResponseHeaders = p.showHeaders("Response", r.ResponseHeaders, args.Secrets)
+	received, err := p.fetchBody(ctx, r, cmp.Or(whyNoBody(r), obstacle), (*page.Page).ResponseBody)
+	if len(received) == 0 && err == nil && r.State != "done" {
+		err = errUnread
+	}
+	if args.Path == "" {
+		detail.ResponseBody, err = p.showBody(ctx, "Response", received, err, args, "response"+extensionFor(r.MIMEType))
+	} else if err != nil {
+		err = wire.Errorf(wire.NotFound, "The response's body cannot be saved: %s.", strings.TrimSuffix(err.Error(), "."))
+	} else {
+		err = p.saveBody(ctx, "Response", received, args.Path, "")
+	}
+	if p.value(detail); args.Clear && err == nil {
+		p.turn.Journal.Network.Read(true)
+		p.say("[Cleared]")
+	}
+	return err
+}
+
+func whyNoBody(r *journal.Request) error {
+	switch {
+	case r.State == "redirected":
+		return errors.New("the browser keeps none for a redirect")
+	case r.Type == "websocket":
+		return errors.New("a socket's messages are not recorded; browser_cdp can subscribe to Network.webSocketFrameReceived")
+	case r.Status == 0:
+		return errors.New("no answer was seen")
+	}
+	return nil
+}
+
+func (p *pageCall) fetchBody(ctx context.Context, r *journal.Request, obstacle error, get func(*page.Page, context.Context, *journal.Request) ([]byte, error)) ([]byte, error) {
+	if obstacle != nil {
+		return nil, obstacle
+	}
+	if r.Earlier {
+		return nil, errors.New("the browser let go of it when the debugger left")
+	}
+	body, err := get(p.Page, ctx, r)
+	switch {
+	case port.Refused(err) && r.State == "open":
+		err = errUnread
+	case port.Refused(err):
+		err = fmt.Errorf("the browser does not have it, as after a navigation or for a very large one (%s)", quote.Line(err.Error()))
+	}
+	return body, err
+}
+
+func (p *pageCall) showTiming(r *journal.Request) map[string]int {
+	t, phases := r.Timing, map[string]int{}
+	var texts []string
+	add := func(name string, from, to float64) {
+		if from >= 0 && to > 0 {
+			phases[name] = int(max(to-from, 0) + 0.5)
+			texts = append(texts, fmt.Sprintf("%s %d", name, phases[name]))
+		}
+	}
+	add("dns", t.DNSStart, t.DNSEnd)
+	add("connect", t.ConnectStart, t.ConnectEnd)
+	add("wait", t.SendEnd, t.HeadersEnd)
+	if add("total", 0, float64(r.DurationMs)); len(texts) > 1 {
+		p.say("Timing in ms: %s", strings.Join(texts, ", "))
+	}
+	return phases
+}
+
+func (p *pageCall) showHeaders(side string, headers journal.Headers, secrets bool) journal.Headers {
+	shown := journal.Headers{}
+	for name, value := range headers {
+		if name = strings.ToLower(name); !secrets {
+			value = journal.MaskHeader(name, value)
+		}
+		if !strings.HasPrefix(name, ":") { // HTTP/2 repeats the method and the address in these
+			shown[name] = value
+		}
+	}
+	if len(shown) > 0 {
+		p.say("%s headers:", side)
+	}
+	for _, name := range slices.Sorted(maps.Keys(shown)) {
+		for value := range strings.SplitSeq(shown[name], "\n") {
+			p.show("  " + quote.Line(name+": "+quote.Cut(value, map[bool]int{false: 500, true: 10_000}[secrets])))
+		}
+	}
+	return shown
+}
+
+var lineBreak = regexp.MustCompile(`\r\n|[\n\v\f\r\x{85}\x{2028}\x{2029}]`)
+
+// showBody prints a body that is text, and returns what it printed. Any other is saved under name. Missing says why there is none.
+func (p *pageCall) showBody(ctx context.Context, side string, body []byte, missing error, args networkArgs, name string) (string, error) {
+	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case missing != nil:
+		p.say("No %s body: %s.", strings.ToLower(side), strings.TrimSuffix(missing.Error(), "."))
+		return "", nil
+	case len(body) == 0:
+		p.say("%s body: empty.", side)
+		return "", nil
+	case !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0:
+		return "", p.saveBody(ctx, side, body, "", name)
+	}
+	// Masking is dear, so it is given only what may be shown, and enough beyond that to know a secret that the cut runs through.
+	const lookahead = 2000
+	budget := cmp.Or(args.MaxChars, bodyBudget)
+	text := quote.Cut(args.mask(quote.Cut(string(body), budget+lookahead)), budget)
+	if length := utf8.RuneCount(body); length > budget {
+		p.say("%s body, cut from %d characters (raise maxChars%s):", side, length, map[string]string{"Response": ", or give path"}[side])
+	} else {
+		p.say("%s body:", side)
+	}
+	p.show("  " + quote.Defuse(lineBreak.ReplaceAllString(strings.TrimRight(text, "\r\n"), "\n  ")))
+	return text, nil
+}
+
+func (p *pageCall) saveBody(ctx context.Context, side string, body []byte, path, name string) error {
+	saved, err := p.saveFile(ctx, path, name, body)
+	if err == nil {
+		p.say("%s body: %s, saved in %s", side, count(len(body), "byte"), saved)
+	}
+	return err
+}
+
+// extensionFor knows the types that an agent can look at. The server chooses the type, so it gets no other say in the name.
+func extensionFor(mimeType string) string {
+	if _, subtype, _ := strings.Cut(mimeType, "/"); slices.Contains([]string{"png", "jpeg", "gif", "webp", "pdf", "zip"}, subtype) {
+		return "." + subtype
+	}
+	return ".bin"
+}

@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pi-browser/core/tools"
+	"pi-browser/core/wire"
+	"pi-browser/testharness/rig"
+)
+
+const offersTools = `<script>offer = (name, execute, more) => document.modelContext.registerTool({name, description: "Does " + name, execute, ...more})</script>`
+
+func pageTool(name string, input args) args {
+	return args{"action": "call", "name": name, "input": input}
+}
+
+var webmcpScenarios = scenarios{
+	"webmcp: listing and calling": func(s scene) {
+		s.Do("new_tab", args{"url": s.elsewhere("127.0.0.1", offersTools+`<ul id=list></ul>
+			<form toolname=search tooldescription=Searches action=/api toolautosubmit><input name=body></form>
+			<form toolname=draft tooldescription=Drafts><input name=note id=note><button>Send</button></form><script>
+			offer("add", async ({item}) => { list.append(item); return {added: item} }, {inputSchema: {type: "object", properties: {item: {type: "string"}}}})
+			offer("count", () => list.childNodes.length, {annotations: {readOnlyHint: true}})
+			offer("fail", () => { throw new Error("out of stock") })
+			offer("ask", () => window.agreed = confirm("Sure?"))
+			offer("hang", () => new Promise(() => {}))</script>`)})
+		s.Do("capabilities", nil, "offers 7 tools")
+		s.Do("webmcp", answer("list"), `"add": "Does add" {`, `"item":{"type":"string"}`, `"count" [read-only]`, `"draft" [fills a form]`)
+		s.Do("webmcp", pageTool("add", args{"item": "Zoë's bolts"}), "added", "+ Zoë's bolts")
+		s.Sees("list.textContent", `"Zoë's bolts"`)
+		s.Do("webmcp", pageTool("count", nil))
+		s.Value("1")
+		s.Fails(wire.ScriptError, "webmcp", pageTool("fail", nil), "out of stock")
+		s.Fails(wire.NotFound, "webmcp", pageTool("cuont", nil), `"count"`)
+		s.Fails(wire.InvalidArgument, "webmcp", answer("call"), "name")
+		s.Fails(wire.Timeout, "webmcp", brief(pageTool("hang", nil)))
+		s.Do("webmcp", pageTool("ask", nil), "Sure?")
+		s.Do("dialog", answer("accept"))
+		s.Sees("agreed", "true")
+		s.Do("webmcp", pageTool("draft", args{"note": "Hello"}), "submitted")
+		s.Sees("note.value", `"Hello"`)
+		s.Do("webmcp", pageTool("search", args{"body": "Found"}), "HTTP 200")
+		s.Sees("document.body.innerText", `"Found"`)
+		s.Do("webmcp", answer("list"), "no tools")
+	},
+	"webmcp: frames": func(s scene) {
+		markup := offersTools + `<script>offer("where", () => window.called = location.search)</script>`
+		frame := s.elsewhere("127.0.0.1", markup)
+		s.Do("new_tab", args{"url": s.elsewhere("127.0.0.1", markup+fmt.Sprintf(`<iframe src="%s?inner"></iframe>`, frame))})
+		s.Do("webmcp", answer("list"), `"where": `, `"where#2" [in a frame]`)
+		s.Do("webmcp", pageTool("where#2", nil), "?inner")
+		s.Sees("[window.called, frames[0].called]", `[null,"?inner"]`)
+		s.Open("Not secure")
+		s.Fails(wire.Unsupported, "webmcp", answer("list"), "https")
+	},
+}
+
+func TestCapabilities(t *testing.T) {
+	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
+		s := scene{t, r.Agent(t), r}
+		s.Do("capabilities", nil, "browser_console", "browser_network", "browser_webmcp")
+		s.Lacks("Tab ")
+		found := dataOf[struct {
+			Tools       []string          `json:"tools"`
+			Unsupported map[string]string `json:"unsupported"`
+		}](s)
+		if hasExtension := len(rig.Targets(t, r.Browser, "service_worker")) > 0; hasExtension != (len(found.Unsupported) == 0) {
+			t.Fatalf("unsupported: %v", found.Unsupported)
+		}
+		for _, tool := range tools.Catalog() {
+			if why := found.Unsupported[tool.Name]; slices.Contains(found.Tools, tool.Name) == (why != "") {
+				t.Fatalf("%s is listed as both or neither", tool.Name)
+			} else if why != "" {
+				s.Fails(wire.Unsupported, "capabilities", args{"enable": []string{tool.Name}}, why)
+			}
+		}
+		s.Do("new_tab", args{"url": s.elsewhere("127.0.0.1", `<button onclick="alert(1)">Ask</button>`)})
+		s.Sees("'modelContext' in document", "false")
+		s.Do("capabilities", nil, "can be driven", "WebMCP is off in this browser")
+		s.Fails(wire.Unsupported, "webmcp", answer("list"), "--enable-features=WebMCP")
+		s.Fails(wire.Unsupported, "webmcp", pageTool("any", nil), "--enable-features=WebMCP")
+		s.click("button")
+		s.Do("capabilities", nil, "cannot be driven now", "alert")
+	})
+}
