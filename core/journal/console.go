@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -60,27 +61,15 @@ func (m *Message) Text() string {
 
 // Console holds the latest messages.
 type Console struct {
+	// Wanted is set once the console has been read, and so is worth listening to.
+	Wanted atomic.Bool
+
 	mu               sync.Mutex
-	wanted           bool
 	problems, others []*Message
 	dropped          int
 	epoch            int // object ids mean something only in the one they were given in
 	// Chrome replays its messages each time it is asked for them, so recent ones are remembered, cleared or not.
 	seen, seenBefore map[uint64]bool
-}
-
-// Wanted reports whether the console has been read, and so is worth listening to.
-func (c *Console) Wanted() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.wanted
-}
-
-// SetWanted sets what Wanted reports.
-func (c *Console) SetWanted(wanted bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.wanted = wanted
 }
 
 // ForgetObjects says that the browser has let go of the objects in the messages so far.

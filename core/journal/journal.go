@@ -21,9 +21,10 @@ func (j *Journal) Resume() {
 	j.Network.note(wire.Frame{Method: resumed})
 }
 
-// Reset drops what is kept, and stops listening to the console.
+// Reset drops what is kept, and that it was wanted.
 func (j *Journal) Reset() {
-	j.Console.SetWanted(false)
+	j.Console.Wanted.Store(false)
+	j.Network.Wanted.Store(false)
 	j.Console.Read(true)
 	j.Network.take(true)
 }

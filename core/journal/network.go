@@ -2,6 +2,7 @@ package journal
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -20,6 +21,9 @@ const (
 // Network holds the latest requests. Every page load passes through it and few are asked about,
 // so it keeps events as they came, and decodes them only when it is read.
 type Network struct {
+	// Wanted is set once it has been read, and so is worth making complete.
+	Wanted atomic.Bool
+
 	mu      sync.Mutex
 	events  []storedEvent
 	bytes   int

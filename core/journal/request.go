@@ -40,6 +40,7 @@ type Detail struct {
 	Earlier         bool // the debugger has been away since
 
 	began  float64
+	frame  string
 	loader string
 	noRaw  bool // it never went on the wire
 }
@@ -97,6 +98,10 @@ type event struct {
 		Parent string `json:"parentId"`
 		Loader string `json:"loaderId"`
 	} `json:"frame"`
+	FrameID string `json:"frameId"`
+	Target  struct {
+		ID string `json:"targetId"`
+	} `json:"targetInfo"`
 
 	stored storedEvent
 }
@@ -116,9 +121,10 @@ type assembly struct {
 }
 
 var steps = map[string]func(*assembly, event){
-	resumed:               (*assembly).resume,
-	"Page.frameNavigated": (*assembly).leaveDocument,
-	requestBegun:          (*assembly).begin,
+	resumed:                   (*assembly).resume,
+	"Page.frameNavigated":     (*assembly).leaveDocument,
+	"Target.attachedToTarget": (*assembly).leaveProcess,
+	requestBegun:              (*assembly).begin,
 	socketBegun: func(a *assembly, e event) {
 		e.Request.Method, e.Request.URL, e.Type = "GET", e.URL, "WebSocket"
 		a.begin(e)
@@ -182,11 +188,11 @@ func (a *assembly) begin(e event) {
 		ID: fmt.Sprint("r", e.stored.serial), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(cmp.Or(e.Type, "other")), State: "open",
 		Detail: Detail{
 			BrowserID: e.ID, Child: e.stored.child, RequestHeaders: e.Request.Headers, HasBody: e.Request.HasBody, Body: e.Request.Body,
-			Attachment: a.attachment, began: e.Time, loader: e.Loader,
+			Attachment: a.attachment, began: e.Time, frame: e.FrameID, loader: e.Loader,
 		},
 	}
 	if e.Loader == "" && r.Type == "script" {
-		r.State = "unknown" // the rest is told to the worker that it is for
+		r.State = "unknown" // the rest is told only to the worker that it is for
 	}
 	a.all, a.latest[e.ID] = append(a.all, r), r
 }
@@ -205,6 +211,15 @@ func (a *assembly) leaveDocument(e event) {
 	}
 	for _, r := range a.all {
 		if r.loader != e.Frame.Loader {
+			r.loseSight()
+		}
+	}
+}
+
+// leaveProcess gives up on a frame's document, whose end is told to the frame's own session, perhaps before we listen there.
+func (a *assembly) leaveProcess(e event) {
+	for _, r := range a.all {
+		if r.frame == e.Target.ID {
 			r.loseSight()
 		}
 	}

@@ -18,14 +18,22 @@ type Dialog struct {
 	child string
 }
 
+// Kind names the dialog without its text.
+func (d *Dialog) Kind() string {
+	if d.IsUnseen() {
+		return "dialog"
+	}
+	return d.Type + " dialog"
+}
+
 func (d *Dialog) String() string {
 	switch d.Type {
 	case "beforeunload":
 		return "beforeunload dialog, asking whether to leave unsaved changes"
 	case Unseen:
-		return "dialog, which opened while the debugger was away and so cannot be read or accepted"
+		return "dialog from while the debugger was away, which cannot be read or accepted"
 	}
-	text := d.Type + " dialog " + quote.String(d.Message, 1000)
+	text := d.Kind() + " " + quote.String(d.Message, 1000)
 	if d.Default != "" {
 		text += " (default " + quote.String(d.Default, 200) + ")"
 	}

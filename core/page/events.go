@@ -44,6 +44,8 @@ var handlers = map[string]handler{
 	"Network.responseReceived":           on((*Page).onResponse),
 	"Network.loadingFinished":            on((*Page).onRequestOver),
 	"Network.loadingFailed":              on((*Page).onRequestOver),
+	"WebMCP.toolsAdded":                  on((*Page).onToolsAdded),
+	"WebMCP.toolsRemoved":                on((*Page).onToolsRemoved),
 	target.DetachedFromTarget.Method:     on((*Page).onTargetDetached),
 }
 
@@ -56,8 +58,8 @@ func (p *Page) Notice(f wire.Frame) {
 		}
 	case target.AttachedToTarget.Method:
 		var attached target.EventAttachedToTarget
-		if wire.ParseJSON(f.Body, &attached) == nil && attached.TargetInfo != nil && attached.TargetInfo.Type == "iframe" {
-			p.watchChild(f.Child, attached)
+		if wire.ParseJSON(f.Body, &attached) == nil && attached.TargetInfo != nil {
+			p.onAttached(f.Child, attached)
 		}
 	}
 	p.journal.Note(f)

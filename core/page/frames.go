@@ -22,6 +22,7 @@ type Frame struct {
 	parent cdp.FrameID
 	child  string // the session that serves it
 	loader cdp.LoaderID
+	tools  map[string]Tool // the page's lock guards it
 
 	mu      sync.Mutex
 	probe   *probe.Probe
@@ -31,7 +32,7 @@ type Frame struct {
 
 // setFrame records a frame's document. The lock must be held.
 func (p *Page) setFrame(child string, id, parent cdp.FrameID, loader cdp.LoaderID) *Frame {
-	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader}
+	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, tools: map[string]Tool{}}
 	if earlier := p.frames[id]; earlier != nil && parent == "" {
 		f.parent = earlier.parent
 	}

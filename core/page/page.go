@@ -87,14 +87,14 @@ func (s Session) keepAwake() {
 // watch asks a session for its events and its frames. The function it returns takes in the frames.
 func (s Session) watch() func() error {
 	s.Post(page.CommandEnable, page.EnableParams{})
-	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(1024))})
-	if s.page.journal.Console.Wanted() {
+	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
+	s.Post("WebMCP.enable", cdp.Empty{}) // of tools that are there already, it tells only those of the session's top frame
+	if s.page.journal.Console.Wanted.Load() {
 		for _, command := range consoleCommands {
 			s.Post(command, cdp.Empty{})
 		}
 	}
-	// Not recursive: each cross-site frame's session is asked in turn.
-	s.Post(target.CommandSetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
+	s.attachToChildren()
 	await := s.start(page.CommandGetFrameTree, cdp.Empty{})
 	return wire.Guard(func() error {
 		var tree page.GetFrameTreeResult

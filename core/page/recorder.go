@@ -105,7 +105,7 @@ func (p *Page) Restore(method string) {
 	case "Runtime.disable":
 		p.journal.Console.ForgetObjects()
 		fallthrough
-	case "Page.disable", "Network.disable", "Log.disable", "Page.stopScreencast", "Emulation.setFocusEmulationEnabled":
+	case "Page.disable", "Network.disable", "Log.disable", "WebMCP.disable", "Page.stopScreencast", "Emulation.setFocusEmulationEnabled":
 		root.keepAwake()
 		awaitFrames := root.watch()
 		go func() { _ = awaitFrames() }() // the next command reports a page that has gone

@@ -10,6 +10,8 @@ import (
 
 const (
 	keptRequests = 500
+	// The body of a request comes with its event if it is no longer than this.
+	inlinedBody = 1024
 	// An address that the page fetched by itself this recently is being polled.
 	pollingWithin = 15 * time.Second
 	// Chrome does not report the end of a body that the page never reads, and a stream has none.

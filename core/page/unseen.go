@@ -75,11 +75,10 @@ func (s Session) watchForUnseenDialog(unanswered context.Context) {
 		}
 	})
 	<-suspicion.Done()
-	p.Disregard(unseen)
+	p.forget(unseen)
 }
 
-// Disregard lets commands through again in spite of a dialog that has closed, or that a navigation is about to close.
-func (p *Page) Disregard(d *Dialog) {
+func (p *Page) forget(d *Dialog) {
 	p.update(func() {
 		if p.dialog == d {
 			p.dialog = nil
@@ -87,28 +86,43 @@ func (p *Page) Disregard(d *Dialog) {
 	})
 }
 
-// answerUnseen dismisses a dialog by the one means there is: any navigation closes it, even one within the document.
-func (p *Page) answerUnseen(ctx context.Context, d *Dialog, params page.HandleJavaScriptDialogParams) error {
-	root := p.Session()
-	// An attachment that outlived the worker did see it open.
-	if err := root.Call(ctx, page.CommandHandleJavaScriptDialog, params, nil); !port.Refused(err) {
-		p.Disregard(d)
-		return err
+// DismissUnseen dismisses the open dialog if it is an unseen one, and waits until the page answers.
+func (p *Page) DismissUnseen(ctx context.Context) error {
+	if d := p.Dialog(); d.IsUnseen() {
+		if err := p.Answer(ctx, d, false, ""); err != nil {
+			return err
+		}
 	}
-	if params.Accept {
+	return p.Ready(ctx, framePatience)
+}
+
+func (p *Page) answerUnseen(ctx context.Context, d *Dialog, params page.HandleJavaScriptDialogParams) error {
+	// An attachment that outlived the worker did see it open.
+	switch err := p.Session().Call(ctx, page.CommandHandleJavaScriptDialog, params, nil); {
+	case err == nil:
+		p.forget(d)
+		return nil
+	case !port.Refused(err):
+		return err
+	case params.Accept:
 		return wire.Errorf(wire.Unsupported, "The browser takes no answer to a dialog that opened while the debugger was away. "+
 			"Dismiss it and repeat what opened it, or ask the user to answer it.")
 	}
+	return p.navigatePast(ctx, d)
+}
+
+// navigatePast dismisses a dialog by the one means there is: any navigation closes it, even one within the document.
+func (p *Page) navigatePast(ctx context.Context, d *Dialog) error {
 	here, err := p.HistoryEntry(ctx, 0)
 	if err != nil || here == nil {
 		return cmp.Or(err, d.err())
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, framePatience, wire.Errorf(wire.DialogOpen,
-		"The dialog did not close; it may belong to another tab of the same site. Ask the user to answer it, or use browser_close_tab."))
+		"The dialog did not close; it may belong to another tab of the same site. Ask the user to answer it."))
 	defer cancel()
 	// As if typed, the same address would be a reload.
 	move := page.NavigateParams{URL: withFragment(here.URL), TransitionType: page.TransitionTypeAutoToplevel}
-	if err := root.start(page.CommandNavigate, move)(ctx, nil); err != nil {
+	if err := p.Session().start(page.CommandNavigate, move)(ctx, nil); err != nil {
 		return err
 	}
 	for changed := p.changes(); p.Dialog() == d; changed = p.changes() {
@@ -118,13 +132,17 @@ func (p *Page) answerUnseen(ctx context.Context, d *Dialog, params page.HandleJa
 			return context.Cause(ctx)
 		}
 	}
-	if move.URL == here.URL {
-		return nil
+	// Going back restores the address and the scroll position. The script's next dialog can prevent that, but this one is gone.
+	deadline := time.Now().Add(framePatience)
+	at := func(url string) bool {
+		arrived, _ := p.Await(ctx, deadline, func() bool { l := p.Loading(); return l.URL == url && l.Pending == "" })
+		return arrived
 	}
-	if err := p.Traverse(ctx, here, time.Now().Add(framePatience)); !Blocked(err) || ctx.Err() != nil {
-		return err
+	if move.URL != here.URL && p.Ready(ctx, framePatience) == nil && at(move.URL) {
+		p.Session().Post(page.CommandNavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: here.ID})
+		at(here.URL)
 	}
-	return nil // the script went on to its next dialog
+	return nil
 }
 
 func withFragment(url string) string {

@@ -187,7 +187,9 @@ func (t *Turn) closeGently(ctx context.Context) error {
 	if err != nil {
 		return t.close()
 	}
-	p.Session().Post(cdppage.CommandClose, cdp.Empty{})
+	if p.Dialog() == nil { // or the tab would close while the reply says that a dialog blocks it
+		p.Session().Post(cdppage.CommandClose, cdp.Empty{})
+	}
 	if _, err := p.Await(ctx, time.Now().Add(closeTimeout), func() bool { return p.Ended() != nil }); err != nil {
 		return fmt.Errorf("closing tab %d: %w", t.ID, err)
 	}

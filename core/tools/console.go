@@ -85,7 +85,7 @@ func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun
 	}{entries[left:], dropped})
 }
 
-func sayNone(p *pageCall, matching, all int, noun string) {
+func (p *pageCall) sayNone(matching, all int, noun string) {
 	if all == 0 {
 		p.say("No %ss.", noun)
 	} else if matching == 0 {
@@ -138,7 +138,7 @@ func console(ctx context.Context, c *call, args struct {
 		if obstacle == nil {
 			obstacle = p.Page.ListenToConsole(ctx)
 		}
-		if obstacle != nil && (!p.turn.Journal.Console.Wanted() || ctx.Err() != nil) {
+		if obstacle != nil && (!p.turn.Journal.Console.Wanted.Load() || ctx.Err() != nil) {
 			return obstacle // nothing has been recorded, and the page cannot be asked
 		}
 		messages, dropped := p.turn.Journal.Console.Read(args.Clear)
@@ -151,18 +151,21 @@ func console(ctx context.Context, c *call, args struct {
 		} else {
 			p.say("[The latest may be missing. %v]", obstacle)
 		}
-		entries := consoleEntries(messages, args.Text, args.Listing)
-		sayNone(p, len(entries), all, "console message")
-		showLatest(p, args.Listing, entries, dropped, "message", (*consoleEntry).String)
+		entries := consoleEntries(messages, args.Text)
+		p.sayNone(len(entries), all, "console message")
+		showLatest(p, args.Listing, entries, dropped, "message", func(e *consoleEntry) string {
+			e.Text, e.Place = args.mask(e.Text), args.mask(e.Place)
+			return e.String()
+		})
 		return nil
 	})
 }
 
-func consoleEntries(messages []*journal.Message, part string, args Listing) (entries []*consoleEntry) {
+func consoleEntries(messages []*journal.Message, part string) (entries []*consoleEntry) {
 	last := &consoleEntry{}
 	for _, m := range messages {
 		text := strings.Join(append([]string{m.Text()}, m.Stack...), "\n    at ")
-		entry := &consoleEntry{Level: m.Level, Text: args.mask(text), Place: args.mask(m.Place), Time: m.Time, Count: 1}
+		entry := &consoleEntry{Level: m.Level, Text: text, Place: m.Place, Time: m.Time, Count: 1}
 		switch {
 		case !containsFold(entry.Text+" "+entry.Place, part):
 		case entry.Level == last.Level && entry.Text == last.Text && entry.Place == last.Place:

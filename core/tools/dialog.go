@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"pi-browser/core/page"
 	"pi-browser/core/wire"
 )
 
@@ -52,7 +53,15 @@ func dialog(ctx context.Context, c *call, args struct {
 		if err := p.Page.Answer(ctx, open, args.Action == "accept", *args.Text); err != nil {
 			return err
 		}
-		p.say("%s the %s dialog.", map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[args.Action], open.Type)
+		p.say("%s the %s.", map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[args.Action], open.Kind())
+		if p.Page.Main() == nil { // the page has been blocked for as long as the debugger has been on it
+			if err := p.Page.Ready(ctx, elementTimeout); page.Blocked(err) {
+				p.sayDialog()
+				return nil
+			} else if err != nil {
+				return p.reportLoss(ctx, err)
+			}
+		}
 		p.Resume(ctx)
 		return p.reportAction(ctx)
 	})

@@ -157,7 +157,10 @@ func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, s
 		return errStuck // one that was merely busy would have answered by now
 	case wire.HasCode(err, wire.Timeout): // it is busy, or another navigation is pending and gives way to this one
 	case page.Blocked(err) && p.Page.Dialog().IsUnseen():
-		p.Page.Disregard(p.Page.Dialog())
+		if err := p.Page.DismissUnseen(ctx); err != nil {
+			return err
+		}
+		p.say("Dismissed a dialog that was open.")
 	case err != nil:
 		return err
 	case p.guessed, record.Claimed && record.Document != "" && p.unreported(): // the user has gone on to a page of their own

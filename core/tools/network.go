@@ -25,7 +25,7 @@ type networkArgs struct {
 	Status    string `json:"status" help:"Such as 404 or 5xx; or failed, or open"`
 	RequestID string `json:"requestId"`
 	Path      string `json:"path" help:"Saves that request's response body, unmasked"`
-	MaxChars  int    `json:"maxChars" range:"1 5000000" help:"Of each body; 5000"`
+	MaxChars  int    `json:"maxChars" range:"1 500000" help:"Of each body; 5000"`
 	Listing
 }
 
@@ -46,19 +46,28 @@ func network(ctx context.Context, c *call, args networkArgs) error {
 		if err != nil {
 			return err
 		}
+		began := p.Actor != nil && p.Page.ListenToNetwork()
 		if args.RequestID != "" {
 			return p.showRequest(ctx, args, obstacle)
 		}
 		requests, dropped := p.turn.Journal.Network.Read(args.Clear)
-		if obstacle == nil {
-			if loading := p.Page.Loading(); loading.Status == 0 && loading.Failure == "" && strings.HasPrefix(loading.URL, "http") &&
-				!slices.ContainsFunc(requests, func(r *journal.Request) bool { return r.BrowserID == loading.Document }) {
-				p.say("[The page's own loading is not in the log, which covers only the time that the debugger is attached]")
-			}
+		if began {
+			p.sayUnrecorded(requests)
 		}
 		p.listRequests(args, requests, dropped)
 		return nil
 	})
+}
+
+// sayUnrecorded tells, on the first reading, what the log lacks of the present page.
+func (p *pageCall) sayUnrecorded(requests []*journal.Request) {
+	loading := p.Page.Loading()
+	sawLoading := loading.Status != 0 || slices.ContainsFunc(requests, func(r *journal.Request) bool { return r.BrowserID == loading.Document })
+	if !sawLoading && strings.HasPrefix(loading.URL, "http") {
+		p.say("[The page loaded before recording began; browser_reload records all of it]")
+	} else if len(p.Page.Sessions()) > 1 {
+		p.say("[The first requests of cross-site frames may be missing; from now on they are recorded]")
+	}
 }
 
 func failed(r *journal.Request) bool { return r.State == "failed" || r.Status >= 400 }
@@ -85,7 +94,7 @@ func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, droppe
 			requests = append(requests, r)
 		}
 	}
-	sayNone(p, len(requests), len(all), "request")
+	p.sayNone(len(requests), len(all), "request")
 	if before := len(requests); before > cmp.Or(args.Limit, listedEntries) && args.URL+args.Type+args.Status == "" {
 		requests = slices.DeleteFunc(requests, func(r *journal.Request) bool { return slices.Contains(staticTypes, r.Type) && !failed(r) })
 		if left := before - len(requests); left > 0 {
@@ -117,7 +126,7 @@ func requestLine(r *journal.Request, url string) string {
 	switch {
 	case r.State == "failed":
 		outcome = append(outcome, "failed: "+quote.Line(r.Failure))
-	case r.State == "open":
+	case r.State == "open" && (r.Status == 0 || r.Type != "fetch"): // a body that the page ignores has no end
 		outcome = append(outcome, "still open")
 	case r.State == "unknown" && r.Status == 0:
 		outcome = append(outcome, "outcome not seen")

@@ -103,7 +103,7 @@ func (p *pageCall) fetchBody(ctx context.Context, r *journal.Request, obstacle e
 	case port.Refused(err) && r.State == "open":
 		err = errUnread
 	case port.Refused(err):
-		err = fmt.Errorf("the browser does not have it, as after a navigation or for a very large one (%s)", quote.Line(err.Error()))
+		err = errors.New("the browser does not have it, as after a navigation or for a very large one")
 	}
 	return body, err
 }

@@ -38,7 +38,7 @@ func pageTools(ctx context.Context, c *call, args webmcpArgs) error {
 }
 
 // namesOf returns what the tools are called by. Frames may offer the same name, which then gets a number.
-func namesOf(tools []webmcp.Tool) (names []string) {
+func namesOf(tools []page.Tool) (names []string) {
 	uses := map[string]int{}
 	for _, tool := range tools {
 		if uses[tool.Name]++; uses[tool.Name] > 1 {

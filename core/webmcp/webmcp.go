@@ -20,63 +20,32 @@ import (
 // A stuck frame must not hold up the rest.
 const framePatience = 2 * time.Second
 
-// Tool is a tool of a page. All of it is the page's own word.
-type Tool struct {
-	Name        string       `json:"name"`
-	Description string       `json:"description"`
-	InputSchema wire.RawJSON `json:"inputSchema,omitzero"`
-	Annotations struct {
-		ReadOnly      bool `json:"readOnly,omitzero"`
-		Consequential bool `json:"consequential,omitzero"`
-		Autosubmit    bool `json:"autosubmit,omitzero"`
-	} `json:"annotations,omitzero"`
-	Frame string `json:"frameId"`
-	Form  int    `json:"backendNodeId,omitzero"` // of the form that declares it, if one does
-}
-
-// WaitsForSubmit reports whether calling the tool only fills in a form.
-func (t Tool) WaitsForSubmit() bool { return t.Form != 0 && !t.Annotations.Autosubmit }
-
 // List returns the tools of all frames, those of the top one first. It fails with UNSUPPORTED where the page can have none.
-func List(ctx context.Context, p *page.Page) ([]Tool, error) {
-	var tools []Tool
+func List(ctx context.Context, p *page.Page) ([]page.Tool, error) {
 	for i, session := range p.Sessions() {
-		found, err := listIn(ctx, session)
-		if i == 0 && port.Refused(err) {
+		if err := announce(ctx, session); i == 0 && port.Refused(err) {
 			return nil, wire.Errorf(wire.Unsupported, "This browser is too old for WebMCP: %s.", quote.Line(err.Error()))
 		} else if i == 0 && err != nil {
 			return nil, err
 		}
-		tools = append(tools, found...)
 	}
+	tools, top := p.Tools(), string(p.Main().ID)
 	if len(tools) == 0 {
 		return nil, whyOff(ctx, p)
 	}
-	inFrame := func(t Tool) int { return map[bool]int{true: 1}[t.Frame != string(p.Main().ID)] }
-	slices.SortFunc(tools, func(a, b Tool) int {
+	inFrame := func(t page.Tool) int { return map[bool]int{true: 1}[t.Frame != top] }
+	slices.SortFunc(tools, func(a, b page.Tool) int {
 		return cmp.Or(inFrame(a)-inFrame(b), strings.Compare(a.Name, b.Name), strings.Compare(a.Frame, b.Frame))
 	})
 	return tools, nil
 }
 
-// listIn has the browser announce a session's tools afresh, which it does before it answers.
-func listIn(ctx context.Context, session page.Session) (tools []Tool, err error) {
+// announce has the browser tell again, before it answers, of tools that came before their frame was known.
+func announce(ctx context.Context, session page.Session) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, framePatience, page.ErrUnresponsive)
 	defer cancel()
-	if err := session.Call(ctx, "WebMCP.disable", cdp.Empty{}, nil); err != nil {
-		return nil, err
-	}
-	added, unsubscribe := session.Subscribe("WebMCP.toolsAdded")
-	defer unsubscribe()
-	err = session.Call(ctx, "WebMCP.enable", cdp.Empty{}, nil)
-	for err == nil && len(added) > 0 {
-		var event struct {
-			Tools []Tool `json:"tools"`
-		}
-		err = wire.ParseJSON(<-added, &event)
-		tools = append(tools, event.Tools...)
-	}
-	return tools, err
+	session.Post("WebMCP.disable", cdp.Empty{})
+	return session.Call(ctx, "WebMCP.enable", cdp.Empty{}, nil)
 }
 
 // whyOff returns nil if the page could have tools. The browser accepts the domain's commands even where it cannot.
@@ -103,7 +72,7 @@ type Invocation struct {
 }
 
 // Invoke starts a tool that List has just returned.
-func Invoke(ctx context.Context, p *page.Page, tool Tool, input wire.RawJSON) (*Invocation, error) {
+func Invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSON) (*Invocation, error) {
 	call := &Invocation{page: p, frame: p.Frame(tool.Frame)}
 	if call.frame == nil {
 		return nil, wire.Errorf(wire.NotFound, "The frame that offered %s has gone.", quote.String(tool.Name, 100))

@@ -94,7 +94,7 @@ var cdpScenarios = scenarios{
 	},
 	"cdp: undoing our set-up breaks no tool": func(s scene) {
 		frame := s.elsewhere("other.test", `<button onclick="this.textContent = 'Pressed'">Framed</button>`)
-		s.Open(fmt.Sprintf(`<iframe src=%q></iframe><button onclick="fetch('/api?status=500&n=' + ++n); console.log('click', n); setTimeout(() => confirm('Sure?'))">Ask</button>
+		s.Open(fmt.Sprintf(`<iframe src=%q></iframe><button onclick="fetch('/api?status=500&n=' + ++n); console.log('click', n); confirm('Sure?')">Ask</button>
 			<script>n = 0</script>`, frame))
 		framed := s.Ref("Framed")
 		s.Do("console", nil)

@@ -105,7 +105,7 @@ const asksOnDemand = `<body style="height:5000px"><input value=draft><script>
 
 // Headed, because what becomes of a dialog depends on whether its tab can be seen.
 func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
-	const told = "opened while the debugger was away"
+	const told = "while the debugger was away"
 	// blocked claims a tab in front that shows a dialog.
 	blocked := func(s scene, host, fragment string) {
 		user := rig.UserOpens(s.T, s.rig.Browser, s.elsewhere(host, asksOnDemand)+fragment)
@@ -137,7 +137,8 @@ func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 			blocked(s, "left.test", "")
 			s.Do("cleanup", nil, "Released 1 tab")
 			s.Do("claim_tab", claimArgs(rig.Tabs(s.T, s.rig.Browser)[s.Tab.TabID]), told)
-			s.Try("close_tab", args{"userRequested": true})
+			s.Fails(wire.DialogOpen, "close_tab", args{"userRequested": true}, told)
+			s.Do("dialog", answer("dismiss"))
 		},
 		"one that a turn left open": func(s scene) {
 			s.Open(`<button onclick="this.textContent = confirm('Sure?')">Ask</button>`)
@@ -153,6 +154,13 @@ func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 			if s.Do("cleanup", nil, "Closed 1 tab"); s.isOpen(s.Tab.TargetID) {
 				s.Fatal("the tab is still open")
 			}
+		},
+		"one that another follows": func(s scene) {
+			s.Open(`<button onclick="this.textContent = [confirm('One'), confirm('Two')]">Ask</button>`)
+			s.click("button", "One")
+			s.Do(wire.TurnAbort, nil)
+			s.Do("dialog", answer("dismiss"))
+			s.Do("dialog", answer("accept"), `"false,true"`)
 		},
 		"one in a cross-site frame": func(s scene) {
 			s.Open(fmt.Sprintf(`<iframe src=%q></iframe>`, s.elsewhere("frame.test", `<button onclick="this.textContent = confirm('Sure?')">Ask</button>`)))

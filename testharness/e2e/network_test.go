@@ -43,7 +43,6 @@ var networkScenarios = scenarios{
 		}
 		s.Fails(wire.InvalidArgument, "network", args{"status": "bad"}, "5xx")
 		s.Do("network", args{"requestId": s.request("body=framed")}, `href="data:,">framed`)
-		s.Do("network", args{"requestId": s.request(frame)}, "Framed</button>")
 		s.Do("network", args{"requestId": s.request("/moved")}, "location: /api?body=arrived", "redirect")
 
 		s.Do("navigate", args{"url": s.elsewhere("second.test", "Second")})
@@ -97,14 +96,34 @@ var networkScenarios = scenarios{
 		s.Do("network", args{"requestId": s.request("unread")}, "kim")
 		s.Lacks("SECRET")
 	},
+	"network: once it is read, frames and workers from their start": func(s scene) {
+		frame := s.elsewhere("other.test", `<img src="/api?first">Framed`)
+		s.Open(fmt.Sprintf(`<iframe src=%q></iframe>`, frame))
+		s.Do("network", args{"clear": true}, "may be missing")
+		s.Do("reload", nil, "Framed")
+		s.request("/api?first")
+		s.Do("network", args{"requestId": s.request(frame)}, `first">Framed`)
+		s.Behind(`const script = (text) => URL.createObjectURL(new Blob([text], {type: "text/javascript"}))
+			const worker = new Worker(script("fetch(origin + '/api?body=for+a+worker').then((r) => r.text()).then((t) => { console.log('worked'); postMessage(t) })"))
+			await new Promise((done) => worker.onmessage = done)`)
+		s.Do("network", args{"requestId": s.request("for+a+worker")}, "for a worker")
+		s.until("console", nil, "worked")
+		// Whatever is made to wait for the debugger must be let go on.
+		s.Do("navigate", args{"url": s.elsewhere("127.0.0.1", "")})
+		s.Behind(`const script = (text) => URL.createObjectURL(new Blob([text], {type: "text/javascript"}))
+			await new AudioContext().audioWorklet.addModule(script(""))
+			await CSS.paintWorklet.addModule(script(""))
+			await new Promise((done) => new SharedWorker(script("onconnect = (e) => e.ports[0].postMessage(1)")).port.onmessage = done)
+			await new Promise((done) => new Worker(script("new Worker('" + script("postMessage(1)") + "').onmessage = () => postMessage(1)")).onmessage = done)`)
+	},
 	"network: a flood says what it dropped": func(s scene) {
 		s.Open(``)
-		s.Behind(`await Promise.all(Array.from({length: 100}, (_, i) => fetch("/api?n=" + i, {headers: {padding: "x".repeat(30_000)}})))`)
-		s.Do("network", nil, "older requests dropped", "n=99 ")
+		s.Behind(`await Promise.all(Array.from({length: 160}, (_, i) => fetch("/api?n=" + i, {headers: {padding: "x".repeat(30_000)}})))`)
+		s.Do("network", nil, "older requests dropped", "n=159 ")
 		data := dataOf[struct {
 			Dropped int `json:"dropped"`
 		}](s)
 		s.Do("network", args{"limit": 1000})
-		s.times(" → ", 101-data.Dropped)
+		s.times(" → ", 161-data.Dropped)
 	},
 }
