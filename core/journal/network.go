@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -34,7 +35,12 @@ type Network struct {
 type storedEvent struct {
 	method, child string
 	body          []byte
-	serial        int // of the request that it begins, or 0
+	serial        int      // of the request that it begins, or 0
+	about         *subject // known only once room has had to be made
+}
+
+type subject struct {
+	ID string `json:"requestId"`
 }
 
 func (n *Network) note(f wire.Frame) {
@@ -57,11 +63,46 @@ func (n *Network) note(f wire.Frame) {
 		stored.serial = n.begun
 	}
 	n.events, n.bytes = append(n.events, stored), n.bytes+stored.size()
-	for n.bytes > keptNetworkBytes {
-		if n.bytes -= n.events[0].size(); n.events[0].serial != 0 {
+	if n.bytes > keptNetworkBytes {
+		n.makeRoom()
+	}
+}
+
+// makeRoom keeps the latest requests that fill three quarters of the room. They go or stay whole:
+// in a burst, the beginnings of all come before the ends of any.
+func (n *Network) makeRoom() {
+	sizes := map[string]int{}
+	for i := range n.events {
+		e := &n.events[i]
+		if e.about == nil {
+			e.about = &subject{}
+			_ = wire.ParseJSON(e.body, e.about) // one that is about no request leaves it empty
+		}
+		sizes[e.about.ID] += e.size()
+	}
+	staying, room := map[string]bool{}, keptNetworkBytes*3/4
+	first := len(n.events)
+	for i, e := range slices.Backward(n.events) {
+		if e.about.ID == "" {
+			room -= e.size()
+		} else if e.serial != 0 && !staying[e.about.ID] {
+			room -= sizes[e.about.ID]
+		}
+		if room < 0 {
+			break
+		}
+		if first = i; e.serial != 0 {
+			staying[e.about.ID] = true
+		}
+	}
+	events := n.events
+	n.events, n.bytes = nil, 0
+	for i, e := range events {
+		if staying[e.about.ID] || e.about.ID == "" && i >= first {
+			n.events, n.bytes = append(n.events, e), n.bytes+e.size()
+		} else if e.serial != 0 {
 			n.dropped++
 		}
-		n.events[0], n.events = storedEvent{}, n.events[1:]
 	}
 }
 

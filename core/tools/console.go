@@ -59,22 +59,22 @@ func (c *call) sayDropped(dropped int, noun string) {
 }
 
 // showLatest prints the last entries that the limit allows, and makes them the reply's value.
-func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun string, print func(T) string) {
+func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun string, line func(T) string) {
 	var lines []string
 	room := listingBudget
 	for _, entry := range slices.Backward(entries) {
 		if args.Limit == 0 && (len(lines) == listedEntries || room < 0) || args.Limit > 0 && len(lines) == args.Limit {
 			break
 		}
-		lines = append(lines, print(entry))
+		lines = append(lines, line(entry))
 		room -= len(lines[len(lines)-1])
 	}
 	left := len(entries) - len(lines)
 	if p.sayDropped(dropped, noun); left > 0 {
 		p.say("[%s left out; raise limit, or filter]", count(left, "earlier "+noun))
 	}
-	for _, line := range slices.Backward(lines) {
-		p.show(line)
+	for _, text := range slices.Backward(lines) {
+		p.show(text)
 	}
 	if args.Clear {
 		p.say("[Cleared]")

@@ -65,11 +65,12 @@ func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle e
 	if len(received) == 0 && err == nil && r.State != "done" {
 		err = errUnread
 	}
-	if args.Path == "" {
+	switch {
+	case args.Path == "":
 		detail.ResponseBody, err = p.showBody(ctx, "Response", received, err, args, "response"+extensionFor(r.MIMEType))
-	} else if err != nil {
+	case err != nil:
 		err = wire.Errorf(wire.NotFound, "The response's body cannot be saved: %s.", strings.TrimSuffix(err.Error(), "."))
-	} else {
+	default:
 		err = p.saveBody(ctx, "Response", received, args.Path, "")
 	}
 	if p.value(detail); args.Clear && err == nil {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"pi-browser/core/tools"
@@ -66,7 +67,7 @@ func TestCapabilities(t *testing.T) {
 			Tools       []string          `json:"tools"`
 			Unsupported map[string]string `json:"unsupported"`
 		}](s)
-		if hasExtension := len(rig.Targets(t, r.Browser, "service_worker")) > 0; hasExtension != (len(found.Unsupported) == 0) {
+		if hasExtension := strings.HasSuffix(t.Name(), "extension"); hasExtension != (len(found.Unsupported) == 0) {
 			t.Fatalf("unsupported: %v", found.Unsupported)
 		}
 		for _, tool := range tools.Catalog() {
