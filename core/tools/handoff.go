@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"pi-browser/core/port"
 	"pi-browser/core/quote"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
@@ -11,6 +12,7 @@ import (
 
 func init() {
 	declare("request_manual_handoff", Extra, Arranging, "Show a tab to the user and ask them to do something in it, such as signing in. Then end your turn.", requestHandoff)
+	requires("request_manual_handoff", port.CanNotify)
 	declare("session", Extra, Arranging, "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.", session)
 }
 
