@@ -14,3 +14,52 @@ func (c *call) deliver(file wire.FileInfo) {
 		c.say("[Replaced the file that was there]")
 	}
 }
+
+// Saving is in the arguments of every tool that brings a file from the web.
+type Saving struct {
+	Path      string `json:"path" help:"The file to save it as"`
+	Overwrite bool   `json:"overwrite"`
+}
+
+func (s Saving) destination(name string) port.Destination {
+	return port.Destination{Path: s.Path, Name: name, Replace: s.Overwrite}
+}
+
+// checkFree fails before anything is fetched if the file could not be put at the path.
+func (c *call) checkFree(ctx context.Context, to Saving) error {
+	if to.Path == "" {
+		return nil
+	}
+	present, err := c.files().Stat(ctx, to.Path)
+	if err == nil && present.Exists && !to.Overwrite {
+		return wire.Errorf(wire.InvalidArgument, "%s exists, so nothing was done. Give another path, or \"overwrite\": true.", quote.Line(present.Path))
+	}
+	return err
+}
+
+func size(bytes int64) string {
+	switch {
+	case bytes >= 1<<20:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
+	case bytes >= 10<<10:
+		return fmt.Sprintf("%d kB", bytes>>10)
+	}
+	return count(int(bytes), "byte")
+}
+
+// categoryOfAction holds the actions that are of another kind than their tool.
+var categoryOfAction = map[string]Category{
+	prefix + "download start":        DownloadingURL,
+	prefix + "locator downloadMedia": Downloading,
+	prefix + "cua downloadMedia":     Downloading,
+	prefix + "dom_cua downloadMedia": Downloading,
+}
+
+// CategoryOf returns the kind of thing that a call of the tool with these arguments does.
+func (t Tool) CategoryOf(args wire.RawJSON) Category {
+	var call struct {
+		Action string `json:"action"`
+	}
+	_ = wire.ParseJSON(args, &call) // arguments that cannot be read are refused whatever their category
+	return cmp.Or(categoryOfAction[t.Name+" "+call.Action], t.Category)
+}

@@ -1,0 +1,119 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"strings"
+
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/shot"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("clipboard", Extra, Clipping, "Read or replace the user's clipboard: text, HTML or a PNG.", clipboard)
+	requires("clipboard", port.CanClipboard)
+}
+
+const (
+	maxClipboardImage = 20 << 20
+	// Markup from an editor is many times longer than its text, and seldom wanted.
+	shownHTML = 2000
+)
+
+type clipboardArgs struct {
+	Action string  `json:"action" arg:"required" enum:"read write"`
+	Text   *string `json:"text"`
+	HTML   string  `json:"html"`
+	Image  string  `json:"image" help:"The path of a PNG"`
+	Anywhere
+}
+
+func clipboard(ctx context.Context, c *call, args clipboardArgs) (err error) {
+	words := args.Text != nil || args.HTML != ""
+	switch {
+	case args.Action == "read" && (words || args.Image != ""):
+		return wire.Errorf(wire.InvalidArgument, "text, html and image go only with the action write.")
+	case args.Action == "read":
+		err = c.readClipboard(ctx)
+	case words == (args.Image != ""):
+		return wire.Errorf(wire.InvalidArgument, "Give text, html or both, or else image.")
+	default:
+		err = c.writeClipboard(ctx, args)
+	}
+	if port.Refused(err) {
+		return wire.Errorf(wire.Unsupported, "The browser could not %s the clipboard: %s", args.Action, quote.Line(err.Error()))
+	}
+	return err
+}
+
+func (c *call) readClipboard(ctx context.Context) error {
+	content, err := c.keeper.Port.ReadClipboard(ctx)
+	if err != nil {
+		return err
+	}
+	if content.Text != "" {
+		c.show("Text: " + quote.JSON(wire.JSON(content.Text)))
+	}
+	if len(content.HTML) > shownHTML {
+		path, err := c.saveFile(ctx, "", "clipboard.html", []byte(content.HTML))
+		if err != nil {
+			return err
+		}
+		c.say("HTML, %s: %s", size(int64(len(content.HTML))), path)
+	} else if content.HTML != "" {
+		c.show("HTML: " + quote.JSON(wire.JSON(content.HTML)))
+	}
+	var image string
+	if width, height, err := shot.Size(content.PNG); err == nil {
+		if image, err = c.saveFile(ctx, "", "clipboard.png", content.PNG); err != nil {
+			return err
+		}
+		c.say("Image, %d×%d: %s", width, height, image)
+		c.attachImage("png", content.PNG)
+	}
+	if len(c.lines) == 0 {
+		c.say("The clipboard holds no text, HTML or image.")
+	}
+	c.value(struct {
+		Text  string `json:"text"`
+		HTML  string `json:"html,omitempty"`
+		Image string `json:"image,omitempty"`
+	}{content.Text, content.HTML, image})
+	return nil
+}
+
+func (c *call) writeClipboard(ctx context.Context, args clipboardArgs) (err error) {
+	content, forms := port.Clipboard{HTML: args.HTML}, []string{}
+	if args.Text != nil {
+		content.Text, forms = *args.Text, append(forms, "text")
+	}
+	if args.HTML != "" {
+		forms = append(forms, "HTML")
+	}
+	if args.Image != "" {
+		if content.PNG, err = c.readPNG(ctx, args.Image); err != nil {
+			return err
+		}
+		forms = append(forms, "image")
+	}
+	if err = c.keeper.Port.WriteClipboard(ctx, content); err == nil {
+		c.say("The clipboard now holds the %s.", strings.Join(forms, " and "))
+	}
+	return err
+}
+
+// readPNG takes a path or a data URL.
+func (c *call) readPNG(ctx context.Context, image string) (content []byte, err error) {
+	if data, inline := strings.CutPrefix(image, "data:image/png;base64,"); inline {
+		content, _ = base64.StdEncoding.DecodeString(data) // what is cut short fails below
+	} else if content, err = c.files().Read(ctx, image, maxClipboardImage); err != nil {
+		return nil, err
+	}
+	if _, _, err := shot.Size(content); err != nil || !bytes.HasPrefix(content, []byte("\x89PNG")) {
+		return nil, wire.Errorf(wire.InvalidArgument, "image is not a PNG, the only kind that the browser puts on the clipboard.")
+	}
+	return content, nil
+}

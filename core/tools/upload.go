@@ -1,0 +1,85 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-browser/core/act"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+func init() {
+	declare("upload", Extra, Uploading, "Give local files to a file input, a button that opens a chooser, or a drop zone. Without target, to the open chooser.", upload)
+}
+
+// The page may have to hold all of it in memory.
+const maxUpload = 100 << 20
+
+type uploadArgs struct {
+	Files  []string `json:"files" arg:"required" help:"Paths" range:"1 100"`
+	Target string   `json:"target"`
+	OnPage
+}
+
+func upload(ctx context.Context, c *call, args uploadArgs) error {
+	t, err := targetOf(args.Target)
+	if err != nil {
+		return err
+	}
+	var total int64
+	files := make([]wire.FileInfo, len(args.Files))
+	for i, path := range args.Files {
+		if path == "" {
+			return wire.Errorf(wire.InvalidArgument, "files has an empty path.")
+		}
+		if files[i], err = c.files().Find(ctx, path); err != nil {
+			return err
+		}
+		total += files[i].Size
+	}
+	if total > maxUpload {
+		return wire.Errorf(wire.TooLarge, "The files take %s; the limit is %d MB in one call. For more, ask the user with browser_request_manual_handoff.", size(total), maxUpload>>20)
+	}
+	progress := func(sent int64) { c.progress("Passed %s of %s to the page", size(sent), size(total)) }
+	return acting(func(ctx context.Context, p *pageCall, _ uploadArgs) error {
+		progress(0)
+		done, err := p.Upload(ctx, t, act.Upload{Files: files, Source: c.files(), Progress: progress})
+		if err == nil {
+			p.sayUploaded(files, total, done)
+		} else if done.Clicked && !wire.HasCode(err, wire.NotActionable) {
+			p.show(fmt.Sprintf("Clicked %s.", done.Element))
+		}
+		return err
+	})(ctx, c, args)
+}
+
+func (p *pageCall) sayUploaded(files []wire.FileInfo, total int64, done act.Uploaded) {
+	what := count(len(files), "file")
+	if len(files) == 1 {
+		what = quote.String(files[0].Name, 100)
+	}
+	switch what += " (" + size(total) + ")"; {
+	case done.Dropped:
+		p.show(fmt.Sprintf("Dropped %s on %s.", what, done.Element))
+	case done.Element.Node == nil:
+		p.show(fmt.Sprintf("Gave %s to the file chooser.", what))
+	default:
+		p.show(fmt.Sprintf("Gave %s to %s.", what, done.Element))
+	}
+	if i := slices.IndexFunc(files, func(file wire.FileInfo) bool { return !accepts(done.Accept, file) }); i >= 0 {
+		p.show(fmt.Sprintf("[The input asks for %s, which %s is not]", quote.String(done.Accept, 100), quote.String(files[i].Name, 100)))
+	}
+}
+
+// accepts reports whether a file may be of a kind that an accept attribute lists. A person can pick any other all the same.
+func accepts(accept string, file wire.FileInfo) bool {
+	return strings.TrimSpace(accept) == "" || slices.ContainsFunc(strings.Split(strings.ToLower(accept), ","), func(kind string) bool {
+		if kind = strings.TrimSpace(kind); strings.HasPrefix(kind, ".") {
+			return strings.HasSuffix(strings.ToLower(file.Name), kind)
+		}
+		return file.Type == "" || kind == "*/*" || kind == file.Type || strings.HasSuffix(kind, "/*") && strings.HasPrefix(file.Type, kind[:len(kind)-1])
+	})
+}
