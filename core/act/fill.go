@@ -92,7 +92,7 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string) (Filled, error)
 		case e.Tag == "select" || checkable(e.Node) != nil:
 			return errOtherKind
 		case e.InputType() == "file":
-			return wire.Errorf(wire.InvalidArgument, "target is %s, which takes files, not text.", e)
+			return wire.Errorf(wire.InvalidArgument, "target is %s, which takes files, not text. Use browser_upload.", e)
 		}
 		return wire.Errorf(wire.InvalidArgument, "target is %s, which is not a field. If it opens a list or an editor, click it.", e)
 	})

@@ -2,7 +2,6 @@
 package media
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"net/url"
@@ -24,11 +23,19 @@ import (
 // The file is held in memory on its way to disk.
 const maxSize = 32 << 20
 
-// File is fetched media. Name is safe to use in a path.
+// File is fetched media. Name comes from the page.
 type File struct {
 	Name    string
 	Content []byte
 }
+
+// BeyondPage is the failure to fetch an address within the page, where a download by the browser may succeed.
+type BeyondPage struct {
+	URL string
+	error
+}
+
+func (e BeyondPage) Unwrap() error { return e.error }
 
 // Fetch returns an element's media.
 func Fetch(ctx context.Context, frame *page.Frame, element dom.ID) (File, error) {
@@ -46,24 +53,21 @@ func Fetch(ctx context.Context, frame *page.Frame, element dom.ID) (File, error)
 		return decodeDataURL(found.URL)
 	case !strings.HasPrefix(found.URL, "http:") && !strings.HasPrefix(found.URL, "https:"):
 		return File{}, wire.Errorf(wire.InvalidArgument, "target neither shows nor links to a picture, video, sound or file on the web.")
+	case found.LinksAway: // a page's request to another site lacks most of the cookies that following the link would send
+		return File{}, BeyondPage{found.URL, wire.Errorf(wire.Unsupported, "The link leads to another site. Click it instead.")}
 	}
 	content, err := load(ctx, frame, found.URL)
 	if port.Refused(err) { // the page's policy forbids fetching, though the browser may still have what it showed
 		content, err = loaded(ctx, frame, found.URL)
 	}
-	address, _, _ := strings.Cut(found.URL, "?")
-	return File{safeName(path.Base(address)), content}, err
-}
-
-// safeName keeps a page from steering where, or as what, a file is written.
-func safeName(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if r == '.' || r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
-			return r
-		}
-		return '_'
-	}, name)
-	return cmp.Or(strings.Trim(name[max(0, len(name)-60):], ".-"), "media")
+	if wire.HasCode(err, wire.TooLarge) || wire.HasCode(err, wire.Unsupported) {
+		return File{}, BeyondPage{found.URL, err}
+	}
+	name := "media"
+	if address, err := url.Parse(found.URL); err == nil {
+		name = path.Base(address.Path)
+	}
+	return File{name, content}, err
 }
 
 func decodeDataURL(address string) (File, error) {
@@ -74,7 +78,7 @@ func decodeDataURL(address string) (File, error) {
 	}
 	_, subtype, _ := strings.Cut(header, "/")
 	extension := strings.FieldsFunc(subtype+";bin", func(r rune) bool { return r == ';' || r == '+' })[0]
-	file := File{safeName("media." + extension), []byte(text)}
+	file := File{"media." + extension, []byte(text)}
 	if strings.HasSuffix(header, ";base64") {
 		if file.Content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
 			return File{}, wire.Errorf(wire.InvalidArgument, "target has a damaged data URL: %v.", err)

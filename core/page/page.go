@@ -40,6 +40,7 @@ type Page struct {
 	dialog     *Dialog
 	requests   requests
 	sideline   Sideline
+	chooser    *Chooser
 	taps       map[*tap]bool
 	recorder   recorder
 	journal    *journal.Journal

@@ -1,6 +1,10 @@
 package page
 
-import "github.com/chromedp/cdproto/page"
+import (
+	"github.com/chromedp/cdproto/cdp"
+	cdpdom "github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+)
 
 // Sideline is what has happened beside the page since the latest action began.
 type Sideline struct {
@@ -12,7 +16,35 @@ type Sideline struct {
 
 func (p *Page) onWindowOpen(string, struct{}) { p.sideline.WindowsAsked++ }
 
-func (p *Page) onFileChooser(string, struct{}) { p.sideline.FileChooser = true }
+// Chooser is a page's request for files, which was kept from the user.
+type Chooser struct {
+	Frame *Frame
+	Input cdp.BackendNodeID // 0 if no input asked
+}
+
+func (p *Page) onFileChooser(child string, e page.EventFileChooserOpened) {
+	p.sideline.FileChooser, p.chooser = true, nil
+	if frame := p.frames[e.FrameID]; frame != nil {
+		p.chooser = &Chooser{frame, e.BackendNodeID}
+	}
+	// Often nothing but the chooser holds on to its input, which would be collected before it is answered.
+	go Session{p, child}.Post(cdpdom.CommandResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: e.BackendNodeID})
+}
+
+// Chooser returns the latest file chooser, unless it has been answered or its document is gone.
+func (p *Page) Chooser() *Chooser {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.chooser == nil || p.frames[p.chooser.Frame.ID] != p.chooser.Frame {
+		return nil
+	}
+	return p.chooser
+}
+
+// ChooserAnswered closes the file chooser.
+func (p *Page) ChooserAnswered() {
+	p.update(func() { p.sideline.FileChooser, p.chooser = false, nil })
+}
 
 func (p *Page) onDownload(_ string, e struct {
 	Name string `json:"suggestedFilename"`

@@ -70,6 +70,8 @@ func (p *Probe) Attributes(ctx context.Context, id dom.ID) (map[string]string, e
 type Media struct {
 	URL     string `json:"url"`
 	Problem string `json:"problem"`
+	// LinksAway says that it is a link to another origin.
+	LinksAway bool `json:"linksAway"`
 }
 
 // Media finds an element's media. A blob of up to limit bytes comes as a data URL.

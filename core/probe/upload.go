@@ -76,7 +76,9 @@ func (p *Probe) StagePaths(ctx context.Context, files []wire.FileInfo) (bool, er
 }
 
 // StageChunk adds bytes to the next file.
-func (p *Probe) StageChunk(ctx context.Context, chunk []byte) error { return p.do(ctx, "stageChunk", chunk) }
+func (p *Probe) StageChunk(ctx context.Context, chunk []byte) error {
+	return p.do(ctx, "stageChunk", chunk)
+}
 
 // StageFile makes a file of the chunks so far.
 func (p *Probe) StageFile(ctx context.Context, file wire.FileInfo) error {

@@ -94,7 +94,7 @@ func readAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 		return err
 	}
 	if args.Action == "downloadMedia" {
-		return p.saveMedia(ctx, e, "")
+		return p.saveMedia(ctx, e, Saving{})
 	}
 	return p.elementInfo(ctx, e)
 }

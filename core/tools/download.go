@@ -252,4 +252,3 @@ func (c *call) cancelDownload(ctx context.Context, number int) error {
 	c.value(viewOfDownload(e))
 	return nil
 }
-

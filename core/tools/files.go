@@ -1,7 +1,12 @@
 package tools
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+
 	"pi-browser/core/port"
+	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
 

@@ -31,6 +31,8 @@ type locatorArgs struct {
 	Name   string   `json:"name" help:"getAttribute"`
 	State  string   `json:"state" help:"waitFor" enum:"visible hidden attached detached enabled"`
 	Path   string   `json:"path" help:"elementScreenshot, downloadMedia"`
+	// Overwrite is named by the error that calls for it.
+	Overwrite bool `json:"overwrite" arg:"unlisted"`
 	Pressing
 	OnPage
 }
@@ -184,7 +186,7 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 			}
 			return err
 		case "downloadMedia":
-			return p.saveMedia(ctx, e, args.Path)
+			return p.saveMedia(ctx, e, Saving{args.Path, args.Overwrite})
 		}
 		return p.elementInfo(ctx, e)
 	})

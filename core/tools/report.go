@@ -221,31 +221,6 @@ func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, e
 	return changed, err
 }
 
-// reportSideline tells of popups, downloads and file choosers, and reports whether there were any.
-func (p *pageCall) reportSideline(ctx context.Context) bool {
-	sideline := p.Page.Sideline()
-	for _, id := range sideline.Popups {
-		p.announcePopup(ctx, id)
-	}
-	for _, name := range sideline.Downloads {
-		p.say("A download started: %s.", quote.String(name, 200))
-	}
-	if sideline.FileChooser {
-		p.say("The page asked for a file. Its chooser was not shown to the user.")
-	}
-	if sideline.WindowsAsked > 0 && len(sideline.Popups)+len(sideline.Downloads) == 0 {
-		p.say("The page asked for a new window, but none stayed open.")
-	}
-	return sideline.WindowsAsked+len(sideline.Popups)+len(sideline.Downloads) > 0 || sideline.FileChooser
-}
-
-func (p *pageCall) announcePopup(ctx context.Context, id int) {
-	if popup, _ := p.session.View(ctx, id); popup != nil { // one that has closed again is no news
-		p.say("A popup opened; browser_select_tab goes to it:")
-		p.show(p.session.Row(*popup))
-	}
-}
-
 // reportLoss tells of a tab that an action closed, or took where the debugger cannot follow. Any other error stands.
 func (p *pageCall) reportLoss(ctx context.Context, err error) error {
 	if !errors.Is(err, page.ErrDetached) {

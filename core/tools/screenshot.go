@@ -85,10 +85,14 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	if legend != "" {
 		p.show(legend)
 	}
-	if p.reply.ImageType = "image/" + format; p.frame.Client != wire.ClientCLI { // the command line has the file
-		p.reply.Image = picture
-	}
+	p.attachImage(format, picture)
 	return nil
+}
+
+func (c *call) attachImage(format string, picture []byte) {
+	if c.reply.ImageType = "image/" + format; c.frame.Client != wire.ClientCLI { // the command line has the file
+		c.reply.Image = picture
+	}
 }
 
 // frameShot decides what the picture shows.

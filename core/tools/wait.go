@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/act"
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
+	"pi-browser/core/download"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
@@ -40,6 +41,9 @@ func wait(ctx context.Context, c *call, args waitArgs) error {
 	}
 	if args.TimeoutMs == nil && (args.URL != "" || args.LoadState != "") {
 		args.TimeoutMs = new(int(navigationTimeout.Milliseconds()))
+	}
+	if args.Event == "download" {
+		return c.waitForDownload(ctx, args.OnPage)
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
 		if args.Event != "" {
@@ -181,18 +185,34 @@ func (p *pageCall) waitForEvent(ctx context.Context, event string) error {
 	}
 	held, err := p.Page.Await(ctx, p.Deadline, func() bool {
 		sideline := p.Page.Sideline()
-		return map[string]bool{
-			"download": len(sideline.Downloads) > 0, "filechooser": sideline.FileChooser, "popup": len(sideline.Popups) > 0, "dialog": p.Page.Dialog() != nil,
-		}[event]
+		return map[string]bool{"filechooser": sideline.FileChooser, "popup": len(sideline.Popups) > 0, "dialog": p.Page.Dialog() != nil}[event]
 	})
 	if !held {
 		return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", p.late("there has been no %s.", event)))
 	}
-	if event == "dialog" {
+	switch event {
+	case "dialog":
 		p.sayDialog()
 		return nil
+	case "filechooser":
+		p.sayChooser()
+	case "popup":
+		if p.announcePopups(ctx, p.Page.Sideline().Popups) == 0 {
+			p.say("A popup opened, but did not stay.")
+		}
 	}
-	p.reportSideline(ctx)
 	p.Page.ClearSideline()
 	return nil
+}
+
+// waitForDownload waits for its end too.
+func (c *call) waitForDownload(ctx context.Context, args OnPage) error {
+	err := catalog[prefix+"download"].unsupportedBy(c.keeper.Host)
+	if err == nil {
+		err = c.afterEarlierCalls(ctx, args)
+	}
+	if err != nil {
+		return err
+	}
+	return c.awaitDownload(ctx, downloadArgs{OnPage: args}, download.Awaited)
 }

@@ -27,18 +27,24 @@ type browser struct {
 	sessions map[string]int // the tab of every session, those of its frames too
 	active   int            // CDP does not say which tab is in front, so this is the last one put there
 	storage  map[string]string
+
+	downloads map[string]*download
 }
 
 func newBrowser(options Options, emit func(wire.Frame)) *browser {
 	return &browser{
 		options: options, root: devtools.Session{Conn: options.Conn}, emit: emit,
 		tabs: map[target.ID]int{}, targets: map[int]target.ID{}, attached: map[int]string{}, sessions: map[string]int{}, storage: map[string]string{},
+		downloads: map[string]*download{},
 	}
 }
 
 func (b *browser) watch(ctx context.Context) (stop func(), err error) {
 	stop = b.options.Conn.Listen(b.onEvent)
-	if _, err = cdp.Call(ctx, b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true}); err != nil {
+	if _, err = cdp.Call(ctx, b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true}); err == nil {
+		err = b.watchDownloads(ctx)
+	}
+	if err != nil {
 		stop()
 	}
 	return stop, err
@@ -77,6 +83,7 @@ func (b *browser) onEvent(e devtools.Event) {
 		}
 		b.emit(notice)
 	}
+	b.onDownloadEvent(e)
 	switch e.Method {
 	case target.AttachedToTarget.Method:
 		if inTab && wire.ParseJSON(e.Params, &about) == nil {

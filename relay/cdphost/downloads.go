@@ -192,6 +192,6 @@ func asAttachment(ctx context.Context, session devtools.Session, event wire.RawJ
 		}
 		return strings.EqualFold(h.Name, disposition.Name)
 	})
-	params := fetch.ContinueResponseParams{RequestID: paused.RequestID, ResponseCode: &status, ResponseHeaders: append(headers, disposition)}
+	params := fetch.ContinueResponseParams{RequestID: paused.RequestID, ResponseCode: status, ResponseHeaders: append(headers, disposition)}
 	return kind, session.Call(ctx, fetch.CommandContinueResponse, params, nil)
 }

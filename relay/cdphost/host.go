@@ -24,6 +24,8 @@ type Options struct {
 	Conn    *devtools.Conn
 	Core    Core
 	Pairing func() (link.Pairing, error)
+	// Downloads is our output folder. Without it, downloads go where the browser puts them.
+	Downloads string
 	// With Session set, the browser is that session's alone, and the host stops when the session ends.
 	Session   string
 	BrowserID string

@@ -63,6 +63,12 @@ func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) 
 		b.dropSessions(params.TabID)
 		b.mu.Unlock()
 		return cdp.Call(ctx, b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: target.SessionID(session)})
+	case port.OpStartDownload:
+		return b.startDownload(ctx, params.URL)
+	case port.OpGetDownload:
+		return b.getDownload(params.Key), nil
+	case port.OpCancelDownload:
+		return nil, b.cancelDownload(ctx, params.Key)
 	case port.OpLoad, port.OpStore:
 		// The browser does not outlive this process, so neither need what is stored about it.
 		b.mu.Lock()
@@ -86,7 +92,7 @@ func (b *browser) describe(ctx context.Context) (port.Host, error) {
 	}
 	return port.Host{
 		Brands: []port.Brand{{Brand: brand, Version: major}}, Mac: strings.Contains(version.UserAgent, "Macintosh"),
-		Session: b.options.Session, BrowserID: b.options.BrowserID,
+		Session: b.options.Session, BrowserID: b.options.BrowserID, Capabilities: []string{port.CanDownload},
 	}, err
 }
 

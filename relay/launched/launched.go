@@ -64,7 +64,7 @@ func Host(ctx context.Context, h home.Home, session, executable string, headed b
 	}
 	browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: headed})
 	if err == nil {
-		err = cdphost.Run(ctx, cdphost.Options{Conn: browser.Conn, Core: core.Run, Pairing: pairing, Session: session, BrowserID: browserID(session)})
+		err = cdphost.Run(ctx, cdphost.Options{Conn: browser.Conn, Core: core.Run, Pairing: pairing, Session: session, BrowserID: browserID(session), Downloads: h.Path("output")})
 		browser.Close()
 	}
 	// The browser's helper processes write to the profile for a moment after it exits.

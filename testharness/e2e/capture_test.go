@@ -98,6 +98,13 @@ var captureScenarios = scenarios{
 			s.Fatalf("no PDF: %v", err)
 		}
 		s.Fails(wire.InvalidArgument, "screenshot", args{"path": "notes.txt"})
+		for _, replaces := range []bool{false, true} {
+			s.Do("screenshot", args{"path": "page.pdf"})
+			printed, _ := os.ReadFile(filepath.Join(s.Dir, "page.pdf"))
+			if !bytes.HasSuffix(bytes.TrimSpace(printed), []byte("%%EOF")) || strings.Contains(s.Last.Text, "Replaced") != replaces {
+				s.Fatalf("printed %d bytes", len(printed))
+			}
+		}
 
 		s.Open(fmt.Sprintf(`<div style="height:1500px"></div><iframe src=%q style="margin-left:70px"></iframe>`, s.elsewhere("other.test", redBox)))
 		s.locate("frameLocator('iframe').locator('#red')", "elementScreenshot", "40×30")

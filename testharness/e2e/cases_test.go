@@ -45,6 +45,7 @@ func runCase(t *testing.T, r *rig.Rig, file string) {
 		t.Fatalf("cannot read %s: %v", file, err)
 	}
 	a := r.Agent(t)
+	a.Dir = rig.Root("testharness/e2e", filepath.Dir(file)) // where the files of an upload are
 	snapshot := a.Do("new_tab", rig.Args{"url": r.Site.URL("/" + filepath.Base(filepath.Dir(file)) + "/")})
 	if a.Tab.Active {
 		t.Fatal("the case runs in the tab in front")

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
@@ -55,12 +54,11 @@ var replyScenarios = scenarios{
 			w.Header().Set("Content-Disposition", `attachment; filename="report.csv"`)
 			_, _ = w.Write([]byte("a,b"))
 		})
-		testbrowser.Must(s.T, s.rig.Browser.Session(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: s.TempDir()})
 		s.Open(`<button id=bad onclick="fetch('/api?status=503')">Bad</button><form><label>Email <input required></label><button id=send>Send</button></form>
 			<a href=/report>Report</a><input type=file id=file><button id=idle>Idle</button><a id=empty href="/api?status=204">Empty</a><a id=mail href="x-nothing:a">Mail</a>`)
 		s.click("#bad", "Request failed: GET", "HTTP 503")
 		s.click("#send", `Invalid: textbox "Email"`)
-		s.click("getByText('Report')", `download started: "report.csv"`)
+		s.click("getByText('Report')", `Download 1 "report.csv"`)
 		s.Do("wait", args{"event": "download"}, "report.csv")
 		s.Fails(wire.Timeout, "wait", brief(args{"event": "download"}))
 		s.click("#file", "asked for a file")

@@ -72,7 +72,7 @@ func UnderWazero(t testing.TB, options chromium.Options) *Rig {
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() {
-		stopped <- cdphost.Run(ctx, cdphost.Options{Conn: r.Browser.Conn, Core: module.Run, Pairing: r.Pairing})
+		stopped <- cdphost.Run(ctx, cdphost.Options{Conn: r.Browser.Conn, Core: module.Run, Pairing: r.Pairing, Downloads: r.Path("output")})
 	}()
 	t.Cleanup(func() {
 		stop()

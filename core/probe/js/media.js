@@ -27,7 +27,8 @@ export async function mediaOf(id, limit) {
   const inner = (shadowOf(element) ?? element).querySelector("img,video,audio,canvas,svg");
   try {
     const url = ownMediaUrl(element) || (inner ? ownMediaUrl(inner) : "") || element.closest("a")?.href || "";
-    if (!url.startsWith("blob:")) return { url };
+    const link = element.closest("a");
+    if (!url.startsWith("blob:")) return { url, linksAway: url === link?.href && link?.origin !== location.origin };
     const blob = await (await fetch(url)).blob();
     if (blob.size > limit) return { problem: `it takes ${blob.size} bytes` };
     const reader = new FileReader();

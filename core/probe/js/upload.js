@@ -92,7 +92,14 @@ function dropTargetAt(x, y) {
  * @param {{x: number, y: number}} point
  */
 export async function dropStaged({ x, y }) {
-  const init = { dataTransfer: stagedTransfer(), clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true };
+  const init = {
+    dataTransfer: stagedTransfer(),
+    clientX: x,
+    clientY: y,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
   /** @type {(element: Element | null, type: string) => boolean} whether the page took it */
   const send = (element, type) => element?.dispatchEvent(new DragEvent(type, init)) === false;
   const first = dropTargetAt(x, y);
