@@ -112,8 +112,8 @@ func (c *call) readPNG(ctx context.Context, image string) (content []byte, err e
 	} else if content, err = c.files().Read(ctx, image, maxClipboardImage); err != nil {
 		return nil, err
 	}
-	if _, _, err := shot.Size(content); err != nil || !bytes.HasPrefix(content, []byte("\x89PNG")) {
-		return nil, wire.Errorf(wire.InvalidArgument, "image is not a PNG, the only kind that the browser puts on the clipboard.")
+	if _, _, err := shot.Size(content); err != nil || !bytes.HasPrefix(content, []byte("\x89PNG")) || !bytes.Contains(content, []byte("IEND")) {
+		return nil, wire.Errorf(wire.InvalidArgument, "image is not a whole PNG, the only kind that the browser puts on the clipboard.")
 	}
 	return content, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/download"
@@ -36,7 +37,7 @@ func viewOfDownload(e download.Entry) downloadView {
 // describeDownload says how a download stands, in a sentence without its full stop.
 func describeDownload(e download.Entry) string {
 	name := fmt.Sprintf("Download %d %s", e.Number, quote.String(cmp.Or(e.Name, e.URL), 200))
-	switch {
+	switch arrived := e.Total > 0 && e.Received == e.Total; {
 	case e.State == port.Downloaded:
 		// Tidying white space, as for a page's text, would make it another path.
 		return fmt.Sprintf("%s is complete, %s: %s", name, size(e.Received), quote.Defuse(e.Path))
@@ -46,8 +47,10 @@ func describeDownload(e download.Entry) string {
 		return fmt.Sprintf("%s failed: %s", name, quote.Line(e.Error))
 	case e.Held:
 		return name + " is held back by the browser until the user chooses to keep it"
-	case e.Path == "" && e.Total > 0 && e.Received == e.Total:
-		return name + " has arrived; the browser may be asking the user where to save it"
+	case arrived && strings.HasPrefix(e.FinalURL, "http:") && e.Path != "": // the browser does not say that it holds these
+		return name + " has arrived, but as it came over plain http the browser may hold it back until the user chooses to keep it"
+	case arrived:
+		return name + " has arrived; the browser is checking it, or asking the user about it"
 	case e.Total > 0:
 		return fmt.Sprintf("%s is at %s of %s", name, size(e.Received), size(e.Total))
 	}
@@ -58,7 +61,7 @@ func describeDownload(e download.Entry) string {
 func (c *call) sayDownload(e download.Entry) {
 	c.show(describeDownload(e))
 	if c.downloads().Told(e, download.Begun); e.Running() {
-		c.say("It has started; %s.", waitForIt)
+		c.say("It is not complete; %s.", waitForIt)
 		return
 	}
 	if c.downloads().Told(e, download.Ended); e.State == port.Downloaded {

@@ -180,7 +180,8 @@ func asAttachment(ctx context.Context, session devtools.Session, event wire.RawJ
 		return "", fmt.Errorf("the server answered HTTP %d", status)
 	}
 	if status == 0 || status >= http.StatusMultipleChoices {
-		return "", session.Call(ctx, fetch.CommandContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID}, nil)
+		_, err = cdp.Call(ctx, session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+		return "", err
 	}
 	disposition := &fetch.HeaderEntry{Name: "Content-Disposition", Value: "attachment"}
 	headers := slices.DeleteFunc(paused.ResponseHeaders, func(h *fetch.HeaderEntry) bool {
@@ -193,5 +194,6 @@ func asAttachment(ctx context.Context, session devtools.Session, event wire.RawJ
 		return strings.EqualFold(h.Name, disposition.Name)
 	})
 	params := fetch.ContinueResponseParams{RequestID: paused.RequestID, ResponseCode: status, ResponseHeaders: append(headers, disposition)}
-	return kind, session.Call(ctx, fetch.CommandContinueResponse, params, nil)
+	_, err = cdp.Call(ctx, session, fetch.ContinueResponse, params)
+	return kind, err
 }

@@ -75,7 +75,7 @@ func (s scene) slowFile() slowFile {
 	f := slowFile{s.rig.Site.URL(path), sync.OnceFunc(func() { close(finished) }), make(chan struct{}, 10)}
 	s.Cleanup(f.finish)
 	s.rig.Site.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-		attach(w, "slow.dat")
+		attach(w, "slow.txt")
 		start := r.FormValue("who") + half
 		w.Header().Set("Content-Length", fmt.Sprint(len(start)+len(half)))
 		_, _ = io.WriteString(w, start)
@@ -95,7 +95,7 @@ var downloadScenarios = scenarios{
 		framed := s.elsewhere("other.test", `<a href="/file?name=framed.txt&body=framed">Framed</a>`)
 		s.Open(`<a id=plain href="/file?name=plain.txt&body=plain">a</a> <a id=blank target=_blank href="/file?name=blank.txt&body=blank">b</a>
 			<a id=moved href=/moved>c</a> <a id=blankMoved target=_blank href=/moved>d</a> <a id=data download=data.txt href="data:text/plain,` + strings.Repeat("é", 3000) + `">e</a>
-			<button id=blob onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['blob'])), download: 'blob.txt'}).click()">f</button>
+			<button id=blob onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['blob'])), download: 'blob.txt'}).click()">f</button>
 			<button id=opened onclick="const w = open(); setTimeout(() => w.location = '/file?name=opened.txt&body=opened', 50)">g</button>
 			<form method=post action=/file target=_blank><input type=hidden name=name value=posted.txt><button id=posted name=body value=posted>h</button></form><iframe src="` + framed + `"></iframe>`)
 		for _, way := range [][3]string{
@@ -136,7 +136,7 @@ var downloadScenarios = scenarios{
 		s.awaitDownload("moved")
 		s.Do("download", args{"action": "start", "url": s.rig.Site.Page("Sign in"), "timeoutMs": 30000}, "It is a web page")
 		s.Fails(wire.NavigationFailed, "download", args{"action": "start", "url": "http://nowhere.invalid/a", "timeoutMs": 30000})
-		for _, url := range []string{"file://" + filepath.Join(s.Dir, "new", "minutes.txt"), "blob:http://app.test/1", "javascript:1", ""} {
+		for _, url := range []string{"file://" + filepath.Join(s.Dir, "new", "minutes.txt"), "blob:http://app.test/1", "javascript:void 0", ""} {
 			s.Fails(wire.InvalidArgument, "download", args{"action": "start", "url": url})
 		}
 		if now := len(rig.Targets(s.T, s.rig.Browser, "page")); now > tabs {
@@ -176,7 +176,7 @@ var downloadScenarios = scenarios{
 		s.holds(first, "the user's edit")
 	},
 	"a page cannot steer the file": func(s scene) {
-		s.Open(`<a href="/file?name=../../.escape&body=x">a</a> <a download="` + s.Dir + `/[e1].txt" href="data:,x">b</a>`)
+		s.Open(`<a href="/file?name=../../.escape.txt&body=x">a</a> <a download="` + s.Dir + `/[e1].txt" href="data:,x">b</a>`)
 		for _, target := range []string{"a:first-of-type", "a:last-of-type"} {
 			s.click(target)
 			path := s.awaitDownload("x")
@@ -231,6 +231,15 @@ var downloadScenarios = scenarios{
 		s.saved(half + half)
 		s.Fails(wire.NotFound, "download", args{"action": "cancel"})
 		s.Fails(wire.NotActionable, "download", args{"action": "cancel", "id": 1}, "is complete")
+	},
+	"one that the browser holds back is not complete": func(s scene) {
+		s.Open(`<a href="/file?name=insecure.zip&body=zip">a</a>`)
+		if s.click("a"); strings.Contains(s.Name(), "/wazero/") {
+			s.awaitDownload("zip") // a browser that is told where to put its downloads asks nobody
+			return
+		}
+		s.Fails(wire.Timeout, "download", brief(args{"action": "wait", "path": "a.zip"}), "until the user chooses to keep it")
+		s.Do("download", args{"action": "cancel"})
 	},
 	"a transfer that breaks off is no file": func(s scene) {
 		s.rig.Site.HandleFunc("/broken", func(w http.ResponseWriter, _ *http.Request) {
