@@ -34,6 +34,9 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 	if err := r.Begin(ctx, e.Frame); err != nil {
 		return err
 	}
+	if savesFile(e.Node) {
+		r.Page.ExpectDownload()
+	}
 	events := append([]mouseEvent{moveTo(r.point, press.Modifiers)}, press.events(r.point)...)
 	if r.Page.HasFrames() {
 		// The guard cannot hold back a press that goes to another frame, so look again after whatever hovering brings up.
@@ -76,6 +79,11 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		}
 	}
 	return nil
+}
+
+// savesFile reports whether n is in a download link, whose request the page is not told of.
+func savesFile(n *dom.Node) bool {
+	return n != nil && (n.Tag == "a" && n.Has("download") || savesFile(n.Parent))
 }
 
 // delivered keeps an error that came after input was sent from being taken for one worth another attempt.

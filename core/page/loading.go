@@ -96,6 +96,7 @@ func (p *Page) onStoppedLoading(_ string, e page.EventFrameStoppedLoading) {
 	if p.isMain(e.FrameID) {
 		if p.loading.Pending != "" && p.navigating {
 			p.abandonNavigation()
+			p.sideline.DownloadIn = p.loading.Document
 		}
 		p.loading.Stage = Loaded
 	}

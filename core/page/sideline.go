@@ -12,6 +12,8 @@ type Sideline struct {
 	Popups       []int    // the tabs that it opened for the session
 	Downloads    []string // file names
 	FileChooser  bool
+	// DownloadIn is the document in which a download is likely, which the browser tells of a moment later.
+	DownloadIn string
 }
 
 func (p *Page) onWindowOpen(string, struct{}) { p.sideline.WindowsAsked++ }
@@ -54,6 +56,9 @@ func (p *Page) onDownload(_ string, e struct {
 		p.sideline.Downloads = append(p.sideline.Downloads, e.Name)
 	}
 }
+
+// ExpectDownload records that the action should start a download.
+func (p *Page) ExpectDownload() { p.update(func() { p.sideline.DownloadIn = p.loading.Document }) }
 
 // AddPopup records that the page opened a tab which is now the session's.
 func (p *Page) AddPopup(tab int) {

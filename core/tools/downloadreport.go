@@ -70,14 +70,20 @@ func (c *call) sayDownload(e download.Entry) {
 }
 
 // reportDownloads ends an action. It tells of the downloads that have begun or ended since the last reply about them,
-// and returns those that have begun. The page has announced some by name, which the browser is about to.
-func (p *pageCall) reportDownloads(ctx context.Context, announced []string) (begun []download.Entry) {
+// and returns how many have begun.
+func (p *pageCall) reportDownloads(ctx context.Context) int {
 	log, deadline := p.downloads(), time.Now().Add(downloadBound)
 	untold := func() []download.Entry {
 		return slices.DeleteFunc(log.Entries(), func(e download.Entry) bool { return e.Stage != download.Untold })
 	}
 	// Whatever fails here, the action has been done, and a later wait still finds the download.
-	_, _ = log.Await(ctx, deadline, func() bool { return len(untold()) >= len(announced) })
+	var announced []string // by the page, a moment before the browser does
+	_, _ = log.Await(ctx, deadline, func() bool {
+		sideline := p.Page.Sideline()
+		announced = sideline.Downloads
+		likely := sideline.DownloadIn != "" && sideline.DownloadIn == p.Page.Loading().Document
+		return len(untold()) >= len(announced) && (!likely || len(untold()) > 0)
+	})
 	log.Acted()
 	const listed = 10
 	begun, told := untold(), 0
@@ -100,5 +106,5 @@ func (p *pageCall) reportDownloads(ctx context.Context, announced []string) (beg
 	for _, name := range announced[min(len(begun), len(announced)):] {
 		p.show(fmt.Sprintf("A download started: %s.", quote.String(name, 200)))
 	}
-	return begun
+	return max(len(begun), len(announced))
 }

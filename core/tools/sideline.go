@@ -15,7 +15,7 @@ const popupAnswerBound = 1500 * time.Millisecond
 func (p *pageCall) reportSideline(ctx context.Context) bool {
 	sideline := p.Page.Sideline()
 	popups := p.announcePopups(ctx, sideline.Popups)
-	downloads := len(p.reportDownloads(ctx, sideline.Downloads)) + len(sideline.Downloads)
+	downloads := p.reportDownloads(ctx)
 	if sideline.FileChooser {
 		p.sayChooser()
 	}

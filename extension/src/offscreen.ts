@@ -34,14 +34,19 @@ async function read(): Promise<Content> {
 
 /** A file added to a copy event gives only its name, but copying in a document that is a picture gives the picture. */
 async function writePicture(png: string): Promise<void> {
-  const blob = await (await fetch(`data:image/png;base64,${png}`)).blob();
-  await createImageBitmap(blob); // a damaged one would be copied as nothing
+  const url = `data:image/png;base64,${png}`;
   const frame = document.createElement("iframe");
-  frame.src = URL.createObjectURL(blob);
+  frame.src = URL.createObjectURL(await (await fetch(url)).blob());
   await new Promise((resolve) => {
     frame.onload = resolve;
     document.body.append(frame);
   });
+  const picture = frame.contentDocument?.images[0];
+  if (!picture) throw new Error("the browser would not show the picture");
+  // Its markup is copied too, and editors that paste that could not load our blob.
+  picture.src = url;
+  picture.alt = "";
+  await picture.decode();
   run(frame.contentDocument, "copy");
 }
 

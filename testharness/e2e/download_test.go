@@ -94,14 +94,14 @@ var downloadScenarios = scenarios{
 	"every way that a page starts one": func(s scene) {
 		framed := s.elsewhere("other.test", `<a href="/file?name=framed.txt&body=framed">Framed</a>`)
 		s.Open(`<a id=plain href="/file?name=plain.txt&body=plain">a</a> <a id=blank target=_blank href="/file?name=blank.txt&body=blank">b</a>
-			<a id=moved href=/moved>c</a> <a id=blankMoved target=_blank href=/moved>d</a> <a id=data download=data.txt href="data:text/plain,` + strings.Repeat("é", 3000) + `">e</a>
+			<a id=moved href=/moved>c</a> <a id=marked download=marked.txt href="/api?status=200&body=marked&delay=200ms">c</a> <a id=blankMoved target=_blank href=/moved>d</a> <a id=data download=data.txt href="data:text/plain,` + strings.Repeat("é", 3000) + `">e</a>
 			<button id=blob onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['blob'])), download: 'blob.txt'}).click()">f</button>
 			<button id=opened onclick="const w = open(); setTimeout(() => w.location = '/file?name=opened.txt&body=opened', 50)">g</button>
 			<form method=post action=/file target=_blank><input type=hidden name=name value=posted.txt><button id=posted name=body value=posted>h</button></form><iframe src="` + framed + `"></iframe>`)
 		for _, way := range [][3]string{
 			{"#plain", "plain.txt", "plain"}, {"#blank", "blank.txt", "blank"}, {"#moved", "moved.txt", "moved"}, {"#blankMoved", "moved", "moved"},
 			{"#data", "data.txt", strings.Repeat("é", 3000)}, {"#blob", "blob.txt", "blob"}, {"#posted", "posted.txt", "posted"},
-			{"frameLocator('iframe').locator('a')", "framed.txt", "framed"},
+			{"#marked", "marked.txt", "marked"}, {"frameLocator('iframe').locator('a')", "framed.txt", "framed"},
 		} {
 			s.click(way[0], `"`+way[1])
 			s.Lacks("popup", "new window", "No change")
@@ -114,7 +114,7 @@ var downloadScenarios = scenarios{
 		s.Fails(wire.Timeout, "download", brief(args{"action": "wait"}), "no new download", "opened.txt")
 		s.Do("navigate", args{"url": s.rig.Site.URL("/file?name=visited.txt&body=visited")}, "visited.txt")
 		s.awaitDownload("visited")
-		s.Do("download", args{"action": "list"}, `Download 1 "plain.txt" is complete`, `Download 10 "visited.txt"`)
+		s.Do("download", args{"action": "list"}, `Download 1 "plain.txt" is complete`, `Download 11 "visited.txt"`)
 	},
 	"from a URL, as the user": func(s scene) {
 		s.rig.Site.HandleFunc("/members/", func(w http.ResponseWriter, r *http.Request) {
@@ -179,8 +179,10 @@ var downloadScenarios = scenarios{
 		s.Open(`<a href="/file?name=../../.escape.txt&body=x">a</a> <a download="` + s.Dir + `/[e1].txt" href="data:,x">b</a>`)
 		for _, target := range []string{"a:first-of-type", "a:last-of-type"} {
 			s.click(target)
-			path := s.awaitDownload("x")
-			if folder := filepath.Dir(path); folder != s.rig.Browser.Downloads && folder != s.rig.Path("output") || filepath.Base(path)[0] == '.' {
+			path := s.Do("download", args{"action": "wait"}).Files[0]
+			s.holds(path, "x")
+			folder := filepath.Dir(path)
+			if folder != s.rig.Browser.Downloads && folder != s.rig.Path("output") || filepath.Base(path)[0] == '.' || refPattern.MatchString(s.Last.Text) {
 				s.Fatal(path)
 			}
 		}

@@ -87,6 +87,9 @@ var profileScenarios = scenarios{
 			s.Do("press_key", args{"target": "#box", "key": "ControlOrMeta+v"})
 			s.Sees("pasted", `["image/png",900,700]`)
 		}
+		s.Open(`<div contenteditable id=rich>Here:</div>`)
+		s.Do("press_key", args{"target": "#rich", "key": "ControlOrMeta+v"})
+		s.Sees(`document.images[0].decode().then(() => document.images[0].naturalWidth)`, "900")
 		for _, bad := range []string{"text.png", "cut.png", "missing.png"} {
 			s.Fails(wire.InvalidArgument, "clipboard", args{"action": "write", "image": bad})
 		}
