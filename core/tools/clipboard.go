@@ -57,6 +57,14 @@ func (c *call) readClipboard(ctx context.Context) error {
 	if content.Text != "" {
 		c.show("Text: " + quote.JSON(wire.JSON(content.Text)))
 	}
+	var image string
+	if width, height, err := shot.Size(content.PNG); err == nil {
+		if image, err = c.saveFile(ctx, "", "clipboard.png", content.PNG); err != nil {
+			return err
+		}
+		c.say("Image, %d×%d: %s", width, height, image)
+		c.attachImage("png", content.PNG)
+	}
 	if len(content.HTML) > shownHTML {
 		path, err := c.saveFile(ctx, "", "clipboard.html", []byte(content.HTML))
 		if err != nil {
@@ -65,14 +73,6 @@ func (c *call) readClipboard(ctx context.Context) error {
 		c.say("HTML, %s: %s", size(int64(len(content.HTML))), path)
 	} else if content.HTML != "" {
 		c.show("HTML: " + quote.JSON(wire.JSON(content.HTML)))
-	}
-	var image string
-	if width, height, err := shot.Size(content.PNG); err == nil {
-		if image, err = c.saveFile(ctx, "", "clipboard.png", content.PNG); err != nil {
-			return err
-		}
-		c.say("Image, %d×%d: %s", width, height, image)
-		c.attachImage("png", content.PNG)
 	}
 	if len(c.lines) == 0 {
 		c.say("The clipboard holds no text, HTML or image.")

@@ -1,5 +1,7 @@
 // The clipboard operations of core/port/profile.go. A worker has no clipboard, so an offscreen page carries them out.
 
+const PATIENCE_MS = 20_000;
+
 /** What the clipboard holds. The picture is in base64. */
 export interface Content {
   text?: string;
@@ -26,8 +28,10 @@ async function inOffscreenPage(request: ClipboardRequest): Promise<Content | und
       justification: "Reads and writes the clipboard for the agent.",
     });
   }
+  // A program that holds the clipboard and hangs must not block every later request.
+  const giveUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, { error: "it did not answer" }));
   try {
-    const { content, error }: ClipboardAnswer = await chrome.runtime.sendMessage(request);
+    const { content, error }: ClipboardAnswer = await Promise.race([chrome.runtime.sendMessage(request), giveUp]);
     if (error) throw new Error(error);
     return content;
   } finally {

@@ -44,9 +44,12 @@ async function writePicture(png: string): Promise<void> {
   const picture = frame.contentDocument?.images[0];
   if (!picture) throw new Error("the browser would not show the picture");
   // Its markup is copied too, and editors that paste that could not load our blob.
-  picture.src = url;
-  picture.alt = "";
-  await picture.decode();
+  await new Promise((resolve, reject) => {
+    picture.onload = resolve;
+    picture.onerror = () => reject(new Error("the picture is damaged"));
+    picture.alt = "";
+    picture.src = url;
+  });
   run(frame.contentDocument, "copy");
 }
 

@@ -111,20 +111,21 @@ func TestAMoveReplacesOnlyWhenAsked(t *testing.T) {
 }
 
 func TestOnlyTheDownloadItselfIsMoved(t *testing.T) {
-	for name, spoil := range map[string]func(d *wire.FileDownload) error{
-		"another size":   func(d *wire.FileDownload) error { d.Size++; return nil },
-		"an older file":  func(d *wire.FileDownload) error { return os.Chtimes(d.Path, time.Time{}, time.Now().Add(-time.Minute)) },
-		"edited since":   func(d *wire.FileDownload) error { return os.Chtimes(d.Path, time.Time{}, time.Now().Add(time.Minute)) },
-		"since all time": func(d *wire.FileDownload) error { d.Started = 0; return nil },
-		"a link": func(d *wire.FileDownload) error {
-			d.Path += ".link"
-			return os.Symlink("download", d.Path)
-		},
+	for name, c := range map[string]struct {
+		extra          int64
+		written, began time.Duration // from now
+		link           bool
+	}{
+		"another size": {extra: 1}, "an older file": {written: -time.Minute}, "one edited since": {written: time.Minute},
+		"one of long ago": {began: -2 * oldestDownload}, "a link": {link: true},
 	} {
 		dir := t.TempDir()
 		d := downloaded(t, dir, "8 bytes.") // as long as the link
-		if err := spoil(&d); err != nil {
+		if err := errors.Join(os.Chtimes(d.Path, time.Time{}, time.Now().Add(c.written)), os.Symlink("download", d.Path+".link")); err != nil {
 			t.Fatal(err)
+		}
+		if d.Size, d.Started = d.Size+c.extra, d.Started+c.began.Milliseconds(); c.link {
+			d.Path += ".link"
 		}
 		if _, err := filesOf(dir, `{"path":"a"}`).Move(t.Context(), d, port.Destination{Path: "a"}); err == nil {
 			t.Errorf("%s was moved", name)

@@ -7,7 +7,7 @@ const KEPT_ATTRIBUTES = new Set(
   `id class role title alt href src for name placeholder tabindex contenteditable draggable hidden inert open
   disabled readonly required multiple size list label min max maxlength start reversed colspan rowspan scope lang
   autocomplete controls popover data-testid data-id data-key data-row-key data-lang data-language
-  loading summary xlink:href xlink:title`.split(/\s+/),
+  download loading summary xlink:href xlink:title`.split(/\s+/),
 );
 const MAX_CLASS = 200;
 const MAX_ATTRIBUTE = 4096;
