@@ -58,5 +58,6 @@ func choices(value string) []string {
 	if !strings.Contains(value, "|") {
 		return nil
 	}
-	return strings.Split(value, "|")
+	// One in capitals, such as URL, stands for the user's own text.
+	return slices.DeleteFunc(strings.Split(value, "|"), func(choice string) bool { return choice == strings.ToUpper(choice) })
 }

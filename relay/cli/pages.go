@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -39,6 +40,14 @@ func shortcuts() []shortcut {
 			name: "eval", tool: "evaluate", words: "expression", read: readExpression, note: "- reads it from standard input.",
 			examples: []string{"eval document.title", `eval "(el) => el.href" --target @e3`, "eval - < count.js"},
 		},
+		{name: "upload", words: "[target] files...", examples: []string{"upload @e5 front.jpg back.jpg", "upload cv.pdf", "upload --files a.pdf --files b.pdf"}},
+		{
+			name: "download", words: "url [path]", shown: "URL|wait|list|cancel [PATH]", read: readDownload,
+			usage:    "Download a URL, or wait for, list or cancel the session's downloads. After a click, wait also returns one that has just finished.",
+			examples: []string{"download example.com/report.pdf report.pdf", "download wait receipt.pdf"},
+		},
+		{name: "console", examples: []string{"console --level error"}},
+		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
 	}
 }
 
@@ -72,6 +81,23 @@ func readFields(in invocation, args arguments) error {
 	}
 	args["fields"] = wire.JSON(fields)
 	return nil
+}
+
+// How long `download URL` waits for the file. The tool would only start it, which leaves a shell nothing to go on with.
+const downloadPatienceMs = 600_000
+
+func readDownload(in invocation, args arguments) error {
+	tool, _ := findTool("download")
+	switch first := in.Args().First(); {
+	case first == "start":
+		return place(in, tool, "action url [path]", args)
+	case slices.Contains(property(tool, "action").Enum, first):
+		return place(in, tool, "action [path]", args)
+	case args["timeoutMs"] == nil:
+		args["timeoutMs"] = wire.JSON(downloadPatienceMs)
+	}
+	args["action"] = wire.JSON("start")
+	return place(in, tool, "url [path]", args)
 }
 
 func readExpression(in invocation, args arguments) error {

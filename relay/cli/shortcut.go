@@ -21,13 +21,14 @@ type shortcut struct {
 	tool string // if it has another name
 	// words names the tool's arguments that are given by position, as in "[target] files...". The rest are flags.
 	words string
+	shown string // in the help, in place of words
 	// action makes the command one action of its tool, with no flag but --timeout-ms.
 	action   string
 	usage    string // in place of the tool's description
 	note     string // after it
 	examples []string
 	flags    []cli.Flag // besides the tool's
-	// read takes the words itself, when they do not map onto arguments one by one. words is then only for the help.
+	// read takes the words itself, when they do not map onto arguments one by one.
 	read func(in invocation, args arguments) error
 }
 
@@ -41,7 +42,7 @@ var argumentNotes = map[string]string{
 	"timeoutMs": "How long to wait", "maxChars": "The most characters to print", "cursor": "Go on from where a reply that was cut says",
 	"target": "Only this element", "interactive": "Only what can be acted on", "diff": "Only what has changed",
 	"main": "Only the article", "urls": "Read this page in a temporary tab", "annotate": "Draw refs on the picture",
-	"fullPage": "The whole page, not only what is in view", "text": "Text to wait for", "textGone": "Text that must go",
+	"overwrite": "Replace a file that is there", "fullPage": "The whole page, not only what is in view", "text": "Text to wait for", "textGone": "Text that must go",
 }
 
 var capital = regexp.MustCompile(`[A-Z]`)
@@ -63,8 +64,8 @@ func slotName(slot string) string { return strings.Trim(slot, "[].") }
 // flagged lists the tool's arguments that a flag can give.
 func (s shortcut) flagged() schema.Properties {
 	return slices.DeleteFunc(slices.Clone(s.declaration().Schema().Properties), func(p schema.Property) bool {
-		global := p.Name == "browser" || p.Name == "tabId" || p.Name == "force"
-		return global || cmp.Or(p.Schema.Items, p.Schema).Type == "object" || s.action != "" && p.Name != "timeoutMs"
+		givenOtherwise := slices.Contains([]string{"browser", "tabId", "force", "action"}, p.Name)
+		return givenOtherwise || cmp.Or(p.Schema.Items, p.Schema).Type == "object" || s.action != "" && p.Name != "timeoutMs"
 	})
 }
 
@@ -78,7 +79,7 @@ func (s shortcut) command(run func(shortcut, invocation) error) *cli.Command {
 		}
 		shown = append(shown, strings.Replace(slot, slotName(slot), name, 1))
 	}
-	c := command(s.name, strings.Join(shown, " "), cmp.Or(s.usage, tool.Description), 0, many, func(in invocation) error { return run(s, in) })
+	c := command(s.name, cmp.Or(s.shown, strings.Join(shown, " ")), cmp.Or(s.usage, tool.Description), 0, many, func(in invocation) error { return run(s, in) })
 	c.Description, c.Flags = s.note, slices.Clone(s.flags)
 	for _, p := range s.flagged() {
 		c.Flags = append(c.Flags, flagFor(p, slices.ContainsFunc(slots, func(slot string) bool { return slotName(slot) == p.Name })))
