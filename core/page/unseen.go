@@ -58,6 +58,10 @@ func (s Session) watchForUnseenDialog(unanswered context.Context) {
 		return
 	}
 	p := s.page
+	// A new tab whose process is slow to start shows the same sign, but has had no document that could open one.
+	if here, err := p.HistoryEntry(unanswered, 0); err == nil && (here == nil || here.URL == "") {
+		return
+	}
 	suspicion, allay := context.WithCancel(unanswered)
 	defer allay()
 	metrics := s.start("Performance.getMetrics", cdp.Empty{})
