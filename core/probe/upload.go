@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"pi-browser/core/dom"
+	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
@@ -32,8 +33,10 @@ func (p *Probe) FileInput(ctx context.Context, id dom.ID) (FileInput, error) {
 // ChooserInput returns the input that opened a file chooser.
 func (p *Probe) ChooserInput(ctx context.Context, node cdp.BackendNodeID) (FileInput, error) {
 	resolved, err := cdp.Call(ctx, p.session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: p.world})
-	if err != nil {
-		return FileInput{}, classify(err)
+	if port.Refused(err) {
+		return FileInput{}, ErrDetached
+	} else if err != nil {
+		return FileInput{}, err
 	}
 	return p.fileInput(ctx, resolved.Object.ObjectID)
 }
