@@ -45,8 +45,8 @@ func (s *Server) serveBrowser(ctx context.Context, conn link.Conn, peer link.Gre
 	s.update(func() { s.browsers[b] = true })
 	conn.Serve(ctx, func(f wire.Frame) error { return s.fromBrowser(b, f) })
 	s.update(func() { delete(s.browsers, b) })
-	s.Router.Left(b)
 	close(b.gone)
+	s.Router.Left(b)
 }
 
 func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
@@ -62,7 +62,7 @@ func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
 	case wire.KindRefusal:
 		b.answer(wire.Failure(fmt.Errorf("the browser refused the call: %.500s", f.Error)).Frame(f.ID))
 	case wire.KindProgress:
-		if open, ok := b.find(f.ID); ok {
+		if open, ok := b.find(f.ID); ok && open.call.client != (link.Conn{}) { // a router's own call has no client
 			f.ID = open.call.ID
 			open.call.client.Send(f)
 		}
@@ -96,6 +96,16 @@ func (b *Browser) forget(id uint64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	delete(b.open, id)
+}
+
+// Gone reports whether the connection has ended.
+func (b *Browser) Gone() bool {
+	select {
+	case <-b.gone:
+		return true
+	default:
+		return false
+	}
 }
 
 // Close drops the connection.

@@ -25,6 +25,8 @@ type Actor struct {
 	Give     outline.Giver
 	Mac      bool
 	Deadline time.Time // until when it waits for elements
+	// UserElsewhere reports whether the user is in another program than the browser.
+	UserElsewhere func() bool
 	// Document, if set, is the only document that may be acted on.
 	Document string
 

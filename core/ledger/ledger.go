@@ -42,6 +42,7 @@ type Session struct {
 	Name      string `json:"name,omitempty"`
 	Current   int    `json:"current,omitzero"` // the tab that calls mean; it may have been lost since
 	HandedOff bool   `json:"handedOff,omitzero"`
+	Paused    bool   `json:"paused,omitzero"` // handed off by the user, who alone may undo that
 	// No ref above this has been given, so after a restart the next one starts here.
 	RefCeiling int `json:"refCeiling,omitzero"`
 }

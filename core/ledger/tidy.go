@@ -9,7 +9,8 @@ const (
 	TurnEnd                   // the only one that ages marks
 	TurnAbort                 // keeps everything, so that a half-filled form survives
 	SessionEnd
-	Idle // a command-line session has been quiet for long
+	Idle    // a command-line session has been quiet for long
+	Release // the user takes every tab as it stands
 )
 
 // Plan is what is left to do in the browser after Tidy.
@@ -60,6 +61,8 @@ func (t *Tab) fate(occasion Occasion, handedOff bool) fate {
 		t.Asked, t.Renewed = false, false
 	}
 	switch {
+	case occasion == Release:
+		return released
 	// The user's visit has made it theirs, but they were asked in so that the next turn could go on there.
 	case occasion == TurnAbort, (handedOff || asked) && occasion != SessionEnd:
 		return kept

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/chromedp/cdproto/page"
@@ -51,6 +52,9 @@ var handlers = map[string]handler{
 
 // Notice takes in a CDP event from the tab. It never waits for the browser.
 func (p *Page) Notice(f wire.Frame) {
+	p.mu.Lock()
+	f.Child = cmp.Or(p.rejoin.firstName[f.Child], f.Child)
+	p.mu.Unlock()
 	switch f.Method {
 	case "Inspector.targetCrashed":
 		if f.Child == "" {
@@ -77,7 +81,15 @@ func (p *Page) Notice(f wire.Frame) {
 }
 
 func (p *Page) onTargetDetached(_ string, e target.EventDetachedFromTarget) {
-	child := string(e.SessionID)
+	if child := cmp.Or(p.rejoin.firstName[string(e.SessionID)], string(e.SessionID)); p.rejoin.breaking() {
+		p.interrupt(lostAttachment{midway: true}, func(w *waiter) bool { return w.child == child })
+	} else {
+		p.dropSession(child)
+	}
+}
+
+// dropSession forgets a cross-site frame that has gone. The lock must be held.
+func (p *Page) dropSession(child string) {
 	p.interrupt(probe.ErrGone, func(w *waiter) bool { return w.child == child })
 	for id, f := range p.frames {
 		if f.child == child {

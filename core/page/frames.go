@@ -52,6 +52,7 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 		}
 		if p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID) == p.main {
 			p.loading.URL, p.loading.Document, p.loading.Stage = frame.URL+frame.URLFragment, string(frame.LoaderID), Unknown
+			p.loading.MIME = frame.MimeType
 		}
 	}
 	for _, inner := range tree.ChildFrames {
@@ -60,6 +61,11 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 }
 
 func (p *Page) watchChild(parentSession string, attached target.EventAttachedToTarget) {
+	if name := p.renamed(attached); name != "" {
+		awaitFrames := Session{p, name}.watch()
+		go func() { _ = awaitFrames() }()
+		return
+	}
 	session := Session{p, string(attached.SessionID)}
 	p.update(func() {
 		f := p.setFrame(session.child, cdp.FrameID(attached.TargetInfo.TargetID), attached.TargetInfo.ParentFrameID, "")

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -33,6 +34,7 @@ type Loading struct {
 	Document string // identifies the document, from one attachment to the next too
 	URL      string
 	Stage    Stage
+	MIME     string
 	Status   int    // of the document's response, if that was seen
 	Failure  string // why the browser shows its error page
 	Pending  string // the address of a navigation that has not committed
@@ -40,6 +42,9 @@ type Loading struct {
 	Outcomes     int // how many navigations have committed or come to nothing
 	FrameCommits int // how many documents its frames have loaded
 }
+
+// IsPDF reports whether the document is shown by the browser's PDF viewer.
+func (l Loading) IsPDF() bool { return l.MIME == "application/pdf" }
 
 // Loading returns the state of the top frame.
 func (p *Page) Loading() Loading {
@@ -52,6 +57,8 @@ func (p *Page) isMain(id cdp.FrameID) bool { return p.main != nil && p.main.ID =
 
 func (p *Page) onNavigationRequested(_ string, e page.EventFrameRequestedNavigation) {
 	switch {
+	case p.rejoin.reattach != nil && !p.isMain(e.FrameID) && strings.HasPrefix(e.URL, "chrome-extension:"):
+		p.rejoin.warned = time.Now()
 	case e.Disposition == page.ClientNavigationDispositionNewTab || e.Disposition == page.ClientNavigationDispositionNewWindow:
 		p.sideline.WindowsAsked++
 	case e.Disposition == page.ClientNavigationDispositionCurrentTab && p.isMain(e.FrameID):
@@ -68,6 +75,7 @@ func (p *Page) onNavigationStarted(_ string, e page.EventFrameStartedNavigating)
 func (p *Page) onCommitted(e page.EventFrameNavigated) {
 	l := &p.loading
 	l.Document, l.URL, l.Stage, l.Pending = string(e.Frame.LoaderID), e.Frame.URL+e.Frame.URLFragment, Committed, ""
+	l.MIME = e.Frame.MimeType
 	l.Status, l.Failure = p.requests.outcomeOf(e.Frame.LoaderID)
 	if e.Frame.UnreachableURL == "" {
 		l.Failure = ""

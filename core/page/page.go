@@ -44,13 +44,14 @@ type Page struct {
 	taps       map[*tap]bool
 	recorder   recorder
 	journal    *journal.Journal
+	rejoin     rejoining
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
 func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*Page)) (*Page, error) {
 	// An attachment of ours that outlived the worker is as good as a new one. If it is someone else's, setting up fails.
 	err := browser.Do(ctx, port.OpAttach, port.Params{TabID: tabID})
-	if err != nil && !strings.Contains(err.Error(), "Another debugger is already attached") {
+	if err != nil && !AttachedAlready(err) {
 		return nil, err
 	}
 	p := &Page{
@@ -72,10 +73,17 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 		defer answered()
 		if err := awaitFrames(); port.Refused(err) {
 			p.End(wire.Errorf(wire.CDPError, "Cannot debug tab %d: %v", tabID, err))
+		} else if errors.Is(err, ErrDetached) {
+			p.End(ErrDetached)
 		}
 		close(p.setUp)
 	}()
 	return p, nil
+}
+
+// AttachedAlready reports whether attaching was refused only because the tab has a debugger.
+func AttachedAlready(refusal error) bool {
+	return refusal != nil && strings.Contains(refusal.Error(), "Another debugger is already attached")
 }
 
 // keepAwake makes a background tab run, draw and take input like one in front. It takes both commands:

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -77,11 +78,11 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	if err != nil {
 		return func(context.Context, any) error { return err }
 	}
-	await := s.start(method, params)
+	await := s.send(method, params, w)
 	return func(ctx context.Context, result any) error {
 		ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrUnresponsive)
 		defer cancel()
-		return s.await(ctx, await, result, w)
+		return await(ctx, result)
 	}
 }
 
@@ -93,7 +94,10 @@ func (s Session) Post(method string, params any) {
 }
 
 func (s Session) frame(method string, params any) wire.Frame {
-	return wire.Frame{Kind: wire.KindCDP, Tab: s.page.TabID, Child: s.child, Method: method, Body: wire.JSON(params)}
+	s.page.mu.Lock()
+	child := cmp.Or(s.page.rejoin.sessionNow[s.child], s.child)
+	s.page.mu.Unlock()
+	return wire.Frame{Kind: wire.KindCDP, Tab: s.page.TabID, Child: child, Method: method, Body: wire.JSON(params)}
 }
 
 func (s Session) start(method string, params any) port.Await {
@@ -120,18 +124,21 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 	err := await(ctx, result)
 	p.mu.Lock()
 	delete(p.waiting, w)
+	breaking := p.rejoin.breaking()
 	p.mu.Unlock()
-	if port.Refused(err) {
-		return p.explain(err)
+	if breaking && port.Refused(err) && strings.Contains(err.Error(), "Session with given id not found") {
+		return lostAttachment{}
+	} else if port.Refused(err) {
+		return explain(err)
 	}
 	return err
 }
 
 // ErrDetached is why a page ends when the browser takes the debugger away.
-var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the debugger during the call: the tab closed, or went to a page that cannot be debugged, such as a PDF. Look at the tab before you retry.")
+var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the debugger during the call: the tab closed, was discarded, or went to a page that cannot be debugged. Look at the tab before you retry.")
 
 // explain unwraps the reason from the JSON that chrome.debugger puts it in, and notices a lost attachment.
-func (p *Page) explain(refusal error) error {
+func explain(refusal error) error {
 	reason := refusal.Error()
 	var wrapped struct {
 		Message string `json:"message"`
@@ -142,8 +149,7 @@ func (p *Page) explain(refusal error) error {
 	}
 	for _, lost := range []string{"Debugger is not attached", "Detached while handling", "No tab with given id", "Cannot access a chrome"} {
 		if strings.Contains(reason, lost) {
-			p.End(ErrDetached)
-			return p.Ended()
+			return lostAttachment{midway: strings.HasPrefix(lost, "Detached")}
 		}
 	}
 	return refusal

@@ -15,15 +15,19 @@ const (
 	OpCreateTab   = "tabs.create"
 	OpRemoveTab   = "tabs.remove"
 	OpActivateTab = "tabs.activate"
+	OpMoveTab     = "tabs.move" // to the end of another window
 	OpLoadTab     = "tabs.load" // loads URL, or reloads without one, with no debugger
 	OpGroupTab    = "tabs.group"
 	OpGetGroup    = "groups.get" // null if there is no such group
 	OpUpdateGroup = "groups.update"
 	OpListWindows = "windows.list"
 	OpFocusWindow = "windows.focus"
+	OpLowerWindow = "windows.lower"
 	OpOpenWindow  = "windows.create"
 	OpAttach      = "debugger.attach"
 	OpDetach      = "debugger.detach"
+	OpHideFrames  = "frames.hide" // those of other extensions in a tab
+	OpShowFrames  = "frames.show"
 	OpLoad        = "storage.get"
 	OpStore       = "storage.set"
 	OpNotify      = "notifications.show" // about a tab; it stays until it is clicked
@@ -32,15 +36,17 @@ const (
 
 // Events from a host. The frame names the tab, and its body is an EventDetail.
 const (
-	LinkUp       = "link.up"
-	LinkDown     = "link.down"
-	TabOpened    = "tab.opened" // by the page in the tab Other
-	TabRemoved   = "tab.removed"
-	TabActivated = "tab.activated"
-	TabRegrouped = "tab.regrouped"
-	TabReplaced  = "tab.replaced" // and goes on as the tab Other
-	HandedBack   = "notification.clicked"
-	Detached     = "debugger.detached"
+	LinkUp        = "link.up"
+	LinkDown      = "link.down"
+	TabOpened     = "tab.opened" // by the page in the tab Other
+	TabRemoved    = "tab.removed"
+	TabActivated  = "tab.activated"
+	TabRegrouped  = "tab.regrouped"
+	TabReplaced   = "tab.replaced" // and goes on as the tab Other
+	FocusMoved    = "window.focus"
+	WindowRemoved = "window.removed"
+	HandedBack    = "notification.clicked"
+	Detached      = "debugger.detached"
 )
 
 // CancelledByUser is the reason of Detached when the user dismissed the browser's debugging bar.
@@ -81,14 +87,17 @@ func (h Host) Can(capability string) bool { return slices.Contains(h.Capabilitie
 
 // Tab is a tab as the browser has it. Only listing and creating give TargetID.
 type Tab struct {
-	ID       int    `json:"id"`
-	WindowID int    `json:"windowId"`
-	GroupID  int    `json:"groupId,omitzero"`
-	TargetID string `json:"targetId,omitempty"`
-	Title    string `json:"title"`
-	URL      string `json:"url"`
-	Active   bool   `json:"active"`
-	Unloaded bool   `json:"unloaded,omitzero"` // discarded, or restored and not yet loaded
+	ID         int    `json:"id"`
+	WindowID   int    `json:"windowId"`
+	GroupID    int    `json:"groupId,omitzero"`
+	TargetID   string `json:"targetId,omitempty"`
+	Title      string `json:"title"`
+	URL        string `json:"url"`
+	PendingURL string `json:"pendingUrl,omitempty"`
+	Active     bool   `json:"active"`
+	Width      int    `json:"width,omitzero"`
+	Height     int    `json:"height,omitzero"`
+	Unloaded   bool   `json:"unloaded,omitzero"` // discarded, or restored and not yet loaded
 }
 
 // Window is a browser window.

@@ -44,7 +44,10 @@ type Press struct {
 }
 
 // GuardPress keeps the next press from the page unless it lands on the element.
-func (p *Probe) GuardPress(ctx context.Context, id dom.ID) error { return p.do(ctx, "guardPress", id) }
+// It reports whether that is in a link which opens a new tab.
+func (p *Probe) GuardPress(ctx context.Context, id dom.ID) (opensTab bool, err error) {
+	return call[bool](ctx, p, "guardPress", id)
+}
 
 // PressOutcome ends the guard.
 func (p *Probe) PressOutcome(ctx context.Context) (Press, error) {

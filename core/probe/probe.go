@@ -32,10 +32,9 @@ var (
 type Probe struct {
 	Token string // see dom.Document.Token
 
-	session  cdp.Session
-	world    runtime.ExecutionContextID
-	self     runtime.RemoteObjectID
-	document runtime.RemoteObjectID
+	session cdp.Session
+	world   runtime.ExecutionContextID
+	objects atomic.Pointer[objects]
 
 	// Closed roots that the markup shows but a search did not find, such as those within templates.
 	unreachableRoots atomic.Int64
@@ -46,9 +45,22 @@ type Probe struct {
 	adopted map[cdp.BackendNodeID]dom.ID
 }
 
+// objects are the ids of the script and its document. They last until the session next rejoins its tab.
+type objects struct {
+	self, document runtime.RemoteObjectID
+	rejoins        int
+}
+
+func (p *Probe) rejoins() int {
+	if session, ok := p.session.(interface{ Rejoins() int }); ok {
+		return session.Rejoins()
+	}
+	return 0
+}
+
 // Install starts the probe in the frame's document, or finds the one that is there.
 func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Probe, error) {
-	expression, name := script()
+	_, name := script()
 	// Frames that shared a world would share the objects for their nodes, each with the classes of whichever frame saw it first.
 	name += " " + string(frame)
 	world, err := cdp.Call(ctx, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: name})
@@ -56,18 +68,28 @@ func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Prob
 		return nil, classify(err)
 	}
 	p := &Probe{session: session, world: world.ExecutionContextID, adopted: map[cdp.BackendNodeID]dom.ID{}}
-	self, err := result(cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: p.world}))
-	if err != nil {
-		return nil, err
-	}
-	p.self = self.ObjectID
-	document, err := p.invoke(ctx, "function() { return document }", false)
-	if err != nil {
-		return nil, err
-	}
-	p.document = document.ObjectID
+	p.objects.Store(&objects{rejoins: -1}) // the first call binds them
 	p.Token, err = call[string](ctx, p, "documentToken")
 	return p, err
+}
+
+// bind finds the script in its world, or starts it there.
+func (p *Probe) bind(ctx context.Context) (*objects, error) {
+	expression, _ := script()
+	bound := &objects{rejoins: p.rejoins()}
+	self, err := result(cdp.Call(ctx, p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: p.world}))
+	if err != nil {
+		return bound, err
+	}
+	bound.self = self.ObjectID
+	document, err := p.callOn(ctx, bound.self, "function() { return document }", false, nil)
+	if err != nil {
+		return bound, err
+	}
+	bound.document = document.ObjectID
+	p.objects.Store(bound)
+	p.documentInPage.Store(nil)
+	return bound, nil
 }
 
 // call runs a function that a module of the probe exports. Arguments travel as values, never as source.
@@ -89,15 +111,29 @@ func (p *Probe) do(ctx context.Context, function string, args ...any) error {
 	return err
 }
 
-func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ...*runtime.CallArgument) (*runtime.RemoteObject, error) {
-	returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: source, ObjectID: p.self, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true),
-	})
-	object, err := result(runtime.EvaluateResult(returned), err)
+// invoke runs a function on the script. If the session broke meanwhile it runs it again, which does the probe's functions no harm.
+func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ...*runtime.CallArgument) (object *runtime.RemoteObject, err error) {
+	for again := true; again; {
+		bound := p.objects.Load()
+		if err = nil; bound.rejoins != p.rejoins() {
+			bound, err = p.bind(ctx)
+		}
+		if err == nil {
+			object, err = p.callOn(ctx, bound.self, source, byValue, args)
+		}
+		again = err != nil && bound.rejoins != p.rejoins()
+	}
 	if errors.Is(err, ErrGone) {
 		p.gone.Store(true)
 	}
 	return object, err
+}
+
+func (p *Probe) callOn(ctx context.Context, self runtime.RemoteObjectID, source string, byValue bool, args []*runtime.CallArgument) (*runtime.RemoteObject, error) {
+	returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: source, ObjectID: self, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true),
+	})
+	return result(runtime.EvaluateResult(returned), err)
 }
 
 // Gone reports whether a call has found that the probe's document is gone.

@@ -32,7 +32,7 @@ var closedRootMarkup = []byte(`<template shadowrootmode=\"closed\"`)
 // Counting them in the markup is cheap; describing the tree to find them is not.
 func (p *Probe) FindClosedRoots(ctx context.Context) (bool, error) {
 	var markup wire.RawJSON
-	params := cdpdom.GetOuterHTMLParams{ObjectID: p.document, IncludeShadowDOM: new(true)}
+	params := cdpdom.GetOuterHTMLParams{ObjectID: p.objects.Load().document, IncludeShadowDOM: new(true)}
 	if err := p.session.Call(ctx, cdpdom.CommandGetOuterHTML, params, &markup); wire.HasCode(err, wire.TooLarge) {
 		return false, nil
 	} else if err != nil {
@@ -60,7 +60,7 @@ func (p *Probe) FindClosedRoots(ctx context.Context) (bool, error) {
 
 func (p *Probe) describeClosedRoots(ctx context.Context) ([]cdp.BackendNodeID, error) {
 	var roots []cdp.BackendNodeID
-	queue := []cdpdom.DescribeNodeParams{{ObjectID: p.document}}
+	queue := []cdpdom.DescribeNodeParams{{ObjectID: p.objects.Load().document}}
 	var visit func(n *cdp.Node)
 	visit = func(n *cdp.Node) {
 		if n.ShadowRootType == cdp.ShadowRootTypeUserAgent {
@@ -129,7 +129,7 @@ func (p *Probe) pageDocument(ctx context.Context) (runtime.RemoteObjectID, error
 	if known := p.documentInPage.Load(); known != nil {
 		return *known, nil
 	}
-	described, err := cdp.Call(ctx, p.session, cdpdom.DescribeNode, cdpdom.DescribeNodeParams{ObjectID: p.document, Depth: new(int64(0))})
+	described, err := cdp.Call(ctx, p.session, cdpdom.DescribeNode, cdpdom.DescribeNodeParams{ObjectID: p.objects.Load().document, Depth: new(int64(0))})
 	if err != nil {
 		return "", err
 	}

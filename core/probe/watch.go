@@ -35,7 +35,7 @@ func (p *Probe) BeginAction(ctx context.Context) (Activity, error) {
 // EndAction ends BeginAction, and any guard, through a function that does not wait for the answer.
 func (p *Probe) EndAction(post func(method string, params any)) {
 	source := "function() { this.endAction(); this.pressOutcome() }"
-	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.self})
+	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.objects.Load().self})
 }
 
 // Reaction returns the activity once the page has had a frame in which to react.

@@ -16,11 +16,11 @@ import (
 type fakeBrowser struct {
 	mu       sync.Mutex
 	tabs     map[int]*port.Tab
-	groups   map[int]string
+	groups   map[int]*port.Group
 	attached map[int]bool
 	storage  map[string]string
 	lastID   int
-	// touched lists the tabs that a keeper closed or regrouped.
+	// touched lists the tabs that a keeper closed, moved or regrouped.
 	touched []int
 	// stepsLeft is how many more requests the running keeper gets before it dies, if that is not negative.
 	stepsLeft int
@@ -30,7 +30,7 @@ type fakeBrowser struct {
 }
 
 func newFakeBrowser() *fakeBrowser {
-	return &fakeBrowser{tabs: map[int]*port.Tab{}, groups: map[int]string{}, attached: map[int]bool{}, storage: map[string]string{}, stop: func() {}}
+	return &fakeBrowser{tabs: map[int]*port.Tab{}, groups: map[int]*port.Group{}, attached: map[int]bool{}, storage: map[string]string{}, stop: func() {}}
 }
 
 // start runs a new keeper in place of the last.
@@ -66,9 +66,11 @@ func (b *fakeBrowser) event(name string, tab int, detail port.EventDetail) {
 	b.keeper.Event(wire.Frame{Kind: wire.KindEvent, Method: name, Tab: tab, Body: wire.JSON(detail)})
 }
 
-func (b *fakeBrowser) add(url string) *port.Tab {
+func (b *fakeBrowser) add(url string) *port.Tab { return b.addIn(1, url) }
+
+func (b *fakeBrowser) addIn(window int, url string) *port.Tab {
 	b.lastID++
-	b.tabs[b.lastID] = &port.Tab{ID: b.lastID, WindowID: 1, TargetID: fmt.Sprint("target", b.lastID), URL: url}
+	b.tabs[b.lastID] = &port.Tab{ID: b.lastID, WindowID: window, Width: 1, TargetID: fmt.Sprint("target", b.lastID), URL: url}
 	return b.tabs[b.lastID]
 }
 
@@ -77,13 +79,24 @@ func (b *fakeBrowser) carryOut(f wire.Frame) (value any, closed int) {
 	_ = wire.ParseJSON(f.Body, &params)
 	switch f.Method {
 	case port.OpDescribe:
-		return port.Host{Capabilities: []string{port.CanGroup}}, 0
+		return port.Host{ExtensionID: "ours", Capabilities: []string{port.CanGroup}}, 0
 	case port.OpLoad:
 		return b.storage[params.Key], 0
 	case port.OpStore:
 		b.storage[params.Key] = params.Value
 	case port.OpListWindows:
-		return []port.Window{{ID: 1, Normal: true, LastFocused: true}}, 0
+		windows := []port.Window{{ID: 1, Normal: true, Focused: true, LastFocused: true}}
+		for _, id := range slices.Sorted(maps.Keys(b.tabs)) {
+			if window := (port.Window{ID: b.tabs[id].WindowID, Normal: true}); window.ID != 1 && !slices.Contains(windows, window) {
+				windows = append(windows, window)
+			}
+		}
+		return windows, 0
+	case port.OpOpenWindow:
+		return *b.addIn(100+b.lastID, params.URL), 0
+	case port.OpMoveTab:
+		b.tabs[params.TabID].WindowID, b.touched = params.WindowID, append(b.touched, params.TabID)
+		return *b.tabs[params.TabID], 0
 	case port.OpListTabs:
 		var all []port.Tab
 		for _, id := range slices.Sorted(maps.Keys(b.tabs)) {
@@ -95,18 +108,18 @@ func (b *fakeBrowser) carryOut(f wire.Frame) (value any, closed int) {
 			return *tab, 0
 		}
 	case port.OpCreateTab:
-		return *b.add(params.URL), 0
+		return *b.addIn(params.WindowID, params.URL), 0
 	case port.OpGroupTab:
 		if params.GroupID == 0 {
 			params.GroupID = 1000 + len(b.groups)
-			b.groups[params.GroupID] = ""
+			b.groups[params.GroupID] = &port.Group{ID: params.GroupID, WindowID: params.WindowID}
 		}
 		b.tabs[params.TabID].GroupID, b.touched = params.GroupID, append(b.touched, params.TabID)
 		return params.GroupID, 0
 	case port.OpUpdateGroup:
-		b.groups[params.GroupID] = params.Title
+		b.groups[params.GroupID].Title = params.Title
 	case port.OpGetGroup:
-		return port.Group{ID: params.GroupID, WindowID: 1, Title: b.groups[params.GroupID]}, 0
+		return *b.groups[params.GroupID], 0
 	case port.OpAttach, port.OpDetach:
 		b.attached[params.TabID] = f.Method == port.OpAttach
 	case port.OpRemoveTab, "Target.closeTarget":

@@ -122,9 +122,7 @@ func (k *Keeper) takeFrom(id int, why string) {
 	if held == nil {
 		return
 	}
-	state := k.state(held.Session)
-	state.lost[id] = why
-	state.refs.DropTab(id)
+	k.state(held.Session).lose(id, why)
 	delete(k.book.Tabs, id)
 }
 
@@ -186,6 +184,9 @@ func (s Session) Show(ctx context.Context, id int) error {
 	if err != nil {
 		return err
 	}
+	s.k.mu.Lock()
+	s.k.focus.raised = 0 // this focus is asked for
+	s.k.mu.Unlock()
 	if err := s.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
 		return err
 	}
@@ -207,17 +208,4 @@ func (s Session) moveOn(from int) {
 	if session := s.k.book.Sessions[s.ID]; session != nil && session.Current == from {
 		session.Current = s.k.book.Latest(s.ID)
 	}
-}
-
-// mayAct fails while the user has control of the session, or of that tab.
-func (s Session) mayAct(id int) error {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	if session := s.k.book.Sessions[s.ID]; session != nil && session.HandedOff {
-		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. When they say they are done, call browser_session {\"action\": \"resume\"}.")
-	}
-	if held := s.k.book.Tabs[id]; held != nil && held.Awaiting != "" {
-		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
-	}
-	return nil
 }

@@ -17,19 +17,24 @@ type history struct {
 	*testing.T
 	*fakeBrowser
 	random *rand.Rand
-	opener map[int]string // of the tabs that are still a session's own
-	marked map[int]bool   // at some time
+	owner  map[int]string // of the tabs that are still a session's own
+	// spared tabs may outlive a cleanup: they were marked at some time, or the core died before it could record them.
+	spared   map[int]bool
+	adopting int
 }
 
 func TestNoCrashLosesOrLeaksATab(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range uint64(3000) {
 		onFakeClock(t, func(t *testing.T, b *fakeBrowser) {
 			defer func() {
 				if b.stop(); t.Failed() {
 					t.Logf("seed %d", seed)
 				}
 			}()
-			h := history{t, b, rand.New(rand.NewPCG(seed, 0)), map[int]string{}, map[int]bool{}}
+			h := &history{T: t, fakeBrowser: b, random: rand.New(rand.NewPCG(seed, 0)), owner: map[int]string{}, spared: map[int]bool{}}
+			if err := b.keeper.Configure(Change{AgentWindow: new(seed%2 == 0)}); err != nil {
+				t.Fatal(err)
+			}
 			for range 30 {
 				h.step()
 			}
@@ -37,72 +42,113 @@ func TestNoCrashLosesOrLeaksATab(t *testing.T) {
 	}
 }
 
-func (h history) step() {
+func (h *history) step() {
 	id := []string{"a", "b", "c"}[h.random.IntN(3)]
-	tab, known := 1+h.random.IntN(h.lastID+1), h.lastID
+	tab, known := max(1, h.lastID-h.random.IntN(5)), h.lastID
+	placeholders := map[int]bool{}
+	for id, open := range h.tabs {
+		placeholders[id] = h.keeper.isPlaceholder(*open)
+	}
 	if h.touched = nil; h.random.IntN(3) == 0 {
-		h.stepsLeft = h.random.IntN(12)
+		h.stepsLeft = h.random.IntN(14)
 	}
-	tidied := h.act(h.session(id, wire.ClientPi), tab)
+	tidied := false
+	if h.random.IntN(3) == 0 {
+		h.userActs(tab)
+	} else {
+		tidied = h.sessionActs(h.session(id, wire.ClientPi), tab)
+	}
 	synctest.Wait()
+	died := h.keeper.life.Err() != nil
 	for opened := known + 1; opened <= h.lastID; opened++ {
-		if h.tabs[opened].URL != "user" {
-			h.opener[opened] = id
+		if open := h.tabs[opened]; open.URL != "user" && !h.keeper.isPlaceholder(*open) {
+			h.owner[opened], h.spared[opened] = id, died && open.URL == "popup"
 		}
 	}
-	for _, touched := range h.touched {
-		if h.opener[touched] != id {
-			h.Fatalf("session %s closed or moved tab %d, which is not its own", id, touched)
-		}
-	}
-	if h.stepsLeft = -1; h.keeper.life.Err() != nil {
+	if h.stepsLeft = -1; died {
 		if err := h.start(); err != nil {
 			h.Fatal(err)
 		}
 	}
-	if tidied {
+	// An adoption that a crash cut short may have happened or not.
+	if held := h.keeper.book.Tabs[tab]; h.adopting == tab && held != nil && held.Session == id && h.owner[tab] != "" {
+		h.owner[tab] = id
+	}
+	if h.adopting = 0; tidied {
 		h.checkTidy(id)
+	}
+	for _, touched := range h.touched {
+		if h.owner[touched] != id && !placeholders[touched] {
+			h.Fatalf("session %s closed or moved tab %d, which is not its own", id, touched)
+		}
 	}
 }
 
-// act does one random thing, which may fail, and reports whether that was tidying.
-func (h history) act(s Session, tab int) bool {
-	ctx := h.Context()
-	switch h.random.IntN(9) {
-	case 0, 1:
+// sessionActs does one random thing, which may fail, and reports whether that was tidying.
+func (h *history) sessionActs(s Session, tab int) bool {
+	ctx, open := h.Context(), h.tabs[tab]
+	switch action := h.random.IntN(10); {
+	case action < 3 || open == nil && action < 7:
 		_, _ = s.Open(true, "")
-	case 2:
-		h.add("user")
-	case 3:
-		if open := h.tabs[tab]; open != nil {
-			_, _ = s.Claim(ctx, Sighting{TabID: tab, URL: open.URL})
-		}
-	case 4:
-		h.marked[tab] = h.marked[tab] || h.opener[tab] == s.ID
+	case action == 3:
+		_, _ = s.Claim(ctx, Sighting{TabID: tab, URL: open.URL})
+	case action == 4:
 		_ = s.Mark(ctx, tab, ledger.Handoff)
-	case 5:
-		if open := h.tabs[tab]; open != nil && open.GroupID != 0 {
-			open.GroupID = 0
-			delete(h.opener, tab)
-			h.event(port.TabRegrouped, tab, port.EventDetail{})
+		h.spared[tab] = h.spared[tab] || h.owner[tab] == s.ID
+	case action == 5:
+		h.adopting = tab
+		_, _, _ = s.Adopt(ctx, open.TargetID, true)
+	case action == 6:
+		if turn, err := s.Take(ctx, tab, func() {}); err == nil {
+			turn.Acting()
+			h.mu.Lock()
+			popup := h.addIn(open.WindowID+h.random.IntN(2)*1000, "popup").ID
+			h.mu.Unlock()
+			h.event(port.TabOpened, popup, port.EventDetail{Other: tab})
+			turn.Done()
 		}
-	case 6:
-		delete(h.tabs, tab)
-		h.event(port.TabRemoved, tab, port.EventDetail{})
 	default:
-		_, _ = s.Tidy([]ledger.Occasion{ledger.Cleanup, ledger.TurnEnd, ledger.SessionEnd}[h.random.IntN(3)])
+		_, _ = s.Tidy([]ledger.Occasion{ledger.Cleanup, ledger.TurnEnd, ledger.SessionEnd}[action-7])
 		return true
 	}
 	return false
 }
 
+func (h *history) userActs(tab int) {
+	open, held := h.tabs[tab], h.keeper.book.Tabs[tab]
+	switch action := h.random.IntN(5); {
+	case open == nil:
+		h.add("user")
+	case action == 0:
+		h.addIn(open.WindowID, "user")
+	case action == 1 && open.GroupID != 0 && held != nil:
+		open.GroupID = 0
+		delete(h.owner, tab)
+		h.event(port.TabRegrouped, tab, port.EventDetail{})
+	case action == 2 && h.stepsLeft < 0: // a visit that a dying core cannot record leaves no trace in the browser
+		if held != nil && held.Mark != "" {
+			delete(h.owner, tab)
+		}
+		h.event(port.TabActivated, tab, port.EventDetail{WindowID: open.WindowID})
+	case action == 3 && h.keeper.isPlaceholder(*open):
+		open.PendingURL = "user"
+	case action == 4:
+		delete(h.tabs, tab)
+		h.event(port.TabRemoved, tab, port.EventDetail{})
+	}
+}
+
 // checkTidy finishes what a crash may have cut short, and sees that doing it again changes nothing.
-func (h history) checkTidy(id string) {
+func (h *history) checkTidy(id string) {
 	must(h.session(id, wire.ClientPi).Tidy(ledger.Cleanup))
 	left := slices.Sorted(maps.Keys(h.tabs))
 	for _, tab := range left {
-		if h.opener[tab] == id && !h.marked[tab] {
+		if h.owner[tab] == id && !h.spared[tab] {
 			h.Fatalf("tab %d of session %s outlived cleanup", tab, id)
+		}
+		behind := func(other int) bool { return h.owner[other] != "" && h.tabs[other].WindowID == h.tabs[tab].WindowID }
+		if h.keeper.isPlaceholder(*h.tabs[tab]) && !slices.ContainsFunc(left, behind) {
+			h.Fatalf("placeholder %d outlived the agents' tabs", tab)
 		}
 	}
 	must(h.session(id, wire.ClientPi).Tidy(ledger.Cleanup))

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"fmt"
 	"time"
 
 	"pi-browser/core/ledger"
@@ -9,13 +10,7 @@ import (
 	"pi-browser/core/wire"
 )
 
-// A tab that opens this soon after an action is that action's doing.
-const popupWindow = 1500 * time.Millisecond
-
 var errCancelledByUser = wire.Errorf(wire.NotOwner, "The user cancelled the browser's debugging bar, so the tab is theirs again. Ask them before you go on.")
-
-// front is the active tab of a window, and the one before it.
-type front struct{ tab, previous int }
 
 // Notice passes a CDP event to the page it is for.
 func (k *Keeper) Notice(f wire.Frame) {
@@ -49,11 +44,17 @@ func (k *Keeper) Event(f wire.Frame) {
 	case port.TabOpened:
 		k.onOpened(f.Tab, detail.Other)
 	case port.TabActivated:
-		k.fronts[detail.WindowID] = front{tab: f.Tab, previous: k.fronts[detail.WindowID].tab}
+		k.focus.fronts[detail.WindowID] = front{tab: f.Tab, previous: k.focus.fronts[detail.WindowID].tab}
 		if held != nil && !held.Claimed {
 			held.SawVisit()
 			k.saveSoon()
 		}
+	case port.FocusMoved:
+		if time.Now().Before(k.focus.until) {
+			background(k.onFocusMoved)
+		}
+	case port.WindowRemoved:
+		delete(k.focus.fronts, detail.WindowID)
 	case port.HandedBack:
 		if k.withdrawRequest(f.Tab); held != nil {
 			held.Awaiting = ""
@@ -72,7 +73,9 @@ func (k *Keeper) Event(f wire.Frame) {
 			k.takeFrom(f.Tab, "the user cancelled the browser's debugging bar")
 			k.saveSoon()
 		}
-		if t := k.live[f.Tab]; t != nil {
+		if t := k.live[f.Tab]; t != nil && t.page != nil && t.calls > 0 && detail.Reason != port.CancelledByUser {
+			t.page.Detached()
+		} else if t != nil {
 			t.lose(cause)
 		}
 	}
@@ -97,6 +100,8 @@ func (k *Keeper) onReplaced(old, successor int) {
 	if held == nil {
 		return
 	}
+	k.tab(old).discarded = true
+	k.takeFrom(old, fmt.Sprintf("the browser discarded it to save memory, and it is now tab %d", successor))
 	k.onRemoved(old)
 	k.book.Tabs[successor] = held
 	if session := k.book.Sessions[held.Session]; session.Current == old {
@@ -124,59 +129,5 @@ func (k *Keeper) checkGroup(id int) {
 		if held.SawInGroup(tab.GroupID); held.Claimed {
 			k.saveSoon()
 		}
-	}
-}
-
-// onOpened gives a popup to the session that caused it. One that the user may have opened is theirs.
-func (k *Keeper) onOpened(id, opener int) {
-	source, life := k.book.Tabs[opener], k.live[opener]
-	if source == nil || life == nil || k.book.Tabs[id] != nil || source.Awaiting != "" || k.book.Sessions[source.Session].HandedOff {
-		return
-	}
-	watched := false
-	for _, f := range k.fronts {
-		watched = watched || f.tab == opener || f.tab == id && f.previous == opener
-	}
-	if caused := life.acting || time.Since(life.acted) < popupWindow; !caused && (source.Claimed || watched) {
-		return
-	}
-	k.book.Tabs[id] = &ledger.Tab{Session: source.Session}
-	popup := k.tab(id)
-	popup.acted = time.Now()
-	openerPage := life.page
-	background(func() { k.settlePopup(id, openerPage) })
-}
-
-// settlePopup groups a popup, and gives the user back the tab that it pushed aside.
-func (k *Keeper) settlePopup(id int, opener *page.Page) {
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	ctx, cancel := k.chore()
-	defer cancel()
-	tab, err := k.findByID(ctx, id)
-	if err != nil {
-		return // it has closed again, as a download's tab does
-	}
-	var previous int
-	err = k.record(func(book *ledger.Ledger) error {
-		if held := book.Tabs[id]; held != nil {
-			held.TargetID = tab.TargetID
-		}
-		if f := k.fronts[tab.WindowID]; f.tab == id {
-			previous = f.previous
-		} else {
-			previous = f.tab
-		}
-		return nil
-	})
-	// What fails here leaves a popup that is in front or ungrouped, and still the session's.
-	if tab.Active && previous != 0 {
-		_ = k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: previous})
-	}
-	if err == nil {
-		_ = k.group(ctx, tab)
-	}
-	if opener != nil {
-		opener.AddPopup(id)
 	}
 }

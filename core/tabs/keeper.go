@@ -3,9 +3,9 @@ package tabs
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,18 +17,10 @@ import (
 )
 
 const (
-	ledgerKey   = "ledger"
-	settingsKey = "settings"
+	ledgerKey = "ledger"
 	// The browser answers for tabs and storage by itself, so it takes this long only when something is badly wrong.
 	choreTimeout = 20 * time.Second
 )
-
-// Settings are a browser's own.
-type Settings struct {
-	Version   int    `json:"version"`
-	BrowserID string `json:"browserId"`
-	Profile   string `json:"profile"`
-}
 
 // Keeper is safe for concurrent use.
 type Keeper struct {
@@ -45,7 +37,7 @@ type Keeper struct {
 	book     *ledger.Ledger
 	live     map[int]*Tab
 	sessions map[string]*sessionState
-	fronts   map[int]front // by window
+	focus    focus
 	present  map[string]bool
 	linked   bool
 }
@@ -58,13 +50,22 @@ type sessionState struct {
 	expiry *time.Timer
 }
 
+// lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.
+func (s *sessionState) lose(id int, why string) {
+	if len(s.lost) >= 2*maxSessionTabs {
+		delete(s.lost, slices.Min(slices.Collect(maps.Keys(s.lost))))
+	}
+	s.lost[id] = why
+	s.refs.DropTab(id)
+}
+
 // Start reads the ledger, and brings it in line with the browser. The keeper's timers stop when ctx ends.
 func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	host, err := port.Ask[port.Host](ctx, browser, port.OpDescribe, port.Params{})
 	if err != nil {
 		return nil, err
 	}
-	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, fronts: map[int]front{}}
+	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
 	k.Downloads = download.NewTracker(browser)
 	if err := k.loadSettings(ctx); err != nil {
 		return nil, err
@@ -81,25 +82,6 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	return k, k.recover(ctx)
 }
 
-func (k *Keeper) loadSettings(ctx context.Context) error {
-	stored, err := port.Ask[string](ctx, k.Port, port.OpLoad, port.Params{Key: settingsKey})
-	if err != nil {
-		return err
-	}
-	if err := wire.ParseJSON([]byte(stored), &k.settings); err != nil {
-		return fmt.Errorf("the stored settings are damaged: %w", err)
-	}
-	if k.settings.BrowserID != "" {
-		return nil
-	}
-	k.settings = Settings{Version: 1, BrowserID: k.Host.BrowserID, Profile: "Launched"}
-	if k.Host.BrowserID == "" {
-		family, _ := k.family()
-		k.settings.BrowserID, k.settings.Profile = family+"-"+strings.ToLower(rand.Text()[:8]), "Default"
-	}
-	return k.Port.Do(ctx, port.OpStore, port.Params{Key: settingsKey, Value: string(wire.JSON(k.settings))})
-}
-
 // recover takes up where an earlier core left off.
 func (k *Keeper) recover(ctx context.Context) error {
 	open, err := k.Port.Tabs(ctx)
@@ -113,45 +95,24 @@ func (k *Keeper) recover(ctx context.Context) error {
 			k.book.Tabs[tab.ID] = &ledger.Tab{Session: session, TargetID: tab.TargetID}
 		}
 		if tab.Active {
-			k.fronts[tab.WindowID] = front{tab: tab.ID}
+			k.focus.fronts[tab.WindowID] = front{tab: tab.ID}
 		}
 	}
 	clear(k.book.Opening)
 	k.book.Reconcile(seen)
 	for id := range k.book.Groups {
 		group, err := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id})
-		if err != nil || group == nil || !strings.HasPrefix(group.Title, groupTitle) {
+		if err != nil || !k.stillOurs(group) {
 			delete(k.book.Groups, id)
 		}
 	}
 	for id := range k.book.Tabs {
 		// The debugger may have stayed on it, and its lease must still run out.
 		tab := k.tab(id)
-		tab.attached = true
+		tab.attached, tab.hidFrames = true, true
 		tab.renewLease()
 	}
 	return k.save()
-}
-
-// family tells the browsers apart. All of them also call themselves Chromium.
-func (k *Keeper) family() (name, version string) {
-	name = "chromium"
-	for _, b := range k.Host.Brands {
-		if known, ok := map[string]string{"Google Chrome": "chrome", "Microsoft Edge": "edge", "Brave": "brave"}[b.Brand]; ok {
-			return known, b.Version
-		} else if b.Brand == "Chromium" {
-			version = b.Version
-		}
-	}
-	return name, version
-}
-
-// Identity describes the browser to the relay.
-func (k *Keeper) Identity() wire.Identity {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	family, version := k.family()
-	return wire.Identity{BrowserID: k.settings.BrowserID, Family: family, Version: version, Profile: k.settings.Profile, Session: k.Host.Session}
 }
 
 // chore returns a context for work that must be finished, and recorded, even if its call is cancelled.
@@ -250,4 +211,9 @@ func (s Session) ReserveRefs() error {
 // background runs a chore that no call waits for. Whatever it leaves undone, the next tidying sees to.
 func background(chore func()) {
 	go func() { _ = wire.Guard(func() error { chore(); return nil })() }()
+}
+
+// tell has the host carry out an operation, and does not wait for it.
+func (k *Keeper) tell(op string, params port.Params) {
+	k.Port.Post(wire.Frame{Kind: wire.KindHost, Method: op, Body: wire.JSON(params)})
 }

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,6 +35,7 @@ func (s Session) view(tab port.Tab) wire.Tab {
 		view.Owner = OwnerClaimed
 	}
 	view.TargetID, view.SessionID, view.Mark = held.TargetID, held.Session, string(held.Mark)
+	view.SessionName, view.SessionRunning = s.k.book.Sessions[held.Session].Name, new(s.k.running(held.Session))
 	view.Current = held.Session == s.ID && s.k.book.Sessions[s.ID].Current == tab.ID
 	if live := s.k.live[tab.ID]; live != nil {
 		view.SnapshotVersion = live.version
@@ -97,7 +99,10 @@ func (s Session) Row(tab wire.Tab) string {
 	case tab.SessionID == s.ID:
 		notes = append(notes, "claimed")
 	case tab.SessionID != "":
-		notes = append(notes, "session "+quote.String(tab.SessionID, 80))
+		notes = append(notes, "session "+quote.String(cmp.Or(tab.SessionName, tab.SessionID), 80))
+		if !*tab.SessionRunning {
+			notes = append(notes, "not running")
+		}
 	}
 	if tab.Current {
 		notes = append(notes, "current")

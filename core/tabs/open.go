@@ -14,12 +14,8 @@ import (
 	"pi-browser/core/wire"
 )
 
-const (
-	groupTitle = "Pi"
-	groupColor = "blue"
-	// An agent that opens more than this in one turn is in a loop.
-	maxSessionTabs = 100
-)
+// An agent that opens more than this in one turn is in a loop.
+const maxSessionTabs = 100
 
 // BlankPrefix starts the address that a tab is opened with. The rest tells it from every other tab.
 const BlankPrefix = "about:blank#pi-"
@@ -61,11 +57,11 @@ func (s Session) Open(current bool, address string) (int, error) {
 	return tab.ID, k.group(ctx, tab)
 }
 
-// create makes a tab in the user's current window, or in a new one if there is none that can hold it.
-func (k *Keeper) create(ctx context.Context, address string) (port.Tab, error) {
+// create makes a tab in the agent window or the user's current one, or in a new one if there is none that can hold it.
+func (k *Keeper) create(ctx context.Context, address string) (tab port.Tab, err error) {
 	windows, err := k.Port.Windows(ctx)
 	if err != nil {
-		return port.Tab{}, err
+		return tab, err
 	}
 	op, params := port.OpOpenWindow, port.Params{URL: address}
 	for _, w := range windows {
@@ -73,7 +69,13 @@ func (k *Keeper) create(ctx context.Context, address string) (port.Tab, error) {
 			op, params.WindowID = port.OpCreateTab, w.ID
 		}
 	}
-	tab, err := port.Ask[port.Tab](ctx, k.Port, op, params)
+	if k.Settings().AgentWindow {
+		op = port.OpCreateTab
+		params.WindowID, err = k.agentWindow(ctx, windows)
+	}
+	if err == nil {
+		tab, err = port.Ask[port.Tab](ctx, k.Port, op, params)
+	}
 	if port.Refused(err) {
 		err = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", err)
 	}
@@ -83,9 +85,9 @@ func (k *Keeper) create(ctx context.Context, address string) (port.Tab, error) {
 // groupOf returns the key and the title of a session's groups. The lock must be held.
 func (k *Keeper) groupOf(session string) (key, title string) {
 	if s := k.book.Sessions[session]; s != nil && s.Name != "" {
-		return session, groupTitle + " · " + s.Name
+		return session, k.settings.GroupName + " · " + s.Name
 	}
-	return "", groupTitle
+	return "", k.settings.GroupName
 }
 
 // group puts an agent's tab in its session's group in that window. The caller holds arranging.
@@ -106,7 +108,7 @@ func (k *Keeper) group(ctx context.Context, tab port.Tab) error {
 	}
 	id, err := port.Ask[int](ctx, k.Port, port.OpGroupTab, port.Params{TabID: tab.ID, GroupID: existing, WindowID: tab.WindowID})
 	if err == nil && existing == 0 {
-		err = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: groupColor})
+		err = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: k.Settings().GroupColor})
 	}
 	if id == 0 || err != nil && !port.Refused(err) {
 		return ctx.Err()
@@ -124,7 +126,7 @@ func (k *Keeper) findGroup(ctx context.Context, key string, window int) (int, er
 		switch {
 		case err != nil:
 			return 0, err
-		case group == nil || !strings.HasPrefix(group.Title, groupTitle): // gone, or the user has made it their own
+		case !k.stillOurs(group):
 			k.mu.Lock()
 			delete(k.book.Groups, id)
 			k.mu.Unlock()
@@ -133,6 +135,11 @@ func (k *Keeper) findGroup(ctx context.Context, key string, window int) (int, er
 		}
 	}
 	return 0, nil
+}
+
+// stillOurs reports whether a group that we made is neither gone nor renamed by the user, which makes it theirs.
+func (k *Keeper) stillOurs(group *port.Group) bool {
+	return group != nil && strings.HasPrefix(group.Title, k.Settings().GroupName)
 }
 
 func (k *Keeper) groupsFor(key string) []int {

@@ -24,12 +24,17 @@ type Summary struct {
 
 // summary describes a session, which need not have started. The lock must be held.
 func (k *Keeper) summary(id string) Summary {
-	summary := Summary{ID: id, Running: k.present[id], Tabs: k.book.TabsOf(id)}
+	summary := Summary{ID: id, Running: k.running(id), Tabs: k.book.TabsOf(id)}
 	if s := k.book.Sessions[id]; s != nil {
-		// The command line has no process to tell by.
-		summary.Name, summary.Client, summary.HandedOff, summary.Running = s.Name, s.Client, s.HandedOff, k.present[id] || s.Client == wire.ClientCLI
+		summary.Name, summary.Client, summary.HandedOff = s.Name, s.Client, s.HandedOff
 	}
 	return summary
+}
+
+// running reports whether a session has a client. The command line has no process to tell by. The lock must be held.
+func (k *Keeper) running(id string) bool {
+	s := k.book.Sessions[id]
+	return k.present[id] || s != nil && s.Client == wire.ClientCLI
 }
 
 // Summary describes this session.
@@ -106,7 +111,7 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 		switch {
 		case held == nil:
 			warning = "it is the user's"
-		case held.Session != s.ID && k.summary(held.Session).Running:
+		case held.Session != s.ID && k.running(held.Session):
 			warning = "its session " + quote.String(held.Session, 80) + " is running"
 		}
 		if warning != "" && !force {
@@ -127,52 +132,4 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 		return 0, "", err
 	}
 	return tab.ID, warning, k.regroup(ctx, tab.ID)
-}
-
-var errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running.")
-
-// HandOff gives the user control of all the session's tabs, or takes it back.
-func (s Session) HandOff(handedOff bool) error {
-	var held []*Tab
-	err := s.k.record(func(book *ledger.Ledger) error {
-		s.join()
-		book.Sessions[s.ID].HandedOff = handedOff
-		for _, id := range book.TabsOf(s.ID) {
-			if book.Tabs[id].Awaiting = ""; handedOff {
-				held = append(held, s.k.tab(id))
-			}
-		}
-		return nil
-	})
-	for _, tab := range held {
-		tab.detach(errHandedOff)
-	}
-	return err
-}
-
-// AskUser keeps the turn's tab, shows it, and stops acting on it until the user hands it back or the turn ends.
-// It reports whether the user was told why in a notification.
-func (t *Turn) AskUser(ctx context.Context, reason string) (notified bool, err error) {
-	if !t.k.Host.Can(port.CanNotify) {
-		return false, wire.Errorf(wire.Unsupported, "This browser has no extension, and so no user to hand the tab to.")
-	}
-	err = t.Session.change(ctx, t.ID, func(_ *ledger.Ledger, held *ledger.Tab) {
-		held.Mark, held.Renewed, held.Asked, held.Awaiting = ledger.Handoff, true, true, reason
-	})
-	if err != nil {
-		return false, err
-	}
-	t.Detach()
-	if err := t.Session.Show(ctx, t.ID); err != nil {
-		return false, err
-	}
-	notice := port.Params{TabID: t.ID, Title: "Your agent needs you", Value: reason + "\nClick here to hand the tab back."}
-	return t.k.Port.Do(ctx, port.OpNotify, notice) == nil, nil
-}
-
-// withdrawRequest takes down a tab's notification, if it has one.
-func (k *Keeper) withdrawRequest(id int) {
-	if k.Host.Can(port.CanNotify) {
-		k.Port.Post(wire.Frame{Kind: wire.KindHost, Method: port.OpUnnotify, Body: wire.JSON(port.Params{TabID: id})})
-	}
 }

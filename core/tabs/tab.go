@@ -11,13 +11,9 @@ import (
 	"pi-browser/core/ledger"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
-	"pi-browser/core/port"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
-
-// The debugger is let go after this long without a call.
-const leaseIdle = 60 * time.Second
 
 // Tab is a held tab's life within this core.
 type Tab struct {
@@ -31,15 +27,17 @@ type Tab struct {
 	attaching sync.Mutex // held while the debugger attaches or detaches
 
 	// The keeper's lock guards the rest.
-	queue    chan struct{} // closed once the last call in line is done
-	calls    int
-	page     *page.Page
-	attached bool
-	lease    *time.Timer
-	acting   bool
-	acted    time.Time
-	version  int
-	closed   chan struct{}
+	queue     chan struct{} // closed once the last call in line is done
+	calls     int
+	page      *page.Page
+	attached  bool
+	hidFrames bool // those of other extensions
+	lease     *time.Timer
+	acting    bool
+	acted     time.Time
+	version   int
+	closed    chan struct{}
+	discarded bool // it closed only to go on under another id
 }
 
 // tab returns a tab's life. The lock must be held.
@@ -109,6 +107,7 @@ func (t *Turn) Acting() {
 	t.k.mu.Lock()
 	defer t.k.mu.Unlock()
 	t.acting = true
+	t.k.noteHome()
 }
 
 // Record returns what the ledger says of the tab.
@@ -130,116 +129,6 @@ func (t *Turn) Reported(document string) {
 		held.Document = document
 		t.k.saveSoon()
 	}
-}
-
-// Page attaches the debugger unless it is attached.
-func (t *Turn) Page(ctx context.Context) (*page.Page, error) {
-	if err := t.Session.mayAct(t.ID); err != nil {
-		return nil, err
-	}
-	p, err := t.attach()
-	if err == nil {
-		// Tidying may have let the tab go while the debugger was on its way.
-		if err = t.Session.Holds(ctx, t.ID); err != nil {
-			t.detach(err)
-		}
-	}
-	return p, err
-}
-
-func (t *Tab) attach() (*page.Page, error) {
-	t.attaching.Lock()
-	defer t.attaching.Unlock()
-	k := t.k
-	k.mu.Lock()
-	p := t.page
-	k.mu.Unlock()
-	if p != nil && (p.Ended() == nil || p.Crashed()) {
-		return p, p.Ended()
-	}
-	ctx, cancel := k.chore()
-	defer cancel()
-	tab, err := k.Port.Tab(ctx, t.ID)
-	switch {
-	case err != nil:
-		return nil, err
-	case tab == nil:
-		return nil, noSuchTab(t.ID)
-	case k.IsOwnPage(tab.URL):
-		return nil, ErrOwnPage
-	case tab.Unloaded: // it would take commands and never answer them
-		if err := k.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: t.ID}); err != nil {
-			return nil, err
-		}
-	}
-	p, err = page.Attach(ctx, k.Port, t.ID, func(p *page.Page) {
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		p.WriteTo(&t.Journal)
-		t.page, t.attached = p, true
-	})
-	if port.Refused(err) {
-		return nil, wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
-			t.ID, quote.URL(tab.URL), strings.TrimSuffix(err.Error(), "."))
-	}
-	return p, err
-}
-
-// Detach lets the debugger go, so that the next call attaches afresh.
-func (t *Turn) Detach() { t.detach(page.ErrDetached) }
-
-// detach lets the debugger go, and fails what was using it with cause.
-func (t *Tab) detach(cause error) {
-	t.attaching.Lock()
-	defer t.attaching.Unlock()
-	k := t.k
-	k.mu.Lock()
-	attached := t.attached
-	t.lose(cause)
-	k.mu.Unlock()
-	if attached {
-		ctx, cancel := k.chore()
-		defer cancel()
-		_ = k.Port.Do(ctx, port.OpDetach, port.Params{TabID: t.ID}) // it fails only if the browser has detached already
-	}
-}
-
-// lose forgets the attachment. The lock must be held.
-func (t *Tab) lose(cause error) {
-	if t.page != nil {
-		t.page.End(cause)
-	}
-	if t.lease != nil {
-		t.lease.Stop()
-	}
-	t.page, t.attached = nil, false
-	t.k.dropIfUnused(t)
-}
-
-// renewLease starts the debugger's idle time again. The lock must be held.
-func (t *Tab) renewLease() {
-	if t.lease != nil {
-		t.lease.Stop()
-	}
-	if t.attached {
-		t.lease = time.AfterFunc(leaseIdle, t.expireLease)
-	}
-}
-
-func (t *Tab) expireLease() {
-	k := t.k
-	k.mu.Lock()
-	if t.calls > 0 || k.life.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
-		k.mu.Unlock()
-		return // the next call, or the turn's end, sees to it
-	}
-	// It takes a turn like a call, so that none starts on an attachment that is ending.
-	turn := &Turn{Tab: t, done: make(chan struct{})}
-	t.queue = turn.done
-	t.calls++
-	k.mu.Unlock()
-	turn.Detach()
-	turn.Done()
 }
 
 // ErrOwnPage refuses the extension's own pages, through which an agent could change its own rules.
@@ -271,6 +160,8 @@ func (s Session) Holds(ctx context.Context, id int) error {
 	switch {
 	case err != nil:
 		return err
+	case tab == nil && why != "":
+		return wire.Errorf(wire.StaleTab, "Tab %d is gone: %s. List tabs with browser_tabs.", id, why)
 	case tab == nil:
 		return noSuchTab(id)
 	case holder != "":

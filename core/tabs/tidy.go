@@ -27,7 +27,7 @@ var errTidied = wire.Errorf(wire.Cancelled, "The session tidied its tabs while t
 // It runs to its end even if nobody waits for it. The plan's Close lists the tabs that did close.
 func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	k := s.k
-	plan, handled, err := s.plan(occasion)
+	plan, handled, hasPlaceholder, err := s.plan(occasion)
 	if err != nil {
 		return ledger.Plan{}, err
 	}
@@ -41,10 +41,13 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 		}
 	}
 	work.Wait()
+	if hasPlaceholder {
+		failures = append(failures, k.closePlaceholders())
+	}
 	err = k.record(func(book *ledger.Ledger) error {
 		plan.Close = slices.DeleteFunc(plan.Close, func(id int) bool { return book.Tabs[id] != nil })
 		session := book.Sessions[s.ID]
-		if session != nil && occasion != ledger.TurnAbort && book.Tabs[session.Current] == nil {
+		if session != nil && occasion != ledger.TurnAbort && occasion != ledger.Release && book.Tabs[session.Current] == nil {
 			session.Current = 0
 		}
 		if occasion == ledger.SessionEnd && len(book.TabsOf(s.ID)) == 0 {
@@ -56,7 +59,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 }
 
 // plan decides each tab's fate from the browser's present state, and stores that before anything is done.
-func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Tab, err error) {
+func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Tab, hasPlaceholder bool, err error) {
 	k := s.k
 	k.arranging.Lock()
 	defer k.arranging.Unlock()
@@ -64,7 +67,7 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 	defer cancel()
 	open, err := k.Port.Tabs(ctx)
 	if err != nil {
-		return plan, nil, err
+		return plan, nil, false, err
 	}
 	err = k.record(func(book *ledger.Ledger) error {
 		for _, id := range book.TabsOf(s.ID) {
@@ -86,13 +89,16 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 			}
 		}
 		plan = book.Tidy(s.ID, occasion)
+		why := "it was released when the session tidied up"
+		if occasion == ledger.Release {
+			why = "the user took it back"
+		}
 		for _, id := range plan.Released {
-			k.state(s.ID).lost[id] = "it was released when the session tidied up"
-			k.state(s.ID).refs.DropTab(id)
+			k.state(s.ID).lose(id, why)
 		}
 		return nil
 	})
-	return plan, handled, err
+	return plan, handled, slices.ContainsFunc(open, k.isPlaceholder), err
 }
 
 // endSession forgets a session. The lock must be held.
@@ -206,22 +212,4 @@ func (s Session) Reset() {
 	for _, id := range s.k.book.TabsOf(s.ID) {
 		s.k.tab(id).Journal.Reset()
 	}
-}
-
-// Closed reports whether a tab that has lost the debugger did so by closing. If so the
-// session moves on to its previous tab, which the reply must tell.
-func (t *Turn) Closed(ctx context.Context) (bool, error) {
-	// The browser detaches first, and removes the tab a moment later.
-	select {
-	case <-t.closed:
-	case <-time.After(300 * time.Millisecond):
-		if tab, err := t.k.Port.Tab(ctx, t.ID); tab != nil || err != nil {
-			return false, err
-		}
-	}
-	return true, t.k.record(func(*ledger.Ledger) error {
-		t.k.onRemoved(t.ID)
-		t.Session.moveOn(t.ID)
-		return nil
-	})
 }

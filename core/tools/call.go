@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pi-browser/core/ledger"
 	"pi-browser/core/port"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
@@ -35,14 +34,12 @@ type call struct {
 	maxChars int
 }
 
-var occasions = map[string]ledger.Occasion{wire.TurnEnd: ledger.TurnEnd, wire.TurnAbort: ledger.TurnAbort, wire.SessionEnd: ledger.SessionEnd}
-
 // Run answers a call frame. It calls inLine once the call's place among those of its session is fixed.
 func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), send func(wire.Frame)) wire.Reply {
 	c := &call{frame: f, keeper: keeper, session: keeper.Session(f.Envelope), inLine: inLine, send: send}
 	err := wire.Guard(func() error {
-		if occasion, ok := occasions[f.Method]; ok {
-			return c.tidy(occasion)
+		if steer, ok := steering[f.Method]; ok {
+			return steer(c)
 		}
 		return c.dispatch(ctx, f.Method, f.Body)
 	})()

@@ -115,7 +115,7 @@ func (p *pageCall) attach(ctx context.Context) error {
 	}
 	timeout := p.args.timeout(elementTimeout)
 	attached.SetPatience(max(timeout, leastToWork))
-	p.Actor = &act.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, Deadline: time.Now().Add(timeout)}
+	p.Actor = &act.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, UserElsewhere: p.keeper.UserElsewhere, Deadline: time.Now().Add(timeout)}
 	return nil
 }
 
@@ -216,7 +216,7 @@ func (p *pageCall) act(ctx context.Context, action func() error) error {
 	}
 	p.Document = p.turn.Record().Document
 	p.turn.Acting()
-	err := action()
+	err := p.inDoubt(action())
 	switch {
 	case errors.Is(err, act.ErrNewDocument):
 		return p.staleTab(ctx)
@@ -224,7 +224,7 @@ func (p *pageCall) act(ctx context.Context, action func() error) error {
 		return err
 	}
 	// An action that failed part of the way has still done something.
-	return cmp.Or(err, p.reportAction(ctx))
+	return cmp.Or(err, p.inDoubt(p.reportAction(ctx)))
 }
 
 // targetOf parses an optional target.

@@ -90,6 +90,9 @@ func (p *pageCall) header(doc *dom.Document) {
 	if p.show(line); doc.Cut {
 		p.say("[The page is too large to read whole; its end is left out. A CSS target still reaches it.]")
 	}
+	if loading.IsPDF() {
+		p.say("[This is the browser's PDF viewer, which keeps the text to itself. browser_download saves the file.]")
+	}
 }
 
 func (p *pageCall) pager(lines []outline.Line, budget int, tool string) *outline.Pager {
@@ -172,6 +175,9 @@ func (p *pageCall) reportAction(ctx context.Context) error {
 	if err == nil && p.afterSettling != nil {
 		err = p.afterSettling()
 	}
+	if errors.Is(err, page.ErrDetached) {
+		outcome.Notes = nil // they speak of a page that is gone
+	}
 	for _, note := range outcome.Notes {
 		p.say("%s", note)
 	}
@@ -219,27 +225,6 @@ func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, e
 		return p.reportPage(ctx, outcome)
 	}
 	return changed, err
-}
-
-// reportLoss tells of a tab that an action closed, or took where the debugger cannot follow. Any other error stands.
-func (p *pageCall) reportLoss(ctx context.Context, err error) error {
-	if !errors.Is(err, page.ErrDetached) {
-		return err
-	}
-	closed, err := p.turn.Closed(ctx)
-	if err != nil {
-		return err
-	}
-	if closed {
-		p.say("The tab has closed.")
-		p.sayCurrent(ctx)
-		return nil
-	}
-	if err := p.open(ctx); err != nil {
-		p.say("The tab cannot be read now. %v", err)
-		return nil
-	}
-	return p.showPage(ctx)
 }
 
 // sayCurrent tells which tab calls mean now.

@@ -52,11 +52,16 @@ const (
 	KindNotice Kind = "notice" // Tab sent the CDP event Method
 )
 
-// Methods of a call that mark a session's life and are not tools.
+// Methods of a call that are not tools: they mark a session's life, or come from its user.
 const (
 	TurnEnd    = "turn.end"
 	TurnAbort  = "turn.abort"
 	SessionEnd = "session.end"
+	Pause      = "session.pause"
+	Resume     = "session.resume"
+	Release    = "session.release" // gives the user all its tabs as they stand
+	Configure  = "browser.configure"
+	Reidentify = "browser.reidentify" // from the relay, to a browser whose id another one has
 )
 
 // Kinds of client.

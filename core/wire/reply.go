@@ -96,6 +96,8 @@ type Tab struct {
 	SnapshotVersion int    `json:"snapshotVersion"`
 	Owner           string `json:"owner"`
 	SessionID       string `json:"sessionId,omitempty"`
+	SessionName     string `json:"sessionName,omitempty"`
+	SessionRunning  *bool  `json:"sessionRunning,omitzero"`
 	GroupID         int    `json:"groupId,omitzero"`
 	Active          bool   `json:"active,omitzero"`
 	Current         bool   `json:"current,omitzero"`

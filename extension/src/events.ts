@@ -17,6 +17,8 @@ export function forwardEvents(send: (frame: Frame) => void): void {
   chrome.tabs.onUpdated.addListener((tabId, change) => {
     if (change.groupId !== undefined) event("tab.regrouped", tabId);
   });
+  chrome.windows.onFocusChanged.addListener(() => event("window.focus", undefined));
+  chrome.windows.onRemoved.addListener((windowId) => event("window.removed", undefined, { windowId }));
   chrome.notifications?.onClicked.addListener((tabId) => event("notification.clicked", Number(tabId)));
   // A new tab's openerTabId names the active tab, even when a background tab opened it.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>

@@ -1,5 +1,7 @@
 // The operations on tabs, groups, windows and the debugger that core/port/browser.go lists.
 
+import { hideForeignFrames, showForeignFrames } from "./foreign.ts";
+
 interface Params {
   tabId: number;
   windowId: number;
@@ -16,6 +18,9 @@ function describeTab(tab: chrome.tabs.Tab) {
     groupId: Math.max(tab.groupId ?? 0, 0),
     title: tab.title ?? "",
     url: tab.url || tab.pendingUrl || "",
+    pendingUrl: tab.pendingUrl,
+    width: tab.width,
+    height: tab.height,
     active: tab.active,
     unloaded: tab.discarded || tab.status === "unloaded",
   };
@@ -35,6 +40,7 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
     (await withTargetIds([await chrome.tabs.create({ windowId, url, active: false })]))[0],
   "tabs.remove": ({ tabId }) => chrome.tabs.remove(tabId),
   "tabs.activate": ({ tabId }) => chrome.tabs.update(tabId, { active: true }).then(absent),
+  "tabs.move": ({ tabId, windowId }) => chrome.tabs.move(tabId, { windowId, index: -1 }).then(describeTab),
   "tabs.load": ({ tabId, url }) => (url ? chrome.tabs.update(tabId, { url }).then(absent) : chrome.tabs.reload(tabId)),
   "tabs.group": ({ tabId, groupId, windowId }) =>
     chrome.tabs.group(groupId ? { tabIds: tabId, groupId } : { tabIds: tabId, createProperties: { windowId } }),
@@ -50,8 +56,11 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
     }));
   },
   "windows.focus": ({ windowId }) => chrome.windows.update(windowId, { focused: true }).then(absent),
+  "windows.lower": ({ windowId }) => chrome.windows.update(windowId, { focused: false }).then(absent),
   "windows.create": async ({ url }) =>
     (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
+  "frames.hide": ({ tabId }) => hideForeignFrames(tabId),
+  "frames.show": ({ tabId }) => showForeignFrames(tabId),
   "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
   "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
 };

@@ -43,6 +43,34 @@ const SUBCOMMANDS: Subcommand[] = [
     description: "Close Pi's unmarked tabs and release yours",
     run: ({ session, ctx, signal }) => session.ask(ctx, { method: "browser_cleanup", signal }),
   },
+  {
+    name: "pause",
+    description: "Take control: Pi keeps its tabs, and cannot act until you resume",
+    run: ({ session, ctx, signal }) => session.use(ctx, { method: "session.pause", signal }),
+  },
+  {
+    name: "resume",
+    description: "Give control back to Pi",
+    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "session.resume", signal }),
+  },
+  {
+    name: "release",
+    description: "Keep all of Pi's tabs for yourself, as they stand",
+    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "session.release", signal }),
+  },
+  {
+    name: "label",
+    takes: "TEXT",
+    description: "Label the browser's profile, to choose it by",
+    run: (invocation) => configure(invocation, { profile: invocation.argument || undefined }),
+  },
+  {
+    name: "window",
+    takes: "on|off",
+    description: "Open agents' tabs in a window of their own",
+    run: agentWindow,
+    complete: async () => ["on", "off"].map((value) => ({ value, label: value, description: "" })),
+  },
   { name: "connect", description: "Connect now, or again after disconnect", run: connect },
   { name: "disconnect", description: "Tidy, and keep Pi out of the browser", run: disconnect },
   { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
@@ -80,6 +108,16 @@ async function profiles(invocation: Invocation): Promise<AutocompleteItem[]> {
     label: oneLine(browser.browserId),
     description: describe(browser),
   }));
+}
+
+function configure({ session, ctx, signal }: Invocation, change: object): Promise<Output> {
+  return session.ask(ctx, { method: "browser.configure", args: change, signal });
+}
+
+async function agentWindow(invocation: Invocation): Promise<Output> {
+  const { argument } = invocation;
+  if (!["", "on", "off"].includes(argument)) return { ok: false, text: "/chrome window takes on or off." };
+  return configure(invocation, { agentWindow: argument ? argument === "on" : undefined });
 }
 
 function connect(invocation: Invocation): Promise<Output> {

@@ -3,7 +3,7 @@
 export interface Reply {
   ok: boolean;
   text: string;
-  data?: { browsers?: Browser[]; kept?: number[] };
+  data?: { browsers?: Browser[]; kept?: number[]; paused?: boolean };
   tab?: { title: string; url: string; owner: string };
   error?: { code: string; message: string };
   imageType?: string;

@@ -9,6 +9,7 @@ const TITLE_WIDTH = 40;
 const IDLE = "idle";
 const DISCONNECTED = "off (/chrome connect)";
 const NO_BROWSER = "not connected (/chrome doctor)";
+const PAUSED = "with you (/chrome resume)";
 const AMBIGUOUS = "several browsers (/chrome profile)";
 
 export class StatusLine {
@@ -50,6 +51,8 @@ export class StatusLine {
 function describe({ ok, error, tab, data }: Reply, before: string): string {
   if (error?.code === "NO_BROWSER" || data?.browsers?.length === 0) return NO_BROWSER;
   if (error?.code === "BROWSER_AMBIGUOUS") return AMBIGUOUS;
+  if (data?.paused !== undefined) return data.paused ? PAUSED : "connected";
+  if (before === PAUSED) return before;
   if (tab && tab.owner !== "user") return clip(tab.title || tab.url, TITLE_WIDTH);
   const troubled = before === NO_BROWSER || before === AMBIGUOUS;
   if (data?.kept?.length) return `${data.kept.length} ${data.kept.length === 1 ? "tab" : "tabs"} kept`;

@@ -98,16 +98,6 @@ func (r *Router) howToConnect() string {
 	return fmt.Sprintf("The browser must be running with the pi-browser extension. If that is not loaded yet, the user must %s. `/chrome doctor` (or `pi-browser doctor`) checks each link.", load)
 }
 
-func mismatch(c *connection) error {
-	switch peer := c.Peer; {
-	case peer.Protocol < wire.Protocol:
-		return wire.Errorf(wire.Unsupported, "The extension (%s) is too old for the relay (%s). Update the extension: run `pi-browser setup`, then reload it at chrome://extensions.", peer.Version, wire.Version)
-	case peer.Protocol > wire.Protocol:
-		return wire.Errorf(wire.Unsupported, "The relay (%s) is too old for the extension (%s). Update pi-browser, then run `pi-browser daemon restart`.", wire.Version, peer.Version)
-	}
-	return nil
-}
-
 func (r *Router) describe(id string) string {
 	b := r.record.Browsers[id]
 	if b == nil {

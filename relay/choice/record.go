@@ -25,8 +25,9 @@ type record struct {
 
 type knownBrowser struct {
 	wire.Identity
-	Generation int       `json:"connectionGeneration"`
-	Seen       time.Time `json:"seen"`
+	Generation int           `json:"connectionGeneration"`
+	Seen       time.Time     `json:"seen"`
+	Missed     []*missedCall `json:"missed,omitempty"`
 }
 
 type sessionChoice struct {
@@ -43,6 +44,9 @@ func loadRecord(h home.Home) (record, error) {
 	maps.Copy(r.Sessions, stored.Sessions)
 	maps.DeleteFunc(r.Sessions, func(_ string, s *sessionChoice) bool { return s == nil || time.Since(s.Changed) > forgetAfter })
 	maps.DeleteFunc(r.Browsers, func(_ string, b *knownBrowser) bool { return b == nil || time.Since(b.Seen) > forgetAfter })
+	for _, b := range r.Browsers {
+		b.Missed = slices.DeleteFunc(b.Missed, func(m *missedCall) bool { return m == nil })
+	}
 	return r, err
 }
 
@@ -55,11 +59,7 @@ func (r *Router) save() {
 
 // note records that a session uses a browser. That becomes its choice if it asks, or if it has none.
 func (r *Router) note(session, browserID string, choose bool) {
-	s := r.record.Sessions[session]
-	if s == nil {
-		s = &sessionChoice{}
-		r.record.Sessions[session] = s
-	}
+	s := r.entryOf(session)
 	changed := time.Since(s.Changed) > 24*time.Hour
 	if (choose || s.Chosen == "") && s.Chosen != browserID {
 		s.Chosen, changed = browserID, true
@@ -71,6 +71,13 @@ func (r *Router) note(session, browserID string, choose bool) {
 		s.Changed = time.Now()
 		r.save()
 	}
+}
+
+func (r *Router) entryOf(session string) *sessionChoice {
+	if r.record.Sessions[session] == nil {
+		r.record.Sessions[session] = &sessionChoice{}
+	}
+	return r.record.Sessions[session]
 }
 
 func (r *Router) choiceOf(session string) sessionChoice {

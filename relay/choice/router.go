@@ -31,6 +31,8 @@ type Router struct {
 type connection struct {
 	*relay.Browser
 	id string
+	// warned holds the sessions that have been told that its version is not the relay's.
+	warned map[string]bool
 }
 
 // New reads the home's record of browsers and choices.
@@ -46,6 +48,38 @@ func New(h home.Home) (*Router, error) {
 func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if earlier := r.connected[identity.BrowserID]; earlier != nil && earlier.Browser != b {
+		go r.settleTwins(earlier, b, identity)
+	} else {
+		r.admit(b, identity)
+	}
+}
+
+// settleTwins decides between two connections with one id. If the earlier still answers, the later is a copy of its profile.
+func (r *Router) settleTwins(earlier *connection, later *relay.Browser, identity wire.Identity) {
+	ctx, cancel := context.WithTimeout(context.Background(), statusTimeout)
+	defer cancel()
+	own := wire.Envelope{Session: "relay", Client: wire.ClientCLI}
+	if earlier.Forward(ctx, ownCall(own, tools.Status))().Reply().OK {
+		if !later.Forward(ctx, ownCall(own, wire.Reidentify))().Reply().OK {
+			later.Close()
+		}
+		return
+	}
+	earlier.Close()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !later.Gone() {
+		r.admit(later, identity)
+	}
+}
+
+func ownCall(envelope wire.Envelope, method string) *relay.Call {
+	return &relay.Call{Frame: wire.Frame{Kind: wire.KindCall, Method: method, Envelope: envelope}}
+}
+
+// admit makes a connection the one for its browser. The lock must be held.
+func (r *Router) admit(b *relay.Browser, identity wire.Identity) {
 	id := identity.BrowserID
 	known := r.record.Browsers[id]
 	if known == nil {
@@ -54,11 +88,9 @@ func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 	}
 	known.Identity, known.Seen = identity, time.Now()
 	if earlier := r.connected[id]; earlier == nil || earlier.Browser != b {
-		if earlier != nil {
-			earlier.Close()
-		}
 		known.Generation++
-		r.connected[id] = &connection{b, rand.Text()[:12]}
+		r.connected[id] = &connection{b, rand.Text()[:12], map[string]bool{}}
+		r.deliverMissed(known, r.connected[id])
 	}
 	if identity.Session != "" {
 		// The session's end must reach its own browser, even if no call ever did.
@@ -92,10 +124,14 @@ func (r *Router) Route(ctx context.Context, call *relay.Call) wire.Frame {
 
 func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error) {
 	switch call.Method {
-	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd:
+	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd, wire.Release, wire.Resume:
 		return r.toEveryUsed(ctx, call), nil
 	case MethodSurvey:
 		return r.survey(ctx, call)
+	case wire.Pause:
+		return r.pause(ctx, call)
+	case wire.Configure:
+		return r.toOne(ctx, call, call.Browser)
 	}
 	// A bad call is refused here as well as in the core, so that the answer is the same with no browser.
 	name, named, err := tools.Check(call.Method, call.Body)
@@ -111,13 +147,20 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 	case tools.Cleanup, tools.ContextReset:
 		return r.toEveryUsed(ctx, call), nil
 	}
+	return r.toOne(ctx, call, named)
+}
+
+func (r *Router) toOne(ctx context.Context, call *relay.Call, named string) (wire.Frame, error) {
 	browser, err := r.choose(ctx, call.Session, named, false)
 	if err != nil {
 		return wire.Frame{}, err
 	}
 	await := browser.Forward(ctx, call)
+	if tools.SessionWide(call.Method, call.Body) {
+		forwardToAll(ctx, call, r.othersUsed(call.Session, browser))
+	}
 	call.Placed()
-	return await(), nil
+	return r.noteVersions(browser, call.Session, await()), nil
 }
 
 // await returns, with the lock held, once expected has no browser left that may still turn up.

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -31,8 +32,10 @@ func adoption(t *testing.T, r *rig.Rig) {
 	a.Fails(wire.NotOwner, "session", adopt, "is running")
 
 	owner.Reconnect() // a connection that has made no call is no sign of life
-	testbrowser.Eventually(t, "the owner's absence", func() bool { return a.Try("session", adopt).OK })
-	a.Has("unsaved")
+	testbrowser.Eventually(t, "the owner's absence", func() bool {
+		return strings.Contains(a.Do("tabs", nil).Text, fmt.Sprintf("(session %q, not running)", owner.Session))
+	})
+	a.Do("session", adopt, "unsaved")
 	a.Lacks("Warning")
 	owner.Fails(wire.NoTab, "snapshot", nil, "adopted")
 	owner.Do(wire.TurnEnd, nil)
@@ -78,4 +81,35 @@ func handoff(t *testing.T, r *rig.Rig) {
 	a.Sees("clicks", "2")
 	a.Do(wire.TurnEnd, nil, "Released 1 tab")
 	openTabs(t, r, []int{asked})
+}
+
+func pauseAndRelease(t *testing.T, r *rig.Rig) {
+	a := r.Agent(t)
+	tab := a.Open(counter).Tab.TabID
+	a.Do(wire.Pause, nil)
+	a.Fails(wire.HandedOff, "session", args{"action": "resume"}, "Only they")
+	a.Fails(wire.HandedOff, "click", args{"target": "button"})
+	a.Do(wire.TurnEnd, nil)
+	a.Do(wire.Resume, nil)
+	a.Do("click", args{"target": "button"})
+	a.Sees("clicks", "1")
+
+	a.Do(wire.Release, nil, "Released 1 tab")
+	a.Fails(wire.NoTab, "click", args{"target": "button"}, "the user took it back")
+	a.Do(wire.SessionEnd, nil)
+	if openTabs(t, r, []int{tab})[tab].Attached {
+		t.Fatal("the debugger stayed attached")
+	}
+}
+
+func groupSettings(t *testing.T, r *rig.Rig) {
+	a := r.Agent(t)
+	a.Do("session", args{"action": "name", "name": "Taxes"})
+	first := a.Open("first").Tab.TabID
+	a.Do(wire.Configure, args{"groupName": "Robots", "groupColor": "red"})
+	defer a.Do(wire.Configure, args{"groupName": "", "groupColor": "blue"})
+	second := a.Open("second").Tab.TabID
+	if tabs := rig.Tabs(t, r.Browser); tabs[first].GroupTitle != "Robots · Taxes" || tabs[first].GroupColor != "red" || tabs[second].GroupID != tabs[first].GroupID {
+		t.Fatalf("the tabs are %+v and %+v", tabs[first], tabs[second])
+	}
 }

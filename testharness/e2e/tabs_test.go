@@ -45,11 +45,13 @@ func TestTabs(t *testing.T) {
 		"unsaved changes do not hold up cleanup":  unsavedChanges,
 		"popups":                                  popups,
 		"a lost tab is never swapped for another": lostTab,
-		"names":                    names,
-		"adoption":                 adoption,
-		"handoff":                  handoff,
-		"own pages":                ownPages,
-		"calls take turns per tab": turns,
+		"names":                       names,
+		"adoption":                    adoption,
+		"handoff":                     handoff,
+		"pause and release":           pauseAndRelease,
+		"the group's name and colour": groupSettings,
+		"own pages":                   ownPages,
+		"calls take turns per tab":    turns,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, r) })
 	}

@@ -26,6 +26,7 @@ func TestWithBrowser(t *testing.T) {
 		{"abort keeps the tab", abortKeepsTheTab},
 		{"the session outlives a reload and a kill", sessionOutlivesReloadAndKill},
 		{"a call is not replayed when the relay stops", relayStopsMidCall},
+		{"a click is not repeated when Pi is killed", killedMidClick},
 		{"print mode tidies and exits", printModeExits},
 		{"chrome subcommands", subcommands},
 	} {
@@ -169,6 +170,27 @@ func relayStopsMidCall(t *testing.T, r *rig.Rig, in *installation) {
 	p.quit()
 }
 
+func killedMidClick(t *testing.T, r *rig.Rig, in *installation) {
+	clicks, release := make(chan bool, 10), make(chan bool)
+	r.Site.HandleFunc("/pay", func(http.ResponseWriter, *http.Request) { clicks <- true; <-release })
+	p := in.start(t)
+	p.prompt()
+	tab := p.open(r.Site.Page(`<button onclick="x = new XMLHttpRequest; x.open('POST', '/pay', false); x.send()">Pay</button>`))
+	p.asked.callTool("browser_click", rig.Args{"target": "button"})
+	receive(t, "the click", clicks)
+	p.kill()
+	close(release)
+
+	p = in.start(t, "--continue")
+	p.prompt()
+	p.do("browser_snapshot", nil, `button "Pay"`)
+	p.finish()
+	if wantClosed(t, r, tab); len(clicks) > 0 {
+		t.Fatal("the click came twice")
+	}
+	p.quit()
+}
+
 // awaitPresence listens as a browser does, until the relay says that the session has a client.
 func awaitPresence(t *testing.T, home *rig.Home, session string) {
 	t.Helper()
@@ -230,6 +252,26 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	p.chrome("tabs draft", page)
 	p.chrome("cleanup", "Closed 1 tab")
 	wantClosed(t, r, tab)
+
+	tab = p.open(page)
+	p.chrome("pause", "Paused")
+	p.fails(wire.HandedOff, "browser_snapshot", nil, "/chrome resume")
+	has(t, p.status, "/chrome resume")
+	wantTab(t, r, tab, false)
+	p.chrome("resume", "Resumed")
+	p.do("browser_snapshot", nil, "Draft")
+	p.chrome("release", "Released 1 tab")
+	p.chrome("cleanup", "No tabs")
+	released := wantTab(t, r, tab, false)
+
+	p.chrome("label Day job", `"Day job"`)
+	p.chrome("profile day job", "chosen")
+	p.chrome("window sideways", "on or off")
+	p.chrome("window on", "the agent window")
+	if wantTab(t, r, p.open(page), true).WindowID == released.WindowID {
+		t.Fatal("the tab opened in the user's window")
+	}
+	p.chrome("window off", "your current window")
 
 	tab = p.open(page)
 	p.chrome("disconnect", "/chrome connect")

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -35,14 +37,35 @@ func WithExtension(t testing.TB, options chromium.Options) *Rig {
 	return r
 }
 
+// Setup writes the paired extension, and returns its folder.
+func (h *Home) Setup(t testing.TB) string {
+	t.Helper()
+	return JSON[struct {
+		Dir string `json:"extensionDir"`
+	}](t, h, "setup").Dir
+}
+
 // LaunchWithExtension starts a browser that is paired with this home.
 func (h *Home) LaunchWithExtension(t testing.TB, options chromium.Options) testbrowser.Browser {
 	t.Helper()
-	dir := JSON[struct {
-		Dir string `json:"extensionDir"`
-	}](t, h, "setup").Dir
-	if options.Args = append(options.Args, "--load-extension="+dir); options.Headed {
+	return LaunchWith(t, options, h.Setup(t))
+}
+
+// LaunchWith starts a browser with the extensions in these folders. A headed one gets a desktop of its own, unless it is given one.
+func LaunchWith(t testing.TB, options chromium.Options, extensions ...string) testbrowser.Browser {
+	t.Helper()
+	options.Args = append(options.Args, "--load-extension="+strings.Join(extensions, ","))
+	if options.Headed && options.Env == nil {
 		options.Env = append(options.Env, "DISPLAY="+Desktop(t))
+	}
+	if options.Profile == "" {
+		options.Profile = testbrowser.TempDir(t)
+	}
+	// Without developer mode, an unpacked extension does not come back from a reload.
+	if preferences := filepath.Join(options.Profile, "Default", "Preferences"); os.Mkdir(filepath.Dir(preferences), 0o700) == nil {
+		if err := os.WriteFile(preferences, []byte(`{"extensions": {"ui": {"developer_mode": true}}}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return testbrowser.Launch(t, options)
 }

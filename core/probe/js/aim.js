@@ -187,6 +187,7 @@ let guard = null;
 
 /**
  * Watches the next press. If it is about to land on anything but the element, the page gets none of it.
+ * Returns whether the element is in a link that would open a tab with no opener.
  * @param {number} id
  */
 export function guardPress(id) {
@@ -227,6 +228,10 @@ export function guardPress(id) {
     }
   };
   for (const type of GUARDED_EVENTS) addEventListener(type, check, { capture: true, signal: stop.signal });
+  const link = element.closest("a[href], area[href]");
+  if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) return false;
+  const target = link.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
+  return target === "_blank" && link.protocol.startsWith("http") && !link.relList.contains("opener");
 }
 
 /** Ends the guard, and says what it saw. */

@@ -1,0 +1,184 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+// Chrome detaches the moment another extension starts to load a frame, as password managers do when a field gets the
+// focus. The page is the same, so it rejoins its tab, and the call under way goes on.
+
+// A page that loses the debugger more often than this is fighting it.
+const maxRejoins = 200
+
+// rejoining is a page's state across such breaks. The page's lock guards it.
+type rejoining struct {
+	reattach func() error
+	away     bool
+	count    int
+	// Cross-site frames lose the debugger a moment before the tab does, so the frame that causes it is the warning.
+	warned time.Time
+	// Cross-site frames get new sessions, but keep the names of their first.
+	sessionNow, firstName map[string]string
+	awaited               map[cdp.FrameID]string
+}
+
+// breaking reports whether the loss of a frame's session is part of a break.
+func (r *rejoining) breaking() bool { return r.away || time.Since(r.warned) < 2*time.Second }
+
+// lostAttachment is the refusal of a command for want of the debugger.
+type lostAttachment struct{ midway bool }
+
+func (lostAttachment) Error() string { return ErrDetached.Error() }
+func (lostAttachment) Unwrap() error { return ErrDetached }
+
+// RejoinBy has the page outlive a loss of the debugger that reattach can mend.
+func (p *Page) RejoinBy(reattach func() error) { p.update(func() { p.rejoin.reattach = reattach }) }
+
+// Rejoins counts the times that the page has rejoined its tab. Each voids the ids of its remote objects.
+func (s Session) Rejoins() int {
+	s.page.mu.Lock()
+	defer s.page.mu.Unlock()
+	return s.page.rejoin.count
+}
+
+// Detached takes in that the browser has taken the debugger away. The page rejoins its tab, or ends.
+func (p *Page) Detached() {
+	var hopeless bool
+	p.update(func() {
+		r := &p.rejoin
+		hopeless = r.reattach == nil || r.count >= maxRejoins || p.main == nil || p.dialog != nil || p.loading.Pending != "" || p.loading.IsPDF()
+		if !hopeless && !r.away && p.ended == nil {
+			r.away = true
+			go func() {
+				if wire.Guard(p.comeBack)() != nil {
+					p.End(ErrDetached)
+				}
+			}()
+		}
+	})
+	if hopeless {
+		p.End(ErrDetached)
+	}
+}
+
+func (p *Page) comeBack() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	var err error
+	for range 5 {
+		if err = p.rejoin.reattach(); err == nil {
+			err = p.setUpAgain(ctx)
+		}
+		if _, again := errors.AsType[lostAttachment](err); !again {
+			break
+		}
+	}
+	return err
+}
+
+func (p *Page) setUpAgain(ctx context.Context) error {
+	root := p.Session()
+	var tree page.GetFrameTreeResult
+	// If the debugger never quite left, this makes Chrome announce the frames again.
+	root.Post(target.CommandSetAutoAttach, target.SetAutoAttachParams{})
+	if err := root.await(ctx, root.start(page.CommandGetFrameTree, cdp.Empty{}), &tree, &waiter{}); err != nil {
+		return err
+	} else if string(tree.FrameTree.Frame.LoaderID) != p.Loading().Document {
+		return ErrDetached
+	}
+	p.update(func() {
+		r := &p.rejoin
+		r.sessionNow, r.firstName, r.awaited = map[string]string{}, map[string]string{}, map[cdp.FrameID]string{}
+		for id, f := range p.frames {
+			if parent := p.frames[f.parent]; parent != nil && parent.child != f.child {
+				r.awaited[id] = f.child
+			}
+		}
+		// The ends of requests and of loading may have gone unseen.
+		p.requests.drop(func(*Request) bool { return true })
+		if p.loading.Stage < Loaded {
+			p.loading.Stage = Unknown
+		}
+	})
+	root.Post("Inspector.enable", cdp.Empty{})
+	root.keepAwake()
+	if err := root.watch()(); err != nil {
+		return err
+	}
+	_, err := p.Await(ctx, time.Now().Add(time.Second), func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return len(p.rejoin.awaited) == 0
+	})
+	var acting bool
+	p.update(func() {
+		for _, gone := range p.rejoin.awaited {
+			p.dropSession(gone)
+		}
+		acting, p.rejoin.awaited, p.rejoin.away, p.rejoin.warned = p.requests.acting, nil, false, time.Time{}
+		p.rejoin.count++
+	})
+	if acting {
+		p.interceptFileChoosers(true)
+	}
+	return err
+}
+
+// renamed gives a frame's new session the name of its first, if it had one before the break.
+func (p *Page) renamed(attached target.EventAttachedToTarget) (name string) {
+	p.update(func() {
+		r, frame := &p.rejoin, cdp.FrameID(attached.TargetInfo.TargetID)
+		if name = r.awaited[frame]; name != "" {
+			r.sessionNow[name], r.firstName[string(attached.SessionID)] = string(attached.SessionID), name
+			delete(r.awaited, frame)
+		}
+	})
+	return name
+}
+
+// send starts a command, and again after a break if the browser had not taken it. Nothing is ever sent twice that it had.
+func (s Session) send(method string, params any, w *waiter) port.Await {
+	p := s.page
+	present := func() (int, bool) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.rejoin.count, !p.rejoin.away
+	}
+	var await port.Await
+	rejoins, ready := present()
+	if ready {
+		await = s.start(method, params)
+	}
+	return func(ctx context.Context, result any) error {
+		for {
+			var lost lostAttachment
+			if await != nil {
+				if err := s.await(ctx, await, result, w); !errors.As(err, &lost) {
+					return err
+				} else if s.Rejoins() == rejoins {
+					p.Detached()
+				}
+			}
+			if _, err := p.Await(ctx, time.Now().Add(time.Hour), func() bool { rejoins, ready = present(); return ready && p.Ended() == nil }); err != nil {
+				return err
+			}
+			switch {
+			case lost.midway && strings.HasPrefix(method, "Input."):
+				return nil // it was on its way to the page, and what sent it checks the effect
+			case lost.midway:
+				return ErrDetached
+			}
+			await = s.start(method, params)
+		}
+	}
+}

@@ -1,0 +1,153 @@
+package tabs
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// The debugger is let go after this long without a call.
+const leaseIdle = 60 * time.Second
+
+// Page attaches the debugger unless it is attached.
+func (t *Turn) Page(ctx context.Context) (*page.Page, error) {
+	if err := t.Session.mayAct(t.ID); err != nil {
+		return nil, err
+	}
+	p, err := t.attach()
+	if err == nil {
+		// Tidying may have let the tab go while the debugger was on its way.
+		if err = t.Session.Holds(ctx, t.ID); err != nil {
+			t.detach(err)
+		}
+	}
+	return p, err
+}
+
+func (t *Tab) attach() (*page.Page, error) {
+	t.attaching.Lock()
+	defer t.attaching.Unlock()
+	k := t.k
+	k.mu.Lock()
+	p := t.page
+	k.mu.Unlock()
+	if p != nil && (p.Ended() == nil || p.Crashed()) {
+		return p, p.Ended()
+	}
+	ctx, cancel := k.chore()
+	defer cancel()
+	tab, err := k.Port.Tab(ctx, t.ID)
+	switch {
+	case err != nil:
+		return nil, err
+	case tab == nil:
+		return nil, noSuchTab(t.ID)
+	case k.IsOwnPage(tab.URL):
+		return nil, ErrOwnPage
+	case tab.Unloaded: // it would take commands and never answer them
+		if err := k.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: t.ID}); err != nil {
+			return nil, err
+		}
+	}
+	attach := func() (err error) {
+		p, err = page.Attach(ctx, k.Port, t.ID, t.register)
+		return err
+	}
+	if err = attach(); isForeignFrame(err) {
+		err = t.hideForeignFrames(ctx, attach)
+	}
+	if err == nil && tab.Width == 0 && k.Host.ExtensionID != "" {
+		k.giveSize(ctx, p, tab.WindowID)
+	}
+	if port.Refused(err) {
+		return nil, wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
+			t.ID, quote.URL(tab.URL), strings.TrimSuffix(err.Error(), "."))
+	}
+	return p, err
+}
+
+func (t *Tab) register(p *page.Page) {
+	if t.k.Host.ExtensionID != "" {
+		p.RejoinBy(func() error { return t.reattach(p) })
+	}
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	p.WriteTo(&t.Journal)
+	t.page, t.attached = p, true
+}
+
+// giveSize lends a tab the size of the one in front. A tab that was discarded has none until it is shown, so nothing in it could be clicked.
+func (k *Keeper) giveSize(ctx context.Context, p *page.Page, window int) {
+	size := emulation.SetDeviceMetricsOverrideParams{Width: 1280, Height: 720}
+	if front, _ := k.find(ctx, func(t port.Tab) bool { return t.WindowID == window && t.Active && t.Width > 0 }); front != nil {
+		size.Width, size.Height = int64(front.Width), int64(front.Height)
+	}
+	p.Session().Post(emulation.CommandSetDeviceMetricsOverride, size)
+}
+
+// Detach lets the debugger go, so that the next call attaches afresh.
+func (t *Turn) Detach() { t.detach(page.ErrDetached) }
+
+// detach lets the debugger go, and fails what was using it with cause.
+func (t *Tab) detach(cause error) {
+	t.attaching.Lock()
+	defer t.attaching.Unlock()
+	k := t.k
+	k.mu.Lock()
+	attached := t.attached
+	t.lose(cause)
+	k.mu.Unlock()
+	if attached {
+		ctx, cancel := k.chore()
+		defer cancel()
+		_ = k.Port.Do(ctx, port.OpDetach, port.Params{TabID: t.ID}) // it fails only if the browser has detached already
+	}
+}
+
+// lose forgets the attachment. The lock must be held.
+func (t *Tab) lose(cause error) {
+	if t.page != nil {
+		t.page.End(cause)
+	}
+	if t.lease != nil {
+		t.lease.Stop()
+	}
+	if t.hidFrames {
+		t.k.tell(port.OpShowFrames, port.Params{TabID: t.ID})
+	}
+	t.page, t.attached, t.hidFrames = nil, false, false
+	t.k.dropIfUnused(t)
+}
+
+// renewLease starts the debugger's idle time again. The lock must be held.
+func (t *Tab) renewLease() {
+	if t.lease != nil {
+		t.lease.Stop()
+	}
+	if t.attached {
+		t.lease = time.AfterFunc(leaseIdle, t.expireLease)
+	}
+}
+
+func (t *Tab) expireLease() {
+	k := t.k
+	k.mu.Lock()
+	if t.calls > 0 || k.life.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
+		k.mu.Unlock()
+		return // the next call, or the turn's end, sees to it
+	}
+	// It takes a turn like a call, so that none starts on an attachment that is ending.
+	turn := &Turn{Tab: t, done: make(chan struct{})}
+	t.queue = turn.done
+	t.calls++
+	k.mu.Unlock()
+	turn.Detach()
+	turn.Done()
+}

@@ -1,0 +1,154 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"pi-browser/core/port"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+const (
+	settingsKey     = "settings"
+	settingsVersion = 1
+)
+
+// Settings are a browser's own.
+type Settings struct {
+	Version     int    `json:"version"`
+	BrowserID   string `json:"browserId"`
+	Profile     string `json:"profile"`
+	GroupName   string `json:"groupName"`
+	GroupColor  string `json:"groupColor"`
+	AgentWindow bool   `json:"agentWindow"`
+}
+
+// Change holds the settings that the user gives anew. An empty text brings the default back.
+type Change struct {
+	Profile     *string `json:"profile" range:"0 60"`
+	GroupName   *string `json:"groupName" range:"0 30"`
+	GroupColor  string  `json:"groupColor" enum:"grey blue red yellow green pink purple cyan orange"`
+	AgentWindow *bool   `json:"agentWindow"`
+}
+
+func (k *Keeper) withDefaults(s Settings) Settings {
+	profile := "Default"
+	if k.Host.Session != "" {
+		profile = "Launched"
+	}
+	if s.BrowserID = cmp.Or(s.BrowserID, k.Host.BrowserID); s.BrowserID == "" {
+		family, _ := k.family()
+		s.BrowserID = family + "-" + strings.ToLower(rand.Text()[:8])
+	}
+	s.Version, s.Profile = settingsVersion, cmp.Or(s.Profile, profile)
+	s.GroupName, s.GroupColor = cmp.Or(s.GroupName, "Pi"), cmp.Or(s.GroupColor, "blue")
+	return s
+}
+
+func (k *Keeper) loadSettings(ctx context.Context) error {
+	text, err := port.Ask[string](ctx, k.Port, port.OpLoad, port.Params{Key: settingsKey})
+	if err != nil {
+		return err
+	}
+	var stored Settings
+	if err := wire.ParseJSON([]byte(text), &stored); err != nil {
+		return fmt.Errorf("the stored settings are damaged: %w", err)
+	} else if stored.Version > settingsVersion {
+		return wire.Errorf(wire.Unsupported, "The stored settings were written by a newer pi-browser. Update the extension.")
+	}
+	if k.settings = k.withDefaults(stored); k.settings == stored {
+		return nil
+	}
+	return k.Port.Do(ctx, port.OpStore, port.Params{Key: settingsKey, Value: string(wire.JSON(k.settings))})
+}
+
+// Settings returns the settings in force.
+func (k *Keeper) Settings() Settings {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.settings
+}
+
+// Configure changes the settings. Live groups follow; open tabs stay in their windows.
+func (k *Keeper) Configure(change Change) error {
+	if change.AgentWindow != nil && *change.AgentWindow && k.Host.ExtensionID == "" {
+		return wire.Errorf(wire.Unsupported, "Only a browser with the extension can have an agent window.")
+	}
+	return k.changeSettings(func(s *Settings) {
+		if change.Profile != nil {
+			s.Profile = quote.Line(*change.Profile)
+		}
+		if change.GroupName != nil {
+			s.GroupName = quote.Line(*change.GroupName)
+		}
+		if change.AgentWindow != nil {
+			s.AgentWindow = *change.AgentWindow
+		}
+		s.GroupColor = cmp.Or(change.GroupColor, s.GroupColor)
+	})
+}
+
+// Reidentify gives the browser a new id. A copied profile needs one, or sessions could not tell it from the original.
+func (k *Keeper) Reidentify() error {
+	return k.changeSettings(func(s *Settings) { s.BrowserID = "" })
+}
+
+func (k *Keeper) changeSettings(change func(*Settings)) error {
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	before := k.Settings()
+	after := before
+	change(&after)
+	if after = k.withDefaults(after); after == before {
+		return nil
+	}
+	if err := k.Port.Do(ctx, port.OpStore, port.Params{Key: settingsKey, Value: string(wire.JSON(after))}); err != nil {
+		return fmt.Errorf("cannot store the settings: %w", err)
+	}
+	k.mu.Lock()
+	groups := slices.Collect(maps.Keys(k.book.Groups))
+	k.mu.Unlock()
+	if after.GroupName == before.GroupName && after.GroupColor == before.GroupColor {
+		groups = nil
+	}
+	for _, id := range groups {
+		if group, _ := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id}); k.stillOurs(group) {
+			title := after.GroupName + strings.TrimPrefix(group.Title, before.GroupName)
+			_ = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: after.GroupColor}) // it fails for a group that has gone
+		}
+	}
+	k.mu.Lock()
+	k.settings = after
+	k.mu.Unlock()
+	k.Port.Post(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(k.Identity())})
+	return nil
+}
+
+// family tells the browsers apart. All of them also call themselves Chromium.
+func (k *Keeper) family() (name, version string) {
+	name = "chromium"
+	for _, b := range k.Host.Brands {
+		if known, ok := map[string]string{"Google Chrome": "chrome", "Microsoft Edge": "edge", "Brave": "brave"}[b.Brand]; ok {
+			return known, b.Version
+		} else if b.Brand == "Chromium" {
+			version = b.Version
+		}
+	}
+	return name, version
+}
+
+// Identity describes the browser to the relay.
+func (k *Keeper) Identity() wire.Identity {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	family, version := k.family()
+	return wire.Identity{BrowserID: k.settings.BrowserID, Family: family, Version: version, Profile: k.settings.Profile, Session: k.Host.Session}
+}

@@ -1,0 +1,61 @@
+package tools
+
+import (
+	"reflect"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/quote"
+	"pi-browser/core/schema"
+	"pi-browser/core/tabs"
+	"pi-browser/core/wire"
+)
+
+// steering holds the methods that no model is offered: a session's life, and what its user decides.
+var steering = map[string]func(*call) error{
+	wire.TurnEnd:    func(c *call) error { return c.tidy(ledger.TurnEnd) },
+	wire.TurnAbort:  func(c *call) error { return c.tidy(ledger.TurnAbort) },
+	wire.SessionEnd: func(c *call) error { return c.tidy(ledger.SessionEnd) },
+	wire.Release:    func(c *call) error { return c.tidy(ledger.Release) },
+	wire.Pause:      pausing(true, "Paused. The session's tabs stay open, and it cannot use the browser until you resume it."),
+	wire.Resume:     pausing(false, "Resumed. The session can use the browser."),
+	wire.Configure:  configure,
+	wire.Reidentify: func(c *call) error { return c.keeper.Reidentify() },
+}
+
+func pausing(paused bool, done string) func(*call) error {
+	return func(c *call) error {
+		err := c.session.Pause(paused)
+		if err == nil {
+			c.show(done)
+		}
+		return err
+	}
+}
+
+// configure applies a tabs.Change, which may be empty, and answers with the settings.
+func configure(c *call) error {
+	var change tabs.Change
+	err := schema.For(reflect.TypeOf(change)).Check(c.frame.Body)
+	if err == nil {
+		err = wire.ParseJSON(c.frame.Body, &change)
+	}
+	if err == nil {
+		err = c.keeper.Configure(change)
+	}
+	if err != nil {
+		return err
+	}
+	s := c.keeper.Settings()
+	where := map[bool]string{false: "your current window", true: "the agent window"}[s.AgentWindow]
+	c.say("%s is labelled %s. Agents' tabs open in %s, in a %s group %s.", s.BrowserID, quote.String(s.Profile, 60), where, s.GroupColor, quote.String(s.GroupName, 30))
+	c.value(s)
+	return nil
+}
+
+// SessionWide reports whether a checked call concerns the session in every browser that it uses.
+func SessionWide(tool string, args wire.RawJSON) bool {
+	var call struct {
+		Action string `json:"action"`
+	}
+	return tool == prefix+"session" && wire.ParseJSON(args, &call) == nil && (call.Action == "handoff" || call.Action == "resume" || call.Action == "name")
+}

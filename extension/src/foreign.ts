@@ -1,0 +1,45 @@
+// Chrome keeps the debugger out of a tab that holds another extension's frame, as password managers add to forms.
+// Only a content script can reach such frames, in closed shadow roots. Each function runs in the page by itself.
+
+declare global {
+  /** The hidden frames, with the inline display that each had. It lives in this extension's isolated world. */
+  var hiddenFrames: Map<HTMLIFrameElement, string> | undefined;
+}
+
+function hide(): void {
+  const hidden = globalThis.hiddenFrames ?? new Map();
+  globalThis.hiddenFrames = hidden;
+  const roots: ParentNode[] = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      if (shadow) roots.push(shadow);
+      if (!(element instanceof HTMLIFrameElement) || element.hasAttribute("srcdoc")) continue;
+      if (!element.src.startsWith("chrome-extension://") || element.src.startsWith(chrome.runtime.getURL(""))) continue;
+      if (!hidden.has(element)) hidden.set(element, element.style.display);
+      // srcdoc outranks src, and taking it away again loads the frame as it was.
+      element.toggleAttribute("srcdoc", true);
+      element.style.setProperty("display", "none", "important");
+    }
+  }
+  // The debugger's return gives the focused field the focus anew, which would bring the frame back, and so on for ever.
+  const field = document.activeElement;
+  const swallow = (event: Event) => event.target === field && event.stopImmediatePropagation();
+  const options = { capture: true, signal: AbortSignal.timeout(1500) };
+  for (const type of ["focus", "focusin"]) addEventListener(type, swallow, options);
+}
+
+function show(): void {
+  for (const [frame, display] of globalThis.hiddenFrames ?? []) {
+    frame.removeAttribute("srcdoc");
+    if (frame.style.display === "none") frame.style.display = display;
+  }
+  globalThis.hiddenFrames = undefined;
+}
+
+async function inEveryFrame(tabId: number, func: () => void): Promise<void> {
+  await chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func, injectImmediately: true });
+}
+
+export const hideForeignFrames = (tabId: number): Promise<void> => inEveryFrame(tabId, hide);
+export const showForeignFrames = (tabId: number): Promise<void> => inEveryFrame(tabId, show);

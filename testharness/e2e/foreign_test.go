@@ -1,0 +1,65 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/site"
+	"pi-browser/testharness/testbrowser"
+)
+
+func TestAnotherExtensionsFrames(t *testing.T) {
+	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
+	r.Browser = rig.LaunchWith(t, chromium.Options{}, r.Setup(t), rig.Root("testharness", "e2e", "testdata", "password-manager"))
+	r.AwaitBrowsers(t, 1)
+	awaitMenus := func(s scene, want int) {
+		s.Helper()
+		testbrowser.Eventually(s.T, fmt.Sprint(want, " menus of the password manager"), func() bool {
+			shown := 0
+			for _, frame := range rig.Targets(s.T, r.Browser, "iframe") {
+				shown += strings.Count(frame.URL, "/menu.html")
+			}
+			return shown == want
+		})
+	}
+	const login = `<input type=password aria-label=Password>` + counter
+	scenarios{
+		"appears in a click": func(s scene) {
+			t := s.setTrap(`<input type=password>`, `document.querySelector('input').focus();`).spring()
+			t.release()
+			t.ends("", `Clicked button "Pay"`)
+			s.Do("snapshot", nil)
+			t.clicksAgain()
+		},
+		"appears while typing": func(s scene) {
+			framed := s.elsewhere("login.test", login)
+			s.Open(login + fmt.Sprintf(`<iframe id=login src=%q></iframe>`, framed))
+			s.Do("type", args{"target": "getByLabel('Password')", "text": "top secret"})
+			s.Do("type", args{"target": "frameLocator('#login').getByLabel('Password')", "text": "framed"})
+			s.Sees("document.querySelector('input').value", `"top secret"`)
+			s.Do("evaluate", args{"target": "frameLocator('#login').getByLabel('Password')", "expression": "(field) => field.value"})
+			s.Value(`"framed"`)
+			s.Do("fill", args{"fields": []args{{"target": "getByLabel('Password')", "text": "12345678"}, {"target": "frameLocator('#login').getByLabel('Password')", "text": "1234"}}})
+			s.Sees("document.querySelector('input').value", `"12345678"`)
+			awaitMenus(s, 0)
+			s.Do("request_manual_handoff", args{"reason": "Sign in"})
+			awaitMenus(s, 2)
+			rig.Chrome[any](s.T, r.Browser, `chrome.tabs.remove(%d)`, s.Tab.TabID)
+		},
+		"is there before the claim": func(s scene) {
+			user := rig.UserOpens(s.T, r.Browser, r.Site.Page(login+"<p id=eager>"))
+			awaitMenus(s, 1)
+			s.Do("claim_tab", claimArgs(user), `button "Go"`)
+			s.click("button")
+			s.Do("reload", nil, `button "Go"`)
+			s.click("button")
+			s.Sees("clicks", "1")
+			s.Do(wire.TurnEnd, nil)
+			awaitMenus(s, 1)
+		},
+	}.runIn(t, r)
+}

@@ -1,0 +1,157 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
+)
+
+// focused returns the browser's window that has the focus, or 0.
+func (s scene) focused() int {
+	return rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.windows.getAll()).find((w) => w.focused)?.id ?? 0`)
+}
+
+func (s scene) awaitFocus(window int) {
+	s.Helper()
+	testbrowser.Eventually(s.T, fmt.Sprint("the focus in window ", window), func() bool { return s.focused() == window })
+}
+
+// placeholders returns the agent windows' placeholders by window.
+func (s scene) placeholders() map[int]rig.Tab {
+	found := map[int]rig.Tab{}
+	for _, tab := range rig.Tabs(s.T, s.rig.Browser) {
+		if strings.HasSuffix(tab.URL, "/agent-window.html") {
+			found[tab.WindowID] = tab
+		}
+	}
+	return found
+}
+
+func (s scene) wantPlaceholders(count int) {
+	s.Helper()
+	if found := s.placeholders(); len(found) != count {
+		s.Fatalf("the placeholders are %+v, want %d", found, count)
+	}
+}
+
+func (s scene) userDoes(format string, values ...any) {
+	s.Helper()
+	rig.Chrome[any](s.T, s.rig.Browser, format, values...)
+}
+
+// inAgentWindow starts a scenario with the setting on and one tab open, and sees that it leaves no placeholder.
+func inAgentWindow(scenario func(s scene, first wire.Tab)) func(scene) {
+	return func(s scene) {
+		s.Do(wire.Configure, args{"agentWindow": true})
+		scenario(s, *s.Open(counter).Tab)
+		s.Do(wire.TurnEnd, nil)
+		s.wantPlaceholders(0)
+		s.Do(wire.Configure, args{"agentWindow": false})
+	}
+}
+
+func TestWindowsOnADesktop(t *testing.T) {
+	desktop := []string{"DISPLAY=" + rig.Desktop(t)}
+	r := rig.WithExtension(t, chromium.Options{Headed: true, Env: desktop})
+	user := rig.UserOpens(t, r.Browser, r.Site.Page("the user's"))
+	popups := fmt.Sprintf(`<a href=%[1]q target=_blank>Tab</a> <button onclick="open('%[1]s', '', 'width=300,height=300')">Window</button>`, r.Site.Page("popup"))
+	scenarios{
+		"sessions share the agent window, behind the user's": inAgentWindow(func(s scene, first wire.Tab) {
+			other := r.Agent(s.T)
+			second := other.Open("second").Tab
+			s.click("button")
+			s.Sees("clicks", "1")
+			if first.WindowID == user.WindowID || second.WindowID != first.WindowID || !s.placeholders()[first.WindowID].Active || s.focused() != user.WindowID {
+				s.Fatalf("the tabs are %+v, and window %d has the focus", rig.Tabs(s.T, r.Browser), s.focused())
+			}
+			other.Do(wire.TurnEnd, nil)
+			s.wantPlaceholders(1)
+		}),
+		"a tab of the user's makes it theirs": inAgentWindow(func(s scene, first wire.Tab) {
+			theirs := rig.Chrome[int](s.T, r.Browser, `(await chrome.tabs.create({windowId: %d, url: "about:blank#theirs", active: false})).id`, first.WindowID)
+			if next := s.Open("next").Tab; next.WindowID == first.WindowID || next.WindowID == user.WindowID {
+				s.Fatalf("the next tab went to window %d", next.WindowID)
+			}
+			s.Do("click", args{"target": "button", "tabId": first.TabID})
+			s.Sees("clicks", "1")
+			s.Do(wire.TurnEnd, nil)
+			if openTabs(s.T, r, []int{theirs}, first.TabID)[theirs].WindowID != first.WindowID {
+				s.Fatal("the user's tab has moved")
+			}
+			s.userDoes(`chrome.tabs.remove(%d)`, theirs)
+		}),
+		"a placeholder that the user has navigated is theirs": inAgentWindow(func(s scene, first wire.Tab) {
+			theirs := s.placeholders()[first.WindowID].ID
+			s.userDoes(`chrome.tabs.update(%d, {url: %q})`, theirs, r.Site.URL("/api?delay=1h"))
+			if s.Open("next").Tab.WindowID == first.WindowID {
+				s.Fatal("the next tab went to the user's window")
+			}
+			s.Do(wire.TurnEnd, nil)
+			openTabs(s.T, r, []int{theirs})
+			s.userDoes(`chrome.tabs.remove(%d)`, theirs)
+		}),
+		"it is found again in full screen, and with nothing stored": inAgentWindow(func(s scene, first wire.Tab) {
+			s.Do("close_tab", nil)
+			s.userDoes(`{ await chrome.windows.update(%d, {state: "fullscreen"}); await chrome.storage.local.remove("ledger") }`, first.WindowID)
+			before := r.AwaitBrowsers(s.T, 1)[0]
+			rig.CrashCore(s.T, r.Browser)
+			r.AwaitReconnection(s.T, before.ConnectionID)
+			if s.Open("next").Tab.WindowID != first.WindowID {
+				s.Fatal("another window was opened")
+			}
+		}),
+		"it gets its placeholder back": inAgentWindow(func(s scene, first wire.Tab) {
+			s.userDoes(`chrome.tabs.remove(%d)`, s.placeholders()[first.WindowID].ID)
+			if s.Open("next").Tab.WindowID != first.WindowID || !s.placeholders()[first.WindowID].Active {
+				s.Fatalf("the tabs are %+v", rig.Tabs(s.T, r.Browser))
+			}
+		}),
+		"a placeholder that will not close is reported, and used again": inAgentWindow(func(s scene, first wire.Tab) {
+			s.userDoes(`{ globalThis.remove = chrome.tabs.remove; chrome.tabs.remove = () => Promise.reject(new Error("Tabs cannot be edited right now.")) }`)
+			s.Fails(wire.CDPError, wire.TurnEnd, nil, "placeholder", "cannot be edited")
+			s.userDoes(`{ chrome.tabs.remove = remove }`)
+			if s.Open("next").Tab.WindowID != first.WindowID {
+				s.Fatal("another window was opened")
+			}
+		}),
+		"popups in the agent window give the focus back": inAgentWindow(func(s scene, first wire.Tab) {
+			s.userDoes(`chrome.windows.update(%d, {focused: true})`, user.WindowID)
+			s.awaitFocus(user.WindowID)
+			s.Open(popups)
+			for _, opener := range []string{"a", "button"} {
+				s.click(opener, "popup")
+				s.awaitFocus(user.WindowID)
+			}
+			if !s.placeholders()[first.WindowID].Active {
+				s.Fatal("the popup stayed in front")
+			}
+		}),
+		"a link's new tab never comes to the front": func(s scene) {
+			s.awaitFocus(user.WindowID)
+			s.Open(popups)
+			s.userDoes(`{ globalThis.switches = 0; chrome.tabs.onActivated.addListener(() => switches++) }`)
+			if s.click("a", "popup"); rig.Chrome[int](s.T, r.Browser, "switches") != 0 {
+				s.Fatal("the user's tab was pushed aside")
+			}
+		},
+		"popups give the focus back to another program": func(s scene) {
+			program := testbrowser.Launch(s.T, chromium.Options{Headed: true, Env: desktop}).Open(s.T, r.Site.Page("an editor"))
+			s.Open(popups)
+			testbrowser.Must(s.T, program, page.BringToFront, cdp.Empty{})
+			s.awaitFocus(0)
+			for _, opener := range []string{"a", "button"} {
+				s.click(opener, "popup")
+				s.awaitFocus(0)
+				testbrowser.Eventually(s.T, "the other program's focus", func() bool { return testbrowser.Eval[bool](s.T, program, "document.hasFocus()") })
+			}
+		},
+	}.runIn(t, r)
+}
