@@ -25,8 +25,8 @@ type Actor struct {
 	Give     outline.Giver
 	Mac      bool
 	Deadline time.Time // until when it waits for elements
-	// UserElsewhere reports whether the user is in another program than the browser.
-	UserElsewhere func() bool
+	// NewTabKeys returns the modifiers with which a link's new tab disturbs the user least.
+	NewTabKeys func() []string
 	// Document, if set, is the only document that may be acted on.
 	Document string
 

@@ -52,7 +52,9 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		return err
 	}
 	if opensTab && press.Modifiers == 0 && press.Count < 2 && cmp.Or(press.Button, "left") == "left" {
-		events[len(events)-1].Modifiers = r.quietLinkModifier()
+		if events[len(events)-1].Modifiers, err = keyboard.Modifiers(r.NewTabKeys(), r.Mac); err != nil {
+			return err
+		}
 	}
 	taken, err := r.mouse(ctx, events...)
 	if errors.Is(err, page.ErrDetached) && taken >= len(events)-1 {
@@ -90,17 +92,6 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 // savesFile reports whether n is in a download link, whose request the page is not told of.
 func savesFile(n *dom.Node) bool {
 	return n != nil && (n.Tag == "a" && n.Has("download") || savesFile(n.Parent))
-}
-
-// quietLinkModifier opens a link's new tab with the least disturbance. A tab opened behind leaves the user's in front,
-// but still raises its window over other programs. A new window gives their focus back, once its tab has been moved out.
-func (a *Actor) quietLinkModifier() int64 {
-	name := "ControlOrMeta"
-	if a.UserElsewhere() {
-		name = "Shift"
-	}
-	modifier, _ := keyboard.Modifiers([]string{name}, a.Mac) // both names are valid
-	return modifier
 }
 
 // delivered keeps an error that came after input was sent from being taken for one worth another attempt.

@@ -76,6 +76,12 @@ func (p *Page) Dialog() *Dialog {
 	return p.dialog
 }
 
+// AsksToLeave reports whether a beforeunload dialog is open.
+func (p *Page) AsksToLeave() bool {
+	d := p.Dialog()
+	return d != nil && d.Type == "beforeunload"
+}
+
 // Answer accepts or dismisses a dialog that Dialog returned.
 func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) error {
 	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}

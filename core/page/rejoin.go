@@ -110,6 +110,7 @@ func (p *Page) setUpAgain(ctx context.Context) error {
 			p.loading.Stage = Unknown
 		}
 	})
+	p.journal.Resume()
 	root.Post("Inspector.enable", cdp.Empty{})
 	root.keepAwake()
 	if err := root.watch()(); err != nil {

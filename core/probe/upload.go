@@ -90,7 +90,7 @@ func (p *Probe) StageFile(ctx context.Context, file wire.FileInfo) error {
 
 // Unstage lets go of the staged files. It does not wait, since they may have opened a dialog.
 func (p *Probe) Unstage(post func(method string, params any)) {
-	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function() { this.unstage() }", ObjectID: p.self})
+	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function() { this.unstage() }", ObjectID: p.objects.Load().self})
 }
 
 // GiveStaged puts the staged files in an input, and tells the page.

@@ -18,7 +18,9 @@ func (k *Keeper) Notice(f wire.Frame) {
 	k.followDownloads(f)
 	var p *page.Page
 	if t := k.live[f.Tab]; t != nil {
-		p = t.page
+		if p = t.page; f.Method == "Page.javascriptDialogClosed" {
+			k.stepBack(t)
+		}
 	}
 	k.mu.Unlock()
 	if p != nil {
@@ -44,11 +46,7 @@ func (k *Keeper) Event(f wire.Frame) {
 	case port.TabOpened:
 		k.onOpened(f.Tab, detail.Other)
 	case port.TabActivated:
-		k.focus.fronts[detail.WindowID] = front{tab: f.Tab, previous: k.focus.fronts[detail.WindowID].tab}
-		if held != nil && !held.Claimed {
-			held.SawVisit()
-			k.saveSoon()
-		}
+		k.onActivated(f.Tab, detail.WindowID)
 	case port.FocusMoved:
 		if time.Now().Before(k.focus.until) {
 			background(k.onFocusMoved)

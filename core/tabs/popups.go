@@ -6,73 +6,10 @@ import (
 	"pi-browser/core/ledger"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
-	"pi-browser/core/wire"
 )
 
 // A tab that opens this soon after an action is that action's doing, and so is a window that comes forward this soon after such a tab.
 const popupWindow = 1500 * time.Millisecond
-
-// focus is where the user is.
-type focus struct {
-	fronts map[int]front // by window
-	home   int           // their window as of the latest action; 0 for another program
-	// raised is a window that a popup may bring forward, until a time.
-	raised int
-	until  time.Time
-}
-
-// front is the active tab of a window, and the one before it.
-type front struct{ tab, previous int }
-
-func focusedAmong(windows []port.Window) int {
-	for _, w := range windows {
-		if w.Focused {
-			return w.ID
-		}
-	}
-	return 0
-}
-
-// noteHome remembers where the user is, unless a popup has just displaced them. It asks,
-// since the browser does not always tell when it loses the focus. The lock must be held.
-func (k *Keeper) noteHome() {
-	if k.Host.ExtensionID == "" || time.Now().Before(k.focus.until) {
-		return
-	}
-	listed := k.Port.Start(wire.Frame{Kind: wire.KindHost, Method: port.OpListWindows})
-	background(func() {
-		var windows []port.Window
-		if listed(k.life, &windows) == nil {
-			k.mu.Lock()
-			defer k.mu.Unlock()
-			k.focus.home = focusedAmong(windows)
-		}
-	})
-}
-
-// UserElsewhere reports whether the user was in another program when the latest action began.
-func (k *Keeper) UserElsewhere() bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.Host.ExtensionID != "" && k.focus.home == 0
-}
-
-// onFocusMoved sees whether a popup has taken the focus.
-func (k *Keeper) onFocusMoved() {
-	ctx, cancel := k.chore()
-	defer cancel()
-	windows, _ := k.Port.Windows(ctx)
-	window := focusedAmong(windows)
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	switch f := k.focus; {
-	case window == 0, window != f.raised, window == f.home, time.Now().After(f.until):
-	case f.home == 0: // no extension can focus another program, so the window only steps back
-		k.tell(port.OpLowerWindow, port.Params{WindowID: window})
-	default:
-		k.tell(port.OpFocusWindow, port.Params{WindowID: f.home})
-	}
-}
 
 // onOpened gives a popup to the session that caused it. One that the user may have opened is theirs.
 func (k *Keeper) onOpened(id, opener int) {

@@ -35,6 +35,8 @@ type Tab struct {
 	lease     *time.Timer
 	acting    bool
 	acted     time.Time
+	used      time.Time // when the latest call ended
+	displaced place     // by a dialog of this tab
 	version   int
 	closed    chan struct{}
 	discarded bool // it closed only to go on under another id
@@ -90,6 +92,7 @@ func (t *Turn) Done() {
 		t.acting, t.acted = false, time.Now()
 	}
 	t.calls--
+	t.used = time.Now()
 	t.renewLease()
 	t.k.dropIfUnused(t.Tab)
 	close(t.done)

@@ -115,7 +115,7 @@ func (p *pageCall) attach(ctx context.Context) error {
 	}
 	timeout := p.args.timeout(elementTimeout)
 	attached.SetPatience(max(timeout, leastToWork))
-	p.Actor = &act.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, UserElsewhere: p.keeper.UserElsewhere, Deadline: time.Now().Add(timeout)}
+	p.Actor = &act.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, NewTabKeys: p.keeper.NewTabKeys, Deadline: time.Now().Add(timeout)}
 	return nil
 }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/serviceworker"
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
@@ -167,13 +165,10 @@ func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 		"one that outlived the worker can still be accepted": func(s scene) {
 			s.Open(`<button onclick="this.textContent = confirm('Sure?')">Ask</button>`)
 			s.click("button", "Sure?")
-			before, user := s.rig.AwaitBrowsers(s.T, 1)[0], s.rig.Browser.Open(s.T, s.elsewhere("user.test", ""))
-			testbrowser.Must(s.T, user, serviceworker.Enable, cdp.Empty{})
-			testbrowser.Must(s.T, user, serviceworker.StopAllWorkers, cdp.Empty{})
-			testbrowser.Eventually(s.T, "a new worker", func() bool {
-				s.rig.Browser.Open(s.T, "about:blank") // any event wakes it
-				return s.rig.AwaitBrowsers(s.T, 1)[0].ConnectionGeneration > before.ConnectionGeneration
-			})
+			before := s.rig.AwaitBrowsers(s.T, 1)[0]
+			rig.StopWorker(s.T, s.rig.Browser)
+			rig.WakeWorker(s.T, s.rig.Browser)
+			s.rig.AwaitReconnection(s.T, before.ConnectionID)
 			s.Do("dialog", answer("accept"), `button "true"`)
 		},
 		"one in a cross-site frame": func(s scene) {

@@ -134,6 +134,18 @@ func TestWindowsOnADesktop(t *testing.T) {
 				s.Fatal("the popup stayed in front")
 			}
 		}),
+		"a question about unsaved changes is no visit, and gives the front back": func(s scene) {
+			s.userDoes(`chrome.tabs.update(%d, {active: true})`, user.ID)
+			s.Open(`<button onclick="onbeforeunload = (e) => e.preventDefault()">Edit</button>`)
+			s.click("button")
+			s.Do("mark_handoff", nil)
+			s.Do("reload", nil, "beforeunload")
+			testbrowser.Eventually(s.T, "the dialog's tab in front", func() bool { return rig.Tabs(s.T, r.Browser)[s.Tab.TabID].Active })
+			s.Do("dialog", args{"action": "dismiss"})
+			testbrowser.Eventually(s.T, "the user's tab in front", func() bool { return rig.Tabs(s.T, r.Browser)[user.ID].Active })
+			s.Do(wire.TurnEnd, nil, "Kept 1 tab")
+			s.Do("close_tab", nil)
+		},
 		"a link's new tab never comes to the front": func(s scene) {
 			s.awaitFocus(user.WindowID)
 			s.Open(popups)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -57,15 +55,6 @@ func LaunchWith(t testing.TB, options chromium.Options, extensions ...string) te
 	options.Args = append(options.Args, "--load-extension="+strings.Join(extensions, ","))
 	if options.Headed && options.Env == nil {
 		options.Env = append(options.Env, "DISPLAY="+Desktop(t))
-	}
-	if options.Profile == "" {
-		options.Profile = testbrowser.TempDir(t)
-	}
-	// Without developer mode, an unpacked extension does not come back from a reload.
-	if preferences := filepath.Join(options.Profile, "Default", "Preferences"); os.Mkdir(filepath.Dir(preferences), 0o700) == nil {
-		if err := os.WriteFile(preferences, []byte(`{"extensions": {"ui": {"developer_mode": true}}}`), 0o600); err != nil {
-			t.Fatal(err)
-		}
 	}
 	return testbrowser.Launch(t, options)
 }

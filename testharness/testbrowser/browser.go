@@ -79,7 +79,7 @@ func Launch(t testing.TB, options chromium.Options) Browser {
 			options.Args = append(options.Args, strings.Replace(LoopbackOnly[0], "MAP", "MAP "+host+", MAP", 1)) // the last one counts
 		}
 	}
-	downloads := keepDownloads(t, options.Profile)
+	downloads := prepareProfile(t, options.Profile)
 	b, err := chromium.Launch(Context(t), options)
 	if err != nil {
 		t.Fatal(err)
@@ -96,12 +96,13 @@ func StandIn(port int, hosts ...string) []string {
 	return []string{standIn + strings.Join(hosts, to+", MAP ") + to, "--ignore-certificate-errors"}
 }
 
-// keepDownloads gives a new profile a download folder within it, so that no test writes to the user's.
-func keepDownloads(t testing.TB, profile string) string {
+// prepareProfile gives a new profile a download folder within it, so that no test writes to the user's.
+// It turns developer mode on, without which an unpacked extension does not come back from a reload.
+func prepareProfile(t testing.TB, profile string) string {
 	t.Helper()
 	downloads, preferences := filepath.Join(profile, "Downloads"), filepath.Join(profile, "Default", "Preferences")
 	if _, err := os.Stat(preferences); err != nil {
-		content := fmt.Appendf(nil, `{"download": {"default_directory": %s}}`, wire.JSON(downloads))
+		content := fmt.Appendf(nil, `{"download": {"default_directory": %s}, "extensions": {"ui": {"developer_mode": true}}}`, wire.JSON(downloads))
 		if err := errors.Join(os.MkdirAll(filepath.Dir(preferences), 0o700), os.WriteFile(preferences, content, 0o600)); err != nil {
 			t.Fatal(err)
 		}
