@@ -23,15 +23,21 @@ type engine struct {
 	backlog []wire.Frame // what came while the ledger was being read
 	keeper  *tabs.Keeper // nil if starting failed
 	failure error
-	calls   map[uint64]context.CancelFunc
+	calls   map[callID]context.CancelFunc
 	lines   map[string]chan struct{} // by session: closed once its latest call has its place on a tab
+}
+
+// callID keeps the calls of the extension's pages apart from those of the relay.
+type callID struct {
+	id    uint64
+	local bool
 }
 
 // Run serves a host until in ends.
 func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	e := &engine{stream: wire.NewStream(in, out), calls: map[uint64]context.CancelFunc{}, lines: map[string]chan struct{}{}}
+	e := &engine{stream: wire.NewStream(in, out), calls: map[callID]context.CancelFunc{}, lines: map[string]chan struct{}{}}
 	e.port = port.New(e.send)
 	go e.start(ctx)
 	for {
@@ -67,6 +73,9 @@ func (e *engine) start(ctx context.Context) {
 		e.handle(ctx, f)
 	}
 	e.backlog = nil
+	if err == nil && keeper.Host.ExtensionID != "" {
+		go tools.FollowChanges(ctx, keeper)
+	}
 }
 
 func (e *engine) take(ctx context.Context, f wire.Frame) {
@@ -91,7 +100,7 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 	case wire.KindCall:
 		return e.call(ctx, f)
 	case wire.KindCancel:
-		if cancel := e.calls[f.ID]; cancel != nil {
+		if cancel := e.calls[callID{f.ID, f.Local}]; cancel != nil {
 			cancel()
 		}
 	case wire.KindEvent:
@@ -123,8 +132,10 @@ func (e *engine) event(f wire.Frame) {
 		e.send(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(identity)})
 	case port.LinkDown:
 		// Their callers have been told that the outcome is unknown, and must not see more happen.
-		for _, cancel := range e.calls {
-			cancel()
+		for call, cancel := range e.calls {
+			if !call.local {
+				cancel()
+			}
 		}
 	}
 	if e.failure == nil {
@@ -137,12 +148,17 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		e.send(wire.Failure(e.failure).Frame(f.ID))
 		return nil
 	}
-	if f.Session == "" || f.ID == 0 || e.calls[f.ID] != nil {
+	id := callID{f.ID, f.Local}
+	if f.Session == "" || f.ID == 0 || e.calls[id] != nil {
 		return errors.New("a call needs a session, and an id that is not in use")
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	previous, placed := e.lines[f.Session], make(chan struct{})
-	e.calls[f.ID], e.lines[f.Session] = cancel, placed
+	e.calls[id] = cancel
+	var previous chan struct{}
+	placed := make(chan struct{})
+	if !f.Local { // a person who steps in does not wait behind the agent
+		previous, e.lines[f.Session] = e.lines[f.Session], placed
+	}
 	inLine := sync.OnceFunc(func() { close(placed) })
 	go func() {
 		if previous != nil {
@@ -158,7 +174,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		inLine()
 		cancel()
 		e.mu.Lock()
-		if delete(e.calls, f.ID); e.lines[f.Session] == placed {
+		if delete(e.calls, id); e.lines[f.Session] == placed {
 			delete(e.lines, f.Session)
 		}
 		e.mu.Unlock()

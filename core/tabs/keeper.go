@@ -30,6 +30,7 @@ type Keeper struct {
 	Downloads *download.Tracker
 
 	life      context.Context
+	changes   chan struct{}
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
 
 	mu       sync.Mutex
@@ -66,7 +67,7 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 		return nil, err
 	}
 	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
-	k.Downloads = download.NewTracker(browser)
+	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
 	if err := k.loadSettings(ctx); err != nil {
 		return nil, err
 	}
@@ -140,6 +141,7 @@ func (k *Keeper) record(change func(book *ledger.Ledger) error) error {
 func (k *Keeper) save() error { return k.record(func(*ledger.Ledger) error { return nil }) }
 
 func (k *Keeper) storeFrame() wire.Frame {
+	k.Changed()
 	return wire.Frame{Kind: wire.KindHost, Method: port.OpStore, Body: wire.JSON(port.Params{Key: ledgerKey, Value: string(wire.JSON(k.book))})}
 }
 

@@ -41,6 +41,9 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 		if steer, ok := steering[f.Method]; ok {
 			return steer(c)
 		}
+		if method, ok := localMethods[f.Method]; ok {
+			return method(ctx, c)
+		}
 		return c.dispatch(ctx, f.Method, f.Body)
 	})()
 	if unfinished := wire.Guard(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {

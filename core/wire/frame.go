@@ -86,6 +86,10 @@ type Frame struct {
 	Call  uint64 `cbor:"call,omitempty"`
 	Tab   int    `cbor:"tab,omitempty"`
 	Child string `cbor:"child,omitempty"` // the CDP session of a cross-site frame within Tab
+
+	// Local says that a call comes from one of the extension's own pages, and so from a person.
+	// It is not part of the CBOR, so nothing that arrives over a socket can claim it. Only a Stream carries it.
+	Local bool `cbor:"-"`
 }
 
 // Envelope says who makes a call and where it should go.

@@ -12,6 +12,9 @@ import (
 // ErrBadFrame marks a frame that was skipped. The stream is still usable.
 var ErrBadFrame = errors.New("bad frame")
 
+// localBit is set in the length of a frame that is Local.
+const localBit = 1 << 31
+
 // Stream carries frames over bytes, each after its length as four big-endian bytes.
 // One goroutine may read while any number write.
 type Stream struct {
@@ -32,7 +35,8 @@ func (s *Stream) Read() (Frame, error) {
 	if _, err := io.ReadFull(s.in, prefix[:]); err != nil {
 		return Frame{}, err
 	}
-	size := int64(binary.BigEndian.Uint32(prefix[:]))
+	length := binary.BigEndian.Uint32(prefix[:])
+	size := int64(length &^ localBit)
 	if size > MaxFrame {
 		if _, err := io.CopyN(io.Discard, s.in, size); err != nil {
 			return Frame{}, err
@@ -47,6 +51,7 @@ func (s *Stream) Read() (Frame, error) {
 	if err != nil {
 		return Frame{}, fmt.Errorf("%w: %w", ErrBadFrame, err)
 	}
+	f.Local = length&localBit != 0
 	return f, nil
 }
 
@@ -56,7 +61,11 @@ func (s *Stream) Write(f Frame) error {
 	if len(data) > MaxFrame && f.Kind == KindResult {
 		data = Frame{Kind: KindResult, ID: f.ID, Error: ResultTooLarge}.Encode()
 	}
-	framed := binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(data)), uint32(len(data)))
+	length := uint32(len(data))
+	if f.Local {
+		length |= localBit
+	}
+	framed := binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(data)), length)
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	_, err := s.out.Write(append(framed, data...))

@@ -79,3 +79,19 @@ func TestConcurrentFramesAreEachWrittenWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAStreamCarriesLocal(t *testing.T) {
+	var pipe bytes.Buffer
+	stream, local := NewStream(&pipe, &pipe), Frame{Kind: KindCall, Local: true}
+	if err := stream.Write(local); err != nil {
+		t.Fatal(err)
+	}
+	if f, err := stream.Read(); err != nil || !f.Local {
+		t.Errorf("a stream gave %+v, %v", f, err)
+	}
+	for _, data := range []string{string(local.Encode()), "\xa2\x64kind\x64call\x65local\xf5", "\xa2\x64kind\x64call\x65Local\xf5", "\xa2\x64kind\x64call\x61-\xf5"} {
+		if f, err := Decode([]byte(data)); err != nil || f.Local {
+			t.Errorf("%q gave %+v, %v", data, f, err)
+		}
+	}
+}

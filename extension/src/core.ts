@@ -4,13 +4,15 @@ import { encodeFrame, type Frame, MAX_FRAME } from "../../relay/ts/frame.ts";
 import { Process } from "./wasi.ts";
 
 const RESTART_DELAY_MS = 200;
+/** Set in a frame's length, which no relay can reach, it says that the frame comes from one of our pages. */
+const LOCAL = 2 ** 31;
 
 /** Sends to the run of the core that it came with, so that an answer never reaches a later one. */
 export type Answer = (frame: Frame) => void;
 
-function writeFrame(process: Process, frame: Uint8Array): void {
+function writeFrame(process: Process, frame: Uint8Array, flags = 0): void {
   const prefix = new Uint8Array(4);
-  new DataView(prefix.buffer).setUint32(0, frame.length);
+  new DataView(prefix.buffer).setUint32(0, frame.length + flags);
   process.write(prefix, frame);
 }
 
@@ -38,6 +40,10 @@ export class Core {
   /** What is sent before the core has started waits for it. */
   send(frame: Frame | Uint8Array): void {
     writeFrame(this.#process, frame instanceof Uint8Array ? frame : encodeFrame(frame));
+  }
+
+  sendLocal(frame: Frame): void {
+    writeFrame(this.#process, encodeFrame(frame), LOCAL);
   }
 
   async keepRunning(onCrash: () => void): Promise<never> {

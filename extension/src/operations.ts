@@ -4,6 +4,7 @@ import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 import { clipboardOperations } from "./clipboard.ts";
 import { downloadOperations } from "./downloads.ts";
 import { historyOperations } from "./history.ts";
+import { tellPages } from "./pagecalls.ts";
 import { tabOperations } from "./tabs.ts";
 
 interface Params {
@@ -39,6 +40,7 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
       requireInteraction: true,
     }),
   "notifications.clear": ({ tabId }) => chrome.notifications.clear(String(tabId)),
+  "pages.changed": async () => tellPages({ changed: true }),
   "storage.get": async ({ key }) => (await chrome.storage.local.get(key))[key] ?? "",
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
 };

@@ -1,17 +1,20 @@
-// The service worker is the core's host: it joins the core to the browser and to the relay, and decides nothing.
+// The service worker is the core's host: it joins the core to the browser, the relay and our pages, and decides nothing.
 
 import { decodeFrame } from "../../relay/ts/frame.ts";
 import { Core } from "./core.ts";
 import { forwardDownloads } from "./downloads.ts";
 import { forwardEvents } from "./events.ts";
 import { carryOut } from "./operations.ts";
+import { PageCalls } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
   if (frame.kind === "host" || frame.kind === "cdp") carryOut(frame).then(answer);
-  else relay.send(bytes);
+  else if (!pages.take(frame, answer)) relay.send(bytes);
 });
+
+const pages = new PageCalls((frame) => core.sendLocal(frame));
 
 const relay = new RelayLink({
   onUp: () => core.send({ kind: "event", method: "link.up" }),
@@ -29,5 +32,8 @@ chrome.alarms.onAlarm.addListener(() => {});
 chrome.runtime.onStartup.addListener(() => {});
 
 // Dropping the link tells the relay that the calls in flight have no known outcome.
-core.keepRunning(() => relay.drop());
+core.keepRunning(() => {
+  relay.drop();
+  pages.abandon();
+});
 relay.keepUp();

@@ -17,6 +17,7 @@ export interface Frame {
   client?: string;
   browser?: string;
   dir?: string;
+  call?: number;
   tab?: number;
   child?: string;
 }

@@ -1,0 +1,13 @@
+package tabs
+
+// Changed has the extension's badge and open pages read again. It never waits, and may be called with or without the lock.
+// Whatever stores the ledger has called it.
+func (k *Keeper) Changed() {
+	select {
+	case k.changes <- struct{}{}:
+	default:
+	}
+}
+
+// Changes yields once for any number of calls of Changed. It is for one reader.
+func (k *Keeper) Changes() <-chan struct{} { return k.changes }

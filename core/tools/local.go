@@ -1,0 +1,48 @@
+package tools
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	"pi-browser/core/port"
+	"pi-browser/core/schema"
+	"pi-browser/core/tabs"
+	"pi-browser/core/wire"
+)
+
+// localMethods holds the methods that only the extension's own pages may call.
+var localMethods = map[string]func(context.Context, *call) error{}
+
+// declareLocal adds such a method, whose arguments are an A. It answers through c.value.
+func declareLocal[A any](method string, run func(context.Context, *call, A) error) {
+	localMethods[method] = func(ctx context.Context, c *call) error {
+		if !c.frame.Local {
+			return wire.Errorf(wire.Denied, "%s is for a person, in the extension's side panel or options.", method)
+		}
+		if err := schema.For(reflect.TypeFor[A]()).Check(c.frame.Body); err != nil {
+			return err
+		}
+		var args A
+		if err := wire.ParseJSON(c.frame.Body, &args); err != nil {
+			return wire.Errorf(wire.InvalidArgument, "The arguments cannot be read: %v", err)
+		}
+		return run(ctx, c, args)
+	}
+}
+
+// However busy the agents are, the pages are told to read again no more often than this.
+const changePace = 150 * time.Millisecond
+
+// FollowChanges tells the host whenever what the extension shows may have changed, until ctx ends.
+func FollowChanges(ctx context.Context, keeper *tabs.Keeper) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-keeper.Changes():
+		}
+		keeper.Port.Post(wire.Frame{Kind: wire.KindHost, Method: port.OpChanged})
+		time.Sleep(changePace)
+	}
+}

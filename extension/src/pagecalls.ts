@@ -1,0 +1,86 @@
+// Carries the calls of our own pages to the core, and its answers back.
+
+import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
+import type { Answer } from "./core.ts";
+import { type Call, failure, OWN_SESSION, type Reply, type ToPage, type ToWorker } from "./messages.ts";
+
+type Port = chrome.runtime.Port;
+
+const PAGES = ["/panel.html", "/options.html"];
+
+const ports = new Set<Port>();
+
+function tell(port: Port, message: ToPage): void {
+  if (ports.has(port)) port.postMessage(message);
+}
+
+export function tellPages(message: ToPage): void {
+  for (const port of ports) tell(port, message);
+}
+
+/** A content script has our id too, but the origin of its page. The browser fills in all of these. */
+function isOurPage({ origin, url, frameId }: chrome.runtime.MessageSender = {}): boolean {
+  return origin === location.origin && !frameId && PAGES.includes(URL.parse(url ?? "")?.pathname ?? "");
+}
+
+export class PageCalls {
+  #send: (frame: Frame) => void;
+  #open = new Map<number, { port: Port; call: Call }>();
+  // The relay counts from the clock, in microseconds, so its ids never meet these.
+  #lastId = 0;
+
+  /** Must run while the worker starts, or a page would not wake it. */
+  constructor(send: (frame: Frame) => void) {
+    this.#send = send;
+    chrome.runtime.onConnect.addListener((port) => (isOurPage(port.sender) ? this.#serve(port) : port.disconnect()));
+  }
+
+  #serve(port: Port): void {
+    ports.add(port);
+    port.onMessage.addListener((message: ToWorker) =>
+      "cancel" in message ? this.#cancel(port, message.cancel) : this.#start(port, message),
+    );
+    port.onDisconnect.addListener(() => {
+      ports.delete(port);
+      this.#cancel(port);
+    });
+  }
+
+  #start(port: Port, call: Call): void {
+    const id = ++this.#lastId;
+    this.#open.set(id, { port, call });
+    // Like the command line, the pages have no process whose end would end their session.
+    const envelope = { session: call.session ?? OWN_SESSION, client: "cli" };
+    this.#send({ kind: "call", id, method: call.method, body: toBody(call.args ?? {}), ...envelope });
+  }
+
+  /** Cancels one call of a page, or all of them. */
+  #cancel(port: Port, only?: number): void {
+    for (const [id, open] of this.#open) {
+      if (open.port === port && (only ?? open.call.id) === open.call.id) this.#send({ kind: "cancel", id });
+    }
+  }
+
+  /** Takes a frame from the core if it is about a page's call. */
+  take(frame: Frame, answer: Answer): boolean {
+    const id = (frame.kind === "file" ? frame.call : frame.id) ?? 0;
+    const open = this.#open.get(id);
+    if (!open) return false;
+    if (frame.kind === "file") answer({ kind: "result", id: frame.id, error: "the side panel has no local files" });
+    else if (frame.kind === "progress") tell(open.port, { id: open.call.id, progress: bodyOf(frame) });
+    else this.#finish(id, frame.kind === "reply" ? bodyOf(frame) : failure("INTERNAL", frame.error ?? ""));
+    return true;
+  }
+
+  #finish(id: number, reply: Reply): void {
+    const open = this.#open.get(id);
+    this.#open.delete(id);
+    if (open) tell(open.port, { id: open.call.id, reply });
+  }
+
+  /** Answers the calls of a core that has died. */
+  abandon(): void {
+    const reply = failure("OUTCOME_UNKNOWN", "The core stopped during the call, which may have taken effect.");
+    for (const id of this.#open.keys()) this.#finish(id, reply);
+  }
+}
