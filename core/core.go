@@ -113,6 +113,7 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 		var sessions []string
 		if wire.ParseJSON(f.Body, &sessions) == nil && e.failure == nil {
 			e.keeper.Presence(sessions)
+			e.keeper.Changed()
 		}
 	case wire.KindRefusal: // answering it could start an endless exchange
 	default:
@@ -140,6 +141,9 @@ func (e *engine) event(f wire.Frame) {
 	}
 	if e.failure == nil {
 		e.keeper.Event(f)
+		if f.Method == port.LinkDown {
+			e.keeper.Changed()
+		}
 	}
 }
 

@@ -29,6 +29,8 @@ type Actor struct {
 	NewTabKeys func() []string
 	// Document, if set, is the only document that may be acted on.
 	Document string
+	// Found is the latest element that a target has meant.
+	Found *dom.Node
 
 	action *action
 }

@@ -132,6 +132,7 @@ func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
 	case len(elements) > 1:
 		return Element{}, a.Ambiguous(ctx, t, elements)
 	}
+	a.Found = elements[0].Node
 	return elements[0], nil
 }
 

@@ -57,6 +57,7 @@ type Tab struct {
 	Renewed  bool   `json:"renewed,omitzero"`   // marked in the running turn
 	Asked    bool   `json:"asked,omitzero"`     // the user was asked to step in during the running turn
 	Awaiting string `json:"awaiting,omitempty"` // what the user was asked to do in it
+	Taken    bool   `json:"taken,omitzero"`     // the user has taken it over, and alone may hand it back
 	Document string `json:"document,omitempty"` // the latest that a reply has reported
 	Selected int    `json:"selected,omitzero"`  // the Clock when it last became current
 }

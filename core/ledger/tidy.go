@@ -64,7 +64,7 @@ func (t *Tab) fate(occasion Occasion, handedOff bool) fate {
 	case occasion == Release:
 		return released
 	// The user's visit has made it theirs, but they were asked in so that the next turn could go on there.
-	case occasion == TurnAbort, (handedOff || asked) && occasion != SessionEnd:
+	case occasion == TurnAbort, (handedOff || asked || t.Taken) && occasion != SessionEnd:
 		return kept
 	case t.Claimed:
 		return released

@@ -105,6 +105,9 @@ func (s Session) Seize(ctx context.Context, id int) (warning string, err error) 
 		return "", err
 	}
 	err = s.k.record(func(book *ledger.Ledger) error {
+		if err := s.k.untaken(id); err != nil {
+			return err
+		}
 		warning = "Warning: force claimed the user's tab without checking what it shows."
 		if held := book.Tabs[id]; held != nil {
 			warning = "Warning: force took this tab from the session " + quote.String(held.Session, 80) + "."
@@ -195,6 +198,9 @@ func (s Session) Show(ctx context.Context, id int) error {
 
 // Release gives the turn's tab to the user as it stands.
 func (t *Turn) Release(ctx context.Context) error {
+	if t.Record().Taken { // or a claim would get it back
+		return errTaken(t.ID)
+	}
 	err := t.Session.change(ctx, t.ID, func(*ledger.Ledger, *ledger.Tab) {
 		t.k.takeFrom(t.ID, "you released it")
 		t.Session.moveOn(t.ID)

@@ -26,7 +26,7 @@ func (s Session) mayAct(id int) error {
 	if held := s.k.book.Tabs[id]; held != nil && held.Awaiting != "" {
 		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
 	}
-	return nil
+	return s.k.untaken(id)
 }
 
 // HandOff gives the user control of all the session's tabs, or takes it back. It cannot undo the user's own pause.

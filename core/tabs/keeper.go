@@ -49,6 +49,8 @@ type sessionState struct {
 	listed map[int]port.Tab // as its latest listings showed them
 	lost   map[int]string   // why it no longer has these tabs
 	expiry *time.Timer
+
+	actions []*Action // the latest first
 }
 
 // lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.

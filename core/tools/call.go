@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pi-browser/core/dom"
 	"pi-browser/core/port"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
@@ -31,6 +32,7 @@ type call struct {
 	reply    wire.Reply
 	lines    []string
 	tabID    int
+	element  *dom.Node // what it worked on
 	maxChars int
 }
 
@@ -66,7 +68,7 @@ func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) err
 	if tool.Tier == Entry {
 		c.activateTier(Everyday)
 	}
-	return tool.run(ctx, c, args)
+	return c.runInSight(ctx, tool, args)
 }
 
 // say adds a line of ours to the reply. Any tool it names becomes available.

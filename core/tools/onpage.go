@@ -99,6 +99,7 @@ func (c *call) onTab(ctx context.Context, args OnPage, work func(*pageCall) erro
 	defer func() {
 		if p.Actor != nil {
 			p.End()
+			c.element = p.Found
 		}
 	}()
 	return work(p)

@@ -24,6 +24,9 @@ var steering = map[string]func(*call) error{
 
 func pausing(paused bool, done string) func(*call) error {
 	return func(c *call) error {
+		if c.frame.Local && !c.session.Started() { // pausing would start it again
+			return wire.Errorf(wire.NotFound, "That session has ended.")
+		}
 		err := c.session.Pause(paused)
 		if err == nil {
 			c.show(done)
@@ -45,6 +48,7 @@ func configure(c *call) error {
 	if err != nil {
 		return err
 	}
+	c.keeper.Changed()
 	s := c.keeper.Settings()
 	where := map[bool]string{false: "your current window", true: "the agent window"}[s.AgentWindow]
 	c.say("%s is labelled %s. Agents' tabs open in %s, in a %s group %s.", s.BrowserID, quote.String(s.Profile, 60), where, s.GroupColor, quote.String(s.GroupName, 30))
