@@ -75,7 +75,8 @@ func For(t reflect.Type) *Schema {
 }
 
 func (s *Schema) add(field reflect.StructField) {
-	name, member := field.Tag.Get("json"), For(field.Type)
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	member := For(field.Type)
 	member.Description = field.Tag.Get("help")
 	if values := strings.Fields(field.Tag.Get("enum")); member.Items != nil {
 		member.Items.Enum = values

@@ -37,6 +37,7 @@ func (k *Keeper) Event(f wire.Frame) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.followDownloads(f)
+	k.Guard.Event(f)
 	held := k.book.Tabs[f.Tab]
 	switch f.Method {
 	case port.LinkDown:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pi-browser/core/download"
+	"pi-browser/core/guard"
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
 	"pi-browser/core/refs"
@@ -28,6 +29,7 @@ type Keeper struct {
 	Host port.Host
 
 	Downloads *download.Tracker
+	Guard     *guard.Guard
 
 	life      context.Context
 	changes   chan struct{}
@@ -71,6 +73,9 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
 	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
 	if err := k.loadSettings(ctx); err != nil {
+		return nil, err
+	}
+	if k.Guard, err = guard.Start(ctx, browser, host, k.Changed); err != nil {
 		return nil, err
 	}
 	stored, err := port.Ask[string](ctx, browser, port.OpLoad, port.Params{Key: ledgerKey})

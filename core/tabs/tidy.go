@@ -108,6 +108,7 @@ func (k *Keeper) endSession(id string) {
 	}
 	delete(k.sessions, id)
 	k.Downloads.Forget(id)
+	k.Guard.Forget(id)
 	k.book.End(id)
 }
 

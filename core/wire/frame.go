@@ -18,6 +18,8 @@ const (
 	MaxFrame = 64 << 20
 	// MaxArguments is the size of the largest JSON arguments of one call, in bytes.
 	MaxArguments = 8 << 20
+	// MaxPolicy is the size of the largest action policy file, in bytes.
+	MaxPolicy = 256 << 10
 )
 
 // Kind says what a frame is for.
@@ -61,6 +63,7 @@ const (
 	Resume     = "session.resume"
 	Release    = "session.release" // gives the user all its tabs as they stand
 	Configure  = "browser.configure"
+	Answer     = "confirm.answer"     // to a held call, from a person at a terminal
 	Reidentify = "browser.reidentify" // from the relay, to a browser whose id another one has
 )
 
@@ -70,6 +73,9 @@ const (
 	ClientCLI = "cli"
 	ClientMCP = "mcp"
 )
+
+// Agents are those that a client can say it runs in, and that an organisation can turn away.
+var Agents = []string{"pi", "codex", "claude", "opencode"}
 
 // Frame is every message. Body is JSON, which is what tools and CDP speak, so
 // whatever only forwards a frame never has to decode it.
@@ -98,6 +104,10 @@ type Envelope struct {
 	Client  string `cbor:"client,omitempty"`
 	Browser string `cbor:"browser,omitempty"`
 	Dir     string `cbor:"dir,omitempty"` // the client's working folder, for relative paths
+
+	Agents           []string `cbor:"agents,omitempty"` // those of Agents that the client runs in
+	Policy           []byte   `cbor:"policy,omitempty"` // the action policy file, as it is on disk
+	NoSensitiveSites bool     `cbor:"noSensitiveSites,omitempty"`
 }
 
 // Encode returns the frame as CBOR.

@@ -33,13 +33,42 @@ const (
 	Unsupported      Code = "UNSUPPORTED"
 	TooLarge         Code = "TOO_LARGE"
 	Internal         Code = "INTERNAL"
+
+	ConfirmationRequired Code = "CONFIRMATION_REQUIRED"
 )
 
 // Error is a failure that an agent can act on: Message gives the cause and the next step.
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+
+	Held
 }
+
+// Held is set in a ConfirmationRequired error.
+type Held struct {
+	ID       string `json:"id,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Site     string `json:"site,omitempty"`
+	Question string `json:"question,omitempty"` // for a person
+	// Approver is who can let the call run.
+	Approver string `json:"approver,omitempty"`
+	// Answers are those that a person at a terminal may give: none if the organisation asks.
+	Answers []string `json:"answers,omitempty"`
+}
+
+// The approvers.
+const (
+	ApproverUser   = "user"   // in the extension
+	ApproverCaller = "caller" // by confirming, in a browser without the extension
+)
+
+// The answers to a held call.
+const (
+	AnswerOnce    = "once"
+	AnswerAlways  = "always"
+	AnswerDecline = "decline"
+)
 
 func (e *Error) Error() string { return e.Message }
 

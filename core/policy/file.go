@@ -1,0 +1,119 @@
+package policy
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/schema"
+	"pi-browser/core/wire"
+)
+
+// File is an action policy. A list that it leaves out is nil, which differs from an empty one.
+type File struct {
+	Deny    []Category `json:"deny,omitzero"`
+	Confirm []Category `json:"confirm,omitzero"`
+	Sites   Sites      `json:"sites,omitzero"`
+}
+
+// Sites is the part of a File about sites.
+type Sites struct {
+	Allow          Domains    `json:"allow,omitzero"`
+	Deny           Domains    `json:"deny,omitzero"`
+	Confirm        Domains    `json:"confirm,omitzero"`
+	SensitiveSites *bool      `json:"sensitiveSites,omitzero"`
+	FirstVisit     []Category `json:"firstVisit,omitzero"`
+	Ask            []Category `json:"ask,omitzero"`
+}
+
+// Managed is an organisation's policy.
+type Managed struct {
+	AllowedDomains Domains    `json:"allowedDomains,omitzero"`
+	BlockedDomains Domains    `json:"blockedDomains,omitzero"`
+	ConfirmDomains Domains    `json:"confirmDomains,omitzero"`
+	SensitiveSites *bool      `json:"sensitiveSites,omitzero"`
+	Ask            []Category `json:"ask,omitzero"`
+	FirstVisit     []Category `json:"firstVisit,omitzero"`
+	ActionPolicy   File       `json:"actionPolicy,omitzero"`
+	DisabledAgents []string   `json:"disabledAgents,omitzero"`
+}
+
+func (m Managed) present() bool { return !reflect.ValueOf(m).IsZero() }
+
+// ParseFile reads a policy file's bytes. Whatever it does not know is an error.
+func ParseFile(data []byte) (file File, err error) {
+	if len(data) > wire.MaxPolicy {
+		return file, wire.Errorf(wire.TooLarge, "The action policy has more than %d bytes, which is the limit.", wire.MaxPolicy)
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		err = errors.New("it is not UTF-8. Save it as UTF-8, or as UTF-16 with a byte order mark")
+	} else if err = decode(data, &file); err == nil {
+		err = file.check("")
+	}
+	if err != nil {
+		return File{}, wire.Errorf(wire.InvalidArgument, "The action policy cannot be used, so nothing was done: %s.", strings.TrimSuffix(err.Error(), "."))
+	}
+	return file, nil
+}
+
+// ParseManaged reads what the browser's managed storage holds.
+func ParseManaged(data []byte) (m Managed, err error) {
+	if err = decode(data, &m); err != nil {
+		return Managed{}, err
+	}
+	err = cmp.Or(
+		m.AllowedDomains.tidy("allowedDomains"), m.BlockedDomains.tidy("blockedDomains"), m.ConfirmDomains.tidy("confirmDomains"),
+		Among("ask", m.Ask, Askable), Among("firstVisit", m.FirstVisit, OnSites), Among("disabledAgents", m.DisabledAgents, wire.Agents),
+		m.ActionPolicy.check("actionPolicy."))
+	return m, err
+}
+
+// The schema's errors speak of a tool's arguments.
+var asKeys = strings.NewReplacer("The arguments are", "it is", "The arguments nest", "it nests", "The arguments", "it", "is not an argument", "is not a known key")
+
+func decode[T any](data []byte, into *T) error {
+	if text := string(bytes.TrimSpace(data)); text == "" || text == "null" {
+		return errors.New("it is empty. One with no rules is {}")
+	}
+	if err := schema.For(reflect.TypeFor[T]()).Check(data); err != nil {
+		return errors.New(asKeys.Replace(err.Error()))
+	}
+	return wire.ParseJSON(data, into)
+}
+
+// check also puts the sites in their canonical form.
+func (f *File) check(path string) error {
+	s := &f.Sites
+	return cmp.Or(Among(path+"deny", f.Deny, categories), Among(path+"confirm", f.Confirm, categories),
+		s.Allow.tidy(path+"sites.allow"), s.Deny.tidy(path+"sites.deny"), s.Confirm.tidy(path+"sites.confirm"),
+		Among(path+"sites.firstVisit", s.FirstVisit, OnSites), Among(path+"sites.ask", s.Ask, Askable))
+}
+
+func (d *Domains) tidy(name string) (err error) {
+	if *d != nil {
+		*d, err = ParseDomains(name, *d)
+	}
+	return err
+}
+
+// Among fails unless each entry of the list with that name is a known one.
+func Among[T ~string](name string, list, known []T) error {
+	i := slices.IndexFunc(list, func(entry T) bool { return !slices.Contains(known, entry) })
+	if i < 0 {
+		return nil
+	}
+	names := make([]string, len(known))
+	for i, entry := range known {
+		names[i] = string(entry)
+	}
+	return wire.Errorf(wire.InvalidArgument, "%s has %s, which is not one of %s.", name, quote.String(string(list[i]), 60), strings.Join(names, ", "))
+}

@@ -1,0 +1,300 @@
+// Package policy decides whether an action goes ahead, waits for a person or is refused. It holds no state.
+package policy
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Category is a kind of thing that a call does.
+type Category string
+
+// The categories of tools.
+const (
+	Read        Category = "read"
+	Tabs        Category = "tabs"
+	Navigation  Category = "navigation"
+	Input       Category = "input"
+	Eval        Category = "eval"
+	Upload      Category = "upload"
+	Download    Category = "download"
+	DownloadURL Category = "download_url" // from an address that the call gave
+	Clipboard   Category = "clipboard"
+	History     Category = "history"
+)
+
+// The categories that input has by the element it goes to.
+const (
+	PaymentInput  Category = "payment_input"
+	PasswordInput Category = "password_input"
+	Purchase      Category = "purchase"
+)
+
+var (
+	// Askable are the categories that can be set to ask every time, even on allowed sites.
+	Askable = []Category{PaymentInput, Purchase, PasswordInput, Download}
+	// OnSites are the categories that can be set to ask on a new site.
+	OnSites = []Category{Read, Navigation, Input, Eval, Upload, Download, DownloadURL}
+
+	categories = slices.Concat(OnSites, []Category{Tabs, Clipboard, History, PaymentInput, PasswordInput, Purchase})
+)
+
+// Choices are what the user has set in the extension. What they have not set is nil or absent, and left to a file or the defaults.
+// Only Allowed counts outside Guarded Mode.
+type Choices struct {
+	Guarded        bool              `json:"guarded"`
+	SensitiveSites *bool             `json:"sensitiveSites,omitzero"`
+	Ask            map[Category]bool `json:"ask,omitempty"`
+	FirstVisit     map[Category]bool `json:"firstVisit,omitempty"`
+	Allowed        Domains           `json:"allowed,omitempty"`
+	Blocked        Domains           `json:"blocked,omitempty"`
+}
+
+// Source is who a rule comes from.
+type Source string
+
+// The sources, by precedence.
+const (
+	ByOrganisation Source = "organisation"
+	ByUser         Source = "user"
+	ByFile         Source = "file"
+	ByDefault      Source = "default"
+)
+
+// The reasons of a Finding, beside the Askable categories.
+const (
+	SensitiveSite = "sensitive_site"
+	ListedSite    = "listed_site" // one that a policy says to ask about
+	FirstVisit    = "first_visit"
+	OfCategory    = "category"
+	BlockedSite   = "blocked_site"
+	UnlistedSite  = "unlisted_site" // not among the only ones allowed
+)
+
+// Finding is a rule that an action runs into.
+type Finding struct {
+	Reason   string   `json:"reason"`
+	Site     string   `json:"site"`
+	Category Category `json:"category"`
+	Source   Source   `json:"source"`
+	// Always says that allowing the site would put an end to the question.
+	Always bool `json:"always"`
+}
+
+// Verdict is empty if the action goes ahead.
+type Verdict struct {
+	Refusal   *Finding
+	Questions []Finding
+}
+
+// Rules are all that applies to one call.
+type Rules struct {
+	Managed Managed
+	User    Choices
+	// Files are those that the session has been given. Each applies by itself, so a later one cannot lift an earlier one.
+	Files []File
+	// NoSensitiveSites is the client's wish to do without the built-in list.
+	NoSensitiveSites bool
+}
+
+// Idle reports whether there is no rule at all.
+func (r Rules) Idle() bool { return !r.User.Guarded && len(r.Files) == 0 && !r.Managed.present() }
+
+// Judge gives the verdict on an action of these categories. The site is empty for one that concerns none.
+func (r Rules) Judge(site string, of ...Category) Verdict {
+	if refusal := r.refusal(site, of); refusal != nil {
+		return Verdict{Refusal: refusal}
+	}
+	var verdict Verdict
+	for _, file := range r.files() {
+		for _, question := range slices.Concat(r.siteQuestions(file, site, of), r.categoryQuestions(file, site, of)) {
+			if !slices.Contains(verdict.Questions, question) {
+				verdict.Questions = append(verdict.Questions, question)
+			}
+		}
+	}
+	return verdict
+}
+
+// Blocks returns the rule that shuts a site out, or nil.
+func (r Rules) Blocks(site string) *Finding { return r.refusal(site, nil) }
+
+func (r Rules) files() []File {
+	if len(r.Files) == 0 {
+		return []File{{}}
+	}
+	return r.Files
+}
+
+// refusal looks at every source, since a block beats an allowance whoever gave either.
+func (r Rules) refusal(site string, of []Category) *Finding {
+	if only := r.Managed.AllowedDomains; len(only) > 0 && site != "" && !only.Cover(site) {
+		return &Finding{Reason: UnlistedSite, Site: site, Source: ByOrganisation}
+	}
+	for _, d := range r.denials() {
+		if d.sites.Cover(site) {
+			return &Finding{Reason: BlockedSite, Site: site, Source: d.source}
+		}
+		if i := slices.IndexFunc(of, func(c Category) bool { return slices.Contains(d.categories, c) }); i >= 0 {
+			return &Finding{Reason: OfCategory, Site: site, Category: of[i], Source: d.source}
+		}
+	}
+	return nil
+}
+
+type denial struct {
+	source     Source
+	sites      Domains
+	categories []Category
+}
+
+func (r Rules) denials() []denial {
+	m := r.Managed
+	all := []denial{{ByOrganisation, m.BlockedDomains, nil}, {ByOrganisation, m.ActionPolicy.Sites.Deny, m.ActionPolicy.Deny}}
+	if r.User.Guarded {
+		all = append(all, denial{ByUser, r.User.Blocked, nil})
+	}
+	for _, file := range r.Files {
+		all = append(all, denial{ByFile, file.Sites.Deny, file.Deny})
+	}
+	return all
+}
+
+// Fence returns the sites that the session's tabs may not load and, if there is such a list, the only ones that they may.
+func (r Rules) Fence() (blocked, only Domains) {
+	for _, d := range r.denials() {
+		blocked = append(blocked, d.sites...)
+	}
+	return blocked, r.Managed.AllowedDomains
+}
+
+func (r Rules) siteQuestions(file File, site string, of []Category) (questions []Finding) {
+	if site == "" || len(of) == 0 {
+		return nil
+	}
+	org := r.Managed.ActionPolicy.Sites
+	if r.Managed.ConfirmDomains.Cover(site) || org.Confirm.closeness(site) > org.Allow.closeness(site) {
+		questions = append(questions, Finding{Reason: ListedSite, Site: site, Category: of[0], Source: ByOrganisation})
+	}
+	if org.Allow.Cover(site) || r.User.Allowed.Cover(site) {
+		return questions
+	}
+	ask := func(reason string, category Category, source Source) {
+		// A file's allowance does not reach what the user or the organisation has set.
+		if source == ByOrganisation || source == ByUser || !file.Sites.Allow.Cover(site) || reason == ListedSite {
+			questions = append(questions, Finding{reason, site, category, source, site[len(site)-1] != ':'})
+		}
+	}
+	if on, source := r.sensitiveSites(file); on && IsSensitive(site) {
+		ask(SensitiveSite, of[0], source)
+	}
+	if file.Sites.Confirm.closeness(site) > file.Sites.Allow.closeness(site) {
+		ask(ListedSite, of[0], ByFile)
+	}
+	for _, category := range of {
+		if on, source := r.firstVisit(file, category); on {
+			ask(FirstVisit, category, source)
+			break
+		}
+	}
+	return questions
+}
+
+func (r Rules) categoryQuestions(file File, site string, of []Category) (questions []Finding) {
+	for _, category := range of {
+		finding := Finding{Reason: OfCategory, Site: site, Category: category}
+		if slices.Contains(Askable, category) {
+			finding.Reason = string(category)
+		}
+		switch on, source := r.ask(file, category); {
+		case slices.Contains(r.Managed.ActionPolicy.Confirm, category):
+			finding.Source = ByOrganisation
+		case on:
+			finding.Source = source
+		case slices.Contains(file.Confirm, category):
+			finding.Source = ByFile
+		default:
+			continue
+		}
+		questions = append(questions, finding)
+	}
+	return questions
+}
+
+// setting takes the first source that has an opinion.
+func (r Rules) setting(organisation, user, file *bool, usual bool) (bool, Source) {
+	switch {
+	case organisation != nil:
+		return *organisation, ByOrganisation
+	case user != nil && r.User.Guarded:
+		return *user, ByUser
+	case file != nil:
+		return *file, ByFile
+	}
+	return usual && r.User.Guarded, ByDefault
+}
+
+// listed is a list's opinion on a category. A list that was left out has none.
+func listed(list []Category, category Category) *bool {
+	if list == nil {
+		return nil
+	}
+	return new(slices.Contains(list, category))
+}
+
+// added is the opinion of a list that can only turn a rule on.
+func added(list []Category, category Category) *bool {
+	if slices.Contains(list, category) {
+		return new(true)
+	}
+	return nil
+}
+
+func chosen(choices map[Category]bool, category Category) *bool {
+	if on, ok := choices[category]; ok {
+		return &on
+	}
+	return nil
+}
+
+func (r Rules) sensitiveSites(file File) (bool, Source) {
+	on, source := r.setting(cmp.Or(r.Managed.SensitiveSites, r.Managed.ActionPolicy.Sites.SensitiveSites), r.User.SensitiveSites, file.Sites.SensitiveSites, true)
+	return on && (source == ByOrganisation || !r.NoSensitiveSites), source
+}
+
+func (r Rules) ask(file File, c Category) (bool, Source) {
+	organisation := cmp.Or(added(r.Managed.ActionPolicy.Sites.Ask, c), listed(r.Managed.Ask, c))
+	return r.setting(organisation, chosen(r.User.Ask, c), listed(file.Sites.Ask, c), c == PaymentInput || c == Purchase)
+}
+
+func (r Rules) firstVisit(file File, c Category) (bool, Source) {
+	organisation := cmp.Or(added(r.Managed.ActionPolicy.Sites.FirstVisit, c), listed(r.Managed.FirstVisit, c))
+	return r.setting(organisation, chosen(r.User.FirstVisit, c), listed(file.Sites.FirstVisit, c), false)
+}
+
+// Switch is a setting as the options show it. One that is not locked counts only in Guarded Mode.
+type Switch struct {
+	On     bool `json:"on"`
+	Locked bool `json:"locked"`
+}
+
+// Switches are the settings of Guarded Mode. Ask has each of Askable, and FirstVisit each of OnSites.
+type Switches struct {
+	SensitiveSites Switch              `json:"sensitiveSites"`
+	Ask            map[Category]Switch `json:"ask"`
+	FirstVisit     map[Category]Switch `json:"firstVisit"`
+}
+
+// Switches returns the settings as they are, or would be, in Guarded Mode with no file.
+func (r Rules) Switches() Switches {
+	r.User.Guarded = true
+	show := func(on bool, source Source) Switch { return Switch{on, source == ByOrganisation} }
+	s := Switches{show(r.sensitiveSites(File{})), map[Category]Switch{}, map[Category]Switch{}}
+	for _, c := range Askable {
+		s.Ask[c] = show(r.ask(File{}, c))
+	}
+	for _, c := range OnSites {
+		s.FirstVisit[c] = show(r.firstVisit(File{}, c))
+	}
+	return s
+}

@@ -1,0 +1,124 @@
+package policy
+
+import (
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/idna"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+// The sites of pages that have no host. No domain covers them, so a list of the only allowed sites shuts them out.
+const (
+	LocalFiles = "file:"
+	InlineData = "data:"
+	// Unreadable stands for a host that is spelled so oddly that only the browser could say which it is.
+	Unreadable = "unreadable:"
+)
+
+// As browsers map a name: underscores are allowed, and ß is not ss.
+var hostNames = idna.New(idna.MapForLookup(), idna.Transitional(false), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+// SiteOf returns an address's host as the browser would spell it, without port or trailing dot.
+// It is empty for a page that belongs to no site, such as about:blank.
+func SiteOf(address string) string {
+	scheme, rest, _ := strings.Cut(address, ":")
+	switch scheme = strings.ToLower(scheme); scheme {
+	case "blob", "filesystem", "view-source":
+		if scheme, _, _ = strings.Cut(rest, ":"); scheme != "http" && scheme != "https" && scheme != "file" {
+			return ""
+		}
+		return SiteOf(rest)
+	case "file", "data":
+		return scheme + ":"
+	case "http", "https", "ws", "wss":
+		authority := strings.TrimLeft(rest, `/\`)
+		if end := strings.IndexAny(authority, `/\?#`); end >= 0 {
+			authority = authority[:end]
+		}
+		if host, ok := canonical(authority[strings.LastIndexByte(authority, '@')+1:]); ok {
+			return host
+		}
+		return Unreadable
+	}
+	return ""
+}
+
+// canonical takes a host with or without a port.
+func canonical(host string) (string, bool) {
+	const longest = 1000 // well above a name's 253 bytes, however it is escaped
+	if colon := strings.LastIndexByte(host, ':'); colon >= 0 && strings.Trim(host[colon+1:], "0123456789") == "" {
+		host = host[:colon]
+	}
+	if inner, bracketed := strings.CutPrefix(host, "["); bracketed {
+		ip, err := netip.ParseAddr(strings.TrimSuffix(inner, "]"))
+		if ip.Is4In6() {
+			return ip.Unmap().String(), true
+		}
+		return "[" + ip.String() + "]", err == nil && ip.Is6() && ip.Zone() == ""
+	}
+	host, err := url.PathUnescape(host)
+	if err != nil || len(host) > longest {
+		return "", false
+	}
+	host, err = hostNames.ToASCII(host)
+	host = strings.TrimRight(host, ".")
+	if err != nil || host == "" || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+		return "", false
+	}
+	// Browsers read a name that ends in a number as an address, in any of several bases.
+	if last := host[strings.LastIndexByte(host, '.')+1:]; strings.Trim(last, "0123456789") == "" || strings.HasPrefix(last, "0x") {
+		_, err = netip.ParseAddr(host)
+	}
+	return host, err == nil
+}
+
+// Domains is a list of sites. Each covers its subdomains.
+type Domains []string
+
+// ParseDomains takes sites as people write them: example.com, *.example.com or https://example.com:8443/. Name is the list's, for errors.
+func ParseDomains(name string, entries []string) (Domains, error) {
+	domains, seen := Domains{}, map[string]bool{}
+	for i, entry := range entries {
+		text := strings.TrimSpace(entry)
+		if scheme, rest, found := strings.Cut(text, "://"); found && slices.Contains([]string{"http", "https", "*"}, strings.ToLower(scheme)) {
+			text = rest
+		}
+		text, path, _ := strings.Cut(text, "/")
+		host, ok := canonical(strings.TrimPrefix(strings.TrimPrefix(text, "*."), "."))
+		which := fmt.Sprintf("%s[%d], %s,", name, i, quote.String(entry, 80))
+		switch {
+		case !ok || slices.Contains(strings.Split(host, "."), ""):
+			return nil, wire.Errorf(wire.InvalidArgument, "%s is not a site. Give one such as example.com, which covers its subdomains.", which)
+		case path != "" && path != "*":
+			return nil, wire.Errorf(wire.InvalidArgument, "%s has a path, but rules are for whole sites. Give %s.", which, host)
+		case !seen[host]:
+			domains, seen[host] = append(domains, host), true
+		}
+	}
+	return domains, nil
+}
+
+// Covers reports whether site is domain or one of its subdomains.
+func Covers(domain, site string) bool {
+	rest, ok := strings.CutSuffix(site, domain)
+	return ok && (rest == "" || domain != "" && rest[len(rest)-1] == '.')
+}
+
+// Cover reports whether any of the domains covers site.
+func (d Domains) Cover(site string) bool { return d.closeness(site) > 0 }
+
+// closeness is the length of the longest domain that covers site, or 0.
+func (d Domains) closeness(site string) (longest int) {
+	for _, domain := range d {
+		if Covers(domain, site) {
+			longest = max(longest, len(domain))
+		}
+	}
+	return longest
+}
