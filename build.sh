@@ -7,6 +7,7 @@ usage() {
 usage: ./build.sh            build everything into dist/
        ./build.sh run ARGS   build if needed, then run pi-browser
        ./build.sh test ARGS  run all tests; ARGS go to `go test` in place of ./...
+       ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
        ./build.sh lint       run golangci-lint, Biome and tsc
 EOF
 }
@@ -154,6 +155,10 @@ case ${1:-build} in
     [ $# -gt 0 ] || set -- ./...
     # One package at a time: each of them that starts browsers keeps a small machine busy.
     go test -count=1 -p 1 -timeout 30m "$@"
+    ;;
+  soak)
+    shift
+    exec "$root/build.sh" test -tags soak -timeout 60m ./testharness/soak -v -args "$@"
     ;;
   lint) cd "$root"; lint ;;
   -h | --help | help) usage ;;
