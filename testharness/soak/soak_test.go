@@ -19,13 +19,11 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
 )
 
 var (
@@ -177,14 +175,14 @@ func (s *soak) footprint() footprint {
 	}
 	resident, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status)[1]), 64)
 
-	worker := s.Browser.Attach(s.T, target.ID(rig.Worker(s.T, s.Browser)))
-	defer worker.Detach(s.T)
-	testbrowser.Must(s.T, worker, runtime.Enable, cdp.Empty{})
-	prototype := testbrowser.Must(s.T, worker, runtime.Evaluate, runtime.EvaluateParams{Expression: "WebAssembly.Memory.prototype"}).Result
-	memories := testbrowser.Must(s.T, worker, runtime.QueryObjects, runtime.QueryObjectsParams{PrototypeObjectID: prototype.ObjectID}).Objects
-	linear := testbrowser.Must(s.T, worker, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		ObjectID: memories.ObjectID, FunctionDeclaration: "function() { return this[0].buffer.byteLength }",
-	}).Result
-	bytes, _ := strconv.ParseFloat(string(linear.Value), 64)
-	return footprint{resident / (1 << 10), bytes / (1 << 20)}
+	// The worker makes a view of the module's memory whenever the core looks at the clock.
+	linear := rig.Chrome[float64](s.T, s.Browser, `new Promise((resolve) => {
+		const View = DataView;
+		DataView = function (buffer, ...rest) {
+			if (buffer.byteLength > 1 << 20) { DataView = View; resolve(buffer.byteLength) }
+			return new View(buffer, ...rest);
+		};
+		chrome.tabs.onRemoved.dispatch(0);
+	})`)
+	return footprint{resident / (1 << 10), linear / (1 << 20)}
 }
