@@ -1,5 +1,7 @@
 // The clipboard operations of core/port/profile.go. A worker has no clipboard, so an offscreen page carries them out.
 
+import { openOffscreenPage } from "./revival.ts";
+
 const PATIENCE_MS = 20_000;
 
 /** What the clipboard holds. The picture is in base64. */
@@ -20,14 +22,7 @@ export interface ClipboardAnswer {
 }
 
 async function inOffscreenPage(request: ClipboardRequest): Promise<Content | undefined> {
-  // One is left over if the worker was stopped while it ran.
-  if (!(await chrome.offscreen.hasDocument())) {
-    await chrome.offscreen.createDocument({
-      url: "offscreen.html",
-      reasons: ["CLIPBOARD"],
-      justification: "Reads and writes the clipboard for the agent.",
-    });
-  }
+  await openOffscreenPage();
   // A program that holds the clipboard and hangs must not block every later request.
   const giveUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, { error: "it did not answer" }));
   try {
@@ -35,7 +30,9 @@ async function inOffscreenPage(request: ClipboardRequest): Promise<Content | und
     if (error) throw new Error(error);
     return content;
   } finally {
+    // A fresh page holds nothing of the clipboard, and is not stuck.
     await chrome.offscreen.closeDocument();
+    await openOffscreenPage();
   }
 }
 

@@ -1,6 +1,7 @@
-// The offscreen page. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
+// The offscreen page, for the clipboard. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
 
 import type { ClipboardAnswer, ClipboardRequest, Content } from "./clipboard.ts";
+import { reviveWorker } from "./revival.ts";
 
 function run(page: Document | null, command: "copy" | "paste", handle?: (data: DataTransfer) => void): void {
   const listener = (event: ClipboardEvent) => {
@@ -73,3 +74,5 @@ chrome.runtime.onMessage.addListener(
     return true;
   },
 );
+
+reviveWorker();

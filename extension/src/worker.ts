@@ -7,6 +7,7 @@ import { forwardEvents } from "./events.ts";
 import { carryOut } from "./operations.ts";
 import { PageCalls } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
+import { beRevived } from "./revival.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
@@ -25,8 +26,9 @@ const relay = new RelayLink({
 forwardEvents((frame) => core.send(frame));
 forwardDownloads((frame) => core.send(frame));
 
-// Chrome stops a worker that has called no API for 30 s. If it stops this one anyway, the alarm starts it again.
+// Chrome stops a worker that has called no API for 30 s. The alarm is for when the offscreen page has gone too.
 setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);
+beRevived();
 chrome.alarms.create("wake", { periodInMinutes: 0.5 });
 chrome.alarms.onAlarm.addListener(() => {});
 chrome.runtime.onStartup.addListener(() => {});

@@ -167,7 +167,6 @@ func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 			s.click("button", "Sure?")
 			before := s.rig.AwaitBrowsers(s.T, 1)[0]
 			rig.StopWorker(s.T, s.rig.Browser)
-			rig.WakeWorker(s.T, s.rig.Browser)
 			s.rig.AwaitReconnection(s.T, before.ConnectionID)
 			s.Do("dialog", answer("accept"), `button "true"`)
 		},

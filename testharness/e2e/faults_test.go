@@ -94,7 +94,6 @@ func survives(fault func(s scene)) func(scene) {
 		t := s.interrupt()
 		fault(s)
 		t.ends(wire.OutcomeUnknown, "Look at the page")
-		rig.WakeWorker(s.T, s.rig.Browser)
 		s.Reconnect()
 		s.rig.AwaitReconnection(s.T, before.ConnectionID)
 		if s.Do("snapshot", nil); s.Tab.TabID != t.tab.TabID {

@@ -64,7 +64,6 @@ func ledgerOutlivesWorker(t *testing.T, r *rig.Rig) {
 
 	before := r.AwaitBrowsers(t, 1)[0]
 	rig.StopWorker(t, r.Browser)
-	rig.WakeWorker(t, r.Browser)
 	r.AwaitReconnection(t, before.ConnectionID)
 
 	a.Fails(wire.StaleRef, "click", args{"target": old})

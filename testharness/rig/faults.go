@@ -37,7 +37,7 @@ func (h *Home) KillRelay(t testing.TB) {
 	}
 }
 
-// StopWorker stops the extension's worker, as the browser may at any time. It stays stopped until an event or its alarm comes.
+// StopWorker stops the extension's worker, as the browser may at any time.
 func StopWorker(t testing.TB, b testbrowser.Browser) {
 	t.Helper()
 	worker := Worker(t, b)
@@ -51,13 +51,6 @@ func StopWorker(t testing.TB, b testbrowser.Browser) {
 		}
 	}
 	t.Fatalf("stopping %s needs the blank tab that the browser started with", worker)
-}
-
-// WakeWorker causes an event that the extension listens for, to spare a test the wait for the alarm.
-func WakeWorker(t testing.TB, b testbrowser.Browser) {
-	t.Helper()
-	blank := testbrowser.Must(t, b.Session(), target.CreateTarget, target.CreateTargetParams{URL: "about:blank#wake", Background: new(true)})
-	testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams(blank))
 }
 
 // inWorker starts statements that may be the worker's last.

@@ -53,7 +53,7 @@ func (h *Home) LaunchWithExtension(t testing.TB, options chromium.Options) testb
 func LaunchWith(t testing.TB, options chromium.Options, extensions ...string) testbrowser.Browser {
 	t.Helper()
 	options.Args = append(options.Args, "--load-extension="+strings.Join(extensions, ","))
-	if options.Headed && options.Env == nil {
+	if options.Headed && !strings.Contains(strings.Join(options.Env, " "), "DISPLAY=") {
 		options.Env = append(options.Env, "DISPLAY="+Desktop(t))
 	}
 	return testbrowser.Launch(t, options)
