@@ -8,6 +8,7 @@ usage: ./build.sh            build everything into dist/
        ./build.sh run ARGS   build if needed, then run pi-browser
        ./build.sh test ARGS  run all tests; ARGS go to `go test` in place of ./...
        ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
+       ./build.sh bench ARGS measure against other tools (--only NAME,NAME, --docs DIR)
        ./build.sh lint       run golangci-lint, Biome and tsc
 EOF
 }
@@ -159,6 +160,15 @@ case ${1:-build} in
   soak)
     shift
     exec "$root/build.sh" test -tags soak -timeout 60m ./testharness/soak -v -args "$@"
+    ;;
+  bench)
+    shift
+    cd "$root"
+    need_node 24.0.0 # runs TypeScript as it is
+    need_test_browser
+    build_if_needed
+    (cd testharness/bench; need_packages)
+    exec node testharness/bench/main.ts "$@"
     ;;
   lint) cd "$root"; lint ;;
   -h | --help | help) usage ;;

@@ -1,0 +1,134 @@
+// Figures of pi-browser that no peer has a counterpart of.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { firstSnapshot, onPage } from "./compare.ts";
+import { findRef, run, type Tool } from "./driver.ts";
+import { command, DIST, overMcp, relayPid } from "./ours.ts";
+import { countTokens, residentMb, sample, type Trial } from "./trial.ts";
+
+const inWorker = <T>({ browser }: Trial, expression: string) => browser.peek<T>("/worker.js", expression);
+
+/** The worker makes a view of the module's memory whenever the core looks at the clock. */
+const LINEAR_MEMORY = `new Promise((resolve) => {
+  const View = DataView;
+  DataView = function (buffer, ...rest) {
+    if (buffer.byteLength > 1 << 20) { DataView = View; resolve(buffer.byteLength) }
+    return new View(buffer, ...rest);
+  };
+  chrome.tabs.onRemoved.dispatch(0);
+})`;
+
+const BARE_CALL = `(async () => {
+  const [{ id: tabId }] = await chrome.tabs.query({ title: "Join us" }), times = [];
+  for (let i = 0; i < 201; i++) {
+    const began = performance.now();
+    await chrome.debugger.sendCommand({ tabId }, "Runtime.evaluate", { expression: "document.title" });
+    times.push(performance.now() - began);
+  }
+  return times.sort((a, b) => a - b)[100];
+})()`;
+
+/** From a crash of the core: compiling the module, and then from its instantiation until it has read its ledger. */
+const CORE_START = `(async () => {
+  let began = performance.now();
+  await WebAssembly.compileStreaming(fetch("core.wasm", { cache: "no-store" }));
+  const compiling = performance.now() - began, { instantiate } = WebAssembly, { query } = chrome.tabs;
+  WebAssembly.instantiate = (...args) => { began = performance.now(); WebAssembly.instantiate = instantiate; return instantiate(...args) };
+  performance.now = () => { delete performance.now; throw new Error("the benchmark crashed the core") };
+  chrome.tabs.onRemoved.dispatch(0);
+  await new Promise((resolve) => { chrome.tabs.query = (...args) => { chrome.tabs.query = query; resolve(); return query(...args) } });
+  return compiling + performance.now() - began;
+})()`;
+
+/** The share of one core, in percent, that processes and all below them use while nothing is asked of them. */
+async function idleCpu(...roots: number[]): Promise<string> {
+  const SECONDS = 10;
+  const { stdout } = await run("ps", ["-eo", "pid=,ppid="]);
+  const parents = stdout
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/).map(Number));
+  const pids = new Set(roots);
+  for (const pid of pids) for (const [child = 0, parent] of parents) if (parent === pid) pids.add(child);
+  const ticksOf = (pid: number) => {
+    const [user, system] = fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ").slice(11) ?? [];
+    return Number(user) + Number(system);
+  };
+  const living = () => [...pids].filter((pid) => fs.existsSync(`/proc/${pid}`));
+  const before = new Map(living().map((pid) => [pid, ticksOf(pid)]));
+  await sleep(SECONDS * 1000);
+  return (living().reduce((sum, pid) => sum + ticksOf(pid) - (before.get(pid) ?? 0), 0) / SECONDS).toFixed(1);
+}
+
+/** Each session fills and clicks in a tab of its own. */
+async function throughput(trial: Trial, sessions: number): Promise<number> {
+  const ROUNDS = Math.ceil(160 / sessions);
+  const opened: { tool: Tool; url: string; form: string }[] = [];
+  for (let i = 0; i < sessions; i++) {
+    const [tool, url] = [await overMcp(trial, `s${i}`), trial.visit("form")];
+    opened.push({ tool, url, form: await tool.navigate(url) });
+  }
+  const began = performance.now();
+  await Promise.all(
+    opened.map(async ({ tool, form }) => {
+      for (let round = 0; round < ROUNDS; round++) {
+        await tool.fill(findRef(form, "textbox", "City", tool.refPattern), `City ${round}`);
+        await tool.click(findRef(form, "button", "Sign up", tool.refPattern));
+      }
+    }),
+  );
+  const seconds = (performance.now() - began) / 1000;
+  for (const { tool, url } of opened) {
+    assert.deepEqual(await trial.browser.peek(url, "[clicks, sent[6]]"), [ROUNDS, `City ${ROUNDS - 1}`]);
+    await tool.stop();
+  }
+  return Math.round((2 * ROUNDS * sessions) / seconds);
+}
+
+function piDefinitions(...tiers: string[]): number {
+  const catalog: { tools: Record<string, string>[] } = JSON.parse(
+    fs.readFileSync(path.join(DIST, "..", "pi", "catalog.json"), "utf8"),
+  );
+  const offered = catalog.tools.filter(({ tier = "" }) => tiers.includes(tier));
+  return countTokens(
+    JSON.stringify(offered.map(({ name, description, parameters }) => ({ name, description, parameters }))),
+  );
+}
+
+export async function alone(trial: Trial): Promise<void> {
+  const { row, dir, browser } = trial;
+  const relay = await relayPid(dir);
+  const memory = async () =>
+    `${await residentMb([relay])} / ${Math.round((await inWorker<number>(trial, LINEAR_MEMORY)) / 2 ** 20)}`;
+  await row("tool definitions in Pi, at first / everyday, tokens", async () =>
+    [piDefinitions("entry"), piDefinitions("entry", "everyday")].join(" / "),
+  );
+  await row("idle CPU of relay and browser, not attached, %", () => idleCpu(relay, browser.pid));
+  const tool = await trial.start();
+  await tool.navigate(trial.visit("form"));
+  await row("idle CPU of relay and browser, attached, %", () => idleCpu(relay, browser.pid));
+  await row("evaluate by bare chrome.debugger / by MCP, ms", async () => {
+    const { ms } = await sample(
+      () => tool.evaluate("document.title"),
+      (text) => assert(text.includes("Join us")),
+      201,
+    );
+    return `${(await inWorker<number>(trial, BARE_CALL)).toFixed(1)} / ${ms}`;
+  });
+  for (const page of ["table-1k", "table-10k", "table-100k"] as const) {
+    await onPage(trial, tool, page);
+    await row(`${page}: memory of relay / core, MB`, memory);
+  }
+  await tool.stop();
+  for (const count of [1, 8, 32]) await row(`actions a second with ${count} sessions`, () => throughput(trial, count));
+  await row("core.wasm, MB / ms to start", async () => {
+    const { size } = fs.statSync(path.join(DIST, "extension", "core.wasm"));
+    return `${(size / 1e6).toFixed(1)} / ${Math.round(await inWorker<number>(trial, CORE_START))}`;
+  });
+  const stopRelay = async () => void (await command(dir, "daemon", "stop"));
+  await stopRelay();
+  await firstSnapshot(trial, "a new client's start to its first snapshot, with the relay down", stopRelay);
+}
