@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import path from "node:path";
 import readline from "node:readline";
 
@@ -63,11 +63,14 @@ export async function launch(dir: string, more: string[]): Promise<Browser> {
     await once(socket, "open");
     const params = { expression, returnByValue: true, awaitPromise: true };
     socket.send(JSON.stringify({ id: 1, method: "Runtime.evaluate", params }));
-    const [{ data }] = await once(socket, "message");
-    socket.close();
-    const { result, exceptionDetails } = JSON.parse(data).result;
-    assert(!exceptionDetails, result.description);
-    return result.value;
+    for await (const [{ data }] of on(socket, "message")) {
+      const { id, result } = JSON.parse(data);
+      if (!id) continue; // a worker sends events unasked
+      socket.close();
+      assert(result && !result.exceptionDetails, data);
+      return result.result.value;
+    }
+    assert.fail("unreachable");
   }
 
   function stop(): Promise<unknown> {
