@@ -24,7 +24,7 @@ func text(data string) string { return `"` + data + "\n" }
 
 func pageOf(t testing.TB, content ...string) *dom.Document {
 	t.Helper()
-	doc, err := dom.Decode("token\turl\tbase\ttitle\t9\t9\t0\t0\t9\t9\t0\t0\n" + el("body", 0, content...))
+	doc, err := dom.Decode("token\turl\tbase\ttitle\t9\t9\t0\t0\t9\t9\t0\t0\t0\n" + el("body", 0, content...))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,7 @@ const (
 
 // Decode builds a document from the probe's payload. That has one record a line, with tabs between fields:
 //
-//	token url baseURL title width height canvas(x y w h) changes gaps   the first line
+//	token url baseURL title width height canvas(x y w h) changes gaps reading   the first line
 //	<id tag flags scope x y w h name value name value …                 an element starts
 //	"text                                                               a text node
 //	>                                                                   an element ends
@@ -47,7 +47,8 @@ func decodeHeader(line string) (*Document, error) {
 	d.Canvas = f.rect()
 	d.Changes = int(f.number())
 	gaps := f.number()
-	d.Cut, d.Near = gaps&1 != 0, gaps&2 != 0
+	d.Cut, d.Near, d.ChangedFar = gaps&1 != 0, gaps&2 != 0, gaps&4 != 0
+	d.Reading = int(f.number())
 	return d, f.err
 }
 

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-const header = "token\thttp://a.test/\thttp://a.test/base/\tA\\ttitle\t800\t600\t0\t0\t800\t900\t4\t0\n"
+const header = "token\thttp://a.test/\thttp://a.test/base/\tA\\ttitle\t800\t600\t0\t0\t800\t900\t4\t0\t1\n"
 
 func element(id int) string { return fmt.Sprintf("<%d\tdiv\t%d\t0\t0\t0\t10\t10\n", id, Block) }
 

@@ -14,6 +14,9 @@ type Document struct {
 	Changes  int  // how many changes the probe had seen when it read
 	Cut      bool // the page has more nodes than one read takes
 	Near     bool // the page is vast, and only what lies around the view was read
+	// ChangedFar says that the latest action changed something in what was left out.
+	ChangedFar bool
+	Reading    int // numbers the reads that are not narrowed to some elements
 
 	Root  *Node   // nil if the document has no element
 	Nodes []*Node // in document order

@@ -106,7 +106,7 @@ func TestAnyEditGivesStepsOrAPlace(t *testing.T) {
 
 // drawDocument returns a small tree whose texts and test ids are made of few letters.
 func drawDocument(t *rapid.T) *dom.Document {
-	payload, open := "token\t\t\t\t0\t0\t0\t0\t0\t0\t0\t0\n<1\thtml\t0\t0\t0\t0\t0\t0\n", 0
+	payload, open := "token\t\t\t\t0\t0\t0\t0\t0\t0\t0\t0\t0\n<1\thtml\t0\t0\t0\t0\t0\t0\n", 0
 	for id := range rapid.IntRange(0, 40).Draw(t, "records") {
 		switch kind := oneOf(t, '<', '"', '>'); {
 		case kind == '"':

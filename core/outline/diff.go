@@ -24,20 +24,19 @@ type Baseline struct {
 	Near     bool // see dom.Document
 	Scroll   int32
 	Large    bool // dear to read again
-	// Mark is the probe's visibility mark at that time, if the page is large.
-	Mark int
+	Reading  int  // see dom.Document
 
 	texts []string
 	leads []dom.ID // the first element of each line, or 0
 }
 
-// IsLarge reports whether a page is worth not reading again when nothing has changed.
-func IsLarge(doc *dom.Document) bool { return len(doc.Nodes) > 3000 || doc.Near }
+// A page of more nodes than this is worth not reading again when nothing has changed.
+const largePage = 500
 
 // NewBaseline records a whole page's outline.
 func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
-		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: IsLarge(doc), Near: doc.Near, Scroll: doc.Canvas.Y,
+		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading, Near: doc.Near, Scroll: doc.Canvas.Y,
 		texts: make([]string, len(lines)), leads: make([]dom.ID, len(lines)),
 	}
 	for i, l := range lines {

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/dom"
 	"pi-browser/core/wire"
@@ -30,8 +31,6 @@ var (
 // It is addressed by object id. Context ids start again in each renderer
 // process, so an old one can name a world of some other page.
 type Probe struct {
-	Token string // see dom.Document.Token
-
 	session cdp.Session
 	world   runtime.ExecutionContextID
 	objects atomic.Pointer[objects]
@@ -68,8 +67,7 @@ func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Prob
 		return nil, classify(err)
 	}
 	p := &Probe{session: session, world: world.ExecutionContextID, adopted: map[cdp.BackendNodeID]dom.ID{}}
-	p.objects.Store(&objects{rejoins: -1}) // the first call binds them
-	p.Token, err = call[string](ctx, p, "documentToken")
+	_, err = p.bind(ctx)
 	return p, err
 }
 
@@ -77,32 +75,45 @@ func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Prob
 func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	expression, _ := script()
 	bound := &objects{rejoins: p.rejoins()}
-	self, err := result(cdp.Call(ctx, p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: p.world}))
-	if err != nil {
+	var group errgroup.Group
+	for into, expression := range map[*runtime.RemoteObjectID]string{&bound.self: expression, &bound.document: "document"} {
+		group.Go(wire.Guard(func() error {
+			object, err := result(cdp.Call(ctx, p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: p.world}))
+			if err == nil {
+				*into = object.ObjectID
+			}
+			return err
+		}))
+	}
+	if err := group.Wait(); err != nil {
 		return bound, err
 	}
-	bound.self = self.ObjectID
-	document, err := p.callOn(ctx, bound.self, "function() { return document }", false, nil)
-	if err != nil {
-		return bound, err
-	}
-	bound.document = document.ObjectID
 	p.objects.Store(bound)
 	p.documentInPage.Store(nil)
+	go func() { _, _ = p.pageDocument(context.WithoutCancel(ctx)) }() // the first read wants it, and asks again if this fails
 	return bound, nil
 }
 
 // call runs a function that a module of the probe exports. Arguments travel as values, never as source.
 func call[T any](ctx context.Context, p *Probe, function string, args ...any) (T, error) {
-	var value T
-	// One array, because cdproto leaves out an argument that is "" or {}.
-	source := "function(args = []) { return this." + function + "(...args) }"
-	returned, err := p.invoke(ctx, source, true, &runtime.CallArgument{Value: wire.JSON(args)})
-	if err != nil {
-		return value, err
+	// Decoded in one pass, since a page's payload can be megabytes.
+	var answer struct {
+		Result struct {
+			Value T `json:"value"`
+		} `json:"result"`
+		Thrown *runtime.ExceptionDetails `json:"exceptionDetails"`
 	}
-	err = wire.ParseJSON(returned.Value, &value)
-	return value, err
+	// One array, because cdproto leaves out an argument that is "" or {}.
+	params := runtime.CallFunctionOnParams{
+		FunctionDeclaration: "function(args = []) { return this." + function + "(...args) }",
+		Arguments:           []*runtime.CallArgument{{Value: wire.JSON(args)}}, ReturnByValue: new(true), AwaitPromise: new(true),
+	}
+	err := p.onScript(ctx, func(self runtime.RemoteObjectID) error {
+		params.ObjectID, answer.Thrown = self, nil
+		err := p.session.Call(ctx, runtime.CommandCallFunctionOn, params, &answer)
+		return failure(err, answer.Thrown)
+	})
+	return answer.Result.Value, err
 }
 
 // do is call for a function that returns nothing.
@@ -111,50 +122,61 @@ func (p *Probe) do(ctx context.Context, function string, args ...any) error {
 	return err
 }
 
-// invoke runs a function on the script. If the session broke meanwhile it runs it again, which does the probe's functions no harm.
+// invoke runs a function on the script, for arguments or a result that are remote objects.
 func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ...*runtime.CallArgument) (object *runtime.RemoteObject, err error) {
+	err = p.onScript(ctx, func(self runtime.RemoteObjectID) error {
+		returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+			FunctionDeclaration: source, ObjectID: self, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true),
+		})
+		object, err = result(runtime.EvaluateResult(returned), err)
+		return err
+	})
+	return object, err
+}
+
+// onScript passes the script's id to use. If the session broke meanwhile it does so again, which does the probe's functions no harm.
+func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) (err error) {
 	for again := true; again; {
 		bound := p.objects.Load()
 		if err = nil; bound.rejoins != p.rejoins() {
 			bound, err = p.bind(ctx)
 		}
 		if err == nil {
-			object, err = p.callOn(ctx, bound.self, source, byValue, args)
+			err = use(bound.self)
 		}
 		again = err != nil && bound.rejoins != p.rejoins()
 	}
 	if errors.Is(err, ErrGone) {
 		p.gone.Store(true)
 	}
-	return object, err
-}
-
-func (p *Probe) callOn(ctx context.Context, self runtime.RemoteObjectID, source string, byValue bool, args []*runtime.CallArgument) (*runtime.RemoteObject, error) {
-	returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: source, ObjectID: self, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true),
-	})
-	return result(runtime.EvaluateResult(returned), err)
+	return err
 }
 
 // Gone reports whether a call has found that the probe's document is gone.
 func (p *Probe) Gone() bool { return p.gone.Load() }
 
 func result(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject, error) {
-	if err != nil {
-		return nil, classify(err)
+	if err = failure(err, returned.ExceptionDetails); err != nil {
+		return nil, err
 	}
-	thrown := returned.ExceptionDetails
-	if thrown == nil {
-		return returned.Result, nil
+	return returned.Result, nil
+}
+
+// failure explains a command that was refused, or a script that threw.
+func failure(refusal error, thrown *runtime.ExceptionDetails) error {
+	if refusal != nil {
+		return classify(refusal)
+	} else if thrown == nil {
+		return nil
 	}
 	description := thrown.Text
 	if thrown.Exception != nil {
 		description = thrown.Exception.Description
 	}
 	if strings.HasPrefix(description, "Error: pi-browser: detached") {
-		return nil, ErrDetached
+		return ErrDetached
 	}
-	return nil, fmt.Errorf("the page probe failed: %s", description)
+	return fmt.Errorf("the page probe failed: %s", description)
 }
 
 // What Chrome says when a command meets a document that has gone, or is going.

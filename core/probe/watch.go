@@ -48,7 +48,7 @@ func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Durat
 	return call[Activity](ctx, p, "awaitChange", since, limit.Milliseconds())
 }
 
-// VisibilityMark returns a number that changes when styles show or hide anything.
-func (p *Probe) VisibilityMark(ctx context.Context) (int, error) {
-	return call[int](ctx, p, "visibilityMark")
+// LooksAsRead reports whether no style has shown or hidden anything, and no field has changed, since that dom.Document.Reading.
+func (p *Probe) LooksAsRead(ctx context.Context, reading int) (bool, error) {
+	return call[bool](ctx, p, "looksAsRead", reading)
 }

@@ -49,7 +49,7 @@ func (k *Keeper) Event(f wire.Frame) {
 	case port.TabActivated:
 		k.onActivated(f.Tab, detail.WindowID)
 	case port.FocusMoved:
-		if time.Now().Before(k.focus.until) {
+		if k.focus.asked = (time.Time{}); time.Now().Before(k.focus.until) {
 			background(k.onFocusMoved)
 		}
 	case port.WindowRemoved:

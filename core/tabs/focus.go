@@ -11,6 +11,7 @@ import (
 type focus struct {
 	fronts map[int]front // by window
 	home   int           // their window as of the latest action; 0 for another program
+	asked  time.Time     // when that was last looked up
 	// raised is a window that a popup may bring forward, until a time.
 	raised int
 	until  time.Time
@@ -31,9 +32,11 @@ func focusedAmong(windows []port.Window) int {
 // noteHome remembers where the user is, unless a popup has just displaced them. It asks,
 // since the browser does not always tell when it loses the focus. The lock must be held.
 func (k *Keeper) noteHome() {
-	if k.Host.ExtensionID == "" || time.Now().Before(k.focus.until) {
+	const freshFor = 300 * time.Millisecond // the steps of a batch need not each ask
+	if k.Host.ExtensionID == "" || time.Now().Before(k.focus.until) || time.Since(k.focus.asked) < freshFor {
 		return
 	}
+	k.focus.asked = time.Now()
 	listed := k.Port.Start(wire.Frame{Kind: wire.KindHost, Method: port.OpListWindows})
 	background(func() {
 		var windows []port.Window

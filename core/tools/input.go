@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"pi-browser/core/act"
 	"pi-browser/core/keyboard"
@@ -140,10 +141,17 @@ func inField(index, of int, err error) error {
 func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
 	p.afterSettling = func() error {
 		readings := make([]act.Reading, len(filled))
+		failures := make([]error, len(filled))
+		var reads sync.WaitGroup
 		for i, f := range filled {
-			var err error
-			if readings[i], err = p.ReadBack(ctx, f); err != nil {
-				return err
+			reads.Go(func() {
+				failures[i] = wire.Guard(func() (err error) { readings[i], err = p.ReadBack(ctx, f); return })()
+			})
+		}
+		reads.Wait()
+		for i := range filled {
+			if failures[i] != nil {
+				return failures[i]
 			}
 			if readings[i].Remark != "" {
 				p.show(readings[i].Remark)

@@ -24,7 +24,6 @@ type look struct {
 	document string
 	doc      *dom.Document
 	lines    []outline.Line
-	mark     int
 }
 
 func (p *pageCall) look(ctx context.Context) (look, error) { return p.lookOver(ctx, page.AroundView) }
@@ -34,34 +33,26 @@ func (p *pageCall) lookOver(ctx context.Context, extent page.Extent) (look, erro
 	if err != nil {
 		return look{}, err
 	}
-	l := look{document: document, doc: doc, lines: outline.Build(doc.Root)}
-	if outline.IsLarge(doc) {
-		l.mark = p.visibilityMark(ctx)
-	}
-	return l, nil
-}
-
-// visibilityMark returns 0 for a page that cannot say, which then does not pass for unchanged.
-func (p *pageCall) visibilityMark(ctx context.Context) int {
-	probe, err := p.Page.Main().Probe(ctx)
-	if err != nil {
-		return 0
-	}
-	mark, _ := probe.VisibilityMark(ctx)
-	return mark
+	return look{document: document, doc: doc, lines: outline.Build(doc.Root)}, nil
 }
 
 // unchanged reports, without reading it again, whether a large page surely looks as replies have told.
 func (p *pageCall) unchanged(ctx context.Context, outcome act.Outcome) bool {
 	loading, shown := p.Page.Loading(), p.turn.Shown
-	return outcome.Quiet && !p.scrolled && shown.Large && shown.Changes == outcome.Changes &&
-		shown.Document == loading.Document && shown.URL == loading.URL && shown.Mark != 0 && shown.Mark == p.visibilityMark(ctx)
+	if !outcome.Quiet || p.scrolled || !shown.Large || shown.Changes != outcome.Changes || shown.Document != loading.Document || shown.URL != loading.URL {
+		return false
+	}
+	probe, err := p.Page.Main().Probe(ctx)
+	if err != nil {
+		return false
+	}
+	same, _ := probe.LooksAsRead(ctx, shown.Reading) // a page that cannot say does not pass for unchanged
+	return same
 }
 
 // told records that the reply tells of the page as it was at that look.
 func (p *pageCall) told(l look) {
 	p.turn.Shown = outline.NewBaseline(l.document, l.doc, l.lines)
-	p.turn.Shown.Mark = l.mark
 	p.turn.Reported(l.document)
 	p.shownPage = true
 }
@@ -129,8 +120,8 @@ func (p *pageCall) showChanges(ctx context.Context, budget int) (bool, error) {
 
 func (p *pageCall) showDiff(l look, budget int) bool {
 	shown := p.turn.Shown
-	diff := shown.Diff(l.lines, l.doc.Near)
-	if shown.Document != l.document || diff.Sweeping() || l.doc.Near && shown.Scroll != l.doc.Canvas.Y {
+	diff, scrolled := shown.Diff(l.lines, l.doc.Near), shown.Scroll-l.doc.Canvas.Y
+	if shown.Document != l.document || diff.Sweeping() || l.doc.Near && max(scrolled, -scrolled) > l.doc.Viewport.H {
 		p.showLook(l, max(budget, outline.DefaultBudget))
 		return true
 	}
@@ -140,8 +131,11 @@ func (p *pageCall) showDiff(l look, budget int) bool {
 	if !diff.Empty() {
 		p.show(diff.Print(budget, p.give))
 	}
+	if l.doc.ChangedFar {
+		p.say("[The page changed far from the view]")
+	}
 	p.told(l)
-	return !diff.Empty() || shown.URL != l.doc.URL
+	return !diff.Empty() || l.doc.ChangedFar || shown.URL != l.doc.URL
 }
 
 // showView follows a scroll. Where a snapshot holds the whole page only changes are news; elsewhere, what has come into view is.

@@ -26,6 +26,7 @@ export class Process {
   #input: Uint8Array[] = [];
   #wake: (() => void) | undefined;
   #yielded = 0;
+  #alarm: { due: number; timer: ReturnType<typeof setTimeout> } | undefined;
   #stdout: (bytes: Uint8Array) => void;
 
   /** stdout is lent the module's memory, and must copy what it keeps. */
@@ -144,13 +145,23 @@ export class Process {
   /** Waits for input, or for the time to pass. */
   async #sleep(ms: number | undefined): Promise<void> {
     if (ms === 0 && performance.now() - this.#yielded < YIELD_EVERY_MS) return;
-    let timer: ReturnType<typeof setTimeout> | undefined;
+    if (ms !== undefined) this.#ringWithin(Math.min(Math.ceil(ms), 2 ** 30));
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
-      if (ms !== undefined) timer = setTimeout(resolve, Math.min(Math.ceil(ms), 2 ** 30));
     });
-    clearTimeout(timer);
     this.#wake = undefined;
     this.#yielded = performance.now();
+  }
+
+  /** Most waits end by input, so a timer that is due sooner is left running: Go only looks at the clock and waits again. */
+  #ringWithin(ms: number): void {
+    const due = performance.now() + ms;
+    if (this.#alarm && this.#alarm.due <= due + 1) return;
+    clearTimeout(this.#alarm?.timer);
+    const ring = () => {
+      this.#alarm = undefined;
+      this.#wake?.();
+    };
+    this.#alarm = { due, timer: setTimeout(ring, ms) };
   }
 }

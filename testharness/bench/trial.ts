@@ -8,6 +8,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launch, quietEnv } from "./browser.ts";
 import { type Context, type Driver, run, type Tool } from "./driver.ts";
+import { PAGES } from "./pages.ts";
 
 export const countTokens: (text: string) => number = createRequire(import.meta.url)(
   "gpt-tokenizer/encoding/o200k_base",
@@ -43,7 +44,7 @@ export async function inTrial(driver: Driver, origin: string, put: Put, work: (t
     },
     start: () => driver.start(trial),
     visit(page) {
-      url = `${origin}/${page}?${++visits}`;
+      url = `${origin}/${page}${page in PAGES ? `?${++visits}` : ""}`;
       return url;
     },
     peek: (expression) => browser.peek(url, expression),

@@ -59,7 +59,3 @@ export function adopt(nodes) {
     return node instanceof Element && node.ownerDocument === document ? idOf(node) : 0;
   });
 }
-
-export function documentToken() {
-  return token;
-}

@@ -1,17 +1,20 @@
-// Leaves out of a read what cannot matter to it, on pages where reading everything takes seconds.
+// Leaves out of a read what cannot matter to it, on pages where reading everything takes long.
 
 import { elementAt } from "./aim.js";
 import { flatParentOf, shadowOf } from "./tree.js";
 
-const VAST_PAGE = 20_000;
+const VAST_PAGE = 6000;
 const MANY_CANDIDATES = 1000;
 // In viewport heights. A snapshot's budget runs out before either.
 const NEAR_ABOVE = 4;
 const NEAR_BELOW = 10;
+// With a snapshot's worth of characters in hand, reading stops this many heights below the view.
+const ENOUGH_TO_PRINT = 11_000;
+const LEAST_BELOW = 1;
 
 /**
  * Returns a test for elements that lie far from the view, or null if the page is small enough to read whole.
- * @returns {((element: Element) => boolean) | null}
+ * @returns {((element: Element, printable: number) => boolean) | null}
  */
 export function farFromView() {
   if (document.getElementsByTagName("*").length < VAST_PAGE) return null;
@@ -28,8 +31,10 @@ export function farFromView() {
     for (let e = /** @type {Element | null} */ (element); e && !spine.has(e); e = flatParentOf(e)) spine.add(e);
   }
   const announcers = new Set(kept);
-  const [top, bottom] = [-NEAR_ABOVE * innerHeight, (1 + NEAR_BELOW) * innerHeight];
-  return (element) => {
+  const height = innerHeight;
+  const top = -NEAR_ABOVE * height;
+  return (element, printable) => {
+    const bottom = (1 + (printable > ENOUGH_TO_PRINT ? LEAST_BELOW : NEAR_BELOW)) * height;
     const box = Element.prototype.getBoundingClientRect.call(element);
     if (box.height === 0 || (box.bottom > top && box.top < bottom) || spine.has(element)) return false;
     for (let e = flatParentOf(element), level = 0; e && level < 4; e = flatParentOf(e), level++) {

@@ -3,10 +3,11 @@
 import { addAttributes, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.js";
 import { Flag } from "./flags.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
+import { isFullyVisible, keepLooks, Looks } from "./looks.js";
 import { farFromView, mayMention } from "./narrow.js";
 import { layoutFlags, newPalette, textFlags } from "./style.js";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
-import { changeCount, watchRoot } from "./watch.js";
+import { actionTouched, changeCount, watchRoot } from "./watch.js";
 
 const MAX_NODES = 400000;
 const MAX_PAYLOAD = 24 << 20;
@@ -14,6 +15,15 @@ const MAX_PAYLOAD = 24 << 20;
 const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
 // Generated content is dear to look up, so it is read only where it can become part of a name.
 const NAMING_TAGS = /^(a|button|label|legend|caption|figcaption|summary|h[1-6]|th|option)$/;
+
+// What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
+const TEXT_COST = 2;
+const CONTROL_COST = 15;
+
+/** @param {Node} node */
+const isText = (node) => node instanceof Text;
+/** @param {Node} node */
+const isWritten = (node) => node instanceof Text && /\S/.test(node.data);
 
 /** @type {Record<string, string>} */
 const FIELD_ESCAPES = { "\t": "\\t", "\n": "\\n", "\\": "\\\\" };
@@ -38,6 +48,7 @@ const field = (text) => (/[\t\n\\]/.test(text) ? text.replace(/[\t\n\\]/g, (c) =
  * @property {number} flags
  * @property {boolean} naming
  * @property {boolean} whole
+ * @property {boolean} [counts] whether its text is visible, and not above the view
  * @property {TreeScope | null} scope that of all the children, if they share one
  */
 
@@ -46,7 +57,11 @@ class Reader {
   records = [];
   size = 0;
   cut = false;
-  skipped = false;
+  /** @type {Set<Node>} */
+  skipped = new Set();
+  /** About how many characters of an outline have been read, from the top of the view on. */
+  printable = 0;
+  looks = new Looks();
   /** @type {Map<Node, TreeScope>} */
   scopes = new Map();
   /** @type {Set<Element>} elements that the names of those read depend on */
@@ -58,7 +73,7 @@ class Reader {
 
   /**
    * @param {Set<Element> | null} wanted the subtrees to read, or null for all
-   * @param {((element: Element) => boolean) | null} isFar which of them to leave out
+   * @param {((element: Element, printable: number) => boolean) | null} isFar which of them to leave out
    */
   constructor(wanted, isFar) {
     this.isFar = isFar;
@@ -78,13 +93,15 @@ class Reader {
         levels.pop();
         if (levels.length) this.records.push(">");
       } else if (node instanceof Element) {
-        if (level.flags & Flag.Block && this.isFar?.(node)) {
-          this.skipped = true;
+        if (level.flags & Flag.Block && this.isFar?.(node, this.printable)) {
+          this.skipped.add(node);
         } else if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
           levels.push(this.open(node, level));
         }
       } else if (level.whole && level.next <= level.shown && node instanceof Text) {
-        this.add(`"${field(node.data)}`);
+        const text = node.data;
+        this.add(`"${field(text)}`);
+        if (level.counts && this.isFar && /\S/.test(text)) this.printable += text.trim().length + TEXT_COST;
       }
     }
   }
@@ -116,17 +133,23 @@ class Reader {
 
     let flags = Flag.Unrendered;
     let box = "0\t0\t0\t0";
+    let fullyVisible = false;
     if (!(parent.flags & Flag.Unrendered) && parent.next <= parent.shown) {
       const style = getComputedStyle(element);
-      flags = layoutFlags(element, style, parent.flags);
+      fullyVisible = isFullyVisible(element);
+      flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
         const { x, y, width, height } = boxOf(element);
         box = `${Math.round(x)}\t${Math.round(y)}\t${Math.ceil(width)}\t${Math.ceil(height)}`;
-        const hasText = level.whole && level.children.some((child) => child instanceof Text);
-        if (hasText) flags |= textFlags(element, style, this.palette);
+        level.counts = fullyVisible && y + height > 0 && width > 1;
+        if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
+        if (level.whole && level.children.some(isText)) {
+          flags |= textFlags(element, style, this.palette, !level.children.some(isWritten));
+        }
         if (level.naming && level.whole) addStyledText(element, style, facts);
       }
     }
+    this.looks.add(element, tag, fullyVisible);
     flags |= addState(element, tag, facts);
     if (element === this.focused) flags |= Flag.Focused;
     if (element instanceof HTMLElement && element.isContentEditable === true) flags |= Flag.Editable;
@@ -163,7 +186,7 @@ class Reader {
       shown = children.length;
       shared = null;
     }
-    return { children, next: 0, shown, flags: 0, naming: false, whole: true, scope: shared };
+    return { children, next: 0, shown, flags: 0, naming: false, whole: true, counts: false, scope: shared };
   }
 
   /** @param {Node} node */
@@ -244,7 +267,7 @@ export function read({ ids, css, mentions, near }) {
 }
 
 /** @param {Reader} reader */
-function header({ cut, skipped }) {
+function header({ cut, skipped, wanted, looks }) {
   const scroller = document.scrollingElement ?? document.documentElement;
   const width = Math.max(scroller?.scrollWidth ?? 0, innerWidth);
   const height = Math.max(scroller?.scrollHeight ?? 0, innerHeight);
@@ -260,7 +283,8 @@ function header({ cut, skipped }) {
     width,
     height,
     changeCount(),
-    Number(cut) + 2 * Number(skipped),
+    Number(cut) + 2 * Number(skipped.size > 0) + 4 * Number(actionTouched(skipped)),
+    wanted ? 0 : keepLooks(looks),
   ];
   return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join(
     "\t",

@@ -3,7 +3,6 @@
 import { Flag } from "./flags.js";
 import { flatParentOf, tagOf } from "./tree.js";
 
-const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
 const FAINTEST = 0.05;
 const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 // These are displayed by their owner, without a box of their own.
@@ -13,11 +12,12 @@ const DRAWN_BY_OWNER = new Set(["option", "optgroup", "area"]);
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {number} parentFlags
+ * @param {boolean} fullyVisible
  */
-export function layoutFlags(element, style, parentFlags) {
+export function layoutFlags(element, style, parentFlags, fullyVisible) {
   const display = style.display;
   let flags = parentFlags & Flag.Transparent;
-  if (!element.checkVisibility(FULLY_VISIBLE)) {
+  if (!fullyVisible) {
     const tag = tagOf(element);
     if (display === "none" && tag !== "area") return Flag.Unrendered;
     if (display !== "contents" && !DRAWN_BY_OWNER.has(tag) && !element.checkVisibility()) return Flag.Unrendered;
@@ -87,9 +87,11 @@ export function newPalette() {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {Palette} palette
+ * @param {boolean} blank whether it is only white space
  */
-export function textFlags(element, style, palette) {
+export function textFlags(element, style, palette, blank) {
   const flags = style.whiteSpaceCollapse === "collapse" ? 0 : Flag.Preformatted;
+  if (blank && !flags) return 0;
   const color = style.webkitTextFillColor;
   const illegible =
     Number.parseFloat(style.fontSize) < 2 ||
@@ -145,13 +147,4 @@ function backdropOf(element, style, palette, level) {
     palette.backdrops.set(parent, backdrop);
   }
   return backdrop;
-}
-
-/** A number that changes when styles show or hide anything. It costs a fraction of a read. */
-export function visibilityMark() {
-  let mark = 0;
-  for (const element of document.querySelectorAll("*")) {
-    mark = (Math.imul(mark, 31) + Number(element.checkVisibility(FULLY_VISIBLE))) | 0;
-  }
-  return mark;
 }

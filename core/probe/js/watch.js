@@ -1,6 +1,7 @@
 // Notices that the page changed, and what work an action set going.
 
 import { idOf } from "./ids.js";
+import { flatParentOf } from "./tree.js";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 // These change what a page shows without a mutation.
@@ -8,6 +9,7 @@ const CHANGE_EVENTS = ["input", "change", "toggle"];
 const REVEALING =
   /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
 const RESTLESS_FOR_MS = 2500;
+const MAX_TOUCHED = 500;
 
 let changes = 0;
 /** Changes other than those of restless nodes: clocks, tickers and scripted animations. */
@@ -20,6 +22,8 @@ let actionCount = 0;
 let earlierAnimations = new Set();
 /** @type {Map<number, string>} why the browser would not submit a form, by field */
 const invalidFields = new Map();
+/** @type {Set<Node>} some of the nodes that the latest action changed */
+const touched = new Set();
 let timerMark = 0;
 let pageTimers = 0;
 /** @type {Set<() => void>} */
@@ -48,7 +52,9 @@ function noteMutations(records) {
     past.at = now;
     past.action = actionCount;
     pastOf.set(target, past);
-    if (!past.idle && past.batches < 4 && !showsClock(target)) restless = false;
+    if (past.idle || past.batches >= 4 || showsClock(target)) continue;
+    restless = false;
+    if (acting && touched.size < MAX_TOUCHED) touched.add(target);
   }
   if (!restless) meaningful++;
   for (const wake of wakers) wake();
@@ -134,12 +140,27 @@ function allAnimations() {
  */
 const hasContent = (element) => element && (element.textContent.trim() || element.querySelector("slot"));
 
+/**
+ * Whether the latest action changed anything within these nodes.
+ * @param {Set<Node>} roots
+ */
+export function actionTouched(roots) {
+  if (!roots.size) return false;
+  for (const node of touched) {
+    let around = node instanceof Element || node instanceof Text ? node : null;
+    while (around && !roots.has(around)) around = flatParentOf(around);
+    if (around) return true;
+  }
+  return false;
+}
+
 /** Starts attributing what happens to an action. */
 export function beginAction() {
   changeCount();
   acting = true;
   actionCount++;
   invalidFields.clear();
+  touched.clear();
   earlierAnimations = new Set(allAnimations());
   countTimers();
   pageTimers = 0;
