@@ -103,7 +103,8 @@ build() {
   find $staged -mindepth 1 ! -name .keep -delete
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --outdir=$staged
-  cp extension/manifest.json extension/icon.png extension/*.html $staged/
+  bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
+  cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   CGO_ENABLED=0 compile -o dist/ ./relay/cmd/pi-browser
 
   rm -rf dist/extension dist/pi

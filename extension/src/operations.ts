@@ -6,8 +6,9 @@ import { downloadOperations } from "./downloads.ts";
 import { historyOperations } from "./history.ts";
 import { tellPages } from "./pagecalls.ts";
 import { tabOperations } from "./tabs.ts";
+import { showTally, type Tally } from "./toolbar.ts";
 
-interface Params {
+interface Params extends Tally {
   tabId: number;
   title: string;
   key: string;
@@ -34,13 +35,16 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
   "notifications.show": ({ tabId, title, value }) =>
     chrome.notifications.create(String(tabId), {
       type: "basic",
-      iconUrl: "icon.png",
+      iconUrl: "icons/on-128.png",
       title,
       message: value,
       requireInteraction: true,
     }),
   "notifications.clear": ({ tabId }) => chrome.notifications.clear(String(tabId)),
-  "pages.changed": async () => tellPages({ changed: true }),
+  "pages.changed": async (tally) => {
+    showTally(tally);
+    tellPages({ changed: true });
+  },
   "storage.get": async ({ key }) => (await chrome.storage.local.get(key))[key] ?? "",
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
 };

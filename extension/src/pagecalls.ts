@@ -2,19 +2,23 @@
 
 import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 import type { Answer } from "./core.ts";
-import { type Call, failure, OWN_SESSION, type Reply, type ToPage, type ToWorker } from "./messages.ts";
+import { type Call, failure, type Link, OWN_SESSION, type Reply, type ToPage, type ToWorker } from "./messages.ts";
+import { PageFiles, toDataUrl } from "./pagefiles.ts";
+import { pair, unpair } from "./pairing.ts";
 
 type Port = chrome.runtime.Port;
 
 const PAGES = ["/panel.html", "/options.html"];
 
 const ports = new Set<Port>();
+let link: Link | undefined;
 
 function tell(port: Port, message: ToPage): void {
   if (ports.has(port)) port.postMessage(message);
 }
 
 export function tellPages(message: ToPage): void {
+  if ("link" in message) link = message.link;
   for (const port of ports) tell(port, message);
 }
 
@@ -23,20 +27,32 @@ function isOurPage({ origin, url, frameId }: chrome.runtime.MessageSender = {}):
   return origin === location.origin && !frameId && PAGES.includes(URL.parse(url ?? "")?.pathname ?? "");
 }
 
+/** The worker holds the link, so these two are its own. The secret never reaches the core. */
+const pairingMethods = new Map<string, (args: { code: string }) => Promise<void>>([
+  ["link.pair", ({ code }) => pair(code)],
+  ["link.unpair", unpair],
+]);
+
+interface Host {
+  send(frame: Frame): void;
+  pairingChanged(): void;
+}
+
 export class PageCalls {
-  #send: (frame: Frame) => void;
-  #open = new Map<number, { port: Port; call: Call }>();
+  #host: Host;
+  #open = new Map<number, { port: Port; call: Call; files: PageFiles }>();
   // The relay counts from the clock, in microseconds, so its ids never meet these.
   #lastId = 0;
 
   /** Must run while the worker starts, or a page would not wake it. */
-  constructor(send: (frame: Frame) => void) {
-    this.#send = send;
+  constructor(host: Host) {
+    this.#host = host;
     chrome.runtime.onConnect.addListener((port) => (isOurPage(port.sender) ? this.#serve(port) : port.disconnect()));
   }
 
   #serve(port: Port): void {
     ports.add(port);
+    if (link) tell(port, { link });
     port.onMessage.addListener((message: ToWorker) =>
       "cancel" in message ? this.#cancel(port, message.cancel) : this.#start(port, message),
     );
@@ -47,17 +63,27 @@ export class PageCalls {
   }
 
   #start(port: Port, call: Call): void {
+    const changePairing = pairingMethods.get(call.method);
+    if (changePairing) {
+      changePairing(call.args as { code: string })
+        .then(() => this.#host.pairingChanged())
+        .then(
+          () => tell(port, { id: call.id, reply: { ok: true, text: "" } }),
+          (error: Error) => tell(port, { id: call.id, reply: failure("INVALID_ARGUMENT", error.message) }),
+        );
+      return;
+    }
     const id = ++this.#lastId;
-    this.#open.set(id, { port, call });
+    this.#open.set(id, { port, call, files: new PageFiles(call.files) });
     // Like the command line, the pages have no process whose end would end their session.
     const envelope = { session: call.session ?? OWN_SESSION, client: "cli" };
-    this.#send({ kind: "call", id, method: call.method, body: toBody(call.args ?? {}), ...envelope });
+    this.#host.send({ kind: "call", id, method: call.method, body: toBody(call.args ?? {}), ...envelope });
   }
 
   /** Cancels one call of a page, or all of them. */
   #cancel(port: Port, only?: number): void {
     for (const [id, open] of this.#open) {
-      if (open.port === port && (only ?? open.call.id) === open.call.id) this.#send({ kind: "cancel", id });
+      if (open.port === port && (only ?? open.call.id) === open.call.id) this.#host.send({ kind: "cancel", id });
     }
   }
 
@@ -66,16 +92,26 @@ export class PageCalls {
     const id = (frame.kind === "file" ? frame.call : frame.id) ?? 0;
     const open = this.#open.get(id);
     if (!open) return false;
-    if (frame.kind === "file") answer({ kind: "result", id: frame.id, error: "the side panel has no local files" });
+    if (frame.kind === "file") open.files.serve(frame).then(answer);
     else if (frame.kind === "progress") tell(open.port, { id: open.call.id, progress: bodyOf(frame) });
-    else this.#finish(id, frame.kind === "reply" ? bodyOf(frame) : failure("INTERNAL", frame.error ?? ""));
+    else this.#finish(id, frame.kind === "reply" ? bodyOf(frame) : failure("INTERNAL", frame.error ?? ""), frame.blob);
     return true;
   }
 
-  #finish(id: number, reply: Reply): void {
+  async #finish(id: number, reply: Reply, image?: Uint8Array): Promise<void> {
     const open = this.#open.get(id);
+    if (!open) return;
     this.#open.delete(id);
-    if (open) tell(open.port, { id: open.call.id, reply });
+    try {
+      const beside = {
+        written: await open.files.written(),
+        image: image && (await toDataUrl([image], reply.imageType ?? "")),
+      };
+      tell(open.port, { id: open.call.id, reply: { ...reply, ...beside } });
+    } catch (error) {
+      const why = `The call ran, but its reply cannot be shown here: ${(error as Error).message}`;
+      tell(open.port, { id: open.call.id, reply: failure("TOO_LARGE", why) });
+    }
   }
 
   /** Answers the calls of a core that has died. */

@@ -1,6 +1,8 @@
 // Keeps the link to the relay up.
 
-import { linkUrl, type Pairing, runLink } from "../../relay/ts/link.ts";
+import { linkUrl, runLink } from "../../relay/ts/link.ts";
+import type { Link } from "./messages.ts";
+import { currentPairing, isListening } from "./pairing.ts";
 
 const LOOK_EVERY_MS = 1000;
 
@@ -8,12 +10,15 @@ export interface RelayListener {
   onUp(): void;
   onDown(): void;
   onFrame(frame: Uint8Array): void;
+  onState(link: Link): void;
 }
 
 export class RelayLink {
   #listener: RelayListener;
   #socket: WebSocket | undefined;
   #send: ((frame: Uint8Array) => void) | undefined;
+  #link: Link | undefined;
+  #attempt = new AbortController();
 
   constructor(listener: RelayListener) {
     this.#listener = listener;
@@ -28,35 +33,54 @@ export class RelayLink {
     this.#socket?.close();
   }
 
+  /** Gives up whatever rests on the pairing as it was. */
+  pairingChanged(): void {
+    this.#attempt.abort();
+    this.drop();
+  }
+
   async keepUp(): Promise<never> {
     for (;;) {
-      // No relay, or not ours, is the ordinary state; `pi-browser doctor` says which.
-      await this.#link().catch(() => {});
-      await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
+      this.#attempt = new AbortController();
+      const { signal } = this.#attempt;
+      // No relay, or not ours, is the ordinary state.
+      await this.#run(signal).catch(() => {});
+      if (signal.aborted) continue;
+      await new Promise((resolve) => {
+        signal.onabort = resolve;
+        if (this.#link?.state !== "unpaired") setTimeout(resolve, LOOK_EVERY_MS);
+      });
     }
   }
 
-  async #link(): Promise<void> {
-    // Read afresh, since setup may have moved the port.
-    const pairing: Pairing = await (await fetch(chrome.runtime.getURL("pairing.json"))).json();
-    // A WebSocket that fails is logged as an error of the extension, and makes Chrome delay the next.
-    const ping = await fetch(`http://127.0.0.1:${pairing.port}/ping`, {
-      credentials: "omit",
-      redirect: "error",
-      signal: AbortSignal.timeout(2 * LOOK_EVERY_MS),
-    });
-    if (ping.status !== 204) return;
+  #enter(state: Link["state"], port?: number): void {
+    if (state === this.#link?.state && port === this.#link.port) return;
+    this.#link = { state, port };
+    this.#listener.onState(this.#link);
+  }
+
+  async #run(superseded: AbortSignal): Promise<void> {
+    const pairing = await currentPairing();
+    if (!pairing) return this.#enter("unpaired");
+    if (!(await isListening(pairing))) return this.#enter("waiting", pairing.port);
+    superseded.throwIfAborted();
     this.#socket = new WebSocket(linkUrl(pairing));
-    await runLink(this.#socket, pairing, {
-      role: "browser",
-      version: chrome.runtime.getManifest().version,
-      onOpen: (send) => {
-        this.#send = send;
-        this.#listener.onUp();
-      },
-      onFrame: (frame) => this.#listener.onFrame(frame),
-    });
+    try {
+      await runLink(this.#socket, pairing, {
+        role: "browser",
+        version: chrome.runtime.getManifest().version,
+        onOpen: (send) => {
+          this.#send = send;
+          this.#listener.onUp();
+          this.#enter("connected", pairing.port);
+        },
+        onFrame: (frame) => this.#listener.onFrame(frame),
+      });
+    } catch {
+      return this.#enter("refused", pairing.port);
+    }
     this.#send = undefined;
     this.#listener.onDown();
+    this.#enter("waiting", pairing.port);
   }
 }

@@ -5,9 +5,10 @@ import { Core } from "./core.ts";
 import { forwardDownloads } from "./downloads.ts";
 import { forwardEvents } from "./events.ts";
 import { carryOut } from "./operations.ts";
-import { PageCalls } from "./pagecalls.ts";
+import { PageCalls, tellPages } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
 import { beRevived } from "./revival.ts";
+import { answerClicks, showLink } from "./toolbar.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
@@ -15,16 +16,23 @@ const core = new Core((bytes, answer) => {
   else if (!pages.take(frame, answer)) relay.send(bytes);
 });
 
-const pages = new PageCalls((frame) => core.sendLocal(frame));
+const pages = new PageCalls({ send: (frame) => core.sendLocal(frame), pairingChanged: () => relay.pairingChanged() });
 
 const relay = new RelayLink({
   onUp: () => core.send({ kind: "event", method: "link.up" }),
   onDown: () => core.send({ kind: "event", method: "link.down" }),
   onFrame: (frame) => core.send(frame),
+  onState: (link) => {
+    showLink(link);
+    tellPages({ link });
+  },
 });
 
 forwardEvents((frame) => core.send(frame));
 forwardDownloads((frame) => core.send(frame));
+answerClicks();
+// Our content scripts run inside pages, and storage holds the secret and the rules. Chrome before 140 refuses this.
+chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
 
 // Chrome stops a worker that has called no API for 30 s. The alarm is for when the offscreen page has gone too.
 setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);

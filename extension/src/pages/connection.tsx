@@ -1,0 +1,61 @@
+// The state of the link to the relay, and pairing.
+
+import type { TargetedSubmitEvent } from "preact";
+import { useState } from "preact/hooks";
+import type { Link } from "../messages.ts";
+import { text } from "../text.ts";
+import { call } from "./calls.ts";
+
+export function LinkState({ link, detail }: { link: Link; detail?: string }) {
+  return (
+    <>
+      <span class={`dot ${link.state}`} />
+      <div class="grows" role="status">
+        <div class="strong">{text(`link_${link.state}`)}</div>
+        <div class="note">{(link.state === "connected" && detail) || text(`linkNote_${link.state}`, link.port ?? "")}</div>
+      </div>
+    </>
+  );
+}
+
+export function PairForm() {
+  const [refusal, setRefusal] = useState("");
+
+  async function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    setRefusal("");
+    const { error } = await call("link.pair", { code: new FormData(form).get("code") });
+    if (error) setRefusal(error.message);
+    else form.reset();
+  }
+
+  return (
+    <form class="stack padded" onSubmit={submit}>
+      <p>{text("pairHow")}</p>
+      <code class="command">pi-browser pair</code>
+      <label for="code" class="caption">
+        {text("pairCode")}
+      </label>
+      <div class="line">
+        {/* As a password field, it would be offered to the password manager. */}
+        <input
+          id="code"
+          name="code"
+          class="grows secret"
+          required
+          autocomplete="off"
+          spellcheck={false}
+          aria-invalid={!!refusal}
+          aria-describedby="refusal"
+        />
+        <button type="submit" class="primary">
+          {text("pair")}
+        </button>
+      </div>
+      <p id="refusal" class="error" role="alert">
+        {refusal}
+      </p>
+    </form>
+  );
+}

@@ -1,0 +1,62 @@
+// What panel.overview answers, as core/tabs defines it.
+
+import { OWN_SESSION } from "../messages.ts";
+import { text, textFor } from "../text.ts";
+
+export interface Settings {
+  browserId: string;
+  profile: string;
+  groupName: string;
+  groupColor: string;
+  agentWindow: boolean;
+}
+
+export interface Action {
+  tool: string;
+  variant?: string;
+  element?: string;
+  site?: string;
+  started: number;
+  running?: boolean;
+  error?: string;
+}
+
+export interface HeldTab {
+  tabId: number;
+  title: string;
+  url: string;
+  site: string;
+  claimed: boolean;
+  taken: boolean;
+  mark?: string;
+  awaiting?: string;
+}
+
+export interface Session {
+  sessionId: string;
+  name?: string;
+  client: string;
+  running: boolean;
+  handedOff: boolean;
+  paused: boolean;
+  tabs: HeldTab[];
+  actions: Action[];
+}
+
+export interface Overview {
+  settings: Settings;
+  sessions: Session[];
+}
+
+export const clientOf = ({ sessionId, client }: Session): string =>
+  sessionId === OWN_SESSION ? text("client_panel") : (textFor("client", client) ?? text("client_other"));
+
+export const nameOf = (session: Session): string => session.name || clientOf(session);
+
+/** The catalog's tools have their own words here. Most of those with several actions are better named by the action. */
+export function actionName(tool: string, variant?: string): string {
+  const name = textFor("tool", tool) ?? tool;
+  if (!variant) return name;
+  const specific = textFor("tool", variant);
+  return specific && ["locator", "cua", "dom_cua"].includes(tool) ? specific : `${name} (${variant})`;
+}

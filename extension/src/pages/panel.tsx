@@ -1,0 +1,65 @@
+// The side panel.
+
+import { useEffect } from "preact/hooks";
+import { text } from "../text.ts";
+import { readAgain, link as sharedLink, useRead, useShared } from "./calls.ts";
+import { LinkState, PairForm } from "./connection.tsx";
+import type { Overview, Session } from "./overview.ts";
+import { Icon, IconButton, Section, show } from "./parts.tsx";
+import { Problem } from "./problem.tsx";
+import { Requests } from "./requests.tsx";
+import { SessionCard } from "./sessions.tsx";
+import { ToolBox } from "./toolbox.tsx";
+
+/** The core is not told when a title changes, which would cost it something in every tab all day. */
+function useFreshTitles(sessions: Session[] = []): void {
+  useEffect(() => {
+    const onUpdated = (id: number, { title, url }: chrome.tabs.OnUpdatedInfo) => {
+      if ((title || url) && sessions.some(({ tabs }) => tabs.some((tab) => tab.tabId === id))) readAgain();
+    };
+    chrome.tabs.onUpdated.addListener(onUpdated);
+    return () => chrome.tabs.onUpdated.removeListener(onUpdated);
+  }, [sessions]);
+}
+
+function NoSessions() {
+  return (
+    <div class="empty">
+      <Icon name="tabs" />
+      <p class="strong">{text("noSessions")}</p>
+      <p class="note">{text("noSessionsNote")}</p>
+    </div>
+  );
+}
+
+function Panel() {
+  const link = useShared(sharedLink);
+  const overview = useRead<Overview>("panel.overview");
+  useFreshTitles(overview?.sessions);
+  const needsCode = link?.state === "unpaired" || link?.state === "refused";
+  return (
+    <main>
+      <h1 class="unseen">pi-browser</h1>
+      <div class="card">
+        <div class="row">
+          {link ? <LinkState link={link} detail={overview?.settings.profile} /> : <span class="grows" />}
+          <IconButton icon="settings" label={text("options")} onClick={() => chrome.runtime.openOptionsPage()} />
+        </div>
+        {needsCode && <PairForm />}
+      </div>
+      {overview && <Requests sessions={overview.sessions} />}
+      {overview && overview.sessions.length > 0 && (
+        <Section title={text("sessions")}>
+          {overview.sessions.map((session) => (
+            <SessionCard key={session.sessionId} session={session} />
+          ))}
+        </Section>
+      )}
+      {overview?.sessions.length === 0 && !needsCode && <NoSessions />}
+      {overview && <ToolBox />}
+      <Problem />
+    </main>
+  );
+}
+
+show("pi-browser", <Panel />);

@@ -1,0 +1,132 @@
+// A session's card, with its tabs and latest actions.
+
+import { useId, useState } from "preact/hooks";
+import { OWN_SESSION } from "../messages.ts";
+import { text, textFor } from "../text.ts";
+import { act } from "./calls.ts";
+import { type Action, actionName, clientOf, type HeldTab, nameOf, type Session } from "./overview.ts";
+import { Facts, Favicon, Icon } from "./parts.tsx";
+
+const FEW_ACTIONS = 3;
+
+function stateOf(session: Session): string {
+  if (session.paused) return text("statePaused");
+  if (session.handedOff) return text("stateHandedOff");
+  if (session.actions.some((action) => action.running)) return text("stateWorking");
+  return text(session.running ? "stateIdle" : "stateGone");
+}
+
+function TabRow({ tab, stopped }: { tab: HeldTab; stopped: boolean }) {
+  const id = useId();
+  const withUser = tab.taken || !!tab.awaiting;
+  const standing = withUser ? text("tabWithYou") : tab.claimed ? text("tabYours") : tab.mark && text("tabKept");
+  return (
+    <li class="tab">
+      <button type="button" class="plain grows" title={tab.url} onClick={() => act("tab.show", { tabId: tab.tabId })}>
+        <Favicon url={tab.url} />
+        <span class="grows">
+          <bdi id={id} class="clipped">
+            {tab.title || tab.url}
+          </bdi>
+          <Facts of={[standing, tab.site]} />
+        </span>
+      </button>
+      {(withUser || !stopped) && (
+        <button
+          type="button"
+          class={withUser ? "tonal" : "quiet"}
+          aria-describedby={id}
+          onClick={() => act(withUser ? "tab.handBack" : "tab.takeOver", { tabId: tab.tabId })}
+        >
+          {text(withUser ? "handBack" : "takeOver")}
+        </button>
+      )}
+    </li>
+  );
+}
+
+function ActionRow({ action }: { action: Action }) {
+  const started = new Date(action.started);
+  const held = action.error === "CONFIRMATION_REQUIRED";
+  const outcome = action.running ? "running" : held ? "waiting" : action.error ? "failed" : "done";
+  const why = action.error && (textFor("error", action.error) ?? action.error);
+  return (
+    <li class="action">
+      <Icon name={outcome} label={text(`outcome_${outcome}`)} />
+      <span class="grows">
+        <span class="clipped">
+          {actionName(action.tool, action.variant)}{" "}
+          {action.element && (
+            <q>
+              <bdi>{action.element}</bdi>
+            </q>
+          )}
+        </span>
+        <Facts of={[why, action.site]} />
+      </span>
+      <time class="note" dateTime={started.toISOString()}>
+        {started.toLocaleTimeString(chrome.i18n.getUILanguage(), { timeStyle: "short" })}
+      </time>
+    </li>
+  );
+}
+
+export function SessionCard({ session }: { session: Session }) {
+  const id = useId();
+  const [all, setAll] = useState(false);
+  const { sessionId, tabs, actions, handedOff } = session;
+  const own = sessionId === OWN_SESSION;
+  const steer = (method: string) => () => act(method, {}, sessionId);
+  return (
+    <article class="card" aria-labelledby={id}>
+      <header class="row">
+        <div class="grows">
+          <h3 id={id} class="clipped">
+            <bdi>{nameOf(session)}</bdi>
+          </h3>
+          <Facts of={[stateOf(session), !own && (session.name ? clientOf(session) : sessionId)]} />
+        </div>
+        <button
+          type="button"
+          class={handedOff ? "primary" : ""}
+          aria-describedby={id}
+          onClick={steer(handedOff ? "session.resume" : "session.pause")}
+        >
+          <Icon name={handedOff ? "play" : "pause"} />
+          {text(session.paused ? "resume" : handedOff ? "handBack" : "pause")}
+        </button>
+      </header>
+      {tabs.length > 0 && (
+        <ul class="tabs" aria-label={text("tabs")}>
+          {tabs.map((tab) => (
+            <TabRow key={tab.tabId} tab={tab} stopped={handedOff} />
+          ))}
+        </ul>
+      )}
+      {actions.length > 0 && (
+        <ol class="actions" aria-label={text("latestActions")}>
+          {actions.slice(0, all ? undefined : FEW_ACTIONS).map((action, i) => (
+            <ActionRow key={i} action={action} />
+          ))}
+        </ol>
+      )}
+      <footer>
+        {actions.length > FEW_ACTIONS && (
+          <button type="button" class="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
+            {text(all ? "showFewer" : "showMore")}
+          </button>
+        )}
+        {tabs.length > 0 && (
+          <button type="button" class="quiet last" title={text("releaseTip")} onClick={steer("session.release")}>
+            {text("release")}
+          </button>
+        )}
+        {own && (
+          <button type="button" class="quiet last" title={text("endTip")} onClick={steer("session.end")}>
+            {text("end")}
+          </button>
+        )}
+      </footer>
+    </article>
+  );
+}

@@ -1,0 +1,58 @@
+// Which relay this browser belongs to: the one whose code the user pasted, or else the one whose setup wrote this folder.
+
+import { linkUrl, type Pairing, runLink } from "../../relay/ts/link.ts";
+import { text } from "./text.ts";
+
+const KEY = "pairing";
+const UNPAIRED = "none";
+const PING_TIMEOUT_MS = 2000;
+
+/** A store build has none. It is read afresh each time, since setup may move the port. */
+const folderPairing = (): Promise<Pairing | undefined> =>
+  fetch(chrome.runtime.getURL("pairing.json")).then(
+    (response) => response.json(),
+    () => undefined,
+  );
+
+export async function currentPairing(): Promise<Pairing | undefined> {
+  const stored = (await chrome.storage.local.get(KEY))[KEY] as Pairing | typeof UNPAIRED | undefined;
+  return stored === UNPAIRED ? undefined : (stored ?? folderPairing());
+}
+
+/** A WebSocket that fails is logged as an error of the extension, and makes Chrome delay the next. So this comes first. */
+export const isListening = ({ port }: Pairing): Promise<boolean> =>
+  fetch(`http://127.0.0.1:${port}/ping`, {
+    credentials: "omit",
+    redirect: "error",
+    signal: AbortSignal.timeout(PING_TIMEOUT_MS),
+  }).then(
+    ({ status }) => status === 204,
+    () => false,
+  );
+
+/** Reads what relay/cli/pair.go prints. A terminal may have wrapped it, and more than the code may have been copied. */
+function parseCode(code: string): Pairing {
+  const [, port, secret] = /pibrowser_(\d{4,5})_(\w{32,}?)_end/.exec(code.replace(/\s/g, "")) ?? [];
+  if (!secret || Number(port) > 65535) throw new Error(text("pairMalformed"));
+  return { port: Number(port), secret };
+}
+
+async function tryOut(pairing: Pairing): Promise<void> {
+  if (!(await isListening(pairing))) throw new Error(text("pairNoRelay", pairing.port));
+  const socket = new WebSocket(linkUrl(pairing));
+  const version = chrome.runtime.getManifest().version;
+  await runLink(socket, pairing, { role: "client", version, onOpen: () => socket.close(), onFrame() {} }).catch(() => {
+    throw new Error(text("pairRefused", pairing.port));
+  });
+}
+
+/** Keeps the present pairing unless the code works. */
+export async function pair(code: string): Promise<void> {
+  const pairing = parseCode(code);
+  await tryOut(pairing);
+  const folder = await folderPairing();
+  if (folder?.secret === pairing.secret && folder.port === pairing.port) await chrome.storage.local.remove(KEY);
+  else await chrome.storage.local.set({ [KEY]: pairing });
+}
+
+export const unpair = (): Promise<void> => chrome.storage.local.set({ [KEY]: UNPAIRED });
