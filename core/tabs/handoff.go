@@ -89,7 +89,7 @@ func (t *Turn) AskUser(ctx context.Context, reason string) (notified bool, err e
 	if err := t.Session.Show(ctx, t.ID); err != nil {
 		return false, err
 	}
-	notice := port.Params{TabID: t.ID, Title: "Your agent needs you", Value: reason + "\nClick here to hand the tab back."}
+	notice := port.Params{TabID: t.ID, Value: reason}
 	return t.k.Port.Do(ctx, port.OpNotify, notice) == nil, nil
 }
 

@@ -83,6 +83,7 @@ func (k *Keeper) standing(session string, open map[int]port.Tab) Standing {
 
 // Tally counts for the badge. It asks the browser nothing.
 func (k *Keeper) Tally() (tally port.Tally) {
+	tally.Waiting = len(k.Guard.View().Pending)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	working := map[string]bool{}

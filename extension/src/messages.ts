@@ -37,10 +37,7 @@ export interface Link {
 
 export type ToWorker = Call | { cancel: number };
 export type ToPage =
-  | { id: number; reply: Reply }
-  | { id: number; progress: string }
-  | { link: Link }
-  | { changed: true };
+  { id: number; reply: Reply } | { id: number; progress: string } | { link: Link } | { changed: true };
 
 /** The session in which the pages run tools. */
 export const OWN_SESSION = "side-panel";

@@ -6,11 +6,11 @@ import { downloadOperations } from "./downloads.ts";
 import { historyOperations } from "./history.ts";
 import { tellPages } from "./pagecalls.ts";
 import { tabOperations } from "./tabs.ts";
+import { text } from "./text.ts";
 import { showTally, type Tally } from "./toolbar.ts";
 
 interface Params extends Tally {
   tabId: number;
-  title: string;
   key: string;
   value: string;
 }
@@ -32,12 +32,12 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
     ].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
-  "notifications.show": ({ tabId, title, value }) =>
+  "notifications.show": ({ tabId, value }) =>
     chrome.notifications.create(String(tabId), {
       type: "basic",
       iconUrl: "icons/on-128.png",
-      title,
-      message: value,
+      title: text("needsYou"),
+      message: `${value}\n${text("clickToHandBack")}`,
       requireInteraction: true,
     }),
   "notifications.clear": ({ tabId }) => chrome.notifications.clear(String(tabId)),

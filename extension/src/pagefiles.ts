@@ -38,7 +38,11 @@ export class PageFiles {
   async serve(frame: Frame): Promise<Frame> {
     try {
       const done = await this.#do(frame, bodyOf(frame));
-      return { kind: "result", id: frame.id, ...(done instanceof Uint8Array ? { blob: done } : { body: toBody(done) }) };
+      return {
+        kind: "result",
+        id: frame.id,
+        ...(done instanceof Uint8Array ? { blob: done } : { body: toBody(done) }),
+      };
     } catch (error) {
       return { kind: "result", id: frame.id, error: (error as Error).message };
     }
@@ -73,7 +77,10 @@ export class PageFiles {
   /** With this type the browser only ever saves one, and never shows it as a page of ours. */
   written(): Promise<Reply["written"]> {
     return Promise.all(
-      [...this.#written].map(async ([name, parts]) => ({ name, url: await toDataUrl(parts, "application/octet-stream") })),
+      [...this.#written].map(async ([name, parts]) => ({
+        name,
+        url: await toDataUrl(parts, "application/octet-stream"),
+      })),
     );
   }
 }

@@ -20,6 +20,7 @@ func upkeepCommands() []*cli.Command {
 	host.Hidden = true
 	return []*cli.Command{
 		command("setup", "", "Write the paired extension, and say how to load it.", 0, 0, setup),
+		command("pair", "", "Print the code that pairs an extension from a store, or an unpaired one.", 0, 0, pair),
 		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
 		command("serve", "", "Run the relay in the foreground.", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
 		group("daemon", "Control the relay, which any client starts when it needs it.",

@@ -12,7 +12,9 @@ export function LinkState({ link, detail }: { link: Link; detail?: string }) {
       <span class={`dot ${link.state}`} />
       <div class="grows" role="status">
         <div class="strong">{text(`link_${link.state}`)}</div>
-        <div class="note">{(link.state === "connected" && detail) || text(`linkNote_${link.state}`, link.port ?? "")}</div>
+        <div class="note">
+          {(link.state === "connected" && detail) || text(`linkNote_${link.state}`, link.port ?? "")}
+        </div>
       </div>
     </>
   );

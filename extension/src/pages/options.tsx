@@ -3,23 +3,36 @@
 import { text } from "../text.ts";
 import { AgentTabs, Connection } from "./browser.tsx";
 import { link as sharedLink, useRead, useShared } from "./calls.ts";
+import type { Guard } from "./guard.ts";
 import type { Overview } from "./overview.ts";
 import { show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
+import { Records } from "./records.tsx";
 import { Requests } from "./requests.tsx";
+import { Mode, OrganisationLists, Rules, Sites } from "./rules.tsx";
 
 function Options() {
   const link = useShared(sharedLink);
   const overview = useRead<Overview>("panel.overview");
+  const guard = useRead<Guard>("guard.get");
   return (
     <main>
       <h1 class="line">
         <img alt="" src="icons/icon.svg" />
         {text("optionsTitle")}
       </h1>
-      {overview && <Requests sessions={overview.sessions} />}
+      <Requests sessions={overview?.sessions} guard={guard} />
       {link && <Connection link={link} settings={overview?.settings} />}
       {overview && <AgentTabs settings={overview.settings} />}
+      {guard && (
+        <>
+          <Mode guard={guard} />
+          <Rules guard={guard} />
+          <Sites guard={guard} />
+          <OrganisationLists managed={guard.managed} />
+          <Records guard={guard} />
+        </>
+      )}
       <Problem />
     </main>
   );

@@ -48,15 +48,10 @@ export interface Overview {
   sessions: Session[];
 }
 
-export const clientOf = ({ sessionId, client }: Session): string =>
+/** As much of a session as a held call knows, which may come before its first tab. */
+type Caller = Pick<Session, "sessionId" | "client" | "name">;
+
+export const clientOf = ({ sessionId, client }: Caller): string =>
   sessionId === OWN_SESSION ? text("client_panel") : (textFor("client", client) ?? text("client_other"));
 
-export const nameOf = (session: Session): string => session.name || clientOf(session);
-
-/** The catalog's tools have their own words here. Most of those with several actions are better named by the action. */
-export function actionName(tool: string, variant?: string): string {
-  const name = textFor("tool", tool) ?? tool;
-  if (!variant) return name;
-  const specific = textFor("tool", variant);
-  return specific && ["locator", "cua", "dom_cua"].includes(tool) ? specific : `${name} (${variant})`;
-}
+export const nameOf = (session: Caller): string => session.name || clientOf(session);

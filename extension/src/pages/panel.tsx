@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { text } from "../text.ts";
 import { readAgain, link as sharedLink, useRead, useShared } from "./calls.ts";
 import { LinkState, PairForm } from "./connection.tsx";
+import { type Guard, isManaged } from "./guard.ts";
 import type { Overview, Session } from "./overview.ts";
 import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
@@ -35,6 +36,8 @@ function NoSessions() {
 function Panel() {
   const link = useShared(sharedLink);
   const overview = useRead<Overview>("panel.overview");
+  const guard = useRead<Guard>("guard.get");
+  const mode = guard && text(guard.guarded ? "mode_guarded" : isManaged(guard) ? "managed" : "mode_trusted");
   useFreshTitles(overview?.sessions);
   const needsCode = link?.state === "unpaired" || link?.state === "refused";
   return (
@@ -42,12 +45,16 @@ function Panel() {
       <h1 class="unseen">pi-browser</h1>
       <div class="card">
         <div class="row">
-          {link ? <LinkState link={link} detail={overview?.settings.profile} /> : <span class="grows" />}
+          {link ? (
+            <LinkState link={link} detail={[overview?.settings.profile, mode].filter(Boolean).join(" · ")} />
+          ) : (
+            <span class="grows" />
+          )}
           <IconButton icon="settings" label={text("options")} onClick={() => chrome.runtime.openOptionsPage()} />
         </div>
         {needsCode && <PairForm />}
       </div>
-      {overview && <Requests sessions={overview.sessions} />}
+      <Requests sessions={overview?.sessions} guard={guard} />
       {overview && overview.sessions.length > 0 && (
         <Section title={text("sessions")}>
           {overview.sessions.map((session) => (

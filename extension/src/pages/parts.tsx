@@ -63,11 +63,14 @@ export function Section({ title, children }: { title: string; children: Componen
   );
 }
 
-export function Fold(props: { title: string; class?: string; children: ComponentChildren }) {
+export function Fold(props: { title: string; note?: string; class?: string; children: ComponentChildren }) {
   return (
     <details class={props.class}>
       <summary>
-        <span>{props.title}</span>
+        <span>
+          {props.title}
+          <span class="note">{props.note}</span>
+        </span>
         <Icon name="expand" />
       </summary>
       {props.children}

@@ -3,8 +3,9 @@
 import { useId, useState } from "preact/hooks";
 import { OWN_SESSION } from "../messages.ts";
 import { text, textFor } from "../text.ts";
+import { actionName } from "../wording.ts";
 import { act } from "./calls.ts";
-import { type Action, actionName, clientOf, type HeldTab, nameOf, type Session } from "./overview.ts";
+import { type Action, clientOf, type HeldTab, nameOf, type Session } from "./overview.ts";
 import { Facts, Favicon, Icon } from "./parts.tsx";
 
 const FEW_ACTIONS = 3;

@@ -1,0 +1,36 @@
+// What guard.get answers, as core/guard defines it.
+
+import type { Request } from "../wording.ts";
+
+export interface Rule {
+  on: boolean;
+  locked: boolean;
+}
+
+export interface Managed {
+  allowedDomains?: string[];
+  blockedDomains?: string[];
+  confirmDomains?: string[];
+  disabledAgents?: string[];
+  actionPolicy?: {
+    deny?: string[];
+    confirm?: string[];
+    sites?: { allow?: string[]; deny?: string[]; confirm?: string[] };
+  };
+}
+
+export interface Guard {
+  guarded: boolean;
+  sensitiveSites: Rule;
+  ask: Record<string, Rule>;
+  firstVisit: Record<string, Rule>;
+  allowed: string[];
+  blocked: string[];
+  managed: Managed;
+  managedFault?: string;
+  pending: Request[];
+  records: (Request & { outcome: string })[];
+}
+
+export const isManaged = ({ managed, managedFault }: Guard): boolean =>
+  !!managedFault || Object.keys(managed).length > 0;

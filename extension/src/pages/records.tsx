@@ -1,0 +1,63 @@
+// What became of the calls that ran into a rule.
+
+import { useState } from "preact/hooks";
+import { text, textFor } from "../text.ts";
+import { actionName, reasonOf } from "../wording.ts";
+import { act } from "./calls.ts";
+import type { Guard } from "./guard.ts";
+import { Section } from "./parts.tsx";
+
+const FEW_RECORDS = 10;
+
+const when = new Intl.DateTimeFormat(chrome.i18n.getUILanguage(), {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+export function Records({ guard: { guarded, records } }: { guard: Guard }) {
+  const [all, setAll] = useState(false);
+  if (!guarded && records.length === 0) return null;
+  return (
+    <Section title={text("records")}>
+      <div class="card">
+        <div class="row setting">
+          <span class="grows note">{text(records.length ? "recordsNote" : "noRecords")}</span>
+          <button
+            type="button"
+            aria-disabled={!records.length}
+            onClick={() => act("guard.set", { clearRecords: true })}
+          >
+            {text("clear")}
+          </button>
+        </div>
+        <ol class="records" aria-label={text("records")}>
+          {records.slice(0, all ? undefined : FEW_RECORDS).map((record, i) => (
+            <li key={i} class="row setting">
+              <div class="grows">
+                <bdi>{record.site || actionName(record.tool)}</bdi>
+                <span class="note">
+                  {reasonOf(record)} · {actionName(record.tool)} <bdi>{record.detail}</bdi>
+                </span>
+              </div>
+              <div class={`outcome ${record.outcome}`}>
+                {textFor("answer", record.outcome) ?? record.outcome}
+                <time class="note" dateTime={new Date(record.time).toISOString()}>
+                  {when.format(record.time)}
+                </time>
+              </div>
+            </li>
+          ))}
+        </ol>
+        <footer>
+          {records.length > FEW_RECORDS && (
+            <button type="button" class="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
+              {text(all ? "showFewer" : "showMore")}
+            </button>
+          )}
+        </footer>
+      </div>
+    </Section>
+  );
+}

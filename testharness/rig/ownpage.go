@@ -1,0 +1,117 @@
+package rig
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/wire"
+	"pi-browser/testharness/testbrowser"
+)
+
+// OwnPage is one of the extension's pages, used as a person would: by what it says, with the mouse and the keyboard.
+type OwnPage struct {
+	testbrowser.Target
+	t testing.TB
+}
+
+// OpenOwnPage opens it in a window of its own, where it stays in sight until the test ends.
+func OpenOwnPage(t testing.TB, b testbrowser.Browser, file string) OwnPage {
+	t.Helper()
+	id := Chrome[int](t, b, `(await chrome.windows.create({url: %q, type: "popup", width: 420, height: 900})).tabs[0].id`, file)
+	page := AttachOwnPage(t, b, target.ID(Tabs(t, b)[id].TargetID))
+	t.Cleanup(func() { testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: page.TargetID}) })
+	return page
+}
+
+// AttachOwnPage takes one that the browser has opened.
+func AttachOwnPage(t testing.TB, b testbrowser.Browser, id target.ID) OwnPage {
+	t.Helper()
+	page := OwnPage{b.Attach(t, id), t}
+	page.Await(`!!document.querySelector("main")`)
+	return page
+}
+
+func (p OwnPage) await(what, expression string) (value wire.RawJSON) {
+	p.t.Helper()
+	deadline := time.Now().Add(testbrowser.Patience - time.Second)
+	testbrowser.Eventually(p.t, what, func() bool {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("gave up on %s. The page says:\n%s", what, p.Text())
+		}
+		returned, err := cdp.Call(testbrowser.Context(p.t), p, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)})
+		if err != nil || returned.ExceptionDetails != nil {
+			return false // it is still loading
+		}
+		value = returned.Result.Value
+		return len(value) > 0 && string(value) != "false"
+	})
+	return value
+}
+
+// Await waits until an expression is true.
+func (p OwnPage) Await(expression string) {
+	p.t.Helper()
+	p.await(expression, expression)
+}
+
+// Text is what the page says now.
+func (p OwnPage) Text() string { return testbrowser.Eval[string](p.t, p, "document.body.innerText") }
+
+// Says waits until the page says all of these.
+func (p OwnPage) Says(texts ...string) {
+	p.t.Helper()
+	p.await(fmt.Sprintf("the texts %q", texts), fmt.Sprintf(`%s.every((text) => document.body.innerText.includes(text))`, wire.JSON(texts)))
+}
+
+// StopsSaying waits until the page no longer says this.
+func (p OwnPage) StopsSaying(text string) {
+	p.t.Helper()
+	p.await(fmt.Sprintf("the end of %q", text), fmt.Sprintf(`!document.body.innerText.includes(%s)`, wire.JSON(text)))
+}
+
+// findControl gives the middle of the one control with a name, once a click would reach it.
+const findControl = `((name, near) => {
+	const nameOf = (e) => e.ariaLabel ?? (e.ariaLabelledByElements?.[0] ?? e.labels?.[0] ?? e).innerText.trim().split("\n")[0];
+	const found = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, summary, input, textarea, select, a")]
+		.filter((e) => e.checkVisibility() && nameOf(e) === name && (!near || e.closest("li, form, details, article")?.innerText.includes(near)));
+	if (found.length !== 1 || found[0].ariaDisabled === "true" && !found[0].role) return false;
+	found[0].scrollIntoView({block: "center"});
+	const box = found[0].getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
+	return found[0].contains(document.elementFromPoint(x, y)) && [x, y];
+})`
+
+// Click clicks the control with that name. Near is text in the same card or row, to tell several apart.
+func (p OwnPage) Click(name string, near ...string) {
+	p.t.Helper()
+	var at [2]float64
+	find := fmt.Sprintf("%s(%s, %s)", findControl, wire.JSON(name), wire.JSON(strings.Join(near, "")))
+	if err := wire.ParseJSON(p.await(fmt.Sprintf("one control %q near %q", name, near), find), &at); err != nil {
+		p.t.Fatal(err)
+	}
+	for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+		testbrowser.Must(p.t, p, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: 1})
+	}
+}
+
+// Fill replaces what a field holds.
+func (p OwnPage) Fill(name, text string) {
+	p.t.Helper()
+	p.Click(name)
+	testbrowser.Eval[any](p.t, p, "document.activeElement.select()")
+	testbrowser.Must(p.t, p, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+// Press presses Enter, Tab or Escape.
+func (p OwnPage) Press(key string) {
+	p.t.Helper()
+	code := map[string]int64{"Enter": 13, "Tab": 9, "Escape": 27}[key]
+	testbrowser.Must(p.t, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, WindowsVirtualKeyCode: code, Text: map[string]string{"Enter": "\r"}[key]})
+	testbrowser.Must(p.t, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: key, WindowsVirtualKeyCode: code})
+}
