@@ -34,13 +34,13 @@ func awaitBadge(t testing.TB, b testbrowser.Browser, want string) {
 	testbrowser.Eventually(t, fmt.Sprintf("the badge %q", want), func() bool { return rig.Chrome[string](t, b, `chrome.action.getBadgeText({})`) == want })
 }
 
-const counter = `<title>Counter</title><script>clicks = 0</script><button onclick="clicks++">Count</button>`
+const clickCounter = `<title>Counter</title><script>clicks = 0</script><button onclick="clicks++">Count</button>`
 
 func pauseFromPanel(s scene) {
 	awaitBadge(s.T, s.rig.Browser, "")
 	panel := s.panel()
 	panel.Says("Connected", "No agent is working here")
-	s.Open(counter)
+	s.Open(clickCounter)
 	awaitBadge(s.T, s.rig.Browser, "1")
 	panel.Click("Pause")
 	panel.Says("Paused")
@@ -62,7 +62,7 @@ func pauseFromPanel(s scene) {
 
 func takeOver(s scene) {
 	other := s.Open("<title>Other</title>").Tab.TabID
-	tab := s.Open(counter).Tab.TabID
+	tab := s.Open(clickCounter).Tab.TabID
 	panel := s.panel()
 	waiting := s.Start(testbrowser.Context(s.T), "wait", args{"text": "never", "timeoutMs": 50_000})
 	panel.Says("Working")
@@ -97,7 +97,7 @@ func (s scene) closeLeftOver(tab int) {
 }
 
 func handoffCard(s scene) {
-	s.Open(counter)
+	s.Open(clickCounter)
 	panel := s.panel()
 	s.Do("request_manual_handoff", args{"reason": "Sign in, please"})
 	panel.Says("Your agent needs you", "Sign in, please")
@@ -112,7 +112,7 @@ func handoffCard(s scene) {
 }
 
 func releaseFromPanel(s scene) {
-	tab := s.Open(counter).Tab.TabID
+	tab := s.Open(clickCounter).Tab.TabID
 	panel := s.panel()
 	panel.Click("Release tabs")
 	panel.StopsSaying("Counter")
@@ -188,11 +188,10 @@ func browserOptions(s scene) {
 }
 
 func onlyOwnPagesCall(s scene) {
-	s.Open(counter)
-	for _, method := range []string{"panel.overview", "tab.handBack", "guard.set"} {
-		s.Fails(wire.Denied, method, nil)
+	s.Open(clickCounter)
+	for _, method := range []string{"panel.overview", "tab.handBack", "guard.set", "link.unpair"} {
+		s.Fails(wire.InvalidArgument, method, nil, "There is no tool")
 	}
-	s.Fails(wire.InvalidArgument, "link.unpair", nil)
 	s.Sees("typeof chrome.runtime", `"undefined"`)
 	const tryCall = `() => new Promise((resolve) => {
 		const port = chrome.runtime.connect();
@@ -237,9 +236,12 @@ func agentsStayOut(s scene) {
 		s.Open(`<iframe></iframe>`)
 		s.Try("evaluate", args{"expression": fmt.Sprintf(way, address)})
 	}
+	testbrowser.Eventually(s.T, "the end of loading", func() bool { return rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.tabs.query({status: "loading"})).length`) == 0 })
 	if open := rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.runtime.getContexts({documentUrls: [%q]})).length`, address); open != 0 {
 		s.Errorf("the options are open %d times", open)
 	}
+	s.Try("tabs", nil)
+	s.Do(wire.SessionEnd, nil)
 }
 
 func panelWindow(s scene) {
@@ -266,7 +268,7 @@ func toolBox(t *testing.T, r *rig.Rig) {
 	panel.Says("This is not JSON")
 
 	// A call of the panel's does not end with the relay.
-	start("new_tab", args{"url": r.Site.Page(counter + `<input type=file><a href="data:text/plain,receipt" download=receipt.txt>Receipt</a>`)})
+	start("new_tab", args{"url": r.Site.Page(clickCounter + `<input type=file><a href="data:text/plain,receipt" download=receipt.txt>Receipt</a>`)})
 	panel.Says(`button "Count"`)
 	var tab rig.Tab
 	for _, open := range rig.Tabs(t, r.Browser) {
