@@ -90,7 +90,7 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 }
 
 func (c *call) attachImage(format string, picture []byte) {
-	if c.reply.ImageType = "image/" + format; c.frame.Client != wire.ClientCLI { // the command line has the file
+	if c.reply.ImageType = "image/" + format; c.frame.Client != wire.ClientCLI || c.frame.Local { // the command line has the file
 		c.reply.Image = picture
 	}
 }

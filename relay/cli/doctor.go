@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"pi-browser/core/tools"
@@ -83,6 +84,13 @@ func (c *checkup) checkPairing() bool {
 	return true
 }
 
+// excuseFolder passes a home that has no extension folder, once a browser has connected without one.
+func (c *checkup) excuseFolder() {
+	if _, err := os.Stat(c.home.ExtensionDir()); err != nil {
+		c.findings[slices.IndexFunc(c.findings, func(f finding) bool { return f.Name == "extension" })] = finding{"extension", true, "paired by a code", ""}
+	}
+}
+
 func (c *checkup) checkExtension() {
 	dir := c.home.ExtensionDir()
 	current, err := unpacked.Current(c.home)
@@ -122,6 +130,9 @@ func (c *checkup) checkBrowsers(relay *client.Client) {
 		c.note("browser", "", fmt.Errorf("none is connected"), "start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+c.home.ExtensionDir()+" and turned on")
 	}
 	for _, b := range status.Browsers {
+		if b.ExtensionVersion != "" && b.Session == "" {
+			c.excuseFolder()
+		}
 		var problem error
 		if !b.Ready {
 			problem = fmt.Errorf("%s: %s", b.BrowserID, b.Problem)

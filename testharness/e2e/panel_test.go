@@ -3,13 +3,9 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/runtime"
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/chromium"
@@ -22,7 +18,7 @@ func TestPanel(t *testing.T) {
 	scenarios{
 		"pause and resume": pauseFromPanel, "take over": takeOver, "handoff": handoffCard, "release": releaseFromPanel,
 		"actions": latestActions, "outside text": outsideText, "options": browserOptions,
-		"only our pages call": onlyOwnPagesCall, "agents stay out": agentsStayOut, "without a side panel": panelWindow,
+		"only our pages call": onlyOwnPagesCall, "agents stay out": agentsStayOut, "without a side panel": panelWindow, "screen reader": everythingIsNamed,
 	}.runIn(t, r)
 	t.Run("tool box", func(t *testing.T) { toolBox(t, r) }) // last, since it stops the relay
 }
@@ -236,12 +232,44 @@ func agentsStayOut(s scene) {
 		s.Open(`<iframe></iframe>`)
 		s.Try("evaluate", args{"expression": fmt.Sprintf(way, address)})
 	}
-	testbrowser.Eventually(s.T, "the end of loading", func() bool { return rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.tabs.query({status: "loading"})).length`) == 0 })
+	testbrowser.Eventually(s.T, "the end of loading", func() bool {
+		return rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.tabs.query({status: "loading"})).length`) == 0
+	})
 	if open := rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.runtime.getContexts({documentUrls: [%q]})).length`, address); open != 0 {
 		s.Errorf("the options are open %d times", open)
 	}
-	s.Try("tabs", nil)
-	s.Do(wire.SessionEnd, nil)
+	rig.Chrome[any](s.T, s.rig.Browser, `chrome.tabs.remove((await chrome.tabs.query({url: "http://*/*"})).map((tab) => tab.id))`)
+}
+
+func everythingIsNamed(s scene) {
+	rig.Local(s.T, s.rig.Browser, "guard.set", args{"guarded": true, "allow": []string{"a.test"}})
+	defer rig.Local(s.T, s.rig.Browser, "guard.set", args{"guarded": false, "forget": []string{"a.test"}})
+	s.Open(clickCounter)
+	s.Do("request_manual_handoff", args{"reason": "Sign in"})
+	for file, last := range map[string]string{"panel.html": "Run a tool", "options.html": "Permission records"} {
+		page := rig.OpenOwnPage(s.T, s.rig.Browser, file)
+		page.Says("Sign in", last)
+		testbrowser.Eval[any](s.T, page, `document.querySelector("details").open = true`)
+		var tree struct {
+			Nodes []struct {
+				Role struct {
+					Value string `json:"value"`
+				} `json:"role"`
+				Name struct {
+					Value string `json:"value"`
+				} `json:"name"`
+			} `json:"nodes"`
+		}
+		if err := page.Call(testbrowser.Context(s.T), "Accessibility.getFullAXTree", struct{}{}, &tree); err != nil || len(tree.Nodes) < 50 {
+			s.Fatalf("%s has %d nodes: %v", file, len(tree.Nodes), err)
+		}
+		needsName := strings.Fields("RootWebArea button textbox combobox switch radio radiogroup image link heading region article DisclosureTriangle")
+		for _, node := range tree.Nodes {
+			if node.Name.Value == "" && slices.Contains(needsName, node.Role.Value) {
+				s.Errorf("%s has a %s without a name", file, node.Role.Value)
+			}
+		}
+	}
 }
 
 func panelWindow(s scene) {
@@ -252,74 +280,4 @@ func panelWindow(s scene) {
 	rig.Chrome[any](s.T, s.rig.Browser, `chrome.action.onClicked.dispatch({})`)
 	testbrowser.Eventually(s.T, "the panel's window", func() bool { return len(opened()) == 1 })
 	rig.Chrome[any](s.T, s.rig.Browser, `chrome.tabs.remove(%d)`, opened()[0].ID)
-}
-
-func toolBox(t *testing.T, r *rig.Rig) {
-	panel := rig.OpenOwnPage(t, r.Browser, "panel.html")
-	start := func(tool string, with any) {
-		t.Helper()
-		testbrowser.Eval[any](t, panel, fmt.Sprintf(`{ const list = document.querySelector("select"); list.value = "browser_%s"; list.dispatchEvent(new Event("change")) }`, tool))
-		panel.Fill("Arguments, as JSON", string(wire.JSON(with)))
-		panel.Click("Run")
-	}
-	panel.Click("Run a tool")
-	panel.Fill("Arguments, as JSON", "{scope}")
-	panel.Click("Run")
-	panel.Says("This is not JSON")
-
-	// A call of the panel's does not end with the relay.
-	start("new_tab", args{"url": r.Site.Page(clickCounter + `<input type=file><a href="data:text/plain,receipt" download=receipt.txt>Receipt</a>`)})
-	panel.Says(`button "Count"`)
-	var tab rig.Tab
-	for _, open := range rig.Tabs(t, r.Browser) {
-		if open.Title == "Counter" {
-			tab = open
-		}
-	}
-	start("wait", args{"text": "later", "timeoutMs": 50_000})
-	panel.Says("Working")
-	r.Run(t, "daemon", "stop")
-	panel.Says("Waiting for an agent")
-	rig.Peek[any](t, r.Browser, tab.TargetID, `document.body.append("later")`)
-	panel.Await(`document.querySelector(".reply:not(.error)") != null`)
-
-	start("click", args{"target": "button"})
-	panel.Says(`Clicked button "Count"`)
-	start("wait", args{"text": "never", "timeoutMs": 50_000})
-	panel.Click("Stop")
-	panel.Says("CANCELLED")
-
-	start("screenshot", args{})
-	panel.Await(`document.querySelector(".picture").naturalWidth > 0`)
-	panel.Click("Save screenshot.png")
-	testbrowser.Eventually(t, "the saved picture", func() bool {
-		saved, _ := os.ReadFile(filepath.Join(r.Browser.Downloads, "screenshot.png"))
-		return strings.HasPrefix(string(saved), "\x89PNG")
-	})
-
-	notes, content := filepath.Join(t.TempDir(), "notes.txt"), strings.Repeat("0123456789", 150_000) // of two chunks
-	if err := os.WriteFile(notes, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	start("upload", args{"target": "input", "files": []string{notes}})
-	panel.Says("the side panel cannot reach your disk")
-	picker := testbrowser.Must(t, panel, runtime.Evaluate, runtime.EvaluateParams{Expression: `document.querySelector("[type=file]")`})
-	testbrowser.Must(t, panel, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: picker.Result.ObjectID, Files: []string{notes}})
-	start("upload", args{"target": "input", "files": []string{"notes.txt"}})
-	panel.Await(`document.querySelector(".reply:not(.error)") != null`)
-	if got := rig.Peek[string](t, r.Browser, tab.TargetID, `document.querySelector("input").files[0].text()`); got != content {
-		t.Errorf("the page got %d bytes", len(got))
-	}
-
-	start("click", args{"target": "a"})
-	panel.Says(`Clicked link "Receipt"`)
-	start("download", args{"action": "wait"})
-	panel.Await(`document.querySelector(".reply:not(.error)")?.innerText.startsWith("Clicked") === false`)
-	panel.Says(filepath.Join(r.Browser.Downloads, "receipt.txt"))
-
-	if clicks := rig.Peek[int](t, r.Browser, tab.TargetID, "clicks"); clicks != 1 {
-		t.Errorf("the page counted %d clicks", clicks)
-	}
-	panel.Click("End session")
-	testbrowser.Eventually(t, "the tab's closing", func() bool { return rig.Tabs(t, r.Browser)[tab.ID].ID == 0 })
 }

@@ -26,7 +26,9 @@ func OpenOwnPage(t testing.TB, b testbrowser.Browser, file string) OwnPage {
 	t.Helper()
 	id := Chrome[int](t, b, `(await chrome.windows.create({url: %q, type: "popup", width: 420, height: 900})).tabs[0].id`, file)
 	page := AttachOwnPage(t, b, target.ID(Tabs(t, b)[id].TargetID))
-	t.Cleanup(func() { testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: page.TargetID}) })
+	t.Cleanup(func() {
+		testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: page.TargetID})
+	})
 	return page
 }
 

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"pi-browser/core/policy"
+	"pi-browser/core/tools"
+	"pi-browser/core/wire"
+)
+
+// placeholders gives, for each of a language's texts, the values that it takes.
+func placeholders(t *testing.T, language string) map[string][]string {
+	t.Helper()
+	var texts map[string]struct {
+		Message string `json:"message"`
+	}
+	if err := wire.ParseJSON([]byte(read(t, "extension/_locales/"+language+"/messages.json")), &texts); err != nil {
+		t.Fatal(err)
+	}
+	found := map[string][]string{}
+	for name, text := range texts {
+		found[name] = regexp.MustCompile(`\$\d`).FindAllString(text.Message, -1)
+		slices.Sort(found[name])
+	}
+	return found
+}
+
+func TestBothLanguagesHaveTheSameTexts(t *testing.T) {
+	if diff := cmp.Diff(placeholders(t, "en"), placeholders(t, "zh_CN")); diff != "" {
+		t.Errorf("(-English +Chinese)\n%s", diff)
+	}
+}
+
+func TestThePagesHaveWordsForEveryToolAndRule(t *testing.T) {
+	wanted, texts := map[string]bool{}, placeholders(t, "en")
+	for _, tool := range tools.Catalog() {
+		wanted["tool_"+strings.TrimPrefix(tool.Name, "browser_")], wanted["category_"+string(tool.Category)] = true, true
+	}
+	for _, category := range slices.Concat(policy.Askable, policy.OnSites) {
+		wanted["category_"+string(category)] = true
+		if !strings.Contains(read(t, "extension/src/pages/rules.tsx"), `"`+string(category)+`"`) {
+			t.Errorf("the options have no switch for %s", category)
+		}
+	}
+	for name := range wanted {
+		if _, ok := texts[name]; !ok {
+			t.Errorf("extension/_locales lacks %s", name)
+		}
+	}
+}
