@@ -2,6 +2,7 @@ package rig
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +25,11 @@ type OwnPage struct {
 // OpenOwnPage opens it in a window of its own, where it stays in sight until the test ends.
 func OpenOwnPage(t testing.TB, b testbrowser.Browser, file string) OwnPage {
 	t.Helper()
+	// A worker that is attached to while it starts never answers. This page shows that it has run.
+	testbrowser.Eventually(t, "the offscreen page", func() bool {
+		return slices.ContainsFunc(testbrowser.Must(t, b.Session(), target.GetTargets, target.GetTargetsParams{}).TargetInfos,
+			func(info *target.Info) bool { return strings.HasSuffix(info.URL, "/offscreen.html") })
+	})
 	id := Chrome[int](t, b, `(await chrome.windows.create({url: %q, type: "popup", width: 420, height: 900})).tabs[0].id`, file)
 	page := AttachOwnPage(t, b, target.ID(Tabs(t, b)[id].TargetID))
 	t.Cleanup(func() {
