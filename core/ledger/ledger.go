@@ -45,6 +45,9 @@ type Session struct {
 	Paused    bool   `json:"paused,omitzero"` // handed off by the user, who alone may undo that
 	// No ref above this has been given, so after a restart the next one starts here.
 	RefCeiling int `json:"refCeiling,omitzero"`
+
+	Origins []string `json:"origins,omitempty"` // those it has used
+	Loaded  []string `json:"loaded,omitempty"`  // the paths of the logins it has loaded
 }
 
 // Tab is a tab that a session holds.

@@ -21,6 +21,7 @@ const (
 	DownloadURL Category = "download_url" // from an address that the call gave
 	Clipboard   Category = "clipboard"
 	History     Category = "history"
+	State       Category = "state" // saving and loading logins
 )
 
 // The categories that input has by the element it goes to.
@@ -36,7 +37,7 @@ var (
 	// OnSites are the categories that can be set to ask on a new site.
 	OnSites = []Category{Read, Navigation, Input, Eval, Upload, Download, DownloadURL}
 
-	categories = slices.Concat(OnSites, []Category{Tabs, Clipboard, History, PaymentInput, PasswordInput, Purchase})
+	categories = slices.Concat(OnSites, []Category{Tabs, Clipboard, History, State, PaymentInput, PasswordInput, Purchase})
 )
 
 // Choices are what the user has set in the extension. What they have not set is nil or absent, and left to a file or the defaults.

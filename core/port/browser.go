@@ -74,6 +74,8 @@ type Host struct {
 	// A host that serves one session alone says which, and what the browser is called.
 	Session   string `json:"session,omitempty"`
 	BrowserID string `json:"browserId,omitempty"`
+	// Attached says that the browser was running already, and serves only the sessions that ask for it.
+	Attached bool `json:"attached,omitzero"`
 }
 
 // Brand is one of the names that a browser goes by.

@@ -96,6 +96,12 @@ func (f Files) Write(ctx context.Context, to Destination, content []byte) (writt
 	return written, nil
 }
 
+// WritePrivate replaces a file all at once with one that only the user can read. The content must fit a frame.
+func (f Files) WritePrivate(ctx context.Context, path string, content []byte) (written wire.FileInfo, err error) {
+	err = f.ask(ctx, wire.FileWrite, wire.FileRequest{Path: path, Private: true}, content, &written)
+	return written, err
+}
+
 // Move moves a finished download.
 func (f Files) Move(ctx context.Context, download wire.FileDownload, to Destination) (moved wire.FileInfo, err error) {
 	err = f.ask(ctx, wire.FileMove, wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace, Download: &download}, nil, &moved)

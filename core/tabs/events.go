@@ -16,6 +16,7 @@ var errCancelledByUser = wire.Errorf(wire.NotOwner, "The user cancelled the brow
 func (k *Keeper) Notice(f wire.Frame) {
 	k.mu.Lock()
 	k.followDownloads(f)
+	k.followOrigins(f)
 	var p *page.Page
 	if t := k.live[f.Tab]; t != nil {
 		if p = t.page; f.Method == "Page.javascriptDialogClosed" {

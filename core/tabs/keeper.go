@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/download"
 	"pi-browser/core/guard"
 	"pi-browser/core/ledger"
+	"pi-browser/core/login"
 	"pi-browser/core/port"
 	"pi-browser/core/refs"
 	"pi-browser/core/wire"
@@ -51,6 +52,7 @@ type sessionState struct {
 	listed map[int]port.Tab // as its latest listings showed them
 	lost   map[int]string   // why it no longer has these tabs
 	expiry *time.Timer
+	trail  login.Trail
 
 	actions []*Action // the latest first
 }

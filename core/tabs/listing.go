@@ -49,9 +49,14 @@ func (s Session) View(ctx context.Context, id int) (*wire.Tab, error) {
 	if tab == nil {
 		return nil, err
 	}
+	return new(s.ViewOf(*tab)), nil
+}
+
+// ViewOf describes a tab as the browser gave it.
+func (s Session) ViewOf(tab port.Tab) wire.Tab {
 	s.k.mu.Lock()
 	defer s.k.mu.Unlock()
-	return new(s.view(*tab)), nil
+	return s.view(tab)
 }
 
 // List describes every tab, and remembers them as the session saw them, for a claim.

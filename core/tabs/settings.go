@@ -41,6 +41,8 @@ func (k *Keeper) withDefaults(s Settings) Settings {
 	profile := "Default"
 	if k.Host.Session != "" {
 		profile = "Launched"
+	} else if k.Host.Attached {
+		profile = "Attached"
 	}
 	if s.BrowserID = cmp.Or(s.BrowserID, k.Host.BrowserID); s.BrowserID == "" {
 		family, _ := k.family()
@@ -150,5 +152,5 @@ func (k *Keeper) Identity() wire.Identity {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	family, version := k.family()
-	return wire.Identity{BrowserID: k.settings.BrowserID, Family: family, Version: version, Profile: k.settings.Profile, Session: k.Host.Session}
+	return wire.Identity{BrowserID: k.settings.BrowserID, Family: family, Version: version, Profile: k.settings.Profile, Session: k.Host.Session, Attached: k.Host.Attached}
 }

@@ -92,6 +92,7 @@ func (t *Turn) Done() {
 		t.acting, t.acted = false, time.Now()
 	}
 	t.calls--
+	t.noteShown()
 	t.used = time.Now()
 	t.renewLease()
 	t.k.dropIfUnused(t.Tab)

@@ -51,6 +51,7 @@ const (
 	DownloadingURL Category = "download_url" // from an address that the call gave
 	Clipping       Category = "clipboard"
 	Recalling      Category = "history"
+	Signing        Category = "state" // saving and loading logins
 )
 
 // Tool is a tool's declaration.

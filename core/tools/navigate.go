@@ -79,7 +79,7 @@ func navigate(ctx context.Context, c *call, args struct {
 }
 
 func (p *pageCall) loadURL(ctx context.Context, args Loading, url string) error {
-	return p.load(ctx, args, url, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, url, deadline) })
+	return p.load(ctx, args, url, func(ctx context.Context, deadline time.Time) error { return p.navigate(ctx, url, deadline) })
 }
 
 func reload(ctx context.Context, c *call, args Loading) error {

@@ -20,6 +20,9 @@ var steering = map[string]func(*call) error{
 	wire.Resume:     pausing(false, "Resumed. The session can use the browser."),
 	wire.Configure:  configure,
 	wire.Reidentify: func(c *call) error { return c.keeper.Reidentify() },
+
+	wire.SaveLogin:    keepingLogin,
+	wire.RestoreLogin: keepingLogin,
 }
 
 func pausing(paused bool, done string) func(*call) error {

@@ -20,6 +20,7 @@ type FileRequest struct {
 	Offset   int64         `json:"offset,omitzero"`
 	Append   bool          `json:"append,omitzero"`
 	Replace  bool          `json:"replace,omitzero"` // a file at Path may be lost
+	Private  bool          `json:"private,omitzero"` // the Blob is the whole file, for the user's eyes only, and replaces another all at once
 	Download *FileDownload `json:"download,omitzero"`
 }
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"pi-browser/core/wire"
+	"pi-browser/relay/home"
 )
 
 // How long files in the output folder are kept.
@@ -37,6 +38,8 @@ func (s Store) Serve(call, frame wire.Frame) wire.Frame {
 		if chunk, err = read(call, request); err == nil {
 			return wire.Frame{Kind: wire.KindResult, ID: frame.ID, Blob: chunk}
 		}
+	case frame.Method == wire.FileWrite && request.Private:
+		info, err = writePrivate(call, request.Path, frame.Blob)
 	case frame.Method == wire.FileWrite:
 		info, err = s.write(call, request, frame.Blob)
 	case frame.Method == wire.FileMove && request.Download != nil:
@@ -103,6 +106,24 @@ func (s Store) write(call wire.Frame, request wire.FileRequest, chunk []byte) (w
 	}
 	_, err = file.Write(chunk)
 	return wire.FileInfo{Path: file.Name(), Exists: replaced}, errors.Join(err, file.Close())
+}
+
+func writePrivate(call wire.Frame, given string, content []byte) (wire.FileInfo, error) {
+	path, err := named(call, given, writing)
+	if err != nil {
+		return wire.FileInfo{}, err
+	}
+	present, err := ordinary(path)
+	target := path
+	if present != nil {
+		target, err = filepath.EvalSymlinks(path) // a link stays one
+	} else if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err == nil {
+		err = home.WriteFile(target, content)
+	}
+	return wire.FileInfo{Path: path, Exists: present != nil}, err
 }
 
 // open opens the file that a request writes to.

@@ -1,0 +1,233 @@
+package login
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+const (
+	maxItems      = 200_000 // of one storage area
+	maxCookieSize = 4096    // the browser's
+	latestExpiry  = 253402300799
+)
+
+// Parse reads a file. Storage that it gives without an origin is for the page at the address shown, if the file is of that site.
+// An error is a clause that names the cause.
+func Parse(file []byte, shown string) (State, error) {
+	r := &reader{}
+	top := r.document(file)
+	if member[float64](top, "version", "a number") > version {
+		r.failf("a newer pi-browser wrote it, so update this one")
+	}
+	if !slices.ContainsFunc([]string{"cookies", "origins", "localStorage", "sessionStorage"}, top.has) {
+		r.failf(`it has neither "cookies" nor "origins", so it is no saved state`)
+	}
+	var s State
+	top.each("cookies", maxCookies, func(place string, raw wire.RawJSON) { s.Cookies = append(s.Cookies, r.object(place, raw).cookie()) })
+	top.each("origins", maxOrigins, func(place string, raw wire.RawJSON) {
+		if raw.Kind() == '"' {
+			raw = wire.JSON(map[string]wire.RawJSON{"origin": raw})
+		}
+		entry := r.object(place, raw)
+		entry.require("origin")
+		origin := OriginOf(entry.text("origin"))
+		if origin == "" {
+			r.failf("%s.origin must be an address such as https://example.com", place)
+		}
+		for _, area := range areas {
+			s.add(origin, area, entry.items(area))
+		}
+	})
+	for _, area := range areas {
+		s.addLoose(top, area, shown)
+	}
+	if len(s.Origins) > maxOrigins {
+		r.failf("it has over %d origins, which is the limit", maxOrigins)
+	}
+	return s, r.fault
+}
+
+func (r *reader) document(file []byte) object {
+	top := object{reader: r}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		r.failf("its text is not UTF-8, nor UTF-16 with a byte order mark")
+		return top
+	}
+	err = wire.ParseJSON(text, &top.members)
+	broken, isSyntax := errors.AsType[*jsonv2.SyntacticError](err)
+	switch {
+	case len(bytes.TrimSpace(text)) == 0:
+		r.failf("it is empty")
+	case isSyntax && strings.Contains(broken.Err.Error(), "EOF"):
+		r.failf("its JSON breaks off before the end")
+	case isSyntax:
+		line := 1 + bytes.Count(text[:min(int(broken.ByteOffset), len(text))], []byte("\n"))
+		r.failf("its JSON is damaged in line %d (%s)", line, quote.Line(quote.Cut(broken.Err.Error(), 100)))
+	case err != nil:
+		r.failf(`it must be one object with "cookies" and "origins"`)
+	}
+	return top
+}
+
+const localArea, sessionArea = "localStorage", "sessionStorage"
+
+var areas = []string{localArea, sessionArea}
+
+func (s *State) add(origin, area string, items Items) {
+	at := slices.IndexFunc(s.Origins, func(o Origin) bool { return o.Origin == origin })
+	if at < 0 {
+		at, s.Origins = len(s.Origins), append(s.Origins, Origin{Origin: origin})
+	}
+	if o := &s.Origins[at]; area == localArea {
+		o.Local = append(o.Local, items...)
+	} else {
+		o.Session = append(o.Session, items...)
+	}
+}
+
+// items reads a list of names and values, or an object of them.
+func (o object) items(name string) (items Items) {
+	if o.members[name].Kind() != '{' {
+		o.each(name, maxItems, func(place string, raw wire.RawJSON) {
+			item := o.object(place, raw)
+			item.require("name", "value")
+			items = append(items, Item{asString(item.members["name"]), asString(item.members["value"])})
+		})
+		return items
+	}
+	byName := o.object(o.place+name, o.members[name]).members
+	for _, key := range slices.Sorted(maps.Keys(byName)) {
+		items = append(items, Item{wire.JSON(key), asString(byName[key])})
+	}
+	return items
+}
+
+// asString gives any other value as its JSON, which is how a page would have stored it.
+func asString(value wire.RawJSON) wire.RawJSON {
+	if value.Kind() == '"' {
+		return value
+	}
+	return wire.JSON(string(wire.JSON(value)))
+}
+
+// addLoose takes in an area at the top of the file. Its members are either origins with their items, or items.
+func (s *State) addLoose(top object, area, shown string) {
+	if top.members[area].Kind() == '{' {
+		byOrigin := top.object(area, top.members[area])
+		keys := slices.Sorted(maps.Keys(byOrigin.members))
+		isItem := func(key string) bool {
+			kind := byOrigin.members[key].Kind()
+			return OriginOf(key) == "" || kind != '{' && kind != '['
+		}
+		if !slices.ContainsFunc(keys, isItem) {
+			for _, key := range keys[:min(len(keys), maxOrigins+1)] {
+				s.add(OriginOf(key), area, byOrigin.items(key))
+			}
+			return
+		}
+	}
+	if items := top.items(area); len(items) > 0 {
+		owner := s.owner(OriginOf(shown))
+		if owner == "" {
+			top.failf("it does not say which origin its %s is for. Open that site first, and load it then", area)
+		}
+		s.add(owner, area, items)
+	}
+}
+
+// owner returns the origin that loose items are for, or "". They may be a token, so a page of another site never gets them.
+func (s *State) owner(shown string) string {
+	host := HostOf(shown)
+	switch {
+	case len(s.Origins) == 1:
+		return s.Origins[0].Origin
+	case len(s.Origins) == 0 && len(s.Cookies) == 0,
+		slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Origin == shown }),
+		len(s.Origins) == 0 && slices.ContainsFunc(s.Cookies, func(c Cookie) bool { return Within(host, c.Domain) }):
+		return shown
+	}
+	return ""
+}
+
+func (o object) cookie() Cookie {
+	o.require("name", "value")
+	c := Cookie{Attributes: Attributes{
+		Name: o.text("name"), Value: o.text("value"), Domain: strings.ToLower(o.text("domain")), Path: o.text("path"),
+		Expires: member[float64](o, "expires", "a number of seconds since 1970"), HTTPOnly: o.flag("httpOnly"), Secure: o.flag("secure"),
+		SameSite: o.choice("sameSite", "Strict", "Lax", "None"), Priority: o.choice("priority", "Low", "Medium", "High"),
+		SourceScheme: o.choice("sourceScheme", "Unset", "NonSecure", "Secure"), SourcePort: member[int](o, "sourcePort", "a port"),
+	}, SameSiteUnset: o.flag("_sameSiteUnset")}
+	if address, err := url.Parse(o.text("url")); c.Domain == "" && err == nil {
+		c.Domain, c.Secure = HostOf(address.String()), c.Secure || address.Scheme == "https"
+		c.Path = cmp.Or(c.Path, address.Path[:strings.LastIndexByte(address.Path, '/')+1])
+	}
+	if c.Path = cmp.Or(c.Path, "/"); c.Expires <= 0 {
+		c.Expires = withBrowser
+	}
+	// Other browsers write None for a cookie that was set without it, and Chromium would drop that.
+	if c.SameSite == "" || c.SameSite == "None" && !c.Secure {
+		c.SameSite, c.SameSiteUnset = "Lax", true
+	}
+	partition, site, crossSite := o, "partitionKey", "_crHasCrossSiteAncestor"
+	if raw := o.members[site]; raw.Kind() == '{' { // as CDP has it
+		partition, site, crossSite = o.object(o.place+site, raw), "topLevelSite", "hasCrossSiteAncestor"
+	}
+	if c.Partition = partition.text(site); c.Partition != "" {
+		c.CrossSite = new(partition.flag(crossSite) || !partition.has(crossSite))
+	}
+	if fault := c.fault(); fault != "" {
+		o.failf("%s%s", o.place, fault)
+	}
+	return c
+}
+
+// choice returns one of the values, in whatever case the file has it, or "" if it has none.
+func (o object) choice(name string, values ...string) string {
+	given := o.text(name)
+	if at := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, given) }); at >= 0 {
+		return values[at]
+	} else if given != "" {
+		o.failf("%s%s must be one of %s", o.place, name, strings.Join(values, ", "))
+	}
+	return ""
+}
+
+// fault names what the browser would refuse without saying which cookie it meant.
+func (c Cookie) fault() string {
+	unfit := func(text, more string) bool {
+		return strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == 0x7f || r == ';' || strings.ContainsRune(more, r) })
+	}
+	switch name := strings.ToLower(c.Name); {
+	case c.Domain == "":
+		return "domain is missing"
+	case unfit(c.Domain, " /@"):
+		return "domain must be a host such as example.com"
+	case c.Path[0] != '/':
+		return "path must begin with /"
+	case unfit(c.Name, "="):
+		return "name has a character that no cookie can have"
+	case unfit(c.Value, ""):
+		return "value has a character that no cookie can have"
+	case len(c.Name)+len(c.Value) > maxCookieSize:
+		return "value is longer than a cookie can be"
+	case c.Expires > latestExpiry:
+		return "expires must be in seconds since 1970, not in milliseconds"
+	case !c.Secure && (c.Partition != "" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")):
+		return "secure must be true for such a cookie"
+	}
+	return ""
+}

@@ -1,0 +1,72 @@
+// Package login is a saved login: the file that holds cookies and web storage, and how they get out of a browser and into one.
+package login
+
+import (
+	"fmt"
+	"strings"
+
+	"pi-browser/core/wire"
+)
+
+const (
+	version = 1
+
+	// MaxFile is the size of the largest file, in bytes.
+	MaxFile    = 32 << 20
+	maxCookies = 10_000
+	maxOrigins = 1000
+)
+
+// State is what a file holds.
+type State struct {
+	Cookies []Cookie
+	Origins []Origin
+}
+
+// Origin is the storage of one origin.
+type Origin struct {
+	Origin         string
+	Local, Session Items
+}
+
+// Item holds two JSON strings as they were written. Pages that compress what they store leave lone surrogates, which decoding would destroy.
+type Item struct {
+	Name  wire.RawJSON `json:"name"`
+	Value wire.RawJSON `json:"value"`
+}
+
+// Items are the content of one storage area.
+type Items []Item
+
+func (items Items) encode(indent string) string {
+	return list(items, indent, func(item Item) string {
+		return fmt.Sprintf(`{"name":%s,"value":%s}`, string(item.Name), string(item.Value))
+	})
+}
+
+func list[T any](values []T, indent string, encode func(T) string) string {
+	if len(values) == 0 {
+		return "[]"
+	}
+	lines := make([]string, len(values))
+	for i, value := range values {
+		lines[i] = indent + "  " + encode(value)
+	}
+	return "[\n" + strings.Join(lines, ",\n") + "\n" + indent + "]"
+}
+
+// Encode returns the file: Playwright's storageState, with members added that Playwright ignores.
+func (s State) Encode() ([]byte, error) {
+	cookies := list(s.Cookies, "  ", func(c Cookie) string { return string(wire.JSON(c)) })
+	origins := list(s.Origins, "  ", func(o Origin) string {
+		const indent = "      "
+		return fmt.Sprintf("{\n%[1]s\"origin\": %s,\n%[1]s\"localStorage\": %[3]s,\n%[1]s\"sessionStorage\": %[4]s\n    }",
+			indent, string(wire.JSON(o.Origin)), o.Local.encode(indent), o.Session.encode(indent))
+	})
+	file := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"cookies\": %s,\n  \"origins\": %s\n}\n", version, cookies, origins)
+	if len(file) > MaxFile || len(s.Cookies) > maxCookies || len(s.Origins) > maxOrigins {
+		return nil, wire.Errorf(wire.TooLarge, "The state has %d cookies and %d origins in %d bytes; the limits are %d, %d and %d. Save it from a session that has used fewer sites.",
+			len(s.Cookies), len(s.Origins), len(file), maxCookies, maxOrigins, MaxFile)
+	}
+	return file, nil
+}

@@ -1,0 +1,93 @@
+package login
+
+import (
+	"maps"
+	"slices"
+	"sync"
+)
+
+// Each costs a new tab a page load.
+const maxUnasked = 20
+
+// Trail is what a session keeps of storage between calls. The zero value is ready, and safe for concurrent use.
+//
+// sessionStorage belongs to one tab, so what is loaded waits here until a tab has shown a page with it. After that it is the page's, and is not given again.
+type Trail struct {
+	mu      sync.Mutex
+	waiting map[string]*offer
+	unmoved map[string]Items // localStorage as it was last read, of origins that no tab has shown since
+}
+
+type offer struct {
+	items Items
+	tabs  []int // those that have it
+}
+
+// Offer keeps an origin's sessionStorage for the next tab that goes there. The tabs have it already.
+func (t *Trail) Offer(origin string, items Items, tabs ...int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.waiting == nil {
+		t.waiting = map[string]*offer{}
+	}
+	if t.waiting[origin] = (&offer{items, tabs}); len(items) == 0 {
+		delete(t.waiting, origin)
+	}
+}
+
+// Waiting returns what has been offered and not used.
+func (t *Trail) Waiting() map[string]Items {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	waiting := map[string]Items{}
+	for origin, o := range t.waiting {
+		waiting[origin] = o.items
+	}
+	return waiting
+}
+
+// Take returns what a tab must be given on its way to an origin: that one's, and what no tab has yet, since it may be sent on from there.
+func (t *Trail) Take(tab int, destination string) (taken []Origin) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, origin := range slices.Sorted(maps.Keys(t.waiting)) {
+		if o := t.waiting[origin]; origin == destination && !slices.Contains(o.tabs, tab) || len(o.tabs) == 0 && len(taken) < maxUnasked {
+			o.tabs, taken = append(o.tabs, tab), append(taken, Origin{Origin: origin, Session: o.items})
+		}
+	}
+	return taken
+}
+
+// Arrived takes in that a tab has loaded a page of an origin.
+func (t *Trail) Arrived(tab int, origin string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if o := t.waiting[origin]; o != nil && slices.Contains(o.tabs, tab) {
+		delete(t.waiting, origin)
+	}
+}
+
+// Unmoved returns an origin's localStorage, if that is known without a visit.
+func (t *Trail) Unmoved(origin string) (items Items, known bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	items, known = t.unmoved[origin]
+	return items, known
+}
+
+// Remember notes an origin's localStorage until Touch.
+func (t *Trail) Remember(origin string, items Items) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.unmoved == nil {
+		t.unmoved = map[string]Items{}
+	}
+	t.unmoved[origin] = items
+}
+
+// Touch takes in that an origin's storage may have changed.
+func (t *Trail) Touch(origin string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.unmoved, origin)
+}

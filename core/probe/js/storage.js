@@ -1,0 +1,34 @@
+// Web storage. Items travel as JSON text, in which lone surrogates survive.
+
+/** @typedef {"localStorage" | "sessionStorage"} Area */
+
+/**
+ * The page may have moved on, and one origin's items must never pass for another's.
+ * @param {string} wanted
+ * @param {Area} area
+ */
+function storageOf(wanted, area) {
+  if (location.origin !== wanted) throw new Error("the tab shows another origin");
+  return window[area];
+}
+
+/**
+ * @param {string} wanted
+ * @param {Area} area
+ */
+export function readStorage(wanted, area) {
+  const storage = storageOf(wanted, area);
+  // Not Object.keys, which leaves out an item named like one of Storage's own members.
+  const names = Array.from({ length: storage.length }, (_, at) => storage.key(at) ?? "").sort();
+  return JSON.stringify(names.map((name) => ({ name, value: storage.getItem(name) ?? "" })));
+}
+
+/**
+ * @param {string} wanted
+ * @param {Area} area
+ * @param {string} items
+ */
+export function writeStorage(wanted, area, items) {
+  const storage = storageOf(wanted, area);
+  for (const { name, value } of JSON.parse(items)) storage.setItem(name, value);
+}

@@ -1,0 +1,133 @@
+package tools
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"pi-browser/core/login"
+	"pi-browser/core/page"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+type saveOptions struct {
+	all bool
+	// routine is for the saves that nobody asked for. They are many, so they skip origins that cannot have changed.
+	routine bool
+	// closing says that the tabs may be about to close, and that their sessionStorage should pass to the next.
+	closing bool
+}
+
+func (s *stateCall) save(ctx context.Context, path string, options saveOptions) error {
+	if _, err := s.files().Stat(ctx, path); err != nil {
+		return err
+	}
+	shown, others, err := s.webTabs(ctx)
+	if err != nil {
+		return err
+	}
+	if options.all = options.all || s.ownsBrowser(); !options.all {
+		others = nil
+	}
+	origins := s.session.Origins()
+	var open []string
+	for _, tab := range slices.Concat(shown, others) {
+		open = append(open, login.OriginOf(tab.URL))
+	}
+	origins = slices.Compact(slices.Sorted(slices.Values(append(origins, open...))))
+	if len(origins) == 0 && !options.all {
+		return wire.Errorf(wire.InvalidArgument, "This session has used no site, so nothing was saved. Open the site first, or give all to save every login of the user's.")
+	}
+	inTabs, err := s.readTabs(ctx, shown, options)
+	if err != nil {
+		return err
+	}
+	var saved login.State
+	err = s.inSpareTab(ctx, func(p *page.Page, v login.Visitor) (err error) {
+		var sites []string
+		for _, origin := range origins {
+			local, known := s.session.Trail().Unmoved(origin)
+			if isOpen := slices.Contains(open, origin); !known || !options.routine || isOpen {
+				s.progress("Saving %s", quote.URL(origin))
+				site, err := v.Go(ctx, origin)
+				if sites = append(sites, site, login.HostOf(origin)); err == nil {
+					local, err = login.Local.Read(ctx, p, origin)
+				}
+				if err == nil && options.routine && !isOpen {
+					s.session.Trail().Remember(origin, local)
+				} else if err := s.warn(ctx, err, "The localStorage of %s was not saved", quote.URL(origin)); err != nil {
+					return err
+				}
+			}
+			if len(local)+len(inTabs[origin]) > 0 {
+				saved.Origins = append(saved.Origins, login.Origin{Origin: origin, Local: local, Session: inTabs[origin]})
+			}
+		}
+		saved.Cookies, err = login.Cookies(ctx, p.Session())
+		saved.Cookies = slices.DeleteFunc(saved.Cookies, func(c login.Cookie) bool { return !options.all && !slices.ContainsFunc(sites, c.BelongsTo) })
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, path, saved)
+}
+
+func (s *stateCall) write(ctx context.Context, path string, saved login.State) error {
+	content, err := saved.Encode()
+	if err != nil {
+		return err
+	}
+	file, err := s.files().WritePrivate(ctx, path, content)
+	if err == nil {
+		s.report("Saved", saved, "to "+file.Path)
+		s.deliver(file)
+	}
+	return err
+}
+
+// readTabs returns sessionStorage by origin: that of the last tab that shows it, or else what still waits for a tab.
+func (s *stateCall) readTabs(ctx context.Context, shown []wire.Tab, options saveOptions) (map[string]login.Items, error) {
+	found := map[string]login.Items{}
+	for _, tab := range shown {
+		origin := login.OriginOf(tab.URL)
+		err := s.inShown(ctx, tab, func(ctx context.Context, p *page.Page) error {
+			if p.Loading().Failure != "" {
+				return nil // the browser's error page has none
+			}
+			items, err := login.Session.Read(ctx, p, origin)
+			if err == nil && (len(items) > 0 || found[origin] == nil) {
+				if found[origin] = items; options.closing {
+					s.session.Trail().Offer(origin, items, tab.TabID)
+				}
+			}
+			return err
+		})
+		if err := s.warn(ctx, err, "The sessionStorage of tab %d was not saved", tab.TabID); err != nil {
+			return nil, err
+		}
+	}
+	all := s.session.Trail().Waiting()
+	maps.Copy(all, found)
+	return all, nil
+}
+
+// How long a host's own save or load may take.
+const keepingTimeout = 2 * time.Minute
+
+// keepingLogin answers the calls with which the host of a launched browser keeps a login in a file. The relay routes none of them.
+func keepingLogin(c *call) error {
+	var args wire.KeptLogin
+	if err := wire.ParseJSON(c.frame.Body, &args); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), keepingTimeout)
+	defer cancel()
+	s := &stateCall{call: c}
+	if c.frame.Method == wire.SaveLogin {
+		return s.save(ctx, args.Path, saveOptions{routine: true, closing: args.Closing})
+	}
+	return s.load(ctx, args.Path)
+}

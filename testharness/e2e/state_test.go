@@ -1,0 +1,172 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/google/go-cmp/cmp"
+
+	"pi-browser/core/wire"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/site"
+	"pi-browser/testharness/testbrowser"
+)
+
+func (s scene) onBrowser(method string, params, result any) {
+	s.Helper()
+	if err := s.rig.Browser.Session().Call(testbrowser.Context(s), method, params, result); err != nil {
+		s.Fatal(err)
+	}
+}
+
+// jar returns the browser's cookies with all that it says of them.
+func (s scene) jar() (cookies []string) {
+	var all struct {
+		Cookies []wire.RawJSON `json:"cookies"`
+	}
+	s.onBrowser("Storage.getCookies", cdp.Empty{}, &all)
+	for _, cookie := range all.Cookies {
+		cookies = append(cookies, cookie.String())
+	}
+	return slices.Sorted(slices.Values(cookies))
+}
+
+// wipe closes the session's tabs, and has the browser forget its cookies and what the origins stored.
+func (s scene) wipe(origins ...string) {
+	s.Do(wire.SessionEnd, nil)
+	s.onBrowser("Storage.clearCookies", cdp.Empty{}, &cdp.Empty{})
+	tab := s.rig.Browser.Attach(s, rig.Targets(s, s.rig.Browser, "page")[0].TargetID)
+	defer tab.Detach(s)
+	for _, origin := range origins {
+		if err := tab.Call(testbrowser.Context(s), "Storage.clearDataForOrigin", args{"origin": origin, "storageTypes": "local_storage"}, &cdp.Empty{}); err != nil {
+			s.Fatal(err)
+		}
+	}
+}
+
+func (s scene) saveState(more args, texts ...string) string {
+	s.Helper()
+	more["action"], more["path"] = "save", "state.json"
+	content, err := os.ReadFile(s.Do("state", more, texts...).Files[0])
+	if err != nil {
+		s.Fatal(err)
+	}
+	return string(content)
+}
+
+func (s scene) writeState(content string) {
+	if err := os.WriteFile(filepath.Join(s.Dir, "state.json"), []byte(content), 0o600); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func TestState(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
+		accounts, load := r.Site.ServeAccounts(), args{"action": "load", "path": "state.json", "force": true}
+		sees := func(s scene, tool, url string, want site.Visit) {
+			s.Helper()
+			s.Do(tool, args{"url": url}, "Account")
+			if err := accounts.Check(want); err != nil {
+				s.Fatal(err)
+			}
+		}
+		scenarios{
+			"only the sites that were used are saved, and loading takes force": func(s scene) {
+				s.wipe()
+				s.Fails(wire.InvalidArgument, "state", args{"action": "save", "path": "state.json"}, "used no site")
+				bank := r.Browser.Open(s, r.Site.At("bank.test", "/login?user=private"))
+				defer s.onBrowser("Target.closeTarget", args{"targetId": bank.TargetID}, &cdp.Empty{})
+				bank.Navigate(s, r.Site.At("api.shop.test", "/login?user=sibling"))
+				bank.Navigate(s, r.Site.At("bank.test", "/login?user=private"))
+				s.Do("new_tab", args{"url": s.elsewhere("www.shop.test", `<iframe src="`+s.elsewhere("bank.test", "Advert")+`"></iframe>`)}, "Advert")
+				s.Do(wire.TurnEnd, nil)
+				s.Do("new_tab", args{"url": r.Site.URL("/login?user=ada")})
+				if all := s.saveState(args{"all": true}); !strings.Contains(all, "local-private") || !strings.Contains(all, `"value":"private"`) {
+					s.Fatalf("all saved %s", all)
+				}
+				if used := s.saveState(args{}, "Saved 4 cookies", "Replaced"); strings.Contains(used, "private") || !strings.Contains(used, `"value":"sibling"`) {
+					s.Fatalf("it saved %s", used)
+				}
+				s.Lacks("-ada")
+				s.wipe(r.Site.URL(""))
+				s.Fails(wire.Denied, "state", args{"action": "load", "path": "state.json"}, "force")
+				sees(s, "new_tab", r.Site.URL("/account"), site.Visit{})
+				s.Do("state", load, "Loaded 4 cookies")
+				sees(s, "navigate", r.Site.URL("/account"), site.SignedIn("ada"))
+				sees(s, "navigate", r.Site.URL("/logout"), site.Visit{Cookies: site.SignedIn("ada").Cookies})
+				sees(s, "new_tab", r.Site.URL("/account"), site.Visit{Cookies: site.SignedIn("ada").Cookies})
+			},
+			"cookies and items come back exactly": func(s scene) {
+				s.wipe()
+				r.Site.HandleFunc("/cookies", func(w http.ResponseWriter, _ *http.Request) {
+					w.Header()["Set-Cookie"] = []string{
+						"plain=1", "=nameless", "empty=", `quoted="a b"; Path=/deep/er; SameSite=Lax; Priority=High`, "wide=1; Domain=shop.test; Max-Age=9999; HttpOnly",
+						"__Host-id=1; Secure; Path=/; SameSite=Strict", "chip=1; Secure; SameSite=None; Partitioned", "chip=2; Secure; SameSite=None",
+					}
+					site.WritePage(w, "Set")
+				})
+				const items = `[["", "nameless"], ["__proto__", "1"], ["getItem", ""], ["packed", "\ud800\u0000</script>\"'` + "`" + `\u2028😀"], ["big", "x".repeat(2e6)]]`
+				s.Do("new_tab", args{"url": r.Site.At("127.0.0.1", "/cookies")})
+				s.Do("navigate", args{"url": r.Site.At("www.shop.test", "/cookies")})
+				s.Behind(`for (const [name, value] of ` + items + `) for (const area of [localStorage, sessionStorage]) Storage.prototype.setItem.call(area, name, value)`)
+				before := s.jar()
+				s.saveState(args{}, "Saved 12 cookies")
+				s.wipe(r.Site.At("www.shop.test", ""))
+				s.Do("state", load)
+				s.Lacks("Warning")
+				if diff := cmp.Diff(before, s.jar()); diff != "" {
+					s.Fatal(diff)
+				}
+				s.Do("new_tab", args{"url": s.elsewhere("www.shop.test", "Shop")})
+				s.Sees(items+`.every(([name, value]) => [localStorage, sessionStorage].every((area) => Storage.prototype.getItem.call(area, name) === value))`, "true")
+				s.Sees("history.length", "1")
+			},
+			"sessionStorage reaches the end of a redirect, and waits for its own tab": func(s scene) {
+				s.wipe()
+				one, two := r.Site.At("one.test", ""), r.Site.At("two.test", "")
+				s.writeState(fmt.Sprintf(`{"cookies": [], "origins": [], "localStorage": {%q: {"token": "L"}}, "sessionStorage": {%[1]q: {"token": "1"}, %q: {"token": "2"}}}`, one, two))
+				s.Do("state", load, "2 origins")
+				r.Site.Handle("/onwards", http.RedirectHandler(one+"/account", http.StatusFound))
+				sees(s, "new_tab", r.Site.URL("/onwards"), site.Visit{Local: "L", Session: "1"})
+				sees(s, "new_tab", two+"/account", site.Visit{Session: "2"})
+			},
+			"what cannot be loaded is named": func(s scene) {
+				s.wipe()
+				const good = `{"name": "a", "value": "1", "domain": "app.test", "path": "/"}`
+				for rest, cause := range map[string]string{
+					`, {"name": "b", "value": "1"}]}`:                                               "cookies[1].domain is missing",
+					`], "origins": [{"origin": "http://app.test", "localStorage": 7}]}`:             "origins[0].localStorage must be a list",
+					`, {"name": "__Host-b", "value": "1", "domain": ".app.test", "secure": true}]}`: "refuses the file's cookies",
+				} {
+					s.writeState(`{"cookies": [` + good + rest)
+					if s.Fails(wire.InvalidArgument, "state", load, cause, "othing was changed"); len(s.jar()) > 0 {
+						s.Fatalf("the browser has %s", s.jar())
+					}
+				}
+				s.writeState(`{"cookies": [` + good + `, {"name": "a", "value": "old", "domain": "app.test", "expires": 1000}], "origins": [
+					{"origin": "http://full.test", "localStorage": {"a": "` + strings.Repeat("x", 11<<20) + `"}}, {"origin": "http://plain.example.com", "localStorage": {"a": "1"}}]}`)
+				s.Do("state", load, "Loaded 1 cookie and the storage of 1 origin (http://plain.example.com)", "1 cookie had expired", "http://full.test was not loaded in full: QuotaExceededError")
+			},
+			"neither a service worker nor the history learns of it": func(s scene) {
+				r.Site.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
+					w.Header().Set("Content-Type", "text/javascript")
+					_, _ = fmt.Fprint(w, `onfetch = (e) => e.respondWith(new Response("<script>localStorage.ran = 1</script>", {headers: {"content-type": "text/html"}}))`)
+				})
+				s.Do("new_tab", args{"url": s.elsewhere("127.0.0.1", "App")})
+				s.Behind(`localStorage.kept = 1; await navigator.serviceWorker.register("/worker.js"); await navigator.serviceWorker.ready`)
+				defer s.Behind(`await (await navigator.serviceWorker.ready).unregister()`)
+				s.saveState(args{}, "1 origin")
+				if s.Sees("Object.keys(localStorage)", `["kept"]`); s.Try("history", args{"query": "pi-browser-storage"}).OK {
+					s.Has("No page in the history matches")
+				}
+			},
+		}.runIn(t, r)
+	})
+}
