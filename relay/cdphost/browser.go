@@ -3,6 +3,7 @@ package cdphost
 import (
 	"context"
 	"errors"
+	"hash/crc32"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -54,6 +55,13 @@ func (b *browser) watch(ctx context.Context) (stop func(), err error) {
 func (b *browser) tabOf(id target.ID) int {
 	if b.tabs[id] == 0 {
 		b.lastTab++
+		// An attached browser outlives its host, and the next host must not give a tab's number to another.
+		if b.options.Attached {
+			b.lastTab = 1 + int(crc32.ChecksumIEEE([]byte(id))%999_999)
+		}
+		for b.targets[b.lastTab] != "" {
+			b.lastTab++
+		}
 		b.tabs[id], b.targets[b.lastTab] = b.lastTab, id
 		if b.active == 0 {
 			b.active = b.lastTab

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 
 // CDP cannot put a tab in a chosen window, so the core is shown one window.
 const onlyWindow = 1
+
+var privileged = regexp.MustCompile(`^(view-source:|blob:)?(chrome|edge|brave|devtools|extension)[a-z-]*:`)
 
 // operate carries out one of the port's operations.
 func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) {
@@ -70,7 +73,7 @@ func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) 
 	case port.OpCancelDownload:
 		return nil, b.cancelDownload(ctx, params.Key)
 	case port.OpLoad, port.OpStore:
-		// The browser does not outlive this process, so neither need what is stored about it.
+		// No session outlives this process here. Tabs that it leaves in an attached browser are the user's.
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if request.Method == port.OpStore {
@@ -90,9 +93,13 @@ func (b *browser) describe(ctx context.Context) (port.Host, error) {
 	if strings.Contains(version.UserAgent, " Edg/") {
 		brand = "Microsoft Edge"
 	}
+	own := b.options.Session
+	if b.options.Attached {
+		own = ""
+	}
 	return port.Host{
 		Brands: []port.Brand{{Brand: brand, Version: major}}, Mac: strings.Contains(version.UserAgent, "Macintosh"),
-		Session: b.options.Session, BrowserID: b.options.BrowserID, Capabilities: []string{port.CanDownload},
+		Session: own, Attached: b.options.Attached, BrowserID: b.options.BrowserID, Capabilities: []string{port.CanDownload},
 	}, err
 }
 
@@ -100,7 +107,7 @@ func (b *browser) tab(info *target.Info) *port.Tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	id := b.tabOf(info.TargetID)
-	return &port.Tab{ID: id, WindowID: onlyWindow, TargetID: string(info.TargetID), Title: info.Title, URL: info.URL, Active: id == b.active}
+	return &port.Tab{ID: id, WindowID: onlyWindow, TargetID: string(info.TargetID), Title: info.Title, URL: info.URL, Active: id == b.active && !b.options.Attached}
 }
 
 func (b *browser) listTabs(ctx context.Context) ([]*port.Tab, error) {
@@ -112,7 +119,27 @@ func (b *browser) listTabs(ctx context.Context) ([]*port.Tab, error) {
 		}
 	}
 	slices.SortFunc(tabs, func(x, y *port.Tab) int { return x.ID - y.ID })
+	if b.options.Attached {
+		b.markFronts(ctx, tabs)
+	}
 	return tabs, err
+}
+
+// markFronts finds the tabs that the user has in front. Recent browsers tell that of a second
+// kind of target, which only its title and address tie to a page, so twins of one count as in front too.
+func (b *browser) markFronts(ctx context.Context, tabs []*port.Tab) {
+	listed, _ := cdp.Call(ctx, b.root, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "tab"}}}) // an older one tells of none
+	for _, info := range listed.TargetInfos {
+		var strip struct {
+			Active bool `json:"tabActive"`
+		}
+		if wire.ParseJSON(info.EmbedderData, &strip) != nil {
+			continue
+		}
+		for _, tab := range tabs {
+			tab.Active = tab.Active || strip.Active && tab.URL == info.URL && tab.Title == info.Title
+		}
+	}
 }
 
 func (b *browser) getTab(ctx context.Context, id target.ID) (*port.Tab, error) {
@@ -162,6 +189,10 @@ func (b *browser) loadTab(ctx context.Context, id target.ID, url string) error {
 }
 
 func (b *browser) attach(ctx context.Context, tab int, id target.ID) error {
+	// The browser keeps extensions out of its own pages and those of extensions, where settings and passwords are. It does not keep CDP out.
+	if shown, _ := b.getTab(ctx, id); b.options.Attached && shown != nil && privileged.MatchString(shown.URL) {
+		return errors.New("it shows one of the browser's own pages")
+	}
 	attached, err := cdp.Call(ctx, b.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
 	if err != nil {
 		return err

@@ -32,11 +32,11 @@ func (r *Router) choose(ctx context.Context, session, named string, bind bool) (
 	return r.connected[ready[0]], nil
 }
 
-// visible lists the known browsers that are not another session's own.
+// visible lists the known browsers that are not another session's own, nor attached to by others only.
 func (r *Router) visible(session string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.record.Browsers)), func(id string) bool {
-		owner := r.record.Browsers[id].Session
-		return owner != "" && owner != session
+		b := r.record.Browsers[id]
+		return b.Session != "" && b.Session != session || b.Attached && !slices.Contains(r.choiceOf(session).Used, id)
 	})
 }
 
@@ -50,7 +50,7 @@ func (r *Router) candidates(session, named string) []string {
 	if named == "" {
 		return ids
 	}
-	if slices.Contains(ids, named) {
+	if b := r.record.Browsers[named]; slices.Contains(ids, named) || b != nil && b.Attached {
 		return []string{named}
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool {

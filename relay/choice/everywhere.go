@@ -3,6 +3,7 @@ package choice
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -115,6 +116,11 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 	return merged.Frame(call.ID)
 }
 
+// inUse reports whether any session has used a browser. The lock must be held.
+func (r *Router) inUse(id string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.record.Sessions)), func(s *sessionChoice) bool { return slices.Contains(s.Used, id) })
+}
+
 // forget drops what a finished session end or context reset makes obsolete.
 func (r *Router) forget(call *relay.Call) {
 	r.mu.Lock()
@@ -128,10 +134,10 @@ func (r *Router) forget(call *relay.Call) {
 	case call.Method == wire.SessionEnd:
 		delete(r.record.Sessions, call.Session)
 		for id, b := range r.record.Browsers {
-			if b.Session != call.Session {
+			if b.Session != call.Session && (!b.Attached || !slices.Contains(s.Used, id) || r.inUse(id)) {
 				continue
 			}
-			// The session's own browser ends with it.
+			// The session's own browser ends with it, as does the host of an attached one that no other uses.
 			if c := r.connected[id]; c != nil {
 				c.Close()
 			}

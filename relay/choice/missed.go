@@ -29,7 +29,7 @@ func again(method string) string {
 // miss keeps a call for a browser. Several turn ends count as one, since the session could not renew its marks. The lock must be held.
 func (r *Router) miss(browserID string, call missedCall) {
 	known := r.record.Browsers[browserID]
-	if known == nil || known.Session != "" { // a session's own browser does not come back
+	if known == nil || known.Session != "" || known.Attached { // such a browser's ledger ends with its host
 		return
 	}
 	if c := r.connected[browserID]; c != nil && !c.Gone() {

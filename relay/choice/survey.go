@@ -35,7 +35,8 @@ func (r *Router) survey(ctx context.Context, call *relay.Call) (wire.Frame, erro
 	for i, id := range ids {
 		found[i], browsers[i] = Surveyed{Identity: r.record.Browsers[id].Identity, Chosen: id == r.choiceOf(call.Session).Chosen}, r.connected[id]
 	}
-	usable := func(b Surveyed) bool { return b.Session == "" || b.Session == call.Session }
+	visible := r.visible(call.Session)
+	usable := func(b Surveyed) bool { return b.BrowserID == call.Browser || slices.Contains(visible, b.BrowserID) }
 	absent := r.noBrowser(call.Session, call.Browser)
 	r.mu.Unlock()
 	if call.Browser != "" && len(ids) == 0 {

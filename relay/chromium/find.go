@@ -19,7 +19,7 @@ func Find() (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	for _, candidate := range candidates() {
+	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path, nil
 		}
@@ -27,13 +27,19 @@ func Find() (string, error) {
 	return "", errors.New("found no Chrome, Edge, Brave or Chromium; install one, or name it in PI_BROWSER_EXECUTABLE")
 }
 
-func candidates() []string {
+// candidates lists Chrome, Edge, Brave and Chromium, in that order. A program started from the desktop may have a bare PATH, hence the whole paths.
+func candidates(system string, variable func(string) string) []string {
 	var paths []string
-	switch runtime.GOOS {
+	below := func(root string, parts ...string) {
+		if root != "" { // or the working folder would be searched
+			paths = append(paths, filepath.Join(root, filepath.Join(parts...)))
+		}
+	}
+	switch system {
 	case "darwin":
 		for _, app := range []string{"Google Chrome", "Microsoft Edge", "Brave Browser", "Chromium"} {
-			for _, root := range []string{"/", os.Getenv("HOME")} {
-				paths = append(paths, filepath.Join(root, "Applications", app+".app", "Contents", "MacOS", app))
+			for _, root := range []string{"/", variable("HOME")} {
+				below(root, "Applications", app+".app", "Contents", "MacOS", app)
 			}
 		}
 	case "windows":
@@ -42,11 +48,16 @@ func candidates() []string {
 			`BraveSoftware\Brave-Browser\Application\brave.exe`, `Chromium\Application\chrome.exe`,
 		} {
 			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				paths = append(paths, filepath.Join(os.Getenv(root), program))
+				below(variable(root), program)
 			}
 		}
 	default:
-		paths = []string{"google-chrome", "google-chrome-stable", "microsoft-edge", "brave-browser", "chromium", "chromium-browser"}
+		paths = []string{
+			"google-chrome", "google-chrome-stable", "/opt/google/chrome/google-chrome",
+			"microsoft-edge", "microsoft-edge-stable", "/opt/microsoft/msedge/microsoft-edge",
+			"brave-browser", "brave", "/opt/brave.com/brave/brave-browser",
+			"chromium", "chromium-browser",
+		}
 	}
 	return paths
 }

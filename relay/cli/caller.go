@@ -107,10 +107,10 @@ func (c caller) try(ctx context.Context, method string, args wire.RawJSON) (wire
 
 // prepareBrowser gives the session the browser that the flags ask for. It precedes every call of a tool, but no listing or tidying.
 func (c caller) prepareBrowser(ctx context.Context, relay *client.Client) error {
-	if c.Bool("launch") {
-		return launched.Ensure(ctx, c.home, relay, c.envelope, c.Bool("headed"))
+	if err := c.chooseBrowser(ctx, relay); err != nil {
+		return err
 	}
-	return nil
+	return c.loadState(ctx, relay)
 }
 
 // complete checks a call, and adds --tab and --force where the tool takes them. A bad call starts neither the relay nor a browser.

@@ -11,10 +11,13 @@ import (
 
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
+	"pi-browser/relay/attached"
 	"pi-browser/relay/choice"
+	"pi-browser/relay/chromium"
 	"pi-browser/relay/client"
 	"pi-browser/relay/daemon"
 	"pi-browser/relay/home"
+	"pi-browser/relay/launched"
 	"pi-browser/relay/unpacked"
 )
 
@@ -45,10 +48,11 @@ func doctor(in invocation) error {
 	c.note("program", fmt.Sprintf("pi-browser %s, home %s", wire.Version, in.home), nil, "")
 	c.note("session", in.session.String(), nil, "")
 	if c.checkPairing() {
-		c.checkExtension()
 		if relay := c.checkRelay(); relay != nil {
 			defer relay.Close()
 			c.checkBrowsers(relay)
+		} else if !c.asksForBrowser() {
+			c.checkExtension()
 		}
 	}
 	healthy := true
@@ -117,20 +121,55 @@ func (c *checkup) checkRelay() *client.Client {
 	return relay
 }
 
+// asksForBrowser reports whether the flags name a browser that needs no extension.
+func (c *checkup) asksForBrowser() bool {
+	address, _ := cdpAddress(c.Context) // it has been checked
+	return address != nil || c.Bool("launch")
+}
+
+// tryBrowser launches or attaches as the flags say, and reports whether it could. It leaves any saved login alone.
+func (c *checkup) tryBrowser(relay *client.Client, envelope wire.Envelope) bool {
+	if address, _ := cdpAddress(c.Context); address != nil {
+		_, err := attached.Ensure(c.ctx, c.home, relay, envelope, *address)
+		return c.note("attach", address.String(), err, "")
+	}
+	executable, err := chromium.Find()
+	if err == nil {
+		err = launched.Ensure(c.ctx, c.home, relay, envelope, launched.Options{Headed: c.Bool("headed")})
+	}
+	return c.note("launch", executable, err, "PI_BROWSER_EXECUTABLE names the browser to launch")
+}
+
 func (c *checkup) checkBrowsers(relay *client.Client) {
 	envelope := c.envelope()
 	envelope.Browser = "" // naming one would choose it
+	if c.asksForBrowser() && (c.IsSet("cdp") || !launched.HostOf(c.home, envelope.Session).Running()) {
+		envelope.Session = passingSession()
+		defer func() {
+			ending := context.WithoutCancel(c.ctx)
+			relay.Call(ending, envelope, wire.SessionEnd, nil)
+			_ = launched.AwaitExit(ending, c.home, envelope.Session) // the next launch removes what is left
+		}()
+		if !c.tryBrowser(relay, envelope) {
+			return
+		}
+	}
 	reply := relay.Call(c.ctx, envelope, tools.Status, nil)
 	var status choice.Status
 	if !reply.OK || wire.ParseJSON(reply.Data, &status) != nil {
 		c.note("browser", "", fmt.Errorf("%s", reply.Text), "")
 		return
 	}
+	if at := slices.IndexFunc(status.Browsers, func(b choice.BrowserStatus) bool { return b.Chosen && (b.Session != "" || b.Attached) }); at >= 0 {
+		status.Browsers = status.Browsers[at : at+1]
+	} else {
+		c.checkExtension()
+	}
 	if len(status.Browsers) == 0 {
 		c.note("browser", "", fmt.Errorf("none is connected"), "start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+c.home.ExtensionDir()+" and turned on")
 	}
 	for _, b := range status.Browsers {
-		if b.ExtensionVersion != "" && b.Session == "" {
+		if b.ExtensionVersion != "" && b.Session == "" && !b.Attached {
 			c.excuseFolder()
 		}
 		var problem error
@@ -146,11 +185,14 @@ func (c *checkup) checkBrowsers(relay *client.Client) {
 	}
 }
 
+// passingSession stands in for the user's, which must not come to choose a browser by being checked.
+func passingSession() string { return "doctor-" + rand.Text()[:8] }
+
 // checkTab reads a blank page in a temporary tab. Only that shows whether the browser lets the debugger in.
 func (c *checkup) checkTab(relay *client.Client, browser wire.Identity) {
 	envelope := c.envelope()
-	if envelope.Browser = browser.BrowserID; browser.Session == "" {
-		envelope.Session = "doctor-" + rand.Text()[:8] // the user's session must not come to choose this browser
+	if envelope.Browser, envelope.Session = browser.BrowserID, browser.Session; browser.Session == "" {
+		envelope.Session = passingSession()
 		defer relay.Call(context.WithoutCancel(c.ctx), envelope, wire.SessionEnd, nil)
 	}
 	var problem error

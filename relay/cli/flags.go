@@ -13,11 +13,14 @@ func globalFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "force", Usage: "Take a tab that is not the session's, if the user asked for that"},
 		&cli.BoolFlag{Name: "launch", Usage: "Give the session a browser of its own, with no extension"},
 		&cli.BoolFlag{Name: "headed", Usage: "With --launch, show that browser's window"},
+		&cli.StringFlag{Name: "cdp", Usage: "`URL` Work in a running browser: its debugging port, or an http or ws address"},
+		&cli.StringFlag{Name: "state", Usage: "`FILE` Load this saved login first, once in a session"},
+		&cli.StringFlag{Name: "session-name", Usage: "`NAME` With --launch, restore and save the browser's login under this name"},
 	}
 }
 
 func checkGlobalFlags(c *cli.Context) error {
-	for _, name := range []string{"session", "tab"} {
+	for _, name := range []string{"session", "tab", "cdp", "state", "session-name"} {
 		if c.IsSet(name) && c.String(name) == "" { // most likely a shell variable that is not set
 			return usagef("--%s must not be empty", name)
 		}
@@ -27,6 +30,9 @@ func checkGlobalFlags(c *cli.Context) error {
 		return usagef("--headed goes with --launch")
 	case c.Bool("launch") && c.String("browser") != "":
 		return usagef("give either --launch or --browser")
+	case c.IsSet("cdp") && (c.Bool("launch") || c.String("browser") != ""):
+		return usagef("--cdp goes with neither --launch nor --browser")
 	}
-	return nil
+	_, err := cdpAddress(c)
+	return err
 }

@@ -46,6 +46,7 @@ func shortcuts() []shortcut {
 			usage:    "Download a URL, or wait for, list or cancel the session's downloads. After a click, wait also returns one that has just finished.",
 			examples: []string{"download example.com/report.pdf report.pdf", "download wait receipt.pdf"},
 		},
+		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
 		{name: "console", examples: []string{"console --level error"}},
 		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
 	}

@@ -24,12 +24,14 @@ func (c caller) survey(ctx context.Context) (s survey, err error) {
 	if err != nil {
 		return s, err
 	}
-	reply := relay.Call(ctx, c.envelope, choice.MethodSurvey, nil)
-	if !reply.OK {
-		return s, reply.Error
-	}
-	s.absence = reply.Text
-	err = wire.ParseJSON(reply.Data, &s.browsers)
+	err = c.looking(ctx, relay, func(envelope wire.Envelope) error {
+		reply := relay.Call(ctx, envelope, choice.MethodSurvey, nil)
+		if !reply.OK {
+			return reply.Error
+		}
+		s.absence = reply.Text
+		return wire.ParseJSON(reply.Data, &s.browsers)
+	})
 	return s, err
 }
 

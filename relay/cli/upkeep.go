@@ -9,16 +9,11 @@ import (
 	"pi-browser/relay/client"
 	"pi-browser/relay/daemon"
 	"pi-browser/relay/home"
-	"pi-browser/relay/launched"
 	"pi-browser/relay/unpacked"
 )
 
 func upkeepCommands() []*cli.Command {
-	host := command(launched.HostCommand, "EXECUTABLE", "Run a session's own browser.", 1, 1, func(in invocation) error {
-		return launched.Host(in.ctx, in.home, in.session.ID, in.Args().First(), in.Bool("headed"))
-	})
-	host.Hidden = true
-	return []*cli.Command{
+	return append([]*cli.Command{
 		command("setup", "", "Write the paired extension, and say how to load it.", 0, 0, setup),
 		command("pair", "", "Print the code that pairs an extension from a store, or an unpaired one.", 0, 0, pair),
 		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
@@ -30,8 +25,7 @@ func upkeepCommands() []*cli.Command {
 			command("restart", "", "Stop it and start it again.", 0, 0, daemonRestart),
 		),
 		completionCommand(),
-		host,
-	}
+	}, browserCommands()...)
 }
 
 func setup(in invocation) error {

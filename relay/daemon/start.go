@@ -77,7 +77,7 @@ func Alive(h home.Home) bool {
 
 // Spawn runs this binary in the background, beyond the life of this process,
 // and waits until ready holds. If it exits first, the error is what it logged.
-func Spawn(ctx context.Context, h home.Home, logName string, args []string, ready func() bool) error {
+func Spawn(ctx context.Context, h home.Home, logName string, args []string, ready func() bool, env ...string) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func Spawn(ctx context.Context, h home.Home, logName string, args []string, read
 	}
 	defer log.Close()
 	cmd := exec.Command(executable, args...)
-	cmd.Env = append(os.Environ(), "PI_BROWSER_HOME="+string(h))
+	cmd.Env = append(append(os.Environ(), env...), "PI_BROWSER_HOME="+string(h))
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = string(h), log, log, detached()
 	if err := cmd.Start(); err != nil {
 		return err

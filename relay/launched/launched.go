@@ -1,4 +1,4 @@
-// Package launched gives a session a browser of its own, hosted by a process that outlives single commands.
+// Package launched gives a session a browser of its own.
 package launched
 
 import (
@@ -6,126 +6,115 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"pi-browser/core"
-	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/cdphost"
 	"pi-browser/relay/chromium"
 	"pi-browser/relay/client"
-	"pi-browser/relay/daemon"
 	"pi-browser/relay/home"
-	"pi-browser/relay/link"
+	"pi-browser/relay/hosting"
 )
 
 // HostCommand is the hidden command that runs Host.
 const HostCommand = "host"
 
 const (
-	folder        = "launched"
-	launchTimeout = 60 * time.Second
-	pollEvery     = 10 * time.Millisecond
+	kind = "launched"
+	// nameFile, in a profile, holds the name that the browser's login is kept under.
+	nameFile = "pi-browser-name"
 )
 
-// browserID is also a file name, which a session id need not be fit for.
-func browserID(session string) string {
-	return fmt.Sprintf("launched-%.6x", sha256.Sum256([]byte(session)))
+// Options count when a browser starts.
+type Options struct {
+	Headed bool
+	Name   string // with it, the browser's login is restored and saved by itself
 }
 
-// The host holds this lock for as long as it lives.
-func lifeLock(h home.Home, session string) *flock.Flock {
-	return flock.New(h.Path(folder, browserID(session)+".lock"))
+// HostOf returns the host of a session's browser. Its path is the profile.
+func HostOf(h home.Home, session string) hosting.Host { return hosting.For(h, kind, session) }
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+
+// LoginFile is where the login of a name is kept. The hash tells apart the names that a file system would not.
+func LoginFile(h home.Home, name string) string {
+	return h.Path("logins", fmt.Sprintf("%.40s-%.6x.json", unsafeInName.ReplaceAllString(name, "_"), sha256.Sum256([]byte(name))))
 }
 
 // Host runs the session's browser until the session ends, and then removes its profile.
-func Host(ctx context.Context, h home.Home, session, executable string, headed bool) error {
-	lock := lifeLock(h, session)
-	if _, err := lock.TryLockContext(ctx, pollEvery); err != nil {
-		return err
-	}
-	defer lock.Close()
-	profile := h.Path(folder, browserID(session))
-	if err := os.RemoveAll(profile); err != nil { // what a host that was killed left behind
-		return err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	pairing := func() (link.Pairing, error) {
-		if _, err := os.Stat(lock.Path()); errors.Is(err, fs.ErrNotExist) {
-			stop() // with the home deleted, nothing could end the session
-			return link.Pairing{}, err
+func Host(ctx context.Context, h home.Home, envelope wire.Envelope, executable string, wanted Options) error {
+	host := HostOf(h, envelope.Session)
+	return host.Be(ctx, envelope, func(options cdphost.Options) error {
+		profile := host.Path("")
+		defer remove(profile)
+		if err := errors.Join(os.Mkdir(profile, 0o700), os.WriteFile(filepath.Join(profile, nameFile), []byte(wanted.Name), 0o600)); err != nil {
+			return err
 		}
-		return h.Pairing()
-	}
-	browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: headed})
-	if err == nil {
-		err = cdphost.Run(ctx, cdphost.Options{Conn: browser.Conn, Core: core.Run, Pairing: pairing, Session: session, BrowserID: browserID(session), Downloads: h.Path("output")})
-		browser.Close()
-	}
-	// The browser's helper processes write to the profile for a moment after it exits.
+		browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: wanted.Headed})
+		if err != nil {
+			return err
+		}
+		defer browser.Close()
+		if options.Conn, options.Downloads = browser.Conn, h.Path("output"); wanted.Name != "" {
+			options.Login = LoginFile(h, wanted.Name)
+		}
+		return cdphost.Run(ctx, options)
+	})
+}
+
+// remove keeps trying, since the browser's helper processes write to the profile for a moment after it exits.
+func remove(profile string) {
 	for deadline := time.Now().Add(5 * time.Second); os.RemoveAll(profile) != nil && time.Now().Before(deadline); {
-		time.Sleep(pollEvery)
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// sweep removes the profiles of hosts that were killed, since they may hold logins.
+func sweep(h home.Home) error {
+	entries, err := os.ReadDir(h.Path(kind))
+	for _, entry := range entries {
+		if host := (hosting.Host{Home: h, Kind: kind, ID: entry.Name()}); entry.IsDir() && !host.Running() {
+			remove(host.Path(""))
+		}
 	}
 	return err
 }
 
 // Ensure starts the session's browser unless it is running, and makes it the session's choice.
-func Ensure(ctx context.Context, h home.Home, c *client.Client, envelope wire.Envelope, headed bool) error {
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
-	defer cancel()
-	if err := os.MkdirAll(h.Path(folder), 0o700); err != nil {
-		return err
-	}
-	envelope.Browser = browserID(envelope.Session)
-	starting := flock.New(h.Path(folder, "start.lock"))
-	if _, err := starting.TryLockContext(ctx, pollEvery); err != nil {
-		return err
-	}
-	defer starting.Close()
-	bind := func() bool { return c.Call(ctx, envelope, tools.Status, nil).OK }
-	for running(h, envelope.Session) {
-		if bind() {
-			return nil
-		} else if ctx.Err() != nil {
-			return errors.New("this session's launched browser is running but does not answer")
+func Ensure(ctx context.Context, h home.Home, c *client.Client, envelope wire.Envelope, wanted Options) error {
+	err := HostOf(h, envelope.Session).Ensure(ctx, c, envelope, func() (hosting.Command, error) {
+		executable, err := chromium.Find() // here, since the host runs in another folder
+		args := []string{HostCommand, fmt.Sprintf("--headed=%t", wanted.Headed), executable}
+		if wanted.Name != "" {
+			args = append(args, "--session-name="+wanted.Name)
 		}
-		time.Sleep(pollEvery)
-	}
-	executable, err := chromium.Find() // here, since the host runs in another folder
-	if err == nil {
-		args := []string{HostCommand, "--session=" + envelope.Session, fmt.Sprintf("--headed=%t", headed), executable}
-		err = daemon.Spawn(ctx, h, folder+"/host.log", args, bind)
-	}
-	if err != nil {
+		return hosting.Command{Args: args}, errors.Join(err, sweep(h))
+	})
+	if err != nil && ctx.Err() == nil {
 		return wire.Errorf(wire.NoBrowser, "Cannot launch a browser: %v", err)
+	} else if err != nil {
+		return ctx.Err()
+	}
+	return CheckName(h, envelope.Session, wanted.Name)
+}
+
+// CheckName fails if the session's running browser does not keep its login under the name, which would otherwise be lost unnoticed.
+func CheckName(h home.Home, session, name string) error {
+	kept, err := os.ReadFile(filepath.Join(HostOf(h, session).Path(""), nameFile))
+	if name != "" && (err != nil || string(kept) != name) {
+		return wire.Errorf(wire.InvalidArgument, "This session's browser was not launched with the session name %.80q. Close it first, or use another session.", name)
 	}
 	return nil
 }
 
-func running(h home.Home, session string) bool {
-	lock := lifeLock(h, session)
-	defer lock.Close()
-	if _, err := os.Stat(lock.Path()); err != nil {
-		return false
-	}
-	free, err := lock.TryRLock()
-	return !free && err == nil
-}
-
 // AwaitExit waits until the browser of a session that has ended is gone, with its profile, if it had one.
 func AwaitExit(ctx context.Context, h home.Home, session string) error {
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
-	defer cancel()
-	for running(h, session) {
-		if ctx.Err() != nil {
-			return errors.New("the session has ended, but its launched browser is still running")
-		}
-		time.Sleep(pollEvery)
+	host := HostOf(h, session)
+	if err := host.AwaitExit(ctx); err != nil {
+		return err
 	}
-	return os.RemoveAll(h.Path(folder, browserID(session))) // what a host that was killed left behind
+	return os.RemoveAll(host.Path("")) // what a host that was killed left behind
 }
