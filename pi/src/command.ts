@@ -71,10 +71,23 @@ const SUBCOMMANDS: Subcommand[] = [
     run: agentWindow,
     complete: async () => ["on", "off"].map((value) => ({ value, label: value, description: "" })),
   },
+  {
+    name: "launch",
+    takes: "headed",
+    description: "Turn to a fresh browser of this session's own",
+    run: launch,
+    complete: async () => [{ value: "headed", label: "headed", description: "Show its window" }],
+  },
+  { name: "attach", takes: "URL", description: "Turn to a running browser, by its debugging address", run: attach },
+  { name: "mine", description: "Turn back to your own browser", run: mine },
   { name: "connect", description: "Connect now, or again after disconnect", run: connect },
   { name: "disconnect", description: "Tidy, and keep Pi out of the browser", run: disconnect },
   { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
-  { name: "doctor", description: "Check each link from Pi to the browser", run: () => runBinary(["doctor"]) },
+  {
+    name: "doctor",
+    description: "Check each link from Pi to the browser",
+    run: ({ session, ctx }) => session.doctor(ctx),
+  },
   { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
 ];
 
@@ -96,6 +109,9 @@ async function targets(invocation: Invocation): Promise<Output> {
 
 async function profile(invocation: Invocation): Promise<Output> {
   const { session, ctx, argument, signal } = invocation;
+  if (argument && !session.inUsersBrowser) {
+    return { ok: false, text: "This session has a launched or attached browser. /chrome mine leaves it." };
+  }
   if (argument) return session.use(ctx, { method: "browser_status", args: { browser: argument }, signal });
   const { ok, text } = await targets(invocation);
   return { ok, text: `${text}\n/chrome profile NAME chooses a browser by its id, profile label or family.` };
@@ -118,6 +134,20 @@ async function agentWindow(invocation: Invocation): Promise<Output> {
   const { argument } = invocation;
   if (!["", "on", "off"].includes(argument)) return { ok: false, text: "/chrome window takes on or off." };
   return configure(invocation, { agentWindow: argument ? argument === "on" : undefined });
+}
+
+async function launch({ session, ctx, argument }: Invocation): Promise<Output> {
+  if (argument && argument !== "headed") return { ok: false, text: "/chrome launch takes nothing, or headed." };
+  return session.turnTo(ctx, { launch: argument ? "headed" : "headless" });
+}
+
+async function attach({ session, ctx, argument }: Invocation): Promise<Output> {
+  if (!argument) return { ok: false, text: "/chrome attach takes a port such as 9222, or an http or ws address." };
+  return session.turnTo(ctx, { attach: true }, argument);
+}
+
+function mine(invocation: Invocation): Promise<Output> {
+  return invocation.session.inUsersBrowser ? status(invocation) : invocation.session.turnTo(invocation.ctx, {});
 }
 
 function connect(invocation: Invocation): Promise<Output> {

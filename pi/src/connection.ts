@@ -24,6 +24,7 @@ export type Envelope = Required<Pick<Frame, "session" | "client" | "dir">>;
 export interface Call {
   method: string;
   args?: unknown;
+  browser?: string;
   signal?: AbortSignal;
   onProgress?(text: string): void;
 }
@@ -82,7 +83,7 @@ export class Connection {
   }
 
   /** Sends a call once, on a link that is open. Every failure is a reply. */
-  async call(envelope: Envelope, { method, args, signal, onProgress }: Call): Promise<Reply> {
+  async call(envelope: Envelope, { method, args, browser, signal, onProgress }: Call): Promise<Reply> {
     const body = toBody(args ?? {});
     if (body.length > MAX_ARGUMENTS) {
       return failure("TOO_LARGE", `The arguments take ${body.length} bytes; the limit is ${MAX_ARGUMENTS}.`);
@@ -91,7 +92,7 @@ export class Connection {
     const { promise: replied, resolve: settle } = Promise.withResolvers<Reply>();
     this.#calls.set(id, { settle, onProgress });
     this.#stream?.ref();
-    this.send({ kind: "call", id, method, body, ...envelope });
+    this.send({ kind: "call", id, method, body, ...envelope, browser });
 
     const cancel = () => {
       this.send({ kind: "cancel", id });

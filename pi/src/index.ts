@@ -1,16 +1,18 @@
 // The Pi package's entry point. Loading it starts no process and opens no socket.
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { registerFlags } from "./choice.ts";
 import { registerCommand } from "./command.ts";
 import { BrowserSession } from "./session.ts";
 import { registerTools } from "./tools.ts";
 
 export default function piBrowser(pi: ExtensionAPI): void {
   const session = new BrowserSession(pi);
+  registerFlags(pi);
   registerTools(pi, session);
   registerCommand(pi, session);
 
-  pi.on("session_start", (_event, ctx) => session.restore(ctx));
+  pi.on("session_start", (event, ctx) => session.restore(ctx, event.reason === "reload"));
   // Not turn_end, which follows every model response, nor agent_end, which a retry repeats.
   pi.on("agent_settled", (event, ctx) => session.endTurn(ctx, event.aborted));
   pi.on("session_shutdown", (event, ctx) => session.shutDown(ctx, event.reason));

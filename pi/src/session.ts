@@ -1,6 +1,8 @@
 // Maps the life of a Pi session onto that of a browser session.
 
 import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
+import type { Output } from "./binary.ts";
+import { BrowserChoice, type Choice } from "./choice.ts";
 import type { Call } from "./connection.ts";
 import { Relay } from "./relay.ts";
 import { failure, type Reply } from "./reply.ts";
@@ -18,18 +20,21 @@ type State = "unused" | "using" | "disconnected";
 interface Saved {
   session: string;
   state: State;
+  choice?: Choice;
 }
 
 /** Lives as long as one instance of the extension: Pi makes another for each session, and on /reload. */
 export class BrowserSession {
   readonly #pi: ExtensionAPI;
   readonly #status = new StatusLine();
+  readonly #browser: BrowserChoice;
   #state: State = "unused";
   #relay?: Relay;
   #ctx?: ExtensionContext;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
+    this.#browser = new BrowserChoice(pi);
   }
 
   /** For completions, to which Pi hands no context. */
@@ -37,13 +42,16 @@ export class BrowserSession {
     return this.#ctx;
   }
 
-  restore(ctx: ExtensionContext): void {
+  restore(ctx: ExtensionContext, reloaded: boolean): void {
     this.#ctx = ctx;
+    let choice: Choice | undefined;
     for (const entry of ctx.sessionManager.getEntries()) {
       if (entry.type !== "custom" || entry.customType !== ENTRY_TYPE) continue;
       const saved = entry.data as Saved;
       if (saved.session === ctx.sessionManager.getSessionId()) this.#state = saved.state;
+      choice = saved.choice; // a fork too must not turn to the user's browser unasked
     }
+    this.#browser.restore(choice, reloaded);
     this.#status.attach(ctx.ui);
     if (this.#state === "disconnected") this.#status.showDisconnected();
     if (this.#state === "using") void this.#relayFor(ctx).rejoin();
@@ -61,9 +69,46 @@ export class BrowserSession {
       return failure("NO_BROWSER", "The user has disconnected the browser. Only they can undo that: /chrome connect.");
     }
     const relay = this.#relayFor(ctx);
-    const reply = await relay.call(call);
+    const needsBrowser = !this.#browser.isUsers && call.method.startsWith("browser");
+    const reply = await (needsBrowser ? this.#callChosen(ctx, relay, call) : relay.call(call));
     if (relay === this.#relay) this.#status.follow(reply);
     return reply;
+  }
+
+  /** Names the browser in each call, so that none falls back on the user's. */
+  async #callChosen(ctx: ExtensionContext, relay: Relay, call: Call): Promise<Reply> {
+    if (this.#state === "unused") this.#become(ctx, "using");
+    const known = this.#browser.current.browserId;
+    const obstacle = await this.#browser.prepare(ctx.sessionManager.getSessionId(), ctx.cwd, call.signal);
+    const { browserId, launch } = this.#browser.current;
+    if (obstacle) return obstacle;
+    if (browserId !== known && this.#ctx) this.#become(ctx, this.#state);
+    const reply = browserId ? await relay.call({ ...call, browser: browserId }) : undefined;
+    if (reply && !(reply.error?.code === "NO_BROWSER" && reply.text.includes(browserId ?? ""))) return reply;
+    this.#browser.lose();
+    return failure(
+      "NO_BROWSER",
+      launch
+        ? "The session's browser has closed, and its tabs with it. The next call launches another."
+        : "The attached browser is not connected. If another try fails too, the user must run /chrome attach.",
+    );
+  }
+
+  /** Ends the session's work in one browser and turns to another. If that cannot be had, it stays the choice all the same. */
+  async turnTo(ctx: ExtensionContext, choice: Choice, address?: string): Promise<Reply> {
+    const ended = this.#state === "using" ? await this.#end(ctx) : undefined;
+    this.#browser.choose(choice, address);
+    this.#become(ctx, "unused");
+    const reply = await this.ask(ctx, { method: "browser_status" });
+    return ended ? { ...reply, text: `${ended.text}\n${reply.text}` } : reply;
+  }
+
+  doctor(ctx: ExtensionContext): Promise<Output> {
+    return this.#browser.run(["doctor"], ctx.sessionManager.getSessionId());
+  }
+
+  get inUsersBrowser(): boolean {
+    return this.#browser.isUsers;
   }
 
   async endTurn(ctx: ExtensionContext, aborted: boolean): Promise<void> {
@@ -100,6 +145,7 @@ export class BrowserSession {
   async #end(ctx: ExtensionContext): Promise<Reply> {
     const relay = this.#relayFor(ctx);
     this.#relay = undefined;
+    this.#browser.lose();
     const reply = await relay.call({ method: "session.end", signal: AbortSignal.timeout(TIDY_TIMEOUT_MS) });
     relay.close();
     return reply;
@@ -112,7 +158,11 @@ export class BrowserSession {
 
   #become(ctx: ExtensionContext, state: State): void {
     this.#state = state;
-    this.#pi.appendEntry<Saved>(ENTRY_TYPE, { session: ctx.sessionManager.getSessionId(), state });
+    this.#pi.appendEntry<Saved>(ENTRY_TYPE, {
+      session: ctx.sessionManager.getSessionId(),
+      state,
+      choice: { ...this.#browser.current },
+    });
   }
 
   #relayFor(ctx: ExtensionContext): Relay {

@@ -1,0 +1,98 @@
+// A browser other than the user's own: one that is launched for the session, or one that is attached to.
+
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { runBinary } from "./binary.ts";
+import { failure, type Reply } from "./reply.ts";
+
+/** With neither `launch` nor `attach`, the relay chooses among the browsers that have the extension. */
+export interface Choice {
+  launch?: "headless" | "headed";
+  attach?: boolean;
+  /** Known once the browser has been prepared. */
+  browserId?: string;
+}
+
+const FLAGS = [
+  ["browser-launch", "boolean", "Work in a fresh browser of this session's own, with no extension"],
+  ["browser-headed", "boolean", "The same, with its window shown"],
+  ["browser-cdp", "string", "Work in a running browser: its debugging port, or an http or ws address"],
+  ["browser-state", "string", "Load this saved login into the launched browser"],
+  ["browser-session-name", "string", "Restore and save the launched browser's login under this name"],
+] as const;
+
+export function registerFlags(pi: ExtensionAPI): void {
+  for (const [name, type, description] of FLAGS) {
+    pi.registerFlag(name, { type, description });
+  }
+}
+
+/** Brings up the browser that a session has chosen. */
+export class BrowserChoice {
+  readonly #pi: ExtensionAPI;
+  #choice: Choice = {};
+  /** It may hold a token, so it goes into no argument and no session file. */
+  #address?: string;
+  #prepared = false;
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+  }
+
+  get current(): Choice {
+    return this.#choice;
+  }
+
+  get isUsers(): boolean {
+    return !this.#choice.launch && !this.#choice.attach;
+  }
+
+  /** Takes up what the session had chosen. Pi's flags outrank that, except after /reload. */
+  restore(saved: Choice | undefined, reloaded: boolean): void {
+    const flag = (name: string) => this.#pi.getFlag(name);
+    const address = this.#text("browser-cdp") || process.env.PI_BROWSER_CDP;
+    const launching = ["browser-launch", "browser-state", "browser-session-name"].some(flag);
+    if (saved && reloaded) this.choose(saved);
+    else if (flag("browser-headed")) this.choose({ launch: "headed" });
+    else if (flag("browser-cdp") || (address && !launching)) this.choose({ attach: true }, address);
+    else this.choose(launching ? { launch: "headless" } : (saved ?? {}));
+  }
+
+  choose(choice: Choice, address?: string): void {
+    this.#choice = choice;
+    this.#address = address;
+    this.#prepared = false;
+  }
+
+  /** The browser has gone, or may have. */
+  lose(): void {
+    this.#prepared = false;
+  }
+
+  /** Returns why the browser cannot be had, if so. An attached one whose address is not known any more may still be connected. */
+  async prepare(session: string, cwd: string, signal?: AbortSignal): Promise<Reply | undefined> {
+    const choice = this.#choice;
+    if (this.#prepared || (!choice.launch && !this.#address)) return;
+    const { text } = await this.run(["prepare", "--client=pi", "--json"], session, { cwd, signal });
+    if (signal?.aborted) return failure("CANCELLED", "The call was cancelled before it was sent.");
+    if (!text.startsWith("{")) return failure("NO_BROWSER", text);
+    const reply: Reply = JSON.parse(text);
+    if (!reply.ok) return reply;
+    choice.browserId = reply.data?.browsers?.find((browser) => browser.chosen)?.browserId;
+    this.#prepared = choice === this.#choice;
+  }
+
+  /** Runs the program with the flags that stand for this choice. */
+  run(args: string[], session: string, options: { cwd?: string; signal?: AbortSignal } = {}) {
+    const flags = [`--session=${session}`];
+    if (this.#choice.launch) flags.push("--launch", `--headed=${this.#choice.launch === "headed"}`);
+    for (const name of this.#choice.launch ? ["state", "session-name"] : []) {
+      if (this.#text(`browser-${name}`)) flags.push(`--${name}=${this.#text(`browser-${name}`)}`);
+    }
+    return runBinary([...args, ...flags], { ...options, env: { ...process.env, PI_BROWSER_CDP: this.#address } });
+  }
+
+  #text(name: string): string | undefined {
+    const value = this.#pi.getFlag(name);
+    return typeof value === "string" ? value : undefined;
+  }
+}
