@@ -11,7 +11,7 @@ import (
 
 var (
 	errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running.")
-	errPaused    = wire.Errorf(wire.HandedOff, "The user has paused this session's work in the browser. Only they can resume it (in Pi: /chrome resume).")
+	errPaused    = wire.Errorf(wire.HandedOff, "The user has paused this session's work in the browser. Only they can resume it, in the side panel or with /chrome resume in Pi.")
 )
 
 // mayAct fails while the user has control of the session, or of that tab.

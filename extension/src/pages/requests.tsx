@@ -48,7 +48,7 @@ function ApprovalCard({ request, asker, place }: { request: Request; asker: stri
           <Facts of={[asker, request.source === "organisation" ? text("managedRule") : reasonOf(request)]} />
         </div>
         {!!request.tabId && (
-          <IconButton icon="tabs" label={text("showTab")} onClick={() => act("tab.show", { tabId: request.tabId })} />
+          <IconButton icon="show" label={text("showTab")} onClick={() => act("tab.show", { tabId: request.tabId })} />
         )}
       </header>
       <div id={`${id}-what`} class="said">

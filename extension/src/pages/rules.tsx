@@ -6,7 +6,7 @@ import { type TextName, text, textFor } from "../text.ts";
 import { categoryName } from "../wording.ts";
 import { act, call } from "./calls.ts";
 import { Locked, Switch } from "./controls.tsx";
-import type { Guard, Managed, Rule } from "./guard.ts";
+import { type Guard, isManaged, type Managed, type Rule } from "./guard.ts";
 import { Fold, IconButton, Section } from "./parts.tsx";
 
 const set = (change: object) => act("guard.set", change);
@@ -37,6 +37,12 @@ export function Mode({ guard }: { guard: Guard }) {
             </span>
           </label>
         ))}
+        {isManaged(guard) && (
+          <p class="row setting">
+            <span class="grows note">{text("managedInEither")}</span>
+            <Locked />
+          </p>
+        )}
       </div>
     </Section>
   );
