@@ -45,6 +45,17 @@ var extremeScenarios = scenarios{
 		s.bounded(20_100)
 		s.Fails(wire.TooLarge, "accessibility_snapshot", nil)
 	},
+	"what an action does to a large page is told, though it is not read whole": func(s scene) {
+		s.Open(`<input aria-label=Note value=draft><button id=clear onclick="document.querySelector('input').value = ''">Clear</button>
+			<button id=far onclick="list.lastChild.append('changed')">Far</button><button id=idle>Idle</button>` + rows(4000, `<li>Row # <button>Edit #</button>`))
+		s.bounded(10_100)
+		s.Has(`"Edit 250"`, "Many more lines") // the budget is used
+		s.click("#idle", "No change near the view")
+		s.click("#clear", `~ textbox "Note"`)
+		s.click("#far", "changed far from the view")
+		s.Do("snapshot", args{"find": "changed"}, "Row 4000")
+		s.click("#idle", "No change")
+	},
 	// Chromium itself cannot lay out that many blocks within each other, so the levels are inline or have no box.
 	"five thousand levels": func(s scene) {
 		for _, level := range []string{`document.createElement("span")`, `Object.assign(document.createElement("section"), {ariaLabel: "Level", style: "display:inline"})`} {

@@ -39,9 +39,9 @@ var replyScenarios = scenarios{
 	},
 	"what a page does by itself does not hold a reply": func(s scene) {
 		s.Open(`<style>@keyframes spin { to { rotate: 1turn } }</style><p style="animation:spin 1s infinite;width:2em">x</p><p id=clock></p><p id=out></p>
-			<button onclick="out.textContent = 'Done'">Go</button><script>polls = 0; setInterval(() => clock.title = Date.now(), 10);
-			ready = new Promise((resolve) => setInterval(() => { fetch("/api?delay=1h&n=" + polls); if (++polls == 3) resolve() }, 300)); fetch("/api?delay=1h")</script>`)
-		s.Behind("await ready")
+			<button onclick="out.textContent = 'Done'">Go</button><script>polls = 0; setInterval(() => clock.title = Date.now(), 10); fetch("/api?delay=1h")</script>`)
+		// The polling starts between calls. Begun during one, it would be that call's doing.
+		s.Behind(`await new Promise((resolve) => setInterval(() => { fetch("/api?delay=1h&n=" + polls); if (++polls == 3) resolve() }, 300))`)
 		s.click("button", "+ Done")
 		s.Lacks("Still waiting")
 	},
