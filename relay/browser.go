@@ -68,7 +68,7 @@ func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
 		}
 	case wire.KindFile:
 		if open, ok := b.find(f.Call); ok {
-			b.conn.Send(s.Files(open.call.Frame, f))
+			b.conn.Send(s.Files(open.call.Naming(), f))
 		} else {
 			b.conn.Send(wire.Result(f.ID, nil, errors.New("the call is over")))
 		}

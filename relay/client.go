@@ -1,9 +1,11 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -25,8 +27,14 @@ type Call struct {
 	// Placed lets the client's next call be routed. A router calls it once this one has been sent on.
 	Placed func()
 
+	// For is the held call that this one confirms, if a router knows it.
+	For *wire.Frame
+
 	client link.Conn
 }
+
+// Naming returns the call whose arguments name the files that this one may use.
+func (c *Call) Naming() wire.Frame { return *cmp.Or(c.For, &c.Frame) }
 
 // client is one connection from Pi, the command line or any other program.
 type client struct {
@@ -90,7 +98,7 @@ func (c *client) start(ctx context.Context, f wire.Frame) error {
 	switch {
 	case f.ID == 0 || c.cancels[f.ID] != nil:
 		return errors.New("a call needs an id that is not 0 and not in use")
-	case len(f.Method)+len(f.Client)+len(f.Browser)+len(f.Dir) > maxEnvelope:
+	case len(f.Method)+len(f.Client)+len(f.Browser)+len(f.Dir)+len(strings.Join(f.Agents, " ")) > maxEnvelope:
 		return fmt.Errorf("a call's method, client, browser and folder may take at most %d bytes", maxEnvelope)
 	case len(f.Body)+len(f.Blob) > wire.MaxArguments:
 		c.conn.Send(wire.Failure(wire.ArgumentsTooLarge(len(f.Body) + len(f.Blob))).Frame(f.ID))

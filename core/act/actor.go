@@ -32,6 +32,10 @@ type Actor struct {
 	// Found is the latest element that a target has meant.
 	Found *dom.Node
 
+	// Gate is nil where there are no rules.
+	Gate     Gate
+	Withheld []string
+
 	action *action
 }
 

@@ -53,6 +53,9 @@ func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, 
 		return nil
 	})
 	if err == nil {
+		err = a.permit(ctx, e, Entering)
+	}
+	if err == nil {
 		err = a.Begin(ctx, e.Frame)
 	}
 	if err == nil {

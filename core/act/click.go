@@ -33,6 +33,9 @@ func (a *Actor) click(ctx context.Context, t Target, press Press, check func(*El
 // press clicks at the point that was reached. It returns an obstacle only if the page got none of the press.
 func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 	pressed := e.with(surface(e.Node))
+	if err := r.PermitPressAt(ctx, r.point); err != nil {
+		return err
+	}
 	if err := r.Begin(ctx, e.Frame); err != nil {
 		return err
 	}
@@ -40,9 +43,12 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		r.Page.ExpectDownload()
 	}
 	events := append([]mouseEvent{moveTo(r.point, press.Modifiers)}, press.events(r.point)...)
-	if r.Page.HasFrames() {
+	if r.Page.HasFrames() || r.Gate != nil {
 		// The guard cannot hold back a press that goes to another frame, so look again after whatever hovering brings up.
 		if err := r.hoverFirst(ctx, e, pressed, events[0]); err != nil {
+			return err
+		}
+		if err := r.PermitPressAt(ctx, r.point); err != nil {
 			return err
 		}
 		events = events[1:]

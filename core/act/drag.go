@@ -132,7 +132,10 @@ func (a *Actor) Drag(ctx context.Context, from, to Target) (source, destination 
 	if source, err = grip.find(ctx, from, nil); err != nil {
 		return source, destination, err
 	}
-	if err = a.beginAt(ctx, source); err == nil {
+	if err = a.PermitPressAt(ctx, grip.point); err == nil { // a short drag is a click
+		err = a.beginAt(ctx, source)
+	}
+	if err == nil {
 		err = a.Begin(ctx, destination.Frame)
 	}
 	if err != nil {
@@ -180,6 +183,12 @@ func (d *drag) carryTo(ctx context.Context, destination Element) error {
 // DragAlong drags through points of the viewport, and returns what lay at the first.
 func (a *Actor) DragAlong(ctx context.Context, path []probe.Point) (Element, error) {
 	e, _, err := a.At(ctx, path[0])
+	if err == nil {
+		err = lost(e, a.permit(ctx, e, Pressing))
+	}
+	if err == nil && a.Gate != nil {
+		_, _, err = a.At(ctx, path[len(path)-1]) // which may lie in another site's frame
+	}
 	if err == nil {
 		err = a.beginAt(ctx, e)
 	}

@@ -107,6 +107,9 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string) (Filled, error)
 	if text, err = acceptable(ctx, e, strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
 		return Filled{}, err
 	}
+	if err = a.permit(ctx, e, Entering); err != nil {
+		return Filled{}, lost(e, err)
+	}
 	if err = a.Begin(ctx, e.Frame); err == nil && pickerFormats[e.InputType()] != "" {
 		if err = a.focus(ctx, e, probe.KeepCaret); err == nil {
 			err = unlessInterrupted(e.Probe.SetValue(ctx, e.ID, text))

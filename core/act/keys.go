@@ -43,8 +43,8 @@ func (a *Actor) chord(ctx context.Context, key string) error {
 	return a.keyboard().Press(ctx, chord)
 }
 
-// focused returns the element that takes key presses, through frames. Its Node is nil if that is a page's body.
-func (a *Actor) focused(ctx context.Context) (e Element, err error) {
+// Focused returns the element that takes key presses, through frames. Its Node is nil if that is a page's body.
+func (a *Actor) Focused(ctx context.Context) (e Element, err error) {
 	err = a.until(ctx, func() error {
 		e, err = a.descend(ctx, func(_ *page.Frame, p *probe.Probe) (dom.ID, error) { return p.Focused(ctx) })
 		return err
@@ -57,6 +57,9 @@ func (a *Actor) descend(ctx context.Context, pick func(*page.Frame, *probe.Probe
 	for frame := a.Page.Main(); ; {
 		p, err := frame.Probe(ctx)
 		if err != nil {
+			return Element{}, err
+		}
+		if _, err := a.enter(ctx, frame); err != nil {
 			return Element{}, err
 		}
 		id, err := pick(frame, p)
@@ -75,10 +78,10 @@ func (a *Actor) descend(ctx context.Context, pick func(*page.Frame, *probe.Probe
 }
 
 // keyTarget focuses the target's element or, with a nil target, returns the one that has the focus.
-func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool) (e Element, err error) {
+func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool, use Use) (e Element, err error) {
 	switch {
 	case t == nil:
-		e, err = a.focused(ctx)
+		e, err = a.Focused(ctx)
 	case typing:
 		e, err = a.editable(ctx, *t, func(*Element) error { return nil })
 	default:
@@ -90,20 +93,25 @@ func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool) (e Elemen
 		})
 	}
 	if err == nil {
+		err = lost(e, a.permit(ctx, e, use))
+	}
+	if err == nil {
 		err = a.Page.Main().Painted(ctx)
 	}
 	if err == nil {
 		err = a.Begin(ctx, e.Frame)
 	}
 	if err == nil && t != nil {
-		err = lost(e, a.focus(ctx, e, probe.CaretEnd))
+		if err = lost(e, a.focus(ctx, e, probe.CaretEnd)); err == nil {
+			err = a.PermitKeys(ctx, use) // the page may have passed the focus on
+		}
 	}
 	return e, err
 }
 
 // Focus gives the target's element the keyboard focus.
 func (a *Actor) Focus(ctx context.Context, t Target) (Element, error) {
-	e, err := a.keyTarget(ctx, &t, false)
+	e, err := a.keyTarget(ctx, &t, false, 0)
 	if err == nil {
 		a.action.restyled = true
 	}
@@ -120,7 +128,7 @@ func (e Element) Recipient() string {
 
 // PressKey presses a key or chord on the target's element, or on the focused one.
 func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (Element, error) {
-	e, err := a.keyTarget(ctx, t, false)
+	e, err := a.keyTarget(ctx, t, false, useOfChord(chord))
 	if err != nil {
 		return e, err
 	}
@@ -141,7 +149,7 @@ func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (
 
 // Type types text key by key into the target's element, or into the focused one.
 func (a *Actor) Type(ctx context.Context, t *Target, text string) (Element, error) {
-	e, err := a.keyTarget(ctx, t, true)
+	e, err := a.keyTarget(ctx, t, true, UseOfText(stretch(text)))
 	if err != nil {
 		return e, err
 	}
@@ -163,7 +171,7 @@ func (a *Actor) typeAll(ctx context.Context, text string) error {
 	// The rest of the text must not go to the page that Enter leads to.
 	document := a.Page.Loading().Document
 	replaced := func() bool { return a.Page.Loading().Document != document }
-	err := a.racing(ctx, replaced, ErrNewDocument, func(ctx context.Context) error { return a.keyboard().Type(ctx, text) })
+	err := a.racing(ctx, replaced, ErrNewDocument, func(ctx context.Context) error { return a.typeThroughGate(ctx, text) })
 	if err != nil && unlessInterrupted(err) == nil {
 		a.Note("The page interrupted the typing, so the end of the text may not have been typed.")
 		return nil

@@ -67,6 +67,9 @@ func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Eleme
 	if err == nil && press.Count > 0 && disabled(e.Node) {
 		err = wire.Errorf(wire.NotActionable, "%s, which lies at that point, is disabled.", e)
 	}
+	if err == nil && press.Count > 0 {
+		err = lost(e, a.permit(ctx, e, Pressing))
+	}
 	if err == nil {
 		err = a.beginAt(ctx, e)
 	}
@@ -74,6 +77,18 @@ func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Eleme
 		return e, err
 	}
 	events := []mouseEvent{moveTo(at, press.Modifiers)}
+	if press.Count > 0 && a.Gate != nil {
+		// Hovering may bring up something else there.
+		if _, err = a.mouse(ctx, events...); err == nil {
+			err = a.drawn(ctx)
+		}
+		if err == nil {
+			err = a.PermitPressAt(ctx, at)
+		}
+		if events = nil; err != nil {
+			return e, lost(e, err)
+		}
+	}
 	if press.Count > 0 {
 		events = append(events, press.events(at)...)
 	}

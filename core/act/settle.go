@@ -43,6 +43,9 @@ type watched struct {
 
 // Begin must be called before input is sent to a frame, which may be nil. It attributes what follows to this call.
 func (a *Actor) Begin(ctx context.Context, frame *page.Frame) error {
+	if _, err := a.enter(ctx, frame); err != nil {
+		return err
+	}
 	if a.action == nil {
 		a.action = &action{end: a.Page.BeginAction(), loading: a.Page.Loading()}
 	}

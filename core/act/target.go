@@ -68,21 +68,31 @@ func (f searchable) Child(ctx context.Context, frameElement *dom.Node) (locator.
 
 // matches returns what a target means right now.
 func (a *Actor) matches(ctx context.Context, t Target) ([]Element, error) {
+	elements, frame, err := a.resolve(ctx, t)
+	if err == nil {
+		_, err = a.enter(ctx, frame)
+	}
+	return elements, err
+}
+
+// resolve also returns the frame that it searched last, if it knows that.
+func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, error) {
 	if t.locator == nil {
 		element, err := a.byRef(ctx, t.ref)
-		return []Element{element}, err
+		return []Element{element}, element.Frame, err
 	}
 	found, err := t.locator.Resolve(ctx, searchable{a.Page.Main()})
+	searched, _ := found.Frame.(searchable)
+	frame := searched.Frame
 	if err != nil || len(found.Nodes) == 0 {
-		return nil, err
+		return nil, frame, err
 	}
-	frame := found.Frame.(searchable).Frame
 	p, err := frame.Probe(ctx)
 	elements := make([]Element, len(found.Nodes))
 	for i, n := range found.Nodes {
 		elements[i] = Element{n, frame, p}
 	}
-	return elements, err
+	return elements, frame, err
 }
 
 // All returns a target's matches without waiting for any.
@@ -175,7 +185,7 @@ func (a *Actor) list(nodes []*dom.Node) string {
 
 func (a *Actor) notFound(ctx context.Context, t Target) error {
 	const offered = 5
-	top, _, err := a.Page.ReadAll(ctx, page.AroundView)
+	top, _, err := a.ReadAll(ctx, page.AroundView)
 	if err != nil {
 		return err
 	}
@@ -227,7 +237,7 @@ func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string
 	if ref.Name != "" {
 		was += " (" + strings.TrimSpace(ref.Role+" "+quote.String(ref.Name, 80)) + ")"
 	}
-	top, _, err := a.Page.ReadAll(ctx, page.AroundView)
+	top, _, err := a.ReadAll(ctx, page.AroundView)
 	if err != nil {
 		return err
 	}

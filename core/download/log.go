@@ -33,7 +33,8 @@ type Entry struct {
 	Tab    int // 0 for one that was started from a URL
 	Stage  Stage
 
-	action int
+	action    int
+	discarded bool
 }
 
 // Running reports whether it has not ended.
@@ -45,6 +46,20 @@ type Log struct {
 	entries []*Entry
 	last    int
 	actions int
+	screen  func(url string) error
+}
+
+// discard does away with a download if there is a reason. The lock must be held.
+func (l *Log) discard(e *Entry, reason error) {
+	if reason != nil {
+		e.State, e.Error, e.discarded = port.Interrupted, "it was stopped. "+reason.Error(), true
+		l.t.port.Post(wire.Frame{Kind: wire.KindHost, Method: port.OpDiscardDownload, Body: wire.JSON(port.Params{Key: e.ID})})
+	}
+}
+
+// Discard stops a download, and removes whatever has arrived of it.
+func (l *Log) Discard(e Entry, reason error) {
+	l.change(e, func(e *Entry) { l.discard(e, reason); e.Stage = Collected })
 }
 
 func (l *Log) add(d port.Download, tab int) Entry {
@@ -140,6 +155,7 @@ func (l *Log) Refresh(ctx context.Context, e Entry) (Entry, error) {
 	}
 	return l.change(e, func(e *Entry) {
 		switch {
+		case e.discarded:
 		case e.State == port.Downloaded: // another call has seen it end, and may have moved it
 		case now == nil:
 			e.State, e.Error = port.Interrupted, "it was removed from the browser's list"

@@ -82,7 +82,11 @@ func (t *Tracker) onCreated(d port.Download) {
 		if i := slices.IndexFunc(t.expected, func(s Sign) bool { return s.Sure == sure && s.URL == cut(d.FinalURL) }); i >= 0 {
 			sign := t.expected[i]
 			t.expected = slices.Delete(t.expected, i, i+1)
-			t.log(sign.Session).add(port.Download{ID: d.ID, URL: cut(d.URL), Name: sign.Name}, sign.Tab)
+			log := t.log(sign.Session)
+			log.add(port.Download{ID: d.ID, URL: cut(d.URL), Name: sign.Name}, sign.Tab)
+			if log.screen != nil {
+				log.discard(log.entries[len(log.entries)-1], log.screen(d.FinalURL))
+			}
 			return
 		}
 	}
@@ -109,6 +113,15 @@ func (t *Tracker) Of(session string) *Log {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.log(session)
+}
+
+// Screen has the downloads that a session's tabs begin from now on discarded if screen, which must not wait, fails. Nil lets all go on.
+func (t *Tracker) Screen(session string, screen func(url string) error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if screen != nil || t.logs[session] != nil {
+		t.log(session).screen = screen
+	}
 }
 
 // Forget drops a session that has ended. Its downloads run on.

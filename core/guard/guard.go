@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -102,7 +101,7 @@ func (g *Guard) Event(f wire.Frame) {
 			}
 		}()
 	case f.Method == port.TabRemoved:
-		g.withdrawAll(func(h *Hold) bool { return h.Tab == f.Tab && !h.Detached })
+		g.withdrawAll(func(h *Hold) bool { return h.Tab == f.Tab })
 	}
 }
 
@@ -128,7 +127,7 @@ func (g *Guard) Admit(ctx context.Context, agents []string) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.fault != "" {
-		return wire.Errorf(wire.Denied, "The organisation's policy for pi-browser cannot be used, so nothing runs until an administrator mends it: %s.", strings.TrimSuffix(g.fault, "."))
+		return wire.Errorf(wire.Denied, "The organisation's policy for pi-browser cannot be used, so nothing runs until an administrator mends it: %s", g.fault)
 	}
 	for _, agent := range agents {
 		if slices.Contains(g.managed.DisabledAgents, agent) {

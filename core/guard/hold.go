@@ -47,10 +47,8 @@ type Hold struct {
 	Questions []Question
 	// Granted are the questions that were approved for the same call before it ran into these.
 	Granted []Question
-	// Done is what the reply has told of the part of the call that is over.
-	Done []string
-	// Current says that the call meant Tab without naming it, and Detached that it does not need that tab.
-	Current, Detached bool
+	// Current says that the call meant Tab without naming it.
+	Current bool
 	// Wording is the request in English.
 	Wording string
 
@@ -93,7 +91,7 @@ func (g *Guard) Hold(h *Hold) (held *Hold, approved bool) {
 	})
 	g.holds = append(g.holds, h)
 	if g.host.Can(port.CanNotify) {
-		g.tell(port.OpAsk, port.Params{Key: h.ID, Title: h.Wording, Value: string(wire.JSON(h.Request))})
+		g.tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.Request))})
 	}
 	g.changed()
 	return h, false
@@ -170,12 +168,14 @@ func (g *Guard) Take(ctx context.Context, h *Hold, patience time.Duration) (appr
 	select {
 	case <-h.answered:
 	case <-time.After(patience):
-		return false, nil
 	case <-ctx.Done():
 		return false, context.Cause(ctx)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if h.outcome == "" {
+		return false, nil
+	}
 	present := slices.Contains(g.holds, h)
 	switch g.drop(h, Withdrawn); {
 	case h.outcome == wire.AnswerDecline:

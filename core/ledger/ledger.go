@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"pi-browser/core/policy"
 	"pi-browser/core/wire"
 )
 
@@ -48,6 +49,8 @@ type Session struct {
 
 	Origins []string `json:"origins,omitempty"` // those it has used
 	Loaded  []string `json:"loaded,omitempty"`  // the paths of the logins it has loaded
+	// Policies are the action policies that its calls have brought.
+	Policies []policy.File `json:"policies,omitempty"`
 }
 
 // Tab is a tab that a session holds.

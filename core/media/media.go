@@ -32,13 +32,15 @@ type File struct {
 // BeyondPage is the failure to fetch an address within the page, where a download by the browser may succeed.
 type BeyondPage struct {
 	URL string
-	error
+	Err error
 }
 
-func (e BeyondPage) Unwrap() error { return e.error }
+func (e BeyondPage) Error() string { return e.Err.Error() }
 
-// Fetch returns an element's media.
-func Fetch(ctx context.Context, frame *page.Frame, element dom.ID) (File, error) {
+func (e BeyondPage) Unwrap() error { return e.Err }
+
+// Fetch returns an element's media. It asks allow before it requests an address, which the page has chosen.
+func Fetch(ctx context.Context, frame *page.Frame, element dom.ID, allow func(url string) error) (File, error) {
 	p, err := frame.Probe(ctx)
 	if err != nil {
 		return File{}, err
@@ -55,6 +57,9 @@ func Fetch(ctx context.Context, frame *page.Frame, element dom.ID) (File, error)
 		return File{}, wire.Errorf(wire.InvalidArgument, "target neither shows nor links to a picture, video, sound or file on the web.")
 	case found.LinksAway: // a page's request to another site lacks most of the cookies that following the link would send
 		return File{}, BeyondPage{found.URL, wire.Errorf(wire.Unsupported, "The link leads to another site. Click it instead.")}
+	}
+	if err := allow(found.URL); err != nil {
+		return File{}, err
 	}
 	content, err := load(ctx, frame, found.URL)
 	if port.Refused(err) { // the page's policy forbids fetching, though the browser may still have what it showed

@@ -55,12 +55,12 @@ func ParseFile(data []byte) (file File, err error) {
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		err = errors.New("it is not UTF-8. Save it as UTF-8, or as UTF-16 with a byte order mark")
+		err = wire.Errorf(wire.InvalidArgument, "it is not UTF-8. Save it as UTF-8, or as UTF-16 with a byte order mark.")
 	} else if err = decode(data, &file); err == nil {
 		err = file.check("")
 	}
 	if err != nil {
-		return File{}, wire.Errorf(wire.InvalidArgument, "The action policy cannot be used, so nothing was done: %s.", strings.TrimSuffix(err.Error(), "."))
+		return File{}, wire.Errorf(wire.InvalidArgument, "The action policy cannot be used, so nothing was done: %v", err)
 	}
 	return file, nil
 }
@@ -82,7 +82,7 @@ var asKeys = strings.NewReplacer("The arguments are", "it is", "The arguments ne
 
 func decode[T any](data []byte, into *T) error {
 	if text := string(bytes.TrimSpace(data)); text == "" || text == "null" {
-		return errors.New("it is empty. One with no rules is {}")
+		return wire.Errorf(wire.InvalidArgument, "it is empty. One with no rules is {}.")
 	}
 	if err := schema.For(reflect.TypeFor[T]()).Check(data); err != nil {
 		return errors.New(asKeys.Replace(err.Error()))

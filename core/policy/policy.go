@@ -22,6 +22,7 @@ const (
 	Clipboard   Category = "clipboard"
 	History     Category = "history"
 	State       Category = "state" // saving and loading logins
+	State       Category = "state" // saving and loading logins
 )
 
 // The categories that input has by the element it goes to.
@@ -102,13 +103,21 @@ type Rules struct {
 func (r Rules) Idle() bool { return !r.User.Guarded && len(r.Files) == 0 && !r.Managed.present() }
 
 // Judge gives the verdict on an action of these categories. The site is empty for one that concerns none.
-func (r Rules) Judge(site string, of ...Category) Verdict {
+func (r Rules) Judge(site string, of ...Category) Verdict { return r.judge(site, of, of) }
+
+// JudgeSite is Judge by the rules about sites alone.
+func (r Rules) JudgeSite(site string, of ...Category) Verdict { return r.judge(site, of, nil) }
+
+// JudgeCategories is Judge without the questions about sites.
+func (r Rules) JudgeCategories(site string, of ...Category) Verdict { return r.judge(site, nil, of) }
+
+func (r Rules) judge(site string, onSite, of []Category) Verdict {
 	if refusal := r.refusal(site, of); refusal != nil {
 		return Verdict{Refusal: refusal}
 	}
 	var verdict Verdict
 	for _, file := range r.files() {
-		for _, question := range slices.Concat(r.siteQuestions(file, site, of), r.categoryQuestions(file, site, of)) {
+		for _, question := range slices.Concat(r.siteQuestions(file, site, onSite), r.categoryQuestions(file, site, of)) {
 			if !slices.Contains(verdict.Questions, question) {
 				verdict.Questions = append(verdict.Questions, question)
 			}
@@ -169,6 +178,20 @@ func (r Rules) Fence() (blocked, only Domains) {
 	return blocked, r.Managed.AllowedDomains
 }
 
+// Fenced reports whether any site is blocked.
+func (r Rules) Fenced() bool {
+	blocked, only := r.Fence()
+	return len(blocked)+len(only) > 0
+}
+
+// MindSites reports whether any site is blocked or asks first.
+func (r Rules) MindSites() bool {
+	return r.Fenced() || len(r.Managed.ConfirmDomains)+len(r.Managed.ActionPolicy.Sites.Confirm) > 0 || slices.ContainsFunc(r.files(), func(file File) bool {
+		sensitive, _ := r.sensitiveSites(file)
+		return sensitive || len(file.Sites.Confirm) > 0 || slices.ContainsFunc(OnSites, func(c Category) bool { on, _ := r.firstVisit(file, c); return on })
+	})
+}
+
 func (r Rules) siteQuestions(file File, site string, of []Category) (questions []Finding) {
 	if site == "" || len(of) == 0 {
 		return nil
@@ -183,7 +206,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 	ask := func(reason string, category Category, source Source) {
 		// A file's allowance does not reach what the user or the organisation has set.
 		if source == ByOrganisation || source == ByUser || !file.Sites.Allow.Cover(site) || reason == ListedSite {
-			questions = append(questions, Finding{reason, site, category, source, site[len(site)-1] != ':'})
+			questions = append(questions, Finding{reason, site, category, source, IsHost(site)})
 		}
 	}
 	if on, source := r.sensitiveSites(file); on && IsSensitive(site) {

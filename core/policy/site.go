@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
@@ -49,6 +50,9 @@ func SiteOf(address string) string {
 	return ""
 }
 
+// IsHost reports whether a site is one on the network.
+func IsHost(site string) bool { return site != "" && !strings.HasSuffix(site, ":") }
+
 // canonical takes a host with or without a port.
 func canonical(host string) (string, bool) {
 	const longest = 1000 // well above a name's 253 bytes, however it is escaped
@@ -63,7 +67,7 @@ func canonical(host string) (string, bool) {
 		return "[" + ip.String() + "]", err == nil && ip.Is6() && ip.Zone() == ""
 	}
 	host, err := url.PathUnescape(host)
-	if err != nil || len(host) > longest {
+	if err != nil || len(host) > longest || !utf8.ValidString(host) {
 		return "", false
 	}
 	host, err = hostNames.ToASCII(host)

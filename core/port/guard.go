@@ -14,9 +14,10 @@ const (
 
 // The operations behind a policy.
 const (
-	OpManaged = "managed.get"    // the organisation's policy, as JSON text
-	OpAsk     = "approvals.show" // a notification about the held call Key; Value is its text
-	OpUnask   = "approvals.clear"
+	OpManaged   = "managed.get"    // the organisation's policy, as JSON text
+	OpSetFences = "fences.set"     // takes a list of Fence
+	OpAsk       = "approvals.show" // a notification about the held call Key; Value is its guard.Request
+	OpUnask     = "approvals.clear"
 	// OpDiscardDownload cancels the download Key, or removes its file if it is too late for that.
 	OpDiscardDownload = "downloads.discard"
 )
@@ -44,5 +45,5 @@ type Fence struct {
 
 // SetFences replaces all fences. They hold whether or not the debugger is attached.
 func (p *Port) SetFences(ctx context.Context, fences []Fence) error {
-	return p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: "fences.set", Body: wire.JSON(fences)}, nil)
+	return p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: OpSetFences, Body: wire.JSON(fences)}, nil)
 }

@@ -78,3 +78,8 @@ type Media struct {
 func (p *Probe) Media(ctx context.Context, id dom.ID, limit int) (Media, error) {
 	return call[Media](ctx, p, "mediaOf", id, limit)
 }
+
+// Submitters returns the buttons that Enter in a field may press.
+func (p *Probe) Submitters(ctx context.Context, id dom.ID) ([]dom.ID, error) {
+	return call[[]dom.ID](ctx, p, "submittersOf", id)
+}

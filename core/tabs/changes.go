@@ -3,6 +3,7 @@ package tabs
 // Changed has the extension's badge and open pages read again. It never waits, and may be called with or without the lock.
 // Whatever stores the ledger has called it.
 func (k *Keeper) Changed() {
+	k.refence()
 	select {
 	case k.changes <- struct{}{}:
 	default:

@@ -124,6 +124,7 @@ func (t *Tab) lose(cause error) {
 	}
 	t.page, t.attached, t.hidFrames = nil, false, false
 	t.k.dropIfUnused(t)
+	t.k.refence()
 }
 
 // renewLease starts the debugger's idle time again. The lock must be held.

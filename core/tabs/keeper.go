@@ -34,6 +34,7 @@ type Keeper struct {
 
 	life      context.Context
 	changes   chan struct{}
+	fencing   fencing
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
 
 	mu       sync.Mutex
@@ -53,6 +54,7 @@ type sessionState struct {
 	lost   map[int]string   // why it no longer has these tabs
 	expiry *time.Timer
 	trail  login.Trail
+	policy []byte // the latest action policy that it has brought
 
 	actions []*Action // the latest first
 }
@@ -74,6 +76,7 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	}
 	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
 	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
+	k.fencing.due = make(chan struct{}, 1)
 	if err := k.loadSettings(ctx); err != nil {
 		return nil, err
 	}
@@ -89,7 +92,10 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	} else if err != nil {
 		k.book, _ = ledger.Parse(nil) // every tab is then the user's, which is the safe side
 	}
-	return k, k.recover(ctx)
+	if err = k.recover(ctx); err == nil && host.Can(port.CanFence) {
+		go k.keepFences(ctx)
+	}
+	return k, err
 }
 
 // recover takes up where an earlier core left off.

@@ -40,6 +40,9 @@ type Tab struct {
 	version   int
 	closed    chan struct{}
 	discarded bool // it closed only to go on under another id
+
+	openers      []string // the sites from which a tab that opens is fenced
+	openersTimer *time.Timer
 }
 
 // tab returns a tab's life. The lock must be held.

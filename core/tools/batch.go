@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pi-browser/core/act"
+	"pi-browser/core/guard"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -42,12 +43,16 @@ func batch(ctx context.Context, c *call, args struct {
 	// A typo in the last step must not leave the first ones done.
 	for i, s := range args.Steps {
 		name, browser, err := Check(s.Tool, s.Args)
-		if err == nil && (slices.Contains([]string{prefix + "batch", Status, ContextReset}, name) || browser != "" && browser != args.Browser) {
-			err = wire.Errorf(wire.InvalidArgument, "a batch runs in one browser, and cannot hold batch, status or context_reset.")
+		if err == nil && (slices.Contains([]string{prefix + "batch", Confirm, Status, ContextReset}, name) || browser != "" && browser != args.Browser) {
+			err = wire.Errorf(wire.InvalidArgument, "a batch runs in one browser, and cannot hold batch, confirm, status or context_reset.")
 		}
 		if err != nil {
 			return inStep(i, s, err)
 		}
+	}
+	if c.gate != nil {
+		// What follows is for the steps' pages, each of which has been judged or is shown only if it may be.
+		c.gate.approved, c.gate.categories = nil, []Category{Observing}
 	}
 	if args.TabID != 0 {
 		id, _, err := c.whichTab(ctx, OnTab{TabID: args.TabID, Force: args.Force})
@@ -62,7 +67,9 @@ func batch(ctx context.Context, c *call, args struct {
 		c.progress("Step %d of %d: %s", i+1, len(args.Steps), s.Tool)
 		result, err := c.runStep(ctx, state, i, s)
 		if results = append(results, result); err != nil {
-			failure = inStep(i, s, err)
+			if failure = inStep(i, s, err); stopIn(err) != nil {
+				failure = stopAtStep(stopIn(err), i, args.Steps)
+			}
 			break
 		}
 	}
@@ -82,6 +89,17 @@ func batch(ctx context.Context, c *call, args struct {
 	return failure
 }
 
+// stopAtStep has a stop hold the steps that are left.
+func stopAtStep(s *stop, index int, steps []step) error {
+	s.step = fmt.Sprintf("Step %d (%s): ", index+1, s.Tool)
+	if later := steps[index+1:]; len(later) > 0 {
+		s.Call = guard.Call{Tool: "batch", Args: wire.JSON(struct {
+			Steps []step `json:"steps"`
+		}{append([]step{step(s.Call)}, later...)})}
+	}
+	return s
+}
+
 func inStep(index int, s step, err error) error {
 	cause := wire.AsError(err)
 	return wire.Errorf(cause.Code, "Step %d (%s): %s", index+1, quote.Line(quote.Cut(s.Tool, 40)), cause.Message)
@@ -89,6 +107,9 @@ func inStep(index int, s step, err error) error {
 
 func (c *call) runStep(ctx context.Context, state *batchState, index int, s step) (stepResult, error) {
 	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: c.inLine, send: c.send, batch: state}
+	if index == 0 {
+		inner.approved = c.approved
+	}
 	err := inner.dispatch(ctx, s.Tool, s.Args)
 	result := stepResult{Tool: s.Tool, OK: err == nil, Text: strings.Join(inner.lines, "\n")}
 	if inner.reply.Data != nil {
@@ -96,6 +117,9 @@ func (c *call) runStep(ctx context.Context, state *batchState, index int, s step
 	}
 	if result.Text != "" || err == nil {
 		c.show(fmt.Sprintf("%d. %s", index+1, cmp.Or(result.Text, "Done.")))
+	}
+	if c.gate != nil && inner.gate != nil && state.tabID == inner.tabID {
+		c.gate.admitted = append(c.gate.admitted, inner.gate.sites()...)
 	}
 	c.tabID, c.maxChars = cmp.Or(inner.tabID, c.tabID), max(c.maxChars, inner.maxChars)
 	c.reply.Files = append(c.reply.Files, inner.reply.Files...)

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/dom"
+	"pi-browser/core/guard"
 	"pi-browser/core/port"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
@@ -28,6 +29,9 @@ type call struct {
 
 	// batch is set for a step of a batch, which reports the page once, at its end.
 	batch *batchState
+	// gate is nil if no rule applies. approved is the hold that the call carries out.
+	gate     *gate
+	approved *guard.Hold
 
 	reply    wire.Reply
 	lines    []string
@@ -46,7 +50,7 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 		if method, ok := localMethods[f.Method]; ok {
 			return method(ctx, c)
 		}
-		return c.dispatch(ctx, f.Method, f.Body)
+		return c.conclude(c.dispatch(ctx, f.Method, f.Body))
 	})()
 	if unfinished := wire.Guard(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {
 		return wire.Failure(unfinished)
@@ -68,7 +72,7 @@ func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) err
 	if tool.Tier == Entry {
 		c.activateTier(Everyday)
 	}
-	return c.runInSight(ctx, tool, args)
+	return c.pass(ctx, tool, args)
 }
 
 // say adds a line of ours to the reply. Any tool it names becomes available.

@@ -35,25 +35,6 @@ const (
 	Extra    Tier = "extra"    // when asked for, or when a reply names it
 )
 
-// Category is the kind of thing a tool does, which is what a policy speaks of.
-type Category string
-
-// The categories.
-const (
-	Observing  Category = "read"
-	Arranging  Category = "tabs"
-	Navigating Category = "navigation"
-	Operating  Category = "input"
-	Scripting  Category = "eval"
-
-	Uploading      Category = "upload"
-	Downloading    Category = "download"
-	DownloadingURL Category = "download_url" // from an address that the call gave
-	Clipping       Category = "clipboard"
-	Recalling      Category = "history"
-	Signing        Category = "state" // saving and loading logins
-)
-
 // Tool is a tool's declaration.
 type Tool struct {
 	Name        string   `json:"name"`

@@ -99,6 +99,9 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 		if p.keeper.IsOwnPage(p.Page.Loading().URL) {
 			return tabs.ErrOwnPage
 		}
+		if err := p.admitCDP(ctx, args); err != nil {
+			return err
+		}
 		p.Page.Record(args.Events)
 		return p.sendCDP(ctx, args)
 	})

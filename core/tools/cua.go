@@ -137,7 +137,7 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	if count == 0 {
 		p.show(fmt.Sprintf("Hovering over %s.", e))
 	} else if p.show(fmt.Sprintf("%s %s.", args.verb(count), e)); keys {
-		return p.keys(ctx, args.Action, "", args.Keying)
+		return goOnWith(p.keys(ctx, args.Action, "", args.Keying), "Nothing was typed.", "type", unfinished{TabID: p.turn.ID, Text: args.Text})
 	}
 	return nil
 }

@@ -70,13 +70,15 @@ func (c *call) afterEarlierCalls(ctx context.Context, args OnPage) error {
 	})
 }
 
+var errNotWeb = wire.Errorf(wire.InvalidArgument, "url must be an http or https address. For a blob or data URL, click its link, or use browser_locator's downloadMedia.")
+
 func (c *call) startDownload(ctx context.Context, args downloadArgs) error {
 	if err := needs(args.Action, "url", args.URL != ""); err != nil {
 		return err
 	}
 	url, err := c.destination(args.URL)
 	if wire.HasCode(err, wire.Unsupported) || err == nil && !strings.HasPrefix(strings.ToLower(url), "http") {
-		return wire.Errorf(wire.InvalidArgument, "url must be an http or https address. For a blob or data URL, click its link, or use browser_locator's downloadMedia.")
+		return errNotWeb
 	} else if err != nil {
 		return err
 	}
@@ -99,10 +101,23 @@ func (c *call) startDownload(ctx context.Context, args downloadArgs) error {
 }
 
 func (c *call) beginDownload(ctx context.Context, url string, deadline time.Time) (download.Entry, error) {
+	if err := c.admitAddress(url); err != nil {
+		return download.Entry{}, err
+	}
 	log := c.downloads()
 	e, err := log.Start(ctx, url, deadline)
 	if log.Acted(); err == nil {
 		log.Told(e, download.Begun)
+	}
+	if err != nil || c.gate == nil {
+		return e, err
+	}
+	if e, err = log.Refresh(ctx, e); err == nil {
+		err = c.admitAddress(e.FinalURL)
+	}
+	if s := stopIn(err); s != nil {
+		s.after = "The address redirects there, so the download was stopped."
+		log.Discard(e, err)
 	}
 	return e, err
 }

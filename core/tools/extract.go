@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/dom"
+	"pi-browser/core/guard"
 	"pi-browser/core/markdown"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
@@ -120,7 +121,8 @@ type extracted struct {
 	Value string      `json:"value"`
 	Error *wire.Error `json:"error,omitzero"`
 
-	text string
+	text    string
+	failure error
 }
 
 func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
@@ -139,7 +141,7 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 		reads.Go(func() error {
 			c.progress("Reading %s", quote.URL(pages[i].URL))
 			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
-				pages[i].Error = wire.AsError(err)
+				pages[i].Error, pages[i].failure = wire.AsError(err), err
 				pages[i].text = fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text)
 			}
 			return nil
@@ -147,6 +149,9 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 	}
 	_ = reads.Wait() // each page keeps its own failure
 	c.value(pages)
+	if err := c.stopForRedirects(pages); err != nil {
+		return err
+	}
 	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) && len(pages) == 1 {
 		return pages[0].Error
 	}
@@ -159,12 +164,36 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 	return context.Cause(ctx)
 }
 
+// stopForRedirects holds the reading of those pages that led to a site which asks first, and shows the others.
+func (c *call) stopForRedirects(pages []extracted) error {
+	var stops []error
+	var again, texts []string
+	for _, read := range pages {
+		if s := stopIn(read.failure); s != nil && (s.refusal == nil || len(pages) == 1) {
+			stops, again = append(stops, s), append(again, read.URL)
+		} else {
+			texts = append(texts, read.text)
+		}
+	}
+	s := stopIn(joinStops(stops))
+	if s == nil {
+		return nil
+	}
+	var args map[string]wire.RawJSON
+	_ = wire.ParseJSON(c.gate.call.Args, &args) // they have been checked
+	args["urls"] = wire.JSON(again)
+	s.Call, s.Tab, s.Current, s.Scene = guard.Call{Tool: "extract", Args: wire.JSON(args)}, 0, false, guard.Scene{}
+	s.after = quote.Line(quote.Cut(strings.Join(again, " and "), 300)) + " led there, and was not read."
+	c.lines = texts
+	return s
+}
+
 // extractURL reads one page in a tab that it closes again, whatever happens.
 func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, into *extracted) (err error) {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send}
+	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send, gate: c.gate}
 	if args.TabID, err = c.session.Open(false, ""); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -50,21 +49,4 @@ func size(bytes int64) string {
 		return fmt.Sprintf("%d kB", bytes>>10)
 	}
 	return count(int(bytes), "byte")
-}
-
-// categoryOfAction holds the actions that are of another kind than their tool.
-var categoryOfAction = map[string]Category{
-	prefix + "download start":        DownloadingURL,
-	prefix + "locator downloadMedia": Downloading,
-	prefix + "cua downloadMedia":     Downloading,
-	prefix + "dom_cua downloadMedia": Downloading,
-}
-
-// CategoryOf returns the kind of thing that a call of the tool with these arguments does.
-func (t Tool) CategoryOf(args wire.RawJSON) Category {
-	var call struct {
-		Action string `json:"action"`
-	}
-	_ = wire.ParseJSON(args, &call) // arguments that cannot be read are refused whatever their category
-	return cmp.Or(categoryOfAction[t.Name+" "+call.Action], t.Category)
 }

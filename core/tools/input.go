@@ -101,10 +101,18 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 			return inField(i, len(fields), err)
 		}
 	}
+	if len(fields) > 1 {
+		if err := p.PermitFilling(ctx, targets); err != nil {
+			return err
+		}
+	}
 	var filled []act.Filled
 	for i, f := range fields {
 		p.restartClock()
 		one, failure := p.Fill(ctx, targets[i], f.Text)
+		if stopIn(failure) != nil && i > 0 {
+			failure = goOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.turn.ID, Fields: fields[i:]})
+		}
 		if err = inField(i, len(fields), failure); err != nil {
 			break
 		}
@@ -125,7 +133,7 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 }
 
 func inField(index, of int, err error) error {
-	if err == nil || of == 1 {
+	if err == nil || of == 1 || stopIn(err) != nil {
 		return err
 	}
 	if errors.Is(err, act.ErrNewDocument) && index > 0 {
@@ -182,6 +190,10 @@ func (p *pageCall) typeText(ctx context.Context, target, text string) error {
 		return err
 	}
 	e, err := p.Type(ctx, t, text)
+	if untyped, ok := errors.AsType[act.Untyped](err); ok {
+		done := fmt.Sprintf("The text was typed but for its last %s.", count(len([]rune(untyped.Rest)), "character"))
+		return goOnWith(err, done, "type", unfinished{TabID: p.turn.ID, Text: untyped.Rest})
+	}
 	if err == nil {
 		p.show(fmt.Sprintf("Typed into %s.", e.Recipient()))
 	}

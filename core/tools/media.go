@@ -10,12 +10,20 @@ import (
 	"pi-browser/core/port"
 )
 
+var errRedirects = errors.New("only a download tells where its redirects lead")
+
 // saveMedia saves the picture, video, sound or linked file that an element shows.
 func (p *pageCall) saveMedia(ctx context.Context, e act.Element, to Saving) error {
 	if err := p.checkFree(ctx, to); err != nil {
 		return err
 	}
-	file, err := media.Fetch(ctx, e.Frame, e.ID)
+	file, err := media.Fetch(ctx, e.Frame, e.ID, func(url string) error {
+		err := p.admitAddress(url)
+		if err == nil && p.gate != nil && p.gate.rules.Fenced() && p.keeper.Host.Can(port.CanDownload) {
+			return media.BeyondPage{URL: url, Err: errRedirects}
+		}
+		return err
+	})
 	if beyond, ok := errors.AsType[media.BeyondPage](err); ok && p.keeper.Host.Can(port.CanDownload) {
 		return p.downloadMedia(ctx, beyond.URL, to)
 	} else if err != nil {

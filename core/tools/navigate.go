@@ -101,6 +101,8 @@ func traversing(steps int) func(context.Context, *call, Loading) error {
 				return wire.Errorf(wire.NavigationFailed, "The tab's history has no %s page.", map[int]string{-1: "earlier", 1: "later"}[steps])
 			} else if _, err := c.destination(entry.URL); err != nil {
 				return err
+			} else if err := c.admitAddress(entry.URL); err != nil {
+				return err
 			}
 			return p.load(ctx, args, entry.URL, func(ctx context.Context, deadline time.Time) error { return p.Page.Traverse(ctx, entry, deadline) })
 		})

@@ -102,6 +102,9 @@ func (c *call) onTab(ctx context.Context, args OnPage, work func(*pageCall) erro
 			c.element = p.Found
 		}
 	}()
+	if c.gate != nil {
+		return p.workThroughGate(ctx, work)
+	}
 	return work(p)
 }
 
@@ -117,6 +120,9 @@ func (p *pageCall) attach(ctx context.Context) error {
 	timeout := p.args.timeout(elementTimeout)
 	attached.SetPatience(max(timeout, leastToWork))
 	p.Actor = &act.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, NewTabKeys: p.keeper.NewTabKeys, Deadline: time.Now().Add(timeout)}
+	if p.gate != nil {
+		p.Gate = p
+	}
 	return nil
 }
 
@@ -142,6 +148,9 @@ func (p *pageCall) openWithin(ctx context.Context, limit time.Duration) error {
 	if err == nil && p.keeper.IsOwnPage(p.Page.Loading().URL) {
 		p.turn.Detach()
 		return tabs.ErrOwnPage
+	}
+	if err == nil {
+		err = p.enterPage()
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"pi-browser/core/dom"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
+	"pi-browser/core/policy"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -29,7 +30,7 @@ type look struct {
 func (p *pageCall) look(ctx context.Context) (look, error) { return p.lookOver(ctx, page.AroundView) }
 
 func (p *pageCall) lookOver(ctx context.Context, extent page.Extent) (look, error) {
-	doc, document, err := p.Page.ReadAll(ctx, extent)
+	doc, document, err := p.ReadAll(ctx, extent)
 	if err != nil {
 		return look{}, err
 	}
@@ -81,7 +82,7 @@ func (p *pageCall) header(doc *dom.Document) {
 	if p.show(line); doc.Cut {
 		p.say("[The page is too large to read whole; its end is left out. A CSS target still reaches it.]")
 	}
-	if loading.IsPDF() {
+	if p.sayWithheld(); loading.IsPDF() {
 		p.say("[This is the browser's PDF viewer, which keeps the text to itself. browser_download saves the file.]")
 	}
 }
@@ -202,6 +203,11 @@ func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, e
 		p.say("The tab is still loading %s; browser_wait {\"loadState\": \"load\"} waits for it.", quote.URL(loading.Pending))
 		return true, nil
 	case p.batch != nil:
+		if p.gate != nil {
+			if err := p.Shows(policy.SiteOf(loading.URL), true); err != nil {
+				return true, err
+			}
+		}
 		if p.batch.tabID = p.turn.ID; p.unreported() {
 			p.say("Loaded %s.", quote.URL(loading.URL))
 			p.turn.Reported(loading.Document)

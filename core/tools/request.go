@@ -46,6 +46,9 @@ func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle e
 	if r == nil {
 		return wire.Errorf(wire.NotFound, "The tab's log has no request %s; it may have been cleared or dropped. List them with browser_network.", quote.String(args.RequestID, 60))
 	}
+	if err := p.admitAddress(r.URL); err != nil {
+		return err
+	}
 	p.maxChars, r.URL = 3*args.MaxChars, args.mask(r.URL)
 	detail := requestDetail{Request: r, BrowserID: r.BrowserID}
 	p.show(requestLine(r, quote.Line(r.URL)))

@@ -49,6 +49,9 @@ func (args screenshotArgs) format() (string, error) {
 
 func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	format, err := args.format()
+	if err == nil {
+		err = p.enterFrames(ctx)
+	}
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/login"
 	"pi-browser/core/page"
+	"pi-browser/core/policy"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -40,6 +42,7 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	if len(origins) == 0 && !options.all {
 		return wire.Errorf(wire.InvalidArgument, "This session has used no site, so nothing was saved. Open the site first, or give all to save every login of the user's.")
 	}
+	origins = slices.DeleteFunc(origins, s.leavesOut)
 	inTabs, err := s.readTabs(ctx, shown, options)
 	if err != nil {
 		return err
@@ -67,12 +70,25 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 		}
 		saved.Cookies, err = login.Cookies(ctx, p.Session())
 		saved.Cookies = slices.DeleteFunc(saved.Cookies, func(c login.Cookie) bool { return !options.all && !slices.ContainsFunc(sites, c.BelongsTo) })
+		saved.Cookies = slices.DeleteFunc(saved.Cookies, func(c login.Cookie) bool { return s.leavesOut("https://" + strings.TrimPrefix(c.Domain, ".")) })
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	return s.write(ctx, path, saved)
+}
+
+// leavesOut reports, with a warning, whether the rules keep a site's login from the agent.
+func (s *stateCall) leavesOut(origin string) bool {
+	site := policy.SiteOf(origin)
+	if s.gate == nil || s.gate.visit(site, Observing) == nil {
+		return false
+	}
+	if warning := "The rules protect " + site + ", so its login was not saved."; !slices.Contains(s.warnings, warning) {
+		s.warnings = append(s.warnings, warning)
+	}
+	return true
 }
 
 func (s *stateCall) write(ctx context.Context, path string, saved login.State) error {

@@ -18,6 +18,7 @@ var steering = map[string]func(*call) error{
 	wire.Release:    func(c *call) error { return c.tidy(ledger.Release) },
 	wire.Pause:      pausing(true, "Paused. The session's tabs stay open, and it cannot use the browser until you resume it."),
 	wire.Resume:     pausing(false, "Resumed. The session can use the browser."),
+	wire.Answer:     answerAtTerminal,
 	wire.Configure:  configure,
 	wire.Reidentify: func(c *call) error { return c.keeper.Reidentify() },
 

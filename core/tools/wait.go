@@ -113,7 +113,7 @@ func urlMatcher(pattern string) func(string) bool {
 func (p *pageCall) waitForText(ctx context.Context, text string, wanted bool) error {
 	folded := strings.ToLower(dom.Squash(text))
 	err := p.Until(ctx, func() (bool, error) {
-		top, _, err := p.Page.ReadAll(ctx, page.Everything)
+		top, _, err := p.ReadAll(ctx, page.Everything)
 		return err == nil && shows(top, folded) == wanted, err
 	}, func() string {
 		return p.late("the page %s %s.", map[bool]string{true: "does not show", false: "still shows"}[wanted], quote.String(text, 100))

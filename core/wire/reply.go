@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -156,6 +157,9 @@ func (f Frame) Reply() Reply {
 	r.Image = f.Blob
 	return r
 }
+
+// IsFailure tells, without decoding it, whether a core's reply frame holds a failure.
+func IsFailure(reply Frame) bool { return bytes.HasPrefix(reply.Body, []byte(`{"ok":false`)) }
 
 // ArgumentsTooLarge is the error for arguments of that many bytes.
 func ArgumentsTooLarge(size int) error {

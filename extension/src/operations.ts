@@ -3,6 +3,7 @@
 import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 import { clipboardOperations } from "./clipboard.ts";
 import { downloadOperations } from "./downloads.ts";
+import { guardOperations } from "./guard.ts";
 import { historyOperations } from "./history.ts";
 import { tellPages } from "./pagecalls.ts";
 import { tabOperations } from "./tabs.ts";
@@ -29,6 +30,8 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
       chrome.downloads && "downloads",
       chrome.offscreen && "clipboard",
       chrome.history && "history",
+      chrome.storage.managed && "managed",
+      chrome.declarativeNetRequest && "fences",
     ].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
@@ -56,6 +59,7 @@ const operations: Record<string, (params: never) => Promise<unknown>> = {
   ...downloadOperations,
   ...clipboardOperations,
   ...historyOperations,
+  ...guardOperations,
 };
 
 function start(request: Frame): Promise<unknown> {

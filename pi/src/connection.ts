@@ -25,6 +25,7 @@ export interface Call {
   method: string;
   args?: unknown;
   browser?: string;
+  guard?: Pick<Frame, "agents" | "policy" | "noSensitiveSites">;
   signal?: AbortSignal;
   onProgress?(text: string): void;
 }
@@ -83,7 +84,7 @@ export class Connection {
   }
 
   /** Sends a call once, on a link that is open. Every failure is a reply. */
-  async call(envelope: Envelope, { method, args, browser, signal, onProgress }: Call): Promise<Reply> {
+  async call(envelope: Envelope, { method, args, browser, guard, signal, onProgress }: Call): Promise<Reply> {
     const body = toBody(args ?? {});
     if (body.length > MAX_ARGUMENTS) {
       return failure("TOO_LARGE", `The arguments take ${body.length} bytes; the limit is ${MAX_ARGUMENTS}.`);
@@ -92,7 +93,7 @@ export class Connection {
     const { promise: replied, resolve: settle } = Promise.withResolvers<Reply>();
     this.#calls.set(id, { settle, onProgress });
     this.#stream?.ref();
-    this.send({ kind: "call", id, method, body, ...envelope, browser });
+    this.send({ kind: "call", id, method, body, ...guard, ...envelope, browser });
 
     const cancel = () => {
       this.send({ kind: "cancel", id });

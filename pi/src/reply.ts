@@ -5,7 +5,7 @@ export interface Reply {
   text: string;
   data?: { browsers?: Browser[]; kept?: number[]; paused?: boolean };
   tab?: { title: string; url: string; owner: string };
-  error?: { code: string; message: string };
+  error?: { code: string; message: string; id?: string; approver?: string };
   imageType?: string;
   /** The frame's blob. */
   image?: Uint8Array;

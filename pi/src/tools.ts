@@ -3,6 +3,7 @@
 import type { AgentToolResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { applyActivation } from "./activation.ts";
 import { tools } from "./catalog.ts";
+import { guardedCalls } from "./guard.ts";
 import { renderCall, renderResult } from "./render.ts";
 import type { Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
@@ -13,6 +14,7 @@ const GUIDELINES: Record<string, string[]> = {
 };
 
 export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
+  const guarded = guardedCalls(pi);
   const knownBlocked = new Set<string>();
 
   function noteBlocked(names: string[]): string {
@@ -35,7 +37,9 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
       renderResult,
       async execute(_id, args, signal, onUpdate, ctx) {
         const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
-        const reply = await session.use(ctx, { method: tool.name, args, signal, onProgress });
+        const reply = await guarded(ctx, { method: tool.name, args, signal, onProgress }, (call) =>
+          session.use(ctx, call),
+        );
         return toResult(reply, noteBlocked(applyActivation(pi, tool, reply)));
       },
     });

@@ -30,6 +30,7 @@ type browser struct {
 	storage  map[string]string
 
 	downloads map[string]*download
+	fencing   fencing
 }
 
 func newBrowser(options Options, emit func(wire.Frame)) *browser {
@@ -92,6 +93,7 @@ func (b *browser) onEvent(e devtools.Event) {
 		b.emit(notice)
 	}
 	b.onDownloadEvent(e)
+	b.onFenceEvent(tab, e)
 	switch e.Method {
 	case target.AttachedToTarget.Method:
 		if inTab && wire.ParseJSON(e.Params, &about) == nil {

@@ -25,6 +25,9 @@ var privileged = regexp.MustCompile(`^(view-source:|blob:)?(chrome|edge|brave|de
 
 // operate carries out one of the port's operations.
 func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) {
+	if request.Method == port.OpSetFences {
+		return nil, b.setFences(ctx, request.Body)
+	}
 	var params port.Params
 	if err := wire.ParseJSON(request.Body, &params); err != nil {
 		return nil, err
@@ -70,6 +73,8 @@ func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) 
 		return b.startDownload(ctx, params.URL)
 	case port.OpGetDownload:
 		return b.getDownload(params.Key), nil
+	case port.OpDiscardDownload:
+		return nil, b.discardDownload(ctx, params.Key)
 	case port.OpCancelDownload:
 		return nil, b.cancelDownload(ctx, params.Key)
 	case port.OpLoad, port.OpStore:
@@ -99,7 +104,7 @@ func (b *browser) describe(ctx context.Context) (port.Host, error) {
 	}
 	return port.Host{
 		Brands: []port.Brand{{Brand: brand, Version: major}}, Mac: strings.Contains(version.UserAgent, "Macintosh"),
-		Session: own, Attached: b.options.Attached, BrowserID: b.options.BrowserID, Capabilities: []string{port.CanDownload},
+		Session: own, Attached: b.options.Attached, BrowserID: b.options.BrowserID, Capabilities: []string{port.CanDownload, port.CanFence},
 	}, err
 }
 

@@ -33,6 +33,7 @@ type knownBrowser struct {
 type sessionChoice struct {
 	Chosen  string    `json:"chosen,omitempty"`
 	Used    []string  `json:"used,omitempty"`
+	Policy  []byte    `json:"policy,omitempty"`
 	Changed time.Time `json:"changed"`
 }
 

@@ -2,6 +2,7 @@
 package choice
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"sync"
@@ -25,12 +26,13 @@ type Router struct {
 	record    record
 	connected map[string]*connection // by browser id
 	left      map[string]time.Time
-	changed   chan struct{} // closed and replaced when a browser joins
+	held      map[string]heldCall // by id
+	changed   chan struct{}       // closed and replaced when a browser joins
 }
 
 type connection struct {
 	*relay.Browser
-	id string
+	id, browserID string
 	// warned holds the sessions that have been told that its version is not the relay's.
 	warned map[string]bool
 }
@@ -40,7 +42,7 @@ func New(h home.Home) (*Router, error) {
 	stored, err := loadRecord(h)
 	return &Router{
 		home: h, started: time.Now(), record: stored,
-		connected: map[string]*connection{}, left: map[string]time.Time{}, changed: make(chan struct{}),
+		connected: map[string]*connection{}, left: map[string]time.Time{}, held: map[string]heldCall{}, changed: make(chan struct{}),
 	}, err
 }
 
@@ -89,7 +91,7 @@ func (r *Router) admit(b *relay.Browser, identity wire.Identity) {
 	known.Identity, known.Seen = identity, time.Now()
 	if earlier := r.connected[id]; earlier == nil || earlier.Browser != b {
 		known.Generation++
-		r.connected[id] = &connection{b, rand.Text()[:12], map[string]bool{}}
+		r.connected[id] = &connection{b, rand.Text()[:12], id, map[string]bool{}}
 		r.deliverMissed(known, r.connected[id])
 	}
 	if identity.Session != "" {
@@ -123,6 +125,9 @@ func (r *Router) Route(ctx context.Context, call *relay.Call) wire.Frame {
 }
 
 func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error) {
+	if err := r.carryPolicy(call); err != nil {
+		return wire.Frame{}, err
+	}
 	switch call.Method {
 	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd, wire.Release, wire.Resume:
 		return r.toEveryUsed(ctx, call), nil
@@ -130,7 +135,7 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 		return r.survey(ctx, call)
 	case wire.Pause:
 		return r.pause(ctx, call)
-	case wire.Configure:
+	case wire.Configure, wire.Answer:
 		return r.toOne(ctx, call, call.Browser)
 	}
 	// A bad call is refused here as well as in the core, so that the answer is the same with no browser.
@@ -151,7 +156,7 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 }
 
 func (r *Router) toOne(ctx context.Context, call *relay.Call, named string) (wire.Frame, error) {
-	browser, err := r.choose(ctx, call.Session, named, false)
+	browser, err := r.choose(ctx, call.Session, cmp.Or(r.recallHeld(call), named), false)
 	if err != nil {
 		return wire.Frame{}, err
 	}
@@ -160,7 +165,9 @@ func (r *Router) toOne(ctx context.Context, call *relay.Call, named string) (wir
 		forwardToAll(ctx, call, r.othersUsed(call.Session, browser))
 	}
 	call.Placed()
-	return r.noteVersions(browser, call.Session, await()), nil
+	reply := await()
+	r.noteHeld(call, browser.browserID, reply)
+	return r.noteVersions(browser, call.Session, reply), nil
 }
 
 // await returns, with the lock held, once expected has no browser left that may still turn up.

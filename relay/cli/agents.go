@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -42,5 +44,9 @@ func serveMCP(in invocation) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(in.ctx, syscall.SIGHUP)
 	defer stop()
-	return mcp.Serve(ctx, c.call)
+	return mcp.Serve(ctx, func(ctx context.Context, method string, args wire.RawJSON) wire.Reply {
+		c := c
+		c.envelope.Agents = slices.Concat(c.envelope.Agents, mcp.AgentsOf(ctx))
+		return c.call(ctx, method, args)
+	})
 }

@@ -47,7 +47,10 @@ func required(tool tools.Tool, name string) bool {
 
 func (in invocation) envelope() wire.Envelope {
 	dir, _ := os.Getwd() // without it, only relative paths fail
-	return wire.Envelope{Session: in.session.ID, Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir}
+	return wire.Envelope{
+		Session: in.session.ID, Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir,
+		Agents: agentsAround(), Policy: in.policy, NoSensitiveSites: os.Getenv("PI_BROWSER_SENSITIVE_SITES") == "0",
+	}
 }
 
 // caller makes a session's calls as the global flags say. It is safe for concurrent use.
@@ -102,7 +105,7 @@ func (c caller) try(ctx context.Context, method string, args wire.RawJSON) (wire
 	if err != nil {
 		return wire.Reply{}, err
 	}
-	return relay.Call(ctx, c.envelope, tool.Name, args), nil
+	return c.askAtTerminal(ctx, relay, relay.Call(ctx, c.envelope, tool.Name, args)), nil
 }
 
 // prepareBrowser gives the session the browser that the flags ask for. It precedes every call of a tool, but no listing or tidying.

@@ -23,6 +23,7 @@ const (
 	exitDone   = 0
 	exitFailed = 1
 	exitUsage  = 2
+	exitHeld   = 3
 )
 
 // errReported is a failure that has been printed.
@@ -38,6 +39,7 @@ type invocation struct {
 	ctx     context.Context
 	home    home.Home
 	session sessionID
+	policy  []byte
 }
 
 // section is a heading of the help, with its commands.
@@ -50,7 +52,7 @@ func sections() []section {
 	return []section{
 		{"Pages", shortCommands(shortcut.run)},
 		{"Several steps, and every tool", toolCommands()},
-		{"Tabs and sessions", slices.Concat(tabCommands(), sessionCommands())},
+		{"Tabs and sessions", slices.Concat(tabCommands(), sessionCommands(), guardCommands())},
 		{"Agents", agentCommands()},
 		{"Upkeep", upkeepCommands()},
 	}
@@ -98,6 +100,8 @@ func Main(args []string) int {
 	switch {
 	case err == nil:
 		return exitDone
+	case errors.Is(err, errHeld):
+		return exitHeld
 	case errors.Is(err, errReported):
 		return exitFailed
 	case ctx.Err() != nil:
@@ -136,7 +140,11 @@ func command(name, arguments, usage string, least, most int, run func(invocation
 		if err != nil {
 			return err
 		}
-		return run(invocation{c, c.Context, h, findSession(c.String("session"), os.Environ())})
+		policy, err := readPolicy(c)
+		if err != nil {
+			return err
+		}
+		return run(invocation{c, c.Context, h, findSession(c.String("session"), os.Environ()), policy})
 	}}
 }
 

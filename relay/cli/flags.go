@@ -16,6 +16,8 @@ func globalFlags() []cli.Flag {
 		&cli.StringFlag{Name: "cdp", Usage: "`URL` Work in a running browser: its debugging port, or an http or ws address"},
 		&cli.StringFlag{Name: "state", Usage: "`FILE` Load this saved login first, once in a session"},
 		&cli.StringFlag{Name: "session-name", Usage: "`NAME` With --launch, restore and save the browser's login under this name"},
+		&cli.StringFlag{Name: "action-policy", Usage: "`FILE` Follow these rules until the session ends"},
+		&cli.BoolFlag{Name: "confirm-interactive", Usage: "Ask at the terminal when a call needs approval"},
 	}
 }
 

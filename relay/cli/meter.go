@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -24,8 +25,12 @@ type meter struct {
 	shown int // characters
 }
 
+// The latest meter. A terminal has room for one.
+var latestMeter atomic.Pointer[meter]
+
 func startMeter() *meter {
 	m := &meter{started: time.Now(), text: "Waiting for the browser"}
+	latestMeter.Store(m)
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -66,6 +71,9 @@ func (m *meter) aside(write func()) {
 	m.erase()
 	write()
 }
+
+// asideOfMeter is aside for what does not know whether there is a meter.
+func asideOfMeter(write func()) { cmp.Or(latestMeter.Load(), &meter{}).aside(write) }
 
 func (m *meter) stop() {
 	m.aside(func() {

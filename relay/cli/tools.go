@@ -54,7 +54,9 @@ func (in invocation) report(reply wire.Reply) error {
 	} else {
 		fmt.Fprintln(os.Stderr, reply.Text)
 	}
-	if !reply.OK {
+	if !reply.OK && reply.Error.Code == wire.ConfirmationRequired {
+		return errHeld
+	} else if !reply.OK {
 		return errReported
 	}
 	return nil

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -36,6 +38,15 @@ const (
 
 // Call runs a tool, or one of the methods that mark a session's life. It is called concurrently.
 type Call func(ctx context.Context, method string, args wire.RawJSON) wire.Reply
+
+type clientName struct{}
+
+// AgentsOf returns those of wire.Agents that the client of a call names itself after, as in claude-code.
+func AgentsOf(ctx context.Context) []string {
+	name, _ := ctx.Value(clientName{}).(string)
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.DeleteFunc(slices.Clone(wire.Agents), func(agent string) bool { return !slices.Contains(words, agent) })
+}
 
 type server struct {
 	life context.Context
@@ -94,6 +105,9 @@ func (s *server) handler(method string) sdk.ToolHandler {
 				notice.Progress, notice.Message = notice.Progress+1, text
 				_ = request.Session.NotifyProgress(ctx, new(notice)) // a client that has gone ends the call too
 			})
+		}
+		if info := request.ClientInfo(); info != nil {
+			ctx = context.WithValue(ctx, clientName{}, info.Name)
 		}
 		s.used.Store(true)
 		return result(s.call(ctx, method, wire.RawJSON(request.Params.Arguments))), nil

@@ -17,6 +17,9 @@ export interface Frame {
   client?: string;
   browser?: string;
   dir?: string;
+  agents?: string[];
+  policy?: Uint8Array;
+  noSensitiveSites?: boolean;
   call?: number;
   tab?: number;
   child?: string;

@@ -1,0 +1,61 @@
+// What Pi adds to the gate: the session's action policy, and waiting for the user's answer.
+
+import { createReadStream } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Call } from "./connection.ts";
+import { failure, type Reply } from "./reply.ts";
+
+const POLICY_FLAG = "action-policy";
+const MAX_POLICY = 256 << 10;
+// As long as the core keeps a held call.
+const PATIENCE_MS = 600_000;
+
+type Use = (call: Call) => Promise<Reply>;
+
+/** Returns what makes a tool's call under the session's policy, and sees it through any approval. */
+export function guardedCalls(pi: ExtensionAPI): (ctx: ExtensionContext, call: Call, use: Use) => Promise<Reply> {
+  pi.registerFlag(POLICY_FLAG, { type: "string", description: "A JSON file of rules for the browser tools" });
+  return async (ctx, call, use) => {
+    const flag = pi.getFlag(POLICY_FLAG);
+    const path = typeof flag === "string" ? flag : process.env.PI_BROWSER_ACTION_POLICY || undefined;
+    let policy: Uint8Array | undefined;
+    try {
+      policy = path === undefined ? undefined : await readPolicy(resolve(ctx.cwd, path.replace(/^~(?=\/)/, homedir)));
+    } catch (error) {
+      const cause = (error as Error).message;
+      return failure(
+        "INVALID_ARGUMENT",
+        `The action policy cannot be used, so nothing was done: ${cause}. Tell the user.`,
+      );
+    }
+    const guard = { agents: ["pi"], policy, noSensitiveSites: process.env.PI_BROWSER_SENSITIVE_SITES === "0" };
+    return awaitApproval(call, (next) => use({ ...next, guard }));
+  };
+}
+
+/** The core checks the rest, but would take no bytes for no policy. */
+async function readPolicy(path: string): Promise<Uint8Array> {
+  const bytes = await buffer(createReadStream(path, { end: MAX_POLICY }));
+  if (bytes.length === 0) throw new Error(`${path} is empty`);
+  return bytes;
+}
+
+async function awaitApproval(call: Call, use: Use): Promise<Reply> {
+  let reply = await use(call);
+  const done: string[] = [];
+  let id: string | undefined;
+  // Where confirming is itself the approval, that is for the model to ask its user about.
+  while (reply.error?.id && reply.error.approver === "user" && !call.signal?.aborted) {
+    id = reply.error.id;
+    done.push(...reply.text.split("\n").slice(1));
+    reply = await use({ ...call, method: "browser_confirm", args: { id, timeoutMs: PATIENCE_MS } });
+  }
+  id = reply.error?.id ?? id;
+  // Nothing waits for the answer any more, so the user should not be left with the question.
+  if (id && call.signal?.aborted) void use({ method: "browser_confirm", args: { id, action: "deny" } });
+  if (done.length === 0) return reply;
+  return { ...reply, text: (reply.ok ? [...done, reply.text] : [reply.text, ...done]).join("\n") };
+}

@@ -1,0 +1,53 @@
+package pi
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"pi-browser/core/guard"
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
+)
+
+func TestToolWaitsForTheUser(t *testing.T) {
+	r := rig.WithExtension(t, chromium.Options{})
+	in := install(t, r.Home)
+	write := func(policy string) {
+		if err := os.WriteFile(filepath.Join(in.dir, "policy.json"), []byte(policy), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	pending := func() []guard.Request { return rig.LocalValue[guard.View](t, r.Browser, "guard.get", nil).Pending }
+	write("")
+	p := in.start(t, "--action-policy", "policy.json")
+	p.prompt()
+	p.fails(wire.InvalidArgument, "browser_tabs", nil, "policy.json is empty")
+	write("\ufeff" + `{"deny": ["eval"], "sites": {"ask": ["purchase"]}}`)
+	tab := p.open(r.Site.Page(`<button onclick="document.title += 'paid'">Buy now</button>`))
+	p.fails(wire.Denied, "browser_evaluate", rig.Args{"expression": "1"})
+	buy := func(title string) {
+		t.Helper()
+		p.asked.callTool("browser_click", rig.Args{"target": "button"})
+		has(t, fmt.Sprint(p.awaitType("tool_execution_update").Partial), "Waiting for your answer", `button "Buy now"`, "app.test")
+		if got := rig.Peek[string](t, r.Browser, rig.Tabs(t, r.Browser)[tab].TargetID, "document.title"); got != title {
+			t.Fatalf("the page's title is %q", got)
+		}
+	}
+
+	buy("")
+	rig.LocalValue[any](t, r.Browser, "guard.answer", port.Answer{ID: pending()[0].ID, Answer: wire.AnswerDecline})
+	p.failed(wire.Denied, "declined")
+	buy("")
+	rig.LocalValue[any](t, r.Browser, "guard.answer", port.Answer{ID: pending()[0].ID, Answer: wire.AnswerOnce})
+	if text, failed := p.outcome(); failed {
+		t.Fatal(text)
+	}
+	buy("paid")
+	p.send("abort", "")
+	testbrowser.Eventually(t, "the question's withdrawal", func() bool { return len(pending()) == 0 })
+}
