@@ -22,7 +22,6 @@ const (
 	Clipboard   Category = "clipboard"
 	History     Category = "history"
 	State       Category = "state" // saving and loading logins
-	State       Category = "state" // saving and loading logins
 )
 
 // The categories that input has by the element it goes to.
@@ -215,7 +214,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 	if file.Sites.Confirm.closeness(site) > file.Sites.Allow.closeness(site) {
 		ask(ListedSite, of[0], ByFile)
 	}
-	for _, category := range of {
+	for _, category := range slices.Concat(of, []Category{Read}) { // every reply tells of the site
 		if on, source := r.firstVisit(file, category); on {
 			ask(FirstVisit, category, source)
 			break

@@ -80,6 +80,7 @@ func TestPrecedence(t *testing.T) {
 		{"", "", `{"sites":{"confirm":["a.shop.test"],"allow":["shop.test"]}}`, shop, Read, "ask listed_site by file until allowed"},
 		{"", "", `{"sites":{"firstVisit":["input"]}}`, shop, Input, "ask first_visit by file until allowed"},
 		{"", "", `{"sites":{"firstVisit":["input"]}}`, shop, Read, ""},
+		{"", "", `{"sites":{"firstVisit":["read"]}}`, shop, Navigation, "ask first_visit by file until allowed"},
 		{"", "", `{"sites":{"firstVisit":["input"]}}`, "", Input, ""},
 		{"", "", `{"sites":{"firstVisit":["input"]}}`, LocalFiles, Input, "ask first_visit by file"},
 		{"", "", `{"sites":{"firstVisit":["input"],"allow":["shop.test"]}}`, shop, Input, ""},
