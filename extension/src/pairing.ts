@@ -7,12 +7,15 @@ const KEY = "pairing";
 const UNPAIRED = "none";
 const PING_TIMEOUT_MS = 2000;
 
-/** A store build has none. It is read afresh each time, since setup may move the port. */
-const folderPairing = (): Promise<Pairing | undefined> =>
-  fetch(chrome.runtime.getURL("pairing.json")).then(
-    (response) => response.json(),
-    () => undefined,
-  );
+let lastRead: Pairing | undefined;
+
+/** A store build has none. It is read afresh, since setup may move the port, but a read that fails unpairs nothing. */
+async function folderPairing(): Promise<Pairing | undefined> {
+  lastRead = await fetch(chrome.runtime.getURL("pairing.json"))
+    .then((response) => response.json())
+    .catch(() => lastRead);
+  return lastRead;
+}
 
 export async function currentPairing(): Promise<Pairing | undefined> {
   const stored = (await chrome.storage.local.get(KEY))[KEY] as Pairing | typeof UNPAIRED | undefined;

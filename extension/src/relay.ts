@@ -5,6 +5,7 @@ import type { Link } from "./messages.ts";
 import { currentPairing, isListening } from "./pairing.ts";
 
 const LOOK_EVERY_MS = 1000;
+const LOOK_UNPAIRED_MS = 30_000;
 
 export interface RelayListener {
   onUp(): void;
@@ -48,7 +49,7 @@ export class RelayLink {
       if (signal.aborted) continue;
       await new Promise((resolve) => {
         signal.onabort = resolve;
-        if (this.#link?.state !== "unpaired") setTimeout(resolve, LOOK_EVERY_MS);
+        setTimeout(resolve, this.#link?.state === "unpaired" ? LOOK_UNPAIRED_MS : LOOK_EVERY_MS);
       });
     }
   }
