@@ -49,6 +49,7 @@ func TestManagedPolicy(t *testing.T) {
 			}
 			s.Do("confirm", s.allow(), "Balance")
 		},
+		"2 the options show it as locked": lockedInOptions,
 		"3 it turns agents away": func(s scene) {
 			for variable, status := range map[string]int{"CODEX_THREAD_ID=1": 1, "CLAUDECODE=1": 0} {
 				command := s.rig.Command(s, "call", "tabs")

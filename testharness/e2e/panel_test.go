@@ -19,6 +19,7 @@ func TestPanel(t *testing.T) {
 		"pause and resume": pauseFromPanel, "take over": takeOver, "handoff": handoffCard, "release": releaseFromPanel,
 		"actions": latestActions, "outside text": outsideText, "options": browserOptions,
 		"only our pages call": onlyOwnPagesCall, "agents stay out": agentsStayOut, "without a side panel": panelWindow, "screen reader": everythingIsNamed,
+		"purchase card": purchaseCard, "site card": siteCard, "blocked site": blockedInOptions,
 	}.runIn(t, r)
 	t.Run("tool box", func(t *testing.T) { toolBox(t, r) }) // last, since it stops the relay
 }
