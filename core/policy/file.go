@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"pi-browser/core/quote"
 	"pi-browser/core/schema"
 	"pi-browser/core/wire"
 )
@@ -115,5 +114,5 @@ func Among[T ~string](name string, list, known []T) error {
 	for i, entry := range known {
 		names[i] = string(entry)
 	}
-	return wire.Errorf(wire.InvalidArgument, "%s has %s, which is not one of %s.", name, quote.String(string(list[i]), 60), strings.Join(names, ", "))
+	return wire.Errorf(wire.InvalidArgument, "%s has %.60q, which is not one of %s.", name, list[i], strings.Join(names, ", "))
 }

@@ -30,6 +30,7 @@ func TestABadFileNamesItsFault(t *testing.T) {
 		`{"sites":{"block":[]}}`:                  "sites.block is not a known key",
 		`{"Deny":["eval"]}`:                       "Deny is not a known key",
 		`{"deny":["evaluate"]}`:                   `deny has "evaluate", which is not one of read,`,
+		`{"deny":[" eval"]}`:                      `deny has " eval"`,
 		`{"sites":{"ask":["eval"]}}`:              `sites.ask has "eval"`,
 		`{"sites":{"firstVisit":["purchase"]}}`:   `sites.firstVisit has "purchase"`,
 		`{"sites":{"deny":["a.test/x"]}}`:         "sites.deny[0]",
