@@ -126,25 +126,41 @@ func (t *Tab) close() error {
 	if err == nil && !tab.Unloaded {
 		p, _ = t.attach() // a tab that cannot be debugged is closed the other way
 	}
-	closing := false
-	if p != nil && p.Ended() == nil {
-		k.mu.Lock()
-		var id string
-		if held := k.book.Tabs[t.ID]; held != nil {
-			id = held.TargetID
-		}
-		k.mu.Unlock()
-		_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
-		closing = !port.Refused(err)
-	}
-	if !closing {
-		if err := k.Port.Do(ctx, port.OpRemoveTab, port.Params{TabID: t.ID}); err == nil {
+	if p == nil || !t.closeByDebugger(ctx, p) {
+		removing, cancel := context.WithTimeout(k.life, closeTimeout)
+		defer cancel()
+		if err := k.Port.Do(removing, port.OpRemoveTab, port.Params{TabID: t.ID}); err == nil {
 			return k.sawClosed(t.ID)
 		} else if port.Refused(err) {
 			cancel()
 		}
+		ctx = removing
 	}
 	return t.awaitClosed(ctx)
+}
+
+// closeByDebugger reports whether the tab is on its way out.
+func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
+	if p.Ended() != nil {
+		return false
+	}
+	t.k.mu.Lock()
+	var id string
+	if held := t.k.book.Tabs[t.ID]; held != nil {
+		id = held.TargetID
+	}
+	t.k.mu.Unlock()
+	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
+	if !errors.Is(err, page.ErrDetached) {
+		return !port.Refused(err)
+	}
+	// Closing takes the debugger away, but so does a frame that kept the command from arriving.
+	select {
+	case <-t.closed:
+		return true
+	case <-time.After(time.Second):
+		return false
+	}
 }
 
 func (t *Tab) awaitClosed(ctx context.Context) error {

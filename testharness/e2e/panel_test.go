@@ -239,7 +239,18 @@ func agentsStayOut(s scene) {
 	if open := rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.runtime.getContexts({documentUrls: [%q]})).length`, address); open != 0 {
 		s.Errorf("the options are open %d times", open)
 	}
-	rig.Chrome[any](s.T, s.rig.Browser, `chrome.tabs.remove((await chrome.tabs.query({url: "http://*/*"})).map((tab) => tab.id))`)
+	s.Do(wire.TurnEnd, nil)
+	if left := rig.Chrome[int](s.T, s.rig.Browser, `(await chrome.tabs.query({url: "http://*/*"})).length`); left != 0 {
+		s.Errorf("%d tabs outlived the turn", left)
+	}
+
+	// Nor can it leave a script for a page that a tab can go back to.
+	user, next := rig.UserOpens(s.T, s.rig.Browser, address), s.rig.Site.Page("next")
+	defer s.userDoes(`chrome.tabs.remove(%d)`, user.ID)
+	s.userDoes(`chrome.tabs.update(%d, {url: %q})`, user.ID, next)
+	testbrowser.Eventually(s.T, "the next page", func() bool { return rig.Tabs(s.T, s.rig.Browser)[user.ID].URL == next })
+	s.Do("snapshot", args{"tabId": user.ID, "force": true}, "next")
+	s.Fails(wire.Denied, "cdp", args{"tabId": user.ID, "method": "Page.addScriptToEvaluateOnNewDocument", "params": args{"source": "1"}}, "history")
 }
 
 func everythingIsNamed(s scene) {
