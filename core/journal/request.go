@@ -140,7 +140,11 @@ var steps = map[string]func(*assembly, event){
 	"Network.webSocketHandshakeResponseReceived": about(func(r *Request, e event) { r.answer(e.Response, false) }),
 	"Network.webSocketFrameError":                about((*Request).fail),
 	"Network.webSocketClosed": about(func(r *Request, _ event) {
-		if r.Failure == "" {
+		switch {
+		case r.Failure != "":
+		case r.Status == 0: // the browser does not always give the reason
+			r.State, r.Failure = "failed", "closed before it was established"
+		default:
 			r.State = "done"
 		}
 	}),
