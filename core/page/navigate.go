@@ -45,11 +45,17 @@ func (p *Page) Reload(ctx context.Context, deadline time.Time) error {
 	})
 }
 
+// History returns the entries of the tab's history, and the index of the current one.
+func (p *Page) History(ctx context.Context) ([]*page.NavigationEntry, int, error) {
+	history, err := cdp.Call(ctx, p.Session(), page.GetNavigationHistory, cdp.Empty{})
+	return history.Entries, int(history.CurrentIndex), err
+}
+
 // HistoryEntry returns the entry that many steps from the current one, or nil if there is none.
 func (p *Page) HistoryEntry(ctx context.Context, steps int) (*page.NavigationEntry, error) {
-	history, err := cdp.Call(ctx, p.Session(), page.GetNavigationHistory, cdp.Empty{})
-	if index := int(history.CurrentIndex) + steps; err == nil && index >= 0 && index < len(history.Entries) {
-		return history.Entries[index], nil
+	entries, current, err := p.History(ctx)
+	if index := current + steps; err == nil && index >= 0 && index < len(entries) {
+		return entries[index], nil
 	}
 	return nil, err
 }

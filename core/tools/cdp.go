@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"pi-browser/core/page"
 	"pi-browser/core/port"
@@ -96,8 +97,8 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 		if err := p.attach(ctx); err != nil {
 			return err
 		}
-		if p.keeper.IsOwnPage(p.Page.Loading().URL) {
-			return tabs.ErrOwnPage
+		if err := p.keepFromOwnPages(ctx); err != nil {
+			return err
 		}
 		if err := p.admitCDP(ctx, args); err != nil {
 			return err
@@ -105,6 +106,29 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 		p.Page.Record(args.Events)
 		return p.sendCDP(ctx, args)
 	})
+}
+
+// keepFromOwnPages also refuses a tab that could go back to one: a raw command can leave a script for the tab's next document.
+func (p *pageCall) keepFromOwnPages(ctx context.Context) error {
+	if p.keeper.IsOwnPage(p.Page.Loading().URL) {
+		return tabs.ErrOwnPage
+	}
+	if p.keeper.Host.ExtensionID == "" {
+		return nil
+	}
+	for tries := 1; ; tries++ {
+		entries, _, err := p.Page.History(ctx)
+		if port.Refused(err) && tries < 20 { // as it is for a moment, while one document gives way to the next
+			time.Sleep(25 * time.Millisecond)
+			continue
+		}
+		for _, entry := range entries {
+			if p.keeper.IsOwnPage(entry.URL) {
+				return wire.Errorf(wire.Denied, "This tab has one of pi-browser's own pages in its history, so it takes no raw commands. Use a new tab.")
+			}
+		}
+		return err
+	}
 }
 
 func (p *pageCall) sendCDP(ctx context.Context, args cdpArgs) error {

@@ -52,7 +52,7 @@ function describe({ ok, error, tab, data }: Reply, before: string): string {
   if (error?.code === "NO_BROWSER" || data?.browsers?.length === 0) return NO_BROWSER;
   if (error?.code === "BROWSER_AMBIGUOUS") return AMBIGUOUS;
   if (data?.paused !== undefined) return data.paused ? PAUSED : "connected";
-  if (before === PAUSED) return before;
+  if (before === PAUSED && !(ok && tab)) return before; // the side panel can resume too
   if (tab && tab.owner !== "user") return clip(tab.title || tab.url, TITLE_WIDTH);
   const troubled = before === NO_BROWSER || before === AMBIGUOUS;
   if (data?.kept?.length) return `${data.kept.length} ${data.kept.length === 1 ? "tab" : "tabs"} kept`;
