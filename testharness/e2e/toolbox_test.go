@@ -29,11 +29,12 @@ func toolBox(t *testing.T, r *rig.Rig) {
 	panel.Says("This is not JSON")
 
 	// A call of the panel's does not end with the relay.
-	start("new_tab", args{"url": r.Site.Page(clickCounter + `<input type=file><a href="data:text/plain,receipt" download=receipt.txt>Receipt</a>`)})
+	address := r.Site.Page(clickCounter + `<input type=file><a href="data:text/plain,receipt" download=receipt.txt>Receipt</a>`)
+	start("new_tab", args{"url": address})
 	panel.Says(`button "Count"`)
 	var tab rig.Tab
 	for _, open := range rig.Tabs(t, r.Browser) {
-		if open.Title == "Counter" {
+		if open.URL == address {
 			tab = open
 		}
 	}

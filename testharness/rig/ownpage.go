@@ -53,7 +53,7 @@ func (p OwnPage) await(what, expression string) (value wire.RawJSON) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("gave up on %s. The page says:\n%s", what, p.Text())
 		}
-		returned, err := cdp.Call(testbrowser.Context(p.t), p, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)})
+		returned, err := cdp.Call(testbrowser.Context(p.t), p, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true), AwaitPromise: new(true)})
 		if err != nil || returned.ExceptionDetails != nil {
 			return false // it is still loading
 		}
@@ -84,15 +84,16 @@ func (p OwnPage) StopsSaying(text string) {
 	p.await(fmt.Sprintf("the end of %q", text), fmt.Sprintf(`!document.body.innerText.includes(%s)`, wire.JSON(text)))
 }
 
-// findControl gives the middle of the one control with a name, once a click would reach it.
-const findControl = `((name, near) => {
+// findControl gives the middle of the one control with a name, once it is still and a click would reach it.
+const findControl = `(async (name, near) => {
 	const nameOf = (e) => e.ariaLabel ?? (e.ariaLabelledByElements?.[0] ?? e.labels?.[0] ?? e).innerText.trim().split("\n")[0];
 	const found = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, summary, input, textarea, select, a")]
 		.filter((e) => e.checkVisibility() && nameOf(e) === name && (!near || e.closest("li, form, details, article")?.innerText.includes(near)));
 	if (found.length !== 1 || found[0].ariaDisabled === "true" && !found[0].role) return false;
 	found[0].scrollIntoView({block: "center"});
 	const box = found[0].getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
-	return found[0].contains(document.elementFromPoint(x, y)) && [x, y];
+	for (let frame = 0; frame < 3; frame++) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, 100) });
+	return found[0].getBoundingClientRect().y === box.y && found[0].contains(document.elementFromPoint(x, y)) && [x, y];
 })`
 
 // Click clicks the control with that name. Near is text in the same card or row, to tell several apart.
