@@ -93,20 +93,31 @@ const findControl = `(async (name, near) => {
 	found[0].scrollIntoView({block: "center"});
 	const box = found[0].getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
 	for (let frame = 0; frame < 3; frame++) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, 100) });
-	return found[0].getBoundingClientRect().y === box.y && found[0].contains(document.elementFromPoint(x, y)) && [x, y];
+	if (found[0].getBoundingClientRect().y !== box.y || !found[0].contains(document.elementFromPoint(x, y))) return false;
+	globalThis.aimedAt = found[0];
+	globalThis.keepStrays ??= (e) => {
+		if (aimedAt?.contains(e.target)) aimedAt = null;
+		else if (aimedAt) { e.preventDefault(); e.stopImmediatePropagation() }
+	};
+	addEventListener("click", keepStrays, true);
+	return [x, y];
 })`
 
 // Click clicks the control with that name. Near is text in the same card or row, to tell several apart.
+// The page moves as the core tells it things, so a click that missed is kept from it and made again.
 func (p OwnPage) Click(name string, near ...string) {
 	p.t.Helper()
 	var at [2]float64
 	find := fmt.Sprintf("%s(%s, %s)", findControl, wire.JSON(name), wire.JSON(strings.Join(near, "")))
-	if err := wire.ParseJSON(p.await(fmt.Sprintf("one control %q near %q", name, near), find), &at); err != nil {
-		p.t.Fatal(err)
-	}
-	for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
-		testbrowser.Must(p.t, p, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: 1})
-	}
+	testbrowser.Eventually(p.t, "a click on "+name, func() bool {
+		if err := wire.ParseJSON(p.await(fmt.Sprintf("one control %q near %q", name, near), find), &at); err != nil {
+			p.t.Fatal(err)
+		}
+		for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+			testbrowser.Must(p.t, p, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: 1})
+		}
+		return testbrowser.Eval[bool](p.t, p, "!globalThis.aimedAt")
+	})
 }
 
 // Fill replaces what a field holds.
