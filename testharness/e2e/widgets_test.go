@@ -13,7 +13,8 @@ import (
 // TestWidgets drives real components from npm, and checks each library's own state.
 func TestWidgets(t *testing.T) {
 	bundles := t.TempDir()
-	build := exec.Command(rig.Root("node_modules", ".bin", "esbuild"), "testdata/widgets/*", "--bundle", "--minify", "--jsx=automatic", "--log-level=error", "--outdir="+bundles)
+	// The project's tsconfig.json would compile React's JSX for Preact.
+	build := exec.Command(rig.Root("node_modules", ".bin", "esbuild"), "testdata/widgets/*", "--bundle", "--minify", "--jsx=automatic", "--tsconfig-raw={}", "--log-level=error", "--outdir="+bundles)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
