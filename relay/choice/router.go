@@ -50,10 +50,14 @@ func New(h home.Home) (*Router, error) {
 func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if earlier := r.connected[identity.BrowserID]; earlier != nil && earlier.Browser != b {
-		go r.settleTwins(earlier, b, identity)
-	} else {
+	switch earlier := r.connected[identity.BrowserID]; {
+	case earlier == nil || earlier.Browser == b:
 		r.admit(b, identity)
+	case mismatch(earlier) != nil: // it cannot be asked anything
+		earlier.Close()
+		r.admit(b, identity)
+	default:
+		go r.settleTwins(earlier, b, identity)
 	}
 }
 
