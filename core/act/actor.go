@@ -37,6 +37,7 @@ type Actor struct {
 	Withheld []string
 
 	action *action
+	ahead  *glimpse // for the step that comes next
 }
 
 // Element is a node with the frame it is in.
@@ -44,10 +45,15 @@ type Element struct {
 	*dom.Node
 	Frame *page.Frame
 	Probe *probe.Probe
+
+	glimpse *glimpse // the one that it was found in, if any
 }
 
 // with returns another element of the same frame.
-func (e Element) with(n *dom.Node) Element { return Element{n, e.Frame, e.Probe} }
+func (e Element) with(n *dom.Node) Element {
+	e.Node = n
+	return e
+}
 
 // String names the element for a reply.
 func (e Element) String() string { return outline.Describe(e.Node, nil) }
@@ -66,7 +72,7 @@ func elementOf(ctx context.Context, frame *page.Frame, id dom.ID) (Element, erro
 		return Element{}, probe.ErrDetached
 	}
 	p, err := frame.Probe(ctx)
-	return Element{doc.Element(id), frame, p}, err
+	return Element{Node: doc.Element(id), Frame: frame, Probe: p}, err
 }
 
 // obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.

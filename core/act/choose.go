@@ -56,10 +56,7 @@ func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, 
 		err = a.permit(ctx, e, Entering)
 	}
 	if err == nil {
-		err = a.Begin(ctx, e.Frame)
-	}
-	if err == nil {
-		_, err = e.Probe.Focus(ctx, e.ID, probe.KeepCaret)
+		err = a.Begin(ctx, e.Frame, probe.Focusing(new(bool), e.ID, probe.KeepCaret))
 	}
 	if err == nil {
 		err = unlessInterrupted(e.Probe.SelectOptions(ctx, e.ID, chosen))

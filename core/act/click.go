@@ -22,12 +22,7 @@ func (a *Actor) Click(ctx context.Context, t Target, press Press) (Element, erro
 
 func (a *Actor) click(ctx context.Context, t Target, press Press, check func(*Element) error) (Element, error) {
 	r := &reacher{Actor: a, needsEnabled: true, needsStill: true}
-	return a.ready(ctx, t, func(e *Element) error {
-		if err := r.attempt(ctx, t, e, check); err != nil {
-			return err
-		}
-		return r.press(ctx, *e, press)
-	})
+	return r.use(ctx, t, check, func(e Element) error { return r.press(ctx, e, press) })
 }
 
 // press clicks at the point that was reached. It returns an obstacle only if the page got none of the press.
@@ -35,12 +30,6 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 	pressed := e.with(surface(e.Node))
 	if err := r.PermitPressAt(ctx, r.point); err != nil {
 		return err
-	}
-	if err := r.Begin(ctx, e.Frame); err != nil {
-		return err
-	}
-	if savesFile(e.Node) {
-		r.Page.ExpectDownload()
 	}
 	events := append([]mouseEvent{moveTo(r.point, press.Modifiers)}, press.events(r.point)...)
 	if r.Page.HasFrames() || r.Gate != nil {
@@ -53,9 +42,13 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		}
 		events = events[1:]
 	}
-	opensTab, err := e.Probe.GuardPress(ctx, pressed.ID)
+	var opensTab bool
+	err := r.Begin(ctx, e.Frame, probe.Guarding(&opensTab, pressed.ID))
 	if err != nil {
 		return err
+	}
+	if savesFile(e.Node) {
+		r.Page.ExpectDownload()
 	}
 	if opensTab && press.Modifiers == 0 && press.Count < 2 && cmp.Or(press.Button, "left") == "left" {
 		if events[len(events)-1].Modifiers, err = keyboard.Modifiers(r.NewTabKeys(), r.Mac); err != nil {
@@ -109,6 +102,9 @@ func delivered(err error) error {
 }
 
 func (r *reacher) hoverFirst(ctx context.Context, e, pressed Element, move mouseEvent) error {
+	if err := r.Begin(ctx, e.Frame); err != nil {
+		return err
+	}
 	if err := e.Probe.ListenFor(ctx, "pointermove", "mousemove", "pointerover"); err != nil {
 		return err
 	}
@@ -120,7 +116,7 @@ func (r *reacher) hoverFirst(ctx context.Context, e, pressed Element, move mouse
 	if err != nil {
 		return err
 	}
-	if _, err := r.aim(ctx, e, pressed, false); err != nil {
+	if err := r.aimAtOnce(ctx, e, pressed); err != nil {
 		return err
 	}
 	// Some pages keep even these events to themselves, so after a few tries the hit tests have to do.
@@ -135,10 +131,7 @@ func (r *reacher) hoverFirst(ctx context.Context, e, pressed Element, move mouse
 // Hover rests the pointer on the target's element.
 func (a *Actor) Hover(ctx context.Context, t Target) (Element, error) {
 	r := &reacher{Actor: a, needsStill: true}
-	return a.ready(ctx, t, func(e *Element) error {
-		if err := r.attempt(ctx, t, e, nil); err != nil {
-			return err
-		}
+	return r.use(ctx, t, nil, func(e Element) error {
 		if err := a.Begin(ctx, e.Frame); err != nil {
 			return err
 		}

@@ -75,7 +75,7 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 		locked := unusable(*e, "read-only. If it opens a picker, click it.")
 		if locked.pressing = !tried; !tried {
 			tried = true
-			if _, err := e.Probe.Focus(ctx, e.ID, probe.KeepCaret); err != nil {
+			if err := e.Probe.Ask(ctx, probe.Focusing(new(bool), e.ID, probe.KeepCaret)); err != nil {
 				return err
 			}
 		}
@@ -84,7 +84,8 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 }
 
 // Fill gives a field a value: text, the label or value of an option, or true or false for a checkbox.
-func (a *Actor) Fill(ctx context.Context, t Target, text string) (Filled, error) {
+// If another field is to be filled straight after it, naming that as next saves a round trip.
+func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (Filled, error) {
 	e, err := a.editable(ctx, t, func(e *Element) error {
 		switch {
 		case isTextField(e.Node) || e.Is(dom.Editable):
@@ -98,6 +99,7 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string) (Filled, error)
 	})
 	switch {
 	case errors.Is(err, errOtherKind) && e.Tag == "select":
+		a.ahead = e.glimpse
 		return a.Select(ctx, t, []string{text})
 	case errors.Is(err, errOtherKind):
 		return a.fillCheckbox(ctx, t, e, text)
@@ -110,12 +112,10 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string) (Filled, error)
 	if err = a.permit(ctx, e, Entering); err != nil {
 		return Filled{}, lost(e, err)
 	}
-	if err = a.Begin(ctx, e.Frame); err == nil && pickerFormats[e.InputType()] != "" {
-		if err = a.focus(ctx, e, probe.KeepCaret); err == nil {
-			err = unlessInterrupted(e.Probe.SetValue(ctx, e.ID, text))
-		}
-	} else if err == nil {
-		err = a.replaceText(ctx, e, text)
+	if pickerFormats[e.InputType()] == "" {
+		err = a.replaceText(ctx, e, text, next)
+	} else if err = a.focus(ctx, e, probe.KeepCaret); err == nil {
+		err = unlessInterrupted(e.Probe.SetValue(ctx, e.ID, text))
 	}
 	return Filled{Element: e, wanted: text}, lost(e, err)
 }
@@ -156,9 +156,10 @@ func acceptable(ctx context.Context, e Element, text string) (string, error) {
 	return held, nil
 }
 
-func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection) error {
-	focused, err := e.Probe.Focus(ctx, e.ID, selection)
-	switch {
+// focus begins the action, makes any requests that must come before the focus moves, and moves it.
+func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection, before ...probe.Request) error {
+	var focused bool
+	switch err := a.Begin(ctx, e.Frame, append(before, probe.Focusing(&focused, e.ID, selection))...); {
 	case err != nil:
 		return err
 	case !focused:
@@ -171,8 +172,8 @@ func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection)
 }
 
 // selectAll focuses a field with all of its text selected.
-func (a *Actor) selectAll(ctx context.Context, e Element) error {
-	if err := a.focus(ctx, e, probe.SelectAll); err != nil || !e.IsEditor() {
+func (a *Actor) selectAll(ctx context.Context, e Element, before ...probe.Request) error {
+	if err := a.focus(ctx, e, probe.SelectAll, before...); err != nil || !e.IsEditor() {
 		return err
 	}
 	// An editor may draw only part of its document, and knows best what all of it is.
@@ -183,11 +184,9 @@ func (a *Actor) selectAll(ctx context.Context, e Element) error {
 }
 
 // replaceText enters text as one edit, as pasting would, so that a line break never acts as Enter.
-func (a *Actor) replaceText(ctx context.Context, e Element, text string) error {
-	before, err := e.Probe.Field(ctx, e.ID, text)
-	if err == nil {
-		err = a.selectAll(ctx, e)
-	}
+func (a *Actor) replaceText(ctx context.Context, e Element, text string, next Target) error {
+	var before *probe.Field
+	err := a.selectAll(ctx, e, probe.Checking(&before, e.ID, text))
 	if err != nil || text == "" && before.Length == 0 {
 		return err
 	}
@@ -200,7 +199,15 @@ func (a *Actor) replaceText(ctx context.Context, e Element, text string) error {
 		return unlessInterrupted(err)
 	}
 	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) error {
-		err := a.insist(ctx, e, text, before)
+		var now *probe.Field
+		ahead, looking := a.lookAhead(e, next)
+		err := e.Probe.Ask(ctx, append([]probe.Request{probe.Checking(&now, e.ID, text)}, looking...)...)
+		switch {
+		case err == nil && !now.Matches:
+			err = a.insist(ctx, e, text, *before)
+		case err == nil && !e.IsEditor():
+			a.ahead = ahead
+		}
 		if err == nil && e.IsEditor() && strings.Contains(text, "\n") {
 			// An editor that splits the text into paragraphs can lose track of the caret.
 			err = a.chord(ctx, map[bool]string{false: "Control+End", true: "Meta+ArrowDown"}[a.Mac])
@@ -212,12 +219,10 @@ func (a *Actor) replaceText(ctx context.Context, e Element, text string) error {
 // insist types the text key by key if the field ignored it as one edit, and fails if it ignores that too.
 func (a *Actor) insist(ctx context.Context, e Element, text string, before probe.Field) error {
 	ignored := func() (bool, error) {
-		now, err := e.Probe.Field(ctx, e.ID, text)
-		if err == nil && !now.Matches {
-			if err = e.Probe.Painted(ctx); err == nil {
-				now, err = e.Probe.Field(ctx, e.ID, text)
-			}
+		if err := e.Probe.Painted(ctx); err != nil { // the page may apply input a little later
+			return false, err
 		}
+		now, err := e.Probe.Field(ctx, e.ID, text)
 		return err == nil && refused(before, now, text), err
 	}
 	if was, err := ignored(); !was {

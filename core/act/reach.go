@@ -85,30 +85,53 @@ func (r *reacher) reach(ctx context.Context, e *Element) error {
 	if r.needsEnabled && disabled(e.Node) {
 		return unusable(*e, "disabled. Something else on the page has to be done first.")
 	}
-	if err := r.Page.Main().Painted(ctx); err != nil {
-		return err
+	aim, err := r.firstAim(ctx, *e, pressed)
+	if err == nil {
+		err = r.follow(ctx, *e, pressed, aim, r.needsStill)
 	}
-	// A frame that is out of view draws nothing, so there is no waiting for its next frame yet.
-	if !e.Frame.IsTop() {
-		if _, err := r.aim(ctx, *e, pressed, false); err != nil {
-			return err
-		}
-		if err := e.Frame.Painted(ctx); err != nil {
-			return err
-		}
-	}
-	changes, err := r.aim(ctx, *e, pressed, r.needsStill)
-	if err == nil && changes != e.Doc.Changes {
+	if err == nil && aim.Changes != e.Doc.Changes {
 		return errChanged
 	}
 	return err
+}
+
+// firstAim aims within the element's own frame, once that has been drawn.
+func (r *reacher) firstAim(ctx context.Context, e, pressed Element) (probe.Aim, error) {
+	if aim := e.takeAim(pressed.ID, r.needsStill); aim != nil {
+		return *aim, nil
+	}
+	err := r.Page.Main().Painted(ctx)
+	// A frame that is out of view draws nothing, so there is no waiting for its next frame yet.
+	if err == nil && !e.Frame.IsTop() {
+		if err = r.aimAtOnce(ctx, e, pressed); err == nil {
+			err = e.Frame.Painted(ctx)
+		}
+	}
+	if err != nil {
+		return probe.Aim{}, err
+	}
+	return e.Probe.Aim(ctx, pressed.ID, r.needsStill)
 }
 
 var errChanged = errors.New("the element was reached, but the page changed after it was chosen")
 
 // find waits until the target's element can be reached, and leaves the point in r.
 func (r *reacher) find(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
-	return r.ready(ctx, t, func(e *Element) error { return r.attempt(ctx, t, e, check) })
+	return r.use(ctx, t, check, func(Element) error { return nil })
+}
+
+// use is find, but goes on to work with the element, and starts again if that meets an obstacle.
+func (r *reacher) use(ctx context.Context, t Target, check func(*Element) error, work func(Element) error) (Element, error) {
+	aimed := t
+	if aimed.aiming = aimingAtOnce; r.needsStill {
+		aimed.aiming = aimingWhenStill
+	}
+	return r.ready(ctx, aimed, func(e *Element) error {
+		if err := r.attempt(ctx, t, e, check); err != nil {
+			return err
+		}
+		return work(*e)
+	})
 }
 
 func (r *reacher) attempt(ctx context.Context, t Target, e *Element, check func(*Element) error) error {
@@ -130,30 +153,35 @@ func (r *reacher) attempt(ctx context.Context, t Target, e *Element, check func(
 	return err
 }
 
-func (r *reacher) aim(ctx context.Context, e, pressed Element, still bool) (changes int, err error) {
-	aim, err := e.Probe.Aim(ctx, pressed.ID, still)
+func (r *reacher) aimAtOnce(ctx context.Context, e, pressed Element) error {
+	aim, err := e.Probe.Aim(ctx, pressed.ID, false)
 	if err != nil {
-		return 0, err
+		return err
 	}
+	return r.follow(ctx, e, pressed, aim, false)
+}
+
+// follow takes an aim out through the frames around the element, and leaves the point in r.
+func (r *reacher) follow(ctx context.Context, e, pressed Element, aim probe.Aim, still bool) (err error) {
 	if aim.Moving {
-		return 0, unusable(e, "moving. Wait for it to come to rest.")
+		return unusable(e, "moving. Wait for it to come to rest.")
 	}
 	points, coverFrame, cover := aim.Points, e.Frame, aim.Cover
 	for frame := e.Frame; len(points) > 0 && !frame.IsTop(); frame = coverFrame {
 		if points, coverFrame, cover, err = outward(ctx, frame, points, still); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	if len(points) > 0 {
 		r.point = points[0]
-		return aim.Changes, nil
+		return nil
 	}
 	if cover != 0 && r.passable != nil && coverFrame == e.Frame {
 		if over, err := elementOf(ctx, coverFrame, cover); err == nil && r.passable(e, over) {
-			return aim.Changes, nil
+			return nil
 		}
 	}
-	return 0, r.scroll(ctx, e, pressed, coverFrame, cover)
+	return r.scroll(ctx, e, pressed, coverFrame, cover)
 }
 
 // outward keeps the points of a frame that also hit its element in the parent, as points of the parent.

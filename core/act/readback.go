@@ -31,38 +31,54 @@ type Reading struct {
 	Remark string `json:"-"`
 }
 
-// ReadBack says what a filled field holds now.
-func (a *Actor) ReadBack(ctx context.Context, f Filled) (reading Reading, err error) {
-	reading.Target = f.String()
-	err = a.whileSameDocument(ctx, func(ctx context.Context) error {
+// ReadBack says what filled fields hold now. It takes one round trip for each frame that they are in.
+func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error) {
+	docs, fields := make([]*dom.Document, len(filled)), make([]*probe.Field, len(filled))
+	requests := map[*probe.Probe][]probe.Request{}
+	for i, f := range filled {
+		request := probe.Checking(&fields[i], f.ID, f.wanted).IfThere()
 		if f.state != nil {
-			now, err := f.reread(ctx)
-			if err != nil {
-				return err
-			}
-			if reading.Value, reading.AsWanted = f.state(now); !reading.AsWanted {
-				return wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
-			}
-			return nil
+			request = f.Probe.Reading(&docs[i], f.ID)
 		}
-		field, err := f.Probe.Field(ctx, f.ID, f.wanted)
-		reading.Value = field.Value
-		reading.AsWanted = field.Matches || f.Is(dom.Editable) && dom.Squash(field.Value) == dom.Squash(f.wanted)
-		switch wantedLength := len([]rune(f.wanted)); {
-		case reading.AsWanted && field.Invalid != "":
-			reading.Remark = fmt.Sprintf("Invalid: %s: %s", f, quote.String(field.Invalid, 200))
-		case reading.AsWanted:
-		case field.Length > 0 && field.Length < wantedLength && (field.Secret || strings.HasPrefix(f.wanted, field.Value)):
-			reading.Remark = fmt.Sprintf("The page cut the text to %d of %d characters: %s holds %s.", field.Length, wantedLength, f, holding(field))
-		default:
-			reading.Remark = fmt.Sprintf("The page changed the text: %s holds %s.", f, holding(field))
-		}
-		return err
-	})
-	if err != nil && unlessInterrupted(err) == nil {
-		return Reading{Target: f.String(), Remark: fmt.Sprintf("%s could not be read back, since the page has moved on.", f)}, nil
+		requests[f.Probe] = append(requests[f.Probe], request)
 	}
-	return reading, err
+	for p, asked := range requests {
+		err := a.whileSameDocument(ctx, func(ctx context.Context) error { return p.Ask(ctx, asked...) })
+		if unlessInterrupted(err) != nil {
+			return nil, err
+		}
+	}
+	readings := make([]Reading, len(filled))
+	for i, f := range filled {
+		reading := &readings[i]
+		switch reading.Target = f.String(); {
+		case fields[i] != nil:
+			reading.Value = fields[i].Value
+			reading.AsWanted, reading.Remark = f.judge(*fields[i])
+		case docs[i] == nil || docs[i].Element(f.ID) == nil:
+			reading.Remark = fmt.Sprintf("%s could not be read back, since the page has moved on.", f)
+		default:
+			if reading.Value, reading.AsWanted = f.state(f.with(docs[i].Element(f.ID))); !reading.AsWanted {
+				return readings[:i], wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
+			}
+		}
+	}
+	return readings, nil
+}
+
+// judge compares what a text field holds with what it was given.
+func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
+	asWanted = field.Matches || f.Is(dom.Editable) && dom.Squash(field.Value) == dom.Squash(f.wanted)
+	switch wantedLength := len([]rune(f.wanted)); {
+	case asWanted && field.Invalid != "":
+		remark = fmt.Sprintf("Invalid: %s: %s", f, quote.String(field.Invalid, 200))
+	case asWanted:
+	case field.Length > 0 && field.Length < wantedLength && (field.Secret || strings.HasPrefix(f.wanted, field.Value)):
+		remark = fmt.Sprintf("The page cut the text to %d of %d characters: %s holds %s.", field.Length, wantedLength, f, holding(field))
+	default:
+		remark = fmt.Sprintf("The page changed the text: %s holds %s.", f, holding(field))
+	}
+	return asWanted, remark
 }
 
 // Value reads the field that an element is, labels or wraps.

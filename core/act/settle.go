@@ -10,6 +10,7 @@ import (
 	"pi-browser/core/page"
 	"pi-browser/core/probe"
 	"pi-browser/core/quote"
+	"pi-browser/core/wire"
 )
 
 // How long a reply waits for each kind of work that its action started. It never waits for work that was not started.
@@ -42,26 +43,42 @@ type watched struct {
 }
 
 // Begin must be called before input is sent to a frame, which may be nil. It attributes what follows to this call.
-func (a *Actor) Begin(ctx context.Context, frame *page.Frame) error {
+// It then makes any requests of the frame's probe, in the same round trip.
+func (a *Actor) Begin(ctx context.Context, frame *page.Frame, then ...probe.Request) error {
 	if _, err := a.enter(ctx, frame); err != nil {
 		return err
 	}
 	if a.action == nil {
 		a.action = &action{end: a.Page.BeginAction(), loading: a.Page.Loading()}
 	}
-	for ; frame != nil; frame = frame.Parent() {
-		if slices.ContainsFunc(a.action.watched, func(w *watched) bool { return w.frame == frame }) {
-			continue
-		}
-		p, err := frame.Probe(ctx)
-		if err != nil {
-			return err
-		}
-		start, err := p.BeginAction(ctx)
-		if err != nil {
-			return err
-		}
-		a.action.watched = append(a.action.watched, &watched{frame, p, start, start})
+	return a.watch(ctx, frame, then)
+}
+
+// watch starts watching a frame and those around it, from the outside in.
+func (a *Actor) watch(ctx context.Context, frame *page.Frame, then []probe.Request) error {
+	if frame == nil {
+		return nil
+	}
+	p, err := frame.Probe(ctx)
+	if err == nil {
+		err = a.watch(ctx, frame.Parent(), nil)
+	}
+	if err != nil {
+		return err
+	}
+	if a.action.watching(frame) != nil {
+		return p.Ask(ctx, then...)
+	}
+	w := &watched{frame: frame, probe: p}
+	a.action.watched = slices.Insert(a.action.watched, 0, w)
+	err = p.Ask(ctx, append([]probe.Request{probe.Beginning(&w.start)}, then...)...)
+	w.last = w.start
+	return err
+}
+
+func (a *action) watching(frame *page.Frame) *watched {
+	if i := slices.IndexFunc(a.watched, func(w *watched) bool { return w.frame == frame }); i >= 0 {
+		return a.watched[i]
 	}
 	return nil
 }
@@ -190,6 +207,9 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 }
 
 func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {
+	loading, loaded := context.WithCancel(ctx)
+	defer loaded()
+	go s.probeOnCommit(ctx, loading)
 	usable, err := s.Page.AwaitUsable(ctx, s.navigationDeadline)
 	if document := s.Page.Loading().Document; document != s.document {
 		// A page that draws itself from what it fetches is not there yet when it has loaded.
@@ -198,10 +218,25 @@ func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {
 	return usable, err
 }
 
+// probeOnCommit installs the probe while the new document loads. Whatever needs the probe meets any failure again.
+func (s *settler) probeOnCommit(ctx, loading context.Context) {
+	_ = wire.Guard(func() error {
+		committed, err := s.Page.Await(loading, s.navigationDeadline, func() bool { return s.Page.Loading().Pending == "" })
+		if committed {
+			_, err = s.Page.Main().Probe(ctx)
+		}
+		return err
+	})()
+}
+
 // react gives each watched frame a moment to respond, and takes in what it has done.
 func (s *settler) react(ctx context.Context) error {
 	if len(s.action.watched) == 0 {
-		return s.Page.Main().Painted(ctx)
+		p, err := s.Page.Main().Probe(ctx)
+		if err == nil {
+			err = p.Ask(ctx, probe.Moment())
+		}
+		return err
 	}
 	ctx, cancel := s.inputContext(ctx)
 	defer cancel()

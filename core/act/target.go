@@ -25,6 +25,7 @@ type Target struct {
 	text    string
 	ref     int
 	locator *locator.Locator
+	aiming  aiming
 }
 
 // ParseTarget reads a target argument.
@@ -78,7 +79,7 @@ func (a *Actor) matches(ctx context.Context, t Target) ([]Element, error) {
 // resolve also returns the frame that it searched last, if it knows that.
 func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, error) {
 	if t.locator == nil {
-		element, err := a.byRef(ctx, t.ref)
+		element, err := a.byRef(ctx, t)
 		return []Element{element}, element.Frame, err
 	}
 	found, err := t.locator.Resolve(ctx, searchable{a.Page.Main()})
@@ -90,7 +91,7 @@ func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, 
 	p, err := frame.Probe(ctx)
 	elements := make([]Element, len(found.Nodes))
 	for i, n := range found.Nodes {
-		elements[i] = Element{n, frame, p}
+		elements[i] = Element{Node: n, Frame: frame, Probe: p}
 	}
 	return elements, frame, err
 }
@@ -199,8 +200,8 @@ func (a *Actor) notFound(ctx context.Context, t Target) error {
 	return wire.Errorf(wire.NotFound, "Nothing matches %s. These come close:\n%s", t, a.list(near[:min(len(near), listedMatches)]))
 }
 
-func (a *Actor) byRef(ctx context.Context, number int) (Element, error) {
-	ref := a.Refs.Lookup(number)
+func (a *Actor) byRef(ctx context.Context, t Target) (Element, error) {
+	number, ref := t.ref, a.Refs.Lookup(t.ref)
 	switch {
 	case ref == nil && number > a.Refs.Last():
 		return Element{}, wire.Errorf(wire.NotFound, "No reply of this session has given the ref e%d. Take one from browser_snapshot.", number)
@@ -213,13 +214,17 @@ func (a *Actor) byRef(ctx context.Context, number int) (Element, error) {
 	if frame == nil {
 		return Element{}, a.stale(ctx, number, ref, "its frame is gone")
 	}
-	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{ref.Element, ref.Row, ref.Heading}})
+	p, err := frame.Probe(ctx)
 	if err != nil {
 		return Element{}, err
 	}
-	n := doc.Element(ref.Element)
+	g, err := a.glimpseOf(ctx, p, t, ref)
+	if err != nil {
+		return Element{}, err
+	}
+	n := g.doc.Element(ref.Element)
 	switch {
-	case doc.Token != ref.Token:
+	case g.doc.Token != ref.Token:
 		return Element{}, a.stale(ctx, number, ref, "its document has been replaced")
 	case n == nil:
 		return Element{}, a.stale(ctx, number, ref, "it has left the page")
@@ -227,8 +232,7 @@ func (a *Actor) byRef(ctx context.Context, number int) (Element, error) {
 	if change := ref.Change(n); change != "" {
 		return Element{}, a.stale(ctx, number, ref, change)
 	}
-	p, err := frame.Probe(ctx)
-	return Element{n, frame, p}, err
+	return Element{n, frame, p, g}, nil
 }
 
 // stale is the error for a ref that no longer holds. It shows what stands there now.

@@ -178,7 +178,7 @@ func (f *Frame) Painted(ctx context.Context) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.painted {
-		err = p.Painted(ctx)
+		err = p.Ask(ctx, probe.FirstPaint())
 		f.painted = err == nil
 	}
 	return err

@@ -25,11 +25,7 @@ func (f *Frame) Read(ctx context.Context, narrowing probe.Narrowing) (*dom.Docum
 	if err != nil {
 		return nil, err
 	}
-	doc, err := p.Read(ctx, narrowing)
-	if err == nil {
-		doc.Frame = string(f.ID)
-	}
-	return doc, err
+	return p.Read(ctx, narrowing)
 }
 
 // Children returns the frames that f embeds, by their frame elements.

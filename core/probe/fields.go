@@ -16,9 +16,9 @@ const (
 	KeepCaret Selection = "keep"
 )
 
-// Focus focuses an element, and reports whether it has the focus now.
-func (p *Probe) Focus(ctx context.Context, id dom.ID, selection Selection) (bool, error) {
-	return call[bool](ctx, p, "focusOn", id, selection)
+// Focusing focuses an element, and tells whether it has the focus then.
+func Focusing(focused *bool, id dom.ID, selection Selection) Request {
+	return request(focused, "focusOn", id, selection)
 }
 
 // Focused returns the element that takes key presses in this frame, or 0.
@@ -39,6 +39,11 @@ type Field struct {
 // Field reads a field, and compares it with wanted within the page, so that a secret need not leave it.
 func (p *Probe) Field(ctx context.Context, id dom.ID, wanted string) (Field, error) {
 	return call[Field](ctx, p, "fieldState", id, wanted)
+}
+
+// Checking is Field as a request.
+func Checking(into **Field, id dom.ID, wanted string) Request {
+	return request(into, "fieldState", id, wanted)
 }
 
 // Sanitized returns what an input would make of text, without touching it.

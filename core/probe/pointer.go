@@ -14,6 +14,7 @@ type Point struct {
 
 // Aim says how a pointer can reach an element within its own frame.
 type Aim struct {
+	At      dom.ID  `json:"at"`
 	Points  []Point `json:"points"` // best first; none if it is covered or out of view
 	Cover   dom.ID  `json:"cover"`  // what is hit in its place
 	Moving  bool    `json:"moving"`
@@ -23,6 +24,11 @@ type Aim struct {
 // Aim finds points that hit an element. To tell whether it is moving takes one frame.
 func (p *Probe) Aim(ctx context.Context, id dom.ID, watchStillness bool) (Aim, error) {
 	return call[Aim](ctx, p, "aim", id, watchStillness)
+}
+
+// Aiming is Aim as a request.
+func Aiming(into **Aim, id dom.ID, watchStillness bool) Request {
+	return request(into, "aim", id, watchStillness)
 }
 
 // At returns the innermost element at each point, or 0 for one outside the viewport.
@@ -43,11 +49,9 @@ type Press struct {
 	Moved    bool   `json:"moved"`    // because the element had gone elsewhere
 }
 
-// GuardPress keeps the next press from the page unless it lands on the element.
-// It reports whether that is in a link which opens a new tab.
-func (p *Probe) GuardPress(ctx context.Context, id dom.ID) (opensTab bool, err error) {
-	return call[bool](ctx, p, "guardPress", id)
-}
+// Guarding keeps the next press from the page unless it lands on the element.
+// It tells whether that is in a link which opens a new tab.
+func Guarding(opensTab *bool, id dom.ID) Request { return request(opensTab, "guardPress", id) }
 
 // PressOutcome ends the guard.
 func (p *Probe) PressOutcome(ctx context.Context) (Press, error) {

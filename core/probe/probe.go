@@ -32,6 +32,7 @@ var (
 // process, so an old one can name a world of some other page.
 type Probe struct {
 	session cdp.Session
+	frame   cdp.FrameID
 	world   runtime.ExecutionContextID
 	objects atomic.Pointer[objects]
 
@@ -66,7 +67,7 @@ func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Prob
 	if err != nil {
 		return nil, classify(err)
 	}
-	p := &Probe{session: session, world: world.ExecutionContextID, adopted: map[cdp.BackendNodeID]dom.ID{}}
+	p := &Probe{session: session, frame: frame, world: world.ExecutionContextID, adopted: map[cdp.BackendNodeID]dom.ID{}}
 	_, err = p.bind(ctx)
 	return p, err
 }
@@ -169,10 +170,13 @@ func failure(refusal error, thrown *runtime.ExceptionDetails) error {
 	} else if thrown == nil {
 		return nil
 	}
-	description := thrown.Text
 	if thrown.Exception != nil {
-		description = thrown.Exception.Description
+		return threw(thrown.Exception.Description)
 	}
+	return threw(thrown.Text)
+}
+
+func threw(description string) error {
 	if strings.HasPrefix(description, "Error: pi-browser: detached") {
 		return ErrDetached
 	}

@@ -56,5 +56,24 @@ func (p *Probe) read(ctx context.Context, narrowing Narrowing) (*dom.Document, e
 	if err != nil {
 		return nil, err
 	}
-	return dom.Decode(payload)
+	return p.decode(payload)
+}
+
+// Reading asks for a read that is narrowed to some elements.
+func (p *Probe) Reading(into **dom.Document, ids ...dom.ID) Request {
+	return Request{function: "read", args: []any{Narrowing{IDs: ids}}, take: func(answer wire.RawJSON) (err error) {
+		var payload string
+		if err = wire.ParseJSON(answer, &payload); err == nil {
+			*into, err = p.decode(payload)
+		}
+		return err
+	}}
+}
+
+func (p *Probe) decode(payload string) (*dom.Document, error) {
+	doc, err := dom.Decode(payload)
+	if err == nil {
+		doc.Frame = string(p.frame)
+	}
+	return doc, err
 }

@@ -27,12 +27,16 @@ func (p *Probe) Painted(ctx context.Context) error { return p.do(ctx, "painted")
 // NextFrame waits until the browser begins its next frame.
 func (p *Probe) NextFrame(ctx context.Context) error { return p.do(ctx, "nextFrame") }
 
-// BeginAction starts attributing what the document does to an action.
-func (p *Probe) BeginAction(ctx context.Context) (Activity, error) {
-	return call[Activity](ctx, p, "beginAction")
-}
+// FirstPaint waits until the document has been drawn at least once.
+func FirstPaint() Request { return request(nil, "firstPaint") }
 
-// EndAction ends BeginAction, and any guard, through a function that does not wait for the answer.
+// Moment waits for a frame and a task, in which a page can react.
+func Moment() Request { return request(nil, "moment") }
+
+// Beginning starts attributing what the document does to an action.
+func Beginning(start *Activity) Request { return request(start, "beginAction") }
+
+// EndAction ends Beginning, and any guard, through a function that does not wait for the answer.
 func (p *Probe) EndAction(post func(method string, params any)) {
 	source := "function() { this.endAction(); this.pressOutcome() }"
 	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.objects.Load().self})

@@ -67,7 +67,8 @@ func (c Camera) FromImage(p probe.Point) probe.Point {
 
 // Take returns an area as "png" or "jpeg".
 func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, error) {
-	params := cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormat(format)}
+	// A model pays for a picture's pixels and not for its bytes, so time spent on compressing it is lost.
+	params := cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormat(format), OptimizeForSpeed: new(area == c.Viewport())}
 	if format == "jpeg" {
 		params.Quality = new(int64(80))
 	}

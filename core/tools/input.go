@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"pi-browser/core/act"
 	"pi-browser/core/keyboard"
@@ -95,21 +94,21 @@ func fill(ctx context.Context, p *pageCall, args struct {
 }
 
 func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
-	targets := make([]act.Target, len(fields))
+	targets := make([]act.Target, len(fields)+1) // the last field has none after it
 	for i, f := range fields {
 		if targets[i], err = act.ParseTarget(f.Target); err != nil {
 			return inField(i, len(fields), err)
 		}
 	}
 	if len(fields) > 1 {
-		if err := p.PermitFilling(ctx, targets); err != nil {
+		if err := p.PermitFilling(ctx, targets[:len(fields)]); err != nil {
 			return err
 		}
 	}
 	var filled []act.Filled
 	for i, f := range fields {
 		p.restartClock()
-		one, failure := p.Fill(ctx, targets[i], f.Text)
+		one, failure := p.Fill(ctx, targets[i], f.Text, targets[i+1])
 		if stopIn(failure) != nil && i > 0 {
 			failure = goOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.turn.ID, Fields: fields[i:]})
 		}
@@ -148,22 +147,14 @@ func inField(index, of int, err error) error {
 // readBackLater reads fields once the page has reacted, since it may rewrite one when another changes.
 func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
 	p.afterSettling = func() error {
-		readings := make([]act.Reading, len(filled))
-		failures := make([]error, len(filled))
-		var reads sync.WaitGroup
-		for i, f := range filled {
-			reads.Go(func() {
-				failures[i] = wire.Guard(func() (err error) { readings[i], err = p.ReadBack(ctx, f); return })()
-			})
+		readings, err := p.ReadBack(ctx, filled)
+		for _, reading := range readings {
+			if reading.Remark != "" {
+				p.show(reading.Remark)
+			}
 		}
-		reads.Wait()
-		for i := range filled {
-			if failures[i] != nil {
-				return failures[i]
-			}
-			if readings[i].Remark != "" {
-				p.show(readings[i].Remark)
-			}
+		if err != nil {
+			return err
 		}
 		p.reply.Data = wire.JSON(struct {
 			Value  string        `json:"value"`

@@ -30,10 +30,8 @@ function look(): [badge: string, color: string, tip: string] {
 
 function draw(): void {
   const [badge, color, tip] = look();
-  const icon = link === "connected" ? "on" : "off";
-  if (drawn === icon + tip) return;
-  drawn = icon + tip;
-  chrome.action.setIcon({ path: Object.fromEntries([16, 24, 32].map((size) => [size, `icons/${icon}-${size}.png`])) });
+  if (drawn === tip) return;
+  drawn = tip;
   chrome.action.setBadgeBackgroundColor({ color });
   chrome.action.setBadgeText({ text: badge });
   chrome.action.setTitle({ title: `pi-browser\n${tip}` });
@@ -41,6 +39,8 @@ function draw(): void {
 
 export function showLink({ state }: Link): void {
   link = state;
+  const icon = link === "connected" ? "on" : "off";
+  chrome.action.setIcon({ path: Object.fromEntries([16, 24, 32].map((size) => [size, `icons/${icon}-${size}.png`])) });
   draw();
 }
 

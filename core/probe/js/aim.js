@@ -163,7 +163,7 @@ export async function aim(id, watchStillness) {
     if (found[kind]?.push(point) === (window === top ? 1 : ENOUGH_POINTS) && kind === "own") break;
   }
   const points = (found.own?.length ? found.own : (found.inner ?? [])).slice(0, ENOUGH_POINTS);
-  return { points, cover, moving, changes: changeCount() };
+  return { at: id, points, cover, moving, changes: changeCount() };
 }
 
 /**

@@ -128,6 +128,14 @@ export async function painted() {
   await nextFrame();
 }
 
+/** @type {Promise<void> | undefined} */
+let paintedOnce;
+
+export function firstPaint() {
+  paintedOnce ??= painted();
+  return paintedOnce;
+}
+
 /** A document does not list the animations within its shadow roots. */
 function allAnimations() {
   for (const root of watched) if (!root.isConnected) watched.delete(root);
@@ -192,10 +200,15 @@ function activity() {
   return { changes: changeCount(), meaningful, timers: pageTimers, animationMs: animationsLeft(), invalid };
 }
 
-/** What the page has done, once it has had a frame and a task in which to react. */
-export async function reaction() {
+/** Gives the page a frame and a task in which to react. */
+export async function moment() {
+  firstPaint(); // so that the first action on a new page need not wait for it
   await nextFrame();
   await new Promise((resolve) => after(() => resolve(0), 0));
+}
+
+export async function reaction() {
+  await moment();
   return activity();
 }
 
