@@ -12,19 +12,19 @@ import (
 // el writes an element as the probe would. Its description is a tag, then attributes as name=value, between spaces.
 func el(description string, flags dom.Flags, children ...string) string {
 	words := strings.Fields(description)
-	record := fmt.Sprintf("<0\t%s\t%d\t0\t0\t0\t9\t9", words[0], flags)
+	record := fmt.Sprintf("<0|%s|%d|0|0|0|9|9", words[0], flags)
 	for _, attribute := range words[1:] {
 		name, value, _ := strings.Cut(attribute, "=")
-		record += "\t" + name + "\t" + value
+		record += "|" + name + "|" + value
 	}
-	return record + "\n" + strings.Join(children, "") + ">\n"
+	return record + "`" + strings.Join(children, "") + ">`"
 }
 
-func text(data string) string { return `"` + data + "\n" }
+func text(data string) string { return "'" + data + "`" }
 
 func pageOf(t testing.TB, content ...string) *dom.Document {
 	t.Helper()
-	doc, err := dom.Decode("token\turl\tbase\ttitle\t9\t9\t0\t0\t9\t9\t0\t0\t0\n" + el("body", 0, content...))
+	doc, err := dom.Decode("token|url|base|title|9|9|0|0|9|9|0|0|0`" + el("body", 0, content...))
 	if err != nil {
 		t.Fatal(err)
 	}

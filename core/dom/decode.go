@@ -3,7 +3,6 @@ package dom
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -15,16 +14,16 @@ const (
 	keptHeight = 32
 )
 
-// Decode builds a document from the probe's payload. That has one record a line, with tabs between fields:
+// Decode builds a document from the probe's payload. That has a ` between records, and a | between their fields:
 //
-//	token url baseURL title width height canvas(x y w h) changes gaps reading   the first line
-//	<id tag flags scope x y w h name value name value …                 an element starts
-//	"text                                                               a text node
-//	>                                                                   an element ends
+//	token url baseURL title width height canvas(x y w h) changes gaps reading   the first record
+//	<id tag flags scope x y w h name value name value …                         an element starts
+//	'text                                                                       a text node
+//	>                                                                           an element ends
 //
-// Within a field, tab, newline and backslash are written \t, \n and \\.
+// Within a field, |, ` and ^ are written ^f, ^r and ^^. The payload crosses JSON three times, which has to escape none of these.
 func Decode(payload string) (*Document, error) {
-	header, records, _ := strings.Cut(payload, "\n")
+	header, records, _ := strings.Cut(payload, "`")
 	d, err := decodeHeader(header)
 	if err != nil {
 		return nil, err
@@ -41,7 +40,7 @@ func Decode(payload string) (*Document, error) {
 }
 
 func decodeHeader(line string) (*Document, error) {
-	f := fields{rest: line}
+	f := fields{record: line}
 	d := &Document{Token: f.text(), URL: f.text(), BaseURL: f.text(), Title: f.text()}
 	d.Viewport = Rect{W: f.number(), H: f.number()}
 	d.Canvas = f.rect()
@@ -53,12 +52,16 @@ func decodeHeader(line string) (*Document, error) {
 }
 
 func (d *Document) decodeNodes(records string) error {
-	// One allocation each for nodes and attributes: a large page has a hundred thousand of both.
-	nodes := make([]Node, 0, strings.Count(records, "\n<")+strings.Count(records, "\n\"")+1)
+	// Nodes and attributes are allocated in bulk: a large page has a hundred thousand of both.
+	const attrsBlock = 2048
+	nodes := make([]Node, 0, strings.Count(records, "`<")+strings.Count(records, "`'")+1)
 	var attrs []Attr
 	var open *Node
-	for line := range strings.Lines(records) {
-		kind, f := line[0], fields{rest: strings.TrimSuffix(line[1:], "\n")}
+	for record := range strings.SplitSeq(records, "`") {
+		if record == "" {
+			continue
+		}
+		kind, f := record[0], fields{record: record, at: 1}
 		if open == nil && (kind != '<' || len(nodes) > 0) {
 			return errors.New("the page's payload has a record outside its root")
 		}
@@ -69,15 +72,19 @@ func (d *Document) decodeNodes(records string) error {
 		nodes = append(nodes, Node{Doc: d, Parent: open, Order: len(nodes)})
 		n := &nodes[len(nodes)-1]
 		switch kind {
-		case '"':
+		case '\'':
 			n.Text, n.Flags = f.text(), open.Flags&(Unrendered|Invisible)
 			if open.Is(Folded) {
 				n.Flags |= Unrendered
 			}
 		case '<':
 			n.ID, n.Tag, n.Flags, n.Scope, n.Box = ID(f.number()), f.text(), Flags(uint32(f.number())), ID(f.number()), f.rect()
+			// Growing a full block would copy it, and the nodes so far would keep the old one alive.
+			if wanted := (strings.Count(record[min(f.at, len(record)):], "|") + 1) / 2; cap(attrs)-len(attrs) < wanted {
+				attrs = make([]Attr, 0, max(wanted, min(cap(nodes), attrsBlock)))
+			}
 			first := len(attrs)
-			for f.rest != "" {
+			for f.at < len(record) {
 				attrs = append(attrs, Attr{f.text(), f.text()})
 			}
 			n.Attrs = attrs[first:len(attrs):len(attrs)]
@@ -121,30 +128,46 @@ func (d *Document) link() {
 	}
 }
 
-// fields reads a record from left to right and keeps the first error.
+// fields reads a record from left to right. Fields are
+// a few bytes long, and under WebAssembly a plain loop reads those faster than any call.
 type fields struct {
-	rest string
-	err  error
+	record string
+	at     int
+	err    error
 }
 
-var unescape = strings.NewReplacer(`\t`, "\t", `\n`, "\n", `\\`, `\`)
+var unescape = strings.NewReplacer("^f", "|", "^r", "`", "^^", "^")
 
 func (f *fields) text() string {
-	field, rest, _ := strings.Cut(f.rest, "\t")
-	f.rest = rest
-	if strings.IndexByte(field, '\\') >= 0 {
-		return unescape.Replace(field)
+	record, start := f.record, min(f.at, len(f.record))
+	end, escaped := start, false
+	for ; end < len(record) && record[end] != '|'; end++ {
+		escaped = escaped || record[end] == '^'
 	}
-	return field
+	if f.at = end + 1; escaped {
+		return unescape.Replace(record[start:end])
+	}
+	return record[start:end]
 }
 
 func (f *fields) number() int32 {
-	value, err := strconv.Atoi(f.text())
-	if err != nil && f.err == nil {
-		f.err = fmt.Errorf("the page's payload has a bad number: %w", err)
+	record, at := f.record, f.at
+	var value, sign int32 = 0, 1
+	if at < len(record) && record[at] == '-' {
+		sign, at = -1, at+1
 	}
-	return int32(value)
+	digits := at
+	for ; at < len(record) && record[at]-'0' <= 9; at++ {
+		value = value*10 + int32(record[at]-'0')
+	}
+	if at == digits || at < len(record) && record[at] != '|' {
+		f.err = errBadNumber
+	}
+	f.at = at + 1
+	return sign * value
 }
+
+var errBadNumber = errors.New("the page's payload has a bad number")
 
 func (f *fields) rect() Rect {
 	return Rect{f.number(), f.number(), f.number(), f.number()}

@@ -9,28 +9,28 @@ import (
 	"pgregory.net/rapid"
 )
 
-const header = "token\thttp://a.test/\thttp://a.test/base/\tA\\ttitle\t800\t600\t0\t0\t800\t900\t4\t0\t1\n"
+const header = "token|http://a.test/|http://a.test/base/|A^ftitle|800|600|0|0|800|900|4|0|1`"
 
-func element(id int) string { return fmt.Sprintf("<%d\tdiv\t%d\t0\t0\t0\t10\t10\n", id, Block) }
+func element(id int) string { return fmt.Sprintf("<%d|div|%d|0|0|0|10|10`", id, Block) }
 
 func TestDecodeReadsEveryField(t *testing.T) {
-	d, err := Decode(header + element(1) + "<2\ta\t0\t1\t3\t-4\t5\t6\thref\t/x\\\\n\thidden\t\n\"one\\ntwo\n>\n>\n")
+	d, err := Decode(header + element(1) + "<2|a|0|1|3|-4|5|6|href|/x^^r|hidden|`'one^rtwo`>`>`")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if d.Token != "token" || d.BaseURL != "http://a.test/base/" || d.Title != "A\ttitle" || d.Canvas.H != 900 || d.Changes != 4 || d.Cut {
+	if d.Token != "token" || d.BaseURL != "http://a.test/base/" || d.Title != "A|title" || d.Canvas.H != 900 || d.Changes != 4 || d.Cut {
 		t.Errorf("%+v", d)
 	}
 	link := d.Element(2)
-	if link.Parent != d.Root || link.Scope != 1 || link.Box != (Rect{3, -4, 5, 6}) || link.Children[0].Text != "one\ntwo" ||
-		!slices.Equal(link.Attrs, []Attr{{"href", `/x\n`}, {"hidden", ""}}) {
+	if link.Parent != d.Root || link.Scope != 1 || link.Box != (Rect{3, -4, 5, 6}) || link.Children[0].Text != "one`two" ||
+		!slices.Equal(link.Attrs, []Attr{{"href", "/x^r"}, {"hidden", ""}}) {
 		t.Errorf("%+v", link)
 	}
 }
 
 func TestDecodeRefusesMalformedPayloads(t *testing.T) {
 	for _, payload := range []string{
-		"", header + ">\n", header + "\"text\n", header + element(1) + ">\n" + element(2), header + element(1) + "?\n", header + "<x\tdiv\n",
+		"", header + ">`", header + "'text`", header + element(1) + ">`" + element(2), header + element(1) + "?`", header + "<x|div`",
 	} {
 		if _, err := Decode(payload); err == nil {
 			t.Errorf("%q passed", payload)
@@ -39,7 +39,7 @@ func TestDecodeRefusesMalformedPayloads(t *testing.T) {
 }
 
 func TestDecodeNeverPanics(t *testing.T) {
-	piece := rapid.SampledFrom([]string{element(1), element(2), element(3), ">\n", "\"text\n", "\n", "\t", "<", `"`, `\`, "-1", "\xff"})
+	piece := rapid.SampledFrom([]string{element(1), element(2), element(3), ">`", "'text`", "`", "|", "<", "'", "^", "-1", "\xff"})
 	rapid.Check(t, func(t *rapid.T) {
 		if d, err := Decode(header + element(1) + strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")); err == nil {
 			checkTree(t, d)
@@ -58,7 +58,7 @@ func TestNestingIsBoundedAndOrderKept(t *testing.T) {
 				elements++
 				payload.WriteString(element(elements))
 			}
-			payload.WriteString(strings.Repeat(">\n", max(0, -step)) + "\"text\n")
+			payload.WriteString(strings.Repeat(">`", max(0, -step)) + "'text`")
 			depth += step
 		}
 		d, err := Decode(payload.String())

@@ -4,6 +4,8 @@ package dom
 import (
 	"iter"
 	"strings"
+
+	"pi-browser/core/quote"
 )
 
 // ID names an element for as long as its document lives. Text nodes have none.
@@ -158,5 +160,8 @@ func (n *Node) writeSeenText(text *strings.Builder) {
 
 // Squash trims text and turns each run of white space into one space.
 func Squash(text string) string {
+	if quote.IsPlain(text) {
+		return text
+	}
 	return strings.Join(strings.Fields(text), " ")
 }

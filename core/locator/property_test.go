@@ -106,18 +106,18 @@ func TestAnyEditGivesStepsOrAPlace(t *testing.T) {
 
 // drawDocument returns a small tree whose texts and test ids are made of few letters.
 func drawDocument(t *rapid.T) *dom.Document {
-	payload, open := "token\t\t\t\t0\t0\t0\t0\t0\t0\t0\t0\t0\n<1\thtml\t0\t0\t0\t0\t0\t0\n", 0
+	payload, open := "token||||0|0|0|0|0|0|0|0|0`<1|html|0|0|0|0|0|0`", 0
 	for id := range rapid.IntRange(0, 40).Draw(t, "records") {
-		switch kind := oneOf(t, '<', '"', '>'); {
-		case kind == '"':
-			payload += `"` + rapid.StringOfN(rapid.RuneFrom([]rune("abAİ  \u00ad")), 1, 3, -1).Draw(t, "text") + "\n"
+		switch kind := oneOf(t, '<', '\'', '>'); {
+		case kind == '\'':
+			payload += "'" + rapid.StringOfN(rapid.RuneFrom([]rune("abAİ  \u00ad")), 1, 3, -1).Draw(t, "text") + "`"
 		case kind == '>' && open > 0:
-			payload, open = payload+">\n", open-1
+			payload, open = payload+">`", open-1
 		default:
-			payload, open = payload+fmt.Sprintf("<%d\tp\t0\t0\t0\t0\t0\t0\tdata-testid\t%s\n", id+2, oneOf(t, "a", "b")), open+1
+			payload, open = payload+fmt.Sprintf("<%d|p|0|0|0|0|0|0|data-testid|%s`", id+2, oneOf(t, "a", "b")), open+1
 		}
 	}
-	doc, err := dom.Decode(payload + strings.Repeat(">\n", open+1))
+	doc, err := dom.Decode(payload + strings.Repeat(">`", open+1))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -203,30 +203,30 @@ func (b *builder) heading(n *dom.Node) {
 
 // row writes a table row on one line, unless the table is there for layout.
 func (b *builder) row(n *dom.Node) {
-	var cells [][]Line
-	flat, empty := true, true
+	b.endLine()
+	start, cells := len(b.lines), cellsOf(n)
+	joined, flat := make([]Line, 0, len(cells)), true
 	b.inRow++
-	for _, cell := range cellsOf(n) {
-		lines := b.capture(func() { b.node(cell) })
-		cells, flat, empty = append(cells, lines), flat && fitsOneLine(lines, maxCellLine), empty && len(lines) == 0
+	for _, cell := range cells {
+		first := len(b.lines)
+		b.node(cell)
+		b.endLine()
+		if flat = flat && fitsOneLine(b.lines[first:], maxCellLine); flat {
+			joined = append(joined, join(b.lines[first:], " "))
+		}
 	}
 	b.inRow--
-	if !flat || empty {
-		b.lines = append(b.lines, slices.Concat(cells...)...)
-		return
+	if flat && len(b.lines) > start {
+		line := join(joined, " | ")
+		line.Text = strings.Trim(strings.TrimRight(line.Text, " |"), " ")
+		b.lines = b.lines[:start]
+		b.add(line)
 	}
-	joined := make([]Line, len(cells))
-	for i, lines := range cells {
-		joined[i] = join(lines, " ")
-	}
-	line := join(joined, " | ")
-	line.Text = strings.Trim(strings.TrimRight(line.Text, " |"), " ")
-	b.add(line)
 }
 
 // cellsOf looks through the wrappers that grids put around their cells.
 func cellsOf(row *dom.Node) []*dom.Node {
-	var cells []*dom.Node
+	cells := make([]*dom.Node, 0, len(row.Children))
 	for _, child := range row.Children {
 		switch {
 		case child.Is(dom.Unrendered), child.IsText() && strings.TrimSpace(child.Text) == "":

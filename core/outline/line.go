@@ -16,6 +16,8 @@ const maxIndent = 12
 // refMark stands in a line's text where a ref goes. Text from a page never holds a control character.
 const refMark = "\x00"
 
+const refLength = len(" [e123456]")
+
 // Line is one line of an outline. Its elements get their refs only if it is printed, which keeps the numbers short.
 type Line struct {
 	Depth  int
@@ -38,21 +40,20 @@ func (l Line) Print(give Giver) string {
 	if len(l.Nodes) == 0 {
 		return l.Text
 	}
-	var text strings.Builder
-	for i, piece := range strings.Split(l.Text, refMark) {
-		if i > 0 {
-			text.WriteString(" [e" + strconv.Itoa(give(l.Nodes[i-1])) + "]")
-		}
-		text.WriteString(piece)
+	text, rest := make([]byte, 0, len(l.Text)+len(l.Nodes)*refLength), l.Text
+	for _, n := range l.Nodes {
+		var piece string
+		piece, rest, _ = strings.Cut(rest, refMark)
+		text = append(append(text, piece...), " [e"...)
+		text = append(strconv.AppendInt(text, int64(give(n)), 10), ']')
 	}
-	return text.String()
+	return string(append(text, rest...))
 }
 
 func indent(depth int) string { return strings.Repeat("  ", min(depth, maxIndent)) }
 
 // cost is at least the length of the printed line.
 func (l Line) cost() int {
-	const refLength = len(" [e123456]")
 	return 2*min(l.Depth, maxIndent) + utf8.RuneCountInString(l.Text) + len(l.Nodes)*(refLength-len(refMark)) + 1
 }
 

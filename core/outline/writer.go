@@ -97,6 +97,9 @@ func (w *writer) atom(text string, n *dom.Node) {
 
 // endRun makes page text safe only once it is whole, since a forgery can be spread over several nodes.
 func (w *writer) endRun() {
+	if w.run.Len() == 0 {
+		return
+	}
 	text := quote.Line(w.run.String())
 	w.run.Reset()
 	if text == "" {

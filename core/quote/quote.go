@@ -11,6 +11,9 @@ import (
 // Line returns text with each run of white space as one space, without
 // characters that hide or reorder text, and with anything like a ref defused.
 func Line(text string) string {
+	if IsPlain(text) {
+		return Defuse(text)
+	}
 	var line strings.Builder
 	line.Grow(len(text))
 	space := false
@@ -30,6 +33,16 @@ func Line(text string) string {
 		line.WriteRune(r)
 	}
 	return Defuse(line.String())
+}
+
+// IsPlain reports whether text is printable ASCII with single spaces between its words, as most short texts are.
+func IsPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }
 
 func deceptive(r rune) bool {
@@ -63,7 +76,10 @@ var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r\n", `\n`, "\n", `\n`
 
 // String returns text in double quotes, cut to limit characters, with its line breaks written \n.
 func String(text string, limit int) string {
-	return `"` + Line(escaper.Replace(Cut(text, limit))) + `"`
+	if text = Cut(text, limit); strings.ContainsAny(text, "\\\"\n") {
+		text = escaper.Replace(text)
+	}
+	return `"` + Line(text) + `"`
 }
 
 // URL returns an address fit for a reply.

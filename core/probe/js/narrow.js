@@ -32,15 +32,23 @@ export function farFromView() {
   }
   const announcers = new Set(kept);
   const height = innerHeight;
+  /** @type {Map<Element | null, boolean>} by parent, since a long list asks the same for each of its items */
+  const announced = new Map();
+  /** @param {Element | null} parent */
+  const isAnnounced = (parent) => {
+    for (let e = parent, level = 0; e && level < 4; e = flatParentOf(e), level++) {
+      if (announcers.has(e) && e.getBoundingClientRect().height < height) return true;
+    }
+    return false;
+  };
   const top = -NEAR_ABOVE * height;
   return (element, printable) => {
     const bottom = (1 + (printable > ENOUGH_TO_PRINT ? LEAST_BELOW : NEAR_BELOW)) * height;
     const box = Element.prototype.getBoundingClientRect.call(element);
     if (box.height === 0 || (box.bottom > top && box.top < bottom) || spine.has(element)) return false;
-    for (let e = flatParentOf(element), level = 0; e && level < 4; e = flatParentOf(e), level++) {
-      if (announcers.has(e) && e.getBoundingClientRect().height < innerHeight) return false;
-    }
-    return true;
+    const parent = flatParentOf(element);
+    if (!announced.has(parent)) announced.set(parent, isAnnounced(parent));
+    return !announced.get(parent);
   };
 }
 

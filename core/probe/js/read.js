@@ -14,7 +14,7 @@ const MAX_PAYLOAD = 24 << 20;
 // Their children are source or fallback, not content.
 const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
 // Generated content is dear to look up, so it is read only where it can become part of a name.
-const NAMING_TAGS = /^(a|button|label|legend|caption|figcaption|summary|h[1-6]|th|option)$/;
+const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1 h2 h3 h4 h5 h6 th option".split(" "));
 
 // What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
 const TEXT_COST = 2;
@@ -26,9 +26,9 @@ const isText = (node) => node instanceof Text;
 const isWritten = (node) => node instanceof Text && /\S/.test(node.data);
 
 /** @type {Record<string, string>} */
-const FIELD_ESCAPES = { "\t": "\\t", "\n": "\\n", "\\": "\\\\" };
+const FIELD_ESCAPES = { "|": "^f", "`": "^r", "^": "^^" };
 /** @param {string} text */
-const field = (text) => (/[\t\n\\]/.test(text) ? text.replace(/[\t\n\\]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
+const field = (text) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
 
 /**
  * What the elements of the document or of one shadow root share.
@@ -100,7 +100,7 @@ class Reader {
         }
       } else if (level.whole && level.next <= level.shown && node instanceof Text) {
         const text = node.data;
-        this.add(`"${field(text)}`);
+        this.add(`'${field(text)}`);
         if (level.counts && this.isFar && /\S/.test(text)) this.printable += text.trim().length + TEXT_COST;
       }
     }
@@ -128,11 +128,11 @@ class Reader {
     if (owned) facts.push(".owned", "");
     const level = this.levelOf(element, tag, scope);
     level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
-    level.naming = parent.naming || NAMING_TAGS.test(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
+    level.naming = parent.naming || NAMING_TAGS.has(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
     if (this.wanted) this.noteNeeds(element, scope, level.whole);
 
     let flags = Flag.Unrendered;
-    let box = "0\t0\t0\t0";
+    let box = "0|0|0|0";
     let fullyVisible = false;
     if (!(parent.flags & Flag.Unrendered) && parent.next <= parent.shown) {
       const style = getComputedStyle(element);
@@ -140,7 +140,7 @@ class Reader {
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
         const { x, y, width, height } = boxOf(element);
-        box = `${Math.round(x)}\t${Math.round(y)}\t${Math.ceil(width)}\t${Math.ceil(height)}`;
+        box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
         level.counts = fullyVisible && y + height > 0 && width > 1;
         if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
         if (level.whole && level.children.some(isText)) {
@@ -156,8 +156,8 @@ class Reader {
     if (!level.whole) flags |= Flag.Partial;
     level.flags = flags;
 
-    let record = `<${idOf(element)}\t${field(tag)}\t${flags}\t${scope.host}\t${box}`;
-    for (const fact of facts) record += `\t${field(fact)}`;
+    let record = `<${idOf(element)}|${field(tag)}|${flags}|${scope.host}|${box}`;
+    for (const fact of facts) record += `|${field(fact)}`;
     this.add(record);
     return level;
   }
@@ -263,7 +263,7 @@ export function read({ ids, css, mentions, near }) {
     reader = new Reader(wanted, null);
     reader.walk();
   }
-  return `${header(reader)}\n${reader.records.join("\n")}`.toWellFormed();
+  return [header(reader)].concat(reader.records).join("`").toWellFormed();
 }
 
 /** @param {Reader} reader */
@@ -286,7 +286,5 @@ function header({ cut, skipped, wanted, looks }) {
     Number(cut) + 2 * Number(skipped.size > 0) + 4 * Number(actionTouched(skipped)),
     wanted ? 0 : keepLooks(looks),
   ];
-  return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join(
-    "\t",
-  );
+  return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join("|");
 }

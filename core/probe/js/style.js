@@ -4,7 +4,9 @@ import { Flag } from "./flags.js";
 import { flatParentOf, tagOf } from "./tree.js";
 
 const FAINTEST = 0.05;
+const MAX_LAYERS = 64;
 const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
+const CLIPPED_AWAY = /^(inset\((50|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
 // These are displayed by their owner, without a box of their own.
 const DRAWN_BY_OWNER = new Set(["option", "optgroup", "area"]);
 
@@ -25,15 +27,16 @@ export function layoutFlags(element, style, parentFlags, fullyVisible) {
   }
   if (style.cursor === "pointer") flags |= Flag.Pointer;
   if (display === "contents") return flags | Flag.Boxless;
-  if (Number(style.opacity) < FAINTEST || style.filter.includes("opacity(0)")) flags |= Flag.Transparent;
+  const { opacity, filter } = style;
+  if (opacity !== "1" && Number(opacity) < FAINTEST) flags |= Flag.Transparent;
+  if (filter !== "none" && filter.includes("opacity(0)")) flags |= Flag.Transparent;
   flags |= positionFlags(style);
   if (display === "inline") return flags;
   flags |=
     display.startsWith("inline") || display.startsWith("ruby") || display === "math" ? Flag.InlineBox : Flag.Block;
   if (style.contentVisibility === "hidden") flags |= Flag.Folded;
-  if (/^(inset\((50|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(style.clipPath)) {
-    flags |= Flag.ClippedAway;
-  }
+  const clipPath = style.clipPath;
+  if (clipPath !== "none" && CLIPPED_AWAY.test(clipPath)) flags |= Flag.ClippedAway;
   return flags | overflowFlags(element, style);
 }
 
@@ -74,7 +77,7 @@ function overflowBelongsToViewport(element) {
  * What one read remembers about colours.
  * @typedef {object} Palette
  * @property {string} usual the page's own text colour, which need not be checked for contrast
- * @property {Map<Element, string>} backdrops
+ * @property {Map<Element, string>} backdrops what backdropOf has found
  */
 
 /** @returns {Palette} */
@@ -110,7 +113,10 @@ export function textFlags(element, style, palette, blank) {
  * @param {Palette} palette
  */
 function blendsIn(element, style, color, palette) {
-  if (CLEAR_COLOR.test(color) ? isStencil(element) : backdropOf(element, style, palette, 0) !== color) return false;
+  const blends = CLEAR_COLOR.test(color)
+    ? !isStencil(element)
+    : backdropOf(element, style, palette, 0) === color && liesFlat(element);
+  if (!blends) return false;
   return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px";
 }
 
@@ -126,7 +132,7 @@ function isStencil(element) {
 }
 
 /**
- * The plain colour behind an element's content, or "" if that is not certain.
+ * The nearest background colour at or around an element, or "" if that is not known.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {Palette} palette
@@ -134,17 +140,28 @@ function isStencil(element) {
  * @returns {string}
  */
 function backdropOf(element, style, palette, level) {
-  // Anything may be painted between positioned or stacked layers.
-  if (level > 64 || style.position !== "static" || style.backgroundImage !== "none") return "";
   const own = style.backgroundColor;
-  if (!CLEAR_COLOR.test(own)) return own;
+  if (own !== "rgba(0, 0, 0, 0)" && !CLEAR_COLOR.test(own)) return own;
   const parent = flatParentOf(element);
   if (!parent) return window === top && !style.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";
   let backdrop = palette.backdrops.get(parent);
-  if (backdrop === undefined) {
-    const around = getComputedStyle(parent);
-    backdrop = around.display === "grid" ? "" : backdropOf(parent, around, palette, level + 1);
+  if (backdrop === undefined && level < MAX_LAYERS) {
+    backdrop = backdropOf(parent, getComputedStyle(parent), palette, level + 1);
     palette.backdrops.set(parent, backdrop);
   }
-  return backdrop;
+  return backdrop ?? "";
+}
+
+/**
+ * Whether nothing can lie between an element's text and that colour. Anything may be painted between positioned or stacked layers.
+ * @param {Element | null} element
+ */
+function liesFlat(element) {
+  for (let level = 0; element; level++, element = flatParentOf(element)) {
+    const { position, backgroundImage, backgroundColor, display } = getComputedStyle(element);
+    if (level > MAX_LAYERS || position !== "static" || backgroundImage !== "none") return false;
+    if (level > 0 && display === "grid") return false;
+    if (!CLEAR_COLOR.test(backgroundColor)) break;
+  }
+  return true;
 }
