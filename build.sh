@@ -89,7 +89,7 @@ need_test_browser() {
   { has Xvfb && has openbox; } || from_apt xvfb openbox || fail "install Xvfb and openbox"
 }
 
-compile() { go build -trimpath -buildvcs=false -ldflags='-s -w' "$@"; }
+compile() { go build -tags urfave_cli_no_docs -trimpath -buildvcs=false -ldflags='-s -w' "$@"; }
 bundle() { node_modules/.bin/esbuild --bundle --format=esm --log-level=warning "$@"; }
 
 build() {

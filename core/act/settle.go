@@ -93,7 +93,7 @@ func (a *Actor) End() {
 	}
 	a.action.end()
 	for _, w := range a.action.watched {
-		w.probe.EndAction(w.frame.Session().Post)
+		w.probe.EndAction(w.frame.Session().PostLater)
 	}
 	a.action = nil
 }

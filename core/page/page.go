@@ -28,6 +28,9 @@ type Page struct {
 	port  *port.Port
 	setUp chan struct{} // closed once the frames are known
 
+	sending sync.Mutex
+	later   []wire.Frame // see PostLater
+
 	mu         sync.Mutex
 	changed    chan struct{} // closed and replaced on every event
 	ended      error
@@ -162,6 +165,7 @@ func (p *Page) obstacle() error {
 
 // End fails every command, under way or to come, with cause.
 func (p *Page) End(cause error) {
+	p.postOverdue() // while the debugger is still there
 	p.update(func() {
 		if p.ended == nil {
 			p.ended = cause

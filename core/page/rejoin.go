@@ -130,7 +130,7 @@ func (p *Page) setUpAgain(ctx context.Context) error {
 		p.rejoin.count++
 	})
 	if acting {
-		p.interceptFileChoosers(true)
+		p.interceptFileChoosers(true, Session.Post)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
@@ -88,9 +89,31 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 
 // Post sends a command whose answer does not matter.
 func (s Session) Post(method string, params any) {
-	if s.page.Ended() == nil {
+	if s.page.postOverdue(); s.page.Ended() == nil {
 		s.page.port.Post(s.frame(method, params))
 	}
+}
+
+// PostLater is Post for tidying up, which should not hold up the reply. It still goes before any later command.
+func (s Session) PostLater(method string, params any) {
+	const delay = 5 * time.Millisecond
+	p := s.page
+	p.sending.Lock()
+	defer p.sending.Unlock()
+	if p.later = append(p.later, s.frame(method, params)); len(p.later) == 1 {
+		time.AfterFunc(delay, p.postOverdue)
+	}
+}
+
+func (p *Page) postOverdue() {
+	p.sending.Lock()
+	defer p.sending.Unlock()
+	for _, command := range p.later {
+		if p.Ended() == nil {
+			p.port.Post(command)
+		}
+	}
+	p.later = nil
 }
 
 func (s Session) frame(method string, params any) wire.Frame {
@@ -101,6 +124,7 @@ func (s Session) frame(method string, params any) wire.Frame {
 }
 
 func (s Session) start(method string, params any) port.Await {
+	s.page.postOverdue()
 	return s.page.port.Start(s.frame(method, params))
 }
 

@@ -91,11 +91,11 @@ func (p *Page) ClearSideline() { p.update(func() { p.sideline = Sideline{} }) }
 // InterceptFileChoosers keeps the system's file dialog from opening over the user's work.
 // It must be stopped again, since the user's own clicks need that dialog.
 func (p *Page) InterceptFileChoosers() (stop func()) {
-	p.interceptFileChoosers(true)
-	return func() { p.interceptFileChoosers(false) }
+	p.interceptFileChoosers(true, Session.Post)
+	return func() { p.interceptFileChoosers(false, Session.PostLater) }
 }
 
-func (p *Page) interceptFileChoosers(enabled bool) {
+func (p *Page) interceptFileChoosers(enabled bool, post func(Session, string, any)) {
 	sessions := map[string]bool{}
 	p.mu.Lock()
 	for _, f := range p.frames {
@@ -103,6 +103,6 @@ func (p *Page) interceptFileChoosers(enabled bool) {
 	}
 	p.mu.Unlock()
 	for child := range sessions {
-		Session{p, child}.Post(page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+		post(Session{p, child}, page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
 	}
 }

@@ -44,7 +44,7 @@ func (s Script) Run(ctx context.Context) (wire.RawJSON, error) {
 	late := wire.Errorf(wire.Timeout, "The script did not finish within %s. What it had done by then stays done.", s.Timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, late)
 	defer cancel()
-	defer s.Session.Post(runtime.CommandReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+	defer s.Session.PostLater(runtime.CommandReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
 	value, err := s.run(ctx)
 	switch {
 	case port.Refused(err) && probe.IsGone(err):
