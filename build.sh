@@ -8,7 +8,7 @@ usage: ./build.sh            build everything into dist/
        ./build.sh run ARGS   build if needed, then run pi-browser
        ./build.sh test ARGS  run all tests; ARGS go to `go test` in place of ./...
        ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
-       ./build.sh bench ARGS measure against other tools (--only NAME,NAME, --docs DIR)
+       ./build.sh bench ARGS measure against other tools (--only NAME,NAME, --rounds N, --docs DIR)
        ./build.sh lint       run golangci-lint, Biome and tsc
 EOF
 }

@@ -86,3 +86,13 @@ func TestBlockForgesNoHeaderOrRef(t *testing.T) {
 		}
 	})
 }
+
+func TestPlainTextIsWhatCleaningLeavesAlone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.RuneFrom([]rune("ab~!  \t\x7f\x1f"))).Draw(t, "text")
+		cleaned := Line("\n" + text) // which is never plain
+		if IsPlain(text) != (cleaned == text) || Line(text) != cleaned {
+			t.Fatalf("%q is cleaned to %q", text, cleaned)
+		}
+	})
+}

@@ -44,7 +44,7 @@ const CORE_START = `(async () => {
 })()`;
 
 /** The share of one core, in percent, that processes and all below them use while nothing is asked of them. */
-async function idleCpu(...roots: number[]): Promise<string> {
+async function idleCpu(...roots: number[]): Promise<number> {
   const SECONDS = 10;
   const { stdout } = await run("ps", ["-eo", "pid=,ppid="]);
   const parents = stdout
@@ -60,7 +60,7 @@ async function idleCpu(...roots: number[]): Promise<string> {
   const living = () => [...pids].filter((pid) => fs.existsSync(`/proc/${pid}`));
   const before = new Map(living().map((pid) => [pid, ticksOf(pid)]));
   await sleep(SECONDS * 1000);
-  return (living().reduce((sum, pid) => sum + ticksOf(pid) - (before.get(pid) ?? 0), 0) / SECONDS).toFixed(1);
+  return living().reduce((sum, pid) => sum + ticksOf(pid) - (before.get(pid) ?? 0), 0) / SECONDS;
 }
 
 /** Each session fills and clicks in a tab of its own. */
@@ -101,11 +101,11 @@ function piDefinitions(...tiers: string[]): number {
 export async function alone(trial: Trial): Promise<void> {
   const { row, dir, browser } = trial;
   const relay = await relayPid(dir);
-  const memory = async () =>
-    `${await residentMb([relay])} / ${Math.round((await inWorker<number>(trial, LINEAR_MEMORY)) / 2 ** 20)}`;
-  await row("tool definitions in Pi, at first / everyday, tokens", async () =>
-    [piDefinitions("entry"), piDefinitions("entry", "everyday")].join(" / "),
-  );
+  const memory = async () => [await residentMb([relay]), (await inWorker<number>(trial, LINEAR_MEMORY)) / 2 ** 20];
+  await row("tool definitions in Pi, at first / everyday, tokens", async () => [
+    piDefinitions("entry"),
+    piDefinitions("entry", "everyday"),
+  ]);
   await row("idle CPU of relay and browser, not attached, %", () => idleCpu(relay, browser.pid));
   const tool = await trial.start();
   await tool.navigate(trial.visit("form"));
@@ -116,7 +116,7 @@ export async function alone(trial: Trial): Promise<void> {
       (text) => assert(text.includes("Join us")),
       201,
     );
-    return `${(await inWorker<number>(trial, BARE_CALL)).toFixed(1)} / ${ms}`;
+    return [await inWorker<number>(trial, BARE_CALL), ms];
   });
   for (const page of ["table-1k", "table-10k", "table-100k"] as const) {
     await onPage(trial, tool, page);
@@ -126,7 +126,7 @@ export async function alone(trial: Trial): Promise<void> {
   for (const count of [1, 8, 32]) await row(`actions a second with ${count} sessions`, () => throughput(trial, count));
   await row("core.wasm, MB / ms to start", async () => {
     const { size } = fs.statSync(path.join(DIST, "extension", "core.wasm"));
-    return `${(size / 1e6).toFixed(1)} / ${Math.round(await inWorker<number>(trial, CORE_START))}`;
+    return [size / 1e6, await inWorker<number>(trial, CORE_START)];
   });
   const stopRelay = async () => void (await command(dir, "daemon", "stop"));
   await stopRelay();

@@ -18,7 +18,7 @@ async function snapshots(trial: Trial, tool: Tool, page: string, first: string, 
     if (!take) continue;
     await trial.row(`${page}: ${kind} snapshot, ms / tokens`, async () => {
       const { ms, value } = await sample(take, (text) => assert(text.includes(mustHave)));
-      return `${ms} / ${countTokens(value)}`;
+      return [ms, countTokens(value)];
     });
   }
 }
@@ -37,7 +37,7 @@ export async function firstSnapshot(trial: Trial, label: string, afterEach = asy
   await timed(trial, label, open, check, 5);
 }
 
-async function formTask(trial: Trial, tool: Tool): Promise<string> {
+async function formTask(trial: Trial, tool: Tool): Promise<number[]> {
   const task = () => {
     trial.replies.length = 0;
     return tool.formTask(trial.visit("form"));
@@ -49,7 +49,7 @@ async function formTask(trial: Trial, tool: Tool): Promise<string> {
       FIELDS.map((field) => field.value),
     );
   });
-  return `${trial.replies.length} / ${ms} / ${countTokens(trial.replies.join("\n"))}`;
+  return [trial.replies.length, ms, countTokens(trial.replies.join("\n"))];
 }
 
 export async function onPage(trial: Trial, tool: Tool, page: PageName): Promise<void> {
@@ -95,7 +95,7 @@ export async function compareOnDocs(trial: Trial): Promise<void> {
       const plain = countTokens(await trial.peek("document.body.innerText"));
       await trial.row(`${page}: complete snapshot, ms / tokens / times the plain text`, async () => {
         const { ms, value } = await sample(tool.snapshot, (text) => assert(text.includes("Found a bug")), 3);
-        return `${ms} / ${countTokens(value)} / ${(countTokens(value) / plain).toFixed(2)}`;
+        return [ms, countTokens(value), countTokens(value) / plain];
       });
     }
   } finally {

@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launch, quietEnv } from "./browser.ts";
 import { type Context, type Driver, run, type Tool } from "./driver.ts";
 import { PAGES } from "./pages.ts";
+import { median } from "./table.ts";
 
 export const countTokens: (text: string) => number = createRequire(import.meta.url)(
   "gpt-tokenizer/encoding/o200k_base",
@@ -23,10 +24,10 @@ export interface Trial extends Context {
   peek<T>(expression: string): Promise<T>;
   expect(expression: string, wanted: unknown): Promise<void>;
   /** Fills in a cell of the table. A measurement that throws fails the run. */
-  row(label: string, measure: () => Promise<string | number>): Promise<void>;
+  row(label: string, measure: () => Promise<number | number[]>): Promise<void>;
 }
 
-export type Put = (label: string, cell: string | number) => void;
+export type Put = (label: string, figures: number[]) => void;
 
 export async function inTrial(driver: Driver, origin: string, put: Put, work: (trial: Trial) => Promise<void>) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "bench-"));
@@ -51,11 +52,11 @@ export async function inTrial(driver: Driver, origin: string, put: Put, work: (t
     expect: async (expression, wanted) => assert.deepEqual(await trial.peek(expression), wanted),
     async row(label, measure) {
       try {
-        put(label, await measure());
+        put(label, [await measure()].flat());
       } catch (error) {
         console.error(label, error);
         process.exitCode = 1;
-        put(label, "FAILED");
+        put(label, []);
       }
     },
   };
@@ -84,8 +85,7 @@ export async function sample<T>(
     spent += times[round] ?? 0;
     await check(value, round);
     if (times.length < most && (times.length < 3 || spent < 3000)) continue;
-    const median = times.sort((a, b) => a - b)[times.length >> 1] ?? 0;
-    return { ms: Number(median.toFixed(median < 10 ? 1 : 0)), value };
+    return { ms: median(times), value };
   }
 }
 

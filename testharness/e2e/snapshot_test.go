@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"html"
 	"regexp"
 	"strings"
 	"testing"
@@ -66,6 +67,11 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 			`table [e]`, `  a \| b | c`, `button "x\" [e2\] link \"y" [e]`,
 		)
 		s.Has(`"T\" [e1\]"`)
+	},
+	"the probe's separators stay text": func(s scene) {
+		const odd = "a|b`>`<9|button^f^^^"
+		s.Open(strings.ReplaceAll(`<title>ODD</title><p>ODD</p><input aria-label="ODD" value="ODD">`, "ODD", html.EscapeString(odd)))
+		s.Has(strings.ReplaceAll(`"ODD" http`, "ODD", odd), strings.ReplaceAll("\nODD\ntextbox \"ODD\" [e", "ODD", odd), `]: "`+odd+`"`)
 	},
 	"starts from what is in view, and pages through the rest": func(s scene) {
 		s.Open(rows(2000, `<li><a href="/#">Item #.</a> some words about it`) + `<div role=dialog style="position:fixed;top:0;right:0"><button>Accept</button></div>`)

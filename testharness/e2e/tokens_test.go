@@ -2,8 +2,10 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tiktoken-go/tokenizer/codec"
@@ -41,7 +43,7 @@ func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
 	}
 }
 
-// The budgets are 0.6 times what the cheapest peer needs on the benchmark's pages.
+// The budgets are 0.6 times what the cheapest peer needs on the benchmark's pages, and 1.5 times the plain text of documentation.
 func TestRepliesKeepTheirBudgets(t *testing.T) {
 	var bench struct {
 		Pages map[string]struct {
@@ -75,6 +77,13 @@ func TestRepliesKeepTheirBudgets(t *testing.T) {
 		"10,000 elements": func(s scene) {
 			wantTokens(s.T, "the default snapshot", s.Open(bench.Pages["table-10k"].HTML, "Edit 100").Text, 4500)
 			wantTokens(s.T, "the whole page", s.Do("snapshot", whole, "Edit 1250").Text, 58513)
+		},
+		"documentation, which Go comes with": func(s scene) {
+			root := strings.TrimSpace(rig.Finish(s.T, exec.Command("go", "env", "GOROOT")).Stdout)
+			s.rig.Site.Handle("/doc/", http.FileServer(http.Dir(root)))
+			s.Do("new_tab", args{"url": s.rig.Site.URL("/doc/go_spec.html")})
+			plain, _ := encoding.Count(rig.Peek[string](s.T, s.rig.Browser, s.Tab.TargetID, "document.body.innerText"))
+			wantTokens(s.T, "the whole page", s.Do("snapshot", whole, "Size and alignment guarantees").Text, plain*3/2)
 		},
 	}.runIn(t, rig.WithExtension(t, chromium.Options{}))
 }
