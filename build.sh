@@ -10,12 +10,17 @@ usage: ./build.sh            build everything into dist/
        ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
        ./build.sh bench ARGS measure against other tools (--only NAME,NAME, --rounds N, --docs DIR)
        ./build.sh lint       run golangci-lint, Biome and tsc
+       ./build.sh release [--out DIR] [OS-ARCH...]
+                             make the archives, the Pi package and the stores' zips, in dist/release/
+       ./build.sh cached     build the program into a cache if need be, and print its path
 EOF
 }
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tools=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/pi-browser-tools
 staged=relay/unpacked/built # what the binary embeds
+sources=(build.sh go.mod go.sum package-lock.json tsconfig.json core wasm extension relay pi)
+platforms=({linux,darwin,windows}-{amd64,arm64})
 lint_version=2.12.2
 
 say() { echo "build.sh: $*" >&2; }
@@ -89,41 +94,147 @@ need_test_browser() {
   { has Xvfb && has openbox; } || from_apt xvfb openbox || fail "install Xvfb and openbox"
 }
 
+need_go() { has go || fail "install Go 1.26 or later"; }
+
 compile() { go build -tags urfave_cli_no_docs -trimpath -buildvcs=false -ldflags='-s -w' "$@"; }
-bundle() { node_modules/.bin/esbuild --bundle --format=esm --log-level=warning "$@"; }
+bundle() { node_modules/.bin/esbuild --bundle --format=esm --preserve-symlinks --log-level=warning "$@"; }
+
+version() { sed -n 's/.*[[:space:]]Version *= "\(.*\)"$/\1/p' core/wire/*.go; }
+
+# Tells builds apart, also those of one version.
+fingerprint() {
+  find "${sources[@]}" -path $staged -prune -o -type f ! -name '*_test.go' -exec cksum {} + | LC_ALL=C sort | cksum | tr ' ' -
+}
+
+# Copies a JSON file, with the fields that a JavaScript object gives.
+amend() {
+  node -e "const [, from, to] = process.argv; fs.writeFileSync(to, JSON.stringify({...JSON.parse(fs.readFileSync(from)), ...$3}, null, 2))" "$1" "$2"
+}
+
+stage_extension() {
+  find $staged -mindepth 1 ! -name .keep -delete
+  fingerprint >$staged/build.txt
+  GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
+  bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
+  bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
+  cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
+  amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
+}
+
+# Takes a platform, and the folder to put the program in.
+link_program() { CGO_ENABLED=0 GOOS=${1%-*} GOARCH=${1#*-} compile -o "$2/" ./relay/cmd/pi-browser; }
+this_platform() { echo "$(go env GOHOSTOS)-$(go env GOHOSTARCH)"; }
 
 build() {
-  has go || fail "install Go 1.26 or later"
+  need_go
   need_node 18.0.0
   need_packages
   say "building into dist/"
-  mkdir -p dist
-  rm -f dist/.built
-  touch dist/.started
-  find $staged -mindepth 1 ! -name .keep -delete
-  GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
-  bundle extension/src/worker.ts extension/src/offscreen.ts --outdir=$staged
-  bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
-  cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
-  CGO_ENABLED=0 compile -o dist/ ./relay/cmd/pi-browser
-
-  rm -rf dist/extension dist/pi
-  mkdir -p dist/extension dist/pi/bin
+  rm -rf dist/.built dist/extension dist/pi
+  local platform
+  platform=$(this_platform)
+  mkdir -p dist/extension "dist/pi/bin/$platform"
+  stage_extension
+  link_program "$platform" dist
   cp -R $staged/* dist/extension/
   # Pi supplies its own packages. ws is CommonJS, and asks for Node's modules with require.
   # Splitting keeps the link and its libraries out of Pi's start.
   bundle pi/src/index.ts --platform=node --splitting --outdir=dist/pi --external:'@earendil-works/*' \
     --banner:js='import { createRequire } from "node:module"; const require = createRequire(import.meta.url);'
-  cp -R pi/package.json pi/skills dist/pi/
-  cp dist/pi-browser* dist/pi/bin/
-  mv dist/.started dist/.built
+  amend pi/package.json dist/pi/package.json "{version: '$(version)', pi: {extensions: ['./index.js'], skills: ['./skills']}}"
+  cp -R pi/skills dist/pi/
+  cp dist/pi-browser* "dist/pi/bin/$platform/"
+  cp $staged/build.txt dist/.built
 }
 
-# Folders count too: that is how a removed file shows.
-build_if_needed() {
-  [ -f dist/.built ] && [ -x dist/pi-browser ] &&
-    [ -z "$(find build.sh go.mod package-lock.json core wasm extension relay pi -path $staged -prune -o ! -name '*_test.go' -newer dist/.built -print -quit)" ] || build
+build_if_needed() { [ -x dist/pi-browser ] && fingerprint | cmp -s - dist/.built || build; }
+
+# Pi runs this for a package that came from git. It wipes the clone at each update, and several Pis may build at once.
+cached() {
+  local builds=$tools/builds program
+  program=$builds/$(fingerprint)/pi-browser
+  if [ ! -x "$program" ]; then
+    need_go
+    [ -x node_modules/.bin/esbuild ] || need_packages
+    mkdir -p "$builds" "${program%/*}"
+    scratch=$(mktemp -d "$builds/scratch-XXXXXX")
+    trap 'rm -rf "$scratch"' EXIT
+    cp -R "${sources[@]}" "$scratch"
+    ln -s "$root/node_modules" "$scratch/node_modules"
+    cd "$scratch"
+    say "step 1 of 2: the extension"
+    stage_extension
+    say "step 2 of 2: the program"
+    link_program "$(this_platform)" .
+    cd "$root"
+    # Between releases the version does not change, so nothing else would replace the relay of the previous build.
+    "$scratch/pi-browser" daemon stop >/dev/null 2>&1 || true
+    mv "$scratch"/pi-browser* "${program%/*}"
+  fi
+  touch "${program%/*}"
+  find "$builds" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} + || true # Windows keeps one that is running
+  if has cygpath; then cygpath -w "$program"; else echo "$program"; fi
 }
+
+# The licences of the libraries in a release ask to be passed on with it.
+notices() {
+  local name folder
+  {
+    echo "Go $(go env GOROOT)"
+    GOOS=windows go list -tags urfave_cli_no_docs -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./relay/cmd/pi-browser
+    for name in cborg preact ws; do echo "$name node_modules/$name"; done
+  } | sort -u | while read -r name folder; do
+    printf '\n==== %s ====\n\n' "$name"
+    find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +
+  done
+}
+
+release() {
+  local out=$1 name platform folder store
+  shift
+  for platform; do
+    [[ " ${platforms[*]} " == *" $platform "* ]] || fail "$platform is not one of: ${platforms[*]}"
+  done
+  has zip || from_apt zip || fail "install zip"
+  need_node 18.0.0
+  build_if_needed
+  name=pi-browser-$(version)
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  mkdir "$scratch/out"
+  notices >"$scratch/NOTICES.txt"
+  cp -R dist/pi "$scratch/package"
+  cp -R dist/extension "$scratch/extension"
+  rm -r "$scratch"/package/bin/*
+  for platform; do
+    say "building for $platform"
+    folder=$name-$platform
+    link_program "$platform" "$scratch/$folder"
+    cp -R "$scratch/$folder" "$scratch/package/bin/$platform"
+    cp -R README.md docs "$scratch/NOTICES.txt" "$scratch/$folder"
+    case $platform in
+      windows-*) (cd "$scratch"; zip -qrX "out/$folder.zip" "$folder") ;;
+      *) archive "$scratch/out/$folder.tar.gz" "$scratch" "$folder" ;;
+    esac
+  done
+  cp -R README.md docs "$scratch/NOTICES.txt" "$scratch/package"
+  archive "$scratch/out/$name-pi.tgz" "$scratch" package # as npm packs it
+
+  cp "$scratch/NOTICES.txt" "$scratch/extension"
+  amend dist/extension/manifest.json "$scratch/extension/manifest.json" '{key: undefined}' # the stores refuse one
+  (cd "$scratch/extension"; zip -qrX ../extension.zip .)
+  for store in chrome-web-store edge-add-ons; do cp "$scratch/extension.zip" "$scratch/out/$name-$store.zip"; done
+  mkdir "$scratch/listing"
+  cp docs/{store,privacy}.md extension/store/*.png "$scratch/listing"
+  (cd "$scratch/listing"; zip -qrX "../out/$name-store-listing.zip" .)
+
+  (cd "$scratch/out"; sha256sum "$name"-* >SHA256SUMS)
+  mkdir -p "$out"
+  mv "$scratch"/out/* "$out"
+  say "the release is in $out"
+}
+
+archive() { COPYFILE_DISABLE=1 tar -czf "$1" --owner=0 --group=0 --numeric-owner -C "$2" "$3"; }
 
 lint() {
   need_node 18.0.0
@@ -172,6 +283,21 @@ case ${1:-build} in
     exec node testharness/bench/main.ts "$@"
     ;;
   lint) cd "$root"; lint ;;
+  cached) cd "$root"; cached ;;
+  release)
+    shift
+    if [ "${1:-}" = --out ]; then
+      mkdir -p "${2:?--out needs a folder}"
+      out=$(CDPATH='' cd "$2" && pwd)
+      shift 2
+    else
+      out=$root/dist/release
+      rm -rf "$out"
+    fi
+    [ $# -gt 0 ] || set -- "${platforms[@]}"
+    cd "$root"
+    release "$out" "$@"
+    ;;
   -h | --help | help) usage ;;
   *) usage >&2; exit 2 ;;
 esac

@@ -3,6 +3,7 @@
 import { linkUrl, runLink } from "../../relay/ts/link.ts";
 import type { Link } from "./messages.ts";
 import { currentPairing, isListening } from "./pairing.ts";
+import { followUpgrade } from "./upgrade.ts";
 
 const LOOK_EVERY_MS = 1000;
 const LOOK_UNPAIRED_MS = 30_000;
@@ -62,8 +63,10 @@ export class RelayLink {
 
   async #run(superseded: AbortSignal): Promise<void> {
     const pairing = await currentPairing();
+    const listening = pairing && (await isListening(pairing));
+    await followUpgrade(); // a new relay has rewritten the folder by the time it answers
     if (!pairing) return this.#enter("unpaired");
-    if (!(await isListening(pairing))) return this.#enter("waiting", pairing.port);
+    if (!listening) return this.#enter("waiting", pairing.port);
     superseded.throwIfAborted();
     this.#socket = new WebSocket(linkUrl(pairing));
     try {

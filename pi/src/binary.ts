@@ -1,32 +1,31 @@
-// Finds and runs the native pi-browser program.
+// Runs the native pi-browser program.
 
 import { type ExecFileOptions, execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-
-const NAME = process.platform === "win32" ? "pi-browser.exe" : "pi-browser";
-
-function locate(): string {
-  const inPackage = `./bin/${NAME}`;
-  const inCheckout = `../../dist/${NAME}`;
-  const nearby = [inPackage, inCheckout].map((path) => fileURLToPath(new URL(path, import.meta.url)));
-  return process.env.PI_BROWSER_BIN || nearby.find((path) => existsSync(path)) || NAME;
-}
+import { aborted } from "node:util";
+import { locate } from "./locate.ts";
 
 export interface Output {
   ok: boolean;
   text: string;
 }
 
+type Options = Pick<ExecFileOptions, "signal" | "cwd" | "env">;
+
 /** Runs the program to its end. If it fails without a word, or cannot run, the text says so. */
-export function runBinary(
-  args: string[],
-  options: Pick<ExecFileOptions, "signal" | "cwd" | "env"> = {},
-): Promise<Output> {
-  const path = locate();
+export async function runBinary(args: string[], options: Options = {}): Promise<Output> {
+  try {
+    // Giving up leaves a build running, for the next call.
+    const path = await Promise.race([locate(), ...(options.signal ? [aborted(options.signal, options)] : [])]);
+    return path ? await run(path, args, options) : { ok: false, text: "It was cancelled." };
+  } catch (error) {
+    return { ok: false, text: (error as Error).message };
+  }
+}
+
+function run(path: string, args: string[], options: Options): Promise<Output> {
   return new Promise((resolve) => {
     execFile(path, args, { ...options, windowsHide: true }, (error, stdout, stderr) => {
-      const silence = `Cannot run ${path} (${error?.code ?? error?.signal}). The user must build it with ./build.sh in pi-browser's folder, put it on PATH, or name it in PI_BROWSER_BIN.`;
+      const silence = `Cannot run ${path} (${error?.code ?? error?.signal}). The user must install the Pi package again, or name the program in PI_BROWSER_BIN.`;
       resolve({ ok: !error, text: stdout.trim() || stderr.trim() || (error ? silence : "") });
     });
   });

@@ -3,6 +3,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { type Output, runBinary } from "./binary.ts";
+import { locate } from "./locate.ts";
 import type { Browser, Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
 import { tell } from "./tell.ts";
@@ -89,6 +90,7 @@ const SUBCOMMANDS: Subcommand[] = [
     run: ({ session, ctx }) => session.doctor(ctx),
   },
   { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
+  { name: "uninstall", takes: "--force", description: "List what pi-browser has stored, or delete it", run: uninstall },
 ];
 
 function status({ session, ctx, signal }: Invocation): Promise<Reply> {
@@ -161,6 +163,13 @@ async function disconnect({ session, ctx }: Invocation): Promise<Output> {
   return { ok: tidied?.ok ?? true, text: tidied ? `${tidied.text}\n${off}` : off };
 }
 
+async function uninstall({ session, ctx, argument }: Invocation): Promise<Output> {
+  if (!argument) return runBinary(["uninstall"]);
+  if (argument !== "--force") return { ok: false, text: "/chrome uninstall takes nothing, or --force." };
+  await session.disconnect(ctx); // or quitting would start a relay again, to end the session
+  return runBinary(["uninstall", "--force"]);
+}
+
 function usage(): Output {
   const rows = SUBCOMMANDS.map(
     ({ name, takes, description }) => `/chrome ${`${name} ${takes ? `[${takes}]` : ""}`.padEnd(15)} ${description}`,
@@ -188,7 +197,11 @@ export function registerCommand(pi: ExtensionAPI, session: BrowserSession): void
     async handler(input, ctx) {
       const { subcommand, argument } = parse(input.trim() || "status");
       const fits = subcommand && (subcommand.takes || !argument);
-      const { ok, text } = fits ? await subcommand.run(invocation(ctx, argument)) : usage();
+      const unbuilt = (error: Error): Output => ({ ok: false, text: error.message });
+      // A build takes longer than a command is given, so it comes first.
+      const { ok, text } = fits
+        ? await locate().then(() => subcommand.run(invocation(ctx, argument)), unbuilt)
+        : usage();
       tell(ctx, text, ok ? "info" : "warning");
     },
 

@@ -3,6 +3,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { registerFlags } from "./choice.ts";
 import { registerCommand } from "./command.ts";
+import { showBuildsIn } from "./locate.ts";
 import { BrowserSession } from "./session.ts";
 import { registerTools } from "./tools.ts";
 
@@ -11,6 +12,9 @@ export default function piBrowser(pi: ExtensionAPI): void {
   registerFlags(pi);
   registerTools(pi, session);
   registerCommand(pi, session);
+
+  pi.on("session_start", (_event, ctx) => showBuildsIn(ctx));
+  pi.on("session_shutdown", () => showBuildsIn(undefined));
 
   pi.on("session_start", (event, ctx) => session.restore(ctx, event.reason === "reload"));
   // Not turn_end, which follows every model response, nor agent_end, which a retry repeats.

@@ -41,13 +41,10 @@ export class Relay {
   async rejoin(): Promise<void> {
     if (this.#rejoining) return;
     this.#rejoining = true;
-    while (!this.#life.signal.aborted && !this.#connection?.isOpen) {
-      try {
-        this.#pairingFile ??= await findPairingFile("status", this.#life.signal);
-        await this.#link(this.#pairingFile);
-      } catch {
-        await delay(REJOIN_EVERY_MS, undefined, { ref: false });
-      }
+    // If the program cannot run, the next call says why.
+    this.#pairingFile ??= await findPairingFile("status", this.#life.signal).catch(() => this.#pairingFile);
+    while (this.#pairingFile && !this.#life.signal.aborted && !this.#connection?.isOpen) {
+      await this.#link(this.#pairingFile).catch(() => delay(REJOIN_EVERY_MS, undefined, { ref: false }));
     }
     this.#rejoining = false;
   }

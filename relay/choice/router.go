@@ -46,6 +46,9 @@ func New(h home.Home) (*Router, error) {
 	}, err
 }
 
+// AllowStart gives known browsers that much longer to turn up. It must precede any call.
+func (r *Router) AllowStart(extra time.Duration) { r.started = r.started.Add(extra) }
+
 // Joined implements relay.Router.
 func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 	r.mu.Lock()

@@ -1,15 +1,9 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-
 	"github.com/urfave/cli/v2"
 
-	"pi-browser/relay/client"
 	"pi-browser/relay/daemon"
-	"pi-browser/relay/home"
-	"pi-browser/relay/unpacked"
 )
 
 func upkeepCommands() []*cli.Command {
@@ -18,103 +12,8 @@ func upkeepCommands() []*cli.Command {
 		command("pair", "", "Print the code that pairs an extension from a store, or an unpaired one.", 0, 0, pair),
 		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
 		command("serve", "", "Run the relay in the foreground.", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
-		group("daemon", "Control the relay, which any client starts when it needs it.",
-			command("status", "", "Say whether it is running.", 0, 0, daemonStatus),
-			command("start", "", "Start it unless it is running.", 0, 0, daemonStart),
-			command("stop", "", "Stop it.", 0, 0, daemonStop),
-			command("restart", "", "Stop it and start it again.", 0, 0, daemonRestart),
-		),
+		daemonCommand(),
+		command("uninstall", "", "List what pi-browser has stored. With --force, end every session, stop the relay and delete that.", 0, 0, connected(uninstall)),
 		completionCommand(),
 	}, browserCommands()...)
-}
-
-func setup(in invocation) error {
-	wanted, err := home.WantedPort()
-	if err != nil {
-		return usageError{err}
-	}
-	pairing, err := in.home.Pairing()
-	if err == nil && wanted != 0 && wanted != pairing.Port {
-		if _, err = daemon.Stop(in.ctx, in.home); err == nil {
-			pairing.Port = wanted
-			err = in.home.SavePairing(pairing)
-		}
-	}
-	if err == nil {
-		err = unpacked.Install(in.home)
-	}
-	if err != nil {
-		return err
-	}
-	dir := in.home.ExtensionDir()
-	in.print(fmt.Sprintf(`Load the extension, once, in the browser you are signed in to:
-
-  1. Open chrome://extensions (or edge://extensions) and turn on Developer mode.
-  2. Choose "Load unpacked" and pick this folder:
-
-     %s
-
-That folder holds your pairing secret, so loading it is all the pairing there is.
-If it is loaded already, press its reload button to take this version.`, dir), struct {
-		ExtensionDir string `json:"extensionDir"`
-		Port         int    `json:"port"`
-	}{dir, pairing.Port})
-	return nil
-}
-
-// relayState is what the daemon commands print.
-type relayState struct {
-	Running bool `json:"running"`
-	*daemon.Info
-	PairingFile string `json:"pairingFile"`
-}
-
-func (in invocation) printRelay(info *daemon.Info) {
-	text := "The relay is not running. Any command that needs it starts it."
-	if info != nil {
-		text = fmt.Sprintf("The relay %s is running on 127.0.0.1:%d (pid %d).", info.Version, info.Port, info.PID)
-	}
-	in.print(text, relayState{info != nil, info, in.home.Path(home.PairingFile)})
-}
-
-func daemonStatus(in invocation) error {
-	return in.describeRelay(daemon.Dial(in.ctx, in.home))
-}
-
-func daemonStart(in invocation) error {
-	return in.describeRelay(daemon.Connect(in.ctx, in.home))
-}
-
-func (in invocation) describeRelay(c *client.Client, err error) error {
-	if err != nil {
-		return err
-	}
-	if c == nil {
-		in.printRelay(nil)
-		return nil
-	}
-	defer c.Close()
-	if mismatch := daemon.Mismatch(c.Relay); mismatch != nil {
-		fmt.Fprintln(os.Stderr, mismatch)
-	}
-	info, err := daemon.Describe(in.ctx, c)
-	if err == nil {
-		in.printRelay(&info)
-	}
-	return err
-}
-
-func daemonStop(in invocation) error {
-	_, err := daemon.Stop(in.ctx, in.home)
-	if err == nil {
-		in.printRelay(nil)
-	}
-	return err
-}
-
-func daemonRestart(in invocation) error {
-	if _, err := daemon.Stop(in.ctx, in.home); err != nil {
-		return err
-	}
-	return daemonStart(in)
 }

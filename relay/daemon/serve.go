@@ -19,6 +19,7 @@ import (
 	"pi-browser/relay/files"
 	"pi-browser/relay/home"
 	"pi-browser/relay/link"
+	"pi-browser/relay/unpacked"
 )
 
 // Calls that the relay answers itself.
@@ -26,6 +27,9 @@ const (
 	methodInfo = "relay.info"
 	methodStop = "relay.stop"
 )
+
+// How long an extension may take to reload itself from an upgraded folder.
+const reloadTime = 10 * time.Second
 
 // ErrRunning means that the home already has a relay.
 var ErrRunning = errors.New("this home's relay is already running")
@@ -61,6 +65,11 @@ func Serve(ctx context.Context, h home.Home) error {
 	listener, err := net.Listen("tcp", pairing.Address())
 	if err != nil {
 		return portTaken(pairing.Port, err)
+	}
+	if upgraded, err := unpacked.Upgrade(h); err != nil {
+		log.Printf("cannot upgrade the extension's folder: %v", err)
+	} else if upgraded {
+		choices.AllowStart(reloadTime)
 	}
 	store := files.Store{Output: h.Path("output")}
 	if err := store.Prune(); err != nil {

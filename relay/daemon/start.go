@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -73,42 +70,6 @@ func Alive(h home.Home) bool {
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return !free && err == nil
-}
-
-// Spawn runs this binary in the background, beyond the life of this process,
-// and waits until ready holds. If it exits first, the error is what it logged.
-func Spawn(ctx context.Context, h home.Home, logName string, args []string, ready func() bool, env ...string) error {
-	executable, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	log, err := os.OpenFile(h.Path(logName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	cmd := exec.Command(executable, args...)
-	cmd.Env = append(append(os.Environ(), env...), "PI_BROWSER_HOME="+string(h))
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = string(h), log, log, detached()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	for !ready() {
-		select {
-		case status := <-exited:
-			output, _ := os.ReadFile(log.Name())
-			if reason := strings.TrimSpace(string(output)); reason != "" {
-				return errors.New(strings.TrimPrefix(reason, "pi-browser: "))
-			}
-			return fmt.Errorf("it exited without a word (%w)", status)
-		case <-ctx.Done():
-			return fmt.Errorf("%w; see %s", ctx.Err(), log.Name())
-		case <-time.After(pollEvery):
-		}
-	}
-	return nil
 }
 
 // Describe asks a relay about itself.

@@ -41,7 +41,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 }
 
 func TestVersionsAgree(t *testing.T) {
-	for _, name := range []string{"extension/manifest.json", "pi/package.json"} {
+	for _, name := range []string{"dist/extension/manifest.json", "dist/pi/package.json"} {
 		if version := readManifest(t, name).Version; version != wire.Version {
 			t.Errorf("%s has version %q, and core/wire has %q", name, version, wire.Version)
 		}
