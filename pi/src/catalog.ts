@@ -7,6 +7,7 @@ export interface Tool {
   description: string;
   tier: string;
   category: string;
+  readOnly: boolean;
   parameters: object;
 }
 

@@ -30,6 +30,7 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
       label: tool.name,
       description: tool.description,
       parameters: tool.parameters,
+      annotations: { readOnlyHint: tool.readOnly },
       promptGuidelines: GUIDELINES[tool.name],
       defaultActive: tool.tier === "entry",
       executionMode: "sequential",

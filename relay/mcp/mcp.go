@@ -3,7 +3,6 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -24,8 +23,6 @@ import (
 const (
 	// EndTurn is the one tool that is not in the catalog. The protocol has no turns, so the agent tells of them.
 	EndTurn = "browser_end_turn"
-	// ReplyKey is where a result's _meta has what programs read. As structured content, clients would show that to the model in place of the text.
-	ReplyKey = "pi-browser/reply"
 
 	// The core finishes tidying even if nobody waits.
 	tidyTimeout = 10 * time.Second
@@ -86,9 +83,7 @@ func Serve(ctx context.Context, call Call) error {
 
 func describe(tool tools.Tool) *sdk.Tool {
 	described := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema()}
-	// Clients run these without asking, so one that can write a file, or do more than one thing, is not among them.
-	mayWrite := slices.ContainsFunc(tool.Schema().Properties, func(p schema.Property) bool { return p.Name == "path" || p.Name == "action" })
-	if tool.Category == tools.Observing && !mayWrite {
+	if tool.ReadOnly() {
 		described.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
 	}
 	return described
@@ -112,13 +107,4 @@ func (s *server) handler(method string) sdk.ToolHandler {
 		s.used.Store(true)
 		return result(s.call(ctx, method, wire.RawJSON(request.Params.Arguments))), nil
 	}
-}
-
-func result(reply wire.Reply) *sdk.CallToolResult {
-	content := []sdk.Content{&sdk.TextContent{Text: reply.Text}}
-	if len(reply.Image) > 0 {
-		content = append(content, &sdk.ImageContent{Data: reply.Image, MIMEType: reply.ImageType})
-	}
-	reply.Text = ""
-	return &sdk.CallToolResult{Content: content, IsError: !reply.OK, Meta: sdk.Meta{ReplyKey: json.RawMessage(wire.JSON(reply))}}
 }

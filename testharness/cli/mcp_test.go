@@ -154,6 +154,8 @@ func TestMCP(t *testing.T) {
 		}
 	})
 
+	t.Run("a held call", func(t *testing.T) { heldOverMCP(t, s) })
+
 	t.Run("cancelling frees the tab", func(t *testing.T) {
 		c := connect(t, s.Home)
 		open(c, "cancel")

@@ -17,11 +17,12 @@ import (
 func Files() (map[string][]byte, error) {
 	type entry struct {
 		tools.Tool
+		ReadOnly   bool           `json:"readOnly"`
 		Parameters *schema.Schema `json:"parameters"`
 	}
 	var entries []entry
 	for _, tool := range tools.Catalog() {
-		entries = append(entries, entry{tool, tool.Schema()})
+		entries = append(entries, entry{tool, tool.ReadOnly(), tool.Schema()})
 	}
 	var catalog bytes.Buffer
 	err := json.Indent(&catalog, wire.JSON(struct {
