@@ -76,6 +76,8 @@ type Host struct {
 	BrowserID string `json:"browserId,omitempty"`
 	// Attached says that the browser was running already, and serves only the sessions that ask for it.
 	Attached bool `json:"attached,omitzero"`
+	// Watched says that the browser was launched with a window, for the user to see the session's work.
+	Watched bool `json:"watched,omitzero"`
 }
 
 // Brand is one of the names that a browser goes by.

@@ -21,6 +21,7 @@ func (t *Turn) Page(ctx context.Context) (*page.Page, error) {
 	if err := t.Session.mayAct(t.ID); err != nil {
 		return nil, err
 	}
+	t.showIfWatched(ctx)
 	p, err := t.attach()
 	if err == nil {
 		// Tidying may have let the tab go while the debugger was on its way.

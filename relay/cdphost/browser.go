@@ -2,10 +2,11 @@ package cdphost
 
 import (
 	"context"
-	"errors"
 	"hash/crc32"
+	"log"
 	"sync"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
@@ -19,6 +20,8 @@ type browser struct {
 	options Options
 	root    devtools.Session
 	emit    func(wire.Frame)
+	// capabilities do not change once watch has returned.
+	capabilities []string
 
 	mu       sync.Mutex
 	lastTab  int
@@ -35,7 +38,7 @@ type browser struct {
 
 func newBrowser(options Options, emit func(wire.Frame)) *browser {
 	return &browser{
-		options: options, root: devtools.Session{Conn: options.Conn}, emit: emit,
+		options: options, root: devtools.Session{Conn: options.Conn}, emit: emit, capabilities: []string{port.CanFence},
 		tabs: map[target.ID]int{}, targets: map[int]target.ID{}, attached: map[int]string{}, sessions: map[string]int{}, storage: map[string]string{},
 		downloads: map[string]*download{},
 	}
@@ -43,13 +46,32 @@ func newBrowser(options Options, emit func(wire.Frame)) *browser {
 
 func (b *browser) watch(ctx context.Context) (stop func(), err error) {
 	stop = b.options.Conn.Listen(b.onEvent)
-	if _, err = cdp.Call(ctx, b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true}); err == nil {
-		err = b.watchDownloads(ctx)
-	}
-	if err != nil {
+	if _, err = cdp.Call(ctx, b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true}); err != nil {
 		stop()
+		return nil, err
 	}
-	return stop, err
+	if err := b.watchDownloads(ctx); err != nil {
+		log.Printf("cannot follow downloads: %v", err)
+	} else {
+		b.capabilities = append(b.capabilities, port.CanDownload)
+	}
+	return stop, nil
+}
+
+// catchUp returns once every listener has heard what the browser has reported so far, which they do before any later answer.
+func (b *browser) catchUp(ctx context.Context) error {
+	_, err := cdp.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	return err
+}
+
+func (b *browser) openSession(ctx context.Context, id target.ID) (devtools.Session, error) {
+	attached, err := cdp.Call(ctx, b.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	return devtools.Session{Conn: b.options.Conn, ID: string(attached.SessionID)}, err
+}
+
+func (b *browser) closeSession(ctx context.Context, session string) error {
+	_, err := cdp.Call(ctx, b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: target.SessionID(session)})
+	return err
 }
 
 // tabOf numbers a target. The lock must be held.
@@ -152,7 +174,7 @@ func (b *browser) command(f wire.Frame) {
 	known := b.sessions[session] == f.Tab
 	b.mu.Unlock()
 	if !known {
-		b.emit(wire.Result(f.ID, nil, errors.New("Session with given id not found"))) //nolint:staticcheck // Chrome's own words for it
+		b.emit(wire.Result(f.ID, nil, devtools.ErrNoSession))
 		return
 	}
 	b.options.Conn.Send(session, f.Method, f.Body, func(result wire.RawJSON, err error) {

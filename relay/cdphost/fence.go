@@ -2,12 +2,8 @@ package cdphost
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -25,6 +21,8 @@ type fencing struct {
 	fences  []port.Fence
 	frames  map[cdp.FrameID]int // the tab of each frame that is navigating
 	openers map[int]int         // of the tabs that have opened since the fences were set
+
+	intercepting bool // the browser has agreed to ask about each document
 }
 
 // setFences intercepts at the browser itself, which alone sees the first request of a new tab.
@@ -34,17 +32,21 @@ func (b *browser) setFences(ctx context.Context, body []byte) error {
 		return err
 	}
 	b.mu.Lock()
-	had := len(b.fencing.fences) > 0
-	if b.fencing.fences = fences; !had {
+	intercepting := b.fencing.intercepting
+	if b.fencing.fences = fences; !intercepting {
 		b.fencing.frames, b.fencing.openers = map[cdp.FrameID]int{}, map[int]int{}
 	}
 	b.mu.Unlock()
 	var err error
-	if len(fences) > 0 && !had {
+	wanted := len(fences) > 0
+	if wanted && !intercepting {
 		_, err = cdp.Call(ctx, b.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
-	} else if len(fences) == 0 && had {
+	} else if !wanted && intercepting {
 		_, err = cdp.Call(ctx, b.root, fetch.Disable, cdp.Empty{})
 	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.fencing.intercepting = wanted && err == nil
 	return err
 }
 
@@ -87,19 +89,4 @@ func (f *fencing) stops(tab int, site string) bool {
 		within := slices.Contains(fence.Tabs, tab) || len(fence.Openers) > 0 && slices.Contains(fence.Tabs, f.openers[tab])
 		return within && (policy.Domains(fence.Blocked).Cover(site) || len(fence.Only) > 0 && !policy.Domains(fence.Only).Cover(site))
 	})
-}
-
-// discardDownload cancels a download, and removes its file if it has been quicker than that.
-func (b *browser) discardDownload(ctx context.Context, id string) error {
-	_ = b.cancelDownload(ctx, id) // it fails for one that has ended
-	// Its last event comes before this answer.
-	if _, err := cdp.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
-		return err
-	}
-	if d := b.getDownload(id); d != nil && d.Path != "" {
-		if err := os.Remove(d.Path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }

@@ -15,6 +15,9 @@ import (
 // ErrClosed means that the browser has gone.
 var ErrClosed = errors.New("the browser's debugging connection is closed")
 
+// ErrNoSession answers a command for a session that has been detached.
+var ErrNoSession = errors.New("Session with given id not found") //nolint:staticcheck // Chrome's own words for it
+
 // Transport carries whole CDP messages. One goroutine reads while one writes.
 type Transport interface {
 	Read() ([]byte, error)
@@ -173,7 +176,7 @@ func (c *Conn) publish(m message) {
 		listener(Event{m.Session, m.Method, m.Params})
 	}
 	for _, cmd := range orphans {
-		cmd.done(nil, errors.New("Session with given id not found")) //nolint:staticcheck // Chrome's own words for it
+		cmd.done(nil, ErrNoSession)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -32,6 +33,17 @@ func isDownload(d wire.FileDownload) error {
 		return fmt.Errorf("%s is no longer the file that was downloaded", d.Path)
 	}
 	return nil
+}
+
+// Discard removes a download's file, if it is there. A browser on another machine names a path that may be any file here.
+func Discard(d wire.FileDownload) error {
+	switch err := isDownload(d); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	}
+	return os.Remove(d.Path)
 }
 
 func (s Store) move(call wire.Frame, request wire.FileRequest) (wire.FileInfo, error) {

@@ -61,7 +61,7 @@ func (a pathArguments) include(dir, path string, use access) bool {
 }
 
 func absolute(dir, path string) (string, error) {
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+	if rest, inHome := strings.CutPrefix(path, "~"); inHome && rest != "" && os.IsPathSeparator(rest[0]) {
 		userHome, err := os.UserHomeDir()
 		return filepath.Join(userHome, rest), err
 	}

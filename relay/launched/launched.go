@@ -58,7 +58,8 @@ func Host(ctx context.Context, h home.Home, envelope wire.Envelope, executable s
 			return err
 		}
 		defer browser.Close()
-		if options.Conn, options.Downloads = browser.Conn, h.Path("output"); wanted.Name != "" {
+		options.Conn, options.Headed, options.Downloads = browser.Conn, wanted.Headed, h.Path("output")
+		if wanted.Name != "" {
 			options.Login = LoginFile(h, wanted.Name)
 		}
 		return cdphost.Run(ctx, options)
