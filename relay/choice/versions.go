@@ -2,7 +2,8 @@ package choice
 
 import (
 	"fmt"
-	"go/version"
+
+	"golang.org/x/mod/semver"
 
 	"pi-browser/core/wire"
 )
@@ -25,7 +26,7 @@ func mismatch(c *connection) error {
 
 // versionAdvice says which side to update, if they differ. They still work together: a store updates the extension when it likes.
 func versionAdvice(c *connection) string {
-	switch order := version.Compare("go"+c.Peer.Version, "go"+wire.Version); {
+	switch order := semver.Compare("v"+c.Peer.Version, "v"+wire.Version); {
 	case order < 0:
 		return fmt.Sprintf("The extension (%s) is older than the relay (%s). %s", c.Peer.Version, wire.Version, updateExtension)
 	case order > 0:
