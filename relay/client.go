@@ -13,9 +13,11 @@ import (
 	"pi-browser/relay/link"
 )
 
+// MaxSessionID is the length of the longest session id, in bytes.
+const MaxSessionID = 200
+
 const (
-	maxOpenCalls = 256 // of one client
-	maxSessionID = 200
+	maxOpenCalls = 256      // of one client
 	maxEnvelope  = 64 << 10 // so that a call within the limits always fits a frame
 	maxSessions  = 1024     // of one client
 )
@@ -77,8 +79,8 @@ func (s *Server) serveClient(ctx context.Context, conn link.Conn) {
 // The command line connects once per command, so its presence says nothing.
 func (c *client) attend(envelope wire.Envelope) error {
 	switch session := envelope.Session; {
-	case session == "" || len(session) > maxSessionID || !utf8.ValidString(session):
-		return fmt.Errorf("a session id of 1 to %d bytes of UTF-8 is required", maxSessionID)
+	case session == "" || len(session) > MaxSessionID || !utf8.ValidString(session):
+		return fmt.Errorf("a session id of 1 to %d bytes of UTF-8 is required", MaxSessionID)
 	case envelope.Client == wire.ClientCLI || c.sessions[session]:
 	case len(c.sessions) >= maxSessions:
 		return fmt.Errorf("one connection can serve at most %d sessions", maxSessions)

@@ -58,7 +58,7 @@ func (c *call) pass(ctx context.Context, tool Tool, args wire.RawJSON) error {
 		return err
 	}
 	rules, err := c.session.Rules(c.frame.Envelope)
-	if err != nil {
+	if err != nil || c.repeatsLoad(ctx, tool, args) {
 		return err
 	}
 	if c.gate = nil; rules.Idle() && c.approved == nil {

@@ -49,15 +49,20 @@ func state(ctx context.Context, c *call, args stateArgs) error {
 	case args.All:
 		return wire.Errorf(wire.InvalidArgument, "all goes with save. A load takes the whole file.")
 	}
-	if args.Once {
-		if file, err := c.files().Stat(ctx, args.Path); err != nil || c.session.HasLoaded(file.Path) {
-			return err
-		}
-	}
 	if !c.ownsBrowser() && !args.Force {
 		return wire.Errorf(wire.Denied, "This is the user's own browser profile, where loading would replace their logins. Use a launched browser (--launch), or force if the user asked for this.")
 	}
 	return s.load(ctx, args.Path)
+}
+
+// repeatsLoad reports whether a call asks to load once a file that the session has loaded. That does nothing, so no rule asks about it again.
+func (c *call) repeatsLoad(ctx context.Context, tool Tool, raw wire.RawJSON) bool {
+	var args stateArgs
+	if tool.Name != prefix+"state" || wire.ParseJSON(raw, &args) != nil || !args.Once || args.Action != "load" {
+		return false
+	}
+	file, err := c.files().Stat(ctx, args.Path)
+	return err == nil && c.session.HasLoaded(file.Path)
 }
 
 func (c *call) ownsBrowser() bool { return c.keeper.Host.Session != "" }

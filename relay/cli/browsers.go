@@ -103,7 +103,7 @@ func (c caller) loadState(ctx context.Context, relay *client.Client) error {
 		return nil
 	}
 	args := arguments{"action": wire.JSON("load"), "path": wire.JSON(c.String("state")), "once": wire.JSON(true), "force": wire.JSON(c.Bool("force"))}
-	reply := relay.Call(ctx, c.envelope, toolPrefix+"state", wire.JSON(args))
+	reply := c.askAtTerminal(ctx, relay, relay.Call(ctx, c.envelope, toolPrefix+"state", wire.JSON(args)))
 	if !reply.OK {
 		return reply.Error
 	}

@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
-	"pi-browser/core/schema"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/client"
@@ -18,32 +15,8 @@ import (
 	"pi-browser/relay/launched"
 )
 
-const toolPrefix = "browser_"
-
 // arguments are a call's, by name.
 type arguments map[string]wire.RawJSON
-
-func findTool(name string) (tools.Tool, bool) {
-	catalog := tools.Catalog()
-	if at := slices.IndexFunc(catalog, func(t tools.Tool) bool { return shortName(t) == strings.TrimPrefix(name, toolPrefix) }); at >= 0 {
-		return catalog[at], true
-	}
-	return tools.Tool{}, false
-}
-
-// property returns nil if the tool has no such argument.
-func property(tool tools.Tool, name string) *schema.Schema {
-	for _, p := range tool.Schema().Properties {
-		if p.Name == name {
-			return p.Schema
-		}
-	}
-	return nil
-}
-
-func required(tool tools.Tool, name string) bool {
-	return slices.Contains(tool.Schema().Required, name)
-}
 
 func (in invocation) envelope() wire.Envelope {
 	dir, _ := os.Getwd() // without it, only relative paths fail
@@ -100,7 +73,7 @@ func (c caller) try(ctx context.Context, method string, args wire.RawJSON) (wire
 	}
 	relay, err := c.relay.Client(ctx)
 	if err == nil {
-		err = c.prepareBrowser(ctx, relay)
+		err = c.prepareBrowser(ctx, relay, tool)
 	}
 	if err != nil {
 		return wire.Reply{}, err
@@ -109,8 +82,8 @@ func (c caller) try(ctx context.Context, method string, args wire.RawJSON) (wire
 }
 
 // prepareBrowser gives the session the browser that the flags ask for. It precedes every call of a tool, but no listing or tidying.
-func (c caller) prepareBrowser(ctx context.Context, relay *client.Client) error {
-	if err := c.chooseBrowser(ctx, relay); err != nil {
+func (c caller) prepareBrowser(ctx context.Context, relay *client.Client, tool tools.Tool) error {
+	if err := c.chooseBrowser(ctx, relay); err != nil || tool.Name == tools.Confirm { // what is held may be the loading itself
 		return err
 	}
 	return c.loadState(ctx, relay)

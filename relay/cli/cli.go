@@ -52,7 +52,7 @@ func sections() []section {
 	return []section{
 		{"Pages", shortCommands(shortcut.run)},
 		{"Several steps, and every tool", toolCommands()},
-		{"Tabs and sessions", slices.Concat(tabCommands(), sessionCommands(), guardCommands())},
+		{"Tabs and sessions", slices.Concat(tabCommands(), sessionCommands(), confirmCommands())},
 		{"Agents", agentCommands()},
 		{"Upkeep", upkeepCommands()},
 	}
@@ -167,12 +167,4 @@ func withExamples(c *cli.Command, examples ...string) *cli.Command {
 
 func group(name, usage string, commands ...*cli.Command) *cli.Command {
 	return &cli.Command{Name: name, Usage: usage, Subcommands: commands, OnUsageError: onUsageError, HideHelp: true}
-}
-
-// print writes a result: text for people, or value with --json.
-func (in invocation) print(text string, value any) {
-	if in.Bool("json") {
-		text = string(wire.JSON(value))
-	}
-	fmt.Println(text)
 }

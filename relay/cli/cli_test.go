@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-browser/core/wire"
+	"pi-browser/relay"
 )
 
 func TestFlagsMayStandAnywhere(t *testing.T) {
@@ -139,8 +140,8 @@ func TestDefaultSessionOrder(t *testing.T) {
 	if got := findSession("given", environment); got.ID != "given" {
 		t.Error(got)
 	}
-	long := "A_THREAD_ID=" + strings.Repeat("x", maxSessionID)
-	if a, b := findSession("", []string{long + "a"}), findSession("", []string{long + "b"}); a == b || len(a.ID) > maxSessionID {
+	long := "A_THREAD_ID=" + strings.Repeat("x", relay.MaxSessionID)
+	if a, b := findSession("", []string{long + "a"}), findSession("", []string{long + "b"}); a == b || len(a.ID) > relay.MaxSessionID {
 		t.Error(a, b)
 	}
 }

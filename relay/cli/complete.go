@@ -46,7 +46,7 @@ func complete(root *cli.Command, words []string) (offers []string) {
 		offers = l.commandNames()
 	case strings.Trim(expected, "[]") == "TOOL":
 		for _, tool := range tools.Catalog() {
-			offers = append(offers, map[bool]string{true: tool.Name, false: shortName(tool)}[strings.HasPrefix(partial, toolPrefix)])
+			offers = append(offers, when(strings.HasPrefix(partial, toolPrefix), toolPrefix)+shortName(tool))
 		}
 	default:
 		offers = choices(strings.Trim(expected, "[]"))

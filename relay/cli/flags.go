@@ -1,6 +1,15 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"pi-browser/core/policy"
+	"pi-browser/core/wire"
+)
 
 // globalFlags may stand anywhere. A usage begins with the name of the flag's value, in backticks.
 // What they ask of a call is done in caller.go, which commands, scripts and MCP all go through.
@@ -22,7 +31,7 @@ func globalFlags() []cli.Flag {
 }
 
 func checkGlobalFlags(c *cli.Context) error {
-	for _, name := range []string{"session", "tab", "cdp", "state", "session-name"} {
+	for _, name := range []string{"session", "browser", "tab", "cdp", "state", "session-name"} {
 		if c.IsSet(name) && c.String(name) == "" { // most likely a shell variable that is not set
 			return usagef("--%s must not be empty", name)
 		}
@@ -37,4 +46,28 @@ func checkGlobalFlags(c *cli.Context) error {
 	}
 	_, err := cdpAddress(c)
 	return err
+}
+
+// readPolicy returns the bytes of the file that the flag or the variable names. A bad one starts nothing.
+func readPolicy(c *cli.Context) ([]byte, error) {
+	path := os.Getenv("PI_BROWSER_ACTION_POLICY")
+	if c.IsSet("action-policy") {
+		path = c.String("action-policy")
+	} else if path == "" {
+		return nil, nil
+	}
+	if path == "" || path == standardInput {
+		return nil, usagef("--action-policy needs a file")
+	}
+	data, err := readAtMost(path, wire.MaxPolicy+1)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, usagef("cannot read the action policy %s: %v", path, failed.Err)
+	}
+	if err == nil {
+		_, err = policy.ParseFile(data)
+	}
+	if err != nil {
+		return nil, usagef("%s: %v", path, err)
+	}
+	return data, nil
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
-
-	"pi-browser/core/schema"
-	"pi-browser/core/tools"
 )
 
 const rootExamples = `  pi-browser open example.com            # prints the page, with refs such as [e3]
@@ -51,7 +49,7 @@ func help(l line) string {
 		}
 		for i, sub := range c.VisibleCommands() {
 			if i == 0 || sub.Category != c.VisibleCommands()[i-1].Category {
-				printf("\n%s:\n", map[bool]string{true: sub.Category, false: "Commands"}[isRoot])
+				printf("\n%s:\n", cmp.Or(sub.Category, "Commands"))
 			}
 			printf("  %s %s\t%s\n", sub.Name, sub.ArgsUsage, firstSentence(sub.Usage))
 		}
@@ -69,7 +67,7 @@ func help(l line) string {
 			printf("\nExamples:\n%s", examples)
 		}
 		if isRoot {
-			printf("\n%s\npi-browser COMMAND --help tells more. Exit status: 0 done, 1 failed, 2 usage.\n", targetNote)
+			printf("\n%s\npi-browser COMMAND --help tells more. Exit status: 0 done, 1 failed, 2 usage, 3 held for approval.\n", targetNote)
 		}
 	})
 }
@@ -94,56 +92,4 @@ func describeFlag(f cli.Flag) (value, usage string) {
 		value, usage, _ = strings.Cut(rest, "`")
 	}
 	return value, strings.TrimSpace(usage)
-}
-
-func shortName(tool tools.Tool) string { return strings.TrimPrefix(tool.Name, toolPrefix) }
-
-func listTools(in invocation) error {
-	type described struct {
-		Name        string         `json:"name"`
-		Description string         `json:"description"`
-		Schema      *schema.Schema `json:"inputSchema"`
-	}
-	if !in.Args().Present() {
-		var all []described
-		text := columns(func(printf func(string, ...any)) {
-			for _, tool := range tools.Catalog() {
-				all = append(all, described{tool.Name, tool.Description, tool.Schema()})
-				printf("%s\t%s\n", shortName(tool), firstSentence(tool.Description))
-			}
-		})
-		in.print(strings.TrimSuffix(text, "\n"), all)
-		return nil
-	}
-	tool, found := findTool(in.Args().First())
-	if !found {
-		_, _, err := tools.Check(in.Args().First(), nil)
-		return err
-	}
-	text := columns(func(printf func(string, ...any)) {
-		printf("%s: %s\n", tool.Name, tool.Description)
-		for _, p := range tool.Schema().Properties {
-			if !p.Unlisted {
-				printf("  %s\t%s\n", p.Name, joinNotes(typeOf(p.Schema), when(required(tool, p.Name), "required"))+when(p.Schema.Description != "", ". "+p.Schema.Description))
-			}
-		}
-	})
-	in.print(strings.TrimSuffix(text, "\n"), described{tool.Name, tool.Description, tool.Schema()})
-	return nil
-}
-
-func typeOf(s *schema.Schema) string {
-	var members []string
-	for _, p := range s.Properties {
-		members = append(members, p.Name)
-	}
-	switch {
-	case len(s.Enum) > 0:
-		return strings.Join(s.Enum, "|")
-	case s.Items != nil:
-		return "list of " + typeOf(s.Items)
-	case len(members) > 0:
-		return "{" + strings.Join(members, ", ") + "}"
-	}
-	return s.Type
 }

@@ -4,9 +4,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay"
 )
 
 var (
@@ -17,9 +21,6 @@ var (
 	desktopVariables  = []string{"XDG_SESSION_ID", "GNOME_DESKTOP_SESSION_ID", "DESKTOP_SESSION_ID"}
 	terminalVariables = []string{"WT_SESSION", "TERM_SESSION_ID", "ITERM_SESSION_ID", "SHELL_SESSION_ID", "WARP_SESSION_ID", "POSH_SESSION_ID", "MCFLY_SESSION_ID"}
 )
-
-// The relay takes no longer id.
-const maxSessionID = 200
 
 // sessionID is the session that a command works in.
 type sessionID struct {
@@ -59,11 +60,26 @@ func findSession(flag string, environment []string) sessionID {
 		}
 	}
 	for _, name := range append(order, terminalVariables...) {
-		if value := values[name]; len(value) > maxSessionID || !utf8.ValidString(value) {
+		if value := values[name]; len(value) > relay.MaxSessionID || !utf8.ValidString(value) {
 			return sessionID{fmt.Sprintf("%.8x", sha256.Sum256([]byte(value))), name}
 		} else if value != "" {
 			return sessionID{value, name}
 		}
 	}
 	return sessionID{"default", "default"}
+}
+
+// What each agent sets for the commands that it runs.
+var agentSigns = map[string][]string{
+	"pi":       {"PI_CODING_AGENT", "PI_SESSION_ID"},
+	"codex":    {"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"},
+	"claude":   {"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PID"},
+	"opencode": {"OPENCODE", "OPENCODE_PID", "OPENCODE_SESSION_ID"},
+}
+
+// agentsAround names the agents that this process runs in. One may have started another.
+func agentsAround() []string {
+	return slices.DeleteFunc(slices.Clone(wire.Agents), func(agent string) bool {
+		return !slices.ContainsFunc(agentSigns[agent], func(name string) bool { return os.Getenv(name) != "" })
+	})
 }

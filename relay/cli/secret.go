@@ -18,7 +18,14 @@ func withheld(reply wire.Reply, variable string) wire.Reply {
 	if !reply.OK {
 		cause, _, _ := strings.Cut(reply.Error.Message, "\n")
 		cause = quoted.ReplaceAllString(strings.TrimRight(cause, ".:"), `"…"`)
-		return wire.Failure(wire.Errorf(reply.Error.Code, "%s. Text is left out, as it could show %s; a snapshot has the page.", cause, variable))
+		failure := wire.Error{Code: reply.Error.Code, Held: reply.Error.Held}
+		if failure.ID != "" { // the reply to confirming it must be withheld too
+			failure.Message = strings.Replace(cause, "confirm "+failure.ID, fmt.Sprintf("confirm %s --%s %s", failure.ID, fromEnv, variable), 1) + "."
+		} else {
+			failure.Message = fmt.Sprintf("%s. Text is left out, as it could show %s; a snapshot has the page.", cause, variable)
+		}
+		failure.Question = ""
+		return wire.Failure(&failure)
 	}
 	var data struct {
 		Fields []struct {

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/quote"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
+	"pi-browser/relay"
 )
 
 func sessionCommands() []*cli.Command {
@@ -68,7 +69,7 @@ func (s listedSession) String() string {
 		when(!s.Running, "client gone"), when(s.HandedOff, "handed off"), when(s.Current, "this session"),
 	}
 	name := when(s.Name != "", " named "+quote.String(s.Name, 60))
-	return fmt.Sprintf("%s%s (%s)", quote.String(s.ID, maxSessionID), name, joinNotes(notes...))
+	return fmt.Sprintf("%s%s (%s)", quote.String(s.ID, relay.MaxSessionID), name, joinNotes(notes...))
 }
 
 func (c caller) reportSessions(sessions []*listedSession, lines []string) error {
@@ -119,7 +120,7 @@ func stopSession(c caller) error {
 	if len(meant) == 0 {
 		meant = slices.DeleteFunc(sessions, func(s *listedSession) bool { return s.Name != name || name == "" })
 	}
-	switch shown := quote.String(name, maxSessionID); {
+	switch shown := quote.String(name, relay.MaxSessionID); {
 	case err != nil:
 	case len(meant) == 0:
 		err = wire.Errorf(wire.NotFound, "No session has the id or name %s. See `pi-browser session list`.", shown)

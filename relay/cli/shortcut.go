@@ -89,7 +89,7 @@ func (s shortcut) command(run func(shortcut, invocation) error) *cli.Command {
 
 func flagFor(p schema.Property, hidden bool) cli.Flag {
 	names, usage, one := namesOf(p.Name), cmp.Or(p.Schema.Description, argumentNotes[p.Name]), cmp.Or(p.Schema.Items, p.Schema)
-	value := "`" + cmp.Or(strings.Join(one.Enum, "|"), map[bool]string{true: "TEXT", false: "N"}[one.Type == "string"]) + "` "
+	value := "`" + cmp.Or(strings.Join(one.Enum, "|"), when(one.Type == "string", "TEXT"), "N") + "` "
 	switch p.Schema.Type {
 	case "boolean":
 		return &cli.BoolFlag{Name: names[0], Aliases: names[1:], Usage: usage, Hidden: hidden}
@@ -173,10 +173,5 @@ func (s shortcut) run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	return connected(func(c caller) error {
-		if c.IsSet(fromEnv) {
-			return c.report(withheld(c.watch(s.declaration().Name, wire.JSON(args)), c.String(fromEnv)))
-		}
-		return c.do(s.declaration().Name, wire.JSON(args))
-	})(in)
+	return connected(func(c caller) error { return c.do(s.declaration().Name, wire.JSON(args)) })(in)
 }

@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/tabs"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
+	"pi-browser/relay"
 	"pi-browser/relay/choice"
 	"pi-browser/relay/handles"
 )
@@ -124,7 +125,7 @@ func (t listedTab) row(session string, full, withBrowser bool) string {
 	case t.SessionID == session:
 		owner = "claimed"
 	case t.SessionID != "":
-		owner = "session " + quote.String(t.SessionID, maxSessionID)
+		owner = "session " + quote.String(t.SessionID, relay.MaxSessionID)
 	}
 	notes := joinNotes(owner, when(t.Current, "current"), t.Mark, when(t.Active, "in front"), when(withBrowser, t.BrowserID))
 	titleLimit, urlLimit := briefTitle, briefURL
@@ -132,16 +133,4 @@ func (t listedTab) row(session string, full, withBrowser bool) string {
 		titleLimit, urlLimit = many, many
 	}
 	return fmt.Sprintf("%s (%s) targetId %s %s %s", t.Handle, notes, t.TargetID, quote.String(t.Title, titleLimit), quote.Line(quote.Cut(t.URL, urlLimit)))
-}
-
-func when(holds bool, text string) string {
-	if holds {
-		return text
-	}
-	return ""
-}
-
-// joinNotes leaves out the empty ones.
-func joinNotes(notes ...string) string {
-	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ", ")
 }

@@ -2,14 +2,39 @@ package cli
 
 import (
 	"bytes"
-	"fmt"
-	"os"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"pi-browser/core/schema"
+	"pi-browser/core/tools"
 	"pi-browser/core/wire"
-	"pi-browser/relay/client"
 )
+
+const toolPrefix = "browser_"
+
+func findTool(name string) (tools.Tool, bool) {
+	catalog := tools.Catalog()
+	if at := slices.IndexFunc(catalog, func(t tools.Tool) bool { return shortName(t) == strings.TrimPrefix(name, toolPrefix) }); at >= 0 {
+		return catalog[at], true
+	}
+	return tools.Tool{}, false
+}
+
+// property returns nil if the tool has no such argument.
+func property(tool tools.Tool, name string) *schema.Schema {
+	for _, p := range tool.Schema().Properties {
+		if p.Name == name {
+			return p.Schema
+		}
+	}
+	return nil
+}
+
+func required(tool tools.Tool, name string) bool {
+	return slices.Contains(tool.Schema().Required, name)
+}
 
 func toolCommands() []*cli.Command {
 	return []*cli.Command{
@@ -33,31 +58,54 @@ func callTool(c caller) error {
 	return c.do(c.Args().First(), bytes.TrimSpace(args))
 }
 
-// do makes a command's one call, and prints the reply.
-func (c caller) do(method string, args wire.RawJSON) error {
-	if tool, isTool := findTool(method); c.tab != "" && isTool && property(tool, "tabId") == nil {
-		return usagef("--tab does not go with %s, which works in no one tab", shortName(tool))
-	}
-	return c.report(c.watch(method, args))
-}
+func shortName(tool tools.Tool) string { return strings.TrimPrefix(tool.Name, toolPrefix) }
 
-// watch makes a call, with its progress on the terminal.
-func (c caller) watch(method string, args wire.RawJSON) wire.Reply {
-	meter := startMeter()
-	defer meter.stop()
-	return c.call(client.WithProgress(c.ctx, meter.show), method, args)
-}
-
-func (in invocation) report(reply wire.Reply) error {
-	if reply.OK || in.Bool("json") {
-		in.print(reply.Text, reply)
-	} else {
-		fmt.Fprintln(os.Stderr, reply.Text)
+func listTools(in invocation) error {
+	type described struct {
+		Name        string         `json:"name"`
+		Description string         `json:"description"`
+		Schema      *schema.Schema `json:"inputSchema"`
 	}
-	if !reply.OK && reply.Error.Code == wire.ConfirmationRequired {
-		return errHeld
-	} else if !reply.OK {
-		return errReported
+	if !in.Args().Present() {
+		var all []described
+		text := columns(func(printf func(string, ...any)) {
+			for _, tool := range tools.Catalog() {
+				all = append(all, described{tool.Name, tool.Description, tool.Schema()})
+				printf("%s\t%s\n", shortName(tool), firstSentence(tool.Description))
+			}
+		})
+		in.print(strings.TrimSuffix(text, "\n"), all)
+		return nil
 	}
+	tool, found := findTool(in.Args().First())
+	if !found {
+		_, _, err := tools.Check(in.Args().First(), nil)
+		return err
+	}
+	text := columns(func(printf func(string, ...any)) {
+		printf("%s: %s\n", tool.Name, tool.Description)
+		for _, p := range tool.Schema().Properties {
+			if !p.Unlisted {
+				printf("  %s\t%s\n", p.Name, joinNotes(typeOf(p.Schema), when(required(tool, p.Name), "required"))+when(p.Schema.Description != "", ". "+p.Schema.Description))
+			}
+		}
+	})
+	in.print(strings.TrimSuffix(text, "\n"), described{tool.Name, tool.Description, tool.Schema()})
 	return nil
+}
+
+func typeOf(s *schema.Schema) string {
+	var members []string
+	for _, p := range s.Properties {
+		members = append(members, p.Name)
+	}
+	switch {
+	case len(s.Enum) > 0:
+		return strings.Join(s.Enum, "|")
+	case s.Items != nil:
+		return "list of " + typeOf(s.Items)
+	case len(members) > 0:
+		return "{" + strings.Join(members, ", ") + "}"
+	}
+	return s.Type
 }

@@ -90,6 +90,10 @@ func (s shop) commands(t *testing.T) map[string]func(*testscript.TestScript, boo
 		"user-opens": func(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Setenv("TARGET", rig.UserOpens(t, s.Browser, args[0]).TargetID)
 		},
+		// user-allows ID: a held call, once.
+		"user-allows": func(_ *testscript.TestScript, _ bool, args []string) {
+			rig.LocalValue[any](t, s.Browser, "guard.answer", rig.Args{"id": args[0], "answer": wire.AnswerOnce})
+		},
 		// capture VAR PATTERN: keeps the pattern's group in the latest output.
 		"capture": func(ts *testscript.TestScript, _ bool, args []string) {
 			found := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))

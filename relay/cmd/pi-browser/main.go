@@ -18,12 +18,14 @@ func takeArguments() []string {
 	for i, arg := range os.Args {
 		args[i] = strings.Clone(arg)
 		name, address, _ := strings.Cut(arg, "=")
-		if i > 0 && args[i-1] == "--cdp" {
+		if i > 0 && isCDPFlag(args[i-1]) {
 			address = arg
-		} else if name != "--cdp" {
+		} else if !isCDPFlag(name) {
 			continue
 		}
 		copy(unsafe.Slice(unsafe.StringData(address), len(address)), strings.Repeat("*", len(address)))
 	}
 	return args
 }
+
+func isCDPFlag(word string) bool { return word == "--cdp" || word == "-cdp" }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"pi-browser/core/policy"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/client"
@@ -22,55 +20,17 @@ import (
 // errHeld is a reply, which has been printed, that asks for confirmation.
 var errHeld = errors.New("held")
 
-func guardCommands() []*cli.Command {
+func confirmCommands() []*cli.Command {
 	confirming := func(action string) func(invocation) error {
 		return connected(func(c caller) error {
-			return c.report(c.watch(tools.Confirm, wire.JSON(arguments{"id": wire.JSON(c.Args().First()), "action": wire.JSON(action)})))
+			return c.do(tools.Confirm, wire.JSON(arguments{"id": wire.JSON(c.Args().First()), "action": wire.JSON(action)}))
 		})
 	}
 	return []*cli.Command{
-		withExamples(command("confirm", "ID", "Wait up to 40 s for the user to allow a held call, and run it.", 1, 1, confirming("wait")), "confirm c-4kq7xw"),
+		withExamples(withFlags(command("confirm", "ID", "Wait up to 40 s for the user to allow a held call, and run it.", 1, 1, confirming("wait")),
+			&cli.StringFlag{Name: fromEnv, Usage: "`VAR` The call fills in this variable, so keep it out of the reply"}), "confirm c-4kq7xw"),
 		command("deny", "ID", "Withdraw a held call.", 1, 1, confirming("deny")),
 	}
-}
-
-// readPolicy returns the bytes of the file that the flag or the variable names. A bad one starts nothing.
-func readPolicy(c *cli.Context) ([]byte, error) {
-	path := os.Getenv("PI_BROWSER_ACTION_POLICY")
-	if c.IsSet("action-policy") {
-		path = c.String("action-policy")
-	} else if path == "" {
-		return nil, nil
-	}
-	if path == "" || path == standardInput {
-		return nil, usagef("--action-policy needs a file")
-	}
-	data, err := readAtMost(path, wire.MaxPolicy+1)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, usagef("cannot read the action policy %s: %v", path, failed.Err)
-	}
-	if err == nil {
-		_, err = policy.ParseFile(data)
-	}
-	if err != nil {
-		return nil, usagef("%s: %v", path, err)
-	}
-	return data, nil
-}
-
-// What each agent sets for the commands that it runs.
-var agentSigns = map[string][]string{
-	"pi":       {"PI_CODING_AGENT", "PI_SESSION_ID"},
-	"codex":    {"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"},
-	"claude":   {"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PID"},
-	"opencode": {"OPENCODE", "OPENCODE_PID", "OPENCODE_SESSION_ID"},
-}
-
-// agentsAround names the agents that this process runs in. One may have started another.
-func agentsAround() []string {
-	return slices.DeleteFunc(slices.Clone(wire.Agents), func(agent string) bool {
-		return !slices.ContainsFunc(agentSigns[agent], func(name string) bool { return os.Getenv(name) != "" })
-	})
 }
 
 // askAtTerminal has a person answer a held call, and any that confirming it leads to. With nobody to ask, the call stays held.
