@@ -1,14 +1,17 @@
 // Runs core.wasm, and starts it again if it dies.
 
-import { encodeFrame, type Frame, MAX_FRAME } from "../../relay/ts/frame.ts";
+import { encodeFrame, type Frame, MAX_FRAME, toBody } from "../../relay/ts/frame.ts";
 import { Process } from "./wasi.ts";
 
 const RESTART_DELAY_MS = 200;
 /** Set in a frame's length, which no relay can reach, it says that the frame comes from one of our pages. */
 const LOCAL = 2 ** 31;
 
-/** Sends to the run of the core that it came with, so that an answer never reaches a later one. */
-export type Answer = (frame: Frame) => void;
+/** Answers a request with what work gives or throws. It reaches the run of the core that asked, and never a later one. */
+export type Answer = (request: Frame, work: Promise<unknown>) => void;
+
+/** Tells the core of one of the events that core/port lists. */
+export type Report = (event: string, tab?: number, detail?: object) => void;
 
 function writeFrame(process: Process, frame: Uint8Array, flags = 0): void {
   const prefix = new Uint8Array(4);
@@ -16,9 +19,16 @@ function writeFrame(process: Process, frame: Uint8Array, flags = 0): void {
   process.write(prefix, frame);
 }
 
-function encodeWithinLimit(frame: Frame): Uint8Array {
-  const tooLarge = frame.kind === "result" && (frame.body?.length ?? 0) > MAX_FRAME - 1024;
-  return encodeFrame(tooLarge ? { kind: "result", id: frame.id, error: "result too large" } : frame);
+async function resultOf({ id }: Frame, work: Promise<unknown>): Promise<Frame> {
+  try {
+    const value = await work;
+    if (value instanceof Uint8Array) return { kind: "result", id, blob: value };
+    const body = toBody(value);
+    if (body.length > MAX_FRAME - 1024) throw new Error("result too large"); // core/wire knows these words
+    return { kind: "result", id, body };
+  } catch (error) {
+    return { kind: "result", id, error: (error as Error).message || "the browser gave no reason" };
+  }
 }
 
 export class Core {
@@ -31,7 +41,7 @@ export class Core {
   }
 
   #newProcess(): Process {
-    const answer: Answer = (frame) => writeFrame(process, encodeWithinLimit(frame));
+    const answer: Answer = async (request, work) => writeFrame(process, encodeFrame(await resultOf(request, work)));
     // The core writes each frame, after its length, in one piece.
     const process: Process = new Process((bytes) => this.#onFrame(bytes.slice(4), answer));
     return process;
@@ -41,6 +51,8 @@ export class Core {
   send(frame: Frame | Uint8Array): void {
     writeFrame(this.#process, frame instanceof Uint8Array ? frame : encodeFrame(frame));
   }
+
+  report: Report = (method, tab, detail = {}) => this.send({ kind: "event", method, tab, body: toBody(detail) });
 
   sendLocal(frame: Frame): void {
     writeFrame(this.#process, encodeFrame(frame), LOCAL);

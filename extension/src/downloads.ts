@@ -1,6 +1,6 @@
 // The operations and events that core/port/downloads.go lists.
 
-import { type Frame, toBody } from "../../relay/ts/frame.ts";
+import type { Report } from "./core.ts";
 
 const HARMLESS = ["safe", "accepted", "allowlistedByPolicy", "deepScannedSafe"];
 // A data URL holds the whole file, and its start is enough to tell it by.
@@ -24,20 +24,23 @@ function describeDownload(item: chrome.downloads.DownloadItem) {
   };
 }
 
+async function discard(id: number): Promise<void> {
+  await chrome.downloads.cancel(id);
+  const [item] = await chrome.downloads.search({ id });
+  if (item?.state === "complete") await chrome.downloads.removeFile(id);
+}
+
 export const downloadOperations: Record<string, (params: { url: string; key: string }) => Promise<unknown>> = {
   "downloads.start": async ({ url }) => String(await chrome.downloads.download({ url, saveAs: false })),
   "downloads.get": async ({ key }) => (await chrome.downloads.search({ id: Number(key) })).map(describeDownload)[0],
   "downloads.cancel": ({ key }) => chrome.downloads.cancel(Number(key)),
+  "downloads.discard": ({ key }) => discard(Number(key)),
 };
 
-/** Must run while the worker starts, or these events would not wake it. */
-export function forwardDownloads(send: (frame: Frame) => void): void {
-  const event = (method: string, detail: object, tab?: number) =>
-    send({ kind: "event", method, tab, body: toBody(detail) });
-
-  chrome.downloads?.onCreated.addListener((item) => event("download.created", describeDownload(item)));
-  chrome.downloads?.onChanged.addListener(({ id }) => event("download.changed", { id: String(id) }));
+export function forwardDownloads(report: Report): void {
+  chrome.downloads.onCreated.addListener((item) => report("download.created", undefined, describeDownload(item)));
+  chrome.downloads.onChanged.addListener(({ id }) => report("download.changed", undefined, { id: String(id) }));
   chrome.webNavigation.onErrorOccurred.addListener(({ tabId, url, error }) => {
-    if (error === "net::ERR_ABORTED") event("download.suspected", { url: url.slice(0, LONGEST_URL) }, tabId);
+    if (error === "net::ERR_ABORTED") report("download.suspected", tabId, { url: url.slice(0, LONGEST_URL) });
   });
 }

@@ -1,29 +1,30 @@
-// The browser's events, as the frames that core/port/browser.go lists.
+// The browser's events, as the frames that core/port lists.
 
-import { type Frame, toBody } from "../../relay/ts/frame.ts";
-import { forwardGuardEvents, isApproval } from "./guard.ts";
+import { toBody } from "../../relay/ts/frame.ts";
+import type { Core } from "./core.ts";
+import { forwardDownloads } from "./downloads.ts";
+import { forwardNotifications } from "./notifications.ts";
 
 /** Must run while the worker starts, or these events would not wake it. */
-export function forwardEvents(send: (frame: Frame) => void): void {
-  const event = (method: string, tab: number | undefined, detail = {}) =>
-    send({ kind: "event", method, tab, body: toBody(detail) });
-
-  forwardGuardEvents(send);
+export function forwardEvents(core: Core): void {
+  const { report } = core;
+  if (chrome.downloads) forwardDownloads(report);
+  if (chrome.notifications) forwardNotifications(report);
   chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
-    send({ kind: "notice", tab: tabId, child: sessionId, method, body: toBody(params) }),
+    core.send({ kind: "notice", tab: tabId, child: sessionId, method, body: toBody(params) }),
   );
-  chrome.debugger.onDetach.addListener(({ tabId }, reason) => event("debugger.detached", tabId, { reason }));
-  chrome.tabs.onRemoved.addListener((tabId) => event("tab.removed", tabId));
-  chrome.tabs.onActivated.addListener(({ tabId, windowId }) => event("tab.activated", tabId, { windowId }));
-  chrome.tabs.onReplaced.addListener((added, removed) => event("tab.replaced", removed, { other: added }));
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) => report("debugger.detached", tabId, { reason }));
+  chrome.tabs.onRemoved.addListener((tabId) => report("tab.removed", tabId));
+  chrome.tabs.onActivated.addListener(({ tabId, windowId }) => report("tab.activated", tabId, { windowId }));
+  chrome.tabs.onReplaced.addListener((added, removed) => report("tab.replaced", removed, { other: added }));
   chrome.tabs.onUpdated.addListener((tabId, change) => {
-    if (change.groupId !== undefined) event("tab.regrouped", tabId);
+    if (change.groupId !== undefined) report("tab.regrouped", tabId);
   });
-  chrome.windows.onFocusChanged.addListener(() => event("window.focus", undefined));
-  chrome.windows.onRemoved.addListener((windowId) => event("window.removed", undefined, { windowId }));
-  chrome.notifications?.onClicked.addListener((id) => isApproval(id) || event("notification.clicked", Number(id)));
+  chrome.windows.onFocusChanged.addListener(() => report("window.focus"));
+  chrome.windows.onRemoved.addListener((windowId) => report("window.removed", undefined, { windowId }));
+  chrome.storage.managed?.onChanged.addListener(() => report("managed.changed"));
   // A new tab's openerTabId names the active tab, even when a background tab opened it.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
-    event("tab.opened", tabId, { other: sourceTabId }),
+    report("tab.opened", tabId, { other: sourceTabId }),
   );
 }

@@ -29,9 +29,12 @@ export interface Call {
   files?: Attachment[];
 }
 
-/** Waiting is for a relay to start. Refused means that what listens on the port does not know the secret. */
+/**
+ * Waiting is for a relay to start. Refused means that what listens on the port does not know the secret,
+ * and limited that the user has narrowed the extension's access to sites.
+ */
 export interface Link {
-  state: "unpaired" | "waiting" | "refused" | "connected";
+  state: "limited" | "unpaired" | "waiting" | "refused" | "connected";
   port?: number;
 }
 

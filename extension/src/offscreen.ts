@@ -1,6 +1,7 @@
 // The offscreen page, for the clipboard. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
 
 import type { ClipboardAnswer, ClipboardRequest, Content } from "./clipboard.ts";
+import { toDataUrl } from "./dataurl.ts";
 import { reviveWorker } from "./revival.ts";
 
 function run(page: Document | null, command: "copy" | "paste", handle?: (data: DataTransfer) => void): void {
@@ -13,15 +14,6 @@ function run(page: Document | null, command: "copy" | "paste", handle?: (data: D
   if (!page?.execCommand(command)) throw new Error(`the browser would not ${command}`);
 }
 
-function toBase64(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
-
 async function read(): Promise<Content> {
   const content: Content = {};
   let picture: File | undefined;
@@ -30,7 +22,7 @@ async function read(): Promise<Content> {
     content.html = data.getData("text/html");
     picture = [...data.files].find((file) => file.type === "image/png");
   });
-  return { ...content, png: picture && (await toBase64(picture)) };
+  return { ...content, png: picture && (await toDataUrl([picture], picture.type)).split(",")[1] };
 }
 
 /** A file added to a copy event gives only its name, but copying in a document that is a picture gives the picture. */

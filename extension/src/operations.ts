@@ -1,17 +1,16 @@
 // The operations that core/port lists, as chrome.* calls.
 
-import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
+import { bodyOf, type Frame } from "../../relay/ts/frame.ts";
 import { clipboardOperations } from "./clipboard.ts";
 import { downloadOperations } from "./downloads.ts";
 import { guardOperations } from "./guard.ts";
 import { historyOperations } from "./history.ts";
+import { notificationOperations } from "./notifications.ts";
 import { tellPages } from "./pagecalls.ts";
-import { tabOperations } from "./tabs.ts";
-import { text } from "./text.ts";
+import { tabOperations, whenEditable } from "./tabs.ts";
 import { showTally, type Tally } from "./toolbar.ts";
 
 interface Params extends Tally {
-  tabId: number;
   key: string;
   value: string;
 }
@@ -35,15 +34,6 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
     ].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
-  "notifications.show": ({ tabId, value }) =>
-    chrome.notifications.create(String(tabId), {
-      type: "basic",
-      iconUrl: "icons/on-128.png",
-      title: text("needsYou"),
-      message: `${value}\n${text("clickToHandBack")}`,
-      requireInteraction: true,
-    }),
-  "notifications.clear": ({ tabId }) => chrome.notifications.clear(String(tabId)),
   "pages.changed": async (tally) => {
     showTally(tally);
     tellPages({ changed: true });
@@ -60,23 +50,16 @@ const operations: Record<string, (params: never) => Promise<unknown>> = {
   ...clipboardOperations,
   ...historyOperations,
   ...guardOperations,
+  ...notificationOperations,
 };
 
-function start(request: Frame): Promise<unknown> {
+/** Carries out a host or cdp frame. */
+export async function carryOut(request: Frame): Promise<unknown> {
   const method = request.method ?? "";
   if (request.kind === "cdp") {
     return chrome.debugger.sendCommand({ tabId: request.tab, sessionId: request.child }, method, bodyOf(request));
   }
   const operation = operations[method];
   if (!operation) throw new Error(`the extension cannot do ${method}`);
-  return operation(bodyOf<never>(request));
-}
-
-/** Carries out a host or cdp frame. */
-export async function carryOut(request: Frame): Promise<Frame> {
-  try {
-    return { kind: "result", id: request.id, body: toBody(await start(request)) };
-  } catch (error) {
-    return { kind: "result", id: request.id, error: (error as Error).message || "the browser gave no reason" };
-  }
+  return whenEditable(() => operation(bodyOf<never>(request)));
 }

@@ -2,8 +2,9 @@
 
 import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 import type { Answer } from "./core.ts";
+import { toDataUrl } from "./dataurl.ts";
 import { type Call, failure, type Link, OWN_SESSION, type Reply, type ToPage, type ToWorker } from "./messages.ts";
-import { PageFiles, toDataUrl } from "./pagefiles.ts";
+import { PageFiles } from "./pagefiles.ts";
 import { pair, unpair } from "./pairing.ts";
 
 type Port = chrome.runtime.Port;
@@ -92,7 +93,7 @@ export class PageCalls {
     const id = (frame.kind === "file" ? frame.call : frame.id) ?? 0;
     const open = this.#open.get(id);
     if (!open) return false;
-    if (frame.kind === "file") open.files.serve(frame).then(answer);
+    if (frame.kind === "file") answer(frame, open.files.serve(frame));
     else if (frame.kind === "progress") tell(open.port, { id: open.call.id, progress: bodyOf(frame) });
     else this.#finish(id, frame.kind === "reply" ? bodyOf(frame) : failure("INTERNAL", frame.error ?? ""), frame.blob);
     return true;

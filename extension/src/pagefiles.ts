@@ -1,7 +1,8 @@
 // The file work of a page's call. Only the relay can reach the disk, so here a file is read from
 // what the user attached, and one that is written is offered to them for saving.
 
-import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
+import { bodyOf, type Frame } from "../../relay/ts/frame.ts";
+import { toDataUrl } from "./dataurl.ts";
 import type { Attachment, Reply } from "./messages.ts";
 
 const CHUNK = 1 << 20;
@@ -17,15 +18,6 @@ interface FileRequest {
   download?: { path: string; size: number };
 }
 
-export function toDataUrl(parts: Uint8Array[], type: string): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(new Blob(parts as BlobPart[], { type }));
-  });
-}
-
 export class PageFiles {
   #attached: Attachment[];
   #written = new Map<string, Uint8Array[]>();
@@ -35,20 +27,9 @@ export class PageFiles {
     this.#attached = attached;
   }
 
-  async serve(frame: Frame): Promise<Frame> {
-    try {
-      const done = await this.#do(frame, bodyOf(frame));
-      return {
-        kind: "result",
-        id: frame.id,
-        ...(done instanceof Uint8Array ? { blob: done } : { body: toBody(done) }),
-      };
-    } catch (error) {
-      return { kind: "result", id: frame.id, error: (error as Error).message };
-    }
-  }
-
-  async #do({ method, blob }: Frame, request: FileRequest): Promise<object> {
+  async serve(frame: Frame): Promise<object> {
+    const { method, blob } = frame;
+    const request = bodyOf<FileRequest>(frame);
     const { path = "", offset = 0, download } = request;
     if (/[/\\]/.test(path) || (download && path)) {
       throw new Error("the side panel cannot reach your disk. Attach a file and give its name, or leave out the path");

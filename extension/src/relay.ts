@@ -7,6 +7,8 @@ import { followUpgrade } from "./upgrade.ts";
 
 const LOOK_EVERY_MS = 1000;
 const LOOK_UNPAIRED_MS = 30_000;
+// The user can narrow this. The browser would then ignore the blocking of sites, and keep the relay's answers from us.
+const ALL_SITES = { origins: ["http://*/*", "https://*/*"] };
 
 export interface RelayListener {
   onUp(): void;
@@ -35,8 +37,8 @@ export class RelayLink {
     this.#socket?.close();
   }
 
-  /** Gives up whatever rests on the pairing as it was. */
-  pairingChanged(): void {
+  /** Gives up whatever rests on the pairing, or the access to sites, as it was. */
+  startOver(): void {
     this.#attempt.abort();
     this.drop();
   }
@@ -62,6 +64,7 @@ export class RelayLink {
   }
 
   async #run(superseded: AbortSignal): Promise<void> {
+    if (!(await chrome.permissions.contains(ALL_SITES))) return this.#enter("limited");
     const pairing = await currentPairing();
     const listening = pairing && (await isListening(pairing));
     await followUpgrade(); // a new relay has rewritten the folder by the time it answers

@@ -7,7 +7,8 @@ const WAKE = "wake";
 /** Opens the extension's one offscreen page, unless it is open. */
 export async function openOffscreenPage(): Promise<void> {
   await navigator.locks.request("offscreen page", async () => {
-    if (await chrome.offscreen.hasDocument()) return;
+    // offscreen.hasDocument is promised only from Chrome 150.
+    if ((await chrome.runtime.getContexts({ contextTypes: ["OFFSCREEN_DOCUMENT"] })).length > 0) return;
     await chrome.offscreen.createDocument({
       url: "offscreen.html",
       reasons: ["CLIPBOARD"],

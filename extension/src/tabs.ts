@@ -31,6 +31,22 @@ async function withTargetIds(tabs: chrome.tabs.Tab[]) {
   return tabs.map((tab) => ({ ...describeTab(tab), targetId: targets.get(tab.id) }));
 }
 
+// Less than the core waits for an operation, so that none takes effect after it has given up.
+const DRAG_PATIENCE_MS = 4000;
+const RETRY_MS = 100;
+
+/** While the user drags a tab, the browser refuses to open, move, group or close any. */
+export async function whenEditable<T>(operation: () => Promise<T>): Promise<T> {
+  for (const deadline = Date.now() + DRAG_PATIENCE_MS; ; ) {
+    try {
+      return await operation();
+    } catch (error) {
+      if (!String(error).includes("cannot be edited right now") || Date.now() > deadline) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
 const absent = () => null;
 
 export const tabOperations: Record<string, (params: Params) => Promise<unknown>> = {

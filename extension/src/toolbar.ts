@@ -22,7 +22,7 @@ let drawn = "";
 /** The most pressing thing wins. */
 function look(): [badge: string, color: string, tip: string] {
   if (tally.waiting) return [String(tally.waiting), AMBER, text("tipWaiting", tally.waiting)];
-  if (link === "unpaired" || link === "refused") return ["!", RED, text(`link_${link}`)];
+  if (link !== "connected" && link !== "waiting") return ["!", RED, text(`link_${link}`)];
   if (link === "connected" && tally.working) return [String(tally.working), GREEN, text("tipWorking", tally.working)];
   if (tally.paused) return ["II", GREY, text("tipPaused", tally.paused)];
   return ["", GREY, text(`link_${link}`)];

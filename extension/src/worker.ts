@@ -2,7 +2,6 @@
 
 import { decodeFrame } from "../../relay/ts/frame.ts";
 import { Core } from "./core.ts";
-import { forwardDownloads } from "./downloads.ts";
 import { forwardEvents } from "./events.ts";
 import { carryOut } from "./operations.ts";
 import { PageCalls, tellPages } from "./pagecalls.ts";
@@ -12,15 +11,15 @@ import { answerClicks, showLink } from "./toolbar.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
-  if (frame.kind === "host" || frame.kind === "cdp") carryOut(frame).then(answer);
+  if (frame.kind === "host" || frame.kind === "cdp") answer(frame, carryOut(frame));
   else if (!pages.take(frame, answer)) relay.send(bytes);
 });
 
-const pages = new PageCalls({ send: (frame) => core.sendLocal(frame), pairingChanged: () => relay.pairingChanged() });
+const pages = new PageCalls({ send: (frame) => core.sendLocal(frame), pairingChanged: () => relay.startOver() });
 
 const relay = new RelayLink({
-  onUp: () => core.send({ kind: "event", method: "link.up" }),
-  onDown: () => core.send({ kind: "event", method: "link.down" }),
+  onUp: () => core.report("link.up"),
+  onDown: () => core.report("link.down"),
   onFrame: (frame) => core.send(frame),
   onState: (link) => {
     showLink(link);
@@ -28,9 +27,9 @@ const relay = new RelayLink({
   },
 });
 
-forwardEvents((frame) => core.send(frame));
-forwardDownloads((frame) => core.send(frame));
+forwardEvents(core);
 answerClicks();
+chrome.permissions.onRemoved.addListener(() => relay.startOver());
 // Our content scripts run inside pages, and storage holds the secret and the rules. Chrome before 140 refuses this.
 chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
 

@@ -39,6 +39,8 @@ func TestTabs(t *testing.T) {
 		"marks age by turns only":                 marksAge,
 		"session end keeps what is marked":        sessionEnd,
 		"abort only detaches":                     abortDetaches,
+		"a tab opens while the user drags one":    whileTheUserDrags,
+		"a frozen tab thaws":                      frozenTab,
 		"claims":                                  claims,
 		"user's tabs are out of reach":            usersTabs,
 		"what the user takes is theirs":           takeover,

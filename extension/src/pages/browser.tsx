@@ -44,7 +44,7 @@ export function Connection({ link, settings }: { link: Link; settings?: Settings
       <div class="card">
         <div class="row setting">
           <LinkState link={link} />
-          {link.state !== "unpaired" && <Unpair />}
+          {!!link.port && <Unpair />}
         </div>
         {(link.state === "unpaired" || link.state === "refused") && <PairForm />}
         {settings && (
