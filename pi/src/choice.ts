@@ -2,6 +2,8 @@
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { runBinary } from "./binary.ts";
+import type { Call } from "./connection.ts";
+import { policyPath } from "./guard.ts";
 import { failure, type Reply } from "./reply.ts";
 
 /** With neither `launch` nor `attach`, the relay chooses among the browsers that have the extension. */
@@ -20,6 +22,9 @@ const FLAGS = [
   ["browser-session-name", "string", "Restore and save the launched browser's login under this name"],
 ] as const;
 
+const TORN =
+  "--browser-cdp goes with no other --browser- flag, since those launch a browser. Tell the user: /chrome launch or /chrome attach chooses.";
+
 export function registerFlags(pi: ExtensionAPI): void {
   for (const [name, type, description] of FLAGS) {
     pi.registerFlag(name, { type, description });
@@ -33,6 +38,8 @@ export class BrowserChoice {
   /** It may hold a token, so it goes into no argument and no session file. */
   #address?: string;
   #prepared = false;
+  /** The flags ask for two browsers. */
+  #torn = false;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -50,17 +57,18 @@ export class BrowserChoice {
   restore(saved: Choice | undefined, reloaded: boolean): void {
     const flag = (name: string) => this.#pi.getFlag(name);
     const address = this.#text("browser-cdp") || process.env.PI_BROWSER_CDP;
-    const launching = ["browser-launch", "browser-state", "browser-session-name"].some(flag);
+    const launching = FLAGS.some(([name]) => name !== "browser-cdp" && flag(name));
     if (saved && reloaded) this.choose(saved);
-    else if (flag("browser-headed")) this.choose({ launch: "headed" });
-    else if (flag("browser-cdp") || (address && !launching)) this.choose({ attach: true }, address);
-    else this.choose(launching ? { launch: "headless" } : (saved ?? {}));
+    else if (launching) this.choose({ launch: flag("browser-headed") ? "headed" : "headless" });
+    else this.choose(address ? { attach: true } : (saved ?? {}), address);
+    this.#torn = launching && !!flag("browser-cdp") && !this.#choice.browserId && !!this.#choice.launch;
   }
 
   choose(choice: Choice, address?: string): void {
     this.#choice = choice;
     this.#address = address;
     this.#prepared = false;
+    this.#torn = false;
   }
 
   /** The browser has gone, or may have. */
@@ -69,25 +77,29 @@ export class BrowserChoice {
   }
 
   /** Returns why the browser cannot be had, if so. An attached one whose address is not known any more may still be connected. */
-  async prepare(session: string, cwd: string, signal?: AbortSignal): Promise<Reply | undefined> {
+  async prepare(session: string, cwd: string, { method, signal }: Call): Promise<Reply | undefined> {
     const choice = this.#choice;
     if (this.#prepared || (!choice.launch && !this.#address)) return;
-    const { text } = await this.run(["prepare", "--client=pi", "--json"], session, { cwd, signal });
+    if (this.#torn) return failure("INVALID_ARGUMENT", TORN);
+    const confirming = method === "browser_confirm"; // what is held may be the loading of the login
+    const flags = Object.entries({
+      "action-policy": policyPath(this.#pi, cwd),
+      state: choice.launch && !confirming ? this.#text("browser-state") : undefined,
+      "session-name": choice.launch && this.#text("browser-session-name"),
+    }).flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []));
+    const { text } = await this.run(["prepare", "--client=pi", "--json", ...flags], session, { cwd, signal });
     if (signal?.aborted) return failure("CANCELLED", "The call was cancelled before it was sent.");
     if (!text.startsWith("{")) return failure("NO_BROWSER", text);
     const reply: Reply = JSON.parse(text);
     if (!reply.ok) return reply;
     choice.browserId = reply.data?.browsers?.find((browser) => browser.chosen)?.browserId;
-    this.#prepared = choice === this.#choice;
+    this.#prepared = choice === this.#choice && !confirming;
   }
 
   /** Runs the program with the flags that stand for this choice. */
   run(args: string[], session: string, options: { cwd?: string; signal?: AbortSignal } = {}) {
     const flags = [`--session=${session}`];
     if (this.#choice.launch) flags.push("--launch", `--headed=${this.#choice.launch === "headed"}`);
-    for (const name of this.#choice.launch ? ["state", "session-name"] : []) {
-      if (this.#text(`browser-${name}`)) flags.push(`--${name}=${this.#text(`browser-${name}`)}`);
-    }
     return runBinary([...args, ...flags], { ...options, env: { ...process.env, PI_BROWSER_CDP: this.#address } });
   }
 

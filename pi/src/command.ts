@@ -1,174 +1,15 @@
-// The /chrome command.
+// Reads, completes and runs the /chrome command.
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import { type Output, runBinary } from "./binary.ts";
+import type { Output } from "./binary.ts";
 import { locate } from "./locate.ts";
-import type { Browser, Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
+import { type Invocation, SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
 import { tell } from "./tell.ts";
-import { oneLine } from "./text.ts";
 
 // A command cannot be interrupted, so a browser that hangs must not hold it for ever.
 const TIMEOUT_MS = 15_000;
-
-interface Invocation {
-  session: BrowserSession;
-  ctx: ExtensionContext;
-  argument: string;
-  signal: AbortSignal;
-}
-
-interface Subcommand {
-  name: string;
-  /** What its argument is called, if it takes one. */
-  takes?: string;
-  description: string;
-  run(invocation: Invocation): Promise<Output>;
-  complete?(invocation: Invocation): Promise<AutocompleteItem[]>;
-}
-
-const SUBCOMMANDS: Subcommand[] = [
-  { name: "status", description: "Show the connection and this session's tab count", run: status },
-  { name: "targets", description: "List the connected browsers", run: targets },
-  { name: "profile", takes: "NAME", description: "Choose this session's browser", run: profile, complete: profiles },
-  {
-    name: "tabs",
-    takes: "WORDS",
-    description: "List the browser's tabs",
-    run: ({ session, ctx, argument, signal }) =>
-      session.ask(ctx, { method: "browser_tabs", args: { query: argument }, signal }),
-  },
-  {
-    name: "cleanup",
-    description: "Close Pi's unmarked tabs and release yours",
-    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "browser_cleanup", signal }),
-  },
-  {
-    name: "pause",
-    description: "Take control: Pi keeps its tabs, and cannot act until you resume",
-    run: ({ session, ctx, signal }) => session.use(ctx, { method: "session.pause", signal }),
-  },
-  {
-    name: "resume",
-    description: "Give control back to Pi",
-    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "session.resume", signal }),
-  },
-  {
-    name: "release",
-    description: "Keep all of Pi's tabs for yourself, as they stand",
-    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "session.release", signal }),
-  },
-  {
-    name: "label",
-    takes: "TEXT",
-    description: "Label the browser's profile, to choose it by",
-    run: (invocation) => configure(invocation, { profile: invocation.argument || undefined }),
-  },
-  {
-    name: "window",
-    takes: "on|off",
-    description: "Open agents' tabs in a window of their own",
-    run: agentWindow,
-    complete: async () => ["on", "off"].map((value) => ({ value, label: value, description: "" })),
-  },
-  {
-    name: "launch",
-    takes: "headed",
-    description: "Turn to a fresh browser of this session's own",
-    run: launch,
-    complete: async () => [{ value: "headed", label: "headed", description: "Show its window" }],
-  },
-  { name: "attach", takes: "URL", description: "Turn to a running browser, by its debugging address", run: attach },
-  { name: "mine", description: "Turn back to your own browser", run: mine },
-  { name: "connect", description: "Connect now, or again after disconnect", run: connect },
-  { name: "disconnect", description: "Tidy, and keep Pi out of the browser", run: disconnect },
-  { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
-  {
-    name: "doctor",
-    description: "Check each link from Pi to the browser",
-    run: ({ session, ctx }) => session.doctor(ctx),
-  },
-  { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
-  { name: "uninstall", takes: "--force", description: "List what pi-browser has stored, or delete it", run: uninstall },
-];
-
-function status({ session, ctx, signal }: Invocation): Promise<Reply> {
-  return session.ask(ctx, { method: "browser_status", signal });
-}
-
-const describe = (browser: Browser): string =>
-  oneLine(`${browser.family} ${browser.version}, profile ${JSON.stringify(browser.profile)}`);
-
-async function targets(invocation: Invocation): Promise<Output> {
-  const reply = await status(invocation);
-  const rows = (reply.data?.browsers ?? []).map(
-    (browser) =>
-      `${browser.browserId}  ${describe(browser)}${browser.chosen ? ", chosen" : ""}${browser.ready ? "" : ", not ready"}`,
-  );
-  return rows.length > 0 ? { ok: true, text: rows.join("\n") } : reply;
-}
-
-async function profile(invocation: Invocation): Promise<Output> {
-  const { session, ctx, argument, signal } = invocation;
-  if (argument && !session.inUsersBrowser) {
-    return { ok: false, text: "This session has a launched or attached browser. /chrome mine leaves it." };
-  }
-  if (argument) return session.use(ctx, { method: "browser_status", args: { browser: argument }, signal });
-  const { ok, text } = await targets(invocation);
-  return { ok, text: `${text}\n/chrome profile NAME chooses a browser by its id, profile label or family.` };
-}
-
-async function profiles(invocation: Invocation): Promise<AutocompleteItem[]> {
-  const browsers = (await status(invocation)).data?.browsers ?? [];
-  return browsers.map((browser) => ({
-    value: browser.browserId,
-    label: oneLine(browser.browserId),
-    description: describe(browser),
-  }));
-}
-
-function configure({ session, ctx, signal }: Invocation, change: object): Promise<Output> {
-  return session.ask(ctx, { method: "browser.configure", args: change, signal });
-}
-
-async function agentWindow(invocation: Invocation): Promise<Output> {
-  const { argument } = invocation;
-  if (!["", "on", "off"].includes(argument)) return { ok: false, text: "/chrome window takes on or off." };
-  return configure(invocation, { agentWindow: argument ? argument === "on" : undefined });
-}
-
-async function launch({ session, ctx, argument }: Invocation): Promise<Output> {
-  if (argument && argument !== "headed") return { ok: false, text: "/chrome launch takes nothing, or headed." };
-  return session.turnTo(ctx, { launch: argument ? "headed" : "headless" });
-}
-
-async function attach({ session, ctx, argument }: Invocation): Promise<Output> {
-  if (!argument) return { ok: false, text: "/chrome attach takes a port such as 9222, or an http or ws address." };
-  return session.turnTo(ctx, { attach: true }, argument);
-}
-
-function mine(invocation: Invocation): Promise<Output> {
-  return invocation.session.inUsersBrowser ? status(invocation) : invocation.session.turnTo(invocation.ctx, {});
-}
-
-function connect(invocation: Invocation): Promise<Output> {
-  invocation.session.connect(invocation.ctx);
-  return status(invocation);
-}
-
-async function disconnect({ session, ctx }: Invocation): Promise<Output> {
-  const tidied = await session.disconnect(ctx);
-  const off = "Disconnected. Browser tools stay off in this session until /chrome connect.";
-  return { ok: tidied?.ok ?? true, text: tidied ? `${tidied.text}\n${off}` : off };
-}
-
-async function uninstall({ session, ctx, argument }: Invocation): Promise<Output> {
-  if (!argument) return runBinary(["uninstall"]);
-  if (argument !== "--force") return { ok: false, text: "/chrome uninstall takes nothing, or --force." };
-  await session.disconnect(ctx); // or quitting would start a relay again, to end the session
-  return runBinary(["uninstall", "--force"]);
-}
 
 function usage(): Output {
   const rows = SUBCOMMANDS.map(
@@ -181,6 +22,21 @@ function usage(): Output {
 function parse(input: string): { name: string; subcommand?: Subcommand; argument?: string } {
   const [, name = "", argument] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(input) ?? [];
   return { name, subcommand: SUBCOMMANDS.find((known) => known.name === name), argument: argument?.trim() };
+}
+
+async function complete(input: string, invocation?: Invocation): Promise<AutocompleteItem[]> {
+  const { name, subcommand, argument } = parse(input);
+  if (argument === undefined) {
+    return SUBCOMMANDS.filter((known) => known.name.startsWith(name)).map((known) => ({
+      value: known.name,
+      label: known.name,
+      description: known.description,
+    }));
+  }
+  if (!subcommand?.complete || !invocation) return [];
+  return (await subcommand.complete(invocation))
+    .filter((item) => `${item.label} ${item.description}`.toLowerCase().includes(argument.toLowerCase()))
+    .map((item) => ({ ...item, value: `${name} ${item.value}` }));
 }
 
 export function registerCommand(pi: ExtensionAPI, session: BrowserSession): void {
@@ -206,18 +62,9 @@ export function registerCommand(pi: ExtensionAPI, session: BrowserSession): void
     },
 
     async getArgumentCompletions(input) {
-      const { name, subcommand, argument } = parse(input);
-      if (argument === undefined) {
-        return SUBCOMMANDS.filter((known) => known.name.startsWith(name)).map((known) => ({
-          value: known.name,
-          label: known.name,
-          description: known.description,
-        }));
-      }
-      if (!subcommand?.complete || !session.context) return null;
-      return (await subcommand.complete(invocation(session.context, argument)))
-        .filter((item) => `${item.label} ${item.description}`.toLowerCase().includes(argument.toLowerCase()))
-        .map((item) => ({ ...item, value: `${name} ${item.value}` }));
+      const offers = await complete(input, session.context && invocation(session.context));
+      // While anything is offered, Enter takes that and does not run the command.
+      return offers.some((offer) => offer.value === input.trim()) ? null : offers;
     },
   });
 }

@@ -19,11 +19,10 @@ type Use = (call: Call) => Promise<Reply>;
 export function guardedCalls(pi: ExtensionAPI): (ctx: ExtensionContext, call: Call, use: Use) => Promise<Reply> {
   pi.registerFlag(POLICY_FLAG, { type: "string", description: "A JSON file of rules for the browser tools" });
   return async (ctx, call, use) => {
-    const flag = pi.getFlag(POLICY_FLAG);
-    const path = typeof flag === "string" ? flag : process.env.PI_BROWSER_ACTION_POLICY || undefined;
+    const path = policyPath(pi, ctx.cwd);
     let policy: Uint8Array | undefined;
     try {
-      policy = path === undefined ? undefined : await readPolicy(resolve(ctx.cwd, path.replace(/^~(?=\/)/, homedir)));
+      policy = path === undefined ? undefined : await readPolicy(path);
     } catch (error) {
       const cause = (error as Error).message;
       return failure(
@@ -34,6 +33,13 @@ export function guardedCalls(pi: ExtensionAPI): (ctx: ExtensionContext, call: Ca
     const guard = { agents: ["pi"], policy, noSensitiveSites: process.env.PI_BROWSER_SENSITIVE_SITES === "0" };
     return awaitApproval(call, (next) => use({ ...next, guard }));
   };
+}
+
+/** The file that the flag or the variable names, if either does. */
+export function policyPath(pi: ExtensionAPI, cwd: string): string | undefined {
+  const flag = pi.getFlag(POLICY_FLAG);
+  const path = typeof flag === "string" ? flag : process.env.PI_BROWSER_ACTION_POLICY || undefined;
+  return path === undefined ? undefined : resolve(cwd, path.replace(/^~(?=[/\\])/, homedir));
 }
 
 /** The core checks the rest, but would take no bytes for no policy. */

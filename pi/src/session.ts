@@ -6,22 +6,12 @@ import { BrowserChoice, type Choice } from "./choice.ts";
 import type { Call } from "./connection.ts";
 import { Relay } from "./relay.ts";
 import { failure, type Reply } from "./reply.ts";
+import { load, type State, save } from "./saved.ts";
 import { StatusLine } from "./status.ts";
 import { tell } from "./tell.ts";
 
-const ENTRY_TYPE = "pi-browser";
 // Pi's next prompt, and its exit, wait for tidying. The core finishes it even if nobody waits.
 const TIDY_TIMEOUT_MS = 10_000;
-
-/** Only a session that is `using` the browser has turns and an end to report. */
-type State = "unused" | "using" | "disconnected";
-
-/** Kept in Pi's session file, to outlive /reload and a kill. A fork copies that file, hence the id. */
-interface Saved {
-  session: string;
-  state: State;
-  choice?: Choice;
-}
 
 /** Lives as long as one instance of the extension: Pi makes another for each session, and on /reload. */
 export class BrowserSession {
@@ -44,13 +34,8 @@ export class BrowserSession {
 
   restore(ctx: ExtensionContext, reloaded: boolean): void {
     this.#ctx = ctx;
-    let choice: Choice | undefined;
-    for (const entry of ctx.sessionManager.getEntries()) {
-      if (entry.type !== "custom" || entry.customType !== ENTRY_TYPE) continue;
-      const saved = entry.data as Saved;
-      if (saved.session === ctx.sessionManager.getSessionId()) this.#state = saved.state;
-      choice = saved.choice; // a fork too must not turn to the user's browser unasked
-    }
+    const { state, choice } = load(ctx);
+    this.#state = state;
     this.#browser.restore(choice, reloaded);
     this.#status.attach(ctx.ui);
     if (this.#state === "disconnected") this.#status.showDisconnected();
@@ -79,7 +64,7 @@ export class BrowserSession {
   async #callChosen(ctx: ExtensionContext, relay: Relay, call: Call): Promise<Reply> {
     if (this.#state === "unused") this.#become(ctx, "using");
     const known = this.#browser.current.browserId;
-    const obstacle = await this.#browser.prepare(ctx.sessionManager.getSessionId(), ctx.cwd, call.signal);
+    const obstacle = await this.#browser.prepare(ctx.sessionManager.getSessionId(), ctx.cwd, call);
     const { browserId, launch } = this.#browser.current;
     if (obstacle) return obstacle;
     if (browserId !== known && this.#ctx) this.#become(ctx, this.#state);
@@ -158,11 +143,7 @@ export class BrowserSession {
 
   #become(ctx: ExtensionContext, state: State): void {
     this.#state = state;
-    this.#pi.appendEntry<Saved>(ENTRY_TYPE, {
-      session: ctx.sessionManager.getSessionId(),
-      state,
-      choice: { ...this.#browser.current },
-    });
+    save(this.#pi, ctx, { state, choice: { ...this.#browser.current } });
   }
 
   #relayFor(ctx: ExtensionContext): Relay {
