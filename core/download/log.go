@@ -53,7 +53,7 @@ type Log struct {
 func (l *Log) discard(e *Entry, reason error) {
 	if reason != nil {
 		e.State, e.Error, e.discarded = port.Interrupted, "it was stopped. "+reason.Error(), true
-		l.t.port.Post(wire.Frame{Kind: wire.KindHost, Method: port.OpDiscardDownload, Body: wire.JSON(port.Params{Key: e.ID})})
+		l.t.port.Tell(port.OpDiscardDownload, port.Params{Key: e.ID})
 	}
 }
 

@@ -4,6 +4,7 @@ package guard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,18 +13,9 @@ import (
 
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
+	"pi-browser/core/stored"
 	"pi-browser/core/wire"
 )
-
-const (
-	choicesKey, recordsKey = "guard", "guard.records"
-	choicesVersion         = 1
-)
-
-type storedChoices struct {
-	Version int `json:"version"`
-	policy.Choices
-}
 
 // Guard is safe for concurrent use.
 type Guard struct {
@@ -45,19 +37,16 @@ type Guard struct {
 // Start reads what is stored. It calls changed, which must not wait, whenever a View or the rules may differ.
 func Start(ctx context.Context, browser *port.Port, host port.Host, changed func()) (*Guard, error) {
 	g := &Guard{life: ctx, port: browser, host: host, changed: changed, read: make(chan struct{})}
-	choices, choicesErr := port.Ask[string](ctx, browser, port.OpLoad, port.Params{Key: choicesKey})
-	records, recordsErr := port.Ask[string](ctx, browser, port.OpLoad, port.Params{Key: recordsKey})
-	if err := cmp.Or(choicesErr, recordsErr); err != nil {
+	if err := stored.Rules.Load(ctx, browser, &g.choices); errors.Is(err, stored.ErrDamaged) {
+		g.choices = policy.Choices{Guarded: true} // the safe side
+	} else if err != nil {
 		return nil, err
 	}
-	var stored storedChoices
-	if wire.ParseJSON([]byte(choices), &stored) != nil {
-		stored = storedChoices{Choices: policy.Choices{Guarded: true}} // the safe side
-	} else if stored.Version > choicesVersion {
-		return nil, wire.Errorf(wire.Unsupported, "The stored rules were written by a newer pi-browser. Update the extension.")
+	if err := stored.Records.Load(ctx, browser, &g.records); errors.Is(err, stored.ErrDamaged) {
+		g.records = nil // nothing depends on them
+	} else if err != nil {
+		return nil, err
 	}
-	g.choices = stored.Choices
-	_ = wire.ParseJSON([]byte(records), &g.records) // nothing depends on them
 	go func() {
 		defer close(g.read)
 		g.readManaged()
@@ -97,16 +86,12 @@ func (g *Guard) Event(f wire.Frame) {
 	case f.Method == port.Answered && wire.ParseJSON(f.Body, &answer) == nil:
 		go func() {
 			if g.Answer(answer) != nil {
-				g.tell(port.OpUnask, port.Params{Key: answer.ID}) // an earlier core asked
+				g.port.Tell(port.OpUnask, port.Params{Key: answer.ID}) // an earlier core asked
 			}
 		}()
 	case f.Method == port.TabRemoved:
 		g.withdrawAll(func(h *Hold) bool { return h.Tab == f.Tab })
 	}
-}
-
-func (g *Guard) tell(op string, params port.Params) {
-	g.port.Post(wire.Frame{Kind: wire.KindHost, Method: op, Body: wire.JSON(params)})
 }
 
 // AwaitManaged waits until the organisation's policy is known.
@@ -175,7 +160,7 @@ func (g *Guard) Change(change Change) error {
 	if err != nil {
 		return err
 	}
-	if err := g.port.Do(ctx, port.OpStore, port.Params{Key: choicesKey, Value: string(wire.JSON(storedChoices{choicesVersion, choices}))}); err != nil {
+	if err := g.port.Do(ctx, port.OpStore, stored.Rules.Params(choices)); err != nil {
 		return fmt.Errorf("cannot store the rules: %w", err)
 	}
 	g.mu.Lock()

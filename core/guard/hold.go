@@ -91,7 +91,7 @@ func (g *Guard) Hold(h *Hold) (held *Hold, approved bool) {
 	})
 	g.holds = append(g.holds, h)
 	if g.host.Can(port.CanNotify) {
-		g.tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.Request))})
+		g.port.Tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.Request))})
 	}
 	g.changed()
 	return h, false
@@ -106,7 +106,7 @@ func (g *Guard) settle(h *Hold, outcome string) {
 	close(h.answered)
 	g.record(h.Request, outcome)
 	if g.host.Can(port.CanNotify) {
-		g.tell(port.OpUnask, port.Params{Key: h.ID})
+		g.port.Tell(port.OpUnask, port.Params{Key: h.ID})
 	}
 	g.changed()
 }

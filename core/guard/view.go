@@ -6,7 +6,7 @@ import (
 
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
-	"pi-browser/core/wire"
+	"pi-browser/core/stored"
 )
 
 const keptRecords = 200
@@ -88,6 +88,6 @@ func (g *Guard) record(request Request, outcome string) {
 
 func (g *Guard) storeRecords(records []Record) {
 	g.records = records
-	g.tell(port.OpStore, port.Params{Key: recordsKey, Value: string(wire.JSON(records))})
+	g.port.Tell(port.OpStore, stored.Records.Params(records))
 	g.changed()
 }

@@ -3,15 +3,12 @@
 package ledger
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"pi-browser/core/policy"
 	"pi-browser/core/wire"
 )
-
-const version = 1
 
 // Mark is why an agent's tab should outlast its turn.
 type Mark string
@@ -24,7 +21,6 @@ const (
 
 // Ledger is not safe for concurrent use.
 type Ledger struct {
-	Version  int                 `json:"version"`
 	Sessions map[string]*Session `json:"sessions"`
 	Tabs     map[int]*Tab        `json:"tabs"`
 	// Groups are the tab groups we made, with the named session each is for, or "" if unnamed sessions share it.
@@ -68,16 +64,16 @@ type Tab struct {
 	Selected int    `json:"selected,omitzero"`  // the Clock when it last became current
 }
 
-// Parse reads a stored ledger. No data gives an empty one.
-func Parse(data []byte) (*Ledger, error) {
-	l := &Ledger{Version: version, Sessions: map[string]*Session{}, Tabs: map[int]*Tab{}, Groups: map[int]string{}, Opening: map[string]string{}}
-	if err := wire.ParseJSON(data, l); err != nil {
-		return nil, fmt.Errorf("the stored tab ledger is damaged: %w", err)
-	}
-	if l.Version > version {
-		return nil, wire.Errorf(wire.Unsupported, "The stored tab ledger was written by a newer pi-browser. Update the extension.")
-	}
-	return l, nil
+// New returns an empty ledger.
+func New() *Ledger {
+	return &Ledger{Sessions: map[string]*Session{}, Tabs: map[int]*Tab{}, Groups: map[int]string{}, Opening: map[string]string{}}
+}
+
+// Sound reports whether a ledger that was read from storage has all its parts, and a session for each tab.
+func (l *Ledger) Sound() bool {
+	return l.Sessions != nil && l.Tabs != nil && l.Groups != nil && l.Opening != nil &&
+		!slices.Contains(slices.Collect(maps.Values(l.Sessions)), nil) &&
+		!slices.ContainsFunc(slices.Collect(maps.Values(l.Tabs)), func(t *Tab) bool { return t == nil || l.Sessions[t.Session] == nil })
 }
 
 // Join returns a session, and starts it if it is new.

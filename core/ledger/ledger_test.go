@@ -28,7 +28,7 @@ type expectation struct {
 
 func TestHistoriesFollowTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		book, _ := Parse(nil)
+		book := New()
 		held, turn, lastID := map[int]*expectation{}, map[string]int{}, 0
 		anySession := rapid.SampledFrom([]string{"a", "b", "c"})
 		withTab := func(change func(id int)) func(*rapid.T) {
@@ -59,8 +59,9 @@ func TestHistoriesFollowTheRules(t *testing.T) {
 				held[id].theUsers = true
 			}),
 			"restart": func(t *rapid.T) {
-				stored, err := Parse(wire.JSON(book))
-				if diff := cmp.Diff(book, stored); err != nil || diff != "" {
+				stored := New()
+				err := wire.ParseJSON(wire.JSON(book), stored)
+				if diff := cmp.Diff(book, stored); err != nil || diff != "" || !stored.Sound() {
 					t.Fatalf("the ledger did not survive storage: %v\n%s", err, diff)
 				}
 				book = stored
@@ -115,16 +116,11 @@ func TestHistoriesFollowTheRules(t *testing.T) {
 }
 
 func TestAfterARestartTabsAreTheUsers(t *testing.T) {
-	book, _ := Parse([]byte(`{"version":1,"sessions":{"a":{"client":"pi"}},"tabs":{
-		"1":{"session":"a","targetId":"same"},"2":{"session":"a","targetId":"old"},"3":{"session":"a","targetId":"gone"}}}`))
+	book := New()
+	book.Join("a", wire.ClientPi)
+	book.Tabs = map[int]*Tab{1: {Session: "a", TargetID: "same"}, 2: {Session: "a", TargetID: "old"}, 3: {Session: "a", TargetID: "gone"}}
 	book.Reconcile(map[int]Observation{1: {TargetID: "same"}, 2: {TargetID: "new"}})
 	if got := book.TabsOf("a"); !slices.Equal(got, []int{1}) {
 		t.Errorf("the session still holds %v", got)
-	}
-}
-
-func TestANewerLedgerIsNotTouched(t *testing.T) {
-	if _, err := Parse([]byte(`{"version":2}`)); !wire.HasCode(err, wire.Unsupported) {
-		t.Errorf("got %v", err)
 	}
 }

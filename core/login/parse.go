@@ -8,11 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -62,12 +59,12 @@ func Parse(file []byte, shown string) (State, error) {
 
 func (r *reader) document(file []byte) object {
 	top := object{reader: r}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+	text, ok := wire.Text(file)
+	if !ok {
 		r.failf("its text is not UTF-8, nor UTF-16 with a byte order mark")
 		return top
 	}
-	err = wire.ParseJSON(text, &top.members)
+	err := wire.ParseJSON(text, &top.members)
 	broken, isSyntax := errors.AsType[*jsonv2.SyntacticError](err)
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:

@@ -14,7 +14,7 @@ import (
 
 func sample(t *testing.T) string {
 	t.Helper()
-	content, err := os.ReadFile("testdata/state.json")
+	content, err := os.ReadFile("testdata/plain.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,6 +28,13 @@ func rewritten(file, shown string) (string, error) {
 	}
 	content, err := s.Encode()
 	return string(content), err
+}
+
+func TestTheSampleOfVersion1IsReadWhole(t *testing.T) {
+	file, err := os.ReadFile("testdata/state-1.json")
+	if got, fault := rewritten(string(file), ""); err != nil || got != string(file) {
+		t.Errorf("it was written again as %s (%v, %v)", got, err, fault)
+	}
 }
 
 func TestEveryShapeGivesTheSameState(t *testing.T) {
@@ -58,7 +65,7 @@ func TestAFaultIsNamedAndQuotesNoValue(t *testing.T) {
 	}
 	for file, cause := range map[string]string{
 		" \n": "it is empty", "{\"a\": \"\xe9\"}": "not UTF-8", `{"cookies": [{"value": "SECRET`: "breaks off", "{\n\"cookies\": [\n,]}": "line 3",
-		`[]`: "one object", `null`: "no saved state", `{"name": "app"}`: "no saved state", `{"version": 2, "cookies": []}`: "newer",
+		`[]`: "one object", `null`: "no saved state", `{"name": "app"}`: "no saved state", `{"version": 2, "cookies": 0}`: "newer",
 		`{"cookies": {}}`: "cookies must be a list", `{"cookies": ["SECRET"]}`: "cookies[0] must be an object",
 		cookie(`"secure": "SECRET"`): "cookies[0].secure must be true or false", cookie(`"sameSite": "SECRET"`): "Strict, Lax, None",
 		cookie(`"expires": 1800000000000`): "milliseconds", cookie(`"partitionKey": "https://a.test"`): "secure must be true", cookie(`"path": "a"`): "begin with /",

@@ -7,10 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"pi-browser/core/schema"
 	"pi-browser/core/wire"
@@ -52,16 +48,36 @@ func ParseFile(data []byte) (file File, err error) {
 	if len(data) > wire.MaxPolicy {
 		return file, wire.Errorf(wire.TooLarge, "The action policy has more than %d bytes, which is the limit.", wire.MaxPolicy)
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		err = wire.Errorf(wire.InvalidArgument, "it is not UTF-8. Save it as UTF-8, or as UTF-16 with a byte order mark.")
-	} else if err = decode(data, &file); err == nil {
-		err = file.check("")
-	}
-	if err != nil {
+	if file, err = parseFile(data); err != nil {
 		return File{}, wire.Errorf(wire.InvalidArgument, "The action policy cannot be used, so nothing was done: %v", err)
 	}
 	return file, nil
+}
+
+// fileVersion is that of a file which names none.
+const fileVersion = 1
+
+func parseFile(data []byte) (File, error) {
+	text, ok := wire.Text(data)
+	if !ok {
+		return File{}, wire.Errorf(wire.InvalidArgument, "it is not UTF-8. Save it as UTF-8, or as UTF-16 with a byte order mark.")
+	}
+	type versioned struct {
+		Version float64 `json:"version"`
+	}
+	var file struct {
+		File
+		versioned
+	}
+	// Before the keys are checked, since a newer version has others.
+	if wire.ParseJSON(text, &file.versioned) == nil && file.Version > fileVersion {
+		return File{}, wire.Errorf(wire.InvalidArgument, "it is of version %g, which needs a newer pi-browser.", file.Version)
+	}
+	if err := decode(text, &file); err != nil {
+		return File{}, err
+	}
+	err := file.check("")
+	return file.File, err
 }
 
 // ParseManaged reads what the browser's managed storage holds.

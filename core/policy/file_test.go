@@ -1,6 +1,7 @@
 package policy
 
 import (
+	_ "embed"
 	"reflect"
 	"strings"
 	"testing"
@@ -24,8 +25,23 @@ func TestAFileAsEditorsSaveIt(t *testing.T) {
 	}
 }
 
+func TestTheSampleOfVersion1IsReadWhole(t *testing.T) {
+	want := File{Deny: []Category{Eval, Clipboard}, Confirm: []Category{Upload}, Sites: Sites{
+		Allow: Domains{"wiki.example.com"}, Deny: Domains{"admin.example.com"}, Confirm: Domains{"mail.example.com"},
+		SensitiveSites: new(true), FirstVisit: []Category{Input}, Ask: []Category{PaymentInput, Purchase},
+	}}
+	if got, err := ParseFile(version1); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+//go:embed testdata/policy-1.json
+var version1 []byte
+
 func TestABadFileNamesItsFault(t *testing.T) {
 	for text, want := range map[string]string{
+		`{"version":2,"denials":[]}`:              "version 2, which needs a newer pi-browser",
+		`{"version":"1"}`:                         "version must be a number",
 		`{"denny":[]}`:                            "denny is not a known key. Did you mean deny?",
 		`{"sites":{"block":[]}}`:                  "sites.block is not a known key",
 		`{"Deny":["eval"]}`:                       "Deny is not a known key",

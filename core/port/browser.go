@@ -131,10 +131,20 @@ type Params struct {
 	Value    string `json:"value,omitempty"`
 }
 
+func operation(op string, params any) wire.Frame {
+	return wire.Frame{Kind: wire.KindHost, Method: op, Body: wire.JSON(params)}
+}
+
+// Tell has the host carry out an operation, and does not wait for it.
+func (p *Port) Tell(op string, params any) { p.Post(operation(op, params)) }
+
+// Begin is Start for an operation.
+func (p *Port) Begin(op string, params Params) Await { return p.Start(operation(op, params)) }
+
 // Ask has the host carry out an operation, and returns its result.
 func Ask[T any](ctx context.Context, p *Port, op string, params Params) (T, error) {
 	var result T
-	err := p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: op, Body: wire.JSON(params)}, &result)
+	err := p.request(ctx, operation(op, params), &result)
 	return result, err
 }
 

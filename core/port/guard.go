@@ -2,8 +2,6 @@ package port
 
 import (
 	"context"
-
-	"pi-browser/core/wire"
 )
 
 // The capabilities of a host that a policy needs.
@@ -45,5 +43,5 @@ type Fence struct {
 
 // SetFences replaces all fences. They hold whether or not the debugger is attached.
 func (p *Port) SetFences(ctx context.Context, fences []Fence) error {
-	return p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: OpSetFences, Body: wire.JSON(fences)}, nil)
+	return p.request(ctx, operation(OpSetFences, fences), nil)
 }

@@ -2,8 +2,6 @@ package port
 
 import (
 	"context"
-
-	"pi-browser/core/wire"
 )
 
 // The capabilities of a host that reaches what belongs to the user and to no tab.
@@ -21,13 +19,13 @@ type Clipboard struct {
 
 // ReadClipboard needs no focus.
 func (p *Port) ReadClipboard(ctx context.Context) (content Clipboard, err error) {
-	err = p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: "clipboard.read"}, &content)
+	err = p.request(ctx, operation("clipboard.read", Params{}), &content)
 	return content, err
 }
 
 // WriteClipboard replaces what the clipboard holds. A PNG goes alone.
 func (p *Port) WriteClipboard(ctx context.Context, content Clipboard) error {
-	return p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: "clipboard.write", Body: wire.JSON(content)}, nil)
+	return p.request(ctx, operation("clipboard.write", content), nil)
 }
 
 // HistoryQuery asks for pages that have the words and were visited from From until before To.
@@ -49,6 +47,6 @@ type Visit struct {
 
 // History searches the browser's history.
 func (p *Port) History(ctx context.Context, query HistoryQuery) (visits []Visit, err error) {
-	err = p.request(ctx, wire.Frame{Kind: wire.KindHost, Method: "history.search", Body: wire.JSON(query)}, &visits)
+	err = p.request(ctx, operation("history.search", query), &visits)
 	return visits, err
 }

@@ -121,7 +121,7 @@ func (t *Tab) lose(cause error) {
 		t.lease.Stop()
 	}
 	if t.hidFrames {
-		t.k.tell(port.OpShowFrames, port.Params{TabID: t.ID})
+		t.k.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
 	}
 	t.page, t.attached, t.hidFrames = nil, false, false
 	t.k.dropIfUnused(t)

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"pi-browser/core/port"
-	"pi-browser/core/wire"
 )
 
 // focus is where the user is.
@@ -37,7 +36,7 @@ func (k *Keeper) noteHome() {
 		return
 	}
 	k.focus.asked = time.Now()
-	listed := k.Port.Start(wire.Frame{Kind: wire.KindHost, Method: port.OpListWindows})
+	listed := k.Port.Begin(port.OpListWindows, port.Params{})
 	background(func() {
 		var windows []port.Window
 		if listed(k.life, &windows) == nil {
@@ -73,9 +72,9 @@ func (k *Keeper) onFocusMoved() {
 	switch f := k.focus; {
 	case window == 0, window != f.raised, window == f.home, time.Now().After(f.until):
 	case f.home == 0: // no extension can focus another program, so the window only steps back
-		k.tell(port.OpLowerWindow, port.Params{WindowID: window})
+		k.Port.Tell(port.OpLowerWindow, port.Params{WindowID: window})
 	default:
-		k.tell(port.OpFocusWindow, port.Params{WindowID: f.home})
+		k.Port.Tell(port.OpFocusWindow, port.Params{WindowID: f.home})
 	}
 }
 
@@ -100,7 +99,7 @@ type place struct{ window, tab int }
 // stepBack returns the front to the tab that a beforeunload dialog displaced, unless the user has moved on. The lock must be held.
 func (k *Keeper) stepBack(t *Tab) {
 	if from := t.displaced; from.tab != 0 && k.focus.fronts[from.window].tab == t.ID {
-		k.tell(port.OpActivateTab, port.Params{TabID: from.tab})
+		k.Port.Tell(port.OpActivateTab, port.Params{TabID: from.tab})
 		k.focus.raised, k.focus.until = from.window, time.Now().Add(popupWindow)
 		background(k.onFocusMoved)
 	}

@@ -29,7 +29,7 @@ func (t *Tab) hideForeignFrames(ctx context.Context, attach func() error) error 
 			t.hidFrames = true
 			return nil
 		} else if !isForeignFrame(err) || time.Now().After(deadline) {
-			t.k.tell(port.OpShowFrames, port.Params{TabID: t.ID})
+			t.k.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
 			return err
 		}
 		time.Sleep(pause)

@@ -96,6 +96,6 @@ func (t *Turn) AskUser(ctx context.Context, reason string) (notified bool, err e
 // withdrawRequest takes down a tab's notification, if it has one.
 func (k *Keeper) withdrawRequest(id int) {
 	if k.Host.Can(port.CanNotify) {
-		k.tell(port.OpUnnotify, port.Params{TabID: id})
+		k.Port.Tell(port.OpUnnotify, port.Params{TabID: id})
 	}
 }

@@ -3,7 +3,6 @@ package tabs
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -18,11 +17,8 @@ import (
 	"pi-browser/core/wire"
 )
 
-const (
-	ledgerKey = "ledger"
-	// The browser answers for tabs and storage by itself, so it takes this long only when something is badly wrong.
-	choreTimeout = 20 * time.Second
-)
+// The browser answers for tabs and storage by itself, so it takes this long only when something is badly wrong.
+const choreTimeout = 20 * time.Second
 
 // Keeper is safe for concurrent use.
 type Keeper struct {
@@ -77,20 +73,15 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	k := &Keeper{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
 	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
 	k.fencing.due = make(chan struct{}, 1)
-	if err := k.loadSettings(ctx); err != nil {
+	if k.book, err = loadLedger(ctx, browser); err != nil {
 		return nil, err
 	}
 	if k.Guard, err = guard.Start(ctx, browser, host, k.Changed); err != nil {
 		return nil, err
 	}
-	stored, err := port.Ask[string](ctx, browser, port.OpLoad, port.Params{Key: ledgerKey})
-	if err != nil {
+	// This is the first that writes, so nothing has changed if any of the data is a newer release's.
+	if err := k.loadSettings(ctx); err != nil {
 		return nil, err
-	}
-	if k.book, err = ledger.Parse([]byte(stored)); wire.HasCode(err, wire.Unsupported) {
-		return nil, err
-	} else if err != nil {
-		k.book, _ = ledger.Parse(nil) // every tab is then the user's, which is the safe side
 	}
 	if err = k.recover(ctx); err == nil && host.Can(port.CanFence) {
 		go k.keepFences(ctx)
@@ -98,73 +89,10 @@ func Start(ctx context.Context, browser *port.Port) (*Keeper, error) {
 	return k, err
 }
 
-// recover takes up where an earlier core left off.
-func (k *Keeper) recover(ctx context.Context) error {
-	open, err := k.Port.Tabs(ctx)
-	if err != nil {
-		return err
-	}
-	seen := map[int]ledger.Observation{}
-	for _, tab := range open {
-		seen[tab.ID] = ledger.Observation{TargetID: tab.TargetID, GroupID: tab.GroupID}
-		if session, ours := k.book.Opening[tab.URL]; ours && k.book.Sessions[session] != nil && k.book.Tabs[tab.ID] == nil {
-			k.book.Tabs[tab.ID] = &ledger.Tab{Session: session, TargetID: tab.TargetID}
-		}
-		if tab.Active {
-			k.focus.fronts[tab.WindowID] = front{tab: tab.ID}
-		}
-	}
-	clear(k.book.Opening)
-	k.book.Reconcile(seen)
-	for id := range k.book.Groups {
-		group, err := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id})
-		if err != nil || !k.stillOurs(group) {
-			delete(k.book.Groups, id)
-		}
-	}
-	for id := range k.book.Tabs {
-		// The debugger may have stayed on it, and its lease must still run out.
-		tab := k.tab(id)
-		tab.attached, tab.hidFrames = true, true
-		tab.renewLease()
-	}
-	return k.save()
-}
-
 // chore returns a context for work that must be finished, and recorded, even if its call is cancelled.
 func (k *Keeper) chore() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(k.life, choreTimeout)
 }
-
-// record changes the ledger, and returns once that is stored.
-func (k *Keeper) record(change func(book *ledger.Ledger) error) error {
-	ctx, cancel := k.chore()
-	defer cancel()
-	k.mu.Lock()
-	if err := change(k.book); err != nil {
-		k.mu.Unlock()
-		return err
-	}
-	stored := k.startSaving()
-	k.mu.Unlock()
-	if err := stored(ctx, nil); err != nil {
-		return fmt.Errorf("cannot store the tab ledger: %w", err)
-	}
-	return nil
-}
-
-func (k *Keeper) save() error { return k.record(func(*ledger.Ledger) error { return nil }) }
-
-func (k *Keeper) storeFrame() wire.Frame {
-	k.Changed()
-	return wire.Frame{Kind: wire.KindHost, Method: port.OpStore, Body: wire.JSON(port.Params{Key: ledgerKey, Value: string(wire.JSON(k.book))})}
-}
-
-// startSaving must be called with the lock held, so that ledgers are stored in the order they came to be.
-func (k *Keeper) startSaving() port.Await { return k.Port.Start(k.storeFrame()) }
-
-// saveSoon stores a change that nothing is about to act on. The lock must be held.
-func (k *Keeper) saveSoon() { k.Port.Post(k.storeFrame()) }
 
 // state returns a session's state. The lock must be held.
 func (k *Keeper) state(session string) *sessionState {
@@ -228,9 +156,4 @@ func (s Session) ReserveRefs() error {
 // background runs a chore that no call waits for. Whatever it leaves undone, the next tidying sees to.
 func background(chore func()) {
 	go func() { _ = wire.Guard(func() error { chore(); return nil })() }()
-}
-
-// tell has the host carry out an operation, and does not wait for it.
-func (k *Keeper) tell(op string, params port.Params) {
-	k.Port.Post(wire.Frame{Kind: wire.KindHost, Method: op, Body: wire.JSON(params)})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,17 +12,12 @@ import (
 
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
+	"pi-browser/core/stored"
 	"pi-browser/core/wire"
-)
-
-const (
-	settingsKey     = "settings"
-	settingsVersion = 1
 )
 
 // Settings are a browser's own.
 type Settings struct {
-	Version     int    `json:"version"`
 	BrowserID   string `json:"browserId"`
 	Profile     string `json:"profile"`
 	GroupName   string `json:"groupName"`
@@ -48,26 +44,22 @@ func (k *Keeper) withDefaults(s Settings) Settings {
 		family, _ := k.family()
 		s.BrowserID = family + "-" + strings.ToLower(rand.Text()[:8])
 	}
-	s.Version, s.Profile = settingsVersion, cmp.Or(s.Profile, profile)
+	s.Profile = cmp.Or(s.Profile, profile)
 	s.GroupName, s.GroupColor = cmp.Or(s.GroupName, "Pi"), cmp.Or(s.GroupColor, "blue")
 	return s
 }
 
 func (k *Keeper) loadSettings(ctx context.Context) error {
-	text, err := port.Ask[string](ctx, k.Port, port.OpLoad, port.Params{Key: settingsKey})
-	if err != nil {
+	var found Settings
+	if err := stored.Settings.Load(ctx, k.Port, &found); errors.Is(err, stored.ErrDamaged) {
+		found = Settings{}
+	} else if err != nil {
 		return err
 	}
-	var stored Settings
-	if err := wire.ParseJSON([]byte(text), &stored); err != nil {
-		return fmt.Errorf("the stored settings are damaged: %w", err)
-	} else if stored.Version > settingsVersion {
-		return wire.Errorf(wire.Unsupported, "The stored settings were written by a newer pi-browser. Update the extension.")
-	}
-	if k.settings = k.withDefaults(stored); k.settings == stored {
+	if k.settings = k.withDefaults(found); k.settings == found {
 		return nil
 	}
-	return k.Port.Do(ctx, port.OpStore, port.Params{Key: settingsKey, Value: string(wire.JSON(k.settings))})
+	return k.Port.Do(ctx, port.OpStore, stored.Settings.Params(k.settings))
 }
 
 // Settings returns the settings in force.
@@ -112,7 +104,7 @@ func (k *Keeper) changeSettings(change func(*Settings)) error {
 	if after = k.withDefaults(after); after == before {
 		return nil
 	}
-	if err := k.Port.Do(ctx, port.OpStore, port.Params{Key: settingsKey, Value: string(wire.JSON(after))}); err != nil {
+	if err := k.Port.Do(ctx, port.OpStore, stored.Settings.Params(after)); err != nil {
 		return fmt.Errorf("cannot store the settings: %w", err)
 	}
 	k.mu.Lock()

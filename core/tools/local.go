@@ -42,7 +42,7 @@ func FollowChanges(ctx context.Context, keeper *tabs.Keeper) {
 			return
 		case <-keeper.Changes():
 		}
-		keeper.Port.Post(wire.Frame{Kind: wire.KindHost, Method: port.OpChanged, Body: wire.JSON(keeper.Tally())})
+		keeper.Port.Tell(port.OpChanged, keeper.Tally())
 		time.Sleep(changePace)
 	}
 }

@@ -4,8 +4,17 @@ import { linkUrl, type Pairing, runLink } from "../../relay/ts/link.ts";
 import { text } from "./text.ts";
 
 const KEY = "pairing";
-const UNPAIRED = "none";
+const VERSION = 1;
 const PING_TIMEOUT_MS = 2000;
+
+/** As docs/formats.md describes it. The data is null once the user has unpaired. */
+interface Stored {
+  version: number;
+  data: Pairing | null;
+}
+
+const store = (data: Pairing | null): Promise<void> =>
+  chrome.storage.local.set({ [KEY]: { version: VERSION, data } satisfies Stored });
 
 let lastRead: Pairing | undefined;
 
@@ -18,8 +27,10 @@ async function folderPairing(): Promise<Pairing | undefined> {
 }
 
 export async function currentPairing(): Promise<Pairing | undefined> {
-  const stored = (await chrome.storage.local.get(KEY))[KEY] as Pairing | typeof UNPAIRED | undefined;
-  return stored === UNPAIRED ? undefined : (stored ?? folderPairing());
+  const stored = (await chrome.storage.local.get(KEY))[KEY] as Stored | undefined;
+  if (!stored) return folderPairing();
+  // A newer release's is left as it is, and may well say not to use the folder's.
+  return (stored.version === VERSION && stored.data) || undefined;
 }
 
 /** A WebSocket that fails is logged as an error of the extension, and makes Chrome delay the next. So this comes first. */
@@ -55,7 +66,7 @@ export async function pair(code: string): Promise<void> {
   await tryOut(pairing);
   const folder = await folderPairing();
   if (folder?.secret === pairing.secret && folder.port === pairing.port) await chrome.storage.local.remove(KEY);
-  else await chrome.storage.local.set({ [KEY]: pairing });
+  else await store(pairing);
 }
 
-export const unpair = (): Promise<void> => chrome.storage.local.set({ [KEY]: UNPAIRED });
+export const unpair = (): Promise<void> => store(null);

@@ -1,0 +1,81 @@
+package tabs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"pi-browser/core/ledger"
+	"pi-browser/core/port"
+	"pi-browser/core/stored"
+)
+
+func loadLedger(ctx context.Context, browser *port.Port) (*ledger.Ledger, error) {
+	book := ledger.New()
+	err := stored.Ledger.Load(ctx, browser, book)
+	if errors.Is(err, stored.ErrDamaged) || !book.Sound() {
+		return ledger.New(), nil // every tab is then the user's, which is the safe side
+	}
+	return book, err
+}
+
+// recover takes up where an earlier core left off.
+func (k *Keeper) recover(ctx context.Context) error {
+	open, err := k.Port.Tabs(ctx)
+	if err != nil {
+		return err
+	}
+	seen := map[int]ledger.Observation{}
+	for _, tab := range open {
+		seen[tab.ID] = ledger.Observation{TargetID: tab.TargetID, GroupID: tab.GroupID}
+		if session, ours := k.book.Opening[tab.URL]; ours && k.book.Sessions[session] != nil && k.book.Tabs[tab.ID] == nil {
+			k.book.Tabs[tab.ID] = &ledger.Tab{Session: session, TargetID: tab.TargetID}
+		}
+		if tab.Active {
+			k.focus.fronts[tab.WindowID] = front{tab: tab.ID}
+		}
+	}
+	clear(k.book.Opening)
+	k.book.Reconcile(seen)
+	for id := range k.book.Groups {
+		group, err := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id})
+		if err != nil || !k.stillOurs(group) {
+			delete(k.book.Groups, id)
+		}
+	}
+	for id := range k.book.Tabs {
+		// The debugger may have stayed on it, and its lease must still run out.
+		tab := k.tab(id)
+		tab.attached, tab.hidFrames = true, true
+		tab.renewLease()
+	}
+	return k.save()
+}
+
+// record changes the ledger, and returns once that is stored.
+func (k *Keeper) record(change func(book *ledger.Ledger) error) error {
+	ctx, cancel := k.chore()
+	defer cancel()
+	k.mu.Lock()
+	if err := change(k.book); err != nil {
+		k.mu.Unlock()
+		return err
+	}
+	saved := k.Port.Begin(port.OpStore, k.changedLedger())
+	k.mu.Unlock()
+	if err := saved(ctx, nil); err != nil {
+		return fmt.Errorf("cannot store the tab ledger: %w", err)
+	}
+	return nil
+}
+
+func (k *Keeper) save() error { return k.record(func(*ledger.Ledger) error { return nil }) }
+
+// saveSoon stores a change that nothing is about to act on. The lock must be held.
+func (k *Keeper) saveSoon() { k.Port.Tell(port.OpStore, k.changedLedger()) }
+
+// changedLedger returns what stores the ledger. The lock must be held until that is sent, so that ledgers are stored in the order they came to be.
+func (k *Keeper) changedLedger() port.Params {
+	k.Changed()
+	return stored.Ledger.Params(k.book)
+}
