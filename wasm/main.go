@@ -12,11 +12,10 @@ import (
 	"pi-browser/core"
 )
 
-// headroom is never touched. With one thread, all work is slow for as long as a collection is under
-// way, and counting this as live puts collections as far apart as reading a large page needs.
-const headroom = 12 << 20
-
 func main() {
+	// headroom is never touched. With one thread, all work is slow for as long as a collection is under
+	// way, and counting this as live puts collections as far apart as reading a large page needs.
+	const headroom = 12 << 20
 	defer runtime.KeepAlive(make([]byte, headroom))
 	// A blocking read would stop every goroutine and timer, not just the reader.
 	err := syscall.SetNonblock(0, true)
