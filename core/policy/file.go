@@ -95,14 +95,14 @@ func ParseManaged(data []byte) (m Managed, err error) {
 // The schema's errors speak of a tool's arguments.
 var asKeys = strings.NewReplacer("The arguments are", "it is", "The arguments nest", "it nests", "The arguments", "it", "is not an argument", "is not a known key")
 
-func decode[T any](data []byte, into *T) error {
+func decode[T any](data []byte, into *T) (err error) {
 	if text := string(bytes.TrimSpace(data)); text == "" || text == "null" {
 		return wire.Errorf(wire.InvalidArgument, "it is empty. One with no rules is {}.")
 	}
-	if err := schema.For(reflect.TypeFor[T]()).Check(data); err != nil {
+	if *into, err = schema.Decode[T](data); err != nil {
 		return errors.New(asKeys.Replace(err.Error()))
 	}
-	return wire.ParseJSON(data, into)
+	return nil
 }
 
 // check also puts the sites in their canonical form.

@@ -1,9 +1,11 @@
 package schema
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,18 +19,27 @@ import (
 // MaxNesting is how deeply arguments may nest. Decoding recurses, and the stack under WebAssembly is small.
 const MaxNesting = 64
 
+// Decode checks args against the schema of a T, and returns them as one.
+func Decode[T any](args wire.RawJSON) (value T, err error) {
+	if args, err = For(reflect.TypeFor[T]()).Check(args); err == nil {
+		err = wire.ParseJSON(args, &value)
+	}
+	return value, err
+}
+
 // Check fails, naming the argument, unless args fit the schema. Null stands for an argument that was left out.
-func (s *Schema) Check(args wire.RawJSON) error {
+// It returns them fit for decoding, which takes no integer written 5000.0 or 5e3, though JSON Schema does.
+func (s *Schema) Check(args wire.RawJSON) (wire.RawJSON, error) {
 	if !utf8.Valid(args) {
-		return wire.Errorf(wire.InvalidArgument, "The arguments are not valid UTF-8.")
+		return nil, wire.Errorf(wire.InvalidArgument, "The arguments are not valid UTF-8.")
 	}
 	if nesting(args) > MaxNesting {
-		return wire.Errorf(wire.TooLarge, "The arguments nest more than %d levels deep.", MaxNesting)
+		return nil, wire.Errorf(wire.TooLarge, "The arguments nest more than %d levels deep.", MaxNesting)
 	}
 	var whole wire.RawJSON
 	if err := wire.ParseJSON(args, &whole); err != nil {
 		_, reason, _ := strings.Cut(err.Error(), ": ")
-		return wire.Errorf(wire.InvalidArgument, "The arguments are not valid JSON: %s.", quote.Line(quote.Cut(reason, 200)))
+		return nil, wire.Errorf(wire.InvalidArgument, "The arguments are not valid JSON: %s.", quote.Line(quote.Cut(reason, 200)))
 	}
 	if whole == nil || string(whole) == "null" {
 		whole = wire.RawJSON("{}")
@@ -64,40 +75,59 @@ func invalid(path, format string, args ...any) error {
 	return wire.Errorf(wire.InvalidArgument, "%s %s", path, fmt.Sprintf(format, args...))
 }
 
-func (s *Schema) check(path string, value wire.RawJSON) error {
-	article := map[bool]string{true: "an", false: "a"}[strings.IndexByte("aio", s.Type[0]) >= 0]
-	mistyped := func() error {
-		return invalid(path, "must be %s %s, not %s.", article, s.Type, quote.Line(quote.Cut(string(value), 60)))
+func (s *Schema) mistyped(path string, value wire.RawJSON) error {
+	article := "a"
+	if strings.IndexByte("aio", s.Type[0]) >= 0 {
+		article = "an"
 	}
+	return invalid(path, "must be %s %s, not %s.", article, s.Type, quote.Line(quote.Cut(string(value), 60)))
+}
+
+func (s *Schema) check(path string, value wire.RawJSON) (wire.RawJSON, error) {
 	if strings.IndexByte(openers[s.Type], value[0]) < 0 {
-		return mistyped()
+		return nil, s.mistyped(path, value)
 	}
 	switch s.Type {
 	case "integer", "number":
-		number, err := strconv.ParseFloat(string(value), 64)
-		if _, intErr := strconv.Atoi(string(value)); err != nil || math.IsInf(number, 0) || s.Type == "integer" && intErr != nil {
-			return mistyped()
-		}
-		if s.bounded && (number < s.low || number > s.high) {
-			return invalid(path, "must be from %.0f to %.0f, not %s.", s.low, s.high, quote.Cut(string(value), 60))
-		}
+		return s.checkNumber(path, value)
 	case "string":
-		return s.checkString(path, value)
+		return value, s.checkString(path, value)
 	case "array":
-		var items []wire.RawJSON
-		_ = wire.ParseJSON(value, &items) // Check has parsed the whole
-		if err := s.checkLength(path, len(items), "entries"); err != nil {
-			return err
-		}
-		for i, item := range items {
-			if err := s.Items.check(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
-				return err
-			}
-		}
+		return s.checkArray(path, value)
 	case "object":
 		return s.checkObject(path, value)
 	}
-	return nil
+	return value, nil
+}
+
+func (s *Schema) checkNumber(path string, value wire.RawJSON) (wire.RawJSON, error) {
+	const largestExact = 1 << 53
+	number, err := strconv.ParseFloat(string(value), 64)
+	switch integer := s.Type == "integer"; {
+	case err != nil, integer && (number != math.Trunc(number) || math.Abs(number) >= largestExact):
+		return nil, s.mistyped(path, value)
+	case s.bounded && (number < s.low || number > s.high):
+		return nil, invalid(path, "must be from %.0f to %.0f, not %s.", s.low, s.high, quote.Cut(string(value), 60))
+	case integer:
+		return strconv.AppendInt(nil, int64(number), 10), nil
+	}
+	return value, nil
+}
+
+func (s *Schema) checkArray(path string, value wire.RawJSON) (wire.RawJSON, error) {
+	var items []wire.RawJSON
+	_ = wire.ParseJSON(value, &items) // Check has parsed the whole
+	if err := s.checkLength(path, len(items), "entries"); err != nil {
+		return nil, err
+	}
+	checked := make([][]byte, len(items))
+	for i, item := range items {
+		var err error
+		if checked[i], err = s.Items.check(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+			return nil, err
+		}
+	}
+	return fmt.Appendf(nil, "[%s]", bytes.Join(checked, []byte(","))), nil
 }
 
 func (s *Schema) checkLength(path string, length int, unit string) error {
@@ -124,9 +154,9 @@ func (s *Schema) checkString(path string, value wire.RawJSON) error {
 	return s.checkLength(path, utf8.RuneCountInString(text), "characters")
 }
 
-func (s *Schema) checkObject(path string, value wire.RawJSON) error {
+func (s *Schema) checkObject(path string, value wire.RawJSON) (wire.RawJSON, error) {
 	if s.Properties == nil {
-		return nil
+		return value, nil
 	}
 	var members map[string]wire.RawJSON
 	_ = wire.ParseJSON(value, &members) // Check has parsed the whole
@@ -134,25 +164,34 @@ func (s *Schema) checkObject(path string, value wire.RawJSON) error {
 	if path != "" {
 		path += "."
 	}
+	var checked [][]byte
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		i := slices.IndexFunc(s.Properties, func(p Property) bool { return p.Name == name })
+		if i < 0 {
+			return nil, s.unknown(path, name)
+		}
+		member, err := s.Properties[i].Schema.check(path+name, members[name])
+		if err != nil {
+			return nil, err
+		}
+		checked = append(checked, slices.Concat(wire.JSON(name), wire.RawJSON(":"), member))
+	}
+	for _, name := range s.Required {
+		if members[name] == nil {
+			return nil, invalid(path+name, "is required.")
+		}
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(checked, []byte(","))), nil
+}
+
+func (s *Schema) unknown(path, name string) error {
 	names := make([]string, len(s.Properties))
 	for i, p := range s.Properties {
 		names[i] = p.Name
 	}
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		if i := slices.Index(names, name); i >= 0 {
-			if err := s.Properties[i].Schema.check(path+name, members[name]); err != nil {
-				return err
-			}
-		} else if near, ok := spelling.Closest(name, names); ok {
-			return invalid(path+quote.Line(quote.Cut(name, 60)), "is not an argument. Did you mean %s?", near)
-		} else {
-			return invalid(path+quote.Line(quote.Cut(name, 60)), "is not an argument. There are: %s.", strings.Join(names, ", "))
-		}
+	path += quote.Line(quote.Cut(name, 60))
+	if near, ok := spelling.Closest(name, names); ok {
+		return invalid(path, "is not an argument. Did you mean %s?", near)
 	}
-	for _, name := range s.Required {
-		if members[name] == nil {
-			return invalid(path+name, "is required.")
-		}
-	}
-	return nil
+	return invalid(path, "is not an argument. There are: %s.", strings.Join(names, ", "))
 }

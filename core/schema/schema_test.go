@@ -45,8 +45,19 @@ func TestGoodArgumentsPass(t *testing.T) {
 		`{"target":"a","browser":"edge","x":1.5,"on":false,"keys":["b"],"rows":[{"text":""}],"params":{"any":[[]]}}`,
 		`{"target":"a","browser":"\"` + strings.Repeat("[", 100) + `"}`,
 	} {
-		if err := sampleSchema.Check(wire.RawJSON(args)); err != nil {
+		if _, err := sampleSchema.Check(wire.RawJSON(args)); err != nil {
 			t.Errorf("%s: %v", args, err)
+		}
+	}
+}
+
+// Many clients have only one kind of number.
+func TestAnIntegerMayBeWrittenAsAnyNumber(t *testing.T) {
+	const params = `{"z": 1.0, "a": 12345678901234567890}`
+	for _, five := range []string{"5", "5.0", "5e0", "0.50E+1"} {
+		got, err := Decode[sample](wire.RawJSON(`{"target":"a","x":1.5,"params":` + params + `,"count":` + five + `}`))
+		if err != nil || got.Count != 5 || *got.X != 1.5 || string(got.Params) != params {
+			t.Errorf("%s gave %+v, %v", five, got, err)
 		}
 	}
 }
@@ -70,6 +81,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		`{"Target":"a"}`:               invalid + "Target is not an argument. Did you mean target?",
 		`{"zzz":1}`:                    invalid + "zzz is not an argument. There are: target, count,",
 		`{"count":1.5}`:                invalid + "count must be an integer, not 1.5.",
+		`{"count":1e30}`:               invalid + "count must be an integer",
 		`{"count":10}`:                 invalid + "count must be from 0 to 9, not 10.",
 		`{"x":1e999}`:                  invalid + "x must be a number",
 		`{"on":"true"}`:                invalid + "on must be a boolean",
@@ -82,7 +94,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		`{"x":0.` + strings.Repeat("0", 9999) + `1}`: invalid + "x must be from 1 to 9",
 		`{"` + strings.Repeat("k", 9999) + `":1}`:    invalid + "kkk",
 	} {
-		err := sampleSchema.Check(wire.RawJSON(args))
+		_, err := sampleSchema.Check(wire.RawJSON(args))
 		if err == nil {
 			t.Errorf("%.60s passed", args)
 		} else if got := wire.Failure(err).Text; !strings.HasPrefix(got, want) || len(got) > 400 {
@@ -104,9 +116,9 @@ func TestWhatPassesCanBeDecoded(t *testing.T) {
 			args += `,"` + name.Draw(t, "name") + `":` + value.Draw(t, "value")
 		}
 		args += "}" + space.Draw(t, "space")
-		if err := sampleSchema.Check(wire.RawJSON(args)); wire.HasCode(err, wire.Internal) {
+		if checked, err := sampleSchema.Check(wire.RawJSON(args)); wire.HasCode(err, wire.Internal) {
 			t.Fatalf("%s: %v", args, err)
-		} else if unreadable := wire.ParseJSON([]byte(args), new(sample)); err == nil && unreadable != nil {
+		} else if unreadable := wire.ParseJSON(checked, new(sample)); err == nil && unreadable != nil {
 			t.Fatalf("%s passed, but: %v", args, unreadable)
 		}
 	})

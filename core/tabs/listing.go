@@ -59,12 +59,13 @@ func (s Session) ViewOf(tab port.Tab) wire.Tab {
 	return s.view(tab)
 }
 
-// List describes every tab, and remembers them as the session saw them, for a claim.
+// List describes every tab but the agent window's placeholder, and remembers them as the session saw them, for a claim.
 func (s Session) List(ctx context.Context) ([]wire.Tab, error) {
 	open, err := s.k.Port.Tabs(ctx)
 	if err != nil {
 		return nil, err
 	}
+	open = slices.DeleteFunc(open, s.k.isPlaceholder)
 	s.k.mu.Lock()
 	defer s.k.mu.Unlock()
 	listed := s.k.state(s.ID).listed
@@ -91,6 +92,9 @@ func (s Session) Selected(ctx context.Context) (wire.Tab, error) {
 		if view.Active && (last < 0 || view.WindowID == windows[last].ID) {
 			return view, nil
 		}
+	}
+	if len(windows) > 0 {
+		return wire.Tab{}, wire.Errorf(wire.NoTab, "The user was last in the agent window, with no tab of theirs in front. List theirs with browser_tabs.")
 	}
 	return wire.Tab{}, wire.Errorf(wire.NoTab, "The browser has no window open.")
 }

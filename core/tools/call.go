@@ -62,7 +62,7 @@ func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) err
 	if len(args) > wire.MaxArguments {
 		return wire.ArgumentsTooLarge(len(args))
 	}
-	tool, err := lookup(name, args)
+	tool, args, err := lookup(name, args)
 	if err == nil {
 		err = cmp.Or(context.Cause(ctx), tool.unsupportedBy(c.keeper.Host))
 	}

@@ -96,13 +96,14 @@ func Catalog() []Tool {
 	return slices.SortedFunc(maps.Values(catalog), func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// lookup finds a tool, and checks arguments against it.
-func lookup(name string, args wire.RawJSON) (Tool, error) {
+// lookup finds a tool, and returns its arguments once they have been checked.
+func lookup(name string, args wire.RawJSON) (Tool, wire.RawJSON, error) {
 	tool, err := byName(name)
 	if err != nil {
-		return Tool{}, err
+		return Tool{}, nil, err
 	}
-	return tool, tool.schema().Check(args)
+	args, err = tool.schema().Check(args)
+	return tool, args, err
 }
 
 // byName finds a tool, with or without the prefix of its name.
@@ -120,7 +121,7 @@ func byName(name string) (Tool, error) {
 
 // Check validates a call without running it, and returns the tool's full name and the browser that the arguments name.
 func Check(name string, args wire.RawJSON) (tool, browser string, err error) {
-	found, err := lookup(name, args)
+	found, args, err := lookup(name, args)
 	if err != nil {
 		return "", "", err
 	}

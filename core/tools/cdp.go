@@ -86,7 +86,7 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 	if i := slices.IndexFunc(args.Events, func(name string) bool { return !cdpName.MatchString(name) }); i >= 0 {
 		return wire.Errorf(wire.InvalidArgument, "events[%d] must look like Page.lifecycleEvent or Page.*, not %s.", i, quote.String(args.Events[i], 60))
 	}
-	if len(args.Params) == 0 || string(args.Params) == "null" {
+	if args.Params == nil {
 		args.Params = wire.RawJSON("{}")
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {

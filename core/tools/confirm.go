@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"reflect"
 	"time"
 
 	"pi-browser/core/guard"
@@ -63,11 +62,7 @@ func (c *call) carryOut(ctx context.Context, h *guard.Hold) error {
 
 // answerAtTerminal takes the answer of a person whom the command line has asked.
 func answerAtTerminal(c *call) error {
-	var answer port.Answer
-	err := schema.For(reflect.TypeOf(answer)).Check(c.frame.Body)
-	if err == nil {
-		err = wire.ParseJSON(c.frame.Body, &answer)
-	}
+	answer, err := schema.Decode[port.Answer](c.frame.Body)
 	if err != nil {
 		return err
 	}

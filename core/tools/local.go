@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"reflect"
 	"time"
 
 	"pi-browser/core/port"
@@ -20,12 +19,9 @@ func declareLocal[A any](method string, run func(context.Context, *call, A) erro
 		if !c.frame.Local {
 			return wire.Errorf(wire.Denied, "%s is for a person, in the extension's side panel or options.", method)
 		}
-		if err := schema.For(reflect.TypeFor[A]()).Check(c.frame.Body); err != nil {
+		args, err := schema.Decode[A](c.frame.Body)
+		if err != nil {
 			return err
-		}
-		var args A
-		if err := wire.ParseJSON(c.frame.Body, &args); err != nil {
-			return wire.Errorf(wire.InvalidArgument, "The arguments cannot be read: %v", err)
 		}
 		return run(ctx, c, args)
 	}

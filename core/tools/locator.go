@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pi-browser/core/act"
 	"pi-browser/core/aria"
@@ -50,7 +51,7 @@ func (args locatorArgs) check() error {
 	case "fill":
 		return needs(args.Action, "text", args.Text != nil)
 	case "type":
-		if args.Text != nil && len(*args.Text) > maxTyped {
+		if args.Text != nil && utf8.RuneCountInString(*args.Text) > maxTyped {
 			return wire.Errorf(wire.TooLarge, "text is too long to type; the limit is %d characters. Use fill.", maxTyped)
 		}
 		return needs(args.Action, "text", args.Text != nil)

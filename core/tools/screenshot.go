@@ -55,7 +55,7 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	if err != nil {
 		return err
 	}
-	camera, area, err := p.frameShot(ctx, args)
+	camera, area, err := p.frameShot(ctx, args, format)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (c *call) attachImage(format string, picture []byte) {
 }
 
 // frameShot decides what the picture shows.
-func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs) (camera shot.Camera, area shot.Area, err error) {
+func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format string) (camera shot.Camera, area shot.Area, err error) {
 	var from, to probe.Point
 	if args.Target != "" {
 		t, err := act.ParseTarget(args.Target)
@@ -119,7 +119,7 @@ func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs) (camera s
 	case args.Target != "":
 		area = shot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), shot.MaxHeight), H: min(max(to.Y-from.Y, 1), shot.MaxHeight)}
 	case args.FullPage:
-		if area = page; !whole && args.Format != "pdf" {
+		if area = page; !whole && format != "pdf" {
 			p.say("[The page is longer than one picture can be; this is its first %d pixels]", shot.MaxHeight)
 		}
 	default:

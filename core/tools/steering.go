@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"reflect"
-
 	"pi-browser/core/ledger"
 	"pi-browser/core/quote"
 	"pi-browser/core/schema"
@@ -41,11 +39,7 @@ func pausing(paused bool, done string) func(*call) error {
 
 // configure applies a tabs.Change, which may be empty, and answers with the settings.
 func configure(c *call) error {
-	var change tabs.Change
-	err := schema.For(reflect.TypeOf(change)).Check(c.frame.Body)
-	if err == nil {
-		err = wire.ParseJSON(c.frame.Body, &change)
-	}
+	change, err := schema.Decode[tabs.Change](c.frame.Body)
 	if err == nil {
 		err = c.keeper.Configure(change)
 	}

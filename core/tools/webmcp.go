@@ -31,7 +31,7 @@ func pageTools(ctx context.Context, c *call, args webmcpArgs) error {
 	if args.Name == "" {
 		return wire.Errorf(wire.InvalidArgument, "name is required to call a tool. {\"action\": \"list\"} gives the names.")
 	}
-	if len(args.Input) == 0 || string(args.Input) == "null" {
+	if args.Input == nil {
 		args.Input = wire.RawJSON("{}")
 	}
 	return acting(callPageTool)(ctx, c, args)
