@@ -25,9 +25,13 @@ export const reasonOf = ({ reason, category }: Request): string =>
 
 export const questionOf = ({ reason }: Request): string => textFor("question", reason) ?? text("question_category");
 
+/** A tool needs no text of its own: mark_handoff is then Mark handoff. */
+const toolName = (tool: string): string =>
+  textFor("tool", tool) ?? tool.charAt(0).toUpperCase() + tool.slice(1).replaceAll("_", " ");
+
 /** Some tools with several actions are better named by the action. */
 export function actionName(tool: string, variant?: string): string {
-  const name = textFor("tool", tool) ?? tool;
+  const name = toolName(tool);
   if (!variant) return name;
   return (["locator", "cua", "dom_cua"].includes(tool) && textFor("tool", variant)) || `${name} (${variant})`;
 }

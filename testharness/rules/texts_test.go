@@ -36,10 +36,10 @@ func TestBothLanguagesHaveTheSameTexts(t *testing.T) {
 	}
 }
 
-func TestThePagesHaveWordsForEveryToolAndRule(t *testing.T) {
+func TestThePagesHaveWordsForEveryRule(t *testing.T) {
 	wanted, texts := map[string]bool{}, placeholders(t, "en")
 	for _, tool := range tools.Catalog() {
-		wanted["tool_"+strings.TrimPrefix(tool.Name, "browser_")], wanted["category_"+string(tool.Category)] = true, true
+		wanted["category_"+string(tool.Category)] = true
 	}
 	for _, category := range slices.Concat(policy.Askable, policy.OnSites) {
 		wanted["category_"+string(category)] = true
@@ -50,6 +50,24 @@ func TestThePagesHaveWordsForEveryToolAndRule(t *testing.T) {
 	for name := range wanted {
 		if _, ok := texts[name]; !ok {
 			t.Errorf("extension/_locales lacks %s", name)
+		}
+	}
+}
+
+// A tool without a text is shown by its name.
+func TestEveryTextForAToolHasItsTool(t *testing.T) {
+	var known []string
+	for _, tool := range tools.Catalog() {
+		known = append(known, strings.TrimPrefix(tool.Name, "browser_"))
+		for _, argument := range tool.Schema().Properties {
+			if argument.Name == "action" {
+				known = append(known, argument.Schema.Enum...)
+			}
+		}
+	}
+	for name := range placeholders(t, "en") {
+		if word, ok := strings.CutPrefix(name, "tool_"); ok && !slices.Contains(known, word) {
+			t.Errorf("extension/_locales has %s, which is no tool or action", name)
 		}
 	}
 }
