@@ -66,21 +66,15 @@ func (a *Actor) watch(ctx context.Context, frame *page.Frame, then []probe.Reque
 	if err != nil {
 		return err
 	}
-	if a.action.watching(frame) != nil {
+	if slices.ContainsFunc(a.action.watched, func(w *watched) bool { return w.probe == p }) {
 		return p.Ask(ctx, then...)
 	}
+	// It is listed first, since one of the requests may open a dialog after the action has begun.
 	w := &watched{frame: frame, probe: p}
 	a.action.watched = slices.Insert(a.action.watched, 0, w)
 	err = p.Ask(ctx, append([]probe.Request{probe.Beginning(&w.start)}, then...)...)
 	w.last = w.start
 	return err
-}
-
-func (a *action) watching(frame *page.Frame) *watched {
-	if i := slices.IndexFunc(a.watched, func(w *watched) bool { return w.frame == frame }); i >= 0 {
-		return a.watched[i]
-	}
-	return nil
 }
 
 // Began reports whether Begin has been called.

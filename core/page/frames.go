@@ -2,12 +2,13 @@ package page
 
 import (
 	"context"
-	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
+	"golang.org/x/sync/semaphore"
 
 	"pi-browser/core/dom"
 	"pi-browser/core/port"
@@ -24,15 +25,16 @@ type Frame struct {
 	loader cdp.LoaderID
 	tools  map[string]Tool // the page's lock guards it
 
-	mu      sync.Mutex
-	probe   *probe.Probe
-	owner   cdp.BackendNodeID
-	painted bool
+	// The browser can hold installing up for as long as a navigation is pending, so a wait for it must be able to end.
+	installing *semaphore.Weighted
+	probe      *probe.Probe
+	owner      atomic.Int64 // see ownerNode
+	painted    atomic.Bool
 }
 
 // setFrame records a frame's document. The lock must be held.
 func (p *Page) setFrame(child string, id, parent cdp.FrameID, loader cdp.LoaderID) *Frame {
-	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, tools: map[string]Tool{}}
+	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, tools: map[string]Tool{}, installing: semaphore.NewWeighted(1)}
 	if earlier := p.frames[id]; earlier != nil && parent == "" {
 		f.parent = earlier.parent
 	}
@@ -157,8 +159,10 @@ func (f *Frame) Session() Session { return Session{f.page, f.child} }
 
 // Probe returns the frame's probe, and installs it on first use.
 func (f *Frame) Probe(ctx context.Context) (*probe.Probe, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+	if f.installing.Acquire(ctx, 1) != nil {
+		return nil, context.Cause(ctx)
+	}
+	defer f.installing.Release(1)
 	if f.probe == nil || f.probe.Gone() {
 		installed, err := probe.Install(ctx, f.Session(), f.ID)
 		if err != nil {
@@ -172,34 +176,24 @@ func (f *Frame) Probe(ctx context.Context) (*probe.Probe, error) {
 // Painted waits until the frame's document has been drawn once. Input that comes earlier is silently dropped.
 func (f *Frame) Painted(ctx context.Context) error {
 	p, err := f.Probe(ctx)
-	if err != nil {
-		return err
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if !f.painted {
+	if err == nil && !f.painted.Load() {
 		err = p.Ask(ctx, probe.FirstPaint())
-		f.painted = err == nil
+		f.painted.Store(err == nil)
 	}
 	return err
 }
 
 // ownerNode returns CDP's name for the element that embeds f.
 func (f *Frame) ownerNode(ctx context.Context, parent *Frame) (cdp.BackendNodeID, error) {
-	f.mu.Lock()
-	owner := f.owner
-	f.mu.Unlock()
-	if owner != 0 {
-		return owner, nil
+	if owner := f.owner.Load(); owner != 0 {
+		return cdp.BackendNodeID(owner), nil
 	}
 	found, err := cdp.Call(ctx, parent.Session(), cdpdom.GetFrameOwner, cdpdom.GetFrameOwnerParams{FrameID: f.ID})
 	if port.Refused(err) {
 		return 0, probe.ErrGone
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.owner = found.BackendNodeID
-	return f.owner, err
+	f.owner.Store(int64(found.BackendNodeID))
+	return found.BackendNodeID, err
 }
 
 // Owner returns the frame that embeds f, and the frame element there.

@@ -91,7 +91,10 @@ func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	}
 	p.objects.Store(bound)
 	p.documentInPage.Store(nil)
-	go func() { _, _ = p.pageDocument(context.WithoutCancel(ctx)) }() // the first read wants it, and asks again if this fails
+	// The first read wants it, and asks again if this fails.
+	go func() {
+		_ = wire.Guard(func() error { _, err := p.pageDocument(context.WithoutCancel(ctx)); return err })()
+	}()
 	return bound, nil
 }
 

@@ -131,6 +131,11 @@ export async function painted() {
 /** @type {Promise<void> | undefined} */
 let paintedOnce;
 
+/** A document draws nothing while the debugger is away from its background tab, or while it is in the back cache. */
+export function forgetPaint() {
+  paintedOnce = undefined;
+}
+
 export function firstPaint() {
   paintedOnce ??= painted();
   return paintedOnce;
