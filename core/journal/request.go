@@ -79,7 +79,10 @@ type event struct {
 		URL     string  `json:"url"`
 		Headers Headers `json:"headers"`
 		HasBody bool    `json:"hasPostData"`
-		Body    string  `json:"postData"`
+		// The deprecated postData has the same as text, which spoils a binary body.
+		Parts []struct {
+			Bytes []byte `json:"bytes"`
+		} `json:"postDataEntries"`
 	} `json:"request"`
 	Response       response  `json:"response"`
 	Redirect       *response `json:"redirectResponse,omitzero"`
@@ -191,9 +194,12 @@ func (a *assembly) begin(e event) {
 	r := &Request{
 		ID: fmt.Sprint("r", e.stored.serial), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(cmp.Or(e.Type, "other")), State: "open",
 		Detail: Detail{
-			BrowserID: e.ID, Child: e.stored.child, RequestHeaders: e.Request.Headers, HasBody: e.Request.HasBody, Body: e.Request.Body,
+			BrowserID: e.ID, Child: e.stored.child, RequestHeaders: e.Request.Headers, HasBody: e.Request.HasBody,
 			Attachment: a.attachment, began: e.Time, frame: e.FrameID, loader: e.Loader,
 		},
+	}
+	for _, part := range e.Request.Parts {
+		r.Body += string(part.Bytes)
 	}
 	if e.Loader == "" && r.Type == "script" {
 		r.State = "unknown" // the rest is told only to the worker that it is for

@@ -100,7 +100,9 @@ func load(ctx context.Context, frame *page.Frame, address string) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	if r := answer.Resource; !r.Success {
+	if r := answer.Resource; !r.Success && r.HTTPStatusCode == 0 {
+		return nil, wire.Errorf(wire.NavigationFailed, "Cannot fetch %s: %s.", quote.URL(address), r.NetErrorName)
+	} else if !r.Success {
 		return nil, wire.Errorf(wire.NavigationFailed, "Cannot fetch %s: %s (HTTP %.0f).", quote.URL(address), r.NetErrorName, r.HTTPStatusCode)
 	}
 	stream := answer.Resource.Stream

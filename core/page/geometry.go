@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -10,6 +9,7 @@ import (
 
 	"pi-browser/core/port"
 	"pi-browser/core/probe"
+	"pi-browser/core/wire"
 )
 
 // projection is a plane projective map, row by row. It takes a frame through any CSS transform, perspective too.
@@ -46,7 +46,7 @@ func (m projection) inverse() projection {
 }
 
 // ErrNoBox means that a frame's element is not displayed.
-var ErrNoBox = errors.New("the frame is not displayed")
+var ErrNoBox = wire.Errorf(wire.NotActionable, "The element's frame is not displayed.")
 
 // inParentSession maps f's viewport to that of the top frame of its parent's session, which is where CDP measures.
 func (f *Frame) inParentSession(ctx context.Context) (projection, error) {

@@ -21,6 +21,7 @@ type Tool struct {
 		Consequential bool `json:"consequential,omitzero"`
 		Autosubmit    bool `json:"autosubmit,omitzero"`
 	} `json:"annotations,omitzero"`
+	ID    string `json:"-"` // empty in a browser that knows tools only by name
 	Frame string `json:"frameId"`
 	Form  int    `json:"backendNodeId,omitzero"` // of the form that declares it, if one does
 }
@@ -29,13 +30,17 @@ type Tool struct {
 func (t Tool) WaitsForSubmit() bool { return t.Form != 0 && !t.Annotations.Autosubmit }
 
 type toolsEvent struct {
-	Tools []Tool `json:"tools"`
+	Tools []struct {
+		Tool
+		ToolID string `json:"toolId"`
+	} `json:"tools"`
 }
 
 func (p *Page) onToolsAdded(_ string, e toolsEvent) {
 	for _, tool := range e.Tools {
 		if f := p.frames[cdp.FrameID(tool.Frame)]; f != nil && len(f.tools) < maxFrameTools {
-			f.tools[tool.Name] = tool
+			tool.ID = tool.ToolID
+			f.tools[tool.Name] = tool.Tool
 		}
 	}
 }

@@ -14,6 +14,9 @@ type HostError string
 
 func (e HostError) Error() string { return string(e) }
 
+// Code is that of a refusal which nothing has explained further.
+func (HostError) Code() wire.Code { return wire.CDPError }
+
 // Port is safe for concurrent use.
 type Port struct {
 	send func(wire.Frame)

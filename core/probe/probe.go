@@ -21,9 +21,9 @@ import (
 
 var (
 	// ErrGone means that the probe's document has been replaced or removed.
-	ErrGone = errors.New("the document is gone")
+	ErrGone = wire.Errorf(wire.StaleTab, "The page or its frame loaded another document during the call. Look at it, and try again.")
 	// ErrDetached means that an element has left its document.
-	ErrDetached = errors.New("the element has left the page")
+	ErrDetached = wire.Errorf(wire.NotFound, "The element left the page during the call. Look at the page, and try again.")
 )
 
 // Probe is the script in one document, for one attachment of the debugger. It is safe for concurrent use.

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/dom"
+	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
@@ -86,10 +87,11 @@ func (p *Probe) describeClosedRoots(ctx context.Context) ([]cdp.BackendNodeID, e
 		asked[params.BackendNodeID] = true
 		params.Depth, params.Pierce = new(int64(describeDepth)), new(true)
 		described, err := cdp.Call(ctx, p.session, cdpdom.DescribeNode, params)
-		if err != nil {
+		if err == nil {
+			visit(described.Node)
+		} else if params.BackendNodeID == 0 || !port.Refused(err) { // any other node may have been collected since
 			return nil, classify(err)
 		}
-		visit(described.Node)
 	}
 	return roots, nil
 }

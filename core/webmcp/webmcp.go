@@ -81,11 +81,16 @@ func Invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSO
 	var started struct {
 		ID string `json:"invocationId"`
 	}
-	err := call.frame.Session().Call(ctx, "WebMCP.invokeTool", struct {
+	params := struct {
 		Frame string       `json:"frameId"`
-		Name  string       `json:"toolName"`
+		ID    string       `json:"toolId,omitempty"`
+		Name  string       `json:"toolName,omitempty"`
 		Input wire.RawJSON `json:"input"`
-	}{tool.Frame, tool.Name, input}, &started)
+	}{Frame: tool.Frame, ID: tool.ID, Input: input}
+	if tool.ID == "" {
+		params.Name = tool.Name // which the protocol has deprecated
+	}
+	err := call.frame.Session().Call(ctx, "WebMCP.invokeTool", params, &started)
 	if port.Refused(err) {
 		err = wire.Errorf(wire.CDPError, "The browser would not call %s: %s.", quote.String(tool.Name, 100), quote.Line(err.Error()))
 	}

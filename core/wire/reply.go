@@ -10,7 +10,7 @@ import (
 // Code names a kind of failure.
 type Code string
 
-// The codes of failed replies. docs/tools.md says what each means.
+// The codes of failed replies. docs/pages.md says what each means.
 const (
 	InvalidArgument  Code = "INVALID_ARGUMENT"
 	NotFound         Code = "NOT_FOUND"
@@ -78,10 +78,19 @@ func Errorf(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// codedError is an error of another type that knows its code.
+type codedError interface {
+	error
+	Code() Code
+}
+
 // AsError gives any error a code.
 func AsError(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
+	}
+	if coded, ok := errors.AsType[codedError](err); ok {
+		return &Error{Code: coded.Code(), Message: err.Error()}
 	}
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -14,7 +14,7 @@ import (
 
 func TestDevtools(t *testing.T) {
 	all := scenarios{}
-	for _, some := range []scenarios{consoleScenarios, networkScenarios, cdpScenarios, dialogScenarios, webmcpScenarios} {
+	for _, some := range []scenarios{consoleScenarios, networkScenarios, cdpScenarios, dialogScenarios, webmcpScenarios, protocolScenarios} {
 		maps.Copy(all, some)
 	}
 	options := chromium.Options{Args: []string{"--enable-features=WebMCP"}}
