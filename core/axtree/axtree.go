@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
 
+	"pi-browser/core/aria"
 	"pi-browser/core/dom"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
@@ -21,6 +22,7 @@ const (
 	// The browser takes seconds per ten thousand nodes, and the page stands still meanwhile.
 	maxNodes = 40_000
 	maxDepth = 200
+	maxName  = 1000
 )
 
 // The tree's nodes are large, so only what is printed of them is decoded.
@@ -102,8 +104,10 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	} else {
 		err = frame.Session().Call(ctx, accessibility.CommandQueryAXTree, accessibility.QueryAXTreeParams{BackendNodeID: top}, &tree)
 	}
-	if err != nil || len(tree.Nodes) == 0 {
+	if err != nil {
 		return err
+	} else if len(tree.Nodes) == 0 {
+		return out.content(ctx, root, depth)
 	}
 	byID := make(map[string]*node, len(tree.Nodes))
 	for _, n := range tree.Nodes {
@@ -112,6 +116,22 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 		}
 	}
 	return out.walk(ctx, tree.Nodes[0], byID, frames, depth)
+}
+
+// content prints what is in an element that has no node in the tree, such as a plain span. The browser tells nothing of it.
+func (out *printer) content(ctx context.Context, element *dom.Node, depth int) error {
+	for _, child := range element.Children {
+		switch text := dom.Squash(child.Text); {
+		case aria.Hidden(child):
+		case text != "":
+			out.lines = append(out.lines, outline.Line{Depth: depth, Text: "StaticText " + quote.String(text, maxName)})
+		case !child.IsText():
+			if err := out.subtree(ctx, child, depth); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // walk keeps its own stack, since the tree may be thousands of levels deep.
@@ -154,7 +174,7 @@ func (n *node) describe(parentName string) string {
 	}
 	text := quote.Line(role)
 	if name != "" {
-		text += " " + quote.String(name, 1000)
+		text += " " + quote.String(name, maxName)
 	}
 	for _, property := range n.Properties {
 		switch state := property.Value.String(); property.Name {

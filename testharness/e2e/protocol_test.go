@@ -19,7 +19,7 @@ var protocolScenarios = scenarios{
 		}
 	},
 	"protocol: the accessibility tree of an element that has no node in it": func(s scene) {
-		s.Open(`<p>Before <span>inner <a href=/>Link</a></span> after</p><table><tbody><tr><td>Cell</table><div style="display: contents"><button>Go</button></div><i hidden>Gone</i>`)
+		s.Open(`<p>Before <span>inner <a href=/>Link</a></span> after</p><table><tbody><tr><td>Cell</table><div style="display: contents"><button>Go</button></div><i aria-hidden=true>Gone</i>`)
 		s.Do("accessibility_snapshot", args{"target": "span"}, "inner", `link "Link"`)
 		s.Lacks("Before", "after")
 		s.Do("accessibility_snapshot", args{"target": "tbody"}, "Cell")
