@@ -40,41 +40,6 @@ type Actor struct {
 	ahead  *glimpse // for the step that comes next
 }
 
-// Element is a node with the frame it is in.
-type Element struct {
-	*dom.Node
-	Frame *page.Frame
-	Probe *probe.Probe
-
-	glimpse *glimpse // the one that it was found in, if any
-}
-
-// with returns another element of the same frame.
-func (e Element) with(n *dom.Node) Element {
-	e.Node = n
-	return e
-}
-
-// String names the element for a reply.
-func (e Element) String() string { return outline.Describe(e.Node, nil) }
-
-// reread returns the element as it is now.
-func (e Element) reread(ctx context.Context) (Element, error) {
-	return elementOf(ctx, e.Frame, e.ID)
-}
-
-func elementOf(ctx context.Context, frame *page.Frame, id dom.ID) (Element, error) {
-	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{id}})
-	if err != nil {
-		return Element{}, err
-	}
-	if doc.Element(id) == nil {
-		return Element{}, probe.ErrDetached
-	}
-	p, err := frame.Probe(ctx)
-	return Element{Node: doc.Element(id), Frame: frame, Probe: p}, err
-}
-
 // obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.
 type obstacle struct {
 	explain func(ctx context.Context) error
@@ -135,4 +100,12 @@ func (a *Actor) Until(ctx context.Context, check func() (bool, error), explain f
 		}
 		return obstacle{explain: func(context.Context) error { return wire.Errorf(wire.Timeout, "%s", explain()) }}
 	})
+}
+
+// briefly is until with a second to spare, for a page that applies input a little later.
+func (a *Actor) briefly(ctx context.Context, attempt func() error) error {
+	deadline := a.Deadline
+	defer func() { a.Deadline = deadline }()
+	a.Deadline = time.Now().Add(time.Second)
+	return a.until(ctx, attempt)
 }

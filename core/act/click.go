@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
-	"pi-browser/core/aria"
 	"pi-browser/core/dom"
 	"pi-browser/core/keyboard"
-	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/probe"
 	"pi-browser/core/wire"
@@ -139,96 +136,4 @@ func (a *Actor) Hover(ctx context.Context, t Target) (Element, error) {
 		_, err := a.mouse(ctx, moveTo(r.point, 0))
 		return err
 	})
-}
-
-var errAsWanted = errors.New("it is as wanted already")
-
-// checkable returns the checkbox, radio button or switch that n is, labels or wraps, or nil.
-func checkable(n *dom.Node) *dom.Node {
-	is := func(n *dom.Node) bool {
-		return !n.IsText() && (aria.Checked(n) != aria.NotApplicable || aria.Pressed(n) != aria.NotApplicable)
-	}
-	return related(n, is)
-}
-
-// related returns the element that passes is and that n stands for: n itself, the control of the label it is in, or the only one within it.
-func related(n *dom.Node, is func(*dom.Node) bool) *dom.Node {
-	if is(n) {
-		return n
-	}
-	for around := n; around != nil; around = around.Parent {
-		if control := around.Control(); control != nil && is(control) {
-			return control
-		}
-	}
-	within := slices.DeleteFunc(slices.Clone(n.Subtree()), func(inner *dom.Node) bool { return !is(inner) || inner.Is(dom.Unrendered) })
-	if len(within) == 1 {
-		return within[0]
-	}
-	return nil
-}
-
-func isOn(n *dom.Node) bool { return aria.Checked(n) == aria.True || aria.Pressed(n) == aria.True }
-
-// IsChecked tells the state of a checkbox, radio button or switch.
-func IsChecked(e Element) (bool, error) {
-	box := checkable(e.Node)
-	if box == nil {
-		return false, notCheckable(e)
-	}
-	return isOn(box), nil
-}
-
-// IsEnabled reports whether an element can be operated.
-func IsEnabled(e Element) bool { return !disabled(e.Node) }
-
-func notCheckable(e Element) error {
-	return wire.Errorf(wire.InvalidArgument, "target is %s, which is not a checkbox, radio button or switch.", e)
-}
-
-// setChecked clicks a checkbox unless it is as wanted, sees that it then is, and reports whether it clicked.
-func (a *Actor) setChecked(ctx context.Context, t Target, wanted bool) (Element, bool, error) {
-	e, err := a.click(ctx, t, Press{}, func(e *Element) error {
-		box := checkable(e.Node)
-		if box == nil {
-			return notCheckable(*e)
-		}
-		switch *e = e.with(box); {
-		case isOn(box) == wanted && aria.Checked(box) != aria.Mixed:
-			return errAsWanted
-		case !wanted && aria.Role(box) == "radio":
-			return wire.Errorf(wire.InvalidArgument, "%s cannot be unchecked. Check another of its group.", e)
-		}
-		return nil
-	})
-	if errors.Is(err, errAsWanted) {
-		return e, false, nil
-	} else if err != nil {
-		return e, false, err
-	}
-	// A mixed box takes a second click to reach one of its states.
-	err = a.confirmChecked(ctx, t, e, wanted, aria.Checked(e.Node) == aria.Mixed)
-	return e, true, err
-}
-
-func (a *Actor) confirmChecked(ctx context.Context, t Target, e Element, wanted, wasMixed bool) error {
-	err := a.whileSameDocument(ctx, func(ctx context.Context) error {
-		return a.briefly(ctx, func() error {
-			now, err := e.reread(ctx)
-			if errors.Is(err, probe.ErrDetached) {
-				return nil // ticking it took it off the page, as in a list of open tasks
-			}
-			if err != nil || isOn(now.Node) == wanted {
-				return err
-			}
-			if wasMixed && aria.Checked(now.Node) != aria.Mixed {
-				return errAsWanted
-			}
-			return notYet(wire.NotActionable, "%s was clicked, but the page left it %s.", outline.Describe(now.Node, nil), map[bool]string{true: "unchecked", false: "checked"}[wanted])
-		})
-	})
-	if errors.Is(err, errAsWanted) {
-		_, _, err = a.setChecked(ctx, t, wanted)
-	}
-	return unlessInterrupted(err)
 }

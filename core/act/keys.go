@@ -118,14 +118,6 @@ func (a *Actor) Focus(ctx context.Context, t Target) (Element, error) {
 	return e, err
 }
 
-// Recipient names where keys went.
-func (e Element) Recipient() string {
-	if e.Node == nil {
-		return "the page"
-	}
-	return e.String()
-}
-
 // PressKey presses a key or chord on the target's element, or on the focused one.
 func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (Element, error) {
 	e, err := a.keyTarget(ctx, t, false, useOfChord(chord))

@@ -44,22 +44,6 @@ func surface(n *dom.Node) *dom.Node {
 	return n
 }
 
-// disabled also holds for the text within a disabled control, and for its label.
-func disabled(n *dom.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if control := n.Control(); control != nil {
-			return aria.Disabled(control)
-		}
-		if aria.Disabled(n) && n.Tag != "fieldset" {
-			return true
-		}
-		if role := aria.Role(n); role == "button" || role == "link" {
-			break
-		}
-	}
-	return false
-}
-
 // occupies reports whether n or, if it has collapsed around floats, something in it takes up room.
 func occupies(n *dom.Node) bool {
 	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible|dom.ClipsX|dom.ClipsY) && slices.ContainsFunc(n.Subtree(), (*dom.Node).HasBox)

@@ -3,11 +3,8 @@ package act
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
-	"pi-browser/core/aria"
 	"pi-browser/core/dom"
 	"pi-browser/core/locator"
 	"pi-browser/core/outline"
@@ -200,110 +197,8 @@ func (a *Actor) notFound(ctx context.Context, t Target) error {
 	return wire.Errorf(wire.NotFound, "Nothing matches %s. These come close:\n%s", t, a.list(near[:min(len(near), listedMatches)]))
 }
 
-func (a *Actor) byRef(ctx context.Context, t Target) (Element, error) {
-	number, ref := t.ref, a.Refs.Lookup(t.ref)
-	switch {
-	case ref == nil && number > a.Refs.Last():
-		return Element{}, wire.Errorf(wire.NotFound, "No reply of this session has given the ref e%d. Take one from browser_snapshot.", number)
-	case ref == nil:
-		return Element{}, wire.Errorf(wire.StaleRef, "e%d is from a page or a connection that is gone. Take a new browser_snapshot.", number)
-	case ref.Tab != a.Page.TabID:
-		return Element{}, wire.Errorf(wire.StaleRef, "e%d belongs to tab %d, not to tab %d. Pass \"tabId\": %[2]d, or take a snapshot of this tab.", number, ref.Tab, a.Page.TabID)
-	}
-	frame := a.Page.Frame(ref.Frame)
-	if frame == nil {
-		return Element{}, a.stale(ctx, number, ref, "its frame is gone")
-	}
-	p, err := frame.Probe(ctx)
-	if err != nil {
-		return Element{}, err
-	}
-	g, err := a.glimpseOf(ctx, p, t, ref)
-	if err != nil {
-		return Element{}, err
-	}
-	n := g.doc.Element(ref.Element)
-	switch {
-	case g.doc.Token != ref.Token:
-		return Element{}, a.stale(ctx, number, ref, "its document has been replaced")
-	case n == nil:
-		return Element{}, a.stale(ctx, number, ref, "it has left the page")
-	}
-	if change := ref.Change(n); change != "" {
-		return Element{}, a.stale(ctx, number, ref, change)
-	}
-	return Element{n, frame, p, g}, nil
-}
-
-// stale is the error for a ref that no longer holds. It shows what stands there now.
-func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string) error {
-	was := fmt.Sprintf("e%d", number)
-	if ref.Name != "" {
-		was += " (" + strings.TrimSpace(ref.Role+" "+quote.String(ref.Name, 80)) + ")"
-	}
-	top, _, err := a.ReadAll(ctx, page.AroundView)
-	if err != nil {
-		return err
-	}
-	doc := top
-	for inner := range top.WithFrames() {
-		if inner.Frame == ref.Frame {
-			doc = inner
-		}
-	}
-	if now := successors(doc, ref); len(now) > 0 {
-		return wire.Errorf(wire.StaleRef, "%s is stale: %s. Nothing was done. There now:\n%s", was, why, a.list(now))
-	}
-	return wire.Errorf(wire.StaleRef, "%s is stale: %s. Nothing was done. Take a new browser_snapshot.", was, why)
-}
-
-// successors returns the ref's own node if that is still there, and the nearest one that shows what the ref stood for.
-// With neither, it is whatever of the same role lies in its place.
-func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
-	var found []*dom.Node
-	if own := doc.Element(ref.Element); own != nil && doc.Token == ref.Token {
-		found = append(found, own)
-	}
-	distance := func(n *dom.Node) float64 { return math.Hypot(float64(n.Box.X-ref.Box.X), float64(n.Box.Y-ref.Box.Y)) }
-	var alike []*dom.Node
-	for _, n := range doc.Nodes {
-		if !n.IsText() && n.Is(dom.Seen) && aria.Role(n) == ref.Role && (ref.Role != "" || distance(n) < 4) && !slices.Contains(found, n) {
-			alike = append(alike, n)
-		}
-	}
-	slices.SortStableFunc(alike, func(x, y *dom.Node) int { return int(distance(x) - distance(y)) })
-	if i := slices.IndexFunc(alike[:min(len(alike), 2000)], ref.SameRecord); i >= 0 {
-		return append(found, alike[i])
-	}
-	if len(found) == 0 && len(alike) > 0 && !alike[0].Box.Intersect(ref.Box).Empty() {
-		return alike[:1]
-	}
-	return found
-}
-
 // Read waits for a target's one element and passes it to read, which is tried again if the element goes meanwhile.
 func (a *Actor) Read(ctx context.Context, t Target, read func(Element) error) error {
 	_, err := a.ready(ctx, t, func(e *Element) error { return read(*e) })
 	return err
-}
-
-// readAround reads enough of a frame to give refs to elements of it.
-func readAround(ctx context.Context, elements ...Element) (*dom.Document, error) {
-	doc, err := elements[0].Frame.Read(ctx, probe.Narrowing{Near: true})
-	if err == nil && doc.Near && slices.ContainsFunc(elements, func(e Element) bool { return doc.Element(e.ID) == nil }) {
-		return elements[0].Frame.Read(ctx, probe.Narrowing{})
-	}
-	return doc, err
-}
-
-// WithRow returns the element with what is around it, as giving it a ref takes.
-func (e Element) WithRow(ctx context.Context) (Element, error) {
-	doc, err := readAround(ctx, e)
-	if err != nil {
-		return e, err
-	}
-	if doc.Element(e.ID) == nil {
-		return e, probe.ErrDetached
-	}
-	return e.with(doc.Element(e.ID)), nil
 }

@@ -2,6 +2,8 @@ package login
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"pi-browser/core/wire"
 )
@@ -60,4 +62,15 @@ func (o object) each(name string, limit int, visit func(place string, element wi
 	for i := 0; i < len(elements) && o.fault == nil; i++ {
 		visit(fmt.Sprintf("%s%s[%d]", o.place, name, i), elements[i])
 	}
+}
+
+// choice returns one of the values, in whatever case the file has it, or "" if it has none.
+func (o object) choice(name string, values ...string) string {
+	given := o.text(name)
+	if at := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, given) }); at >= 0 {
+		return values[at]
+	} else if given != "" {
+		o.failf("%s%s must be one of %s", o.place, name, strings.Join(values, ", "))
+	}
+	return ""
 }

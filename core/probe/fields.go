@@ -71,19 +71,6 @@ func (p *Probe) Attributes(ctx context.Context, id dom.ID) (map[string]string, e
 	return call[map[string]string](ctx, p, "attributesOf", id)
 }
 
-// Media is what an element shows or links to. URL is empty if that is nothing, or if there is a Problem.
-type Media struct {
-	URL     string `json:"url"`
-	Problem string `json:"problem"`
-	// LinksAway says that it is a link to another origin.
-	LinksAway bool `json:"linksAway"`
-}
-
-// Media finds an element's media. A blob of up to limit bytes comes as a data URL.
-func (p *Probe) Media(ctx context.Context, id dom.ID, limit int) (Media, error) {
-	return call[Media](ctx, p, "mediaOf", id, limit)
-}
-
 // Submitters returns the buttons that Enter in a field may press.
 func (p *Probe) Submitters(ctx context.Context, id dom.ID) ([]dom.ID, error) {
 	return call[[]dom.ID](ctx, p, "submittersOf", id)

@@ -2,7 +2,6 @@ package tabs
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"pi-browser/core/ledger"
@@ -15,28 +14,6 @@ import (
 type Sighting struct {
 	TabID, WindowID int
 	Title, URL      string
-}
-
-func (k *Keeper) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
-	open, err := k.Port.Tabs(ctx)
-	if i := slices.IndexFunc(open, matches); i >= 0 {
-		if k.IsOwnPage(open[i].URL) {
-			return nil, ErrOwnPage
-		}
-		return &open[i], nil
-	}
-	return nil, err
-}
-
-func (k *Keeper) findByID(ctx context.Context, id int) (port.Tab, error) {
-	tab, err := k.find(ctx, func(t port.Tab) bool { return t.ID == id })
-	if tab == nil && err == nil {
-		err = noSuchTab(id)
-	}
-	if err != nil {
-		return port.Tab{}, err
-	}
-	return *tab, nil
 }
 
 // Claim takes one of the user's tabs where it stands, provided that it is still what the claimant saw.
@@ -129,73 +106,6 @@ func (k *Keeper) takeFrom(id int, why string) {
 	delete(k.book.Tabs, id)
 }
 
-// Current returns the tab that a call without a tab id means. Guessed is set if the current tab
-// was tidied away, and this is only the session's most recent one. It is never one of the user's.
-func (s Session) Current() (id int, guessed bool, err error) {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	var current int
-	if session := s.k.book.Sessions[s.ID]; session != nil {
-		current = session.Current
-	}
-	if held := s.k.book.Tabs[current]; held != nil && held.Session == s.ID {
-		return current, false, nil
-	}
-	latest, why := s.k.book.Latest(s.ID), s.k.state(s.ID).lost[current]
-	switch {
-	case current != 0 && why == "":
-		why = "the browser has restarted, or it closed"
-	case current == 0 && latest != 0:
-		return latest, true, nil
-	case current == 0:
-		return 0, false, wire.Errorf(wire.NoTab, "This session has no tab. Open one with browser_new_tab, or find one of the user's with browser_tabs and claim it.")
-	}
-	if latest != 0 {
-		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. Pick another with browser_select_tab; you have %v.", current, why, s.k.book.TabsOf(s.ID))
-	}
-	return 0, false, wire.Errorf(wire.NoTab, "Your tab %d is gone: %s. Open one with browser_new_tab.", current, why)
-}
-
-// change edits the record of one of the session's tabs.
-func (s Session) change(ctx context.Context, id int, edit func(book *ledger.Ledger, held *ledger.Tab)) error {
-	if err := s.Holds(ctx, id); err != nil {
-		return err
-	}
-	return s.k.record(func(book *ledger.Ledger) error {
-		held := book.Tabs[id]
-		if held == nil || held.Session != s.ID {
-			return noSuchTab(id)
-		}
-		edit(book, held)
-		return nil
-	})
-}
-
-// Select makes one of the session's tabs its current one.
-func (s Session) Select(ctx context.Context, id int) error {
-	return s.change(ctx, id, func(book *ledger.Ledger, _ *ledger.Tab) { book.Select(id) })
-}
-
-// Mark keeps a tab through the end of this turn.
-func (s Session) Mark(ctx context.Context, id int, mark ledger.Mark) error {
-	return s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) { held.Mark, held.Renewed = mark, true })
-}
-
-// Show brings one of the session's tabs, and its window, to the front.
-func (s Session) Show(ctx context.Context, id int) error {
-	tab, err := s.k.findByID(ctx, id)
-	if err != nil {
-		return err
-	}
-	s.k.mu.Lock()
-	s.k.focus.raised = 0 // this focus is asked for
-	s.k.mu.Unlock()
-	if err := s.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
-		return err
-	}
-	return s.k.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
-}
-
 // Release gives the turn's tab to the user as it stands.
 func (t *Turn) Release(ctx context.Context) error {
 	if t.Record().Taken { // or a claim would get it back
@@ -207,11 +117,4 @@ func (t *Turn) Release(ctx context.Context) error {
 	})
 	t.Detach()
 	return err
-}
-
-// moveOn picks a new current tab after the session has itself given one up. The lock must be held.
-func (s Session) moveOn(from int) {
-	if session := s.k.book.Sessions[s.ID]; session != nil && session.Current == from {
-		session.Current = s.k.book.Latest(s.ID)
-	}
 }

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"context"
 	"time"
 
 	"pi-browser/core/port"
@@ -104,4 +105,19 @@ func (k *Keeper) stepBack(t *Tab) {
 		background(k.onFocusMoved)
 	}
 	t.displaced = place{}
+}
+
+// Show brings one of the session's tabs, and its window, to the front.
+func (s Session) Show(ctx context.Context, id int) error {
+	tab, err := s.k.findByID(ctx, id)
+	if err != nil {
+		return err
+	}
+	s.k.mu.Lock()
+	s.k.focus.raised = 0 // this focus is asked for
+	s.k.mu.Unlock()
+	if err := s.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
+		return err
+	}
+	return s.k.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
 }

@@ -135,3 +135,25 @@ func (s Session) TabCount() int {
 	defer s.k.mu.Unlock()
 	return len(s.k.book.TabsOf(s.ID))
 }
+
+func (k *Keeper) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
+	open, err := k.Port.Tabs(ctx)
+	if i := slices.IndexFunc(open, matches); i >= 0 {
+		if k.IsOwnPage(open[i].URL) {
+			return nil, ErrOwnPage
+		}
+		return &open[i], nil
+	}
+	return nil, err
+}
+
+func (k *Keeper) findByID(ctx context.Context, id int) (port.Tab, error) {
+	tab, err := k.find(ctx, func(t port.Tab) bool { return t.ID == id })
+	if tab == nil && err == nil {
+		err = noSuchTab(id)
+	}
+	if err != nil {
+		return port.Tab{}, err
+	}
+	return *tab, nil
+}

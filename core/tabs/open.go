@@ -5,9 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"maps"
-	"slices"
-	"strings"
 
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
@@ -80,70 +77,4 @@ func (k *Keeper) create(ctx context.Context, address string) (tab port.Tab, err 
 		err = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", err)
 	}
 	return tab, err
-}
-
-// groupOf returns the key and the title of a session's groups. The lock must be held.
-func (k *Keeper) groupOf(session string) (key, title string) {
-	if s := k.book.Sessions[session]; s != nil && s.Name != "" {
-		return session, k.settings.GroupName + " · " + s.Name
-	}
-	return "", k.settings.GroupName
-}
-
-// group puts an agent's tab in its session's group in that window. The caller holds arranging.
-// A tab that the browser will not group, as in a popup window or while the user drags one, works all the same.
-func (k *Keeper) group(ctx context.Context, tab port.Tab) error {
-	k.mu.Lock()
-	held := k.book.Tabs[tab.ID]
-	if held == nil || held.Claimed || !k.Host.Can(port.CanGroup) {
-		k.mu.Unlock()
-		return nil
-	}
-	key, title := k.groupOf(held.Session)
-	k.mu.Unlock()
-
-	existing, err := k.findGroup(ctx, key, tab.WindowID)
-	if err != nil {
-		return err
-	}
-	id, err := port.Ask[int](ctx, k.Port, port.OpGroupTab, port.Params{TabID: tab.ID, GroupID: existing, WindowID: tab.WindowID})
-	if err == nil && existing == 0 {
-		err = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: k.Settings().GroupColor})
-	}
-	if id == 0 || err != nil && !port.Refused(err) {
-		return ctx.Err()
-	}
-	return k.record(func(book *ledger.Ledger) error {
-		held.GroupID, book.Groups[id] = id, key
-		return nil
-	})
-}
-
-// findGroup returns the group that we made for key in a window, or 0. A group of the user's with the same title is never it.
-func (k *Keeper) findGroup(ctx context.Context, key string, window int) (int, error) {
-	for _, id := range k.groupsFor(key) {
-		group, err := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id})
-		switch {
-		case err != nil:
-			return 0, err
-		case !k.stillOurs(group):
-			k.mu.Lock()
-			delete(k.book.Groups, id)
-			k.mu.Unlock()
-		case group.WindowID == window:
-			return id, nil
-		}
-	}
-	return 0, nil
-}
-
-// stillOurs reports whether a group that we made is neither gone nor renamed by the user, which makes it theirs.
-func (k *Keeper) stillOurs(group *port.Group) bool {
-	return group != nil && strings.HasPrefix(group.Title, k.Settings().GroupName)
-}
-
-func (k *Keeper) groupsFor(key string) []int {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(k.book.Groups)), func(id int) bool { return k.book.Groups[id] != key })
 }

@@ -79,3 +79,18 @@ func (k *Keeper) changedLedger() port.Params {
 	k.Changed()
 	return stored.Ledger.Params(k.book)
 }
+
+// change edits the record of one of the session's tabs.
+func (s Session) change(ctx context.Context, id int, edit func(book *ledger.Ledger, held *ledger.Tab)) error {
+	if err := s.Holds(ctx, id); err != nil {
+		return err
+	}
+	return s.k.record(func(book *ledger.Ledger) error {
+		held := book.Tabs[id]
+		if held == nil || held.Session != s.ID {
+			return noSuchTab(id)
+		}
+		edit(book, held)
+		return nil
+	})
+}

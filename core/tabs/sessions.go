@@ -83,20 +83,6 @@ func (s Session) Rename(name string) error {
 	return err
 }
 
-// regroup moves a tab to its session's group, unless the user has pulled it out of ours. The caller holds arranging.
-func (k *Keeper) regroup(ctx context.Context, id int) error {
-	tab, err := k.Port.Tab(ctx, id)
-	if tab == nil {
-		return err
-	}
-	k.mu.Lock()
-	if held := k.book.Tabs[id]; held != nil {
-		held.SawInGroup(tab.GroupID)
-	}
-	k.mu.Unlock()
-	return k.group(ctx, *tab)
-}
-
 // Adopt takes over a tab as it stands, and makes it current. It returns a warning if that took force.
 func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int, warning string, err error) {
 	k := s.k

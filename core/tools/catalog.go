@@ -129,3 +129,11 @@ func Check(name string, args wire.RawJSON) (tool, browser string, err error) {
 	err = wire.ParseJSON(args, &where)
 	return found.Name, where.Browser, err
 }
+
+// needs fails if an action's own argument is missing.
+func needs(action, argument string, present bool) error {
+	if present {
+		return nil
+	}
+	return wire.Errorf(wire.InvalidArgument, "%s is required for the action %s.", argument, action)
+}

@@ -2,95 +2,17 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"pi-browser/core/journal"
-	"pi-browser/core/page"
 	"pi-browser/core/quote"
 	"pi-browser/core/script"
-	"pi-browser/core/wire"
 )
 
 func init() {
 	declare("console", Extra, Observing, "Read the tab's console messages and uncaught errors, from all frames.", console)
-}
-
-const (
-	listedEntries = 50
-	// A listing without a limit also stops at this many characters.
-	listingBudget = 10_000
-)
-
-// Listing is in the arguments of the tools that read a tab's journal.
-type Listing struct {
-	Limit   int  `json:"limit" range:"1 1000" help:"How many of the latest; 50"`
-	Clear   bool `json:"clear" help:"Empty the log after reading"`
-	Secrets bool `json:"secrets" help:"Do not mask cookies, tokens and passwords"`
-	OnPage
-}
-
-func (l Listing) mask(text string) string {
-	if l.Secrets {
-		return text
-	}
-	return journal.Mask(text)
-}
-
-// openJournal attaches, so that recording goes on. What has been recorded can be read even from a page that
-// does not answer, so that is no failure: it is returned as the obstacle.
-func (p *pageCall) openJournal(ctx context.Context) (obstacle, err error) {
-	err = p.openWithin(ctx, max(p.args.timeout(leastToAnswer), leastToAnswer))
-	if p.Actor != nil {
-		p.Page.Hold()
-	}
-	if page.Blocked(err) || wire.HasCode(err, wire.Timeout) || errors.Is(err, page.ErrCrashed) {
-		return err, nil
-	}
-	return nil, err
-}
-
-func (c *call) sayDropped(dropped int, noun string) {
-	if dropped > 0 {
-		c.say("[%s dropped for lack of room]", count(dropped, "older "+noun))
-	}
-}
-
-// showLatest prints the last entries that the limit allows, and makes them the reply's value.
-func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun string, line func(T) string) {
-	var lines []string
-	room := listingBudget
-	for _, entry := range slices.Backward(entries) {
-		if args.Limit == 0 && (len(lines) == listedEntries || room < 0) || args.Limit > 0 && len(lines) == args.Limit {
-			break
-		}
-		lines = append(lines, line(entry))
-		room -= len(lines[len(lines)-1])
-	}
-	left := len(entries) - len(lines)
-	if p.sayDropped(dropped, noun); left > 0 {
-		p.say("[%s left out; raise limit, or filter]", count(left, "earlier "+noun))
-	}
-	for _, text := range slices.Backward(lines) {
-		p.show(text)
-	}
-	if args.Clear {
-		p.say("[Cleared]")
-	}
-	p.reply.Data = wire.JSON(struct {
-		Value   []T `json:"value"`
-		Dropped int `json:"dropped,omitzero"`
-	}{entries[left:], dropped})
-}
-
-func (p *pageCall) sayNone(matching, all int, noun string) {
-	if all == 0 {
-		p.say("No %ss.", noun)
-	} else if matching == 0 {
-		p.say("No match among %s.", count(all, noun))
-	}
 }
 
 func containsFold(text, part string) bool {

@@ -4,15 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/dom"
-	"pi-browser/core/guard"
 	"pi-browser/core/markdown"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
@@ -113,115 +108,4 @@ func pageOf(content, cursor string, budget int) (part, note string, err error) {
 	}
 	next := start + len([]rune(part))
 	return part, fmt.Sprintf("[%d more characters: call again with \"cursor\": \"%d\"]", len(characters)-next, next), nil
-}
-
-type extracted struct {
-	URL   string      `json:"url"`
-	OK    bool        `json:"ok"`
-	Value string      `json:"value"`
-	Error *wire.Error `json:"error,omitzero"`
-
-	text    string
-	failure error
-}
-
-func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
-	pages := make([]extracted, len(args.URLs))
-	for i, address := range args.URLs {
-		if pages[i].URL, err = c.destination(address); err != nil {
-			return err
-		}
-	}
-	c.inLine()
-	c.maxChars = args.MaxChars
-	budget := min(cmp.Or(args.MaxChars, extractBudget), cmp.Or(args.MaxChars, maxText-1000)/len(pages))
-	var reads errgroup.Group
-	reads.SetLimit(urlsAtOnce)
-	for i := range pages {
-		reads.Go(func() error {
-			c.progress("Reading %s", quote.URL(pages[i].URL))
-			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
-				pages[i].Error, pages[i].failure = wire.AsError(err), err
-				pages[i].text = fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text)
-			}
-			return nil
-		})
-	}
-	_ = reads.Wait() // each page keeps its own failure
-	c.value(pages)
-	if err := c.stopForRedirects(pages); err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) && len(pages) == 1 {
-		return pages[0].Error
-	}
-	for _, read := range pages {
-		c.show(read.text)
-	}
-	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) {
-		return wire.Errorf(pages[0].Error.Code, "None of the pages could be read.")
-	}
-	return context.Cause(ctx)
-}
-
-// stopForRedirects holds the reading of those pages that led to a site which asks first, and shows the others.
-func (c *call) stopForRedirects(pages []extracted) error {
-	var stops []error
-	var again, texts []string
-	for _, read := range pages {
-		if s := stopIn(read.failure); s != nil && (s.refusal == nil || len(pages) == 1) {
-			stops, again = append(stops, s), append(again, read.URL)
-		} else {
-			texts = append(texts, read.text)
-		}
-	}
-	s := stopIn(joinStops(stops))
-	if s == nil {
-		return nil
-	}
-	var args map[string]wire.RawJSON
-	_ = wire.ParseJSON(c.gate.call.Args, &args) // they have been checked
-	args["urls"] = wire.JSON(again)
-	s.Call, s.Tab, s.Current, s.Scene = guard.Call{Tool: "extract", Args: wire.JSON(args)}, 0, false, guard.Scene{}
-	s.after = quote.Line(quote.Cut(strings.Join(again, " and "), 300)) + " led there, and was not read."
-	c.lines = texts
-	return s
-}
-
-// extractURL reads one page in a tab that it closes again, whatever happens.
-func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, into *extracted) (err error) {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send, gate: c.gate}
-	if args.TabID, err = c.session.Open(false, ""); err != nil {
-		return err
-	}
-	return inner.onTab(context.WithoutCancel(ctx), args.OnPage, func(p *pageCall) (err error) {
-		defer func() {
-			if !p.turn.Record().Claimed { // unless the user has pulled it out meanwhile
-				err = cmp.Or(err, p.turn.Close(context.WithoutCancel(ctx)))
-			}
-		}()
-		deadline := time.Now().Add(args.timeout(navigationTimeout))
-		err = p.arrive(ctx, into.URL, deadline, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, into.URL, deadline) })
-		if err == nil {
-			_, err = p.Settle(ctx, deadline, nil)
-		}
-		if err != nil {
-			return err
-		}
-		p.restartClock()
-		if err := p.extract(ctx, args, budget); err != nil {
-			return err
-		}
-		var result struct {
-			Value string `json:"value"`
-		}
-		// The tab's number would only mislead.
-		text := strings.Replace(strings.Join(inner.lines, "\n"), fmt.Sprintf("Tab %d ", p.turn.ID), "Page ", 1)
-		err = wire.ParseJSON(inner.reply.Data, &result)
-		into.OK, into.Value, into.text = err == nil, result.Value, text
-		return err
-	})
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
@@ -39,14 +38,4 @@ func (c *call) checkFree(ctx context.Context, to Saving) error {
 		return wire.Errorf(wire.InvalidArgument, "%s exists, so nothing was done. Give another path, or \"overwrite\": true.", quote.Line(present.Path))
 	}
 	return err
-}
-
-func size(bytes int64) string {
-	switch {
-	case bytes >= 1<<20:
-		return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
-	case bytes >= 10<<10:
-		return fmt.Sprintf("%d kB", bytes>>10)
-	}
-	return count(int(bytes), "byte")
 }

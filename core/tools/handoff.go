@@ -2,18 +2,13 @@ package tools
 
 import (
 	"context"
-	"fmt"
 
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
-	"pi-browser/core/tabs"
-	"pi-browser/core/wire"
 )
 
 func init() {
 	declare("request_manual_handoff", Extra, Arranging, "Show a tab to the user and ask them to do something in it, such as signing in. Then end your turn.", requestHandoff)
 	requires("request_manual_handoff", port.CanNotify)
-	declare("session", Extra, Arranging, "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.", session)
 }
 
 func requestHandoff(ctx context.Context, c *call, args struct {
@@ -34,81 +29,4 @@ func requestHandoff(ctx context.Context, c *call, args struct {
 		}
 		return nil
 	})
-}
-
-func session(ctx context.Context, c *call, args struct {
-	Action   string  `json:"action" arg:"required" enum:"get name list adopt handoff resume"`
-	Name     *string `json:"name" range:"0 60" help:"name: empty clears it"`
-	TargetID string  `json:"targetId" help:"adopt"`
-	Force    bool    `json:"force" help:"adopt: from the user or a running session"`
-	Anywhere
-}) (err error) {
-	switch args.Action {
-	case "list":
-		return c.listSessions(ctx)
-	case "adopt":
-		return c.adopt(ctx, args.TargetID, args.Force)
-	case "name":
-		if err = needs(args.Action, "name", args.Name != nil); err == nil {
-			err = c.session.Rename(quote.Line(*args.Name))
-		}
-	case "handoff", "resume":
-		err = c.session.HandOff(args.Action == "handoff")
-	}
-	if err == nil {
-		summary := c.session.Summary()
-		c.show(describeSession(summary))
-		c.value(summary)
-	}
-	return err
-}
-
-func describeSession(s tabs.Summary) string {
-	text := "Session " + quote.String(s.ID, 200)
-	if s.Name != "" {
-		text += ", named " + quote.String(s.Name, 60)
-	}
-	text += ": " + count(len(s.Tabs), "tab") + map[bool]string{true: ", running", false: ", not running"}[s.Running]
-	if s.HandedOff {
-		text += ", handed off to the user"
-	}
-	return text
-}
-
-func (c *call) listSessions(ctx context.Context) error {
-	all, err := c.session.List(ctx)
-	if err != nil {
-		return err
-	}
-	sessions := c.keeper.Sessions()
-	for _, s := range sessions {
-		c.show(describeSession(s))
-		for _, tab := range all {
-			if tab.SessionID == s.ID {
-				c.show(fmt.Sprintf("  %s targetId %s", c.session.Row(tab), tab.TargetID))
-			}
-		}
-	}
-	if len(sessions) == 0 {
-		c.say("No session holds tabs in this browser.")
-	}
-	c.reply.Data = wire.JSON(struct {
-		Sessions []tabs.Summary `json:"sessions"`
-		Tabs     []wire.Tab     `json:"tabs"`
-	}{sessions, all})
-	return nil
-}
-
-func (c *call) adopt(ctx context.Context, targetID string, force bool) error {
-	if err := needs("adopt", "targetId", targetID != ""); err != nil {
-		return err
-	}
-	id, warning, err := c.session.Adopt(ctx, targetID, force)
-	if err != nil {
-		return err
-	}
-	if warning != "" {
-		c.say("Warning: force took this tab although %s.", warning)
-	}
-	return c.introduce(ctx, id, true)
 }

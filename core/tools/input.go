@@ -9,13 +9,11 @@ import (
 	"pi-browser/core/act"
 	"pi-browser/core/keyboard"
 	"pi-browser/core/probe"
-	"pi-browser/core/wire"
 )
 
 func init() {
 	declare("click", Everyday, Operating, "Click an element. Returns what changed.", acting(clicking(1)))
 	declare("double_click", Extra, Operating, "Double-click an element.", acting(clicking(2)))
-	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. A select takes an option's label, a checkbox true or false.", acting(fill))
 	declare("type", Extra, Operating, "Type text key by key, after what the target or the focused field holds. A line break presses Enter.", acting(typeText))
 	declare("press_key", Everyday, Operating, "Press a key such as Enter or ControlOrMeta+a.", acting(pressKey))
 	declare("scroll", Everyday, Operating, "Scroll the page or a target by pixels.", acting(scroll))
@@ -67,104 +65,6 @@ func (p *pageCall) click(ctx context.Context, target string, args Pressing, coun
 		p.show(fmt.Sprintf("%s %s.", args.verb(count), e))
 	}
 	return err
-}
-
-type field struct {
-	Target string `json:"target" arg:"required"`
-	Text   string `json:"text" arg:"required"`
-}
-
-func fill(ctx context.Context, p *pageCall, args struct {
-	Target string  `json:"target"`
-	Text   *string `json:"text"`
-	Fields []field `json:"fields" range:"1 200"`
-	OnPage
-}) error {
-	switch {
-	case args.Fields != nil && (args.Target != "" || args.Text != nil):
-		return wire.Errorf(wire.InvalidArgument, "Give either target and text, or fields.")
-	case args.Fields != nil:
-		return p.fill(ctx, args.Fields)
-	case args.Target == "":
-		return wire.Errorf(wire.InvalidArgument, "target is required, unless you give fields.")
-	case args.Text == nil:
-		return wire.Errorf(wire.InvalidArgument, "text is required. An empty one clears the field.")
-	}
-	return p.fill(ctx, []field{{args.Target, *args.Text}})
-}
-
-func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
-	targets := make([]act.Target, len(fields)+1) // the last field has none after it
-	for i, f := range fields {
-		if targets[i], err = act.ParseTarget(f.Target); err != nil {
-			return inField(i, len(fields), err)
-		}
-	}
-	if len(fields) > 1 {
-		if err := p.PermitFilling(ctx, targets[:len(fields)]); err != nil {
-			return err
-		}
-	}
-	var filled []act.Filled
-	for i, f := range fields {
-		p.restartClock()
-		one, failure := p.Fill(ctx, targets[i], f.Text, targets[i+1])
-		if stopIn(failure) != nil && i > 0 {
-			failure = goOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.turn.ID, Fields: fields[i:]})
-		}
-		if err = inField(i, len(fields), failure); err != nil {
-			break
-		}
-		filled = append(filled, one)
-	}
-	switch {
-	case len(filled) == 0:
-		return err
-	case len(fields) == 1:
-		p.show(fmt.Sprintf("Filled %s.", filled[0]))
-	case err != nil:
-		p.say("Filled the first %d of %d fields.", len(filled), len(fields))
-	default:
-		p.say("Filled %d fields.", len(fields))
-	}
-	p.readBackLater(ctx, filled...)
-	return err
-}
-
-func inField(index, of int, err error) error {
-	if err == nil || of == 1 || stopIn(err) != nil {
-		return err
-	}
-	if errors.Is(err, act.ErrNewDocument) && index > 0 {
-		err = wire.Errorf(wire.StaleTab, "An earlier field made the tab load another page.")
-	} else if errors.Is(err, act.ErrNewDocument) {
-		return err
-	}
-	cause := wire.AsError(err)
-	return wire.Errorf(cause.Code, "fields[%d]: %s", index, cause.Message)
-}
-
-// readBackLater reads fields once the page has reacted, since it may rewrite one when another changes.
-func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
-	p.afterSettling = func() error {
-		readings, err := p.ReadBack(ctx, filled)
-		for _, reading := range readings {
-			if reading.Remark != "" {
-				p.show(reading.Remark)
-			}
-		}
-		if err != nil {
-			return err
-		}
-		p.reply.Data = wire.JSON(struct {
-			Value  string        `json:"value"`
-			Fields []act.Reading `json:"fields"`
-		}{readings[0].Value, readings})
-		return nil
-	}
-	if !p.Began() { // a checkbox that was as wanted already
-		_ = p.afterSettling() // it has just been read
-	}
 }
 
 func typeText(ctx context.Context, p *pageCall, args struct {

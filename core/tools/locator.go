@@ -3,18 +3,11 @@ package tools
 import (
 	"context"
 	"fmt"
-	"maps"
-	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"pi-browser/core/act"
-	"pi-browser/core/aria"
 	"pi-browser/core/dom"
-	"pi-browser/core/outline"
-	"pi-browser/core/quote"
-	"pi-browser/core/shot"
 	"pi-browser/core/wire"
 )
 
@@ -36,14 +29,6 @@ type locatorArgs struct {
 	Overwrite bool `json:"overwrite" arg:"unlisted"`
 	Pressing
 	OnPage
-}
-
-// needs fails if an action's own argument is missing.
-func needs(action, argument string, present bool) error {
-	if present {
-		return nil
-	}
-	return wire.Errorf(wire.InvalidArgument, "%s is required for the action %s.", argument, action)
 }
 
 func (args locatorArgs) check() error {
@@ -138,12 +123,6 @@ func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 	return did(fmt.Sprintf("Dragged %s to", source), destination, nil)
 }
 
-// result replies with a value, as JSON so that page text stays on one line.
-func (p *pageCall) result(value any) {
-	p.value(value)
-	p.show(quote.JSON(wire.JSON(value)))
-}
-
 func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 	t, err := act.ParseTarget(args.Target)
 	if err != nil {
@@ -232,58 +211,5 @@ func (p *pageCall) inputValue(ctx context.Context, e act.Element) error {
 	default:
 		p.result(field.Value)
 	}
-	return nil
-}
-
-type elementInfo struct {
-	Ref        string            `json:"ref"`
-	Tag        string            `json:"tag"`
-	Role       string            `json:"role"`
-	Name       string            `json:"name"`
-	Box        box               `json:"box"`
-	Visible    bool              `json:"visible"`
-	Enabled    bool              `json:"enabled"`
-	Attributes map[string]string `json:"attributes"`
-}
-
-// box is in the pixels of a viewport screenshot.
-type box struct {
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
-func (p *pageCall) elementInfo(ctx context.Context, e act.Element) error {
-	attributes, err := e.Probe.Attributes(ctx, e.ID)
-	if err != nil {
-		return err
-	}
-	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Visible: e.HasBox(), Enabled: act.IsEnabled(e), Attributes: attributes}
-	place := "hidden"
-	if info.Visible {
-		camera, err := shot.New(ctx, p.Page)
-		if err != nil {
-			return err
-		}
-		from, to, err := e.Bounds(ctx)
-		if err != nil {
-			return err
-		}
-		pixels := func(length float64) float64 { return math.Round(length * camera.Scale(camera.Viewport())) }
-		info.Box = box{pixels(from.X), pixels(from.Y), pixels(to.X - from.X), pixels(to.Y - from.Y)}
-		place = fmt.Sprintf("at x=%.0f y=%.0f, %.0f×%.0f", info.Box.X, info.Box.Y, info.Box.Width, info.Box.Height)
-	}
-	if e, err = e.WithRow(ctx); err != nil {
-		return err
-	}
-	info.Ref = fmt.Sprintf("e%d", p.give(e.Node))
-	p.show(outline.Describe(e.Node, p.give) + " " + place)
-	markup := "<" + quote.Line(e.Tag)
-	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		markup += " " + quote.Line(name) + "=" + quote.String(attributes[name], 200)
-	}
-	p.show(markup + ">")
-	p.value(info)
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 
@@ -30,38 +29,6 @@ type Loading struct {
 }
 
 var stages = map[string]page.Stage{"commit": page.Committed, "domcontentloaded": page.ContentLoaded, "load": page.Loaded, "networkidle": page.NetworkIdle}
-
-var (
-	// A host with a port is not a scheme.
-	urlScheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):(?:[^0-9]|$)`)
-	localHost = regexp.MustCompile(`^(localhost|[^/:]*\.(localhost|test|local)|[0-9.]+|\[[0-9a-fA-F:]+\])(:[0-9]+)?([/?#]|$)`)
-)
-
-// destination returns the URL that an address means, if an agent may go there.
-func (c *call) destination(address string) (string, error) {
-	// The browser ignores tabs and line breaks in a URL, so they could disguise its scheme.
-	url := strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
-	scheme := urlScheme.FindStringSubmatch(url)
-	host, _, _ := strings.Cut(url, "/")
-	switch {
-	case scheme == nil && localHost.MatchString(url):
-		return "http://" + url, nil
-	case scheme == nil && strings.ContainsAny(host, ".:") && !strings.Contains(host, " ") && host[0] != '.':
-		return "https://" + url, nil
-	case scheme == nil:
-		return "", wire.Errorf(wire.InvalidArgument, "url %s is not an address. Give one such as https://example.com/ or file:///path.", quote.String(address, 100))
-	case c.keeper.IsOwnPage(strings.ToLower(url)):
-		return "", tabs.ErrOwnPage
-	}
-	switch name := strings.ToLower(scheme[1]); {
-	case name == "http", name == "https", name == "file", name == "data", url == "about:blank":
-		return url, nil
-	case name == "javascript":
-		return "", wire.Errorf(wire.InvalidArgument, "url is a script, not a page. Run it with browser_evaluate.")
-	default:
-		return "", wire.Errorf(wire.Unsupported, "%s pages cannot be driven. Only http, https, file and data URLs and about:blank can.", quote.String(name+":", 40))
-	}
-}
 
 func navigate(ctx context.Context, c *call, args struct {
 	URL string `json:"url" arg:"required" range:"1 2000000"`

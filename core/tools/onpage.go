@@ -254,3 +254,9 @@ func (p *pageCall) find(ctx context.Context, target string) (act.Element, error)
 	}
 	return p.One(ctx, t)
 }
+
+// result replies with a value, as JSON so that page text stays on one line.
+func (p *pageCall) result(value any) {
+	p.value(value)
+	p.show(quote.JSON(wire.JSON(value)))
+}

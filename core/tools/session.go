@@ -3,26 +3,15 @@ package tools
 import (
 	"context"
 	"fmt"
-	"strings"
 
-	"pi-browser/core/ledger"
+	"pi-browser/core/quote"
+	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
 )
 
 func init() {
 	declare("status", Extra, Observing, "List the connected browsers. browser (an id, profile label or family) chooses one for this session.", status)
-	declare("cleanup", Extra, Arranging, "Tidy now, as at turn end: close your unmarked tabs and release claimed ones.", cleanup)
-	declare("context_reset", Extra, Arranging, "Tidy, then drop refs, logs and the choice of browser, and put the browser tools away.", contextReset)
-}
-
-// NothingToTidy is the reply to tidying a session that holds no tab.
-const NothingToTidy = "No tabs to tidy."
-
-// Tidied is the data of a reply to tidying: tab ids.
-type Tidied struct {
-	Closed   []int `json:"closed"`
-	Kept     []int `json:"kept"`
-	Released []int `json:"released"`
+	declare("session", Extra, Arranging, "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.", session)
 }
 
 // status is one browser's part of the reply, which the relay puts together.
@@ -33,33 +22,79 @@ func status(_ context.Context, c *call, _ struct {
 	return nil
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func cleanup(_ context.Context, c *call, _ Anywhere) error { return c.tidy(ledger.Cleanup) }
-
-func contextReset(_ context.Context, c *call, _ Anywhere) error {
-	defer c.session.Reset()
-	return c.tidy(ledger.Cleanup)
-}
-
-func (c *call) tidy(occasion ledger.Occasion) error {
-	plan, err := c.session.Tidy(occasion)
-	c.reply.Data = wire.JSON(Tidied{plan.Close, plan.Kept, plan.Released})
-	var parts []string
-	for i, ids := range [][]int{plan.Close, plan.Kept, plan.Released} {
-		if len(ids) > 0 {
-			parts = append(parts, []string{"Closed", "Kept", "Released"}[i]+" "+count(len(ids), "tab")+".")
+func session(ctx context.Context, c *call, args struct {
+	Action   string  `json:"action" arg:"required" enum:"get name list adopt handoff resume"`
+	Name     *string `json:"name" range:"0 60" help:"name: empty clears it"`
+	TargetID string  `json:"targetId" help:"adopt"`
+	Force    bool    `json:"force" help:"adopt: from the user or a running session"`
+	Anywhere
+}) (err error) {
+	switch args.Action {
+	case "list":
+		return c.listSessions(ctx)
+	case "adopt":
+		return c.adopt(ctx, args.TargetID, args.Force)
+	case "name":
+		if err = needs(args.Action, "name", args.Name != nil); err == nil {
+			err = c.session.Rename(quote.Line(*args.Name))
 		}
+	case "handoff", "resume":
+		err = c.session.HandOff(args.Action == "handoff")
 	}
-	if len(parts) > 0 {
-		c.say("%s", strings.Join(parts, " "))
-	} else if err == nil {
-		c.say(NothingToTidy)
+	if err == nil {
+		summary := c.session.Summary()
+		c.show(describeSession(summary))
+		c.value(summary)
 	}
 	return err
+}
+
+func describeSession(s tabs.Summary) string {
+	text := "Session " + quote.String(s.ID, 200)
+	if s.Name != "" {
+		text += ", named " + quote.String(s.Name, 60)
+	}
+	text += ": " + count(len(s.Tabs), "tab") + map[bool]string{true: ", running", false: ", not running"}[s.Running]
+	if s.HandedOff {
+		text += ", handed off to the user"
+	}
+	return text
+}
+
+func (c *call) listSessions(ctx context.Context) error {
+	all, err := c.session.List(ctx)
+	if err != nil {
+		return err
+	}
+	sessions := c.keeper.Sessions()
+	for _, s := range sessions {
+		c.show(describeSession(s))
+		for _, tab := range all {
+			if tab.SessionID == s.ID {
+				c.show(fmt.Sprintf("  %s targetId %s", c.session.Row(tab), tab.TargetID))
+			}
+		}
+	}
+	if len(sessions) == 0 {
+		c.say("No session holds tabs in this browser.")
+	}
+	c.reply.Data = wire.JSON(struct {
+		Sessions []tabs.Summary `json:"sessions"`
+		Tabs     []wire.Tab     `json:"tabs"`
+	}{sessions, all})
+	return nil
+}
+
+func (c *call) adopt(ctx context.Context, targetID string, force bool) error {
+	if err := needs("adopt", "targetId", targetID != ""); err != nil {
+		return err
+	}
+	id, warning, err := c.session.Adopt(ctx, targetID, force)
+	if err != nil {
+		return err
+	}
+	if warning != "" {
+		c.say("Warning: force took this tab although %s.", warning)
+	}
+	return c.introduce(ctx, id, true)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -93,21 +92,6 @@ func (p *pageCall) waitForPage(ctx context.Context, args waitArgs) error {
 		return p.waitForText(ctx, cmp.Or(args.Text, args.TextGone), args.Text != "")
 	}
 	return nil
-}
-
-// urlMatcher takes a part of a URL, a glob for the whole in which only ** crosses slashes, or a /regular expression/.
-func urlMatcher(pattern string) func(string) bool {
-	expression := "^" + strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*").Replace(regexp.QuoteMeta(pattern)) + "$"
-	if strings.HasPrefix(pattern, "*") || !strings.Contains(pattern, "://") {
-		expression = expression[1:]
-	}
-	if len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' && strings.ContainsAny(pattern, `\^$|[(`) {
-		expression = pattern[1 : len(pattern)-1]
-	}
-	compiled, err := regexp.Compile(expression)
-	return func(url string) bool {
-		return strings.Contains(url, pattern) || err == nil && compiled.MatchString(url)
-	}
 }
 
 func (p *pageCall) waitForText(ctx context.Context, text string, wanted bool) error {

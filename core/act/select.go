@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pi-browser/core/dom"
@@ -12,23 +11,6 @@ import (
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
-
-func (a *Actor) fillCheckbox(ctx context.Context, t Target, e Element, text string) (Filled, error) {
-	word := strings.ToLower(strings.TrimSpace(text))
-	wanted := slices.Contains([]string{"true", "on", "yes", "checked", "1"}, word)
-	if !wanted && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
-		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be \"true\" or \"false\", not %s.", e, quote.String(text, 40))
-	}
-	filled, _, err := a.Check(ctx, t, wanted)
-	return filled, err
-}
-
-// Check checks or unchecks a box, and reports whether that took a click.
-func (a *Actor) Check(ctx context.Context, t Target, wanted bool) (Filled, bool, error) {
-	e, clicked, err := a.setChecked(ctx, t, wanted)
-	state := func(now Element) (string, bool) { return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted }
-	return Filled{Element: e, state: state}, clicked, err
-}
 
 func optionsOf(list *dom.Node) []*dom.Node {
 	return slices.DeleteFunc(slices.Clone(list.Subtree()), func(n *dom.Node) bool { return n.Tag != "option" })

@@ -1,0 +1,41 @@
+package login
+
+import (
+	"cmp"
+	"context"
+
+	"pi-browser/core/page"
+	"pi-browser/core/probe"
+	"pi-browser/core/wire"
+)
+
+// Area is a kind of storage.
+type Area string
+
+// The areas.
+const (
+	Local   Area = localArea
+	Session Area = sessionArea
+)
+
+// Read returns what the tab's page has stored. It fails unless that page is of the origin.
+func (a Area) Read(ctx context.Context, p *page.Page, origin string) (items Items, err error) {
+	err = inPage(ctx, p, func(script *probe.Probe) error {
+		text, err := script.ReadStorage(ctx, origin, string(a))
+		return cmp.Or(err, wire.ParseJSON([]byte(text), &items))
+	})
+	return items, err
+}
+
+// Write adds items to what the tab's page has stored. It fails unless that page is of the origin.
+func (a Area) Write(ctx context.Context, p *page.Page, origin string, items Items) error {
+	return inPage(ctx, p, func(script *probe.Probe) error { return script.WriteStorage(ctx, origin, string(a), items.encode("")) })
+}
+
+func inPage(ctx context.Context, p *page.Page, work func(*probe.Probe) error) error {
+	script, err := p.Main().Probe(ctx)
+	if err != nil {
+		return err
+	}
+	return work(script)
+}

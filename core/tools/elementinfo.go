@@ -1,0 +1,68 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"pi-browser/core/act"
+	"pi-browser/core/aria"
+	"pi-browser/core/outline"
+	"pi-browser/core/quote"
+	"pi-browser/core/shot"
+)
+
+type elementInfo struct {
+	Ref        string            `json:"ref"`
+	Tag        string            `json:"tag"`
+	Role       string            `json:"role"`
+	Name       string            `json:"name"`
+	Box        box               `json:"box"`
+	Visible    bool              `json:"visible"`
+	Enabled    bool              `json:"enabled"`
+	Attributes map[string]string `json:"attributes"`
+}
+
+// box is in the pixels of a viewport screenshot.
+type box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+func (p *pageCall) elementInfo(ctx context.Context, e act.Element) error {
+	attributes, err := e.Probe.Attributes(ctx, e.ID)
+	if err != nil {
+		return err
+	}
+	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Visible: e.HasBox(), Enabled: act.IsEnabled(e), Attributes: attributes}
+	place := "hidden"
+	if info.Visible {
+		camera, err := shot.New(ctx, p.Page)
+		if err != nil {
+			return err
+		}
+		from, to, err := e.Bounds(ctx)
+		if err != nil {
+			return err
+		}
+		pixels := func(length float64) float64 { return math.Round(length * camera.Scale(camera.Viewport())) }
+		info.Box = box{pixels(from.X), pixels(from.Y), pixels(to.X - from.X), pixels(to.Y - from.Y)}
+		place = fmt.Sprintf("at x=%.0f y=%.0f, %.0f×%.0f", info.Box.X, info.Box.Y, info.Box.Width, info.Box.Height)
+	}
+	if e, err = e.WithRow(ctx); err != nil {
+		return err
+	}
+	info.Ref = fmt.Sprintf("e%d", p.give(e.Node))
+	p.show(outline.Describe(e.Node, p.give) + " " + place)
+	markup := "<" + quote.Line(e.Tag)
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		markup += " " + quote.Line(name) + "=" + quote.String(attributes[name], 200)
+	}
+	p.show(markup + ">")
+	p.value(info)
+	return nil
+}

@@ -1,0 +1,126 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"pi-browser/core/login"
+	"pi-browser/core/page"
+	"pi-browser/core/quote"
+	"pi-browser/core/wire"
+)
+
+func (s *stateCall) load(ctx context.Context, path string) error {
+	file, err := s.files().Find(ctx, path)
+	if err != nil {
+		return err
+	}
+	content, readErr := s.files().Read(ctx, path, login.MaxFile)
+	shown, _, err := s.webTabs(ctx)
+	if err = cmp.Or(readErr, err); err != nil {
+		return err
+	}
+	var current string
+	if len(shown) > 0 && shown[len(shown)-1].Current {
+		current = shown[len(shown)-1].URL
+	}
+	saved, err := login.Parse(content, current)
+	if err != nil {
+		code := map[bool]wire.Code{false: wire.InvalidArgument, true: wire.TooLarge}[wire.HasCode(err, wire.TooLarge)]
+		return wire.Errorf(code, "Cannot load %s: %s. Nothing was changed.", quote.Line(file.Path), quote.Line(err.Error()))
+	}
+	if err := s.inSpareTab(ctx, func(p *page.Page, v login.Visitor) error { return s.install(ctx, p, v, &saved) }); err != nil {
+		return err
+	}
+	for _, o := range saved.Origins {
+		if err := s.offer(ctx, o, shown); err != nil {
+			return err
+		}
+	}
+	s.report("Loaded", saved, "from "+file.Path)
+	if len(shown) > 0 {
+		s.say("A page that is open shows the login after browser_reload.")
+	}
+	return s.session.NoteLoaded(file.Path, saved.Origins)
+}
+
+// install sets the cookies and localStorage, and takes out of saved what it could not set.
+func (s *stateCall) install(ctx context.Context, p *page.Page, v login.Visitor, saved *login.State) error {
+	all := len(saved.Cookies)
+	saved.Cookies = slices.DeleteFunc(saved.Cookies, func(c login.Cookie) bool { return c.Expired(time.Now()) })
+	if expired := all - len(saved.Cookies); expired > 0 {
+		s.warnings = append(s.warnings, fmt.Sprintf("%s had expired.", count(expired, "cookie")))
+	}
+	dropped, err := login.SetCookies(ctx, p.Session(), saved.Cookies)
+	if err != nil {
+		return err
+	}
+	for _, cookie := range dropped {
+		s.warnings = append(s.warnings, fmt.Sprintf("The browser did not keep the cookie %s.", cookie))
+	}
+	saved.Cookies = saved.Cookies[len(dropped):] // only their number is of use now
+	saved.Origins = slices.DeleteFunc(saved.Origins, func(o login.Origin) bool {
+		if len(o.Local) == 0 || ctx.Err() != nil {
+			return len(o.Session) == 0
+		}
+		s.progress("Loading %s", quote.URL(o.Origin))
+		_, failure := v.Go(ctx, o.Origin)
+		if failure == nil {
+			failure = login.Local.Write(ctx, p, o.Origin, o.Local)
+		}
+		_ = s.warn(ctx, failure, "The storage of %s was not loaded in full", quote.URL(o.Origin))
+		return failure != nil
+	})
+	return context.Cause(ctx)
+}
+
+// offer puts an origin's sessionStorage in the session's tabs that show it, and keeps it for the next that goes there.
+func (s *stateCall) offer(ctx context.Context, o login.Origin, shown []wire.Tab) error {
+	var given []int
+	for _, tab := range shown {
+		if len(o.Session) == 0 || login.OriginOf(tab.URL) != o.Origin {
+			continue
+		}
+		err := s.inShown(ctx, tab, func(ctx context.Context, p *page.Page) error { return login.Session.Write(ctx, p, o.Origin, o.Session) })
+		if err == nil {
+			given = append(given, tab.TabID)
+		} else if err := s.warn(ctx, err, "Tab %d did not get its sessionStorage", tab.TabID); err != nil {
+			return err
+		}
+	}
+	s.session.Trail().Offer(o.Origin, o.Session, given...)
+	return nil
+}
+
+// navigate loads a URL, once the tab has the sessionStorage that waits for it. The user's tabs get none this way, since it costs a tab its history.
+func (p *pageCall) navigate(ctx context.Context, url string, deadline time.Time) error {
+	var waiting []login.Origin
+	if !p.turn.Record().Claimed && login.OriginOf(url) != "" {
+		waiting = p.session.Trail().Take(p.turn.ID, login.OriginOf(url))
+	}
+	if len(waiting) == 0 {
+		return p.Page.Navigate(ctx, url, deadline)
+	}
+	defer p.Page.ForgetHistory()
+	err := login.Visiting(ctx, p.Page, func(v login.Visitor) error {
+		for _, o := range waiting {
+			_, err := v.Go(ctx, o.Origin)
+			if err == nil {
+				err = login.Session.Write(ctx, p.Page, o.Origin, o.Session)
+			}
+			if page.Blocked(err) || err != nil && ctx.Err() != nil {
+				return err
+			} else if err != nil {
+				p.say("The saved sessionStorage of %s could not be put in place.", quote.URL(o.Origin))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return p.Page.Navigate(ctx, url, deadline)
+}
