@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,7 +55,8 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	}
 	defer log.Close()
 	cmd := exec.Command(executable, options.arguments()...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), options.Env...), log
+	// An MCP client may pass on no locale. Without one, pages lose their localStorage if the profile's path is not ASCII.
+	cmd.Env, cmd.Stderr = slices.Concat([]string{"LC_CTYPE=C.UTF-8"}, os.Environ(), options.Env), log
 	transport, err := startWithPipes(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", executable, err)
@@ -77,6 +79,8 @@ func (o Options) arguments() []string {
 		"--remote-debugging-pipe", "--user-data-dir=" + o.Profile, "--window-size=1280,800",
 		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--use-mock-keychain",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		// For a profile in the config folder it would be in the user's cache folder, and outlive the profile.
+		"--disk-cache-dir=" + filepath.Join(o.Profile, "cache"),
 	}
 	if !o.Headed {
 		args = append(args, "--headless")

@@ -31,8 +31,9 @@ func TestSampleHomeOpensWhole(t *testing.T) {
 	u.run(program, "setup")
 	has(t, u.run(program, "pair"), parse[map[string]any](t, sample["pairing.json"])["secret"].(string))
 
-	page := site.New(t).Page(`<script>document.write(document.cookie)</script>`)
+	page := site.New(t).Page(`<script>document.write(document.cookie); localStorage.cart = "bolts"</script>`)
 	has(t, u.run(program, "open", page, "--launch", "--session-name=work"), "visitor=Kim")
+	has(t, u.run(program, "eval", "localStorage.cart"), "bolts") // the profile's path is not ASCII, and there is no locale
 	u.run(program, "tab", "list")
 
 	// That has rewritten both records, so whatever the program did not understand in them is gone.

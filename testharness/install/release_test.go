@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"testing"
 
@@ -60,11 +59,7 @@ func TestPiPackage(t *testing.T) {
 	has(t, p.enter("/chrome uninstall --force"), "pi remove")
 	p.quit()
 	u.run(piProgram, "remove", "npm:pi-browser")
-	for name := range tree(t, u.dir) {
-		if strings.Contains(name, "pi-browser/") && !strings.HasPrefix(name, ".pi/agent/sessions/") {
-			t.Errorf("%s is left", name)
-		}
-	}
+	u.wantNoFileOfOurs()
 }
 
 func TestUnpackedPiPackage(t *testing.T) {

@@ -45,6 +45,16 @@ func TestUninstall(t *testing.T) {
 	if left, err := os.ReadDir(string(u.Home.Home)); err == nil {
 		t.Errorf("the home is left, with %v", left)
 	}
+	u.wantNoFileOfOurs()
+}
+
+func (u *user) wantNoFileOfOurs() {
+	u.t.Helper()
+	for name := range tree(u.t, u.dir) {
+		if strings.Contains(name, "pi-browser/") {
+			u.t.Errorf("%s is left", name)
+		}
+	}
 }
 
 func TestUninstallOfADamagedHomeSparesOtherFiles(t *testing.T) {
