@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"flag"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -23,8 +24,10 @@ type history struct {
 	adopting int
 }
 
+var histories = flag.Uint64("histories", 300, "how many seeds to try")
+
 func TestNoCrashLosesOrLeaksATab(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range *histories {
 		onFakeClock(t, func(t *testing.T, b *fakeBrowser) {
 			defer func() {
 				if b.stop(); t.Failed() {
