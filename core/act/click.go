@@ -39,8 +39,8 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		}
 		events = events[1:]
 	}
-	var opensTab bool
-	err := r.Begin(ctx, e.Frame, probe.Guarding(&opensTab, pressed.ID))
+	var opensTab, popup bool
+	err := r.Begin(ctx, e.Frame, probe.Guarding(&opensTab, pressed.ID), probe.AskingIfPopup(&popup))
 	if err != nil {
 		return err
 	}
@@ -51,6 +51,13 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		if events[len(events)-1].Modifiers, err = keyboard.Modifiers(r.NewTabKeys(), r.Mac); err != nil {
 			return err
 		}
+	}
+	if last := len(events) - 1; popup {
+		// A click often closes a popup, and that can overtake the word that the button went down.
+		if _, err := r.mouse(ctx, events[:last]...); err != nil || r.Page.Dialog() != nil {
+			return delivered(err)
+		}
+		events = events[last:]
 	}
 	taken, err := r.mouse(ctx, events...)
 	if errors.Is(err, page.ErrDetached) && taken >= len(events)-1 {

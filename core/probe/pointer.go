@@ -53,6 +53,9 @@ type Press struct {
 // It tells whether that is in a link which opens a new tab.
 func Guarding(opensTab *bool, id dom.ID) Request { return request(opensTab, "guardPress", id) }
 
+// AskingIfPopup tells whether another page opened this one.
+func AskingIfPopup(popup *bool) Request { return request(popup, "isPopup") }
+
 // PressOutcome ends the guard.
 func (p *Probe) PressOutcome(ctx context.Context) (Press, error) {
 	return call[Press](ctx, p, "pressOutcome")

@@ -259,3 +259,7 @@ export async function heard() {
   listening?.stop.abort();
   return [...(listening?.seen ?? [])];
 }
+
+export function isPopup() {
+  return Boolean(top?.opener);
+}
