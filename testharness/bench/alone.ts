@@ -11,15 +11,7 @@ import { countTokens, residentMb, sample, type Trial } from "./trial.ts";
 
 const inWorker = <T>({ browser }: Trial, expression: string) => browser.peek<T>("/worker.js", expression);
 
-/** The worker makes a view of the module's memory whenever the core looks at the clock. */
-const LINEAR_MEMORY = `new Promise((resolve) => {
-  const View = DataView;
-  DataView = function (buffer, ...rest) {
-    if (buffer.byteLength > 1 << 20) { DataView = View; resolve(buffer.byteLength) }
-    return new View(buffer, ...rest);
-  };
-  chrome.tabs.onRemoved.dispatch(0);
-})`;
+const LINEAR_MEMORY = fs.readFileSync(path.join(import.meta.dirname, "../rig/testdata/linear-memory.js"), "utf8");
 
 const BARE_CALL = `(async () => {
   const [{ id: tabId }] = await chrome.tabs.query({ title: "Join us" }), times = [];

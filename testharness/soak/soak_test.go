@@ -175,14 +175,10 @@ func (s *soak) footprint() footprint {
 	}
 	resident, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status)[1]), 64)
 
-	// The worker makes a view of the module's memory whenever the core looks at the clock.
-	linear := rig.Chrome[float64](s.T, s.Browser, `new Promise((resolve) => {
-		const View = DataView;
-		DataView = function (buffer, ...rest) {
-			if (buffer.byteLength > 1 << 20) { DataView = View; resolve(buffer.byteLength) }
-			return new View(buffer, ...rest);
-		};
-		chrome.tabs.onRemoved.dispatch(0);
-	})`)
+	script, err := os.ReadFile(rig.Root("testharness", "rig", "testdata", "linear-memory.js"))
+	if err != nil {
+		s.Fatal(err)
+	}
+	linear := rig.Peek[float64](s.T, s.Browser, rig.Worker(s.T, s.Browser), string(script))
 	return footprint{resident / (1 << 10), linear / (1 << 20)}
 }
