@@ -266,12 +266,13 @@ case ${1:-build} in
     need_packages
     build_if_needed
     [ $# -gt 0 ] || set -- ./...
-    # One package at a time: each of them that starts browsers keeps a small machine busy.
-    go test -count=1 -p 1 -timeout 30m "$@"
+    quietly go test -vet=off -count=1 ./testharness/wasmrun # compiles the core for wazero, without the race detector
+    # lint vets. By default the race detector lingers for a second in each package.
+    GORACE=atexit_sleep_ms=0 go test -race -vet=off -count=1 -p 2 -timeout 30m "$@"
     ;;
   soak)
     shift
-    exec "$root/build.sh" test -tags soak -timeout 60m ./testharness/soak -v -args "$@"
+    exec "$root/build.sh" test -race=false -tags soak -timeout 60m ./testharness/soak -v -args "$@"
     ;;
   bench)
     shift

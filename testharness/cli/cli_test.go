@@ -37,16 +37,6 @@ func newShop(t *testing.T) shop {
 	return s
 }
 
-func receive[T any](t *testing.T, from <-chan T) (value T) {
-	t.Helper()
-	select {
-	case value = <-from:
-	case <-testbrowser.Context(t).Done():
-		t.Fatal("gave up waiting")
-	}
-	return value
-}
-
 // tabsAt lists the tabs whose address has the text, as the browser itself reports them.
 func (s shop) tabsAt(t *testing.T, text string) (found []rig.Tab) {
 	for _, tab := range rig.Tabs(t, s.Browser) {
@@ -73,7 +63,9 @@ func (s shop) commands(t *testing.T) map[string]func(*testscript.TestScript, boo
 	}
 	return map[string]func(*testscript.TestScript, bool, []string){
 		// submitted BODY: the server has been sent this form.
-		"submitted": func(ts *testscript.TestScript, _ bool, args []string) { same(ts, receive(t, s.submitted), args[0]) },
+		"submitted": func(ts *testscript.TestScript, _ bool, args []string) {
+			same(ts, testbrowser.Receive(t, s.submitted), args[0])
+		},
 		// sees PAGE EXPRESSION JSON
 		"sees": func(ts *testscript.TestScript, _ bool, args []string) {
 			same(ts, string(wire.JSON(rig.Peek[any](t, s.Browser, only(ts, args[0]).TargetID, args[1]))), args[2])
@@ -107,6 +99,7 @@ func (s shop) commands(t *testing.T) map[string]func(*testscript.TestScript, boo
 
 // The scripts share a browser, and run one by one, since some count its tabs and sessions.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	s := newShop(t)
 	files, _ := filepath.Glob("testdata/scripts/*.txtar")
 	if len(files) == 0 {

@@ -94,11 +94,12 @@ func (s shop) hang(ctx context.Context, c mcpClient, path string) <-chan error {
 		_, err := c.CallTool(ctx, &sdk.CallToolParams{Name: "browser_evaluate", Arguments: rig.Args{"expression": `new Promise(() => fetch("` + path + `"))`, "timeoutMs": 600000}})
 		ended <- err
 	}()
-	receive(c.t, begun)
+	testbrowser.Receive(c.t, begun)
 	return ended
 }
 
 func TestMCPListsTheCatalogAndStartsNothing(t *testing.T) {
+	t.Parallel()
 	h := rig.NewHome(t)
 	c := connect(t, h)
 	listed, err := c.ListTools(testbrowser.Context(t), nil)
@@ -125,6 +126,7 @@ func TestMCPListsTheCatalogAndStartsNothing(t *testing.T) {
 }
 
 func TestMCP(t *testing.T) {
+	t.Parallel()
 	s := newShop(t)
 	open := func(c mcpClient, query string) wire.Reply {
 		return c.do("new_tab", rig.Args{"url": s.Site.URL("/form.html?" + query)})
@@ -140,11 +142,11 @@ func TestMCP(t *testing.T) {
 			{"tool": "fill", "args": rig.Args{"fields": []rig.Args{{"target": rig.RefIn(t, page, `"Name"`), "text": "Zoë"}, {"target": "#country", "text": "Norway"}}}},
 			{"tool": "click", "args": rig.Args{"target": "getByLabel('Terms')"}},
 		}})
-		if first, second := receive(t, c.progress), receive(t, c.progress); first != "Step 1 of 2: fill" || second != "Step 2 of 2: click" {
+		if first, second := testbrowser.Receive(t, c.progress), testbrowser.Receive(t, c.progress); first != "Step 1 of 2: fill" || second != "Step 2 of 2: click" {
 			t.Fatal(first, second)
 		}
 		c.do("click", rig.Args{"target": rig.RefIn(t, page, `button "Join"`)})
-		if got := receive(t, s.submitted); got != "name=Zo%C3%AB&country=Norway&terms=on&code=" {
+		if got := testbrowser.Receive(t, s.submitted); got != "name=Zo%C3%AB&country=Norway&terms=on&code=" {
 			t.Fatal(got)
 		}
 		shot, _ := c.try("screenshot", nil)
@@ -162,7 +164,7 @@ func TestMCP(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		ended := s.hang(ctx, c, "/cancelled")
 		cancel()
-		_ = receive(t, ended)
+		_ = testbrowser.Receive(t, ended)
 		c.do("snapshot", nil)
 	})
 

@@ -60,6 +60,7 @@ chrome.tabGroups = undefined;
 `
 
 func TestTwoBrowsers(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	other := rig.LaunchWith(t, chromium.Options{}, altered(t, r.Home, [3]string{"worker.js", "", likeEdge}))
 	browsers := byFamily(r.AwaitBrowsers(t, 2))
@@ -106,6 +107,7 @@ func TestTwoBrowsers(t *testing.T) {
 }
 
 func TestACopiedProfileIsAnotherBrowser(t *testing.T) {
+	t.Parallel()
 	profile, copied := testbrowser.TempDir(t), testbrowser.TempDir(t)
 	r := rig.WithExtension(t, chromium.Options{Profile: profile})
 	original, a := r.AwaitBrowsers(t, 1)[0], r.Agent(t)
@@ -124,6 +126,7 @@ func TestACopiedProfileIsAnotherBrowser(t *testing.T) {
 }
 
 func TestMismatchedVersionsSayWhichToUpdate(t *testing.T) {
+	t.Parallel()
 	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
 	version := func(v string) [3]string { return [3]string{"manifest.json", `"` + wire.Version + `"`, `"` + v + `"`} }
 	for _, c := range []struct {

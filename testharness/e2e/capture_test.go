@@ -21,7 +21,10 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-func TestCapture(t *testing.T) { rig.InBothHosts(t, captureScenarios.runIn) }
+func TestCapture(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, captureScenarios.runIn)
+}
 
 // picture decodes the latest reply's image, which must be what its file holds.
 func (s scene) picture() image.Image {
@@ -59,6 +62,7 @@ func (s scene) redIsAt(want image.Rectangle) {
 const redBox = `<body style="margin:0;height:3000px"><button id=red onclick="clicked = true" style="position:absolute;left:200px;top:2000px;width:40px;height:30px;border:0;background:red"></button>`
 
 func TestCoordinatesAtAnyZoomAndPixelRatio(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{Args: []string{"--force-device-scale-factor=2", "--window-size=2600,900"}})
 	scenarios{"a pixel of a screenshot can be clicked": func(s scene) {
 		for _, zoom := range []float64{1, 1.5, 0.75} {

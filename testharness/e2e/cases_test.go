@@ -27,6 +27,7 @@ type hardCase struct {
 }
 
 func TestHardCases(t *testing.T) {
+	t.Parallel()
 	files, err := filepath.Glob("testdata/cases/*/case.json")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases: %v", err)

@@ -46,6 +46,7 @@ func serveClaim(s *site.Site) {
 
 // Each call uses only the refs that the replies before it have shown.
 func TestAClaimFormTakesEightCalls(t *testing.T) {
+	t.Parallel()
 	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
 		serveClaim(r.Site)
 		s, calls, characters := scene{t, r.Agent(t), r}, 0, 0

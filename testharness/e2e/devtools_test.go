@@ -7,19 +7,17 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )
 
 func TestDevtools(t *testing.T) {
+	t.Parallel()
 	all := scenarios{}
 	for _, some := range []scenarios{consoleScenarios, networkScenarios, cdpScenarios, dialogScenarios, webmcpScenarios, protocolScenarios} {
 		maps.Copy(all, some)
 	}
-	options := chromium.Options{Args: []string{"--enable-features=WebMCP"}}
-	t.Run("extension", func(t *testing.T) { all.runIn(t, rig.WithExtension(t, options)) })
-	t.Run("wazero", func(t *testing.T) { all.runIn(t, rig.UnderWazero(t, options)) })
+	rig.InBothHosts(t, all.runIn, "--enable-features=WebMCP")
 }
 
 // until repeats a read until its reply has the text.

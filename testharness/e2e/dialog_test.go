@@ -105,6 +105,7 @@ const asksOnDemand = `<body style="height:5000px"><input value=draft><script>
 
 // Headed, because what becomes of a dialog depends on whether its tab can be seen.
 func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
+	t.Parallel()
 	const told = "while the debugger was away"
 	// blocked claims a tab in front that shows a dialog.
 	blocked := func(s scene, host, fragment string) {

@@ -17,6 +17,7 @@ import (
 )
 
 func TestDownloads(t *testing.T) {
+	t.Parallel()
 	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
 		r.Site.HandleFunc("/file", serveFile)
 		r.Site.Handle("/moved", http.RedirectHandler("/file?name=moved.txt&body=moved", http.StatusFound))

@@ -117,6 +117,7 @@ const onePagePDF = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 ob
 	"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>"
 
 func TestFaultsInAClick(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	r.Site.HandleFunc("/bill.pdf", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(onePagePDF)) })
 	scenarios{
@@ -179,6 +180,7 @@ func TestFaultsInAClick(t *testing.T) {
 }
 
 func TestTheBrowserRestartsInAClick(t *testing.T) {
+	t.Parallel()
 	options := chromium.Options{Profile: testbrowser.TempDir(t), Args: []string{"--restore-last-session"}}
 	r := rig.WithExtension(t, options)
 	before := r.AwaitBrowsers(t, 1)[0]

@@ -9,7 +9,10 @@ import (
 	"pi-browser/testharness/rig"
 )
 
-func TestFields(t *testing.T) { rig.InBothHosts(t, fieldScenarios.runIn) }
+func TestFields(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, fieldScenarios.runIn)
+}
 
 var fieldScenarios = scenarios{
 	"says when the page cuts or changes the text": func(s scene) {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestAnotherExtensionsFrames(t *testing.T) {
+	t.Parallel()
 	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
 	r.Browser = rig.LaunchWith(t, chromium.Options{}, r.Setup(t), rig.Root("testharness", "e2e", "testdata", "password-manager"))
 	r.AwaitBrowsers(t, 1)

@@ -86,6 +86,7 @@ func (s scene) allow() args {
 const askAboutMoney = `{"sites": {"ask": ["purchase", "payment_input", "password_input"]}}`
 
 func TestGate(t *testing.T) {
+	t.Parallel()
 	all := scenarios{}
 	for _, group := range []scenarios{elementRules, siteRules, categoryRules} {
 		maps.Copy(all, group)

@@ -53,6 +53,7 @@ var toBank = args{"url": "https://My.Example.Bank/"}
 
 // Each scenario leaves the settings that the next expects.
 func TestGuardedMode(t *testing.T) {
+	t.Parallel()
 	options, bankRequests := withBank(t)
 	scenarios{
 		"1 a default install never asks, and keeps no record": func(s scene) {

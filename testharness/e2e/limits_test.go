@@ -14,7 +14,10 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-func TestExtremePages(t *testing.T) { rig.InBothHosts(t, extremeScenarios.runIn) }
+func TestExtremePages(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, extremeScenarios.runIn)
+}
 
 func (s scene) bounded(limit int) {
 	s.Helper()

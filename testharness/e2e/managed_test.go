@@ -11,6 +11,7 @@ import (
 )
 
 func TestManagedPolicy(t *testing.T) {
+	t.Parallel()
 	options, _ := withBank(t)
 	r, replace := rig.Managed(t, options, `{
 		"allowedDomains": ["app.test", "Vault.test", "example.bank"], "blockedDomains": ["admin.app.test"], "confirmDomains": ["vault.test"],

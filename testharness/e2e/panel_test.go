@@ -14,6 +14,7 @@ import (
 )
 
 func TestPanel(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	scenarios{
 		"pause and resume": pauseFromPanel, "take over": takeOver, "handoff": handoffCard, "release": releaseFromPanel,

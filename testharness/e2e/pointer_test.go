@@ -9,10 +9,14 @@ import (
 	"pi-browser/testharness/rig"
 )
 
-func TestPointer(t *testing.T) { rig.InBothHosts(t, pointerScenarios.runIn) }
+func TestPointer(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, pointerScenarios.runIn)
+}
 
 // Input to a background tab is lost only in a browser with real windows.
 func TestPointerHeaded(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{Headed: true})
 	headed := scenarios{"a click right after loading arrives": func(s scene) {
 		for range 10 {

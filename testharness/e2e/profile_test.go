@@ -30,6 +30,7 @@ var browserZone = time.FixedZone("", 14*60*60)
 
 // It is headed, since only then is the clipboard the system's.
 func TestClipboardAndHistory(t *testing.T) {
+	t.Parallel()
 	profileScenarios.runIn(t, rig.WithExtension(t, chromium.Options{Headed: true, Env: []string{"TZ=Etc/GMT-14"}}))
 }
 
@@ -160,6 +161,7 @@ func serveGoogle(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestExport(t *testing.T) {
+	t.Parallel()
 	google := httptest.NewTLSServer(http.HandlerFunc(serveGoogle))
 	defer google.Close()
 	options := chromium.Options{Args: testbrowser.StandIn(google.Listener.Addr().(*net.TCPAddr).Port, "docs.google.com", "accounts.google.com", "doc-0.googleusercontent.com")}

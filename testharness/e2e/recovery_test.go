@@ -12,6 +12,7 @@ import (
 const counter = `<script>clicks = 0</script><button onclick="clicks++">Go</button>`
 
 func TestRecovery(t *testing.T) {
+	t.Parallel()
 	scenarios{
 		"the ledger outlives the worker": func(s scene) { ledgerOutlivesWorker(s.T, s.rig) },
 		"a claimed browser page can be navigated away": func(s scene) {

@@ -18,7 +18,10 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-func TestReplies(t *testing.T) { rig.InBothHosts(t, replyScenarios.runIn) }
+func TestReplies(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, replyScenarios.runIn)
+}
 
 func slowPage(delay, body string) string {
 	return "/api?delay=" + delay + "&body=" + url.QueryEscape(body)

@@ -13,7 +13,10 @@ import (
 	"pi-browser/testharness/rig"
 )
 
-func TestSnapshots(t *testing.T) { rig.InBothHosts(t, snapshotScenarios.runIn) }
+func TestSnapshots(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, snapshotScenarios.runIn)
+}
 
 var refPattern = regexp.MustCompile(`\[e\d+\]`)
 

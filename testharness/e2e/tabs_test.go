@@ -34,6 +34,7 @@ func openTabs(t *testing.T, r *rig.Rig, open []int, closed ...int) map[int]rig.T
 }
 
 func TestTabs(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	for name, test := range map[string]func(*testing.T, *rig.Rig){
 		"marks age by turns only":                 marksAge,

@@ -27,6 +27,7 @@ func wantTokens(t *testing.T, what, text string, budget int) {
 }
 
 func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
+	t.Parallel()
 	type definition struct {
 		Name        string         `json:"name"`
 		Description string         `json:"description"`
@@ -45,6 +46,7 @@ func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
 
 // The budgets are 0.6 times what the cheapest peer needs on the benchmark's pages, and 1.5 times the plain text of documentation.
 func TestRepliesKeepTheirBudgets(t *testing.T) {
+	t.Parallel()
 	var bench struct {
 		Pages map[string]struct {
 			HTML string `json:"html"`

@@ -22,6 +22,7 @@ func (s scene) filling(names ...string) args {
 
 // The next field is looked at in the round trip that checks the last, which must miss nothing that the last has done to it.
 func TestAFieldIsJudgedAfterTheOneBeforeIt(t *testing.T) {
+	t.Parallel()
 	page := func(onInput string) string {
 		return fmt.Sprintf(`<input id=a aria-label=A oninput="%s"><ul><li><span id=who>Kim</span><input id=b aria-label=B><li><span>Lee</span><input></ul><dialog id=wall>Wait</dialog>`, onInput)
 	}
@@ -55,6 +56,7 @@ func TestAFieldIsJudgedAfterTheOneBeforeIt(t *testing.T) {
 
 // Commands are most of an action's time, and unlike time they can be counted.
 func TestActionsKeepTheirBudgetsOfCommands(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	s := scene{t, r.Agent(t), r}
 	rig.Chrome[any](t, r.Browser, `{

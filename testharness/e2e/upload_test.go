@@ -25,6 +25,7 @@ import (
 )
 
 func TestUploads(t *testing.T) {
+	t.Parallel()
 	rig.InBothHosts(t, uploadScenarios(true).runIn)
 	t.Run("no file access", func(t *testing.T) { uploadScenarios(false).runIn(t, withoutFileAccess(t)) })
 }

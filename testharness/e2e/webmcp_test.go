@@ -59,6 +59,7 @@ var webmcpScenarios = scenarios{
 }
 
 func TestCapabilities(t *testing.T) {
+	t.Parallel()
 	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
 		s := scene{t, r.Agent(t), r}
 		s.Do("capabilities", nil, "browser_console", "browser_network", "browser_webmcp")

@@ -12,6 +12,7 @@ import (
 
 // TestWidgets drives real components from npm, and checks each library's own state.
 func TestWidgets(t *testing.T) {
+	t.Parallel()
 	bundles := t.TempDir()
 	// The project's tsconfig.json would compile React's JSX for Preact.
 	build := exec.Command(rig.Root("node_modules", ".bin", "esbuild"), "testdata/widgets/*", "--bundle", "--minify", "--jsx=automatic", "--tsconfig-raw={}", "--log-level=error", "--outdir="+bundles)

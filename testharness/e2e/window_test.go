@@ -59,6 +59,7 @@ func inAgentWindow(scenario func(s scene, first wire.Tab)) func(scene) {
 }
 
 func TestWindowsOnADesktop(t *testing.T) {
+	t.Parallel()
 	desktop := []string{"DISPLAY=" + rig.Desktop(t)}
 	r := rig.WithExtension(t, chromium.Options{Headed: true, Env: desktop})
 	user := rig.UserOpens(t, r.Browser, r.Site.Page("the user's"))

@@ -15,6 +15,7 @@ import (
 )
 
 func TestToolWaitsForTheUser(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	in := install(t, r.Home)
 	write := func(policy string) {

@@ -19,6 +19,7 @@ import (
 
 // Headless Chromium hides lost clicks and stolen focus, so the loop runs on a desktop too.
 func TestWholeLoop(t *testing.T) {
+	t.Parallel()
 	t.Run("headless", func(t *testing.T) { wholeLoop(t, chromium.Options{}) })
 	t.Run("headed", func(t *testing.T) { wholeLoop(t, chromium.Options{Headed: true}) })
 }

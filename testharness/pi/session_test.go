@@ -17,6 +17,7 @@ import (
 
 // The cases share a browser, since starting one takes longer than most of them.
 func TestWithBrowser(t *testing.T) {
+	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	for _, c := range []struct {
 		name string
@@ -290,6 +291,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 }
 
 func TestNoBrowser(t *testing.T) {
+	t.Parallel()
 	home := rig.NewHome(t)
 	p := install(t, home).start(t)
 	p.prompt()
@@ -312,6 +314,7 @@ func TestNoBrowser(t *testing.T) {
 }
 
 func TestMissingProgram(t *testing.T) {
+	t.Parallel()
 	in := install(t, rig.NewHome(t))
 	in.env = append(in.env, "PI_BROWSER_BIN="+in.home.Path("missing"))
 	p := in.start(t)
@@ -323,6 +326,7 @@ func TestMissingProgram(t *testing.T) {
 }
 
 func TestToolListBlocksActivation(t *testing.T) {
+	t.Parallel()
 	p := install(t, rig.NewHome(t)).start(t, "--tools", "read,browser_tabs")
 	p.prompt()
 	p.fails(wire.NoBrowser, "browser_tabs", nil, "--tools", "browser_click")
@@ -332,6 +336,7 @@ func TestToolListBlocksActivation(t *testing.T) {
 }
 
 func TestRefusalFailsItsCall(t *testing.T) {
+	t.Parallel()
 	overlongID := strings.Repeat("s", 201)
 	p := install(t, rig.NewHome(t)).start(t, "--session-id", overlongID)
 	p.prompt()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -59,9 +60,7 @@ func LaunchWith(t testing.TB, options chromium.Options, extensions ...string) te
 	return testbrowser.Launch(t, options)
 }
 
-var compiled = sync.OnceValues(func() (*wasmrun.Module, error) {
-	return wasmrun.Compile(context.Background(), Root("dist", "extension", "core.wasm"), Root("dist", ".wazero"))
-})
+var compiled = sync.OnceValues(func() (*wasmrun.Module, error) { return wasmrun.Built(Root("dist")) })
 
 // Module returns the very core.wasm that the extension runs, compiled for wazero.
 func Module(t testing.TB) *wasmrun.Module {
@@ -97,9 +96,13 @@ func UnderWazero(t testing.TB, options chromium.Options) *Rig {
 }
 
 // InBothHosts runs a test once through the extension and once under wazero.
-func InBothHosts(t *testing.T, test func(t *testing.T, r *Rig)) {
-	t.Run("extension", func(t *testing.T) { test(t, WithExtension(t, chromium.Options{})) })
-	t.Run("wazero", func(t *testing.T) { test(t, UnderWazero(t, chromium.Options{})) })
+func InBothHosts(t *testing.T, test func(t *testing.T, r *Rig), browserArgs ...string) {
+	for name, start := range map[string]func(testing.TB, chromium.Options) *Rig{"extension": WithExtension, "wazero": UnderWazero} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, start(t, chromium.Options{Args: slices.Clone(browserArgs)}))
+		})
+	}
 }
 
 // AwaitBrowsers waits until exactly that many browsers are connected and ready, and returns them.

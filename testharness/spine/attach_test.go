@@ -157,7 +157,7 @@ func TestAHostEndsTheSessionOfAClientThatVanished(t *testing.T) {
 	testbrowser.Eventually(t, "the host", func() bool { return agent.Try("tabs", nil).OK })
 	agent.Do("new_tab", rig.Args{"url": r.Site.URL("/login?user=ada")})
 	agent.Reconnect() // the new connection makes no call, so the session has no client
-	check(t, receive(t, stopped))
+	check(t, testbrowser.Receive(t, stopped))
 	if saved, open := contentOf(t, login), addresses(t, r.Browser); !strings.Contains(saved, "session-ada") || len(open) != 1 {
 		t.Fatalf("it left the tabs %q and the login %s", open, saved)
 	}

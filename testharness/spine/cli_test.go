@@ -14,6 +14,7 @@ import (
 	"pi-browser/relay/chromium"
 	"pi-browser/relay/home"
 	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
 )
 
 // expectFailure checks that all a command printed with --json is one failed reply.
@@ -165,7 +166,7 @@ func TestCommandsInTheUsersBrowser(t *testing.T) {
 	waiting := r.Command(t, "call", "evaluate", fmt.Sprintf(`{"expression":%q,"timeoutMs":600000}`, expression))
 	waiting.Stderr = &output
 	check(t, waiting.Start())
-	receive(t, begun)
+	testbrowser.Receive(t, begun)
 	check(t, waiting.Process.Signal(os.Interrupt))
 	if err := waiting.Wait(); waiting.ProcessState.ExitCode() != 1 || !strings.Contains(output.String(), "CANCELLED") {
 		t.Fatal(err, output.String())

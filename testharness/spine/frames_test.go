@@ -13,6 +13,7 @@ import (
 	"pi-browser/relay/chromium"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
 )
 
 var badFrames = []struct{ data, want string }{
@@ -130,7 +131,7 @@ func TestCoreOutlivesBadFrames(t *testing.T) {
 	ask := func(data []byte) wire.Frame {
 		_, err := toCore.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), data...))
 		check(t, err)
-		return receive(t, answers)
+		return testbrowser.Receive(t, answers)
 	}
 	works := func() {
 		t.Helper()
@@ -152,7 +153,7 @@ func TestCoreOutlivesBadFrames(t *testing.T) {
 		check(t, stream.Write(wire.Frame{Kind: kind, ID: 999, Tab: -1, Method: "tab.opened", Body: []byte("{")}))
 	}
 	works()
-	check(t, toCore.Close(), receive(t, exited))
+	check(t, toCore.Close(), testbrowser.Receive(t, exited))
 }
 
 func TestCallsThroughTheExtension(t *testing.T) {

@@ -44,7 +44,7 @@ func TestEachSessionLaunchesItsOwnBrowser(t *testing.T) {
 	visit := func(wantCookie string, flags ...string) {
 		t.Helper()
 		expect(t, h.Run(t, append(flags, "open", s.URL("/visit"))...), 0, `heading "Orders"`, `button "Pay" [e`)
-		if got := receive(t, cookies); got != wantCookie {
+		if got := testbrowser.Receive(t, cookies); got != wantCookie {
 			t.Fatalf("with %v, the site got the cookie %q", flags, got)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"pi-browser/relay/chromium"
 	"pi-browser/relay/home"
 	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
 )
 
 func TestExtensionStaysPaired(t *testing.T) {
@@ -36,9 +37,9 @@ func TestExtensionStaysPaired(t *testing.T) {
 
 	expression, begun := endless(r.Site, "/begun")
 	inFlight := a.Start(t.Context(), "evaluate", rig.Args{"expression": expression, "timeoutMs": 600_000})
-	receive(t, begun)
+	testbrowser.Receive(t, begun)
 	kill(t, startRelay(t, r.Home).PID)
-	expectCode(t, receive(t, inFlight), wire.OutcomeUnknown, "relay")
+	expectCode(t, testbrowser.Receive(t, inFlight), wire.OutcomeUnknown, "relay")
 	carriesOn()
 	a.Sees("runs", "1")
 

@@ -18,7 +18,6 @@ import (
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
 )
 
 func check(t *testing.T, errs ...error) {
@@ -105,16 +104,6 @@ func squat(t *testing.T, pairing link.Pairing, handler http.Handler) (stop func(
 	stop = func() { _, _ = server.Close(), listener.Close() }
 	t.Cleanup(stop)
 	return stop
-}
-
-func receive[T any](t *testing.T, from <-chan T) (value T) {
-	t.Helper()
-	select {
-	case value = <-from:
-	case <-testbrowser.Context(t).Done():
-		t.Fatal("gave up waiting")
-	}
-	return value
 }
 
 // endless returns an expression that never settles, and a channel that is closed once a page has begun on it.

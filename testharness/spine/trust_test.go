@@ -139,7 +139,7 @@ func (m *impostor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (m *impostor) expectOnlyAHello(t *testing.T, secret string) {
 	t.Helper()
-	heard := receive(t, m.heard)
+	heard := testbrowser.Receive(t, m.heard)
 	if len(heard) != 2 || strings.Contains(heard[0]+heard[1], secret) {
 		t.Fatalf("the impostor heard %q", heard)
 	}

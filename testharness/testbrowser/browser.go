@@ -29,6 +29,7 @@ const Patience = 60 * time.Second
 var LoopbackOnly = []string{
 	"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	"--no-proxy-server", "--disable-quic", "--disable-gpu",
+	"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", // loading these unseen pages is two thirds of a start
 }
 
 // Browser is a Chromium that lives as long as its test.
@@ -58,13 +59,24 @@ func TempDir(t testing.TB) string {
 // Eventually waits for a condition that has no event to wait on.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	tick := time.NewTicker(20 * time.Millisecond)
-	defer tick.Stop()
-	for deadline := time.Now().Add(Patience); !holds(); <-tick.C {
-		if time.Now().After(deadline) {
+	// Looking can take a process or an attachment, so a long wait looks less often.
+	began := time.Now()
+	for ; !holds(); time.Sleep(min(10*time.Millisecond+time.Since(began)/4, 250*time.Millisecond)) {
+		if time.Since(began) > Patience {
 			t.Fatalf("gave up on %s", what)
 		}
 	}
+}
+
+// Receive waits for a value.
+func Receive[T any](t testing.TB, from <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(Patience):
+		t.Fatal("gave up waiting")
+	}
+	return value
 }
 
 // Launch starts a browser. A missing one fails the test.

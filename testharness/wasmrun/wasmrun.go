@@ -6,8 +6,11 @@ import (
 	"crypto/rand"
 	"io"
 	"os"
+	"path/filepath"
+	"runtime"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 )
 
@@ -17,22 +20,23 @@ type Module struct {
 	compiled wazero.CompiledModule
 }
 
-// Compile compiles the module in a file. The machine code is cached, since compiling takes seconds.
-func Compile(ctx context.Context, file, cacheDir string) (*Module, error) {
-	code, err := os.ReadFile(file)
+// Built compiles the core that was built into a folder. The machine code is cached there, since compiling takes seconds.
+func Built(dist string) (*Module, error) {
+	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.NumCPU())
+	code, err := os.ReadFile(filepath.Join(dist, "extension", "core.wasm"))
 	if err != nil {
 		return nil, err
 	}
-	cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
+	cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dist, ".wazero"))
 	if err != nil {
 		return nil, err
 	}
-	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache))
-	if _, err := wasi_snapshot_preview1.Instantiate(ctx, runtime); err != nil {
+	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache))
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, engine); err != nil {
 		return nil, err
 	}
-	compiled, err := runtime.CompileModule(ctx, code)
-	return &Module{runtime, compiled}, err
+	compiled, err := engine.CompileModule(ctx, code)
+	return &Module{engine, compiled}, err
 }
 
 // Run runs an instance until in ends. It is a cdphost.Core.
