@@ -31,12 +31,12 @@ func whileTheUserDrags(t *testing.T, r *rig.Rig) {
 // Browsers freeze the tabs that have long been in the background.
 func frozenTab(t *testing.T, r *rig.Rig) {
 	user := rig.UserOpens(t, r.Browser, r.Site.Page(`<button onclick="setTimeout(() => document.title = 'Clicked')">Go</button>
-		<script>document.addEventListener("freeze", () => window.froze = true)</script>`))
+		<script>for (const type of ["freeze", "resume"]) document.addEventListener(type, () => window.frozen = type == "freeze")</script>`))
 	rig.UserOpens(t, r.Browser, r.Site.Page("Elsewhere"))
 	freezer := r.Browser.Attach(t, target.ID(user.TargetID))
 	testbrowser.Must(t, freezer, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateFrozen})
-	testbrowser.Eventually(t, "the tab to freeze", func() bool { return testbrowser.Eval[bool](t, freezer, "!!window.froze") })
 	freezer.Detach(t)
+	testbrowser.Eventually(t, "the tab to freeze", func() bool { return rig.Peek[bool](t, r.Browser, user.TargetID, "!!window.frozen") })
 
 	a := r.Agent(t)
 	a.Do("claim_tab", claimArgs(user), `button "Go"`)
