@@ -95,11 +95,13 @@ func (s *server) handler(method string) sdk.ToolHandler {
 		defer cancel()
 		defer context.AfterFunc(s.life, cancel)()
 		if token := request.Params.GetProgressToken(); token != nil {
-			notice := sdk.ProgressNotificationParams{ProgressToken: token}
-			ctx = client.WithProgress(ctx, func(text string) {
-				notice.Progress, notice.Message = notice.Progress+1, text
-				_ = request.Session.NotifyProgress(ctx, new(notice)) // a client that has gone ends the call too
+			call := ctx
+			told := startProgress(func(count float64, text string) {
+				// A client that has gone ends the call too.
+				_ = request.Session.NotifyProgress(call, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: text})
 			})
+			defer told.stop()
+			ctx = client.WithProgress(ctx, told.report)
 		}
 		if info := request.ClientInfo(); info != nil {
 			ctx = context.WithValue(ctx, clientName{}, info.Name)

@@ -3,8 +3,12 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pi-browser/core/wire"
 )
@@ -25,4 +29,20 @@ func TestNoResultMakesAClientHangUp(t *testing.T) {
 			t.Errorf("%+v: %d bytes in %d parts (%v)", size, len(message), len(got.Content), err)
 		}
 	}
+}
+
+func TestALongCallIsNeverSilent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var heard []string
+		p := startProgress(func(count float64, text string) { heard = append(heard, fmt.Sprint(count, " ", text)) })
+		time.Sleep(remindEvery * 3 / 2)
+		p.report("Step 1")
+		time.Sleep(remindEvery * 5 / 2)
+		p.stop()
+		p.report("Late")
+		time.Sleep(remindEvery * 2)
+		if want := []string{"1 Waiting for the browser", "2 Step 1", "3 Step 1", "4 Step 1"}; !slices.Equal(heard, want) {
+			t.Fatalf("the client heard %q, want %q", heard, want)
+		}
+	})
 }
