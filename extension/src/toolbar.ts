@@ -50,7 +50,7 @@ export function showTally(latest: Tally): void {
 }
 
 /** Shows the panel in a small window, which unlike a popup stays while the user works in a tab. */
-export async function openPanelWindow(): Promise<void> {
+async function openPanelWindow(): Promise<void> {
   const url = chrome.runtime.getURL("panel.html");
   const [open] = await chrome.runtime.getContexts({ contextTypes: ["TAB"], documentUrls: [url] });
   if (!open) return void (await chrome.windows.create({ url, type: "popup", width: 400, height: 720 }));

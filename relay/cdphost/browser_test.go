@@ -85,3 +85,12 @@ func TestDiscardingRemovesOnlyTheDownload(t *testing.T) {
 		}
 	}
 }
+
+func TestADownloadWithNoPathIsNotCalledComplete(t *testing.T) {
+	b, s := attachTo(t, "")
+	s.messages <- `{"method": "Browser.downloadWillBegin", "params": {"guid": "d"}}`
+	s.messages <- `{"method": "Browser.downloadProgress", "params": {"guid": "d", "state": "completed"}}`
+	if err := b.catchUp(t.Context()); err != nil || b.getDownload("d").State != port.Interrupted {
+		t.Fatalf("%+v, %v", b.getDownload("d"), err)
+	}
+}

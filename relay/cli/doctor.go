@@ -166,7 +166,7 @@ func (c *checkup) checkBrowsers(relay *client.Client) {
 		c.checkExtension()
 	}
 	if len(status.Browsers) == 0 {
-		c.note("browser", "", fmt.Errorf("none is connected"), "start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+c.home.ExtensionDir()+" and turned on")
+		c.note("browser", "", fmt.Errorf("none is connected"), "start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+c.home.ExtensionDir()+" and turned on. If its toolbar button has a red !, click that")
 	}
 	for _, b := range status.Browsers {
 		if b.ExtensionVersion != "" && b.Session == "" && !b.Attached {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ type terminal struct {
 func (in *installation) openTerminal(t *testing.T) *terminal {
 	pi := in.command(t.Context())
 	cmd := exec.Command("script", "--quiet", "--command", "stty cols 120 rows 50; exec '"+strings.Join(pi.Args, "' '")+"'", "/dev/null")
-	cmd.Env, cmd.Dir = append(pi.Env, "TERM=xterm-256color"), pi.Dir
+	cmd.Env, cmd.Dir = append(slices.Clone(pi.Env), "TERM=xterm-256color"), pi.Dir
 	term := &terminal{t: t, output: make(chan string, 1<<16)}
 	cmd.Stdout = term
 	keys, err := cmd.StdinPipe()
@@ -64,7 +65,7 @@ func TestAHeadedBrowserFromTheTerminal(t *testing.T) {
 	in := install(t, home)
 	in.env = append(in.env, "DISPLAY="+rig.Desktop(t))
 	asked, told := make(chan bool), make(chan string, 1)
-	s.HandleFunc("/ask", func(w http.ResponseWriter, r *http.Request) {
+	s.HandleFunc("/ask", func(_ http.ResponseWriter, r *http.Request) {
 		select {
 		case <-asked:
 		case <-r.Context().Done():

@@ -46,6 +46,7 @@ func TestMisuseIsExplainedAndStartsNothing(t *testing.T) {
 		{"call tabs --frob", 2, "-frob"},
 		{"call tabs --session", 2, "needs an argument"},
 		{"call tabs --session=", 2, "must not be empty"},
+		{"call tabs --browser=", 2, "must not be empty"},
 		{"call tabs --headed", 2, "goes with --launch"},
 		{"call tabs --launch --browser edge", 2, "either"},
 		{"snapshot --interactiv", 2, "did you mean --interactive?"},

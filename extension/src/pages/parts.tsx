@@ -29,7 +29,7 @@ const icons = {
   save: "M10 3.5v9M6.5 9.5l3.5 3.5 3.5-3.5M4.5 16.5h11",
 };
 
-export type IconName = keyof typeof icons;
+type IconName = keyof typeof icons;
 
 /** Without a label it is decoration. */
 export function Icon({ name, label }: { name: IconName; label?: string }) {
