@@ -8,6 +8,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
+	"pi-browser/testharness/testbrowser"
 )
 
 func heldOverMCP(t *testing.T, s shop) {
@@ -30,7 +31,7 @@ func heldOverMCP(t *testing.T, s shop) {
 	if _, early := c.try("confirm", rig.Args{"id": held.Error.ID, "timeoutMs": 0}); early.OK || early.Error.ID != held.Error.ID {
 		t.Fatalf("the client approved its own call: %s", early.Text)
 	}
-	if progress := receive(t, c.progress); !strings.Contains(progress, "Waiting for your answer") {
+	if progress := testbrowser.Receive(t, c.progress); !strings.Contains(progress, "Waiting for your answer") {
 		t.Fatal(progress)
 	}
 	holds("")

@@ -31,7 +31,7 @@ func TestABlockInAnAttachedBrowserSparesTheUser(t *testing.T) {
 	h.Run(t, "click", "button") // whether that counts as refused depends on when the popup is stopped
 	testbrowser.Eventually(t, "the popup to be stopped", func() bool { return slices.Contains(addresses(t, b), blocked+"redirect") })
 	b.Open(t, blocked+"user")
-	if first := receive(t, reached); first != "user" || len(reached) > 0 {
+	if first := testbrowser.Receive(t, reached); first != "user" || len(reached) > 0 {
 		t.Fatalf("the blocked site got the request %q, and %d more", first, len(reached))
 	}
 }
