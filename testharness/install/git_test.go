@@ -49,7 +49,7 @@ func TestGitURL(t *testing.T) {
 	u.run(piProgram, "install", url)
 
 	working := u.Env
-	u.Env = append(working, "GOFLAGS=-broken")
+	u.Env = append(u.Env, "GOFLAGS=-broken")
 	p := u.startPi()
 	has(t, p.enter("/chrome status"), "Cannot build pi-browser", "-broken", "PI_BROWSER_BIN")
 	p.quit()
