@@ -33,7 +33,8 @@ type Actor struct {
 	Found *dom.Node
 
 	// Gate is nil where there are no rules.
-	Gate     Gate
+	Gate Gate
+	// Withheld lists the sites whose frames the latest ReadAll has left out.
 	Withheld []string
 
 	action *action

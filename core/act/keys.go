@@ -46,10 +46,14 @@ func (a *Actor) chord(ctx context.Context, key string) error {
 // Focused returns the element that takes key presses, through frames. Its Node is nil if that is a page's body.
 func (a *Actor) Focused(ctx context.Context) (e Element, err error) {
 	err = a.until(ctx, func() error {
-		e, err = a.descend(ctx, func(_ *page.Frame, p *probe.Probe) (dom.ID, error) { return p.Focused(ctx) })
+		e, err = a.focusedNow(ctx)
 		return err
 	})
 	return e, err
+}
+
+func (a *Actor) focusedNow(ctx context.Context) (Element, error) {
+	return a.descend(ctx, func(_ *page.Frame, p *probe.Probe) (dom.ID, error) { return p.Focused(ctx) })
 }
 
 // descend picks an element of the top frame and, while that is a frame element, one of its frame.
@@ -130,7 +134,7 @@ func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (
 	}
 	// Where the focus went shows in no snapshot.
 	_ = a.whileSameDocument(ctx, func(ctx context.Context) error {
-		now, err := a.descend(ctx, func(_ *page.Frame, p *probe.Probe) (dom.ID, error) { return p.Focused(ctx) })
+		now, err := a.focusedNow(ctx)
 		if err == nil && now.Node != nil && (e.Node == nil || now.ID != e.ID || now.Frame != e.Frame) {
 			a.Note("The focus is now on " + now.String() + ".")
 		}

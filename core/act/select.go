@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pi-browser/core/dom"
-	"pi-browser/core/outline"
 	"pi-browser/core/probe"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -59,7 +58,7 @@ func labels(list *dom.Node, keep func(option *dom.Node) bool) []string {
 	var kept []string
 	for _, option := range optionsOf(list) {
 		if keep(option) {
-			kept = append(kept, outline.OptionLabel(option))
+			kept = append(kept, option.OptionLabel())
 		}
 	}
 	return kept
@@ -69,20 +68,20 @@ func findOption(list Element, value string) (dom.ID, error) {
 	options := optionsOf(list.Node)
 	// What an agent sees is labels, so one of those wins over another option's value.
 	for _, matches := range []func(*dom.Node) bool{
-		func(o *dom.Node) bool { return outline.OptionLabel(o) == dom.Squash(value) },
+		func(o *dom.Node) bool { return o.OptionLabel() == dom.Squash(value) },
 		func(o *dom.Node) bool { return o.Attr(dom.Value) == value },
-		func(o *dom.Node) bool { return strings.EqualFold(outline.OptionLabel(o), dom.Squash(value)) },
+		func(o *dom.Node) bool { return strings.EqualFold(o.OptionLabel(), dom.Squash(value)) },
 	} {
 		found := slices.DeleteFunc(slices.Clone(options), func(o *dom.Node) bool { return !matches(o) })
 		if i := slices.IndexFunc(found, func(o *dom.Node) bool { return !o.Is(dom.Disabled) }); i >= 0 {
 			return found[i].ID, nil
 		} else if len(found) > 0 {
-			return 0, notYet(wire.NotActionable, "The option %s of %s is disabled.", quote.String(outline.OptionLabel(found[0]), 80), list)
+			return 0, notYet(wire.NotActionable, "The option %s of %s is disabled.", quote.String(found[0].OptionLabel(), 80), list)
 		}
 	}
 	const listed = 30
 	offered := labels(list.Node, func(o *dom.Node) bool {
-		return len(options) <= listed || strings.Contains(strings.ToLower(outline.OptionLabel(o)), strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)])))
+		return len(options) <= listed || strings.Contains(strings.ToLower(o.OptionLabel()), strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)])))
 	})
 	offered = offered[:min(len(offered), listed)]
 	for i, label := range offered {

@@ -111,17 +111,6 @@ func ReadOnly(n *dom.Node) bool {
 	return n.Has("readonly") && takesText(n) || isTrue(n, "aria-readonly") && has(Role(n), lockable)
 }
 
-// Required reports whether n must have a value before its form is sent.
-func Required(n *dom.Node) bool {
-	if n.Has("required") {
-		switch kind := n.InputType(); {
-		case takesText(n), n.Tag == "select", kind == "checkbox", kind == "radio", kind == "file":
-			return true
-		}
-	}
-	return isTrue(n, "aria-required") && has(Role(n), demandable)
-}
-
 // Level returns the level of a heading, or that declared for an item or row, and 0 if there is none.
 func Level(n *dom.Node) int {
 	role := Role(n)

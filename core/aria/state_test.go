@@ -59,10 +59,6 @@ func TestYesOrNoStates(t *testing.T) {
 		{ReadOnly, el("input type=checkbox readonly", 0), false},
 		{ReadOnly, el("div role=textbox aria-readonly=true", 0), true},
 		{ReadOnly, el("button aria-readonly=true", 0), false},
-		{Required, el("select required", 0), true},
-		{Required, el("input type=range required", 0), false},
-		{Required, el("div role=radiogroup aria-required=true", 0), true},
-		{Required, el("input type=text", 0), false},
 	} {
 		if got := c.state(subject(t, c.element)); got != c.want {
 			t.Errorf("%q: got %t", c.element, got)

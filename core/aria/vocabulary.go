@@ -16,11 +16,10 @@ const (
 	checkable
 	selectable
 	expandable
-	lockable   // supports aria-readonly
-	demandable // supports aria-required
+	lockable // supports aria-readonly
 	leveled
 
-	field = control | lockable | demandable
+	field = control | lockable
 )
 
 // roles holds every concrete role. native selects the elements that can have it without a role attribute.
@@ -39,7 +38,7 @@ var roles = map[string]struct {
 	"cell":             {fromContent, "td"},
 	"checkbox":         {fromContent | field | checkable | expandable, "input"},
 	"code":             {0, "code"},
-	"columnheader":     {fromContent | selectable | expandable | lockable | demandable, "th"},
+	"columnheader":     {fromContent | selectable | expandable | lockable, "th"},
 	"combobox":         {field | expandable, "select,input"},
 	"complementary":    {0, "aside"},
 	"contentinfo":      {0, "footer"},
@@ -54,7 +53,7 @@ var roles = map[string]struct {
 	"form":             {0, "form"},
 	"generic":          {0, ""},
 	"grid":             {lockable, ""},
-	"gridcell":         {fromContent | selectable | expandable | lockable | demandable, "td"},
+	"gridcell":         {fromContent | selectable | expandable | lockable, "td"},
 	"group":            {0, "address,details,fieldset,hgroup,optgroup"},
 	"heading":          {fromContent | leveled, "h1,h2,h3,h4,h5,h6"},
 	"img":              {0, "img,svg,image"},
@@ -82,11 +81,11 @@ var roles = map[string]struct {
 	"presentation":     {0, ""},
 	"progressbar":      {ranged | control, "progress"},
 	"radio":            {fromContent | control | checkable, "input"},
-	"radiogroup":       {lockable | demandable, ""},
+	"radiogroup":       {lockable, ""},
 	"region":           {0, "section"},
 	"row":              {fromContent | selectable | expandable | leveled, "tr"},
 	"rowgroup":         {0, "tbody,tfoot,thead"},
-	"rowheader":        {fromContent | selectable | expandable | lockable | demandable, "th"},
+	"rowheader":        {fromContent | selectable | expandable | lockable, "th"},
 	"scrollbar":        {ranged | control, ""},
 	"search":           {0, "search"},
 	"searchbox":        {field, "input"},
@@ -108,8 +107,8 @@ var roles = map[string]struct {
 	"timer":            {0, ""},
 	"toolbar":          {0, ""},
 	"tooltip":          {fromContent, ""},
-	"tree":             {demandable, ""},
-	"treegrid":         {lockable | demandable, ""},
+	"tree":             {0, ""},
+	"treegrid":         {lockable, ""},
 	"treeitem":         {fromContent | checkable | selectable | expandable | leveled, ""},
 }
 

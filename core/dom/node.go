@@ -2,6 +2,7 @@
 package dom
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -156,6 +157,15 @@ func (n *Node) writeSeenText(text *strings.Builder) {
 			text.WriteByte(' ')
 		}
 	}
+}
+
+// OptionLabel returns what a select shows for an option. It does not ask for Seen: an option has no box while its list is closed.
+func (n *Node) OptionLabel() string {
+	var text strings.Builder
+	for _, inner := range n.Subtree() {
+		text.WriteString(inner.Text)
+	}
+	return cmp.Or(n.Attr("label"), Squash(text.String()))
 }
 
 // Squash trims text and turns each run of white space into one space.

@@ -1,8 +1,6 @@
 package markdown
 
 import (
-	"strings"
-
 	"pi-browser/core/dom"
 )
 
@@ -61,18 +59,6 @@ func (c *converter) selection(n *dom.Node, at place) {
 		}
 		c.out.words(separator, at.style)
 		separator = ", "
-		c.out.words(optionLabel(option), at.style)
+		c.out.words(option.OptionLabel(), at.style)
 	}
-}
-
-// optionLabel does not ask for Seen: an option has no box while its list is closed.
-func optionLabel(option *dom.Node) string {
-	if label := option.Attr("label"); label != "" {
-		return label
-	}
-	var label strings.Builder
-	for _, part := range option.Subtree() {
-		label.WriteString(part.Text)
-	}
-	return dom.Squash(label.String())
 }

@@ -148,20 +148,11 @@ func valueOf(n *dom.Node, name string) string {
 	return ""
 }
 
-// OptionLabel returns what a select shows for an option.
-func OptionLabel(option *dom.Node) string {
-	var text strings.Builder
-	for _, inner := range option.Subtree() {
-		text.WriteString(inner.Text)
-	}
-	return cmp.Or(option.Attr("label"), dom.Squash(text.String()))
-}
-
 func optionLabels(list *dom.Node, onlySelected bool) []string {
 	var labels []string
 	for _, n := range list.Subtree() {
 		if n.Tag == "option" && (n.Is(dom.Selected) || !onlySelected && !n.Is(dom.Disabled) && !n.Has("hidden")) {
-			labels = append(labels, OptionLabel(n))
+			labels = append(labels, n.OptionLabel())
 		}
 	}
 	return labels

@@ -127,9 +127,6 @@ func (p *Page) update(change func()) {
 	p.changed = make(chan struct{})
 }
 
-// Wake has Await check its condition again, for one that depends on more than the page.
-func (p *Page) Wake() { p.update(func() {}) }
-
 // Await waits until holds is true, and reports whether it became so before the deadline.
 // It fails if the page ends or a dialog opens first.
 func (p *Page) Await(ctx context.Context, deadline time.Time, holds func() bool) (bool, error) {

@@ -96,13 +96,7 @@ func (p *Page) InterceptFileChoosers() (stop func()) {
 }
 
 func (p *Page) interceptFileChoosers(enabled bool, post func(Session, string, any)) {
-	sessions := map[string]bool{}
-	p.mu.Lock()
-	for _, f := range p.frames {
-		sessions[f.child] = true
-	}
-	p.mu.Unlock()
-	for child := range sessions {
-		post(Session{p, child}, page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+	for _, s := range p.Sessions() {
+		post(s, page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
 	}
 }

@@ -78,9 +78,14 @@ func (p *Probe) objectGroup(ctx context.Context) (name string, release func()) {
 	}
 }
 
+// object returns an element as a remote object.
+func (p *Probe) object(ctx context.Context, id dom.ID) (*runtime.RemoteObject, error) {
+	return p.invoke(ctx, "function(id) { return this.elementOf(id) }", false, &runtime.CallArgument{Value: wire.JSON(id)})
+}
+
 // BackendID returns CDP's name for an element.
 func (p *Probe) BackendID(ctx context.Context, id dom.ID) (cdp.BackendNodeID, error) {
-	element, err := p.invoke(ctx, "function(id) { return this.elementOf(id) }", false, &runtime.CallArgument{Value: wire.JSON(id)})
+	element, err := p.object(ctx, id)
 	if err != nil {
 		return 0, err
 	}

@@ -23,7 +23,7 @@ type FileInput struct {
 
 // FileInput returns an element as a file input.
 func (p *Probe) FileInput(ctx context.Context, id dom.ID) (FileInput, error) {
-	element, err := p.invoke(ctx, "function(id) { return this.elementObject(id) }", false, &runtime.CallArgument{Value: wire.JSON(id)})
+	element, err := p.object(ctx, id)
 	if err != nil {
 		return FileInput{}, err
 	}

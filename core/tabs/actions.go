@@ -1,10 +1,12 @@
 package tabs
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
+	"pi-browser/core/policy"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -66,17 +68,7 @@ func (k *Keeper) siteShownIn(id int) string {
 	return siteOf(p.Loading().URL)
 }
 
-// siteOf returns an address's host, or its scheme if it has none.
+// siteOf returns an address's site, or its scheme if it has none.
 func siteOf(address string) string {
-	switch parts := addressStart.FindStringSubmatch(address); {
-	case parts == nil:
-		return ""
-	case parts[2] == "":
-		return parts[1]
-	default:
-		return parts[2]
-	}
+	return cmp.Or(policy.SiteOf(address), address[:strings.IndexByte(address, ':')+1])
 }
-
-// The browser has put the address in its canonical form, in which net/url would still refuse a stray %.
-var addressStart = regexp.MustCompile(`^([a-z][a-z0-9+.-]*:)(?://(?:[^/@]*@)?(\[[^\]]*\]|[^/:]*))?`)

@@ -34,6 +34,12 @@ func (s Session) Current() (id int, guessed bool, err error) {
 	return 0, false, wire.Errorf(wire.NoTab, "Your tab %d is gone: %s. Open one with browser_new_tab.", current, why)
 }
 
+// HasCurrent reports whether a call without a tab id means a tab for sure.
+func (s Session) HasCurrent() bool {
+	_, guessed, err := s.Current()
+	return !guessed && err == nil
+}
+
 // Select makes one of the session's tabs its current one.
 func (s Session) Select(ctx context.Context, id int) error {
 	return s.change(ctx, id, func(book *ledger.Ledger, _ *ledger.Tab) { book.Select(id) })

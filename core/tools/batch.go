@@ -106,7 +106,8 @@ func inStep(index int, s step, err error) error {
 }
 
 func (c *call) runStep(ctx context.Context, state *batchState, index int, s step) (stepResult, error) {
-	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: c.inLine, send: c.send, batch: state}
+	inner := c.aside()
+	inner.inLine, inner.batch = c.inLine, state
 	if index == 0 {
 		inner.approved = c.approved
 	}

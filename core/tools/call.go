@@ -58,6 +58,11 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 	return c.reply
 }
 
+// aside returns a call for a part of the work. It has a reply of its own, and no gate.
+func (c *call) aside() *call {
+	return &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send}
+}
+
 func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) error {
 	if len(args) > wire.MaxArguments {
 		return wire.ArgumentsTooLarge(len(args))

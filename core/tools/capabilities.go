@@ -67,7 +67,7 @@ func capabilities(ctx context.Context, c *call, args struct {
 
 // tabAbilities tries the given or the current tab, and returns nil if there is neither.
 func (c *call) tabAbilities(ctx context.Context, id int) (found *tabAbilities, err error) {
-	if _, guessed, err := c.session.Current(); id == 0 && (guessed || err != nil) {
+	if id == 0 && !c.session.HasCurrent() {
 		return nil, nil
 	}
 	err = c.onTab(ctx, OnPage{OnTab: OnTab{TabID: id}}, func(p *pageCall) error {

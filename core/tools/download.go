@@ -61,7 +61,7 @@ func downloads(ctx context.Context, c *call, args downloadArgs) error {
 // It then leaves the tab and the session free for other calls.
 func (c *call) afterEarlierCalls(ctx context.Context, args OnPage) error {
 	defer c.inLine()
-	if _, guessed, err := c.session.Current(); args.TabID == 0 && (guessed || err != nil) {
+	if args.TabID == 0 && !c.session.HasCurrent() {
 		return nil
 	}
 	return c.onTab(ctx, args, func(p *pageCall) error {

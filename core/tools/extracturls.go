@@ -52,13 +52,14 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 	if err := c.stopForRedirects(pages); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) && len(pages) == 1 {
+	anyRead := slices.ContainsFunc(pages, func(p extracted) bool { return p.OK })
+	if !anyRead && len(pages) == 1 {
 		return pages[0].Error
 	}
 	for _, read := range pages {
 		c.show(read.text)
 	}
-	if !slices.ContainsFunc(pages, func(p extracted) bool { return p.OK }) {
+	if !anyRead {
 		return wire.Errorf(pages[0].Error.Code, "None of the pages could be read.")
 	}
 	return context.Cause(ctx)
@@ -93,7 +94,8 @@ func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, int
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send, gate: c.gate}
+	inner := c.aside()
+	inner.gate = c.gate
 	if args.TabID, err = c.session.Open(false, ""); err != nil {
 		return err
 	}

@@ -167,7 +167,7 @@ func (p *pageCall) checkScene(ctx context.Context, url string) error {
 // scene looks at the page with the gate open, so nothing of it may go into the reply. It also names the first element, for the user.
 func (p *pageCall) scene(ctx context.Context, url string, withElements bool) (scene guard.Scene, first string) {
 	scene.URL = url
-	quiet := &pageCall{call: &call{frame: p.frame, keeper: p.keeper, session: p.session}, turn: p.turn}
+	quiet := &pageCall{call: p.aside(), turn: p.turn}
 	if quiet.openWithin(ctx, leastToAnswer) != nil {
 		return scene, "" // a page that does not answer is known by its address
 	}

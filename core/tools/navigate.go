@@ -35,7 +35,7 @@ func navigate(ctx context.Context, c *call, args struct {
 	Loading
 }) error {
 	// A guess is not enough to navigate away a tab that was kept for the user.
-	if _, guessed, err := c.session.Current(); args.TabID == 0 && (guessed || err != nil) {
+	if args.TabID == 0 && !c.session.HasCurrent() {
 		return c.openAt(ctx, args.URL, args.Loading)
 	}
 	url, err := c.destination(args.URL)

@@ -12,8 +12,7 @@ import (
 
 // inTab runs work in a tab, and leaves it out of the reply.
 func (c *call) inTab(ctx context.Context, id int, work func(*pageCall) error) error {
-	inner := &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send}
-	return inner.onTab(ctx, OnPage{OnTab: OnTab{TabID: id}}, work)
+	return c.aside().onTab(ctx, OnPage{OnTab: OnTab{TabID: id}}, work)
 }
 
 // inSpareTab runs work in a tab that it closes again, whatever happens.

@@ -156,7 +156,7 @@ func selectTab(ctx context.Context, c *call, args struct {
 	return c.introduce(ctx, id, false)
 }
 
-// sure refuses to let a guess decide which tab is given up or marked.
+// sure refuses to let a guess decide which tab is given up.
 func (p *pageCall) sure(ctx context.Context) error {
 	if !p.guessed {
 		return nil

@@ -185,6 +185,6 @@ func ariaSummary(n *dom.Node) string {
 	}
 	return fmt.Sprintf("%s %q labelled %q within %q %v", aria.Role(n), aria.Name(n), aria.LabelTexts(n), around, []any{
 		aria.Hidden(n), aria.Checked(n), aria.Pressed(n), aria.Expanded(n), aria.Selected(n),
-		aria.Disabled(n), aria.ReadOnly(n), aria.Required(n), aria.Level(n),
+		aria.Disabled(n), aria.ReadOnly(n), aria.Level(n),
 	})
 }

@@ -1,7 +1,6 @@
 // Gives a page files: those that the browser has read itself, or ones built here from their bytes.
 
-import { elementOf } from "./ids.js";
-import { shadowOf } from "./tree.js";
+import { elementAt } from "./aim.js";
 import { painted } from "./watch.js";
 
 /** @type {File[]} */
@@ -57,11 +56,6 @@ function stagedTransfer() {
   return dataTransfer;
 }
 
-/** @param {number} id */
-export function elementObject(id) {
-  return elementOf(id);
-}
-
 /** @param {HTMLInputElement} input */
 export function fileInputFacts(input) {
   return { multiple: input.multiple, folder: input.webkitdirectory, accept: input.accept };
@@ -72,19 +66,6 @@ export function giveStaged(input) {
   input.files = stagedTransfer().files;
   input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   input.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
-/**
- * @param {number} x
- * @param {number} y
- */
-function dropTargetAt(x, y) {
-  let element = document.elementFromPoint(x, y);
-  for (let outer = null; element && element !== outer; ) {
-    outer = element;
-    element = shadowOf(outer)?.elementFromPoint(x, y) ?? outer;
-  }
-  return element;
 }
 
 /**
@@ -102,12 +83,12 @@ export async function dropStaged({ x, y }) {
   };
   /** @type {(element: Element | null, type: string) => boolean} whether the page took it */
   const send = (element, type) => element?.dispatchEvent(new DragEvent(type, init)) === false;
-  const first = dropTargetAt(x, y);
+  const first = elementAt(x, y);
   send(first, "dragenter");
   send(first, "dragover");
   // Many pages answer by laying the real drop zone over themselves.
   await painted();
-  const under = dropTargetAt(x, y);
+  const under = elementAt(x, y);
   if (under !== first) {
     send(under, "dragenter");
     send(first, "dragleave");
