@@ -182,9 +182,6 @@ func visibleDOM(ctx context.Context, p *pageCall, _ domCuaArgs) error {
 	}
 	p.header(l.doc)
 	inView := slices.DeleteFunc(outline.Interactive(l.lines), func(line outline.Line) bool { return !line.InView })
-	text := p.pager(inView, maxText, prefix+"snapshot").FromView()
-	p.show(text)
-	p.value(text)
-	p.told(l)
+	p.showOutline(l, p.pager(inView, maxText, prefix+"snapshot").FromView())
 	return nil
 }

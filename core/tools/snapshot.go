@@ -77,10 +77,15 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 	if err != nil {
 		return err
 	}
+	p.showOutline(l, text)
+	return nil
+}
+
+// showOutline makes a part of a look the reply's text and its value.
+func (p *pageCall) showOutline(l look, text string) {
 	p.show(text)
 	p.value(text)
 	p.told(l)
-	return nil
 }
 
 // lookAt reads the page, and returns the target's element in it, or its root if there is no target.
@@ -126,8 +131,6 @@ func accessibilitySnapshot(ctx context.Context, p *pageCall, args struct {
 	if err != nil {
 		return err
 	}
-	p.show(text)
-	p.value(text)
-	p.told(l)
+	p.showOutline(l, text)
 	return nil
 }
