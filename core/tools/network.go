@@ -25,6 +25,7 @@ type networkArgs struct {
 	Status    string `json:"status" help:"Such as 404 or 5xx; or failed, or open"`
 	RequestID string `json:"requestId"`
 	Path      string `json:"path" help:"Saves that request's response body, unmasked"`
+	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	MaxChars  int    `json:"maxChars" range:"1 500000" help:"Of each body; 5000"`
 	Listing
 }
@@ -40,6 +41,9 @@ func network(ctx context.Context, c *call, args networkArgs) error {
 	}
 	if args.Path != "" && args.RequestID == "" {
 		return wire.Errorf(wire.InvalidArgument, "path needs a requestId: it saves one response's body.")
+	}
+	if err := c.checkFree(ctx, Saving{args.Path, args.Overwrite}); err != nil {
+		return err
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
 		obstacle, err := p.openJournal(ctx)

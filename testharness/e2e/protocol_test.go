@@ -18,6 +18,22 @@ var protocolScenarios = scenarios{
 			s.Fatalf("the body was saved as %q", s.savedFile())
 		}
 	},
+	"protocol: a response's body replaces no file unasked": func(s scene) {
+		s.Open("answered")
+		path := filepath.Join(s.TempDir(), "notes.txt")
+		holds := func() string { content, _ := os.ReadFile(path); return string(content) }
+		saving := args{"requestId": s.request("document"), "path": path}
+		if err := os.WriteFile(path, []byte("mine"), 0o600); err != nil {
+			s.Fatal(err)
+		}
+		if s.Fails(wire.InvalidArgument, "network", saving, "overwrite"); holds() != "mine" {
+			s.Fatalf("the file holds %q", holds())
+		}
+		saving["overwrite"] = true
+		if s.Do("network", saving, "Replaced"); !strings.Contains(holds(), "answered") {
+			s.Fatalf("the file holds %q", holds())
+		}
+	},
 	"protocol: the accessibility tree of an element that has no node in it": func(s scene) {
 		s.Open(`<p>Before <span>inner <a href=/>Link</a></span> after</p><table><tbody><tr><td>Cell</table><div style="display: contents"><button>Go</button></div><i aria-hidden=true>Gone</i>`)
 		s.Do("accessibility_snapshot", args{"target": "span"}, "inner", `link "Link"`)
