@@ -79,6 +79,7 @@ func TestUnpairingOutlastsTheFolder(t *testing.T) {
 	options.Fill("Pairing code", r.Run(t, "pair").Stdout)
 	options.Click("Pair")
 	options.Says("Connected")
+	r.AwaitBrowsers(t, 1) // the link is up a moment before the core has said who it is
 	a.Do("snapshot", rig.Args{"tabId": tab}, "kept")
 	if stored := rig.Chrome[bool](t, r.Browser, `"pairing" in await chrome.storage.local.get()`); stored {
 		t.Error("the folder's own code should leave the folder in charge, so that setup can still move the port")
