@@ -80,14 +80,6 @@ func (p *Page) Notice(f wire.Frame) {
 	})
 }
 
-func (p *Page) onTargetDetached(_ string, e target.EventDetachedFromTarget) {
-	if child := cmp.Or(p.rejoin.firstName[string(e.SessionID)], string(e.SessionID)); p.rejoin.breaking() {
-		p.interrupt(lostAttachment{midway: true}, func(w *waiter) bool { return w.child == child })
-	} else {
-		p.dropSession(child)
-	}
-}
-
 // dropSession forgets a cross-site frame that has gone. The lock must be held.
 func (p *Page) dropSession(child string) {
 	p.interrupt(probe.ErrGone, func(w *waiter) bool { return w.child == child })

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -57,8 +56,6 @@ func (p *Page) isMain(id cdp.FrameID) bool { return p.main != nil && p.main.ID =
 
 func (p *Page) onNavigationRequested(_ string, e page.EventFrameRequestedNavigation) {
 	switch {
-	case p.rejoin.reattach != nil && !p.isMain(e.FrameID) && strings.HasPrefix(e.URL, "chrome-extension:"):
-		p.rejoin.warned = time.Now()
 	case e.Disposition == page.ClientNavigationDispositionNewTab || e.Disposition == page.ClientNavigationDispositionNewWindow:
 		p.sideline.WindowsAsked++
 	case e.Disposition == page.ClientNavigationDispositionCurrentTab && p.isMain(e.FrameID):

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -25,15 +26,10 @@ type rejoining struct {
 	reattach func() error
 	away     bool
 	count    int
-	// Cross-site frames lose the debugger a moment before the tab does, so the frame that causes it is the warning.
-	warned time.Time
 	// Cross-site frames get new sessions, but keep the names of their first.
 	sessionNow, firstName map[string]string
 	awaited               map[cdp.FrameID]string
 }
-
-// breaking reports whether the loss of a frame's session is part of a break.
-func (r *rejoining) breaking() bool { return r.away || time.Since(r.warned) < 2*time.Second }
 
 // lostAttachment is the refusal of a command for want of the debugger.
 type lostAttachment struct{ midway bool }
@@ -69,6 +65,28 @@ func (p *Page) Detached() {
 	if hopeless {
 		p.End(ErrDetached)
 	}
+}
+
+// onTargetDetached tells a cross-site frame that has gone from one that is the first to lose the debugger in a break.
+// The tab loses it in the same step, so the answer to any question shows which it is.
+func (p *Page) onTargetDetached(_ string, e target.EventDetachedFromTarget) {
+	child := cmp.Or(p.rejoin.firstName[string(e.SessionID)], string(e.SessionID))
+	settle := func(broken bool) {
+		if broken {
+			p.interrupt(lostAttachment{midway: true}, func(w *waiter) bool { return w.child == child })
+		} else {
+			p.dropSession(child)
+		}
+	}
+	if p.rejoin.away || p.rejoin.reattach == nil {
+		settle(p.rejoin.away)
+		return
+	}
+	go func() {
+		root := p.Session()
+		err := root.await(context.Background(), root.start(page.CommandGetNavigationHistory, cdp.Empty{}), nil, &waiter{throughDialog: true})
+		p.update(func() { settle(p.rejoin.away || errors.Is(err, ErrDetached)) })
+	}()
 }
 
 func (p *Page) comeBack() error {
@@ -126,7 +144,7 @@ func (p *Page) setUpAgain(ctx context.Context) error {
 		for _, gone := range p.rejoin.awaited {
 			p.dropSession(gone)
 		}
-		acting, p.rejoin.awaited, p.rejoin.away, p.rejoin.warned = p.requests.acting, nil, false, time.Time{}
+		acting, p.rejoin.awaited, p.rejoin.away = p.requests.acting, nil, false
 		p.rejoin.count++
 	})
 	if acting {

@@ -148,7 +148,7 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 	err := await(ctx, result)
 	p.mu.Lock()
 	delete(p.waiting, w)
-	breaking := p.rejoin.breaking()
+	breaking := p.rejoin.away
 	p.mu.Unlock()
 	if breaking && port.Refused(err) && strings.Contains(err.Error(), "Session with given id not found") {
 		return lostAttachment{}
