@@ -2,8 +2,8 @@
 // Only a content script can reach such frames, in closed shadow roots. Each function runs in the page by itself.
 
 declare global {
-  /** The hidden frames, with the inline display that each had. It lives in this extension's isolated world. */
-  var hiddenFrames: Map<HTMLIFrameElement, string> | undefined;
+  /** The hidden frames, with the inline display that each had and when it was emptied. It lives in this extension's isolated world. */
+  var hiddenFrames: Map<HTMLIFrameElement, { display: string; at: number }> | undefined;
 }
 
 function hide(): void {
@@ -14,11 +14,15 @@ function hide(): void {
     for (const element of root.querySelectorAll("*")) {
       const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
       if (shadow) roots.push(shadow);
-      if (!(element instanceof HTMLIFrameElement) || element.hasAttribute("srcdoc")) continue;
+      if (!(element instanceof HTMLIFrameElement)) continue;
       if (!element.src.startsWith("chrome-extension://") || element.src.startsWith(chrome.runtime.getURL(""))) continue;
-      if (!hidden.has(element)) hidden.set(element, element.style.display);
+      const earlier = hidden.get(element);
+      // The browser drops the emptying of a frame that is just moving to its extension's process. Asking again too soon would undo it.
+      const dropped = earlier && !element.contentDocument && Date.now() - earlier.at > 500;
+      if (element.hasAttribute("srcdoc") && !dropped) continue;
+      hidden.set(element, { display: earlier?.display ?? element.style.display, at: Date.now() });
       // srcdoc outranks src, and taking it away again loads the frame as it was.
-      element.toggleAttribute("srcdoc", true);
+      element.setAttribute("srcdoc", "");
       element.style.setProperty("display", "none", "important");
     }
   }
@@ -30,7 +34,7 @@ function hide(): void {
 }
 
 function show(): void {
-  for (const [frame, display] of globalThis.hiddenFrames ?? []) {
+  for (const [frame, { display }] of globalThis.hiddenFrames ?? []) {
     frame.removeAttribute("srcdoc");
     if (frame.style.display === "none") frame.style.display = display;
   }

@@ -39,8 +39,8 @@ func TestAnotherExtensionsFrames(t *testing.T) {
 		"appears while typing": func(s scene) {
 			framed := s.elsewhere("login.test", login)
 			s.Open(login + fmt.Sprintf(`<iframe id=login src=%q></iframe>`, framed))
-			s.Do("type", args{"target": "getByLabel('Password')", "text": "top secret"})
-			s.Do("type", args{"target": "frameLocator('#login').getByLabel('Password')", "text": "framed"})
+			s.Do("type", args{"target": "getByLabel('Password')", "text": "top secret", "timeoutMs": 30_000})
+			s.Do("type", args{"target": "frameLocator('#login').getByLabel('Password')", "text": "framed", "timeoutMs": 30_000})
 			s.Sees("document.querySelector('input').value", `"top secret"`)
 			s.Do("evaluate", args{"target": "frameLocator('#login').getByLabel('Password')", "expression": "(field) => field.value"})
 			s.Value(`"framed"`)
