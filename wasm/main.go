@@ -15,13 +15,13 @@ import (
 func main() {
 	// headroom is never touched. With one thread, all work is slow for as long as a collection is under
 	// way, and counting this as live puts collections as far apart as reading a large page needs.
-	const headroom = 12 << 20
-	defer runtime.KeepAlive(make([]byte, headroom))
+	headroom := make([]byte, 12<<20)
 	// A blocking read would stop every goroutine and timer, not just the reader.
 	err := syscall.SetNonblock(0, true)
 	if err == nil {
 		err = core.Run(context.Background(), os.NewFile(0, "stdin"), os.Stdout)
 	}
+	runtime.KeepAlive(headroom)
 	if err != nil {
 		os.Stderr.WriteString(err.Error() + "\n")
 		os.Exit(1)
