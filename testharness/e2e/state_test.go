@@ -125,7 +125,7 @@ func TestState(t *testing.T) {
 					s.Fatal(diff)
 				}
 				s.Do("new_tab", args{"url": s.elsewhere("www.shop.test", "Shop")})
-				s.Sees(items+`.every(([name, value]) => [localStorage, sessionStorage].every((area) => Storage.prototype.getItem.call(area, name) === value))`, "true")
+				s.Sees(`["localStorage", "sessionStorage"].flatMap((area) => `+items+`.filter(([name, value]) => Storage.prototype.getItem.call(window[area], name) !== value).map(([name]) => area + " lacks " + name))`, "[]")
 				s.Sees("history.length", "1")
 			},
 			"sessionStorage reaches the end of a redirect, and waits for its own tab": func(s scene) {
