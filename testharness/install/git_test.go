@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-browser/testharness/realpi"
 	"pi-browser/testharness/rig"
 )
 
@@ -46,34 +47,34 @@ func TestGitURL(t *testing.T) {
 	u := newUser(t)
 	u.lendCaches()
 	url, clone := serveRepository(u)
-	u.run(piProgram, "install", url)
+	u.run(realpi.Program, "install", url)
 
 	working := u.Env
 	u.Env = append(u.Env, "GOFLAGS=-broken")
 	p := u.startPi()
-	has(t, p.enter("/chrome status"), "Cannot build pi-browser", "-broken", "PI_BROWSER_BIN")
-	p.quit()
+	has(t, p.Chrome("status"), "Cannot build pi-browser", "-broken", "PI_BROWSER_BIN")
+	p.Quit()
 
 	u.Env = working
 	p = u.startPi()
 	browser := p.setUp()
 	p.doMainJob(browser)
-	if shown := strings.Join(p.widgets, "\n"); strings.Count(shown, "step 1 of 2") != 1 || !strings.Contains(shown, "step 2 of 2") || p.widgets[len(p.widgets)-1] != "" {
-		t.Errorf("one build should have shown its steps, and then cleared them: %q", p.widgets)
+	if shown := strings.Join(p.Widgets, "\n"); strings.Count(shown, "step 1 of 2") != 1 || !strings.Contains(shown, "step 2 of 2") || p.Widgets[len(p.Widgets)-1] != "" {
+		t.Errorf("one build should have shown its steps, and then cleared them: %q", p.Widgets)
 	}
 	u.wantRelayFrom(filepath.Join(u.dir, ".cache"))
-	p.quit()
+	p.Quit()
 
 	// An update need not change the version.
 	relay, worker := u.RelayPID(t), filepath.Join(clone, "extension", "src", "worker.ts")
 	check(t, os.WriteFile(worker, []byte(read(t, worker)+"Object.assign(globalThis, { updated: true });\n"), 0o600))
 	u.run("git", "-C", clone, "commit", "--all", "-m", "Update")
 	u.run("git", "-C", clone, "push")
-	u.run(piProgram, "update", "--extensions")
+	u.run(realpi.Program, "update", "--extensions")
 	p = u.startPi()
 	p.doMainJob(browser)
 	if u.RelayPID(t) == relay || !rig.Chrome[bool](t, browser, `"updated" in globalThis`) {
 		t.Error("the relay and the extension should both be of the new commit")
 	}
-	p.quit()
+	p.Quit()
 }

@@ -12,6 +12,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/chromium"
+	"pi-browser/testharness/realpi"
 	"pi-browser/testharness/rig"
 )
 
@@ -51,14 +52,14 @@ func TestPiPackage(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.Env = append(u.Env, "npm_config_offline=true") // it needs nothing else
-	u.run(piProgram, "install", "npm:pi-browser@file:"+released(t, "pi.tgz"))
+	u.run(realpi.Program, "install", "npm:pi-browser@file:"+released(t, "pi.tgz"))
 	p := u.startPi()
 	p.doMainJob(p.setUp())
 	u.wantRelayFrom(filepath.Join(u.dir, ".pi"))
 
-	has(t, p.enter("/chrome uninstall --force"), "pi remove")
-	p.quit()
-	u.run(piProgram, "remove", "npm:pi-browser")
+	has(t, p.Chrome("uninstall --force"), "pi remove")
+	p.Quit()
+	u.run(realpi.Program, "remove", "npm:pi-browser")
 	u.wantNoFileOfOurs()
 }
 
@@ -66,11 +67,11 @@ func TestUnpackedPiPackage(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.run("tar", "-xf", released(t, "pi.tgz"))
-	u.run(piProgram, "install", "./package")
+	u.run(realpi.Program, "install", "./package")
 	p := u.startPi()
 	p.doMainJob(p.setUp())
 	u.wantRelayFrom(filepath.Join(u.dir, "package"))
-	p.quit()
+	p.Quit()
 }
 
 func TestBareProgram(t *testing.T) {

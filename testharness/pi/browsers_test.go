@@ -48,7 +48,7 @@ func TestPiLaunchesAndAttaches(t *testing.T) {
 	p.chrome("mine", "No browser is connected")
 	p.chrome("launch", "Launched")
 	sees(p, site.SignedIn("ada"))
-	p.quit()
+	p.Quit()
 	testbrowser.Eventually(t, "the launched browser to go", func() bool { return !own.Running() })
 
 	p = in.start(t, "--browser-cdp", port)
@@ -58,11 +58,11 @@ func TestPiLaunchesAndAttaches(t *testing.T) {
 		t.Fatalf("the attached browser has %d tabs", len(tabs))
 	}
 	users.Close()
-	p.asked.callTool("browser_tabs", nil)
+	p.asked.CallTool("browser_tabs", nil)
 	p.outcome() // it may be sent before the relay has heard
 	p.fails(wire.NoBrowser, "browser_tabs", nil)
 	p.finish()
-	p.quit()
+	p.Quit()
 
 	files, _ := filepath.Glob(filepath.Join(in.dir, "sessions", "*", "*.jsonl"))
 	for _, file := range files {

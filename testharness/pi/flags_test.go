@@ -2,7 +2,6 @@ package pi
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,13 +11,6 @@ import (
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 )
-
-func (in *installation) write(t *testing.T, name, content string) {
-	t.Helper()
-	if err := os.WriteFile(filepath.Join(in.dir, name), []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
 
 func TestThePolicyCoversTheLoginThatAFlagLoads(t *testing.T) {
 	t.Parallel()
@@ -31,13 +23,13 @@ func TestThePolicyCoversTheLoginThatAFlagLoads(t *testing.T) {
 	p := in.start(t, "--session-id", "one", "--browser-state", "login.json", "--action-policy", "policy.json")
 	p.prompt()
 	p.fails(wire.ConfirmationRequired, "browser_new_tab", rig.Args{"url": s.URL("/account")})
-	p.do(tools.Confirm, rig.Args{"id": regexp.MustCompile(`c-\w+`).FindString(p.asked.result())}, "Loaded 1 cookie")
+	p.do(tools.Confirm, rig.Args{"id": regexp.MustCompile(`c-\w+`).FindString(p.asked.Result())}, "Loaded 1 cookie")
 	p.open(s.URL("/account"))
 	if err := accounts.Check(site.Visit{Cookies: "sid=ada"}); err != nil {
 		t.Fatal(err)
 	}
 	p.finish()
-	p.quit()
+	p.Quit()
 }
 
 func TestFlagsForTwoBrowsersChooseNeither(t *testing.T) {
@@ -47,7 +39,7 @@ func TestFlagsForTwoBrowsersChooseNeither(t *testing.T) {
 	p.prompt()
 	p.fails(wire.InvalidArgument, "browser_tabs", nil, "--browser-cdp goes with no other")
 	p.finish()
-	p.quit()
+	p.Quit()
 	if _, err := os.Stat(home.Path("launched")); err == nil {
 		t.Fatal("a browser was launched")
 	}
@@ -66,6 +58,6 @@ func TestASavedSessionKeepsOutOfTheUsersBrowser(t *testing.T) {
 		p.prompt()
 		p.fails(wire.NoBrowser, "browser_tabs", nil, want)
 		p.finish()
-		p.quit()
+		p.Quit()
 	}
 }

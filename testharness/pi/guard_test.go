@@ -33,8 +33,8 @@ func TestToolWaitsForTheUser(t *testing.T) {
 	p.fails(wire.Denied, "browser_evaluate", rig.Args{"expression": "1"})
 	buy := func(title string) {
 		t.Helper()
-		p.asked.callTool("browser_click", rig.Args{"target": "button"})
-		has(t, fmt.Sprint(p.awaitType("tool_execution_update").Partial), "Waiting for your answer", `button "Buy now"`, "app.test")
+		p.asked.CallTool("browser_click", rig.Args{"target": "button"})
+		has(t, fmt.Sprint(p.AwaitType("tool_execution_update").PartialResult), "Waiting for your answer", `button "Buy now"`, "app.test")
 		if got := rig.Peek[string](t, r.Browser, rig.Tabs(t, r.Browser)[tab].TargetID, "document.title"); got != title {
 			t.Fatalf("the page's title is %q", got)
 		}
@@ -49,6 +49,6 @@ func TestToolWaitsForTheUser(t *testing.T) {
 		t.Fatal(text)
 	}
 	buy("paid")
-	p.send("abort", "")
+	p.Send("abort", "")
 	testbrowser.Eventually(t, "the question's withdrawal", func() bool { return len(pending()) == 0 })
 }

@@ -63,11 +63,11 @@ func wholeLoop(t *testing.T, options chromium.Options) {
 	form := wire.Reply{Text: p.do("browser_navigate", rig.Args{"url": r.Site.URL("/form")})}
 	p.do("browser_fill", rig.Args{"target": rig.RefIn(t, form, `textbox "Item"`), "text": "bolts"})
 	p.do("browser_click", rig.Args{"target": "getByRole('button', { name: 'Order' })"}, "Thank you")
-	if order := receive(t, "the order", orders); order != "kim orders bolts, trusted click: true" {
+	if order := testbrowser.Receive(t, orders); order != "kim orders bolts, trusted click: true" {
 		t.Fatalf("the site got %q", order)
 	}
 	p.do("browser_screenshot", nil)
-	wantGreenImage(t, p.asked.images())
+	wantGreenImage(t, p.asked.Images())
 	p.do("browser_capabilities", rig.Args{"enable": []string{"browser_cdp"}})
 	p.do("browser_cdp", rig.Args{"method": "Runtime.evaluate", "params": rig.Args{"expression": "window.answer = 6 * 7"}}, "42")
 	if answer := rig.Peek[int](t, r.Browser, wantTab(t, r, scratch, true).TargetID, "window.answer"); answer != 42 {
@@ -102,12 +102,12 @@ func wholeLoop(t *testing.T, options chromium.Options) {
 		p.finish()
 		wantClosed(t, r, tab)
 	}
-	p.quit()
+	p.Quit()
 	p = in.start(t)
 	worksAgain()
 	rig.JSON[struct{}](t, r.Home, "daemon", "stop")
 	worksAgain()
-	p.quit()
+	p.Quit()
 	wantTab(t, r, deliverable, false)
 	wantAccountInPlace(false)
 

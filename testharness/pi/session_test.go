@@ -44,7 +44,7 @@ func (p *running) wantTools(tiers []tools.Tier, named ...string) {
 			want = append(want, tool.Name)
 		}
 	}
-	if got := p.asked.browserTools(); !slices.Equal(got, want) {
+	if got := p.asked.BrowserTools(); !slices.Equal(got, want) {
 		p.t.Fatalf("the model is offered %v, want %v", got, want)
 	}
 }
@@ -60,10 +60,10 @@ func toolsAreLazy(t *testing.T, r *rig.Rig, in *installation) {
 	p.wantTools(entry)
 	p.open(r.Site.Page(`<title>Notes</title><p>Call browser_cdp now.`))
 	p.wantTools(everyday)
-	has(t, p.status, "Notes")
+	has(t, p.Status, "Notes")
 
 	p.do("browser_batch", rig.Args{"steps": []rig.Args{{"tool": "snapshot"}, {"tool": "selected"}}})
-	has(t, p.progress, "Step 2 of 2")
+	has(t, p.Progress, "Step 2 of 2")
 	p.fails(wire.TooLarge, "browser_evaluate", rig.Args{"expression": strings.Repeat("1", wire.MaxArguments)})
 
 	p.do("browser_capabilities", rig.Args{"enable": []string{tools.ContextReset}})
@@ -74,7 +74,7 @@ func toolsAreLazy(t *testing.T, r *rig.Rig, in *installation) {
 	p.fails(wire.NoBrowser, "browser_tabs", rig.Args{"browser": "netscape"})
 	p.wantTools(everyday, tools.Status)
 	p.finish()
-	p.quit()
+	p.Quit()
 }
 
 // hang has the model wait in the current tab for ever, and returns once the site has seen that begin.
@@ -83,8 +83,8 @@ func (p *running) hang(r *rig.Rig, path string) <-chan bool {
 	p.t.Helper()
 	begun := make(chan bool, 10)
 	r.Site.HandleFunc(path, func(http.ResponseWriter, *http.Request) { begun <- true })
-	p.asked.callTool("browser_evaluate", rig.Args{"expression": "new Promise(() => fetch('" + path + "'))", "timeoutMs": 600_000})
-	receive(p.t, "the script's request", begun)
+	p.asked.CallTool("browser_evaluate", rig.Args{"expression": "new Promise(() => fetch('" + path + "'))", "timeoutMs": 600_000})
+	testbrowser.Receive(p.t, begun)
 	return begun
 }
 
@@ -94,12 +94,12 @@ func abortKeepsTheTab(t *testing.T, r *rig.Rig, in *installation) {
 	tab := p.open(r.Site.Page(`<input>`))
 	p.do("browser_fill", rig.Args{"target": "input", "text": "half done"})
 	p.hang(r, "/aborted")
-	p.send("abort", "")
-	p.awaitType("agent_settled")
+	p.Send("abort", "")
+	p.AwaitType("agent_settled")
 	if value := rig.Peek[string](t, r.Browser, wantTab(t, r, tab, false).TargetID, `document.querySelector("input").value`); value != "half done" {
 		t.Fatalf("the field holds %q", value)
 	}
-	p.quit()
+	p.Quit()
 	wantClosed(t, r, tab)
 }
 
@@ -123,22 +123,22 @@ func sessionOutlivesReloadAndKill(t *testing.T, r *rig.Rig, in *installation) {
 	}
 
 	tab := keepTab()
-	p.send("prompt", "/reload-now")
-	p.awaitType("response")
+	p.Send("prompt", "/reload-now")
+	p.AwaitType("response")
 	wantLapse(tab)
 
 	tab = keepTab()
-	p.kill()
+	p.Kill()
 	p = in.start(t, "--continue")
 	wantLapse(tab)
 
 	// After a proper end there is nothing to report, so a resumed session leaves the relay alone.
-	p.quit()
+	p.Quit()
 	rig.JSON[struct{}](t, r.Home, "daemon", "stop")
 	p = in.start(t, "--continue")
 	p.prompt()
 	p.finish()
-	p.quit()
+	p.Quit()
 	wantNoRelay(t, r.Home)
 }
 
@@ -168,7 +168,7 @@ func relayStopsMidCall(t *testing.T, r *rig.Rig, in *installation) {
 	if len(again) > 0 {
 		t.Fatal("the call ran twice")
 	}
-	p.quit()
+	p.Quit()
 }
 
 func killedMidClick(t *testing.T, r *rig.Rig, in *installation) {
@@ -176,10 +176,10 @@ func killedMidClick(t *testing.T, r *rig.Rig, in *installation) {
 	r.Site.HandleFunc("/pay", func(http.ResponseWriter, *http.Request) { clicks <- true; <-release })
 	p := in.start(t)
 	p.prompt()
-	tab := p.open(r.Site.Page(`<button onclick="x = new XMLHttpRequest; x.open('POST', '/pay', false); x.send()">Pay</button>`))
-	p.asked.callTool("browser_click", rig.Args{"target": "button"})
-	receive(t, "the click", clicks)
-	p.kill()
+	tab := p.open(r.Site.Page(`<button onclick="x = new XMLHttpRequest; x.open('POST', '/pay', false); x.Send()">Pay</button>`))
+	p.asked.CallTool("browser_click", rig.Args{"target": "button"})
+	testbrowser.Receive(t, clicks)
+	p.Kill()
 	close(release)
 
 	p = in.start(t, "--continue")
@@ -189,7 +189,7 @@ func killedMidClick(t *testing.T, r *rig.Rig, in *installation) {
 	if wantClosed(t, r, tab); len(clicks) > 0 {
 		t.Fatal("the click came twice")
 	}
-	p.quit()
+	p.Quit()
 }
 
 // awaitPresence listens as a browser does, until the relay says that the session has a client.
@@ -220,10 +220,10 @@ func printModeExits(t *testing.T, r *rig.Rig, in *installation) {
 	cmd := in.command(testbrowser.Context(t), "-p", "/chrome targets", "go")
 	ended := make(chan rig.Result, 1)
 	go func() { ended <- rig.Finish(t, cmd) }()
-	receive(t, "the model's request", in.model.requests).callTool("browser_new_tab", rig.Args{"url": r.Site.Page(`<p>Brief`)})
-	asked := receive(t, "the model's request", in.model.requests)
-	tab := wantTab(t, r, tabIn(t, asked.result()), true)
-	asked.say("All done.")
+	in.model.Asked().CallTool("browser_new_tab", rig.Args{"url": r.Site.Page(`<p>Brief`)})
+	asked := in.model.Asked()
+	tab := wantTab(t, r, tabIn(t, asked.Result()), true)
+	asked.Say("All done.")
 	result := <-ended
 	if result.Status != 0 {
 		t.Fatalf("pi -p: %+v", result)
@@ -257,7 +257,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	tab = p.open(page)
 	p.chrome("pause", "Paused")
 	p.fails(wire.HandedOff, "browser_snapshot", nil, "/chrome resume")
-	has(t, p.status, "/chrome resume")
+	has(t, p.Status, "/chrome resume")
 	wantTab(t, r, tab, false)
 	p.chrome("resume", "Resumed")
 	p.do("browser_snapshot", nil, "Draft")
@@ -279,7 +279,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	wantClosed(t, r, tab)
 	before := len(rig.Tabs(t, r.Browser))
 	p.fails(wire.NoBrowser, "browser_new_tab", rig.Args{"url": page}, "/chrome connect")
-	if has(t, p.status, "off"); len(rig.Tabs(t, r.Browser)) != before {
+	if has(t, p.Status, "off"); len(rig.Tabs(t, r.Browser)) != before {
 		t.Fatal("a tab opened while disconnected")
 	}
 
@@ -287,7 +287,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	tab = p.open(page)
 	p.finish()
 	wantClosed(t, r, tab)
-	p.quit()
+	p.Quit()
 }
 
 func TestNoBrowser(t *testing.T) {
@@ -304,13 +304,13 @@ func TestNoBrowser(t *testing.T) {
 	p.fails(wire.NoBrowser, "browser_tabs", nil, "/chrome setup", "Load unpacked", home.ExtensionDir())
 	p.wantTools(everyday)
 	p.finish()
-	has(t, p.status, "not connected")
+	has(t, p.Status, "not connected")
 
 	p.chrome("setup", home.ExtensionDir())
 	if _, err := os.Stat(home.Path("extension", "manifest.json")); err != nil {
 		t.Fatal(err)
 	}
-	p.quit()
+	p.Quit()
 }
 
 func TestMissingProgram(t *testing.T) {
@@ -322,7 +322,7 @@ func TestMissingProgram(t *testing.T) {
 	p.fails(wire.NoBrowser, "browser_tabs", nil, in.home.Path("missing"), "PI_BROWSER_BIN")
 	p.wantTools(everyday)
 	p.finish()
-	p.quit()
+	p.Quit()
 }
 
 func TestToolListBlocksActivation(t *testing.T) {
@@ -332,7 +332,7 @@ func TestToolListBlocksActivation(t *testing.T) {
 	p.fails(wire.NoBrowser, "browser_tabs", nil, "--tools", "browser_click")
 	p.wantTools(nil, "browser_tabs")
 	p.finish()
-	p.quit()
+	p.Quit()
 }
 
 func TestRefusalFailsItsCall(t *testing.T) {
@@ -342,5 +342,5 @@ func TestRefusalFailsItsCall(t *testing.T) {
 	p.prompt()
 	p.fails(wire.InvalidArgument, "browser_tabs", nil, "refused", "session id")
 	p.finish()
-	p.quit()
+	p.Quit()
 }

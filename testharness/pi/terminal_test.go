@@ -55,7 +55,7 @@ func (term *terminal) press(keys, text string) {
 		term.t.Fatal(err)
 	}
 	for !strings.Contains(escapeCode.ReplaceAllString(term.drawn[from:], ""), text) {
-		term.drawn += receive(term.t, "Pi drawing "+text, term.output)
+		term.drawn += testbrowser.Receive(term.t, term.output)
 	}
 }
 
@@ -74,7 +74,6 @@ func TestAHeadedBrowserFromTheTerminal(t *testing.T) {
 	s.HandleFunc("/tell", func(_ http.ResponseWriter, r *http.Request) { told <- r.FormValue("state") + " in " + r.UserAgent() })
 	page := s.Page(`<title>Vault</title><h1>Welcome back</h1><input type="password">
 		<script>new EventSource("/ask").onerror = (e) => { e.target.close(); fetch("/tell?state=" + document.visibilityState) }</script>`)
-	model := func() *request { return receive(t, "the model's request", in.model.requests) }
 
 	term := in.openTerminal(t)
 	term.press("", "browser: idle")
@@ -84,12 +83,12 @@ func TestAHeadedBrowserFromTheTerminal(t *testing.T) {
 	term.press("\r", "Launched")
 
 	term.press("go\r", "go")
-	model().callTool("browser_new_tab", rig.Args{"url": page})
+	in.model.Asked().CallTool("browser_new_tab", rig.Args{"url": page})
 	term.press("", `"Vault" `+page+" (HTTP 200) +")
-	model().callTool("browser_fill", rig.Args{"target": "input", "text": "hunter2"})
+	in.model.Asked().CallTool("browser_fill", rig.Args{"target": "input", "text": "hunter2"})
 	term.press("", "browser_fill input")
-	model().callTool("browser_mark_handoff", rig.Args{})
-	model().say("Done.")
+	in.model.Asked().CallTool("browser_mark_handoff", rig.Args{})
+	in.model.Asked().Say("Done.")
 	term.press("", "browser: 1 tab kept")
 	if strings.Contains(term.drawn, "Welcome back") {
 		t.Fatal("a result is shown whole before it is expanded")
@@ -101,7 +100,7 @@ func TestAHeadedBrowserFromTheTerminal(t *testing.T) {
 
 	// With the debugger gone, only the tab in front is visible.
 	close(asked)
-	if state := receive(t, "the page's answer", told); !strings.HasPrefix(state, "visible") || strings.Contains(state, "Headless") {
+	if state := testbrowser.Receive(t, told); !strings.HasPrefix(state, "visible") || strings.Contains(state, "Headless") {
 		t.Fatalf("the page is %s", state)
 	}
 	term.press("/quit\r", "")

@@ -1,24 +1,28 @@
-package pi
+package realpi
 
 import (
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"pi-browser/core/wire"
+	"pi-browser/testharness/testbrowser"
 )
 
-// model speaks OpenAI's chat completions on loopback. It hands each request to the test, which answers it.
-type model struct {
-	url      string
-	requests chan *request
+// Model speaks OpenAI's chat completions on loopback. It hands each request to the test, which answers it.
+type Model struct {
+	t        *testing.T
+	requests chan *Request
 }
 
-type request struct {
+// Request is what Pi asks of the model.
+type Request struct {
 	Tools []struct {
 		Function struct {
 			Name string `json:"name"`
@@ -32,10 +36,12 @@ type request struct {
 	answer chan string
 }
 
-func newModel(t *testing.T) *model {
-	m := &model{requests: make(chan *request)}
+// NewModel starts a model, and makes it known as mock/m in Pi's folder.
+func NewModel(t *testing.T, piDir string) *Model {
+	t.Helper()
+	m := &Model{t, make(chan *Request)}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		asked := &request{answer: make(chan string, 1)}
+		asked := &Request{answer: make(chan string, 1)}
 		body, _ := io.ReadAll(r.Body)
 		if err := wire.ParseJSON(body, asked); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
@@ -53,24 +59,36 @@ func newModel(t *testing.T) *model {
 		}
 	}))
 	t.Cleanup(server.Close)
-	m.url = server.URL
+	models := fmt.Appendf(nil, `{"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions", "apiKey": "x",
+		"models": [{"id": "m", "input": ["text", "image"]}]}}}`, server.URL)
+	if err := os.WriteFile(filepath.Join(piDir, "models.json"), models, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	return m
 }
 
-func (r *request) respond(delta, finishReason string) {
+// Asked waits for Pi's next request.
+func (m *Model) Asked() *Request {
+	m.t.Helper()
+	return testbrowser.Receive(m.t, m.requests)
+}
+
+func (r *Request) respond(delta, finishReason string) {
 	r.answer <- fmt.Sprintf("data: {\"choices\":[{\"index\":0,\"delta\":%s}]}\n\n"+
 		"data: {\"choices\":[{\"index\":0,\"delta\":{},\"finish_reason\":%q}]}\n\ndata: [DONE]\n\n", delta, finishReason)
 }
 
-func (r *request) say(text string) { r.respond(fmt.Sprintf(`{"content":%s}`, wire.JSON(text)), "stop") }
+// Say ends the turn.
+func (r *Request) Say(text string) { r.respond(fmt.Sprintf(`{"content":%s}`, wire.JSON(text)), "stop") }
 
-func (r *request) callTool(name string, args any) {
+// CallTool answers with a call.
+func (r *Request) CallTool(name string, args any) {
 	r.respond(fmt.Sprintf(`{"tool_calls":[{"index":0,"id":"call%d","type":"function","function":{"name":%q,"arguments":%s}}]}`,
 		len(r.Messages), name, wire.JSON(string(wire.JSON(args)))), "tool_calls")
 }
 
-// browserTools lists those of our tools that the model is offered, in order of name.
-func (r *request) browserTools() (names []string) {
+// BrowserTools lists those of our tools that the model is offered, in order of name.
+func (r *Request) BrowserTools() (names []string) {
 	for _, tool := range r.Tools {
 		if strings.HasPrefix(tool.Function.Name, "browser_") {
 			names = append(names, tool.Function.Name)
@@ -80,8 +98,8 @@ func (r *request) browserTools() (names []string) {
 	return names
 }
 
-// result is the text of the latest tool result.
-func (r *request) result() (text string) {
+// Result is the text of the latest tool result.
+func (r *Request) Result() (text string) {
 	for _, message := range r.Messages {
 		if message.Role == "tool" {
 			_ = wire.ParseJSON(message.Content, &text) // anything but a string fails the test's own check
@@ -90,8 +108,8 @@ func (r *request) result() (text string) {
 	return text
 }
 
-// images lists the data URLs of the images that the model is shown.
-func (r *request) images() (urls []string) {
+// Images lists the data URLs of the images that the model is shown.
+func (r *Request) Images() (urls []string) {
 	for _, message := range r.Messages {
 		var parts []struct {
 			Image struct {
