@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
 
@@ -101,16 +102,19 @@ var dialogScenarios = scenarios{
 }
 
 const asksOnDemand = `<body style="height:5000px"><input value=draft><script>
-	ask = () => { setTimeout(() => { window.answer = confirm("Sure?") }) }</script>`
+	ask = () => { setTimeout(() => { fetch("/asking"); window.answer = confirm("Sure?") }) }</script>`
 
 // Headed, because what becomes of a dialog depends on whether its tab can be seen.
 func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 	t.Parallel()
 	const told = "while the debugger was away"
+	r, asking := rig.WithExtension(t, chromium.Options{Headed: true}), make(chan bool, 1)
+	r.Site.HandleFunc("/asking", func(http.ResponseWriter, *http.Request) { asking <- true })
 	// blocked claims a tab in front that shows a dialog.
 	blocked := func(s scene, host, fragment string) {
 		user := rig.UserOpens(s.T, s.rig.Browser, s.elsewhere(host, asksOnDemand)+fragment)
 		rig.Peek[any](s.T, s.rig.Browser, user.TargetID, "scrollTo(0, 900); before = location.href; ask()")
+		testbrowser.Receive(s.T, asking)
 		s.Do("claim_tab", claimArgs(user), told)
 	}
 	dismissed := func(fragment string) func(scene) {
@@ -187,5 +191,5 @@ func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 			s.Behind(`location = "/api?delay=2s&body=Arrived"`)
 			s.Do("wait", args{"text": "Arrived", "timeoutMs": 30_000})
 		},
-	}.runIn(t, rig.WithExtension(t, chromium.Options{Headed: true}))
+	}.runIn(t, r)
 }
