@@ -14,8 +14,8 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
+// Not beside the other tests: a background tab's process yields to theirs, and these pages need it for seconds.
 func TestExtremePages(t *testing.T) {
-	t.Parallel()
 	rig.InBothHosts(t, extremeScenarios.runIn)
 }
 

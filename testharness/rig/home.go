@@ -48,7 +48,7 @@ func NewHome(t testing.TB) *Home {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wrapper := "#!/bin/sh\nexec \"$REAL_BROWSER\" '" + strings.Join(testbrowser.LoopbackOnly, "' '") + "' \"$@\"\n"
+	wrapper := "#!/bin/sh\nexec \"$REAL_BROWSER\" '" + strings.Join(testbrowser.Args, "' '") + "' \"$@\"\n"
 	if err := os.WriteFile(filepath.Join(dir, "browser"), []byte(wrapper), 0o700); err != nil {
 		t.Fatal(err)
 	}

@@ -25,11 +25,13 @@ import (
 // Patience bounds every wait of a test. Nothing that works comes near it.
 const Patience = 60 * time.Second
 
-// LoopbackOnly are the arguments that keep a browser off the network. Hosts under .test are this machine.
-var LoopbackOnly = []string{
+// Args keep a browser off the network, where hosts under .test are this machine, and spare it work that no test can see.
+var Args = []string{
 	"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	"--no-proxy-server", "--disable-quic", "--disable-gpu",
-	"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", // loading these unseen pages is two thirds of a start
+	"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", // loading these is two thirds of a start
+	"--animation-duration-scale=0",                              // the browser's own, not pages'
+	"--js-flags=--wasm-tiering-budget=500000000",                // only the core's hottest code is compiled a second time
 }
 
 // Browser is a Chromium that lives as long as its test.
@@ -85,10 +87,10 @@ func Launch(t testing.TB, options chromium.Options) Browser {
 	if options.Profile == "" {
 		options.Profile = TempDir(t)
 	}
-	options.Args = append(options.Args, LoopbackOnly...)
+	options.Args = append(options.Args, Args...)
 	for _, arg := range options.Args {
 		if host, ok := strings.CutPrefix(arg, standIn); ok {
-			options.Args = append(options.Args, strings.Replace(LoopbackOnly[0], "MAP", "MAP "+host+", MAP", 1)) // the last one counts
+			options.Args = append(options.Args, strings.Replace(Args[0], "MAP", "MAP "+host+", MAP", 1)) // the last one counts
 		}
 	}
 	downloads := prepareProfile(t, options.Profile)

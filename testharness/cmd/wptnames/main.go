@@ -50,7 +50,7 @@ func run(ctx context.Context, folder fs.FS) error {
 		return err
 	}
 	defer os.RemoveAll(profile)
-	browser, err := chromium.Launch(ctx, chromium.Options{Profile: profile, Args: testbrowser.LoopbackOnly})
+	browser, err := chromium.Launch(ctx, chromium.Options{Profile: profile, Args: testbrowser.Args})
 	if err != nil {
 		return err
 	}
