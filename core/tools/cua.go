@@ -19,7 +19,7 @@ func init() {
 
 // Keying is in the arguments of the tools that can also type.
 type Keying struct {
-	Text string `json:"text" help:"type" range:"0 10000"`
+	Text string `json:"text" help:"type"`
 	Key  string `json:"key" help:"keypress"`
 }
 

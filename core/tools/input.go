@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"pi-browser/core/act"
 	"pi-browser/core/keyboard"
 	"pi-browser/core/probe"
+	"pi-browser/core/wire"
 )
 
 func init() {
@@ -68,16 +70,25 @@ func (p *pageCall) click(ctx context.Context, target string, args Pressing, coun
 }
 
 func typeText(ctx context.Context, p *pageCall, args struct {
-	Text   string `json:"text" arg:"required" range:"1 10000"`
+	Text   string `json:"text" arg:"required"`
 	Target string `json:"target"`
 	OnPage
 }) error {
 	return p.typeText(ctx, args.Target, args.Text)
 }
 
+const maxTyped = 10_000
+
+func checkTyped(text string) error {
+	if utf8.RuneCountInString(text) > maxTyped {
+		return wire.Errorf(wire.TooLarge, "text is too long to type; the limit is %d characters. Use fill.", maxTyped)
+	}
+	return needs("type", "text", text != "")
+}
+
 func (p *pageCall) typeText(ctx context.Context, target, text string) error {
 	t, err := targetOf(target)
-	if err != nil {
+	if err = cmp.Or(err, checkTyped(text)); err != nil {
 		return err
 	}
 	e, err := p.Type(ctx, t, text)

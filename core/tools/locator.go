@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"pi-browser/core/act"
 	"pi-browser/core/dom"
-	"pi-browser/core/wire"
 )
 
 func init() {
@@ -33,12 +31,7 @@ type locatorArgs struct {
 
 func (args locatorArgs) check() error {
 	switch args.Action {
-	case "fill":
-		return needs(args.Action, "text", args.Text != nil)
-	case "type":
-		if args.Text != nil && utf8.RuneCountInString(*args.Text) > maxTyped {
-			return wire.Errorf(wire.TooLarge, "text is too long to type; the limit is %d characters. Use fill.", maxTyped)
-		}
+	case "fill", "type":
 		return needs(args.Action, "text", args.Text != nil)
 	case "press":
 		return needs(args.Action, "key", args.Key != "")
@@ -51,8 +44,6 @@ func (args locatorArgs) check() error {
 	}
 	return nil
 }
-
-const maxTyped = 10_000
 
 func locate(ctx context.Context, c *call, args locatorArgs) error {
 	if err := args.check(); err != nil {

@@ -9,7 +9,7 @@ import (
 
 func TestTheLimitOnTypingCountsCharacters(t *testing.T) {
 	text := strings.Repeat("字", maxTyped)
-	within, past := locatorArgs{Action: "type", Text: &text}.check(), locatorArgs{Action: "type", Text: new(text + "a")}.check()
+	within, past := checkTyped(text), checkTyped(text+"a")
 	if within != nil || !wire.HasCode(past, wire.TooLarge) {
 		t.Error(within, past)
 	}
