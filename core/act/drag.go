@@ -66,7 +66,7 @@ func (d *drag) step(ctx context.Context, to probe.Point) error {
 	} else if err := d.input(ctx, input.CommandDispatchDragEvent, d.event("dragOver")); err != nil {
 		return err
 	}
-	top, err := d.Page.Main().Probe(ctx)
+	top, err := d.Page.Probe(ctx)
 	if err == nil {
 		err = top.NextFrame(ctx)
 	}

@@ -225,7 +225,7 @@ func (r *reacher) scroll(ctx context.Context, e, pressed Element, coverFrame *pa
 
 // drawn waits until the page has been drawn as it is now.
 func (a *Actor) drawn(ctx context.Context) error {
-	top, err := a.Page.Main().Probe(ctx)
+	top, err := a.Page.Probe(ctx)
 	if err != nil {
 		return err
 	}

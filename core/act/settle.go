@@ -112,7 +112,7 @@ func (s *settler) probeOnCommit(ctx, loading context.Context) {
 	_ = wire.Guard(func() error {
 		committed, err := s.Page.Await(loading, s.navigationDeadline, func() bool { return s.Page.Loading().Pending == "" })
 		if committed {
-			_, err = s.Page.Main().Probe(ctx)
+			_, err = s.Page.Probe(ctx)
 		}
 		return err
 	})()
@@ -121,7 +121,7 @@ func (s *settler) probeOnCommit(ctx, loading context.Context) {
 // react gives each watched frame a moment to respond, and takes in what it has done.
 func (s *settler) react(ctx context.Context) error {
 	if len(s.action.watched) == 0 {
-		p, err := s.Page.Main().Probe(ctx)
+		p, err := s.Page.Probe(ctx)
 		if err == nil {
 			err = p.Ask(ctx, probe.Moment())
 		}

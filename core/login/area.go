@@ -33,7 +33,7 @@ func (a Area) Write(ctx context.Context, p *page.Page, origin string, items Item
 }
 
 func inPage(ctx context.Context, p *page.Page, work func(*probe.Probe) error) error {
-	script, err := p.Main().Probe(ctx)
+	script, err := p.Probe(ctx)
 	if err != nil {
 		return err
 	}

@@ -116,6 +116,9 @@ func (p *Page) Main() *Frame {
 	return p.main
 }
 
+// Probe returns the top frame's probe.
+func (p *Page) Probe(ctx context.Context) (*probe.Probe, error) { return p.Main().Probe(ctx) }
+
 // Frame returns the frame with that id, or nil.
 func (p *Page) Frame(id string) *Frame {
 	p.mu.Lock()

@@ -27,6 +27,8 @@ type look struct {
 	lines    []outline.Line
 }
 
+func (l look) baseline() outline.Baseline { return outline.NewBaseline(l.document, l.doc, l.lines) }
+
 func (p *pageCall) look(ctx context.Context) (look, error) { return p.lookOver(ctx, page.AroundView) }
 
 func (p *pageCall) lookOver(ctx context.Context, extent page.Extent) (look, error) {
@@ -37,13 +39,13 @@ func (p *pageCall) lookOver(ctx context.Context, extent page.Extent) (look, erro
 	return look{document: document, doc: doc, lines: outline.Build(doc.Root)}, nil
 }
 
-// unchanged reports, without reading it again, whether a large page surely looks as replies have told.
-func (p *pageCall) unchanged(ctx context.Context, outcome act.Outcome) bool {
-	loading, shown := p.Page.Loading(), p.turn.Shown
+// stillAs reports, without reading it again, whether a large page surely looks as it did at an earlier look.
+func (p *pageCall) stillAs(ctx context.Context, shown outline.Baseline, outcome act.Outcome) bool {
+	loading := p.Page.Loading()
 	if !outcome.Quiet || p.scrolled || !shown.Large || shown.Changes != outcome.Changes || shown.Document != loading.Document || shown.URL != loading.URL {
 		return false
 	}
-	probe, err := p.Page.Main().Probe(ctx)
+	probe, err := p.Page.Probe(ctx)
 	if err != nil {
 		return false
 	}
@@ -53,7 +55,7 @@ func (p *pageCall) unchanged(ctx context.Context, outcome act.Outcome) bool {
 
 // told records that the reply tells of the page as it was at that look.
 func (p *pageCall) told(l look) {
-	p.turn.Shown = outline.NewBaseline(l.document, l.doc, l.lines)
+	p.turn.Shown = l.baseline()
 	p.turn.Reported(l.document)
 	p.shownPage = true
 }
@@ -158,6 +160,7 @@ var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a
 
 func (p *pageCall) looksBusy(ctx context.Context) bool {
 	l, err := p.look(ctx)
+	p.glance = l
 	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines, l.doc.Near).Added(), func(line outline.Line) bool {
 		return len(line.Text) < 120 && busyWords.MatchString(line.Bare())
 	})
@@ -214,8 +217,10 @@ func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, e
 			return true, nil
 		}
 		return !outcome.Unconfirmed || outcome.Changes != shown.Changes, nil
-	case p.unchanged(ctx, outcome):
+	case p.stillAs(ctx, shown, outcome):
 		return false, nil
+	case p.glance.doc != nil && p.stillAs(ctx, p.glance.baseline(), outcome):
+		return p.showDiff(p.glance, diffBudget), nil
 	}
 	if p.scrolled {
 		return true, p.showView(ctx)

@@ -88,3 +88,22 @@ func TestActionsKeepTheirBudgetsOfCommands(t *testing.T) {
 	}
 	s.Sees(`[document.querySelector("button").dataset.clicked, ...new Set([...document.querySelectorAll("input")].map((e) => e.value))]`, `["1","new"]`)
 }
+
+func TestALargePageIsReadAgainOnlyIfItHasChangedAgain(t *testing.T) {
+	t.Parallel()
+	r := rig.WithExtension(t, chromium.Options{})
+	s := scene{t, r.Agent(t), r}
+	s.Open(`<p id=out></p><button id=once onclick="out.textContent = 'Saved'; setTimeout(() => {}, 60000)">Once</button>
+		<button id=twice onclick="out.textContent = 'Saving…'; setTimeout(() => out.textContent = 'Stored', 500)">Twice</button>` + rows(1500, `<li>Row # <b>bold</b>`))
+	once, twice := s.Ref(`"Once"`), s.Ref(`"Twice"`)
+	rig.Chrome[any](t, r.Browser, `{
+		const send = chrome.debugger.sendCommand;
+		globalThis.reads = 0;
+		chrome.debugger.sendCommand = (tab, method, params) => { reads += /this\.read\(/.test(params?.functionDeclaration); return send(tab, method, params) };
+	}`)
+	s.click(once, "Saved")
+	if reads := rig.Chrome[int](t, r.Browser, "reads"); reads != 1 {
+		t.Errorf("the page was read %d times", reads)
+	}
+	s.click(twice, "Stored")
+}
