@@ -28,8 +28,9 @@ func (s scene) bounded(limit int) {
 
 var extremeScenarios = scenarios{
 	"a hundred thousand elements": func(s scene) {
-		s.Open(rows(25_000, `<li><a href="/#">Item #</a> <b>bold</b> <button>Order #</button>`)+
-			`<style>li { contain: layout; list-style: none }</style><script>onclick = (e) => e.target.after("ordered")</script>`, "Item 1")
+		// The style comes first: if a frame is drawn without it, Chromium takes minutes to remove the items' markers.
+		s.Open(`<style>li { contain: layout; list-style: none }</style>`+rows(25_000, `<li><a href="/#">Item #</a> <b>bold</b> <button>Order #</button>`)+
+			`<script>onclick = (e) => e.target.after("ordered")</script>`, "Item 1")
 		s.bounded(10_100)
 		s.click("getByRole('button', {name: 'Order 25000'})", "ordered")
 		s.bounded(10_100)
