@@ -176,7 +176,7 @@ func killedMidClick(t *testing.T, r *rig.Rig, in *installation) {
 	r.Site.HandleFunc("/pay", func(http.ResponseWriter, *http.Request) { clicks <- true; <-release })
 	p := in.start(t)
 	p.prompt()
-	tab := p.open(r.Site.Page(`<button onclick="x = new XMLHttpRequest; x.open('POST', '/pay', false); x.Send()">Pay</button>`))
+	tab := p.open(r.Site.Page(`<button onclick="x = new XMLHttpRequest; x.open('POST', '/pay', false); x.send()">Pay</button>`))
 	p.asked.CallTool("browser_click", rig.Args{"target": "button"})
 	testbrowser.Receive(t, clicks)
 	p.Kill()
