@@ -10,13 +10,20 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )
 
-// Not beside the other tests: a background tab's process yields to theirs, and these pages need it for seconds.
+// These tax the core and the page, and the worker has the smaller stack. They run before the others,
+// to whose processes a background tab's would yield.
 func TestExtremePages(t *testing.T) {
-	rig.InBothHosts(t, extremeScenarios.runIn)
+	extremeScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+func TestStuckPages(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, stuckScenarios.runIn)
 }
 
 func (s scene) bounded(limit int) {
@@ -76,6 +83,9 @@ var extremeScenarios = scenarios{
 		s.Open(`<p id=p></p><textarea id=t></textarea><script>p.textContent = t.value = document.title = "漢".repeat(2e6); p.style = "height:20px;overflow:hidden;word-break:keep-all"</script>`)
 		s.bounded(3 * 10_100)
 	},
+}
+
+var stuckScenarios = scenarios{
 	"a page stuck in a loop": func(s scene) {
 		const page = `<button onclick="for (;;);">Hang</button>`
 		s.Do("new_tab", args{"url": s.elsewhere("free.test", "<button>Free</button>")})
