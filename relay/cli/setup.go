@@ -17,6 +17,8 @@ const setupText = `Load the extension, once, in the browser you are signed in to
 
      %s
 
+  3. Check it with "/chrome doctor" in Pi, or "pi-browser doctor".
+
 That folder holds your pairing secret, so loading it is all the pairing there is.
 If it is loaded already, there is nothing to do: it follows upgrades by itself.`
 
