@@ -3,6 +3,7 @@ package login
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"pi-browser/core/page"
 	"pi-browser/core/probe"
@@ -30,6 +31,20 @@ func (a Area) Read(ctx context.Context, p *page.Page, origin string) (items Item
 // Write adds items to what the tab's page has stored. It fails unless that page is of the origin.
 func (a Area) Write(ctx context.Context, p *page.Page, origin string, items Items) error {
 	return inPage(ctx, p, func(script *probe.Probe) error { return script.WriteStorage(ctx, origin, string(a), items.encode("")) })
+}
+
+// Bulky reports whether writing the items is more than a page's process can pass on at once.
+func (items Items) Bulky() bool { return len(items.encode("")) > 32<<10 }
+
+// AwaitLocal waits until the tab's page sees items that another has written to localStorage.
+func AwaitLocal(ctx context.Context, p *page.Page, origin string, items Items) error {
+	return inPage(ctx, p, func(script *probe.Probe) error {
+		arrived, err := script.AwaitStorage(ctx, origin, items.encode(""))
+		if err == nil && !arrived {
+			return errors.New("another tab does not see it")
+		}
+		return err
+	})
 }
 
 func inPage(ctx context.Context, p *page.Page, work func(*probe.Probe) error) error {

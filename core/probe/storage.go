@@ -11,3 +11,8 @@ func (p *Probe) ReadStorage(ctx context.Context, origin, area string) (string, e
 func (p *Probe) WriteStorage(ctx context.Context, origin, area, items string) error {
 	return p.do(ctx, "writeStorage", origin, area, items)
 }
+
+// AwaitStorage reports whether an origin's localStorage comes to have these items.
+func (p *Probe) AwaitStorage(ctx context.Context, origin, items string) (bool, error) {
+	return call[bool](ctx, p, "awaitStorage", origin, items)
+}

@@ -71,10 +71,23 @@ func (s *stateCall) install(ctx context.Context, p *page.Page, v login.Visitor, 
 		if failure == nil {
 			failure = login.Local.Write(ctx, p, o.Origin, o.Local)
 		}
+		if failure == nil && o.Local.Bulky() {
+			failure = s.witness(ctx, o)
+		}
 		_ = s.warn(ctx, failure, "The storage of %s was not loaded in full", quote.URL(o.Origin))
 		return failure != nil
 	})
 	return context.Cause(ctx)
+}
+
+// witness waits until another tab sees an origin's localStorage. What is still on its way when its tab closes is lost.
+func (s *stateCall) witness(ctx context.Context, o login.Origin) error {
+	return s.inSpareTab(ctx, func(p *page.Page, v login.Visitor) error {
+		if _, err := v.Go(ctx, o.Origin); err != nil {
+			return err
+		}
+		return login.AwaitLocal(ctx, p, o.Origin, o.Local)
+	})
 }
 
 // offer puts an origin's sessionStorage in the session's tabs that show it, and keeps it for the next that goes there.

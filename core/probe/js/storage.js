@@ -32,3 +32,23 @@ export function writeStorage(wanted, area, items) {
   const storage = storageOf(wanted, area);
   for (const { name, value } of JSON.parse(items)) storage.setItem(name, value);
 }
+
+/**
+ * Waits until localStorage has the items, and returns false if it stays without them.
+ * @param {string} wanted
+ * @param {string} items
+ */
+export async function awaitStorage(wanted, items) {
+  const storage = storageOf(wanted, "localStorage");
+  const changed = () =>
+    new Promise((resolve) => {
+      addEventListener("storage", resolve, { once: true });
+      setTimeout(resolve, 4000);
+    });
+  /** @type {{name: string, value: string}[]} */
+  const all = JSON.parse(items);
+  for (const [name, value] of new Map(all.map((item) => [item.name, item.value]))) {
+    while (storage.getItem(name) !== value) if (!(await changed())) return false;
+  }
+  return true;
+}
