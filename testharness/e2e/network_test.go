@@ -119,11 +119,12 @@ var networkScenarios = scenarios{
 	"network: a flood says what it dropped": func(s scene) {
 		s.Open(``)
 		s.Behind(`await Promise.all(Array.from({length: 160}, (_, i) => fetch("/api?n=" + i, {headers: {padding: "x".repeat(30_000)}})))`)
-		s.Do("network", nil, "older requests dropped", "n=159 ")
+		// The browser may still be telling of them, so the count and the list come from one reply.
+		s.until("network", args{"limit": 1000}, "n=159 → 200")
+		s.Has("older requests dropped")
 		data := dataOf[struct {
 			Dropped int `json:"dropped"`
 		}](s)
-		s.Do("network", args{"limit": 1000})
 		s.times(" → ", 161-data.Dropped)
 	},
 }
