@@ -267,8 +267,8 @@ case ${1:-build} in
     build_if_needed
     [ $# -gt 0 ] || set -- ./...
     quietly go test -vet=off -count=1 ./testharness/wasmrun # compiles the core for wazero, without the race detector
-    # A test often waits for a frame, so one more than the cores keeps them busy. The race detector would linger a second in each package.
-    GORACE=atexit_sleep_ms=0 go test -race -vet=off -count=1 -p 2 -parallel $(($(nproc) + 1)) -timeout 45m "$@"
+    # lint vets. The race detector would linger for a second in each package.
+    GORACE=atexit_sleep_ms=0 go test -race -vet=off -count=1 -p 2 -timeout 45m "$@"
     ;;
   soak)
     shift
