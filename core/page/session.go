@@ -150,8 +150,8 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 	delete(p.waiting, w)
 	breaking := p.rejoin.away
 	p.mu.Unlock()
-	if breaking && port.Refused(err) && strings.Contains(err.Error(), "Session with given id not found") {
-		return lostAttachment{}
+	if (breaking || s.child == "") && port.Refused(err) && strings.Contains(err.Error(), "Session with given id not found") {
+		return lostAttachment{midway: s.child == ""}
 	} else if port.Refused(err) {
 		return explain(err)
 	}
