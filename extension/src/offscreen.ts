@@ -14,6 +14,16 @@ function run(page: Document | null, command: "copy" | "paste", handle?: (data: D
   if (!page?.execCommand(command)) throw new Error(`the browser would not ${command}`);
 }
 
+/** A copy is only on its way to the browser, and is lost if this page closes first. A paste waits behind it. */
+function copy(page: Document | null, format: string, fill?: (data: DataTransfer) => void): void {
+  let formats: readonly string[] = [];
+  run(page, "copy", fill);
+  run(page, "paste", (data) => {
+    formats = data.types;
+  });
+  if (format && !formats.includes(format)) throw new Error("it does not hold what was copied");
+}
+
 async function read(): Promise<Content> {
   const content: Content = {};
   let picture: File | undefined;
@@ -43,13 +53,13 @@ async function writePicture(png: string): Promise<void> {
     picture.alt = "";
     picture.src = url;
   });
-  run(frame.contentDocument, "copy");
+  copy(frame.contentDocument, "Files");
 }
 
 async function write({ text, html, png }: Content): Promise<undefined> {
   if (png) await writePicture(png);
   else {
-    run(document, "copy", (data) => {
+    copy(document, html ? "text/html" : text ? "text/plain" : "", (data) => {
       data.setData("text/plain", text ?? "");
       if (html) data.setData("text/html", html);
     });
