@@ -44,6 +44,7 @@ type Tool struct {
 
 	needs  string // a capability of the host
 	schema func() *schema.Schema
+	check  func(args wire.RawJSON) error // nil if the schema says it all
 	run    func(ctx context.Context, c *call, args wire.RawJSON) error
 }
 
@@ -57,19 +58,31 @@ type Anywhere struct {
 	Browser string `json:"browser" arg:"unlisted"`
 }
 
+// checked is for arguments with rules that a schema cannot state, such as which of them go together.
+type checked interface{ check() error }
+
 // declare adds a tool whose arguments are an A.
 func declare[A any](name string, tier Tier, category Category, description string, run func(context.Context, *call, A) error) {
-	catalog[prefix+name] = Tool{
+	with := func(raw wire.RawJSON, use func(A) error) error {
+		var args A
+		if err := wire.ParseJSON(raw, &args); err != nil {
+			return wire.Errorf(wire.InvalidArgument, "The arguments cannot be read: %v", err)
+		}
+		return use(args)
+	}
+	tool := Tool{
 		Name: prefix + name, Description: description, Tier: tier, Category: category,
 		schema: sync.OnceValue(func() *schema.Schema { return schema.For(reflect.TypeFor[A]()) }),
 		run: func(ctx context.Context, c *call, raw wire.RawJSON) error {
-			var args A
-			if err := wire.ParseJSON(raw, &args); err != nil {
-				return wire.Errorf(wire.InvalidArgument, "The arguments cannot be read: %v", err)
-			}
-			return run(ctx, c, args)
+			return with(raw, func(args A) error { return run(ctx, c, args) })
 		},
 	}
+	if _, ok := any(new(A)).(checked); ok {
+		tool.check = func(raw wire.RawJSON) error {
+			return with(raw, func(args A) error { return any(args).(checked).check() })
+		}
+	}
+	catalog[tool.Name] = tool
 }
 
 // requires says that a declared tool works only where the host has a capability.
@@ -102,7 +115,9 @@ func lookup(name string, args wire.RawJSON) (Tool, wire.RawJSON, error) {
 	if err != nil {
 		return Tool{}, nil, err
 	}
-	args, err = tool.schema().Check(args)
+	if args, err = tool.schema().Check(args); err == nil && tool.check != nil {
+		err = tool.check(args)
+	}
 	return tool, args, err
 }
 

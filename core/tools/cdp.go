@@ -76,7 +76,7 @@ func (c *call) allowedCDP(args cdpArgs, claimed bool) error {
 	return nil
 }
 
-func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
+func (args cdpArgs) check() error {
 	if args.Method == "" && len(args.Events) == 0 {
 		return wire.Errorf(wire.InvalidArgument, "method is required, unless you give events.")
 	}
@@ -86,6 +86,10 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 	if i := slices.IndexFunc(args.Events, func(name string) bool { return !cdpName.MatchString(name) }); i >= 0 {
 		return wire.Errorf(wire.InvalidArgument, "events[%d] must look like Page.lifecycleEvent or Page.*, not %s.", i, quote.String(args.Events[i], 60))
 	}
+	return nil
+}
+
+func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 	if args.Params == nil {
 		args.Params = wire.RawJSON("{}")
 	}

@@ -31,16 +31,21 @@ type clipboardArgs struct {
 	Anywhere
 }
 
-func clipboard(ctx context.Context, c *call, args clipboardArgs) (err error) {
+func (args clipboardArgs) check() error {
 	words := args.Text != nil || args.HTML != ""
 	switch {
 	case args.Action == "read" && (words || args.Image != ""):
 		return wire.Errorf(wire.InvalidArgument, "text, html and image go only with the action write.")
-	case args.Action == "read":
-		err = c.readClipboard(ctx)
-	case words == (args.Image != ""):
+	case args.Action == "write" && words == (args.Image != ""):
 		return wire.Errorf(wire.InvalidArgument, "Give text, html or both, or else image.")
-	default:
+	}
+	return nil
+}
+
+func clipboard(ctx context.Context, c *call, args clipboardArgs) (err error) {
+	if args.Action == "read" {
+		err = c.readClipboard(ctx)
+	} else {
 		err = c.writeClipboard(ctx, args)
 	}
 	if port.Refused(err) {

@@ -23,16 +23,17 @@ type Keying struct {
 	Key  string `json:"key" help:"keypress"`
 }
 
+func (args Keying) checkFor(action string) error {
+	if action == "type" {
+		return cmp.Or(needs(action, "text", args.Text != ""), checkTyped(args.Text))
+	}
+	return needs(action, "key", action != "keypress" || args.Key != "")
+}
+
 // keys carries out the actions type and keypress.
 func (p *pageCall) keys(ctx context.Context, action, target string, args Keying) error {
 	if action == "type" {
-		if err := needs(action, "text", args.Text != ""); err != nil {
-			return err
-		}
 		return p.typeText(ctx, target, args.Text)
-	}
-	if err := needs(action, "key", args.Key != ""); err != nil {
-		return err
 	}
 	return p.pressKey(ctx, target, args.Key)
 }
@@ -53,15 +54,28 @@ type cuaArgs struct {
 	OnPage
 }
 
-// points returns x and y, then the path, as points of the viewport.
+// pixels returns x and y, then the path.
+func (args cuaArgs) pixels() []pixel {
+	if args.X == nil || args.Y == nil {
+		return args.Path
+	}
+	return slices.Concat([]pixel{{*args.X, *args.Y}}, args.Path)
+}
+
+func (args cuaArgs) usesKeys() bool { return args.Action == "type" || args.Action == "keypress" }
+
+func (args cuaArgs) check() error {
+	return cmp.Or(
+		needs(args.Action, "x, with y,", args.usesKeys() || len(args.pixels()) > 0),
+		needs(args.Action, "path", args.Action != "drag" || len(args.pixels()) > 1),
+		needs(args.Action, "deltaX or deltaY", args.Action != "scroll" || args.Deltas != Deltas{}),
+		args.checkFor(args.Action),
+	)
+}
+
+// points returns the pixels as points of the viewport.
 func (args cuaArgs) points(ctx context.Context, p *pageCall) ([]probe.Point, error) {
-	pixels := args.Path
-	if args.X != nil && args.Y != nil {
-		pixels = slices.Insert(pixels, 0, pixel{*args.X, *args.Y})
-	}
-	if err := cmp.Or(needs(args.Action, "x, with y,", len(pixels) > 0), needs(args.Action, "path", args.Action != "drag" || len(pixels) > 1)); err != nil {
-		return nil, err
-	}
+	pixels := args.pixels()
 	camera, err := shot.New(ctx, p.Page)
 	if err != nil {
 		return nil, err
@@ -100,8 +114,7 @@ func readAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 }
 
 func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
-	keys := args.Action == "type" || args.Action == "keypress"
-	if keys && (args.X == nil || args.Y == nil || args.Action == "keypress") {
+	if args.usesKeys() && (args.X == nil || args.Y == nil || args.Action == "keypress") {
 		return p.keys(ctx, args.Action, "", args.Keying)
 	}
 	points, err := args.points(ctx, p)
@@ -110,9 +123,6 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	}
 	switch args.Action {
 	case "scroll":
-		if err := needs(args.Action, "deltaX or deltaY", args.Deltas != Deltas{}); err != nil {
-			return err
-		}
 		moved, err := p.Wheel(ctx, points[0], args.point())
 		if p.scrolled = true; err == nil {
 			p.show(moved)
@@ -127,7 +137,7 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	}
 	count := map[string]int{"click": 1, "type": 1, "double_click": 2}[args.Action]
 	press, err := p.press(args.Pressing, count)
-	if err = cmp.Or(err, needs(args.Action, "text", !keys || args.Text != "")); err != nil {
+	if err != nil {
 		return err
 	}
 	e, err := p.ClickAt(ctx, points[0], press)
@@ -136,7 +146,7 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	}
 	if count == 0 {
 		p.show(fmt.Sprintf("Hovering over %s.", e))
-	} else if p.show(fmt.Sprintf("%s %s.", args.verb(count), e)); keys {
+	} else if p.show(fmt.Sprintf("%s %s.", args.verb(count), e)); args.usesKeys() {
 		return goOnWith(p.keys(ctx, args.Action, "", args.Keying), "Nothing was typed.", "type", unfinished{TabID: p.turn.ID, Text: args.Text})
 	}
 	return nil
@@ -150,12 +160,12 @@ type domCuaArgs struct {
 	OnPage
 }
 
+func (args domCuaArgs) check() error {
+	onNode := slices.Contains([]string{"click", "double_click", "downloadMedia"}, args.Action)
+	return cmp.Or(needs(args.Action, "nodeId", !onNode || args.NodeID != ""), args.checkFor(args.Action))
+}
+
 func domCua(ctx context.Context, c *call, args domCuaArgs) error {
-	if slices.Contains([]string{"click", "double_click", "downloadMedia"}, args.Action) {
-		if err := needs(args.Action, "nodeId", args.NodeID != ""); err != nil {
-			return err
-		}
-	}
 	switch args.Action {
 	case "get_visible_dom":
 		return reading(visibleDOM)(ctx, c, args)

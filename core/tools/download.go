@@ -35,7 +35,7 @@ type downloadArgs struct {
 
 func (c *call) downloads() *download.Log { return c.keeper.Downloads.Of(c.session.ID) }
 
-func downloads(ctx context.Context, c *call, args downloadArgs) error {
+func (args downloadArgs) check() error {
 	moves := args.Action == "start" || args.Action == "wait"
 	switch {
 	case args.URL != "" && args.Action != "start":
@@ -43,6 +43,10 @@ func downloads(ctx context.Context, c *call, args downloadArgs) error {
 	case args.Path != "" && !moves:
 		return wire.Errorf(wire.InvalidArgument, "path goes only with the actions start and wait.")
 	}
+	return needs(args.Action, "url", args.Action != "start" || args.URL != "")
+}
+
+func downloads(ctx context.Context, c *call, args downloadArgs) error {
 	if err := cmp.Or(c.checkFree(ctx, args.Saving), c.afterEarlierCalls(ctx, args.OnPage)); err != nil {
 		return err
 	}
@@ -73,9 +77,6 @@ func (c *call) afterEarlierCalls(ctx context.Context, args OnPage) error {
 var errNotWeb = wire.Errorf(wire.InvalidArgument, "url must be an http or https address. For a blob or data URL, click its link, or use browser_locator's downloadMedia.")
 
 func (c *call) startDownload(ctx context.Context, args downloadArgs) error {
-	if err := needs(args.Action, "url", args.URL != ""); err != nil {
-		return err
-	}
 	url, err := c.destination(args.URL)
 	if wire.HasCode(err, wire.Unsupported) || err == nil && !strings.HasPrefix(strings.ToLower(url), "http") {
 		return errNotWeb

@@ -32,18 +32,23 @@ type extractArgs struct {
 	OnPage
 }
 
-func extract(ctx context.Context, c *call, args extractArgs) error {
+func (args extractArgs) check() error {
 	switch {
 	case args.Main && args.Format == "html":
 		return wire.Errorf(wire.InvalidArgument, "main does not go with format html. Give the article as target.")
-	case args.URLs == nil:
-		return reading(func(ctx context.Context, p *pageCall, args extractArgs) error {
-			return p.extract(ctx, args, p.budget(args.Paging, extractBudget))
-		})(ctx, c, args)
-	case args.TabID != 0, args.Cursor != "" && len(args.URLs) > 1:
+	case args.URLs != nil && args.TabID != 0, args.Cursor != "" && len(args.URLs) > 1:
 		return wire.Errorf(wire.InvalidArgument, "urls opens its own tabs, so it does not go with tabId; with cursor, give the one URL that it is for.")
 	}
-	return c.extractURLs(ctx, args)
+	return nil
+}
+
+func extract(ctx context.Context, c *call, args extractArgs) error {
+	if args.URLs != nil {
+		return c.extractURLs(ctx, args)
+	}
+	return reading(func(ctx context.Context, p *pageCall, args extractArgs) error {
+		return p.extract(ctx, args, p.budget(args.Paging, extractBudget))
+	})(ctx, c, args)
 }
 
 func (p *pageCall) extract(ctx context.Context, args extractArgs, budget int) error {

@@ -18,23 +18,30 @@ type field struct {
 	Text   string `json:"text" arg:"required"`
 }
 
-func fill(ctx context.Context, p *pageCall, args struct {
+type fillArgs struct {
 	Target string  `json:"target"`
 	Text   *string `json:"text"`
 	Fields []field `json:"fields" range:"1 200"`
 	OnPage
-}) error {
+}
+
+func (args fillArgs) check() error {
 	switch {
 	case args.Fields != nil && (args.Target != "" || args.Text != nil):
 		return wire.Errorf(wire.InvalidArgument, "Give either target and text, or fields.")
-	case args.Fields != nil:
-		return p.fill(ctx, args.Fields)
-	case args.Target == "":
+	case args.Fields == nil && args.Target == "":
 		return wire.Errorf(wire.InvalidArgument, "target is required, unless you give fields.")
-	case args.Text == nil:
+	case args.Fields == nil && args.Text == nil:
 		return wire.Errorf(wire.InvalidArgument, "text is required. An empty one clears the field.")
 	}
-	return p.fill(ctx, []field{{args.Target, *args.Text}})
+	return nil
+}
+
+func fill(ctx context.Context, p *pageCall, args fillArgs) error {
+	if args.Fields == nil {
+		args.Fields = []field{{args.Target, *args.Text}}
+	}
+	return p.fill(ctx, args.Fields)
 }
 
 func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {

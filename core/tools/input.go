@@ -69,11 +69,17 @@ func (p *pageCall) click(ctx context.Context, target string, args Pressing, coun
 	return err
 }
 
-func typeText(ctx context.Context, p *pageCall, args struct {
+type typeArgs struct {
 	Text   string `json:"text" arg:"required"`
 	Target string `json:"target"`
 	OnPage
-}) error {
+}
+
+func (args typeArgs) check() error {
+	return checkTyped(args.Text)
+}
+
+func typeText(ctx context.Context, p *pageCall, args typeArgs) error {
 	return p.typeText(ctx, args.Target, args.Text)
 }
 
@@ -83,12 +89,15 @@ func checkTyped(text string) error {
 	if utf8.RuneCountInString(text) > maxTyped {
 		return wire.Errorf(wire.TooLarge, "text is too long to type; the limit is %d characters. Use fill.", maxTyped)
 	}
-	return needs("type", "text", text != "")
+	if text == "" {
+		return wire.Errorf(wire.InvalidArgument, "text is empty, so there is nothing to type. browser_fill clears a field.")
+	}
+	return nil
 }
 
 func (p *pageCall) typeText(ctx context.Context, target, text string) error {
 	t, err := targetOf(target)
-	if err = cmp.Or(err, checkTyped(text)); err != nil {
+	if err != nil {
 		return err
 	}
 	e, err := p.Type(ctx, t, text)

@@ -32,6 +32,9 @@ type locatorArgs struct {
 func (args locatorArgs) check() error {
 	switch args.Action {
 	case "fill", "type":
+		if args.Action == "type" && args.Text != nil {
+			return checkTyped(*args.Text)
+		}
 		return needs(args.Action, "text", args.Text != nil)
 	case "press":
 		return needs(args.Action, "key", args.Key != "")
@@ -46,9 +49,6 @@ func (args locatorArgs) check() error {
 }
 
 func locate(ctx context.Context, c *call, args locatorArgs) error {
-	if err := args.check(); err != nil {
-		return err
-	}
 	switch args.Action {
 	case "click", "dblclick", "fill", "type", "press", "selectOption", "check", "uncheck", "hover", "focus", "dragTo":
 		return acting(operateElement)(ctx, c, args)

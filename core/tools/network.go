@@ -35,13 +35,18 @@ var (
 	staticTypes  = []string{"script", "stylesheet", "image", "font", "media"}
 )
 
-func network(ctx context.Context, c *call, args networkArgs) error {
-	if args.Status = strings.ToLower(args.Status); !statusFilter.MatchString(args.Status) {
+func (args networkArgs) check() error {
+	if !statusFilter.MatchString(strings.ToLower(args.Status)) {
 		return wire.Errorf(wire.InvalidArgument, "status must be a code such as 404, a class such as 5xx, failed or open, not %s.", quote.String(args.Status, 40))
 	}
 	if args.Path != "" && args.RequestID == "" {
 		return wire.Errorf(wire.InvalidArgument, "path needs a requestId: it saves one response's body.")
 	}
+	return nil
+}
+
+func network(ctx context.Context, c *call, args networkArgs) error {
+	args.Status = strings.ToLower(args.Status)
 	if err := c.checkFree(ctx, Saving{args.Path, args.Overwrite}); err != nil {
 		return err
 	}

@@ -47,6 +47,11 @@ func (args screenshotArgs) format() (string, error) {
 	return format, nil
 }
 
+func (args screenshotArgs) check() error {
+	_, err := args.format()
+	return err
+}
+
 func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	format, err := args.format()
 	if err == nil {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -22,22 +23,29 @@ func status(_ context.Context, c *call, _ struct {
 	return nil
 }
 
-func session(ctx context.Context, c *call, args struct {
+type sessionArgs struct {
 	Action   string  `json:"action" arg:"required" enum:"get name list adopt handoff resume"`
 	Name     *string `json:"name" range:"0 60" help:"name: empty clears it"`
 	TargetID string  `json:"targetId" help:"adopt"`
 	Force    bool    `json:"force" help:"adopt: from the user or a running session"`
 	Anywhere
-}) (err error) {
+}
+
+func (args sessionArgs) check() error {
+	return cmp.Or(
+		needs(args.Action, "name", args.Action != "name" || args.Name != nil),
+		needs(args.Action, "targetId", args.Action != "adopt" || args.TargetID != ""),
+	)
+}
+
+func session(ctx context.Context, c *call, args sessionArgs) (err error) {
 	switch args.Action {
 	case "list":
 		return c.listSessions(ctx)
 	case "adopt":
 		return c.adopt(ctx, args.TargetID, args.Force)
 	case "name":
-		if err = needs(args.Action, "name", args.Name != nil); err == nil {
-			err = c.session.Rename(quote.Line(*args.Name))
-		}
+		err = c.session.Rename(quote.Line(*args.Name))
 	case "handoff", "resume":
 		err = c.session.HandOff(args.Action == "handoff")
 	}
@@ -86,9 +94,6 @@ func (c *call) listSessions(ctx context.Context) error {
 }
 
 func (c *call) adopt(ctx context.Context, targetID string, force bool) error {
-	if err := needs("adopt", "targetId", targetID != ""); err != nil {
-		return err
-	}
 	id, warning, err := c.session.Adopt(ctx, targetID, force)
 	if err != nil {
 		return err

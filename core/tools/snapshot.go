@@ -36,12 +36,16 @@ type snapshotArgs struct {
 	OnPage
 }
 
+func (args snapshotArgs) check() error {
+	if args.Diff && (args.Target != "" || args.Find != "" || args.Cursor != "" || args.Interactive) {
+		return wire.Errorf(wire.InvalidArgument, "diff is of the whole page, so it does not go with target, find, cursor or interactive.")
+	}
+	return nil
+}
+
 func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 	budget := p.budget(args.Paging, outline.DefaultBudget)
 	if args.Diff {
-		if args.Target != "" || args.Find != "" || args.Cursor != "" || args.Interactive {
-			return wire.Errorf(wire.InvalidArgument, "diff is of the whole page, so it does not go with target, find, cursor or interactive.")
-		}
 		changed, err := p.showChanges(ctx, budget)
 		if err == nil && !changed {
 			p.say("[No change since the last reply]")

@@ -37,13 +37,17 @@ type stateCall struct {
 	warnings []string
 }
 
+func (args stateArgs) check() error {
+	if args.All && args.Action != "save" {
+		return wire.Errorf(wire.InvalidArgument, "all goes with save. A load takes the whole file.")
+	}
+	return nil
+}
+
 func state(ctx context.Context, c *call, args stateArgs) error {
 	s := &stateCall{call: c}
-	switch {
-	case args.Action == "save":
+	if args.Action == "save" {
 		return s.save(ctx, args.Path, saveOptions{all: args.All})
-	case args.All:
-		return wire.Errorf(wire.InvalidArgument, "all goes with save. A load takes the whole file.")
 	}
 	if !c.ownsBrowser() && !args.Force {
 		return wire.Errorf(wire.Denied, "This is the user's own browser profile, where loading would replace their logins. Use a launched browser (--launch), or force if the user asked for this.")

@@ -24,6 +24,13 @@ type uploadArgs struct {
 	OnPage
 }
 
+func (args uploadArgs) check() error {
+	if slices.Contains(args.Files, "") {
+		return wire.Errorf(wire.InvalidArgument, "files has an empty path.")
+	}
+	return nil
+}
+
 func upload(ctx context.Context, c *call, args uploadArgs) error {
 	t, err := targetOf(args.Target)
 	if err != nil {
@@ -32,9 +39,6 @@ func upload(ctx context.Context, c *call, args uploadArgs) error {
 	var total int64
 	files := make([]wire.FileInfo, len(args.Files))
 	for i, path := range args.Files {
-		if path == "" {
-			return wire.Errorf(wire.InvalidArgument, "files has an empty path.")
-		}
 		if files[i], err = c.files().Find(ctx, path); err != nil {
 			return err
 		}

@@ -33,11 +33,15 @@ type waitArgs struct {
 	OnPage
 }
 
-func wait(ctx context.Context, c *call, args waitArgs) error {
+func (args waitArgs) check() error {
 	conditions := slices.DeleteFunc([]string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}, func(s string) bool { return s == "" })
 	if len(conditions) != 1 || args.State != "" && args.Target == "" {
 		return wire.Errorf(wire.InvalidArgument, "Give exactly one of text, textGone, target (with state), url, loadState and event.")
 	}
+	return nil
+}
+
+func wait(ctx context.Context, c *call, args waitArgs) error {
 	if args.TimeoutMs == nil && (args.URL != "" || args.LoadState != "") {
 		args.TimeoutMs = new(int(navigationTimeout.Milliseconds()))
 	}

@@ -24,12 +24,16 @@ type webmcpArgs struct {
 	OnPage
 }
 
+func (args webmcpArgs) check() error {
+	if args.Action == "call" && args.Name == "" {
+		return wire.Errorf(wire.InvalidArgument, "name is required to call a tool. {\"action\": \"list\"} gives the names.")
+	}
+	return nil
+}
+
 func pageTools(ctx context.Context, c *call, args webmcpArgs) error {
 	if args.Action == "list" {
 		return reading(listPageTools)(ctx, c, args)
-	}
-	if args.Name == "" {
-		return wire.Errorf(wire.InvalidArgument, "name is required to call a tool. {\"action\": \"list\"} gives the names.")
 	}
 	if args.Input == nil {
 		args.Input = wire.RawJSON("{}")

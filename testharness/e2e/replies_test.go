@@ -190,6 +190,7 @@ var replyScenarios = scenarios{
 		form := s.rig.Site.Page(`<form action=/api><input name=body aria-label=Query><button>Go</button></form>`)
 		step := func(tool string, a args) args { return args{"tool": tool, "args": a} }
 		s.Fails(wire.InvalidArgument, "batch", args{"steps": []args{step("new_tab", args{"url": form}), step("click", args{"traget": "a"})}}, "Step 2", "Did you mean target")
+		s.Fails(wire.InvalidArgument, "batch", args{"steps": []args{step("new_tab", args{"url": form}), step("fill", args{"target": "a"})}}, "Step 2", "text is required")
 		s.Fails(wire.NoTab, "snapshot", nil)
 		s.Do("batch", args{"steps": []args{
 			step("browser_navigate", args{"url": form}), step("fill", args{"target": "input", "text": "<button onclick='n = 1'>Result</button>"}),
