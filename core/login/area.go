@@ -33,8 +33,17 @@ func (a Area) Write(ctx context.Context, p *page.Page, origin string, items Item
 	return inPage(ctx, p, func(script *probe.Probe) error { return script.WriteStorage(ctx, origin, string(a), items.encode("")) })
 }
 
+// Each item is a message of its own.
+const itemOverhead = 24
+
 // Bulky reports whether writing the items is more than a page's process can pass on at once.
-func (items Items) Bulky() bool { return len(items.encode("")) > 32<<10 }
+func (items Items) Bulky() bool {
+	size := 0
+	for _, item := range items {
+		size += len(item.Name) + len(item.Value) + itemOverhead
+	}
+	return size > 32<<10
+}
 
 // AwaitLocal waits until the tab's page sees items that another has written to localStorage.
 func AwaitLocal(ctx context.Context, p *page.Page, origin string, items Items) error {

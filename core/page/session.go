@@ -150,10 +150,8 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 	delete(p.waiting, w)
 	breaking := p.rejoin.away
 	p.mu.Unlock()
-	if (breaking || s.child == "") && port.Refused(err) && strings.Contains(err.Error(), "Session with given id not found") {
-		return lostAttachment{midway: s.child == ""}
-	} else if port.Refused(err) {
-		return explain(err)
+	if port.Refused(err) {
+		return s.explain(err, breaking)
 	}
 	return err
 }
@@ -162,8 +160,12 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the debugger during the call: the tab closed, was discarded, or went to a page that cannot be debugged. Look at the tab before you retry.")
 
 // explain unwraps the reason from the JSON that chrome.debugger puts it in, and notices a lost attachment.
-func explain(refusal error) error {
+func (s Session) explain(refusal error, breaking bool) error {
 	reason := refusal.Error()
+	// A frame's session also goes with its frame, which is no loss to the tab.
+	if (breaking || s.child == "") && strings.Contains(reason, "Session with given id not found") {
+		return lostAttachment{midway: s.child == ""}
+	}
 	var wrapped struct {
 		Message string `json:"message"`
 		Data    string `json:"data"`

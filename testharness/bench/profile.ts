@@ -1,7 +1,7 @@
 // Where the time of pi-browser's calls goes, as the worker sees it.
 
 import { findRef } from "./driver.ts";
-import { median } from "./table.ts";
+import { medians } from "./table.ts";
 import type { Trial } from "./trial.ts";
 
 const RUNS = 15;
@@ -48,7 +48,7 @@ async function split(trial: Trial, label: string, action: (run: number) => Promi
       const firstToLast = (stretches.at(-1)?.[1] ?? 0) - (stretches[0]?.[0] ?? 0);
       runs.push([ms, spans.length, lengths.length, waited, Math.max(...lengths), firstToLast - waited]);
     }
-    return (runs[0] ?? []).map((_, i) => median(runs.flatMap((figures) => figures[i] ?? [])));
+    return medians(runs);
   });
 }
 

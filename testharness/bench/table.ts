@@ -2,12 +2,16 @@
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
+/** Each run has the same figures, in the same order. */
+export const medians = (runs: number[][]): number[] =>
+  (runs[0] ?? []).map((_, i) => median(runs.flatMap((figures) => figures[i] ?? [])));
+
 const shown = (figure: number): number => Number(figure.toPrecision(Math.max(3, String(Math.round(figure)).length)));
 
 /** A measurement has one or more figures in each round, and none if it failed. */
 function cell(rounds: number[][]): string {
   if (rounds.some((figures) => !figures.length)) return "FAILED";
-  return (rounds[0] ?? []).map((_, i) => shown(median(rounds.flatMap((figures) => figures[i] ?? [])))).join(" / ");
+  return medians(rounds).map(shown).join(" / ");
 }
 
 export class Table {

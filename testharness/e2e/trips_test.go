@@ -54,15 +54,21 @@ func TestAFieldIsJudgedAfterTheOneBeforeIt(t *testing.T) {
 	rig.InBothHosts(t, all.runIn)
 }
 
+// recordCommands has the worker note in `sent` the script or else the method of each command.
+func (s scene) recordCommands() {
+	rig.Chrome[any](s.T, s.rig.Browser, `{
+		const send = chrome.debugger.sendCommand;
+		globalThis.sent = [];
+		chrome.debugger.sendCommand = (tab, method, params) => { sent.push(params?.expression ?? params?.functionDeclaration ?? method); return send(tab, method, params) };
+	}`)
+}
+
 // Commands are most of an action's time, and unlike time they can be counted.
 func TestActionsKeepTheirBudgetsOfCommands(t *testing.T) {
 	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	s := scene{t, r.Agent(t), r}
-	rig.Chrome[any](t, r.Browser, `{
-		const send = chrome.debugger.sendCommand;
-		chrome.debugger.sendCommand = (tab, method, params) => { globalThis.sent?.push(params?.expression ?? method); return send(tab, method, params) };
-	}`)
+	s.recordCommands()
 	names := strings.Split("ABCDEFGHIJK", "")
 	s.Open(`<button onclick="this.dataset.clicked = 1">Go</button><input aria-label=` + strings.Join(names, "><input aria-label=") + ">")
 	for _, c := range []struct {
@@ -83,7 +89,7 @@ func TestActionsKeepTheirBudgetsOfCommands(t *testing.T) {
 		sent := rig.Chrome[[]string](t, r.Browser, `sent.slice(sent.indexOf("'start'") + 1, sent.indexOf("'end'"))`)
 		sent = slices.DeleteFunc(sent, func(command string) bool { return command == "Page.getNavigationHistory" }) // browser_cdp's own
 		if len(sent) == 0 || len(sent) > c.budget {
-			t.Errorf("%s took %d commands, and the budget is %d: %q", c.tool, len(sent), c.budget, sent)
+			t.Errorf("%s took %d commands, and the budget is %d: %.60q", c.tool, len(sent), c.budget, sent)
 		}
 	}
 	s.Sees(`[document.querySelector("button").dataset.clicked, ...new Set([...document.querySelectorAll("input")].map((e) => e.value))]`, `["1","new"]`)
@@ -96,13 +102,9 @@ func TestALargePageIsReadAgainOnlyIfItHasChangedAgain(t *testing.T) {
 	s.Open(`<p id=out></p><button id=once onclick="out.textContent = 'Saved'; setTimeout(() => {}, 60000)">Once</button>
 		<button id=twice onclick="out.textContent = 'Saving…'; setTimeout(() => out.textContent = 'Stored', 500)">Twice</button>` + rows(1500, `<li>Row # <b>bold</b>`))
 	once, twice := s.Ref(`"Once"`), s.Ref(`"Twice"`)
-	rig.Chrome[any](t, r.Browser, `{
-		const send = chrome.debugger.sendCommand;
-		globalThis.reads = 0;
-		chrome.debugger.sendCommand = (tab, method, params) => { reads += /this\.read\(/.test(params?.functionDeclaration); return send(tab, method, params) };
-	}`)
+	s.recordCommands()
 	s.click(once, "Saved")
-	if reads := rig.Chrome[int](t, r.Browser, "reads"); reads != 1 {
+	if reads := rig.Chrome[int](t, r.Browser, `sent.filter((command) => command.includes("this.read(")).length`); reads != 1 {
 		t.Errorf("the page was read %d times", reads)
 	}
 	s.click(twice, "Stored")
