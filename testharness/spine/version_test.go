@@ -19,6 +19,7 @@ import (
 func otherRelay(t *testing.T, h *rig.Home, release link.Greeting) {
 	pairing, lock := pairingOf(t, h), flock.New(h.Path("relay.lock"))
 	check(t, lock.Lock())
+	t.Cleanup(func() { _ = lock.Close() })
 	stop := make(chan func(), 1)
 	stop <- squat(t, pairing, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		conn, err := websocket.Accept(w, r, nil)
