@@ -17,7 +17,8 @@ import (
 const (
 	requestsBound   = 3 * time.Second
 	animationsBound = time.Second
-	popupBound      = time.Second
+	popupBound      = time.Second      // to open
+	placingBound    = 10 * time.Second // to be moved and grouped, once it has
 	// A timer cannot be seen into, so how long it is given depends on how finished the page looks.
 	timerBoundChanged   = 350 * time.Millisecond
 	timerBoundUnchanged = 1200 * time.Millisecond
@@ -86,6 +87,8 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 			now := s.Page.Sideline()
 			return len(now.Popups)+len(now.Downloads) > 0
 		})
+	case s.popupAwaited && len(sideline.Downloads) == 0 && s.Page.PopupComing():
+		_, err = s.Page.Await(ctx, time.Now().Add(placingBound), func() bool { return !s.Page.PopupComing() || len(s.Page.Sideline().Downloads) > 0 })
 	case animation > 0 && !s.animated:
 		s.animated = true
 		err = s.sleep(ctx, min(animation, animationsBound))

@@ -31,23 +31,24 @@ type Page struct {
 	sending sync.Mutex
 	later   []wire.Frame // see PostLater
 
-	mu         sync.Mutex
-	changed    chan struct{} // closed and replaced on every event
-	ended      error
-	patience   time.Duration
-	waiting    map[*waiter]bool
-	frames     map[cdp.FrameID]*Frame
-	main       *Frame
-	loading    Loading
-	navigating bool // the browser has started the pending navigation
-	dialog     *Dialog
-	requests   requests
-	sideline   Sideline
-	chooser    *Chooser
-	taps       map[*tap]bool
-	recorder   recorder
-	journal    *journal.Journal
-	rejoin     rejoining
+	mu           sync.Mutex
+	changed      chan struct{} // closed and replaced on every event
+	ended        error
+	patience     time.Duration
+	waiting      map[*waiter]bool
+	frames       map[cdp.FrameID]*Frame
+	main         *Frame
+	loading      Loading
+	navigating   bool // the browser has started the pending navigation
+	dialog       *Dialog
+	requests     requests
+	sideline     Sideline
+	popupsComing int
+	chooser      *Chooser
+	taps         map[*tap]bool
+	recorder     recorder
+	journal      *journal.Journal
+	rejoin       rejoining
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.

@@ -60,6 +60,19 @@ func (p *Page) onDownload(_ string, e struct {
 // ExpectDownload records that the action should start a download.
 func (p *Page) ExpectDownload() { p.update(func() { p.sideline.DownloadIn = p.loading.Document }) }
 
+// ExpectPopup records that a tab which the page opened is being put in its place, until the function it returns is called.
+func (p *Page) ExpectPopup() (placed func()) {
+	p.update(func() { p.popupsComing++ })
+	return func() { p.update(func() { p.popupsComing-- }) }
+}
+
+// PopupComing reports whether a popup has opened, and is yet to be added or to turn out closed.
+func (p *Page) PopupComing() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.popupsComing > 0
+}
+
 // AddPopup records that the page opened a tab which is now the session's.
 func (p *Page) AddPopup(tab int) {
 	p.update(func() { p.sideline.Popups = append(p.sideline.Popups, tab) })

@@ -36,6 +36,9 @@ func (k *Keeper) onOpened(id, opener int) {
 // settlePopup puts a popup behind the user's tab in its opener's window, and groups it.
 // What fails here leaves a popup that is in front or ungrouped, and still the session's.
 func (k *Keeper) settlePopup(id, opener int, openerPage *page.Page) {
+	if openerPage != nil {
+		defer openerPage.ExpectPopup()()
+	}
 	k.arranging.Lock()
 	defer k.arranging.Unlock()
 	ctx, cancel := k.chore()
