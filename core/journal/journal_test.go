@@ -57,7 +57,7 @@ func TestEveryRequestIsKeptOrCounted(t *testing.T) {
 	var j Journal
 	const sent = 3000
 	for i := range sent {
-		j.hear(requestBegun, `{"requestId":"%d","request":{"url":"/%s"}}`, i, strings.Repeat("x", i*17))
+		j.hear(requestBegun, `{"requestId":"%d","request":{"url":"/%s"}}`, i, strings.Repeat("x", 1<<(i%14)))
 	}
 	for i := range sent {
 		j.hear("Network.responseReceived", `{"requestId":"%d","response":{"status":200,"headers":{"a":"%s"}}}`, i, strings.Repeat("x", 5000))

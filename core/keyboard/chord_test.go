@@ -1,7 +1,6 @@
 package keyboard
 
 import (
-	"flag"
 	"maps"
 	"slices"
 	"strings"
@@ -82,11 +81,6 @@ func TestModifiers(t *testing.T) {
 }
 
 func TestAnyChordIsRefusedOrSpelledSoThatItReadsBack(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
-		if err := seed.Value.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
 	modifier := rapid.SampledFrom([]string{"Alt", "ctrl", "ControlOrMeta", "CMD", "Shift", "ShiftRight"})
 	names := slices.Concat(slices.Sorted(maps.Keys(usLayout().byName)), slices.Sorted(maps.Keys(usLayout().byCharacter)))
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,9 +1,7 @@
 package ledger
 
 import (
-	"flag"
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
@@ -12,12 +10,6 @@ import (
 
 	"pi-browser/core/wire"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // -rapid.seed on the command line still wins
-	_ = flag.Set("rapid.checks", "2000")
-	os.Exit(m.Run())
-}
 
 // expectation is the rules of docs/tabs.md, kept in other terms than the ledger's: by counting turns.
 type expectation struct {

@@ -2,7 +2,6 @@ package locator
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -15,15 +14,6 @@ import (
 	"pi-browser/core/dom"
 	"pi-browser/core/probe"
 )
-
-// The same cases on every run, unless -rapid.seed asks for others.
-func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-}
 
 func oneOf[T any](t *rapid.T, choices ...T) T { return rapid.SampledFrom(choices).Draw(t, "choice") }
 

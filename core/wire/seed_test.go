@@ -1,12 +1,5 @@
 package wire
 
-import "flag"
+import "pi-browser/testharness/seeded"
 
-// The same cases on every run, unless -rapid.seed asks for others.
-func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-}
+func init() { seeded.Checks(500) }

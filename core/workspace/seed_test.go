@@ -1,12 +1,5 @@
 package workspace
 
-import "flag"
+import "pi-browser/testharness/seeded"
 
-// The same cases on every run, unless -rapid.seed asks for others.
-func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-}
+func init() { seeded.Checks(200) }

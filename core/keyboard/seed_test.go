@@ -1,0 +1,5 @@
+package keyboard
+
+import "pi-browser/testharness/seeded"
+
+func init() { seeded.Checks(100) }
