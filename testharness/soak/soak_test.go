@@ -37,6 +37,9 @@ var (
 // Memory may grow by this share between the second quarter of the first half and its end.
 const allowedGrowth = 0.25
 
+// A fault fails about one call of each session that it strikes.
+const allowedFailures = 0.1
+
 type soak struct {
 	*testing.T
 	*rig.Rig
@@ -96,9 +99,27 @@ func (s *soak) report(leaked map[int]rig.Tab, memory []footprint) {
 	if len(s.tally.wrongs)+len(leaked)+len(s.tally.hangs) > 0 {
 		s.Errorf("wrong: %q\nleaked: %+v\nhangs: %q", s.tally.wrongs, leaked, s.tally.hangs)
 	}
+	failed := 0
+	for _, times := range s.tally.failures {
+		failed += times
+	}
+	if s.tally.failures[wire.Internal] > 0 || float64(failed) > allowedFailures*float64(s.tally.calls.Load()) {
+		s.Error("calls failed that no fault accounts for")
+	}
+	unheard := s.tally.unheard()
+	if fmt.Printf("clicks that succeeded and were not heard of: %d\n", unheard); unheard > s.faults() {
+		s.Error("that is more than one for each fault")
+	}
 	if warm, last := memory[1], memory[3]; last.relay > warm.relay*(1+allowedGrowth) || last.core > warm.core*(1+allowedGrowth) {
 		s.Error("memory is not flat")
 	}
+}
+
+func (s *soak) faults() (count int) {
+	for _, times := range s.recoveries {
+		count += len(times)
+	}
+	return count
 }
 
 func (s *soak) breakThingsUntil(made int64, faults map[string]func()) {

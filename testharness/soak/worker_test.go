@@ -26,11 +26,14 @@ type tally struct {
 
 	mu            sync.Mutex
 	clicksOwed    map[string]int // by page: asked for, and not heard of yet
+	clicksFailed  map[string]int // by page
 	failures      map[wire.Code]int
 	wrongs, hangs []string
 }
 
-func newTally() *tally { return &tally{clicksOwed: map[string]int{}, failures: map[wire.Code]int{}} }
+func newTally() *tally {
+	return &tally{clicksOwed: map[string]int{}, clicksFailed: map[string]int{}, failures: map[wire.Code]int{}}
+}
 
 func (t *tally) change(change func()) {
 	t.mu.Lock()
@@ -57,6 +60,16 @@ func (t *tally) heard(r *http.Request) {
 			t.wrong("page %s got a click that nobody asked for", name)
 		}
 	}
+}
+
+// unheard counts the clicks that were said to be done, and that no page told of. A page that is struck may not get to.
+func (t *tally) unheard() (count int) {
+	t.change(func() {
+		for name, owed := range t.clicksOwed {
+			count += max(0, owed-t.clicksFailed[name])
+		}
+	})
+	return count
 }
 
 // worker is one session. It works in turns, in two tabs at a time, and ends a turn at its first failure.
@@ -108,6 +121,9 @@ func (w *worker) turn(ctx context.Context) {
 			tool, args["expression"] = "evaluate", "document.querySelector('h1')?.textContent"
 		}
 		reply := w.call(ctx, tool, args)
+		if tool == "click" && !reply.OK {
+			w.tally.change(func() { w.tally.clicksFailed[names[i]]++ })
+		}
 		if !reply.OK || reply.Tab == nil || reply.Tab.TabID != ids[i] && strings.Contains(reply.Text, "The tab has closed") {
 			return
 		}
