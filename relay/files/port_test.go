@@ -68,17 +68,19 @@ func TestOnlyNamedOrdinaryFilesAreRead(t *testing.T) {
 		_, err := files.Read(t.Context(), path, 4)
 		refused(t, err, why)
 	}
-	for _, err := range files.Chunks(t.Context(), wire.FileInfo{Path: filepath.Join(dir, "private"), Size: 1}) {
-		refused(t, err, "did not name")
+	firstError := func(file wire.FileInfo) error {
+		for _, err := range files.Chunks(t.Context(), file) {
+			return err
+		}
+		return nil
 	}
+	refused(t, firstError(wire.FileInfo{Path: filepath.Join(dir, "private"), Size: 1}), "did not name")
 	found, err := files.Find(t.Context(), "a.pdf")
 	if err != nil || found.Type != "application/pdf" || found.Name != "a.pdf" || found.Size != 5 {
 		t.Fatal(found, err)
 	}
 	put(t, dir, "a.pdf", []byte("123456"))
-	for _, err := range files.Chunks(t.Context(), found) {
-		refused(t, err, "changed while")
-	}
+	refused(t, firstError(found), "changed while")
 }
 
 func downloaded(t *testing.T, dir, content string) wire.FileDownload {

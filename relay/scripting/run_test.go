@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/goleak"
+
 	"pi-browser/core/wire"
 )
 
@@ -47,6 +49,7 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestNoScriptOutlastsItsLimit(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent()) // Run also returns if the script goes on
 	for _, source := range []string{"for (;;) try { for (;;); } catch {}", "sleep(Infinity)", "for (;;) await 1"} {
 		if got := outcomeOf(t, source, 20*time.Millisecond); !strings.HasPrefix(got, "TIMEOUT") {
 			t.Errorf("%s gave %s", source, got)

@@ -185,7 +185,7 @@ var captureScenarios = scenarios{
 		s.Fails(wire.NavigationFailed, "extract", args{"urls": urls[:1]})
 		ctx, cancel := context.WithCancel(testbrowser.Context(s.T))
 		replied := s.Start(ctx, "extract", args{"urls": []string{s.rig.Site.URL("/never")}})
-		<-asked
+		testbrowser.Receive(s.T, asked)
 		if cancel(); (<-replied).OK {
 			s.Fatal("a cancelled call succeeded")
 		}

@@ -49,9 +49,9 @@ func purchaseCard(s scene) {
 	if strings.Contains(panel.Text(), "Always allow") {
 		s.Error("a purchase asks every time, so it cannot be allowed for the site")
 	}
-	if tip := rig.Chrome[string](s.T, s.rig.Browser, `chrome.action.getTitle({})`); !strings.HasSuffix(tip, "waiting for you: 1") {
-		s.Errorf("the toolbar says %q", tip)
-	}
+	testbrowser.Eventually(s.T, "the toolbar's count", func() bool {
+		return strings.HasSuffix(rig.Chrome[string](s.T, s.rig.Browser, `chrome.action.getTitle({})`), "waiting for you: 1")
+	})
 	panel.Click("Decline")
 	s.Fails(wire.Denied, "confirm", held)
 	ordered(0)

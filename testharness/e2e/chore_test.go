@@ -7,9 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"testing"
 
-	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 )
 
@@ -44,42 +42,26 @@ func serveClaim(s *site.Site) {
 	s.HandleFunc("/file", serveFile)
 }
 
-// Each call uses only the refs that the replies before it have shown.
-func TestAClaimFormTakesEightCalls(t *testing.T) {
-	t.Parallel()
-	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
-		serveClaim(r.Site)
-		s, calls, characters := scene{t, r.Agent(t), r}, 0, 0
-		do := func(tool string, a args, texts ...string) {
-			t.Helper()
-			calls++
-			characters += len(s.Do(tool, a, texts...).Text)
-		}
-		step := func(tool string, a args) args { return args{"tool": tool, "args": a} }
-		batch := func(steps ...args) { t.Helper(); do("batch", args{"steps": steps}) }
-		invoice := strings.Fields(s.put("invoice.pdf", "application/pdf", "%PDF-1.7 invoice"))[2]
+// It takes eight calls, each of which uses only the refs that the replies before it have shown.
+func claimForm(s scene) {
+	serveClaim(s.rig.Site)
+	step := func(tool string, a args) args { return args{"tool": tool, "args": a} }
+	batch := func(steps ...args) { s.Helper(); s.Do("batch", args{"steps": steps}) }
+	invoice := strings.Fields(s.put("invoice.pdf", "application/pdf", "%PDF-1.7 invoice"))[2]
 
-		do("new_tab", args{"url": r.Site.URL("/claim")})
-		batch(step("fill", args{"fields": []args{
-			{"target": s.Ref("Full name"), "text": "Zoë O'Neil"}, {"target": s.Ref("Date of loss"), "text": "2026-03-14"}, {"target": s.Ref("Kind"), "text": "Water damage"},
-		}}), step("click", args{"target": s.Ref("Next")}))
-		batch(step("fill", args{"target": s.Ref("Account number"), "text": "12345678"}),
-			step("upload", args{"target": s.Ref("Attach invoice"), "files": []string{"invoice.pdf"}}), step("click", args{"target": s.Ref("Next")}))
-		submit := s.Ref("Submit claim")
-		do("click", args{"target": s.Ref("Read the terms")}, "popup")
-		var popup int
-		if _, err := fmt.Sscanf(s.Last.Text[strings.LastIndex(s.Last.Text, "\nTab "):], "\nTab %d", &popup); err != nil {
-			t.Fatal(err)
-		}
-		do("select_tab", args{"tabId": popup}, "Tell the truth")
-		batch(step("click", args{"target": s.Ref("I agree")}), step("click", args{"target": submit}))
-		s.Has("Submit this claim?")
-		do("dialog", args{"action": "accept"})
-		batch(step("click", args{"target": s.Ref("Download receipt")}), step("download", args{"action": "wait", "path": "receipt.txt"}))
+	s.Do("new_tab", args{"url": s.rig.Site.URL("/claim")})
+	batch(step("fill", args{"fields": []args{
+		{"target": s.Ref("Full name"), "text": "Zoë O'Neil"}, {"target": s.Ref("Date of loss"), "text": "2026-03-14"}, {"target": s.Ref("Kind"), "text": "Water damage"},
+	}}), step("click", args{"target": s.Ref("Next")}))
+	batch(step("fill", args{"target": s.Ref("Account number"), "text": "12345678"}),
+		step("upload", args{"target": s.Ref("Attach invoice"), "files": []string{"invoice.pdf"}}), step("click", args{"target": s.Ref("Next")}))
+	submit := s.Ref("Submit claim")
+	s.Do("click", args{"target": s.Ref("Read the terms")}, "popup")
+	s.Do("select_tab", args{"tabId": popupIn(s.T, s.Last)}, "Tell the truth")
+	batch(step("click", args{"target": s.Ref("I agree")}), step("click", args{"target": submit}))
+	s.Has("Submit this claim?")
+	s.Do("dialog", args{"action": "accept"})
+	batch(step("click", args{"target": s.Ref("Download receipt")}), step("download", args{"action": "wait", "path": "receipt.txt"}))
 
-		s.holds(s.Dir+"/receipt.txt", "Zoë O'Neil|2026-03-14|Water damage|12345678|"+invoice+"|agreed")
-		if t.Logf("%d calls, %d characters", calls, characters); calls > 8 {
-			t.Fatal("that is too many")
-		}
-	})
+	s.holds(s.Dir+"/receipt.txt", "Zoë O'Neil|2026-03-14|Water damage|12345678|"+invoice+"|agreed")
 }

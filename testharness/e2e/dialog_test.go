@@ -185,8 +185,8 @@ func TestDialogsThatOpenedWithoutTheDebugger(t *testing.T) {
 		"a busy or a loading page is not taken for one": func(s scene) {
 			const busy = `<script>for (const end = Date.now() + 2000; Date.now() < end;);</script>Done`
 			s.Do("new_tab", args{"url": s.elsewhere("busy.test", `<button onclick="open('`+s.elsewhere("popup.test", busy)+`', '', 'noopener')">Open</button>`)})
-			s.click("button", "popup")
-			s.Do("select_tab", args{"tabId": wire.RawJSON(s.captured(`(?m)^\W*(?:Tab )?(\d+) `))}, "Done")
+			s.click("button")
+			s.Do("select_tab", args{"tabId": popupIn(s.T, s.Last)}, "Done")
 			s.Do(wire.TurnAbort, nil)
 			s.Behind(`location = "/api?delay=2s&body=Arrived"`)
 			s.Do("wait", args{"text": "Arrived", "timeoutMs": 30_000})

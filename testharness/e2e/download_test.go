@@ -36,25 +36,6 @@ func attach(w http.ResponseWriter, name string) {
 	w.Header().Set("Content-Disposition", fmt.Sprintf("attachment; filename=%q", name))
 }
 
-// holds checks a file's content.
-func (s scene) holds(path, want string) {
-	s.Helper()
-	if got, err := os.ReadFile(path); err != nil || string(got) != want {
-		s.Fatalf("%s holds %.100q (%v), want %.100q", path, got, err, want)
-	}
-}
-
-// saved checks that the latest reply names one file, which holds that, and returns its path.
-func (s scene) saved(want string) string {
-	s.Helper()
-	if len(s.Last.Files) != 1 {
-		s.Fatalf("the reply's files are %q", s.Last.Files)
-	}
-	s.Has(s.Last.Files[0])
-	s.holds(s.Last.Files[0], want)
-	return s.Last.Files[0]
-}
-
 func (s scene) awaitDownload(want string, texts ...string) string {
 	s.Helper()
 	s.Do("download", args{"action": "wait"}, texts...)
@@ -95,7 +76,7 @@ var downloadScenarios = scenarios{
 	"every way that a page starts one": func(s scene) {
 		framed := s.elsewhere("other.test", `<a href="/file?name=framed.txt&body=framed">Framed</a>`)
 		s.Open(`<a id=plain href="/file?name=plain.txt&body=plain">a</a> <a id=blank target=_blank href="/file?name=blank.txt&body=blank">b</a>
-			<a id=moved href=/moved>c</a> <a id=marked download=marked.txt href="/api?status=200&body=marked&delay=200ms">c</a> <a id=blankMoved target=_blank href=/moved>d</a> <a id=data download=data.txt href="data:text/plain,` + strings.Repeat("é", 3000) + `">e</a>
+			<a id=moved href=/moved>c</a> <a id=marked download=marked.txt href="/api?status=200&body=marked&delay=100ms">c</a> <a id=blankMoved target=_blank href=/moved>d</a> <a id=data download=data.txt href="data:text/plain,` + strings.Repeat("é", 3000) + `">e</a>
 			<button id=blob onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['blob'])), download: 'blob.txt'}).click()">f</button>
 			<button id=opened onclick="const w = open(); setTimeout(() => w.location = '/file?name=opened.txt&body=opened', 50)">g</button>
 			<form method=post action=/file target=_blank><input type=hidden name=name value=posted.txt><button id=posted name=body value=posted>h</button></form><iframe src="` + framed + `"></iframe>`)
@@ -220,11 +201,7 @@ var downloadScenarios = scenarios{
 		s.Do("download", args{"action": "start", "url": slow.url}, "Download 2")
 		s.Fails(wire.Ambiguous, "download", args{"action": "cancel"})
 		s.Do("download", args{"action": "cancel", "id": 2}, "was cancelled")
-		select {
-		case <-slow.dropped:
-		case <-testbrowser.Context(s.T).Done():
-			s.Fatal("the browser is still downloading")
-		}
+		testbrowser.Receive(s.T, slow.dropped)
 		s.Fails(wire.Cancelled, "download", args{"action": "wait", "id": 2})
 		s.Last = <-s.Start(client.WithProgress(testbrowser.Context(s.T), func(text string) {
 			if strings.Contains(text, "of 2.0 MB") {
@@ -237,10 +214,11 @@ var downloadScenarios = scenarios{
 	},
 	"one that the browser holds back is not complete": func(s scene) {
 		s.Open(`<a href="/file?name=insecure.zip&body=zip">a</a>`)
-		if s.click("a"); strings.Contains(s.Name(), "/wazero/") {
+		if s.click("a"); !s.hasExtension() {
 			s.awaitDownload("zip") // a browser that is told where to put its downloads asks nobody
 			return
 		}
+		s.until("download", args{"action": "list"}, "until the user chooses to keep it")
 		s.Fails(wire.Timeout, "download", brief(args{"action": "wait", "path": "a.zip"}), "until the user chooses to keep it")
 		s.Do("download", args{"action": "cancel"})
 	},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -11,7 +12,9 @@ import (
 
 func TestFields(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, fieldScenarios.runIn)
+	all := nextFieldScenarios()
+	maps.Copy(all, fieldScenarios)
+	rig.InBothHosts(t, all.runIn)
 }
 
 var fieldScenarios = scenarios{

@@ -297,11 +297,8 @@ var siteRules = scenarios{
 		s.Do("confirm", s.allow(), "Moved")
 		s.held("listed_site", "press_key", args{"key": "a"})
 
-		s.click("a", "A popup opened")
-		var popup int
-		_, row, _ := strings.Cut(s.Last.Text, "\nTab ")
-		_, _ = fmt.Sscan(row, &popup)
-		s.Do("select_tab", args{"tabId": popup}, "Approval is needed")
+		s.click("a")
+		s.Do("select_tab", args{"tabId": popupIn(s.T, s.Last)}, "Approval is needed")
 		s.Lacks("Balance")
 		s.held("listed_site", "snapshot", nil)
 	},
@@ -328,9 +325,7 @@ var categoryRules = scenarios{
 		s.Fails(wire.Denied, "batch", args{"steps": []args{{"tool": "cdp", "args": args{"method": "Runtime.evaluate", "params": args{"expression": "window.ran = 1"}}}}})
 		s.Fails(wire.Denied, "download", args{"action": "start", "url": page})
 		s.held("category", "extract", args{"urls": []string{page}})
-		if err := os.WriteFile(filepath.Join(s.Dir, "cv.txt"), []byte("Ada"), 0o600); err != nil {
-			s.Fatal(err)
-		}
+		s.put("cv.txt", "", "Ada")
 		s.held("category", "upload", args{"target": "input", "files": []string{"cv.txt"}})
 		s.Sees(`[window.ran, document.querySelector("input").files.length]`, `[null,0]`)
 		s.Do("confirm", s.allow())

@@ -15,7 +15,7 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-// These tax the core and the page, and the worker has the smaller stack. They run before the others,
+// These tax the core and the page, and the worker has the smaller stack. They run before this package's others,
 // to whose processes a background tab's would yield.
 func TestExtremePages(t *testing.T) {
 	extremeScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))

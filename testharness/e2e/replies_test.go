@@ -28,6 +28,8 @@ func slowPage(delay, body string) string {
 }
 
 var replyScenarios = scenarios{
+	"a claim form takes eight calls": claimForm,
+	"capabilities":                   capabilities,
 	"a late answer is in the reply": func(s scene) {
 		for _, handler := range []string{
 			`fetch('/api?delay=800ms').then(done)`,
@@ -106,11 +108,8 @@ var replyScenarios = scenarios{
 		s.Do("navigate", whoami, "member=1 from .")
 		s.Do("reload", nil, "member=1")
 		s.Do("new_tab", args{"url": "data:text/html,<h1>Data</h1>"}, `heading "Data"`)
-		file := filepath.Join(s.Dir, "local.html")
-		if err := os.WriteFile(file, []byte("<h1>Local</h1>"), 0o600); err != nil {
-			s.Fatal(err)
-		}
-		s.Do("new_tab", args{"url": "file://" + file}, `heading "Local"`)
+		s.put("local.html", "", "<h1>Local</h1>")
+		s.Do("new_tab", args{"url": "file://" + filepath.Join(s.Dir, "local.html")}, `heading "Local"`)
 	},
 	"navigations that fail": func(s scene) {
 		s.Fails(wire.InvalidArgument, "new_tab", args{"url": "two words"})
@@ -157,13 +156,15 @@ var replyScenarios = scenarios{
 			{`b.disabled = false`, args{"target": "#b", "state": "enabled"}, "!b.disabled"},
 			{`b.remove()`, args{"target": "#b", "state": "detached"}, "!window.b"},
 			{`history.pushState(0, "", "/orders/7/done")`, args{"url": "**/orders/*/done"}, "location.pathname.endsWith('done')"},
-			{`fetch("/api?delay=300ms").then(() => window.got = true)`, args{"loadState": "networkidle"}, "got"},
 			{`location = "/api?body=Next+page"`, args{"text": "next PAGE"}, "location.pathname == '/api'"},
 		} {
 			s.Behind("later(() => " + c.change + ")")
 			s.Do("wait", c.wait)
 			s.Sees(c.check, "true")
 		}
+		s.Behind(`fetch("/api?delay=800ms").then(() => window.got = true)`)
+		s.Do("wait", args{"loadState": "networkidle"})
+		s.Sees("got", "true")
 		s.Do("evaluate", args{"expression": `void setTimeout(() => alert("Hello"), 100)`})
 		s.Do("wait", args{"event": "dialog"}, "Hello")
 		s.Fails(wire.DialogOpen, "snapshot", nil, "Hello")

@@ -1,15 +1,19 @@
 package e2e
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
+	"pi-browser/testharness/testbrowser"
 )
 
 type args = rig.Args
@@ -46,6 +50,8 @@ func serveAPI(w http.ResponseWriter, r *http.Request) {
 	site.WritePage(w, r.FormValue("body"))
 }
 
+func (s scene) hasExtension() bool { return !strings.Contains(s.Name(), "/wazero/") }
+
 // elsewhere serves markup at another site, which the browser runs in another process.
 func (s scene) elsewhere(host, markup string) string {
 	return s.rig.Site.At(host, s.rig.Site.Page(markup)[len(s.rig.Site.URL("")):])
@@ -71,3 +77,32 @@ func brief(a args) args { a["timeoutMs"] = 300; return a }
 
 // logClicks has a page note the id of everything that is pressed or clicked.
 const logClicks = `<script>log = []; for (const t of ["pointerdown", "click"]) addEventListener(t, (e) => log.push(t[0] + ":" + e.target.id))</script>`
+
+// popupIn returns the tab that a reply says has opened.
+func popupIn(t *testing.T, reply wire.Reply) (id int) {
+	t.Helper()
+	_, row, _ := strings.Cut(reply.Text, "A popup opened; browser_select_tab goes to it:\n")
+	if _, err := fmt.Sscanf(row, "Tab %d", &id); err != nil {
+		t.Fatalf("no popup in: %s", reply.Text)
+	}
+	return id
+}
+
+// until repeats a read until its reply has the text.
+func (s scene) until(tool string, a args, text string) {
+	s.Helper()
+	testbrowser.Eventually(s.T, text, func() bool { return s.Try(tool, a).OK && strings.Contains(s.Last.Text, text) })
+}
+
+// times checks how often the latest reply has a text.
+func (s scene) times(text string, want int) {
+	s.Helper()
+	if got := strings.Count(s.Last.Text, text); got != want {
+		s.Fatalf("the reply has %q %d times, want %d", text, got, want)
+	}
+}
+
+func (s scene) userDoes(format string, values ...any) {
+	s.Helper()
+	rig.Chrome[any](s.T, s.rig.Browser, format, values...)
+}

@@ -146,7 +146,7 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 			{`<h1 id=h>Ann</h1><p><button>Follow</button>`, `history.pushState(0, "", "/people/2"); h.textContent = "Bob"`, `button "Follow" [e`},
 			{`<dialog open><p id=q>Remove Bob?</p><button>Follow</button></dialog>`, `q.textContent = "Remove Kim?"`, `Remove Kim?`},
 		} {
-			s.Open(logClicks + c.page)
+			s.Do("navigate", args{"url": s.rig.Site.Page(logClicks + c.page)})
 			old := s.Ref("Follow")
 			s.Behind(c.change)
 			s.Fails(wire.StaleRef, "click", args{"target": old}, c.now)

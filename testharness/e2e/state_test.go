@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
 	"github.com/google/go-cmp/cmp"
 
 	"pi-browser/core/wire"
@@ -41,7 +41,9 @@ func (s scene) jar() (cookies []string) {
 func (s scene) wipe(origins ...string) {
 	s.Do(wire.SessionEnd, nil)
 	s.onBrowser("Storage.clearCookies", cdp.Empty{}, &cdp.Empty{})
-	tab := s.rig.Browser.Attach(s, rig.Targets(s, s.rig.Browser, "page")[0].TargetID)
+	pages := rig.Targets(s, s.rig.Browser, "page") // all but the first tab may be closing
+	first := slices.IndexFunc(pages, func(page *target.Info) bool { return page.URL == "about:blank" })
+	tab := s.rig.Browser.Attach(s, pages[first].TargetID)
 	defer tab.Detach(s)
 	for _, origin := range origins {
 		if err := tab.Call(testbrowser.Context(s), "Storage.clearDataForOrigin", args{"origin": origin, "storageTypes": "local_storage"}, &cdp.Empty{}); err != nil {
@@ -60,11 +62,7 @@ func (s scene) saveState(more args, texts ...string) string {
 	return string(content)
 }
 
-func (s scene) writeState(content string) {
-	if err := os.WriteFile(filepath.Join(s.Dir, "state.json"), []byte(content), 0o600); err != nil {
-		s.Fatal(err)
-	}
-}
+func (s scene) writeState(content string) { s.put("state.json", "", content) }
 
 func TestState(t *testing.T) {
 	t.Parallel()
@@ -163,8 +161,8 @@ func TestState(t *testing.T) {
 				s.Behind(`localStorage.kept = 1; await navigator.serviceWorker.register("/worker.js"); await navigator.serviceWorker.ready`)
 				defer s.Behind(`await (await navigator.serviceWorker.ready).unregister()`)
 				s.saveState(args{}, "1 origin")
-				if s.Sees("Object.keys(localStorage)", `["kept"]`); s.Try("history", args{"query": "pi-browser-storage"}).OK {
-					s.Has("No page in the history matches")
+				if s.Sees("Object.keys(localStorage)", `["kept"]`); s.hasExtension() {
+					s.Do("history", args{"query": "pi-browser-storage"}, "No page in the history matches")
 				}
 			},
 		}.runIn(t, r)

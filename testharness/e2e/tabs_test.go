@@ -3,8 +3,9 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
-	"strings"
+	"slices"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -36,7 +37,7 @@ func openTabs(t *testing.T, r *rig.Rig, open []int, closed ...int) map[int]rig.T
 func TestTabs(t *testing.T) {
 	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
-	for name, test := range map[string]func(*testing.T, *rig.Rig){
+	all := map[string]func(*testing.T, *rig.Rig){
 		"marks age by turns only":                 marksAge,
 		"session end keeps what is marked":        sessionEnd,
 		"abort only detaches":                     abortDetaches,
@@ -55,8 +56,9 @@ func TestTabs(t *testing.T) {
 		"the group's name and colour": groupSettings,
 		"own pages":                   ownPages,
 		"calls take turns per tab":    turns,
-	} {
-		t.Run(name, func(t *testing.T) { test(t, r) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		t.Run(name, func(t *testing.T) { all[name](t, r) })
 	}
 }
 
@@ -223,16 +225,18 @@ func popups(t *testing.T, r *rig.Rig) {
 	opener := a.Open(fmt.Sprintf(`<a href=%q target=_blank>Read</a> <button onclick="window.open('%s')">Open</button>`, inner, inner)).Tab.TabID
 	var opened []int
 	for _, target := range []string{"a", "button"} {
-		a.Do("click", args{"target": target}, "popup")
-		var id int
-		if _, err := fmt.Sscanf(a.Last.Text[strings.LastIndex(a.Last.Text, "Tab "):], "Tab %d", &id); err != nil {
-			t.Fatal(err)
-		}
+		id := popupIn(t, a.Do("click", args{"target": target}))
 		opened = append(opened, id)
 		if tabs := rig.Tabs(t, r.Browser); !tabs[user.ID].Active || tabs[id].GroupID != tabs[opener].GroupID {
 			t.Fatalf("after the popup the user's tab is %+v, and the popup %+v", tabs[user.ID], tabs[id])
 		}
 	}
+	// One that is slow to be put in its place is still in the reply.
+	rig.Chrome[any](t, r.Browser, `{
+		const group = chrome.tabs.group;
+		chrome.tabs.group = (options) => { chrome.tabs.group = group; return new Promise((go) => setTimeout(go, 1500)).then(() => group(options)) };
+	}`)
+	opened = append(opened, popupIn(t, a.Do("click", args{"target": "button"})))
 	a.Do("select_tab", args{"tabId": opened[1]}, `button "Agree"`)
 	a.Do("click", args{"target": a.Ref("Agree")}, "The tab has closed", fmt.Sprint(opener))
 	a.Do("snapshot", nil, `link "Read"`)
@@ -242,13 +246,12 @@ func popups(t *testing.T, r *rig.Rig) {
 }
 
 func lostTab(t *testing.T, r *rig.Rig) {
-	const page = `<script>clicks = 0</script><button onclick="clicks++">Go</button>`
 	a := r.Agent(t)
-	kept := *a.Open(page).Tab
+	kept := *a.Open(counter).Tab
 	a.Do("mark_handoff", nil)
-	rig.Chrome[any](t, r.Browser, `chrome.tabs.remove(%d)`, a.Open(page).Tab.TabID)
+	rig.Chrome[any](t, r.Browser, `chrome.tabs.remove(%d)`, a.Open(counter).Tab.TabID)
 	a.Fails(wire.StaleTab, "click", args{"target": "button"})
-	a.Open(page)
+	a.Open(counter)
 	a.Do(wire.TurnEnd, nil)
 	if a.Do("navigate", args{"url": r.Site.Page("next")}); a.Tab.TabID == kept.TabID {
 		t.Fatal("the kept tab was navigated on a guess")
@@ -289,14 +292,17 @@ func turns(t *testing.T, r *rig.Rig) {
 	asked, release := make(chan struct{}), make(chan struct{})
 	r.Site.HandleFunc("/gate", func(w http.ResponseWriter, _ *http.Request) {
 		close(asked)
-		<-release
+		select {
+		case <-release:
+		case <-t.Context().Done():
+		}
 		site.WritePage(w, "")
 	})
 	a := r.Agent(t)
 	free, held := a.Open("free").Tab.TabID, a.Open("<script>order = []</script>").Tab.TabID
 	ctx := testbrowser.Context(t)
 	first := a.Start(ctx, "evaluate", args{"tabId": held, "expression": `fetch("/gate").then(() => order.push(1))`})
-	<-asked
+	testbrowser.Receive(t, asked)
 	second := a.Start(ctx, "evaluate", args{"tabId": held, "expression": `order.push(2)`})
 	abandoned, cancel := context.WithCancel(ctx)
 	third := a.Start(abandoned, "evaluate", args{"tabId": held, "expression": `order.push(3)`})

@@ -44,15 +44,6 @@ func withoutFileAccess(t *testing.T) *rig.Rig {
 	return r
 }
 
-// put makes a file in the session's folder, and returns how a receiver lists it.
-func (s scene) put(name, kind, content string) string {
-	s.Helper()
-	if err := os.WriteFile(filepath.Join(s.Dir, name), []byte(content), 0o600); err != nil {
-		s.Fatal(err)
-	}
-	return fmt.Sprintf("%s %s %x", name, kind, sha256.Sum256([]byte(content)))
-}
-
 // receiver is a server that takes forms with files.
 type receiver struct {
 	s     scene
@@ -87,13 +78,8 @@ func (r receiver) script() string {
 
 func (r receiver) got(want ...string) {
 	r.s.Helper()
-	select {
-	case got := <-r.posts:
-		if !slices.Equal(got, want) {
-			r.s.Fatalf("the server got %q, want %q", got, want)
-		}
-	case <-testbrowser.Context(r.s.T).Done():
-		r.s.Fatal("the server got nothing")
+	if got := testbrowser.Receive(r.s.T, r.posts); !slices.Equal(got, want) {
+		r.s.Fatalf("the server got %q, want %q", got, want)
 	}
 }
 
@@ -209,8 +195,11 @@ func uploadScenarios(fileAccess bool) scenarios {
 			s.Fails(wire.InvalidArgument, "upload", args{"target": "#text", "files": note}, "takes no files")
 			s.Sees("[log, changes]", "[[],[]]")
 		},
-		"50 MB": func(s scene) {
+		"a large file": func(s scene) {
 			content := make([]byte, 50<<20)
+			if !s.hasExtension() {
+				content = content[:2<<20] // only its path is passed
+			}
 			rand.Read(content)
 			server, large := s.receiver(), s.put("large.zip", "application/zip", string(content))
 			s.Open(`<input type=file>` + server.script())

@@ -42,11 +42,6 @@ func (s scene) wantPlaceholders(count int) {
 	}
 }
 
-func (s scene) userDoes(format string, values ...any) {
-	s.Helper()
-	rig.Chrome[any](s.T, s.rig.Browser, format, values...)
-}
-
 // inAgentWindow starts a scenario with the setting on and one tab open, and sees that it leaves no placeholder.
 func inAgentWindow(scenario func(s scene, first wire.Tab)) func(scene) {
 	return func(s scene) {
@@ -155,7 +150,7 @@ func TestWindowsOnADesktop(t *testing.T) {
 				s.Fatal("the user's tab was pushed aside")
 			}
 		},
-		"popups give the focus back to another program": func(s scene) {
+		"with another program in front, popups give it the focus back": func(s scene) {
 			program := testbrowser.Launch(s.T, chromium.Options{Headed: true, Env: desktop}).Open(s.T, r.Site.Page("an editor"))
 			s.Open(popups)
 			testbrowser.Must(s.T, program, page.BringToFront, cdp.Empty{})

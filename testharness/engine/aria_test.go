@@ -17,7 +17,6 @@ import (
 	"pi-browser/core/dom"
 	"pi-browser/core/probe"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
@@ -26,7 +25,7 @@ import (
 // Where we differ from Chrome on purpose, the element gives the right value in
 // want-role or want-name, and the comment above the line gives the reason.
 func TestAria(t *testing.T) {
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, site.New(t).Page(""))
+	tab := openTab(t, site.New(t).Page(""))
 	p := tab.Probe(t)
 	files, err := filepath.Glob("testdata/aria/*.txt")
 	if err != nil || len(files) == 0 {
@@ -85,7 +84,9 @@ func (a ariaPage) compareWithChrome(doc *dom.Document) {
 			a.Fatal(err)
 		}
 		n := doc.Element(ids[0])
-		if n == nil {
+		if n == nil && exposed[element.BackendNodeID] != nil {
+			a.Fatalf("the probe left out a %s that Chrome exposes", element.LocalName)
+		} else if n == nil {
 			continue // the fallback content of a slot that is filled
 		}
 		var role, name, wantRole, wantName string

@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pi-browser/core/keyboard"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
@@ -27,7 +26,7 @@ const keyLogPage = `<textarea id=first></textarea><input id=second><script>
 type keyLogTab struct{ testbrowser.Target }
 
 func openKeyLog(t *testing.T) keyLogTab {
-	return keyLogTab{testbrowser.Launch(t, chromium.Options{}).Open(t, site.New(t).Page(keyLogPage))}
+	return keyLogTab{openTab(t, site.New(t).Page(keyLogPage))}
 }
 
 // reset empties the log and puts the caret after value in the first field.

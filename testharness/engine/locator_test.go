@@ -15,7 +15,6 @@ import (
 	"pi-browser/core/locator"
 	"pi-browser/core/probe"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
@@ -62,7 +61,7 @@ func (f *locatorFrame) Child(ctx context.Context, element *dom.Node) (locator.Fr
 
 // locatorPages returns a function that loads markup in one tab, and gives its top frame.
 func locatorPages(t *testing.T) func(t *testing.T, markup string) locatorFrame {
-	tab, pages := testbrowser.Launch(t, chromium.Options{}).Open(t, "about:blank"), site.New(t)
+	tab, pages := openTab(t, "about:blank"), site.New(t)
 	return func(t *testing.T, markup string) locatorFrame {
 		tab.Navigate(t, pages.Page(markup))
 		return locatorFrame{Probe: tab.Probe(t), session: tab}

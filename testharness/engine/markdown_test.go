@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"errors"
-	"net/http"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -14,8 +11,6 @@ import (
 	"pi-browser/core/dom"
 	"pi-browser/core/markdown"
 	"pi-browser/core/probe"
-	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
@@ -26,7 +21,7 @@ type extractions map[string]struct{ markup, want string }
 var restoreBackticks = strings.NewReplacer("´", "`")
 
 func (cases extractions) check(t *testing.T, convert func(*dom.Node, bool) string, articleOnly bool) {
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, "about:blank")
+	tab := openTab(t, "about:blank")
 	pages := site.New(t)
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -172,7 +167,7 @@ func TestArticleOnly(t *testing.T) {
 }
 
 func TestMarkdownOfOneElement(t *testing.T) {
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, site.New(t).Page(
+	tab := openTab(t, site.New(t).Page(
 		"x<pre><code id=code>a\n b</code></pre><ul><li>x<li id=item>c</ul><nav id=menu>d</nav><input id=field value=e>"))
 	root := readForExtraction(t, tab.Probe(t)).Root
 	for id, want := range map[string]string{"code": "```\na\n b\n```", "item": "- c", "menu": "d", "field": "e"} {
@@ -187,7 +182,7 @@ func TestMarkdownOfOneElement(t *testing.T) {
 func TestMarkdownEntersFramesThatShow(t *testing.T) {
 	pages := site.New(t)
 	pages.Serve("/inner/page", `<h2>b</h2><a href=c>c</a>`)
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, pages.Page(
+	tab := openTab(t, pages.Page(
 		`a<iframe src=/inner/page></iframe><iframe src=/inner/page style="opacity:0"></iframe>d`))
 	doc := readForExtraction(t, tab.Probe(t))
 	frames := testbrowser.Must(t, tab, page.GetFrameTree, cdp.Empty{}).FrameTree.ChildFrames
@@ -206,7 +201,7 @@ func TestMarkdownEntersFramesThatShow(t *testing.T) {
 }
 
 func TestMarkdownStaysInProportionToThePage(t *testing.T) {
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, "about:blank")
+	tab := openTab(t, "about:blank")
 	pages := site.New(t)
 	const words = 400
 	for name, markup := range map[string]string{
@@ -221,60 +216,5 @@ func TestMarkdownStaysInProportionToThePage(t *testing.T) {
 				t.Errorf("%d words became %d, in %d bytes", words, count, len(got))
 			}
 		})
-	}
-}
-
-func TestHTMLLeavesOutSecretsAndNoTrace(t *testing.T) {
-	pages := site.New(t)
-	var pictures atomic.Int64
-	pages.HandleFunc("/picture", func(w http.ResponseWriter, _ *http.Request) {
-		pictures.Add(1)
-		w.Header().Set("Cache-Control", "no-store")
-	})
-	pages.HandleFunc("/strict", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Security-Policy", "script-src 'nonce-n'; require-trusted-types-for 'script'; trusted-types 'none'")
-		site.WritePage(w, `<form id=f title='"a"&'>1 &lt; 2<!-- x --><style>x{}</style><noscript><input type=password value=x></noscript><img src=/picture>`+
-			`<input name=getAttributeNames value=b><input type=PASSWORD value=x><textarea style="-webkit-text-security:disc">x</textarea>`+
-			`<x-card><template shadowrootmode=closed><input type=password value=x><slot></slot></template>c</x-card>`+
-			`<template><input type=password value=x></template><script>x</script></form><script nonce=n>
-			window.traces = [];
-			customElements.define('x-card', class extends HTMLElement { constructor() { super(); traces.push('built') } });
-			new MutationObserver(() => traces.push('changed')).observe(f, {subtree: true, childList: true, attributes: true});
-			addEventListener('securitypolicyviolation', e => e.violatedDirective.includes('trusted') && traces.push('violated'));
-		</script>`)
-	})
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, pages.URL("/strict"))
-	p := tab.Probe(t)
-	form := readForExtraction(t, p).Root.Referenced("f").ID
-	requests := pictures.Load()
-	got, err := p.HTML(testbrowser.Context(t), form)
-	want := `<form id="f" title="&quot;a&quot;&amp;">1 &lt; 2<style></style><noscript></noscript><img src="/picture">` +
-		`<input name="getAttributeNames" value="b"><input type="PASSWORD"><textarea style="-webkit-text-security:disc"></textarea>` +
-		`<x-card><template shadowrootmode="closed"><input type="password"><slot></slot></template>c</x-card>` +
-		`<template><input type="password"></template><script></script></form>`
-	if err != nil || got != want {
-		t.Errorf("got  %s, %v\nwant %s", got, err, want)
-	}
-	if traces := testbrowser.Eval[string](t, tab, "traces.join()"); traces != "built" || pictures.Load() != requests {
-		t.Errorf("the page saw %q and %d more requests", traces, pictures.Load()-requests)
-	}
-}
-
-func TestHTMLOfDeepHugeAndRemovedElements(t *testing.T) {
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, site.New(t).Page(`<div id=d hidden></div>
-		<script>for (let e = d, i = 0; i < 5000; i++) e = e.appendChild(document.createElement('b'))</script>`))
-	p, ctx := tab.Probe(t), testbrowser.Context(t)
-	id := readForExtraction(t, p).Root.Referenced("d").ID
-	want := `<div id="d" hidden="">` + strings.Repeat("<b>", 5000) + strings.Repeat("</b>", 5000) + "</div>"
-	if got, err := p.HTML(ctx, id); err != nil || got != want {
-		t.Errorf("a deep element gave %d bytes, not %d: %v", len(got), len(want), err)
-	}
-	testbrowser.Eval[any](t, tab, "void d.replaceChildren('x'.repeat(17 << 20))")
-	if _, err := p.HTML(ctx, id); !wire.HasCode(err, wire.TooLarge) {
-		t.Errorf("a huge element gave %v", err)
-	}
-	testbrowser.Eval[any](t, tab, "d.remove()")
-	if _, err := p.HTML(ctx, id); !errors.Is(err, probe.ErrDetached) {
-		t.Errorf("a removed element gave %v", err)
 	}
 }

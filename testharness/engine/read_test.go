@@ -7,13 +7,12 @@ import (
 
 	"pi-browser/core/dom"
 	"pi-browser/core/probe"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
 
 func TestReadSeesWhatAPersonSees(t *testing.T) {
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, "about:blank")
+	tab := openTab(t, "about:blank")
 	pages := site.New(t)
 	for name, c := range map[string]struct{ markup, want string }{
 		"hidden":                {`a<p hidden>x</p><p style="visibility:hidden">x<b style="visibility:visible">b</b></p>`, "a b"},
@@ -53,7 +52,7 @@ func TestReadSeesWhatAPersonSees(t *testing.T) {
 func TestNarrowedReadBringsWhatNamesNeed(t *testing.T) {
 	url := site.New(t).Page(`<p>left out</p><label for=f>Label</label><p id=n>Namer</p><div>left out<input id=f aria-labelledby=n></div>
 		<input type=password value=hunter2>`)
-	p := testbrowser.Launch(t, chromium.Options{}).Open(t, url).Probe(t)
+	p := openTab(t, url).Probe(t)
 	doc, err := p.Read(testbrowser.Context(t), probe.Narrowing{CSS: "input"})
 	if err != nil {
 		t.Fatal(err)
@@ -76,7 +75,7 @@ func TestNarrowedReadBringsWhatNamesNeed(t *testing.T) {
 func TestManyReadsLeaveTheTabAlive(t *testing.T) {
 	url := site.New(t).Page(`<form><input name=a></form><p>text <b>bold</b><!-- note --></p><iframe></iframe>
 		<script>document.forms[0].onclick = onscroll = document.onkeydown = () => {}</script>`)
-	tab := testbrowser.Launch(t, chromium.Options{}).Open(t, url)
+	tab := openTab(t, url)
 	p := tab.Probe(t)
 	for i := range 300 {
 		testbrowser.Eval[int](t, tab, "Array.from({length: 10}, () => new Array(1e5).fill({})).length")

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"strings"
 	"testing"
@@ -25,9 +24,7 @@ func userWithSample(t *testing.T) *user {
 func TestSampleHomeOpensWhole(t *testing.T) {
 	t.Parallel()
 	u, program, sample := userWithSample(t), rig.Dist(t, "pi-browser"), tree(t, sampleHome)
-	free, err := net.Listen("tcp", "127.0.0.1:0") // the sample's port may be taken
-	check(t, err, free.Close())
-	u.Env = append(u.Env, fmt.Sprint("PI_BROWSER_PORT=", free.Addr().(*net.TCPAddr).Port))
+	u.Env = append(u.Env, fmt.Sprint("PI_BROWSER_PORT=", rig.UnusedPort(t))) // the sample's may be taken
 	u.run(program, "setup")
 	has(t, u.run(program, "pair"), parse[map[string]any](t, sample["pairing.json"])["secret"].(string))
 

@@ -2,8 +2,6 @@ package pi
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"pi-browser/core/guard"
@@ -18,11 +16,7 @@ func TestToolWaitsForTheUser(t *testing.T) {
 	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
 	in := install(t, r.Home)
-	write := func(policy string) {
-		if err := os.WriteFile(filepath.Join(in.dir, "policy.json"), []byte(policy), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	write := func(policy string) { in.write(t, "policy.json", policy) }
 	pending := func() []guard.Request { return rig.LocalValue[guard.View](t, r.Browser, "guard.get", nil).Pending }
 	write("")
 	p := in.start(t, "--action-policy", "policy.json")

@@ -15,7 +15,6 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-// The cases share a browser, since starting one takes longer than most of them.
 func TestWithBrowser(t *testing.T) {
 	t.Parallel()
 	r := rig.WithExtension(t, chromium.Options{})
@@ -31,7 +30,10 @@ func TestWithBrowser(t *testing.T) {
 		{"print mode tidies and exits", printModeExits},
 		{"chrome subcommands", subcommands},
 	} {
-		t.Run(c.name, func(t *testing.T) { c.run(t, r, install(t, r.Home)) })
+		t.Run(c.name, func(t *testing.T) {
+			r.AwaitBrowsers(t, 1) // a case may leave the relay stopped
+			c.run(t, r, install(t, r.Home))
+		})
 	}
 }
 
@@ -163,6 +165,7 @@ func relayStopsMidCall(t *testing.T, r *rig.Rig, in *installation) {
 
 	rig.JSON[struct{}](t, r.Home, "daemon", "start")
 	awaitPresence(t, r.Home, session)
+	r.AwaitBrowsers(t, 1)
 	p.finish()
 	wantClosed(t, r, tab)
 	if len(again) > 0 {
@@ -295,6 +298,7 @@ func TestNoBrowser(t *testing.T) {
 	home := rig.NewHome(t)
 	p := install(t, home).start(t)
 	p.prompt()
+	has(t, string(p.asked.Messages[0].Content), skillFile(t), "in few calls and tokens")
 	p.finish()
 	if _, err := os.Stat(string(home.Home)); err == nil {
 		t.Fatal("a session that never used the browser ran pi-browser")

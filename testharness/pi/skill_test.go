@@ -10,15 +10,11 @@ import (
 	"pi-browser/testharness/rig"
 )
 
-func TestSkillLoadsAndNamesRealTools(t *testing.T) {
-	t.Parallel()
-	path := rig.Dist(t, "pi", "skills", "browser", "SKILL.md")
-	p := install(t, rig.NewHome(t)).start(t)
-	p.prompt()
-	has(t, string(p.asked.Messages[0].Content), path, "in few calls and tokens")
-	p.finish()
+func skillFile(t *testing.T) string { return rig.Dist(t, "pi", "skills", "browser", "SKILL.md") }
 
-	skill, err := os.ReadFile(path)
+func TestSkillNamesRealTools(t *testing.T) {
+	t.Parallel()
+	skill, err := os.ReadFile(skillFile(t))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,6 +61,16 @@ func NewHome(t testing.TB) *Home {
 	return h
 }
 
+// UnusedPort borrows a home's way to pick a port that outgoing connections will not take.
+func UnusedPort(t testing.TB) int {
+	t.Helper()
+	pairing, err := home.Home(t.TempDir()).Pairing()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pairing.Port
+}
+
 // Result is how a command ended.
 type Result struct {
 	Stdout, Stderr string

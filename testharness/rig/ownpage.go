@@ -31,18 +31,11 @@ func OpenOwnPage(t testing.TB, b testbrowser.Browser, file string) OwnPage {
 			func(info *target.Info) bool { return strings.HasSuffix(info.URL, "/offscreen.html") })
 	})
 	id := Chrome[int](t, b, `(await chrome.windows.create({url: %q, type: "popup", width: 420, height: 900})).tabs[0].id`, file)
-	page := AttachOwnPage(t, b, target.ID(Tabs(t, b)[id].TargetID))
+	page := OwnPage{b.Attach(t, target.ID(Tabs(t, b)[id].TargetID)), t}
+	page.Await(`!!document.querySelector("main")`)
 	t.Cleanup(func() {
 		testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: page.TargetID})
 	})
-	return page
-}
-
-// AttachOwnPage takes one that the browser has opened.
-func AttachOwnPage(t testing.TB, b testbrowser.Browser, id target.ID) OwnPage {
-	t.Helper()
-	page := OwnPage{b.Attach(t, id), t}
-	page.Await(`!!document.querySelector("main")`)
 	return page
 }
 

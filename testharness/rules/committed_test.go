@@ -12,7 +12,7 @@ import (
 
 func TestNoBinaryOrBundleIsCommitted(t *testing.T) {
 	if _, err := fs.Stat(repository, ".git"); err != nil {
-		return // an exported tree has no commits, and cannot tell its sources from what was built since
+		t.Skip("an exported tree has no commits, and cannot tell its sources from what was built since")
 	}
 	listed := rig.Finish(t, exec.Command("git", "-C", rig.Root(), "ls-files", "-z"))
 	if listed.Status != 0 {

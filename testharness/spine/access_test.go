@@ -21,6 +21,7 @@ func TestLimitedSiteAccessKeepsAgentsOutAndSaysSo(t *testing.T) {
 	a.Open("kept")
 	setAccess("ON_CLICK")
 	panel.Says("Site access is limited", "On all sites")
+	r.AwaitBrowsers(t, 0)
 	a.Fails(wire.NoBrowser, "snapshot", nil)
 	setAccess("ON_ALL_SITES")
 	panel.Says("Connected")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -43,14 +44,14 @@ func TestAttaching(t *testing.T) {
 	s := site.New(t)
 	mail := b.Open(t, s.Serve("/mail", "<title>Mail</title><h1>Inbox</h1>"))
 	usersTabs := addresses(t, b)
-	for name, test := range map[string]func(*testing.T, *rig.Home){
+	all := map[string]func(*testing.T, *rig.Home){
 		"sessions share a host and not their tabs": func(t *testing.T, h *rig.Home) { sharing(t, h, b, port, s, string(mail.TargetID)) },
 		"a token stays secret":                     func(t *testing.T, h *rig.Home) { throughProxy(t, h, port, s) },
 		"doctor needs no extension": func(t *testing.T, h *rig.Home) {
 			expect(t, h.Run(t, "doctor", "--cdp", port), 0, "opens, reads and closes a tab")
 			expect(t, h.Run(t, "doctor", "--launch"), 0, "opens, reads and closes a tab")
 			awaitNoLaunchedBrowser(t, h)
-			expect(t, h.Run(t, "doctor", "--cdp", fmt.Sprint(unusedPort(t))), 1, "FAIL attach", "--remote-debugging-port")
+			expect(t, h.Run(t, "doctor", "--cdp", fmt.Sprint(rig.UnusedPort(t))), 1, "FAIL attach", "--remote-debugging-port")
 		},
 		"the browser's own pages stay shut": func(t *testing.T, h *rig.Home) {
 			mail.Navigate(t, "chrome://version/")
@@ -58,7 +59,9 @@ func TestAttaching(t *testing.T) {
 			expect(t, h.Run(t, "--cdp", port, "--tab", string(mail.TargetID), "--force", "snapshot"), 1, "UNSUPPORTED", "browser's own pages")
 			expect(t, h.Run(t, "close"), 0)
 		},
-	} {
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		test := all[name]
 		t.Run(name, func(t *testing.T) {
 			h := launchingHome(t, "default", "other")
 			test(t, h)
@@ -116,7 +119,7 @@ func throughProxy(t *testing.T, h *rig.Home, port string, s *site.Site) {
 	shown := fmt.Sprint(
 		expect(t, h.Run(t, "--cdp", address+"-old", "call", "tabs"), 1, "HTTP 401"),
 		expect(t, h.Run(t, "--cdp", socket, "call", "tabs"), 1, "HTTP 404"),
-		expect(t, h.Run(t, "--cdp", fmt.Sprintf("wss://127.0.0.1:%d/%s?token=%[2]s", unusedPort(t), token), "call", "tabs"), 1, "cannot be reached"),
+		expect(t, h.Run(t, "--cdp", fmt.Sprintf("wss://127.0.0.1:%d/%s?token=%[2]s", rig.UnusedPort(t), token), "call", "tabs"), 1, "cannot be reached"),
 		expect(t, h.Run(t, "--cdp", "ws://bad host/?token="+token, "call", "tabs"), 2, "--cdp must be"),
 		expect(t, rig.Finish(t, withEnv(h.Command(t, "open", s.Page("Remote"), "--json"), "PI_BROWSER_CDP="+address)), 0, "Remote"),
 		expect(t, h.Run(t, "doctor", "--cdp", address), 0),

@@ -2,7 +2,6 @@ package spine
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,7 +9,6 @@ import (
 	"pi-browser/relay/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
 )
 
 func TestStoreBuildPairsByCode(t *testing.T) {
@@ -70,10 +68,13 @@ func TestUnpairingOutlastsTheFolder(t *testing.T) {
 	options.Says("Unpair this browser?")
 	options.Click("Unpair")
 	options.Says("Not paired")
+	r.AwaitBrowsers(t, 0)
 	a.Fails(wire.NoBrowser, "snapshot", nil)
 
 	rig.StopWorker(t, r.Browser)
 	options.Await(`(chrome.runtime.getContexts({contextTypes: ["BACKGROUND"]}).then((found) => { window.workers = found.length }), window.workers == 1)`)
+	options = rig.OpenOwnPage(t, r.Browser, "options.html") // it shows only what the new worker says
+	options.Says("Not paired")
 	a.Fails(wire.NoBrowser, "snapshot", nil)
 
 	options.Fill("Pairing code", r.Run(t, "pair").Stdout)
@@ -83,20 +84,5 @@ func TestUnpairingOutlastsTheFolder(t *testing.T) {
 	a.Do("snapshot", rig.Args{"tabId": tab}, "kept")
 	if stored := rig.Chrome[bool](t, r.Browser, `"pairing" in await chrome.storage.local.get()`); stored {
 		t.Error("the folder's own code should leave the folder in charge, so that setup can still move the port")
-	}
-}
-
-// Debian's Chromium has no Chinese of its own unless that is installed, so the extension is left with no other.
-func TestPagesSpeakChinese(t *testing.T) {
-	t.Parallel()
-	dir := testbrowser.TempDir(t)
-	check(t, os.CopyFS(dir, os.DirFS(rig.Dist(t, "extension"))))
-	check(t, os.RemoveAll(filepath.Join(dir, "_locales", "en")))
-	check(t, os.Rename(filepath.Join(dir, "_locales", "zh_CN"), filepath.Join(dir, "_locales", "en")))
-	browser := rig.LaunchWith(t, chromium.Options{}, dir)
-	for file, text := range map[string]string{"panel.html": "未配对", "options.html": "防护模式", "agent-window.html": "智能体在此窗口中工作"} {
-		page := rig.OpenOwnPage(t, browser, file)
-		page.Says(text)
-		page.Await(`document.documentElement.lang == "zh-CN"`)
 	}
 }

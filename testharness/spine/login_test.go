@@ -38,7 +38,7 @@ func TestALoginGoesFromOneLaunchedBrowserToAnotherAndThroughPlaywright(t *testin
 	h := launchingHome(t, "default", "second", "third")
 	s, folder := newAccountSite(t, h), filepath.Dir(string(h.Home))
 	expect(t, h.Run(t, "--launch", "open", s.URL("/login?user=ada")), 0)
-	// The second is partitioned, which takes a secure origin.
+	// A partitioned cookie needs a secure origin.
 	expect(t, h.Run(t, "tab", "new", s.At("127.0.0.1", "/logout")), 0)
 	check(t, s.accounts.Check(site.Visit{}))
 	expect(t, h.Run(t, "eval", `document.cookie = "chip=1; Secure; SameSite=None; Partitioned"`), 0)

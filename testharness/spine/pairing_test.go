@@ -38,12 +38,12 @@ func TestExtensionStaysPaired(t *testing.T) {
 	expression, begun := endless(r.Site, "/begun")
 	inFlight := a.Start(t.Context(), "evaluate", rig.Args{"expression": expression, "timeoutMs": 600_000})
 	testbrowser.Receive(t, begun)
-	kill(t, startRelay(t, r.Home).PID)
+	r.KillRelay(t)
 	expectCode(t, testbrowser.Receive(t, inFlight), wire.OutcomeUnknown, "relay")
 	carriesOn()
 	a.Sees("runs", "1")
 
-	pairing.Port = unusedPort(t)
+	pairing.Port = rig.UnusedPort(t)
 	expect(t, rig.Finish(t, withEnv(r.Command(t, "setup"), fmt.Sprint("PI_BROWSER_PORT=", pairing.Port))), 0)
 	expect(t, r.Run(t, "setup"), 0)
 	if pairingOf(t, r.Home) != pairing || startRelay(t, r.Home).Port != pairing.Port {

@@ -91,9 +91,6 @@ func pairingOf(t *testing.T, h *rig.Home) link.Pairing {
 	return pairing
 }
 
-// unusedPort borrows another home's way to pick a port that outgoing connections will not take.
-func unusedPort(t *testing.T) int { return pairingOf(t, rig.NewHome(t)).Port }
-
 // squat serves on a relay's port until stop is called.
 func squat(t *testing.T, pairing link.Pairing, handler http.Handler) (stop func()) {
 	t.Helper()

@@ -91,7 +91,7 @@ func TestStrangersGetNothing(t *testing.T) {
 	turnedAway(halfway, callFrame(1, "stranger", "relay.stop", ""), "expected a proof")
 
 	// What listens on another port cannot borrow the real relay's proof.
-	elsewhere := link.Pairing{Port: unusedPort(t), Secret: pairing.Secret}
+	elsewhere := link.Pairing{Port: rig.UnusedPort(t), Secret: pairing.Secret}
 	squat(t, elsewhere, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: pairing.Address()}) }})
 	for _, p := range []link.Pairing{wrong, elsewhere} {
 		if _, err := client.Dial(t.Context(), p); !errors.Is(err, link.ErrImpostor) {
@@ -163,10 +163,6 @@ func TestFakeRelayGetsNothing(t *testing.T) {
 	}}
 	stop := squat(t, pairing, fake)
 
-	browser := h.LaunchWithExtension(t, chromium.Options{})
-	for range fake.tricks {
-		fake.expectOnlyAHello(t, pairing.Secret)
-	}
 	for range fake.tricks {
 		if _, err := client.Dial(t.Context(), pairing); err == nil {
 			t.Fatal("the client took the impostor for its relay")
@@ -175,6 +171,12 @@ func TestFakeRelayGetsNothing(t *testing.T) {
 	}
 	expect(t, h.Run(t, "call", "tabs"), 1, "is in use")
 	fake.expectOnlyAHello(t, pairing.Secret)
+
+	// The extension comes last, since it never stops dialling.
+	browser := h.LaunchWithExtension(t, chromium.Options{})
+	for range fake.tricks {
+		fake.expectOnlyAHello(t, pairing.Secret)
+	}
 
 	stop()
 	h.AwaitBrowsers(t, 1)
