@@ -53,12 +53,15 @@ func inAgentWindow(scenario func(s scene, first wire.Tab)) func(scene) {
 	}
 }
 
+func (s scene) openPopupLinks() {
+	s.Helper()
+	s.Open(fmt.Sprintf(`<a href=%[1]q target=_blank onclick="shifted = event.shiftKey">Tab</a> <button onclick="open('%[1]s', '', 'width=300,height=300')">Window</button>`, s.rig.Site.Page("popup")))
+}
+
 func TestWindowsOnADesktop(t *testing.T) {
 	t.Parallel()
-	desktop := []string{"DISPLAY=" + rig.Desktop(t)}
-	r := rig.WithExtension(t, chromium.Options{Headed: true, Env: desktop})
+	r := rig.WithExtension(t, chromium.Options{Headed: true})
 	user := rig.UserOpens(t, r.Browser, r.Site.Page("the user's"))
-	popups := fmt.Sprintf(`<a href=%[1]q target=_blank>Tab</a> <button onclick="open('%[1]s', '', 'width=300,height=300')">Window</button>`, r.Site.Page("popup"))
 	scenarios{
 		"sessions share the agent window, behind the user's": inAgentWindow(func(s scene, first wire.Tab) {
 			other := r.Agent(s.T)
@@ -121,7 +124,7 @@ func TestWindowsOnADesktop(t *testing.T) {
 		"popups in the agent window give the focus back": inAgentWindow(func(s scene, first wire.Tab) {
 			s.userDoes(`chrome.windows.update(%d, {focused: true})`, user.WindowID)
 			s.awaitFocus(user.WindowID)
-			s.Open(popups)
+			s.openPopupLinks()
 			for _, opener := range []string{"a", "button"} {
 				s.click(opener, "popup")
 				s.awaitFocus(user.WindowID)
@@ -144,22 +147,29 @@ func TestWindowsOnADesktop(t *testing.T) {
 		},
 		"a link's new tab never comes to the front": func(s scene) {
 			s.awaitFocus(user.WindowID)
-			s.Open(popups)
+			s.openPopupLinks()
 			s.userDoes(`{ globalThis.switches = 0; chrome.tabs.onActivated.addListener(() => switches++) }`)
 			if s.click("a", "popup"); rig.Chrome[int](s.T, r.Browser, "switches") != 0 {
 				s.Fatal("the user's tab was pushed aside")
 			}
 		},
-		"with another program in front, popups give it the focus back": func(s scene) {
-			program := testbrowser.Launch(s.T, chromium.Options{Headed: true, Env: desktop}).Open(s.T, r.Site.Page("an editor"))
-			s.Open(popups)
-			testbrowser.Must(s.T, program, page.BringToFront, cdp.Empty{})
-			s.awaitFocus(0)
-			for _, opener := range []string{"a", "button"} {
-				s.click(opener, "popup")
-				s.awaitFocus(0)
-				testbrowser.Eventually(s.T, "the other program's focus", func() bool { return testbrowser.Eval[bool](s.T, program, "document.hasFocus()") })
-			}
-		},
 	}.runIn(t, r)
+}
+
+// It has a browser of its own: for a moment after a popup, a move of the focus is not taken for the user's.
+func TestPopupsGiveTheFocusBackToAnotherProgram(t *testing.T) {
+	t.Parallel()
+	desktop := []string{"DISPLAY=" + rig.Desktop(t)}
+	r := rig.WithExtension(t, chromium.Options{Headed: true, Env: desktop})
+	s := scene{t, r.Agent(t), r}
+	program := testbrowser.Launch(s.T, chromium.Options{Headed: true, Env: desktop}).Open(s.T, r.Site.Page("an editor"))
+	s.openPopupLinks()
+	testbrowser.Must(s.T, program, page.BringToFront, cdp.Empty{})
+	s.awaitFocus(0)
+	for _, opener := range []string{"a", "button"} {
+		s.click(opener, "popup")
+		s.Sees("shifted", "true")
+		s.awaitFocus(0)
+		testbrowser.Eventually(s.T, "the other program's focus", func() bool { return testbrowser.Eval[bool](s.T, program, "document.hasFocus()") })
+	}
 }
