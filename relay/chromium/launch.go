@@ -19,6 +19,9 @@ import (
 
 const closeTimeout = 5 * time.Second
 
+// NoAddressBarPopups spares a browser in which nobody types an address two thirds of the work of starting.
+const NoAddressBarPopups = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
 // Options say how to launch a browser.
 type Options struct {
 	Executable string // without it, what Find returns
@@ -83,7 +86,7 @@ func (o Options) arguments() []string {
 		"--disk-cache-dir=" + filepath.Join(o.Profile, "cache"),
 	}
 	if !o.Headed {
-		args = append(args, "--headless")
+		args = append(args, "--headless", NoAddressBarPopups)
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root with its sandbox

@@ -29,9 +29,9 @@ const Patience = 60 * time.Second
 var Args = []string{
 	"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	"--no-proxy-server", "--disable-quic", "--disable-gpu",
-	"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", // loading these is two thirds of a start
-	"--animation-duration-scale=0",                              // the browser's own, not pages'
-	"--js-flags=--wasm-tiering-budget=500000000",                // only the core's hottest code is compiled a second time
+	chromium.NoAddressBarPopups,
+	"--animation-duration-scale=0",               // the browser's own, not pages'
+	"--js-flags=--wasm-tiering-budget=500000000", // only the core's hottest code is compiled a second time
 }
 
 // Browser is a Chromium that lives as long as its test.
