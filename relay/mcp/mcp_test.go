@@ -10,6 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"pi-browser/core/wire"
 )
 
@@ -22,12 +24,19 @@ func TestClientsAreKnownByName(t *testing.T) {
 }
 
 func TestNoResultMakesAClientHangUp(t *testing.T) {
-	text := strings.Repeat("<", 4*maxText) // each takes six bytes
+	text := strings.Repeat("<", maxText) // each takes six bytes
 	for _, size := range []struct{ image, data, parts int }{{maxImage, maxData - 2, 2}, {4 * maxImage, 12 * maxData, 1}} {
 		got := result(wire.Reply{OK: true, Text: text, Image: make([]byte, size.image), Data: wire.JSON(strings.Repeat("a", size.data))})
 		if message, err := json.Marshal(got); err != nil || len(message) > 10<<20 || len(got.Content) != size.parts {
 			t.Errorf("%+v: %d bytes in %d parts (%v)", size, len(message), len(got.Content), err)
 		}
+	}
+}
+
+func TestTextThatFitsIsNotCut(t *testing.T) {
+	text := strings.Repeat("button \"Edit\" [e1]\n", 100_000)
+	if got := result(wire.Reply{OK: true, Text: text}).Content[0].(*sdk.TextContent).Text; got != text {
+		t.Errorf("%d of %d bytes came through", len(got), len(text))
 	}
 }
 

@@ -16,13 +16,13 @@ const ReplyKey = "pi-browser/reply"
 const (
 	maxImage = 3_750_000 // 5 MB in base64, which is also the most that some models take
 	maxData  = 1 << 20
-	maxText  = 500_000 // characters, of up to six bytes each in JSON
+	maxText  = 3_000_000 // bytes of JSON, in which a character takes up to six
 )
 
 func result(reply wire.Reply) *sdk.CallToolResult {
-	text := &sdk.TextContent{Text: quote.Cut(reply.Text, maxText)}
-	if text.Text != reply.Text {
-		text.Text += "\n[Cut, since MCP clients take no more at once. Ask for less.]"
+	text := &sdk.TextContent{Text: reply.Text}
+	if written, _ := json.Marshal(reply.Text); len(written) > maxText {
+		text.Text = quote.Cut(reply.Text, maxText/6) + "\n[Cut, since MCP clients take no more at once. Ask for less.]"
 	}
 	content := []sdk.Content{text}
 	if len(reply.Image) > maxImage {
