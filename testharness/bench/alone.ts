@@ -24,7 +24,7 @@ const BARE_CALL = `(async () => {
 })()`;
 
 /** From a crash of the core: compiling the module, and then from its instantiation until it has read its ledger. */
-const CORE_START = `(async () => {
+export const CORE_START = `(async () => {
   let began = performance.now();
   await WebAssembly.compileStreaming(fetch("core.wasm", { cache: "no-store" }));
   const compiling = performance.now() - began, { instantiate } = WebAssembly, { query } = chrome.tabs;
@@ -32,7 +32,7 @@ const CORE_START = `(async () => {
   performance.now = () => { delete performance.now; throw new Error("the benchmark crashed the core") };
   chrome.tabs.onRemoved.dispatch(0);
   await new Promise((resolve) => { chrome.tabs.query = (...args) => { chrome.tabs.query = query; resolve(); return query(...args) } });
-  return compiling + performance.now() - began;
+  return [compiling, performance.now() - began];
 })()`;
 
 /** The share of one core, in percent, that processes and all below them use while nothing is asked of them. */
@@ -118,7 +118,8 @@ export async function alone(trial: Trial): Promise<void> {
   for (const count of [1, 8, 32]) await row(`actions a second with ${count} sessions`, () => throughput(trial, count));
   await row("core.wasm, MB / ms to start", async () => {
     const { size } = fs.statSync(path.join(DIST, "extension", "core.wasm"));
-    return [size / 1e6, await inWorker<number>(trial, CORE_START)];
+    const [compiling, running] = await inWorker<[number, number]>(trial, CORE_START);
+    return [size / 1e6, compiling + running];
   });
   const stopRelay = async () => void (await command(dir, "daemon", "stop"));
   await stopRelay();

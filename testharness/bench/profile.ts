@@ -1,17 +1,16 @@
 // Where the time of pi-browser's calls goes, as the worker sees it.
 
+import { CORE_START } from "./alone.ts";
 import { findRef } from "./driver.ts";
 import { medians } from "./table.ts";
 import type { Trial } from "./trial.ts";
-
-const RUNS = 15;
 
 /** A request to the browser: when it left, and when it was answered. */
 type Span = [began: number, ended: number];
 
 const RECORD = `{
   globalThis.spans = [];
-  for (const [api, name] of [[chrome.debugger, "sendCommand"], [chrome.tabs, "get"]]) {
+  for (const [api, name] of [[chrome.debugger, "sendCommand"], [chrome.debugger, "attach"], [chrome.tabs, "get"], [chrome.tabs, "create"], [chrome.tabs, "group"], [chrome.tabs, "update"]]) {
     const call = api[name];
     api[name] = (...args) => {
       const span = [performance.now(), 0];
@@ -32,16 +31,22 @@ function waits(spans: Span[]): Span[] {
   return merged;
 }
 
-async function split(trial: Trial, label: string, action: (run: number) => Promise<unknown>): Promise<void> {
+async function split(
+  trial: Trial,
+  label: string,
+  action: (run: number) => Promise<unknown>,
+  { times = 15, after = async () => {} } = {},
+): Promise<void> {
   const take = () => trial.browser.peek<Span[]>("/worker.js", "spans.splice(0)");
   await trial.row(`${label}: ms / requests / waits / ms in them / in the longest / between them`, async () => {
     const runs: number[][] = [];
-    for (let run = 0; run < RUNS; run++) {
+    for (let run = 0; run < times; run++) {
       await take();
       const began = performance.now();
       await action(run);
       const ms = performance.now() - began;
       const spans = await take();
+      await after();
       const stretches = waits(spans);
       const lengths = stretches.map(([from, to]) => to - from);
       const waited = lengths.reduce((sum, length) => sum + length, 0);
@@ -53,7 +58,7 @@ async function split(trial: Trial, label: string, action: (run: number) => Promi
 }
 
 export async function profile(trial: Trial): Promise<void> {
-  const tool = await trial.start();
+  let tool = await trial.start();
   await trial.browser.peek("/worker.js", RECORD);
   await split(trial, "form task", () => tool.formTask(trial.visit("form")));
   await split(trial, "navigate", () => tool.navigate(trial.visit("form")));
@@ -67,5 +72,14 @@ export async function profile(trial: Trial): Promise<void> {
     await split(trial, `${page}: complete snapshot`, tool.snapshot);
   }
   await split(trial, "table-10k: default snapshot", tool.budgeted ?? tool.snapshot);
+  await tool.navigate(trial.visit("table-100k"));
+  await split(trial, "table-100k: complete snapshot", tool.snapshot, { times: 3 });
   await tool.stop();
+  const open = async () => {
+    tool = await trial.start();
+    await tool.navigate(trial.visit("form"));
+    await tool.snapshot();
+  };
+  await split(trial, "a new client's first snapshot", open, { times: 5, after: () => tool.stop() });
+  await trial.row("the core's start: ms compiling / running", () => trial.browser.peek("/worker.js", CORE_START));
 }
