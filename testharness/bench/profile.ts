@@ -35,7 +35,7 @@ async function split(
   trial: Trial,
   label: string,
   action: (run: number) => Promise<unknown>,
-  { times = 15, after = async () => {} } = {},
+  { times = 15, after = async (): Promise<unknown> => undefined } = {},
 ): Promise<void> {
   const take = () => trial.browser.peek<Span[]>("/worker.js", "spans.splice(0)");
   await trial.row(`${label}: ms / requests / waits / ms in them / in the longest / between them`, async () => {
