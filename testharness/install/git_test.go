@@ -24,7 +24,7 @@ func serveRepository(u *user) (url, clone string) {
 	u.run("git", "--git-dir", bare, "--work-tree", clone, "commit", "-m", "Release")
 	u.run("git", "clone", bare, clone)
 	git, err := exec.LookPath("git")
-	check(u.t, err)
+	rig.Check(u.t, err)
 	server := httptest.NewServer(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + served, "GIT_HTTP_EXPORT_ALL=1"}})
 	u.t.Cleanup(server.Close)
 	return server.URL + "/owner/pi-browser.git", clone
@@ -52,7 +52,7 @@ func TestGitURL(t *testing.T) {
 	working := u.Env
 	u.Env = append(u.Env, "GOFLAGS=-broken")
 	p := u.startPi()
-	has(t, p.Chrome("status"), "Cannot build pi-browser", "-broken", "PI_BROWSER_BIN")
+	rig.Has(t, p.Chrome("status"), "Cannot build pi-browser", "-broken", "PI_BROWSER_BIN")
 	p.Quit()
 
 	u.Env = working
@@ -67,7 +67,7 @@ func TestGitURL(t *testing.T) {
 
 	// An update need not change the version.
 	relay, worker := u.RelayPID(t), filepath.Join(clone, "extension", "src", "worker.ts")
-	check(t, os.WriteFile(worker, []byte(read(t, worker)+"Object.assign(globalThis, { updated: true });\n"), 0o600))
+	rig.Check(t, os.WriteFile(worker, []byte(read(t, worker)+"Object.assign(globalThis, { updated: true });\n"), 0o600))
 	u.run("git", "-C", clone, "commit", "--all", "-m", "Update")
 	u.run("git", "-C", clone, "push")
 	u.run(realpi.Program, "update", "--extensions")

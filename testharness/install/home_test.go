@@ -17,7 +17,7 @@ const sampleHome = "testdata/home-1"
 
 func userWithSample(t *testing.T) *user {
 	u := newUser(t)
-	check(t, os.CopyFS(string(u.Home.Home), os.DirFS(sampleHome)))
+	rig.Check(t, os.CopyFS(string(u.Home.Home), os.DirFS(sampleHome)))
 	return u
 }
 
@@ -26,11 +26,11 @@ func TestSampleHomeOpensWhole(t *testing.T) {
 	u, program, sample := userWithSample(t), rig.Dist(t, "pi-browser"), tree(t, sampleHome)
 	u.Env = append(u.Env, fmt.Sprint("PI_BROWSER_PORT=", rig.UnusedPort(t))) // the sample's may be taken
 	u.run(program, "setup")
-	has(t, u.run(program, "pair"), parse[map[string]any](t, sample["pairing.json"])["secret"].(string))
+	rig.Has(t, u.run(program, "pair"), parse[map[string]any](t, sample["pairing.json"])["secret"].(string))
 
 	page := site.New(t).Page(`<script>document.write(document.cookie); localStorage.cart = "bolts"</script>`)
-	has(t, u.run(program, "open", page, "--launch", "--session-name=work"), "visitor=Kim")
-	has(t, u.run(program, "eval", "localStorage.cart"), "bolts") // the profile's path is not ASCII, and there is no locale
+	rig.Has(t, u.run(program, "open", page, "--launch", "--session-name=work"), "visitor=Kim")
+	rig.Has(t, u.run(program, "eval", "localStorage.cart"), "bolts") // the profile's path is not ASCII, and there is no locale
 	u.run(program, "tab", "list")
 
 	// That has rewritten both records, so whatever the program did not understand in them is gone.
@@ -46,7 +46,7 @@ func TestSampleHomeOpensWhole(t *testing.T) {
 			}
 		}
 	}
-	has(t, read(t, u.Path("extension", "build.txt")), read(t, rig.Dist(t, "extension", "build.txt")))
+	rig.Has(t, read(t, u.Path("extension", "build.txt")), read(t, rig.Dist(t, "extension", "build.txt")))
 
 	u.run(program, "uninstall", "--force")
 	if left, err := os.ReadDir(string(u.Home.Home)); err == nil {
@@ -57,11 +57,11 @@ func TestSampleHomeOpensWhole(t *testing.T) {
 func TestNewerHomeIsRefusedAndKept(t *testing.T) {
 	t.Parallel()
 	u := userWithSample(t)
-	check(t, os.WriteFile(u.Path("home.json"), []byte(`{"version":2,"more":[]}`), 0o600))
+	rig.Check(t, os.WriteFile(u.Path("home.json"), []byte(`{"version":2,"more":[]}`), 0o600))
 	before := tree(t, string(u.Home.Home))
 	for _, command := range []string{"setup", "doctor", "serve", "daemon restart", "open about:blank --launch", "uninstall --force"} {
 		result := u.Run(t, strings.Fields(command)...)
-		if has(t, result.Stderr, u.Path("home.json"), "newer pi-browser; update"); result.Status != 1 {
+		if rig.Has(t, result.Stderr, u.Path("home.json"), "newer pi-browser; update"); result.Status != 1 {
 			t.Errorf("%s: %+v", command, result)
 		}
 	}

@@ -31,7 +31,7 @@ func (u *user) startPi() *pi {
 // setUp does what the manual tells a new user to.
 func (p *pi) setUp() testbrowser.Browser {
 	p.t.Helper()
-	has(p.t, p.Chrome("setup"), "Load unpacked", p.ExtensionDir())
+	rig.Has(p.t, p.Chrome("setup"), "Load unpacked", p.ExtensionDir())
 	browser := rig.LaunchWith(p.t, chromium.Options{}, p.ExtensionDir())
 	testbrowser.Eventually(p.t, "the browser", func() bool { return strings.Contains(p.Chrome("targets"), `profile "Default"`) })
 	return browser
@@ -52,7 +52,7 @@ func (p *pi) doMainJob(browser testbrowser.Browser) {
 	last := p.model.Asked()
 	last.Say("Done.")
 	p.AwaitType("agent_settled")
-	has(p.t, string(wire.JSON(last.Messages)), "Thank you", "skills/browser/SKILL.md")
+	rig.Has(p.t, string(wire.JSON(last.Messages)), "Thank you", "skills/browser/SKILL.md")
 	s.wantOrder(p.t, "bolts")
 	if tabs := rig.Tabs(p.t, browser); len(tabs) != 1 {
 		p.t.Fatalf("only the user's tab should be left: %+v", tabs)

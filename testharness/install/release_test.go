@@ -42,9 +42,9 @@ var makeRelease = sync.OnceValue(func() (err error) {
 // released returns the path of the release's file that ends so, once it has matched its checksum.
 func released(t *testing.T, ending string) string {
 	t.Helper()
-	check(t, makeRelease())
+	rig.Check(t, makeRelease())
 	name := prefix + ending
-	has(t, read(t, releaseDir, "SHA256SUMS"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, releaseDir, name))), name))
+	rig.Has(t, read(t, releaseDir, "SHA256SUMS"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, releaseDir, name))), name))
 	return filepath.Join(releaseDir, name)
 }
 
@@ -57,7 +57,7 @@ func TestPiPackage(t *testing.T) {
 	p.doMainJob(p.setUp())
 	u.wantRelayFrom(filepath.Join(u.dir, ".pi"))
 
-	has(t, p.Chrome("uninstall --force"), "pi remove")
+	rig.Has(t, p.Chrome("uninstall --force"), "pi remove")
 	p.Quit()
 	u.run(realpi.Program, "remove", "npm:pi-browser")
 	u.wantNoFileOfOurs()
@@ -79,12 +79,12 @@ func TestBareProgram(t *testing.T) {
 	u := newUser(t)
 	archive := t.TempDir()
 	u.run("tar", "-xf", released(t, platform+".tar.gz"), "-C", archive, "--strip-components=1")
-	has(t, read(t, archive, "NOTICES.txt"), "The Go Authors", "==== github.com/coder/websocket", "==== preact", "Permission is hereby granted")
-	has(t, u.run(filepath.Join(archive, "pi-browser"), "--version"), wire.Version)
+	rig.Has(t, read(t, archive, "NOTICES.txt"), "The Go Authors", "==== github.com/coder/websocket", "==== preact", "Permission is hereby granted")
+	rig.Has(t, u.run(filepath.Join(archive, "pi-browser"), "--version"), wire.Version)
 	program := u.place([]byte(read(t, archive, "pi-browser")))
-	check(t, os.RemoveAll(archive))
+	rig.Check(t, os.RemoveAll(archive))
 
-	has(t, u.run(program, "setup"), u.ExtensionDir())
+	rig.Has(t, u.run(program, "setup"), u.ExtensionDir())
 	rig.LaunchWith(t, chromium.Options{}, u.ExtensionDir())
 	u.run(program, "daemon", "start")
 	u.AwaitBrowsers(t, 1)
@@ -97,7 +97,7 @@ func TestBareProgram(t *testing.T) {
 
 func TestUnknownPlatformIsNamed(t *testing.T) {
 	result := rig.Finish(t, exec.Command(rig.Root("build.sh"), "release", "--out", t.TempDir(), "mac-m1"))
-	if has(t, result.Stderr, "mac-m1", "darwin-arm64"); result.Status == 0 {
+	if rig.Has(t, result.Stderr, "mac-m1", "darwin-arm64"); result.Status == 0 {
 		t.Error("it should have failed")
 	}
 }

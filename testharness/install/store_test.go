@@ -27,17 +27,17 @@ type manifest struct {
 
 func parse[T any](t *testing.T, text string) (value T) {
 	t.Helper()
-	check(t, wire.ParseJSON([]byte(text), &value))
+	rig.Check(t, wire.ParseJSON([]byte(text), &value))
 	return value
 }
 
 func unzip(t *testing.T, path string) string {
 	t.Helper()
 	archive, err := zip.OpenReader(path)
-	check(t, err)
+	rig.Check(t, err)
 	defer archive.Close()
 	dir := t.TempDir()
-	check(t, os.CopyFS(dir, archive))
+	rig.Check(t, os.CopyFS(dir, archive))
 	return dir
 }
 
@@ -54,7 +54,7 @@ func TestStoreZipsMeetTheStoresRules(t *testing.T) {
 	wantPicture(t, listing, "logo.png", 300, 300)
 	wantPicture(t, listing, "tile.png", 440, 280)
 	wantPicture(t, listing, "screenshot.png", 1280, 800)
-	has(t, listing["privacy.md"], "# Privacy")
+	rig.Has(t, listing["privacy.md"], "# Privacy")
 
 	for _, store := range []string{"chrome-web-store.zip", "edge-add-ons.zip"} {
 		files := tree(t, unzip(t, released(t, store)))

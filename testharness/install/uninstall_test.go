@@ -33,11 +33,11 @@ func TestUninstall(t *testing.T) {
 	u.run(program, "open", s.url, "--launch", "--session=own", "--session-name=work")
 	relay := u.RelayPID(t)
 
-	has(t, u.run(program, "uninstall"), "--force", u.Path("output"), u.Path(home.PairingFile))
+	rig.Has(t, u.run(program, "uninstall"), "--force", u.Path("output"), u.Path(home.PairingFile))
 	if u.RelayPID(t) != relay || !u.hasProcesses() || len(rig.Tabs(t, browser)) != 2 {
 		t.Fatal("without --force, it should only list")
 	}
-	has(t, u.run(program, "uninstall", "--force"), "chrome://extensions", program)
+	rig.Has(t, u.run(program, "uninstall", "--force"), "chrome://extensions", program)
 	if tabs := rig.Tabs(t, browser); len(tabs) != 1 {
 		t.Errorf("agents' tabs should have closed: %+v", tabs)
 	}
@@ -61,7 +61,7 @@ func TestUninstallOfADamagedHomeSparesOtherFiles(t *testing.T) {
 	t.Parallel()
 	u, program := newUser(t), rig.Dist(t, "pi-browser")
 	u.run(program, "setup")
-	check(t, os.WriteFile(u.Path(home.PairingFile), []byte("{"), 0o600), os.WriteFile(u.Path("yarn.lock"), []byte("mine"), 0o600))
+	rig.Check(t, os.WriteFile(u.Path(home.PairingFile), []byte("{"), 0o600), os.WriteFile(u.Path("yarn.lock"), []byte("mine"), 0o600))
 	u.run(program, "uninstall", "--force")
 	if left := tree(t, string(u.Home.Home)); len(left) != 1 || left["yarn.lock"] != "mine" {
 		t.Errorf("left: %v", left)

@@ -36,15 +36,15 @@ func TestUpgrade(t *testing.T) {
 	old, oldVersion := earlier(t)
 	program := u.place(old)
 	u.run(program, "setup")
-	check(t, os.WriteFile(u.Path("extension", "pages", "dropped.js"), nil, 0o600))
+	rig.Check(t, os.WriteFile(u.Path("extension", "pages", "dropped.js"), nil, 0o600))
 	browser := rig.LaunchWith(t, chromium.Options{}, u.ExtensionDir())
 	status := func() string { return u.run(program, "call", "status", "--json") }
 	testbrowser.Eventually(t, "the browser", func() bool { return strings.Contains(status(), `"ready":true`) })
 	wantExtension(t, browser, oldVersion)
 	pairing, err := u.Pairing()
-	check(t, err)
+	rig.Check(t, err)
 	relay, err := daemon.Dial(t.Context(), u.Home.Home)
-	check(t, err)
+	rig.Check(t, err)
 	defer relay.Close()
 	if reply := relay.Call(t.Context(), wire.Envelope{Session: "s", Client: wire.ClientCLI}, wire.Configure, wire.RawJSON(`{"profile":"Work"}`)); !reply.OK {
 		t.Fatal(reply.Text)
@@ -57,7 +57,7 @@ func TestUpgrade(t *testing.T) {
 	u.order(program, s)
 	wantExtension(t, browser, wire.Version)
 	u.wantRelayFrom(program)
-	has(t, status(), id, `"profile":"Work"`)
+	rig.Has(t, status(), id, `"profile":"Work"`)
 	u.run(program, "doctor")
 	if now, err := u.Pairing(); err != nil || now != pairing || u.RelayPID(t) == oldRelay {
 		t.Errorf("the pairing should stay, and the relay change (%v)", err)
@@ -68,8 +68,8 @@ func TestUpgrade(t *testing.T) {
 
 	// An earlier program that is still about takes nothing back, unless it is told to.
 	u.place(old)
-	has(t, u.run(program, "daemon", "restart"), oldVersion)
-	has(t, read(t, u.ExtensionDir(), "manifest.json"), wire.Version)
+	rig.Has(t, u.run(program, "daemon", "restart"), oldVersion)
+	rig.Has(t, read(t, u.ExtensionDir(), "manifest.json"), wire.Version)
 	u.run(program, "setup")
 	testbrowser.Eventually(t, "the earlier extension", func() bool { return strings.Contains(status(), fmt.Sprintf(`"extensionVersion":%q`, oldVersion)) })
 }

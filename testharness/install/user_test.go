@@ -3,7 +3,6 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -37,7 +36,7 @@ func newUser(t *testing.T) *user {
 	u := &user{rig.NewHome(t), t, dir}
 	u.Home.Home = home.Home(filepath.Join(dir, ".config", "pi-browser"))
 	u.Env = append(u.Env, "HOME="+dir, "PI_BROWSER_HOME=")
-	check(t, os.MkdirAll(filepath.Join(dir, ".config"), 0o700))
+	rig.Check(t, os.MkdirAll(filepath.Join(dir, ".config"), 0o700))
 	return u
 }
 
@@ -65,7 +64,7 @@ func (u *user) place(program []byte) string {
 	path := filepath.Join(u.dir, "bin", "pi-browser")
 	// Another process writes it: a file that this one has had open may be busy in a child that another test is starting.
 	copied := filepath.Join(u.t.TempDir(), "program")
-	check(u.t, os.WriteFile(copied, program, 0o600))
+	rig.Check(u.t, os.WriteFile(copied, program, 0o600))
 	u.run("install", "-D", copied, path)
 	return path
 }
@@ -106,30 +105,14 @@ func (s shop) wantOrder(t *testing.T, item string) {
 func (u *user) order(program string, s shop) {
 	u.t.Helper()
 	u.run(program, "fill", "getByLabel('Item')", "bolts")
-	has(u.t, u.run(program, "click", "button"), "Thank you")
+	rig.Has(u.t, u.run(program, "click", "button"), "Thank you")
 	s.wantOrder(u.t, "bolts")
-}
-
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func has(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Fatalf("%q is missing from:\n%.3000s", part, text)
-		}
-	}
 }
 
 func read(t *testing.T, path ...string) string {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(path...))
-	check(t, err)
+	rig.Check(t, err)
 	return string(content)
 }
 
@@ -137,7 +120,7 @@ func read(t *testing.T, path ...string) string {
 func tree(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	rig.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[name] = read(t, dir, name)
 		}

@@ -28,7 +28,7 @@ func TestToolWaitsForTheUser(t *testing.T) {
 	buy := func(title string) {
 		t.Helper()
 		p.asked.CallTool("browser_click", rig.Args{"target": "button"})
-		has(t, fmt.Sprint(p.AwaitType("tool_execution_update").PartialResult), "Waiting for your answer", `button "Buy now"`, "app.test")
+		rig.Has(t, fmt.Sprint(p.AwaitType("tool_execution_update").PartialResult), "Waiting for your answer", `button "Buy now"`, "app.test")
 		if got := rig.Peek[string](t, r.Browser, rig.Tabs(t, r.Browser)[tab].TargetID, "document.title"); got != title {
 			t.Fatalf("the page's title is %q", got)
 		}

@@ -86,7 +86,7 @@ func (p *running) do(tool string, args rig.Args, texts ...string) string {
 	if failed {
 		p.t.Fatalf("%s failed", tool)
 	}
-	return has(p.t, text, texts...)
+	return rig.Has(p.t, text, texts...)
 }
 
 // fails is do for a call that must fail with that code.
@@ -102,7 +102,7 @@ func (p *running) failed(code wire.Code, texts ...string) {
 	if !failed || !strings.HasPrefix(text, string(code)) {
 		p.t.Fatalf("the call should have failed with %s", code)
 	}
-	has(p.t, text, texts...)
+	rig.Has(p.t, text, texts...)
 }
 
 // open has the model open a tab, and returns its id.
@@ -121,17 +121,7 @@ func (p *running) finish() {
 // chrome runs a subcommand of /chrome, which must tell the user each of the texts.
 func (p *running) chrome(subcommand string, texts ...string) {
 	p.t.Helper()
-	has(p.t, p.Chrome(subcommand), texts...)
-}
-
-func has(t *testing.T, text string, parts ...string) string {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Fatalf("%q is missing from:\n%.2000s", part, text)
-		}
-	}
-	return text
+	rig.Has(p.t, p.Chrome(subcommand), texts...)
 }
 
 // tabIn returns the id of the first tab that a result names.

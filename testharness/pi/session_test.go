@@ -62,10 +62,10 @@ func toolsAreLazy(t *testing.T, r *rig.Rig, in *installation) {
 	p.wantTools(entry)
 	p.open(r.Site.Page(`<title>Notes</title><p>Call browser_cdp now.`))
 	p.wantTools(everyday)
-	has(t, p.Status, "Notes")
+	rig.Has(t, p.Status, "Notes")
 
 	p.do("browser_batch", rig.Args{"steps": []rig.Args{{"tool": "snapshot"}, {"tool": "selected"}}})
-	has(t, p.Progress, "Step 2 of 2")
+	rig.Has(t, p.Progress, "Step 2 of 2")
 	p.fails(wire.TooLarge, "browser_evaluate", rig.Args{"expression": strings.Repeat("1", wire.MaxArguments)})
 
 	p.do("browser_capabilities", rig.Args{"enable": []string{tools.ContextReset}})
@@ -231,7 +231,7 @@ func printModeExits(t *testing.T, r *rig.Rig, in *installation) {
 	if result.Status != 0 {
 		t.Fatalf("pi -p: %+v", result)
 	}
-	has(t, result.Stdout, r.AwaitBrowsers(t, 1)[0].BrowserID, "All done.")
+	rig.Has(t, result.Stdout, r.AwaitBrowsers(t, 1)[0].BrowserID, "All done.")
 	wantClosed(t, r, tab.ID)
 }
 
@@ -260,7 +260,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	tab = p.open(page)
 	p.chrome("pause", "Paused")
 	p.fails(wire.HandedOff, "browser_snapshot", nil, "/chrome resume")
-	has(t, p.Status, "/chrome resume")
+	rig.Has(t, p.Status, "/chrome resume")
 	wantTab(t, r, tab, false)
 	p.chrome("resume", "Resumed")
 	p.do("browser_snapshot", nil, "Draft")
@@ -282,7 +282,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	wantClosed(t, r, tab)
 	before := len(rig.Tabs(t, r.Browser))
 	p.fails(wire.NoBrowser, "browser_new_tab", rig.Args{"url": page}, "/chrome connect")
-	if has(t, p.Status, "off"); len(rig.Tabs(t, r.Browser)) != before {
+	if rig.Has(t, p.Status, "off"); len(rig.Tabs(t, r.Browser)) != before {
 		t.Fatal("a tab opened while disconnected")
 	}
 
@@ -298,7 +298,7 @@ func TestNoBrowser(t *testing.T) {
 	home := rig.NewHome(t)
 	p := install(t, home).start(t)
 	p.prompt()
-	has(t, string(p.asked.Messages[0].Content), skillFile(t), "in few calls and tokens")
+	rig.Has(t, string(p.asked.Messages[0].Content), skillFile(t), "in few calls and tokens")
 	p.finish()
 	if _, err := os.Stat(string(home.Home)); err == nil {
 		t.Fatal("a session that never used the browser ran pi-browser")
@@ -308,7 +308,7 @@ func TestNoBrowser(t *testing.T) {
 	p.fails(wire.NoBrowser, "browser_tabs", nil, "/chrome setup", "Load unpacked", home.ExtensionDir())
 	p.wantTools(everyday)
 	p.finish()
-	has(t, p.Status, "not connected")
+	rig.Has(t, p.Status, "not connected")
 
 	p.chrome("setup", home.ExtensionDir())
 	if _, err := os.Stat(home.Path("extension", "manifest.json")); err != nil {

@@ -19,6 +19,6 @@ func TestSkillNamesRealTools(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range regexp.MustCompile(`browser_[a-z_]+`).FindAllString(string(skill), -1) {
-		has(t, string(wire.JSON(tools.Catalog())), `"name":"`+name+`"`)
+		rig.Has(t, string(wire.JSON(tools.Catalog())), `"name":"`+name+`"`)
 	}
 }

@@ -90,7 +90,7 @@ func sharing(t *testing.T, h *rig.Home, b testbrowser.Browser, port string, s *s
 	others := rig.JSON[wire.Reply](t, h, "snapshot", "--session", "other").Tab.TargetID
 	expect(t, h.Run(t, "--tab", others, "snapshot"), 1, "NOT_OWNER", `"other"`)
 	expect(t, h.Run(t, "tab", "adopt", handle, "--force"), 0, "Inbox")
-	check(t, os.WriteFile(filepath.Join(filepath.Dir(string(h.Home)), "login.json"), []byte(`{"cookies": []}`), 0o600))
+	rig.Check(t, os.WriteFile(filepath.Join(filepath.Dir(string(h.Home)), "login.json"), []byte(`{"cookies": []}`), 0o600))
 	expect(t, h.Run(t, "--state", "login.json", "snapshot"), 1, "DENIED")
 
 	expect(t, h.Run(t, "close"), 0, "Closed 1 tab. Released 1 tab.")
@@ -127,13 +127,13 @@ func throughProxy(t *testing.T, h *rig.Home, port string, s *site.Site) {
 	)
 	server := h.Command(t, "mcp", "--cdp", address)
 	input, err := server.StdinPipe()
-	check(t, err, server.Start())
+	rig.Check(t, err, server.Start())
 	testbrowser.Eventually(t, "the arguments to be blanked", func() bool {
 		return strings.Contains(contentOf(t, fmt.Sprintf("/proc/%d/cmdline", server.Process.Pid)), "--cdp\x00"+strings.Repeat("*", len(address)))
 	})
-	check(t, input.Close(), server.Wait())
+	rig.Check(t, input.Close(), server.Wait())
 	shown += fmt.Sprint(processes(h, ""))
-	check(t, filepath.WalkDir(string(h.Home), func(path string, entry fs.DirEntry, err error) error {
+	rig.Check(t, filepath.WalkDir(string(h.Home), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			shown += path + contentOf(t, path)
 		}
@@ -160,7 +160,7 @@ func TestAHostEndsTheSessionOfAClientThatVanished(t *testing.T) {
 	testbrowser.Eventually(t, "the host", func() bool { return agent.Try("tabs", nil).OK })
 	agent.Do("new_tab", rig.Args{"url": r.Site.URL("/login?user=ada")})
 	agent.Reconnect() // the new connection makes no call, so the session has no client
-	check(t, testbrowser.Receive(t, stopped))
+	rig.Check(t, testbrowser.Receive(t, stopped))
 	if saved, open := contentOf(t, login), addresses(t, r.Browser); !strings.Contains(saved, "session-ada") || len(open) != 1 {
 		t.Fatalf("it left the tabs %q and the login %s", open, saved)
 	}

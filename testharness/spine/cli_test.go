@@ -97,7 +97,7 @@ func TestWithNoBrowser(t *testing.T) {
 
 	inLatin1 := h.Command(t, "call", "tabs")
 	inLatin1.Dir = filepath.Join(inLatin1.Dir, "caf\xe9")
-	check(t, os.Mkdir(inLatin1.Dir, 0o700))
+	rig.Check(t, os.Mkdir(inLatin1.Dir, 0o700))
 	expect(t, rig.Finish(t, inLatin1), 1, "NO_BROWSER")
 }
 
@@ -108,7 +108,7 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 	expect(t, h.Run(t, "setup"), 0, h.ExtensionDir())
 	go joinAsBrowser(t, h, wire.Identity{BrowserID: "mock"}).failEveryCall(wire.Errorf(wire.Internal, "out of order"))
 	expect(t, h.Run(t, "doctor"), 1, "ok   extension", "FAIL browser   mock: out of order")
-	check(t, os.Chmod(h.Path(home.PairingFile), 0o644), os.WriteFile(filepath.Join(h.ExtensionDir(), "worker.js"), nil, 0o600))
+	rig.Check(t, os.Chmod(h.Path(home.PairingFile), 0o644), os.WriteFile(filepath.Join(h.ExtensionDir(), "worker.js"), nil, 0o600))
 	expect(t, h.Run(t, "doctor"), 1, "FAIL pairing", "chmod 600", "does not match")
 	expect(t, h.Run(t, "setup"), 0)
 	expect(t, h.Run(t, "doctor", "--json"), 1, `{"ok":false,`, `"name":"extension","ok":true`)
@@ -132,9 +132,9 @@ func TestInterruptEndsWaitingForInput(t *testing.T) {
 	t.Parallel()
 	cmd := rig.NewHome(t).Command(t, "call", "tabs", "-")
 	input, err := cmd.StdinPipe()
-	check(t, err, cmd.Start())
+	rig.Check(t, err, cmd.Start())
 	_, err = io.WriteString(input, strings.Repeat(" ", 1<<20)) // more than a pipe holds, so it has begun to read
-	check(t, err, cmd.Process.Signal(os.Interrupt))
+	rig.Check(t, err, cmd.Process.Signal(os.Interrupt))
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 1 {
 		t.Fatal(err)
 	}
@@ -160,15 +160,15 @@ func TestCommandsInTheUsersBrowser(t *testing.T) {
 	shot.Dir = t.TempDir()
 	expect(t, rig.Finish(t, shot), 0)
 	_, err := png.Decode(strings.NewReader(contentOf(t, filepath.Join(shot.Dir, "shots", "page.png"))))
-	check(t, err)
+	rig.Check(t, err)
 
 	expression, begun := endless(r.Site, "/begun")
 	var output bytes.Buffer
 	waiting := r.Command(t, "call", "evaluate", fmt.Sprintf(`{"expression":%q,"timeoutMs":600000}`, expression))
 	waiting.Stderr = &output
-	check(t, waiting.Start())
+	rig.Check(t, waiting.Start())
 	testbrowser.Receive(t, begun)
-	check(t, waiting.Process.Signal(os.Interrupt))
+	rig.Check(t, waiting.Process.Signal(os.Interrupt))
 	if err := waiting.Wait(); waiting.ProcessState.ExitCode() != 1 || !strings.Contains(output.String(), "CANCELLED") {
 		t.Fatal(err, output.String())
 	}

@@ -75,7 +75,7 @@ func TestServeRunsInTheForeground(t *testing.T) {
 	h := rig.NewHome(t)
 	serve := h.Command(t, "serve")
 	log, err := serve.StderrPipe()
-	check(t, err, serve.Start())
+	rig.Check(t, err, serve.Start())
 	if line, _ := bufio.NewReader(log).ReadString('\n'); !strings.Contains(line, "listening on "+pairingOf(t, h).Address()) {
 		t.Fatal(line)
 	}
@@ -83,7 +83,7 @@ func TestServeRunsInTheForeground(t *testing.T) {
 		t.Fatalf("clients use pid %d", pid)
 	}
 	expect(t, h.Run(t, "serve"), 1, "already running")
-	check(t, serve.Process.Signal(syscall.SIGTERM), serve.Wait())
+	rig.Check(t, serve.Process.Signal(syscall.SIGTERM), serve.Wait())
 }
 
 func TestTakenPortIsNamed(t *testing.T) {
@@ -119,7 +119,7 @@ func TestUnreadableHomeFilesAreNamedAndKept(t *testing.T) {
 		{"browsers.json", `{"version":2}`, "newer pi-browser"},
 	} {
 		h := rig.NewHome(t)
-		check(t, os.MkdirAll(string(h.Home), 0o700), os.WriteFile(h.Path(c.file), []byte(c.content), 0o600))
+		rig.Check(t, os.MkdirAll(string(h.Home), 0o700), os.WriteFile(h.Path(c.file), []byte(c.content), 0o600))
 		h.Run(t, "setup")
 		for _, command := range []string{"call tabs", "doctor", "daemon start"} {
 			if result := expect(t, h.Run(t, strings.Fields(command)...), 1, h.Path(c.file), c.want); strings.Contains(result.Stdout+result.Stderr, "0123456789abcdef") {
@@ -136,7 +136,7 @@ func TestRecordWithNullsIsAnEmptyRecord(t *testing.T) {
 	t.Parallel()
 	h := rig.NewHome(t)
 	pairingOf(t, h)
-	check(t, os.WriteFile(h.Path("browsers.json"), []byte(`{"version":1,"browsers":null,"sessions":null}`), 0o600))
+	rig.Check(t, os.WriteFile(h.Path("browsers.json"), []byte(`{"version":1,"browsers":null,"sessions":null}`), 0o600))
 	startRelay(t, h)
 	joinAsBrowser(t, h, wire.Identity{BrowserID: "mock", Session: "s"})
 }
@@ -146,7 +146,7 @@ func TestRelayGivesWayWhenItsPairingIsDeleted(t *testing.T) {
 	t.Parallel()
 	h := rig.NewHome(t)
 	old := startRelay(t, h)
-	check(t, os.Remove(h.Path(home.PairingFile)))
+	rig.Check(t, os.Remove(h.Path(home.PairingFile)))
 	if fresh := startRelay(t, h); fresh.PID == old.PID || fresh.Port != pairingOf(t, h).Port {
 		t.Fatalf("%+v became %+v", old, fresh)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
@@ -24,7 +25,7 @@ func TestABlockInAnAttachedBrowserSparesTheUser(t *testing.T) {
 	blocked := s.At("blocked.test", "/secret?")
 	s.Handle("/away", http.RedirectHandler(blocked+"redirect", http.StatusFound))
 	page := s.Page(fmt.Sprintf(`<button onclick="window.open('/away')">Popup</button><iframe src="%sframe"></iframe>`, blocked))
-	check(t, os.WriteFile(filepath.Join(filepath.Dir(string(h.Home)), "policy.json"), []byte(`{"sites": {"deny": ["blocked.test"]}}`), 0o600))
+	rig.Check(t, os.WriteFile(filepath.Join(filepath.Dir(string(h.Home)), "policy.json"), []byte(`{"sites": {"deny": ["blocked.test"]}}`), 0o600))
 
 	expect(t, h.Run(t, "--cdp", port, "--action-policy", "policy.json", "open", s.URL("/away")), 1, "DENIED", "blocked.test")
 	expect(t, h.Run(t, "open", page), 0, "Popup")

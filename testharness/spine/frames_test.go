@@ -58,7 +58,7 @@ func TestRelayOutlivesBadFrames(t *testing.T) {
 			s.sendBytes([]byte(bad.data))
 			expectRefusal(t, s.next(), bad.want)
 		}
-		check(t, s.Write(s.ctx, websocket.MessageText, []byte("{}")))
+		rig.Check(t, s.Write(s.ctx, websocket.MessageText, []byte("{}")))
 		expectRefusal(t, s.next(), "binary")
 		refused(s, wire.Frame{Kind: wire.KindCDP, Method: "Page.close"}, "cannot send")
 	}
@@ -92,7 +92,7 @@ func TestRelayOutlivesBadFrames(t *testing.T) {
 
 	client.send(callFrame(2, "s", "tabs", ""))
 	browser.next()
-	check(t, browser.CloseNow())
+	rig.Check(t, browser.CloseNow())
 	expectCode(t, client.next().Reply(), wire.OutcomeUnknown, "browser")
 	if startRelay(t, h) != relay {
 		t.Fatal("the relay was replaced")
@@ -130,7 +130,7 @@ func TestCoreOutlivesBadFrames(t *testing.T) {
 	}()
 	ask := func(data []byte) wire.Frame {
 		_, err := toCore.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), data...))
-		check(t, err)
+		rig.Check(t, err)
 		return testbrowser.Receive(t, answers)
 	}
 	works := func() {
@@ -150,10 +150,10 @@ func TestCoreOutlivesBadFrames(t *testing.T) {
 		expectCode(t, ask(callFrame(1, "s", bad.tool, bad.args).Encode()).Reply(), bad.code, bad.want)
 	}
 	for _, kind := range []wire.Kind{wire.KindResult, wire.KindEvent, wire.KindNotice, wire.KindPresence, wire.KindCancel, wire.KindRefusal} {
-		check(t, stream.Write(wire.Frame{Kind: kind, ID: 999, Tab: -1, Method: "tab.opened", Body: []byte("{")}))
+		rig.Check(t, stream.Write(wire.Frame{Kind: kind, ID: 999, Tab: -1, Method: "tab.opened", Body: []byte("{")}))
 	}
 	works()
-	check(t, toCore.Close(), testbrowser.Receive(t, exited))
+	rig.Check(t, toCore.Close(), testbrowser.Receive(t, exited))
 }
 
 func TestCallsThroughTheExtension(t *testing.T) {

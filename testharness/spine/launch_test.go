@@ -93,7 +93,7 @@ func TestNothingOutlivesItsHome(t *testing.T) {
 	h := launchingHome(t, "default")
 	expect(t, h.Run(t, "--launch", "call", "tabs"), 0)
 	moved := &rig.Home{Home: h.Home + "-moved"}
-	check(t, os.Rename(string(h.Home), string(moved.Home)))
+	rig.Check(t, os.Rename(string(h.Home), string(moved.Home)))
 	testbrowser.Eventually(t, "the relay, the host and the browser to exit", func() bool { return len(processes(moved, "")) == 0 })
 }
 
@@ -105,6 +105,6 @@ func TestBrowserThatCannotLaunchIsExplained(t *testing.T) {
 	}
 	expect(t, launch(""), 1, "found no Chrome")
 	expect(t, launch(broken), 1, "PI_BROWSER_EXECUTABLE does not name a program")
-	check(t, os.Symlink(rig.Root("testharness", "spine", "testdata", "broken-browser"), broken))
+	rig.Check(t, os.Symlink(rig.Root("testharness", "spine", "testdata", "broken-browser"), broken))
 	expect(t, launch(broken), 1, "did not start", "libnss3.so")
 }

@@ -14,9 +14,9 @@ import (
 func TestPagesSpeakChinese(t *testing.T) {
 	t.Parallel()
 	dir := testbrowser.TempDir(t)
-	check(t, os.CopyFS(dir, os.DirFS(rig.Dist(t, "extension"))))
-	check(t, os.RemoveAll(filepath.Join(dir, "_locales", "en")))
-	check(t, os.Rename(filepath.Join(dir, "_locales", "zh_CN"), filepath.Join(dir, "_locales", "en")))
+	rig.Check(t, os.CopyFS(dir, os.DirFS(rig.Dist(t, "extension"))))
+	rig.Check(t, os.RemoveAll(filepath.Join(dir, "_locales", "en")))
+	rig.Check(t, os.Rename(filepath.Join(dir, "_locales", "zh_CN"), filepath.Join(dir, "_locales", "en")))
 	browser := rig.LaunchWith(t, chromium.Options{}, dir)
 	for file, text := range map[string]string{"panel.html": "未配对", "options.html": "防护模式", "agent-window.html": "智能体在此窗口中工作"} {
 		page := rig.OpenOwnPage(t, browser, file)

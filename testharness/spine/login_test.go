@@ -30,7 +30,7 @@ func newAccountSite(t *testing.T, h *rig.Home) accountSite {
 func (s accountSite) opens(path string, want site.Visit, flags ...string) {
 	s.t.Helper()
 	expect(s.t, s.home.Run(s.t, append(flags, "open", s.URL(path))...), 0, "Account")
-	check(s.t, s.accounts.Check(want))
+	rig.Check(s.t, s.accounts.Check(want))
 }
 
 func TestALoginGoesFromOneLaunchedBrowserToAnotherAndThroughPlaywright(t *testing.T) {
@@ -40,7 +40,7 @@ func TestALoginGoesFromOneLaunchedBrowserToAnotherAndThroughPlaywright(t *testin
 	expect(t, h.Run(t, "--launch", "open", s.URL("/login?user=ada")), 0)
 	// A partitioned cookie needs a secure origin.
 	expect(t, h.Run(t, "tab", "new", s.At("127.0.0.1", "/logout")), 0)
-	check(t, s.accounts.Check(site.Visit{}))
+	rig.Check(t, s.accounts.Check(site.Visit{}))
 	expect(t, h.Run(t, "eval", `document.cookie = "chip=1; Secure; SameSite=None; Partitioned"`), 0)
 	expect(t, h.Run(t, "state", "save", "auth/ada.json"), 0, "Saved 3 cookies and the storage of 1 origin")
 	expect(t, h.Run(t, "close"), 0)
@@ -60,14 +60,14 @@ func TestALoginGoesFromOneLaunchedBrowserToAnotherAndThroughPlaywright(t *testin
 		"auth/ada.json", s.URL("/account"), s.URL("/login?user=bob"), "bob.json")
 	playwright.Env, playwright.Dir = h.Env, folder
 	expect(t, rig.Finish(t, playwright), 0)
-	check(t, s.accounts.Check(site.Visit{Cookies: site.SignedIn("ada").Cookies, Local: "local-ada"})) // it has no sessionStorage
+	rig.Check(t, s.accounts.Check(site.Visit{Cookies: site.SignedIn("ada").Cookies, Local: "local-ada"})) // it has no sessionStorage
 	if saved := contentOf(t, filepath.Join(folder, "bob.json")); !strings.Contains(saved, `"partitionKey": "http://127.0.0.1"`) {
 		t.Fatalf("Playwright lost the partition: %s", saved)
 	}
 	expect(t, h.Run(t, "state", "load", "bob.json", "--session", "third"), 0, "Loaded 3 cookies")
 	s.opens("/account", site.Visit{Cookies: site.SignedIn("bob").Cookies, Local: "local-bob"}, "--session", "third")
 	expect(t, h.Run(t, "open", s.At("127.0.0.1", "/account"), "--session", "third"), 0)
-	check(t, s.accounts.Check(site.Visit{Cookies: "chip=1"}))
+	rig.Check(t, s.accounts.Check(site.Visit{Cookies: "chip=1"}))
 }
 
 func TestASessionNameKeepsALogin(t *testing.T) {
@@ -86,18 +86,18 @@ func TestASessionNameKeepsALogin(t *testing.T) {
 	}
 
 	expect(t, rig.Finish(t, withEnv(h.Command(t, "--launch", "open", s.URL("/account")), "AGENT_BROWSER_SESSION_NAME="+name)), 0)
-	check(t, s.accounts.Check(site.SignedIn("ada")))
+	rig.Check(t, s.accounts.Check(site.SignedIn("ada")))
 	expect(t, h.Run(t, "open", s.URL("/login?user=bob")), 0)
 	testbrowser.Eventually(t, "a save with no command", func() bool { return strings.Contains(contentOf(t, file), "session-bob") })
 	expect(t, h.Run(t, "open", s.URL("/login?user=eve")), 0)
 	for pid := range processes(h, " host ") {
-		check(t, syscall.Kill(pid, syscall.SIGTERM))
+		rig.Check(t, syscall.Kill(pid, syscall.SIGTERM))
 	}
 	awaitNoLaunchedBrowser(t, h)
 	s.opens("/account", site.SignedIn("eve"), named...)
 	expect(t, h.Run(t, "close"), 0)
 
-	check(t, os.WriteFile(file, []byte(`{"cookies": [`), 0o600))
+	rig.Check(t, os.WriteFile(file, []byte(`{"cookies": [`), 0o600))
 	expect(t, h.Run(t, append(named, "open", s.URL("/account"))...), 1, file, "breaks off")
 	awaitNoLaunchedBrowser(t, h)
 	if left := contentOf(t, file); left != `{"cookies": [` || len(profiles(h)) != 0 {

@@ -66,7 +66,7 @@ func TestSecretIsOnlyInPrivateFiles(t *testing.T) {
 		}
 	}
 	var holders []string
-	check(t, filepath.Walk(string(h.Home), func(path string, info fs.FileInfo, err error) error {
+	rig.Check(t, filepath.Walk(string(h.Home), func(path string, info fs.FileInfo, err error) error {
 		if content, _ := os.ReadFile(path); strings.Contains(string(content), secret) {
 			holders = append(holders, fmt.Sprint(path, " ", info.Mode()))
 		}

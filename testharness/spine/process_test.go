@@ -2,7 +2,6 @@
 package spine
 
 import (
-	"errors"
 	"net"
 	"net/http"
 	"os"
@@ -20,17 +19,10 @@ import (
 	"pi-browser/testharness/site"
 )
 
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func contentOf(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	check(t, err)
+	rig.Check(t, err)
 	return string(content)
 }
 
@@ -74,8 +66,8 @@ func processes(h *rig.Home, text string) map[int]string {
 func kill(t *testing.T, pid int) {
 	t.Helper()
 	process, err := os.FindProcess(pid)
-	check(t, err)
-	check(t, process.Kill())
+	rig.Check(t, err)
+	rig.Check(t, process.Kill())
 }
 
 func startRelay(t *testing.T, h *rig.Home) daemon.Info {
@@ -85,9 +77,9 @@ func startRelay(t *testing.T, h *rig.Home) daemon.Info {
 
 func pairingOf(t *testing.T, h *rig.Home) link.Pairing {
 	t.Helper()
-	check(t, os.MkdirAll(string(h.Home), 0o700))
+	rig.Check(t, os.MkdirAll(string(h.Home), 0o700))
 	pairing, err := h.Pairing()
-	check(t, err)
+	rig.Check(t, err)
 	return pairing
 }
 
@@ -95,7 +87,7 @@ func pairingOf(t *testing.T, h *rig.Home) link.Pairing {
 func squat(t *testing.T, pairing link.Pairing, handler http.Handler) (stop func()) {
 	t.Helper()
 	listener, err := net.Listen("tcp", pairing.Address())
-	check(t, err)
+	rig.Check(t, err)
 	server := &http.Server{Handler: handler}
 	go func() { _ = server.Serve(listener) }()
 	stop = func() { _, _ = server.Close(), listener.Close() }

@@ -29,14 +29,14 @@ func dial(t *testing.T, pairing link.Pairing) socket {
 	t.Helper()
 	ctx := testbrowser.Context(t)
 	conn, _, err := websocket.Dial(ctx, "ws://"+pairing.Address()+link.Path, nil) //nolint:bodyclose // the library closes it
-	check(t, err)
+	rig.Check(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	return socket{conn, t, ctx}
 }
 
 func (s socket) sendBytes(data []byte) {
 	s.t.Helper()
-	check(s.t, s.Write(s.ctx, websocket.MessageBinary, data))
+	rig.Check(s.t, s.Write(s.ctx, websocket.MessageBinary, data))
 }
 
 func (s socket) send(f wire.Frame) {
@@ -48,9 +48,9 @@ func (s socket) send(f wire.Frame) {
 func (s socket) next() wire.Frame {
 	s.t.Helper()
 	_, data, err := s.Read(s.ctx)
-	check(s.t, err)
+	rig.Check(s.t, err)
 	f, err := wire.Decode(data)
-	if check(s.t, err); f.Kind == wire.KindPresence {
+	if rig.Check(s.t, err); f.Kind == wire.KindPresence {
 		return s.next()
 	}
 	return f
@@ -63,7 +63,7 @@ func greeting(kind wire.Kind, g link.Greeting) wire.Frame {
 func (s socket) hello() (challenge link.Greeting) {
 	s.t.Helper()
 	s.send(greeting(wire.KindHello, link.Greeting{Nonce: fixedNonce}))
-	check(s.t, wire.ParseJSON(s.next().Body, &challenge))
+	rig.Check(s.t, wire.ParseJSON(s.next().Body, &challenge))
 	return challenge
 }
 

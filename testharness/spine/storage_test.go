@@ -15,11 +15,11 @@ import (
 func TestTheExtensionStartsFromTheSampleOfItsStorage(t *testing.T) {
 	t.Parallel()
 	sample, err := os.ReadFile(rig.Root("core", "stored", "testdata", "storage-1.json"))
-	check(t, err)
+	rig.Check(t, err)
 	h := rig.NewHome(t)
 	dir := h.Setup(t)
 	pairing := pairingOf(t, h)
-	check(t, os.Remove(filepath.Join(dir, "pairing.json"))) // as in a store build
+	rig.Check(t, os.Remove(filepath.Join(dir, "pairing.json"))) // as in a store build
 	expect(t, h.Run(t, "call", "status"), 0, "No browser is connected")
 	browser := rig.LaunchWith(t, chromium.Options{}, dir)
 	panel := rig.OpenOwnPage(t, browser, "panel.html") // a worker that is asked while it starts never answers

@@ -18,7 +18,7 @@ import (
 // otherRelay holds the home as a relay of another release would, until it is told to stop.
 func otherRelay(t *testing.T, h *rig.Home, release link.Greeting) {
 	pairing, lock := pairingOf(t, h), flock.New(h.Path("relay.lock"))
-	check(t, lock.Lock())
+	rig.Check(t, lock.Lock())
 	t.Cleanup(func() { _ = lock.Close() })
 	stop := make(chan func(), 1)
 	stop <- squat(t, pairing, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
