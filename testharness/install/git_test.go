@@ -67,7 +67,7 @@ func TestGitURL(t *testing.T) {
 
 	// An update need not change the version.
 	relay, worker := u.RelayPID(t), filepath.Join(clone, "extension", "src", "worker.ts")
-	rig.Check(t, os.WriteFile(worker, []byte(read(t, worker)+"Object.assign(globalThis, { updated: true });\n"), 0o600))
+	rig.Check(t, os.WriteFile(worker, []byte(rig.Read(t, worker)+"Object.assign(globalThis, { updated: true });\n"), 0o600))
 	u.run("git", "-C", clone, "commit", "--all", "-m", "Update")
 	u.run("git", "-C", clone, "push")
 	u.run(realpi.Program, "update", "--extensions")

@@ -36,7 +36,7 @@ func TestSampleHomeOpensWhole(t *testing.T) {
 	// That has rewritten both records, so whatever the program did not understand in them is gone.
 	for _, record := range [][2]string{{"browsers.json", "browsers"}, {"browsers.json", "sessions"}, {"handles.json", "sessions"}} {
 		entries := func(text string) map[string]any { return parse[map[string]any](t, text)[record[1]].(map[string]any) }
-		now := read(t, u.Path(record[0]))
+		now := rig.Read(t, u.Path(record[0]))
 		if now == sample[record[0]] || len(entries(sample[record[0]])) == 0 {
 			t.Fatalf("%s proves nothing", record)
 		}
@@ -46,7 +46,7 @@ func TestSampleHomeOpensWhole(t *testing.T) {
 			}
 		}
 	}
-	rig.Has(t, read(t, u.Path("extension", "build.txt")), read(t, rig.Dist(t, "extension", "build.txt")))
+	rig.Has(t, rig.Read(t, u.Path("extension", "build.txt")), rig.Read(t, rig.Dist(t, "extension", "build.txt")))
 
 	u.run(program, "uninstall", "--force")
 	if left, err := os.ReadDir(string(u.Home.Home)); err == nil {

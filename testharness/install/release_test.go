@@ -44,7 +44,7 @@ func released(t *testing.T, ending string) string {
 	t.Helper()
 	rig.Check(t, makeRelease())
 	name := prefix + ending
-	rig.Has(t, read(t, releaseDir, "SHA256SUMS"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, releaseDir, name))), name))
+	rig.Has(t, rig.Read(t, releaseDir, "SHA256SUMS"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(rig.Read(t, releaseDir, name))), name))
 	return filepath.Join(releaseDir, name)
 }
 
@@ -79,9 +79,9 @@ func TestBareProgram(t *testing.T) {
 	u := newUser(t)
 	archive := t.TempDir()
 	u.run("tar", "-xf", released(t, platform+".tar.gz"), "-C", archive, "--strip-components=1")
-	rig.Has(t, read(t, archive, "NOTICES.txt"), "The Go Authors", "==== github.com/coder/websocket", "==== preact", "Permission is hereby granted")
+	rig.Has(t, rig.Read(t, archive, "NOTICES.txt"), "The Go Authors", "==== github.com/coder/websocket", "==== preact", "Permission is hereby granted")
 	rig.Has(t, u.run(filepath.Join(archive, "pi-browser"), "--version"), wire.Version)
-	program := u.place([]byte(read(t, archive, "pi-browser")))
+	program := u.place([]byte(rig.Read(t, archive, "pi-browser")))
 	rig.Check(t, os.RemoveAll(archive))
 
 	rig.Has(t, u.run(program, "setup"), u.ExtensionDir())

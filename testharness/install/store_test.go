@@ -77,8 +77,8 @@ func TestStoreZipsMeetTheStoresRules(t *testing.T) {
 }
 
 func TestEachPermissionHasAReason(t *testing.T) {
-	m := parse[manifest](t, read(t, rig.Root("extension", "manifest.json")))
-	_, table, _ := strings.Cut(read(t, rig.Root("docs", "store.md")), "\n## Permissions\n")
+	m := parse[manifest](t, rig.Read(t, rig.Root("extension", "manifest.json")))
+	_, table, _ := strings.Cut(rig.Read(t, rig.Root("docs", "store.md")), "\n## Permissions\n")
 	table, _, _ = strings.Cut(table, "\n## ")
 	var explained []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)` \\| .{20,1000} \\|$").FindAllStringSubmatch(table, -1) {

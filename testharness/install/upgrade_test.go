@@ -18,9 +18,9 @@ import (
 // carries. Texts of the same length are swapped in, since compiling another version would take most of a minute.
 func earlier(t *testing.T) (program []byte, version string) {
 	zeroed := func(text string) string { return regexp.MustCompile(`\d`).ReplaceAllString(text, "0") }
-	build := strings.TrimSpace(read(t, rig.Dist(t, "extension", "build.txt")))
+	build := strings.TrimSpace(rig.Read(t, rig.Dist(t, "extension", "build.txt")))
 	swap := strings.NewReplacer(wire.Version, zeroed(wire.Version), build, zeroed(build))
-	return []byte(swap.Replace(read(t, rig.Dist(t, "pi-browser")))), zeroed(wire.Version)
+	return []byte(swap.Replace(rig.Read(t, rig.Dist(t, "pi-browser")))), zeroed(wire.Version)
 }
 
 func wantExtension(t *testing.T, browser testbrowser.Browser, version string) {
@@ -53,7 +53,7 @@ func TestUpgrade(t *testing.T) {
 	id, oldRelay := regexp.MustCompile(`"browserId":"[^"]+"`).FindString(status()), u.RelayPID(t)
 
 	// The next command carries on in the tab that the earlier version opened.
-	u.place([]byte(read(t, rig.Dist(t, "pi-browser"))))
+	u.place([]byte(rig.Read(t, rig.Dist(t, "pi-browser"))))
 	u.order(program, s)
 	wantExtension(t, browser, wire.Version)
 	u.wantRelayFrom(program)
@@ -69,7 +69,7 @@ func TestUpgrade(t *testing.T) {
 	// An earlier program that is still about takes nothing back, unless it is told to.
 	u.place(old)
 	rig.Has(t, u.run(program, "daemon", "restart"), oldVersion)
-	rig.Has(t, read(t, u.ExtensionDir(), "manifest.json"), wire.Version)
+	rig.Has(t, rig.Read(t, u.ExtensionDir(), "manifest.json"), wire.Version)
 	u.run(program, "setup")
 	testbrowser.Eventually(t, "the earlier extension", func() bool { return strings.Contains(status(), fmt.Sprintf(`"extensionVersion":%q`, oldVersion)) })
 }

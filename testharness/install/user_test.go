@@ -109,20 +109,13 @@ func (u *user) order(program string, s shop) {
 	s.wantOrder(u.t, "bolts")
 }
 
-func read(t *testing.T, path ...string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(path...))
-	rig.Check(t, err)
-	return string(content)
-}
-
 // tree returns the content of each file below a folder.
 func tree(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	rig.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = read(t, dir, name)
+			files[name] = rig.Read(t, dir, name)
 		}
 		return err
 	}))

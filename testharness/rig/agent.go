@@ -100,11 +100,7 @@ func (a *Agent) Fails(code wire.Code, tool string, args any, texts ...string) wi
 // Has checks that the latest reply has each of the texts.
 func (a *Agent) Has(texts ...string) wire.Reply {
 	a.t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(a.Last.Text, text) {
-			a.t.Fatalf("the reply lacks %q", text)
-		}
-	}
+	Has(a.t, a.Last.Text, texts...)
 	return a.Last
 }
 

@@ -2,6 +2,8 @@ package rig
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -23,4 +25,12 @@ func Has(t testing.TB, text string, parts ...string) string {
 		}
 	}
 	return text
+}
+
+// Read returns the text of a file, and ends the test if it cannot.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	Check(t, err)
+	return string(content)
 }

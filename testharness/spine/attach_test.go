@@ -129,13 +129,13 @@ func throughProxy(t *testing.T, h *rig.Home, port string, s *site.Site) {
 	input, err := server.StdinPipe()
 	rig.Check(t, err, server.Start())
 	testbrowser.Eventually(t, "the arguments to be blanked", func() bool {
-		return strings.Contains(contentOf(t, fmt.Sprintf("/proc/%d/cmdline", server.Process.Pid)), "--cdp\x00"+strings.Repeat("*", len(address)))
+		return strings.Contains(rig.Read(t, fmt.Sprintf("/proc/%d/cmdline", server.Process.Pid)), "--cdp\x00"+strings.Repeat("*", len(address)))
 	})
 	rig.Check(t, input.Close(), server.Wait())
 	shown += fmt.Sprint(processes(h, ""))
 	rig.Check(t, filepath.WalkDir(string(h.Home), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			shown += path + contentOf(t, path)
+			shown += path + rig.Read(t, path)
 		}
 		return err
 	}))
@@ -161,7 +161,7 @@ func TestAHostEndsTheSessionOfAClientThatVanished(t *testing.T) {
 	agent.Do("new_tab", rig.Args{"url": r.Site.URL("/login?user=ada")})
 	agent.Reconnect() // the new connection makes no call, so the session has no client
 	rig.Check(t, testbrowser.Receive(t, stopped))
-	if saved, open := contentOf(t, login), addresses(t, r.Browser); !strings.Contains(saved, "session-ada") || len(open) != 1 {
+	if saved, open := rig.Read(t, login), addresses(t, r.Browser); !strings.Contains(saved, "session-ada") || len(open) != 1 {
 		t.Fatalf("it left the tabs %q and the login %s", open, saved)
 	}
 }

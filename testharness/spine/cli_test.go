@@ -159,7 +159,7 @@ func TestCommandsInTheUsersBrowser(t *testing.T) {
 	shot := r.Command(t, "call", "screenshot", `{"path":"shots/page.png"}`)
 	shot.Dir = t.TempDir()
 	expect(t, rig.Finish(t, shot), 0)
-	_, err := png.Decode(strings.NewReader(contentOf(t, filepath.Join(shot.Dir, "shots", "page.png"))))
+	_, err := png.Decode(strings.NewReader(rig.Read(t, shot.Dir, "shots", "page.png")))
 	rig.Check(t, err)
 
 	expression, begun := endless(r.Site, "/begun")

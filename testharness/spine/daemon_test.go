@@ -126,7 +126,7 @@ func TestUnreadableHomeFilesAreNamedAndKept(t *testing.T) {
 				t.Errorf("%s shows the secret", command)
 			}
 		}
-		if got := contentOf(t, h.Path(c.file)); got != c.content {
+		if got := rig.Read(t, h.Path(c.file)); got != c.content {
 			t.Errorf("%s became %s", c.content, got)
 		}
 	}

@@ -61,7 +61,7 @@ func TestALoginGoesFromOneLaunchedBrowserToAnotherAndThroughPlaywright(t *testin
 	playwright.Env, playwright.Dir = h.Env, folder
 	expect(t, rig.Finish(t, playwright), 0)
 	rig.Check(t, s.accounts.Check(site.Visit{Cookies: site.SignedIn("ada").Cookies, Local: "local-ada"})) // it has no sessionStorage
-	if saved := contentOf(t, filepath.Join(folder, "bob.json")); !strings.Contains(saved, `"partitionKey": "http://127.0.0.1"`) {
+	if saved := rig.Read(t, folder, "bob.json"); !strings.Contains(saved, `"partitionKey": "http://127.0.0.1"`) {
 		t.Fatalf("Playwright lost the partition: %s", saved)
 	}
 	expect(t, h.Run(t, "state", "load", "bob.json", "--session", "third"), 0, "Loaded 3 cookies")
@@ -88,7 +88,7 @@ func TestASessionNameKeepsALogin(t *testing.T) {
 	expect(t, rig.Finish(t, withEnv(h.Command(t, "--launch", "open", s.URL("/account")), "AGENT_BROWSER_SESSION_NAME="+name)), 0)
 	rig.Check(t, s.accounts.Check(site.SignedIn("ada")))
 	expect(t, h.Run(t, "open", s.URL("/login?user=bob")), 0)
-	testbrowser.Eventually(t, "a save with no command", func() bool { return strings.Contains(contentOf(t, file), "session-bob") })
+	testbrowser.Eventually(t, "a save with no command", func() bool { return strings.Contains(rig.Read(t, file), "session-bob") })
 	expect(t, h.Run(t, "open", s.URL("/login?user=eve")), 0)
 	for pid := range processes(h, " host ") {
 		rig.Check(t, syscall.Kill(pid, syscall.SIGTERM))
@@ -100,7 +100,7 @@ func TestASessionNameKeepsALogin(t *testing.T) {
 	rig.Check(t, os.WriteFile(file, []byte(`{"cookies": [`), 0o600))
 	expect(t, h.Run(t, append(named, "open", s.URL("/account"))...), 1, file, "breaks off")
 	awaitNoLaunchedBrowser(t, h)
-	if left := contentOf(t, file); left != `{"cookies": [` || len(profiles(h)) != 0 {
+	if left := rig.Read(t, file); left != `{"cookies": [` || len(profiles(h)) != 0 {
 		t.Fatalf("the file holds %s, and the profiles are %v", left, profiles(h))
 	}
 }

@@ -19,13 +19,6 @@ import (
 	"pi-browser/testharness/site"
 )
 
-func contentOf(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	rig.Check(t, err)
-	return string(content)
-}
-
 // expect checks a command's exit status, and that it printed each of the texts.
 func expect(t *testing.T, result rig.Result, status int, texts ...string) rig.Result {
 	t.Helper()

@@ -14,8 +14,7 @@ import (
 
 func TestTheExtensionStartsFromTheSampleOfItsStorage(t *testing.T) {
 	t.Parallel()
-	sample, err := os.ReadFile(rig.Root("core", "stored", "testdata", "storage-1.json"))
-	rig.Check(t, err)
+	sample := rig.Read(t, rig.Root("core", "stored", "testdata", "storage-1.json"))
 	h := rig.NewHome(t)
 	dir := h.Setup(t)
 	pairing := pairingOf(t, h)
@@ -30,7 +29,7 @@ func TestTheExtensionStartsFromTheSampleOfItsStorage(t *testing.T) {
 			Object.assign(sample.pairing.data, %s);
 			%s;
 			for (const [key, entry] of Object.entries(sample)) await chrome.storage.local.set({[key]: key === "pairing" ? entry : JSON.stringify(entry)});
-		})()`, string(sample), string(wire.JSON(pairing)), change))
+		})()`, sample, string(wire.JSON(pairing)), change))
 		rig.StopWorker(t, browser)
 	}
 
