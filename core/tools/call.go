@@ -11,7 +11,6 @@ import (
 
 	"pi-browser/core/dom"
 	"pi-browser/core/guard"
-	"pi-browser/core/port"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
 )
@@ -117,15 +116,6 @@ func (c *call) activateTier(tier Tier) {
 			c.activateNamed(tool.Name)
 		}
 	}
-}
-
-// saveFile has content written at path or, without one, in the output folder, and returns where.
-func (c *call) saveFile(ctx context.Context, path, name string, content []byte) (string, error) {
-	saved, err := c.files().Write(ctx, port.Destination{Path: path, Name: name, Replace: true}, content)
-	if err == nil {
-		c.deliver(saved)
-	}
-	return saved.Path, err
 }
 
 // finish completes the reply.

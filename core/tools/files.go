@@ -11,6 +11,15 @@ import (
 // files reaches the local files that the call's arguments name.
 func (c *call) files() port.Files { return c.keeper.Port.Files(c.frame.ID) }
 
+// saveFile has content written at path or, without one, in the output folder, and returns where.
+func (c *call) saveFile(ctx context.Context, path, name string, content []byte) (string, error) {
+	saved, err := c.files().Write(ctx, port.Destination{Path: path, Name: name, Replace: true}, content)
+	if err == nil {
+		c.deliver(saved)
+	}
+	return saved.Path, err
+}
+
 // deliver lists a file that was written or moved in the reply, and never lets it replace another unsaid.
 func (c *call) deliver(file wire.FileInfo) {
 	if c.reply.Files = append(c.reply.Files, file.Path); file.Exists {
