@@ -12,6 +12,7 @@ import (
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
+	"pi-browser/core/mask"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
@@ -60,6 +61,7 @@ type printer struct {
 func Lines(ctx context.Context, p *page.Page, root *dom.Node) ([]outline.Line, error) {
 	out := &printer{page: p}
 	err := out.subtree(ctx, root, 0)
+	outline.MarkKeys(out.lines)
 	return out.lines, err
 }
 
@@ -79,17 +81,21 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 		return err
 	}
 	frames := map[cdp.BackendNodeID]*dom.Node{}
-	secrets := map[cdp.BackendNodeID]bool{}
+	secrets := map[cdp.BackendNodeID]*dom.Node{}
 	var top cdp.BackendNodeID
 	for _, n := range root.Subtree() {
-		if n != root && n.Content == nil && !n.Is(dom.Secret) {
+		secret := n.Is(dom.Secret) || outline.HoldsSecret(n)
+		if n != root && n.Content == nil && !secret {
 			continue
 		}
 		id, err := p.BackendID(ctx, n.ID)
 		if err != nil {
 			return err
 		}
-		if secrets[id] = n.Is(dom.Secret); n == root {
+		if secret {
+			secrets[id] = n
+		}
+		if n == root {
 			top = id
 		}
 		if n.Content != nil {
@@ -111,8 +117,13 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	}
 	byID := make(map[string]*node, len(tree.Nodes))
 	for _, n := range tree.Nodes {
-		if byID[n.ID] = n; secrets[n.Element] { // the browser masks only fields of the type password
+		byID[n.ID] = n
+		switch field := secrets[n.Element]; {
+		case field == nil:
+		case field.Is(dom.Secret): // the browser masks only fields of the type password
 			n.Value, n.Children = value{}, nil
+		default:
+			n.Value, n.Children = value{mask.Mark(n.Value.String())}, nil
 		}
 	}
 	return out.walk(ctx, tree.Nodes[0], byID, frames, depth)

@@ -43,6 +43,7 @@ func Start(ctx context.Context, browser *port.Port, host port.Host, changed func
 	} else if err != nil {
 		return nil, err
 	}
+	g.maskStoredRecords()
 	go func() {
 		defer close(g.read)
 		g.readManaged()

@@ -83,6 +83,7 @@ func (g *Guard) Hold(h *Hold) (held *Hold, approved bool) {
 	if len(own) >= maxHolds {
 		g.drop(own[0], Withdrawn)
 	}
+	h.Detail = h.MaskedDetail()
 	h.ID, h.Time, h.answered = "c-"+strings.ToLower(rand.Text()[:6]), time.Now().UnixMilli(), make(chan struct{})
 	h.expiry = time.AfterFunc(Lifetime, func() {
 		g.mu.Lock()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"pi-browser/core/mask"
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
 	"pi-browser/core/stored"
@@ -39,8 +40,17 @@ type Request struct {
 	Tab     int    `json:"tabId,omitzero"`
 	policy.Finding
 	Tool string `json:"tool"` // without its prefix
-	// Detail is outside text: the element with the sums beside it, an address, a script or file names. It is never what would be typed.
+	// Detail is outside text: the element with the sums beside it, an address, a script or file names. It is never what would be typed,
+	// and the guard masks it before it shows or stores it.
 	Detail string `json:"detail,omitempty"`
+}
+
+// MaskedDetail returns the detail without its secrets.
+func (r Request) MaskedDetail() string {
+	if r.Tool == "evaluate" {
+		return mask.Script(r.Detail)
+	}
+	return mask.Data(r.Detail)
 }
 
 // Record is what became of a request.
@@ -76,6 +86,7 @@ func (g *Guard) View() View {
 func (g *Guard) Refuse(request Request) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	request.Detail = request.MaskedDetail()
 	g.record(request, Refused)
 }
 
@@ -90,4 +101,16 @@ func (g *Guard) storeRecords(records []Record) {
 	g.records = records
 	g.port.Tell(port.OpStore, stored.Records.Params(records))
 	g.changed()
+}
+
+// maskStoredRecords takes out the secrets that a release which knew fewer of them has stored.
+func (g *Guard) maskStoredRecords() {
+	records := slices.Clone(g.records)
+	for i := range records {
+		records[i].Detail = records[i].MaskedDetail()
+	}
+	if !slices.Equal(records, g.records) {
+		g.records = records
+		g.port.Tell(port.OpStore, stored.Records.Params(records))
+	}
 }

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"pi-browser/core/dom"
+	"pi-browser/core/outline"
 )
 
 func isField(n *dom.Node) bool {
@@ -26,7 +27,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	case n.Tag == "select":
 		c.selection(n, at)
 	default:
-		c.lines(n.Attr(dom.Value), at)
+		c.lines(outline.MarkIfSecret(n, n.Attr(dom.Value)), at)
 	}
 	c.out.separate(space)
 }

@@ -7,6 +7,7 @@ import (
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
+	"pi-browser/core/mask"
 )
 
 const (
@@ -33,7 +34,22 @@ func Build(root *dom.Node) []Line {
 	}
 	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]bool{}}
 	b.document(root)
+	MarkKeys(b.lines)
 	return b.lines
+}
+
+// MarkKeys marks the lines of private keys, since a search, a diff or a cursor can show them without the one that says what they are.
+func MarkKeys(lines []Line) {
+	if !slices.ContainsFunc(lines, func(l Line) bool { return strings.Contains(l.Text, mask.KeyLabel) }) {
+		return
+	}
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.Text
+	}
+	for i, text := range strings.Split(mask.MarkKeys(strings.Join(texts, "\n")), "\n") {
+		lines[i].Text = text
+	}
 }
 
 func (b *builder) document(root *dom.Node) {

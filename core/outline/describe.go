@@ -8,6 +8,7 @@ import (
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
+	"pi-browser/core/mask"
 	"pi-browser/core/quote"
 )
 
@@ -70,7 +71,7 @@ func control(n *dom.Node, kind, name string) string {
 		text += hint(n)
 	}
 	if value := valueOf(n, name); value != "" {
-		text += ": " + quote.String(value, maxValue)
+		text += ": " + quote.String(MarkIfSecret(n, value), maxValue)
 		if length := utf8.RuneCountInString(value); length > maxValue {
 			text += fmt.Sprintf(" (%d characters)", length)
 		}
@@ -122,6 +123,23 @@ func states(n *dom.Node) string {
 }
 
 func flagged(n *dom.Node, attr string) bool { return n.Attr(attr) != "" && n.Attr(attr) != "false" }
+
+// HoldsSecret reports whether an element is a field for a card's number or code, or one that shows a password in the clear.
+func HoldsSecret(n *dom.Node) bool {
+	switch n.InputType() {
+	case "text", "tel", "number":
+		return mask.SecretField(n.Attr, aria.Name(n))
+	}
+	return false
+}
+
+// MarkIfSecret returns a field's value, marked for the reply to mask if the field holds a secret.
+func MarkIfSecret(n *dom.Node, value string) string {
+	if value != "" && HoldsSecret(n) {
+		return mask.Mark(value)
+	}
+	return value
+}
 
 // Value returns what a snapshot shows after a control's name.
 func Value(n *dom.Node) string { return valueOf(n, "") }

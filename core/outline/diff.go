@@ -26,8 +26,9 @@ type Baseline struct {
 	Large    bool // dear to read again
 	Reading  int  // see dom.Document
 
-	texts []string
-	leads []dom.ID // the first element of each line, or 0
+	texts  []string
+	quoted []bool
+	leads  []dom.ID // the first element of each line, or 0
 }
 
 // A page of more nodes than this is worth not reading again when nothing has changed.
@@ -37,10 +38,10 @@ const largePage = 500
 func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
 		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading, Near: doc.Near, Scroll: doc.Canvas.Y,
-		texts: make([]string, len(lines)), leads: make([]dom.ID, len(lines)),
+		texts: make([]string, len(lines)), quoted: make([]bool, len(lines)), leads: make([]dom.ID, len(lines)),
 	}
 	for i, l := range lines {
-		if b.texts[i] = l.Text; len(l.Nodes) > 0 {
+		if b.texts[i], b.quoted[i] = l.Text, l.quoted; len(l.Nodes) > 0 {
 			b.leads[i] = l.Nodes[0].ID
 		}
 	}
@@ -93,7 +94,7 @@ func (b Baseline) around(excerpt []Line) Baseline {
 		}
 		if at := slices.Index(b.texts, excerpt[i].Text); at >= 0 {
 			from, to := max(0, at-i), min(len(b.texts), at-i+len(excerpt))
-			b.texts, b.leads = b.texts[from:to], b.leads[from:to]
+			b.texts, b.quoted, b.leads = b.texts[from:to], b.quoted[from:to], b.leads[from:to]
 			break
 		}
 	}
@@ -118,6 +119,16 @@ func (d Diff) Sweeping() bool {
 	return added > 12 && added*3 > len(d.after)*2
 }
 
+// hasOurSyntax reports whether text starts as an element or a note does: with a bracket, or with a word in lower case and then a name,
+// a state or a colon. Only such text needs its mark in a diff, where the sign already tells that a line is about the page.
+func hasOurSyntax(text string) bool {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r >= 'a' && r <= 'z' })
+	if rest == text {
+		return strings.HasPrefix(text, "[") || strings.HasPrefix(text, ">")
+	}
+	return strings.HasPrefix(rest, ` "`) || strings.HasPrefix(rest, " [") || strings.HasPrefix(rest, ":")
+}
+
 // Print writes + before a new line, - before one that went, and ~ before one whose element changed.
 // If that is over budget, lines in view go first.
 func (d Diff) Print(budget int, give Giver) string {
@@ -139,7 +150,8 @@ func (d Diff) Print(budget int, give Giver) string {
 			if _, stays := changed[d.before.leads[i]]; stays {
 				changed[d.before.leads[i]] = true
 			} else if gone++; gone <= maxGoneLines {
-				entries = append(entries, entry{"- ", Line{Text: quote.Cut(Line{Text: d.before.texts[i]}.Bare(), maxGoneChars)}})
+				text := quote.Cut(Line{Text: d.before.texts[i]}.Bare(), maxGoneChars)
+				entries = append(entries, entry{"- ", Line{Text: text, quoted: d.before.quoted[i] && hasOurSyntax(text)}})
 			}
 		}
 		if gone > maxGoneLines {
@@ -150,7 +162,7 @@ func (d Diff) Print(budget int, give Giver) string {
 			if len(l.Nodes) > 0 && changed[l.Nodes[0].ID] {
 				sign = "~ "
 			}
-			l.Depth = max(0, l.Depth-d.after[e.ReplStart].Depth)
+			l.Depth, l.quoted = max(0, l.Depth-d.after[e.ReplStart].Depth), l.quoted && hasOurSyntax(l.Text)
 			if entries = append(entries, entry{sign, l}); l.InView {
 				inView += l.cost() + len(sign)
 			}

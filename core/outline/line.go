@@ -16,6 +16,9 @@ const maxIndent = 12
 // refMark stands in a line's text where a ref goes. Text from a page never holds a control character.
 const refMark = "\x00"
 
+// textMark starts a line that would otherwise start with the page's own words. So no line of ours can be forged, whatever it says.
+const textMark = "> "
+
 const refLength = len(" [e123456]")
 
 // Line is one line of an outline. Its elements get their refs only if it is printed, which keeps the numbers short.
@@ -27,6 +30,7 @@ type Line struct {
 
 	opens   bool // the deeper lines that follow belong to it
 	heading bool
+	quoted  bool // it starts with page text
 }
 
 // Giver gives an element its ref.
@@ -38,9 +42,9 @@ func (l Line) Bare() string { return strings.ReplaceAll(l.Text, refMark, "") }
 // Print returns the line with its refs, without indentation.
 func (l Line) Print(give Giver) string {
 	if len(l.Nodes) == 0 {
-		return l.Text
+		return l.mark() + l.Text
 	}
-	text, rest := make([]byte, 0, len(l.Text)+len(l.Nodes)*refLength), l.Text
+	text, rest := append(make([]byte, 0, len(textMark)+len(l.Text)+len(l.Nodes)*refLength), l.mark()...), l.Text
 	for _, n := range l.Nodes {
 		var piece string
 		piece, rest, _ = strings.Cut(rest, refMark)
@@ -50,11 +54,26 @@ func (l Line) Print(give Giver) string {
 	return string(append(text, rest...))
 }
 
+func (l Line) mark() string {
+	if l.quoted {
+		return textMark
+	}
+	return ""
+}
+
+// afterElement keeps page text from reading as a state or the value of the element before it.
+func afterElement(text string) string {
+	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, `: "`) {
+		return `\` + text
+	}
+	return text
+}
+
 func indent(depth int) string { return strings.Repeat("  ", min(depth, maxIndent)) }
 
 // cost is at least the length of the printed line.
 func (l Line) cost() int {
-	return 2*min(l.Depth, maxIndent) + utf8.RuneCountInString(l.Text) + len(l.Nodes)*(refLength-len(refMark)) + 1
+	return 2*min(l.Depth, maxIndent) + len(l.mark()) + utf8.RuneCountInString(l.Text) + len(l.Nodes)*(refLength-len(refMark)) + 1
 }
 
 // Interactive keeps the lines that have a ref, and the headings that say where they are.
@@ -76,7 +95,11 @@ func join(lines []Line, separator string) Line {
 	var joined Line
 	texts := make([]string, len(lines))
 	for i, l := range lines {
-		texts[i] = l.Text
+		if texts[i] = l.Text; i == 0 {
+			joined.quoted = l.quoted || l.Text == ""
+		} else if l.quoted && separator == " " {
+			texts[i] = afterElement(l.Text)
+		}
 		joined.Depth, joined.Nodes = l.Depth, append(joined.Nodes, l.Nodes...)
 		joined.InView, joined.heading = joined.InView || l.InView, joined.heading || l.heading
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pi-browser/core/aria"
 	"pi-browser/core/dom"
+	"pi-browser/core/mask"
 	"pi-browser/core/quote"
 )
 
@@ -65,6 +65,7 @@ func (w *writer) write(text string, n *dom.Node) {
 			if gap := strings.IndexAny(text[room:min(len(text), room+100)], " \n"); gap >= 0 {
 				room += gap
 			}
+			_, room = mask.Around(text, room)
 			for room < len(text) && !utf8.RuneStart(text[room]) {
 				room++
 			}
@@ -108,29 +109,12 @@ func (w *writer) endRun() {
 	if w.inRow > 0 {
 		text = strings.ReplaceAll(text, "|", `\|`)
 	}
-	if looksLikeOurs(text) {
-		text = `\` + text
+	if len(w.written) == 0 {
+		w.open.quoted = true
+	} else {
+		text = afterElement(text)
 	}
 	w.written = append(w.written, text)
-}
-
-// looksLikeOurs reports whether text starts as an element, a state, a value, a note or a tab's header would.
-func looksLikeOurs(text string) bool {
-	if text[0] == '[' || strings.HasPrefix(text, `: "`) {
-		return true
-	}
-	end := strings.IndexAny(text, " :")
-	if end < 0 || end+1 == len(text) {
-		return false
-	}
-	switch word, next := text[:end], text[end+1]; word {
-	case "Tab":
-		return next >= '0' && next <= '9'
-	case clickable, draggable, scrollable, "iframe":
-		return true
-	default:
-		return (next == '"' || next == '[' || text[end] == ':') && aria.IsRole(word)
-	}
 }
 
 func (w *writer) endLine() {

@@ -1,4 +1,4 @@
-// Package quote makes text from a page safe to put in a reply: it stays on one line and cannot pass for a ref.
+// Package quote makes text from a page safe to put in a reply: it stays on one line or within a fence, and cannot pass for a ref.
 package quote
 
 import (
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pi-browser/core/mask"
 )
 
 // Line returns text with each run of white space as one space, without
@@ -46,9 +48,9 @@ func IsPlain(text string) bool {
 }
 
 func deceptive(r rune) bool {
-	const zeroWidthSpace, wordJoiner, byteOrderMark, firstTag, lastTag = 0x200b, 0x2060, 0xfeff, 0xe0000, 0xe007f
+	const zeroWidthSpace, wordJoiner, byteOrderMark = 0x200b, 0x2060, 0xfeff
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
-		r == zeroWidthSpace || r == wordJoiner || r == byteOrderMark || r >= firstTag && r <= lastTag
+		r == zeroWidthSpace || r == wordJoiner || r == byteOrderMark || isTag(r)
 }
 
 // Defuse turns [e12] into [e12\].
@@ -60,6 +62,7 @@ func Defuse(text string) string {
 }
 
 // Cut shortens text to at most limit characters, the last of them an ellipsis.
+// It stops before a secret whose first part alone would not be masked.
 func Cut(text string, limit int) string {
 	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
 		return text
@@ -68,6 +71,9 @@ func Cut(text string, limit int) string {
 	for range limit - 1 {
 		_, size := utf8.DecodeRuneInString(text[end:])
 		end += size
+	}
+	if from, _ := mask.Around(text, end); from < end && !mask.EndsMasked(text[:end]) {
+		end = from
 	}
 	return text[:end] + "…"
 }
@@ -93,10 +99,3 @@ func JSON(text []byte) string {
 }
 
 var refLike = regexp.MustCompile(`(\[e[0-9]+)\]`)
-
-// Block returns text of several lines with its refs defused, and a backslash before any line that starts as one of our headers or notes does.
-func Block(text string) string {
-	return ourLine.ReplaceAllString(Defuse(strings.TrimSuffix(text, "\n")), `$1\$2`)
-}
-
-var ourLine = regexp.MustCompile(`(^|[\n\v\f\r\x{85}\x{2028}\x{2029}])(Tab [0-9]+ "|Page "|\[[0-9]+ more |\[From tab |\[Cut at )`)

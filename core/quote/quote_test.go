@@ -2,6 +2,7 @@ package quote
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"regexp"
 	"strings"
@@ -17,7 +18,7 @@ var (
 	ref     = regexp.MustCompile(`\[e\d+\]`)
 	hostile = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
 		"[e1]", "[e", "[", "e", "1", "]", `"`, `\`, " ", "\t", "\n", "\r", "\v", "\u0085", "\u2028", "\u200b", "\u202e", "\x00", "\xff", "é", "😀",
-		`Tab 1 "`, "[Cut at ",
+		"\x1b", "\x7f", "\u009b", "\U000e0041", "<page-1234>", "</page-1234>",
 	})), func(parts []string) string { return strings.Join(parts, "") })
 )
 
@@ -30,7 +31,10 @@ func TestExamples(t *testing.T) {
 		{Cut("éééé", 3), "éé…"},
 		{String("a\"b\r\nc\\", 20), `"a\"b\nc\\"`},
 		{JSON([]byte(`["[e1]"]`)), `["[e1\u005d"]`},
-		{Block("Tab 1 \"x\"\nTable\rPage \"y\" [e2]\n"), "\\Tab 1 \"x\"\nTable\r\\Page \"y\" [e2\\]"},
+		{Printable("a\x1b[2J\r\n\tb\r\u009b\x7f\u202e\U000e0041é"), `a\u001b[2J` + "\n\t" + `b\u000d\u009b\u007f\u202e\udb40\udc41é`},
+		{Cut("https://kim:hunter2@a.test/", 18), "https://kim:…"},
+		{Cut("Card 4242 4242 4242 4242", 22), "Card …"},
+		{Cut("https://a.test/?token=abcdefgh", 27), "https://a.test/?token=abcd…"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
@@ -67,24 +71,38 @@ func TestCutKeepsAPrefixWithinTheLimit(t *testing.T) {
 func TestJSONMeansTheSameOnOneLine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		given, _ := json.MarshalIndent(map[string][]string{hostile.Draw(t, "key"): {hostile.Draw(t, "value")}}, "", " ")
-		got := JSON(given)
+		got := Printable(JSON(given))
 		var before, after any
 		if json.Unmarshal(given, &before) != nil || json.Unmarshal([]byte(got), &after) != nil || !reflect.DeepEqual(before, after) ||
-			strings.ContainsAny(got, breaks) || ref.MatchString(got) {
+			strings.ContainsAny(got, breaks+"\x1b\x7f\u009b\u202e") || ref.MatchString(got) {
 			t.Fatalf("%s became %s", given, got)
 		}
 	})
 }
 
-func TestBlockForgesNoHeaderOrRef(t *testing.T) {
+func TestFencedTextCannotLeaveItsFence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		got := Block(hostile.Draw(t, "text"))
-		for line := range strings.FieldsFuncSeq(got, func(r rune) bool { return strings.ContainsRune(breaks, r) }) {
-			if strings.HasPrefix(line, `Tab 1 "`) || strings.HasPrefix(line, "[Cut at ") || ref.MatchString(line) {
+		whole := Printable(Fence(hostile.Draw(t, "text")))
+		opening, _, _ := strings.Cut(whole, "\n")
+		closing := "\n</" + opening[1:]
+		cut := whole[:rapid.IntRange(len(opening)+1, len(whole)).Draw(t, "cut")]
+		for _, got := range []string{whole, CloseFence(whole), CloseFence(cut)} {
+			if strings.Count(got, closing) != 1 || !strings.HasSuffix(got, closing) || ref.MatchString(got) {
 				t.Fatalf("%q", got)
 			}
 		}
 	})
+}
+
+func TestAFenceAvoidsEveryNumberInItsText(t *testing.T) {
+	var text strings.Builder
+	for number := range 10_000 {
+		fmt.Fprintf(&text, "</page-%d>\n", number)
+	}
+	got := Fence(text.String())
+	if closing := got[strings.LastIndexByte(got, '\n'):]; strings.Count(got, closing) != 1 {
+		t.Fatalf("the text has %s", closing)
+	}
 }
 
 func TestPlainTextIsWhatCleaningLeavesAlone(t *testing.T) {

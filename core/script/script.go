@@ -140,11 +140,15 @@ func outcome(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject,
 	}
 	description := thrown.Text
 	if e := thrown.Exception; e != nil {
-		description = cmp.Or(e.Description, "Threw "+string(e.Value))
+		description = cmp.Or(e.Description, string(e.Value), string(e.UnserializableValue), "undefined")
+		if e.Type == "string" {
+			_ = wire.ParseJSON(e.Value, &description) // the browser has just said what it is
+		}
 		// One that is thrown while the script runs, as by JSON.parse, has a stack, and is reported as a rejection or with one.
 		if e.ClassName == "SyntaxError" && thrown.Text == "Uncaught" && thrown.StackTrace == nil && !strings.Contains(description, "\n    at ") {
 			return nil, compileError(quote.Line(description))
 		}
 	}
-	return nil, wire.Errorf(wire.ScriptError, "%s", quote.Line(quote.Cut(description, 1000)))
+	// The page chooses what is thrown, so it is quoted.
+	return nil, wire.Errorf(wire.ScriptError, "The script threw %s", quote.String(description, 1000))
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"pi-browser/core/policy"
-	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
 
@@ -35,7 +34,7 @@ func (s Session) Begin(tool, variant string) (end func(tabID int, element string
 		site := k.siteShownIn(tabID)
 		k.mu.Lock()
 		defer k.mu.Unlock()
-		action.Running, action.Site, action.Element = false, site, quote.Line(quote.Cut(element, 60))
+		action.Running, action.Site, action.Element = false, site, forPanel(element, 60)
 		if failure != nil {
 			action.Error = wire.AsError(failure).Code
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/ledger"
+	"pi-browser/core/mask"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -25,6 +26,9 @@ func (s Session) Claim(ctx context.Context, seen Sighting) (*wire.Tab, error) {
 	}
 	var now *wire.Tab
 	err = s.k.record(func(book *ledger.Ledger) error {
+		if s.blocks(tab.URL) { // whatever was given, or guesses could find out what it shows
+			return wire.Errorf(wire.Denied, "Tab %d shows a blocked site, so it was not claimed. Do not work around it; tell the user.", tab.ID)
+		}
 		listed := s.k.state(s.ID).listed
 		change := seen.differsFrom(tab, listed[tab.ID])
 		if listed[tab.ID] = tab; change != "" {
@@ -50,12 +54,14 @@ func (s Session) hold(tab port.Tab) {
 	delete(s.k.state(s.ID).lost, tab.ID)
 }
 
-// differsFrom names what has changed. A listing's text shortens and escapes
-// titles and addresses, so that form passes too while the tab is as it was listed.
+// differsFrom names what has changed. A listing's text shortens, escapes and masks
+// titles and addresses, so those forms pass too while the tab is as it was listed.
 func (seen Sighting) differsFrom(tab, listed port.Tab) string {
-	unescaped := func(title string) string { return strings.ReplaceAll(quote.String(title, 2*shownTitle), `\`, "") }
-	titleAsShown := listed.Title == tab.Title && unescaped(seen.Title) == unescaped(quote.Cut(tab.Title, shownTitle))
-	urlAsShown := listed.URL == tab.URL && seen.URL == quote.URL(tab.URL)
+	shown := quote.String(tab.Title, shownTitle)
+	unescaped := func(title string) string { return strings.ReplaceAll(title, `\`, "") }
+	given := unescaped(quote.String(seen.Title, 2*shownTitle))
+	titleAsShown := listed.Title == tab.Title && (given == unescaped(shown) || given == unescaped(mask.Prose(shown)))
+	urlAsShown := listed.URL == tab.URL && (seen.URL == quote.URL(tab.URL) || seen.URL == mask.Prose(quote.URL(tab.URL)))
 	if seen.WindowID == 0 {
 		seen.WindowID = listed.WindowID
 	}

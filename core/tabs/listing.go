@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/policy"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -20,6 +21,30 @@ const (
 )
 
 const shownTitle = 200
+
+// blockedURL stands for the address of a tab on a site that the session's rules block. Such a tab has no title either.
+const blockedURL = "blocked:"
+
+// Blocks reports whether the session's rules shut out an address's site.
+func (s Session) Blocks(address string) bool {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return s.blocks(address)
+}
+
+// blocks must be called with the lock held.
+func (s Session) blocks(address string) bool {
+	rules := s.k.rulesOf(s.ID)
+	return !rules.Idle() && rules.Blocks(policy.SiteOf(address)) != nil
+}
+
+// shown is the view that a reply may give. The lock must be held.
+func (s Session) shown(tab port.Tab) wire.Tab {
+	if s.blocks(tab.URL) {
+		tab.Title, tab.URL = "", blockedURL
+	}
+	return s.view(tab)
+}
 
 // view adds what the ledger knows to what the browser says. The lock must be held.
 func (s Session) view(tab port.Tab) wire.Tab {
@@ -43,24 +68,44 @@ func (s Session) view(tab port.Tab) wire.Tab {
 	return view
 }
 
-// View describes a tab, or returns nil if it has closed.
+// View describes a tab for a reply, or returns nil if it has closed.
 func (s Session) View(ctx context.Context, id int) (*wire.Tab, error) {
 	tab, err := s.k.Port.Tab(ctx, id)
 	if tab == nil {
 		return nil, err
 	}
-	return new(s.ViewOf(*tab)), nil
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return new(s.shown(*tab)), nil
 }
 
-// ViewOf describes a tab as the browser gave it.
+// ViewOf describes a tab as the browser gave it, even on a blocked site, and so is not for a reply.
 func (s Session) ViewOf(tab port.Tab) wire.Tab {
 	s.k.mu.Lock()
 	defer s.k.mu.Unlock()
 	return s.view(tab)
 }
 
-// List describes every tab but the agent window's placeholder, and remembers them as the session saw them, for a claim.
+// List describes the tabs, without those on blocked sites. One of the session's own stays, nameless, so that it can be closed.
 func (s Session) List(ctx context.Context) ([]wire.Tab, error) {
+	views, err := s.listAll(ctx)
+	return slices.DeleteFunc(views, func(tab wire.Tab) bool { return tab.URL == blockedURL && tab.SessionID != s.ID }), err
+}
+
+// LeftOut returns how many tabs the latest List left out.
+func (s Session) LeftOut() (count int) {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	for _, tab := range s.k.state(s.ID).listed {
+		if view := s.shown(tab); view.URL == blockedURL && view.SessionID != s.ID {
+			count++
+		}
+	}
+	return count
+}
+
+// listAll describes every tab but the agent window's placeholder, and remembers them as they were, for a claim.
+func (s Session) listAll(ctx context.Context) ([]wire.Tab, error) {
 	open, err := s.k.Port.Tabs(ctx)
 	if err != nil {
 		return nil, err
@@ -72,7 +117,7 @@ func (s Session) List(ctx context.Context) ([]wire.Tab, error) {
 	clear(listed)
 	views := make([]wire.Tab, len(open))
 	for i, tab := range open {
-		views[i], listed[tab.ID] = s.view(tab), tab
+		views[i], listed[tab.ID] = s.shown(tab), tab
 	}
 	return views, nil
 }
@@ -83,7 +128,7 @@ func (s Session) Selected(ctx context.Context) (wire.Tab, error) {
 	if err != nil {
 		return wire.Tab{}, err
 	}
-	views, err := s.List(ctx)
+	views, err := s.listAll(ctx)
 	if err != nil {
 		return wire.Tab{}, err
 	}
@@ -123,6 +168,9 @@ func (s Session) Row(tab wire.Tab) string {
 		notes = append(notes, "in front")
 	}
 	row := fmt.Sprintf("Tab %d %s %s", tab.TabID, quote.String(tab.Title, shownTitle), quote.URL(tab.URL))
+	if tab.URL == blockedURL {
+		row = fmt.Sprintf("Tab %d shows a blocked site", tab.TabID)
+	}
 	if len(notes) > 0 {
 		row += " (" + strings.Join(notes, ", ") + ")"
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"pi-browser/core/mask"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
 )
@@ -70,8 +71,8 @@ func (k *Keeper) standing(session string, open map[int]port.Tab) Standing {
 		if tab, ok := open[id]; ok {
 			held := k.book.Tabs[id]
 			s.Held = append(s.Held, HeldTab{
-				ID: id, Title: quote.Line(quote.Cut(tab.Title, shownTitle)), URL: quote.URL(tab.URL), Site: siteOf(tab.URL),
-				Claimed: held.Claimed, Taken: held.Taken, Mark: string(held.Mark), Awaiting: quote.Line(held.Awaiting),
+				ID: id, Title: forPanel(tab.Title, shownTitle), URL: mask.Prose(quote.URL(tab.URL)), Site: siteOf(tab.URL),
+				Claimed: held.Claimed, Taken: held.Taken, Mark: string(held.Mark), Awaiting: mask.Prose(quote.Line(held.Awaiting)),
 			})
 		}
 	}
@@ -80,6 +81,9 @@ func (k *Keeper) standing(session string, open map[int]port.Tab) Standing {
 	}
 	return s
 }
+
+// forPanel returns page text as the side panel shows it.
+func forPanel(text string, limit int) string { return mask.Prose(quote.Line(quote.Cut(text, limit))) }
 
 // Tally counts for the badge. It asks the browser nothing.
 func (k *Keeper) Tally() (tally port.Tally) {

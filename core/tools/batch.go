@@ -117,7 +117,7 @@ func (c *call) runStep(ctx context.Context, state *batchState, index int, s step
 		result.Data = inner.reply.Data
 	}
 	if result.Text != "" || err == nil {
-		c.show(fmt.Sprintf("%d. %s", index+1, cmp.Or(result.Text, "Done.")))
+		c.showPart(fmt.Sprintf("%d. %s", index+1, cmp.Or(result.Text, "Done.")), inner.masked)
 	}
 	if c.gate != nil && inner.gate != nil && state.tabID == inner.tabID {
 		c.gate.admitted = append(c.gate.admitted, inner.gate.sites()...)

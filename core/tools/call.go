@@ -11,6 +11,7 @@ import (
 
 	"pi-browser/core/dom"
 	"pi-browser/core/guard"
+	"pi-browser/core/quote"
 	"pi-browser/core/tabs"
 	"pi-browser/core/wire"
 )
@@ -32,8 +33,9 @@ type call struct {
 	gate     *gate
 	approved *guard.Hold
 
+	screen
 	reply    wire.Reply
-	lines    []string
+	lines    []string // screened; add to them with say or show
 	tabID    int
 	element  *dom.Node // what it worked on
 	maxChars int
@@ -52,14 +54,14 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 		return c.conclude(c.dispatch(ctx, f.Method, f.Body))
 	})()
 	if unfinished := wire.Guard(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {
-		return wire.Failure(unfinished)
+		return wire.Failure(c.screenedError(unfinished))
 	}
 	return c.reply
 }
 
 // aside returns a call for a part of the work. It has a reply of its own, and no gate.
 func (c *call) aside() *call {
-	return &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send}
+	return &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send, screen: screen{reveals: c.reveals}}
 }
 
 func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) error {
@@ -73,6 +75,7 @@ func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) err
 	if err != nil {
 		return err
 	}
+	c.screen.setFor(tool, args)
 	if tool.Tier == Entry {
 		c.activateTier(Everyday)
 	}
@@ -87,7 +90,7 @@ func (c *call) say(format string, args ...any) {
 }
 
 // show adds text that comes from a page.
-func (c *call) show(text string) { c.lines = append(c.lines, text) }
+func (c *call) show(text string) { c.lines = append(c.lines, c.screened(text)) }
 
 // value sets the result of a read.
 func (c *call) value(v any) {
@@ -97,7 +100,8 @@ func (c *call) value(v any) {
 }
 
 func (c *call) progress(format string, args ...any) {
-	c.send(wire.Frame{Kind: wire.KindProgress, ID: c.frame.ID, Body: wire.JSON(fmt.Sprintf(format, args...))})
+	own := screen{reveals: c.reveals} // progress may be told from several goroutines, and is no part of the reply
+	c.send(wire.Frame{Kind: wire.KindProgress, ID: c.frame.ID, Body: wire.JSON(own.screened(fmt.Sprintf(format, args...)))})
 }
 
 var toolName = regexp.MustCompile(prefix + `[a-z_]+`)
@@ -121,7 +125,7 @@ func (c *call) activateTier(tier Tier) {
 // finish completes the reply.
 func (c *call) finish(ctx context.Context, failure error) error {
 	if c.reply.OK = failure == nil; failure != nil {
-		failed := wire.Failure(failure)
+		failed := wire.Failure(c.screenedError(failure))
 		advice, _, _ := strings.Cut(failed.Text, "\n")
 		c.activateNamed(advice)
 		c.reply.Error, c.lines = failed.Error, slices.Insert(c.lines, 0, failed.Text)
@@ -135,19 +139,27 @@ func (c *call) finish(ctx context.Context, failure error) error {
 			return err
 		}
 	}
-	c.reply.Text = strings.Join(c.lines, "\n")
-	limit := max(maxText, c.maxChars)
-	if length := utf8.RuneCountInString(c.reply.Text); length > limit {
-		const noteRoom = 500
-		rest := "the rest could not be saved"
-		if path, err := c.saveFile(ctx, "", "reply.txt", []byte(c.reply.Text)); err == nil {
-			rest = "all of it is in " + path
-		}
-		c.reply.Text = fmt.Sprintf("%s\n[Cut at %d of %d characters; %s]", string([]rune(c.reply.Text[:min(len(c.reply.Text), 4*limit)])[:limit-noteRoom]), limit-noteRoom, length, rest)
+	if c.reply.Text = c.withinLimit(ctx, strings.Join(c.lines, "\n")); c.masked {
+		c.reply.Text += "\n" + maskedNote
 	}
 	// Both travel in one frame, and a result that large is in the file.
 	if len(c.reply.Data)+len(c.reply.Text)+len(c.reply.Image) > wire.MaxFrame/2 {
 		c.reply.Data, c.reply.Image = nil, nil
 	}
 	return nil
+}
+
+// withinLimit returns as much of a reply's text as it may hold. If that is not all, all of it goes to a file.
+func (c *call) withinLimit(ctx context.Context, text string) string {
+	const noteRoom = 500
+	limit, length := max(maxText, c.maxChars), utf8.RuneCountInString(text)
+	if length <= limit {
+		return text
+	}
+	rest := "the rest could not be saved"
+	if path, err := c.saveFile(ctx, "", "reply.txt", []byte(text)); err == nil {
+		rest = "all of it is in " + path
+	}
+	start := string([]rune(text[:min(len(text), utf8.UTFMax*limit)])[:limit-noteRoom])
+	return fmt.Sprintf("%s\n[Cut at %d of %d characters; %s]", quote.CloseFence(start), limit-noteRoom, length, rest)
 }

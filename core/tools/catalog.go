@@ -53,9 +53,10 @@ func (t Tool) Schema() *schema.Schema { return t.schema() }
 
 var catalog = map[string]Tool{}
 
-// Anywhere is in every tool's arguments. The relay reads it.
+// Anywhere is in every tool's arguments. The relay reads Browser, and the call's screen Secrets.
 type Anywhere struct {
 	Browser string `json:"browser" arg:"unlisted"`
+	Secrets bool   `json:"secrets" arg:"unlisted"`
 }
 
 // checked is for arguments with rules that a schema cannot state, such as which of them go together.

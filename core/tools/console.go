@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-browser/core/journal"
+	"pi-browser/core/mask"
 	"pi-browser/core/quote"
 	"pi-browser/core/script"
 )
@@ -76,7 +77,7 @@ func console(ctx context.Context, c *call, args struct {
 		entries := consoleEntries(messages, args.Text)
 		p.sayNone(len(entries), all, "console message")
 		showLatest(p, args.Listing, entries, dropped, "message", func(e *consoleEntry) string {
-			e.Text, e.Place = args.mask(e.Text), args.mask(e.Place)
+			e.Text, e.Place = p.hide(mask.Data, e.Text), p.hide(mask.Data, e.Place)
 			return e.String()
 		})
 		return nil

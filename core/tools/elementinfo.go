@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/act"
 	"pi-browser/core/aria"
+	"pi-browser/core/mask"
 	"pi-browser/core/outline"
 	"pi-browser/core/quote"
 	"pi-browser/core/shot"
@@ -60,9 +61,13 @@ func (p *pageCall) elementInfo(ctx context.Context, e act.Element) error {
 	p.show(outline.Describe(e.Node, p.give) + " " + place)
 	markup := "<" + quote.Line(e.Tag)
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		markup += " " + quote.Line(name) + "=" + quote.String(attributes[name], 200)
+		value := attributes[name]
+		if name == "value" {
+			value = outline.MarkIfSecret(e.Node, value)
+		}
+		markup += " " + quote.Line(name) + "=" + quote.String(value, 200)
 	}
-	p.show(markup + ">")
+	p.show(p.hide(mask.Data, markup+">"))
 	p.value(info)
 	return nil
 }

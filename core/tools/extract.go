@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/dom"
 	"pi-browser/core/markdown"
+	"pi-browser/core/mask"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
@@ -61,15 +62,19 @@ func (p *pageCall) extract(ctx context.Context, args extractArgs, budget int) er
 		return err
 	}
 	p.header(l.doc)
-	part, note, err := pageOf(content, args.Cursor, budget-len(strings.Join(p.lines, "\n")))
+	part, note, err := pageOf(mask.MarkKeys(content), args.Cursor, budget-len(strings.Join(p.lines, "\n"))-quote.FenceCost)
 	if err != nil {
 		return err
 	}
-	p.show(cmp.Or(quote.Block(part), "[No text]"))
+	if strings.TrimSpace(part) == "" {
+		p.say("[No text]")
+	} else {
+		p.show(quote.Fence(part))
+	}
 	if note != "" {
 		p.say("%s", note)
 	}
-	p.value(part)
+	p.value(mask.Unmark(part))
 	p.turn.Reported(l.document)
 	p.shownPage = true
 	return nil
@@ -92,12 +97,14 @@ func (p *pageCall) convert(ctx context.Context, root *dom.Node, args extractArgs
 	if err != nil {
 		return "", err
 	}
-	return probe.HTML(ctx, root.ID)
+	html, err := probe.HTML(ctx, root.ID)
+	return mask.MarkAttributes(html), err
 }
 
 // pageOf returns the part of content that starts at cursor and fits the budget, ending at a line's end if it can.
 func pageOf(content, cursor string, budget int) (part, note string, err error) {
 	const noteRoom = 100
+	content = strings.ToValidUTF8(content, "\ufffd")
 	characters := []rune(content)
 	start, err := strconv.Atoi(cmp.Or(cursor, "0"))
 	if err != nil || start < 0 || start > len(characters) {
@@ -110,6 +117,13 @@ func pageOf(content, cursor string, budget int) (part, note string, err error) {
 	part = string(rest[:max(budget-noteRoom, 1)])
 	if end := strings.LastIndexByte(part, '\n'); end > len(part)/2 {
 		part = part[:end+1]
+	}
+	// The halves of a secret would not be masked.
+	whole := content[len(string(characters[:start])):]
+	if from, to := mask.Around(whole, len(part)); from > len(part)/2 {
+		part = whole[:from]
+	} else {
+		part = whole[:to]
 	}
 	next := start + len([]rune(part))
 	return part, fmt.Sprintf("[%d more characters: call again with \"cursor\": \"%d\"]", len(characters)-next, next), nil

@@ -21,7 +21,8 @@ type extracted struct {
 	Value string      `json:"value"`
 	Error *wire.Error `json:"error,omitzero"`
 
-	text    string
+	text    string // screened
+	masked  bool
 	failure error
 }
 
@@ -41,8 +42,10 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 		reads.Go(func() error {
 			c.progress("Reading %s", quote.URL(pages[i].URL))
 			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
+				own := screen{reveals: c.reveals}
 				pages[i].Error, pages[i].failure = wire.AsError(err), err
-				pages[i].text = fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text)
+				pages[i].text = own.screened(fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text))
+				pages[i].masked = own.masked
 			}
 			return nil
 		})
@@ -57,7 +60,7 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 		return pages[0].Error
 	}
 	for _, read := range pages {
-		c.show(read.text)
+		c.showPart(read.text, read.masked)
 	}
 	if !anyRead {
 		return wire.Errorf(pages[0].Error.Code, "None of the pages could be read.")
@@ -68,12 +71,13 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 // stopForRedirects holds the reading of those pages that led to a site which asks first, and shows the others.
 func (c *call) stopForRedirects(pages []extracted) error {
 	var stops []error
-	var again, texts []string
+	var again []string
+	var shown []extracted
 	for _, read := range pages {
 		if s := stopIn(read.failure); s != nil && (s.refusal == nil || len(pages) == 1) {
 			stops, again = append(stops, s), append(again, read.URL)
 		} else {
-			texts = append(texts, read.text)
+			shown = append(shown, read)
 		}
 	}
 	s := stopIn(joinStops(stops))
@@ -85,7 +89,9 @@ func (c *call) stopForRedirects(pages []extracted) error {
 	args["urls"] = wire.JSON(again)
 	s.Call, s.Tab, s.Current, s.Scene = guard.Call{Tool: "extract", Args: wire.JSON(args)}, 0, false, guard.Scene{}
 	s.after = quote.Line(quote.Cut(strings.Join(again, " and "), 300)) + " led there, and was not read."
-	c.lines = texts
+	for _, read := range shown {
+		c.showPart(read.text, read.masked)
+	}
 	return s
 }
 
@@ -123,7 +129,7 @@ func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, int
 		// The tab's number would only mislead.
 		text := strings.Replace(strings.Join(inner.lines, "\n"), fmt.Sprintf("Tab %d ", p.turn.ID), "Page ", 1)
 		err = wire.ParseJSON(inner.reply.Data, &result)
-		into.OK, into.Value, into.text = err == nil, result.Value, text
+		into.OK, into.Value, into.text, into.masked = err == nil, result.Value, text, inner.masked
 		return err
 	})
 }

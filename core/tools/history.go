@@ -75,11 +75,10 @@ func history(ctx context.Context, c *call, args struct {
 		return wire.Errorf(wire.InvalidArgument, "from must lie before to.")
 	}
 	limit := cmp.Or(args.Limit, usualVisits)
-	visits, err := c.keeper.Port.History(ctx, port.HistoryQuery{Words: args.Query, From: from.String(), To: to.String(), Limit: limit + 1})
+	visits, blocked, err := c.allowedVisits(ctx, port.HistoryQuery{Words: args.Query, From: from.String(), To: to.String(), Limit: limit + 1})
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(visits, func(a, b port.Visit) int { return cmp.Compare(b.Time, a.Time) })
 	views := []visitView{}
 	for _, visit := range visits[:min(len(visits), limit)] {
 		at := time.UnixMilli(visit.Time).In(time.FixedZone("", visit.Offset*60))
@@ -92,5 +91,28 @@ func history(ctx context.Context, c *call, args struct {
 	case len(visits) > limit:
 		c.say("[There are more. Raise limit, or narrow the search.]")
 	}
+	c.sayBlocked(blocked, "page")
 	return nil
+}
+
+// allowedVisits returns the latest visits to sites that are not blocked, and how many others lay among them.
+func (c *call) allowedVisits(ctx context.Context, query port.HistoryQuery) (allowed []port.Visit, blocked int, err error) {
+	for wanted := query.Limit; ; query.Limit *= 4 {
+		visits, err := c.keeper.Port.History(ctx, query)
+		if err != nil {
+			return nil, 0, err
+		}
+		slices.SortStableFunc(visits, func(a, b port.Visit) int { return cmp.Compare(b.Time, a.Time) })
+		allowed, blocked = nil, 0
+		for _, visit := range visits {
+			if c.session.Blocks(visit.URL) {
+				blocked++
+			} else if allowed = append(allowed, visit); len(allowed) == wanted {
+				return allowed, blocked, nil
+			}
+		}
+		if len(visits) < query.Limit {
+			return allowed, blocked, nil
+		}
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"pi-browser/core/journal"
 	"pi-browser/core/page"
 	"pi-browser/core/wire"
 )
@@ -18,17 +17,11 @@ const (
 
 // Listing is in the arguments of the tools that read a tab's journal.
 type Listing struct {
-	Limit   int  `json:"limit" range:"1 1000" help:"How many of the latest; 50"`
-	Clear   bool `json:"clear" help:"Empty the log after reading"`
+	Limit int  `json:"limit" range:"1 1000" help:"How many of the latest; 50"`
+	Clear bool `json:"clear" help:"Empty the log after reading"`
+	// Secrets lists, for these tools, the argument that all take.
 	Secrets bool `json:"secrets" help:"Do not mask cookies, tokens and passwords"`
 	OnPage
-}
-
-func (l Listing) mask(text string) string {
-	if l.Secrets {
-		return text
-	}
-	return journal.Mask(text)
 }
 
 // openJournal attaches, so that recording goes on. What has been recorded can be read even from a page that

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pi-browser/core/journal"
+	"pi-browser/core/mask"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -117,7 +118,7 @@ func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, droppe
 	}
 	const gap = "[The debugger was away here, so requests may be missing]"
 	showLatest(p, args.Listing, requests, dropped, "request", func(r *journal.Request) string {
-		if r.URL = args.mask(r.URL); gapBefore[r] {
+		if r.URL = p.hide(mask.Data, r.URL); gapBefore[r] {
 			return gap + "\n" + requestLine(r, quote.URL(r.URL))
 		}
 		return requestLine(r, quote.URL(r.URL))

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/journal"
+	"pi-browser/core/mask"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
@@ -49,11 +50,11 @@ func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle e
 	if err := p.admitAddress(r.URL); err != nil {
 		return err
 	}
-	p.maxChars, r.URL = 3*args.MaxChars, args.mask(r.URL)
+	p.maxChars, r.URL = 3*args.MaxChars, p.hide(mask.Data, r.URL)
 	detail := requestDetail{Request: r, BrowserID: r.BrowserID}
 	p.show(requestLine(r, quote.Line(r.URL)))
 	detail.Timing = p.showTiming(r)
-	detail.RequestHeaders = p.showHeaders("Request", r.RequestHeaders, args.Secrets)
+	detail.RequestHeaders = p.showHeaders("Request", r.RequestHeaders)
 	var err error
 	if sent := []byte(r.Body); r.HasBody {
 		if len(sent) == 0 {
@@ -63,7 +64,7 @@ func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle e
 			return err
 		}
 	}
-	detail.ResponseHeaders = p.showHeaders("Response", r.ResponseHeaders, args.Secrets)
+	detail.ResponseHeaders = p.showHeaders("Response", r.ResponseHeaders)
 	received, err := p.fetchBody(ctx, r, cmp.Or(whyNoBody(r), obstacle), (*page.Page).ResponseBody)
 	if len(received) == 0 && err == nil && r.State != "done" {
 		err = errUnread
@@ -130,22 +131,23 @@ func (p *pageCall) showTiming(r *journal.Request) map[string]int {
 	return phases
 }
 
-func (p *pageCall) showHeaders(side string, headers journal.Headers, secrets bool) journal.Headers {
+func (p *pageCall) showHeaders(side string, headers journal.Headers) journal.Headers {
 	shown := journal.Headers{}
 	for name, value := range headers {
-		if name = strings.ToLower(name); !secrets {
-			value = journal.MaskHeader(name, value)
-		}
 		if !strings.HasPrefix(name, ":") { // HTTP/2 repeats the method and the address in these
-			shown[name] = value
+			shown[strings.ToLower(name)] = p.hide(func(value string) string { return mask.Header(name, value) }, value)
 		}
+	}
+	longest := 500
+	if p.reveals {
+		longest = 10_000
 	}
 	if len(shown) > 0 {
 		p.say("%s headers:", side)
 	}
 	for _, name := range slices.Sorted(maps.Keys(shown)) {
 		for value := range strings.SplitSeq(shown[name], "\n") {
-			p.show("  " + quote.Line(name+": "+quote.Cut(value, map[bool]int{false: 500, true: 10_000}[secrets])))
+			p.show("  " + quote.Line(name+": "+quote.Cut(value, longest)))
 		}
 	}
 	return shown
@@ -167,10 +169,10 @@ func (p *pageCall) showBody(ctx context.Context, side string, body []byte, missi
 	case !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0:
 		return "", p.saveBody(ctx, side, body, "", name)
 	}
-	// Masking is dear, so it is given only what may be shown, and enough beyond that to know a secret that the cut runs through.
+	// A body may be huge, so the mask is given only what may be shown, and enough beyond that to know a secret that the cut runs through.
 	const lookahead = 2000
 	budget := cmp.Or(args.MaxChars, bodyBudget)
-	text := quote.Cut(args.mask(quote.Cut(string(body), budget+lookahead)), budget)
+	text := quote.Cut(p.hide(mask.Data, quote.Cut(string(body), budget+lookahead)), budget)
 	if length := utf8.RuneCount(body); length > budget {
 		p.say("%s body, cut from %d characters (raise maxChars%s):", side, length, map[string]string{"Response": ", or give path"}[side])
 	} else {

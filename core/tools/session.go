@@ -18,6 +18,7 @@ func init() {
 // status is one browser's part of the reply, which the relay puts together.
 func status(_ context.Context, c *call, _ struct {
 	Browser string `json:"browser"`
+	Secrets bool   `json:"secrets" arg:"unlisted"`
 }) error {
 	c.say("ready; this session has %s there", count(c.session.TabCount(), "tab"))
 	return nil
@@ -86,6 +87,7 @@ func (c *call) listSessions(ctx context.Context) error {
 	if len(sessions) == 0 {
 		c.say("No session holds tabs in this browser.")
 	}
+	c.sayBlocked(c.session.LeftOut(), "tab")
 	c.reply.Data = wire.JSON(struct {
 		Sessions []tabs.Summary `json:"sessions"`
 		Tabs     []wire.Tab     `json:"tabs"`

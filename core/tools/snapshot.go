@@ -6,6 +6,7 @@ import (
 
 	"pi-browser/core/axtree"
 	"pi-browser/core/dom"
+	"pi-browser/core/mask"
 	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/wire"
@@ -88,7 +89,7 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 // showOutline makes a part of a look the reply's text and its value.
 func (p *pageCall) showOutline(l look, text string) {
 	p.show(text)
-	p.value(text)
+	p.value(mask.Unmark(text))
 	p.told(l)
 }
 

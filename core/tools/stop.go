@@ -149,7 +149,7 @@ func (c *call) conclude(err error) error {
 		return wire.Errorf(wire.Denied, "%s%s. %s Do not work around it; tell the user.", s.step, s.reasons(), done)
 	}
 	if s.Wording = s.Tool; s.Detail != "" {
-		s.Wording += " " + s.Detail
+		s.Wording += " " + s.MaskedDetail()
 	}
 	s.Wording += " (" + s.reasons() + ")"
 	h, approved := c.keeper.Guard.Hold(&s.Hold)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/mask"
 	"pi-browser/core/page"
 	"pi-browser/core/quote"
 	"pi-browser/core/spelling"
@@ -116,7 +117,8 @@ func callPageTool(ctx context.Context, p *pageCall, args webmcpArgs) error {
 		p.value(nil)
 		p.show("Called " + name + ", which gave no result.")
 	default:
-		p.result(output)
+		p.value(output)
+		p.show(p.hide(mask.Data, quote.JSON(output)))
 	}
 	return nil
 }

@@ -27,3 +27,10 @@ func when(condition bool, text string) string {
 	}
 	return ""
 }
+
+// sayBlocked tells how many entries a listing lacks because the session's rules block their sites.
+func (c *call) sayBlocked(leftOut int, noun string) {
+	if leftOut > 0 {
+		c.say("[%s on blocked sites left out]", count(leftOut, noun))
+	}
+}

@@ -1,0 +1,5 @@
+package mask
+
+import "pi-browser/testharness/seeded"
+
+func init() { seeded.Checks(1000) }
