@@ -22,7 +22,10 @@ var issuers = []struct {
 }
 
 // One number in ten passes the Luhn check by chance, so one that is called something else is left alone.
-var otherNumbers = strings.Fields(`order orders invoice tracking id ref reference serial imei transaction ticket booking confirmation receipt shipment timestamp`)
+var (
+	otherNumbers = strings.Fields(`order invoice tracking id ref reference serial imei transaction ticket booking confirmation receipt shipment timestamp`)
+	fillerWords  = strings.Fields(`no nr num number code is`)
+)
 
 const (
 	shortestCard = 13
@@ -31,7 +34,7 @@ const (
 
 // card masks the card number that starts at i, if one does.
 func (s *scanner) card(i int) (next int) {
-	if s.text[i] < '2' || s.text[i] > '6' || s.skip(i, isDigit) < i+4 {
+	if s.at(i) < '2' || s.at(i) > '6' || s.skip(i, isDigit) < i+4 {
 		return 0
 	}
 	var buffer [longestCard]byte
@@ -43,7 +46,7 @@ func (s *scanner) card(i int) (next int) {
 			return 0
 		}
 		digits = append(digits, s.text[at:end]...)
-		if isCard(digits, at > i) && s.standsAlone(i, end) && (at > i || !s.calledOtherwise(i)) {
+		if isCard(digits, at > i) && s.standsAlone(i, end) && !s.calledOtherwise(i) {
 			return s.add(s.asNumber(span{from: i, to: end, tail: string(digits[len(digits)-4:])}))
 		}
 		if at == i && end-at != 4 {
@@ -90,20 +93,28 @@ func isCard(digits []byte, grouped bool) bool {
 // standsAlone reports whether digits are no part of a fraction, a path, an IBAN or some longer code.
 func (s *scanner) standsAlone(from, to int) bool {
 	before, after := s.at(from-1), s.at(to)
-	inGroups := before == ' ' && s.at(from+4) == ' ' && isDigit(s.at(from-2)) && from-1-s.skipBack(from-1, 5, isAlphanumeric) == 4
-	return !inGroups && before != '/' && !(before == '.' && isDigit(s.at(from-2))) &&
-		!isAlphanumeric(after) && after != '_' && !(oneOf(after, ".-") && isAlphanumeric(s.at(to+1)))
+	fraction := before == '.' && isDigit(s.at(from-2))
+	goesOn := isAlphanumeric(after) || after == '_' || oneOf(after, ".-") && isAlphanumeric(s.at(to+1))
+	return before != '/' && !fraction && !goesOn && !s.inIBAN(from)
+}
+
+// inIBAN reports whether the groups of four before i start with a country and two digits.
+func (s *scanner) inIBAN(i int) bool {
+	const group, mostGroups = len("DE12 "), 4
+	for start := i - group; start >= max(i-mostGroups*group, 0) && s.text[start+4] == ' '; start -= group {
+		if all(s.text[start:start+2], isUpper) && all(s.text[start+2:start+4], isDigit) {
+			return true
+		}
+	}
+	return false
 }
 
 // calledOtherwise looks at the last words before i, as in "Order no. " or `"orderId": "`.
 func (s *scanner) calledOtherwise(i int) bool {
-	const reach = 32
-	label := s.text[s.skipBack(i, reach, func(c byte) bool { return !isDigit(c) && !oneOf(c, "\n,|&") }):i]
-	if lower := strings.ToLower(label); strings.Contains(lower, "card") || strings.Contains(lower, "pay") || strings.Contains(lower, "paid") {
-		return false
-	}
-	words := wordsOf(label)
-	return slices.ContainsFunc(words[max(len(words)-3, 0):], func(word string) bool { return slices.Contains(otherNumbers, word) })
+	const longestLabel = 32
+	words := wordsOf(s.text[s.skipBack(i, longestLabel, func(c byte) bool { return !isDigit(c) && !oneOf(c, "\n,|&") }):i])
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })
+	return len(words) > 0 && slices.Contains(otherNumbers, words[len(words)-1]) && !slices.Contains(words, "card")
 }
 
 // wordsOf splits at whatever is no letter, and within camelCase, and returns the words in lower case.
@@ -124,9 +135,11 @@ func wordsOf(text string) (words []string) {
 	return words
 }
 
+var withoutSeparators = strings.NewReplacer(" ", "", "-", "", "+", "", "%20", "", "\u00a0", "")
+
 // cardTail returns the last four digits of what is long enough to be a card's number, or nothing.
 func cardTail(value string) string {
-	digits := strings.NewReplacer(" ", "", "-", "", "+", "", "%20", "", "\u00a0", "").Replace(value)
+	digits := withoutSeparators.Replace(value)
 	if len(digits) < shortestCard || len(digits) > longestCard || !all(digits, isDigit) {
 		return ""
 	}

@@ -152,7 +152,8 @@ func (s *scanner) bare(k kind, name string, from int) (next int) {
 		return s.found[len(s.found)-1].to
 	case isPlaceholder(value), isKeyword(strings.TrimRight(value, "!?")), some(value, func(c byte) bool { return oneOf(c, "([{") }):
 	case !some(value, isAlphanumeric), value[0] == '$' && !some(value, isDigit):
-	case some(value, isDigit), looksRandom(value):
+	case strings.Contains(value, ".") && kindOf(value) != plainName: // this.oauth2.token
+	case some(value, isDigit), len(value) >= longerThanWords && !strings.Contains(value, ".") && looksRandom(value):
 		s.add(s.valueOf(k, from, end))
 	case k == passwordName && !strings.Contains(value, ".") && kindOf(value) == plainName && (end == len(s.text) || oneOf(s.text[end], "\r\n")):
 		s.add(span{from: from, to: end})

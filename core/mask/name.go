@@ -73,7 +73,7 @@ func SecretField(attribute func(name string) string, label string) bool {
 	names := append(strings.Fields(attribute("autocomplete")), attribute("name"), attribute("id"), label)
 	return slices.ContainsFunc(names, func(name string) bool {
 		k := kindOf(name)
-		return k == cardName || k == cardCodeName || k == passwordName && len(fold(name)) > len("pass") // a PIN can be a postcode
+		return k == cardName || k == cardCodeName || k == passwordName && !hasSuffixFold(name, "pin") // a PIN can be a postcode
 	})
 }
 

@@ -6,7 +6,10 @@ import (
 	"unicode/utf8"
 )
 
-const shortestToken = 20
+const (
+	shortestToken   = 20
+	longerThanWords = 24
+)
 
 // tokenShapes are the prefixes that issuers give their tokens so that they can be found.
 var tokenShapes = []struct {
@@ -97,7 +100,7 @@ func (s *scanner) credentials(scheme string, i int) (next int) {
 }
 
 func isBearerToken(value string) bool {
-	const shortest, longerThanWords = 8, 24
+	const shortest = 8
 	return len(value) >= shortest && !isPlaceholder(value) && (some(value, isDigit) || len(value) >= longerThanWords && looksRandom(value))
 }
 

@@ -74,11 +74,10 @@ var pageTextScenarios = scenarios{
 		}
 		s.Do("batch", args{"steps": reads})
 		s.unforged()
-		for _, source := range []string{"throw text", "throw Object.assign(new Error, {stack: text})"} {
-			s.Fails(wire.ScriptError, "evaluate", args{"expression": source}, "The script threw")
+		for _, source := range []string{"throw text", "throw new Error(text)"} {
+			s.Fails(wire.ScriptError, "evaluate", args{"expression": source}, `The script threw "`)
+			s.unforged()
 		}
-		s.Fails(wire.ScriptError, "evaluate", args{"expression": "throw new Error(text)"})
-		s.unforged()
 		s.click("button")
 		s.unforged()
 	},

@@ -163,7 +163,7 @@ var userSecretScenarios = scenarios{
 		s.Open(`<input id=p>`)
 		s.guard("set", args{"guarded": true, "clearRecords": true})
 		defer s.guard("set", args{"guarded": false, "clearRecords": true})
-		s.follow(`{"confirm": ["script"], "sites": {"deny": ["ads.test"]}}`)
+		s.follow(`{"confirm": ["eval"], "sites": {"deny": ["ads.test"]}}`)
 		s.Fails(wire.Denied, "navigate", args{"url": "http://kim:SECRET1@ads.test/?token=SECRET2"})
 		held := s.Fails(wire.ConfirmationRequired, "evaluate", args{"expression": `document.querySelector("#p").value = "SECRET3"`}).Error
 		pending := string(wire.JSON(s.guard("get", nil).Pending))
