@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -28,8 +27,9 @@ var lastCallID = func() *atomic.Uint64 {
 type Browser struct {
 	Peer link.Greeting
 
-	conn link.Conn
-	gone chan struct{}
+	server *Server
+	conn   link.Conn
+	gone   chan struct{}
 
 	mu   sync.Mutex
 	open map[uint64]forwarded
@@ -38,10 +38,11 @@ type Browser struct {
 type forwarded struct {
 	call  *Call
 	reply chan wire.Frame
+	files *fileQueue
 }
 
 func (s *Server) serveBrowser(ctx context.Context, conn link.Conn, peer link.Greeting) {
-	b := &Browser{Peer: peer, conn: conn, gone: make(chan struct{}), open: map[uint64]forwarded{}}
+	b := &Browser{Peer: peer, server: s, conn: conn, gone: make(chan struct{}), open: map[uint64]forwarded{}}
 	s.update(func() { s.browsers[b] = true })
 	conn.Serve(ctx, func(f wire.Frame) error { return s.fromBrowser(b, f) })
 	s.update(func() { delete(s.browsers, b) })
@@ -68,9 +69,9 @@ func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
 		}
 	case wire.KindFile:
 		if open, ok := b.find(f.Call); ok {
-			b.conn.Send(s.Files(open.call.Naming(), f))
+			open.files.add(f)
 		} else {
-			b.conn.Send(wire.Result(f.ID, nil, errors.New("the call is over")))
+			b.conn.Send(wire.Result(f.ID, nil, errCallOver))
 		}
 	default:
 		return fmt.Errorf("a browser cannot send a frame of kind %.40q", f.Kind)
@@ -119,11 +120,15 @@ func (b *Browser) Forward(ctx context.Context, call *Call) (await func() wire.Fr
 	f := call.Frame
 	f.ID = lastCallID.Add(1)
 	reply := make(chan wire.Frame, 1)
+	files := b.server.newFileQueue(call.Naming(), b.conn)
 	b.mu.Lock()
-	b.open[f.ID] = forwarded{call, reply}
+	b.open[f.ID] = forwarded{call, reply, files}
 	b.mu.Unlock()
 	b.conn.Send(f)
-	return func() wire.Frame { return b.await(ctx, f.ID, reply) }
+	return func() wire.Frame {
+		defer files.stop()
+		return b.await(ctx, f.ID, reply)
+	}
 }
 
 func (b *Browser) await(ctx context.Context, id uint64, reply chan wire.Frame) wire.Frame {

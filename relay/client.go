@@ -100,7 +100,7 @@ func (c *client) start(ctx context.Context, f wire.Frame) error {
 	switch {
 	case f.ID == 0 || c.cancels[f.ID] != nil:
 		return errors.New("a call needs an id that is not 0 and not in use")
-	case len(f.Method)+len(f.Client)+len(f.Browser)+len(f.Dir)+len(strings.Join(f.Agents, " ")) > maxEnvelope:
+	case len(f.Method)+len(f.Client)+len(f.Browser)+len(f.Dir)+len(f.UserHome)+len(strings.Join(f.Agents, " ")) > maxEnvelope:
 		return fmt.Errorf("a call's method, client, browser and folder may take at most %d bytes", maxEnvelope)
 	case len(f.Body)+len(f.Blob) > wire.MaxArguments:
 		c.conn.Send(wire.Failure(wire.ArgumentsTooLarge(len(f.Body) + len(f.Blob))).Frame(f.ID))

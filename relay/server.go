@@ -26,8 +26,10 @@ type Router interface {
 type Server struct {
 	Pairing link.Pairing
 	Router  Router
-	// Files does the file work that a core asks for on behalf of a call.
-	Files func(call, request wire.Frame) wire.Frame
+	// Files returns what does the file work of a call. That is given one request at a time, and ctx ends with the call.
+	Files func(ctx context.Context, call wire.Frame) func(request wire.Frame) wire.Frame
+
+	fileWork sync.RWMutex // held for reading by each file request that is under way
 
 	mu       sync.Mutex
 	browsers map[*Browser]bool

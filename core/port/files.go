@@ -21,7 +21,7 @@ func (f Files) ask(ctx context.Context, method string, request wire.FileRequest,
 	frame := wire.Frame{Kind: wire.KindFile, Method: method, Call: f.call, Body: wire.JSON(request), Blob: content}
 	err := f.port.request(ctx, frame, result)
 	if Refused(err) {
-		verb := map[string]string{wire.FileStat: "use", wire.FileRead: "read", wire.FileWrite: "write", wire.FileMove: "move"}[method]
+		verb := map[string]string{wire.FileStat: "use", wire.FileRead: "read", wire.FileWrite: "write", wire.FileMove: "move", wire.FileClassify: "check"}[method]
 		return wire.Errorf(wire.InvalidArgument, "Cannot %s the file: %s.", verb, quote.Line(err.Error()))
 	}
 	return err
@@ -77,29 +77,53 @@ func (f Files) Read(ctx context.Context, path string, limit int64) ([]byte, erro
 	return content, nil
 }
 
+// Classify returns the most guarded kind of secret among paths that the call need not have named.
+// With within, a folder stands for all that it holds.
+func (f Files) Classify(ctx context.Context, paths []string, within bool) (wire.Secret, error) {
+	request := wire.FileRequest{Within: within}
+	for _, path := range paths {
+		request.Paths = append(request.Paths, []byte(path))
+	}
+	var class wire.FileClass
+	err := f.ask(ctx, wire.FileClassify, request, nil, &class)
+	return class.Secret, err
+}
+
 // Destination is where a file is to go. Without a Path, that is the output folder, under a name like Name.
 type Destination struct {
 	Path, Name string
-	Replace    bool // without it, a file that is there is an error
+	Replace    bool // without it, a file that is there is an error, unless we wrote it and it has not changed since
+	Private    bool // it is a saved login, which only the user may read
 }
 
-// Write stores content.
-func (f Files) Write(ctx context.Context, to Destination, content []byte) (written wire.FileInfo, err error) {
-	request, result := wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace}, any(&written)
-	for !request.Append || len(content) > 0 {
-		size := min(len(content), wire.FileChunk)
-		if err := f.ask(ctx, wire.FileWrite, request, content[:size], result); err != nil {
-			return written, err
-		}
-		request, result, content = wire.FileRequest{Path: written.Path, Append: true}, nil, content[size:]
+// Occupant tells what is at a destination's path, and whether it is ours. Anything that no file can replace is an error.
+func (f Files) Occupant(ctx context.Context, to Destination) (info wire.FileInfo, err error) {
+	err = f.ask(ctx, wire.FileStat, wire.FileRequest{Path: to.Path, Private: to.Private, Writing: true}, nil, &info)
+	return info, err
+}
+
+// Write stores content all at once. Private content must fit a frame.
+func (f Files) Write(ctx context.Context, to Destination, content []byte) (wire.FileInfo, error) {
+	request, chunk := wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace, Private: to.Private}, wire.FileChunk
+	if to.Private {
+		chunk = len(content)
 	}
-	return written, nil
-}
-
-// WritePrivate replaces a file all at once with one that only the user can read. The content must fit a frame.
-func (f Files) WritePrivate(ctx context.Context, path string, content []byte) (written wire.FileInfo, err error) {
-	err = f.ask(ctx, wire.FileWrite, wire.FileRequest{Path: path, Private: true}, content, &written)
-	return written, err
+	var written wire.FileInfo
+	for {
+		size := min(len(content), chunk)
+		request.More = size < len(content)
+		var answer wire.FileInfo
+		if err := f.ask(ctx, wire.FileWrite, request, content[:size], &answer); err != nil {
+			return wire.FileInfo{}, err
+		}
+		if written.Path = answer.Path; !request.Append {
+			written.Exists = answer.Exists
+		}
+		if !request.More {
+			return written, nil
+		}
+		request, content = wire.FileRequest{Path: written.Path, Append: true}, content[size:]
+	}
 }
 
 // Move moves a finished download.

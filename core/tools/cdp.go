@@ -27,9 +27,10 @@ var (
 )
 
 type cdpArgs struct {
-	Method string       `json:"method"`
-	Params wire.RawJSON `json:"params"`
-	Events []string     `json:"events" range:"0 100"`
+	Method        string       `json:"method"`
+	Params        wire.RawJSON `json:"params"`
+	Events        []string     `json:"events" range:"0 100"`
+	UserRequested bool         `json:"userRequested" arg:"unlisted"` // named by the error that calls for it
 	OnPage
 }
 
@@ -95,6 +96,9 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
 		if err := c.allowedCDP(args, p.turn.Record().Claimed); err != nil {
+			return err
+		}
+		if err := c.admitCDPFiles(ctx, args); err != nil {
 			return err
 		}
 		// A raw command may be the very thing that a blocked or paused page is waiting for.

@@ -24,10 +24,11 @@ const (
 )
 
 type clipboardArgs struct {
-	Action string  `json:"action" arg:"required" enum:"read write"`
-	Text   *string `json:"text"`
-	HTML   string  `json:"html"`
-	Image  string  `json:"image" help:"The path of a PNG"`
+	Action        string  `json:"action" arg:"required" enum:"read write"`
+	Text          *string `json:"text"`
+	HTML          string  `json:"html"`
+	Image         string  `json:"image" help:"The path of a PNG"`
+	UserRequested bool    `json:"userRequested" arg:"unlisted"` // named by the error that calls for it
 	Anywhere
 }
 
@@ -99,7 +100,7 @@ func (c *call) writeClipboard(ctx context.Context, args clipboardArgs) (err erro
 		forms = append(forms, "HTML")
 	}
 	if args.Image != "" {
-		if content.PNG, err = c.readPNG(ctx, args.Image); err != nil {
+		if content.PNG, err = c.readPNG(ctx, args.Image, args.UserRequested); err != nil {
 			return err
 		}
 		forms = append(forms, "image")
@@ -111,14 +112,25 @@ func (c *call) writeClipboard(ctx context.Context, args clipboardArgs) (err erro
 }
 
 // readPNG takes a path or a data URL.
-func (c *call) readPNG(ctx context.Context, image string) (content []byte, err error) {
+func (c *call) readPNG(ctx context.Context, image string, userRequested bool) (content []byte, err error) {
 	if data, inline := strings.CutPrefix(image, "data:image/png;base64,"); inline {
 		content, _ = base64.StdEncoding.DecodeString(data) // what is cut short fails below
-	} else if content, err = c.files().Read(ctx, image, maxClipboardImage); err != nil {
+	} else if content, err = c.readImageFile(ctx, image, userRequested); err != nil {
 		return nil, err
 	}
 	if _, _, err := shot.Size(content); err != nil || !bytes.HasPrefix(content, []byte("\x89PNG")) || !bytes.Contains(content, []byte("IEND")) {
 		return nil, wire.Errorf(wire.InvalidArgument, "image is not a whole PNG, the only kind that the browser puts on the clipboard.")
 	}
 	return content, nil
+}
+
+func (c *call) readImageFile(ctx context.Context, path string, userRequested bool) ([]byte, error) {
+	file, err := c.files().Find(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.admitSecret(file.Secret, quote.Line(file.Path), "put on the clipboard", userRequested); err != nil {
+		return nil, err
+	}
+	return c.files().Read(ctx, path, maxClipboardImage)
 }

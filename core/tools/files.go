@@ -11,9 +11,14 @@ import (
 // files reaches the local files that the call's arguments name.
 func (c *call) files() port.Files { return c.keeper.Port.Files(c.frame.ID) }
 
-// saveFile has content written at path or, without one, in the output folder, and returns where.
+// saveFile is saveAs for the output folder, or for a path that has passed checkFree.
 func (c *call) saveFile(ctx context.Context, path, name string, content []byte) (string, error) {
-	saved, err := c.files().Write(ctx, port.Destination{Path: path, Name: name, Replace: true}, content)
+	return c.saveAs(ctx, Saving{Path: path, Overwrite: true}, name, content)
+}
+
+// saveAs has content written at the path or, without one, in the output folder under a name like the given one. It returns where.
+func (c *call) saveAs(ctx context.Context, to Saving, name string, content []byte) (string, error) {
+	saved, err := c.files().Write(ctx, to.destination(name), content)
 	if err == nil {
 		c.deliver(saved)
 	}
@@ -39,12 +44,22 @@ func (s Saving) destination(name string) port.Destination {
 
 // checkFree fails before anything is fetched if the file could not be put at the path.
 func (c *call) checkFree(ctx context.Context, to Saving) error {
+	return c.checkDestination(ctx, to.destination(""))
+}
+
+func (c *call) checkDestination(ctx context.Context, to port.Destination) error {
 	if to.Path == "" {
 		return nil
 	}
-	present, err := c.files().Stat(ctx, to.Path)
-	if err == nil && present.Exists && !to.Overwrite {
-		return wire.Errorf(wire.InvalidArgument, "%s exists, so nothing was done. Give another path, or \"overwrite\": true.", quote.Line(present.Path))
+	present, err := c.files().Occupant(ctx, to)
+	if err != nil || !present.Exists || present.Ours || to.Replace {
+		return err
 	}
-	return err
+	return wire.Errorf(wire.InvalidArgument, "%s exists, and pi-browser did not write it or it has changed, so nothing was done. "+
+		"Give another path, or %s to replace it.", quote.Line(present.Path), c.spelled("overwrite", "--overwrite"))
+}
+
+// spelled says how to turn an argument on. The command line has flags as well.
+func (c *call) spelled(argument, flag string) string {
+	return `"` + argument + `": true` + when(c.frame.Client == wire.ClientCLI && !c.frame.Local, " ("+flag+")")
 }

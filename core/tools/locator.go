@@ -125,7 +125,7 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 	case "waitFor":
 		return p.waitForElement(ctx, t, args.State)
 	case "elementScreenshot":
-		return screenshot(ctx, p, screenshotArgs{Target: args.Target, Path: args.Path})
+		return screenshot(ctx, p, screenshotArgs{Target: args.Target, Path: args.Path, Overwrite: args.Overwrite})
 	}
 	return p.Read(ctx, t, func(e act.Element) error {
 		switch args.Action {
@@ -146,6 +146,9 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 			} else if err == nil {
 				p.result(nil)
 			}
+			if e.Is(dom.Secret) && strings.EqualFold(args.Name, "value") {
+				p.say("[A password field; its value is never returned]")
+			}
 			return err
 		case "isEnabled":
 			p.result(act.IsEnabled(e))
@@ -154,6 +157,9 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 			checked, err := act.IsChecked(e)
 			if err == nil {
 				p.result(checked)
+			}
+			if act.IsMixed(e) {
+				p.say("[It is mixed: neither checked nor clear]")
 			}
 			return err
 		case "downloadMedia":
@@ -165,7 +171,7 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 
 // readMatches answers what needs no single match, and so does not wait for one.
 func (p *pageCall) readMatches(ctx context.Context, t act.Target, action string) error {
-	elements, err := p.All(ctx, t)
+	elements, err := p.Search(ctx, t)
 	switch {
 	case err != nil:
 		return err
@@ -173,8 +179,15 @@ func (p *pageCall) readMatches(ctx context.Context, t act.Target, action string)
 		p.result(len(elements))
 	case action == "isVisible" && len(elements) > 1:
 		return p.Ambiguous(ctx, t, elements)
+	case action == "isVisible" && len(elements) == 0:
+		p.result(false)
+		p.say("[Nothing matches the target]")
 	case action == "isVisible":
-		p.result(len(elements) == 1 && elements[0].HasBox())
+		visible, err := act.IsVisible(ctx, elements[0])
+		if err != nil {
+			return err
+		}
+		p.result(visible)
 	case len(elements) == 0:
 		p.result([]string{})
 	default:

@@ -22,11 +22,12 @@ func init() {
 const maxLabels = 300
 
 type screenshotArgs struct {
-	FullPage bool   `json:"fullPage"`
-	Target   string `json:"target"`
-	Annotate bool   `json:"annotate"`
-	Path     string `json:"path"`
-	Format   string `json:"format" enum:"png jpeg pdf"`
+	FullPage  bool   `json:"fullPage"`
+	Target    string `json:"target"`
+	Annotate  bool   `json:"annotate"`
+	Path      string `json:"path"`
+	Format    string `json:"format" enum:"png jpeg pdf"`
+	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	OnPage
 }
 
@@ -35,7 +36,6 @@ func (args screenshotArgs) format() (string, error) {
 	format := cmp.Or(args.Format, byPath, "png")
 	switch {
 	case args.Path != "" && byPath == "":
-		// This also keeps a picture from replacing a file of another kind.
 		return "", wire.Errorf(wire.InvalidArgument, "path must end in .png, .jpg, .jpeg or .pdf.")
 	case byPath != "" && byPath != format:
 		return "", wire.Errorf(wire.InvalidArgument, "path ends as a %s file would, but format is %s.", byPath, format)
@@ -54,10 +54,14 @@ func (args screenshotArgs) check() error {
 
 func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	format, err := args.format()
-	if err == nil {
-		err = p.enterFrames(ctx)
-	}
 	if err != nil {
+		return err
+	}
+	to := Saving{args.Path, args.Overwrite}
+	if err := p.checkFree(ctx, to); err != nil {
+		return err
+	}
+	if err := p.enterFrames(ctx); err != nil {
 		return err
 	}
 	camera, area, err := p.frameShot(ctx, args, format)
@@ -77,7 +81,7 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	if err != nil {
 		return err
 	}
-	saved, err := p.saveFile(ctx, args.Path, "screenshot."+format, picture)
+	saved, err := p.saveAs(ctx, to, "screenshot."+format, picture)
 	if err != nil {
 		return err
 	}

@@ -15,10 +15,11 @@ func init() {
 }
 
 type stateArgs struct {
-	Action string `json:"action" arg:"required" enum:"save load"`
-	Path   string `json:"path" arg:"required" range:"1 4096"`
-	All    bool   `json:"all" help:"Save every site of the user's profile, not only those you used"`
-	Force  bool   `json:"force" help:"Load into the user's own profile, over their logins. Only if they asked"`
+	Action    string `json:"action" arg:"required" enum:"save load"`
+	Path      string `json:"path" arg:"required" range:"1 4096"`
+	All       bool   `json:"all" help:"Save every site of the user's profile, not only those you used"`
+	Force     bool   `json:"force" help:"Load into the user's own profile, over their logins. Only if they asked"`
+	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	// Once skips a file that the session has loaded, for a flag that comes with every command.
 	Once bool `json:"once" arg:"unlisted"`
 	Anywhere
@@ -47,7 +48,7 @@ func (args stateArgs) check() error {
 func state(ctx context.Context, c *call, args stateArgs) error {
 	s := &stateCall{call: c}
 	if args.Action == "save" {
-		return s.save(ctx, args.Path, saveOptions{all: args.All})
+		return s.save(ctx, args.Path, saveOptions{all: args.All, overwrite: args.Overwrite})
 	}
 	if !c.ownsBrowser() && !args.Force {
 		return wire.Errorf(wire.Denied, "This is the user's own browser profile, where loading would replace their logins. Use a launched browser (--launch), or force if the user asked for this.")

@@ -10,12 +10,13 @@ import (
 	"pi-browser/core/login"
 	"pi-browser/core/page"
 	"pi-browser/core/policy"
+	"pi-browser/core/port"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
 
 type saveOptions struct {
-	all bool
+	all, overwrite bool
 	// routine is for the saves that nobody asked for. They are many, so they skip origins that cannot have changed.
 	routine bool
 	// closing says that the tabs may be about to close, and that their sessionStorage should pass to the next.
@@ -23,7 +24,8 @@ type saveOptions struct {
 }
 
 func (s *stateCall) save(ctx context.Context, path string, options saveOptions) error {
-	if _, err := s.files().Stat(ctx, path); err != nil {
+	to := port.Destination{Path: path, Replace: options.overwrite, Private: true}
+	if err := s.checkDestination(ctx, to); err != nil {
 		return err
 	}
 	shown, others, err := s.webTabs(ctx)
@@ -76,7 +78,7 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, path, saved)
+	return s.write(ctx, to, saved)
 }
 
 // leavesOut reports, with a warning, whether the rules keep a site's login from the agent.
@@ -91,12 +93,12 @@ func (s *stateCall) leavesOut(origin string) bool {
 	return true
 }
 
-func (s *stateCall) write(ctx context.Context, path string, saved login.State) error {
+func (s *stateCall) write(ctx context.Context, to port.Destination, saved login.State) error {
 	content, err := saved.Encode()
 	if err != nil {
 		return err
 	}
-	file, err := s.files().WritePrivate(ctx, path, content)
+	file, err := s.files().Write(ctx, to, content)
 	if err == nil {
 		s.report("Saved", saved, "to "+file.Path)
 		s.deliver(file)
@@ -143,7 +145,8 @@ func keepingLogin(c *call) error {
 	defer cancel()
 	s := &stateCall{call: c}
 	if c.frame.Method == wire.SaveLogin {
-		return s.save(ctx, args.Path, saveOptions{routine: true, closing: args.Closing})
+		// The file is the one that the browser started from, in our own folder.
+		return s.save(ctx, args.Path, saveOptions{overwrite: true, routine: true, closing: args.Closing})
 	}
 	return s.load(ctx, args.Path)
 }

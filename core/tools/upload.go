@@ -19,8 +19,9 @@ func init() {
 const maxUpload = 100 << 20
 
 type uploadArgs struct {
-	Files  []string `json:"files" arg:"required" help:"Paths" range:"1 100"`
-	Target string   `json:"target"`
+	Files         []string `json:"files" arg:"required" help:"Paths" range:"1 100"`
+	Target        string   `json:"target"`
+	UserRequested bool     `json:"userRequested" arg:"unlisted"` // named by the error that calls for it
 	OnPage
 }
 
@@ -40,6 +41,9 @@ func upload(ctx context.Context, c *call, args uploadArgs) error {
 	files := make([]wire.FileInfo, len(args.Files))
 	for i, path := range args.Files {
 		if files[i], err = c.files().Find(ctx, path); err != nil {
+			return err
+		}
+		if err := c.admitSecret(files[i].Secret, quote.Line(files[i].Path), "uploaded", args.UserRequested); err != nil {
 			return err
 		}
 		total += files[i].Size

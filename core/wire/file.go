@@ -2,10 +2,11 @@ package wire
 
 // The methods of a file frame, whose body is a FileRequest.
 const (
-	FileStat  = "stat"  // answered with a FileInfo, also if nothing is there
-	FileRead  = "read"  // answered with a Blob of up to FileChunk bytes from Offset
-	FileWrite = "write" // stores the frame's Blob, and is answered with a FileInfo
-	FileMove  = "move"  // moves Download, and is answered with a FileInfo
+	FileStat     = "stat"     // answered with a FileInfo, also if nothing is there
+	FileRead     = "read"     // answered with a Blob of up to FileChunk bytes from Offset
+	FileWrite    = "write"    // stores the frame's Blob, and is answered with a FileInfo
+	FileMove     = "move"     // moves Download, and is answered with a FileInfo
+	FileClassify = "classify" // answered with a FileClass for Paths, which the call need not have named
 )
 
 // FileChunk is the most that one frame carries of a file, in bytes.
@@ -18,10 +19,31 @@ type FileRequest struct {
 	Path     string        `json:"path,omitempty"`
 	Name     string        `json:"name,omitempty"`
 	Offset   int64         `json:"offset,omitzero"`
-	Append   bool          `json:"append,omitzero"`
-	Replace  bool          `json:"replace,omitzero"` // a file at Path may be lost
-	Private  bool          `json:"private,omitzero"` // the Blob is the whole file, for the user's eyes only, and replaces another all at once
+	Append   bool          `json:"append,omitzero"`  // the Blob goes on from the last one
+	More     bool          `json:"more,omitzero"`    // another chunk follows, and nothing is stored before the last
+	Replace  bool          `json:"replace,omitzero"` // a file at Path may be lost, even if it is not ours
+	Private  bool          `json:"private,omitzero"` // the file is a saved login, for the user's eyes only
+	Writing  bool          `json:"writing,omitzero"` // a stat is for a file that is about to be written
 	Download *FileDownload `json:"download,omitzero"`
+
+	// Paths are as the browser would open them. They are bytes, since a file: URL can spell a name that is not UTF-8.
+	Paths  [][]byte `json:"paths,omitempty"`
+	Within bool     `json:"within,omitzero"` // a folder among Paths stands for all it holds
+}
+
+// Secret is a kind of file that pages and models are kept from. It is empty for any other file.
+type Secret string
+
+// The kinds of secret.
+const (
+	SecretPairing     Secret = "pairing"
+	SecretLogin       Secret = "login"       // one that pi-browser saved, or keeps in the profile of a browser that it launched
+	SecretCredentials Secret = "credentials" // another program's, which the user may ask for
+)
+
+// FileClass is all that a call learns of paths that it did not name: the most guarded kind among them.
+type FileClass struct {
+	Secret Secret `json:"secret,omitempty"`
 }
 
 // FileDownload is a finished download as the browser has it. Times are Unix milliseconds.
@@ -40,4 +62,6 @@ type FileInfo struct {
 	Type     string `json:"type,omitempty"` // the media type that its name suggests
 	Size     int64  `json:"size,omitzero"`
 	Modified int64  `json:"modified,omitzero"` // in Unix milliseconds
+	Ours     bool   `json:"ours,omitzero"`     // we wrote it, and it has not changed since; only a stat for writing tells
+	Secret   Secret `json:"secret,omitempty"`  // only a stat for reading tells
 }

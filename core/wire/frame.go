@@ -100,10 +100,11 @@ type Frame struct {
 
 // Envelope says who makes a call and where it should go.
 type Envelope struct {
-	Session string `cbor:"session,omitempty"`
-	Client  string `cbor:"client,omitempty"`
-	Browser string `cbor:"browser,omitempty"`
-	Dir     string `cbor:"dir,omitempty"` // the client's working folder, for relative paths
+	Session  string `cbor:"session,omitempty"`
+	Client   string `cbor:"client,omitempty"`
+	Browser  string `cbor:"browser,omitempty"`
+	Dir      string `cbor:"dir,omitempty"`      // the client's working folder, for relative paths
+	UserHome string `cbor:"userHome,omitempty"` // the client's home folder, for paths that start with ~/
 
 	Agents           []string `cbor:"agents,omitempty"` // those of Agents that the client runs in
 	Policy           []byte   `cbor:"policy,omitempty"` // the action policy file, as it is on disk

@@ -3,6 +3,7 @@
 import { addAbortListener } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
+import { homedir } from "node:os";
 import WebSocket from "ws";
 import {
   bodyOf,
@@ -93,7 +94,7 @@ export class Connection {
     const { promise: replied, resolve: settle } = Promise.withResolvers<Reply>();
     this.#calls.set(id, { settle, onProgress });
     this.#stream?.ref();
-    this.send({ kind: "call", id, method, body, ...guard, ...envelope, browser });
+    this.send({ kind: "call", id, method, body, ...guard, ...envelope, browser, userHome: homedir() });
 
     const cancel = () => {
       this.send({ kind: "cancel", id });

@@ -38,8 +38,10 @@ type sessionChoice struct {
 }
 
 func loadRecord(h home.Home) (record, error) {
-	var stored record
-	_, err := h.Load(recordFile, recordVersion, &stored)
+	stored, reset, err := home.LoadOrReset[record](h, recordFile, recordVersion)
+	if reset {
+		log.Printf("%s was damaged, so sessions choose their browsers anew", recordFile)
+	}
 	r := record{Version: recordVersion, Browsers: map[string]*knownBrowser{}, Sessions: map[string]*sessionChoice{}}
 	maps.Copy(r.Browsers, stored.Browsers)
 	maps.Copy(r.Sessions, stored.Sessions)

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/client"
 	"pi-browser/relay/daemon"
+	"pi-browser/relay/files"
 	"pi-browser/relay/handles"
 	"pi-browser/relay/launched"
 )
@@ -21,7 +22,7 @@ type arguments map[string]wire.RawJSON
 func (in invocation) envelope() wire.Envelope {
 	dir, _ := os.Getwd() // without it, only relative paths fail
 	return wire.Envelope{
-		Session: in.session.ID, Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir,
+		Session: in.session.ID, Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir, UserHome: files.UserHome(),
 		Agents: agentsAround(), Policy: in.policy, NoSensitiveSites: os.Getenv("PI_BROWSER_SENSITIVE_SITES") == "0",
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"pi-browser/core/wire"
+	"pi-browser/relay/files"
 )
 
 const standardInput = "-"
@@ -57,7 +58,7 @@ func nameOf(path string) string {
 func readAtMost(path string, limit int) (data []byte, err error) {
 	file := os.Stdin
 	if path != standardInput {
-		if file, err = os.Open(path); err != nil {
+		if file, err = os.Open(files.ExpandHome(path, files.UserHome())); err != nil {
 			return nil, err
 		}
 		defer file.Close()

@@ -42,7 +42,8 @@ var argumentNotes = map[string]string{
 	"timeoutMs": "How long to wait", "maxChars": "The most characters to print", "cursor": "Go on from where a reply that was cut says",
 	"target": "Only this element", "interactive": "Only what can be acted on", "diff": "Only what has changed",
 	"main": "Only the article", "urls": "Read this page in a temporary tab", "annotate": "Draw refs on the picture",
-	"overwrite": "Replace a file that is there", "fullPage": "The whole page, not only what is in view", "text": "Text to wait for", "textGone": "Text that must go",
+	"overwrite": "Replace a file that pi-browser did not write", "userRequested": "The user asked for exactly this", "resubmit": "Send a form's data again",
+	"fullPage": "The whole page, not only what is in view", "text": "Text to wait for", "textGone": "Text that must go",
 }
 
 var capital = regexp.MustCompile(`[A-Z]`)

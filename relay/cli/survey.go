@@ -90,6 +90,11 @@ func (c caller) findTab(ctx context.Context, name string) (wire.Tab, error) {
 	}
 	missing := wire.Errorf(wire.NotFound, "No open tab has the handle, id or targetId %s. See `pi-browser tab list --all`.", quote.String(name, 60))
 	if found := handlePattern.FindStringSubmatch(name); found != nil {
+		if lost, err := handles.Lost(ctx, c.home, c.envelope.Session); err != nil {
+			return wire.Tab{}, err
+		} else if lost {
+			return wire.Tab{}, wire.Errorf(wire.StaleTab, "The record of handles was damaged, so %s names no tab. `pi-browser tab list` gives new ones.", name)
+		}
 		// Only a listing gives handles to the tabs of others, so that a guess never reaches one.
 		table, err := c.handlesFor(ctx, s, own)
 		if err != nil {

@@ -71,7 +71,7 @@ func Serve(ctx context.Context, h home.Home) error {
 	} else if upgraded {
 		choices.AllowStart(reloadTime)
 	}
-	store := files.Store{Output: h.Path("output")}
+	store := files.Store{Output: h.OutputDir()}
 	if err := store.Prune(); err != nil {
 		log.Printf("cannot remove old output: %v", err)
 	}
@@ -79,8 +79,10 @@ func Serve(ctx context.Context, h home.Home) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	router := controlled{choices, Info{os.Getpid(), pairing.Port, wire.Version}, stop}
+	handler := &relay.Server{Pairing: pairing, Router: router, Files: store.For}
+	defer handler.AwaitFileWork()
 	server := &http.Server{
-		Handler:           &relay.Server{Pairing: pairing, Router: router, Files: store.Serve},
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       10 * time.Second,
 		BaseContext:       func(net.Listener) context.Context { return ctx },

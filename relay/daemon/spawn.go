@@ -64,7 +64,12 @@ func runningCopy(h home.Home, executable string) (string, error) {
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
 	}
-	_ = os.RemoveAll(filepath.Dir(path)) // earlier copies that still run stay until the next time
+	earlier, _ := os.ReadDir(filepath.Dir(path)) // there may be none
+	for _, entry := range earlier {
+		if home.Owns("running/" + entry.Name()) {
+			_ = os.Remove(h.Path("running", entry.Name())) // one that still runs stays until the next time
+		}
+	}
 	program, err := os.ReadFile(executable)
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return "", err

@@ -21,7 +21,8 @@ func TestRunningCopyFollowsTheProgram(t *testing.T) {
 			t.Fatalf("%s holds %q, among %v (%v)", path, copied, copies, err)
 		}
 	}
-	if err := h.Remove(); err != nil {
+	ours, _ := h.Contents(nil)
+	if err := h.Remove(ours); err != nil {
 		t.Fatal(err)
 	}
 	if left, err := os.ReadDir(string(h)); err == nil {

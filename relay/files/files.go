@@ -2,6 +2,7 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,47 +11,75 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/home"
+	"pi-browser/relay/secrets"
 )
-
-// How long files in the output folder are kept.
-const keepOutput = 7 * 24 * time.Hour
 
 // Store reads, writes and moves files for calls.
 type Store struct {
-	Output string // the folder for files that a call gave no path for
+	Output string // a home's output folder, for files that a call gave no path for
 }
 
-// Serve answers a core's file frame.
+// home is empty for a store with no output folder, which keeps no record.
+func (s Store) home() home.Home {
+	if s.Output == "" {
+		return ""
+	}
+	return home.Home(filepath.Dir(s.Output))
+}
+
+// job is the file work of one call.
+type job struct {
+	Store
+	ctx  context.Context
+	call wire.Frame
+
+	draft      *draft // a write whose last chunk has not come
+	written    string // the file that was written last
+	classifier *secrets.Classifier
+}
+
+// For returns what answers the file frames of a call, one at a time. Work that takes long is given up when ctx ends.
+func (s Store) For(ctx context.Context, call wire.Frame) func(request wire.Frame) wire.Frame {
+	classifier := &secrets.Classifier{Home: s.home(), Folders: []string{call.UserHome, UserHome(), call.Dir}}
+	return (&job{Store: s, ctx: ctx, call: call, classifier: classifier}).serve
+}
+
+// Serve answers a file frame that needs no other before or after it.
 func (s Store) Serve(call, frame wire.Frame) wire.Frame {
+	return s.For(context.Background(), call)(frame)
+}
+
+func (j *job) serve(frame wire.Frame) wire.Frame {
 	var request wire.FileRequest
-	var info wire.FileInfo
+	var answer any
 	err := wire.ParseJSON(frame.Body, &request)
 	switch {
 	case err != nil:
+	case frame.Method == wire.FileStat && request.Writing:
+		answer, err = j.occupant(request)
 	case frame.Method == wire.FileStat:
-		info, err = stat(call, request.Path)
+		answer, err = j.stat(request.Path)
 	case frame.Method == wire.FileRead:
 		var chunk []byte
-		if chunk, err = read(call, request); err == nil {
+		if chunk, err = read(j.call, request); err == nil {
 			return wire.Frame{Kind: wire.KindResult, ID: frame.ID, Blob: chunk}
 		}
-	case frame.Method == wire.FileWrite && request.Private:
-		info, err = writePrivate(call, request.Path, frame.Blob)
 	case frame.Method == wire.FileWrite:
-		info, err = s.write(call, request, frame.Blob)
+		answer, err = j.write(request, frame.Blob)
 	case frame.Method == wire.FileMove && request.Download != nil:
-		info, err = s.move(call, request)
+		answer, err = j.move(request)
+	case frame.Method == wire.FileClassify:
+		answer, err = j.classify(request)
 	default:
 		err = fmt.Errorf("unknown or malformed file request %.40q", frame.Method)
 	}
-	return wire.Result(frame.ID, info, err)
+	return wire.Result(frame.ID, answer, err)
 }
 
-// ordinary returns what is at path, or nil. Opening anything but an ordinary file, such as a pipe, could hold up every call to the browser.
+// ordinary returns what is at path, or nil. Opening anything but an ordinary file, such as a pipe, could take for ever.
 func ordinary(path string) (fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -66,8 +95,8 @@ func ordinary(path string) (fs.FileInfo, error) {
 	return info, nil
 }
 
-func stat(call wire.Frame, given string) (wire.FileInfo, error) {
-	path, err := named(call, given, reading)
+func (j *job) stat(given string) (wire.FileInfo, error) {
+	path, err := named(j.call, given, reading)
 	if err != nil {
 		return wire.FileInfo{}, err
 	}
@@ -80,7 +109,9 @@ func stat(call wire.Frame, given string) (wire.FileInfo, error) {
 		return wire.FileInfo{}, err
 	}
 	kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
-	return wire.FileInfo{Path: path, Exists: true, Name: info.Name(), Type: kind, Size: info.Size(), Modified: info.ModTime().UnixMilli()}, file.Close()
+	return wire.FileInfo{
+		Path: path, Exists: true, Name: info.Name(), Type: kind, Size: info.Size(), Modified: info.ModTime().UnixMilli(), Secret: j.classifier.Of(path),
+	}, file.Close()
 }
 
 func read(call wire.Frame, request wire.FileRequest) ([]byte, error) {
@@ -99,72 +130,18 @@ func read(call wire.Frame, request wire.FileRequest) ([]byte, error) {
 	return io.ReadAll(io.NewSectionReader(file, max(request.Offset, 0), wire.FileChunk))
 }
 
-func (s Store) write(call wire.Frame, request wire.FileRequest, chunk []byte) (wire.FileInfo, error) {
-	file, replaced, err := s.open(call, request)
-	if err != nil {
-		return wire.FileInfo{}, err
-	}
-	_, err = file.Write(chunk)
-	return wire.FileInfo{Path: file.Name(), Exists: replaced}, errors.Join(err, file.Close())
-}
-
-func writePrivate(call wire.Frame, given string, content []byte) (wire.FileInfo, error) {
-	path, err := named(call, given, writing)
-	if err != nil {
-		return wire.FileInfo{}, err
-	}
-	present, err := ordinary(path)
-	target := path
-	if present != nil {
-		target, err = filepath.EvalSymlinks(path) // a link stays one
-	} else if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
-	if err == nil {
-		err = home.WriteFile(target, content)
-	}
-	return wire.FileInfo{Path: path, Exists: present != nil}, err
-}
-
-// open opens the file that a request writes to.
-func (s Store) open(call wire.Frame, request wire.FileRequest) (file *os.File, replaced bool, err error) {
-	if request.Path == "" {
-		file, err = s.create(request.Name)
-		return file, false, err
-	}
-	path := filepath.Clean(request.Path)
-	if !request.Append || filepath.Dir(path) != s.Output {
-		if path, err = named(call, request.Path, writing); err != nil {
-			return nil, false, err
+func (j *job) classify(request wire.FileRequest) (wire.FileClass, error) {
+	var class wire.FileClass
+	for _, path := range request.Paths {
+		class.Secret = secrets.Stricter(class.Secret, j.classifier.Of(string(path)))
+		if !request.Within {
+			continue
 		}
-	}
-	present, err := ordinary(path)
-	if err != nil {
-		return nil, false, err
-	}
-	flags := os.O_APPEND
-	if !request.Append {
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return nil, false, err
+		inner, err := j.classifier.Within(j.ctx, string(path))
+		if err != nil {
+			return wire.FileClass{}, err
 		}
-		if flags = os.O_CREATE | os.O_EXCL; request.Replace {
-			flags = os.O_CREATE | os.O_TRUNC
-		}
+		class.Secret = secrets.Stricter(class.Secret, inner)
 	}
-	file, err = os.OpenFile(path, os.O_WRONLY|flags, 0o666)
-	return file, present != nil, err
-}
-
-// Prune removes old files from the output folder.
-func (s Store) Prune() error {
-	entries, err := os.ReadDir(s.Output)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > keepOutput {
-			err = errors.Join(err, os.Remove(filepath.Join(s.Output, entry.Name())))
-		}
-	}
-	return err
+	return class, nil
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,20 +12,29 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-browser/core/wire"
+	"pi-browser/relay/home"
 )
 
-// write returns the path written, or else the error.
-func write(s Store, dir, args string, chunk wire.FileRequest, content string) (path, failure string) {
-	call := wire.Frame{Envelope: wire.Envelope{Dir: dir}, Body: []byte(args)}
-	result := s.Serve(call, wire.Frame{Method: wire.FileWrite, Body: wire.JSON(chunk), Blob: []byte(content)})
+func callOf(dir, args string) wire.Frame {
+	return wire.Frame{Envelope: wire.Envelope{Dir: dir, UserHome: filepath.Join(dir, "user")}, Body: []byte(args)}
+}
+
+// send returns the path written, or else the error.
+func send(serve func(wire.Frame) wire.Frame, chunk wire.FileRequest, content string) (path, failure string) {
+	result := serve(wire.Frame{Method: wire.FileWrite, Body: wire.JSON(chunk), Blob: []byte(content)})
 	var info wire.FileInfo
 	_ = wire.ParseJSON(result.Body, &info)
 	return info.Path, result.Error
 }
 
+// write is send for a call of its own.
+func write(s Store, dir, args string, chunk wire.FileRequest, content string) (path, failure string) {
+	return send(s.For(context.Background(), callOf(dir, args)), chunk, content)
+}
+
 func TestChunksMakeOneFileAtThePathNamed(t *testing.T) {
 	dir := t.TempDir()
-	t.Setenv("HOME", filepath.Join(dir, "user"))
+	t.Setenv("HOME", filepath.Join(dir, "relay"))
 	s := Store{Output: filepath.Join(dir, "output")}
 	for _, c := range []struct{ args, path, want string }{
 		{`{"path":"new/a.png"}`, "new/a.png", "new/a.png"},
@@ -32,11 +42,14 @@ func TestChunksMakeOneFileAtThePathNamed(t *testing.T) {
 		{`{"steps":[{"args":{"path":[{"x":1,"y":2}]}},{"args":{"path":"c.png"}}]}`, "c.png", "c.png"},
 		{`{}`, "", "output/shot-*.png"},
 	} {
-		path, first := write(s, dir, c.args, wire.FileRequest{Path: c.path, Name: "shot.png"}, "one ")
-		_, second := write(s, dir, c.args, wire.FileRequest{Path: path, Append: true}, "two")
-		placed, _ := filepath.Match(filepath.Join(dir, c.want), path)
-		if content, _ := os.ReadFile(path); !placed || string(content) != "one two" {
-			t.Errorf("%s: %s holds %q (%s%s)", c.args, path, content, first, second)
+		for _, announced := range []bool{true, false} {
+			serve := s.For(t.Context(), callOf(dir, c.args))
+			path, first := send(serve, wire.FileRequest{Path: c.path, Name: "shot.png", More: announced}, "one ")
+			_, second := send(serve, wire.FileRequest{Path: path, Append: true}, "two")
+			placed, _ := filepath.Match(filepath.Join(dir, c.want), path)
+			if content, _ := os.ReadFile(path); !placed || first+second != "" || string(content) != "one two" {
+				t.Errorf("%s: %s holds %q (%s%s)", c.args, path, content, first, second)
+			}
 		}
 	}
 }
@@ -72,7 +85,7 @@ func TestOnlyNamedPathsAndTheOutputFolderAreWritten(t *testing.T) {
 		chunk := wire.FileRequest{Path: start + path.Draw(t, "path"), Name: path.Draw(t, "name"), Append: rapid.Bool().Draw(t, "append"), Replace: true}
 		write(s, dir, `{"path":"named"}`, chunk, "x")
 		_ = filepath.Walk(root, func(path string, info fs.FileInfo, _ error) error {
-			if !info.IsDir() && info.Size() > 0 && path != named && filepath.Dir(path) != s.Output {
+			if !info.IsDir() && info.Size() > 0 && path != named && path != s.home().Path(home.WrittenFile) && filepath.Dir(path) != s.Output {
 				t.Fatalf("%+v wrote %s", chunk, path)
 			}
 			return nil
@@ -80,14 +93,19 @@ func TestOnlyNamedPathsAndTheOutputFolderAreWritten(t *testing.T) {
 	})
 }
 
-func TestPruneRemovesOnlyOldOutput(t *testing.T) {
-	s := Store{Output: t.TempDir()}
+func TestPruneRemovesOnlyOldOutputOfOurs(t *testing.T) {
+	s := Store{Output: filepath.Join(t.TempDir(), "output")}
 	old, _ := write(s, "", "", wire.FileRequest{Name: "old"}, "x")
 	fresh, _ := write(s, "", "", wire.FileRequest{Name: "fresh"}, "x")
-	if err := os.Chtimes(old, time.Time{}, time.Now().Add(-2*keepOutput)); err != nil || s.Prune() != nil {
-		t.Fatal(err)
+	edited, _ := write(s, "", "", wire.FileRequest{Name: "edited"}, "x")
+	put(t, s.Output, filepath.Base(edited), "y")
+	alike := put(t, s.Output, "screenshot-1234567890.png", "x")
+	for _, path := range []string{old, edited, alike} {
+		check(t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*keepOutput)))
 	}
-	if left, _ := os.ReadDir(s.Output); len(left) != 1 || left[0].Name() != filepath.Base(fresh) {
-		t.Fatal(left)
-	}
+	elsewhere := t.TempDir()
+	s.record().add(put(t, elsewhere, ".pi-browser-ABCDEFGH2345.tmp", "half a copy"))
+	check(t, s.Prune())
+	lists(t, s.Output, filepath.Base(edited), filepath.Base(fresh), filepath.Base(alike))
+	lists(t, elsewhere)
 }

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +17,7 @@ import (
 const (
 	oldestDownload = 24 * time.Hour
 	clockSlack     = 3 * time.Second // some file systems count in steps of two seconds
+	copyStep       = 4 << 20
 )
 
 // isDownload checks the one path that no call has named. The browser's word for it is not enough:
@@ -46,60 +49,48 @@ func Discard(d wire.FileDownload) error {
 	return os.Remove(d.Path)
 }
 
-func (s Store) move(call wire.Frame, request wire.FileRequest) (wire.FileInfo, error) {
+func (j *job) move(request wire.FileRequest) (wire.FileInfo, error) {
 	source := request.Download.Path
 	if err := isDownload(*request.Download); err != nil {
 		return wire.FileInfo{}, err
 	}
-	if request.Path == "" {
-		path, err := s.Keep(source, request.Name)
-		return wire.FileInfo{Path: path}, err
+	if path, err := named(j.call, request.Path, writing); err == nil && followLinks(path) == followLinks(source) {
+		return wire.FileInfo{Path: path}, nil
 	}
-	path, err := named(call, request.Path, writing)
+	t, err := j.targetOf(request)
 	if err != nil {
 		return wire.FileInfo{}, err
 	}
-	present, err := ordinary(path)
-	if err != nil || path == source {
-		return wire.FileInfo{Path: path}, err
-	}
-	if present != nil && request.Replace {
-		return wire.FileInfo{Path: path, Exists: true}, rename(source, path)
-	}
-	placeholder, _, err := s.open(call, wire.FileRequest{Path: path})
-	if err != nil {
-		return wire.FileInfo{}, err
-	}
-	return wire.FileInfo{Path: path}, moveOnto(source, placeholder)
+	return t.info(), j.moveTo(j.ctx, source, t)
 }
 
 // Keep moves a download to the output folder, under a name like the given one, and returns its path.
 func (s Store) Keep(source, name string) (string, error) {
-	placeholder, err := s.create(name)
+	t, err := s.inOutput(name)
 	if err != nil {
 		return "", err
 	}
-	return placeholder.Name(), moveOnto(source, placeholder)
+	return t.path, s.moveTo(context.Background(), source, t)
 }
 
-// moveOnto replaces a file that was just made to hold its name: renaming alone would replace whatever came there meanwhile.
-func moveOnto(source string, placeholder *os.File) error {
-	err := errors.Join(placeholder.Close(), rename(source, placeholder.Name()))
+// moveTo also works from one file system to another. If it fails, the source is still there.
+func (s Store) moveTo(ctx context.Context, source string, t target) error {
+	if err := t.makeFolder(); err != nil {
+		return err
+	}
+	err := t.take(source)
+	if _, renaming := errors.AsType[*os.LinkError](err); renaming {
+		err = s.copyTo(ctx, source, t)
+	}
 	if err != nil {
-		_ = os.Remove(placeholder.Name()) // the first error is the one that says why
+		return err
 	}
-	return err
+	t.passMode(t.real)
+	s.record().add(t.real)
+	return nil
 }
 
-// rename also works from one file system to another. If it fails, the source is still there.
-func rename(source, path string) error {
-	if os.Rename(source, path) == nil {
-		return nil
-	}
-	return copyOver(source, path)
-}
-
-func copyOver(source, path string) error {
+func (s Store) copyTo(ctx context.Context, source string, t target) error {
 	from, err := os.Open(source)
 	if err != nil {
 		return err
@@ -109,20 +100,33 @@ func copyOver(source, path string) error {
 	if err != nil {
 		return err
 	}
-	to, err := os.CreateTemp(filepath.Dir(path), ".download-*")
+	err = t.fill(func(to *os.File) error {
+		s.record().add(to.Name()) // for the next relay to remove, if this one is killed
+		if t.present == nil && !t.private {
+			_ = to.Chmod(info.Mode().Perm()) // not every file system has modes
+		}
+		if err := copyUntil(ctx, to, from); err != nil {
+			return err
+		}
+		// It keeps its time, so that it can still be told for the download. It must be on the disk before the source goes.
+		return cmp.Or(os.Chtimes(to.Name(), time.Time{}, info.ModTime()), to.Sync(), ctx.Err())
+	})
 	if err != nil {
 		return err
 	}
-	defer os.Remove(to.Name())
-	_, err = io.Copy(to, from)
-	// It keeps its time, so that it can still be told for the download.
-	if err = errors.Join(err, to.Close(), os.Chtimes(to.Name(), time.Time{}, info.ModTime())); err != nil {
-		return err
-	}
-	_ = os.Chmod(to.Name(), info.Mode()) // not every file system has modes
-	if err := errors.Join(from.Close(), os.Rename(to.Name(), path)); err != nil {
-		return err
-	}
+	_ = from.Close()      // Windows removes no file that is open
 	_ = os.Remove(source) // the file has arrived; a copy left behind does no harm
 	return nil
+}
+
+// copyUntil is io.Copy, which stops when ctx ends.
+func copyUntil(ctx context.Context, to io.Writer, from io.Reader) error {
+	for ctx.Err() == nil {
+		if _, err := io.CopyN(to, from, copyStep); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode"
 
 	"pi-browser/core/wire"
 )
@@ -34,12 +33,12 @@ func reading(a pathArguments) []string { return slices.Concat(writing(a), a.File
 
 // named returns a path as an absolute one, if the call named it for that use.
 func named(call wire.Frame, given string, use access) (string, error) {
-	path, err := absolute(call.Dir, given)
+	path, err := absolute(call.Envelope, given)
 	if err != nil {
 		return "", err
 	}
 	var args pathArguments
-	if wire.ParseJSON(call.Body, &args) != nil || !args.include(call.Dir, path, use) {
+	if wire.ParseJSON(call.Body, &args) != nil || !args.include(call.Envelope, path, use) {
 		return "", fmt.Errorf("the call did not name %s", path)
 	}
 	if given != "" && os.IsPathSeparator(given[len(given)-1]) {
@@ -48,45 +47,48 @@ func named(call wire.Frame, given string, use access) (string, error) {
 	return path, nil
 }
 
-func (a pathArguments) include(dir, path string, use access) bool {
+func (a pathArguments) include(caller wire.Envelope, path string, use access) bool {
 	for _, step := range a.Steps {
-		if step.Args.include(dir, path, use) {
+		if step.Args.include(caller, path, use) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(use(a), func(given string) bool {
-		named, err := absolute(dir, given)
+		named, err := absolute(caller, given)
 		return given != "" && err == nil && named == path
 	})
 }
 
-func absolute(dir, path string) (string, error) {
-	if rest, inHome := strings.CutPrefix(path, "~"); inHome && rest != "" && os.IsPathSeparator(rest[0]) {
-		userHome, err := os.UserHomeDir()
-		return filepath.Join(userHome, rest), err
+// UserHome returns this process's home folder, or nothing if it has none.
+func UserHome() string {
+	if dir, err := os.UserHomeDir(); err == nil {
+		return dir
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path), nil
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
 	}
-	if !filepath.IsAbs(dir) {
-		return "", fmt.Errorf("%s is relative, and the client did not say what to", path)
-	}
-	return filepath.Join(dir, path), nil
+	return ""
 }
 
-// create makes a new file in the output folder. Its name may come from a page, which must not steer where it goes or hide it.
-func (s Store) create(name string) (*os.File, error) {
-	if err := os.MkdirAll(s.Output, 0o700); err != nil {
-		return nil, err
+func inHome(path string) bool { return len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) }
+
+// ExpandHome replaces the ~ of a path that starts with ~/.
+func ExpandHome(path, userHome string) string {
+	if !inHome(path) || userHome == "" {
+		return path
 	}
-	const longest = 50 // of up to four bytes each
-	plain := []rune(strings.Map(func(r rune) rune {
-		if r == '.' || r == '-' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) {
-			return r
-		}
-		return '_'
-	}, name))
-	name = cmp.Or(strings.Trim(string(plain[max(0, len(plain)-longest):]), ".-"), "file")
-	extension := filepath.Ext(name)
-	return os.CreateTemp(s.Output, strings.TrimSuffix(name, extension)+"-*"+extension)
+	return filepath.Join(userHome, path[1:])
+}
+
+func absolute(caller wire.Envelope, given string) (string, error) {
+	path := ExpandHome(given, cmp.Or(caller.UserHome, UserHome())) // the protocol lets a client leave its own out
+	switch {
+	case filepath.IsAbs(path):
+		return filepath.Clean(path), nil
+	case inHome(path):
+		return "", fmt.Errorf("%s is in a home folder, and the client has none", path)
+	case !filepath.IsAbs(caller.Dir):
+		return "", fmt.Errorf("%s is relative, and the client did not say what to", path)
+	}
+	return filepath.Join(caller.Dir, path), nil
 }

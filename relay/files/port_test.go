@@ -2,10 +2,12 @@ package files
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,19 +19,38 @@ import (
 // filesOf joins a core's side of the file work to a store, for a call with these arguments.
 func filesOf(dir, args string) port.Files {
 	var p *port.Port
-	p = port.New(func(request wire.Frame) {
-		p.Deliver(Store{Output: filepath.Join(dir, "output")}.Serve(wire.Frame{Envelope: wire.Envelope{Dir: dir}, Body: []byte(args)}, request))
-	})
+	serve := storeIn(dir).For(context.Background(), callOf(dir, args))
+	p = port.New(func(request wire.Frame) { p.Deliver(serve(request)) })
 	return p.Files(1)
 }
 
-func put(t *testing.T, dir, name string, content []byte) string {
+func storeIn(dir string) Store { return Store{Output: filepath.Join(dir, "output")} }
+
+func check(t *testing.T, errs ...error) {
 	t.Helper()
-	path := filepath.Join(dir, name)
-	if err := os.WriteFile(path, content, 0o600); err != nil {
+	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func put(t *testing.T, dir, name, content string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	check(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
+}
+
+// lists checks all that a folder holds.
+func lists(t *testing.T, dir string, want ...string) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if err != nil || !slices.Equal(names, want) {
+		t.Fatalf("%s holds %q (%v), want %q", dir, names, err, want)
+	}
 }
 
 func holds(t *testing.T, path, want string) {
@@ -61,8 +82,8 @@ func TestFilesOfAnySizeComeBackAsWritten(t *testing.T) {
 
 func TestOnlyNamedOrdinaryFilesAreRead(t *testing.T) {
 	dir := t.TempDir()
-	put(t, dir, "a.pdf", []byte("12345"))
-	put(t, dir, "private", []byte("x"))
+	put(t, dir, "a.pdf", "12345")
+	put(t, dir, "private", "x")
 	files := filesOf(dir, `{"steps":[{"args":{"files":["a.pdf","missing","."]}}],"text":"private"}`)
 	for path, why := range map[string]string{"private": "did not name", "missing": "There is no file", ".": "is a folder", "a.pdf": "the limit is 4"} {
 		_, err := files.Read(t.Context(), path, 4)
@@ -79,13 +100,13 @@ func TestOnlyNamedOrdinaryFilesAreRead(t *testing.T) {
 	if err != nil || found.Type != "application/pdf" || found.Name != "a.pdf" || found.Size != 5 {
 		t.Fatal(found, err)
 	}
-	put(t, dir, "a.pdf", []byte("123456"))
+	put(t, dir, "a.pdf", "123456")
 	refused(t, firstError(found), "changed while")
 }
 
 func downloaded(t *testing.T, dir, content string) wire.FileDownload {
 	now := time.Now().UnixMilli()
-	return wire.FileDownload{Path: put(t, dir, "download", []byte(content)), Size: int64(len(content)), Started: now, Ended: now}
+	return wire.FileDownload{Path: put(t, dir, "download", content), Size: int64(len(content)), Started: now, Ended: now}
 }
 
 func TestAMoveReplacesOnlyWhenAsked(t *testing.T) {
@@ -98,6 +119,7 @@ func TestAMoveReplacesOnlyWhenAsked(t *testing.T) {
 	if _, err := os.Stat(first.Path); err == nil {
 		t.Fatal("the download was copied, not moved")
 	}
+	put(t, dir, "new/a", "edits")
 	second := downloaded(t, dir, "second")
 	_, err := files.Move(t.Context(), second, port.Destination{Path: "new/a"})
 	refused(t, err, "exists")
@@ -105,7 +127,7 @@ func TestAMoveReplacesOnlyWhenAsked(t *testing.T) {
 	refused(t, err, "exists")
 	_, err = files.Move(t.Context(), second, port.Destination{Path: "b"})
 	refused(t, err, "did not name")
-	holds(t, path, "first")
+	holds(t, path, "edits")
 	if moved, err := files.Move(t.Context(), second, port.Destination{Path: "new/a", Replace: true}); err != nil || !moved.Exists {
 		t.Fatal(moved, err)
 	}
@@ -140,7 +162,7 @@ func TestACopiedDownloadIsStillTheDownload(t *testing.T) {
 	dir := t.TempDir()
 	d, source := downloaded(t, dir, "content"), filepath.Join(dir, "download")
 	d.Path, d.Started, d.Ended = filepath.Join(dir, "copy"), d.Started-60_000, d.Ended-60_000
-	if err := errors.Join(os.Chtimes(source, time.Time{}, time.UnixMilli(d.Ended)), copyOver(source, d.Path), isDownload(d)); err != nil {
+	if err := errors.Join(os.Chtimes(source, time.Time{}, time.UnixMilli(d.Ended)), Store{}.copyTo(t.Context(), source, target{path: d.Path, real: d.Path}), isDownload(d)); err != nil {
 		t.Fatal(err)
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 1 {

@@ -12,8 +12,14 @@ import (
 	"pi-browser/core/wire"
 )
 
-// Load reads a JSON file of the given format version into value, and reports whether the file exists.
-func (h Home) Load(name string, version int, value any) (bool, error) {
+// setAside is added to the name of a damaged file.
+const setAside = ".damaged"
+
+// errDamaged is in the error for a file that is not JSON of the shape that its name promises.
+var errDamaged = errors.New("is damaged")
+
+// load reads a JSON file of the given format version into value, and reports whether the file exists.
+func (h Home) load(name string, version int, value any) (bool, error) {
 	data, err := robustio.ReadFile(h.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -23,19 +29,32 @@ func (h Home) Load(name string, version int, value any) (bool, error) {
 	var stored struct {
 		Version int `json:"version"`
 	}
-	if err = wire.ParseJSON(data, &stored); err == nil && stored.Version > version {
+	if err = wire.ParseJSON(data, &stored); err != nil {
+		_, _ = fmt.Sscanf(string(data), jsonStart+"%d", &stored.Version) // a newer file is not ours to judge, even if it is cut short
+	}
+	switch {
+	case stored.Version > version:
 		return true, fmt.Errorf("%s was written by a newer pi-browser; update this one", h.Path(name))
-	}
-	if err == nil && stored.Version == 0 {
+	case err != nil:
+	case stored.Version == 0:
 		err = errors.New("it has no version")
-	}
-	if err == nil {
+	default:
 		err = wire.ParseJSON(data, value)
 	}
 	if err != nil {
-		return true, fmt.Errorf("%s is damaged (%w); mend or delete it", h.Path(name), err)
+		return true, fmt.Errorf("%s %w (%w); mend or delete it", h.Path(name), errDamaged, err)
 	}
 	return true, nil
+}
+
+// LoadOrReset reads a JSON file that can be rebuilt. One that is missing gives the zero value.
+// So does a damaged one, which is set aside under another name, and reset is then true.
+func LoadOrReset[T any](h Home, name string, version int) (value T, reset bool, err error) {
+	if _, err = h.load(name, version, &value); !errors.Is(err, errDamaged) {
+		return value, false, err
+	}
+	var empty T
+	return empty, true, robustio.Rename(h.Path(name), h.Path(name+setAside))
 }
 
 // WriteFile replaces a file all at once with one that only the user can read.
@@ -45,7 +64,7 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	if err = makePrivate(temp.Name()); err == nil {
+	if err = MakePrivate(temp.Name()); err == nil {
 		_, err = temp.Write(data)
 	}
 	if err = errors.Join(err, temp.Close()); err != nil {

@@ -17,7 +17,7 @@ const (
 type Home string
 
 // Find returns the folder that PI_BROWSER_HOME names, or else ours in the platform's config folder.
-// It makes the folder if need be, and refuses one of a newer format.
+// It makes the folder if need be, and refuses one of a newer format, or with a file of the user's where one of ours must go.
 func Find() (Home, error) {
 	dir := os.Getenv("PI_BROWSER_HOME")
 	if dir == "" {
@@ -34,11 +34,7 @@ func Find() (Home, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot use the home folder: %w", err)
 	}
-	h := Home(dir)
-	if found, err := h.Load(formatFile, formatVersion, &struct{}{}); found || err != nil {
-		return h, err
-	}
-	return h, WriteFile(h.Path(formatFile), fmt.Appendf(nil, `{"version":%d}`, formatVersion))
+	return Home(dir), Home(dir).claim()
 }
 
 // Path returns the path of something in the home.
@@ -48,3 +44,6 @@ func (h Home) Path(parts ...string) string {
 
 // ExtensionDir is the unpacked extension that the user loads.
 func (h Home) ExtensionDir() string { return h.Path("extension") }
+
+// OutputDir holds the files that calls gave no path for.
+func (h Home) OutputDir() string { return h.Path("output") }

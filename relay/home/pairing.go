@@ -51,11 +51,17 @@ func (h Home) Pairing() (link.Pairing, error) {
 
 func (h Home) loadPairing() (link.Pairing, bool, error) {
 	var stored storedPairing
-	found, err := h.Load(PairingFile, pairingVersion, &stored)
+	found, err := h.load(PairingFile, pairingVersion, &stored)
 	if found && err == nil && (!usable(stored.Port) || len(stored.Secret) < 32) {
 		err = fmt.Errorf("%s lacks its port or secret; delete it and run `pi-browser setup`", h.Path(PairingFile))
 	}
 	return stored.Pairing, found, err
+}
+
+// HasPairing reports whether the folder holds a pairing that can be used. Unlike Pairing it makes none.
+func (h Home) HasPairing() bool {
+	_, found, err := h.loadPairing()
+	return found && err == nil
 }
 
 // Abandoned reports whether the home's pairing has been deleted, or replaced by another than this.

@@ -2,5 +2,5 @@
 
 package home
 
-// makePrivate has nothing to do: a temporary file is made with mode 0600.
-func makePrivate(string) error { return nil }
+// MakePrivate has nothing to do: a temporary file is made with mode 0600.
+func MakePrivate(string) error { return nil }

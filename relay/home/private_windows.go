@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// makePrivate lets only the user into a file, whatever its folder would hand down. Windows ignores modes.
-func makePrivate(path string) error {
+// MakePrivate lets only the user into a file, whatever its folder would hand down. Windows ignores modes.
+func MakePrivate(path string) error {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {
 		return err

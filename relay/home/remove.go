@@ -2,30 +2,82 @@ package home
 
 import (
 	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-// All that pi-browser puts in a home. The hosts' folders come first: a host that finds its own gone writes nothing more.
-var ours = []string{
-	"launched", "attached", "logins", "output", "extension", "running",
-	"browsers.json", "handles.json", PairingFile, "relay.log",
-	"handles.lock", "pairing.lock", "relay.lock", "start.lock", formatFile,
+// WrittenFile is the record of the files that calls have written.
+const WrittenFile = "written.jsonl"
+
+// The folders that we make in a home. The user may keep files in them too.
+// The hosts' come first: a host that finds its own gone writes nothing more.
+var ownFolders = []string{"launched", "attached", "logins", "output", "extension", "running"}
+
+// The files of ours that have a fixed name. The one that marks the folder as a home comes last.
+var ownFiles = []string{
+	"launched/host.log", "launched/start.lock", "attached/host.log", "attached/start.lock",
+	"browsers.json", "browsers.json" + setAside, "handles.json", "handles.json" + setAside, WrittenFile, PairingFile, "relay.log",
+	"handles.lock", "pairing.lock", "relay.lock", "start.lock", "written.lock", formatFile,
 }
 
-// Contents lists the paths that Remove would delete. PI_BROWSER_HOME may name a folder that holds other things too.
-func (h Home) Contents() (paths []string) {
-	for _, name := range ours {
-		if _, err := os.Lstat(h.Path(name)); err == nil {
-			paths = append(paths, h.Path(name))
+// The names that we make up: those of hosts, saved logins, copies of the program and unfinished writes.
+var madeUp = regexp.MustCompile(`^(launched/launched-[0-9a-f]{12}(\.lock)?|attached/attached-[0-9a-f]{12}\.(lock|alias)|` +
+	`logins/\w*-[0-9a-f]{12}\.json|running/pi-browser-\d+-\d+\.exe|(.*/)?\.new-\d+)$`)
+
+// Owns reports whether a name in the home, with slashes, is one that only pi-browser gives.
+func Owns(name string) bool { return slices.Contains(ownFiles, name) || madeUp.MatchString(name) }
+
+// Contents lists the paths that are ours, and those of the user's within our folders. A folder stands for all it holds.
+// The names in output/ and extension/ do not tell whose a file is, so written must list ours there.
+func (h Home) Contents(written []string) (ours, theirs []string) {
+	known := map[string]bool{}
+	for _, file := range written {
+		known[file] = true
+	}
+	for _, name := range ownFolders {
+		own, other := h.divide(name, known)
+		ours, theirs = append(ours, own...), append(theirs, other...)
+	}
+	for _, name := range ownFiles {
+		if _, err := os.Lstat(h.Path(name)); err == nil && path.Dir(name) == "." {
+			ours = append(ours, h.Path(name))
 		}
 	}
-	return paths
+	return ours, theirs
 }
 
-// Remove deletes the home's contents, and the folder if that leaves it empty.
-func (h Home) Remove() error {
-	for _, path := range h.Contents() {
+func (h Home) divide(name string, written map[string]bool) (ours, theirs []string) {
+	whole := []string{h.Path(filepath.FromSlash(name))}
+	info, err := os.Lstat(whole[0])
+	switch {
+	case err != nil:
+		return nil, nil
+	case Owns(name), written[whole[0]]:
+		return whole, nil
+	case !info.IsDir():
+		return nil, whole
+	}
+	entries, err := os.ReadDir(whole[0])
+	for _, entry := range entries {
+		own, other := h.divide(path.Join(name, entry.Name()), written)
+		ours, theirs = append(ours, own...), append(theirs, other...)
+	}
+	switch {
+	case err == nil && len(theirs) == 0 && (len(ours) > 0 || slices.Contains(ownFolders, name)):
+		return whole, nil
+	case len(ours) == 0:
+		return nil, whole
+	}
+	return ours, theirs
+}
+
+// Remove deletes paths that Contents gave as ours, and the home if that leaves it empty.
+func (h Home) Remove(ours []string) error {
+	for _, path := range ours {
 		if err := robustio.RemoveAll(path); err != nil {
 			return err
 		}

@@ -58,7 +58,7 @@ func Host(ctx context.Context, h home.Home, envelope wire.Envelope, executable s
 			return err
 		}
 		defer browser.Close()
-		options.Conn, options.Headed, options.Downloads = browser.Conn, wanted.Headed, h.Path("output")
+		options.Conn, options.Headed, options.Downloads = browser.Conn, wanted.Headed, h.OutputDir()
 		if wanted.Name != "" {
 			options.Login = LoginFile(h, wanted.Name)
 		}
@@ -77,7 +77,7 @@ func remove(profile string) {
 func sweep(h home.Home) error {
 	entries, err := os.ReadDir(h.Path(kind))
 	for _, entry := range entries {
-		if host := (hosting.Host{Home: h, Kind: kind, ID: entry.Name()}); entry.IsDir() && !host.Running() {
+		if host := (hosting.Host{Home: h, Kind: kind, ID: entry.Name()}); entry.IsDir() && home.Owns(kind+"/"+host.ID) && !host.Running() {
 			remove(host.Path(""))
 		}
 	}

@@ -17,6 +17,7 @@ export interface Frame {
   client?: string;
   browser?: string;
   dir?: string;
+  userHome?: string;
   agents?: string[];
   policy?: Uint8Array;
   noSensitiveSites?: boolean;

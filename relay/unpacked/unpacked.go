@@ -6,8 +6,10 @@ import (
 	"embed"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/mod/semver"
 
@@ -23,22 +25,35 @@ var built embed.FS
 // buildFile names the build in a folder. A loaded extension reloads itself when that changes, so it is written last.
 const buildFile = "build.txt"
 
-// Install writes the extension and the home's pairing to the home's extension folder.
+// Install writes the extension and the home's pairing to the home's extension folder. It replaces and removes only files of ours.
 func Install(h home.Home) error {
 	files, err := contents(h)
 	if err != nil {
 		return err
 	}
-	if OfAnotherBuild(h) {
-		err = prune(h, files)
+	names, earlier := slices.Sorted(maps.Keys(files)), installed(h)
+	if err := checkVacant(h, names, earlier); err != nil {
+		return err
 	}
-	for name, content := range files {
-		if name != buildFile && err == nil {
-			err = write(h, name, content)
+	for _, name := range earlier {
+		if slices.Contains(names, name) || name == listFile {
+			continue
+		}
+		if err := os.Remove(pathOf(h, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
 	}
-	if err != nil {
+	// The list comes first, so that what an interrupted run leaves is known for ours.
+	if err := write(h, listFile, wire.JSON(list{listVersion, names})); err != nil {
 		return err
+	}
+	for _, name := range names {
+		if name == buildFile {
+			continue
+		}
+		if err := write(h, name, files[name]); err != nil {
+			return err
+		}
 	}
 	return write(h, buildFile, files[buildFile])
 }
@@ -58,7 +73,7 @@ func Current(h home.Home) (bool, error) {
 func OfAnotherBuild(h home.Home) bool {
 	ours, err := built.ReadFile("built/" + buildFile)
 	theirs := read(h, buildFile)
-	return err == nil && theirs != nil && !bytes.Equal(ours, theirs)
+	return err == nil && theirs != nil && !bytes.Equal(ours, theirs) && installed(h) != nil
 }
 
 // Upgrade installs over the folder of another build, unless that is of a newer version, and reports whether it did.
@@ -93,19 +108,13 @@ func contents(h home.Home) (map[string][]byte, error) {
 	return files, err
 }
 
-// prune removes the files that only an earlier build had.
-func prune(h home.Home, kept map[string][]byte) error {
-	return fs.WalkDir(os.DirFS(h.ExtensionDir()), ".", func(name string, entry fs.DirEntry, err error) error {
-		if _, keep := kept[name]; err != nil || keep || entry.IsDir() {
-			return err
-		}
-		return os.Remove(filepath.Join(h.ExtensionDir(), name))
-	})
+func pathOf(h home.Home, name string) string {
+	return filepath.Join(h.ExtensionDir(), filepath.FromSlash(name))
 }
 
 // read returns nil for a file that cannot be read.
 func read(h home.Home, name string) []byte {
-	content, _ := os.ReadFile(filepath.Join(h.ExtensionDir(), name))
+	content, _ := os.ReadFile(pathOf(h, name))
 	return content
 }
 
@@ -113,7 +122,7 @@ func write(h home.Home, name string, content []byte) error {
 	if bytes.Equal(read(h, name), content) {
 		return nil
 	}
-	path := filepath.Join(h.ExtensionDir(), name)
+	path := pathOf(h, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

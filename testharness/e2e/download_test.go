@@ -256,8 +256,9 @@ var downloadScenarios = scenarios{
 		s.saved(drawing)
 		s.Do("locator", args{"target": "#film", "action": "downloadMedia", "path": "film.dat"})
 		s.saved(film)
+		s.put("film.dat", "", "the user's cut")
 		s.Fails(wire.InvalidArgument, "locator", args{"target": "img", "action": "downloadMedia", "path": "film.dat"}, "exists")
-		s.holds(filepath.Join(s.Dir, "film.dat"), film)
+		s.holds(filepath.Join(s.Dir, "film.dat"), "the user's cut")
 		s.Do("locator", args{"target": "img", "action": "downloadMedia", "path": "film.dat", "overwrite": true}, "Replaced")
 		s.saved(drawing)
 

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -36,7 +35,8 @@ func TestUpgrade(t *testing.T) {
 	old, oldVersion := earlier(t)
 	program := u.place(old)
 	u.run(program, "setup")
-	rig.Check(t, os.WriteFile(u.Path("extension", "pages", "dropped.js"), nil, 0o600))
+	listed := strings.Replace(rig.Read(t, u.ExtensionDir(), "installed.json"), `"files":[`, `"files":["pages/dropped.js",`, 1)
+	u.put(map[string]string{"extension/installed.json": listed, "extension/pages/dropped.js": "", "extension/pages/mine.js": "mine"})
 	browser := rig.LaunchWith(t, chromium.Options{}, u.ExtensionDir())
 	status := func() string { return u.run(program, "call", "status", "--json") }
 	testbrowser.Eventually(t, "the browser", func() bool { return strings.Contains(status(), `"ready":true`) })
@@ -65,6 +65,7 @@ func TestUpgrade(t *testing.T) {
 	if _, kept := tree(t, u.ExtensionDir())["pages/dropped.js"]; kept {
 		t.Error("a file of the earlier version is left")
 	}
+	rig.Has(t, rig.Read(t, u.ExtensionDir(), "pages", "mine.js"), "mine")
 
 	// An earlier program that is still about takes nothing back, unless it is told to.
 	u.place(old)

@@ -33,7 +33,7 @@ var agents atomic.Int64
 // Agent starts a session.
 func (r *Rig) Agent(t testing.TB) *Agent {
 	t.Helper()
-	a := &Agent{t: t, rig: r, Envelope: wire.Envelope{Session: fmt.Sprint("agent-", agents.Add(1)), Client: wire.ClientPi, Dir: t.TempDir()}}
+	a := &Agent{t: t, rig: r, Envelope: wire.Envelope{Session: fmt.Sprint("agent-", agents.Add(1)), Client: wire.ClientPi, Dir: t.TempDir(), UserHome: t.TempDir()}}
 	a.Reconnect()
 	t.Cleanup(func() {
 		a.client.Call(testbrowser.Context(t), a.Envelope, wire.SessionEnd, nil)

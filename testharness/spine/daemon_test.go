@@ -115,7 +115,7 @@ func TestUnreadableHomeFilesAreNamedAndKept(t *testing.T) {
 		{home.PairingFile, `{"version":1,` + secret, "is damaged"},
 		{home.PairingFile, `{"version":1,"port":99999,` + secret + "}", "lacks its port or secret"},
 		{home.PairingFile, `{"version":2,"port":{},` + secret + "}", "newer pi-browser"},
-		{"browsers.json", `{"version":1,"browsers":[`, "is damaged"},
+		{"browsers.json", `{"version":2,"browsers":[`, "newer pi-browser"},
 		{"browsers.json", `{"version":2}`, "newer pi-browser"},
 	} {
 		h := rig.NewHome(t)
