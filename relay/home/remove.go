@@ -31,7 +31,7 @@ var madeUp = regexp.MustCompile(`^(launched/launched-[0-9a-f]{12}(\.lock)?|attac
 // Owns reports whether a name in the home, with slashes, is one that only pi-browser gives.
 func Owns(name string) bool { return slices.Contains(ownFiles, name) || madeUp.MatchString(name) }
 
-// Contents lists the paths that are ours, and those of the user's within our folders. A folder stands for all it holds.
+// Contents lists the paths that are ours, and those of the user's among them. A folder stands for all it holds.
 // The names in output/ and extension/ do not tell whose a file is, so written must list ours there.
 func (h Home) Contents(written []string) (ours, theirs []string) {
 	known := map[string]bool{}
@@ -43,8 +43,12 @@ func (h Home) Contents(written []string) (ours, theirs []string) {
 		ours, theirs = append(ours, own...), append(theirs, other...)
 	}
 	for _, name := range ownFiles {
-		if _, err := os.Lstat(h.Path(name)); err == nil && path.Dir(name) == "." {
+		switch _, err := os.Lstat(h.Path(name)); {
+		case err != nil, path.Dir(name) != ".":
+		case name == "relay.log", name == PairingFile, name == formatFile, isOursOrAbsent(h.Path(name)):
 			ours = append(ours, h.Path(name))
+		default: // the user has put it there since the folder became a home
+			theirs = append(theirs, h.Path(name))
 		}
 	}
 	return ours, theirs

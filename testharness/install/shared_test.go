@@ -58,8 +58,11 @@ func TestWhatTheUserPutsInOurFoldersStays(t *testing.T) {
 	u.put(map[string]string{"extension/pages/chunk-ABCD2345.js": "of the earlier build"})
 	u.run(program, "setup")
 	u.run(program, "doctor", "--launch")
+	later := map[string]string{"handles.json.damaged": `["@kim"]`}
+	u.put(later)
 	u.run(program, "uninstall", "--force")
-	u.wantOnly(usersFiles())
+	maps.Copy(later, usersFiles())
+	u.wantOnly(later)
 }
 
 func TestAFolderWhoseFilesHaveOurNamesIsRefused(t *testing.T) {
