@@ -87,11 +87,11 @@ need_any_browser() {
     fail "install Chrome, Edge or Chromium, or name one in PI_BROWSER_EXECUTABLE"
 }
 
-# Tests need Chromium itself, since Chrome ignores --load-extension, and a desktop to see who has the focus.
+# Tests need Chromium itself, since Chrome ignores --load-extension, and a desktop with a mouse and keyboard to play the user.
 need_test_browser() {
   has_browser chromium chromium-browser || from_apt chromium || fail "install Chromium, or name it in PI_BROWSER_EXECUTABLE"
   export PI_BROWSER_EXECUTABLE=${PI_BROWSER_EXECUTABLE:-$(command -v chromium || command -v chromium-browser)}
-  { has Xvfb && has openbox; } || from_apt xvfb openbox || fail "install Xvfb and openbox"
+  { has Xvfb && has openbox && has xdotool; } || from_apt xvfb openbox xdotool || fail "install Xvfb, openbox and xdotool"
 }
 
 need_go() { has go || fail "install Go 1.26 or later"; }

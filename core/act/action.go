@@ -95,6 +95,16 @@ func (a *Actor) End() {
 // Note adds a remark to the outcome.
 func (a *Actor) Note(text string) { a.action.notes = append(a.action.notes, text) }
 
+// doubtAcrossRejoin is for input whose effect nothing checks. The function it returns notes if the debugger was lost on the way.
+func (a *Actor) doubtAcrossRejoin() (check func()) {
+	before := a.Page.Session().Rejoins()
+	return func() {
+		if a.Page.Session().Rejoins() != before {
+			a.Note("The debugger was lost for a moment, so the input may not have arrived. Check its effect before you repeat it.")
+		}
+	}
+}
+
 var errNavigating = errors.New("the page is navigating")
 
 // whileSameDocument runs work, and stops it if the page starts to navigate: the browser holds commands back from then on.
@@ -119,4 +129,12 @@ func unlessInterrupted(err error) error {
 		return nil
 	}
 	return err
+}
+
+// unlessCarriedOut is unlessInterrupted for the step that makes the change. If its element had gone, it made none.
+func unlessCarriedOut(err error) error {
+	if errors.Is(err, probe.ErrDetached) {
+		return err
+	}
+	return unlessInterrupted(err)
 }

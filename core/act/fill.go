@@ -5,9 +5,6 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/chromedp/cdproto/input"
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
@@ -15,9 +12,6 @@ import (
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
-
-// Masks that take only key presses get the text key by key, up to this length.
-const maxRetyped = 200
 
 // The inputs whose picker is the browser's own, and an example of what each takes.
 var pickerFormats = map[string]string{
@@ -28,6 +22,9 @@ var pickerFormats = map[string]string{
 // Filled is a field that has been given a value.
 type Filled struct {
 	Element
+	// Consumed says that the page made use of the text at once, and left the field empty.
+	Consumed bool
+
 	wanted string
 	// state describes a select or checkbox. Text is read back later, once the page has had its say.
 	state func(now Element) (holds string, asWanted bool)
@@ -112,12 +109,13 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (F
 	if err = a.permit(ctx, e, Entering); err != nil {
 		return Filled{}, lost(e, err)
 	}
+	filled := Filled{Element: e, wanted: text}
 	if pickerFormats[e.InputType()] == "" {
-		err = a.replaceText(ctx, e, text, next)
+		filled.Consumed, err = a.replaceText(ctx, e, text, next)
 	} else if err = a.focus(ctx, e, probe.KeepCaret); err == nil {
-		err = unlessInterrupted(e.Probe.SetValue(ctx, e.ID, text))
+		err = unlessCarriedOut(e.Probe.SetValue(ctx, e.ID, text))
 	}
-	return Filled{Element: e, wanted: text}, lost(e, err)
+	return filled, lost(e, err)
 }
 
 // lost explains an element that went between being found and being used.
@@ -169,96 +167,4 @@ func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection,
 		return e.Probe.Painted(ctx)
 	}
 	return nil
-}
-
-// selectAll focuses a field with all of its text selected.
-func (a *Actor) selectAll(ctx context.Context, e Element, before ...probe.Request) error {
-	if err := a.focus(ctx, e, probe.SelectAll, before...); err != nil || !e.IsEditor() {
-		return err
-	}
-	// An editor may draw only part of its document, and knows best what all of it is.
-	if err := a.chord(ctx, "ControlOrMeta+a"); err != nil {
-		return err
-	}
-	return e.Probe.NextFrame(ctx)
-}
-
-// replaceText enters text as one edit, as pasting would, so that a line break never acts as Enter.
-func (a *Actor) replaceText(ctx context.Context, e Element, text string, next Target) error {
-	var before *probe.Field
-	err := a.selectAll(ctx, e, probe.Checking(&before, e.ID, text))
-	if err != nil || text == "" && before.Length == 0 {
-		return err
-	}
-	if text == "" {
-		err = a.chord(ctx, "Backspace")
-	} else {
-		err = a.input(ctx, input.CommandInsertText, input.InsertTextParams{Text: text})
-	}
-	if err != nil {
-		return unlessInterrupted(err)
-	}
-	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) error {
-		var now *probe.Field
-		ahead, looking := a.lookAhead(e, next)
-		err := e.Probe.Ask(ctx, append([]probe.Request{probe.Checking(&now, e.ID, text)}, looking...)...)
-		switch {
-		case err == nil && !now.Matches:
-			err = a.insist(ctx, e, text, *before)
-		case err == nil && !e.IsEditor():
-			a.ahead = ahead
-		}
-		if err == nil && e.IsEditor() && strings.Contains(text, "\n") {
-			// An editor that splits the text into paragraphs can lose track of the caret.
-			err = a.chord(ctx, map[bool]string{false: "Control+End", true: "Meta+ArrowDown"}[a.Mac])
-		}
-		return err
-	}))
-}
-
-// insist types the text key by key if the field ignored it as one edit, and fails if it ignores that too.
-func (a *Actor) insist(ctx context.Context, e Element, text string, before probe.Field) error {
-	ignored := func() (bool, error) {
-		if err := e.Probe.Painted(ctx); err != nil { // the page may apply input a little later
-			return false, err
-		}
-		now, err := e.Probe.Field(ctx, e.ID, text)
-		return err == nil && refused(before, now, text), err
-	}
-	if was, err := ignored(); !was {
-		return err
-	}
-	if len(text) <= maxRetyped && !strings.ContainsAny(text, "\n\t") {
-		if err := a.selectAll(ctx, e); err != nil {
-			return err
-		}
-		if err := a.keyboard().Type(ctx, text); err != nil {
-			return err
-		}
-	}
-	if was, err := ignored(); !was {
-		return err
-	}
-	return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", e, holding(before))
-}
-
-// refused reports whether a field is as it was, or blank, in place of holding text in some form.
-func refused(before, now probe.Field, text string) bool {
-	if now.Matches || !now.Secret && essence(now.Value) == essence(text) && (essence(text) != "" || now.Value != before.Value) {
-		return false
-	}
-	if !now.Focused && now.Length > 0 {
-		return false // it took its share and passed the focus on, as the boxes of a one-time code do
-	}
-	return now.Value == before.Value && now.Length == before.Length && (!now.Secret || now.Length == 0) || now.Length == 0
-}
-
-// essence is text without the case, spaces and punctuation that masks and editors add.
-func essence(text string) string {
-	return strings.ToLower(strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r < unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return r
-	}, text))
 }

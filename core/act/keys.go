@@ -129,6 +129,7 @@ func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (
 		return e, err
 	}
 	a.action.restyled = true
+	defer a.doubtAcrossRejoin()()
 	if err = a.keyboard().Press(ctx, chord); err != nil || a.Page.Loading().Pending != "" {
 		return e, unlessInterrupted(err)
 	}
@@ -151,6 +152,7 @@ func (a *Actor) Type(ctx context.Context, t *Target, text string) (Element, erro
 	}
 	if e.Node == nil || !isTextField(e.Node) && !e.Is(dom.Editable) {
 		a.Note("No text field had the focus.")
+		defer a.doubtAcrossRejoin()()
 		return e, a.typeAll(ctx, text)
 	}
 	before, err := e.Probe.Field(ctx, e.ID, "")

@@ -92,6 +92,7 @@ func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Eleme
 	if press.Count > 0 {
 		events = append(events, press.events(at)...)
 	}
+	defer a.doubtAcrossRejoin()()
 	_, err = a.mouse(ctx, events...)
 	return e, err
 }

@@ -68,8 +68,12 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 
 // judge compares what a text field holds with what it was given.
 func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
-	asWanted = field.Matches || f.Is(dom.Editable) && dom.Squash(field.Value) == dom.Squash(f.wanted)
+	asWanted = field.Matches || field.Spread > 0 || f.Is(dom.Editable) && dom.Squash(field.Value) == dom.Squash(f.wanted)
 	switch wantedLength := len([]rune(f.wanted)); {
+	case field.Spread > 0:
+		remark = fmt.Sprintf("The page spread the text over %d fields, from %s on.", field.Spread, f)
+	case f.Consumed && field.Length == 0:
+		remark = fmt.Sprintf("The page took the text and emptied %s. Do not enter it again unless the page asks for that.", f)
 	case asWanted && field.Invalid != "":
 		remark = fmt.Sprintf("Invalid: %s: %s", f, quote.String(field.Invalid, 200))
 	case asWanted:

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
 	"pi-browser/core/page"
+	"pi-browser/core/probe"
 	"pi-browser/core/quote"
 	"pi-browser/core/refs"
 	"pi-browser/core/wire"
@@ -48,6 +50,39 @@ func (a *Actor) byRef(ctx context.Context, t Target) (Element, error) {
 		return Element{}, a.stale(ctx, number, ref, change)
 	}
 	return Element{n, frame, p, g}, nil
+}
+
+// Remaining is All for a target that is expected to go. A ref's element has not gone just because it is
+// stale: it may have a new label, or the page may have drawn it anew.
+func (a *Actor) Remaining(ctx context.Context, t Target) ([]Element, error) {
+	ref := a.Refs.Lookup(t.ref)
+	if ref == nil || ref.Tab != a.Page.TabID {
+		return a.All(ctx, t)
+	}
+	frame := a.Page.Frame(ref.Frame)
+	if frame == nil {
+		return nil, nil
+	}
+	if _, err := a.enter(ctx, frame); err != nil {
+		return nil, err
+	}
+	own, err := elementOf(ctx, frame, ref.Element)
+	if err == nil && own.Doc.Token == ref.Token {
+		return []Element{own}, nil
+	}
+	if !errors.Is(err, probe.ErrDetached) {
+		return nil, err
+	}
+	doc, err := frame.Read(ctx, probe.Narrowing{Near: true})
+	if err != nil || doc.Token != ref.Token {
+		return nil, err
+	}
+	for _, n := range successors(doc, ref) {
+		if ref.SameRecord(n) && (ref.Row != 0 || !n.Box.Intersect(ref.Box).Empty()) {
+			return []Element{{Node: n, Frame: frame}}, nil
+		}
+	}
+	return nil, nil
 }
 
 // stale is the error for a ref that no longer holds. It shows what stands there now.

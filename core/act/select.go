@@ -40,7 +40,7 @@ func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, 
 		err = a.Begin(ctx, e.Frame, probe.Focusing(new(bool), e.ID, probe.KeepCaret))
 	}
 	if err == nil {
-		err = unlessInterrupted(e.Probe.SelectOptions(ctx, e.ID, chosen))
+		err = unlessCarriedOut(e.Probe.SelectOptions(ctx, e.ID, chosen))
 	}
 	if err != nil {
 		return Filled{}, lost(e, err)

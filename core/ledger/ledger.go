@@ -28,7 +28,7 @@ type Ledger struct {
 	// Opening holds the address of each tab that is being created, with its session,
 	// so that a crash before its id is known does not leave it behind.
 	Opening map[string]string `json:"opening"`
-	// Ended holds the latest sessions that gave refs. One can be resumed with those refs still in its transcript.
+	// Ended holds the latest sessions that gave refs or were paused. One can be resumed with those refs still in its transcript.
 	Ended []Ended `json:"ended,omitempty"`
 	Clock int     `json:"clock"` // rises whenever a tab becomes current
 }
@@ -59,6 +59,7 @@ type Tab struct {
 	Renewed  bool   `json:"renewed,omitzero"`   // marked in the running turn
 	Asked    bool   `json:"asked,omitzero"`     // the user was asked to step in during the running turn
 	Awaiting string `json:"awaiting,omitempty"` // what the user was asked to do in it
+	TurnOver bool   `json:"turnOver,omitzero"`  // the turn that asked has ended, so the session may use it again
 	Taken    bool   `json:"taken,omitzero"`     // the user has taken it over, and alone may hand it back
 	Document string `json:"document,omitempty"` // the latest that a reply has reported
 	Selected int    `json:"selected,omitzero"`  // the Clock when it last became current
@@ -79,7 +80,8 @@ func (l *Ledger) Sound() bool {
 // Join returns a session, and starts it if it is new.
 func (l *Ledger) Join(session, client string) *Session {
 	if l.Sessions[session] == nil {
-		l.Sessions[session] = &Session{Client: client, RefCeiling: l.RefCeiling(session)}
+		paused := l.IsPaused(session)
+		l.Sessions[session] = &Session{Client: client, RefCeiling: l.RefCeiling(session), Paused: paused, HandedOff: paused}
 		l.Ended = slices.DeleteFunc(l.Ended, func(e Ended) bool { return e.Session == session })
 	}
 	return l.Sessions[session]
@@ -89,15 +91,37 @@ func (l *Ledger) Join(session, client string) *Session {
 type Ended struct {
 	Session    string `json:"session"`
 	RefCeiling int    `json:"refCeiling"`
+	Paused     bool   `json:"paused,omitzero"` // or an agent could lift a pause by starting again
 }
 
-// End forgets a session that holds no tabs. The command line's start afresh, since their ids are used again and again.
+// End forgets a session that holds no tabs. The command line's refs start afresh, since its ids are used again and again.
 func (l *Ledger) End(id string) {
 	const remembered = 50
-	if s := l.Sessions[id]; s != nil && s.RefCeiling > 0 && s.Client != wire.ClientCLI {
-		l.Ended = append(l.Ended[max(0, len(l.Ended)-remembered+1):], Ended{id, s.RefCeiling})
+	s := l.Sessions[id]
+	if s == nil {
+		return
 	}
 	delete(l.Sessions, id)
+	ended := Ended{Session: id, Paused: s.Paused}
+	if s.Client != wire.ClientCLI {
+		ended.RefCeiling = s.RefCeiling
+	}
+	if ended.RefCeiling == 0 && !ended.Paused {
+		return
+	}
+	if len(l.Ended) >= remembered {
+		oldest := max(0, slices.IndexFunc(l.Ended, func(e Ended) bool { return !e.Paused }))
+		l.Ended = slices.Delete(l.Ended, oldest, oldest+1)
+	}
+	l.Ended = append(l.Ended, ended)
+}
+
+// IsPaused reports whether the user has paused a session, which may have ended since.
+func (l *Ledger) IsPaused(session string) bool {
+	if s := l.Sessions[session]; s != nil {
+		return s.Paused
+	}
+	return slices.ContainsFunc(l.Ended, func(e Ended) bool { return e.Session == session && e.Paused })
 }
 
 // RefCeiling returns a number above which the session has given no ref.
@@ -162,3 +186,6 @@ func (t *Tab) SawInGroup(group int) {
 
 // SawVisit notes that the user has had the tab in front of them.
 func (t *Tab) SawVisit() { t.Claimed = t.Claimed || t.Mark != "" }
+
+// WithUser reports whether the user has been asked to step into the tab, and the session must keep out for now.
+func (t *Tab) WithUser() bool { return t.Awaiting != "" && !t.TurnOver }

@@ -53,9 +53,9 @@ const (
 
 // fate decides what becomes of the tab, and ages its mark.
 func (t *Tab) fate(occasion Occasion, handedOff bool) fate {
-	asked := t.Asked
+	asked := t.Asked || t.Awaiting != ""
 	if occasion == TurnEnd || occasion == TurnAbort {
-		t.Awaiting = "" // the next turn may act on it again
+		t.TurnOver = t.Awaiting != ""
 	}
 	if occasion == TurnEnd && asked {
 		t.Asked, t.Renewed = false, false

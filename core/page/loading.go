@@ -34,6 +34,7 @@ type Loading struct {
 	URL      string
 	Stage    Stage
 	MIME     string
+	Method   string // that a reload would send, if that is known
 	Status   int    // of the document's response, if that was seen
 	Failure  string // why the browser shows its error page
 	Pending  string // the address of a navigation that has not committed
@@ -57,7 +58,7 @@ func (p *Page) isMain(id cdp.FrameID) bool { return p.main != nil && p.main.ID =
 func (p *Page) onNavigationRequested(_ string, e page.EventFrameRequestedNavigation) {
 	switch {
 	case e.Disposition == page.ClientNavigationDispositionNewTab || e.Disposition == page.ClientNavigationDispositionNewWindow:
-		p.sideline.WindowsAsked++
+		p.onWindowOpen("", struct{}{})
 	case e.Disposition == page.ClientNavigationDispositionCurrentTab && p.isMain(e.FrameID):
 		p.loading.Pending, p.navigating = e.URL, false
 	}
@@ -74,6 +75,10 @@ func (p *Page) onCommitted(e page.EventFrameNavigated) {
 	l.Document, l.URL, l.Stage, l.Pending = string(e.Frame.LoaderID), e.Frame.URL+e.Frame.URLFragment, Committed, ""
 	l.MIME = e.Frame.MimeType
 	l.Status, l.Failure = p.requests.outcomeOf(e.Frame.LoaderID)
+	l.Method = ""
+	if request := p.requests.find(string(e.Frame.LoaderID)); request != nil {
+		l.Method = request.Method
+	}
 	if e.Frame.UnreachableURL == "" {
 		l.Failure = ""
 	} else if l.URL = e.Frame.UnreachableURL; l.Failure == "" {
@@ -88,6 +93,9 @@ func (p *Page) onCommitted(e page.EventFrameNavigated) {
 func (p *Page) onNavigatedWithinDocument(_ string, e page.EventNavigatedWithinDocument) {
 	if !p.isMain(e.FrameID) {
 		return
+	}
+	if p.loading.Method != "GET" {
+		p.loading.Method = "" // a history entry that a script has written is loaded with GET
 	}
 	// A page may rewrite its address while a real navigation is on its way.
 	if p.loading.URL = e.URL; p.loading.Pending == "" || p.loading.Pending == e.URL {

@@ -38,13 +38,6 @@ func IsData(url string) bool { return strings.EqualFold(url[:min(len(url), len("
 // ForgetHistory makes the present page the first of the tab's history.
 func (p *Page) ForgetHistory() { p.Session().Post(page.CommandResetNavigationHistory, cdp.Empty{}) }
 
-// Reload loads the document again.
-func (p *Page) Reload(ctx context.Context, deadline time.Time) error {
-	return p.navigate(ctx, p.Loading().URL, deadline, func(ctx context.Context) (bool, error) {
-		return true, p.Session().Call(ctx, page.CommandReload, page.ReloadParams{}, nil)
-	})
-}
-
 // History returns the entries of the tab's history, and the index of the current one.
 func (p *Page) History(ctx context.Context) ([]*page.NavigationEntry, int, error) {
 	history, err := cdp.Call(ctx, p.Session(), page.GetNavigationHistory, cdp.Empty{})

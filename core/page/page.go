@@ -44,11 +44,14 @@ type Page struct {
 	requests     requests
 	sideline     Sideline
 	popupsComing int
+	windowAsked  time.Time
 	chooser      *Chooser
 	taps         map[*tap]bool
 	recorder     recorder
 	journal      *journal.Journal
 	rejoin       rejoining
+	input        *InputLog
+	intercepting bool // a raw command has enabled Fetch
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
@@ -60,7 +63,7 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 	}
 	p := &Page{
 		TabID: tabID, port: browser, setUp: make(chan struct{}), changed: make(chan struct{}), patience: time.Minute,
-		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, journal: &journal.Journal{},
+		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, journal: &journal.Journal{}, input: &InputLog{},
 	}
 	register(p)
 	root := p.Session()

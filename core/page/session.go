@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 
 	"pi-browser/core/port"
@@ -72,6 +73,9 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	w := &waiter{child: s.child, throughDialog: throughDialog[method]}
 	s.page.mu.Lock()
 	err, patience := s.page.obstacleFor(w), s.page.patience
+	if method == fetch.CommandEnable || method == fetch.CommandDisable {
+		s.page.intercepting = method == fetch.CommandEnable
+	}
 	s.page.mu.Unlock()
 	if err == nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -79,8 +83,10 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	if err != nil {
 		return func(context.Context, any) error { return err }
 	}
+	answered := s.page.input.begin(method, params)
 	await := s.send(method, params, w)
 	return func(ctx context.Context, result any) error {
+		defer answered()
 		ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrUnresponsive)
 		defer cancel()
 		return await(ctx, result)

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"time"
+
 	"github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
@@ -16,7 +18,17 @@ type Sideline struct {
 	DownloadIn string
 }
 
-func (p *Page) onWindowOpen(string, struct{}) { p.sideline.WindowsAsked++ }
+func (p *Page) onWindowOpen(string, struct{}) {
+	p.sideline.WindowsAsked++
+	p.windowAsked = time.Now()
+}
+
+// WindowAsked returns when the page last asked for a new tab or window. It does not for one that the browser's own menu opens.
+func (p *Page) WindowAsked() time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.windowAsked
+}
 
 // Chooser is a page's request for files, which was kept from the user.
 type Chooser struct {

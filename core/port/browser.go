@@ -57,6 +57,10 @@ type EventDetail struct {
 	Other    int    `json:"other,omitzero"`
 	WindowID int    `json:"windowId,omitzero"`
 	Reason   string `json:"reason,omitempty"`
+
+	FrameID    int      `json:"frameId,omitzero"`
+	Transition []string `json:"transition,omitempty"` // the type and qualifiers that chrome.webNavigation gives
+	Input      Input    `json:"input,omitzero"`
 }
 
 // The capabilities of a host.
@@ -124,6 +128,7 @@ type Params struct {
 	TabID    int    `json:"tabId,omitzero"`
 	WindowID int    `json:"windowId,omitzero"`
 	GroupID  int    `json:"groupId,omitzero"`
+	FrameID  int    `json:"frameId,omitzero"`
 	URL      string `json:"url,omitempty"`
 	Title    string `json:"title,omitempty"`
 	Color    string `json:"color,omitempty"`

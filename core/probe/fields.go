@@ -32,6 +32,7 @@ type Field struct {
 	Secret  bool   `json:"secret"`
 	Length  int    `json:"length"`
 	Matches bool   `json:"matches"` // it is exactly what was wanted
+	Spread  int    `json:"spread"`  // over how many boxes, from this one on, the page has spread what was wanted
 	Focused bool   `json:"focused"`
 	Invalid string `json:"invalid"` // the browser's validation message
 }
@@ -44,6 +45,25 @@ func (p *Probe) Field(ctx context.Context, id dom.ID, wanted string) (Field, err
 // Checking is Field as a request.
 func Checking(into **Field, id dom.ID, wanted string) Request {
 	return request(into, "fieldState", id, wanted)
+}
+
+// Entry is what the guard saw of the keys or text that were sent to a field. The zero value says that none arrived.
+type Entry struct {
+	Stray   bool `json:"stray"`   // it would have changed something outside the field, and was kept from the page
+	Edited  bool `json:"edited"`  // the field took it and told the page, which may have undone that since
+	Reacted bool `json:"reacted"` // the page has changed its markup, the focus or another field since
+	Timer   bool `json:"timer"`   // the page has set one since
+}
+
+// GuardingEntry keeps the next key or text from the page unless it would change only the field.
+func GuardingEntry(id dom.ID) Request { return request(nil, "guardEntry", id) }
+
+// AskingAboutEntry ends that guard. It may be asked again, to see what has followed since.
+func AskingAboutEntry(into *Entry) Request { return request(into, "entryOutcome") }
+
+// UnsavedField returns a field that may hold what the user has entered, or 0.
+func (p *Probe) UnsavedField(ctx context.Context) (dom.ID, error) {
+	return call[dom.ID](ctx, p, "unsavedField")
 }
 
 // Sanitized returns what an input would make of text, without touching it.

@@ -4,6 +4,7 @@ package probe
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -98,7 +99,7 @@ func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	return bound, nil
 }
 
-// call runs a function that a module of the probe exports. Arguments travel as values, never as source.
+// call runs a function that a module of the probe exports, exactly once. Arguments travel as values, never as source.
 func call[T any](ctx context.Context, p *Probe, function string, args ...any) (T, error) {
 	// Decoded in one pass, since a page's payload can be megabytes.
 	var answer struct {
@@ -109,8 +110,9 @@ func call[T any](ctx context.Context, p *Probe, function string, args ...any) (T
 	}
 	// One array, because cdproto leaves out an argument that is "" or {}.
 	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function(args = []) { return this." + function + "(...args) }",
-		Arguments:           []*runtime.CallArgument{{Value: wire.JSON(args)}}, ReturnByValue: new(true), AwaitPromise: new(true),
+		FunctionDeclaration: "function(key, args = []) { return this.once(key, () => this." + function + "(...args)) }",
+		Arguments:           []*runtime.CallArgument{{Value: wire.JSON(rand.Text())}, {Value: wire.JSON(args)}},
+		ReturnByValue:       new(true), AwaitPromise: new(true),
 	}
 	err := p.onScript(ctx, func(self runtime.RemoteObjectID) error {
 		params.ObjectID, answer.Thrown = self, nil
@@ -127,6 +129,7 @@ func (p *Probe) do(ctx context.Context, function string, args ...any) error {
 }
 
 // invoke runs a function on the script, for arguments or a result that are remote objects.
+// It may run twice, so it must change nothing that the page can see.
 func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ...*runtime.CallArgument) (object *runtime.RemoteObject, err error) {
 	err = p.onScript(ctx, func(self runtime.RemoteObjectID) error {
 		returned, err := cdp.Call(ctx, p.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
@@ -138,7 +141,7 @@ func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ..
 	return object, err
 }
 
-// onScript passes the script's id to use. If the session broke meanwhile it does so again, which does the probe's functions no harm.
+// onScript passes the script's id to use. If the session broke meanwhile it does so again, whether or not the first use arrived.
 func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) (err error) {
 	for again := true; again; {
 		bound := p.objects.Load()

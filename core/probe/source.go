@@ -23,7 +23,7 @@ var script = sync.OnceValues(func() (expression, world string) {
 		source, _ := modules.ReadFile(name) // Glob has just listed it
 		exports = append(exports, link(&body, string(source))...)
 	}
-	expression = fmt.Sprintf("globalThis.probe ??= (() => {\n%sreturn {%s};\n})(); probe.forgetPaint(); probe", &body, strings.Join(exports, ","))
+	expression = fmt.Sprintf("globalThis.probe ??= (() => {\n%sreturn {%s};\n})(); probe.forgetPaint(); probe.watchInput(); probe", &body, strings.Join(exports, ","))
 	return expression, fmt.Sprintf("pi-browser %08x", crc32.ChecksumIEEE([]byte(expression)))
 })
 

@@ -16,3 +16,8 @@ func (p *Probe) WriteStorage(ctx context.Context, origin, area, items string) er
 func (p *Probe) AwaitStorage(ctx context.Context, origin, items string) (bool, error) {
 	return call[bool](ctx, p, "awaitStorage", origin, items)
 }
+
+// HasServiceWorker reports whether one handles the document's requests.
+func (p *Probe) HasServiceWorker(ctx context.Context) (bool, error) {
+	return call[bool](ctx, p, "hasServiceWorker")
+}

@@ -14,6 +14,7 @@ import (
 
 // FileInput is an input that takes files. One that a script made to open a chooser is in no document.
 type FileInput struct {
+	ID       dom.ID `json:"id"`
 	Multiple bool   `json:"multiple"`
 	Folder   bool   `json:"folder"`
 	Accept   string `json:"accept"`
@@ -95,8 +96,7 @@ func (p *Probe) Unstage(post func(method string, params any)) {
 
 // GiveStaged puts the staged files in an input, and tells the page.
 func (p *Probe) GiveStaged(ctx context.Context, input FileInput) error {
-	_, err := p.invoke(ctx, "function(input) { this.giveStaged(input) }", true, &runtime.CallArgument{ObjectID: input.object})
-	return err
+	return p.do(ctx, "giveStaged", input.ID)
 }
 
 // DropStaged drops the staged files at a point, and reports whether the page takes files there.

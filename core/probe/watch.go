@@ -38,7 +38,7 @@ func Beginning(start *Activity) Request { return request(start, "beginAction") }
 
 // EndAction ends Beginning, and any guard, through a function that does not wait for the answer.
 func (p *Probe) EndAction(post func(method string, params any)) {
-	source := "function() { this.endAction(); this.pressOutcome() }"
+	source := "function() { this.endAction(); this.pressOutcome(); this.endEntryGuard(); this.keepOwnEntries() }"
 	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.objects.Load().self})
 }
 
@@ -55,4 +55,9 @@ func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Durat
 // LooksAsRead reports whether no style has shown or hidden anything, and no field has changed, since that dom.Document.Reading.
 func (p *Probe) LooksAsRead(ctx context.Context, reading int) (bool, error) {
 	return call[bool](ctx, p, "looksAsRead", reading)
+}
+
+// LatestInput returns when the document last had a press or an edit between actions, in Unix milliseconds, or 0.
+func (p *Probe) LatestInput(ctx context.Context) (int64, error) {
+	return call[int64](ctx, p, "latestInput")
 }

@@ -21,6 +21,9 @@ func (t *Turn) Page(ctx context.Context) (*page.Page, error) {
 	if err := t.Session.mayAct(t.ID); err != nil {
 		return nil, err
 	}
+	if err := t.takeBack(); err != nil {
+		return nil, err
+	}
 	t.showIfWatched(ctx)
 	p, err := t.attach()
 	if err == nil {
@@ -81,6 +84,7 @@ func (t *Tab) register(p *page.Page) {
 	t.k.mu.Lock()
 	defer t.k.mu.Unlock()
 	p.WriteTo(&t.Journal)
+	p.LogInputTo(&t.agentInput)
 	t.page, t.attached = p, true
 }
 

@@ -15,7 +15,7 @@ func (k *Keeper) followDownloads(f wire.Frame) {
 	case port.NavigationDropped, begins:
 		// The first is the only sign from a tab without the debugger, such as the one that a link to a file opens.
 		held, life := k.book.Tabs[f.Tab], k.live[f.Tab]
-		if held == nil || held.Awaiting != "" || k.book.Sessions[held.Session].HandedOff || held.Claimed && (life == nil || !life.attached) {
+		if held == nil || held.Awaiting != "" || held.Taken || k.book.Sessions[held.Session].HandedOff || held.Claimed && (life == nil || !life.attached) {
 			return
 		}
 		var about struct {

@@ -49,6 +49,12 @@ func (k *Keeper) Event(f wire.Frame) {
 		k.onOpened(f.Tab, detail.Other)
 	case port.TabActivated:
 		k.onActivated(f.Tab, detail.WindowID)
+	case port.TabNavigated:
+		k.onNavigated(f.Tab, detail)
+	case port.TabInput:
+		if held != nil {
+			k.tab(f.Tab).onInput(detail.Input)
+		}
 	case port.FocusMoved:
 		if k.focus.asked = (time.Time{}); time.Now().Before(k.focus.until) {
 			background(k.onFocusMoved)
@@ -83,7 +89,10 @@ func (k *Keeper) Event(f wire.Frame) {
 
 // onRemoved forgets a tab that has closed. The lock must be held.
 func (k *Keeper) onRemoved(id int) {
-	if k.book.Tabs[id] != nil {
+	if held := k.book.Tabs[id]; held != nil {
+		if held.Awaiting != "" {
+			k.withdrawRequest(id)
+		}
 		k.takeFrom(id, "it was closed")
 		k.saveSoon()
 	}

@@ -1,9 +1,11 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"pi-browser/core/ledger"
 	"pi-browser/core/port"
 )
 
@@ -83,9 +85,12 @@ func (k *Keeper) onFocusMoved() {
 func (k *Keeper) onActivated(id, window int) {
 	previous := k.focus.fronts[window].tab
 	k.focus.fronts[window] = front{tab: id, previous: previous}
+	k.watchInput(id, 0)
 	held, t := k.book.Tabs[id], k.live[id]
 	switch {
 	case held == nil:
+	case t != nil && t.shownByCall:
+		t.shownByCall = false
 	case t != nil && (t.calls > 0 || time.Since(t.used) < popupWindow) && t.page != nil && t.page.AsksToLeave():
 		t.displaced = place{window, previous} // the browser's doing, and not the user's
 	case !held.Claimed:
@@ -120,4 +125,16 @@ func (s Session) Show(ctx context.Context, id int) error {
 		return err
 	}
 	return s.k.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
+}
+
+// Present shows the user one of the session's tabs, and keeps it for them as a deliverable.
+func (s Session) Present(ctx context.Context, id int) error {
+	err := s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) {
+		held.Mark, held.Renewed = cmp.Or(held.Mark, ledger.Deliverable), true
+		s.k.tab(id).shownByCall = !s.k.inFront(id)
+	})
+	if err != nil {
+		return err
+	}
+	return s.Show(ctx, id)
 }

@@ -5,14 +5,10 @@ import (
 
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
 
-var (
-	errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running.")
-	errPaused    = wire.Errorf(wire.HandedOff, "The user has paused this session's work in the browser. Only they can resume it, in the side panel or with /chrome resume in Pi.")
-)
+var errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running. What it had done by then stays done.")
 
 // mayAct fails while the user has control of the session, or of that tab.
 func (s Session) mayAct(id int) error {
@@ -22,9 +18,6 @@ func (s Session) mayAct(id int) error {
 		return errPaused
 	} else if session != nil && session.HandedOff {
 		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. When they say they are done, call browser_session {\"action\": \"resume\"}.")
-	}
-	if held := s.k.book.Tabs[id]; held != nil && held.Awaiting != "" {
-		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
 	}
 	return s.k.untaken(id)
 }
@@ -36,14 +29,6 @@ func (s Session) HandOff(handedOff bool) error {
 			return errPaused
 		}
 		session.HandedOff = handedOff
-		return nil
-	})
-}
-
-// Pause is the user's taking control of all the session's tabs, or giving it back.
-func (s Session) Pause(paused bool) error {
-	return s.setControl(func(session *ledger.Session) error {
-		session.HandedOff, session.Paused = paused, paused
 		return nil
 	})
 }
@@ -80,7 +65,7 @@ func (t *Turn) AskUser(ctx context.Context, reason string) (notified bool, err e
 		return false, wire.Errorf(wire.Unsupported, "This browser has no extension, and so no user to hand the tab to.")
 	}
 	err = t.Session.change(ctx, t.ID, func(_ *ledger.Ledger, held *ledger.Tab) {
-		held.Mark, held.Renewed, held.Asked, held.Awaiting = ledger.Handoff, true, true, reason
+		held.Mark, held.Renewed, held.Asked, held.Awaiting, held.TurnOver = ledger.Handoff, true, true, reason, false
 	})
 	if err != nil {
 		return false, err
@@ -91,6 +76,24 @@ func (t *Turn) AskUser(ctx context.Context, reason string) (notified bool, err e
 	}
 	notice := port.Params{TabID: t.ID, Value: reason}
 	return t.k.Port.Do(ctx, port.OpNotify, notice) == nil, nil
+}
+
+// takeBack ends an earlier turn's request to the user, now that the session uses the tab again.
+func (t *Turn) takeBack() error {
+	if t.Record().Awaiting == "" {
+		return nil
+	}
+	err := t.k.record(func(book *ledger.Ledger) error {
+		if held := book.Tabs[t.ID]; held != nil {
+			held.Awaiting = ""
+		}
+		t.k.withdrawRequest(t.ID)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.k.mendFences()
 }
 
 // withdrawRequest takes down a tab's notification, if it has one.

@@ -52,6 +52,9 @@ type sessionState struct {
 	trail  login.Trail
 	policy []byte // the latest action policy that it has brought
 
+	untilPause context.Context
+	interrupt  context.CancelFunc
+
 	actions []*Action // the latest first
 }
 

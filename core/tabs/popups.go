@@ -8,37 +8,90 @@ import (
 	"pi-browser/core/port"
 )
 
-// A tab that opens this soon after an action is that action's doing, and so is a window that comes forward this soon after such a tab.
+// A page is still reacting to an action for this long, and a window that comes forward this soon after a popup does so for it.
 const popupWindow = 1500 * time.Millisecond
 
-// onOpened gives a popup to the session that caused it. One that the user may have opened is theirs.
+// How far the page's request for a tab and the browser's word of that tab can lie apart.
+const announcementLag = time.Second
+
+// onOpened gives a popup to the session that caused it. One that the user may have opened is theirs. The lock must be held.
 func (k *Keeper) onOpened(id, opener int) {
 	source, life := k.book.Tabs[opener], k.live[opener]
-	if source == nil || life == nil || k.book.Tabs[id] != nil || source.Awaiting != "" || k.book.Sessions[source.Session].HandedOff {
+	if source == nil || life == nil || k.book.Tabs[id] != nil || k.isWithUser(source) {
 		return
 	}
-	watched := false
+	inReach := k.hasUnseenUser() || time.Since(life.userInput) < port.ActivationSpan
 	for _, f := range k.focus.fronts {
-		watched = watched || f.tab == opener || f.tab == id && f.previous == opener
+		inReach = inReach || f.tab == opener || f.tab == id && f.previous == opener
 	}
-	caused := life.acting || time.Since(life.acted) < popupWindow
-	if !caused && (source.Claimed || watched) {
+	now := time.Now()
+	switch {
+	case !inReach && !source.Claimed: // nobody but the agent and its page can have done it
+		k.adoptPopup(id, life)
+	case !life.isOrWasActing():
+	case !inReach, life.agentInput.Covers(page.AnyInput, now, now):
+		k.adoptPopup(id, life)
+	case life.page != nil:
+		openerPage := life.page
+		decided := openerPage.ExpectPopup()
+		background(func() {
+			defer decided()
+			if life.causedPopup(openerPage, now) {
+				k.mu.Lock()
+				defer k.mu.Unlock()
+				k.adoptPopup(id, life)
+			}
+		})
+	}
+}
+
+// isWithUser reports whether the user has been given, or has taken, control of a held tab. The lock must be held.
+func (k *Keeper) isWithUser(held *ledger.Tab) bool {
+	return held.Awaiting != "" || held.Taken || k.book.Sessions[held.Session].HandedOff
+}
+
+// causedPopup looks for evidence that the agent caused a tab which opened from a page within the user's reach.
+// The page must have asked for it, either in answer to the agent's input or with no input of the user's to act on.
+func (t *Tab) causedPopup(p *page.Page, opened time.Time) bool {
+	announced, _ := p.Await(t.k.life, opened.Add(announcementLag), func() bool { return p.WindowAsked().After(opened.Add(-announcementLag)) })
+	if !announced {
+		return false
+	}
+	if asked := p.WindowAsked(); t.agentInput.Covers(page.AnyInput, asked, asked) {
+		return true
+	}
+	if t.pollInput() != nil {
+		return false
+	}
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	return opened.Sub(t.userInput) > port.ActivationSpan
+}
+
+// adoptPopup enters a popup as its opener's session's. The lock must be held.
+func (k *Keeper) adoptPopup(id int, opener *Tab) {
+	source := k.book.Tabs[opener.ID]
+	if source == nil || k.book.Tabs[id] != nil {
 		return
-	} else if !caused {
+	}
+	if !opener.isOrWasActing() {
 		k.noteHome()
 	}
 	k.book.Tabs[id] = &ledger.Tab{Session: source.Session}
 	k.tab(id).acted = time.Now()
-	openerPage := life.page
-	background(func() { k.settlePopup(id, opener, openerPage) })
+	openerPage, placed := opener.page, func() {}
+	if openerPage != nil {
+		placed = openerPage.ExpectPopup()
+	}
+	background(func() {
+		defer placed()
+		k.settlePopup(id, opener.ID, openerPage)
+	})
 }
 
 // settlePopup puts a popup behind the user's tab in its opener's window, and groups it.
 // What fails here leaves a popup that is in front or ungrouped, and still the session's.
 func (k *Keeper) settlePopup(id, opener int, openerPage *page.Page) {
-	if openerPage != nil {
-		defer openerPage.ExpectPopup()()
-	}
 	k.arranging.Lock()
 	defer k.arranging.Unlock()
 	ctx, cancel := k.chore()

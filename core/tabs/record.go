@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
@@ -43,12 +44,18 @@ func (k *Keeper) recover(ctx context.Context) error {
 			delete(k.book.Groups, id)
 		}
 	}
+	k.mu.Lock()
 	for id := range k.book.Tabs {
 		// The debugger may have stayed on it, and its lease must still run out.
 		tab := k.tab(id)
 		tab.attached, tab.hidFrames = true, true
 		tab.renewLease()
+		// The earlier core has judged all but the latest input, which in doubt is the user's.
+		if tab.agentInput.ForgetUntil(time.Now().Add(-port.ActivationSpan)); k.inFront(id) {
+			k.watchInput(id, 0)
+		}
 	}
+	k.mu.Unlock()
 	return k.save()
 }
 

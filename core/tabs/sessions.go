@@ -93,6 +93,9 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 	k.arranging.Lock()
 	defer k.arranging.Unlock()
 	err = k.record(func(book *ledger.Ledger) error {
+		if err := k.untaken(tab.ID); err != nil {
+			return err
+		}
 		held := book.Tabs[tab.ID]
 		switch {
 		case held == nil:

@@ -41,6 +41,11 @@ type Tab struct {
 	closed    chan struct{}
 	discarded bool // it closed only to go on under another id
 
+	agentInput  page.InputLog
+	watched     bool      // the host tells of its input
+	userInput   time.Time // of the latest that was not the agent's
+	shownByCall bool      // the agent is bringing it to the front, which is no visit
+
 	openers      []string // the sites from which a tab that opens is fenced
 	openersTimer *time.Timer
 }
@@ -70,7 +75,9 @@ func (s Session) Take(ctx context.Context, id int, inLine func()) (*Turn, error)
 	turn := &Turn{Tab: s.k.tab(id), Session: s, done: make(chan struct{})}
 	previous := turn.queue
 	turn.queue = turn.done
-	turn.calls++
+	if turn.calls++; !turn.watched && s.k.inFront(id) {
+		s.k.watchInput(id, 0)
+	}
 	s.k.mu.Unlock()
 	inLine()
 
@@ -105,11 +112,15 @@ func (t *Turn) Done() {
 // dropIfUnused forgets the life of a tab that nobody holds. The lock must be held.
 func (k *Keeper) dropIfUnused(t *Tab) {
 	if t.calls == 0 && !t.attached && k.book.Tabs[t.ID] == nil && k.live[t.ID] == t {
+		t.unwatchInput()
 		delete(k.live, t.ID)
 	}
 }
 
-// Acting says that tabs which the page opens during this turn are the session's doing.
+// isOrWasActing reports whether what the page does now can follow from an action. The lock must be held.
+func (t *Tab) isOrWasActing() bool { return t.acting || time.Since(t.acted) < popupWindow }
+
+// Acting says that the call sets the page going: by input, a script or a navigation.
 func (t *Turn) Acting() {
 	t.k.mu.Lock()
 	defer t.k.mu.Unlock()
@@ -125,6 +136,16 @@ func (t *Turn) Record() ledger.Tab {
 		return *held
 	}
 	return ledger.Tab{}
+}
+
+// Loading returns the state of the tab's top frame as far as it was seen, even if the tab has crashed since.
+func (t *Turn) Loading() page.Loading {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	if t.page == nil {
+		return page.Loading{}
+	}
+	return t.page.Loading()
 }
 
 // Reported notes that a reply shows this document, and how it looks now.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pi-browser/core/ledger"
+	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
 
@@ -11,10 +12,16 @@ func errTaken(id int) error {
 	return wire.Errorf(wire.HandedOff, "The user has taken over tab %d. Only they can hand it back, in the extension's side panel.", id)
 }
 
-// untaken fails while the user has taken the tab over. The lock must be held.
+// untaken fails while the user has control of the tab, which no force overrides. The lock must be held.
 func (k *Keeper) untaken(id int) error {
-	if held := k.book.Tabs[id]; held != nil && held.Taken {
+	switch held := k.book.Tabs[id]; {
+	case held == nil:
+	case held.Taken:
 		return errTaken(id)
+	case k.book.Sessions[held.Session].Paused:
+		return wire.Errorf(wire.HandedOff, "The user has paused the session that holds tab %d. Only they can resume it or release its tabs, in the side panel.", id)
+	case held.WithUser():
+		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
 	}
 	return nil
 }

@@ -17,6 +17,9 @@ var errTidied = wire.Errorf(wire.Cancelled, "The session tidied its tabs while t
 // It runs to its end even if nobody waits for it. The plan's Close lists the tabs that did close.
 func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	k := s.k
+	if occasion == ledger.Cleanup || occasion == ledger.TurnEnd || occasion == ledger.SessionEnd {
+		s.pollOwnTabs()
+	}
 	plan, handled, hasPlaceholder, err := s.plan(occasion)
 	if err != nil {
 		return ledger.Plan{}, err
@@ -62,7 +65,7 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 	err = k.record(func(book *ledger.Ledger) error {
 		for _, id := range book.TabsOf(s.ID) {
 			held := book.Tabs[id]
-			if held.Awaiting != "" && occasion != ledger.Cleanup {
+			if held.Awaiting != "" && (occasion == ledger.SessionEnd || occasion == ledger.Release) {
 				k.withdrawRequest(id)
 			}
 			i := slices.IndexFunc(open, func(t port.Tab) bool { return t.ID == id })
@@ -75,6 +78,9 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 				// A launched browser has no user, though some tab is always in front.
 				if held.SawInGroup(open[i].GroupID); open[i].Active && k.Host.Session == "" {
 					held.SawVisit()
+				}
+				if k.userIsLeaving(open[i]) {
+					held.Claimed = true
 				}
 			}
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	declare("capabilities", Everyday, Observing, "List further browser tools (keys, console, network, files, raw CDP…), and what this browser and tab cannot do. enable unlocks them by name.", capabilities)
+	declare("capabilities", Everyday, Observing, "List and unlock further browser tools (keys, console, network, files, raw CDP…), and say what this browser and tab cannot do. enable unlocks only those named.", capabilities)
 }
 
 // abilities is the data of a reply about capabilities.
@@ -51,13 +51,13 @@ func capabilities(ctx context.Context, c *call, args struct {
 		if err := tool.unsupportedBy(host); err != nil {
 			found.Unsupported[tool.Name], refusals = err.Error(), append(refusals, err.Error())
 		} else if found.Tools = append(found.Tools, tool.Name); tool.Tier == Extra && len(args.Enable) == 0 {
-			c.show(tool.Name + ": " + tool.Description)
+			c.say("%s: %s", tool.Name, tool.Description)
 		}
 	}
 	var err error
 	if len(args.Enable) == 0 {
 		if len(refusals) > 0 {
-			c.show(strings.Join(refusals, "\n"))
+			c.say("%s", strings.Join(refusals, "\n"))
 		}
 		found.Tab, err = c.tabAbilities(ctx, args.TabID)
 	}

@@ -54,6 +54,11 @@ func (c *call) pass(ctx context.Context, tool Tool, args wire.RawJSON) error {
 	if tool.Name == Status { // the relay tells by it whether the browser answers
 		return tool.run(ctx, c, args)
 	}
+	ctx, done, err := c.session.UntilPaused(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
 	if err := c.keeper.Guard.Admit(ctx, c.frame.Agents); err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	declare("request_manual_handoff", Extra, Arranging, "Show a tab to the user and ask them to do something in it, such as signing in. Then end your turn.", requestHandoff)
+	declare("request_manual_handoff", Everyday, Arranging, "Show a tab to the user and ask them to do something in it, such as signing in. Then end your turn.", requestHandoff)
 	requires("request_manual_handoff", port.CanNotify)
 }
 

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"time"
 
+	cdppage "github.com/chromedp/cdproto/page"
+
 	"pi-browser/core/act"
+	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
@@ -25,7 +28,16 @@ func init() {
 // Loading is in the arguments of every tool that loads a page.
 type Loading struct {
 	WaitUntil string `json:"waitUntil" enum:"commit domcontentloaded load networkidle"`
+	// UserRequested is named by the error that calls for it.
+	UserRequested bool `json:"userRequested" arg:"unlisted"`
 	OnPage
+}
+
+// Revisiting is in the arguments of the tools that load a page of the tab's history, which may be the result of a form.
+type Revisiting struct {
+	// Resubmit is named by the error that calls for it.
+	Resubmit bool `json:"resubmit" arg:"unlisted"`
+	Loading
 }
 
 var stages = map[string]page.Stage{"commit": page.Committed, "domcontentloaded": page.ContentLoaded, "load": page.Loaded, "networkidle": page.NetworkIdle}
@@ -49,14 +61,33 @@ func (p *pageCall) loadURL(ctx context.Context, args Loading, url string) error 
 	return p.load(ctx, args, url, func(ctx context.Context, deadline time.Time) error { return p.navigate(ctx, url, deadline) })
 }
 
-func reload(ctx context.Context, c *call, args Loading) error {
+func reload(ctx context.Context, c *call, args Revisiting) error {
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
-		return p.load(ctx, args, "", func(ctx context.Context, deadline time.Time) error { return p.Page.Reload(ctx, deadline) })
+		// Reload checks this too, but a tab that has crashed or is stuck does not get that far.
+		if method := p.turn.Loading().Method; method != "" && method != "GET" && !args.Resubmit {
+			return page.ErrResubmits
+		}
+		return p.load(ctx, args.Loading, "", func(ctx context.Context, deadline time.Time) error {
+			return p.Page.Reload(ctx, deadline, args.Resubmit)
+		})
 	})
 }
 
-func traversing(steps int) func(context.Context, *call, Loading) error {
-	return func(ctx context.Context, c *call, args Loading) error {
+// traverse goes to an entry of the history. The browser shows the result of a form only if it has kept it, and never sends the form again by itself.
+func (p *pageCall) traverse(ctx context.Context, entry *cdppage.NavigationEntry, deadline time.Time, resubmit bool) error {
+	err := p.Page.Traverse(ctx, entry, deadline)
+	if err == nil || !p.Page.Loading().NeedsResubmission() {
+		return err
+	}
+	if resubmit {
+		return p.Page.Reload(ctx, deadline, true)
+	}
+	return wire.Errorf(wire.NavigationFailed, "%s was the result of a form, and the browser has not kept it. The tab shows an error page there, and nothing was sent. "+
+		`browser_reload {"resubmit": true} sends the form a second time.`, quote.URL(entry.URL))
+}
+
+func traversing(steps int) func(context.Context, *call, Revisiting) error {
+	return func(ctx context.Context, c *call, args Revisiting) error {
 		return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
 			if err := p.attach(ctx); err != nil {
 				return err
@@ -71,7 +102,9 @@ func traversing(steps int) func(context.Context, *call, Loading) error {
 			} else if err := c.admitAddress(entry.URL); err != nil {
 				return err
 			}
-			return p.load(ctx, args, entry.URL, func(ctx context.Context, deadline time.Time) error { return p.Page.Traverse(ctx, entry, deadline) })
+			return p.load(ctx, args.Loading, entry.URL, func(ctx context.Context, deadline time.Time) error {
+				return p.traverse(ctx, entry, deadline, args.Resubmit)
+			})
 		})
 	}
 }
@@ -80,6 +113,7 @@ func traversing(steps int) func(context.Context, *call, Loading) error {
 func (p *pageCall) load(ctx context.Context, args Loading, url string, start func(context.Context, time.Time) error) error {
 	deadline := time.Now().Add(args.timeout(navigationTimeout))
 	p.args.TimeoutMs = new(int(time.Until(deadline).Milliseconds()))
+	p.userRequested = args.UserRequested
 	err := p.arrive(ctx, url, deadline, start)
 	if errors.Is(err, errStuck) && !p.fresh {
 		return p.replaceStuckTab(ctx, args, url)
@@ -118,11 +152,13 @@ var errStuck = wire.Errorf(wire.Timeout, "The tab is stuck in a script. Close it
 
 // arrive gets the navigation committed, by way of the tabs API where the debugger is of no use.
 func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, start func(context.Context, time.Time) error) error {
+	claimed := !p.fresh && p.turn.IsUsers()
 	err := p.openWithin(ctx, leastToAnswer)
-	switch record := p.turn.Record(); {
+	switch {
 	case wire.HasCode(err, wire.Unsupported), errors.Is(err, page.ErrCrashed):
+		p.turn.Acting()
 		return p.arriveWithoutDebugger(ctx, url, deadline)
-	case errors.Is(err, page.ErrUnresponsive) && !record.Claimed && errors.Is(p.Page.Ready(ctx, elementTimeout), page.ErrUnresponsive):
+	case errors.Is(err, page.ErrUnresponsive) && !claimed && errors.Is(p.Page.Ready(ctx, elementTimeout), page.ErrUnresponsive):
 		return errStuck // one that was merely busy would have answered by now
 	case wire.HasCode(err, wire.Timeout): // it is busy, or another navigation is pending and gives way to this one
 	case page.Blocked(err) && p.Page.Dialog().IsUnseen():
@@ -132,13 +168,33 @@ func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, s
 		p.say("Dismissed a dialog that was open.")
 	case err != nil:
 		return err
-	case p.guessed, record.Claimed && record.Document != "" && p.unreported(): // the user has gone on to a page of their own
+	case p.guessed, claimed && p.turn.Record().Document != "" && p.unreported(): // the user has gone on to a page of their own
 		return p.staleTab(ctx)
 	}
+	if err := p.spareUsersWork(ctx); err != nil {
+		return err
+	}
+	p.turn.Acting()
 	if err := p.Begin(ctx, nil); err != nil {
 		return err
 	}
 	return start(ctx, deadline)
+}
+
+// spareUsersWork refuses to leave a page of the user's that may hold what they have entered.
+func (p *pageCall) spareUsersWork(ctx context.Context) error {
+	if p.userRequested || !p.turn.Record().Claimed {
+		return nil
+	}
+	const advice = `so nothing was done. Use browser_new_tab, or pass "userRequested": true if they asked you to leave or reload this page.`
+	if err := p.Page.Ready(ctx, leastToAnswer); err != nil {
+		return wire.Errorf(wire.NotOwner, "Tab %d is the user's, and does not answer whether it holds unsaved work, %s", p.turn.ID, advice)
+	}
+	field, err := p.Page.UnsavedField(ctx)
+	if field == nil {
+		return err
+	}
+	return wire.Errorf(wire.NotOwner, "Tab %d is the user's, and leaving its page may lose what they have entered in %s, %s", p.turn.ID, outline.Describe(field, nil), advice)
 }
 
 // replaceStuckTab loads url, or the same page again, in a new tab that takes the stuck one's place.

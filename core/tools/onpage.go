@@ -57,7 +57,9 @@ type pageCall struct {
 	shownPage bool
 	fresh     bool // the tab was opened by this call
 	scrolled  bool
-	glance    look // the latest that was taken to see whether the page is busy
+	// userRequested says that the user asked for what the call may cost them.
+	userRequested bool
+	glance        look // the latest that was taken to see whether the page is busy
 	// afterSettling says what could be known only once the page had reacted.
 	afterSettling func() error
 

@@ -18,7 +18,7 @@ func init() {
 	declare("selected", Everyday, Observing, "The tab the user is looking at.", selectedTab)
 	declare("claim_tab", Everyday, Arranging, "Take one of the user's tabs, in place, until the turn ends. Give it exactly as listed. Returns its snapshot.", claimTab)
 	declare("new_tab", Entry, Navigating, "Open a background tab in the user's signed-in browser and return its snapshot. It closes when the turn ends unless marked. Unlocks the other browser tools.", newTab)
-	declare("select_tab", Everyday, Arranging, "Make one of your tabs current. show brings it to the front.", selectTab)
+	declare("select_tab", Everyday, Arranging, "Make one of your tabs current. show brings it to the front, and keeps it.", selectTab)
 	declare("close_tab", Everyday, Arranging, "Close one of your tabs. A claimed one needs userRequested.", closeTab)
 	declare("release", Extra, Arranging, "Give one of your tabs to the user as it stands, and stop controlling it.", releaseTab)
 	declare("mark_deliverable", Everyday, Arranging, "Keep a tab open for the user as a result. Mark again each turn.", marking(ledger.Deliverable))
@@ -106,9 +106,11 @@ func newTab(ctx context.Context, c *call, args struct {
 	URL       string `json:"url"`
 	TimeoutMs *int   `json:"timeoutMs" range:"0 600000" arg:"unlisted"`
 	WaitUntil string `json:"waitUntil" enum:"commit domcontentloaded load networkidle" arg:"unlisted"`
+	// UserRequested is named by the error that calls for it.
+	UserRequested bool `json:"userRequested" arg:"unlisted"`
 	Anywhere
 }) error {
-	return c.openAt(ctx, cmp.Or(args.URL, "about:blank"), Loading{args.WaitUntil, OnPage{TimeoutMs: args.TimeoutMs}})
+	return c.openAt(ctx, cmp.Or(args.URL, "about:blank"), Loading{WaitUntil: args.WaitUntil, UserRequested: args.UserRequested, OnPage: OnPage{TimeoutMs: args.TimeoutMs}})
 }
 
 // openAt opens a tab, makes it current and loads an address in it.
@@ -148,7 +150,7 @@ func selectTab(ctx context.Context, c *call, args struct {
 		err = c.session.Select(ctx, id)
 	}
 	if err == nil && args.Show {
-		err = c.session.Show(ctx, id)
+		err = c.session.Present(ctx, id)
 	}
 	if err != nil {
 		return err
@@ -173,7 +175,7 @@ func closeTab(ctx context.Context, c *call, args struct {
 		if err := p.sure(ctx); err != nil {
 			return err
 		}
-		if p.turn.Record().Claimed && !args.UserRequested {
+		if !args.UserRequested && p.turn.IsUsers() {
 			return wire.Errorf(wire.NotOwner, "Tab %d is the user's. Close it with \"userRequested\": true only if they asked for that; browser_release leaves it open.", p.turn.ID)
 		}
 		if err := p.turn.Close(ctx); err != nil {

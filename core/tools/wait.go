@@ -100,16 +100,55 @@ func (p *pageCall) waitForPage(ctx context.Context, args waitArgs) error {
 
 func (p *pageCall) waitForText(ctx context.Context, text string, wanted bool) error {
 	folded := strings.ToLower(dom.Squash(text))
+	quoted, unread := quote.String(text, 100), 0
 	err := p.Until(ctx, func() (bool, error) {
 		top, _, err := p.ReadAll(ctx, page.Everything)
-		return err == nil && shows(top, folded) == wanted, err
+		if err != nil {
+			return false, err
+		}
+		shown := shows(top, folded)
+		if !shown && !wanted && top.Cut {
+			return false, wire.Errorf(wire.TooLarge, "The page is too large to read whole, so it may still show %s. Wait for a target to be hidden instead.", quoted)
+		}
+		unread = unreadFrames(top)
+		return shown == wanted && (wanted || !p.betweenPages()), nil
 	}, func() string {
-		return p.late("the page %s %s.", map[bool]string{true: "does not show", false: "still shows"}[wanted], quote.String(text, 100))
+		switch {
+		case wanted:
+			return p.late("the page does not show %s.", quoted)
+		case p.betweenPages():
+			return p.late("the tab is still loading.")
+		}
+		return p.late("the page still shows %s.", quoted)
 	})
-	if err == nil {
-		p.show(fmt.Sprintf("The page %s %s.", map[bool]string{true: "shows", false: "does not show"}[wanted], quote.String(text, 100)))
+	switch {
+	case err != nil:
+		return err
+	case wanted:
+		p.show(fmt.Sprintf("The page shows %s.", quoted))
+	case unread > 0:
+		p.show(fmt.Sprintf("The page does not show %s, except perhaps in %s that cannot be read.", quoted, count(unread, "frame")))
+	default:
+		p.show(fmt.Sprintf("The page does not show %s.", quoted))
 	}
-	return err
+	return nil
+}
+
+// betweenPages reports whether something may be missing from the page only because it has not arrived yet.
+func (p *pageCall) betweenPages() bool {
+	loading := p.Page.Loading()
+	return loading.Pending != "" || loading.Stage == page.Committed
+}
+
+func unreadFrames(top *dom.Document) (unread int) {
+	for doc := range top.WithFrames() {
+		for _, n := range doc.Nodes {
+			if n.Tag == "iframe" && n.Content == nil && n.Is(dom.Seen) && n.Box.W > 2 && n.Box.H > 2 {
+				unread++
+			}
+		}
+	}
+	return unread
 }
 
 // shows reports whether a person can see the text, in any frame, or a snapshot would give it as a name or value.
@@ -129,29 +168,34 @@ func shows(top *dom.Document, folded string) bool {
 func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state string) error {
 	state = cmp.Or(state, "visible")
 	away := state == "hidden" || state == "detached"
+	find := p.All
+	if away {
+		find = p.Remaining
+	}
 	now := ""
 	err := p.Until(ctx, func() (bool, error) {
-		elements, err := p.All(ctx, t)
-		if away && wire.HasCode(err, wire.StaleRef) {
-			return true, nil
-		} else if err != nil {
+		elements, err := find(ctx, t)
+		if err != nil {
 			return false, err
 		}
-		visible := slices.ContainsFunc(elements, func(e act.Element) bool { return e.HasBox() })
+		visible := slices.IndexFunc(elements, act.IsVisible)
 		switch {
+		case away && p.betweenPages():
+			now = "cannot be looked for, since the tab is still loading"
+			return false, nil
 		case len(elements) == 0:
 			now = "matches nothing"
 			return away, nil
 		case len(elements) > 1 && !away:
 			return false, p.Ambiguous(ctx, t, elements)
-		case !visible:
+		case visible < 0:
 			now = "is there but hidden"
 			return state == "hidden" || state == "attached", nil
 		case state == "enabled":
 			now = "is disabled"
 			return act.IsEnabled(elements[0]), nil
 		}
-		now = "is visible"
+		now = "is visible, as " + elements[visible].String()
 		return !away, nil
 	}, func() string { return p.late("%s %s.", t, now) })
 	if err == nil {

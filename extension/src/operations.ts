@@ -9,6 +9,7 @@ import { notificationOperations } from "./notifications.ts";
 import { tellPages } from "./pagecalls.ts";
 import { tabOperations, whenEditable } from "./tabs.ts";
 import { showTally, type Tally } from "./toolbar.ts";
+import { inputOperations } from "./userinput.ts";
 
 interface Params extends Tally {
   key: string;
@@ -31,6 +32,7 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
       chrome.history && "history",
       chrome.storage.managed && "managed",
       chrome.declarativeNetRequest && "fences",
+      chrome.scripting && "input",
     ].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },
@@ -51,6 +53,7 @@ const operations: Record<string, (params: never) => Promise<unknown>> = {
   ...historyOperations,
   ...guardOperations,
   ...notificationOperations,
+  ...inputOperations,
 };
 
 /** Carries out a host or cdp frame. */

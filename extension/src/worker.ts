@@ -8,6 +8,7 @@ import { PageCalls, tellPages } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
 import { beRevived } from "./revival.ts";
 import { answerClicks, showLink } from "./toolbar.ts";
+import { forwardUserInput } from "./userinput.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
@@ -29,6 +30,7 @@ const relay = new RelayLink({
 
 forwardEvents(core);
 answerClicks();
+forwardUserInput(core.report);
 chrome.permissions.onRemoved.addListener(() => relay.startOver());
 // Our content scripts run inside pages, and storage holds the secret and the rules. Chrome before 140 refuses this.
 chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});

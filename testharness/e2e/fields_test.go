@@ -14,6 +14,7 @@ func TestFields(t *testing.T) {
 	t.Parallel()
 	all := nextFieldScenarios()
 	maps.Copy(all, fieldScenarios)
+	maps.Copy(all, entryScenarios)
 	rig.InBothHosts(t, all.runIn)
 }
 

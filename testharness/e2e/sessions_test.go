@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -76,8 +78,13 @@ func handoff(t *testing.T, r *rig.Rig) {
 	a.Do("request_manual_handoff", args{"reason": "Sign in again"})
 	a.Do(wire.TurnEnd, nil)
 	openTabs(t, r, []int{asked}, plain)
-	testbrowser.Eventually(t, "the notification's end", func() bool { return notifications() == 0 })
+	a.Do("tabs", nil)
+	a.Do(wire.TurnEnd, nil, "Kept 1 tab") // a turn that does not use the tab
+	if card := rig.Local(t, r.Browser, "panel.overview", nil); notifications() != 1 || !strings.Contains(string(card.Data), "Sign in again") {
+		t.Fatalf("the request to the user ended with the turn: %s", card.Data)
+	}
 	a.Do("click", args{"target": "button"})
+	testbrowser.Eventually(t, "the notification's end", func() bool { return notifications() == 0 })
 	a.Sees("clicks", "2")
 	a.Do(wire.TurnEnd, nil, "Released 1 tab")
 	openTabs(t, r, []int{asked})
@@ -99,6 +106,54 @@ func pauseAndRelease(t *testing.T, r *rig.Rig) {
 	a.Do(wire.SessionEnd, nil)
 	if openTabs(t, r, []int{tab})[tab].Attached {
 		t.Fatal("the debugger stayed attached")
+	}
+}
+
+func pauseStopsEverything(t *testing.T, r *rig.Rig) {
+	var fetched atomic.Int32
+	r.Site.HandleFunc("/paused.csv", func(http.ResponseWriter, *http.Request) { fetched.Add(1) })
+	for _, client := range []string{wire.ClientPi, wire.ClientCLI} {
+		a := r.Agent(t)
+		a.Client = client
+		a.Open(counter)
+		waiting := a.Start(testbrowser.Context(t), "download", args{"action": "wait", "timeoutMs": 600_000})
+		a.Do("snapshot", nil) // it comes after the wait has begun
+		a.Do(wire.Pause, nil)
+		if reply := <-waiting; reply.OK || reply.Error.Code != wire.HandedOff {
+			t.Fatalf("a running call outlived the pause: %s", reply.Text)
+		}
+		for tool, call := range map[string]args{
+			"download": {"action": "start", "url": r.Site.URL("/paused.csv")}, "history": {}, "clipboard": {"action": "read"}, "tabs": {}, "selected": {},
+			"session": {"action": "list"}, "state": {"action": "save", "path": "login.json"}, "release": {}, "cleanup": {}, "context_reset": {}, "capabilities": {},
+			"batch": {"steps": []args{{"tool": "history"}}},
+		} {
+			a.Fails(wire.HandedOff, tool, call, "Only they")
+		}
+		a.Do("status", nil)
+		a.Do(wire.SessionEnd, nil)
+		a.Fails(wire.HandedOff, "new_tab", nil, "Only they")
+		a.Do(wire.Resume, nil)
+		a.Open("again")
+	}
+	if fetched.Load() != 0 {
+		t.Fatal("a paused session downloaded")
+	}
+}
+
+func controlCannotBeForced(t *testing.T, r *rig.Rig) {
+	for _, stepIn := range []func(*rig.Agent){
+		func(owner *rig.Agent) { owner.Do(wire.Pause, nil) },
+		func(owner *rig.Agent) { rig.Local(t, r.Browser, "tab.takeOver", args{"tabId": owner.Tab.TabID}) },
+		func(owner *rig.Agent) { owner.Do("request_manual_handoff", args{"reason": "Sign in"}) },
+	} {
+		owner, other := r.Agent(t), r.Agent(t)
+		tab := *owner.Open(counter).Tab
+		stepIn(owner)
+		other.Fails(wire.HandedOff, "click", args{"tabId": tab.TabID, "target": "button", "force": true})
+		other.Fails(wire.HandedOff, "session", args{"action": "adopt", "targetId": tab.TargetID, "force": true})
+		owner.Sees("clicks", "0")
+		owner.Do(wire.Resume, nil)
+		rig.Chrome[any](t, r.Browser, `chrome.tabs.remove(%d)`, tab.TabID)
 	}
 }
 

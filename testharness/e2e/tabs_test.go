@@ -49,13 +49,15 @@ func TestTabs(t *testing.T) {
 		"unsaved changes do not hold up cleanup":  unsavedChanges,
 		"popups":                                  popups,
 		"a lost tab is never swapped for another": lostTab,
-		"names":                       names,
-		"adoption":                    adoption,
-		"handoff":                     handoff,
-		"pause and release":           pauseAndRelease,
-		"the group's name and colour": groupSettings,
-		"own pages":                   ownPages,
-		"calls take turns per tab":    turns,
+		"names":                               names,
+		"adoption":                            adoption,
+		"handoff":                             handoff,
+		"pause and release":                   pauseAndRelease,
+		"a pause stops everything":            pauseStopsEverything,
+		"the user's control cannot be forced": controlCannotBeForced,
+		"the group's name and colour":         groupSettings,
+		"own pages":                           ownPages,
+		"calls take turns per tab":            turns,
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		t.Run(name, func(t *testing.T) { all[name](t, r) })
@@ -195,7 +197,9 @@ func takeover(t *testing.T, r *rig.Rig) {
 	}
 	a.Do("mark_deliverable", args{"tabId": visited})
 	rig.Chrome[any](t, r.Browser, `{ await chrome.tabs.ungroup(%d); for (const id of [%d, %d]) await chrome.tabs.update(id, {active: true}) }`, pulled, visited, user.ID)
-	for range 3 {
+	a.Do(wire.TurnEnd, nil)
+	openTabs(t, r, []int{shown})
+	for range 2 {
 		a.Do(wire.TurnEnd, nil)
 	}
 	openTabs(t, r, []int{visited, pulled, released}, shown)

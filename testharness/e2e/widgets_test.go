@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -69,9 +70,22 @@ var widgetScenarios = scenarios{
 			s.Do("type", args{"target": editor, "text": " more\nThird!"})
 			s.Do("press_key", args{"key": "Backspace"})
 			s.Sees(content, `"First 東京 🎉\nSecond more\nThird"`)
+			long := strings.Repeat("id,  name,1\n\n", 1500) + "end"
+			s.fill(editor, long)
+			s.Sees(content, string(wire.JSON(long)))
+			s.Do("type", args{"target": editor, "text": "!"})
+			s.Sees(content+".slice(-5)", `"\nend!"`)
 			s.fill(editor, "")
 			s.Sees(content, `""`)
 		}
+	},
+	"a part of a MUI date": func(s scene) {
+		s.openWidgets("dates", false)
+		const shown = `[...document.querySelectorAll("[role=spinbutton]")].map((part) => part.textContent).join()`
+		s.fill("getByRole('spinbutton', {name: 'Day'})", "15")
+		s.Sees("day", `"2031-03-15"`)
+		s.fill("getByRole('spinbutton', {name: 'Day'})", "")
+		s.Sees(shown, `"03,DD,2031"`)
 	},
 	"SortableJS": func(s scene) {
 		s.openWidgets("sortable", false)

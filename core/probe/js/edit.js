@@ -3,6 +3,7 @@
 import { isSecret } from "./facts.js";
 import { elementOf, idOf } from "./ids.js";
 import { childrenOf, flatContains, flatParentOf, focusedElement } from "./tree.js";
+import { noteOwnEntry } from "./unsaved.js";
 
 /** @param {Element} element */
 const isTextField = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
@@ -31,6 +32,7 @@ export function focusOn(id, selection) {
     const around = flatParentOf(host)?.closest("a[href],button,summary,[role=button],[role=link]");
     return around ? focusOn(idOf(around), selection) : host === document.body;
   }
+  if (selection === "all" || (selection === "end" && heldBy(element) === "")) noteOwnEntry(element);
   if (selection === "keep" || (selection === "end" && hadFocus && host === element)) return true;
   if (isTextField(element)) {
     element.select();
@@ -54,7 +56,35 @@ function editedText(editor) {
   )) {
     if (part instanceof HTMLElement) text = text.replace(part.innerText, "");
   }
-  return childrenOf(editor).length ? text.replace(/\n+$/, "") : "";
+  // Editors keep an empty block open with a character of no width.
+  return childrenOf(editor).length ? text.replace(/\n+$/, "").replace(/^[\u200b\ufeff]+$/, "") : "";
+}
+
+/**
+ * The text in a field or editor.
+ * @param {Element} field
+ */
+export function heldBy(field) {
+  const element = /** @type {HTMLInputElement} */ (field);
+  return element.isContentEditable && !isTextField(element) ? editedText(element) : String(element.value ?? "");
+}
+
+/**
+ * Over how many boxes, from this one on, the page has spread a text; 0 if it has not.
+ * @param {Element} first
+ * @param {string} text
+ */
+function spreadOf(first, text) {
+  if (!(first instanceof HTMLInputElement) || !first.value || !text.startsWith(first.value)) return 0;
+  const root = /** @type {Document | ShadowRoot} */ (first.getRootNode());
+  const boxes = [...root.querySelectorAll("input")].filter((input) => input.type !== "hidden");
+  let joined = "";
+  for (const [index, box] of boxes.slice(boxes.indexOf(first)).entries()) {
+    joined += box.value;
+    if (joined === text) return index + 1;
+    if (!box.value || !text.startsWith(joined)) break;
+  }
+  return 0;
 }
 
 /**
@@ -64,13 +94,14 @@ function editedText(editor) {
  */
 export function fieldState(id, wanted) {
   const element = /** @type {HTMLInputElement} */ (elementOf(id));
-  const value = element.isContentEditable && !isTextField(element) ? editedText(element) : String(element.value ?? "");
+  const value = heldBy(element);
   const secret = isSecret(element);
   return {
     value: secret ? "" : value.toWellFormed(),
     secret,
     length: [...value].length,
     matches: value === wanted,
+    spread: value === wanted ? 0 : spreadOf(element, wanted),
     focused: flatContains(element, focusedElement()),
     invalid: element.validity?.valueMissing ? "" : (element.validationMessage ?? ""),
   };
@@ -105,6 +136,7 @@ function announceEdit(field) {
  */
 export function setValue(id, text) {
   const field = /** @type {HTMLInputElement} */ (elementOf(id));
+  noteOwnEntry(field);
   field.value = text;
   announceEdit(field);
 }
@@ -116,6 +148,7 @@ export function setValue(id, text) {
 export function selectOptions(id, optionIds) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   const wanted = optionIds.map(elementOf);
+  noteOwnEntry(select);
   for (const option of select.options) {
     if (select.multiple || wanted.includes(option)) option.selected = wanted.includes(option);
   }

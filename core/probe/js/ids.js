@@ -42,6 +42,14 @@ export function elementOf(id) {
   return element;
 }
 
+/**
+ * Like elementOf, for an element that may be in no document, as the input of a file chooser often is.
+ * @param {number} id
+ */
+export function elementEvenIfLoose(id) {
+  return elementById.get(id) ?? elementOf(id);
+}
+
 /** Lets go of removed elements once there may be many. */
 export function pruneIds() {
   if (elementById.size < pruneAt) return;

@@ -52,3 +52,7 @@ export async function awaitStorage(wanted, items) {
   }
   return true;
 }
+
+export function hasServiceWorker() {
+  return Boolean(navigator.serviceWorker?.controller);
+}

@@ -1,6 +1,7 @@
 // Gives a page files: those that the browser has read itself, or ones built here from their bytes.
 
 import { elementAt } from "./aim.js";
+import { elementEvenIfLoose, idOf } from "./ids.js";
 import { painted } from "./watch.js";
 
 /** @type {File[]} */
@@ -58,11 +59,12 @@ function stagedTransfer() {
 
 /** @param {HTMLInputElement} input */
 export function fileInputFacts(input) {
-  return { multiple: input.multiple, folder: input.webkitdirectory, accept: input.accept };
+  return { id: idOf(input), multiple: input.multiple, folder: input.webkitdirectory, accept: input.accept };
 }
 
-/** @param {HTMLInputElement} input */
-export function giveStaged(input) {
+/** @param {number} id */
+export function giveStaged(id) {
+  const input = /** @type {HTMLInputElement} */ (elementEvenIfLoose(id));
   input.files = stagedTransfer().files;
   input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   input.dispatchEvent(new Event("change", { bubbles: true }));

@@ -14,6 +14,8 @@ const MAX_TOUCHED = 500;
 let changes = 0;
 /** Changes other than those of restless nodes: clocks, tickers and scripted animations. */
 let meaningful = 0;
+/** Those of them that were mutations. */
+let mutations = 0;
 let acting = false;
 /** @type {WeakMap<Node, {at: number, idle: number, action: number, batches: number}>} */
 const pastOf = new WeakMap();
@@ -56,7 +58,10 @@ function noteMutations(records) {
     restless = false;
     if (acting && touched.size < MAX_TOUCHED) touched.add(target);
   }
-  if (!restless) meaningful++;
+  if (!restless) {
+    meaningful++;
+    mutations++;
+  }
   for (const wake of wakers) wake();
 }
 
@@ -84,6 +89,16 @@ export function changeCount() {
   watchRoot(document);
   noteMutations(observer.takeRecords());
   return changes;
+}
+
+export function mutationCount() {
+  changeCount();
+  return mutations;
+}
+
+export function timerCount() {
+  countTimers();
+  return pageTimers;
 }
 
 /**
@@ -178,6 +193,10 @@ export function beginAction() {
   countTimers();
   pageTimers = 0;
   return activity();
+}
+
+export function isActing() {
+  return acting;
 }
 
 export function endAction() {

@@ -1,0 +1,111 @@
+// Keeps entered text within the field that it is meant for, and tells what the page did with it.
+
+import { elementOf } from "./ids.js";
+import { insertLines, isSlowToInsert } from "./lines.js";
+import { flatContains, focusedElement } from "./tree.js";
+import { mutationCount, timerCount } from "./watch.js";
+
+// A guard that the core forgot, because it died, must not swallow the user's own keys.
+const ENTRY_GUARD_MS = 10_000;
+
+/** What a page can change in answer to text, besides the field itself. @param {Element} field */
+function surroundingsOf(field) {
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  const others = [...root.querySelectorAll("input")].filter((input) => input !== field);
+  const values = JSON.stringify(others.map((input) => input.value));
+  return { mutations: mutationCount(), timers: timerCount(), focused: focusedElement(), values };
+}
+
+/**
+ * @typedef {object} EntryGuard
+ * @property {AbortController} stop
+ * @property {Element} field
+ * @property {ReturnType<typeof surroundingsOf>} [before] as the first key or text arrived
+ * @property {boolean} stray
+ * @property {boolean} edited
+ */
+
+/** @type {EntryGuard | null} */
+let entryGuard = null;
+
+/**
+ * The range that is selected where a field is.
+ * @param {Element} field
+ */
+export function selectedRange(field) {
+  // Only Chromium's shadow roots have getSelection, and the document's does not look into them.
+  const selection = /** @type {Document} */ (field.getRootNode()).getSelection();
+  return selection?.rangeCount ? selection.getRangeAt(0) : null;
+}
+
+/**
+ * Whether an edit would now change the field and nothing else.
+ * @param {Element} field
+ */
+function editStaysIn(field) {
+  const focused = focusedElement();
+  if (!(field instanceof HTMLElement) || !field.isContentEditable || field.matches("input, textarea")) {
+    return flatContains(field, focused);
+  }
+  const range = selectedRange(field);
+  if (!range?.intersectsNode(field) || !focused) return false;
+  if (!flatContains(field, focused) && !flatContains(focused, field)) return false;
+  const [ahead, behind] = [range.cloneRange(), range.cloneRange()];
+  ahead.setEndBefore(field);
+  behind.setStartAfter(field);
+  return `${ahead}${behind}` === "";
+}
+
+/**
+ * Watches the next key or text. If the focus or the selection has left the field by then, the page gets none of it.
+ * @param {number} id
+ */
+export function guardEntry(id) {
+  const field = elementOf(id);
+  endEntryGuard();
+  /** @type {EntryGuard} */
+  const guard = { stop: new AbortController(), field, stray: false, edited: false };
+  entryGuard = guard;
+  const { signal } = guard.stop;
+  const expires = performance.now() + ENTRY_GUARD_MS;
+  /** @param {Event} event */
+  const check = (event) => {
+    if (!event.isTrusted) return;
+    if (!guard.before) {
+      if (performance.now() > expires) return guard.stop.abort();
+      guard.stray = !editStaysIn(field);
+      guard.before = surroundingsOf(field);
+    }
+    if (!guard.stray) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.type === "beforeinput" || performance.now() > expires) guard.stop.abort();
+  };
+  for (const type of ["keydown", "beforeinput"]) addEventListener(type, check, { capture: true, signal });
+  const noteEdit = () => {
+    guard.edited = true;
+  };
+  addEventListener("input", noteEdit, { capture: true, signal });
+  // The last event before the browser inserts the text, when the page has had every chance to refuse it.
+  /** @param {Event} event */
+  const takeOver = (event) => {
+    const { data } = /** @type {TextEvent} */ (event);
+    if (!event.isTrusted || event.defaultPrevented || !isSlowToInsert(data)) return;
+    if (insertLines(field, data)) event.preventDefault();
+  };
+  addEventListener("textInput", takeOver, { signal });
+}
+
+export function endEntryGuard() {
+  entryGuard?.stop.abort();
+}
+
+/** Ends the guard, and says what the page has done since the text arrived. */
+export function entryOutcome() {
+  endEntryGuard();
+  if (!entryGuard?.before) return {};
+  const { before, field, stray, edited } = entryGuard;
+  const now = surroundingsOf(field);
+  const reacted = now.mutations !== before.mutations || now.focused !== before.focused || now.values !== before.values;
+  return { stray, edited, reacted, timer: now.timers !== before.timers };
+}
