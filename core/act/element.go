@@ -78,9 +78,6 @@ func readAround(ctx context.Context, elements ...Element) (*dom.Document, error)
 // IsEnabled reports whether an element can be operated.
 func IsEnabled(e Element) bool { return !disabled(e.Node) }
 
-// IsVisible reports whether an element, or something in it, takes up room on the page.
-func IsVisible(e Element) bool { return occupies(e.Node) }
-
 // related returns the element that passes is and that n stands for: n itself, the control of the label it is in, or the only one within it.
 func related(n *dom.Node, is func(*dom.Node) bool) *dom.Node {
 	if is(n) {

@@ -44,9 +44,9 @@ func (f loadedFrame) Child(ctx context.Context, frameElement *dom.Node) (locator
 	return loadedFrame{child}, nil
 }
 
-// IsVisible reports whether an element has a box, and so has each frame around it.
+// IsVisible reports whether an element, or something in it, takes up room on the page, and so does each frame around it.
 func IsVisible(ctx context.Context, e Element) (bool, error) {
-	for e.HasBox() && !e.Frame.IsTop() {
+	for occupies(e.Node) && !e.Frame.IsTop() {
 		parent, owner, err := e.Frame.Owner(ctx)
 		if err != nil {
 			return false, err
@@ -55,7 +55,17 @@ func IsVisible(ctx context.Context, e Element) (bool, error) {
 			return false, err
 		}
 	}
-	return e.HasBox(), nil
+	return occupies(e.Node), nil
+}
+
+// FirstVisible returns the index of the first element that IsVisible, or -1.
+func FirstVisible(ctx context.Context, elements []Element) (int, error) {
+	for i, e := range elements {
+		if visible, err := IsVisible(ctx, e); visible || err != nil {
+			return i, err
+		}
+	}
+	return -1, nil
 }
 
 // IsMixed reports whether a checkbox is neither checked nor clear.

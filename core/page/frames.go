@@ -24,6 +24,7 @@ type Frame struct {
 	child  string // the session that serves it
 	loader cdp.LoaderID
 	tools  map[string]Tool // the page's lock guards it
+	file   string          // the address of the local file that it shows, until that has been admitted; the lock guards it
 
 	// The browser can hold installing up for as long as a navigation is pending, so a wait for it must be able to end.
 	installing *semaphore.Weighted
@@ -52,7 +53,8 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 		if frame.URL == "" && frame.ParentID != "" {
 			frame.LoaderID = "" // the empty document that every frame starts with
 		}
-		if p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID) == p.main {
+		f := p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID)
+		if f.noteAddress(frame.URL); f == p.main {
 			p.loading.URL, p.loading.Document, p.loading.Stage = frame.URL+frame.URLFragment, string(frame.LoaderID), Unknown
 			p.loading.MIME = frame.MimeType
 		}
@@ -92,6 +94,7 @@ func (p *Page) onFrameDetached(child string, e page.EventFrameDetached) {
 
 func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
+	f.noteAddress(e.Frame.URL)
 	p.requests.drop(func(r *Request) bool { return r.loader != f.loader && (f == p.main || r.frame == f.ID) })
 	if f != p.main {
 		p.loading.FrameCommits++

@@ -38,10 +38,29 @@ func (p *Page) Reload(ctx context.Context, deadline time.Time, resubmit bool) er
 	if err != nil {
 		return err
 	}
-	if entry == nil || entry.TransitionType != page.TransitionTypeFormSubmit && entry.TransitionType != page.TransitionTypeReload {
+	if !mayBeOfForm(entry) {
 		return p.reload(ctx, deadline)
 	}
 	return p.reloadUnlessPost(ctx, deadline, entry.TransitionType == page.TransitionTypeFormSubmit)
+}
+
+// RefuseIfMayResubmit fails unless a reload by other means is known to send no form.
+func (p *Page) RefuseIfMayResubmit(ctx context.Context) error {
+	if method := p.Loading().Method; method == "GET" {
+		return nil
+	} else if method != "" {
+		return ErrResubmits
+	}
+	entry, err := p.HistoryEntry(ctx, 0)
+	if err == nil && mayBeOfForm(entry) {
+		return ErrMayResubmit
+	}
+	return err
+}
+
+// mayBeOfForm also holds for an entry that has been reloaded, which no longer says how it first came.
+func mayBeOfForm(entry *page.NavigationEntry) bool {
+	return entry != nil && (entry.TransitionType == page.TransitionTypeFormSubmit || entry.TransitionType == page.TransitionTypeReload)
 }
 
 func (p *Page) reload(ctx context.Context, deadline time.Time) error {

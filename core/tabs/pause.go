@@ -22,6 +22,13 @@ func (s Session) Pause(paused bool) error {
 	})
 }
 
+// IsPaused reports whether the user has paused the session, which may have ended since.
+func (s Session) IsPaused() bool {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return s.k.book.IsPaused(s.ID)
+}
+
 // UntilPaused returns a context for a call, which ends when the user pauses the session. It fails if they have done so.
 func (s Session) UntilPaused(ctx context.Context) (_ context.Context, done func(), err error) {
 	k := s.k

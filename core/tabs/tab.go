@@ -20,6 +20,8 @@ type Tab struct {
 	ID int
 	// Shown is the page as replies have told it. Only the call whose turn it is uses it.
 	Shown outline.Baseline
+	// RequestedFile is the address of the latest local file that was opened because the user asked. The same call uses it.
+	RequestedFile string
 	// Journal is what the tab has logged and requested, over all its attachments.
 	Journal journal.Journal
 

@@ -92,6 +92,12 @@ func (c *call) say(format string, args ...any) {
 // show adds text that comes from a page.
 func (c *call) show(text string) { c.lines = append(c.lines, c.screened(text)) }
 
+// dropReply takes back all that the reply holds so far.
+func (c *call) dropReply() {
+	c.lines, c.masked = nil, false
+	c.reply.Data, c.reply.Image, c.reply.ImageType, c.reply.Files = nil, nil, "", nil
+}
+
 // value sets the result of a read.
 func (c *call) value(v any) {
 	c.reply.Data = wire.JSON(struct {
@@ -157,7 +163,7 @@ func (c *call) withinLimit(ctx context.Context, text string) string {
 		return text
 	}
 	rest := "the rest could not be saved"
-	if path, err := c.saveFile(ctx, "", "reply.txt", []byte(text)); err == nil {
+	if path, err := c.saveFile(ctx, Saving{}, "reply.txt", []byte(text)); err == nil {
 		rest = "all of it is in " + path
 	}
 	start := string([]rune(text[:min(len(text), utf8.UTFMax*limit)])[:limit-noteRoom])

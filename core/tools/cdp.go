@@ -27,10 +27,12 @@ var (
 )
 
 type cdpArgs struct {
-	Method        string       `json:"method"`
-	Params        wire.RawJSON `json:"params"`
-	Events        []string     `json:"events" range:"0 100"`
-	UserRequested bool         `json:"userRequested" arg:"unlisted"` // named by the error that calls for it
+	Method string       `json:"method"`
+	Params wire.RawJSON `json:"params"`
+	Events []string     `json:"events" range:"0 100"`
+	// These are named by the errors that call for them.
+	UserRequested bool `json:"userRequested" arg:"unlisted"`
+	Resubmit      bool `json:"resubmit" arg:"unlisted"`
 	OnPage
 }
 
@@ -50,7 +52,7 @@ var browserCommands = map[string]string{
 }
 
 // allowedCDP refuses what would reach past the tab, or around the rules of the other tools.
-func (c *call) allowedCDP(args cdpArgs, claimed bool) error {
+func (c *call) allowedCDP(args cdpArgs, closesUsersTab bool) error {
 	domain, _, _ := strings.Cut(args.Method, ".")
 	// Undecoded, so that a member of the wrong type cannot hide another.
 	var params struct {
@@ -68,7 +70,7 @@ func (c *call) allowedCDP(args cdpArgs, claimed bool) error {
 	case method == "Target.getTargetInfo", method == "Browser.getVersion":
 	case slices.Contains(browserDomains, domain), browserCommands[method] != "":
 		return wire.Errorf(wire.Denied, "%s reaches beyond this tab. %s", method, cmp.Or(browserCommands[method], "Use the tab tools."))
-	case method == "Page.close" && claimed:
+	case closesUsersTab:
 		return wire.Errorf(wire.Denied, "Page.close could destroy the user's work. Use browser_close_tab.")
 	case (method == "Page.navigate" || method == "Network.loadNetworkResource") && url != "":
 		_, err := c.destination(url)
@@ -95,7 +97,7 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 		args.Params = wire.RawJSON("{}")
 	}
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
-		if err := c.allowedCDP(args, p.turn.Record().Claimed); err != nil {
+		if err := c.allowedCDP(args, args.Method == "Page.close" && p.turn.IsUsers()); err != nil {
 			return err
 		}
 		if err := c.admitCDPFiles(ctx, args); err != nil {
@@ -111,9 +113,30 @@ func rawCDP(ctx context.Context, c *call, args cdpArgs) error {
 		if err := p.admitCDP(ctx, args); err != nil {
 			return err
 		}
+		p.userRequested = args.UserRequested
+		if err := p.spareUsersThings(ctx, args); err != nil {
+			return err
+		}
 		p.Page.Record(args.Events)
 		return p.sendCDP(ctx, args)
 	})
+}
+
+// spareUsersThings holds a raw command to the other tools' rules on secret files, unsaved work and forms.
+func (p *pageCall) spareUsersThings(ctx context.Context, args cdpArgs) error {
+	p.Page.AwaitFrames(ctx, leastToAnswer)
+	if !slices.Contains([]string{"Page.navigate", "Page.reload", "Page.navigateToHistoryEntry"}, args.Method) {
+		return p.admitShownFiles(ctx)
+	}
+	if p.turn.IsUsers() {
+		if err := p.spareUsersWork(ctx); err != nil {
+			return err
+		}
+	}
+	if args.Method != "Page.reload" || args.Resubmit {
+		return nil
+	}
+	return p.Page.RefuseIfMayResubmit(ctx)
 }
 
 // keepFromOwnPages also refuses a tab that could go back to one: a raw command can leave a script for the tab's next document.
@@ -196,7 +219,7 @@ func (p *pageCall) showRaw(ctx context.Context, args cdpArgs, result wire.RawJSO
 	if args.Method == "Page.captureScreenshot" {
 		format = cmp.Or(params.Format, "png") // the browser has refused any that is no format
 	}
-	path, err := p.saveFile(ctx, "", name+format, picture.Data)
+	path, err := p.saveFile(ctx, Saving{}, name+format, picture.Data)
 	if err == nil {
 		p.show(quote.Cut(quote.JSON(result), 60))
 		p.say("[data is saved, decoded, in %s]", path)

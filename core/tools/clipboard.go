@@ -65,14 +65,14 @@ func (c *call) readClipboard(ctx context.Context) error {
 	}
 	var image string
 	if width, height, err := shot.Size(content.PNG); err == nil {
-		if image, err = c.saveFile(ctx, "", "clipboard.png", content.PNG); err != nil {
+		if image, err = c.saveFile(ctx, Saving{}, "clipboard.png", content.PNG); err != nil {
 			return err
 		}
 		c.say("Image, %d×%d: %s", width, height, image)
 		c.attachImage("png", content.PNG)
 	}
 	if len(content.HTML) > shownHTML {
-		path, err := c.saveFile(ctx, "", "clipboard.html", []byte(content.HTML))
+		path, err := c.saveFile(ctx, Saving{}, "clipboard.html", []byte(content.HTML))
 		if err != nil {
 			return err
 		}

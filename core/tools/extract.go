@@ -29,6 +29,8 @@ type extractArgs struct {
 	Target string   `json:"target"`
 	Main   bool     `json:"main"`
 	URLs   []string `json:"urls" range:"1 20"`
+	// UserRequested is named by the error that calls for it.
+	UserRequested bool `json:"userRequested" arg:"unlisted"`
 	Paging
 	OnPage
 }

@@ -43,7 +43,7 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 			c.progress("Reading %s", quote.URL(pages[i].URL))
 			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
 				own := screen{reveals: c.reveals}
-				pages[i].Error, pages[i].failure = wire.AsError(err), err
+				pages[i] = extracted{URL: pages[i].URL, Error: wire.AsError(err), failure: err}
 				pages[i].text = own.screened(fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text))
 				pages[i].masked = own.masked
 			}
@@ -107,10 +107,11 @@ func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, int
 	}
 	return inner.onTab(context.WithoutCancel(ctx), args.OnPage, func(p *pageCall) (err error) {
 		defer func() {
-			if !p.turn.Record().Claimed { // unless the user has pulled it out meanwhile
+			if !p.turn.IsUsers() { // unless the user has begun to work there meanwhile
 				err = cmp.Or(err, p.turn.Close(context.WithoutCancel(ctx)))
 			}
 		}()
+		p.userRequested = args.UserRequested
 		deadline := time.Now().Add(args.timeout(navigationTimeout))
 		err = p.arrive(ctx, into.URL, deadline, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, into.URL, deadline) })
 		if err == nil {

@@ -11,13 +11,8 @@ import (
 // files reaches the local files that the call's arguments name.
 func (c *call) files() port.Files { return c.keeper.Port.Files(c.frame.ID) }
 
-// saveFile is saveAs for the output folder, or for a path that has passed checkFree.
-func (c *call) saveFile(ctx context.Context, path, name string, content []byte) (string, error) {
-	return c.saveAs(ctx, Saving{Path: path, Overwrite: true}, name, content)
-}
-
-// saveAs has content written at the path or, without one, in the output folder under a name like the given one. It returns where.
-func (c *call) saveAs(ctx context.Context, to Saving, name string, content []byte) (string, error) {
+// saveFile has content written at the path or, without one, in the output folder under a name like the given one. It returns where.
+func (c *call) saveFile(ctx context.Context, to Saving, name string, content []byte) (string, error) {
 	saved, err := c.files().Write(ctx, to.destination(name), content)
 	if err == nil {
 		c.deliver(saved)

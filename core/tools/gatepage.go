@@ -47,7 +47,7 @@ func (p *pageCall) review(ctx context.Context, from string, err error) error {
 	if now := policy.SiteOf(p.Page.Loading().URL); now != from {
 		if s := stopIn(p.Shows(now, true)); s != nil {
 			if !p.Began() {
-				p.lines, p.reply.Data, p.reply.Image, p.reply.ImageType, p.reply.Files = nil, nil, nil, "", nil
+				p.dropReply()
 			}
 			return s
 		}

@@ -152,6 +152,9 @@ var errStuck = wire.Errorf(wire.Timeout, "The tab is stuck in a script. Close it
 
 // arrive gets the navigation committed, by way of the tabs API where the debugger is of no use.
 func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, start func(context.Context, time.Time) error) error {
+	if err := p.admitFileURL(ctx, url, p.userRequested || url == p.turn.RequestedFile); err != nil {
+		return err
+	}
 	claimed := !p.fresh && p.turn.IsUsers()
 	err := p.openWithin(ctx, leastToAnswer)
 	switch {

@@ -106,9 +106,9 @@ func (c *call) onTab(ctx context.Context, args OnPage, work func(*pageCall) erro
 		}
 	}()
 	if c.gate != nil {
-		return p.workThroughGate(ctx, work)
+		return p.withholdSecretFiles(ctx, p.workThroughGate(ctx, work))
 	}
-	return work(p)
+	return p.withholdSecretFiles(ctx, work(p))
 }
 
 // attach takes hold of the page, without waiting for it to answer.
@@ -134,7 +134,10 @@ func (p *pageCall) restartClock() { p.Deadline = time.Now().Add(p.args.timeout(e
 
 // open attaches, and waits until the page answers.
 func (p *pageCall) open(ctx context.Context) error {
-	return p.openWithin(ctx, max(p.args.timeout(elementTimeout), leastToAnswer))
+	if err := p.openWithin(ctx, max(p.args.timeout(elementTimeout), leastToAnswer)); err != nil {
+		return err
+	}
+	return p.admitShownFiles(ctx)
 }
 
 func (p *pageCall) openWithin(ctx context.Context, limit time.Duration) error {

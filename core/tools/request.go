@@ -50,6 +50,9 @@ func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle e
 	if err := p.admitAddress(r.URL); err != nil {
 		return err
 	}
+	if err := p.admitFileURL(ctx, r.URL, r.URL == p.turn.RequestedFile); err != nil {
+		return err
+	}
 	p.maxChars, r.URL = 3*args.MaxChars, p.hide(mask.Data, r.URL)
 	detail := requestDetail{Request: r, BrowserID: r.BrowserID}
 	p.show(requestLine(r, quote.Line(r.URL)))
@@ -75,7 +78,7 @@ func (p *pageCall) showRequest(ctx context.Context, args networkArgs, obstacle e
 	case err != nil:
 		err = wire.Errorf(wire.NotFound, "The response's body cannot be saved: %s.", strings.TrimSuffix(err.Error(), "."))
 	default:
-		err = p.saveBody(ctx, "Response", received, args.Path, "")
+		err = p.saveBody(ctx, "Response", received, Saving{args.Path, args.Overwrite}, "")
 	}
 	if p.value(detail); args.Clear && err == nil {
 		p.turn.Journal.Network.Read(true)
@@ -167,7 +170,7 @@ func (p *pageCall) showBody(ctx context.Context, side string, body []byte, missi
 		p.say("%s body: empty.", side)
 		return "", nil
 	case !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0:
-		return "", p.saveBody(ctx, side, body, "", name)
+		return "", p.saveBody(ctx, side, body, Saving{}, name)
 	}
 	// A body may be huge, so the mask is given only what may be shown, and enough beyond that to know a secret that the cut runs through.
 	const lookahead = 2000
@@ -182,8 +185,8 @@ func (p *pageCall) showBody(ctx context.Context, side string, body []byte, missi
 	return text, nil
 }
 
-func (p *pageCall) saveBody(ctx context.Context, side string, body []byte, path, name string) error {
-	saved, err := p.saveFile(ctx, path, name, body)
+func (p *pageCall) saveBody(ctx context.Context, side string, body []byte, to Saving, name string) error {
+	saved, err := p.saveFile(ctx, to, name, body)
 	if err == nil {
 		p.say("%s body: %s, saved in %s", side, count(len(body), "byte"), saved)
 	}

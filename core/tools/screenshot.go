@@ -81,7 +81,7 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	if err != nil {
 		return err
 	}
-	saved, err := p.saveAs(ctx, to, "screenshot."+format, picture)
+	saved, err := p.saveFile(ctx, to, "screenshot."+format, picture)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-browser/core/fileurl"
+	"pi-browser/core/outline"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -34,6 +35,41 @@ func (c *call) admitFileURL(ctx context.Context, url string, userRequested bool)
 		return err
 	}
 	return c.admitSecret(kind, quote.URL(url), "opened", userRequested)
+}
+
+// admitShownFiles refuses a tab that shows a secret file in any frame, however it came there.
+func (p *pageCall) admitShownFiles(ctx context.Context) error {
+	return p.Page.AdmitFiles(func(url string, top bool) error {
+		if top && p.userRequested {
+			p.turn.RequestedFile = url
+		}
+		kind, err := p.classify(ctx, fileurl.Paths(url), false)
+		if err != nil {
+			return err
+		}
+		if kind == wire.SecretCredentials && url != p.turn.RequestedFile {
+			return wire.Errorf(wire.Denied, "Tab %d has loaded %s, which holds credentials, so the tab is not shown. browser_navigate leaves it. "+
+				"Only if the user asked for this very file, open it with %s.", p.turn.ID, quote.URL(url), p.spelled("userRequested", "--user-requested"))
+		}
+		return p.admitSecret(kind, quote.URL(url), "shown", true)
+	})
+}
+
+// withholdSecretFiles takes back what a call has read if the tab has come to a secret file meanwhile. Otherwise it returns failure.
+func (p *pageCall) withholdSecretFiles(ctx context.Context, failure error) error {
+	if p.Actor == nil {
+		return failure
+	}
+	refusal := p.admitShownFiles(context.WithoutCancel(ctx))
+	if refusal == nil {
+		return failure
+	}
+	p.dropReply()
+	p.turn.Shown = outline.Baseline{} // a later diff would print the lines that went
+	if p.Began() {
+		p.say("The call was carried out, and led there.")
+	}
+	return refusal
 }
 
 // classify fails if the relay cannot tell. It finds no secret for the side panel, which has no relay to ask:

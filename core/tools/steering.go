@@ -24,10 +24,17 @@ var steering = map[string]func(*call) error{
 	wire.RestoreLogin: keepingLogin,
 }
 
+// NotPaused answers the resuming of a session that has not started.
+const NotPaused = "The session was not paused."
+
 func pausing(paused bool, done string) func(*call) error {
 	return func(c *call) error {
 		if c.frame.Local && !c.session.Started() { // pausing would start it again
 			return wire.Errorf(wire.NotFound, "That session has ended.")
+		}
+		if !paused && !c.session.Started() && !c.session.IsPaused() {
+			c.show(NotPaused)
+			return nil
 		}
 		err := c.session.Pause(paused)
 		if err == nil {

@@ -119,6 +119,9 @@ func (c *call) openAt(ctx context.Context, address string, args Loading) error {
 	if err != nil {
 		return err
 	}
+	if err := c.admitFileURL(ctx, url, args.UserRequested); err != nil { // before there is a tab to leave behind
+		return err
+	}
 	if page.IsData(url) {
 		id, err := c.session.Open(true, url)
 		if err != nil {

@@ -178,8 +178,10 @@ func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state strin
 		if err != nil {
 			return false, err
 		}
-		visible := slices.IndexFunc(elements, act.IsVisible)
+		visible, err := act.FirstVisible(ctx, elements)
 		switch {
+		case err != nil:
+			return false, err
 		case away && p.betweenPages():
 			now = "cannot be looked for, since the tab is still loading"
 			return false, nil

@@ -67,8 +67,9 @@ async function write({ text, html, png }: Content): Promise<undefined> {
 }
 
 chrome.runtime.onMessage.addListener(
-  ({ clipboard, content = {} }: ClipboardRequest, _sender, answer: (answer: ClipboardAnswer) => void) => {
-    if (!clipboard) return false;
+  ({ clipboard, content = {} }: ClipboardRequest, { origin, tab }, answer: (answer: ClipboardAnswer) => void) => {
+    // A content script can send messages too, from within a page's process.
+    if (!clipboard || tab || (origin && origin !== location.origin)) return false;
     (clipboard === "read" ? read() : write(content)).then(
       (content) => answer({ content }),
       (error: Error) => answer({ error: error.message }),

@@ -43,8 +43,8 @@ func (r *Router) othersUsed(session string, except *connection) (others []*conne
 	return others
 }
 
-// pause reaches every browser that the session could turn to, and not only those it has used.
-func (r *Router) pause(ctx context.Context, call *relay.Call) (wire.Frame, error) {
+// toEveryVisible sends a pause, or its end, to every browser that the session could turn to. A pause outlasts the session's record here.
+func (r *Router) toEveryVisible(ctx context.Context, call *relay.Call) (wire.Frame, error) {
 	r.await(ctx, func() []string { return r.expected(call.Session, "") })
 	s := r.entryOf(call.Session)
 	for _, id := range r.visible(call.Session) {
@@ -53,7 +53,7 @@ func (r *Router) pause(ctx context.Context, call *relay.Call) (wire.Frame, error
 		}
 	}
 	var err error
-	if s.Changed = time.Now(); len(s.Used) == 0 {
+	if s.Changed = time.Now(); len(s.Used) == 0 && call.Method == wire.Pause {
 		err = r.noBrowser(call.Session, "")
 	}
 	r.save()
@@ -100,7 +100,7 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 		}
 	}
 	if len(lines) == 0 && call.Method == wire.Resume {
-		lines = []string{"The session was not paused."}
+		lines = []string{tools.NotPaused}
 	} else if len(lines) == 0 {
 		lines = []string{tools.NothingToTidy}
 	}

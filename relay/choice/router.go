@@ -136,12 +136,12 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 		return wire.Frame{}, err
 	}
 	switch call.Method {
-	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd, wire.Release, wire.Resume:
+	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd, wire.Release:
 		return r.toEveryUsed(ctx, call), nil
 	case MethodSurvey:
 		return r.survey(ctx, call)
-	case wire.Pause:
-		return r.pause(ctx, call)
+	case wire.Pause, wire.Resume:
+		return r.toEveryVisible(ctx, call)
 	case wire.Configure, wire.Answer:
 		return r.toOne(ctx, call, call.Browser)
 	}

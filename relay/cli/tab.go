@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"pi-browser/core/mask"
 	"pi-browser/core/quote"
 	"pi-browser/core/tabs"
 	"pi-browser/core/tools"
@@ -24,7 +25,8 @@ func tabCommands() []*cli.Command {
 	return []*cli.Command{withExamples(group("tab", "List, open, choose, keep and close tabs.",
 		withFlags(command("list", "", "List the session's tabs, with their handles. It only looks.", 0, 0, connected(listTabs)),
 			&cli.BoolFlag{Name: "all", Usage: "Also the user's tabs, and those of other sessions"},
-			&cli.BoolFlag{Name: "full", Usage: "Do not shorten titles and addresses"}),
+			&cli.BoolFlag{Name: "full", Usage: "Do not shorten titles and addresses"},
+			&cli.BoolFlag{Name: "secrets", Usage: "Do not mask tokens and passwords"}),
 		shortcut{name: "new", tool: "new_tab", words: "[url]", usage: "Open another background tab, and make it current."}.command(shortcut.run),
 		withFlags(command("select", "TAB", "Make one of the session's tabs current.", 1, 1, connected(selectTab)),
 			&cli.BoolFlag{Name: "show", Usage: "Bring it to the front too"}),
@@ -112,7 +114,11 @@ func listTabs(c caller) error {
 	if len(notes) > 0 {
 		lines = append(lines, strings.Join(notes, " "))
 	}
-	return c.report(wire.Reply{OK: true, Text: strings.Join(append(lines, s.problems()...), "\n"), Data: wire.JSON(struct {
+	text := strings.Join(append(lines, s.problems()...), "\n")
+	if masked := mask.Prose(text); masked != text && !c.Bool("secrets") {
+		text = masked + "\n[*** hides a secret; --secrets shows it]"
+	}
+	return c.report(wire.Reply{OK: true, Text: text, Data: wire.JSON(struct {
 		Tabs []listedTab `json:"tabs"`
 	}{listed})})
 }

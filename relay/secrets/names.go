@@ -93,4 +93,3 @@ func hasCredentialName(name string, head []byte) bool {
 	}
 	return slices.ContainsFunc(credentialNames, matches)
 }
-

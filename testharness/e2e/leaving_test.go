@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"fmt"
 	"net/http"
 	"sync/atomic"
@@ -15,7 +16,7 @@ import (
 // shop opens a form and sends it. It returns a check of how many orders the server has had.
 func (s scene) shop(answer func(http.ResponseWriter, *http.Request)) (wantOrders func(int32)) {
 	var orders atomic.Int32
-	path := "/order-" + s.Session
+	path := "/order-" + rand.Text()
 	s.rig.Site.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
 			orders.Add(1)
@@ -47,7 +48,9 @@ func TestFormsAreSentOnce(t *testing.T) {
 			for sent := int32(1); sent <= 2; sent++ {
 				mark := rig.Peek[wire.RawJSON](s.T, s.rig.Browser, s.Tab.TargetID, "String(mark)")
 				s.Fails(wire.Denied, "reload", nil, "resubmit")
+				s.Fails(wire.Denied, "cdp", args{"method": "Page.reload"}, "resubmit")
 				s.Do(wire.TurnAbort, nil) // the next attachment has not seen the request
+				s.Fails(wire.Denied, "cdp", args{"method": "Page.reload"}, "resubmit")
 				s.Fails(wire.Denied, "reload", nil, "resubmit")
 				s.Sees("String(mark)", string(mark))
 				wantOrders(sent)
@@ -83,7 +86,6 @@ func TestFormsAreSentOnce(t *testing.T) {
 				s.Do("reload", nil, "Thanks")
 			}
 			wantOrders(1)
-			s.Session += "-2"
 			wantOrders = s.shop(thanks(`<script>history.replaceState(null, "", location)</script>`))
 			s.Do("reload", nil, "Thanks")
 			wantOrders(1)
@@ -109,6 +111,7 @@ func TestTheUsersDraftsOutliveNavigation(t *testing.T) {
 				s.Behind("kept = true")
 				s.Fails(wire.NotOwner, "navigate", elsewhere, `"Reply"`, "browser_new_tab", "userRequested")
 				s.Fails(wire.NotOwner, "reload", nil)
+				s.Fails(wire.NotOwner, "cdp", args{"method": "Page.navigate", "params": elsewhere})
 				s.Sees("kept", "true")
 			}
 			s.Do("navigate", args{"url": elsewhere["url"], "userRequested": true}, "elsewhere")

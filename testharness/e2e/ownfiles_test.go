@@ -142,6 +142,48 @@ var ownFileScenarios = scenarios{
 		s.awaitText("Harmless")
 		s.Fails(wire.InvalidArgument, "locator", args{"target": "a", "action": "downloadMedia"}, "on the web")
 	},
+	"no way into a tab shows a secret": func(s scene) {
+		const secret = "made-up-9f3"
+		s.put(".env", "", "DB="+secret)
+		s.put("links.html", "", `<a href=".env">Settings</a><button onclick="document.body.innerHTML += '<iframe src=.env></iframe>'">Embed</button>`)
+		s.put("framed.html", "", `<iframe src=".env"></iframe>`)
+		at := func(name string) string { return "file://" + filepath.Join(s.Dir, name) }
+		denied := func(tool string, given args, texts ...string) {
+			s.Helper()
+			if reply := s.Fails(wire.Denied, tool, given, texts...); strings.Contains(string(wire.JSON(reply)), secret) || reply.Image != nil {
+				s.Fatalf("%s gave the file away: %s", tool, wire.JSON(reply))
+			}
+		}
+		for _, path := range s.secretFiles() {
+			denied("new_tab", requested(args{"url": "file://" + path}), "never opened")
+		}
+		denied("new_tab", args{"url": at(".env")}, "userRequested")
+		denied("extract", args{"urls": []string{at(".env")}})
+		denied("extract", args{"urls": []string{at("framed.html")}})
+
+		s.Do("new_tab", args{"url": at("links.html")})
+		denied("click", args{"target": "a"}, "carried out")
+		for _, fresh := range []bool{false, true} {
+			for tool, given := range map[string]args{
+				"snapshot": nil, "extract": nil, "screenshot": nil, "reload": nil, "evaluate": {"expression": "document.title = 'ran'"},
+				"cdp": {"method": "Runtime.evaluate", "params": args{"expression": "document.title = 'ran'"}},
+			} {
+				if fresh {
+					s.Do(wire.TurnAbort, nil)
+				}
+				denied(tool, given)
+			}
+		}
+		s.Sees("document.title", `""`)
+		s.Do("back", nil, "Settings")
+		denied("forward", nil)
+		denied("click", args{"target": "button"})
+		denied("screenshot", nil)
+
+		s.Do("navigate", requested(args{"url": at(".env")}), secret)
+		s.Do(wire.TurnAbort, nil)
+		s.Do("snapshot", nil, secret)
+	},
 	"a doubt about an element is no answer": func(s scene) {
 		arrive := make(chan struct{})
 		s.rig.Site.HandleFunc("/late", func(w http.ResponseWriter, r *http.Request) {
