@@ -134,7 +134,13 @@ func TestTabsThatTheUserWorksIn(t *testing.T) {
 		},
 		"their link is theirs, whatever the agent is doing": func(s scene) {
 			waiting, release := make(chan struct{}), make(chan struct{})
-			r.Site.HandleFunc("/busy", func(http.ResponseWriter, *http.Request) { close(waiting); <-release })
+			r.Site.HandleFunc("/busy", func(_ http.ResponseWriter, request *http.Request) {
+				close(waiting)
+				select {
+				case <-release:
+				case <-request.Context().Done():
+				}
+			})
 			link := r.Site.Page("linked")
 			opener := rig.UserOpens(s.T, r.Browser, r.Site.Page(fmt.Sprintf(`<a href=%q target=_blank style="display:block;height:70vh">Read</a><p style="height:300vh">`, link)))
 			s.Do("claim_tab", claimArgs(opener))

@@ -55,12 +55,13 @@ const (
 	WheelDown    = 5
 )
 
-// Click presses a button of the mouse in the middle of an element of the tab in front.
+// Click presses a button of the mouse in the middle of what shows of an element of the tab in front.
 func (u User) Click(targetID, selector string, button int) {
 	u.t.Helper()
 	at := Peek[[2]int](u.t, u.browser, targetID, fmt.Sprintf(`{
 		const box = document.querySelector(%q).getBoundingClientRect(), border = (outerWidth - innerWidth) / 2;
-		[screenX + border + box.x + box.width / 2, screenY + outerHeight - innerHeight - border + box.y + box.height / 2].map(Math.round)
+		const x = (box.left + Math.min(box.right, innerWidth)) / 2, y = (box.top + Math.min(box.bottom, innerHeight)) / 2;
+		[screenX + border + x, screenY + outerHeight - innerHeight - border + y].map(Math.round)
 	}`, selector))
 	u.xdotool("mousemove", strconv.Itoa(at[0]), strconv.Itoa(at[1]), "click", strconv.Itoa(button))
 }
