@@ -55,9 +55,22 @@ func (p *Page) HistoryEntry(ctx context.Context, steps int) (*page.NavigationEnt
 
 // Traverse goes to an entry of the tab's history.
 func (p *Page) Traverse(ctx context.Context, entry *page.NavigationEntry, deadline time.Time) error {
-	return p.navigate(ctx, entry.URL, deadline, func(ctx context.Context) (bool, error) {
+	before := p.Loading()
+	err := p.navigate(ctx, entry.URL, deadline, func(ctx context.Context) (bool, error) {
 		return true, p.Session().Call(ctx, page.CommandNavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}, nil)
 	})
+	if err != nil && !wire.HasCode(err, wire.NavigationFailed) {
+		return err
+	}
+	// A page from the back/forward cache commits only after the browser has said that loading has stopped.
+	_, err = p.Await(ctx, earlier(deadline, time.Second), func() bool {
+		now := p.Loading()
+		return now.Document != before.Document || now.URL == entry.URL
+	})
+	if after := p.Loading(); err == nil && after.Failure != "" {
+		return after.Err()
+	}
+	return err
 }
 
 // navigate runs start, which reports whether a navigation is now under way, and waits for its outcome.

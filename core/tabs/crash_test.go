@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
@@ -104,8 +105,12 @@ func (h *history) sessionActs(s Session, tab int) bool {
 	case action == 6:
 		if turn, err := s.Take(ctx, tab, func() {}); err == nil {
 			turn.Acting()
+			url := "popup"
+			if h.keeper.inFront(tab) || !turn.userInput.IsZero() {
+				url = "user" // the session sent no input, and the user could have
+			}
 			h.mu.Lock()
-			popup := h.addIn(open.WindowID+h.random.IntN(2)*1000, "popup").ID
+			popup := h.addIn(open.WindowID+h.random.IntN(2)*1000, url).ID
 			h.mu.Unlock()
 			h.event(port.TabOpened, popup, port.EventDetail{Other: tab})
 			turn.Done()
@@ -119,7 +124,7 @@ func (h *history) sessionActs(s Session, tab int) bool {
 
 func (h *history) userActs(tab int) {
 	open, held := h.tabs[tab], h.keeper.book.Tabs[tab]
-	switch action := h.random.IntN(5); {
+	switch action := h.random.IntN(6); {
 	case open == nil:
 		h.add("user")
 	case action == 0:
@@ -138,6 +143,9 @@ func (h *history) userActs(tab int) {
 	case action == 4:
 		delete(h.tabs, tab)
 		h.event(port.TabRemoved, tab, port.EventDetail{})
+	case action == 5 && held != nil && h.stepsLeft < 0:
+		delete(h.owner, tab)
+		h.event(port.TabInput, tab, port.EventDetail{Input: port.Input{Kind: "key", At: time.Now().UnixMilli()}})
 	}
 }
 

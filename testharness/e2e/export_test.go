@@ -71,7 +71,7 @@ var exportScenarios = scenarios{
 		s.Behind(`location.hash = "gid=42"`)
 		s.Do("export", args{"path": "sheet.csv"}, filepath.Join(s.Dir, "sheet.csv"))
 		s.saved("/spreadsheets/d/ID/export?format=csv&gid=42")
-			s.put("sheet.csv", "", "the user's edits")
+		s.put("sheet.csv", "", "the user's edits")
 		s.Fails(wire.InvalidArgument, "export", args{"path": "sheet.csv"}, "exists")
 		s.Sees("location.pathname", `"/spreadsheets/d/ID/edit"`)
 	},

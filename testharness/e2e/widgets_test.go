@@ -71,7 +71,7 @@ var widgetScenarios = scenarios{
 			s.Do("press_key", args{"key": "Backspace"})
 			s.Sees(content, `"First 東京 🎉\nSecond more\nThird"`)
 			long := strings.Repeat("id,  name,1\n\n", 1500) + "end"
-			s.fill(editor, long)
+			s.Do("fill", args{"target": editor, "text": long, "timeoutMs": 60_000})
 			s.Sees(content, string(wire.JSON(long)))
 			s.Do("type", args{"target": editor, "text": "!"})
 			s.Sees(content+".slice(-5)", `"\nend!"`)

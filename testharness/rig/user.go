@@ -55,14 +55,25 @@ const (
 	WheelDown    = 5
 )
 
-// Click presses a button of the mouse in the middle of what shows of an element of the tab in front.
-func (u User) Click(targetID, selector string, button int) {
+// PlaceOf returns the middle of what shows of an element, on the screen.
+func (u User) PlaceOf(targetID, selector string) [2]int {
 	u.t.Helper()
-	at := Peek[[2]int](u.t, u.browser, targetID, fmt.Sprintf(`{
+	return Peek[[2]int](u.t, u.browser, targetID, fmt.Sprintf(`{
 		const box = document.querySelector(%q).getBoundingClientRect(), border = (outerWidth - innerWidth) / 2;
 		const x = (box.left + Math.min(box.right, innerWidth)) / 2, y = (box.top + Math.min(box.bottom, innerHeight)) / 2;
 		[screenX + border + x, screenY + outerHeight - innerHeight - border + y].map(Math.round)
 	}`, selector))
+}
+
+// Click presses a button of the mouse on an element of the tab in front.
+func (u User) Click(targetID, selector string, button int) {
+	u.t.Helper()
+	u.ClickAt(u.PlaceOf(targetID, selector), button)
+}
+
+// ClickAt presses a button of the mouse at a place on the screen.
+func (u User) ClickAt(at [2]int, button int) {
+	u.t.Helper()
 	u.xdotool("mousemove", strconv.Itoa(at[0]), strconv.Itoa(at[1]), "click", strconv.Itoa(button))
 }
 

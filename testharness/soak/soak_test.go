@@ -22,7 +22,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
 	"pi-browser/testharness/rig"
 )
 
@@ -43,16 +42,22 @@ const allowedFailures = 0.1
 type soak struct {
 	*testing.T
 	*rig.Rig
+	user       rig.User
 	random     *rand.Rand
 	tally      *tally
 	recoveries map[string][]time.Duration
 }
 
 func TestSoak(t *testing.T) {
-	s := &soak{t, rig.WithExtension(t, chromium.Options{}), rand.New(rand.NewPCG(*seed, 0)), newTally(), map[string][]time.Duration{}}
+	r, user := rig.WithUser(t)
+	s := &soak{t, r, user, rand.New(rand.NewPCG(*seed, 0)), newTally(), map[string][]time.Duration{}}
 	s.Site.HandleFunc("/page", s.tally.servePage)
 	s.Site.HandleFunc("/heard", func(_ http.ResponseWriter, r *http.Request) { s.tally.heard(r) })
-	rig.UserOpens(t, s.Browser, s.Site.URL("/page?name=user"))
+	s.serveUser()
+	home := rig.UserOpens(t, s.Browser, s.Site.URL("/page?name=user"))
+	user.Visit(home.ID, home.TargetID)
+	faults := s.tabFaults()
+	maps.Copy(faults, s.userActs(home))
 	before := rig.Tabs(t, s.Browser)
 	pairing, err := s.Pairing()
 	if err != nil {
@@ -64,25 +69,32 @@ func TestSoak(t *testing.T) {
 		w := &worker{site: s.Site, pairing: pairing, tally: s.tally, name: fmt.Sprint("s", i), random: rand.New(rand.NewPCG(*seed, uint64(i+1)))}
 		workers.Go(func() { w.run(t.Context()) })
 	}
+	reader := &worker{pairing: pairing, tally: s.tally, name: "reader"}
+	workers.Go(func() { reader.readClaimed(t.Context(), home) })
 	// The first half spares the relay and the core, whose memory a restart would reset.
 	var memory []footprint
 	for eighth := int64(1); eighth <= 4; eighth++ {
-		s.breakThingsUntil(*calls*eighth/8, s.tabFaults())
+		s.breakThingsUntil(*calls*eighth/8, faults)
 		memory = append(memory, s.footprint())
 	}
-	all := s.tabFaults()
-	maps.Copy(all, s.linkFaults())
-	s.breakThingsUntil(*calls, all)
+	maps.Copy(faults, s.linkFaults())
+	s.breakThingsUntil(*calls, faults)
 	workers.Wait()
 
 	after := rig.Tabs(t, s.Browser)
+	for _, tab := range after {
+		if tab.Active && tab.ID != home.ID && !s.tally.isUsers(tab) {
+			s.tally.wrong("a tab that is not the user's is in front: %+v", tab)
+		}
+	}
 	for id, tab := range before {
-		if now := after[id]; now.URL != tab.URL || now.Active != tab.Active || now.GroupID != tab.GroupID {
+		if now := after[id]; now.URL != tab.URL || now.GroupID != tab.GroupID {
 			s.tally.wrong("the user's tab was %+v and is %+v", tab, now)
 		}
 		delete(after, id)
 	}
 	fmt.Printf("%d calls by %d sessions in %s\n", s.tally.calls.Load(), *sessions, time.Since(began).Round(time.Second))
+	s.checkUsersThings(after)
 	s.report(after, memory)
 	s.reconnectAfterIdling()
 }
@@ -133,24 +145,26 @@ func (s *soak) breakThingsUntil(made int64, faults map[string]func()) {
 	}
 }
 
-// tabFaults strike one of the agents' tabs, which may close by itself at any moment.
-func (s *soak) tabFaults() map[string]func() {
-	toOne := func(strike func(rig.Tab)) func() {
-		return func() {
-			tabs := slices.DeleteFunc(slices.Collect(maps.Values(rig.Tabs(s.T, s.Browser))), func(tab rig.Tab) bool { return tab.GroupTitle == "" })
-			if len(tabs) > 0 {
-				strike(tabs[s.random.IntN(len(tabs))])
-			}
+// toAgentsTab strikes one of the agents' tabs, which may close by itself at any moment.
+func (s *soak) toAgentsTab(strike func(rig.Tab)) func() {
+	return func() {
+		tabs := slices.Collect(maps.Values(rig.Tabs(s.T, s.Browser)))
+		tabs = slices.DeleteFunc(tabs, func(tab rig.Tab) bool { return tab.GroupTitle == "" || s.tally.isUsers(tab) })
+		if len(tabs) > 0 {
+			strike(tabs[s.random.IntN(len(tabs))])
 		}
 	}
+}
+
+func (s *soak) tabFaults() map[string]func() {
 	byChrome := func(call string) func() {
-		return toOne(func(tab rig.Tab) { rig.Chrome[any](s.T, s.Browser, "chrome.tabs."+call+".catch(() => {})", tab.ID) })
+		return s.toAgentsTab(func(tab rig.Tab) { rig.Chrome[any](s.T, s.Browser, "chrome.tabs."+call+".catch(() => {})", tab.ID) })
 	}
 	return map[string]func(){
 		"tab closed":            byChrome("remove(%d)"),
 		"tab discarded":         byChrome("discard(%d)"),
 		"tab sent to chrome://": byChrome(`update(%d, {url: "chrome://version/"})`),
-		"tab crashed": toOne(func(tab rig.Tab) {
+		"tab crashed": s.toAgentsTab(func(tab rig.Tab) {
 			params := target.AttachToTargetParams{TargetID: target.ID(tab.TargetID), Flatten: new(true)}
 			if attached, err := cdp.Call(s.Context(), s.Browser.Session(), target.AttachToTarget, params); err == nil {
 				s.Browser.Conn.Send(string(attached.SessionID), page.CommandCrash, nil, func(wire.RawJSON, error) {})

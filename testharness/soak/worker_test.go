@@ -25,14 +25,15 @@ type tally struct {
 	calls atomic.Int64
 
 	mu            sync.Mutex
-	clicksOwed    map[string]int // by page: asked for, and not heard of yet
-	clicksFailed  map[string]int // by page
+	clicksOwed    map[string]int    // by page: asked for, and not heard of yet
+	clicksFailed  map[string]int    // by page
+	users         map[string]string // by page: what the user did there
 	failures      map[wire.Code]int
 	wrongs, hangs []string
 }
 
 func newTally() *tally {
-	return &tally{clicksOwed: map[string]int{}, clicksFailed: map[string]int{}, failures: map[wire.Code]int{}}
+	return &tally{clicksOwed: map[string]int{}, clicksFailed: map[string]int{}, users: map[string]string{}, failures: map[wire.Code]int{}}
 }
 
 func (t *tally) change(change func()) {
@@ -48,12 +49,12 @@ func (t *tally) wrong(format string, args ...any) {
 func (t *tally) servePage(w http.ResponseWriter, _ *http.Request) {
 	site.WritePage(w, `<h1></h1><input aria-label=Note oninput="tell('&text=' + value)"><button onclick="tell('')">Go</button><script>
 		document.querySelector("h1").textContent = new URLSearchParams(location.search).get("name") + ".";
-		tell = (more) => navigator.sendBeacon("/heard" + location.search + more)</script>`)
+		tell = (more) => navigator.sendBeacon("/heard" + location.search + more)</script>`+usersPart)
 }
 
 func (t *tally) heard(r *http.Request) {
 	name, owed := r.FormValue("name"), 0
-	if text := r.FormValue("text"); text != "" && !strings.HasPrefix(text, name+".") {
+	if text := r.FormValue("text"); text != "" && !strings.HasPrefix(text, name+".") && !strings.Contains(text, usersText[:1]) {
 		t.wrong("page %s got the text %s", name, text)
 	} else if !r.Form.Has("text") {
 		if t.change(func() { t.clicksOwed[name]--; owed = t.clicksOwed[name] }); owed < 0 {
@@ -88,6 +89,10 @@ func (w *worker) run(ctx context.Context) {
 		w.turn(ctx)
 		w.call(ctx, wire.TurnEnd, nil)
 	}
+	w.end(ctx)
+}
+
+func (w *worker) end(ctx context.Context) {
 	for ctx.Err() == nil && !w.call(ctx, wire.SessionEnd, nil).OK {
 		time.Sleep(time.Second)
 	}
