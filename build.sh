@@ -211,13 +211,13 @@ release() {
     folder=$name-$platform
     link_program "$platform" "$scratch/$folder"
     cp -R "$scratch/$folder" "$scratch/package/bin/$platform"
-    cp -R README.md docs "$scratch/NOTICES.txt" "$scratch/$folder"
+    cp -R README.md CHANGELOG.md docs "$scratch/NOTICES.txt" "$scratch/$folder"
     case $platform in
       windows-*) (cd "$scratch"; zip -qrX "out/$folder.zip" "$folder") ;;
       *) archive "$scratch/out/$folder.tar.gz" "$scratch" "$folder" ;;
     esac
   done
-  cp -R README.md docs "$scratch/NOTICES.txt" "$scratch/package"
+  cp -R README.md CHANGELOG.md docs "$scratch/NOTICES.txt" "$scratch/package"
   archive "$scratch/out/$name-pi.tgz" "$scratch" package # as npm packs it
 
   cp "$scratch/NOTICES.txt" "$scratch/extension"

@@ -28,7 +28,13 @@ func (k *Keeper) group(ctx context.Context, tab port.Tab) error {
 		return nil
 	}
 	key, title := k.groupOf(held.Session)
+	moves := held.GroupID != 0
 	k.mu.Unlock()
+	if moves { // or after a crash halfway it would seem that the user had pulled it out
+		if err := k.record(func(*ledger.Ledger) error { held.GroupID = 0; return nil }); err != nil {
+			return err
+		}
+	}
 
 	existing, err := k.findGroup(ctx, key, tab.WindowID)
 	if err != nil {

@@ -134,6 +134,10 @@ func pauseStopsEverything(t *testing.T, r *rig.Rig) {
 		a.Fails(wire.HandedOff, "new_tab", nil, "Only they")
 		a.Do(wire.Resume, nil)
 		a.Open("again")
+		a.Do(wire.Pause, nil)
+		a.Do(wire.SessionEnd, nil)
+		a.Do(wire.Resume, nil, "Resumed")
+		a.Open("and again")
 	}
 	if fetched.Load() != 0 {
 		t.Fatal("a paused session downloaded")

@@ -6,7 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
 	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )
@@ -167,4 +171,26 @@ func TestTabsThatTheUserWorksIn(t *testing.T) {
 			opens(rig.LeftButton, func() {})
 		},
 	}.runIn(t, r)
+}
+
+func TestTheUsersWorkInABrowserWithoutTheExtension(t *testing.T) {
+	t.Parallel()
+	display := rig.Desktop(t)
+	r := rig.UnderWazero(t, chromium.Options{Headed: true, Env: []string{"DISPLAY=" + display}})
+	scenarios{"a draft stays, and the agent's own work goes": func(s scene) {
+		own := *s.Open(notepad).Tab
+		s.fill("#note", "the agent's")
+		s.click("#note")
+		theirs := *s.Open(notepad).Tab
+		_, err := cdp.Call(testbrowser.Context(s), r.Browser.Session(), target.ActivateTarget, target.ActivateTargetParams{TargetID: target.ID(theirs.TargetID)})
+		rig.Check(s, err)
+		s.Do("screenshot", nil) // it has been drawn
+		user := rig.NewUser(s.T, r.Browser, display)
+		user.Click(theirs.TargetID, "#note", rig.LeftButton)
+		user.Type("my draft")
+		s.awaitInPage(`note.value == "my draft"`)
+		s.Do(wire.TurnEnd, nil)
+		wantOpenIn(s.T, r.Browser, &theirs, true)
+		wantOpenIn(s.T, r.Browser, &own, false)
+	}}.runIn(t, r)
 }

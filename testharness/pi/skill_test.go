@@ -1,7 +1,6 @@
 package pi
 
 import (
-	"os"
 	"regexp"
 	"testing"
 
@@ -12,13 +11,18 @@ import (
 
 func skillFile(t *testing.T) string { return rig.Dist(t, "pi", "skills", "browser", "SKILL.md") }
 
-func TestSkillNamesRealTools(t *testing.T) {
+// In Pi an extra tool answers "Tool not found" until a reply has named it.
+func TestWhatTheModelReadsFirstNamesOnlyToolsThatItCanCall(t *testing.T) {
 	t.Parallel()
-	skill, err := os.ReadFile(skillFile(t))
-	if err != nil {
-		t.Fatal(err)
+	texts, callable := rig.Read(t, skillFile(t)), map[string]bool{}
+	for _, tool := range tools.Catalog() {
+		if callable[tool.Name] = tool.Tier != tools.Extra; callable[tool.Name] {
+			texts += tool.Description + string(wire.JSON(tool.Schema()))
+		}
 	}
-	for _, name := range regexp.MustCompile(`browser_[a-z_]+`).FindAllString(string(skill), -1) {
-		rig.Has(t, string(wire.JSON(tools.Catalog())), `"name":"`+name+`"`)
+	for _, name := range regexp.MustCompile(`browser_[a-z_]+`).FindAllString(texts, -1) {
+		if !callable[name] {
+			t.Errorf("%s is named, and cannot be called", name)
+		}
 	}
 }

@@ -73,7 +73,7 @@ func Module(t testing.TB) *wasmrun.Module {
 	return module
 }
 
-// UnderWazero starts headless Chromium with no extension, and hosts core.wasm in this process.
+// UnderWazero starts Chromium with no extension, and hosts core.wasm in this process.
 func UnderWazero(t testing.TB, options chromium.Options) *Rig {
 	t.Helper()
 	module := Module(t)
@@ -83,7 +83,7 @@ func UnderWazero(t testing.TB, options chromium.Options) *Rig {
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() {
-		stopped <- cdphost.Run(ctx, cdphost.Options{Conn: r.Browser.Conn, Core: module.Run, Pairing: r.Pairing, Downloads: r.Path("output")})
+		stopped <- cdphost.Run(ctx, cdphost.Options{Conn: r.Browser.Conn, Core: module.Run, Pairing: r.Pairing, Downloads: r.Path("output"), Headed: options.Headed})
 	}()
 	t.Cleanup(func() {
 		stop()
