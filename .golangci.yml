@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [soak]
+  build-tags: [apps, soak]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, revive, unconvert, unparam, usestdlibvars]

@@ -7,6 +7,7 @@ usage() {
 usage: ./build.sh            build everything into dist/
        ./build.sh run ARGS   build if needed, then run pi-browser
        ./build.sh test ARGS  run all tests; ARGS go to `go test` in place of ./...
+       ./build.sh apps ARGS  install real web apps and test on them; ARGS go to `go test`
        ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
        ./build.sh bench ARGS measure against other tools (--only NAME,NAME, --rounds N, --docs DIR)
        ./build.sh lint       run golangci-lint, Biome and tsc
@@ -22,6 +23,7 @@ staged=relay/unpacked/built # what the binary embeds
 sources=(build.sh go.mod go.sum package-lock.json tsconfig.json core wasm extension relay pi)
 platforms=({linux,darwin,windows}-{amd64,arm64})
 lint_version=2.12.2
+gitea_version=1.25.5
 
 say() { echo "build.sh: $*" >&2; }
 fail() { say "$*"; exit 1; }
@@ -92,6 +94,19 @@ need_test_browser() {
   has_browser chromium chromium-browser || from_apt chromium || fail "install Chromium, or name it in PI_BROWSER_EXECUTABLE"
   export PI_BROWSER_EXECUTABLE=${PI_BROWSER_EXECUTABLE:-$(command -v chromium || command -v chromium-browser)}
   { has Xvfb && has openbox && has xdotool; } || from_apt xvfb openbox xdotool || fail "install Xvfb, openbox and xdotool"
+}
+
+# The real apps of testharness/apps. MariaDB's core packages bring no service that would start by itself.
+need_apps() {
+  local package missing=()
+  for package in wordpress wordpress-theme-twentytwentythree mariadb-server-core mariadb-client-core \
+    php-cli php-mysql php-xml php-mbstring python3.11-doc git; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' $package 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} = 0 ] || from_apt "${missing[@]}" || fail "install these packages of Debian 12: ${missing[*]}"
+  export PI_BROWSER_TEST_GITEA=$tools/gitea/bin/gitea
+  [[ $("$PI_BROWSER_TEST_GITEA" --version 2>/dev/null) == *" $gitea_version "* ]] || from_conda gitea gitea=$gitea_version ||
+    fail "install micromamba, or put Gitea $gitea_version at $PI_BROWSER_TEST_GITEA"
 }
 
 need_go() { has go || fail "install Go 1.26 or later"; }
@@ -269,6 +284,15 @@ case ${1:-build} in
     quietly go test -vet=off -count=1 ./testharness/wasmrun # compiles the core for wazero, without the race detector
     # lint vets. The race detector would linger for a second in each package.
     GORACE=atexit_sleep_ms=0 go test -race -vet=off -count=1 -p 2 -timeout 45m "$@"
+    ;;
+  apps)
+    shift
+    cd "$root"
+    need_node 22.19.0
+    need_test_browser
+    need_apps
+    build_if_needed
+    go test -tags apps -vet=off -count=1 -p 1 -timeout 30m ./testharness/apps/... "$@"
     ;;
   soak)
     shift

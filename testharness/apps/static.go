@@ -1,0 +1,30 @@
+//go:build apps
+
+package apps
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// serveManual serves Python's manual from where Debian's python3.11-doc puts it.
+func serveManual(t testing.TB) string { return serveFolder(t, "/usr/share/doc/python3.11/html") }
+
+// serveFolder serves a static site until all tests have ended, and returns its address.
+func serveFolder(t testing.TB, dir string) string {
+	t.Helper()
+	mustBeInstalled(t, filepath.Join(dir, "index.html"))
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	afterAllTests(server.Close)
+	return server.URL
+}
+
+func mustBeInstalled(t testing.TB, path string) {
+	t.Helper()
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("run these tests with ./build.sh apps, which installs what they need: %v", err)
+	}
+}
