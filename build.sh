@@ -164,6 +164,18 @@ build() {
 
 build_if_needed() { [ -x dist/pi-browser ] && fingerprint | cmp -s - dist/.built || build; }
 
+# Builds the gallery of testharness/apps into dist/gallery, unless its sources are unchanged.
+build_gallery() (
+  cd testharness/apps/gallery
+  out=$root/dist/gallery
+  sum=$(find . -name node_modules -prune -o -type f -exec cksum {} + | LC_ALL=C sort | cksum)
+  [ "$sum" = "$(cat "$out/.built" 2>/dev/null)" ] && return
+  need_packages
+  say "building the gallery into dist/gallery"
+  node_modules/.bin/vite build --outDir "$out" --emptyOutDir
+  echo "$sum" >"$out/.built"
+)
+
 # Pi runs this for a package that came from git. It wipes the clone at each update, and several Pis may build at once.
 cached() {
   local builds=$tools/builds program
@@ -292,6 +304,7 @@ case ${1:-build} in
     need_test_browser
     need_apps
     build_if_needed
+    build_gallery
     go test -tags apps -vet=off -count=1 -p 1 -timeout 30m ./testharness/apps/... "$@"
     ;;
   soak)

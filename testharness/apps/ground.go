@@ -17,8 +17,8 @@ import (
 type Ground struct {
 	Gitea     *Gitea
 	WordPress *WordPress
-	// ManualURL is the address of Python's manual, without a trailing slash.
-	ManualURL string
+	// The addresses of Python's manual and of the gallery of widget libraries, without a trailing slash.
+	ManualURL, GalleryURL string
 }
 
 // shared is the test binary's one Ground.
@@ -45,7 +45,12 @@ func Start(t testing.TB) *Ground {
 		t.Fatal("nothing would stop the apps: add func TestMain(m *testing.M) { apps.Main(m) }")
 	}
 	shared.once.Do(func() {
-		shared.ground = &Ground{ManualURL: serveManual(t), Gitea: startGitea(t), WordPress: startWordPress(t)}
+		shared.ground = &Ground{
+			ManualURL:  serveManual(t),
+			GalleryURL: serveGallery(t),
+			Gitea:      startGitea(t),
+			WordPress:  startWordPress(t),
+		}
 	})
 	if shared.ground == nil {
 		t.Fatal("the apps did not start; an earlier test says why")

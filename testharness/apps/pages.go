@@ -30,6 +30,7 @@ func (g *Ground) Pages() []Page {
 		locate("gitea", g.Gitea.URL, giteaPages()),
 		locate("wordpress", g.WordPress.URL, wordPressPages(g.WordPress.RichPost)),
 		locate("manual", g.ManualURL, manualPages()),
+		locate("gallery", g.GalleryURL, galleryPages()),
 	)
 }
 
@@ -52,6 +53,8 @@ func click(target string) Step { return Step{"click", object{"target": target}} 
 func hover(target string) Step { return Step{"locator", object{"target": target, "action": "hover"}} }
 
 func fill(target, text string) Step { return Step{"fill", object{"target": target, "text": text}} }
+
+func typeInto(target, text string) Step { return Step{"type", object{"target": target, "text": text}} }
 
 // role is a locator for the element with a role and exactly that name.
 func role(role, name string) string {
@@ -132,5 +135,62 @@ func manualPages() []Page {
 		{Name: "tutorial", URL: "/tutorial/controlflow.html"},
 		{Name: "grammar", URL: "/reference/compound_stmts.html"},
 		{Name: "module-index", URL: "/py-modindex.html"},
+	}
+}
+
+func galleryPages() []Page {
+	page := func(name, drawn string) Page {
+		return Page{Name: name, URL: "/" + name + ".html", Ready: exists(drawn)}
+	}
+	mui, dates := page("mui", "[role=tabpanel]"), page("mui-dates", "[role=spinbutton]")
+	antd, radix := page("antd", ".ant-table-row"), page("radix", "[role=switch]")
+	selects, grid := page("react-select", "[role=combobox]"), page("ag-grid", ".ag-cell")
+	sortable, jQuery := page("dnd-kit", ".cards li"), page("jquery-ui", ".ui-accordion")
+	tipTap, terminal := page("tiptap", ".tiptap p"), page("xterm", ".xterm-rows span")
+	history, orderMenu := click(role("tab", "History")), click(role("button", "Actions for 1004"))
+	const antdRow = "locator('tr[data-row-key=\"1002\"]')"
+	return []Page{
+		mui,
+		mui.state("select", click("getByRole('combobox', {name: 'Flavour'})")),
+		mui.state("autocomplete", fill(role("combobox", "Town"), "Mock")),
+		mui.state("table", history),
+		mui.state("menu", history, orderMenu),
+		mui.state("dialog", history, orderMenu, click(role("menuitem", "Delete"))),
+		mui.state("tree", click(role("tab", "Catalogue"))),
+		dates,
+		dates.state("calendar", click("getByRole('button', {name: 'Choose date, selected date is'})")),
+		dates.state("clock", click("getByRole('button', {name: 'Choose time'})")),
+		antd,
+		antd.state("select", click("#depot")),
+		antd.state("invalid", click(role("button", "Save supplier"))),
+		antd.state("tree", click(".ant-tree-switcher_close")),
+		antd.state("row-actions", hover(antdRow)),
+		antd.state("modal", hover(antdRow), click(antdRow+".getByRole('button', {name: 'delete'})")),
+		radix,
+		radix.state("select", click(role("combobox", "Town"))),
+		radix.state("menu", click(role("button", "More actions"))),
+		radix.state("dialog", click(role("button", "Rename"))),
+		radix.state("tooltip", hover(role("button", "About Sundays"))),
+		radix.state("accordion", click(role("button", "What if it rains?"))),
+		selects,
+		selects.state("filtered", fill(role("combobox", "Author"), "Te")),
+		selects.state("not-searchable", click("getByText('Small', {exact: true})")),
+		grid,
+		grid.state("sorted", click("getByText('Cups', {exact: true})")),
+		sortable,
+		sortable.state("moved", Step{"locator", object{
+			"target": role("button", "Buy lemons"), "action": "dragTo", "to": role("button", "Count the till"),
+		}}),
+		jQuery,
+		jQuery.state("autocomplete", typeInto("#town", "Mock")),
+		jQuery.state("datepicker", click("#day")),
+		jQuery.state("accordion", click(role("tab", "Cancelling"))),
+		page("monaco", "#text-area .view-line"),
+		page("codemirror5", ".CodeMirror-line"),
+		page("codemirror6", ".cm-line"),
+		tipTap,
+		tipTap.state("list", click("getByText('See you next summer.')"), click(role("button", "Bullet list"))),
+		terminal,
+		terminal.state("command", typeInto(role("textbox", "Terminal input"), "help\n")),
 	}
 }

@@ -8,10 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"pi-browser/testharness/rig"
 )
 
 // serveManual serves Python's manual from where Debian's python3.11-doc puts it.
 func serveManual(t testing.TB) string { return serveFolder(t, "/usr/share/doc/python3.11/html") }
+
+// serveGallery serves what build.sh has built from the gallery folder.
+func serveGallery(t testing.TB) string { return serveFolder(t, rig.Root("dist", "gallery")) }
 
 // serveFolder serves a static site until all tests have ended, and returns its address.
 func serveFolder(t testing.TB, dir string) string {
