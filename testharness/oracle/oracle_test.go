@@ -52,7 +52,15 @@ var examples = []example{
 			inSnapshot("a note", "> Far down", `[1 more line: call again with "cursor": "7"]`),
 			inSnapshot("a note with no way to the rest", "> Far down", `[1 more line]`, "snapshot: text"),
 			inSnapshot("a note elsewhere", "> Post\n> Far down", "> Far down\n[1 more line: scroll to it]", "snapshot: text"),
-			{name: "order", extract: []string{"The clerk will call back today.\n", "", "It was", "The clerk will call back today.\nIt was"}, want: []string{"extract: text out of order"}},
+		},
+	},
+	{
+		name:     "order",
+		markup:   `<p>First shut the valve<p>Then open the drain under the boiler`,
+		snapshot: "> First shut the valve\n> Then open the drain under the boiler",
+		extract:  "First shut the valve\nThen open the drain under the boiler",
+		cases: []doctored{
+			{name: "swapped", extract: []string{"First shut the valve\n", "", "boiler", "boiler\nFirst shut the valve"}, want: []string{"extract: text out of order"}},
 		},
 	},
 	{

@@ -50,7 +50,7 @@ var (
 )
 
 // syntax has the words that replies use for themselves where they cannot be told from a page's text.
-var syntax = wordsOf(`options more x img image heading progressbar meter alert status separator math figure note timer log tooltip`)
+var syntax = wordsOf(`options more characters x img image heading progressbar meter alert status separator math figure note timer log tooltip`)
 
 func parseSnapshot(text string) *reply {
 	r := &reply{tool: "snapshot"}
@@ -119,7 +119,7 @@ func parseExtract(text string) *reply {
 		case found != nil && found[1] == fence:
 			fence = ""
 		case fence != "":
-			r.add(line, false)
+			r.addWithNotes(line)
 		case rulePattern.MatchString(line):
 		default:
 			r.addWithNotes(markdownSpaces.Replace(addressPattern.ReplaceAllString(line, ") ")))
@@ -144,7 +144,7 @@ func (r *reply) add(text string, isFree bool) {
 		r.addSpace(text[end:span[0]])
 		end, r.spaces = span[1], 0
 		isNumber := end < 20 && numberPattern.MatchString(text[:end]) && strings.HasPrefix(text[end:], ". ")
-		isCut := strings.HasPrefix(text[end:], "…") || strings.HasPrefix(text[end:], " more)")
+		isCut := strings.HasPrefix(text[end:], "…") || strings.HasPrefix(text[end:], " more)") || strings.HasPrefix(text[end:], " characters)")
 		r.words = append(r.words, printed{strings.ToLower(text[span[0]:end]), r.line, r.indent, isFree || isNumber || isCut})
 	}
 	r.addSpace(text[end:])
