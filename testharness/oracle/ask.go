@@ -15,11 +15,11 @@ import (
 )
 
 // callOn calls a function with a node as `this`, and decodes its result, which is in the form of CDP's deep serialization.
-// It returns false if the node has gone.
-func (tab *Tab) callOn(n *node, function string, result any) bool {
+// It does nothing if the node has gone.
+func (tab *Tab) callOn(n *node, function string, result any) {
 	resolved, err := cdp.Call(testbrowser.Context(tab.t), n.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: n.backend})
 	if err != nil {
-		return false
+		return
 	}
 	returned := testbrowser.Must(tab.t, n.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		ObjectID: resolved.Object.ObjectID, FunctionDeclaration: function, SerializationOptions: &runtime.SerializationOptions{Serialization: "deep"},
@@ -30,7 +30,6 @@ func (tab *Tab) callOn(n *node, function string, result any) bool {
 	if result != nil {
 		rig.Check(tab.t, wire.ParseJSON(returned.Result.DeepSerializedValue.Value, result))
 	}
-	return true
 }
 
 // askProduct has the product leave the element of each ref on its document, and collects them from there.

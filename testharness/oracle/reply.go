@@ -115,7 +115,8 @@ func parseExtract(text string) *reply {
 		switch found := fencePattern.FindStringSubmatch(line); {
 		case found != nil && fence == "":
 			fence = found[1]
-			r.add(line[:strings.Index(line, fence)], true)
+			markers, _, _ := strings.Cut(line, fence)
+			r.add(markers, true)
 		case found != nil && found[1] == fence:
 			fence = ""
 		case fence != "":
