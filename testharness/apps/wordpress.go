@@ -36,12 +36,11 @@ func startWordPress(t testing.TB) *WordPress {
 	dir := dataDir(t, "wordpress")
 	site := filepath.Join(dir, "site")
 	run(t, exec.Command("cp", "-RL", debianWordPress, site))
-	plugins := filepath.Join(site, "wp-content", "mu-plugins")
-	rig.Check(t,
-		os.WriteFile(filepath.Join(site, "wp-config.php"), []byte(readTestdata(t, "wordpress/wp-config.php")), 0o600),
-		os.MkdirAll(plugins, 0o700),
-		os.WriteFile(filepath.Join(plugins, "offline.php"), []byte(readTestdata(t, "wordpress/offline.php")), 0o600),
-	)
+	rig.Check(t, os.MkdirAll(filepath.Join(site, "wp-content", "mu-plugins"), 0o700))
+	for _, file := range []string{"wp-config.php", "wp-content/mu-plugins/offline.php", "wp-content/mu-plugins/preferences.php"} {
+		content := readTestdata(t, "wordpress/"+filepath.Base(file))
+		rig.Check(t, os.WriteFile(filepath.Join(site, file), []byte(content), 0o600))
+	}
 	giveToApps(t, dir)
 	startMariaDB(t, dir)
 

@@ -10,9 +10,7 @@ import (
 
 func (w *WordPress) seed(t testing.TB) {
 	t.Helper()
-	// The welcome guides would cover the editors.
-	preferences := object{"core/edit-post": object{"welcomeGuide": false}, "core/edit-site": object{"welcomeGuide": false}}
-	w.create(t, "/users/me", object{"name": "Tessa Testwell", "meta": object{"persisted_preferences": preferences}})
+	w.create(t, "/users/me", object{"name": "Tessa Testwell"})
 	w.create(t, "/users", object{
 		"username": Colleague, "name": "Milo Mockford", "email": Colleague + "@example.test", "password": Password, "roles": []string{"editor"},
 	})
