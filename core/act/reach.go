@@ -29,8 +29,11 @@ type reacher struct {
 	point   probe.Point // in the page's viewport
 }
 
-// surface returns what a person would press for n: the label of a checkbox whose real input is tucked away.
+// surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
 func surface(n *dom.Node) *dom.Node {
+	if face := outline.Face(n); face != nil {
+		return face
+	}
 	if n.HasBox() && n.Box.W > 2 && n.Box.H > 2 && !n.Is(dom.ClippedAway) && !n.Box.Intersect(n.Doc.Canvas).Empty() {
 		return n
 	}

@@ -33,7 +33,7 @@ func (w *nameWriter) native(n *dom.Node, p path) bool {
 func (w *nameWriter) labels(n *dom.Node, p path) bool {
 	start := len(w.text)
 	for _, label := range n.Labels() {
-		if n == w.root || !w.repeats(label, p) {
+		if n == w.root && !p.referenced || !w.repeats(label, p) {
 			w.label(label, p)
 		}
 	}
@@ -145,6 +145,6 @@ func (w *nameWriter) plainText(n *dom.Node) {
 		if kind := inner.InputType(); kind == "submit" || kind == "button" {
 			w.write(inner.Attr(dom.Value))
 		}
-		w.write(inner.Text)
+		w.write(inner.Written())
 	}
 }

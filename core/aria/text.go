@@ -20,6 +20,9 @@ func (w *nameWriter) write(text string) bool {
 			w.space()
 			continue
 		}
+		if r >= 0xe000 && !w.exact && unicode.Is(unicode.Co, r) {
+			continue // the glyph of an icon font
+		}
 		if w.apart && len(w.text) > 0 {
 			w.text = append(w.text, ' ')
 		}
@@ -41,7 +44,7 @@ func (w *nameWriter) writeApart(text string) bool {
 
 func (w *nameWriter) textNode(n *dom.Node) {
 	start, midWord := len(w.text), len(w.text) > 0 && !w.apart
-	w.write(n.Text)
+	w.write(n.Written())
 	if transform := n.Parent.Attr(dom.TextTransform); transform != "" && !w.asWritten {
 		w.text = append(w.text[:start], transformed(string(w.text[start:]), transform, midWord)...)
 	}

@@ -19,6 +19,8 @@ const (
 //	token url baseURL title width height canvas(x y w h) changes gaps reading   the first record
 //	<id tag flags scope x y w h name value name value …                         an element starts
 //	'text                                                                       a text node
+//	+text                                                                       generated text
+//	~                                                                           elements were skipped
 //	>                                                                           an element ends
 //
 // Within a field, |, ` and ^ are written ^f, ^r and ^^. The payload crosses JSON three times, which has to escape none of these.
@@ -54,7 +56,7 @@ func decodeHeader(line string) (*Document, error) {
 func (d *Document) decodeNodes(records string) error {
 	// Nodes and attributes are allocated in bulk: a large page has a hundred thousand of both.
 	const attrsBlock = 2048
-	nodes := make([]Node, 0, strings.Count(records, "`<")+strings.Count(records, "`'")+1)
+	nodes := make([]Node, 0, strings.Count(records, "`<")+strings.Count(records, "`'")+strings.Count(records, "`+")+strings.Count(records, "`~")+1)
 	var attrs []Attr
 	var open *Node
 	for record := range strings.SplitSeq(records, "`") {
@@ -77,6 +79,10 @@ func (d *Document) decodeNodes(records string) error {
 			if open.Is(Folded) {
 				n.Flags |= Unrendered
 			}
+		case '+':
+			n.Text, n.Flags = f.text(), Generated
+		case '~':
+			n.Flags = Skipped
 		case '<':
 			n.ID, n.Tag, n.Flags, n.Scope, n.Box = ID(f.number()), f.text(), Flags(uint32(f.number())), ID(f.number()), f.rect()
 			// Growing a full block would copy it, and the nodes so far would keep the old one alive.

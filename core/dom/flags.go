@@ -33,12 +33,18 @@ const (
 	Filled   // a Secret field that is not empty
 	Folded   // it hides its own text, as closed details do
 	Partial  // a narrowed read left out some of its children
+
+	KeepsSpaces // runs of spaces in its text are kept too
+	OnHover     // it is hidden until the pointer is over something near it
+	ListItem
 )
 
 // Facts that are worked out after the read. Text nodes have Seen, and their parent's Unrendered and Invisible.
 const (
-	Seen    Flags = 1 << (32 + iota) // a person can see it, if need be after scrolling
-	InView                           // Seen without scrolling
-	Pinned                           // it or an ancestor is Fixed
-	Listens                          // it has a listener for clicks
+	Seen      Flags = 1 << (32 + iota) // a person can see it, if need be after scrolling
+	InView                             // Seen without scrolling
+	Pinned                             // it or an ancestor is Fixed
+	Listens                            // it has a listener for clicks
+	Generated                          // text that CSS draws, as ::before or ::after
+	Skipped                            // an empty text node, in the place of elements that were too far from the view to be read
 )

@@ -4,6 +4,7 @@ package dom
 import (
 	"cmp"
 	"iter"
+	"strconv"
 	"strings"
 
 	"pi-browser/core/quote"
@@ -50,6 +51,10 @@ const (
 	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
 	Summary       = ".summary"        // the summary that opens its details
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
+
+	Marker = ".marker" // what stands before a list's item, unless that is a bullet
+	Color  = ".color"  // that which fills an empty element
+	Data   = ".data"   // the value of a data attribute that may say what the element is for
 )
 
 // Rect is a box in CSS pixels.
@@ -66,6 +71,14 @@ func (r Rect) Intersect(o Rect) Rect {
 
 // IsText reports whether n is a text node.
 func (n *Node) IsText() bool { return n.Tag == "" }
+
+// Written returns a text node's data, unless CSS has generated it.
+func (n *Node) Written() string {
+	if n.Is(Generated) {
+		return ""
+	}
+	return n.Text
+}
 
 // Is reports whether n has any of the flags.
 func (n *Node) Is(flags Flags) bool { return n.Flags&flags != 0 }
@@ -131,39 +144,21 @@ func (n *Node) Contains(other *Node) bool {
 	return other.Doc == n.Doc && other.Order >= n.Order && other.Order < n.Order+len(n.Subtree())
 }
 
-// SeenText returns the text within n that a person can see, on one line.
-func (n *Node) SeenText() string {
-	var text strings.Builder
-	n.writeSeenText(&text)
-	return Squash(text.String())
-}
-
-func (n *Node) writeSeenText(text *strings.Builder) {
-	switch {
-	case n.Is(Unrendered):
-	case n.IsText():
-		if n.Is(Seen) {
-			text.WriteString(n.Text)
-		}
-	default:
-		apart := n.Is(Block) || n.Tag == "br"
-		if apart {
-			text.WriteByte(' ')
-		}
-		for _, child := range n.Children {
-			child.writeSeenText(text)
-		}
-		if apart {
-			text.WriteByte(' ')
-		}
+// Span returns a cell's colspan or rowspan, or that of ARIA.
+func (n *Node) Span(attribute string) int {
+	given := cmp.Or(n.Attr(attribute), n.Attr("aria-"+attribute))
+	if given == "" {
+		return 1
 	}
+	count, _ := strconv.ParseUint(given, 10, 16) // what does not parse is 0, or the largest value that fits
+	return max(int(count), 1)
 }
 
 // OptionLabel returns what a select shows for an option. It does not ask for Seen: an option has no box while its list is closed.
 func (n *Node) OptionLabel() string {
 	var text strings.Builder
 	for _, inner := range n.Subtree() {
-		text.WriteString(inner.Text)
+		text.WriteString(inner.Written())
 	}
 	return cmp.Or(n.Attr("label"), Squash(text.String()))
 }

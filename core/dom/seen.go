@@ -1,7 +1,14 @@
 package dom
 
+import (
+	"slices"
+	"strings"
+)
+
 // far is further than any page is long, and small enough that sums of it fit in a Rect.
 const far = 1 << 28
+
+var everywhere = Rect{-far, -far, 2 * far, 2 * far}
 
 // sight is where content can be seen, given the ancestors that clip it.
 type sight struct {
@@ -37,14 +44,37 @@ func (n *Node) markSeen(flow, absolute sight) {
 	if n.Is(Positioned) {
 		absolute = inside
 	}
-	legible := !n.Is(Illegible|Folded) && inside.reach.W > 1 && inside.reach.H > 1
+	open := !n.Is(Folded) && inside.reach.W > 1 && inside.reach.H > 1
 	for _, child := range n.Children {
-		if !child.IsText() {
+		switch {
+		case child.IsText():
+			if open && (!n.Is(Illegible) || child.Is(Generated)) {
+				child.Flags |= n.Flags & (Seen | InView | Pinned)
+			}
+		case open && n.Is(Seen) && child.isCutFromLine(inside):
+			child.markSeen(sight{reach: everywhere, view: inside.view}, absolute)
+		default:
 			child.markSeen(inside, absolute)
-		} else if legible {
-			child.Flags |= n.Flags & (Seen | InView | Pinned)
 		}
 	}
+}
+
+// isCutFromLine reports whether n is a part of a sentence that lies past its container's edge. Text nodes have no
+// box, so those around n count as seen. Without n they would say something else, as "was approved" for "was not approved".
+func (n *Node) isCutFromLine(s sight) bool {
+	if n.Is(Block|Absolute|Fixed|Boxless) || n.Box.Empty() || !n.Box.Intersect(s.reach).Empty() {
+		return false
+	}
+	line := n.Parent
+	if n.Is(Positioned) && (n.Box.X+n.Box.W < line.Box.X || n.Box.Y+n.Box.H < line.Box.Y) {
+		return false // it has been moved away
+	}
+	if !n.Is(InlineBox) || !line.Is(Block|InlineBox) {
+		return true
+	}
+	// Boxes with no words between them are slides or cards, and not a sentence.
+	const looked = 20
+	return slices.ContainsFunc(line.Children[:min(len(line.Children), looked)], func(sibling *Node) bool { return strings.TrimSpace(sibling.Text) != "" })
 }
 
 func (n *Node) placeIn(s sight) Flags {
@@ -75,7 +105,7 @@ func (n *Node) clip(s sight) sight {
 	if !n.Is(ClipsX | ClipsY) {
 		return s
 	}
-	window := Rect{-far, -far, 2 * far, 2 * far}
+	window := everywhere
 	if n.Is(ClipsX) {
 		window.X, window.W = n.Box.X, n.Box.W
 	}

@@ -147,7 +147,7 @@ func (w wish) score(n *dom.Node) float64 {
 func directText(n *dom.Node) string {
 	var text strings.Builder
 	hasChild(n, func(child *dom.Node) bool {
-		text.WriteString(child.Text)
+		text.WriteString(child.Written())
 		return false
 	})
 	return text.String()

@@ -67,7 +67,7 @@ func writtenText(n *dom.Node) string {
 	case "button", "submit", "reset":
 		return n.Attr(dom.Value)
 	}
-	return n.Text
+	return n.Written()
 }
 
 func (t *pageText) of(n *dom.Node) string {

@@ -76,7 +76,7 @@ type listing struct {
 }
 
 func (l *listing) addChildren(n *dom.Node) {
-	for _, child := range n.Children {
+	for _, child := range n.InReadingOrder() {
 		l.add(child)
 	}
 }
@@ -104,6 +104,7 @@ func (l *listing) add(n *dom.Node) {
 func (l *listing) addText(n *dom.Node) {
 	blank := strings.Trim(n.Text, " \t\n") == ""
 	switch {
+	case n.IsGlyph(), n.Is(dom.Generated) && strings.Trim(n.Text, "0123456789.: ") == "": // a line's number
 	case !n.Parent.Is(dom.Preformatted) && blank:
 		if !l.atLineStart() {
 			l.text = append(l.text, ' ')

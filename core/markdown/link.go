@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -16,6 +17,29 @@ const (
 type bases struct {
 	doc  *dom.Document
 	base *url.URL
+	site *url.URL // the page's own address, which the reply gives; nil if it is not on the web
+}
+
+func siteOf(doc *dom.Document) *url.URL {
+	for doc.Owner != nil {
+		doc = doc.Owner.Doc
+	}
+	if page := parseURL(doc.URL); page != nil && page.Host != "" {
+		return page
+	}
+	return nil
+}
+
+// shorten writes an address of the page's own origin as a path, and one within the page as its fragment.
+func (b *bases) shorten(target *url.URL) string {
+	if b.site == nil || target.Scheme != b.site.Scheme || target.Host != b.site.Host || target.User != nil || strings.HasPrefix(target.Path, "//") {
+		return target.String()
+	}
+	short := url.URL{Path: cmp.Or(target.Path, "/"), RawPath: target.RawPath, RawQuery: target.RawQuery, Fragment: target.Fragment, RawFragment: target.RawFragment}
+	if target.Fragment != "" && target.Path == b.site.Path && target.RawQuery == b.site.RawQuery {
+		return "#" + target.EscapedFragment()
+	}
+	return short.String()
 }
 
 func (c *converter) link(n *dom.Node, at place) {
@@ -82,7 +106,7 @@ var (
 	encodeParentheses = strings.NewReplacer("(", "%28", ")", "%29")
 )
 
-// resolve returns an absolute URL that fits between parentheses, or "" if there is none that a reader could follow.
+// resolve returns an address that fits between parentheses, or "" if there is none that a reader could follow.
 func (b *bases) resolve(doc *dom.Document, reference string) string {
 	if b.doc != doc {
 		b.doc, b.base = doc, nil
@@ -101,7 +125,7 @@ func (b *bases) resolve(doc *dom.Document, reference string) string {
 	case "", "data", "javascript", "vbscript", "blob", "about":
 		return ""
 	}
-	address := encodeSyntax.Replace(target.String())
+	address := encodeSyntax.Replace(b.shorten(target))
 	if !balanced(address) {
 		return encodeParentheses.Replace(address)
 	}

@@ -9,22 +9,13 @@ import (
 
 // list is the state of the list whose items are being written.
 type list struct {
-	numbered   bool
-	next, step int
-	tight      bool   // the next item follows without a blank line
-	indent     string // of the latest item's content
-	inItem     bool
+	tight  bool   // the next item follows without a blank line
+	indent string // of the latest item's content
+	inItem bool
 }
 
 func (c *converter) list(n *dom.Node, at place) {
-	l := &list{numbered: n.Tag == "ol", next: 1, step: 1, tight: at.list != nil}
-	if n.Has("reversed") {
-		l.next, l.step = countItems(n), -1
-	}
-	if start, err := strconv.Atoi(n.Attr("start")); err == nil {
-		l.next = start
-	}
-	outer := at.list
+	l, outer := &list{tight: at.list != nil}, at.list
 	at.list = l
 	if outer == nil || outer.inItem {
 		c.children(n, at)
@@ -36,27 +27,13 @@ func (c *converter) list(n *dom.Node, at place) {
 	c.out.leave()
 }
 
-func countItems(n *dom.Node) int {
-	count := 0
-	for _, child := range n.Children {
-		if child.Tag == "li" && !child.Is(dom.Unrendered) {
-			count++
-		}
-	}
-	return count
-}
-
 func (c *converter) item(n *dom.Node, at place) {
 	if at.list == nil {
 		at.list = &list{}
 	}
-	l, marker := at.list, "- "
-	if l.numbered {
-		if value, err := strconv.Atoi(n.Attr("value")); err == nil {
-			l.next = value
-		}
-		marker = strconv.Itoa(l.next) + ". "
-		l.next += l.step
+	l, marker, label := at.list, "- ", n.Attr(dom.Marker)
+	if _, err := strconv.ParseUint(strings.TrimSuffix(label, "."), 10, 30); err == nil && strings.HasSuffix(label, ".") {
+		marker, label = label+" ", ""
 	}
 	l.indent = strings.Repeat(" ", len(marker))
 	before := c.out.pending
@@ -65,6 +42,10 @@ func (c *converter) item(n *dom.Node, at place) {
 	}
 	l.inItem = true
 	c.out.enter(container{first: marker, rest: l.indent})
+	if label != "" && n.Is(dom.Seen) { // Markdown numbers only in digits
+		c.out.words(label+" ", at.style)
+		c.out.glued = true
+	}
 	c.children(n, at)
 	if c.out.atContainerStart() {
 		c.out.pending = before

@@ -20,6 +20,7 @@ func convert(root *dom.Node, articleOnly, plain bool) string {
 		return ""
 	}
 	c := converter{out: newWriter(plain), plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
+	c.bases.site = siteOf(root.Doc)
 	c.page(root)
 	text := c.out.finish()
 	if text == "" && articleOnly {
@@ -87,13 +88,18 @@ func (c *converter) node(n *dom.Node, at place) {
 		if !c.structure(n, at) {
 			c.inline(n, at)
 		}
-		c.out.separate(around)
+		if c.out.separate(around); at.room == anyBlocks && n.HasUndrawnRows() {
+			c.out.separate(blankLine)
+			c.out.block(undrawnNote)
+		}
 	}
 }
 
+const undrawnNote = "[Only the rows near the view are drawn here; scroll for more]"
+
 func (c *converter) children(n *dom.Node, at place) {
 	var previous *dom.Node
-	for _, child := range n.Children {
+	for _, child := range n.InReadingOrder() {
 		if child.Is(dom.Unrendered) {
 			continue
 		}
@@ -112,6 +118,9 @@ func (c *converter) text(n *dom.Node, at place) {
 		if strings.TrimSpace(n.Text) != n.Text {
 			c.out.separate(space)
 		}
+	case n.IsGlyph():
+	case n.Is(dom.Generated):
+		c.out.words(n.Text, at.style)
 	case n.Parent != nil && n.Parent.Is(dom.Preformatted):
 		c.lines(n.Text, at)
 	default:
@@ -122,7 +131,7 @@ func (c *converter) text(n *dom.Node, at place) {
 // lines writes text whose line breaks and indentation show.
 func (c *converter) lines(text string, at place) {
 	for line := range strings.Lines(text) {
-		if at.room == anyBlocks {
+		if at.room != oneLine {
 			c.out.indent(line[:len(line)-len(strings.TrimLeft(line, " \t"))])
 		}
 		c.out.words(line, at.style)

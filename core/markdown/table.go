@@ -1,9 +1,7 @@
 package markdown
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pi-browser/core/dom"
@@ -43,13 +41,16 @@ func (c *converter) table(n *dom.Node, at place) bool {
 	} else {
 		c.out.block(pipeTable(rows, headed))
 	}
+	if slices.ContainsFunc(n.Subtree()[1:], (*dom.Node).HasUndrawnRows) {
+		c.out.block(undrawnNote)
+	}
 	return true
 }
 
 // collect finds the rows below n, and reports whether there are any.
 func (g *grid) collect(n *dom.Node) bool {
 	found := false
-	for _, child := range n.Children {
+	for _, child := range n.InReadingOrder() {
 		switch {
 		case child.Is(dom.Unrendered):
 		case child.Tag == "tr" || roleOf(child) == "row":
@@ -145,10 +146,10 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 		for _, cell := range cells {
 			skipSpanned()
 			text := c.capture(cell, at)
-			extra := min(spanOf(cell, "colspan")-1, maxColumnSpan, spare)
+			extra := min(cell.Span("colspan")-1, maxColumnSpan, spare)
 			spare -= extra
 			for range 1 + extra {
-				if rowSpan := spanOf(cell, "rowspan"); rowSpan > 1 {
+				if rowSpan := cell.Span("rowspan"); rowSpan > 1 {
 					above[len(row)] = hanging{repeatable(text, at.heading), y + rowSpan - 1}
 				}
 				row, text = append(row, text), ""
@@ -167,12 +168,6 @@ func repeatable(text string, header bool) string {
 		return ""
 	}
 	return text
-}
-
-func spanOf(cell *dom.Node, attribute string) int {
-	// What does not parse is 0, or the largest value that fits.
-	count, _ := strconv.ParseUint(cmp.Or(cell.Attr(attribute), cell.Attr("aria-"+attribute)), 10, 16)
-	return max(int(count), 1)
 }
 
 var fitInCell = strings.NewReplacer("|", `\|`, "\n", "<br>")

@@ -86,7 +86,7 @@ func (w *writer) lineBreak(r room) {
 }
 
 func (w *writer) indent(indentation string) {
-	if w.pending >= newLine && !w.atContainerStart() && len(w.indentation) < maxIndentation {
+	if (w.pending >= newLine || w.paragraph.inline && w.paragraph.empty()) && !w.atContainerStart() && len(w.indentation) < maxIndentation {
 		w.indentation += indentation
 	}
 }

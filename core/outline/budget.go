@@ -15,6 +15,8 @@ const (
 	DefaultBudget = 10_000
 	noteCost      = len(`[123456 more lines: browser_accessibility_snapshot {"cursor": "123456-12345678"}]`) + 1
 	findContext   = 1
+	// What surrounds the content gets one part in this many of the budget, before the content goes on past the view.
+	surroundingShare = 4
 )
 
 // Pager prints as much of an outline as a budget allows, and says how to get the rest.
@@ -54,7 +56,7 @@ func (p *Pager) choose(line int) bool {
 	var adding []int
 	for i := line; i >= 0 && !p.chosen[i] && len(adding) <= maxIndent; i = p.parents[i] {
 		adding, cost = append(adding, i), cost+p.Lines[i].cost()
-		if i > 0 && !p.chosen[i-1] && p.parents[i] != i-1 {
+		if i > 0 && !p.chosen[i-1] && p.parents[i] != i-1 || p.Lines[i].afterGap {
 			cost += noteCost
 		}
 	}
@@ -86,20 +88,28 @@ func Fits(lines []Line, budget int) bool {
 	return true
 }
 
-// FromView prints what is in view, wherever in the document that is, and then what follows it.
+// FromView prints what is in view, wherever in the document that is, and then what follows the content.
 func (p *Pager) FromView() string {
 	p.start()
 	if Fits(p.Lines, p.Budget) && !p.Excerpt {
 		p.Budget += noteCost * (len(p.Lines) + 1)
 		return p.from(0)
 	}
-	// Dialogs and banners lie at the end of a document but in front of everything, so short runs go first.
-	runs := p.runsInView()
-	slices.SortStableFunc(runs, func(a, b [2]int) int { return (a[1] - a[0]) - (b[1] - b[0]) })
+	content, around := p.runsInView(0), p.runsInView(surrounding)
+	if len(content) == 0 {
+		content, around = around, nil
+	}
 	next, above := 0, -1
-	for _, run := range runs {
+	for _, run := range content {
 		next, above = p.chooseFrom(run[0], run[1]), run[0]-1
 	}
+	// A sidebar can be as long as the page, so at first it gets only a share.
+	budget := p.Budget
+	p.Budget = min(budget, p.spent+budget/surroundingShare)
+	for _, run := range around {
+		p.chooseFrom(run[0], run[1])
+	}
+	p.Budget = budget
 	if p.chooseFrom(next, len(p.Lines)) == len(p.Lines) {
 		for above >= 0 && p.choose(above) {
 			above--
@@ -108,15 +118,20 @@ func (p *Pager) FromView() string {
 	return p.print(0, true)
 }
 
-// runsInView returns the stretches of lines in view, as start and end. A line or two out of view do not end one.
-func (p *Pager) runsInView() (runs [][2]int) {
+// runsInView returns a zone's stretches of lines in view, as start and end. A line or two out of view do not end one.
+// Dialogs and notices lie at the end of a document but in front of everything, so the short ones come first.
+func (p *Pager) runsInView(of zone) (runs [][2]int) {
 	for i, l := range p.Lines {
-		if last := len(runs) - 1; l.InView && last >= 0 && i-runs[last][1] <= 3 {
+		if !l.InView || l.zone&surrounding != of {
+			continue
+		}
+		if last := len(runs) - 1; last >= 0 && i-runs[last][1] <= 3 {
 			runs[last][1] = i + 1
-		} else if l.InView {
+		} else {
 			runs = append(runs, [2]int{i, i + 1})
 		}
 	}
+	slices.SortStableFunc(runs, func(a, b [2]int) int { return (a[1] - a[0]) - (b[1] - b[0]) })
 	return runs
 }
 
@@ -191,10 +206,16 @@ func (p *Pager) Find(text, cursor string) (string, error) {
 
 // print writes the chosen lines, with a note for each gap from first on.
 func (p *Pager) print(first int, cursors bool) string {
+	if p.Excerpt {
+		return p.printExcerpt()
+	}
+	if len(p.Lines) == 0 {
+		return "[Nothing to see]"
+	}
 	var out []string
 	for i := 0; i < len(p.Lines); i++ {
 		if p.chosen[i] {
-			out = append(out, indent(p.Lines[i].Depth)+p.Lines[i].Print(p.Give))
+			out = append(out, p.printLine(i))
 			continue
 		}
 		if i < first {
@@ -204,36 +225,49 @@ func (p *Pager) print(first int, cursors bool) string {
 		for i+1 < len(p.Lines) && !p.chosen[i+1] {
 			i++
 		}
-		if p.Excerpt && cursors {
-			continue // its gaps have no known size, and one note below stands for them all
-		}
 		if cursors {
 			out = append(out, fmt.Sprintf("[%d more lines: %s {\"cursor\": %q}]", i+1-gap, p.Tool, p.cursor(gap)))
 		} else if gap > first && i+1 < len(p.Lines) {
 			out = append(out, "[…]")
 		}
 	}
-	if p.Excerpt {
-		out = append(out, p.excerptNote())
-	} else if len(p.Lines) == 0 {
-		return "[Nothing to see]"
-	}
 	return strings.Join(out, "\n")
 }
 
-func (p *Pager) excerptNote() string {
-	// It goes on after the longest stretch that was printed; a dialog may follow that at the document's end.
-	next, longest, length := len(p.Lines)-1, 0, 0
+func (p *Pager) printLine(i int) string { return indent(p.Lines[i].Depth) + p.Lines[i].Print(p.Give) }
+
+// printExcerpt is print for lines with gaps of no known size between them.
+func (p *Pager) printExcerpt() string {
+	var out []string
+	last := -1
 	for i, chosen := range p.chosen {
-		if length++; !chosen {
-			length = 0
-		} else if length > longest {
-			next, longest = min(i+1, len(p.Lines)-1), length
+		if !chosen {
+			continue
+		}
+		if i > last+1 || p.Lines[i].afterGap {
+			out = append(out, fmt.Sprintf("[More lines: %s {\"cursor\": %q}]", p.Tool, p.cursorAfter(last)))
+		}
+		out, last = append(out, p.printLine(i)), i
+	}
+	note := fmt.Sprintf("[Many more lines: %s {\"cursor\": %q} goes on, \"0\" starts at the top, and {\"find\": TEXT} searches them all]", p.Tool, p.cursorAfter(last))
+	return strings.Join(append(out, note), "\n")
+}
+
+// cursorAfter returns a cursor for what follows a line of an excerpt. Its place in the whole page is not known, so it
+// must be found by its text: the cursor names the longest of the lines there, which may have been printed already.
+func (p *Pager) cursorAfter(line int) string {
+	const choices, distinct = 5, 30
+	if line < 0 {
+		return "0"
+	}
+	if line+1 < len(p.Lines) && !p.Lines[line+1].afterGap {
+		line++
+	}
+	best := line
+	for i := line - 1; i >= max(line-choices, 0) && len(p.Lines[best].Text) < distinct; i-- {
+		if len(p.Lines[i].Text) > len(p.Lines[best].Text) {
+			best = i
 		}
 	}
-	onward := "0"
-	if next >= 0 {
-		onward = p.cursor(next)
-	}
-	return fmt.Sprintf("[Many more lines: %s {\"cursor\": %q} goes on, \"0\" starts at the top, and {\"find\": TEXT} searches them all]", p.Tool, onward)
+	return p.cursor(best)
 }

@@ -8,6 +8,7 @@ import (
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
 	"pi-browser/core/mask"
+	"pi-browser/core/quote"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	maxCellLine = 600
 	// A block no higher than this is one visual row, whatever it is built from.
 	rowHeight = 56
+
+	undrawnNote = "[Only the rows near its view are drawn; scroll it for more]"
 )
 
 // builder walks a tree and writes its lines.
@@ -25,17 +28,28 @@ type builder struct {
 	muted   int                // inside an element whose text has been printed as a name
 	nesting int                // containers; deeper ones than can be indented are left out
 	handled int                // inside a clickable
+
+	root      *dom.Node
+	modal     *modal // of the document at hand, or nil
+	searching bool
+	spans     map[*dom.Node]rowSpans // by the parent of the rows
 }
 
 // Build returns the outline of an element, with the frames in it.
-func Build(root *dom.Node) []Line {
+func Build(root *dom.Node) []Line { return build(root, false) }
+
+// BuildToSearch is Build with the menus that open on hover, which would fill a snapshot.
+func BuildToSearch(root *dom.Node) []Line { return build(root, true) }
+
+func build(root *dom.Node, searching bool) []Line {
 	if root == nil {
 		return nil
 	}
-	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]bool{}}
+	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]bool{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
 	b.document(root)
-	MarkKeys(b.lines)
-	return b.lines
+	lines := foldGutters(b.lines)
+	MarkKeys(lines)
+	return lines
 }
 
 // MarkKeys marks the lines of private keys, since a search, a diff or a cursor can show them without the one that says what they are.
@@ -62,8 +76,13 @@ func (b *builder) document(root *dom.Node) {
 			}
 		}
 	}
+	outer, outerZone := b.modal, b.zone
+	if b.modal = openModal(root); b.modal != nil {
+		b.zone |= behindModal
+	}
 	b.node(root)
 	b.endLine()
+	b.modal, b.zone = outer, outerZone
 }
 
 // noteLabel makes sure that a label is printed once, as its control's name.
@@ -85,11 +104,39 @@ func (b *builder) node(n *dom.Node) {
 		return
 	}
 	role := aria.Role(n)
+	if zone := b.zoneOf(n, role); zone != b.zone {
+		outer := b.zone
+		b.endLine()
+		b.zone = zone
+		defer func() { b.endLine(); b.zone = outer }()
+	}
+	if marker := n.Attr(dom.Marker); marker != "" && n.Is(dom.Seen) && b.muted == 0 {
+		b.endLine()
+		defer b.number(len(b.lines), marker)
+	}
+	b.element(n, role)
+}
+
+// number puts the marker of a list's item before the first of its lines.
+func (b *builder) number(first int, marker string) {
+	if b.endLine(); first < len(b.lines) {
+		l := &b.lines[first]
+		if l.quoted {
+			l.Text = afterElement(l.Text)
+		}
+		l.Text, l.quoted = quote.Line(marker)+" "+l.Text, true
+	}
+}
+
+func (b *builder) element(n *dom.Node, role string) {
 	if kind := controlKind(n, role); kind != "" && shown(n) {
 		b.control(n, kind)
 		return
 	}
-	if n.Is(dom.Unrendered) {
+	if n.Is(dom.OnHover) {
+		b.revealedByHover(n)
+	}
+	if n.Is(dom.Unrendered) || b.foldsNameless(n) {
 		return
 	}
 	if b.labels[n] {
@@ -98,7 +145,7 @@ func (b *builder) node(n *dom.Node) {
 	}
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
-		defer b.endLine()
+		defer b.endBlock(n, len(b.lines))
 	} else if n.Is(dom.InlineBox) {
 		b.space()
 		defer b.space()
@@ -120,8 +167,37 @@ func (b *builder) node(n *dom.Node) {
 	}
 }
 
+// endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block among its likes.
+func (b *builder) endBlock(n *dom.Node, first int) {
+	const highestLine = 40
+	b.endLine()
+	if len(b.lines) > first && n.HasUndrawnRows() {
+		b.add(Line{Text: undrawnNote, InView: n.Is(dom.InView)})
+	}
+	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > highestLine {
+		return
+	}
+	if previous := previousSibling(n); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
+		b.blankLines++
+	}
+}
+
+func previousSibling(n *dom.Node) *dom.Node {
+	if n.Parent == nil {
+		return nil
+	}
+	previous := n.Doc.Nodes[n.Order-1]
+	for previous != n.Parent && previous.Parent != n.Parent {
+		previous = previous.Parent
+	}
+	if previous == n.Parent {
+		return nil
+	}
+	return previous
+}
+
 func (b *builder) children(n *dom.Node) {
-	for _, child := range n.Children {
+	for _, child := range n.InReadingOrder() {
 		b.node(child)
 	}
 }
@@ -168,42 +244,6 @@ func sideBySide(n *dom.Node) bool {
 	return previous != nil
 }
 
-func (b *builder) control(n *dom.Node, kind string) {
-	if n.Is(dom.Block) {
-		b.endLine()
-		defer b.endLine()
-	}
-	// A change to one field should not reprint all those beside it.
-	if isField(n) && slices.ContainsFunc(b.open.Nodes, isField) {
-		b.endLine()
-	}
-	name := controlName(n)
-	b.atom(control(n, kind, name), n)
-	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
-		return
-	}
-	// Its text is in its name, unless that was cut short. Controls within it are their own.
-	if len(name) <= maxName {
-		b.muted++
-		defer func() { b.muted-- }()
-	}
-	b.handled++
-	b.depth++
-	for _, child := range n.Children {
-		if len(name) > maxName || holdsControl(child) {
-			b.node(child)
-		}
-	}
-	b.depth--
-	b.handled--
-}
-
-func holdsControl(n *dom.Node) bool {
-	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
-		return !inner.IsText() && (inner.IsFrame() || controlKind(inner, aria.Role(inner)) != "") && shown(inner)
-	})
-}
-
 func (b *builder) heading(n *dom.Node) {
 	if !holdsControl(n) {
 		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
@@ -217,48 +257,14 @@ func (b *builder) heading(n *dom.Node) {
 	}
 }
 
-// row writes a table row on one line, unless the table is there for layout.
-func (b *builder) row(n *dom.Node) {
-	b.endLine()
-	start, cells := len(b.lines), cellsOf(n)
-	joined, flat := make([]Line, 0, len(cells)), true
-	b.inRow++
-	for _, cell := range cells {
-		first := len(b.lines)
-		b.node(cell)
-		b.endLine()
-		if flat = flat && fitsOneLine(b.lines[first:], maxCellLine); flat {
-			joined = append(joined, join(b.lines[first:], " "))
-		}
-	}
-	b.inRow--
-	if flat && len(b.lines) > start {
-		line := join(joined, " | ")
-		line.Text = strings.Trim(strings.TrimRight(line.Text, " |"), " ")
-		b.lines = b.lines[:start]
-		b.add(line)
-	}
-}
-
-// cellsOf looks through the wrappers that grids put around their cells.
-func cellsOf(row *dom.Node) []*dom.Node {
-	cells := make([]*dom.Node, 0, len(row.Children))
-	for _, child := range row.Children {
-		switch {
-		case child.Is(dom.Unrendered), child.IsText() && strings.TrimSpace(child.Text) == "":
-		case child.Is(dom.Boxless):
-			cells = append(cells, cellsOf(child)...)
-		default:
-			cells = append(cells, child)
-		}
-	}
-	return cells
-}
-
 func (b *builder) container(n *dom.Node, kind string) {
 	b.endLine()
 	lines := b.capture(func() { b.children(n) })
 	name := aria.Name(n)
+	if len(lines) == 0 && n.Is(dom.Seen) && !n.Box.Empty() && kind != scrollable && handled(n) != "" {
+		b.atom(control(n, kind, cmp.Or(name, iconName(n))), n) // a menu that shows only its icon until it is opened
+		return
+	}
 	if len(lines) == 0 && (name == "" || !n.Is(dom.Seen) || n.Box.Empty() || aria.Hidden(n)) {
 		return
 	}
@@ -309,58 +315,4 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 		b.atom(titled(kind, name), nil)
 	}
 	b.seen(n)
-}
-
-// pointerKind returns the word for a plain element that responds to the pointer, or "" if it does not by itself.
-func (b *builder) pointerKind(n *dom.Node) string {
-	kind := handled(n)
-	if kind == "" && b.items[n] {
-		kind = clickable
-	}
-	if kind == "" || b.labels[n] || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
-		return ""
-	}
-	if kind == draggable || n.Is(dom.Pointer) {
-		return kind
-	}
-	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens) {
-		for _, item := range items {
-			b.items[item] = item.Box.H <= 4*rowHeight
-		}
-		return ""
-	}
-	// A listener around controls, or around much of the page, is there for what is in it.
-	if holdsControl(n) && n.Tag != "tr" && n.Tag != "li" || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
-		return ""
-	}
-	return kind
-}
-
-func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
-	b.handled++
-	defer func() { b.handled-- }()
-	if role == "heading" || role == "row" || role == "columnheader" {
-		kind = role
-	}
-	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Listens) })
-	if text := n.SeenText(); simple && len(text) <= maxItemLine {
-		b.atom(control(n, kind, cmp.Or(text, iconName(n))), n)
-		return
-	}
-	b.endLine()
-	lines := b.capture(func() {
-		if role == "row" {
-			b.row(n)
-		} else {
-			b.children(n)
-		}
-	})
-	if len(lines) == 1 && len(lines[0].Nodes) == 1 && !lines[0].opens && role != "row" && lines[0].Nodes[0].SeenText() == n.SeenText() {
-		b.lines = append(b.lines, lines...) // a mere wrapper of one control
-		return
-	}
-	if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
-		lines = []Line{join(lines, " | ")}
-	}
-	b.under(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, true)
 }

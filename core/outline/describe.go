@@ -64,14 +64,20 @@ func iconName(n *dom.Node) string {
 	return ""
 }
 
-// control returns the text for a control, with a refMark after its name.
-func control(n *dom.Node, kind, name string) string {
+// nameAndStates returns the text for a control without its value, with a refMark after its name.
+func nameAndStates(n *dom.Node, kind, name string) string {
 	text := titled(kind, name) + refMark + states(n)
 	if name == "" {
-		text += hint(n)
+		return text + hint(n)
 	}
+	return text + tick(n)
+}
+
+// control returns the text for a control.
+func control(n *dom.Node, kind, name string) string {
+	text := nameAndStates(n, kind, name)
 	if value := valueOf(n, name); value != "" {
-		text += ": " + quote.String(MarkIfSecret(n, value), maxValue)
+		text += ": " + quote.Value(MarkIfSecret(n, value), maxValue)
 		if length := utf8.RuneCountInString(value); length > maxValue {
 			text += fmt.Sprintf(" (%d characters)", length)
 		}
@@ -80,16 +86,6 @@ func control(n *dom.Node, kind, name string) string {
 		text += options(n)
 	}
 	return text
-}
-
-// hint is what the markup calls an element that has no name.
-func hint(n *dom.Node) string {
-	for _, attr := range []string{"name", "id", "data-testid", "class"} {
-		if value := n.Attr(attr); value != "" {
-			return " [" + attr + " " + quote.String(value, 40) + "]"
-		}
-	}
-	return ""
 }
 
 func states(n *dom.Node) string {
@@ -151,6 +147,8 @@ func valueOf(n *dom.Node, name string) string {
 		return ""
 	case n.Tag == "select":
 		return strings.Join(optionLabels(n, true), ", ")
+	case n.Tag == "textarea" && Face(n) != nil:
+		return "" // its editor draws the text, and keeps only scraps here
 	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
 		return n.Attr(dom.Value)
 	}
@@ -159,6 +157,9 @@ func valueOf(n *dom.Node, name string) string {
 	}
 	if !isField(n) && !n.Has("aria-label") && !n.Has("aria-labelledby") {
 		return ""
+	}
+	if n.Is(dom.Editable) {
+		return n.SeenLines()
 	}
 	if text := n.SeenText(); isField(n) || !strings.Contains(strings.ToLower(name), strings.ToLower(text)) {
 		return text

@@ -1,19 +1,14 @@
 package outline
 
 import (
-	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"pi-browser/core/dom"
-	"pi-browser/core/quote"
-)
-
-const (
-	maxGoneLines = 5 // of one stretch
-	maxGoneChars = 120
 )
 
 // Baseline is a page as replies have told it so far. It keeps none of the page's nodes alive.
@@ -26,9 +21,35 @@ type Baseline struct {
 	Large    bool // dear to read again
 	Reading  int  // see dom.Document
 
-	texts  []string
-	quoted []bool
-	leads  []dom.ID // the first element of each line, or 0
+	Look uint64 // see LookOf
+
+	lines        []toldLine
+	surroundings map[uint64]bool // by their checksums
+}
+
+type toldLine struct {
+	text     string
+	quoted   bool
+	elements []dom.ID
+}
+
+func (l toldLine) lead() dom.ID {
+	if len(l.elements) == 0 {
+		return 0
+	}
+	return l.elements[0]
+}
+
+// LookOf returns a checksum of what an outline leaves out of a page's look: the classes and sizes of the elements that show.
+func LookOf(top *dom.Document) (sum uint64) {
+	for doc := range top.WithFrames() {
+		for _, n := range doc.Nodes {
+			if n.Is(dom.Seen) && !n.IsText() {
+				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, n.Attr("src")) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+			}
+		}
+	}
+	return sum
 }
 
 // A page of more nodes than this is worth not reading again when nothing has changed.
@@ -38,13 +59,16 @@ const largePage = 500
 func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
 		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading, Near: doc.Near, Scroll: doc.Canvas.Y,
-		texts: make([]string, len(lines)), quoted: make([]bool, len(lines)), leads: make([]dom.ID, len(lines)),
+		Look: LookOf(doc), lines: make([]toldLine, len(lines)), surroundings: map[uint64]bool{},
 	}
+	var ids []dom.ID // allocated in bulk
 	for i, l := range lines {
-		if b.texts[i], b.quoted[i] = l.Text, l.quoted; len(l.Nodes) > 0 {
-			b.leads[i] = l.Nodes[0].ID
+		for _, n := range l.Nodes {
+			ids = append(ids, n.ID)
 		}
+		b.lines[i] = toldLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
 	}
+	surroundings(lines, func(_, _ int, sum uint64) { b.surroundings[sum] = true })
 	return b
 }
 
@@ -64,8 +88,11 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	for i, l := range after {
 		texts[i] = l.Text
 	}
+	before, lead := make([]string, len(b.lines)), 0
+	for i, l := range b.lines {
+		before[i] = l.text
+	}
 	// The search is bounded, and so can settle for a coarse answer; common ends need no search.
-	before, lead := b.texts, 0
 	for lead < min(len(before), len(texts)) && before[lead] == texts[lead] {
 		lead++
 	}
@@ -76,6 +103,7 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	for i, e := range edits {
 		edits[i] = lcs.Diff{Start: e.Start + lead, End: e.End + lead, ReplStart: e.ReplStart + lead, ReplEnd: e.ReplEnd + lead}
 	}
+	edits = b.withReplaced(edits, after)
 	if near { // what moves in and out at the far ends of the part that was read is no change
 		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
 			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
@@ -85,6 +113,36 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	return Diff{b, after, edits}
 }
 
+// withReplaced adds an edit for each line that reads as it did, and has another element now: the agent needs its new ref.
+func (b Baseline) withReplaced(edits []lcs.Diff, after []Line) (all []lcs.Diff) {
+	known := sync.OnceValue(func() map[dom.ID]bool {
+		ids := map[dom.ID]bool{}
+		for _, l := range b.lines {
+			for _, id := range l.elements {
+				ids[id] = true
+			}
+		}
+		return ids
+	})
+	from, to := 0, 0
+	compareUpTo := func(end int) {
+		for ; from < end; from, to = from+1, to+1 {
+			for i, n := range after[to].Nodes {
+				if n.ID != b.lines[from].elements[i] && !known()[n.ID] && (isField(n) || !after[to].opens) {
+					all = append(all, lcs.Diff{Start: from, End: from + 1, ReplStart: to, ReplEnd: to + 1})
+					break
+				}
+			}
+		}
+	}
+	for _, e := range edits {
+		compareUpTo(e.Start)
+		all, from, to = append(all, e), e.End, e.ReplEnd
+	}
+	compareUpTo(len(b.lines))
+	return all
+}
+
 // around keeps the lines of a whole page's baseline that lie where an excerpt of it does.
 func (b Baseline) around(excerpt []Line) Baseline {
 	middle := len(excerpt) / 2
@@ -92,9 +150,8 @@ func (b Baseline) around(excerpt []Line) Baseline {
 		if len(excerpt[i].Nodes) == 0 && i < middle+20 {
 			continue
 		}
-		if at := slices.Index(b.texts, excerpt[i].Text); at >= 0 {
-			from, to := max(0, at-i), min(len(b.texts), at-i+len(excerpt))
-			b.texts, b.quoted, b.leads = b.texts[from:to], b.quoted[from:to], b.leads[from:to]
+		if at := slices.IndexFunc(b.lines, func(l toldLine) bool { return l.text == excerpt[i].Text }); at >= 0 {
+			b.lines = b.lines[max(0, at-i):min(len(b.lines), at-i+len(excerpt))]
 			break
 		}
 	}
@@ -117,73 +174,4 @@ func (d Diff) Added() []Line {
 func (d Diff) Sweeping() bool {
 	added := len(d.Added())
 	return added > 12 && added*3 > len(d.after)*2
-}
-
-// hasOurSyntax reports whether text starts as an element or a note does: with a bracket, or with a word in lower case and then a name,
-// a state or a colon. Only such text needs its mark in a diff, where the sign already tells that a line is about the page.
-func hasOurSyntax(text string) bool {
-	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r >= 'a' && r <= 'z' })
-	if rest == text {
-		return strings.HasPrefix(text, "[") || strings.HasPrefix(text, ">")
-	}
-	return strings.HasPrefix(rest, ` "`) || strings.HasPrefix(rest, " [") || strings.HasPrefix(rest, ":")
-}
-
-// Print writes + before a new line, - before one that went, and ~ before one whose element changed.
-// If that is over budget, lines in view go first.
-func (d Diff) Print(budget int, give Giver) string {
-	type entry struct {
-		sign string
-		line Line
-	}
-	var entries []entry
-	inView := 0
-	for _, e := range d.edits {
-		changed := map[dom.ID]bool{}
-		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
-			if len(l.Nodes) > 0 {
-				changed[l.Nodes[0].ID] = false
-			}
-		}
-		gone := 0
-		for i := e.Start; i < e.End; i++ {
-			if _, stays := changed[d.before.leads[i]]; stays {
-				changed[d.before.leads[i]] = true
-			} else if gone++; gone <= maxGoneLines {
-				text := quote.Cut(Line{Text: d.before.texts[i]}.Bare(), maxGoneChars)
-				entries = append(entries, entry{"- ", Line{Text: text, quoted: d.before.quoted[i] && hasOurSyntax(text)}})
-			}
-		}
-		if gone > maxGoneLines {
-			entries = append(entries, entry{"- ", Line{Text: fmt.Sprintf("[%d more lines]", gone-maxGoneLines)}})
-		}
-		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
-			sign := "+ "
-			if len(l.Nodes) > 0 && changed[l.Nodes[0].ID] {
-				sign = "~ "
-			}
-			l.Depth, l.quoted = max(0, l.Depth-d.after[e.ReplStart].Depth), l.quoted && hasOurSyntax(l.Text)
-			if entries = append(entries, entry{sign, l}); l.InView {
-				inView += l.cost() + len(sign)
-			}
-		}
-	}
-	var out []string
-	spare, left := budget-inView, 0
-	for _, e := range entries {
-		cost := e.line.cost() + len(e.sign)
-		if !e.line.InView {
-			spare -= cost
-		}
-		if len(out) > 0 && (cost > budget || !e.line.InView && spare < 0) {
-			left++
-			continue
-		}
-		budget -= cost
-		out = append(out, e.sign+indent(e.line.Depth)+e.line.Print(give))
-	}
-	if left > 0 {
-		out = append(out, fmt.Sprintf("[%d more changed lines: see browser_snapshot]", left))
-	}
-	return strings.Join(out, "\n")
 }

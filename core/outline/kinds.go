@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"pi-browser/core/aria"
@@ -62,6 +63,12 @@ func mediaKind(n *dom.Node, role string) string {
 
 // shown reports whether a person can use a control. Styled checkboxes, uploads and pickers hide the real input behind what they draw.
 func shown(n *dom.Node) bool {
+	if isField(n) && n.Attr("aria-hidden") == "true" && n.Attr("tabindex") == "-1" {
+		return false // a widget's helper, behind what it draws
+	}
+	if Face(n) != nil {
+		return true
+	}
 	if n.Is(dom.Seen) && (n.Box.W > 1 && n.Box.H > 1 || n.SeenText() != "" || holdsSeen(n)) {
 		return true
 	}
@@ -77,6 +84,33 @@ func shown(n *dom.Node) bool {
 	}
 	overlaid := styled || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
 	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
+}
+
+// Face returns the box that an editor or a select draws for an input that it has tucked away, or nil if n is no such input.
+func Face(n *dom.Node) *dom.Node {
+	const levels, narrowest, lowest = 4, 40, 16
+	role := n.Attr("role")
+	if n.Tag != "textarea" && role != "textbox" && role != "combobox" || n.Is(dom.Unrendered|dom.Invisible) || n.Attr("tabindex") == "-1" || n.Attr("aria-hidden") == "true" {
+		return nil
+	}
+	large := n.Box.W >= narrowest && n.Box.H >= lowest
+	if n.Is(dom.Seen) && n.Box.W > 2 && n.Box.H > 2 || n.Is(dom.Transparent) && large {
+		return nil
+	}
+	face := n.Parent
+	for level := 1; face != nil && level < levels && (!face.Is(dom.Seen) || face.Box.W < narrowest || face.Box.H < lowest); level++ {
+		face = face.Parent
+	}
+	if face == nil || !face.Is(dom.Seen) || face.Box.H < lowest || face.Tag == "body" || face.Tag == "html" || face.Tag == "form" {
+		return nil
+	}
+	isOtherField := func(other *dom.Node) bool {
+		return other != n && isField(other) && other.Is(dom.Seen) && other.Attr("aria-hidden") != "true"
+	}
+	if slices.ContainsFunc(face.Subtree(), isOtherField) {
+		return nil
+	}
+	return face
 }
 
 func holdsSeen(n *dom.Node) bool {
@@ -95,10 +129,17 @@ func handled(n *dom.Node) string {
 		return ""
 	case n.Attr("draggable") == "true":
 		return draggable
-	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens):
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n):
 		return clickable
 	}
 	return ""
+}
+
+// isHandle reports whether n is a small thing with no text that the Tab key stops at, such as the thumb of a slider.
+func isHandle(n *dom.Node) bool {
+	const smallest, largest = 4, 48
+	fits := min(n.Box.W, n.Box.H) >= smallest && max(n.Box.W, n.Box.H) <= largest
+	return fits && n.Attr("tabindex") == "0" && n.SeenText() == ""
 }
 
 // delegatesTo returns the items of a list that takes their clicks with one listener, or nil if n is no such list.

@@ -31,7 +31,21 @@ type Line struct {
 	opens   bool // the deeper lines that follow belong to it
 	heading bool
 	quoted  bool // it starts with page text
+	zone    zone
+	spaced  bool // the page shows its spaces as they are
+	broken  bool // it ends at a line break that the page shows, and so must not be joined with the next
+	value   bool // it is a line of a field's long value
+	// afterGap says that a part of the page before it was not read.
+	afterGap bool
 }
+
+// zone says what part of the page a line lies in.
+type zone uint8
+
+const (
+	surrounding zone = 1 << iota // navigation, a sidebar, the header or the footer
+	behindModal
+)
 
 // Giver gives an element its ref.
 type Giver func(*dom.Node) int
@@ -42,7 +56,7 @@ func (l Line) Bare() string { return strings.ReplaceAll(l.Text, refMark, "") }
 // Print returns the line with its refs, without indentation.
 func (l Line) Print(give Giver) string {
 	if len(l.Nodes) == 0 {
-		return l.mark() + l.Text
+		return strings.TrimSuffix(l.mark()+l.Text, " ")
 	}
 	text, rest := append(make([]byte, 0, len(textMark)+len(l.Text)+len(l.Nodes)*refLength), l.mark()...), l.Text
 	for _, n := range l.Nodes {
@@ -102,6 +116,7 @@ func join(lines []Line, separator string) Line {
 		}
 		joined.Depth, joined.Nodes = l.Depth, append(joined.Nodes, l.Nodes...)
 		joined.InView, joined.heading = joined.InView || l.InView, joined.heading || l.heading
+		joined.zone, joined.afterGap = l.zone, joined.afterGap || l.afterGap
 	}
 	joined.Text = strings.Join(texts, separator)
 	return joined
@@ -109,8 +124,9 @@ func join(lines []Line, separator string) Line {
 
 // fitsOneLine reports whether lines are flat, and together no longer than limit.
 func fitsOneLine(lines []Line, limit int) bool {
-	for _, l := range lines {
-		if limit -= len(l.Text) + 3; limit < 0 || l.opens || l.Depth != lines[0].Depth {
+	for i, l := range lines {
+		apart := l.broken && i < len(lines)-1 || l.spaced && i > 0 && lines[i-1].spaced && (l.Text == "" || l.Text[0] <= ' ')
+		if limit -= len(l.Text) + 3; limit < 0 || apart || l.opens || l.Depth != lines[0].Depth || l.zone != lines[0].zone {
 			return false
 		}
 	}
@@ -122,7 +138,7 @@ func Operable(lines []Line) iter.Seq[*dom.Node] {
 	return func(yield func(*dom.Node) bool) {
 		for _, l := range lines {
 			for _, n := range l.Nodes {
-				if (!l.opens || handled(n) != "") && !yield(n) {
+				if l.zone&behindModal == 0 && (!l.opens || handled(n) != "" || isField(n)) && !yield(n) {
 					return
 				}
 			}

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -17,10 +18,17 @@ type writer struct {
 	lines []Line
 	depth int
 	inRow int
+	zone  zone
+	// These come before the next line.
+	gap        bool // a part of the page that was not read
+	blankLines int  // of text whose line breaks show
 
 	open    Line            // the line being written, except for its text
 	written []string        // its finished pieces
 	run     strings.Builder // page text since the last piece, not yet made safe
+	words   bool            // the run has text whose spaces collapse
+	spaced  bool            // the run's spaces show as they are
+	indent  string          // what the page shows before an element that starts the line
 }
 
 func (w *writer) seen(n *dom.Node) {
@@ -36,25 +44,54 @@ func (w *writer) begin() {
 }
 
 func (w *writer) space() {
-	if w.run.Len() > 0 {
+	if run := w.run.String(); run != "" && run[len(run)-1] != ' ' {
 		w.run.WriteByte(' ')
 	}
 }
 
 func (w *writer) text(n *dom.Node) {
 	switch {
-	case n.Is(dom.Unrendered):
-	case n.Parent.Is(dom.Preformatted) && n.Is(dom.Seen):
-		for line := range strings.Lines(n.Text) {
-			w.write(line, n)
-			if strings.HasSuffix(line, "\n") {
-				w.endLine()
-			}
+	case n.Is(dom.Skipped):
+		w.endLine()
+		w.gap = true
+	case n.Is(dom.Unrendered), n.IsGlyph():
+	case n.Is(dom.Generated):
+		if n.Is(dom.Seen) {
+			w.write(n.Text, n)
 		}
-	case strings.TrimSpace(n.Text) == "":
-		w.space()
-	case n.Is(dom.Seen):
+	case n.Is(dom.Seen) && n.Parent.Is(dom.Preformatted):
+		w.preformatted(n)
+	case n.Is(dom.Seen) && w.run.Len()+len(w.written) == 0 && strings.HasPrefix(n.Text, "\u00a0\u00a0"):
+		w.spaced = true // as editors indent
 		w.write(n.Text, n)
+	case !n.Is(dom.Seen) || strings.TrimSpace(n.Text) == "" && !w.spaced:
+		if strings.TrimSpace(n.Text) != n.Text {
+			w.space()
+		}
+	case w.spaced:
+		w.write(collapsible.ReplaceAllString(n.Text, " "), n)
+	default:
+		w.words = true
+		w.write(n.Text, n)
+	}
+}
+
+var collapsible = regexp.MustCompile(`[ \t\n\r]+`)
+
+// preformatted writes text whose line breaks show.
+func (w *writer) preformatted(n *dom.Node) {
+	for line := range strings.Lines(n.Text) {
+		w.spaced = w.spaced || !w.words && n.Parent.Is(dom.KeepsSpaces)
+		text, ends := strings.CutSuffix(line, "\n")
+		if w.write(text, n); !ends {
+			return
+		}
+		before := len(w.lines)
+		if w.endLine(); len(w.lines) > before {
+			w.lines[before].broken = true
+		} else if before > 0 && w.lines[before-1].broken {
+			w.blankLines++
+		}
 	}
 }
 
@@ -75,7 +112,9 @@ func (w *writer) write(text string, n *dom.Node) {
 		w.run.WriteString(piece)
 		w.seen(n)
 		if text = text[len(piece):]; text != "" {
+			spaced := w.spaced
 			w.endLine()
+			w.spaced = spaced
 		}
 	}
 }
@@ -98,12 +137,21 @@ func (w *writer) atom(text string, n *dom.Node) {
 
 // endRun makes page text safe only once it is whole, since a forgery can be spread over several nodes.
 func (w *writer) endRun() {
-	if w.run.Len() == 0 {
+	run, spaced := w.run.String(), w.spaced
+	w.run.Reset()
+	if w.words, w.spaced = false, false; run == "" {
 		return
 	}
-	text := quote.Line(w.run.String())
-	w.run.Reset()
+	var text string
+	if w.open.spaced = w.open.spaced || spaced; spaced {
+		text = quote.Spaced(run)
+	} else {
+		text = quote.Line(run)
+	}
 	if text == "" {
+		if spaced && len(w.written) == 0 {
+			w.indent = strings.TrimSuffix(quote.Spaced(run+"."), ".")
+		}
 		return
 	}
 	if w.inRow > 0 {
@@ -112,23 +160,34 @@ func (w *writer) endRun() {
 	if len(w.written) == 0 {
 		w.open.quoted = true
 	} else {
-		text = afterElement(text)
+		text = afterElement(strings.TrimLeft(text, " \t"))
 	}
 	w.written = append(w.written, text)
 }
 
 func (w *writer) endLine() {
 	if w.endRun(); len(w.written) > 0 {
-		w.open.Text = strings.Join(w.written, " ")
-		w.lines = append(w.lines, w.open)
+		w.open.Text, w.open.quoted = w.indent+strings.Join(w.written, " "), w.open.quoted || w.indent != ""
+		w.push(w.open)
 	}
-	w.open, w.written = Line{}, w.written[:0]
+	w.open, w.written, w.indent = Line{}, w.written[:0], ""
+}
+
+func (w *writer) push(l Line) {
+	const mostBlank = 2
+	if l.spaced && w.inRow == 0 {
+		for range min(w.blankLines, mostBlank) {
+			w.lines = append(w.lines, Line{Depth: l.Depth, InView: l.InView, zone: w.zone, quoted: true, spaced: true, broken: true})
+		}
+	}
+	l.zone, l.afterGap = w.zone, l.afterGap || w.gap
+	w.lines, w.gap, w.blankLines = append(w.lines, l), false, 0
 }
 
 // add writes a whole line at the present depth.
 func (w *writer) add(l Line) {
 	l.Depth = w.depth
-	w.lines = append(w.lines, l)
+	w.push(l)
 }
 
 // capture returns the lines that write produces, in place of keeping them.
@@ -144,7 +203,9 @@ func (w *writer) capture(write func()) []Line {
 
 // under writes a head with lines below it, or after it if inline is set and there is only one.
 func (w *writer) under(head Line, lines []Line, inline bool) {
-	if inline && len(lines) == 1 && !lines[0].opens {
+	// A gap that is pending lies after the lines.
+	defer func(gap bool) { w.gap = gap }(w.gap)
+	if w.gap = false; inline && len(lines) == 1 && !lines[0].opens && lines[0].zone == w.zone {
 		w.add(join([]Line{head, lines[0]}, ": "))
 		return
 	}

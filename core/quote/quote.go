@@ -37,6 +37,20 @@ func Line(text string) string {
 	return Defuse(line.String())
 }
 
+// Spaced is Line for text whose indentation and alignment show. It keeps spaces and tabs, but for those at the end.
+func Spaced(text string) string {
+	return Defuse(strings.TrimRight(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+		case unicode.IsSpace(r):
+			return ' '
+		case deceptive(r):
+			return -1
+		}
+		return r
+	}, text), " \t"))
+}
+
 // IsPlain reports whether text is printable ASCII with single spaces between its words, as most short texts are.
 func IsPlain(text string) bool {
 	for i := range len(text) {
@@ -86,6 +100,14 @@ func String(text string, limit int) string {
 		text = escaper.Replace(text)
 	}
 	return `"` + Line(text) + `"`
+}
+
+// Value is String for what a field holds. Text of several lines keeps its indentation.
+func Value(text string, limit int) string {
+	if !strings.Contains(text, "\n") {
+		return String(text, limit)
+	}
+	return `"` + Spaced(escaper.Replace(Cut(text, limit))) + `"`
 }
 
 // URL returns an address fit for a reply.

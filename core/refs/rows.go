@@ -43,7 +43,7 @@ func piecesOf(row *dom.Node) []string {
 	for i := 0; i < len(nodes) && len(pieces) < maxRowPieces; i++ {
 		switch n := nodes[i]; {
 		case n.IsText():
-			if text := dom.Squash(n.Text); text != "" && !n.Is(dom.Unrendered) && !tellsAge(text) {
+			if text := dom.Squash(n.Written()); text != "" && !n.Is(dom.Unrendered) && !tellsAge(text) {
 				pieces = append(pieces, strings.Clone(text))
 			}
 		case n != row && (n.Is(dom.Unrendered|dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" || n.Attr("aria-hidden") == "true"):

@@ -106,7 +106,11 @@ func (p *pageCall) showPage(ctx context.Context) error {
 
 func (p *pageCall) showLook(l look, budget int) {
 	p.header(l.doc)
-	pager := p.pager(l.lines, budget, prefix+"snapshot")
+	lines := outline.InFront(l.lines)
+	if shown := p.turn.Shown; shown.URL != l.doc.URL && policy.SiteOf(shown.URL) == policy.SiteOf(l.doc.URL) {
+		lines = shown.FoldRepeated(lines)
+	}
+	pager := p.pager(lines, budget, prefix+"snapshot")
 	pager.Excerpt = l.doc.Near
 	p.show(pager.FromView())
 	p.told(l)
@@ -162,7 +166,7 @@ func (p *pageCall) looksBusy(ctx context.Context) bool {
 	l, err := p.look(ctx)
 	p.glance = l
 	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines, l.doc.Near).Added(), func(line outline.Line) bool {
-		return len(line.Text) < 120 && busyWords.MatchString(line.Bare())
+		return len(line.Text) < 120 && busyWords.MatchString(strings.TrimPrefix(line.Bare(), "heading"))
 	})
 }
 
@@ -183,13 +187,17 @@ func (p *pageCall) reportAction(ctx context.Context) error {
 	if err != nil {
 		return p.reportLoss(ctx, err)
 	}
+	look := p.turn.Shown.Look
 	changed, err := p.reportPage(ctx, outcome)
 	switch {
 	case err != nil:
 		return p.reportLoss(ctx, err)
 	case !changed && !eventful && outcome.Unconfirmed:
 		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
-	case !changed && !eventful && len(outcome.Notes) == 0 && p.batch == nil && p.afterSettling == nil:
+	case changed, eventful, len(outcome.Notes) > 0, p.batch != nil, p.afterSettling != nil:
+	case p.turn.Shown.Look != look && !p.turn.Shown.Near:
+		p.say("[The page reads as before, but an icon, a colour or a size may differ]")
+	default:
 		p.say("[No change %s]", map[bool]string{false: "on the page", true: "near the view"}[p.turn.Shown.Near])
 	}
 	return nil

@@ -62,8 +62,13 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 		return err
 	}
 	lines := l.lines
-	if args.Target != "" {
-		lines = outline.Build(root)
+	switch {
+	case args.Find != "":
+		lines = outline.BuildToSearch(root)
+	case args.Target != "":
+		lines = outline.InFront(outline.Build(root))
+	default:
+		lines = outline.InFront(lines)
 	}
 	if args.Interactive {
 		lines = outline.Interactive(lines)

@@ -9,6 +9,8 @@ const KEPT_ATTRIBUTES = new Set(
   autocomplete controls popover data-testid data-id data-key data-row-key data-lang data-language
   download loading summary xlink:href xlink:title`.split(/\s+/),
 );
+// What scripts go by to show a tooltip, or to tell one swatch or icon from the next.
+const DESCRIBING_DATA = /^data-([\w-]*(tooltip|title|label)(-content|-text)?|tip|value|colou?r|icon|date)$/;
 const MAX_CLASS = 200;
 const MAX_ATTRIBUTE = 4096;
 
@@ -19,10 +21,27 @@ const MAX_ATTRIBUTE = 4096;
  */
 export function addAttributes(element, facts) {
   for (const name of Element.prototype.getAttributeNames.call(element)) {
-    if (!KEPT_ATTRIBUTES.has(name) && !name.startsWith("aria-")) continue;
+    const kept = KEPT_ATTRIBUTES.has(name) || name.startsWith("aria-");
+    if (!kept && !DESCRIBING_DATA.test(name)) continue;
     const value = Element.prototype.getAttribute.call(element, name) ?? "";
-    facts.push(name, value.slice(0, name === "class" ? MAX_CLASS : MAX_ATTRIBUTE));
+    facts.push(kept ? name : ".data", value.slice(0, kept && name !== "class" ? MAX_ATTRIBUTE : MAX_CLASS));
   }
+}
+
+/**
+ * Adds the colour that fills an empty element, by its name if the page wrote one.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string[]} facts
+ */
+export function addColor(element, style, facts) {
+  const isShape = element instanceof SVGGeometryElement;
+  const color = isShape ? style.fill : style.backgroundColor;
+  const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(color)?.slice(1);
+  if (!channels) return;
+  const written = isShape ? element.getAttribute("fill") : /** @type {HTMLElement} */ (element).style?.backgroundColor;
+  const hex = `#${channels.map((channel) => Number(channel).toString(16).padStart(2, "0")).join("")}`;
+  facts.push(".color", written && /^[a-z]+$/.test(written) && written !== "currentcolor" ? written : hex);
 }
 
 /**

@@ -28,4 +28,7 @@ export const Flag = {
   Filled: 1 << 25,
   Folded: 1 << 26,
   Partial: 1 << 27,
+  KeepsSpaces: 1 << 28,
+  OnHover: 1 << 29,
+  ListItem: 1 << 30,
 };

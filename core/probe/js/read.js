@@ -1,10 +1,13 @@
 // Reads the flat tree into the one string that core/dom/decode.go describes.
 
-import { addAttributes, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.js";
+import { newCounters } from "./counters.js";
+import { addAttributes, addColor, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.js";
 import { Flag } from "./flags.js";
+import { generatedText, markerOf } from "./generated.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
 import { isFullyVisible, keepLooks, Looks } from "./looks.js";
 import { farFromView, mayMention } from "./narrow.js";
+import { sheetSelectors } from "./sheets.js";
 import { layoutFlags, newPalette, textFlags } from "./style.js";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
 import { actionTouched, changeCount, watchRoot } from "./watch.js";
@@ -13,7 +16,7 @@ const MAX_NODES = 400000;
 const MAX_PAYLOAD = 24 << 20;
 // Their children are source or fallback, not content.
 const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
-// Generated content is dear to look up, so it is read only where it can become part of a name.
+// Names take generated content as the browser does, which is dear to look up, so that is done only within these.
 const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1 h2 h3 h4 h5 h6 th option".split(" "));
 
 // What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
@@ -24,6 +27,9 @@ const CONTROL_COST = 15;
 const isText = (node) => node instanceof Text;
 /** @param {Node} node */
 const isWritten = (node) => node instanceof Text && /\S/.test(node.data);
+
+/** @type {(element: Element, selector: string) => boolean} */
+const matchesSelector = (element, selector) => Element.prototype.matches.call(element, selector);
 
 /** @type {Record<string, string>} */
 const FIELD_ESCAPES = { "|": "^f", "`": "^r", "^": "^^" };
@@ -37,6 +43,7 @@ const field = (text) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIEL
  * @property {Set<Element>} namers elements that aria-labelledby points at
  * @property {Set<Element>} owned elements that aria-owns moves
  * @property {Map<Element, Element[]>} labels label elements by their control
+ * @property {import("./sheets.js").SheetSelectors | null} selectors null in a narrowed read, which prints nothing
  */
 
 /**
@@ -49,6 +56,9 @@ const field = (text) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIEL
  * @property {boolean} naming
  * @property {boolean} whole
  * @property {boolean} [counts] whether its text is visible, and not above the view
+ * @property {boolean} [visible] whether styles show it
+ * @property {string} [before] its generated text
+ * @property {string} [after]
  * @property {TreeScope | null} scope that of all the children, if they share one
  */
 
@@ -70,6 +80,7 @@ class Reader {
   spine = new Set();
   focused = focusedElement();
   palette = newPalette();
+  counters = newCounters((element) => this.mayGenerate(element, this.scopeOf(element.getRootNode())));
 
   /**
    * @param {Set<Element> | null} wanted the subtrees to read, or null for all
@@ -91,19 +102,26 @@ class Reader {
       const node = this.cut ? undefined : level.children[level.next++];
       if (!node) {
         levels.pop();
+        if (level.after) this.add(`+${field(level.after)}`);
         if (levels.length) this.records.push(">");
       } else if (node instanceof Element) {
         if (level.flags & Flag.Block && this.isFar?.(node, this.printable)) {
           this.skipped.add(node);
+          this.markSkipped();
         } else if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
           levels.push(this.open(node, level));
         }
       } else if (level.whole && level.next <= level.shown && node instanceof Text) {
         const text = node.data;
+        if (this.records.at(-1) === "~" && !/\S/.test(text)) continue;
         this.add(`'${field(text)}`);
         if (level.counts && this.isFar && /\S/.test(text)) this.printable += text.trim().length + TEXT_COST;
       }
     }
+  }
+
+  markSkipped() {
+    if (this.records.at(-1) !== "~") this.records.push("~");
   }
 
   /** @param {string} record */
@@ -134,6 +152,7 @@ class Reader {
     let flags = Flag.Unrendered;
     let box = "0|0|0|0";
     let fullyVisible = false;
+    let offPage = false;
     if (!(parent.flags & Flag.Unrendered) && parent.next <= parent.shown) {
       const style = getComputedStyle(element);
       fullyVisible = isFullyVisible(element);
@@ -147,7 +166,12 @@ class Reader {
           flags |= textFlags(element, style, this.palette, !level.children.some(isWritten));
         }
         if (level.naming && level.whole) addStyledText(element, style, facts);
+        if (fullyVisible && scope.selectors) this.addDrawn(element, style, flags, scope, level, facts);
+        offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
       }
+      level.visible = (fullyVisible && !offPage) || (flags & Flag.Boxless) !== 0;
+      const hovering = scope.selectors?.hovering;
+      if (!level.visible && parent.visible && hovering && matchesSelector(element, hovering)) flags |= Flag.OnHover;
     }
     this.looks.add(element, tag, fullyVisible);
     flags |= addState(element, tag, facts);
@@ -159,7 +183,38 @@ class Reader {
     let record = `<${idOf(element)}|${field(tag)}|${flags}|${scope.host}|${box}`;
     for (const fact of facts) record += `|${field(fact)}`;
     this.add(record);
+    if (level.before) this.add(`+${field(level.before)}`);
     return level;
+  }
+
+  /**
+   * Takes in what CSS draws for an element.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {number} flags
+   * @param {TreeScope} scope
+   * @param {Level} level
+   * @param {string[]} facts
+   */
+  addDrawn(element, style, flags, scope, level, facts) {
+    if (this.mayGenerate(element, scope)) {
+      level.before = generatedText(element, "::before", this.counters);
+      level.after = generatedText(element, "::after", this.counters);
+    }
+    const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
+    if (marker) facts.push(".marker", marker);
+    if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement)) addColor(element, style, facts);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {TreeScope} scope
+   */
+  mayGenerate(element, scope) {
+    // The browser's own sheet gives quotations their marks, and a shadow root's can style its host.
+    if (element instanceof HTMLQuoteElement || shadowOf(element)) return true;
+    const generating = scope.selectors?.generating;
+    return Boolean(generating) && matchesSelector(element, generating ?? "");
   }
 
   /**
@@ -195,7 +250,8 @@ class Reader {
     if (scope) return scope;
     const root = /** @type {Document | ShadowRoot} */ (node);
     const host = root instanceof ShadowRoot ? idOf(root.host) : 0;
-    scope = { host, namers: new Set(), owned: new Set(), labels: new Map() };
+    const selectors = this.wanted ? null : sheetSelectors(root);
+    scope = { host, namers: new Set(), owned: new Set(), labels: new Map(), selectors };
     for (const referrer of root.querySelectorAll("[aria-labelledby],[aria-owns]")) {
       for (const namer of labelledByOf(referrer)) scope.namers.add(namer);
       for (const owned of ownedBy(referrer)) scope.owned.add(owned);

@@ -34,6 +34,7 @@ export function layoutFlags(element, style, parentFlags, fullyVisible) {
   if (display === "inline") return flags;
   flags |=
     display.startsWith("inline") || display.startsWith("ruby") || display === "math" ? Flag.InlineBox : Flag.Block;
+  if (display === "list-item") flags |= Flag.ListItem;
   if (style.contentVisibility === "hidden") flags |= Flag.Folded;
   const clipPath = style.clipPath;
   if (clipPath !== "none" && CLIPPED_AWAY.test(clipPath)) flags |= Flag.ClippedAway;
@@ -93,7 +94,9 @@ export function newPalette() {
  * @param {boolean} blank whether it is only white space
  */
 export function textFlags(element, style, palette, blank) {
-  const flags = style.whiteSpaceCollapse === "collapse" ? 0 : Flag.Preformatted;
+  const collapse = style.whiteSpaceCollapse;
+  let flags = collapse === "collapse" ? 0 : Flag.Preformatted;
+  if (flags && collapse !== "preserve-breaks") flags |= Flag.KeepsSpaces;
   if (blank && !flags) return 0;
   const color = style.webkitTextFillColor;
   const illegible =

@@ -1,0 +1,108 @@
+package dom
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// SeenText returns the text within n that a person can see, on one line.
+func (n *Node) SeenText() string {
+	var text strings.Builder
+	n.writeSeenText(&text)
+	return Squash(text.String())
+}
+
+func (n *Node) writeSeenText(text *strings.Builder) {
+	switch {
+	case n.Is(Unrendered):
+	case n.IsText():
+		if n.Is(Seen) && !n.IsGlyph() {
+			text.WriteString(n.Text)
+		} else if strings.TrimSpace(n.Text) != n.Text {
+			text.WriteByte(' ') // words stay apart even where the space between them has no size
+		}
+	default:
+		apart := n.Is(Block) || n.Tag == "br"
+		if apart {
+			text.WriteByte(' ')
+		}
+		for _, child := range n.Children {
+			child.writeSeenText(text)
+		}
+		if apart {
+			text.WriteByte(' ')
+		}
+	}
+}
+
+// IsGlyph reports whether a text node holds only characters for private use, which an icon font draws as pictures.
+func (n *Node) IsGlyph() bool {
+	text := strings.TrimSpace(n.Text)
+	return text != "" && text[0] >= 0xee && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
+}
+
+// SeenLines is SeenText with the line breaks and the spaces that show.
+func (n *Node) SeenLines() string {
+	var w lineWriter
+	w.children(n)
+	return strings.Trim(string(w.text), "\n")
+}
+
+type lineWriter struct{ text []byte }
+
+func (w *lineWriter) atLineStart() bool { return len(w.text) == 0 || w.text[len(w.text)-1] == '\n' }
+
+func (w *lineWriter) endLine() {
+	if !w.atLineStart() {
+		w.text = append(w.text, '\n')
+	}
+}
+
+func (w *lineWriter) children(n *Node) {
+	for _, child := range n.InReadingOrder() {
+		switch {
+		case child.Is(Unrendered):
+		case child.IsText():
+			w.write(child)
+		case child.Tag == "br":
+			w.text = append(w.text, '\n')
+		case child.Is(Block):
+			w.endLine()
+			w.children(child)
+			w.endLine()
+		default:
+			w.children(child)
+		}
+	}
+}
+
+func (w *lineWriter) write(n *Node) {
+	if !n.Is(Seen) && strings.TrimSpace(n.Text) != "" || n.IsGlyph() {
+		return
+	}
+	for _, r := range n.Text {
+		switch {
+		case r == '\u00a0':
+			w.text = append(w.text, ' ')
+		case r == '\n' && n.Parent.Is(Preformatted), n.Parent.Is(KeepsSpaces), !unicode.IsSpace(r):
+			w.text = append(w.text, string(r)...)
+		case !w.atLineStart() && w.text[len(w.text)-1] != ' ':
+			w.text = append(w.text, ' ')
+		}
+	}
+}
+
+// InReadingOrder returns n's children. Rows that are each placed by their position, as a virtual list reuses them, come from the top down.
+func (n *Node) InReadingOrder() []*Node {
+	if len(n.Children) < 2 {
+		return n.Children
+	}
+	first := n.Children[0]
+	for _, row := range n.Children {
+		if !row.Is(Absolute) || row.Box.X != first.Box.X || row.Tag != first.Tag {
+			return n.Children
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
+}
