@@ -39,7 +39,7 @@ var (
 	categories = slices.Concat(OnSites, []Category{Tabs, Clipboard, History, State, PaymentInput, PasswordInput, Purchase})
 )
 
-// Choices are what the user has set in the extension. What they have not set is nil or absent, and left to a file or the defaults.
+// Choices are what the user has set in the extension. What they have not set is nil or absent, and left to the defaults, which a file can only tighten.
 // Only Allowed counts outside Guarded Mode.
 type Choices struct {
 	Guarded        bool              `json:"guarded"`
@@ -91,14 +91,17 @@ type Verdict struct {
 type Rules struct {
 	Managed Managed
 	User    Choices
-	// Files are those that the session has been given. Each applies by itself, so a later one cannot lift an earlier one.
+	// Files are those that the session has been given. Each applies by itself, so none lifts another, or what holds without any.
 	Files []File
-	// NoSensitiveSites is the client's wish to do without the built-in list.
+	// NoSensitiveSites is the client's wish to do without the built-in list. It counts only where files are the sole source of rules.
 	NoSensitiveSites bool
 }
 
 // Idle reports whether there is no rule at all.
-func (r Rules) Idle() bool { return !r.User.Guarded && len(r.Files) == 0 && !r.Managed.present() }
+func (r Rules) Idle() bool { return !r.turnedOn() && len(r.Files) == 0 }
+
+// turnedOn reports whether the user or the organisation has asked for a gate.
+func (r Rules) turnedOn() bool { return r.User.Guarded || r.Managed.present() }
 
 // Judge gives the verdict on an action of these categories. The site is empty for one that concerns none.
 func (r Rules) Judge(site string, of ...Category) Verdict { return r.judge(site, of, of) }
@@ -127,12 +130,8 @@ func (r Rules) judge(site string, onSite, of []Category) Verdict {
 // Blocks returns the rule that shuts a site out, or nil.
 func (r Rules) Blocks(site string) *Finding { return r.refusal(site, nil) }
 
-func (r Rules) files() []File {
-	if len(r.Files) == 0 {
-		return []File{{}}
-	}
-	return r.Files
-}
+// files starts with an empty one, so that every question that is asked without a file is asked with it.
+func (r Rules) files() []File { return append([]File{{}}, r.Files...) }
 
 // refusal looks at every source, since a block beats an allowance whoever gave either.
 func (r Rules) refusal(site string, of []Category) *Finding {
@@ -202,8 +201,8 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 		return questions
 	}
 	ask := func(reason string, category Category, source Source) {
-		// A file's allowance does not reach what the user or the organisation has set.
-		if source == ByOrganisation || source == ByUser || !file.Sites.Allow.Cover(site) || reason == ListedSite {
+		// A file's allowance reaches only that file's own questions.
+		if source != ByFile || !file.Sites.Allow.Cover(site) || reason == ListedSite {
 			questions = append(questions, Finding{reason, site, category, source, IsHost(site)})
 		}
 	}
@@ -213,10 +212,12 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 	if file.Sites.Confirm.closeness(site) > file.Sites.Allow.closeness(site) {
 		ask(ListedSite, of[0], ByFile)
 	}
+	// Each source asks once: who may answer depends on who asks.
+	var asking []Source
 	for _, category := range slices.Concat(of, []Category{Read}) { // every reply tells of the site
-		if on, source := r.firstVisit(file, category); on {
+		if on, source := r.firstVisit(file, category); on && !slices.Contains(asking, source) {
+			asking = append(asking, source)
 			ask(FirstVisit, category, source)
-			break
 		}
 	}
 	return questions

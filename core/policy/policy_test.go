@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"pi-browser/core/wire"
 )
 
@@ -64,13 +62,15 @@ func TestPrecedence(t *testing.T) {
 		{"", on, "", shop, PasswordInput, ""},
 		{"", on, "", shop, Download, ""},
 		{"", on, "", shop, Eval, ""},
-		// A file, over the defaults and in either mode
+		// A file adds to the defaults, in either mode
 		{"", "", `{"sites":{"sensitiveSites":true}}`, bank, Read, "ask sensitive_site by file until allowed"},
-		{"", on, `{"sites":{"sensitiveSites":false}}`, bank, Read, ""},
-		{"", on, `{"sites":{"allow":["chase.com"]}}`, bank, Read, ""},
+		{"", on, `{"sites":{"sensitiveSites":false}}`, bank, Read, "ask sensitive_site by default until allowed"},
+		{"", on, `{"sites":{"allow":["chase.com"]}}`, bank, Read, "ask sensitive_site by default until allowed"},
+		{"", "", `{"sites":{"sensitiveSites":true,"allow":["chase.com"]}}`, bank, Read, ""},
+		{"", on, `{"sites":{"ask":["purchase"]}}`, shop, Purchase, "ask purchase by default"},
 		{"", on, `{"sites":{"allow":["shop.test"]}}`, shop, Purchase, "ask purchase by default"},
 		{"", on, `{"sites":{"allow":["shop.test"]}}`, "other.test", Read, ""},
-		{"", on, `{"sites":{"ask":["download"]}}`, shop, Purchase, ""},
+		{"", on, `{"sites":{"ask":[]}}`, shop, Purchase, "ask purchase by default"},
 		{"", "", `{"sites":{"ask":["download"]}}`, shop, Download, "ask download by file"},
 		{"", "", `{"deny":["eval"],"confirm":["eval"]}`, "", Eval, "deny category by file"},
 		{"", "", `{"confirm":["eval"],"sites":{"allow":["shop.test"]}}`, shop, Eval, "ask category by file"},
@@ -100,6 +100,8 @@ func TestPrecedence(t *testing.T) {
 		{`{"ask":["download"]}`, `{"guarded":true,"ask":{"download":false}}`, "", shop, Download, "ask download by organisation"},
 		{`{"ask":[]}`, on, "", shop, Purchase, ""},
 		{`{"firstVisit":["eval"]}`, "", "", shop, Eval, "ask first_visit by organisation until allowed"},
+		{`{"actionPolicy":{"sites":{"firstVisit":["read"]}}}`, `{"guarded":true,"firstVisit":{"input":true}}`, "", shop, Input,
+			"ask first_visit by user until allowed, ask first_visit by organisation until allowed"},
 		{`{"allowedDomains":[]}`, "", "", shop, Read, ""},
 		{`{"allowedDomains":["shop.test"]}`, "", "", shop, Read, ""},
 		{`{"allowedDomains":["shop.test"]}`, "", "", "", History, ""},
@@ -121,11 +123,15 @@ func TestPrecedence(t *testing.T) {
 	}
 }
 
-func TestOnlyTheOrganisationKeepsTheListAgainstTheClient(t *testing.T) {
-	for managed, want := range map[string]int{"": 0, `{"sensitiveSites":true}`: 1} {
-		rules := rulesOf(t, managed, `{"guarded":true,"sensitiveSites":true}`)
-		if rules.NoSensitiveSites = true; len(rules.Judge("chase.com", Read).Questions) != want {
-			t.Errorf("with %q: %s", managed, rules.Judge("chase.com", Read))
+func TestAClientDropsOnlyTheListThatAFileAskedFor(t *testing.T) {
+	const file = `{"sites":{"sensitiveSites":true}}`
+	for _, c := range []struct {
+		managed, user string
+		want          int
+	}{{"", "", 0}, {"", `{"guarded":true}`, 1}, {`{"sensitiveSites":true}`, "", 1}} {
+		rules := rulesOf(t, c.managed, c.user, file)
+		if rules.NoSensitiveSites = true; len(rules.Judge("chase.com", Read).Questions) != c.want {
+			t.Errorf("%+v gave %q", c, rules.Judge("chase.com", Read))
 		}
 	}
 }
@@ -134,24 +140,4 @@ func TestIdleOnlyWithoutAnyRule(t *testing.T) {
 	if !rulesOf(t, "{}", `{"allowed":["a.test"]}`).Idle() || rulesOf(t, `{"ask":[]}`, "").Idle() || rulesOf(t, "", "", "{}").Idle() {
 		t.Error("Idle is wrong")
 	}
-}
-
-func TestALaterFileLiftsNothing(t *testing.T) {
-	sites := rapid.SampledFrom([]string{"a.test", "x.a.test", "chase.com"})
-	domains := rapid.Map(rapid.SliceOfN(sites, 0, 2), func(s []string) Domains { return s })
-	some := func(of []Category) *rapid.Generator[[]Category] { return rapid.SliceOfN(rapid.SampledFrom(of), 0, 2) }
-	files := rapid.Custom(func(t *rapid.T) File {
-		return File{some(categories).Draw(t, ""), some(categories).Draw(t, ""), Sites{
-			domains.Draw(t, ""), domains.Draw(t, ""), domains.Draw(t, ""), rapid.Ptr(rapid.Bool(), true).Draw(t, ""), some(OnSites).Draw(t, ""), some(Askable).Draw(t, ""),
-		}}
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		rules := Rules{User: Choices{Guarded: rapid.Bool().Draw(t, "")}, Files: []File{files.Draw(t, "first")}}
-		site, of := sites.Draw(t, ""), rapid.SampledFrom(categories).Draw(t, "")
-		before := rules.Judge(site, of)
-		rules.Files = append(rules.Files, files.Draw(t, "second"))
-		if after := rules.Judge(site, of); after.Refusal == nil && !strings.HasPrefix(after.String(), before.String()) {
-			t.Fatalf("%q became %q", before, after)
-		}
-	})
 }

@@ -5,17 +5,19 @@ import (
 	"slices"
 )
 
-// setting takes the first source that has an opinion.
+// setting takes the first source that has an opinion. What Guarded Mode turns on by default comes before a file.
 func (r Rules) setting(organisation, user, file *bool, usual bool) (bool, Source) {
 	switch {
 	case organisation != nil:
 		return *organisation, ByOrganisation
 	case user != nil && r.User.Guarded:
 		return *user, ByUser
+	case usual && r.User.Guarded:
+		return true, ByDefault
 	case file != nil:
 		return *file, ByFile
 	}
-	return usual && r.User.Guarded, ByDefault
+	return false, ByDefault
 }
 
 // listed is a list's opinion on a category. A list that was left out has none.
@@ -43,7 +45,7 @@ func chosen(choices map[Category]bool, category Category) *bool {
 
 func (r Rules) sensitiveSites(file File) (bool, Source) {
 	on, source := r.setting(cmp.Or(r.Managed.SensitiveSites, r.Managed.ActionPolicy.Sites.SensitiveSites), r.User.SensitiveSites, file.Sites.SensitiveSites, true)
-	return on && (source == ByOrganisation || !r.NoSensitiveSites), source
+	return on && (r.turnedOn() || !r.NoSensitiveSites), source
 }
 
 func (r Rules) ask(file File, c Category) (bool, Source) {

@@ -101,6 +101,18 @@ func TestGuardedMode(t *testing.T) {
 				s.Fatalf("records: %+v", records)
 			}
 		},
+		"3 a file lifts no gate": func(s scene) {
+			till := s.till()
+			s.Open(till.checkout())
+			for _, file := range []string{`{"sites": {"ask": []}}`, `{"sites": {"ask": ["download"], "allow": ["app.test"]}}`} {
+				s.follow(file)
+				s.held("payment_input", "fill", args{"target": "[name=cardNumber]", "text": "41"})
+				s.held("purchase", "click", args{"target": "#buy"})
+			}
+			till.has()
+			s.Do("confirm", s.allow(), "Thanks")
+			till.has("who=&cardNumber=")
+		},
 		"3 a sensitive site asks until it is allowed": func(s scene) {
 			before := bankRequests.Load()
 			id := s.held("sensitive_site", "new_tab", toBank, "my.example.bank")
@@ -113,8 +125,7 @@ func TestGuardedMode(t *testing.T) {
 			})
 			s.Do("confirm", s.allow(), "Balance 42")
 			s.NoSensitiveSites = true
-			s.Do("snapshot", nil)
-			s.NoSensitiveSites = false
+			s.follow(`{"sites": {"sensitiveSites": false, "allow": ["example.bank"]}}`)
 			id = s.held("sensitive_site", "snapshot", nil)
 			s.held("sensitive_site", "extract", nil)
 			if view := s.guard("answer", port.Answer{ID: id, Answer: wire.AnswerAlways}); len(view.Pending) > 0 || !slices.Contains(view.Allowed, "my.example.bank") {
