@@ -69,7 +69,8 @@ func (change Change) applyTo(rules policy.Rules) (policy.Choices, error) {
 	allow, allowErr := policy.ParseDomains("allow", change.Allow)
 	block, blockErr := policy.ParseDomains("block", change.Block)
 	forget, forgetErr := policy.ParseDomains("forget", change.Forget)
-	choices.Allowed, choices.Blocked = edited(choices.Allowed, allow, block, forget), edited(choices.Blocked, block, allow, forget)
+	choices.Allowed = edited(choices.Allowed, allow, block, block.WithoutWWW(), forget)
+	choices.Blocked = edited(choices.Blocked, block.WithoutWWW(), allow, forget)
 	return choices, cmp.Or(askErr, visitErr, allowErr, blockErr, forgetErr)
 }
 

@@ -139,7 +139,7 @@ func (r Rules) refusal(site string, of []Category) *Finding {
 		return &Finding{Reason: UnlistedSite, Site: site, Source: ByOrganisation}
 	}
 	for _, d := range r.denials() {
-		if d.sites.Cover(site) {
+		if d.sites.Catch(site) {
 			return &Finding{Reason: BlockedSite, Site: site, Source: d.source}
 		}
 		if i := slices.IndexFunc(of, func(c Category) bool { return slices.Contains(d.categories, c) }); i >= 0 {
@@ -167,7 +167,7 @@ func (r Rules) denials() []denial {
 	return all
 }
 
-// Fence returns the sites that the session's tabs may not load and, if there is such a list, the only ones that they may.
+// Fence returns the list that catches what the session's tabs may not load and, if there is one, the list that covers all that they may.
 func (r Rules) Fence() (blocked, only Domains) {
 	for _, d := range r.denials() {
 		blocked = append(blocked, d.sites...)
@@ -194,7 +194,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 		return nil
 	}
 	org := r.Managed.ActionPolicy.Sites
-	if r.Managed.ConfirmDomains.Cover(site) || org.Confirm.closeness(site) > org.Allow.closeness(site) {
+	if r.Managed.ConfirmDomains.Catch(site) || org.Confirm.catchCloseness(site) > org.Allow.closeness(site) {
 		questions = append(questions, Finding{Reason: ListedSite, Site: site, Category: of[0], Source: ByOrganisation})
 	}
 	if org.Allow.Cover(site) || r.User.Allowed.Cover(site) {
@@ -209,7 +209,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 	if on, source := r.sensitiveSites(file); on && IsSensitive(site) {
 		ask(SensitiveSite, of[0], source)
 	}
-	if file.Sites.Confirm.closeness(site) > file.Sites.Allow.closeness(site) {
+	if file.Sites.Confirm.catchCloseness(site) > file.Sites.Allow.closeness(site) {
 		ask(ListedSite, of[0], ByFile)
 	}
 	// Each source asks once: who may answer depends on who asks.

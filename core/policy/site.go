@@ -1,17 +1,12 @@
 package policy
 
 import (
-	"fmt"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
-
-	"pi-browser/core/quote"
-	"pi-browser/core/wire"
 )
 
 // The sites of pages that have no host. No domain covers them, so a list of the only allowed sites shuts them out.
@@ -82,31 +77,8 @@ func canonical(host string) (string, bool) {
 	return host, err == nil
 }
 
-// Domains is a list of sites. Each covers its subdomains.
+// Domains is a list of sites. Each covers its subdomains, and in a list that blocks or asks it catches a little more.
 type Domains []string
-
-// ParseDomains takes sites as people write them: example.com, *.example.com or https://example.com:8443/. Name is the list's, for errors.
-func ParseDomains(name string, entries []string) (Domains, error) {
-	domains, seen := Domains{}, map[string]bool{}
-	for i, entry := range entries {
-		text := strings.TrimSpace(entry)
-		if scheme, rest, found := strings.Cut(text, "://"); found && slices.Contains([]string{"http", "https", "*"}, strings.ToLower(scheme)) {
-			text = rest
-		}
-		text, path, _ := strings.Cut(text, "/")
-		host, ok := canonical(strings.TrimPrefix(strings.TrimPrefix(text, "*."), "."))
-		which := fmt.Sprintf("%s[%d], %s,", name, i, quote.String(entry, 80))
-		switch {
-		case !ok || slices.Contains(strings.Split(host, "."), ""):
-			return nil, wire.Errorf(wire.InvalidArgument, "%s is not a site. Give one such as example.com, which covers its subdomains.", which)
-		case path != "" && path != "*":
-			return nil, wire.Errorf(wire.InvalidArgument, "%s has a path, but rules are for whole sites. Give %s.", which, host)
-		case !seen[host]:
-			domains, seen[host] = append(domains, host), true
-		}
-	}
-	return domains, nil
-}
 
 // Covers reports whether site is domain or one of its subdomains.
 func Covers(domain, site string) bool {

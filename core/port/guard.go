@@ -36,7 +36,9 @@ type Answer struct {
 type Fence struct {
 	Tabs    []int    `json:"tabIds"`
 	Blocked []string `json:"blocked"`
-	Only    []string `json:"only"` // if there are any, all other sites are blocked
+	// Patterns match the addresses of further blocked sites, in RE2's syntax.
+	Patterns []string `json:"patterns"`
+	Only     []string `json:"only"` // if there are any, all other sites are blocked
 	// Openers are the sites of pages that are being acted on. A tab that one of them opens is fenced before its id is known.
 	Openers []string `json:"openers"`
 }

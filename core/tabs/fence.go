@@ -68,10 +68,12 @@ func (k *Keeper) fences() (fences []port.Fence) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
-		var fence port.Fence
-		if fence.Blocked, fence.Only = k.rulesOf(id).Fence(); len(fence.Blocked)+len(fence.Only) == 0 || k.book.Sessions[id].HandedOff {
+		blocked, only := k.rulesOf(id).Fence()
+		if len(blocked)+len(only) == 0 || k.book.Sessions[id].HandedOff {
 			continue
 		}
+		fence := port.Fence{Only: only}
+		fence.Blocked, fence.Patterns = blocked.Caught()
 		for _, tabID := range k.book.TabsOf(id) {
 			held, life := k.book.Tabs[tabID], k.live[tabID]
 			inUse := life != nil && (life.calls > 0 || life.attached)

@@ -3,6 +3,7 @@
 interface Fence {
   tabIds: number[];
   blocked: string[];
+  patterns: string[];
   only: string[];
   openers: string[];
 }
@@ -13,8 +14,8 @@ async function setFences(fences: Fence[]): Promise<void> {
   const rules = chrome.declarativeNetRequest;
   const [earlier, open] = await Promise.all([rules.getSessionRules(), chrome.tabs.query({})]);
   const known = [chrome.tabs.TAB_ID_NONE, ...open.map((tab) => tab.id ?? chrome.tabs.TAB_ID_NONE)];
-  const conditions = fences.flatMap(({ tabIds, blocked, only, openers }) => {
-    const sites: Condition[] = [];
+  const conditions = fences.flatMap(({ tabIds, blocked, patterns, only, openers }) => {
+    const sites: Condition[] = patterns.map((regexFilter) => ({ regexFilter, isUrlFilterCaseSensitive: true }));
     if (blocked.length) sites.push({ requestDomains: blocked });
     if (only.length) sites.push({ excludedRequestDomains: only });
     const tabs: Condition[] = [{ tabIds }];

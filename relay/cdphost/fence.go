@@ -87,6 +87,6 @@ func (b *browser) onFenceEvent(tab int, e devtools.Event) {
 func (f *fencing) stops(tab int, site string) bool {
 	return policy.IsHost(site) && slices.ContainsFunc(f.fences, func(fence port.Fence) bool {
 		within := slices.Contains(fence.Tabs, tab) || len(fence.Openers) > 0 && slices.Contains(fence.Tabs, f.openers[tab])
-		return within && (policy.Domains(fence.Blocked).Cover(site) || len(fence.Only) > 0 && !policy.Domains(fence.Only).Cover(site))
+		return within && (policy.Domains(fence.Blocked).Catch(site) || len(fence.Only) > 0 && !policy.Domains(fence.Only).Cover(site))
 	})
 }

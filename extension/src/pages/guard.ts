@@ -19,6 +19,18 @@ export interface Managed {
   };
 }
 
+export interface Coverage {
+  kind: "domain" | "www" | "ending" | "name" | "address" | "computer" | "blocked";
+  site: string;
+}
+
+/** What guard.check answers for an entry that makes no rule. */
+export interface BadEntry {
+  fault: "malformed" | "path" | "wildcard" | "range" | "scheme" | "word";
+  entry: string;
+  site: string;
+}
+
 export interface Guard {
   guarded: boolean;
   sensitiveSites: Rule;
@@ -26,6 +38,9 @@ export interface Guard {
   firstVisit: Record<string, Rule>;
   allowed: string[];
   blocked: string[];
+  /** What each entry covers in a list that allows, and in one that blocks or asks. */
+  allowing: Record<string, Coverage>;
+  restricting: Record<string, Coverage>;
   managed: Managed;
   managedFault?: string;
   pending: Request[];

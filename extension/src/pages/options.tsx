@@ -31,7 +31,7 @@ function Options() {
           <Mode guard={guard} />
           <Rules guard={guard} />
           <Sites guard={guard} />
-          <OrganisationLists managed={guard.managed} />
+          <OrganisationLists guard={guard} />
           <Records guard={guard} />
         </>
       )}

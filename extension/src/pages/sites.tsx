@@ -6,10 +6,27 @@ import { type TextName, text } from "../text.ts";
 import { categoryName } from "../wording.ts";
 import { act, call } from "./calls.ts";
 import { Locked } from "./controls.tsx";
-import type { Guard, Managed } from "./guard.ts";
+import type { BadEntry, Coverage, Guard } from "./guard.ts";
 import { IconButton, Section } from "./parts.tsx";
 
-function SiteList({ list, sites, note }: { list: "allow" | "block"; sites: string[]; note: string }) {
+/** An entry of a list, with what it covers in words. */
+function Site({ site, coverage }: { site: string; coverage: Coverage | undefined }) {
+  return (
+    <span class="grows">
+      <span class="site">{site}</span>
+      {coverage && <span class="note">{text(`covers_${coverage.kind}`, coverage.site)}</span>}
+    </span>
+  );
+}
+
+interface SiteListProps {
+  list: "allow" | "block";
+  sites: string[];
+  coverage: Record<string, Coverage>;
+  note: string;
+}
+
+function SiteList({ list, sites, coverage, note }: SiteListProps) {
   const id = useId();
   const field = useRef<HTMLInputElement>(null);
   const [refusal, setRefusal] = useState("");
@@ -17,8 +34,11 @@ function SiteList({ list, sites, note }: { list: "allow" | "block"; sites: strin
   async function add(event: TargetedSubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = event.currentTarget;
-    const { error } = await call("guard.set", { [list]: field.current?.value.split(/[\s,;，、；]+/).filter(Boolean) });
-    setRefusal(error?.code === "INVALID_ARGUMENT" ? text("notSite") : (error?.message ?? ""));
+    const entries = field.current?.value.split(/[\s,;，、；]+/).filter(Boolean) ?? [];
+    const bad = (await call<BadEntry | null>("guard.check", { entries })).data?.value;
+    if (bad) return setRefusal(text(`badEntry_${bad.fault}`, bad.entry, bad.site));
+    const { error } = await call("guard.set", { [list]: entries });
+    setRefusal(error?.message ?? "");
     if (!error) form.reset();
   }
 
@@ -54,7 +74,7 @@ function SiteList({ list, sites, note }: { list: "allow" | "block"; sites: strin
       <ul class="sites" aria-labelledby={`${id}-label`}>
         {sites.map((site) => (
           <li key={site} class="line">
-            <span class="grows">{site}</span>
+            <Site site={site} coverage={coverage[site]} />
             <IconButton icon="close" label={text("remove", site)} onClick={() => remove(site)} />
           </li>
         ))}
@@ -67,20 +87,21 @@ export function Sites({ guard }: { guard: Guard }) {
   if (!guard.guarded && guard.allowed.length + guard.blocked.length === 0) return null;
   return (
     <Section title={text("sites")}>
-      <SiteList list="allow" sites={guard.allowed} note={text("allowNote")} />
-      <SiteList list="block" sites={guard.blocked} note={text(guard.guarded ? "blockNote" : "blockNoteIdle")} />
+      <SiteList list="allow" sites={guard.allowed} coverage={guard.allowing} note={text("allowNote")} />
+      <SiteList list="block" sites={guard.blocked} coverage={guard.restricting} note={text(guard.guarded ? "blockNote" : "blockNoteIdle")} />
     </Section>
   );
 }
 
-export function OrganisationLists({ managed }: { managed: Managed }) {
+export function OrganisationLists({ guard: { managed, allowing, restricting } }: { guard: Guard }) {
   const { deny, confirm, sites } = managed.actionPolicy ?? {};
   const both = (one: string[] = [], other: string[] = []) => [...new Set([...one, ...other])];
-  const lists: [TextName, string[] | undefined][] = [
-    ["managedOnly", managed.allowedDomains],
-    ["sites_block", both(managed.blockedDomains, sites?.deny)],
-    ["managedConfirm", both(managed.confirmDomains, sites?.confirm)],
-    ["sites_allow", sites?.allow],
+  // Those with a coverage are lists of sites.
+  const lists: [TextName, string[] | undefined, Record<string, Coverage>?][] = [
+    ["managedOnly", managed.allowedDomains, allowing],
+    ["sites_block", both(managed.blockedDomains, sites?.deny), restricting],
+    ["managedConfirm", both(managed.confirmDomains, sites?.confirm), restricting],
+    ["sites_allow", sites?.allow, allowing],
     ["managedDeny", deny?.map(categoryName)],
     ["managedAsk", confirm?.map(categoryName)],
     ["managedAgents", managed.disabledAgents],
@@ -89,17 +110,26 @@ export function OrganisationLists({ managed }: { managed: Managed }) {
   if (given.length === 0) return null;
   return (
     <Section title={text("managed")}>
-      <div class="card">
-        {given.map(([label, entries]) => (
-          <div key={label} class="row setting">
+      {given.map(([label, entries, coverage]) => (
+        <div key={label} class="card">
+          <div class="row setting">
             <div class="grows">
               {text(label)}
-              <span class="note">{entries?.join(text("comma"))}</span>
+              {!coverage && <span class="note">{entries?.join(text("comma"))}</span>}
             </div>
             <Locked />
           </div>
-        ))}
-      </div>
+          {coverage && (
+            <ul class="sites" aria-label={text(label)}>
+              {entries?.map((site) => (
+                <li key={site} class="line">
+                  <Site site={site} coverage={coverage[site]} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </div>
+      ))}
     </Section>
   );
 }

@@ -1,0 +1,62 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/chromium"
+	"pi-browser/testharness/rig"
+)
+
+func TestABlockCatchesWhatWasMeant(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("n", 32)
+	rig.InBothHosts(t, scenarios{
+		"in calls, and in the frames that a page loads": func(s scene) {
+			s.follow(`{"sites": {"deny": ["https://www.shop.test/", "facebook", "localhost", "` + long + `"]}}`)
+			till := s.till()
+			var frames string
+			for _, host := range []string{"shop.test", "m.shop.test", "facebook.test", "www.facebook.test", long + ".test", "127.0.0.1"} {
+				s.Fails(wire.Denied, "new_tab", args{"url": till.at(host, host)})
+				frames += fmt.Sprintf(`<iframe src=%q></iframe>`, till.at(host, host))
+			}
+			s.Open(frames + fmt.Sprintf(`<iframe src=%q></iframe>`, till.at("facebook.other.test", "open")))
+			s.Do("wait", args{"loadState": "load"})
+			till.has("open")
+		},
+	}.runIn)
+}
+
+func TestTheOptionsSayWhatASiteCovers(t *testing.T) {
+	t.Parallel()
+	scenarios{
+		"and why an entry is refused": func(s scene) {
+			s.guard("set", args{"guarded": true})
+			options := rig.OpenOwnPage(s.T, s.rig.Browser, "options.html")
+			add := func(list, entry, says string) {
+				options.Fill(list, entry)
+				options.Press("Enter")
+				options.Says(says)
+			}
+			add("Blocked sites", "https://www.shop.test/", "shop.test and all its subdomains, such as www.shop.test")
+			add("Blocked sites", "Bücher.test", "bücher.test and all its subdomains")
+			add("Blocked sites", "localhost:3000", "This computer")
+			add("Allowed sites", "www.bank.test", "but not bank.test itself")
+			add("Allowed sites", "m.shop.test", "m.shop.test is also blocked")
+			add("Allowed sites", "shop.*", "* can only come first")
+			add("Blocked sites", "ads.test facebook", "“facebook” is not a site’s whole name")
+			if rig.Local(s, s.rig.Browser, "guard.set", args{"block": []string{"facebook"}}).OK {
+				s.Fatal("a word was taken")
+			}
+			if blocked := s.guard("get", nil).Blocked; !slices.Equal(blocked, []string{"localhost", "shop.test", "xn--bcher-kva.test"}) {
+				s.Fatalf("blocked: %q", blocked)
+			}
+			till := s.till()
+			s.Fails(wire.Denied, "new_tab", args{"url": till.at("shop.test", "")}, "The user blocks")
+			till.has()
+		},
+	}.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
