@@ -70,6 +70,7 @@ type Console struct {
 	epoch            int // object ids mean something only in the one they were given in
 	// Chrome replays its messages each time it is asked for them, so recent ones are remembered, cleared or not.
 	seen, seenBefore map[uint64]bool
+	flood            flood
 }
 
 // ForgetObjects says that the browser has let go of the objects in the messages so far.
@@ -95,6 +96,7 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 	}
 	if andClear {
 		c.problems, c.others, c.dropped = nil, nil, 0
+		c.flood.incomplete, c.flood.replaying = false, nil
 	}
 	return messages, dropped
 }
@@ -102,6 +104,10 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 var seed = maphash.MakeSeed()
 
 func (c *Console) note(f wire.Frame) {
+	source, ok := SourceOf(f.Child, f.Method)
+	if !ok {
+		return
+	}
 	m := decodeMessage(f)
 	if m == nil {
 		return
@@ -119,7 +125,8 @@ func (c *Console) note(f wire.Frame) {
 	key := maphash.Comparable(seed, id)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.seen[key] || c.seenBefore[key] {
+	known := c.seen[key] || c.seenBefore[key]
+	if c.flood.noteReplay(source, known); known {
 		return
 	}
 	if c.seen == nil || len(c.seen) == rememberedMessages {
@@ -170,9 +177,6 @@ type report struct {
 var levels = map[string]Level{"debug": "debug", "verbose": "debug", "info": "info", "warning": "warning", "error": "error", "assert": "error"}
 
 func decodeMessage(f wire.Frame) *Message {
-	if f.Method != "Runtime.consoleAPICalled" && f.Method != "Runtime.exceptionThrown" && f.Method != "Log.entryAdded" {
-		return nil
-	}
 	var r report
 	if wire.ParseJSON(f.Body, &r) != nil || r.Type == "endGroup" || r.Type == "clear" {
 		return nil

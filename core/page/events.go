@@ -67,6 +67,7 @@ func (p *Page) Notice(f wire.Frame) {
 		}
 	}
 	p.journal.Note(f)
+	p.watchForFlood(f)
 	p.update(func() {
 		if take := handlers[f.Method]; take != nil {
 			take(p, f.Child, f.Body)

@@ -27,6 +27,7 @@ func (p *Page) WriteTo(j *journal.Journal) {
 // It fails if the top frame does not answer.
 func (p *Page) ListenToConsole(ctx context.Context) error {
 	p.journal.Console.Wanted.Store(true)
+	p.journal.Console.Unpause(true)
 	ctx, cancel := context.WithTimeoutCause(ctx, framePatience, ErrUnresponsive)
 	defer cancel()
 	var ofTop, ofFrames []port.Await

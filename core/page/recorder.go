@@ -1,11 +1,13 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
+	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
@@ -27,6 +29,7 @@ type recorder struct {
 	bytes    int
 	dropped  int
 	held     bool
+	setUp    []string // the domains in which raw commands have set something up
 }
 
 func matchesAny(patterns []string, method string) bool {
@@ -45,6 +48,17 @@ func (r *recorder) note(f wire.Frame) {
 		r.events = r.events[1:]
 		r.dropped++
 	}
+}
+
+func (r *recorder) countLost(loss port.Loss) {
+	if matchesAny(r.patterns, loss.Method) {
+		r.dropped += loss.Count
+	}
+}
+
+// needs reports whether turning a domain off would undo a subscription or a raw command.
+func (r *recorder) needs(domain string) bool {
+	return slices.Contains(r.setUp, domain) || slices.ContainsFunc(r.patterns, func(pattern string) bool { return strings.HasPrefix(pattern, domain+".") })
 }
 
 // Record starts buffering events by their names, or by domain as in "Network.*". It turns on those that need no choices made.
@@ -96,8 +110,17 @@ func (p *Page) Hold() {
 	p.recorder.held = true
 }
 
-// Restore turns on again what a raw command may have turned off, and later tools rely on.
+var settingUp = regexp.MustCompile(`^(\w+)\.(enable|set|add|start|emulate)`)
+
+// Restore takes in that a raw command has run. It turns on again what that may have turned off, and later tools rely on.
 func (p *Page) Restore(method string) {
+	if parts := settingUp.FindStringSubmatch(method); parts != nil {
+		p.mu.Lock()
+		if !slices.Contains(p.recorder.setUp, parts[1]) {
+			p.recorder.setUp = append(p.recorder.setUp, parts[1])
+		}
+		p.mu.Unlock()
+	}
 	root := p.Session()
 	switch method {
 	case "Inspector.disable":

@@ -10,6 +10,10 @@ import (
 
 const (
 	keptRequests = 500
+	// Older ones stay while they matter, up to this many. The browser lets a page have fewer than that under way.
+	maxRequests = 10_000
+	// Work names no more than this many open requests, and as many failed ones.
+	namedRequests = 20
 	// The body of a request comes with its event if it is no longer than this.
 	inlinedBody = 1024
 	// An address that the page fetched by itself this recently is being polled.
@@ -36,20 +40,58 @@ type Request struct {
 	over     bool
 }
 
-// requests are the latest ones, oldest first.
+// requests are the latest ones, and older ones that still matter.
 type requests struct {
-	log     []*Request
+	log     []*Request // oldest first
+	byID    map[string]*Request
+	added   int // since the log was pruned
 	actions int
 	acting  bool
 }
 
-func (rs *requests) find(id string) *Request {
-	for _, r := range slices.Backward(rs.log) {
-		if r.id == id {
-			return r
+func (rs *requests) find(id string) *Request { return rs.byID[id] }
+
+func (rs *requests) add(r *Request) {
+	if rs.byID == nil {
+		rs.byID = map[string]*Request{}
+	}
+	rs.log, rs.byID[r.id] = append(rs.log, r), r
+	if rs.added++; rs.added == keptRequests/4 {
+		rs.added = 0
+		rs.prune()
+	}
+}
+
+// prune spares what a reply may yet depend on, so that a flood of requests does not hide one that is open or has failed.
+func (rs *requests) prune() {
+	var kept []*Request
+	failures := 0
+	for i, r := range rs.log {
+		failed := r.action == rs.actions && rs.acting && !r.polled && r.failed() && r.changesPage()
+		if failed {
+			failures++
+		}
+		newer := len(rs.log) - 1 - i
+		// A document's outcome is asked for when it commits, which can be after its request is over.
+		matters := r.keepsBusy() || failed && failures <= namedRequests || r.kind == "Document" && time.Since(r.began) < time.Minute
+		if newer < keptRequests || matters && newer < maxRequests {
+			kept = append(kept, r)
+		} else {
+			delete(rs.byID, r.id)
 		}
 	}
-	return nil
+	rs.log = kept
+}
+
+func (r *Request) failed() bool { return r.Failure != "" || r.Status >= 400 }
+
+func (r *Request) keepsBusy() bool {
+	return !r.over && r.kind != "EventSource" && (r.answered.IsZero() || r.kind != "Fetch")
+}
+
+// changesPage reports whether its answer can change what the page shows, without replacing the page.
+func (r *Request) changesPage() bool {
+	return r.kind == "XHR" || r.kind == "Fetch" || r.kind == "Script" || r.kind == "Stylesheet"
 }
 
 // drop gives up on requests whose end will never be reported.
@@ -104,16 +146,13 @@ func (p *Page) onRequest(child string, e requestEvent) {
 		r.action = rs.actions
 		r.polled = rs.isPolling(r)
 	}
-	if len(rs.log) == keptRequests {
-		rs.log = slices.Delete(rs.log, 0, keptRequests/4)
-	}
-	rs.log = append(rs.log, r)
+	rs.add(r)
 }
 
 // isPolling reports whether r repeats what the page keeps doing by itself: between actions, or over and over within this one.
 func (rs *requests) isPolling(r *Request) bool {
 	unasked, repeats := 0, 0
-	for _, earlier := range rs.log {
+	for _, earlier := range rs.log[max(0, len(rs.log)-keptRequests):] {
 		if earlier.loader != r.loader || earlier.Method != r.Method || earlier.endpoint() != r.endpoint() {
 			continue
 		}
@@ -146,9 +185,7 @@ func (p *Page) onRequestOver(_ string, e requestEvent) {
 func (p *Page) networkIdle() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return !slices.ContainsFunc(p.requests.log, func(r *Request) bool {
-		return !r.over && r.kind != "EventSource" && (r.answered.IsZero() || r.kind != "Fetch")
-	})
+	return !slices.ContainsFunc(p.requests.log, (*Request).keepsBusy)
 }
 
 // Work sums up the requests that the running action started and that can change what the page shows.
@@ -166,20 +203,27 @@ func (p *Page) Work() Work {
 	defer p.mu.Unlock()
 	var work Work
 	for _, r := range p.requests.log {
-		matters := r.kind == "XHR" || r.kind == "Fetch" || r.kind == "Script" || r.kind == "Stylesheet" || r.kind == "Document" && !p.isMain(r.frame)
+		matters := r.changesPage() || r.kind == "Document" && !p.isMain(r.frame)
 		if r.action != p.requests.actions || r.polled || !matters {
 			continue
 		}
 		work.Started++
 		switch drained := r.answered.Add(bodyPatience); {
-		case r.Failure != "" || r.Status >= 400:
-			work.Failed = append(work.Failed, *r)
+		case r.failed():
+			work.Failed = appendFew(work.Failed, r)
 		case r.over:
 		case r.answered.IsZero():
-			work.Open = append(work.Open, *r)
+			work.Open = appendFew(work.Open, r)
 		case time.Now().Before(drained):
 			work.Draining = drained
 		}
 	}
 	return work
+}
+
+func appendFew(named []Request, r *Request) []Request {
+	if len(named) == namedRequests {
+		return named
+	}
+	return append(named, *r)
 }

@@ -1,19 +1,22 @@
 // The browser's events, as the frames that core/port lists.
 
-import { toBody } from "../../relay/ts/frame.ts";
 import type { Core } from "./core.ts";
 import { forwardDownloads } from "./downloads.ts";
+import type { Notices } from "./notices.ts";
 import { forwardNotifications } from "./notifications.ts";
 
 /** Must run while the worker starts, or these events would not wake it. */
-export function forwardEvents(core: Core): void {
+export function forwardEvents(core: Core, notices: Notices): void {
   const { report } = core;
   if (chrome.downloads) forwardDownloads(report);
   if (chrome.notifications) forwardNotifications(report);
   chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
-    core.send({ kind: "notice", tab: tabId, child: sessionId, method, body: toBody(params) }),
+    notices.take(tabId, { child: sessionId, method, params: { ...params } }),
   );
-  chrome.debugger.onDetach.addListener(({ tabId }, reason) => report("debugger.detached", tabId, { reason }));
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+    notices.flush(tabId);
+    report("debugger.detached", tabId, { reason });
+  });
   chrome.tabs.onRemoved.addListener((tabId) => report("tab.removed", tabId));
   chrome.tabs.onActivated.addListener(({ tabId, windowId }) => report("tab.activated", tabId, { windowId }));
   chrome.tabs.onReplaced.addListener((added, removed) => report("tab.replaced", removed, { other: added }));

@@ -3,6 +3,7 @@
 import { decodeFrame } from "../../relay/ts/frame.ts";
 import { Core } from "./core.ts";
 import { forwardEvents } from "./events.ts";
+import { Notices } from "./notices.ts";
 import { carryOut } from "./operations.ts";
 import { PageCalls, tellPages } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
@@ -11,9 +12,13 @@ import { answerClicks, showLink } from "./toolbar.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
-  if (frame.kind === "host" || frame.kind === "cdp") answer(frame, carryOut(frame));
-  else if (!pages.take(frame, answer)) relay.send(bytes);
+  if (frame.kind === "host" || frame.kind === "cdp") {
+    const work = carryOut(frame).finally(() => notices.flush(frame.tab));
+    answer(frame, work);
+  } else if (!pages.take(frame, answer)) relay.send(bytes);
 });
+
+const notices: Notices = new Notices((frame) => core.send(frame));
 
 const pages = new PageCalls({ send: (frame) => core.sendLocal(frame), pairingChanged: () => relay.startOver() });
 
@@ -27,7 +32,7 @@ const relay = new RelayLink({
   },
 });
 
-forwardEvents(core);
+forwardEvents(core, notices);
 answerClicks();
 chrome.permissions.onRemoved.addListener(() => relay.startOver());
 // Our content scripts run inside pages, and storage holds the secret and the rules. Chrome before 140 refuses this.
