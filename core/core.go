@@ -107,7 +107,7 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 		e.event(f)
 	case wire.KindNotice:
 		if e.failure == nil {
-			return e.notice(f)
+			e.keeper.Notice(f)
 		}
 	case wire.KindPresence:
 		var sessions []string
@@ -120,18 +120,6 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 		return fmt.Errorf("the core does not take frames of kind %.40q", f.Kind)
 	}
 	return nil
-}
-
-func (e *engine) notice(f wire.Frame) error {
-	if f.Method != port.NoticeBatch {
-		e.keeper.Notice(f)
-		return nil
-	}
-	notices, err := port.Unbatch(f)
-	for _, notice := range notices {
-		e.keeper.Notice(notice)
-	}
-	return err
 }
 
 func (e *engine) event(f wire.Frame) {

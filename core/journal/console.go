@@ -67,10 +67,10 @@ type Console struct {
 	mu               sync.Mutex
 	problems, others []*Message
 	dropped          int
+	incomplete       bool
 	epoch            int // object ids mean something only in the one they were given in
 	// Chrome replays its messages each time it is asked for them, so recent ones are remembered, cleared or not.
 	seen, seenBefore map[uint64]bool
-	flood            flood
 }
 
 // ForgetObjects says that the browser has let go of the objects in the messages so far.
@@ -78,6 +78,20 @@ func (c *Console) ForgetObjects() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.epoch++
+}
+
+// MarkIncomplete says that messages may have been missed without being counted.
+func (c *Console) MarkIncomplete() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.incomplete = true
+}
+
+// Incomplete reports whether MarkIncomplete was called since the last clearing. The count that Read gives is then a lower bound.
+func (c *Console) Incomplete() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.incomplete
 }
 
 // Read returns the messages, oldest first, and how many were lost for lack of room.
@@ -95,8 +109,7 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 		}
 	}
 	if andClear {
-		c.problems, c.others, c.dropped = nil, nil, 0
-		c.flood.incomplete, c.flood.replaying = false, nil
+		c.problems, c.others, c.dropped, c.incomplete = nil, nil, 0, false
 	}
 	return messages, dropped
 }
@@ -104,10 +117,6 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 var seed = maphash.MakeSeed()
 
 func (c *Console) note(f wire.Frame) {
-	source, ok := SourceOf(f.Child, f.Method)
-	if !ok {
-		return
-	}
 	m := decodeMessage(f)
 	if m == nil {
 		return
@@ -125,8 +134,7 @@ func (c *Console) note(f wire.Frame) {
 	key := maphash.Comparable(seed, id)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	known := c.seen[key] || c.seenBefore[key]
-	if c.flood.noteReplay(source, known); known {
+	if c.seen[key] || c.seenBefore[key] {
 		return
 	}
 	if c.seen == nil || len(c.seen) == rememberedMessages {
@@ -177,6 +185,9 @@ type report struct {
 var levels = map[string]Level{"debug": "debug", "verbose": "debug", "info": "info", "warning": "warning", "error": "error", "assert": "error"}
 
 func decodeMessage(f wire.Frame) *Message {
+	if f.Method != "Runtime.consoleAPICalled" && f.Method != "Runtime.exceptionThrown" && f.Method != "Log.entryAdded" {
+		return nil
+	}
 	var r report
 	if wire.ParseJSON(f.Body, &r) != nil || r.Type == "endGroup" || r.Type == "clear" {
 		return nil

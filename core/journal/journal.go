@@ -18,7 +18,6 @@ func (j *Journal) Note(f wire.Frame) {
 // Resume says that the debugger has attached, and so that something may have been missed.
 func (j *Journal) Resume() {
 	j.Console.ForgetObjects()
-	j.Console.Unpause(true) // attaching turns the sources on
 	j.Network.note(wire.Frame{Method: resumed})
 }
 
@@ -26,7 +25,6 @@ func (j *Journal) Resume() {
 func (j *Journal) Reset() {
 	j.Console.Wanted.Store(false)
 	j.Network.Wanted.Store(false)
-	j.Console.Unpause(true)
 	j.Console.Read(true)
 	j.Network.take(true)
 }

@@ -121,6 +121,13 @@ func (n *Network) take(andClear bool) (events []storedEvent, dropped int) {
 	return events, dropped
 }
 
+// CountDropped adds requests that the host has left out.
+func (n *Network) CountDropped(count int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.dropped += count
+}
+
 // Read returns the requests, oldest first, and how many were lost for lack of room. Each hop of a redirect is one.
 func (n *Network) Read(andClear bool) (requests []*Request, dropped int) {
 	events, dropped := n.take(andClear)

@@ -23,8 +23,6 @@ type Request struct {
 	Cached     bool   `json:"cached,omitzero"`
 	Bytes      int    `json:"bytes,omitzero"` // as sent over the network
 	DurationMs int    `json:"durationMs"`     // until its end or, for lack of one, its answer
-	// Abridged says that it was part of a flood, in which the host leaves out headers and timing.
-	Abridged bool `json:"abridged,omitzero"`
 
 	Detail `json:"-"`
 }
@@ -103,9 +101,8 @@ type event struct {
 		Parent string `json:"parentId"`
 		Loader string `json:"loaderId"`
 	} `json:"frame"`
-	FrameID  string `json:"frameId"`
-	Abridged bool   `json:"abridged"`
-	Target   struct {
+	FrameID string `json:"frameId"`
+	Target  struct {
 		ID string `json:"targetId"`
 	} `json:"targetInfo"`
 
@@ -161,7 +158,7 @@ func about(take func(*Request, event)) func(*assembly, event) {
 	return func(a *assembly, e event) {
 		if r := a.latest[e.ID]; r != nil {
 			take(r, e)
-			r.Child, r.Abridged = e.stored.child, r.Abridged || e.Abridged
+			r.Child = e.stored.child
 			r.lastUntil(e.Time)
 		}
 	}
@@ -196,7 +193,6 @@ func (a *assembly) begin(e event) {
 	}
 	r := &Request{
 		ID: fmt.Sprint("r", e.stored.serial), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(cmp.Or(e.Type, "other")), State: "open",
-		Abridged: e.Abridged,
 		Detail: Detail{
 			BrowserID: e.ID, Child: e.stored.child, RequestHeaders: e.Request.Headers, HasBody: e.Request.HasBody,
 			Attachment: a.attachment, began: e.Time, frame: e.FrameID, loader: e.Loader,

@@ -90,6 +90,7 @@ func (p *Page) dropSession(child string) {
 		}
 	}
 	p.requests.drop(func(r *Request) bool { return r.child == child })
+	delete(p.meters, child)
 }
 
 // Crashed reports whether the page ended because its renderer died.

@@ -17,6 +17,13 @@ import (
 // Each makes the browser replay what it has kept.
 var consoleCommands = []string{"Runtime.enable", "Log.enable"}
 
+func (s Session) enableConsole() {
+	s.allowInterrupts()
+	for _, command := range consoleCommands {
+		s.Post(command, cdp.Empty{})
+	}
+}
+
 // WriteTo has the page's events go to the tab's journal. It must be called before any arrives.
 func (p *Page) WriteTo(j *journal.Journal) {
 	p.journal = j
@@ -27,11 +34,12 @@ func (p *Page) WriteTo(j *journal.Journal) {
 // It fails if the top frame does not answer.
 func (p *Page) ListenToConsole(ctx context.Context) error {
 	p.journal.Console.Wanted.Store(true)
-	p.journal.Console.Unpause(true)
 	ctx, cancel := context.WithTimeoutCause(ctx, framePatience, ErrUnresponsive)
 	defer cancel()
 	var ofTop, ofFrames []port.Await
 	for _, s := range p.Sessions() {
+		s.unmute()
+		s.allowInterrupts()
 		for _, command := range consoleCommands {
 			if await := s.Start(ctx, command, cdp.Empty{}); s.child == "" {
 				ofTop = append(ofTop, await)

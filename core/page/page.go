@@ -48,10 +48,12 @@ type Page struct {
 	chooser      *Chooser
 	taps         map[*tap]bool
 	recorder     recorder
+	meters       meters
 	journal      *journal.Journal
 	rejoin       rejoining
 	input        *InputLog
 	intercepting bool // a raw command has enabled Fetch
+	rawDebugger  bool // a raw command has used the Debugger domain
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
@@ -64,6 +66,7 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 	p := &Page{
 		TabID: tabID, port: browser, setUp: make(chan struct{}), changed: make(chan struct{}), patience: time.Minute,
 		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, journal: &journal.Journal{}, input: &InputLog{},
+		meters: meters{},
 	}
 	register(p)
 	root := p.Session()
@@ -106,9 +109,7 @@ func (s Session) watch() func() error {
 	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
 	s.Post("WebMCP.enable", cdp.Empty{}) // of tools that are there already, it tells only those of the session's top frame
 	if s.page.journal.Console.Wanted.Load() {
-		for _, command := range consoleCommands {
-			s.Post(command, cdp.Empty{})
-		}
+		s.enableConsole()
 	}
 	s.attachToChildren()
 	await := s.start(page.CommandGetFrameTree, cdp.Empty{})

@@ -1,13 +1,11 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
@@ -28,8 +26,8 @@ type recorder struct {
 	events   []Event
 	bytes    int
 	dropped  int
+	muted    bool // the console has been off for a flood since its events were last taken
 	held     bool
-	setUp    []string // the domains in which raw commands have set something up
 }
 
 func matchesAny(patterns []string, method string) bool {
@@ -50,15 +48,12 @@ func (r *recorder) note(f wire.Frame) {
 	}
 }
 
-func (r *recorder) countLost(loss port.Loss) {
-	if matchesAny(r.patterns, loss.Method) {
-		r.dropped += loss.Count
+func (r *recorder) countDropped(byMethod map[string]int) {
+	for method, count := range byMethod {
+		if matchesAny(r.patterns, method) {
+			r.dropped += count
+		}
 	}
-}
-
-// needs reports whether turning a domain off would undo a subscription or a raw command.
-func (r *recorder) needs(domain string) bool {
-	return slices.Contains(r.setUp, domain) || slices.ContainsFunc(r.patterns, func(pattern string) bool { return strings.HasPrefix(pattern, domain+".") })
 }
 
 // Record starts buffering events by their names, or by domain as in "Network.*". It turns on those that need no choices made.
@@ -67,11 +62,21 @@ func (p *Page) Record(patterns []string) {
 	before := p.recorder.patterns
 	p.recorder.patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, patterns))))
 	p.mu.Unlock()
+	if wantsConsole(patterns) {
+		for _, s := range p.Sessions() {
+			s.unmute()
+		}
+		p.Session().allowInterrupts()
+	}
 	for event, command := range switches {
 		if matchesAny(patterns, event) && !matchesAny(before, event) {
 			p.Session().Post(command, wire.RawJSON(`{"enabled":true}`))
 		}
 	}
+}
+
+func wantsConsole(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(name string) bool { return strings.HasPrefix(name, "Runtime.") || strings.HasPrefix(name, "Log.") })
 }
 
 // switches are the commands without which these events do not come.
@@ -88,7 +93,8 @@ func (p *Page) Recording() bool {
 }
 
 // TakeRecorded removes and returns the buffered events that match, and how many were lost for lack of room.
-func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int) {
+// If it reports incomplete, more may have been lost in a flood.
+func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int, incomplete bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r := &p.recorder
@@ -100,7 +106,10 @@ func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int) {
 		return true
 	})
 	dropped, r.dropped = r.dropped, 0
-	return taken, dropped
+	if wantsConsole(patterns) {
+		incomplete, r.muted = r.muted, false
+	}
+	return taken, dropped, incomplete
 }
 
 // Hold makes Recording true for the rest of the attachment.
@@ -110,17 +119,8 @@ func (p *Page) Hold() {
 	p.recorder.held = true
 }
 
-var settingUp = regexp.MustCompile(`^(\w+)\.(enable|set|add|start|emulate)`)
-
-// Restore takes in that a raw command has run. It turns on again what that may have turned off, and later tools rely on.
+// Restore turns on again what a raw command may have turned off, and later tools rely on.
 func (p *Page) Restore(method string) {
-	if parts := settingUp.FindStringSubmatch(method); parts != nil {
-		p.mu.Lock()
-		if !slices.Contains(p.recorder.setUp, parts[1]) {
-			p.recorder.setUp = append(p.recorder.setUp, parts[1])
-		}
-		p.mu.Unlock()
-	}
 	root := p.Session()
 	switch method {
 	case "Inspector.disable":

@@ -124,6 +124,7 @@ func (p *Page) setUpAgain(ctx context.Context) error {
 		}
 		// The ends of requests and of loading may have gone unseen.
 		p.requests.drop(func(*Request) bool { return true })
+		p.meters = meters{}
 		if p.loading.Stage < Loaded {
 			p.loading.Stage = Unknown
 		}

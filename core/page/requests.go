@@ -185,6 +185,11 @@ func (p *Page) onRequestOver(_ string, e requestEvent) {
 func (p *Page) networkIdle() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for _, m := range p.meters {
+		if m.unanswered > 0 {
+			return false
+		}
+	}
 	return !slices.ContainsFunc(p.requests.log, (*Request).keepsBusy)
 }
 

@@ -137,12 +137,13 @@ func (p *pageCall) keepFromOwnPages(ctx context.Context) error {
 
 func (p *pageCall) sendCDP(ctx context.Context, args cdpArgs) error {
 	var data struct {
-		Value   wire.RawJSON `json:"value,omitzero"`
-		Events  []page.Event `json:"events,omitzero"`
-		Dropped int          `json:"dropped,omitzero"`
+		Value  wire.RawJSON `json:"value,omitzero"`
+		Events []page.Event `json:"events,omitzero"`
+		loss
 	}
 	if args.Method != "" {
 		p.turn.Acting()
+		p.Page.PrepareFor(args.Method)
 		p.Page.SetPatience(max(args.timeout(navigationTimeout), leastToAnswer))
 		switch err := p.Page.Session().Call(ctx, args.Method, args.Params, &data.Value); {
 		case port.Refused(err):
@@ -161,12 +162,12 @@ func (p *pageCall) sendCDP(ctx context.Context, args cdpArgs) error {
 		}
 	}
 	if len(args.Events) > 0 {
-		data.Events, data.Dropped = p.Page.TakeRecorded(args.Events)
+		data.Events, data.Dropped, data.Incomplete = p.Page.TakeRecorded(args.Events)
 		if data.Events == nil {
 			data.Events = []page.Event{}
 		}
 		p.say("[%s]", count(len(data.Events), "event"))
-		p.sayDropped(data.Dropped, "event")
+		p.sayDropped(data.loss, "event")
 		for _, event := range data.Events {
 			p.show(event.Method + " " + quote.JSON(event.Params))
 		}

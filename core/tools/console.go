@@ -63,6 +63,7 @@ func console(ctx context.Context, c *call, args struct {
 		if obstacle != nil && (!p.turn.Journal.Console.Wanted.Load() || ctx.Err() != nil) {
 			return obstacle // nothing has been recorded, and the page cannot be asked
 		}
+		incomplete := p.turn.Journal.Console.Incomplete()
 		messages, dropped := p.turn.Journal.Console.Read(args.Clear)
 		all := len(messages)
 		messages = slices.DeleteFunc(messages, func(m *journal.Message) bool {
@@ -75,7 +76,7 @@ func console(ctx context.Context, c *call, args struct {
 		}
 		entries := consoleEntries(messages, args.Text)
 		p.sayNone(len(entries), all, "console message")
-		showLatest(p, args.Listing, entries, dropped, "message", func(e *consoleEntry) string {
+		showLatest(p, args.Listing, entries, loss{dropped, incomplete}, "message", func(e *consoleEntry) string {
 			e.Text, e.Place = args.mask(e.Text), args.mask(e.Place)
 			return e.String()
 		})

@@ -44,14 +44,23 @@ func (p *pageCall) openJournal(ctx context.Context) (obstacle, err error) {
 	return nil, err
 }
 
-func (c *call) sayDropped(dropped int, noun string) {
-	if dropped > 0 {
-		c.say("[%s dropped for lack of room]", count(dropped, "older "+noun))
+// loss is what a log lacks.
+type loss struct {
+	Dropped    int  `json:"dropped,omitzero"`
+	Incomplete bool `json:"incomplete,omitzero"` // Dropped is only a lower bound
+}
+
+func (c *call) sayDropped(lost loss, noun string) {
+	switch {
+	case lost.Incomplete:
+		c.say("[The page logged too fast, so recording stopped for a while: at least %s dropped]", count(lost.Dropped, noun))
+	case lost.Dropped > 0:
+		c.say("[%s dropped for lack of room]", count(lost.Dropped, "older "+noun))
 	}
 }
 
 // showLatest prints the last entries that the limit allows, and makes them the reply's value.
-func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun string, line func(T) string) {
+func showLatest[T any](p *pageCall, args Listing, entries []T, lost loss, noun string, line func(T) string) {
 	var lines []string
 	room := listingBudget
 	for _, entry := range slices.Backward(entries) {
@@ -62,7 +71,7 @@ func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun
 		room -= len(lines[len(lines)-1])
 	}
 	left := len(entries) - len(lines)
-	if p.sayDropped(dropped, noun); left > 0 {
+	if p.sayDropped(lost, noun); left > 0 {
 		p.say("[%s left out; raise limit, or filter]", count(left, "earlier "+noun))
 	}
 	for _, text := range slices.Backward(lines) {
@@ -72,9 +81,9 @@ func showLatest[T any](p *pageCall, args Listing, entries []T, dropped int, noun
 		p.say("[Cleared]")
 	}
 	p.reply.Data = wire.JSON(struct {
-		Value   []T `json:"value"`
-		Dropped int `json:"dropped,omitzero"`
-	}{entries[left:], dropped})
+		Value []T `json:"value"`
+		loss
+	}{entries[left:], lost})
 }
 
 func (p *pageCall) sayNone(matching, all int, noun string) {

@@ -116,7 +116,7 @@ func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, droppe
 		gapBefore[r], previous = i > 0 && r.Attachment != previous, r.Attachment
 	}
 	const gap = "[The debugger was away here, so requests may be missing]"
-	showLatest(p, args.Listing, requests, dropped, "request", func(r *journal.Request) string {
+	showLatest(p, args.Listing, requests, loss{Dropped: dropped}, "request", func(r *journal.Request) string {
 		if r.URL = args.mask(r.URL); gapBefore[r] {
 			return gap + "\n" + requestLine(r, quote.URL(r.URL))
 		}

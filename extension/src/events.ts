@@ -10,11 +10,9 @@ export function forwardEvents(core: Core, notices: Notices): void {
   const { report } = core;
   if (chrome.downloads) forwardDownloads(report);
   if (chrome.notifications) forwardNotifications(report);
-  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
-    notices.take(tabId, { child: sessionId, method, params: { ...params } }),
-  );
+  chrome.debugger.onEvent.addListener((source, method, params) => notices.take(source, method, params));
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
-    notices.flush(tabId);
+    notices.forget(tabId);
     report("debugger.detached", tabId, { reason });
   });
   chrome.tabs.onRemoved.addListener((tabId) => report("tab.removed", tabId));

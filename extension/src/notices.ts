@@ -1,166 +1,152 @@
-// Passes the debugger's events to the core, and thins those of a tab that floods. All sessions share the worker's one
-// thread, and encoding and decoding an event costs several times as much as receiving it.
+// Passes the debugger's events to the core, and drops those of a flood. All sessions share the worker's one thread,
+// and an event costs the core several times as much as receiving it costs the worker.
 
-import { type Frame, toBody } from "../../relay/ts/frame.ts";
-import { abridge, isConsole, isEssential, isOfRequest, isProblem, type Notice, sizeOf } from "./noticekinds.ts";
+import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 
-const TICK_MS = 100;
-/** A tab may keep sending this many events a tick. */
-const STEADY = 50;
-/** A large event counts once more for each so many characters. */
-const CHARS_PER_EVENT = 4000;
-const KEPT_CHARS = 8_000_000;
-const BATCH_CHARS = 500_000;
+/** Of each kind, a session may send this many events at once, and then PER_SECOND. */
+const BURST = 1000;
+const PER_SECOND = 100;
+const REPORT_AFTER_MS = 100;
 
-interface Limits {
-  /** How many events may come at once before the rest are held back. */
-  burst: number;
-  /** How many of the latest are then kept, of each kind. */
-  kept: number;
+const ESSENTIAL = /^(Page|Target|Inspector|Fetch|Input|WebMCP)\.|^Debugger\.(paused|resumed)$/;
+/** The core limits these at their source. */
+const CONSOLE = /^Runtime\.(consoleAPICalled|exceptionThrown)$|^Log\.entryAdded$/;
+const REQUEST_BEGUN = "Network.requestWillBeSent";
+const REQUEST_ENDED = /^Network\.loading(Finished|Failed)$/;
+const REQUEST_STEP =
+  /^Network\.(\w+ExtraInfo|requestServedFromCache|responseReceived|loading\w+|webSocket(?!FrameSent|FrameReceived)\w+)$/;
+
+interface Params {
+  /** What a request is for: Document, Script, Fetch and so on. */
+  type?: string;
+  requestId?: string;
+  redirectResponse?: object;
+  frame?: { parentId?: string };
 }
 
-// The browser replays up to 1,000 messages. With fewer kept, one could be counted as lost and then come after all.
-const CONSOLE: Limits = { burst: 500, kept: 1000 };
-const OTHERS: Limits = { burst: 2000, kept: 250 };
+type Send = (method: string, body: unknown) => void;
 
-interface Held {
-  notice: Notice;
-  size: number;
-  order: number;
-}
-
-/** The latest events of one kind from one session. */
-interface Lane extends Omit<Notice, "params"> {
-  held: Held[];
-  size: number;
-  lost: number;
-}
-
-type Send = (method: string, body: unknown, child?: string) => void;
-
-/** A leaky bucket. What overflows it waits until the flood is over, or until something comes that must follow it. */
-class Throttle {
-  #limits: Limits;
+/** Limits the events of one debugger session: a tab's own, or a cross-site frame's. */
+class Limiter {
+  /** How many commands to turn the console off are under way. */
+  muting = 0;
   #send: Send;
-  #level = 0;
-  #count = 0;
-  #lanes = new Map<string, Lane>();
-  /** The steps of requests are abridged and never dropped, so that the core knows how each one ends. */
-  #steps: Held[] = [];
+  #buckets = new Map<string, { level: number; filled: number }>();
+  #droppedRequests = new Set<string | undefined>();
+  #unanswered = new Set<string | undefined>();
+  #counts: Record<string, number> = {};
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(limits: Limits, send: Send) {
-    this.#limits = limits;
+  constructor(send: Send) {
     this.#send = send;
   }
 
-  get idle(): boolean {
-    return this.#level === 0;
+  take(method: string, params: Params): void {
+    // These are not counted, since the browser may yet replay them. The core marks its count as a lower bound.
+    if (this.muting && CONSOLE.test(method)) return;
+    if (method === "Page.frameNavigated" && !params.frame?.parentId) this.#forgetDocument();
+    if (this.#admits(method, params)) this.#send(method, params);
+    else this.#drop(method, params);
   }
 
-  take(notice: Notice): void {
-    const { burst } = this.#limits;
-    const size = sizeOf(notice.params);
-    this.#level = Math.min(this.#level + 1 + Math.floor(size / CHARS_PER_EVENT), burst + STEADY);
-    if (this.#level <= burst && this.#lanes.size + this.#steps.length === 0) {
-      this.#send(notice.method, notice.params, notice.child);
-    } else if (isOfRequest(notice)) {
-      const abridged = abridge(notice);
-      this.#steps.push({ notice: abridged, size: sizeOf(abridged.params), order: this.#count++ });
-      if (this.#steps.length >= this.#limits.kept) this.#sendBatches(this.#steps.splice(0));
-    } else {
-      this.#hold({ notice, size, order: this.#count++ });
+  /** Tells the core what has been dropped, as core/port describes. */
+  report(): void {
+    if (this.#timer === undefined) return;
+    clearTimeout(this.#timer);
+    this.#send("notices.dropped", { counts: this.#counts, unanswered: this.#unanswered.size });
+    this.#timer = undefined;
+    this.#counts = {};
+  }
+
+  #admits(method: string, { type, requestId, redirectResponse }: Params): boolean {
+    if (ESSENTIAL.test(method) || CONSOLE.test(method) || type === "Document") return true;
+    // A request goes or stays whole, so that the core sees the end of each one that it saw begin.
+    if (this.#droppedRequests.has(requestId)) return false;
+    if (REQUEST_STEP.test(method) || redirectResponse) return true;
+    return this.#hasRoom(`${method} ${type}`); // so that a flood of images does not cost a page its API calls
+  }
+
+  /** Adds an event to its kind's leaky bucket, if it fits. */
+  #hasRoom(kind: string): boolean {
+    const now = performance.now();
+    const bucket = this.#buckets.get(kind) ?? { level: 0, filled: now };
+    const level = Math.max(0, bucket.level - ((now - bucket.filled) / 1000) * PER_SECOND);
+    const fits = level + 1 <= BURST;
+    this.#buckets.set(kind, { level: fits ? level + 1 : level, filled: now });
+    return fits;
+  }
+
+  #drop(method: string, { requestId }: Params): void {
+    this.#counts[method] = (this.#counts[method] ?? 0) + 1;
+    this.#timer ??= setTimeout(() => this.report(), REPORT_AFTER_MS);
+    if (method === REQUEST_BEGUN) {
+      this.#droppedRequests.add(requestId);
+      this.#unanswered.add(requestId);
+    } else if (method === "Network.responseReceived") {
+      this.#unanswered.delete(requestId);
+    } else if (REQUEST_ENDED.test(method)) {
+      this.#droppedRequests.delete(requestId);
+      this.#unanswered.delete(requestId);
     }
   }
 
-  #hold(event: Held): void {
-    const { child, method } = event.notice;
-    const key = `${child} ${method} ${isProblem(event.notice)}`; // so that chatter does not push out errors
-    const lane = this.#lanes.get(key) ?? { child, method, held: [], size: 0, lost: 0 };
-    this.#lanes.set(key, lane);
-    lane.held.push(event);
-    lane.size += event.size;
-    while (lane.held.length > this.#limits.kept || (lane.size > KEPT_CHARS && lane.held.length > 1)) {
-      lane.size -= lane.held.shift()?.size ?? 0;
-      lane.lost++;
-    }
-  }
-
-  tick(): void {
-    if (this.#level < this.#limits.burst + STEADY) {
-      this.flush();
-    } else {
-      this.#reportLosses();
-      this.#sendBatches(this.#steps.splice(0));
-    }
-    this.#level = Math.max(this.#level - STEADY, 0);
-  }
-
-  flush(): void {
-    this.#reportLosses();
-    const held = [...this.#lanes.values()].flatMap((lane) => lane.held).concat(this.#steps.splice(0));
-    this.#lanes.clear();
-    this.#sendBatches(held.sort((a, b) => a.order - b.order));
-  }
-
-  #reportLosses(): void {
-    for (const lane of this.#lanes.values()) {
-      if (lane.lost) this.#send("notices.lost", { method: lane.method, count: lane.lost }, lane.child);
-      lane.lost = 0;
-    }
-  }
-
-  #sendBatches(events: Held[]): void {
-    const batch: Notice[] = [];
-    let size = 0;
-    for (const event of events) {
-      batch.push(event.notice);
-      size += event.size;
-      if (size < BATCH_CHARS && event !== events.at(-1)) continue;
-      this.#send("notices.batch", batch.splice(0));
-      size = 0;
-    }
+  /** The ends of a left document's requests are never reported. */
+  #forgetDocument(): void {
+    this.report();
+    this.#buckets.clear();
+    this.#droppedRequests.clear();
+    this.#unanswered.clear();
   }
 }
 
 export class Notices {
   #send: (frame: Frame) => void;
-  #tabs = new Map<number | undefined, { console: Throttle; others: Throttle }>();
+  #tabs = new Map<number | undefined, Map<string | undefined, Limiter>>();
 
   constructor(send: (frame: Frame) => void) {
     this.#send = send;
   }
 
-  take(tab: number | undefined, notice: Notice): void {
-    if (isEssential(notice)) {
-      this.flush(tab);
-      this.#sender(tab)(notice.method, notice.params, notice.child);
-      return;
+  take({ tabId, sessionId }: chrome.debugger.DebuggerSession, method: string, params: object = {}): void {
+    if (method === "Target.detachedFromTarget") {
+      this.#report(tabId);
+      this.#tabs.get(tabId)?.delete((params as { sessionId: string }).sessionId);
     }
-    const throttles = this.#tabs.get(tab) ?? this.#throttle(tab);
-    (isConsole(notice) ? throttles.console : throttles.others).take(notice);
+    this.#limiter(tabId, sessionId).take(method, params);
   }
 
-  /** Sends what is held back. The core relies on having a tab's events before any later answer from it. */
-  flush(tab: number | undefined): void {
-    this.#tabs.get(tab)?.console.flush();
-    this.#tabs.get(tab)?.others.flush();
+  /** Waits for the work that a request of the core's has started. The core hears of earlier drops before its answer. */
+  async during<T>(request: Frame, work: Promise<T>): Promise<T> {
+    const { tab, child, method } = request;
+    // Its answer comes after all the messages that are queued in the browser.
+    const muted = method === "Runtime.disable" ? this.#limiter(tab, child) : undefined;
+    if (muted) muted.muting++;
+    try {
+      return await work;
+    } finally {
+      if (muted) muted.muting--;
+      this.#report(tab);
+      // The browser has no event for a detachment that we ask for.
+      if (method === "debugger.detach") this.forget(bodyOf<{ tabId: number }>(request).tabId);
+    }
   }
 
-  #sender(tab: number | undefined): Send {
-    return (method, body, child) => this.#send({ kind: "notice", tab, child, method, body: toBody(body) });
+  /** Takes in that the debugger has left a tab. */
+  forget(tab: number | undefined): void {
+    this.#report(tab);
+    this.#tabs.delete(tab);
   }
 
-  #throttle(tab: number | undefined) {
-    const send = this.#sender(tab);
-    const throttles = { console: new Throttle(CONSOLE, send), others: new Throttle(OTHERS, send) };
-    this.#tabs.set(tab, throttles);
-    const timer = setInterval(() => {
-      throttles.console.tick();
-      throttles.others.tick();
-      if (!throttles.console.idle || !throttles.others.idle) return;
-      clearInterval(timer);
-      this.#tabs.delete(tab);
-    }, TICK_MS);
-    return throttles;
+  #report(tab: number | undefined): void {
+    for (const limiter of this.#tabs.get(tab)?.values() ?? []) limiter.report();
+  }
+
+  #limiter(tab: number | undefined, child: string | undefined): Limiter {
+    const sessions = this.#tabs.get(tab) ?? new Map<string | undefined, Limiter>();
+    const limiter =
+      sessions.get(child) ??
+      new Limiter((method, body) => this.#send({ kind: "notice", tab, child, method, body: toBody(body) }));
+    this.#tabs.set(tab, sessions.set(child, limiter));
+    return limiter;
   }
 }

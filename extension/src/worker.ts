@@ -13,10 +13,8 @@ import { forwardUserInput } from "./userinput.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
-  if (frame.kind === "host" || frame.kind === "cdp") {
-    const work = carryOut(frame).finally(() => notices.flush(frame.tab));
-    answer(frame, work);
-  } else if (!pages.take(frame, answer)) relay.send(bytes);
+  if (frame.kind === "host" || frame.kind === "cdp") answer(frame, notices.during(frame, carryOut(frame)));
+  else if (!pages.take(frame, answer)) relay.send(bytes);
 });
 
 const notices: Notices = new Notices((frame) => core.send(frame));

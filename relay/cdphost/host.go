@@ -77,7 +77,6 @@ func Run(ctx context.Context, options Options) error {
 	fromCore, coreOut := io.Pipe()
 	stream := wire.NewStream(fromCore, toCore)
 	h.browser = newBrowser(options, h.toCore.put)
-	defer options.Conn.Listen(func(devtools.Event) { h.toCore.awaitRoom(h.life) })()
 	stopWatching, err := h.browser.watch(ctx)
 	if err != nil {
 		return err

@@ -88,7 +88,12 @@ export function Sites({ guard }: { guard: Guard }) {
   return (
     <Section title={text("sites")}>
       <SiteList list="allow" sites={guard.allowed} coverage={guard.allowing} note={text("allowNote")} />
-      <SiteList list="block" sites={guard.blocked} coverage={guard.restricting} note={text(guard.guarded ? "blockNote" : "blockNoteIdle")} />
+      <SiteList
+        list="block"
+        sites={guard.blocked}
+        coverage={guard.restricting}
+        note={text(guard.guarded ? "blockNote" : "blockNoteIdle")}
+      />
     </Section>
   );
 }
