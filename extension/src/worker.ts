@@ -3,6 +3,7 @@
 import { decodeFrame } from "../../relay/ts/frame.ts";
 import { Core } from "./core.ts";
 import { forwardEvents } from "./events.ts";
+import { Notices } from "./notices.ts";
 import { carryOut } from "./operations.ts";
 import { PageCalls, tellPages } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
@@ -12,9 +13,11 @@ import { forwardUserInput } from "./userinput.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
-  if (frame.kind === "host" || frame.kind === "cdp") answer(frame, carryOut(frame));
+  if (frame.kind === "host" || frame.kind === "cdp") answer(frame, notices.during(frame, carryOut(frame)));
   else if (!pages.take(frame, answer)) relay.send(bytes);
 });
+
+const notices: Notices = new Notices((frame) => core.send(frame));
 
 const pages = new PageCalls({ send: (frame) => core.sendLocal(frame), pairingChanged: () => relay.startOver() });
 
@@ -28,7 +31,7 @@ const relay = new RelayLink({
   },
 });
 
-forwardEvents(core);
+forwardEvents(core, notices);
 answerClicks();
 forwardUserInput(core.report);
 chrome.permissions.onRemoved.addListener(() => relay.startOver());
