@@ -67,6 +67,7 @@ type Console struct {
 	mu               sync.Mutex
 	problems, others []*Message
 	dropped          int
+	incomplete       bool
 	epoch            int // object ids mean something only in the one they were given in
 	// Chrome replays its messages each time it is asked for them, so recent ones are remembered, cleared or not.
 	seen, seenBefore map[uint64]bool
@@ -77,6 +78,20 @@ func (c *Console) ForgetObjects() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.epoch++
+}
+
+// MarkIncomplete says that messages may have been missed without being counted.
+func (c *Console) MarkIncomplete() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.incomplete = true
+}
+
+// Incomplete reports whether MarkIncomplete was called since the last clearing. The count that Read gives is then a lower bound.
+func (c *Console) Incomplete() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.incomplete
 }
 
 // Read returns the messages, oldest first, and how many were lost for lack of room.
@@ -94,7 +109,7 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 		}
 	}
 	if andClear {
-		c.problems, c.others, c.dropped = nil, nil, 0
+		c.problems, c.others, c.dropped, c.incomplete = nil, nil, 0, false
 	}
 	return messages, dropped
 }

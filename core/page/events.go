@@ -67,6 +67,7 @@ func (p *Page) Notice(f wire.Frame) {
 		}
 	}
 	p.journal.Note(f)
+	p.watchForFlood(f)
 	p.update(func() {
 		if take := handlers[f.Method]; take != nil {
 			take(p, f.Child, f.Body)
@@ -89,6 +90,7 @@ func (p *Page) dropSession(child string) {
 		}
 	}
 	p.requests.drop(func(r *Request) bool { return r.child == child })
+	delete(p.meters, child)
 }
 
 // Crashed reports whether the page ended because its renderer died.

@@ -43,6 +43,9 @@ type Loading struct {
 	FrameCommits int // how many documents its frames have loaded
 }
 
+// IsOfForm reports whether the document is known to be the result of a form that a reload would send again.
+func (l Loading) IsOfForm() bool { return l.Method != "" && l.Method != methodGet }
+
 // IsPDF reports whether the document is shown by the browser's PDF viewer.
 func (l Loading) IsPDF() bool { return l.MIME == "application/pdf" }
 
@@ -94,7 +97,7 @@ func (p *Page) onNavigatedWithinDocument(_ string, e page.EventNavigatedWithinDo
 	if !p.isMain(e.FrameID) {
 		return
 	}
-	if p.loading.Method != "GET" {
+	if p.loading.Method != methodGet {
 		p.loading.Method = "" // a history entry that a script has written is loaded with GET
 	}
 	// A page may rewrite its address while a real navigation is on its way.

@@ -26,6 +26,7 @@ type recorder struct {
 	events   []Event
 	bytes    int
 	dropped  int
+	muted    bool // the console has been off for a flood since its events were last taken
 	held     bool
 }
 
@@ -47,17 +48,35 @@ func (r *recorder) note(f wire.Frame) {
 	}
 }
 
+func (r *recorder) countDropped(byMethod map[string]int) {
+	for method, count := range byMethod {
+		if matchesAny(r.patterns, method) {
+			r.dropped += count
+		}
+	}
+}
+
 // Record starts buffering events by their names, or by domain as in "Network.*". It turns on those that need no choices made.
 func (p *Page) Record(patterns []string) {
 	p.mu.Lock()
 	before := p.recorder.patterns
 	p.recorder.patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, patterns))))
 	p.mu.Unlock()
+	if wantsConsole(patterns) {
+		for _, s := range p.Sessions() {
+			s.unmute()
+		}
+		p.Session().allowInterrupts()
+	}
 	for event, command := range switches {
 		if matchesAny(patterns, event) && !matchesAny(before, event) {
 			p.Session().Post(command, wire.RawJSON(`{"enabled":true}`))
 		}
 	}
+}
+
+func wantsConsole(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(name string) bool { return strings.HasPrefix(name, "Runtime.") || strings.HasPrefix(name, "Log.") })
 }
 
 // switches are the commands without which these events do not come.
@@ -74,7 +93,8 @@ func (p *Page) Recording() bool {
 }
 
 // TakeRecorded removes and returns the buffered events that match, and how many were lost for lack of room.
-func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int) {
+// If it reports incomplete, more may have been lost in a flood.
+func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int, incomplete bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r := &p.recorder
@@ -86,7 +106,10 @@ func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int) {
 		return true
 	})
 	dropped, r.dropped = r.dropped, 0
-	return taken, dropped
+	if wantsConsole(patterns) {
+		incomplete, r.muted = r.muted, false
+	}
+	return taken, dropped, incomplete
 }
 
 // Hold makes Recording true for the rest of the attachment.

@@ -13,6 +13,9 @@ import (
 	"pi-browser/core/wire"
 )
 
+// Importing net/http for it would add much to core.wasm.
+const methodGet = "GET"
+
 var (
 	// ErrResubmits refuses a reload that would send a form again.
 	ErrResubmits = wire.Errorf(wire.Denied, "This page is the result of a form, and reloading would send that form again, so nothing was done. "+
@@ -29,7 +32,7 @@ func (l Loading) NeedsResubmission() bool { return l.Failure == "net::ERR_CACHE_
 func (p *Page) Reload(ctx context.Context, deadline time.Time, resubmit bool) error {
 	method := p.Loading().Method
 	switch {
-	case resubmit, method == "GET":
+	case resubmit, method == methodGet:
 		return p.reload(ctx, deadline)
 	case method != "":
 		return ErrResubmits
@@ -46,7 +49,7 @@ func (p *Page) Reload(ctx context.Context, deadline time.Time, resubmit bool) er
 
 // RefuseIfMayResubmit fails unless a reload by other means is known to send no form.
 func (p *Page) RefuseIfMayResubmit(ctx context.Context) error {
-	if method := p.Loading().Method; method == "GET" {
+	if method := p.Loading().Method; method == methodGet {
 		return nil
 	} else if method != "" {
 		return ErrResubmits
@@ -138,7 +141,7 @@ func (p *Page) screenRequest(event []byte, stopped *atomic.Bool) (ofTop bool) {
 	}
 	_ = wire.ParseJSON(event, &e) // the browser's own
 	ofTop = e.Frame == p.Main().ID
-	if ofTop && e.Request.Method != "GET" {
+	if ofTop && e.Request.Method != methodGet {
 		stopped.Store(true)
 		p.Session().Post(fetch.CommandFailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonAborted})
 	} else {

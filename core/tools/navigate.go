@@ -64,7 +64,7 @@ func (p *pageCall) loadURL(ctx context.Context, args Loading, url string) error 
 func reload(ctx context.Context, c *call, args Revisiting) error {
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
 		// Reload checks this too, but a tab that has crashed or is stuck does not get that far.
-		if method := p.turn.Loading().Method; method != "" && method != "GET" && !args.Resubmit {
+		if p.turn.Loading().IsOfForm() && !args.Resubmit {
 			return page.ErrResubmits
 		}
 		return p.load(ctx, args.Loading, "", func(ctx context.Context, deadline time.Time) error {
