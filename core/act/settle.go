@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"pi-browser/core/mask"
 	"pi-browser/core/page"
 	"pi-browser/core/probe"
 	"pi-browser/core/quote"
@@ -56,6 +58,8 @@ type settler struct {
 	navigationDeadline time.Time
 	bound              time.Time
 	document           string // the latest that has been waited for
+
+	thrown []string // the uncaught errors of documents that are not watched
 
 	timerWaits   int
 	popupAwaited bool
@@ -125,9 +129,12 @@ func (s *settler) probeOnCommit(ctx, loading context.Context) {
 func (s *settler) react(ctx context.Context) error {
 	if len(s.action.watched) == 0 {
 		p, err := s.Page.Probe(ctx)
-		if err == nil {
-			err = p.Ask(ctx, probe.Moment())
+		if err != nil {
+			return err
 		}
+		var thrown []string
+		err = p.Ask(ctx, probe.FirstMoment(), probe.TakingErrors(&thrown))
+		s.thrown = append(s.thrown, thrown...)
 		return err
 	}
 	ctx, cancel := s.inputContext(ctx)
@@ -204,11 +211,18 @@ func (s *settler) outcome(ctx context.Context) Outcome {
 		out.Notes = append(out.Notes, fmt.Sprintf("Still waiting for %s %s; browser_wait can wait for its result.", quote.Line(r.Method), quote.URL(r.URL)))
 	}
 	for _, w := range s.action.watched {
+		s.thrown = append(s.thrown, w.last.Errors...)
+		if strings.TrimSpace(w.last.Selected) != "" {
+			out.Notes = append(out.Notes, fmt.Sprintf("Selected the text %s.", quote.String(w.last.Selected, 200)))
+		}
 		for _, invalid := range w.last.Invalid {
 			if field, err := elementOf(ctx, w.frame, invalid.ID); err == nil {
 				out.Notes = append(out.Notes, fmt.Sprintf("Invalid: %s: %s", field, quote.String(invalid.Message, 200)))
 			}
 		}
+	}
+	for _, thrown := range s.thrown[:min(len(s.thrown), listed)] {
+		out.Notes = append(out.Notes, "Page error: "+quote.String(mask.Data(thrown), 300))
 	}
 	return out
 }

@@ -63,6 +63,9 @@ type Rect struct{ X, Y, W, H int32 }
 // Empty reports whether the box has no area.
 func (r Rect) Empty() bool { return r.W <= 0 || r.H <= 0 }
 
+// Area returns the number of pixels in the box.
+func (r Rect) Area() int64 { return int64(r.W) * int64(r.H) }
+
 // Intersect returns the part that both boxes cover.
 func (r Rect) Intersect(o Rect) Rect {
 	x, y := max(r.X, o.X), max(r.Y, o.Y)

@@ -86,6 +86,23 @@ func shown(n *dom.Node) bool {
 	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
 }
 
+// Drawn returns the element that a person sees for a control, or nil if it does not show now.
+func Drawn(n *dom.Node) *dom.Node {
+	if face := Face(n); face != nil {
+		return face
+	}
+	if n.Is(dom.Seen) {
+		return n
+	}
+	if !shown(n) {
+		return nil
+	}
+	if i := slices.IndexFunc(n.Labels(), func(label *dom.Node) bool { return label.Is(dom.Seen) }); i >= 0 {
+		return n.Labels()[i]
+	}
+	return n.Parent
+}
+
 // Face returns the box that an editor or a select draws for an input that it has tucked away, or nil if n is no such input.
 func Face(n *dom.Node) *dom.Node {
 	const levels, narrowest, lowest = 4, 40, 16

@@ -17,6 +17,7 @@ import (
 
 	"pi-browser/core/journal"
 	"pi-browser/core/port"
+	"pi-browser/core/probe"
 	"pi-browser/core/wire"
 )
 
@@ -107,6 +108,7 @@ func (s Session) keepAwake() {
 func (s Session) watch() func() error {
 	s.Post(page.CommandEnable, page.EnableParams{})
 	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
+	s.Post(page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe.ErrorListener(), RunImmediately: new(true)})
 	s.Post("WebMCP.enable", cdp.Empty{}) // of tools that are there already, it tells only those of the session's top frame
 	if s.page.journal.Console.Wanted.Load() {
 		s.enableConsole()

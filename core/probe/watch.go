@@ -19,6 +19,8 @@ type Activity struct {
 		ID      dom.ID `json:"id"`
 		Message string `json:"message"`
 	} `json:"invalid"`
+	Selected string   `json:"selected"` // the text that is selected, if it was not before
+	Errors   []string `json:"errors"`   // that the page did not catch
 }
 
 // Painted waits until the document has been drawn.
@@ -30,8 +32,8 @@ func (p *Probe) NextFrame(ctx context.Context) error { return p.do(ctx, "nextFra
 // FirstPaint waits until the document has been drawn at least once.
 func FirstPaint() Request { return request(nil, "firstPaint") }
 
-// Moment waits for a frame and a task, in which a page can react.
-func Moment() Request { return request(nil, "moment") }
+// FirstMoment gives a new document a frame and a task in which to draw itself, and longer if it is blank and busy.
+func FirstMoment() Request { return request(nil, "firstMoment") }
 
 // Beginning starts attributing what the document does to an action.
 func Beginning(start *Activity) Request { return request(start, "beginAction") }

@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"image/png"
+	"slices"
 	"strconv"
 )
 
@@ -17,15 +18,24 @@ type Label struct {
 }
 
 const (
-	glyphWidth, glyphHeight = 3, 5
-	dot                     = 3 // pixels a side for each dot of a glyph
+	glyphWidth, glyphHeight = 5, 7
+	dot                     = 2 // pixels a side for each dot of a glyph
 	padding                 = 2
 )
 
-// Each glyph is five rows of three dots, written as octal digits.
-var glyphs = map[rune]uint16{
-	'0': 0o75557, '1': 0o26227, '2': 0o71747, '3': 0o71717, '4': 0o55711, '5': 0o74717,
-	'6': 0o74757, '7': 0o71122, '8': 0o75757, '9': 0o75717, 'e': 0o75747,
+// Each glyph is seven rows of five dots.
+var glyphs = map[rune][glyphHeight]byte{
+	'0': {0b01110, 0b10001, 0b10001, 0b10001, 0b10001, 0b10001, 0b01110},
+	'1': {0b00100, 0b01100, 0b10100, 0b00100, 0b00100, 0b00100, 0b11111},
+	'2': {0b01110, 0b10001, 0b00001, 0b00110, 0b01000, 0b10000, 0b11111},
+	'3': {0b11110, 0b00001, 0b00001, 0b01110, 0b00001, 0b00001, 0b11110},
+	'4': {0b00010, 0b00110, 0b01010, 0b10010, 0b11111, 0b00010, 0b00010},
+	'5': {0b11111, 0b10000, 0b11110, 0b00001, 0b00001, 0b10001, 0b01110},
+	'6': {0b00110, 0b01000, 0b10000, 0b11110, 0b10001, 0b10001, 0b01110},
+	'7': {0b11111, 0b00001, 0b00010, 0b00100, 0b00100, 0b01000, 0b01000},
+	'8': {0b01110, 0b10001, 0b10001, 0b01110, 0b10001, 0b10001, 0b01110},
+	'9': {0b01110, 0b10001, 0b10001, 0b01111, 0b00001, 0b00010, 0b01100},
+	'e': {0b00000, 0b00000, 0b01110, 0b10001, 0b11111, 0b10000, 0b01111},
 }
 
 var inks = []color.RGBA{{200, 0, 40, 255}, {0, 90, 200, 255}, {0, 120, 60, 255}, {140, 0, 180, 255}}
@@ -47,8 +57,8 @@ func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
 			fill(canvas, side, inks[i%len(inks)])
 		}
 	}
-	for i, label := range labels {
-		drawTag(canvas, label, inks[i%len(inks)])
+	for i, place := range placeTags(labels, canvas.Rect) {
+		drawTag(canvas, labels[i].text(), place, inks[i%len(inks)])
 	}
 	var out bytes.Buffer
 	if format == "jpeg" {
@@ -63,17 +73,40 @@ func fill(canvas *image.RGBA, area image.Rectangle, ink color.Color) {
 	draw.Draw(canvas, area, image.NewUniform(ink), image.Point{}, draw.Src)
 }
 
-// drawTag writes the ref above the box's corner, or inside it at the edge of the picture.
-func drawTag(canvas *image.RGBA, label Label, ink color.Color) {
-	text := "e" + strconv.Itoa(label.Ref)
-	size := image.Pt(len(text)*(glyphWidth+1)*dot-dot+2*padding, glyphHeight*dot+2*padding)
-	corner := image.Pt(min(max(label.Box.Min.X, 0), canvas.Rect.Max.X-size.X), max(label.Box.Min.Y-size.Y+padding, 0))
-	fill(canvas, image.Rectangle{corner, corner.Add(size)}, ink)
+func (l Label) text() string { return "e" + strconv.Itoa(l.Ref) }
+
+// placeTags returns where each label's tag goes: as near to its box's top left corner as it can without covering another tag.
+func placeTags(labels []Label, picture image.Rectangle) []image.Rectangle {
+	const rings = 6
+	tags := make([]image.Rectangle, 0, len(labels))
+	for _, label := range labels {
+		size := image.Pt(len(label.text())*(glyphWidth+1)*dot-dot+2*padding, glyphHeight*dot+2*padding)
+		at := func(corner image.Point) image.Rectangle {
+			corner = image.Pt(max(min(corner.X, picture.Max.X-size.X), 0), max(min(corner.Y, picture.Max.Y-size.Y), 0))
+			return image.Rectangle{corner, corner.Add(size)}
+		}
+		box := label.Box
+		places := []image.Rectangle{at(box.Min.Sub(image.Pt(0, size.Y-padding))), at(box.Min)}
+		for ring := range rings {
+			x, y := ring*(size.X+1), ring*(size.Y+1)
+			places = append(places, at(image.Pt(box.Min.X, box.Max.Y+y)), at(image.Pt(box.Max.X+x, box.Min.Y)),
+				at(image.Pt(box.Min.X-size.X-x, box.Min.Y)), at(image.Pt(box.Min.X, box.Min.Y-size.Y-y)))
+		}
+		free := slices.IndexFunc(places, func(place image.Rectangle) bool { return !slices.ContainsFunc(tags, place.Overlaps) })
+		tags = append(tags, places[max(free, 0)])
+	}
+	return tags
+}
+
+func drawTag(canvas *image.RGBA, text string, place image.Rectangle, ink color.Color) {
+	fill(canvas, place, ink)
 	for i, char := range text {
-		for bit := range glyphWidth * glyphHeight {
-			if glyphs[char]>>(glyphWidth*glyphHeight-1-bit)&1 == 1 {
-				at := corner.Add(image.Pt(padding+(i*(glyphWidth+1)+bit%glyphWidth)*dot, padding+bit/glyphWidth*dot))
-				fill(canvas, image.Rectangle{at, at.Add(image.Pt(dot, dot))}, color.White)
+		for y, row := range glyphs[char] {
+			for x := range glyphWidth {
+				if row>>(glyphWidth-1-x)&1 == 1 {
+					at := place.Min.Add(image.Pt(padding+(i*(glyphWidth+1)+x)*dot, padding+y*dot))
+					fill(canvas, image.Rectangle{at, at.Add(image.Pt(dot, dot))}, color.White)
+				}
 			}
 		}
 	}

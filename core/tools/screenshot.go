@@ -10,6 +10,7 @@ import (
 	"pi-browser/core/act"
 	"pi-browser/core/dom"
 	"pi-browser/core/outline"
+	"pi-browser/core/page"
 	"pi-browser/core/probe"
 	"pi-browser/core/shot"
 	"pi-browser/core/wire"
@@ -97,8 +98,35 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	if legend != "" {
 		p.show(legend)
 	}
+	if args.FullPage {
+		p.sayLargePane(ctx)
+	}
 	p.attachImage(format, picture)
 	return nil
+}
+
+// sayLargePane tells of a pane that scrolls by itself, of which a picture of the whole page has only the part in view.
+func (p *pageCall) sayLargePane(ctx context.Context) {
+	const leastShare = 4 // one part in this many of the view
+	top, _, err := p.ReadAll(ctx, page.AroundView)
+	if err != nil {
+		return // the picture has been taken
+	}
+	for doc := range top.WithFrames() {
+		pane := doc.Owner
+		if pane == nil || doc.Canvas.H <= doc.Viewport.H {
+			pane = nil
+		}
+		for _, n := range doc.Nodes {
+			if n.Is(dom.ScrollsY) && n.Is(dom.Seen) && (pane == nil || n.Box.Area() > pane.Box.Area()) {
+				pane = n
+			}
+		}
+		if pane != nil && pane.Box.Area()*leastShare >= top.Viewport.Area() {
+			p.say("[%s scrolls by itself, and the picture has only its part in view. browser_scroll with that target shows more.]", outline.Describe(pane, p.give))
+			return
+		}
+	}
 }
 
 func (c *call) attachImage(format string, picture []byte) {
@@ -124,11 +152,11 @@ func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format st
 		}
 	}
 	camera, err = shot.New(ctx, p.Page)
-	switch page, whole := camera.Page(); {
+	switch all, whole := camera.Page(); {
 	case args.Target != "":
 		area = shot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), shot.MaxHeight), H: min(max(to.Y-from.Y, 1), shot.MaxHeight)}
 	case args.FullPage:
-		if area = page; !whole && format != "pdf" {
+		if area = all; !whole && format != "pdf" {
 			p.say("[The page is longer than one picture can be; this is its first %d pixels]", shot.MaxHeight)
 		}
 	default:
@@ -155,10 +183,11 @@ func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.
 	var labels []shot.Label
 	var lines []string
 	for n := range outline.Operable(l.lines) {
-		if toTop[n.Doc] == nil || len(labels) == maxLabels || !n.Is(dom.InView) && (area == camera.Viewport() || n.Doc.Owner != nil) && n.Is(dom.Seen) {
+		drawn := outline.Drawn(n)
+		if drawn == nil || toTop[n.Doc] == nil || len(labels) == maxLabels || !drawn.Is(dom.InView) && (area == camera.Viewport() || n.Doc.Owner != nil || scrolledAway(n)) {
 			continue
 		}
-		from, to := act.Around(n.Box, toTop[n.Doc])
+		from, to := act.Around(drawn.Box, toTop[n.Doc])
 		if box := (image.Rectangle{pixel(from), pixel(to)}); box.Overlaps(whole) {
 			labels, lines = append(labels, shot.Label{Ref: p.give(n), Box: box}), append(lines, outline.Describe(n, p.give))
 		}
@@ -169,4 +198,14 @@ func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.
 	p.turn.Reported(l.document)
 	picture, err = shot.Annotate(picture, labels, format)
 	return picture, strings.Join(lines, "\n"), err
+}
+
+// scrolledAway reports whether an element lies outside the part that its pane shows.
+func scrolledAway(n *dom.Node) bool {
+	for around := range n.Ancestors() {
+		if around.Is(dom.ClipsX|dom.ClipsY) && n.Box.Intersect(around.Box).Empty() {
+			return true
+		}
+	}
+	return false
 }

@@ -49,7 +49,9 @@ export function formatCounter(value, style) {
  * @param {string} value
  */
 function counterChanges(value) {
-  return value === "none" ? [] : [...value.matchAll(/(\S+) (-?\d+)/g)].map(([, name = "", by]) => ({ name, by: Number(by) }));
+  return value === "none"
+    ? []
+    : [...value.matchAll(/(\S+) (-?\d+)/g)].map(([, name = "", by]) => ({ name, by: Number(by) }));
 }
 
 /** @typedef {{name: string, value: number, scope: Element | null}} Counter it lasts to the end of its scope */
@@ -138,7 +140,10 @@ class Counters {
     const style = getComputedStyle(element, pseudo);
     if (/^(none|normal)$/.test(style.content) || style.display === "none") return;
     this.apply(style, element);
-    this.inScope?.set(element, { ...this.inScope.get(element), [pseudo]: this.open.map((counter) => ({ ...counter })) });
+    this.inScope?.set(element, {
+      ...this.inScope.get(element),
+      [pseudo]: this.open.map((counter) => ({ ...counter })),
+    });
   }
 
   /**

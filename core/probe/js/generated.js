@@ -11,7 +11,10 @@ const CONTENT_PART = /"(?:[^"\\]|\\.)*"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)"])*\)|[
 const unquote = (literal) =>
   literal
     .slice(1, -1)
-    .replace(/\\(?:([0-9a-f]{1,2}) ?|(.))/g, (_, code, other) => other ?? String.fromCharCode(Number.parseInt(code, 16)));
+    .replace(
+      /\\(?:([0-9a-f]{1,2}) ?|(.))/g,
+      (_, code, other) => other ?? String.fromCharCode(Number.parseInt(code, 16)),
+    );
 
 /**
  * @param {string} part of a value of content

@@ -55,3 +55,11 @@ export function looksAsRead(reading) {
     fields.every(([field, state]) => stateOf(field) === state)
   );
 }
+
+/**
+ * Whether the latest read found an element visible.
+ * @param {Element} element
+ */
+export function wasShown(element) {
+  return latestLooks?.shown.includes(element) ?? false;
+}

@@ -203,7 +203,8 @@ class Reader {
     }
     const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
     if (marker) facts.push(".marker", marker);
-    if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement)) addColor(element, style, facts);
+    if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))
+      addColor(element, style, facts);
   }
 
   /**

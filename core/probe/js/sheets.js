@@ -41,7 +41,8 @@ function summarise(rules, outer, summary) {
     if (rule instanceof CSSStyleRule) selector = nest(rule.selectorText, outer);
     if (selector && "style" in rule) noteRule(selector, /** @type {CSSStyleDeclaration} */ (rule.style), summary);
     if (rule instanceof CSSImportRule) summarise(rulesOf(rule.styleSheet), "", summary);
-    else if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) summarise(rule.cssRules, selector, summary);
+    else if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule)
+      summarise(rule.cssRules, selector, summary);
   }
 }
 

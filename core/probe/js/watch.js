@@ -1,7 +1,9 @@
 // Notices that the page changed, and what work an action set going.
 
+import { errorsOfAction, forgetErrors } from "./errors.js";
 import { idOf } from "./ids.js";
-import { flatParentOf } from "./tree.js";
+import { forgetMotion, isEntering, noteMotion, noteScroll, takeMotion } from "./motion.js";
+import { flatParentOf, focusedElement } from "./tree.js";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 // These change what a page shows without a mutation.
@@ -10,6 +12,12 @@ const REVEALING =
   /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
 const RESTLESS_FOR_MS = 2500;
 const MAX_TOUCHED = 500;
+// How long an action waits, in all, for each of these.
+const MOTION_MS = 1000;
+const ENTERING_MS = 600;
+const RENDERING_MS = 2000;
+const SHELL_ELEMENTS = 300;
+const MAX_SELECTED = 1000;
 
 let changes = 0;
 /** Changes other than those of restless nodes: clocks, tickers and scripted animations. */
@@ -26,6 +34,8 @@ let earlierAnimations = new Set();
 const invalidFields = new Map();
 /** @type {Set<Node>} some of the nodes that the latest action changed */
 const touched = new Set();
+let selectedBefore = "";
+let motionLeft = 0;
 let timerMark = 0;
 let pageTimers = 0;
 /** @type {Set<() => void>} */
@@ -58,6 +68,7 @@ function noteMutations(records) {
     restless = false;
     if (acting && touched.size < MAX_TOUCHED) touched.add(target);
   }
+  if (acting) for (const record of records) if (!pastOf.get(record.target)?.idle) noteMotion(record);
   if (!restless) {
     meaningful++;
     mutations++;
@@ -81,6 +92,7 @@ export function watchRoot(root) {
   if (watched.has(root)) return;
   watched.add(root);
   observer.observe(root, OBSERVED);
+  root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
   root.addEventListener("invalid", noteInvalid, { capture: true, passive: true });
   for (const type of CHANGE_EVENTS) root.addEventListener(type, noteChange, { capture: true, passive: true });
 }
@@ -189,6 +201,10 @@ export function beginAction() {
   actionCount++;
   invalidFields.clear();
   touched.clear();
+  forgetErrors();
+  forgetMotion();
+  motionLeft = MOTION_MS;
+  selectedBefore = selectedText();
   earlierAnimations = new Set(allAnimations());
   countTimers();
   pageTimers = 0;
@@ -201,6 +217,7 @@ export function isActing() {
 
 export function endAction() {
   acting = false;
+  forgetMotion();
   earlierAnimations.clear();
 }
 
@@ -218,10 +235,28 @@ function animationsLeft() {
   return Math.ceil(left);
 }
 
+/** What is selected in the page's text. A field's selection may be of a secret. */
+function selectedText() {
+  const selection = getSelection();
+  if (selection?.type !== "Range" || focusedElement()?.matches("input, textarea")) return "";
+  return String(selection).slice(0, MAX_SELECTED).toWellFormed();
+}
+
 function activity() {
   countTimers();
+  const selectedNow = selectedText();
+  const selected = selectedNow === selectedBefore ? "" : selectedNow;
+  const errors = errorsOfAction();
   const invalid = [...invalidFields].map(([id, message]) => ({ id, message }));
-  return { changes: changeCount(), meaningful, timers: pageTimers, animationMs: animationsLeft(), invalid };
+  return {
+    changes: changeCount(),
+    meaningful,
+    timers: pageTimers,
+    animationMs: animationsLeft(),
+    invalid,
+    selected,
+    errors,
+  };
 }
 
 /** Gives the page a frame and a task in which to react. */
@@ -231,8 +266,31 @@ export async function moment() {
   await new Promise((resolve) => after(() => resolve(0), 0));
 }
 
+/** Is moment for a new document. One that is still blank may be rendering in small tasks, which leave no timer to count. */
+export async function firstMoment() {
+  await moment();
+  const blank = document.getElementsByTagName("*").length < SHELL_ELEMENTS && !document.body?.innerText?.trim();
+  if (blank && document.scripts.length)
+    await new Promise((idle) => requestIdleCallback(idle, { timeout: RENDERING_MS }));
+}
+
+/** Waits while a script slides or scrolls something, or prepares a popup. A script's frame can miss one of ours. */
+async function motionEnded() {
+  const began = performance.now();
+  const spent = () => performance.now() - began;
+  const entering = () => MOTION_MS - motionLeft + spent() < ENTERING_MS && isEntering();
+  for (let frames = 0, grace = 0; spent() < motionLeft; frames++) {
+    changeCount();
+    if (takeMotion()) grace = frames ? 2 : 1;
+    if (grace-- <= 0 && !entering()) break;
+    await nextFrame();
+  }
+  motionLeft -= spent();
+}
+
 export async function reaction() {
   await moment();
+  await motionEnded();
   return activity();
 }
 
