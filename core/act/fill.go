@@ -25,7 +25,8 @@ type Filled struct {
 	// Consumed says that the page made use of the text at once, and left the field empty.
 	Consumed bool
 
-	wanted string
+	composed bool // see probe.Entry
+	wanted   string
 	// state describes a select or checkbox. Text is read back later, once the page has had its say.
 	state func(now Element) (holds string, asWanted bool)
 }
@@ -111,7 +112,7 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (F
 	}
 	filled := Filled{Element: e, wanted: text}
 	if pickerFormats[e.InputType()] == "" {
-		filled.Consumed, err = a.replaceText(ctx, e, text, next)
+		err = a.replaceText(ctx, &filled, next)
 	} else if err = a.focus(ctx, e, probe.KeepCaret); err == nil {
 		err = unlessCarriedOut(e.Probe.SetValue(ctx, e.ID, text))
 	}

@@ -84,7 +84,8 @@ func (a *Actor) mouse(ctx context.Context, events ...mouseEvent) (taken int, err
 	return taken, err
 }
 
-var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: a script may be stuck. Do not send it again. Wait, or use browser_reload or browser_close_tab.")
+var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. Do not send it again. "+
+	"Look again with a larger timeoutMs; browser_reload and browser_close_tab lose what is unsaved.")
 
 func (a *Actor) inputContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-browser/core/dom"
@@ -68,8 +69,11 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 
 // judge compares what a text field holds with what it was given.
 func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
-	asWanted = field.Matches || field.Spread > 0 || f.Is(dom.Editable) && dom.Squash(field.Value) == dom.Squash(f.wanted)
+	held, wanted := writtenLines(field.Value), writtenLines(f.wanted)
+	asWanted = field.Matches || field.Spread > 0 || f.Is(dom.Editable) && slices.Equal(held, wanted)
 	switch wantedLength := len([]rune(f.wanted)); {
+	case f.composed && !asWanted:
+		remark = fmt.Sprintf("%s belongs to an editor, so its text cannot be read back here. Check what the editor shows: old text may be left.", f)
 	case field.Spread > 0:
 		remark = fmt.Sprintf("The page spread the text over %d fields, from %s on.", field.Spread, f)
 	case f.Consumed && field.Length == 0:
@@ -77,12 +81,25 @@ func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
 	case asWanted && field.Invalid != "":
 		remark = fmt.Sprintf("Invalid: %s: %s", f, quote.String(field.Invalid, 200))
 	case asWanted:
+	case f.Is(dom.Editable) && len(held) < len(wanted) && unformatted(field.Value) == unformatted(f.wanted):
+		remark = fmt.Sprintf("The page dropped line breaks: %s holds %s. To keep them, fill the first line, "+
+			"and add each other with browser_press_key (Enter or Shift+Enter) and browser_type.", f, holding(field))
 	case field.Length > 0 && field.Length < wantedLength && (field.Secret || strings.HasPrefix(f.wanted, field.Value)):
 		remark = fmt.Sprintf("The page cut the text to %d of %d characters: %s holds %s.", field.Length, wantedLength, f, holding(field))
 	default:
 		remark = fmt.Sprintf("The page changed the text: %s holds %s.", f, holding(field))
 	}
 	return asWanted, remark
+}
+
+// writtenLines returns the lines of a text that are not blank, without the spacing that editors differ in.
+func writtenLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = dom.Squash(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // Value reads the field that an element is, labels or wraps.

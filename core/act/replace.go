@@ -8,6 +8,8 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"pi-browser/core/mask"
+	"pi-browser/core/outline"
 	"pi-browser/core/probe"
 	"pi-browser/core/wire"
 )
@@ -28,23 +30,37 @@ type replacement struct {
 }
 
 // replaceText enters text as one edit, as pasting would, so that a line break never acts as Enter.
-// It reports whether the page made use of the text and left the field empty.
-func (a *Actor) replaceText(ctx context.Context, e Element, text string, next Target) (consumed bool, err error) {
+func (a *Actor) replaceText(ctx context.Context, filled *Filled, next Target) error {
+	e, text := filled.Element, filled.wanted
 	r := &replacement{Actor: a, field: e, text: text}
 	if err := r.selectContent(ctx); err != nil {
-		return false, err
+		return err
+	}
+	if r.losesSecret() {
+		return wire.Errorf(wire.InvalidArgument, `The text has %s, which in a reply stands for a secret that %s holds, so nothing was entered. `+
+			`Read the field with "secrets": true, and enter the real text. To enter the stars themselves, empty the field first.`, mask.Masked, e)
 	}
 	if text == "" && r.before.Length == 0 {
-		return false, nil // Backspace in an empty field removes the block or the tag before it
+		return nil // Backspace in an empty field removes the block or the tag before it
 	}
 	if err := r.send(ctx); err != nil {
-		return false, unlessInterrupted(err)
+		return unlessInterrupted(err)
 	}
-	err = a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
-		consumed, err = r.confirm(ctx, next)
+	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
+		filled.Consumed, err = r.confirm(ctx, next)
+		filled.composed = r.entry.Composed
 		return err
-	})
-	return consumed, unlessInterrupted(err)
+	}))
+}
+
+// losesSecret reports whether the text looks like the field's own value as a reply has masked it.
+func (r *replacement) losesSecret() bool {
+	held := r.before.Value
+	if !strings.Contains(r.text, mask.Masked) {
+		return false
+	}
+	stars := strings.Count(held, mask.Masked)
+	return strings.Count(r.text, mask.Masked) > stars && strings.Count(mask.Data(outline.MarkIfSecret(r.field.Node, held)), mask.Masked) > stars
 }
 
 // selectContent focuses the field, and selects what it holds. It does not press the
@@ -76,7 +92,7 @@ func (r *replacement) read(ctx context.Context, also ...probe.Request) error {
 // confirm sees what came of the text.
 func (r *replacement) confirm(ctx context.Context, next Target) (consumed bool, err error) {
 	ahead, looking := r.lookAhead(r.field, next)
-	if err := r.read(ctx, looking...); err != nil {
+	if err := r.read(ctx, looking...); err != nil || r.entry.Composed {
 		return false, err
 	}
 	if r.now.Matches && !r.field.IsEditor() {

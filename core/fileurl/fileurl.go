@@ -19,7 +19,7 @@ var (
 // There can be several, since systems differ over hosts and drive letters.
 func Paths(url string) []string {
 	url = strings.TrimFunc(url, func(r rune) bool { return r <= ' ' })
-	if url == "" || !strings.Contains("fFvV", url[:1]) { // a data: URL can be megabytes long
+	if url == "" || !strings.ContainsAny(url[:1], "fFvV") { // a data: URL can be megabytes long
 		return nil
 	}
 	url = ignored.Replace(url)

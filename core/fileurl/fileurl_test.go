@@ -14,7 +14,7 @@ func TestPaths(t *testing.T) {
 		"https://a.test/file:///x": nil, "data:,file:///x": nil, "": nil, "view-source:https://a.test/": nil, "files:///x": nil,
 
 		"file:///a/b?c#d":               {"/a/b"},
-		" FILE://LocalHost/a#b?c\n":     {"/a"},
+		"  FILE://LocalHost/a#b?c\n  ":  {"/a"},
 		"fi\tle:/a/\nb":                 {"/a/b"},
 		"file:a/b":                      {"/a/b"},
 		`file:\\\a\b`:                   {"/a/b"},

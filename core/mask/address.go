@@ -13,7 +13,7 @@ func (s *scanner) authority(from int) (next int) {
 	switch user, password, both := strings.Cut(s.text[from:from+at], ":"); {
 	case len(user) >= shortestKey && some(user, isDigit) && all(user, isWord): // a token given as the user
 		s.add(span{from: from, to: from + at})
-	case both && !isPlaceholder(password) && !(password == "password" && strings.HasPrefix(user, "user")):
+	case both && !isPlaceholder(password) && (password != "password" || !strings.HasPrefix(user, "user")):
 		s.add(span{from: from + len(user) + 1, to: from + at})
 	}
 	return s.skip(from+at+1, isHostPart)
@@ -32,7 +32,7 @@ func (s *scanner) parameter(i int) (next int) {
 	if k == vagueName {
 		// Another address may follow, with secrets of its own.
 		end := s.skip(from, func(c byte) bool { return isWord(c) || oneOf(c, "./%+~") })
-		if end-from < shortestVague || !some(s.text[from:end], isDigit) && !some(s.text[from:end], isLower) {
+		if !mayBeRandom(s.text[from:end]) {
 			return 0
 		}
 	}
@@ -41,6 +41,14 @@ func (s *scanner) parameter(i int) (next int) {
 		return end
 	}
 	return s.add(s.valueOf(k, from, end))
+}
+
+// mayBeRandom is false for what is short, or is words joined by hyphens or underscores.
+func mayBeRandom(value string) bool {
+	if len(value) < shortestVague {
+		return false
+	}
+	return some(value, isDigit) || some(value, isLower) && (some(value, isUpper) || !strings.ContainsAny(value, "-_"))
 }
 
 // endOfBare returns the end of a value that has no quotes, without the punctuation of the sentence or the link that it is in.

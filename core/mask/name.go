@@ -68,12 +68,16 @@ func fold(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(string(letters), "confirmation"), "confirm")
 }
 
-// SecretField reports whether a text field is for a card's number or code, or a password, by its attributes and its label.
+// Fewer than secretName has, since a field called token or signature mostly holds neither.
+var keyFields = strings.Fields(`secret apikey secretkey apitoken accesstoken authorization authorizationheader`)
+
+// SecretField reports whether a text field is for a card's number or code, a password or a key, by its attributes and its label.
 func SecretField(attribute func(name string) string, label string) bool {
 	names := append(strings.Fields(attribute("autocomplete")), attribute("name"), attribute("id"), label)
 	return slices.ContainsFunc(names, func(name string) bool {
 		k := kindOf(name)
-		return k == cardName || k == cardCodeName || k == passwordName && !hasSuffixFold(name, "pin") // a PIN can be a postcode
+		isKey := slices.ContainsFunc(keyFields, func(ending string) bool { return strings.HasSuffix(fold(name), ending) })
+		return isKey || k == cardName || k == cardCodeName || k == passwordName && !hasSuffixFold(name, "pin") // a PIN can be a postcode
 	})
 }
 

@@ -49,10 +49,11 @@ func Checking(into **Field, id dom.ID, wanted string) Request {
 
 // Entry is what the guard saw of the keys or text that were sent to a field. The zero value says that none arrived.
 type Entry struct {
-	Stray   bool `json:"stray"`   // it would have changed something outside the field, and was kept from the page
-	Edited  bool `json:"edited"`  // the field took it and told the page, which may have undone that since
-	Reacted bool `json:"reacted"` // the page has changed its markup, the focus or another field since
-	Timer   bool `json:"timer"`   // the page has set one since
+	Stray    bool `json:"stray"`    // it would have changed something outside the field, and was kept from the page
+	Edited   bool `json:"edited"`   // the field took it and told the page, which may have undone that since
+	Composed bool `json:"composed"` // it went to an editor that keeps its text elsewhere
+	Reacted  bool `json:"reacted"`  // the page has changed its markup, the focus or another field since
+	Timer    bool `json:"timer"`    // the page has set one since
 }
 
 // GuardingEntry keeps the next key or text from the page unless it would change only the field.

@@ -75,7 +75,7 @@ func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) err
 	if err != nil {
 		return err
 	}
-	c.screen.setFor(tool, args)
+	c.setScreenFor(tool, args)
 	if tool.Tier == Entry {
 		c.activateTier(Everyday)
 	}

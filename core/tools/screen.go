@@ -17,8 +17,8 @@ type screen struct {
 	masked  bool // something has been masked, and the reply must say so
 }
 
-// setFor takes arguments that have been checked.
-func (s *screen) setFor(tool Tool, args wire.RawJSON) {
+// setScreenFor takes arguments that have been checked.
+func (s *screen) setScreenFor(tool Tool, args wire.RawJSON) {
 	var common Anywhere
 	_ = wire.ParseJSON(args, &common)
 	s.reveals, s.isData = s.reveals || common.Secrets, tool.Category == Scripting

@@ -12,7 +12,7 @@ import (
 var steering = map[string]func(*call) error{
 	wire.TurnEnd:    func(c *call) error { return c.tidy(ledger.TurnEnd) },
 	wire.TurnAbort:  func(c *call) error { return c.tidy(ledger.TurnAbort) },
-	wire.SessionEnd: func(c *call) error { return c.tidy(ledger.SessionEnd) },
+	wire.SessionEnd: endSession,
 	wire.Release:    func(c *call) error { return c.tidy(ledger.Release) },
 	wire.Pause:      pausing(true, "Paused. The session's tabs stay open, and it cannot use the browser until you resume it."),
 	wire.Resume:     pausing(false, "Resumed. The session can use the browser."),
@@ -22,6 +22,15 @@ var steering = map[string]func(*call) error{
 
 	wire.SaveLogin:    keepingLogin,
 	wire.RestoreLogin: keepingLogin,
+}
+
+// endSession leaves a paused session of the command line as it is: there the agent itself ends one, and would so let go of its tabs.
+func endSession(c *call) error {
+	if c.frame.Client != wire.ClientCLI || c.frame.Local || !c.session.IsPaused() {
+		return c.tidy(ledger.SessionEnd)
+	}
+	c.say("The user has paused this session, so it goes on until they resume it.")
+	return c.tidy(ledger.TurnAbort)
 }
 
 // NotPaused answers the resuming of a session that has not started.

@@ -20,7 +20,7 @@ func callOf(dir, args string) wire.Frame {
 }
 
 // send returns the path written, or else the error.
-func send(serve func(wire.Frame) wire.Frame, chunk wire.FileRequest, content string) (path, failure string) {
+func send(serve func(wire.Frame) wire.Frame, chunk wire.FileRequest) (path, failure string) {
 	result := serve(wire.Frame{Method: wire.FileWrite, Body: wire.JSON(chunk), Blob: []byte(content)})
 	var info wire.FileInfo
 	_ = wire.ParseJSON(result.Body, &info)
@@ -28,8 +28,8 @@ func send(serve func(wire.Frame) wire.Frame, chunk wire.FileRequest, content str
 }
 
 // write is send for a call of its own.
-func write(s Store, dir, args string, chunk wire.FileRequest, content string) (path, failure string) {
-	return send(s.For(context.Background(), callOf(dir, args)), chunk, content)
+func write(s Store, dir, args string, chunk wire.FileRequest) (path, failure string) {
+	return send(s.For(context.Background(), callOf(dir, args)), chunk, "x")
 }
 
 func TestChunksMakeOneFileAtThePathNamed(t *testing.T) {
@@ -64,7 +64,7 @@ func TestRefusals(t *testing.T) {
 		{"", `{"path":"a"}`, "a", "is relative"},
 		{dir, `{"path":"."}`, ".", "not an ordinary file"},
 	} {
-		if _, failure := write(Store{}, c.dir, c.args, wire.FileRequest{Path: c.path}, "x"); !strings.Contains(failure, c.want) {
+		if _, failure := write(Store{}, c.dir, c.args, wire.FileRequest{Path: c.path}); !strings.Contains(failure, c.want) {
 			t.Errorf("%+v gave %q", c, failure)
 		}
 	}
@@ -83,7 +83,7 @@ func TestOnlyNamedPathsAndTheOutputFolderAreWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		start := rapid.SampledFrom([]string{"", dir + "/", s.Output + "/"}).Draw(t, "start")
 		chunk := wire.FileRequest{Path: start + path.Draw(t, "path"), Name: path.Draw(t, "name"), Append: rapid.Bool().Draw(t, "append"), Replace: true}
-		write(s, dir, `{"path":"named"}`, chunk, "x")
+		write(s, dir, `{"path":"named"}`, chunk)
 		_ = filepath.Walk(root, func(path string, info fs.FileInfo, _ error) error {
 			if !info.IsDir() && info.Size() > 0 && path != named && path != s.home().Path(home.WrittenFile) && filepath.Dir(path) != s.Output {
 				t.Fatalf("%+v wrote %s", chunk, path)
@@ -95,9 +95,9 @@ func TestOnlyNamedPathsAndTheOutputFolderAreWritten(t *testing.T) {
 
 func TestPruneRemovesOnlyOldOutputOfOurs(t *testing.T) {
 	s := Store{Output: filepath.Join(t.TempDir(), "output")}
-	old, _ := write(s, "", "", wire.FileRequest{Name: "old"}, "x")
-	fresh, _ := write(s, "", "", wire.FileRequest{Name: "fresh"}, "x")
-	edited, _ := write(s, "", "", wire.FileRequest{Name: "edited"}, "x")
+	old, _ := write(s, "", "", wire.FileRequest{Name: "old"})
+	fresh, _ := write(s, "", "", wire.FileRequest{Name: "fresh"})
+	edited, _ := write(s, "", "", wire.FileRequest{Name: "edited"})
 	put(t, s.Output, filepath.Base(edited), "y")
 	alike := put(t, s.Output, "screenshot-1234567890.png", "x")
 	for _, path := range []string{old, edited, alike} {

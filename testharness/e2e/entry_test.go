@@ -49,6 +49,30 @@ var entryScenarios = scenarios{
 			s.Sees("[sent, keys]", `[["493817"],0]`)
 		}
 	},
+	"a mask does not replace the secret that it stands for": func(s scene) {
+		s.Open(`<input id=hook value="http://ci.test/hook?token=made-up-4711"><input id=key aria-label="Authorization Header" value="token made-up-0815">
+			<textarea id=note>plain</textarea><a href="/help?key=installation-instructions">Help</a>`)
+		s.Lacks("made-up")
+		s.Do("extract", nil, "key=installation-instructions")
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "#hook", "text": "http://ci.test/other?token=***"}, "nothing was entered")
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "#key", "text": "***"})
+		s.fill("#note", "***bold***")
+		s.Sees("[hook.value, key.value, note.value]", `["http://ci.test/hook?token=made-up-4711","token made-up-0815","***bold***"]`)
+	},
+	"line breaks that an editor drops are told of": func(s scene) {
+		for _, between := range []string{"", " "} {
+			s.Open(fmt.Sprintf(`<p id=block contenteditable onbeforeinput="this.textContent = event.data.replaceAll('\n', '%s'); return false">old</p>`, between))
+			s.fill("#block", "One\nTwo", "dropped line breaks")
+		}
+	},
+	"an editor behind a hidden text area does not take lines for typing": func(s scene) {
+		s.Open(`<div style="height:5em"><textarea id=keys style="position:absolute;width:30px;opacity:0"></textarea><pre id=view></pre></div><script>
+			const put = (text) => { view.append(text); keys.value = "" };
+			keys.oninput = (e) => e.isComposing || put(keys.value.replaceAll("\n", "\n\t"));
+			keys.addEventListener("compositionend", () => put(keys.value))</script>`)
+		s.fill("#keys", "if a:\n    b", "cannot be read back")
+		s.Sees("view.textContent", `"if a:\n    b"`)
+	},
 	"many lines are one edit": func(s scene) {
 		s.Open(`<textarea id=plain>old</textarea><textarea id=short maxlength=25></textarea><textarea id=deaf onbeforeinput="return false"></textarea>
 			<div id=rich contenteditable>old</div><script>edits = 0; oninput = () => edits++</script>`)

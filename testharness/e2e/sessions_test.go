@@ -147,6 +147,11 @@ func pauseStopsEverything(t *testing.T, r *rig.Rig) {
 func controlCannotBeForced(t *testing.T, r *rig.Rig) {
 	for _, stepIn := range []func(*rig.Agent){
 		func(owner *rig.Agent) { owner.Do(wire.Pause, nil) },
+		func(owner *rig.Agent) {
+			owner.Client = wire.ClientCLI
+			owner.Do(wire.Pause, nil)
+			owner.Do(wire.SessionEnd, nil, "paused")
+		},
 		func(owner *rig.Agent) { rig.Local(t, r.Browser, "tab.takeOver", args{"tabId": owner.Tab.TabID}) },
 		func(owner *rig.Agent) { owner.Do("request_manual_handoff", args{"reason": "Sign in"}) },
 	} {

@@ -1,7 +1,7 @@
 // Keeps entered text within the field that it is meant for, and tells what the page did with it.
 
 import { elementOf } from "./ids.js";
-import { insertLines, isSlowToInsert } from "./lines.js";
+import { composeInEditor, insertLines, isSlowToInsert } from "./lines.js";
 import { flatContains, focusedElement } from "./tree.js";
 import { mutationCount, timerCount } from "./watch.js";
 
@@ -23,6 +23,7 @@ function surroundingsOf(field) {
  * @property {ReturnType<typeof surroundingsOf>} [before] as the first key or text arrived
  * @property {boolean} stray
  * @property {boolean} edited
+ * @property {boolean} [composed]
  */
 
 /** @type {EntryGuard | null} */
@@ -90,8 +91,9 @@ export function guardEntry(id) {
   /** @param {Event} event */
   const takeOver = (event) => {
     const { data } = /** @type {TextEvent} */ (event);
-    if (!event.isTrusted || event.defaultPrevented || !isSlowToInsert(data)) return;
-    if (insertLines(field, data)) event.preventDefault();
+    if (!event.isTrusted || event.defaultPrevented || !data.includes("\n")) return;
+    guard.composed = composeInEditor(field, data);
+    if (guard.composed || (isSlowToInsert(data) && insertLines(field, data))) event.preventDefault();
   };
   addEventListener("textInput", takeOver, { signal });
 }
@@ -104,8 +106,8 @@ export function endEntryGuard() {
 export function entryOutcome() {
   endEntryGuard();
   if (!entryGuard?.before) return {};
-  const { before, field, stray, edited } = entryGuard;
+  const { before, field, stray, edited, composed = false } = entryGuard;
   const now = surroundingsOf(field);
   const reacted = now.mutations !== before.mutations || now.focused !== before.focused || now.values !== before.values;
-  return { stray, edited, reacted, timer: now.timers !== before.timers };
+  return { stray, edited, composed, reacted, timer: now.timers !== before.timers };
 }

@@ -13,6 +13,38 @@ export function isSlowToInsert(text) {
 }
 
 /**
+ * Whether a text area only takes the keys for an editor that draws the text itself.
+ * @param {HTMLTextAreaElement} field
+ */
+function isEditorsInput(field) {
+  const { opacity, color } = getComputedStyle(field);
+  const around = field.parentElement;
+  const clipped = around && around.clientHeight <= 1 && getComputedStyle(around).overflowY === "hidden";
+  return (
+    clipped || opacity === "0" || color === "rgba(0, 0, 0, 0)" || Math.min(field.offsetWidth, field.offsetHeight) <= 2
+  );
+}
+
+/**
+ * Enters text in such an editor as an input method would, and returns whether the field is of one. Editors take inserted
+ * text for typing, and indent each line anew. A paste would make some of them ask for the user's clipboard.
+ * @param {Element} field
+ * @param {string} text
+ */
+export function composeInEditor(field, text) {
+  if (!(field instanceof HTMLTextAreaElement) || !isEditorsInput(field)) return false;
+  const everywhere = { bubbles: true, composed: true };
+  field.dispatchEvent(new CompositionEvent("compositionstart", { data: "", ...everywhere }));
+  // The first candidate counts as typed. The text that replaces it at the end is a single edit.
+  field.dispatchEvent(new CompositionEvent("compositionupdate", { data: " ", ...everywhere }));
+  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+  const edit = { inputType: "insertCompositionText", data: text, isComposing: true, ...everywhere };
+  field.dispatchEvent(new InputEvent("input", edit));
+  field.dispatchEvent(new CompositionEvent("compositionend", { data: text, ...everywhere }));
+  return true;
+}
+
+/**
  * Puts text in the place of what is selected in a field, tells the page, and returns whether it could.
  * @param {Element} field
  * @param {string} text
