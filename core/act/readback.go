@@ -20,7 +20,7 @@ func holding(field probe.Field) string {
 	case field.Secret:
 		return fmt.Sprintf("%d hidden characters", field.Length)
 	}
-	return quote.String(field.Value, 200)
+	return quote.Value(field.Value, 200)
 }
 
 // Reading is what a field holds once the page has reacted.
