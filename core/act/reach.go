@@ -31,7 +31,7 @@ type reacher struct {
 
 // surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
 func surface(n *dom.Node) *dom.Node {
-	if face := outline.Face(n); face != nil {
+	if face := outline.Face(n); face != nil && n.Attr("role") != "spinbutton" { // a transparent part of a date takes its own clicks
 		return face
 	}
 	if n.HasBox() && n.Box.W > 2 && n.Box.H > 2 && !n.Is(dom.ClippedAway) && !n.Box.Intersect(n.Doc.Canvas).Empty() {

@@ -106,3 +106,14 @@ func (n *Node) InReadingOrder() []*Node {
 	}
 	return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
 }
+
+// IsApartFrom reports whether margins part n from its next sibling, where no white space does.
+func (n *Node) IsApartFrom(next *Node) bool {
+	const visibleGap = 2
+	if n.IsText() || next.IsText() || n.Box.Empty() || next.Box.Empty() {
+		return false
+	}
+	return n.Tag == "a" && next.Tag == "a" ||
+		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
+		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H
+}

@@ -26,7 +26,6 @@ const (
 const (
 	rowHeight   = 48 // a box up to this high holds its children side by side, if they span its middle
 	rowOverlap  = 4
-	visibleGap  = 2
 	speckLength = 2
 )
 
@@ -110,14 +109,4 @@ func sharesRow(n *dom.Node) bool {
 	}
 	middle := row.Box.Y + row.Box.H/2
 	return n.Box.Y <= middle-rowOverlap && middle+rowOverlap <= n.Box.Y+n.Box.H
-}
-
-// standApart reports whether margins part two neighbours that no white space does.
-func standApart(left, right *dom.Node) bool {
-	if left.IsText() || right.IsText() || left.Box.Empty() || right.Box.Empty() {
-		return false
-	}
-	return left.Tag == "a" && right.Tag == "a" ||
-		right.Box.X >= left.Box.X+left.Box.W+visibleGap ||
-		right.Is(dom.InlineBox) && right.Box.Y >= left.Box.Y+left.Box.H
 }

@@ -95,7 +95,7 @@ func (c *converter) node(n *dom.Node, at place) {
 	}
 }
 
-const undrawnNote = "[Only the rows near the view are drawn here; scroll for more]"
+const undrawnNote = "[Further rows are not drawn here; scroll for them]"
 
 func (c *converter) children(n *dom.Node, at place) {
 	var previous *dom.Node
@@ -103,7 +103,7 @@ func (c *converter) children(n *dom.Node, at place) {
 		if child.Is(dom.Unrendered) {
 			continue
 		}
-		if previous != nil && !at.code && standApart(previous, child) {
+		if previous != nil && !at.code && previous.IsApartFrom(child) {
 			c.out.separate(space)
 		}
 		c.node(child, at)

@@ -17,17 +17,18 @@ const (
 	// A block no higher than this is one visual row, whatever it is built from.
 	rowHeight = 56
 
-	undrawnNote = "[Only the rows near its view are drawn; scroll it for more]"
+	undrawnNote = "[Further rows are not drawn; scroll it for them]"
 )
 
 // builder walks a tree and writes its lines.
 type builder struct {
 	writer
-	items   map[*dom.Node]bool // their clicks are delegated to a list
-	labels  map[*dom.Node]bool // their text is printed as a control's name
-	muted   int                // inside an element whose text has been printed as a name
-	nesting int                // containers; deeper ones than can be indented are left out
-	handled int                // inside a clickable
+	items   map[*dom.Node]bool   // their clicks are delegated to a list
+	labels  map[*dom.Node]string // their text is printed as this name of a control
+	label   string               // the name that the label at hand is printed as
+	muted   int                  // inside an element whose text has been printed as a name
+	nesting int                  // containers; deeper ones than can be indented are left out
+	handled int                  // inside a clickable
 
 	root      *dom.Node
 	modal     *modal // of the document at hand, or nil
@@ -38,18 +39,20 @@ type builder struct {
 // Build returns the outline of an element, with the frames in it.
 func Build(root *dom.Node) []Line { return build(root, false) }
 
-// BuildToSearch is Build with the menus that open on hover, which would fill a snapshot.
+// BuildToSearch is Build with nothing folded, and with the menus that open on hover.
 func BuildToSearch(root *dom.Node) []Line { return build(root, true) }
 
 func build(root *dom.Node, searching bool) []Line {
 	if root == nil {
 		return nil
 	}
-	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]bool{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
+	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]string{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
 	b.document(root)
-	lines := foldGutters(b.lines)
-	MarkKeys(lines)
-	return lines
+	if !searching {
+		b.lines = foldGutters(b.lines)
+	}
+	MarkKeys(b.lines)
+	return b.lines
 }
 
 // MarkKeys marks the lines of private keys, since a search, a diff or a cursor can show them without the one that says what they are.
@@ -91,14 +94,15 @@ func (b *builder) noteLabel(label, control, root *dom.Node) {
 		return
 	}
 	if kind := aria.Role(label); kind == "" && controlKind(control, aria.Role(control)) != "" && shown(control) {
-		b.labels[label] = len(aria.Name(control)) <= maxName && !control.Has("aria-label") ||
-			strings.Contains(aria.Name(control), label.SeenText())
+		if name := aria.Name(control); len(name) <= maxName {
+			b.labels[label] = name
+		}
 	}
 }
 
 func (b *builder) node(n *dom.Node) {
 	if n.IsText() {
-		if b.muted == 0 {
+		if b.muted == 0 || b.muted == 1 && b.label != "" && !says(b.label, n.Text, false) {
 			b.text(n)
 		}
 		return
@@ -139,9 +143,10 @@ func (b *builder) element(n *dom.Node, role string) {
 	if n.Is(dom.Unrendered) || b.foldsNameless(n) {
 		return
 	}
-	if b.labels[n] {
-		b.muted++
-		defer func() { b.muted-- }()
+	if name := b.labels[n]; name != "" {
+		outer := b.label
+		b.muted, b.label = b.muted+1, name
+		defer func() { b.muted, b.label = b.muted-1, outer }()
 	}
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
@@ -197,8 +202,13 @@ func previousSibling(n *dom.Node) *dom.Node {
 }
 
 func (b *builder) children(n *dom.Node) {
+	var previous *dom.Node
 	for _, child := range n.InReadingOrder() {
+		if previous != nil && !b.spaced && previous.IsApartFrom(child) {
+			b.space()
+		}
 		b.node(child)
+		previous = child
 	}
 }
 

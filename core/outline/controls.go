@@ -37,7 +37,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 	for _, child := range n.Children {
 		if len(name) > maxName || holdsControl(child) || slices.ContainsFunc(child.Subtree(), isOnHover) {
 			b.node(child)
-		} else if kind != "link" && kind != "button" && n.SeenText() != "" {
+		} else if n.Tag != "a" && n.Tag != "button" && n.SeenText() != "" {
 			b.iconButtons(child)
 		}
 	}
@@ -76,7 +76,7 @@ func (b *builder) iconButtons(part *dom.Node) {
 	if part.IsText() || part.Is(dom.Unrendered) {
 		return
 	}
-	if kind := handled(part); kind != "" && part.SeenText() == "" && holdsSeen(part) {
+	if kind := handled(part); kind != "" && part.SeenText() == "" && !part.Box.Empty() {
 		b.atom(control(part, kind, iconName(part)), part)
 		return
 	}
@@ -104,9 +104,9 @@ func (b *builder) revealedByHover(group *dom.Node) {
 	if len(controls) == 0 || !b.searching && (len(controls) > mostInRow || b.zone&surrounding != 0 || !inRow(group)) {
 		return
 	}
-	b.atom("[on hover]", nil)
 	for _, n := range controls {
-		b.atom(control(n, cmp.Or(controlKind(n, aria.Role(n)), clickable), cmp.Or(aria.Name(n), iconName(n))), n)
+		kind := cmp.Or(controlKind(n, aria.Role(n)), clickable)
+		b.atom(nameAndStates(n, kind, cmp.Or(aria.Name(n), iconName(n)))+" [on hover]", n)
 	}
 }
 
@@ -137,7 +137,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" && b.items[n] {
 		kind = clickable
 	}
-	if kind == "" || b.labels[n] || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
+	if kind == "" || b.labels[n] != "" || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
 	if kind == draggable || n.Is(dom.Pointer) {

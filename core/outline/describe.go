@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -152,20 +153,50 @@ func valueOf(n *dom.Node, name string) string {
 	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
 		return n.Attr(dom.Value)
 	}
+	if n.Is(dom.Editable) && n.Is(dom.Seen) {
+		return cmp.Or(n.SeenLines(), n.Attr("aria-valuetext"))
+	}
+	// What is painted goes before what a screen reader is told, which can be "0" for "AM".
 	if value := cmp.Or(n.Attr("aria-valuetext"), n.Attr("aria-valuenow")); value != "" {
-		return value
+		return cmp.Or(n.SeenText(), value)
 	}
-	if !isField(n) && !n.Has("aria-label") && !n.Has("aria-labelledby") {
-		return ""
-	}
-	if n.Is(dom.Editable) {
-		return n.SeenLines()
-	}
-	if text := n.SeenText(); isField(n) || !strings.Contains(strings.ToLower(name), strings.ToLower(text)) {
-		return text
+	if isField(n) || showsMoreThan(n, name) {
+		return n.SeenText()
 	}
 	return ""
 }
+
+// showsMoreThan reports whether an element has text that its name lacks.
+func showsMoreThan(n *dom.Node, name string) bool {
+	renamed := n.Has("aria-label") || n.Has("aria-labelledby")
+	if !renamed && (len(n.Children) == 1 && n.Children[0].IsText() || len(name) > maxName) {
+		return false
+	}
+	lacks := slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		return inner.IsText() && inner.Is(dom.Seen) && !inner.IsGlyph() && !says(name, inner.Text, renamed)
+	})
+	return lacks && (renamed || !holdsControl(n))
+}
+
+// says reports whether a name has a text in it. With wholeWords, "Small" does not have "S".
+func says(name, text string, wholeWords bool) bool {
+	name, text = strings.ToLower(name), strings.ToLower(dom.Squash(text))
+	if !wholeWords || text == "" {
+		return strings.Contains(name, text)
+	}
+	for at := 0; ; at++ {
+		next := strings.Index(name[at:], text)
+		if next < 0 {
+			return false
+		}
+		at += next
+		if end := at + len(text); (at == 0 || !isLetter(name[at-1])) && (end == len(name) || !isLetter(name[end])) {
+			return true
+		}
+	}
+}
+
+func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
 
 func optionLabels(list *dom.Node, onlySelected bool) []string {
 	var labels []string

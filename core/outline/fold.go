@@ -25,7 +25,7 @@ func foldGutters(lines []Line) []Line {
 		}
 		switch {
 		case length >= shortestColumn:
-			l.Text, l.quoted, l.spaced, i = fmt.Sprintf("[The numbers %d to %d]", first, first+length-1), false, false, i+length-1
+			l.Text, l.quoted, l.spaced, i = fmt.Sprintf(`[The numbers %d to %d, folded; "find" lists them]`, first, first+length-1), false, false, i+length-1
 		case isNumber && !l.broken && i+1 < len(lines) && lines[i+1].spaced && lines[i+1].Depth == l.Depth && lines[i+1].Text != "":
 			if _, ok := numberIn(lines[i+1]); !ok {
 				l, i = join(lines[i:i+2], " | "), i+1
@@ -73,7 +73,7 @@ func (b *builder) foldsNameless(n *dom.Node) bool {
 	if count < crowd {
 		return false
 	}
-	b.atom(fmt.Sprintf("%s%s [%d nameless controls; a snapshot of this target lists them]", titled("group", aria.Name(n)), refMark, count), n)
+	b.atom(fmt.Sprintf("%s%s [%d nameless controls, folded; a snapshot of this target lists them]", titled("group", aria.Name(n)), refMark, count), n)
 	for _, inner := range nodes {
 		if inner.IsText() {
 			b.text(inner)

@@ -107,7 +107,9 @@ func Drawn(n *dom.Node) *dom.Node {
 func Face(n *dom.Node) *dom.Node {
 	const levels, narrowest, lowest = 4, 40, 16
 	role := n.Attr("role")
-	if n.Tag != "textarea" && role != "textbox" && role != "combobox" || n.Is(dom.Unrendered|dom.Invisible) || n.Attr("tabindex") == "-1" || n.Attr("aria-hidden") == "true" {
+	// Of a date's parts, only one is in the order of the Tab key.
+	takesKeys := (n.Tag == "textarea" || role == "textbox" || role == "combobox") && n.Attr("tabindex") != "-1" || role == "spinbutton"
+	if !takesKeys || n.Is(dom.Unrendered|dom.Invisible) || n.Attr("aria-hidden") == "true" {
 		return nil
 	}
 	large := n.Box.W >= narrowest && n.Box.H >= lowest

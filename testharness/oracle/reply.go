@@ -11,6 +11,7 @@ type printed struct {
 	text   string
 	line   int  // a line break within a quoted value counts too
 	indent int  // the widest white space before it on its line
+	inCode bool // within an extract's fenced block
 	isFree bool // the product may have made it up: part of a name or a list's number, or where a text or a list of options is cut short
 }
 
@@ -31,6 +32,7 @@ type reply struct {
 	lines    []string // of a snapshot, without refs
 
 	line, indent, spaces int
+	inCode               bool
 }
 
 const quoted = `"(?:[^"\\]|\\.)*"`
@@ -126,6 +128,7 @@ func parseExtract(text string) *reply {
 			r.addWithNotes(markdownSpaces.Replace(addressPattern.ReplaceAllString(line, ") ")))
 		}
 		r.add("\n", false)
+		r.inCode = fence != ""
 	}
 	return r
 }
@@ -146,7 +149,7 @@ func (r *reply) add(text string, isFree bool) {
 		end, r.spaces = span[1], 0
 		isNumber := end < 20 && numberPattern.MatchString(text[:end]) && strings.HasPrefix(text[end:], ". ")
 		isCut := strings.HasPrefix(text[end:], "…") || strings.HasPrefix(text[end:], " more)") || strings.HasPrefix(text[end:], " characters)")
-		r.words = append(r.words, printed{strings.ToLower(text[span[0]:end]), r.line, r.indent, isFree || isNumber || isCut})
+		r.words = append(r.words, printed{strings.ToLower(text[span[0]:end]), r.line, r.indent, r.inCode, isFree || isNumber || isCut})
 	}
 	r.addSpace(text[end:])
 }

@@ -131,7 +131,7 @@ func (c *comparison) missing() (found []Difference) {
 			}
 		}
 		switch {
-		case lost.from < 0, c.noted(lost.from):
+		case lost.from < 0, c.noted(lost.from), c.numbersCode(r):
 		case c.findElsewhere(r):
 			moved = append(moved, r)
 		default:
@@ -148,6 +148,21 @@ func (c *comparison) missing() (found []Difference) {
 		}
 	}
 	return found
+}
+
+// numbersCode reports whether a run is a number in the margin of fenced code, which an extract leaves out so that the code can be copied.
+func (c *comparison) numbersCode(r run) bool {
+	words := c.page[r.from:r.to]
+	if slices.ContainsFunc(words, func(w word) bool { return strings.Trim(w.text, "0123456789") != "" }) {
+		return false
+	}
+	before, after := c.gap(r.from)
+	for _, j := range []int{after, before} {
+		if j >= 0 && j < len(c.reply) && c.reply[j].inCode && c.page[c.source[j]].node.box.left >= words[0].box.right {
+			return true
+		}
+	}
+	return false
 }
 
 // isLabel reports whether an element's text may be printed as the name of another.

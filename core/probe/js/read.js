@@ -201,6 +201,11 @@ class Reader {
       level.before = generatedText(element, "::before", this.counters);
       level.after = generatedText(element, "::after", this.counters);
     }
+    // Text has no box, by which the gap that a margin leaves could be seen.
+    const previous = flags & (Flag.Block | Flag.InlineBox) ? null : element.previousSibling;
+    if (previous instanceof Text && /\S/.test(previous.data.at(-1) ?? "") && Number.parseFloat(style.marginLeft) > 2) {
+      level.before = ` ${level.before ?? ""}`;
+    }
     const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
     if (marker) facts.push(".marker", marker);
     if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))
