@@ -80,6 +80,10 @@ func (p *pageCall) traverse(ctx context.Context, entry *cdppage.NavigationEntry,
 		return err
 	}
 	if resubmit {
+		// The browser refuses a reload while its error page is still being put in place.
+		if _, err := p.Page.AwaitStage(ctx, page.Loaded, deadline); err != nil {
+			return err
+		}
 		return p.Page.Reload(ctx, deadline, true)
 	}
 	return wire.Errorf(wire.NavigationFailed, "%s was the result of a form, and the browser has not kept it. The tab shows an error page there, and nothing was sent. "+

@@ -34,6 +34,7 @@ type browser struct {
 
 	downloads map[string]*download
 	fencing   fencing
+	muting    muting
 }
 
 func newBrowser(options Options, emit func(wire.Frame)) *browser {
@@ -104,7 +105,7 @@ func (b *browser) onEvent(e devtools.Event) {
 		Info    *target.Info `json:"targetInfo"`
 	}
 	tab, inTab := b.sessions[e.Session]
-	if e.Session != "" && !inTab {
+	if e.Session != "" && !inTab || b.muting.drops(e) {
 		return
 	}
 	if inTab {
@@ -177,8 +178,9 @@ func (b *browser) command(f wire.Frame) {
 		b.emit(wire.Result(f.ID, nil, devtools.ErrNoSession))
 		return
 	}
+	answered := b.muting.during(session, f.Method)
 	b.options.Conn.Send(session, f.Method, f.Body, func(result wire.RawJSON, err error) {
-		if err != nil {
+		if answered(); err != nil {
 			b.emit(wire.Result(f.ID, nil, err))
 		} else {
 			b.emit(wire.Frame{Kind: wire.KindResult, ID: f.ID, Body: result})

@@ -20,7 +20,7 @@ func callOf(dir, args string) wire.Frame {
 }
 
 // send returns the path written, or else the error.
-func send(serve func(wire.Frame) wire.Frame, chunk wire.FileRequest) (path, failure string) {
+func send(serve func(wire.Frame) wire.Frame, chunk wire.FileRequest, content string) (path, failure string) {
 	result := serve(wire.Frame{Method: wire.FileWrite, Body: wire.JSON(chunk), Blob: []byte(content)})
 	var info wire.FileInfo
 	_ = wire.ParseJSON(result.Body, &info)

@@ -110,7 +110,7 @@ func blockedInOptions(s scene) {
 	options.Says("without a path")
 	options.Fill("Blocked sites", " https://ADS.test/, ")
 	options.Click("Add", "Blocked sites")
-	options.Await(`document.querySelector(".sites li")?.innerText.trim() == "ads.test"`)
+	options.Await(`document.querySelector(".sites li .site")?.innerText.trim() == "ads.test"`)
 	s.Fails(wire.Denied, "new_tab", args{"url": s.rig.Site.At("www.ads.test", "/cards/advert")})
 	options.Says("www.ads.test", "Blocked site ·")
 

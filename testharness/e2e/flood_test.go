@@ -22,6 +22,7 @@ func TestFloods(t *testing.T) {
 
 // logUntilMuted never yields, so it ends only if the console is turned off in the middle of it.
 // The browser formats the stack of a logged error only while someone listens.
+// Until then it logs 1,000 messages a second, so that the backlog does not depend on how busy the machine is.
 const logUntilMuted = `<script>
 	logged = 0
 	function heard() {
@@ -32,7 +33,12 @@ const logUntilMuted = `<script>
 		return formatted
 	}
 	function flood(least) {
-		for (let i = 0; i < least || i % 500 || heard(); i++, logged++) console.log({i, text: "hello", list: [1, 2, 3]})
+		for (let i = 0, listening = true; i < least || listening; i++, logged++) {
+			console.log({i, text: "hello", list: [1, 2, 3]})
+			if (!listening || i % 20) continue
+			listening = heard()
+			for (const until = performance.now() + 20; performance.now() < until; );
+		}
 	}
 	function block(url) {
 		const request = new XMLHttpRequest

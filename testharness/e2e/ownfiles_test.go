@@ -144,6 +144,7 @@ var ownFileScenarios = scenarios{
 	},
 	"no way into a tab shows a secret": func(s scene) {
 		const secret = "made-up-9f3"
+		s.Open("Start")
 		s.put(".env", "", "DB="+secret)
 		s.put("links.html", "", `<a href=".env">Settings</a><button onclick="document.body.innerHTML += '<iframe src=.env></iframe>'">Embed</button>`)
 		s.put("framed.html", "", `<iframe src=".env"></iframe>`)

@@ -195,7 +195,7 @@ func TestMarkdownEntersFramesThatShow(t *testing.T) {
 			n.Content = readForExtraction(t, inner)
 		}
 	}
-	if diff := cmp.Diff("a\n\n## b\n\n[c]("+pages.URL("/inner/c")+")\n\nd", markdown.Markdown(doc.Root, false)); diff != "" {
+	if diff := cmp.Diff("a\n\n## b\n\n[c](/inner/c)\n\nd", markdown.Markdown(doc.Root, false)); diff != "" {
 		t.Error(diff)
 	}
 }
