@@ -38,6 +38,15 @@ type InputLog struct {
 type sentInput struct {
 	kind     InputKind
 	from, to time.Time // to is zero until the browser has answered
+
+	// A button of the mouse makes one press as it goes down, and none as it comes up. A touch can make several.
+	down, up bool
+	press    time.Time // that which down has accounted for
+}
+
+func (s *sentInput) overlaps(from, to time.Time) bool {
+	over := !s.to.IsZero() && s.to.Add(clockSlack).Before(from)
+	return !over && s.from.Add(-clockSlack).Before(to)
 }
 
 // kindOf returns "" for a command that presses nothing, such as a move of the pointer or the wheel.
@@ -64,6 +73,10 @@ func (l *InputLog) begin(method string, params any) (answered func()) {
 		return func() {}
 	}
 	input := &sentInput{kind: kind, from: time.Now()}
+	if method == "Input.dispatchMouseEvent" {
+		input.up = bytes.Contains(wire.JSON(params), []byte(`"mouseReleased"`))
+		input.down = !input.up
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.sent = append(l.sent, input); len(l.sent) > keptInputs {
@@ -89,9 +102,28 @@ func (l *InputLog) Covers(kind InputKind, from, to time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return to.Before(l.since) || slices.ContainsFunc(l.sent, func(input *sentInput) bool {
-		over := !input.to.IsZero() && input.to.Add(clockSlack).Before(from)
-		return (kind == AnyInput || kind == input.kind) && !over && input.from.Add(-clockSlack).Before(to)
+		return (kind == AnyInput || kind == input.kind) && input.overlaps(from, to)
 	})
+}
+
+// AccountsForPress is Covers for a press that a page has had. Of two during one click of the agent's, one is someone else's.
+// A page may tell of the same press again.
+func (l *InputLog) AccountsForPress(at time.Time) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if at.Before(l.since) || slices.ContainsFunc(l.sent, func(input *sentInput) bool { return input.press.Equal(at) }) {
+		return true
+	}
+	for _, input := range l.sent {
+		if input.kind != PressInput || input.up || !input.press.IsZero() || !input.overlaps(at, at) {
+			continue
+		}
+		if input.down {
+			input.press = at
+		}
+		return true
+	}
+	return false
 }
 
 // LogInputTo has the page's input recorded in the tab's log. It must be called before any is sent.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
 
 	"pi-browser/core/ledger"
 	"pi-browser/core/port"
@@ -27,7 +28,7 @@ func (s Session) Open(current bool, address string) (int, error) {
 	if err := s.mayAct(0); err != nil {
 		return 0, err
 	}
-	address = cmp.Or(address, BlankPrefix+rand.Text()[:10])
+	address = cmp.Or(address, BlankPrefix+strings.ToLower(rand.Text()[:10])) // as the browser will write it
 	err := k.record(func(book *ledger.Ledger) error {
 		if len(book.TabsOf(s.ID)) >= maxSessionTabs {
 			return wire.Errorf(wire.TooLarge, "The session has %d tabs, which is the limit. Close some first.", maxSessionTabs)

@@ -24,19 +24,20 @@ func (k *Keeper) onOpened(id, opener int) {
 	for _, f := range k.focus.fronts {
 		inReach = inReach || f.tab == opener || f.tab == id && f.previous == opener
 	}
-	now := time.Now()
+	now, previous := time.Now(), life.lastPopup
+	life.lastPopup = now
 	switch {
 	case !inReach && !source.Claimed: // nobody but the agent and its page can have done it
 		k.adoptPopup(id, life)
 	case !life.isOrWasActing():
-	case !inReach, life.agentInput.Covers(page.AnyInput, now, now):
+	case !inReach:
 		k.adoptPopup(id, life)
 	case life.page != nil:
 		openerPage := life.page
 		decided := openerPage.ExpectPopup()
 		background(func() {
 			defer decided()
-			if life.causedPopup(openerPage, now) {
+			if life.causedPopup(openerPage, now, previous) {
 				k.mu.Lock()
 				defer k.mu.Unlock()
 				k.adoptPopup(id, life)
@@ -51,21 +52,25 @@ func (k *Keeper) isWithUser(held *ledger.Tab) bool {
 }
 
 // causedPopup looks for evidence that the agent caused a tab which opened from a page within the user's reach.
-// The page must have asked for it, either in answer to the agent's input or with no input of the user's to act on.
-func (t *Tab) causedPopup(p *page.Page, opened time.Time) bool {
-	announced, _ := p.Await(t.k.life, opened.Add(announcementLag), func() bool { return p.WindowAsked().After(opened.Add(-announcementLag)) })
-	if !announced {
-		return false
+// There is none while the user has given input that no earlier popup has answered, even if the agent's was under way too.
+func (t *Tab) causedPopup(p *page.Page, opened, previousPopup time.Time) bool {
+	byInput := t.agentInput.Covers(page.AnyInput, opened, opened)
+	if !byInput {
+		announced, _ := p.Await(t.k.life, opened.Add(announcementLag), func() bool { return p.WindowAsked().After(opened.Add(-announcementLag)) })
+		if !announced {
+			return false
+		}
+		byInput = t.agentInput.Covers(page.AnyInput, p.WindowAsked(), p.WindowAsked())
 	}
-	if asked := p.WindowAsked(); t.agentInput.Covers(page.AnyInput, asked, asked) {
-		return true
-	}
-	if t.pollInput() != nil {
+	if t.pollInput() != nil && !byInput {
 		return false
 	}
 	t.k.mu.Lock()
 	defer t.k.mu.Unlock()
-	return opened.Sub(t.userInput) > port.ActivationSpan
+	if opened.Sub(t.userInput) > port.ActivationSpan {
+		return true
+	}
+	return byInput && t.userInput.Before(previousPopup)
 }
 
 // adoptPopup enters a popup as its opener's session's. The lock must be held.

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ func (k *Keeper) recover(ctx context.Context) error {
 	seen := map[int]ledger.Observation{}
 	for _, tab := range open {
 		seen[tab.ID] = ledger.Observation{TargetID: tab.TargetID, GroupID: tab.GroupID}
-		if session, ours := k.book.Opening[tab.URL]; ours && k.book.Sessions[session] != nil && k.book.Tabs[tab.ID] == nil {
+		if session, ours := k.book.Opening[cmp.Or(tab.PendingURL, tab.URL)]; ours && k.book.Sessions[session] != nil && k.book.Tabs[tab.ID] == nil {
 			k.book.Tabs[tab.ID] = &ledger.Tab{Session: session, TargetID: tab.TargetID}
 		}
 		if tab.Active {

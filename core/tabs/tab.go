@@ -46,6 +46,7 @@ type Tab struct {
 	agentInput  page.InputLog
 	watched     bool      // the host tells of its input
 	userInput   time.Time // of the latest that was not the agent's
+	lastPopup   time.Time // when it last opened one, whoever caused that
 	shownByCall bool      // the agent is bringing it to the front, which is no visit
 
 	openers      []string // the sites from which a tab that opens is fenced

@@ -70,11 +70,16 @@ func (t *Tab) takeInputs(ctx context.Context, answered port.Await) error {
 // onInput takes input for the user's unless the agent's own accounts for it. The lock must be held.
 func (t *Tab) onInput(input port.Input) {
 	at := time.UnixMilli(input.At)
-	kind, from := page.InputKind(input.Kind), at
-	if input.Kind == port.RecentInput {
-		kind, from = page.AnyInput, at.Add(-port.ActivationSpan)
+	var isAgents bool
+	switch kind := page.InputKind(input.Kind); kind {
+	case port.RecentInput:
+		isAgents = t.agentInput.Covers(page.AnyInput, at.Add(-port.ActivationSpan), at)
+	case page.PressInput:
+		isAgents = t.agentInput.AccountsForPress(at)
+	default:
+		isAgents = t.agentInput.Covers(kind, at, at)
 	}
-	if at.After(t.userInput) && !t.agentInput.Covers(kind, from, at) {
+	if at.After(t.userInput) && !isAgents {
 		t.userInput = at
 		t.k.yieldToUser(t.ID)
 	}
