@@ -1,0 +1,66 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pi-browser/relay/chromium"
+	"pi-browser/testharness/rig"
+)
+
+func TestReading(t *testing.T) {
+	t.Parallel()
+	readingScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+var readingScenarios = scenarios{
+	"counters and markers are text, and a hidden tooltip is not": func(s scene) {
+		s.Open(`<style>body { counter-reset: part 2 } h2 { counter-increment: part; counter-reset: step } h2::before { content: "Part " counter(part, upper-roman) ": " }
+			p::before { counter-increment: step; content: counter(part) "." counter(step) " " } b::after { content: "Tooltip"; opacity: 0 }</style>
+			<h2>Valves</h2><p>Shut<p>Drain<h2>Pumps</h2><p><b>Prime</b><ol type=a start=2><li>Oil<li>Belt</ol><ol reversed><li>Two<li>One</ol>`,
+			"Part III: Valves", "3.1 Shut", "3.2 Drain", "Part IV: Pumps", "4.1 Prime", "b. Oil", "c. Belt", "2. Two", "1. One")
+		s.Lacks("Tooltip")
+		s.Do("extract", nil, "Part III: Valves", "- c. Belt", "2. Two\n1. One")
+	},
+	"a row's actions that show on hover have refs, and menus are found": func(s scene) {
+		s.Open(`<style>.actions, .menu { display: none } tr:hover .actions, nav:hover .menu { display: block }</style>
+			<nav>Shop<div class=menu><a href=/tools>Tools</a></div></nav>
+			<table><tr><td>Bolts<td>3<div class=actions><button>Trash</button></div><button hidden>Secret</button></table>`, `button "Trash" [e`, "[on hover]")
+		s.Lacks("Tools", "Secret")
+		s.Do("snapshot", args{"find": "Tools"}, `link "Tools" [e`)
+	},
+	"navigation that is as on the last page is folded, and can be had": func(s scene) {
+		nav := "<nav>" + strings.Repeat(`<a href=/a>One of the site's sections</a><br>`, 8) + "</nav>"
+		s.Open(nav+"First", "sections")
+		s.Do("navigate", args{"url": s.rig.Site.Page(nav + "Second")}, "as on the last page", "Second")
+		s.Lacks("sections")
+		s.Do("snapshot", args{"target": s.Ref("navigation")}, "sections")
+	},
+	"a virtual list says that it has more, and a plain one does not": func(s scene) {
+		list := func(height string) string {
+			return fmt.Sprintf(`<div style="height:200px;overflow:auto"><div style="height:%s">%s</div></div>`, height, strings.Repeat("<div>Row</div>", 15))
+		}
+		s.Open(list("9000px"), "rows are not drawn")
+		s.Do("extract", nil, "rows are not drawn")
+		s.Open(list("auto"))
+		s.Lacks("not drawn")
+	},
+	"a long value is whole, with its indentation": func(s scene) {
+		s.Open(`<textarea aria-label=Code>`+strings.Repeat("if ready:\n    lock()\n", 40)+"\nthe end</textarea>", "> if ready:\n  >     lock()", ">\n  > the end")
+	},
+	"a row that moves is told with its new place": func(s scene) {
+		s.Open(`<ul id=list><li>Ant<li>Bee<li>Cat<li>Dog</ul><button onclick="list.children[2].after(list.children[0])">Move</button>`)
+		s.click("button", `[Moved to after "Cat":]`+"\n~ Ant")
+	},
+	"an error while loading is named, and one that the page keeps throwing is not laid on an action": func(s scene) {
+		s.Open(`<button>Go</button><script>setInterval(() => { throw new RangeError("again") }, 5); missing()</script>`, "Page error:", "missing is not defined")
+		s.Behind(`await new Promise((thrown) => addEventListener("error", thrown))`)
+		s.click("button")
+		s.Lacks("again")
+	},
+	"a change of look alone is not denied": func(s scene) {
+		s.Open(`<style>.on { color: red }</style><button onclick="this.classList.toggle('on')">Star</button>`)
+		s.click("button", "may differ")
+	},
+}
