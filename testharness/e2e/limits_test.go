@@ -35,6 +35,7 @@ func (s scene) bounded(limit int) {
 
 var extremeScenarios = scenarios{
 	"a hundred thousand elements": func(s scene) {
+		const wholeRead = 55_000 // how long it takes is the benchmark's matter
 		// The style comes first: if a frame is drawn without it, Chromium takes minutes to remove the items' markers.
 		s.Open(`<style>li { contain: layout; list-style: none }</style>`+rows(25_000, `<li><a href="/#">Item #</a> <b>bold</b> <button>Order #</button>`)+
 			`<script>onclick = (e) => e.target.after("ordered")</script>`, "Item 1")
@@ -43,18 +44,18 @@ var extremeScenarios = scenarios{
 		s.bounded(10_100)
 		s.click("getByRole('button', {name: 'Order 24999'})", `~ link "Item 24999"`)
 		s.bounded(400)
-		s.Do("snapshot", args{"find": "Item 12345"}, "Order 12345")
+		s.Do("snapshot", args{"find": "Item 12345", "timeoutMs": wholeRead}, "Order 12345")
 		s.click("getByRole('button', {name: 'Order 24998'})", `~ link "Item 24998"`)
 		s.bounded(400)
 		s.Behind("list.children[9999].scrollIntoView()")
 		s.Do("snapshot", nil, `"Item 10000"`, `[More lines: browser_snapshot {"cursor": "0"}]`)
 		next := 10000 + strings.Count(s.Last.Text, `"Item `)
-		s.Do("snapshot", args{"cursor": regexp.MustCompile(`"cursor": "([^"]+)"} goes on`).FindStringSubmatch(s.Last.Text)[1]}, fmt.Sprintf(`"Item %d"`, next))
+		s.Do("snapshot", args{"cursor": regexp.MustCompile(`"cursor": "([^"]+)"} goes on`).FindStringSubmatch(s.Last.Text)[1], "timeoutMs": wholeRead}, fmt.Sprintf(`"Item %d"`, next))
 		s.Lacks(fmt.Sprintf(`"Item %d"`, next-2))
 		s.Sees("list.lastChild.lastChild.data", `"ordered"`)
-		s.Do("extract", nil, "more characters")
+		s.Do("extract", args{"timeoutMs": wholeRead}, "more characters")
 		s.bounded(20_100)
-		s.Fails(wire.TooLarge, "accessibility_snapshot", nil)
+		s.Fails(wire.TooLarge, "accessibility_snapshot", args{"timeoutMs": wholeRead})
 	},
 	"what an action does to a large page is told, though it is not read whole": func(s scene) {
 		s.Open(`<input aria-label=Note value=draft><button id=clear onclick="document.querySelector('input').value = ''">Clear</button>
