@@ -144,7 +144,7 @@ var captureScenarios = scenarios{
 	},
 	"extracts": func(s scene) {
 		s.Open(`<nav><a href=/>Home</a></nav><main><h1>Guide</h1><p>See <a href="/next">this</a> [e1].</p><iframe srcdoc="<p>Framed"></iframe></main><footer>Legal</footer>`)
-		s.Do("extract", nil, "# Guide", "[this]("+s.rig.Site.URL("/next")+")", "Framed", "Legal")
+		s.Do("extract", nil, "# Guide", "[this](/next)", "Framed", "Legal")
 		s.Do("extract", args{"main": true}, "# Guide")
 		s.Lacks("Legal", "Home")
 		s.Do("extract", args{"format": "text", "target": "h1"})
