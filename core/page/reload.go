@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -30,29 +31,26 @@ func (l Loading) NeedsResubmission() bool { return l.Failure == "net::ERR_CACHE_
 
 // Reload loads the document again. The browser asks no debugger before it sends a form again, so without resubmit that is refused here.
 func (p *Page) Reload(ctx context.Context, deadline time.Time, resubmit bool) error {
-	method := p.Loading().Method
+	if resubmit {
+		return p.reload(ctx, deadline)
+	}
+	err := p.RefuseIfMayResubmit(ctx)
 	switch {
-	case resubmit, method == methodGet:
+	case err == nil:
 		return p.reload(ctx, deadline)
-	case method != "":
-		return ErrResubmits
+	case errors.Is(err, ErrMayResubmit) && p.canIntercept(ctx):
+		return p.reloadUnlessPost(ctx, deadline)
 	}
-	entry, err := p.HistoryEntry(ctx, 0)
-	if err != nil {
-		return err
-	}
-	if !mayBeOfForm(entry) {
-		return p.reload(ctx, deadline)
-	}
-	return p.reloadUnlessPost(ctx, deadline, entry.TransitionType == page.TransitionTypeFormSubmit)
+	return err
 }
 
-// RefuseIfMayResubmit fails unless a reload by other means is known to send no form.
+// RefuseIfMayResubmit fails unless a reload is known to send no form.
 func (p *Page) RefuseIfMayResubmit(ctx context.Context) error {
-	if method := p.Loading().Method; method == methodGet {
-		return nil
-	} else if method != "" {
+	switch loading := p.Loading(); {
+	case loading.IsOfForm():
 		return ErrResubmits
+	case loading.Method == methodGet:
+		return nil
 	}
 	entry, err := p.HistoryEntry(ctx, 0)
 	if err == nil && mayBeOfForm(entry) {
@@ -73,16 +71,7 @@ func (p *Page) reload(ctx context.Context, deadline time.Time) error {
 }
 
 // reloadUnlessPost is for a document whose request was not seen. Only the reload's own request tells its method, so that is intercepted.
-func (p *Page) reloadUnlessPost(ctx context.Context, deadline time.Time, fromForm bool) error {
-	p.mu.Lock()
-	taken := p.intercepting
-	p.mu.Unlock()
-	if fromForm && (taken || p.mayUseServiceWorker(ctx)) {
-		return ErrMayResubmit
-	}
-	if taken {
-		return p.reload(ctx, deadline) // the agent's own interception must stay as it is
-	}
+func (p *Page) reloadUnlessPost(ctx context.Context, deadline time.Time) error {
 	stopped, err := p.stopNextPost(ctx)
 	if err != nil {
 		return err
@@ -93,14 +82,20 @@ func (p *Page) reloadUnlessPost(ctx context.Context, deadline time.Time, fromFor
 	return err
 }
 
-// mayUseServiceWorker reports whether the page's requests may go where interception does not see them.
-func (p *Page) mayUseServiceWorker(ctx context.Context) bool {
+// canIntercept is false if the agent has its own interception, which must stay as it is, or a service worker may take the request unseen.
+func (p *Page) canIntercept(ctx context.Context) bool {
+	p.mu.Lock()
+	taken := p.intercepting
+	p.mu.Unlock()
+	if taken {
+		return false
+	}
 	top, err := p.Probe(ctx)
 	if err != nil {
-		return true
+		return false
 	}
-	uses, err := top.HasServiceWorker(ctx)
-	return uses || err != nil
+	hasWorker, err := top.HasServiceWorker(ctx)
+	return err == nil && !hasWorker
 }
 
 // stopNextPost aborts the top frame's next navigation unless that is a GET. It outlasts the call, since a beforeunload dialog can put the request off.

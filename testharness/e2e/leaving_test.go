@@ -58,6 +58,14 @@ func TestFormsAreSentOnce(t *testing.T) {
 				wantOrders(sent + 1)
 			}
 		},
+		"by reload, unseen and beside the agent's own interception": func(s scene) {
+			wantOrders := s.shop(thanks(""))
+			s.Do("reload", args{"resubmit": true}, "Thanks") // history now says only that the entry was reloaded
+			s.Do(wire.TurnAbort, nil)
+			s.Do("cdp", args{"method": "Fetch.enable", "params": args{"patterns": []args{{"urlPattern": "*.png"}}}})
+			s.Fails(wire.Denied, "reload", nil, "may be the result of a form")
+			wantOrders(2)
+		},
 		"past a question about unsaved changes": func(s scene) {
 			wantOrders := s.shop(thanks(`<button onclick="onbeforeunload = (e) => e.preventDefault()">Edit</button>`))
 			s.click("button")
