@@ -67,7 +67,7 @@ type Console struct {
 	mu               sync.Mutex
 	problems, others []*Message
 	dropped          int
-	incomplete       bool
+	gaps             []Gap
 	epoch            int // object ids mean something only in the one they were given in
 	// Chrome replays its messages each time it is asked for them, so recent ones are remembered, cleared or not.
 	seen, seenBefore map[uint64]bool
@@ -80,18 +80,27 @@ func (c *Console) ForgetObjects() {
 	c.epoch++
 }
 
-// MarkIncomplete says that messages may have been missed without being counted.
-func (c *Console) MarkIncomplete() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.incomplete = true
+// Gap is where a session's messages stopped being listened to.
+type Gap struct {
+	Child  string
+	Domain string  // Runtime or Log, each of which keeps its own messages for a replay
+	After  float64 // the time of the last message before it
 }
 
-// Incomplete reports whether MarkIncomplete was called since the last clearing. The count that Read gives is then a lower bound.
+// MarkGap says that messages may have been missed without being counted, unless a replay reaches back to before the gap.
+func (c *Console) MarkGap(gap Gap) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !slices.ContainsFunc(c.gaps, func(earlier Gap) bool { return earlier.Child == gap.Child && earlier.Domain == gap.Domain }) {
+		c.gaps = append(c.gaps, gap)
+	}
+}
+
+// Incomplete reports whether a gap is open. The count that Read gives is then a lower bound.
 func (c *Console) Incomplete() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.incomplete
+	return len(c.gaps) > 0
 }
 
 // Read returns the messages, oldest first, and how many were lost for lack of room.
@@ -109,17 +118,17 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 		}
 	}
 	if andClear {
-		c.problems, c.others, c.dropped, c.incomplete = nil, nil, 0, false
+		c.problems, c.others, c.dropped, c.gaps = nil, nil, 0, nil
 	}
 	return messages, dropped
 }
 
 var seed = maphash.MakeSeed()
 
-func (c *Console) note(f wire.Frame) {
+func (c *Console) note(f wire.Frame) (known bool) {
 	m := decodeMessage(f)
 	if m == nil {
-		return
+		return false
 	}
 	type identity struct {
 		time  float64
@@ -135,7 +144,10 @@ func (c *Console) note(f wire.Frame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.seen[key] || c.seenBefore[key] {
-		return
+		c.gaps = slices.DeleteFunc(c.gaps, func(gap Gap) bool {
+			return gap.Child == f.Child && strings.HasPrefix(f.Method, gap.Domain) && m.Time < gap.After
+		})
+		return true
 	}
 	if c.seen == nil || len(c.seen) == rememberedMessages {
 		c.seen, c.seenBefore = map[uint64]bool{}, c.seen
@@ -149,6 +161,7 @@ func (c *Console) note(f wire.Frame) {
 		(*kept)[0], *kept = nil, (*kept)[1:]
 		c.dropped++
 	}
+	return false
 }
 
 type callFrame struct {

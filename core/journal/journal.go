@@ -9,10 +9,10 @@ type Journal struct {
 	Network Network
 }
 
-// Note takes in a CDP event from the tab.
-func (j *Journal) Note(f wire.Frame) {
-	j.Console.note(f)
+// Note takes in a CDP event from the tab, and reports whether it is a console message that had come before.
+func (j *Journal) Note(f wire.Frame) (known bool) {
 	j.Network.note(f)
+	return j.Console.note(f)
 }
 
 // Resume says that the debugger has attached, and so that something may have been missed.

@@ -15,7 +15,7 @@ const (
 	largeEvent   = 32 << 10
 	maxURLLength = 4000
 
-	// resumed is no event of the browser's: it marks where the debugger came back.
+	// resumed is no event of the browser's: it marks where recording began again.
 	resumed = "resumed"
 )
 
@@ -30,6 +30,7 @@ type Network struct {
 	bytes   int
 	begun   int
 	dropped int
+	gap     bool
 }
 
 type storedEvent struct {
@@ -116,7 +117,7 @@ func (n *Network) take(andClear bool) (events []storedEvent, dropped int) {
 	defer n.mu.Unlock()
 	events, dropped = append(events, n.events...), n.dropped
 	if andClear {
-		n.events, n.bytes, n.dropped = nil, 0, 0
+		n.events, n.bytes, n.dropped, n.gap = nil, 0, 0, false
 	}
 	return events, dropped
 }
@@ -126,6 +127,21 @@ func (n *Network) CountDropped(count int) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.dropped += count
+}
+
+// MarkGap says that requests may have been missed here without being counted.
+func (n *Network) MarkGap() {
+	n.note(wire.Frame{Method: resumed})
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.gap = true
+}
+
+// Incomplete reports whether MarkGap was called since the last clearing. The count that Read gives is then a lower bound.
+func (n *Network) Incomplete() bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.gap
 }
 
 // Read returns the requests, oldest first, and how many were lost for lack of room. Each hop of a redirect is one.

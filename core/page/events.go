@@ -66,13 +66,15 @@ func (p *Page) Notice(f wire.Frame) {
 			p.onAttached(f.Child, attached)
 		}
 	}
-	p.journal.Note(f)
+	known := p.journal.Note(f)
 	p.watchForFlood(f)
 	p.update(func() {
 		if take := handlers[f.Method]; take != nil {
 			take(p, f.Child, f.Body)
 		}
-		p.recorder.note(f)
+		if !known || !p.wasMuted(f.Child) { // or it is part of the replay after a flood
+			p.recorder.note(f)
+		}
 		for t := range p.taps {
 			if t.method == f.Method && t.child == f.Child && len(t.events) < cap(t.events) {
 				t.events <- f.Body

@@ -1,24 +1,35 @@
 package page
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 
+	"pi-browser/core/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
-// All tabs' events pass through one queue in the browser, so merely receiving a flood of console messages holds up every
-// other session. A session that floods is therefore muted: its console is turned off until the next read or the next
-// document. The browser then replays the latest messages.
+// All tabs' events pass through one queue in the browser, so merely receiving a flood holds up every other session.
+// This file finds floods, and mute.go stops them.
 
 const (
 	// A page logs faster than the browser delivers, so several times this many come before muting takes effect.
-	burstMessages   = 750
-	burstScripts    = 3000
-	eventsPerSecond = 100
+	burstMessages     = 200
+	messagesPerSecond = 100
+	// A large app in development loads a few thousand modules, but not all at once.
+	burstRequests     = 2000
+	requestsPerSecond = 500
+	burstScripts      = 3000
+	scriptsPerSecond  = 100
 )
+
+// A page can cause any number of these. The other events of the Network domain follow from them.
+var networkFloods = []string{
+	"Network.requestWillBeSent", "Network.webSocketFrameReceived", "Network.webSocketFrameSent", "Network.eventSourceMessageReceived",
+}
 
 // leakyBucket tells a flood from a burst.
 type leakyBucket struct {
@@ -27,9 +38,9 @@ type leakyBucket struct {
 }
 
 // add counts events that happened at a time, and returns the level.
-func (b *leakyBucket) add(count int, at time.Time) float64 {
+func (b *leakyBucket) add(count int, at time.Time, perSecond float64) float64 {
 	if at.After(b.filled) {
-		b.level, b.filled = max(0, b.level-at.Sub(b.filled).Seconds()*eventsPerSecond), at
+		b.level, b.filled = max(0, b.level-at.Sub(b.filled).Seconds()*perSecond), at
 	}
 	b.level += float64(count)
 	return b.level
@@ -37,10 +48,11 @@ func (b *leakyBucket) add(count int, at time.Time) float64 {
 
 // meter measures the events of one session's present document.
 type meter struct {
-	messages, scripts leakyBucket
-	wantsInterrupts   bool
-	muted             bool
-	since             time.Time // older messages are replayed ones, of which there are at most 1,000
+	console, network valve
+	gap              journal.Gap // where the console was last muted
+	since            time.Time   // older messages are replayed ones, of which there are at most 1,000
+	scripts          leakyBucket
+	wantsInterrupts  bool
 	// The Debugger domain reports every script, so it stays off once that has been a flood itself.
 	tooManyScripts bool
 	unanswered     int // requests that the host has dropped, and that are under way
@@ -61,7 +73,7 @@ func (p *Page) watchForFlood(f wire.Frame) {
 	s := p.SessionOf(f.Child)
 	switch f.Method {
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded":
-		s.countMessage(f.Body)
+		s.countMessage(f)
 	case "Debugger.scriptParsed", "Debugger.scriptFailedToParse":
 		s.countScripts(1)
 	case port.NoticesDropped:
@@ -81,29 +93,42 @@ func (p *Page) watchForFlood(f wire.Frame) {
 		if f.Child == "" && wire.ParseJSON(f.Body, &e) == nil && e.Frame.Parent == "" {
 			s.meterNewDocument()
 		}
+	default:
+		if slices.Contains(networkFloods, f.Method) {
+			s.countRequests(1)
+		}
 	}
 }
 
-func (s Session) countMessage(body []byte) {
+func (s Session) countMessage(f wire.Frame) {
 	var e struct {
 		Time  float64 `json:"timestamp"`
 		Entry struct {
 			Time float64 `json:"timestamp"`
 		} `json:"entry"`
 	}
-	_ = wire.ParseJSON(body, &e) // one without a time counts as replayed
-	logged := time.UnixMilli(int64(max(e.Time, e.Entry.Time)))
+	_ = wire.ParseJSON(f.Body, &e) // one without a time counts as replayed
+	stamp := max(e.Time, e.Entry.Time)
+	logged := time.UnixMilli(int64(stamp))
 	p := s.page
 	p.mu.Lock()
 	m := p.meters.of(s.child)
-	floods := !m.muted && !logged.Before(m.since) && m.messages.add(1, logged) > burstMessages
-	if floods {
-		m.muted = true
-		p.markConsoleGap()
-	}
+	floods := !m.console.muted && !logged.Before(m.since) && m.console.add(1, logged, messagesPerSecond) > burstMessages
 	p.mu.Unlock()
 	if floods {
-		s.interruptWith("Runtime.disable", "Log.disable")
+		domain, _, _ := strings.Cut(f.Method, ".")
+		s.muteConsole(journal.Gap{Child: s.child, Domain: domain, After: stamp})
+	}
+}
+
+func (s Session) countRequests(count int) {
+	p := s.page
+	p.mu.Lock()
+	m := p.meters.of(s.child)
+	floods := !m.network.muted && !p.rawNetwork && m.network.add(count, time.Now(), requestsPerSecond) > burstRequests
+	p.mu.Unlock()
+	if floods {
+		s.muteNetwork()
 	}
 }
 
@@ -111,7 +136,7 @@ func (s Session) countScripts(count int) {
 	p := s.page
 	p.mu.Lock()
 	m := p.meters.of(s.child)
-	floods := !m.tooManyScripts && m.scripts.add(count, time.Now()) > burstScripts
+	floods := !m.tooManyScripts && m.scripts.add(count, time.Now(), scriptsPerSecond) > burstScripts
 	m.tooManyScripts = m.tooManyScripts || floods
 	p.mu.Unlock()
 	if floods {
@@ -123,42 +148,23 @@ func (s Session) countDropped(dropped port.Dropped) {
 	p := s.page
 	p.journal.Network.CountDropped(dropped.Counts["Network.requestWillBeSent"])
 	s.countScripts(dropped.Counts["Debugger.scriptParsed"])
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.meters.of(s.child).unanswered = dropped.Unanswered
-	p.recorder.countDropped(dropped.Counts)
+	for _, method := range networkFloods {
+		s.countRequests(dropped.Counts[method])
+	}
+	p.update(func() {
+		p.meters.of(s.child).unanswered = dropped.Unanswered
+		p.recorder.countDropped(dropped.Counts)
+	})
 }
 
 func (s Session) meterNewDocument() {
 	p := s.page
 	p.mu.Lock()
 	m := p.meters.of(s.child)
-	wanted := m.wantsInterrupts
 	m.scripts, m.tooManyScripts, m.unanswered = leakyBucket{}, false, 0
+	m.console.mutings, m.network.mutings = 0, 0
 	p.mu.Unlock()
-	if s.unmute(); wanted {
-		s.allowInterrupts()
-	}
-}
-
-// unmute turns the console on again if a flood has turned it off.
-func (s Session) unmute() {
-	p := s.page
-	p.mu.Lock()
-	m := p.meters.of(s.child)
-	muted := m.muted
-	if muted {
-		m.muted, m.messages, m.since = false, leakyBucket{}, time.Now()
-		p.markConsoleGap() // the mark may have been cleared since
-	}
-	p.mu.Unlock()
-	if muted {
-		s.enableConsole()
-	}
-}
-
-// markConsoleGap tells the readers of messages that some went uncounted. The lock must be held.
-func (p *Page) markConsoleGap() {
-	p.journal.Console.MarkIncomplete()
-	p.recorder.muted = true
+	s.unmuteConsole()
+	s.unmuteNetwork()
+	s.renewInterrupts()
 }

@@ -24,7 +24,7 @@ type Frame struct {
 	child  string // the session that serves it
 	loader cdp.LoaderID
 	tools  map[string]Tool // the page's lock guards it
-	file   string          // the address of the local file that it shows, until that has been admitted; the lock guards it
+	files  map[string]bool // the local files that it has loaded, until they are admitted; true for its document. The lock guards it
 
 	// The browser can hold installing up for as long as a navigation is pending, so a wait for it must be able to end.
 	installing *semaphore.Weighted
@@ -35,7 +35,7 @@ type Frame struct {
 
 // setFrame records a frame's document. The lock must be held.
 func (p *Page) setFrame(child string, id, parent cdp.FrameID, loader cdp.LoaderID) *Frame {
-	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, tools: map[string]Tool{}, installing: semaphore.NewWeighted(1)}
+	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, tools: map[string]Tool{}, files: map[string]bool{}, installing: semaphore.NewWeighted(1)}
 	if earlier := p.frames[id]; earlier != nil && parent == "" {
 		f.parent = earlier.parent
 	}
@@ -54,7 +54,7 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 			frame.LoaderID = "" // the empty document that every frame starts with
 		}
 		f := p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID)
-		if f.noteAddress(frame.URL); f == p.main {
+		if f.noteAddress(frame.URL, true); f == p.main {
 			p.loading.URL, p.loading.Document, p.loading.Stage = frame.URL+frame.URLFragment, string(frame.LoaderID), Unknown
 			p.loading.MIME = frame.MimeType
 		}
@@ -94,7 +94,7 @@ func (p *Page) onFrameDetached(child string, e page.EventFrameDetached) {
 
 func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
-	f.noteAddress(e.Frame.URL)
+	f.noteAddress(e.Frame.URL, true)
 	p.requests.drop(func(r *Request) bool { return r.loader != f.loader && (f == p.main || r.frame == f.ID) })
 	if f != p.main {
 		p.loading.FrameCommits++

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
+	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
 
@@ -35,22 +36,43 @@ func (s Session) allowInterrupts() {
 	}()
 }
 
-// interruptWith has the commands run at once, even in the middle of a script. It leaves the Debugger domain off.
-func (s Session) interruptWith(commands ...string) {
+// renewInterrupts turns the Debugger domain on again where it is wanted.
+func (s Session) renewInterrupts() {
+	if s.wantsInterrupts() {
+		s.allowInterrupts()
+	}
+}
+
+func (s Session) wantsInterrupts() bool {
+	s.page.mu.Lock()
+	defer s.page.mu.Unlock()
+	m := s.page.meters[s.child]
+	return m != nil && m.wantsInterrupts
+}
+
+// interruptWith has the commands run at once: after allowInterrupts, even in the middle of a script.
+// It leaves the Debugger domain off. The channel is closed when they have run.
+func (s Session) interruptWith(commands ...string) <-chan struct{} {
+	pauses := s.wantsInterrupts() && !s.hasRawDebugger()
+	if pauses {
+		commands = append(commands, "Debugger.disable") // ends the pause
+	}
+	var answers []port.Await
 	for _, command := range commands {
-		s.Post(command, cdp.Empty{})
+		answers = append(answers, s.start(command, cdp.Empty{}))
 	}
-	if s.hasRawDebugger() {
-		return
-	}
-	resumed := s.Start(context.Background(), "Debugger.disable", cdp.Empty{}) // ends the pause
-	s.Post("Debugger.pause", cdp.Empty{})
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = resumed(context.Background(), nil) // after a failure, too, there is no more use in pausing
+		for _, answer := range answers {
+			_ = s.await(context.Background(), answer, nil, &waiter{child: s.child, throughDialog: true}) // after a failure, too, there is no more use in waiting
+		}
 	}()
-	go s.pauseUntil(done)
+	if pauses {
+		s.Post("Debugger.pause", cdp.Empty{})
+		go s.pauseUntil(done)
+	}
+	return done
 }
 
 // pauseUntil keeps asking, since the browser forgets a pause that falls within its own formatting of a message.
@@ -83,8 +105,11 @@ func (p *Page) PrepareFor(method string) {
 	root := p.Session()
 	switch {
 	case method == "Runtime.enable", method == "Log.enable":
-		root.unmute()
+		root.unmuteConsole()
 		root.allowInterrupts()
+	case strings.HasPrefix(method, "Network.set"), strings.HasPrefix(method, "Network.emulate"), strings.HasPrefix(method, "Network.override"):
+		p.update(func() { p.rawNetwork = true })
+		root.unmuteNetwork()
 	case strings.HasPrefix(method, "Debugger."):
 		root.postToDebugger("Debugger.disable", cdp.Empty{})
 		root.postToDebugger("Debugger.setBreakpointsActive", wire.RawJSON(`{"active":true}`))

@@ -24,6 +24,10 @@ func (s Session) enableConsole() {
 	}
 }
 
+func (s Session) enableNetwork() {
+	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
+}
+
 // WriteTo has the page's events go to the tab's journal. It must be called before any arrives.
 func (p *Page) WriteTo(j *journal.Journal) {
 	p.journal = j
@@ -38,7 +42,7 @@ func (p *Page) ListenToConsole(ctx context.Context) error {
 	defer cancel()
 	var ofTop, ofFrames []port.Await
 	for _, s := range p.Sessions() {
-		s.unmute()
+		s.unmuteConsole()
 		s.allowInterrupts()
 		for _, command := range consoleCommands {
 			if await := s.Start(ctx, command, cdp.Empty{}); s.child == "" {
@@ -61,6 +65,7 @@ func (p *Page) ListenToConsole(ctx context.Context) error {
 // ListenToNetwork has the journal get every request from now on: also those of workers, and the first of a cross-site frame.
 // It reports whether it did not before.
 func (p *Page) ListenToNetwork() (began bool) {
+	p.unmuteRequests()
 	if began = !p.journal.Network.Wanted.Swap(true); began {
 		for _, s := range p.Sessions() {
 			s.attachToChildren()
@@ -86,7 +91,7 @@ func (p *Page) onAttached(parent string, e target.EventAttachedToTarget) {
 	case "iframe":
 		p.watchChild(parent, e)
 	case "worker":
-		child.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
+		child.enableNetwork()
 	}
 	if e.WaitingForDebugger {
 		child.Post(runtime.CommandRunIfWaitingForDebugger, cdp.Empty{})

@@ -164,8 +164,8 @@ func (p *Page) AwaitStage(ctx context.Context, stage Stage, deadline time.Time) 
 		if idle, err := p.Await(ctx, deadline, p.networkIdle); !idle {
 			return false, err
 		}
-		quietUntil := time.Now().Add(networkQuiet)
-		if busy, err := p.Await(ctx, quietUntil, func() bool { return !p.networkIdle() }); !busy {
+		quietUntil, strays := time.Now().Add(networkQuiet), p.strayRequests()
+		if busy, err := p.Await(ctx, quietUntil, func() bool { return !p.networkIdle() || p.strayRequests() > strays }); !busy {
 			return err == nil, err
 		} else if time.Now().After(deadline) {
 			return false, nil

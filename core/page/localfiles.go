@@ -2,34 +2,37 @@ package page
 
 import (
 	"context"
+	"maps"
 	"strings"
 	"time"
 )
 
-// noteAddress takes in what a frame has loaded. The lock must be held.
-func (f *Frame) noteAddress(url string) {
+// noteAddress takes in what a frame has loaded: its document, or a part such as a script. The lock must be held.
+func (f *Frame) noteAddress(url string, isDocument bool) {
 	if strings.HasPrefix(url, "file:") {
-		f.file = url
+		f.files[url] = f.files[url] || isDocument
 	}
 }
 
-// AdmitFiles passes each local file that a frame shows to admit, until that fails. A document that has passed is not asked about again.
+// AdmitFiles passes each local file that a frame has loaded to admit, until that fails. One that has passed is not asked about again.
 func (p *Page) AdmitFiles(admit func(url string, top bool) error) error {
 	p.mu.Lock()
-	files := map[*Frame]string{}
+	unchecked := map[*Frame]map[string]bool{}
 	for _, f := range p.frames {
-		if f.file != "" {
-			files[f] = f.file
+		if len(f.files) > 0 {
+			unchecked[f] = maps.Clone(f.files)
 		}
 	}
 	p.mu.Unlock()
-	for f, url := range files {
-		if err := admit(url, f.IsTop()); err != nil {
-			return err
+	for f, files := range unchecked {
+		for url, isDocument := range files {
+			if err := admit(url, isDocument && f.IsTop()); err != nil {
+				return err
+			}
+			p.mu.Lock()
+			delete(f.files, url)
+			p.mu.Unlock()
 		}
-		p.mu.Lock()
-		f.file = ""
-		p.mu.Unlock()
 	}
 	return nil
 }

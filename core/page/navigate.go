@@ -81,6 +81,7 @@ func (p *Page) navigate(ctx context.Context, url string, deadline time.Time, sta
 	noAnswer := wire.Errorf(wire.Timeout, "%s did not answer in time, so loading it was stopped. Try again with a larger timeoutMs.", quote.URL(url))
 	bounded, cancel := context.WithDeadlineCause(ctx, deadline, noAnswer)
 	defer cancel()
+	p.unmuteRequests()
 	before := p.Loading()
 	underWay, err := start(bounded)
 	if underWay && err == nil {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -55,6 +54,7 @@ type Page struct {
 	input        *InputLog
 	intercepting bool // a raw command has enabled Fetch
 	rawDebugger  bool // a raw command has used the Debugger domain
+	rawNetwork   bool // a raw command has made a setting that turning the Network domain off would undo
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
@@ -107,7 +107,7 @@ func (s Session) keepAwake() {
 // watch asks a session for its events and its frames. The function it returns takes in the frames.
 func (s Session) watch() func() error {
 	s.Post(page.CommandEnable, page.EnableParams{})
-	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
+	s.enableNetwork()
 	s.Post(page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe.ErrorListener(), RunImmediately: new(true)})
 	s.Post("WebMCP.enable", cdp.Empty{}) // of tools that are there already, it tells only those of the session's top frame
 	if s.page.journal.Console.Wanted.Load() {

@@ -26,8 +26,9 @@ type recorder struct {
 	events   []Event
 	bytes    int
 	dropped  int
-	muted    bool // the console has been off for a flood since its events were last taken
 	held     bool
+	// Whether these have been muted since their events were last taken.
+	consoleGap, networkGap bool
 }
 
 func matchesAny(patterns []string, method string) bool {
@@ -64,9 +65,12 @@ func (p *Page) Record(patterns []string) {
 	p.mu.Unlock()
 	if wantsConsole(patterns) {
 		for _, s := range p.Sessions() {
-			s.unmute()
+			s.unmuteConsole()
 		}
 		p.Session().allowInterrupts()
+	}
+	if wantsNetwork(patterns) {
+		p.unmuteRequests()
 	}
 	for event, command := range switches {
 		if matchesAny(patterns, event) && !matchesAny(before, event) {
@@ -77,6 +81,10 @@ func (p *Page) Record(patterns []string) {
 
 func wantsConsole(patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(name string) bool { return strings.HasPrefix(name, "Runtime.") || strings.HasPrefix(name, "Log.") })
+}
+
+func wantsNetwork(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(name string) bool { return strings.HasPrefix(name, "Network.") })
 }
 
 // switches are the commands without which these events do not come.
@@ -107,7 +115,10 @@ func (p *Page) TakeRecorded(patterns []string) (taken []Event, dropped int, inco
 	})
 	dropped, r.dropped = r.dropped, 0
 	if wantsConsole(patterns) {
-		incomplete, r.muted = r.muted, false
+		incomplete, r.consoleGap = r.consoleGap, false
+	}
+	if wantsNetwork(patterns) {
+		incomplete, r.networkGap = incomplete || r.networkGap, false
 	}
 	return taken, dropped, incomplete
 }

@@ -45,6 +45,7 @@ type requests struct {
 	log     []*Request // oldest first
 	byID    map[string]*Request
 	added   int // since the log was pruned
+	strays  int
 	actions int
 	acting  bool
 }
@@ -132,6 +133,9 @@ type requestEvent struct {
 }
 
 func (p *Page) onRequest(child string, e requestEvent) {
+	if f := p.frames[e.Frame]; f != nil && e.Kind != "Document" {
+		f.noteAddress(e.Request.URL, false)
+	}
 	rs := &p.requests
 	if redirected := rs.find(e.ID); redirected != nil {
 		redirected.Method, redirected.URL = e.Request.Method, e.Request.URL
@@ -175,18 +179,28 @@ func (p *Page) onResponse(_ string, e requestEvent) {
 }
 
 func (p *Page) onRequestOver(_ string, e requestEvent) {
-	if r := p.requests.find(e.ID); r != nil {
-		if r.over = true; !e.Canceled {
-			r.Failure = e.Failure
-		}
+	r := p.requests.find(e.ID)
+	if r == nil {
+		p.requests.strays++
+		return
 	}
+	if r.over = true; !e.Canceled {
+		r.Failure = e.Failure
+	}
+}
+
+// strayRequests counts those that ended without having been seen to begin. While they keep ending, more may be open.
+func (p *Page) strayRequests() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.requests.strays
 }
 
 func (p *Page) networkIdle() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, m := range p.meters {
-		if m.unanswered > 0 {
+		if m.unanswered > 0 || m.network.muted {
 			return false
 		}
 	}

@@ -99,6 +99,7 @@ func (p *Page) Sideline() Sideline {
 
 // BeginAction attributes what follows to a new action, until the function it returns is called.
 func (p *Page) BeginAction() (end func()) {
+	p.unmuteRequests()
 	p.update(func() {
 		p.sideline, p.requests.acting = Sideline{}, true
 		p.requests.actions++

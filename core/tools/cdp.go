@@ -172,7 +172,7 @@ func (p *pageCall) sendCDP(ctx context.Context, args cdpArgs) error {
 		p.turn.Acting()
 		p.Page.PrepareFor(args.Method)
 		p.Page.SetPatience(max(args.timeout(navigationTimeout), leastToAnswer))
-		switch err := p.Page.Session().Call(ctx, args.Method, args.Params, &data.Value); {
+		switch err := p.Page.Session().Call(ctx, args.Method, args.keepFromLocalText(), &data.Value); {
 		case port.Refused(err):
 			return wire.Errorf(wire.CDPError, "%s: %s", args.Method, quote.Line(err.Error()))
 		case errors.Is(err, page.ErrUnresponsive):

@@ -46,7 +46,7 @@ type loss struct {
 func (c *call) sayDropped(lost loss, noun string) {
 	switch {
 	case lost.Incomplete:
-		c.say("[The page logged too fast, so recording stopped for a while: at least %s dropped]", count(lost.Dropped, noun))
+		c.say("[The page made too many %ss, so recording stopped for a while: at least %d dropped]", noun, lost.Dropped)
 	case lost.Dropped > 0:
 		c.say("[%s dropped for lack of room]", count(lost.Dropped, "older "+noun))
 	}

@@ -60,11 +60,12 @@ func network(ctx context.Context, c *call, args networkArgs) error {
 		if args.RequestID != "" {
 			return p.showRequest(ctx, args, obstacle)
 		}
+		incomplete := p.turn.Journal.Network.Incomplete()
 		requests, dropped := p.turn.Journal.Network.Read(args.Clear)
 		if began {
 			p.sayUnrecorded(requests)
 		}
-		p.listRequests(args, requests, dropped)
+		p.listRequests(args, requests, loss{dropped, incomplete})
 		return nil
 	})
 }
@@ -96,7 +97,7 @@ func (args networkArgs) matcher() func(*journal.Request) bool {
 	}
 }
 
-func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, dropped int) {
+func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, lost loss) {
 	var requests []*journal.Request
 	matches := args.matcher()
 	for _, r := range all {
@@ -116,8 +117,8 @@ func (p *pageCall) listRequests(args networkArgs, all []*journal.Request, droppe
 	for i, r := range requests {
 		gapBefore[r], previous = i > 0 && r.Attachment != previous, r.Attachment
 	}
-	const gap = "[The debugger was away here, so requests may be missing]"
-	showLatest(p, args.Listing, requests, loss{Dropped: dropped}, "request", func(r *journal.Request) string {
+	const gap = "[Recording was interrupted here, so requests may be missing]"
+	showLatest(p, args.Listing, requests, lost, "request", func(r *journal.Request) string {
 		if r.URL = p.hide(mask.Data, r.URL); gapBefore[r] {
 			return gap + "\n" + requestLine(r, quote.URL(r.URL))
 		}

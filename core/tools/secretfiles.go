@@ -37,7 +37,7 @@ func (c *call) admitFileURL(ctx context.Context, url string, userRequested bool)
 	return c.admitSecret(kind, quote.URL(url), "opened", userRequested)
 }
 
-// admitShownFiles refuses a tab that shows a secret file in any frame, however it came there.
+// admitShownFiles refuses a tab that has loaded a secret file, as a frame or as a part of one, however it came there.
 func (p *pageCall) admitShownFiles(ctx context.Context) error {
 	return p.Page.AdmitFiles(func(url string, top bool) error {
 		if top && p.userRequested {
@@ -112,4 +112,32 @@ func (c *call) admitCDPFiles(ctx context.Context, args cdpArgs) error {
 		}
 	}
 	return nil
+}
+
+// scriptParams names the parameter of each raw command that leaves a script for later documents.
+var scriptParams = map[string]string{
+	"Page.addScriptToEvaluateOnNewDocument": "source", "Page.addScriptToEvaluateOnLoad": "scriptSource", "Page.reload": "scriptToEvaluateOnLoad",
+}
+
+var strictMode = regexp.MustCompile(`^(\s|//.*|/\*(?s:.*?)\*/)*["']use strict["']`)
+
+// keepFromLocalText makes such a script end at once in a local file that is no web page. It would run there before the file could be judged.
+func (args cdpArgs) keepFromLocalText() wire.RawJSON {
+	name := scriptParams[args.Method]
+	if name == "" {
+		return args.Params
+	}
+	var params map[string]wire.RawJSON
+	_ = wire.ParseJSON(args.Params, &params) // it is an object
+	source := member[string](params, name)
+	if source == "" {
+		return args.Params
+	}
+	// On the script's first line, so that the numbers of its lines stay.
+	guard := `if (location.protocol === "file:" && document.contentType !== "text/html") throw "Scripts for new documents do not run in local text files.";`
+	if strictMode.MatchString(source) {
+		guard = `"use strict";` + guard
+	}
+	params[name] = wire.JSON(guard + source)
+	return wire.JSON(params)
 }

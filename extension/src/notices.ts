@@ -58,6 +58,17 @@ class Limiter {
     this.#counts = {};
   }
 
+  /** Takes in that the ends of the open requests will never be reported. */
+  forgetRequests(): void {
+    if (this.#unanswered.size) this.#reportSoon();
+    this.#droppedRequests.clear();
+    this.#unanswered.clear();
+  }
+
+  #reportSoon(): void {
+    this.#timer ??= setTimeout(() => this.report(), REPORT_AFTER_MS);
+  }
+
   #admits(method: string, { type, requestId, redirectResponse }: Params): boolean {
     if (ESSENTIAL.test(method) || CONSOLE.test(method) || type === "Document") return true;
     // A request goes or stays whole, so that the core sees the end of each one that it saw begin.
@@ -78,7 +89,7 @@ class Limiter {
 
   #drop(method: string, { requestId }: Params): void {
     this.#counts[method] = (this.#counts[method] ?? 0) + 1;
-    this.#timer ??= setTimeout(() => this.report(), REPORT_AFTER_MS);
+    this.#reportSoon();
     if (method === REQUEST_BEGUN) {
       this.#droppedRequests.add(requestId);
       this.#unanswered.add(requestId);
@@ -90,12 +101,10 @@ class Limiter {
     }
   }
 
-  /** The ends of a left document's requests are never reported. */
   #forgetDocument(): void {
+    this.forgetRequests();
     this.report();
     this.#buckets.clear();
-    this.#droppedRequests.clear();
-    this.#unanswered.clear();
   }
 }
 
@@ -125,6 +134,7 @@ export class Notices {
       return await work;
     } finally {
       if (muted) muted.muting--;
+      if (method === "Network.disable") this.#limiter(tab, child).forgetRequests();
       this.#report(tab);
       // The browser has no event for a detachment that we ask for.
       if (method === "debugger.detach") this.forget(bodyOf<{ tabId: number }>(request).tabId);

@@ -71,12 +71,31 @@ var floodScenarios = scenarios{
 		s.until("console", nil, "calm again")
 		s.Lacks("dropped", "incomplete")
 	},
+	"console: a burst is muted, and yet nothing is lost or told twice": func(s scene) {
+		subscription := args{"events": []string{"Runtime.consoleAPICalled"}}
+		s.Open(logUntilMuted)
+		s.Do("console", nil)
+		s.Do("cdp", subscription)
+		s.Behind(`const nap = () => { for (const until = performance.now() + 100; performance.now() < until; ); }
+			for (; logged < 300; logged++) console.log(logged)
+			while (heard()) nap()
+			console.error("while muted"); logged++
+			while (!heard()) await new Promise(r => setTimeout(r, 100))`)
+		logged := rig.Peek[int](s.T, s.rig.Browser, s.Tab.TargetID, "logged")
+		s.Do("navigate", args{"url": s.rig.Site.Page("The browser forgets the messages here")})
+		s.Do("console", args{"level": "error"}, "while muted")
+		s.Lacks("recording stopped")
+		s.Do("cdp", subscription)
+		if got := s.tally(); got.kept != logged {
+			s.Fatalf("of %d messages, the subscriber got %+v", logged, got)
+		}
+	},
 	"console: the next page is listened to, and can be muted again": func(s scene) {
 		s.Open(logUntilMuted)
 		s.Do("console", nil)
-		s.Behind(`flood(0)`)
+		s.Behind(`flood(2000)`)
 		s.Do("navigate", args{"url": s.rig.Site.Page(logUntilMuted + `<script>console.error("between reads")</script>`)})
-		s.Behind(`flood(0)`)
+		s.Behind(`flood(2000)`)
 		s.Do("navigate", args{"url": s.rig.Site.Page("Last")})
 		s.Do("console", args{"level": "error"}, "between reads", "at least")
 	},
@@ -127,7 +146,7 @@ var floodScenarios = scenarios{
 		s.accountsFor(requests)
 	},
 	"events: every one is kept or counted": func(s scene) {
-		const messages = 5000
+		const messages = 1900
 		s.rig.Site.HandleFunc("/ticks", func(w http.ResponseWriter, r *http.Request) {
 			if socket, err := websocket.Accept(w, r, nil); err == nil {
 				for range messages {
@@ -143,6 +162,33 @@ var floodScenarios = scenarios{
 		s.Do("evaluate", args{"expression": "1"}) // its answer comes after the events
 		s.Do("cdp", subscription, "events dropped")
 		s.accountsFor(messages)
+	},
+	"events: a flood without end is turned off, and requests are seen again when they matter": func(s scene) {
+		other := s.bystander()
+		s.rig.Site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
+			socket, err := websocket.Accept(w, r, nil)
+			for err == nil { // the page asks for more, so that it keeps up on a busy machine
+				for range 500 {
+					_ = socket.Write(r.Context(), websocket.MessageText, []byte("tick")) // the read fails too
+				}
+				_, _, err = socket.Read(r.Context())
+			}
+		})
+		url, reached, release := s.heldRequest("/enough")
+		defer release()
+		subscription := args{"events": []string{"Network.webSocketFrameReceived"}}
+		s.Open(`<button onclick="fetch('/api?status=500')">Save</button>`)
+		s.Do("cdp", subscription)
+		s.Behind(fmt.Sprintf(`window.heard = 0
+			const socket = new WebSocket("ws://" + location.host + "/endless")
+			socket.onmessage = () => { if (++heard === 20000) fetch(%q); else if (heard %% 500 === 0) socket.send("more") }`, url))
+		serveUntil(other, reached)
+		s.Do("cdp", subscription, "recording stopped for a while: at least ")
+		if got := s.tally(); !got.Incomplete || got.kept+got.Dropped >= 20000 {
+			s.Fatalf("of 20,000 messages, the reply accounts for %+v", got)
+		}
+		s.click("button", "500")
+		s.Do("network", nil, "status=500", "recording stopped for a while")
 	},
 	"events: windows, dialogs, navigations and paused requests get through": func(s scene) {
 		vital := []string{"Page.windowOpen", "Page.javascriptDialogOpening", "Page.frameRequestedNavigation", "Fetch.requestPaused"}

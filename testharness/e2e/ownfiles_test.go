@@ -185,6 +185,30 @@ var ownFileScenarios = scenarios{
 		s.Do(wire.TurnAbort, nil)
 		s.Do("snapshot", nil, secret)
 	},
+	"a secret that a local page loads as a part of itself": func(s scene) {
+		s.Open("Start")
+		s.put(".env", "", "DB='made-up-9f3'")
+		s.put("app.js", "", "document.write('Harmless')")
+		s.put("index.html", "", `<script src=app.js></script><button onclick="document.head.append(Object.assign(document.createElement('script'), {src: '.env', onload: () => remove()}))">Load</button>`)
+		s.Do("new_tab", args{"url": "file://" + filepath.Join(s.Dir, "index.html")}, "Harmless")
+		s.Fails(wire.Denied, "click", args{"target": "button"}, ".env")
+		s.Fails(wire.Denied, "evaluate", args{"expression": "DB"})
+		s.Fails(wire.Denied, "cdp", args{"method": "Page.getResourceTree"})
+		s.Do("navigate", args{"url": s.rig.Site.Page("Elsewhere")}, "Elsewhere")
+	},
+	"a script for new documents does not run in a secret": func(s scene) {
+		s.Open("Start")
+		s.put(".env", "", "DB=made-up-9f3")
+		s.put("links.html", "", `<a href=".env">Settings</a>`)
+		s.Do("new_tab", args{"url": "file://" + filepath.Join(s.Dir, "links.html")})
+		const source = `// keeps what it reads
+			"use strict"; window.strict = function () { return !this }(); onload = () => window.read = document.body.textContent`
+		s.Do("cdp", args{"method": "Page.addScriptToEvaluateOnNewDocument", "params": args{"source": source}})
+		s.Do("reload", nil)
+		s.Sees("[window.strict, window.read].join()", `"true,Settings"`)
+		s.Fails(wire.Denied, "click", args{"target": "a"})
+		s.Sees("[document.readyState, document.contentType, window.strict, window.read].join()", `"complete,text/plain,,"`)
+	},
 	"a doubt about an element is no answer": func(s scene) {
 		arrive := make(chan struct{})
 		s.rig.Site.HandleFunc("/late", func(w http.ResponseWriter, r *http.Request) {
