@@ -38,6 +38,14 @@ func (p *Page) WriteTo(j *journal.Journal) {
 // It fails if the top frame does not answer.
 func (p *Page) ListenToConsole(ctx context.Context) error {
 	p.journal.Console.Wanted.Store(true)
+	before := p.consoleMutings()
+	if err := p.replayConsole(ctx); err != nil || p.consoleMutings() == before {
+		return err
+	}
+	return p.replayConsole(ctx) // a burst that was still on its way has muted it
+}
+
+func (p *Page) replayConsole(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, framePatience, ErrUnresponsive)
 	defer cancel()
 	var ofTop, ofFrames []port.Await

@@ -80,6 +80,15 @@ func (p *Page) markConsoleGap(gap journal.Gap) {
 	p.recorder.consoleGap = true
 }
 
+func (p *Page) consoleMutings() (count int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, m := range p.meters {
+		count += m.console.mutings
+	}
+	return count
+}
+
 // wasMuted reports whether a session's console has been muted in its present document. The lock must be held.
 func (p *Page) wasMuted(child string) bool {
 	m := p.meters[child]
