@@ -39,6 +39,8 @@ type Actor struct {
 
 	action *action
 	ahead  *glimpse // for the step that comes next
+
+	hoveredScope bool
 }
 
 // obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.

@@ -131,16 +131,3 @@ func (r *reacher) hoverFirst(ctx context.Context, e, pressed Element, move mouse
 	}
 	return nil
 }
-
-// Hover rests the pointer on the target's element.
-func (a *Actor) Hover(ctx context.Context, t Target) (Element, error) {
-	r := &reacher{Actor: a, needsStill: true}
-	return r.use(ctx, t, nil, func(e Element) error {
-		if err := a.Begin(ctx, e.Frame); err != nil {
-			return err
-		}
-		a.action.restyled = true
-		_, err := a.mouse(ctx, moveTo(r.point, 0))
-		return err
-	})
-}

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -64,6 +65,9 @@ func (p Press) events(at probe.Point) []mouseEvent {
 func (a *Actor) mouse(ctx context.Context, events ...mouseEvent) (taken int, err error) {
 	if a.Page.Dialog() != nil {
 		return 0, a.sleep(ctx, 0)
+	}
+	if a.Page.Grip() != nil && slices.ContainsFunc(events, func(e mouseEvent) bool { return e.Type == "mousePressed" }) {
+		return 0, errButtonDown
 	}
 	answers := make([]port.Await, len(events))
 	for i, e := range events {

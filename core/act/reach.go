@@ -24,9 +24,10 @@ type reacher struct {
 	// passable reports whether a cover is no hindrance. It may be nil.
 	passable func(element, cover Element) bool
 
-	scrolls int
-	hovers  int
-	point   probe.Point // in the page's viewport
+	scrolls     int
+	hovers      int
+	uncoverings int
+	point       probe.Point // in the page's viewport
 }
 
 // surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
@@ -67,7 +68,7 @@ func hidden(e Element) obstacle {
 func (r *reacher) reach(ctx context.Context, e *Element) error {
 	pressed := e.with(surface(e.Node))
 	if !occupies(pressed.Node) {
-		return hidden(*e)
+		return r.uncover(ctx, *e, hidden(*e))
 	}
 	if r.needsEnabled && disabled(e.Node) {
 		return unusable(*e, "disabled. Something else on the page has to be done first.")
@@ -210,6 +211,9 @@ func (r *reacher) scroll(ctx context.Context, e, pressed Element, coverFrame *pa
 	hindered := unusable(e, "outside the visible area, and scrolling does not bring it in.")
 	if cover != 0 {
 		hindered.explain = func(ctx context.Context) error { return r.covered(ctx, e, coverFrame, cover) }
+	}
+	if cover == 0 && pressed.Box.Intersect(pressed.Doc.Canvas).Empty() && r.uncoverings < maxUncoverings { // it is parked off the page
+		return r.uncover(ctx, e, obstacle{explain: hindered.explain, pressing: true})
 	}
 	// Once every alignment has failed, the page is left centred on it while the cover has time to go.
 	if r.scrolls > len(alignments) && cover != 0 {

@@ -46,10 +46,18 @@ func (a *Actor) byRef(ctx context.Context, t Target) (Element, error) {
 	case n == nil:
 		return Element{}, a.stale(ctx, number, ref, "it has left the page")
 	}
-	if change := ref.Change(n); change != "" {
+	e := Element{n, frame, p, g}
+	change := ref.Change(n, a.Began())
+	if change != "" && ref.Heading != 0 && g.doc.Element(ref.Heading) == nil { // the page may have drawn the same heading anew
+		if e, err = e.WithRow(ctx); err != nil {
+			return Element{}, err
+		}
+		change = ref.Change(e.Node, a.Began())
+	}
+	if change != "" {
 		return Element{}, a.stale(ctx, number, ref, change)
 	}
-	return Element{n, frame, p, g}, nil
+	return e, nil
 }
 
 // Remaining is All for a target that is expected to go. A ref's element has not gone just because it is

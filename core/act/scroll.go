@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"pi-browser/core/page"
@@ -17,35 +18,38 @@ func (a *Actor) Scroll(ctx context.Context, t *Target, delta probe.Point) (strin
 	if t != nil && delta == (probe.Point{}) {
 		return a.bringIntoView(ctx, *t)
 	}
-	sideways := math.Abs(delta.X) > math.Abs(delta.Y)
-	var at probe.Point
-	err := a.until(ctx, func() error {
-		e, err := a.scroller(ctx, t, sideways)
-		if err != nil {
+	e, at, err := a.wheelPoint(ctx, t, math.Abs(delta.X) > math.Abs(delta.Y))
+	if err != nil {
+		return "", err
+	}
+	if delta == (probe.Point{}) {
+		delta.Y = math.Round(0.8 * float64(e.Doc.Viewport.H))
+	}
+	return a.Wheel(ctx, at, delta)
+}
+
+// wheelPoint finds where to turn the wheel in order to scroll the target's element or, with a nil target, the page's main pane.
+func (a *Actor) wheelPoint(ctx context.Context, t *Target, sideways bool) (e Element, at probe.Point, err error) {
+	err = a.until(ctx, func() error {
+		if e, err = a.scroller(ctx, t, sideways); err != nil {
 			return err
-		}
-		if delta == (probe.Point{}) {
-			delta.Y = math.Round(0.8 * float64(e.Doc.Viewport.H))
 		}
 		point, err := e.Probe.WheelPoint(ctx, e.ID, sideways)
 		if err != nil {
 			return err
 		}
-		r := &reacher{Actor: a}
-		if point == nil || !e.Frame.IsTop() {
-			if err := r.reach(ctx, &e); err != nil && !errors.Is(err, errChanged) {
-				return err
-			}
-		}
-		if at = r.point; point != nil && e.Frame.IsTop() {
+		if point != nil && e.Frame.IsTop() {
 			at = *point
+			return nil
 		}
+		r := &reacher{Actor: a}
+		if err := r.reach(ctx, &e); err != nil && !errors.Is(err, errChanged) {
+			return err
+		}
+		at = r.point
 		return nil
 	})
-	if err != nil {
-		return "", err
-	}
-	return a.Wheel(ctx, at, delta)
+	return e, at, err
 }
 
 func (a *Actor) scroller(ctx context.Context, t *Target, sideways bool) (Element, error) {
@@ -93,28 +97,48 @@ func (a *Actor) Reveal(ctx context.Context, t Target, where string) (Element, er
 
 // Wheel turns the wheel at a point of the viewport, and says what moved.
 func (a *Actor) Wheel(ctx context.Context, at, delta probe.Point) (string, error) {
+	turned, err := a.wheel(ctx, at, delta)
+	return turned.String(), err
+}
+
+// wheeling is where the scrollers under the pointer stood before and after a turn of the wheel.
+type wheeling struct {
+	before, after []probe.Scroll
+	frame         *page.Frame // nil if the page could not be asked afterwards
+	changed       bool        // the page changed, as it does if its own script scrolls
+}
+
+func (a *Actor) wheel(ctx context.Context, at, delta probe.Point) (wheeling, error) {
 	e, local, err := a.At(ctx, at)
 	if err == nil {
 		err = a.beginAt(ctx, e)
 	}
 	if err != nil {
-		return "", err
+		return wheeling{}, err
 	}
 	before, err := e.Probe.WatchScrolls(ctx, local)
 	if err == nil {
 		_, err = a.mouse(ctx, moveTo(at, 0), mouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y})
 	}
 	if err != nil {
-		return "", lost(e, err)
+		return wheeling{}, lost(e, err)
 	}
 	after, err := e.Probe.ScrollsAtRest(ctx)
 	if err != nil {
-		return "Turned the wheel.", unlessInterrupted(err)
+		return wheeling{}, unlessInterrupted(err)
 	}
-	return describeScroll(before, after, e.Frame), nil
+	return wheeling{before, after.Scrolls, e.Frame, after.Changed}, nil
 }
 
-func describeScroll(before, after []probe.Scroll, frame *page.Frame) string {
+func (w wheeling) stuck() bool {
+	return w.frame != nil && !w.changed && slices.Equal(w.before, w.after)
+}
+
+func (w wheeling) String() string {
+	before, after, frame := w.before, w.after, w.frame
+	if frame == nil {
+		return "Turned the wheel."
+	}
 	for i, now := range after {
 		var moves []string
 		for _, axis := range []struct {

@@ -131,7 +131,14 @@ func (a *Actor) again(ctx context.Context, t Target, before Element) (Element, e
 }
 
 func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
-	elements, err := a.matches(ctx, t)
+	find, acting := a.matches, a.Document != ""
+	if acting {
+		find = a.Candidates
+	}
+	elements, err := find(ctx, t)
+	if err == nil && len(elements) == 0 && acting {
+		err = a.hoverScope(ctx, t)
+	}
 	switch {
 	case err != nil:
 		return Element{}, err

@@ -13,6 +13,11 @@ import (
 // Locator is a parsed target. It never changes, and is safe for concurrent use.
 type Locator struct{ steps []step }
 
+// ByText is getByText(text).
+func ByText(text string) *Locator {
+	return &Locator{[]step{find{test: smallestWithText{textPattern(text)}, orSelf: true}}}
+}
+
 // Frame is a document that can be searched.
 type Frame interface {
 	Read(ctx context.Context, narrowing probe.Narrowing) (*dom.Document, error)

@@ -46,6 +46,7 @@ type Page struct {
 	popupsComing int
 	windowAsked  time.Time
 	chooser      *Chooser
+	grip         *Grip
 	taps         map[*tap]bool
 	recorder     recorder
 	meters       meters

@@ -40,6 +40,9 @@ type Scroll struct {
 	Y    int  `json:"y"`
 	MaxX int  `json:"maxX"`
 	MaxY int  `json:"maxY"`
+	// The size of what it shows.
+	Width  int `json:"width"`
+	Height int `json:"height"`
 }
 
 // WatchScrolls returns the scrollers under a point, innermost first.
@@ -47,7 +50,18 @@ func (p *Probe) WatchScrolls(ctx context.Context, at Point) ([]Scroll, error) {
 	return call[[]Scroll](ctx, p, "watchScrolls", at)
 }
 
+// Rest is how a scroll ended.
+type Rest struct {
+	Scrolls []Scroll `json:"scrolls"`
+	Changed bool     `json:"changed"` // the text under the point is another
+}
+
 // ScrollsAtRest returns the same scrollers once they have stopped.
-func (p *Probe) ScrollsAtRest(ctx context.Context) ([]Scroll, error) {
-	return call[[]Scroll](ctx, p, "scrollsAtRest")
+func (p *Probe) ScrollsAtRest(ctx context.Context) (Rest, error) {
+	return call[Rest](ctx, p, "scrollsAtRest")
+}
+
+// ScrollsGrew reports whether those scrollers have got more content since they were at rest.
+func (p *Probe) ScrollsGrew(ctx context.Context) (bool, error) {
+	return call[bool](ctx, p, "scrollsGrew")
 }

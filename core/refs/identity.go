@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,9 @@ type Identity struct {
 	Heading          dom.ID // with no row, the heading that it stands under, or 0
 	subject, address string // that heading's text, and the page's address
 	link             string
-	record           record
+	// operated says that the agent has acted on it since the latest reply, which may be why its name has changed.
+	operated bool
+	record   record
 }
 
 // record is a row's content.
@@ -40,13 +43,27 @@ func identify(n *dom.Node, rows rowCache) Identity {
 	if row := rows.rowOf(n); row != nil {
 		id.Row, id.record = row.ID, record{recordID(row), rows.pieces(row), rows.key(row)}
 	} else if heading := headingAbove(n); heading != nil {
-		id.Heading, id.subject, id.address = heading.ID, strings.Join(piecesOf(heading), " "), strings.Clone(n.Doc.URL)
+		id.Heading, id.subject, id.address = heading.ID, subjectOf(heading), strings.Clone(n.Doc.URL)
 	}
 	return id
 }
 
 // Change says how n no longer is what the ref stood for, or returns "" if it still is. The read must hold the ref's Row and Heading.
-func (id Identity) Change(n *dom.Node) string { return id.change(n, newRowCache()) }
+// In the middle of a call, a heading may follow what the call itself has entered.
+func (id Identity) Change(n *dom.Node, midCall bool) string {
+	if midCall && n.Doc.URL == id.address {
+		id.Heading = 0
+	}
+	// No reply has shown the new name, so only a count may differ.
+	if name := nameOf(n, id.Role); id.operated && withoutDigits(name) == withoutDigits(id.Name) {
+		id.Name = name
+	}
+	return id.change(n, newRowCache())
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+func withoutDigits(name string) string { return digits.ReplaceAllString(name, "") }
 
 func (id Identity) change(n *dom.Node, rows rowCache) string {
 	if n.Is(dom.Unrendered) {
@@ -56,7 +73,7 @@ func (id Identity) change(n *dom.Node, rows rowCache) string {
 		return "it has changed"
 	}
 	if id.Row == 0 {
-		return id.subjectChange(n.Doc)
+		return id.subjectChange(n)
 	}
 	if row := n.Doc.Element(id.Row); row == nil || !row.Contains(n) || !id.record.shownBy(row, rows) {
 		return "its row now shows another record"
@@ -74,12 +91,34 @@ func headingAbove(n *dom.Node) *dom.Node {
 	return nil
 }
 
-// subjectChange notices an app that has gone to another record's address, and kept its buttons under a new heading.
-func (id Identity) subjectChange(doc *dom.Document) string {
-	if id.Heading == 0 || doc.URL == id.address {
-		return ""
+// TitleAbove returns the text of the heading that an element stands under, if any.
+func TitleAbove(n *dom.Node) string {
+	if heading := headingAbove(n); heading != nil {
+		return heading.SeenText()
 	}
-	if heading := doc.Element(id.Heading); heading != nil && strings.Join(piecesOf(heading), " ") == id.subject {
+	return ""
+}
+
+// A heading such as "Inbox (3)" names the same thing whatever it counts.
+var counter = regexp.MustCompile(`\(\d+\)`)
+
+func subjectOf(heading *dom.Node) string {
+	if heading.Is(dom.Editable) {
+		return "" // it is a field
+	}
+	return counter.ReplaceAllString(strings.Join(piecesOf(heading), " "), "")
+}
+
+// subjectChange notices an app that has gone to another record, and kept its buttons under a new heading.
+func (id Identity) subjectChange(n *dom.Node) string {
+	if id.Heading == 0 || id.link != "" && n.Doc.URL == id.address && !strings.HasPrefix(id.link, "#") && !strings.HasPrefix(id.link, "javascript:") {
+		return "" // a link says by itself where it leads
+	}
+	heading := n.Doc.Element(id.Heading)
+	if heading == nil || heading.Is(dom.Unrendered) {
+		heading = headingAbove(n) // it may have been drawn anew
+	}
+	if heading != nil && subjectOf(heading) == id.subject {
 		return ""
 	}
 	return "the page now shows another record"

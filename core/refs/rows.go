@@ -157,3 +157,21 @@ func (c rowCache) key(row *dom.Node) []string {
 
 // RowOf returns the nearest element around n that shows one record among others, or nil.
 func RowOf(n *dom.Node) *dom.Node { return newRowCache().rowOf(n) }
+
+// IsDialog reports whether a row is a dialog, which shows one record but is in no list.
+func IsDialog(row *dom.Node) bool { return strings.HasSuffix(aria.Role(row), "dialog") }
+
+// ItemOf returns the item of a list that n is or is in, or nil.
+func ItemOf(n *dom.Node) *dom.Node {
+	row := RowOf(n)
+	for item := n; item.Parent != nil && item != row && len(item.Subtree()) <= maxRowNodes; item = item.Parent {
+		declared := item.Tag == "li" || item.Tag == "tr" || item.Attr("draggable") == "true"
+		if declared || item.Is(dom.Block) && item.Tag != "td" && item.SeenText() != "" && repeats(item) && (item.Has("tabindex") || row == nil) {
+			return item
+		}
+	}
+	if row == nil || IsDialog(row) {
+		return nil
+	}
+	return row
+}

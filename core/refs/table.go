@@ -3,6 +3,7 @@ package refs
 
 import (
 	"maps"
+	"slices"
 	"sync"
 
 	"pi-browser/core/dom"
@@ -32,6 +33,7 @@ type Table struct {
 	last     int
 	byNumber map[int]*Ref
 	latest   map[Place]int
+	operated []*Ref
 }
 
 // NewTable returns a table whose first ref is the one after floor.
@@ -69,9 +71,19 @@ func (g *Giver) Give(n *dom.Node) int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	place := Place{g.tab, n.Doc.Frame, n.Doc.Token, n.ID}
-	if number := t.latest[place]; number != 0 && t.byNumber[number].change(n, g.rows) == "" {
-		t.byNumber[number].Box = n.Box
-		return number
+	if number := t.latest[place]; number != 0 {
+		ref := *t.byNumber[number]
+		if ref.operated {
+			ref.Name = nameOf(n, ref.Role) // the reply shows the new one
+		}
+		if ref.change(n, g.rows) == "" {
+			ref.Box = n.Box
+			if ref.Heading != 0 && n.Doc.Element(ref.Heading) == nil {
+				ref.Heading = identify(n, g.rows).Heading
+			}
+			*t.byNumber[number] = ref
+			return number
+		}
 	}
 	if len(t.byNumber) >= maxRefs {
 		t.drop(func(number int, _ *Ref) bool { return number <= t.last-maxRefs/2 })
@@ -79,6 +91,28 @@ func (g *Giver) Give(n *dom.Node) int {
 	t.last++
 	t.byNumber[t.last], t.latest[place] = &Ref{place, identify(n, g.rows), n.Box}, t.last
 	return t.last
+}
+
+// Operated lets the ref of an element that the agent has acted on take a new name, until Reported.
+func (t *Table) Operated(tab int, n *dom.Node) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if ref := t.byNumber[t.latest[Place{tab, n.Doc.Frame, n.Doc.Token, n.ID}]]; ref != nil && !ref.operated {
+		ref.operated, t.operated = true, append(t.operated, ref)
+	}
+}
+
+// Reported takes in that a reply has told what the actions in a tab have changed.
+func (t *Table) Reported(tab int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.operated = slices.DeleteFunc(t.operated, func(ref *Ref) bool {
+		if ref.Tab != tab {
+			return false
+		}
+		ref.operated = false
+		return true
+	})
 }
 
 func (t *Table) drop(matches func(int, *Ref) bool) {

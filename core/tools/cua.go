@@ -5,7 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
+	"pi-browser/core/act"
 	"pi-browser/core/outline"
 	"pi-browser/core/probe"
 	"pi-browser/core/shot"
@@ -44,10 +47,11 @@ type pixel struct {
 }
 
 type cuaArgs struct {
-	Action string   `json:"action" arg:"required" enum:"click double_click move scroll drag keypress type downloadMedia elementInfo"`
+	Action string   `json:"action" arg:"required" enum:"click double_click move mouse_down mouse_up scroll drag keypress type downloadMedia elementInfo"`
 	X      *float64 `json:"x"`
 	Y      *float64 `json:"y"`
 	Path   []pixel  `json:"path" help:"drag: the points to pass through" range:"1 500"`
+	HoldMs int      `json:"holdMs" range:"0 10000" help:"drag: press this long first"`
 	Keying
 	Deltas
 	Pressing
@@ -66,7 +70,8 @@ func (args cuaArgs) usesKeys() bool { return args.Action == "type" || args.Actio
 
 func (args cuaArgs) check() error {
 	return cmp.Or(
-		needs(args.Action, "x, with y,", args.usesKeys() || len(args.pixels()) > 0),
+		needs(args.Action, "x, with y,", args.usesKeys() || args.Action == "mouse_up" || len(args.pixels()) > 0),
+		needs(args.Action, "the left button", !strings.HasPrefix(args.Action, "mouse_") || cmp.Or(args.Button, "left") == "left"),
 		needs(args.Action, "path", args.Action != "drag" || len(args.pixels()) > 1),
 		needs(args.Action, "deltaX or deltaY", args.Action != "scroll" || args.Deltas != Deltas{}),
 		args.checkFor(args.Action),
@@ -121,6 +126,9 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	if err != nil {
 		return err
 	}
+	if strings.HasPrefix(args.Action, "mouse_") || args.Action == "move" && p.Page.Grip() != nil {
+		return p.useHeldButton(ctx, args.Action, points)
+	}
 	switch args.Action {
 	case "scroll":
 		moved, err := p.Wheel(ctx, points[0], args.point())
@@ -129,7 +137,7 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 		}
 		return err
 	case "drag":
-		e, err := p.DragAlong(ctx, points)
+		e, err := p.DragAlong(ctx, points, time.Duration(args.HoldMs)*time.Millisecond)
 		if err == nil {
 			p.show(fmt.Sprintf("Dragged from %s.", e))
 		}
@@ -150,6 +158,27 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 		return goOnWith(p.keys(ctx, args.Action, "", args.Keying), "Nothing was typed.", "type", unfinished{TabID: p.turn.ID, Text: args.Text})
 	}
 	return nil
+}
+
+func (p *pageCall) useHeldButton(ctx context.Context, action string, points []probe.Point) (err error) {
+	var e act.Element
+	did := "Let the button up over %s."
+	switch {
+	case action == "mouse_down":
+		did = "The button is down on %s, until mouse_up."
+		e, err = p.MouseDown(ctx, points[0])
+	case action == "move":
+		did = "Moved, with the button down, over %s."
+		e, err = p.MoveHeld(ctx, points[0])
+	case len(points) > 0:
+		e, err = p.MouseUp(ctx, &points[0])
+	default:
+		e, err = p.MouseUp(ctx, nil)
+	}
+	if err == nil {
+		p.show(fmt.Sprintf(did, e))
+	}
+	return err
 }
 
 type domCuaArgs struct {

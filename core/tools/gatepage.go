@@ -185,14 +185,14 @@ func (p *pageCall) scene(ctx context.Context, url string, withElements bool) (sc
 	}
 	for _, text := range targets {
 		if t, err := act.ParseTarget(text); text != "" && err == nil {
-			if found, err := quiet.All(ctx, t); err == nil && len(found) == 1 {
+			if found, err := quiet.Candidates(ctx, t); err == nil && len(found) == 1 {
 				note(text, found[0])
 			}
 		}
 	}
 	var pointing cuaArgs
 	if p.gate.call.Tool == "cua" && wire.ParseJSON(p.gate.call.Args, &pointing) == nil {
-		if points, err := pointing.points(ctx, quiet); err == nil {
+		if points, err := pointing.points(ctx, quiet); err == nil && len(points) > 0 {
 			if e, _, err := quiet.At(ctx, points[0]); err == nil {
 				note("point", e)
 			}

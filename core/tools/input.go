@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 	"unicode/utf8"
 
 	"pi-browser/core/act"
@@ -18,7 +20,7 @@ func init() {
 	declare("double_click", Extra, Operating, "Double-click an element.", acting(clicking(2)))
 	declare("type", Extra, Operating, "Type text key by key, after what the target or the focused field holds. A line break presses Enter.", acting(typeText))
 	declare("press_key", Everyday, Operating, "Press a key such as Enter or ControlOrMeta+a.", acting(pressKey))
-	declare("scroll", Everyday, Operating, "Scroll the page or a target by pixels.", acting(scroll))
+	declare("scroll", Everyday, Operating, "Scroll the page or a target by pixels, or until a text shows.", acting(scroll))
 }
 
 // Pressing is in the arguments of every tool that clicks.
@@ -67,6 +69,33 @@ func (p *pageCall) click(ctx context.Context, target string, args Pressing, coun
 		p.show(fmt.Sprintf("%s %s.", args.verb(count), e))
 	}
 	return err
+}
+
+func (p *pageCall) drag(ctx context.Context, from act.Target, onto string, holdMs *int) error {
+	to, err := act.ParseTarget(onto)
+	if err != nil {
+		return err
+	}
+	var hold *time.Duration
+	if holdMs != nil {
+		hold = new(time.Duration(*holdMs) * time.Millisecond)
+	}
+	dragged, err := p.Drag(ctx, from, to, hold)
+	if err != nil {
+		return err
+	}
+	p.show(fmt.Sprintf("Dragged %s to %s.", dragged.Source, dragged.Destination))
+	if dragged.Item == nil {
+		return nil
+	}
+	p.afterSettling = func() error {
+		place, err := dragged.Item.Whereabouts(ctx)
+		if place != "" {
+			p.show(place)
+		}
+		return err
+	}
+	return nil
 }
 
 type typeArgs struct {
@@ -142,10 +171,24 @@ func (d Deltas) point() probe.Point { return probe.Point{X: d.DeltaX, Y: d.Delta
 
 func scroll(ctx context.Context, p *pageCall, args struct {
 	Target string `json:"target"`
+	Until  string `json:"until" range:"0 500"`
 	Deltas
 	OnPage
 }) error {
-	return p.scroll(ctx, args.Target, args.Deltas)
+	if strings.TrimSpace(args.Until) == "" {
+		return p.scroll(ctx, args.Target, args.Deltas)
+	}
+	t, err := targetOf(args.Target)
+	if err != nil {
+		return err
+	}
+	p.Deadline = time.Now().Add(args.timeout(navigationTimeout))
+	found, err := p.ScrollUntil(ctx, t, args.point(), args.Until)
+	if err == nil {
+		p.show(found)
+		p.scrolled = true
+	}
+	return err
 }
 
 func (p *pageCall) scroll(ctx context.Context, target string, deltas Deltas) error {

@@ -20,6 +20,7 @@ type locatorArgs struct {
 	Key    string   `json:"key" help:"press"`
 	Values []string `json:"values" help:"selectOption: labels or values"`
 	To     string   `json:"to" help:"dragTo: a target"`
+	HoldMs *int     `json:"holdMs" range:"0 10000" help:"dragTo: press this long first"`
 	Name   string   `json:"name" help:"getAttribute"`
 	State  string   `json:"state" help:"waitFor" enum:"visible hidden attached detached enabled"`
 	Path   string   `json:"path" help:"elementScreenshot, downloadMedia"`
@@ -103,15 +104,7 @@ func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 		e, err := p.Focus(ctx, t)
 		return did("Focused", e, err)
 	}
-	to, err := act.ParseTarget(args.To)
-	if err != nil {
-		return err
-	}
-	source, destination, err := p.Drag(ctx, t, to)
-	if err != nil {
-		return err
-	}
-	return did(fmt.Sprintf("Dragged %s to", source), destination, nil)
+	return p.drag(ctx, t, args.To, args.HoldMs)
 }
 
 func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {

@@ -239,6 +239,12 @@ func (p *pageCall) act(ctx context.Context, action func() error) error {
 	case !p.Began() || err != nil && !wire.HasCode(err, wire.NotActionable) && len(p.lines) == 0, ctx.Err() != nil, wire.HasCode(err, wire.Timeout):
 		return err
 	}
+	if p.Found != nil {
+		p.Refs.Operated(p.turn.ID, p.Found)
+	}
+	if p.batch == nil {
+		defer p.Refs.Reported(p.turn.ID)
+	}
 	// An action that failed part of the way has still done something.
 	return cmp.Or(err, p.inDoubt(p.reportAction(ctx)))
 }

@@ -57,6 +57,7 @@ func (p *pageCall) stillAs(ctx context.Context, shown outline.Baseline, outcome 
 func (p *pageCall) told(l look) {
 	p.turn.Shown = l.baseline()
 	p.turn.Reported(l.document)
+	p.Refs.Reported(p.turn.ID)
 	p.shownPage = true
 }
 

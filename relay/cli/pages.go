@@ -33,7 +33,7 @@ func shortcuts() []shortcut {
 		{name: "uncheck", tool: "locator", action: "uncheck", words: "target", usage: "Clear a checkbox."},
 		{name: "type", words: "[target] text", examples: []string{`type @e1 "Osl"`}},
 		{name: "press", tool: "press_key", words: "[target] key", examples: []string{"press Enter", "press @e1 ControlOrMeta+a"}},
-		{name: "scroll", words: "[target] deltaY", examples: []string{"scroll 600", "scroll @e7 -200", "scroll 0 --delta-x 300"}},
+		{name: "scroll", words: "[target] deltaY", examples: []string{"scroll 600", "scroll @e7 -200", `scroll @e7 --until "Order 512"`, "scroll 0 --delta-x 300"}},
 		{name: "wait", words: "[target]", examples: []string{`wait --text "Order placed"`, "wait .spinner --until hidden", "wait --url /done --timeout-ms 60000"}},
 		{name: "dialog", words: "action [text]", examples: []string{"dialog accept"}},
 		{

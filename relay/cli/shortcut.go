@@ -66,7 +66,8 @@ func slotName(slot string) string { return strings.Trim(slot, "[].") }
 func (s shortcut) flagged() schema.Properties {
 	return slices.DeleteFunc(slices.Clone(s.declaration().Schema().Properties), func(p schema.Property) bool {
 		givenOtherwise := slices.Contains([]string{"browser", "tabId", "force", "action"}, p.Name)
-		return givenOtherwise || cmp.Or(p.Schema.Items, p.Schema).Type == "object" || s.action != "" && p.Name != "timeoutMs"
+		ofAction := s.action == "" || p.Name == "timeoutMs" || s.action == "dragTo" && p.Name == "holdMs"
+		return givenOtherwise || cmp.Or(p.Schema.Items, p.Schema).Type == "object" || !ofAction
 	})
 }
 
@@ -137,6 +138,9 @@ func (s shortcut) arguments(in invocation) (arguments, error) {
 	}
 	if s.read != nil {
 		return args, s.read(in, args)
+	}
+	if s.name == "scroll" && args["until"] != nil {
+		s.words = "[target]" // it goes on until it finds the text
 	}
 	return args, place(in, s.declaration(), s.words, args)
 }

@@ -144,6 +144,8 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 			{`<div><img id=v alt=Bob><button>Follow</button></div><div><img alt=Kim><button>Follow</button></div>`, `v.alt = "Ann"`, `button "Follow" [e`},
 			{`<table><tr><td>2031-03-04<td id=n>Ann<td>Paid<td><button>Follow</button><tr><td>2031-03-05<td>Kim<td>Paid<td><button>Follow</button></table>`, `n.textContent = "Bob"`, `Bob`},
 			{`<h1 id=h>Ann</h1><p><button>Follow</button>`, `history.pushState(0, "", "/people/2"); h.textContent = "Bob"`, `button "Follow" [e`},
+			{`<h1 id=h>Invoice 1041</h1><p><button>Follow</button>`, `h.textContent = "Invoice 1042"`, `button "Follow" [e`},
+			{`<div id=d><h2>Ann</h2></div><p><button>Follow</button>`, `d.innerHTML = "<h2>Bob</h2>"`, `button "Follow" [e`},
 			{`<dialog open><p id=q>Remove Bob?</p><button>Follow</button></dialog>`, `q.textContent = "Remove Kim?"`, `Remove Kim?`},
 		} {
 			s.Do("navigate", args{"url": s.rig.Site.Page(logClicks + c.page)})
@@ -160,6 +162,27 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 		other := s.Open(`<button>Here</button>`)
 		s.Open(`<button>There</button>`)
 		s.Fails(wire.StaleRef, "click", args{"target": rig.RefIn(s.T, other, "Here")}, "belongs to tab")
+	},
+	"a ref outlives what its own action, or a redraw, does to the words": func(s scene) {
+		s.Open(`<div id=d><h1>Inbox (3)</h1></div><p><button id=b onclick="b.textContent = b.textContent == 'Play' ? 'Pause' : 'Play'; clicks++">Play</button>
+			<p><button onclick="this.textContent = 'Count ' + ++n">Count 0</button><script>n = clicks = 0</script>`)
+		play, count := s.Ref("Play"), s.Ref("Count")
+		s.click(play, `"Pause" [`+play+`]`)
+		s.Behind(`d.innerHTML = "<h1>Inbox (4)</h1>"`)
+		s.click(play)
+		s.Do("batch", args{"steps": []args{{"tool": "click", "args": args{"target": count}}, {"tool": "click", "args": args{"target": count}}}})
+		s.Sees("[clicks, n]", "[2,2]")
+		s.Fails(wire.StaleRef, "batch", args{"steps": []args{{"tool": "click", "args": args{"target": play}}, {"tool": "click", "args": args{"target": play}}}})
+		s.Do("snapshot", nil)
+		play = s.Ref("Pause")
+		s.Behind(`b.textContent = "Delete"`)
+		s.Fails(wire.StaleRef, "click", args{"target": play})
+		s.Sees("clicks", "3")
+	},
+	"a heading that follows a form does not stop its filling": func(s scene) {
+		s.Open(`<h1 id=h>New card</h1><p><input aria-label=Title oninput="h.textContent = value"><br><input id=o aria-label=Owner>`)
+		s.Do("fill", args{"fields": []args{{"target": s.Ref("Title"), "text": "Lemons"}, {"target": s.Ref("Owner"), "text": "Kim"}}})
+		s.Sees("[h.textContent, o.value]", `["Lemons","Kim"]`)
 	},
 	"a row that is recycled by scrolling to it is refused": func(s scene) {
 		s.Open(logClicks + `<div style="height:3000px"></div><ul><li><span id=who>Bob</span> <button>Remove</button></ul><script>onscroll = () => who.textContent = "Kim"</script>`)

@@ -11,6 +11,7 @@ const OWN_ACTION =
 // Where to try within a box, best first.
 const SHARES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.02, 0.98];
 const ENOUGH_POINTS = 6;
+const STROKE_POINTS = 41;
 
 /**
  * The innermost element at a point.
@@ -66,6 +67,7 @@ export function reach(element, hit) {
  */
 export function boxesOf(element) {
   if (element instanceof HTMLAreaElement) return [boxOf(element)];
+  if (element instanceof SVGGeometryElement || element instanceof SVGGElement) return [boxOf(element)];
   const filled = (/** @type {DOMRectList} */ list) => [...list].filter((box) => box.width > 0 && box.height > 0);
   const own = filled(element.getClientRects());
   if (own.length) return own;
@@ -107,6 +109,23 @@ export function* pointsOn(element) {
         // Events round their coordinates down, and the guard must find the same element there.
         for (const across of SHARES) yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
       }
+    }
+  }
+  if (element instanceof SVGElement) yield* pointsOnStrokes(element);
+}
+
+/**
+ * Points along the outlines of a drawing's shapes, since a thin stroke fills next to nothing of its box.
+ * @param {SVGElement} drawing
+ */
+function* pointsOnStrokes(drawing) {
+  const shapes = [drawing, ...drawing.querySelectorAll("*")].filter((e) => e instanceof SVGGeometryElement);
+  for (const shape of shapes.slice(0, 8)) {
+    const [matrix, length] = [shape.getScreenCTM(), shape.checkVisibility() ? shape.getTotalLength() : 0];
+    for (let i = 0; matrix && length && i < STROKE_POINTS; i++) {
+      const share = (0.5 + i / STROKE_POINTS) % 1;
+      const { x, y } = shape.getPointAtLength(share * length).matrixTransform(matrix);
+      for (const round of [Math.floor, Math.ceil]) yield { x: round(x), y: round(y) };
     }
   }
 }

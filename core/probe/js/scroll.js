@@ -74,6 +74,9 @@ export function wheelPoint(id, sideways) {
 
 /** @type {Element[]} */
 let watchedScrollers = [];
+let textUnderWheel = () => "";
+let textBeforeWheel = "";
+let positionsAtRest = "";
 
 function scrollPositions() {
   return watchedScrollers.map((e) => ({
@@ -82,6 +85,8 @@ function scrollPositions() {
     y: Math.round(e.scrollTop),
     maxX: e.scrollWidth - e.clientWidth,
     maxY: e.scrollHeight - e.clientHeight,
+    width: Math.min(e.clientWidth, innerWidth),
+    height: Math.min(e.clientHeight, innerHeight),
   }));
 }
 
@@ -92,6 +97,8 @@ function scrollPositions() {
 export function watchScrolls({ x, y }) {
   const hit = elementAt(x, y);
   const sideways = scrollChain(hit, true);
+  textUnderWheel = () => elementAt(x, y)?.parentElement?.textContent.slice(0, 500) ?? "";
+  textBeforeWheel = textUnderWheel();
   watchedScrollers = [];
   for (let e = hit; e; e = flatParentOf(e)) if (sideways.includes(e) || scrolls(e, false)) watchedScrollers.push(e);
   return scrollPositions();
@@ -107,5 +114,10 @@ export async function scrollsAtRest() {
     still = now === last ? still + 1 : 0;
     last = now;
   }
-  return scrollPositions();
+  positionsAtRest = last;
+  return { scrolls: scrollPositions(), changed: textUnderWheel() !== textBeforeWheel };
+}
+
+export function scrollsGrew() {
+  return JSON.stringify(scrollPositions()) !== positionsAtRest;
 }

@@ -105,12 +105,19 @@ export function imageOf(area) {
 }
 
 /**
+ * The box of a level or upright line has no room for its stroke.
+ * @param {DOMRect} box
+ */
+const withStroke = (box) => new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
+
+/**
  * An element's box. That of an area is the box around its shape.
  * @param {Element} element
  */
 export function boxOf(element) {
   const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
   const box = Element.prototype.getBoundingClientRect.call(image ?? element);
+  if (!box.width !== !box.height && element instanceof SVGElement) return withStroke(box);
   const coords = image
     ? element
         .getAttribute("coords")
