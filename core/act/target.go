@@ -36,6 +36,9 @@ func ParseTarget(text string) (Target, error) {
 
 func (t Target) String() string { return t.text }
 
+// IsRef reports whether it means one element, whatever that comes to show.
+func (t Target) IsRef() bool { return t.ref != 0 }
+
 // searchable is a frame as locators use it.
 type searchable struct{ *page.Frame }
 

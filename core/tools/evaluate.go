@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"regexp"
 
 	"pi-browser/core/page"
 	"pi-browser/core/script"
@@ -12,11 +13,20 @@ func init() {
 	declare("evaluate", Everyday, Scripting, "Run JavaScript in the page: an expression, or a function that is given the target.", reading(evaluate))
 }
 
+// reloads matches the usual ways in which a script reloads its page. The browser then sends a form again without asking.
+var reloads = regexp.MustCompile(`\blocation\s*\.\s*reload\s*\(|\bhistory\s*\.\s*go\s*\(\s*0?\s*\)|\bnavigation\s*\.\s*reload\s*\(`)
+
+var errScriptResubmits = wire.Errorf(wire.Denied, "This page is the result of a form, and the script reloads it, which would send that form again. So it was not run. "+
+	`Only if the form should be sent a second time, use browser_reload with "resubmit": true.`)
+
 func evaluate(ctx context.Context, p *pageCall, args struct {
 	Expression string `json:"expression" arg:"required" range:"1 8000000"`
 	Target     string `json:"target"`
 	OnPage
 }) error {
+	if p.Page.Loading().IsOfForm() && reloads.MatchString(args.Expression) {
+		return errScriptResubmits
+	}
 	s := script.Script{Source: args.Expression, Session: p.Page.Session(), Timeout: max(args.timeout(navigationTimeout), leastToAnswer)}
 	if args.Target != "" {
 		e, err := p.find(ctx, args.Target)

@@ -45,6 +45,8 @@ type loss struct {
 
 func (c *call) sayDropped(lost loss, noun string) {
 	switch {
+	case lost.Incomplete && lost.Dropped == 0:
+		c.say("[The page made too many %ss, so recording stopped for a while: some may be missing]", noun)
 	case lost.Incomplete:
 		c.say("[The page made too many %ss, so recording stopped for a while: at least %d dropped]", noun, lost.Dropped)
 	case lost.Dropped > 0:

@@ -200,10 +200,14 @@ func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state strin
 		now = "is visible, as " + elements[visible].String()
 		return !away, nil
 	}, func() string { return p.late("%s %s.", t, now) })
-	if err == nil {
-		p.show(fmt.Sprintf("%s is %s.", t, state))
+	if err != nil {
+		return err
 	}
-	return err
+	if now == "matches nothing" && !t.IsRef() {
+		state += ": nothing matches it" // as is also so if only its text has changed
+	}
+	p.show(fmt.Sprintf("%s is %s.", t, state))
+	return nil
 }
 
 // waitForEvent also takes an event that the latest action caused before this call came.

@@ -7,6 +7,8 @@ import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 const BURST = 1000;
 const PER_SECOND = 100;
 const REPORT_AFTER_MS = 100;
+/** Of the messages that are still queued when the console is turned off, this many pass. The page may leave before the browser can replay them. */
+const QUEUED_MESSAGES = 800;
 
 const ESSENTIAL = /^(Page|Target|Inspector|Fetch|Input|WebMCP)\.|^Debugger\.(paused|resumed)$/;
 /** The core limits these at their source. */
@@ -30,6 +32,8 @@ type Send = (method: string, body: unknown) => void;
 class Limiter {
   /** How many commands to turn the console off are under way. */
   muting = 0;
+  /** How many messages have come since the latest of those. */
+  queued = 0;
   #send: Send;
   #buckets = new Map<string, { level: number; filled: number }>();
   #droppedRequests = new Set<string | undefined>();
@@ -43,7 +47,7 @@ class Limiter {
 
   take(method: string, params: Params): void {
     // These are not counted, since the browser may yet replay them. The core marks its count as a lower bound.
-    if (this.muting && CONSOLE.test(method)) return;
+    if (this.muting && CONSOLE.test(method) && ++this.queued > QUEUED_MESSAGES) return;
     if (method === "Page.frameNavigated" && !params.frame?.parentId) this.#forgetDocument();
     if (this.#admits(method, params)) this.#send(method, params);
     else this.#drop(method, params);
@@ -129,7 +133,10 @@ export class Notices {
     const { tab, child, method } = request;
     // Its answer comes after all the messages that are queued in the browser.
     const muted = method === "Runtime.disable" ? this.#limiter(tab, child) : undefined;
-    if (muted) muted.muting++;
+    if (muted) {
+      muted.muting++;
+      muted.queued = 0;
+    }
     try {
       return await work;
     } finally {

@@ -2,11 +2,15 @@ package cdphost
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"pi-browser/relay/devtools"
 )
 
-// muting drops a session's console messages while a command to turn them off is under way.
+// This many of the queued messages still pass, since the page may leave before the browser can replay them.
+const queuedMessages = 800
+
+// muting drops a session's further console messages while a command to turn them off is under way.
 // Its answer comes after all that the browser has queued, which the core would take long to work through.
 type muting struct{ sessions sync.Map }
 
@@ -15,7 +19,7 @@ func (m *muting) during(session, method string) (answered func()) {
 	if method != "Runtime.disable" {
 		return func() {}
 	}
-	m.sessions.Store(session, true)
+	m.sessions.Store(session, new(atomic.Int32))
 	return func() { m.sessions.Delete(session) }
 }
 
@@ -23,6 +27,7 @@ func (m *muting) drops(e devtools.Event) bool {
 	if e.Method != "Runtime.consoleAPICalled" && e.Method != "Runtime.exceptionThrown" && e.Method != "Log.entryAdded" {
 		return false
 	}
-	_, muted := m.sessions.Load(e.Session)
-	return muted
+	value, _ := m.sessions.Load(e.Session)
+	queued, muted := value.(*atomic.Int32)
+	return muted && queued.Add(1) > queuedMessages
 }

@@ -90,6 +90,12 @@ var floodScenarios = scenarios{
 			s.Fatalf("of %d messages, the subscriber got %+v", logged, got)
 		}
 	},
+	"console: a burst keeps its error though the page leaves at once": func(s scene) {
+		s.Open(`<button onclick="for (let i = 0; i < 400; i++) console.log(i); console.error('the cause'); location = '/api?body=Left'">Go</button>`)
+		s.Do("console", nil)
+		s.click("button", "Left")
+		s.Do("console", args{"level": "error"}, "the cause")
+	},
 	"console: the next page is listened to, and can be muted again": func(s scene) {
 		s.Open(logUntilMuted)
 		s.Do("console", nil)
@@ -104,7 +110,7 @@ var floodScenarios = scenarios{
 		s.Open(logUntilMuted)
 		s.Do("cdp", subscription, "[0 events]")
 		s.Behind(`flood(0)`)
-		s.Do("cdp", subscription, "recording stopped for a while: at least ")
+		s.Do("cdp", subscription, "recording stopped for a while")
 		if got := s.tally(); !got.Incomplete || got.kept == 0 {
 			s.Fatalf("the reply accounts for %+v", got)
 		}

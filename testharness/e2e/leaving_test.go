@@ -49,6 +49,7 @@ func TestFormsAreSentOnce(t *testing.T) {
 				mark := rig.Peek[wire.RawJSON](s.T, s.rig.Browser, s.Tab.TargetID, "String(mark)")
 				s.Fails(wire.Denied, "reload", nil, "resubmit")
 				s.Fails(wire.Denied, "cdp", args{"method": "Page.reload"}, "resubmit")
+				s.Fails(wire.Denied, "evaluate", args{"expression": "location.reload()"}, "resubmit")
 				s.Do(wire.TurnAbort, nil) // the next attachment has not seen the request
 				s.Fails(wire.Denied, "cdp", args{"method": "Page.reload"}, "resubmit")
 				s.Fails(wire.Denied, "reload", nil, "resubmit")
