@@ -35,13 +35,14 @@ quietly() {
   output=$("$@" 2>&1 </dev/null) || { echo "$output" >&2; return 1; }
 }
 
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo -n "$@"; fi; }
+update_apt() { quietly as_root apt-get update || true; } # one broken source must not stop the rest
+
 from_apt() {
-  local as=()
-  has apt-get || return 1
-  [ "$(id -u)" = 0 ] || { sudo -n true 2>/dev/null && as=(sudo -n); } || return 1
+  has apt-get && as_root true 2>/dev/null || return 1
   say "installing $* with apt"
-  quietly ${as[@]+"${as[@]}"} apt-get update || true # one broken source must not stop the rest
-  quietly ${as[@]+"${as[@]}"} env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
+  update_apt
+  quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
 }
 
 from_conda() {
@@ -96,14 +97,30 @@ need_test_browser() {
   { has Xvfb && has openbox && has xdotool; } || from_apt xvfb openbox xdotool || fail "install Xvfb, openbox and xdotool"
 }
 
-# The real apps of testharness/apps. MariaDB's core packages bring no service that would start by itself.
+# Unpacks Debian's packages into a folder, without installing them.
+unpack_from_apt() (
+  folder=$1
+  shift
+  [ "$*" = "$(cat "$folder/.unpacked" 2>/dev/null)" ] && return
+  say "unpacking $* into $folder"
+  rm -rf "$folder" && mkdir -p "$folder" && cd "$folder" || return
+  update_apt
+  quietly apt-get download "$@" || return
+  for archive in *.deb; do dpkg-deb --extract "$archive" . && rm "$archive" || return; done
+  find . -lname '/*' -delete # they lead to where an installation would have put files
+  echo "$*" >.unpacked
+)
+
+# The real apps of testharness/apps. None of these packages brings a service, as WordPress would if it were installed.
 need_apps() {
   local package missing=()
-  for package in wordpress wordpress-theme-twentytwentythree mariadb-server-core mariadb-client-core \
-    php-cli php-mysql php-xml php-mbstring python3.11-doc git; do
+  for package in mariadb-server-core mariadb-client-core php-cli php-gd php-mysql php-xml php-mbstring git; do
     [ "$(dpkg-query -W -f '${db:Status-Status}' $package 2>/dev/null)" = installed ] || missing+=("$package")
   done
   [ ${#missing[@]} = 0 ] || from_apt "${missing[@]}" || fail "install these packages of Debian 12: ${missing[*]}"
+  export PI_BROWSER_TEST_DEBIAN=$tools/debian
+  unpack_from_apt "$PI_BROWSER_TEST_DEBIAN" wordpress wordpress-theme-twentytwentythree python3.11-doc \
+    php-getid3 libjs-cropper libjs-jquery libjs-underscore || fail "these tests need Debian 12, and its lists of packages: run apt-get update"
   export PI_BROWSER_TEST_GITEA=$tools/gitea/bin/gitea
   [[ $("$PI_BROWSER_TEST_GITEA" --version 2>/dev/null) == *" $gitea_version "* ]] || from_conda gitea gitea=$gitea_version ||
     fail "install micromamba, or put Gitea $gitea_version at $PI_BROWSER_TEST_GITEA"

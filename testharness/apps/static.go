@@ -12,8 +12,11 @@ import (
 	"pi-browser/testharness/rig"
 )
 
-// serveManual serves Python's manual from where Debian's python3.11-doc puts it.
-func serveManual(t testing.TB) string { return serveFolder(t, "/usr/share/doc/python3.11/html") }
+// unpacked returns the path of a file of the Debian packages that build.sh has unpacked.
+func unpacked(path string) string { return filepath.Join(os.Getenv("PI_BROWSER_TEST_DEBIAN"), path) }
+
+// serveManual serves Python's manual.
+func serveManual(t testing.TB) string { return serveFolder(t, unpacked("usr/share/doc/python3.11/html")) }
 
 // serveGallery serves what build.sh has built from the gallery folder.
 func serveGallery(t testing.TB) string { return serveFolder(t, rig.Root("dist", "gallery")) }

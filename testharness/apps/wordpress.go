@@ -16,9 +16,6 @@ import (
 	"pi-browser/testharness/testbrowser"
 )
 
-// debianWordPress is where Debian's package puts WordPress.
-const debianWordPress = "/usr/share/wordpress"
-
 // WordPress is a running WordPress with a block theme. wordpress_seed.go says what it holds.
 type WordPress struct {
 	// URL is its address, without a trailing slash.
@@ -32,10 +29,11 @@ type WordPress struct {
 
 func startWordPress(t testing.TB) *WordPress {
 	t.Helper()
-	mustBeInstalled(t, debianWordPress)
+	source := unpacked("usr/share/wordpress")
+	mustBeInstalled(t, source)
 	dir := dataDir(t, "wordpress")
 	site := filepath.Join(dir, "site")
-	run(t, exec.Command("cp", "-RL", debianWordPress, site))
+	run(t, exec.Command("cp", "-RL", source, site))
 	rig.Check(t, os.MkdirAll(filepath.Join(site, "wp-content", "mu-plugins"), 0o700))
 	for _, file := range []string{"wp-config.php", "wp-content/mu-plugins/offline.php", "wp-content/mu-plugins/preferences.php"} {
 		content := readTestdata(t, "wordpress/"+filepath.Base(file))
