@@ -42,16 +42,21 @@ func (n *Node) IsGlyph() bool {
 	return text != "" && text[0] >= 0xee && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
 }
 
-// SeenLines is SeenText with the line breaks and the spaces that show.
+// SeenLines is SeenText with the line breaks, the spaces and the numbers of lists that show.
 func (n *Node) SeenLines() string {
 	var w lineWriter
 	w.children(n)
 	return strings.Trim(string(w.text), "\n")
 }
 
-type lineWriter struct{ text []byte }
+type lineWriter struct {
+	text      []byte
+	markerEnd int // where the latest marker of a list's item ends; the item's first block goes on from there
+}
 
-func (w *lineWriter) atLineStart() bool { return len(w.text) == 0 || w.text[len(w.text)-1] == '\n' }
+func (w *lineWriter) atLineStart() bool {
+	return len(w.text) == w.markerEnd || w.text[len(w.text)-1] == '\n'
+}
 
 func (w *lineWriter) endLine() {
 	if !w.atLineStart() {
@@ -68,13 +73,24 @@ func (w *lineWriter) children(n *Node) {
 		case child.Tag == "br":
 			w.text = append(w.text, '\n')
 		case child.Is(Block):
-			w.endLine()
-			w.children(child)
-			w.endLine()
+			w.block(child)
 		default:
 			w.children(child)
 		}
 	}
+}
+
+func (w *lineWriter) block(n *Node) {
+	w.endLine()
+	if marker := n.Attr(Marker); marker != "" && n.Is(Seen) {
+		w.text = append(w.text, marker+" "...)
+		w.markerEnd = len(w.text)
+	}
+	w.children(n)
+	if n.Has(Marker) {
+		w.markerEnd = 0 // an empty item has a line too
+	}
+	w.endLine()
 }
 
 func (w *lineWriter) write(n *Node) {

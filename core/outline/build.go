@@ -255,7 +255,8 @@ func sideBySide(n *dom.Node) bool {
 }
 
 func (b *builder) heading(n *dom.Node) {
-	if !holdsControl(n) {
+	isHandled := func(inner *dom.Node) bool { return !inner.IsText() && b.pointerKind(inner) != "" }
+	if !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isHandled) {
 		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
 			b.endLine()
 			b.add(Line{Text: titled("heading", cmp.Or(text, iconName(n))), InView: n.Is(dom.InView), heading: true})

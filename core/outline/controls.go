@@ -95,7 +95,7 @@ func (b *builder) revealedByHover(group *dom.Node) {
 		n := nodes[0]
 		switch {
 		case n.IsText():
-		case n != group && n.Is(dom.Unrendered) && !group.Is(dom.Unrendered), n.Has("hidden"), n.InputType() == "hidden":
+		case n.Is((dom.Unrendered | dom.Invisible) &^ group.Flags), n.Has("hidden"), n.InputType() == "hidden":
 			nodes = nodes[len(n.Subtree())-1:]
 		case controlKind(n, aria.Role(n)) != "" && !shown(n) || n.Is(dom.Listens) && !n.Is(dom.Seen) && !holdsAnyControl(n):
 			controls, nodes = append(controls, n), nodes[len(n.Subtree())-1:]

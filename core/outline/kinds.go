@@ -112,7 +112,8 @@ func Face(n *dom.Node) *dom.Node {
 	if !takesKeys || n.Is(dom.Unrendered|dom.Invisible) || n.Attr("aria-hidden") == "true" {
 		return nil
 	}
-	large := n.Box.W >= narrowest && n.Box.H >= lowest
+	// A large field that is transparent is a trap for robots. A part of an empty date is transparent, however wide it is.
+	large := n.Box.W >= narrowest && n.Box.H >= lowest && role != "spinbutton"
 	if n.Is(dom.Seen) && n.Box.W > 2 && n.Box.H > 2 || n.Is(dom.Transparent) && large {
 		return nil
 	}

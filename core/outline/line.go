@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pi-browser/core/aria"
 	"pi-browser/core/dom"
 )
 
@@ -133,12 +134,15 @@ func fitsOneLine(lines []Line, limit int) bool {
 	return true
 }
 
+// isScope reports whether an element is a container of controls, whose listener is there for them.
+func isScope(n *dom.Node) bool { return containerKind(n, aria.Role(n)) != "" && holdsControl(n) }
+
 // Operable yields the elements that have a ref to be acted on by, as against one to be scoped to.
 func Operable(lines []Line) iter.Seq[*dom.Node] {
 	return func(yield func(*dom.Node) bool) {
 		for _, l := range lines {
 			for _, n := range l.Nodes {
-				if l.zone&behindModal == 0 && (!l.opens || handled(n) != "" || isField(n)) && !yield(n) {
+				if l.zone&behindModal == 0 && (!l.opens || isField(n) || handled(n) != "" && !isScope(n)) && !yield(n) {
 					return
 				}
 			}

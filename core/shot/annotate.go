@@ -7,7 +7,6 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"image/png"
-	"slices"
 	"strconv"
 )
 
@@ -38,7 +37,7 @@ var glyphs = map[rune][glyphHeight]byte{
 	'e': {0b00000, 0b00000, 0b01110, 0b10001, 0b11111, 0b10000, 0b01111},
 }
 
-var inks = []color.RGBA{{200, 0, 40, 255}, {0, 90, 200, 255}, {0, 120, 60, 255}, {140, 0, 180, 255}}
+var inks = []color.RGBA{{200, 0, 40, 255}, {0, 90, 200, 255}, {0, 120, 60, 255}, {140, 0, 180, 255}, {160, 80, 0, 255}}
 
 // Annotate draws labels on a PNG, and returns it in the given format. Drawing them in the page would let the page see them.
 func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
@@ -48,6 +47,7 @@ func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
 	}
 	canvas := image.NewRGBA(decoded.Bounds())
 	draw.Draw(canvas, canvas.Rect, decoded, image.Point{}, draw.Src)
+	tags := placeTags(labels, canvas)
 	for i, label := range labels {
 		b := label.Box
 		for _, side := range []image.Rectangle{
@@ -56,8 +56,11 @@ func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
 		} {
 			fill(canvas, side, inks[i%len(inks)])
 		}
+		if isAmbiguous(tags[i], b, labels) {
+			drawLeader(canvas, tags[i], b, inks[i%len(inks)])
+		}
 	}
-	for i, place := range placeTags(labels, canvas.Rect) {
+	for i, place := range tags {
 		drawTag(canvas, labels[i].text(), place, inks[i%len(inks)])
 	}
 	var out bytes.Buffer
@@ -69,33 +72,28 @@ func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func fill(canvas *image.RGBA, area image.Rectangle, ink color.Color) {
-	draw.Draw(canvas, area, image.NewUniform(ink), image.Point{}, draw.Src)
+func fill(canvas *image.RGBA, box image.Rectangle, ink color.Color) {
+	draw.Draw(canvas, box, image.NewUniform(ink), image.Point{}, draw.Src)
 }
 
 func (l Label) text() string { return "e" + strconv.Itoa(l.Ref) }
 
-// placeTags returns where each label's tag goes: as near to its box's top left corner as it can without covering another tag.
-func placeTags(labels []Label, picture image.Rectangle) []image.Rectangle {
-	const rings = 6
-	tags := make([]image.Rectangle, 0, len(labels))
-	for _, label := range labels {
-		size := image.Pt(len(label.text())*(glyphWidth+1)*dot-dot+2*padding, glyphHeight*dot+2*padding)
-		at := func(corner image.Point) image.Rectangle {
-			corner = image.Pt(max(min(corner.X, picture.Max.X-size.X), 0), max(min(corner.Y, picture.Max.Y-size.Y), 0))
-			return image.Rectangle{corner, corner.Add(size)}
-		}
-		box := label.Box
-		places := []image.Rectangle{at(box.Min.Sub(image.Pt(0, size.Y-padding))), at(box.Min)}
-		for ring := range rings {
-			x, y := ring*(size.X+1), ring*(size.Y+1)
-			places = append(places, at(image.Pt(box.Min.X, box.Max.Y+y)), at(image.Pt(box.Max.X+x, box.Min.Y)),
-				at(image.Pt(box.Min.X-size.X-x, box.Min.Y)), at(image.Pt(box.Min.X, box.Min.Y-size.Y-y)))
-		}
-		free := slices.IndexFunc(places, func(place image.Rectangle) bool { return !slices.ContainsFunc(tags, place.Overlaps) })
-		tags = append(tags, places[max(free, 0)])
+func (l Label) tagSize() image.Point {
+	return image.Pt(len(l.text())*(glyphWidth+1)*dot-dot+2*padding, glyphHeight*dot+2*padding)
+}
+
+// drawLeader draws a line from a tag to a dot in its box.
+func drawLeader(canvas *image.RGBA, tag, box image.Rectangle, ink color.Color) {
+	const depth = 5 // how far into the box it leads
+	from, inner := tag.Min.Add(tag.Max).Div(2), box.Inset(depth)
+	way := image.Pt(min(max(from.X, inner.Min.X), inner.Max.X), min(max(from.Y, inner.Min.Y), inner.Max.Y)).Sub(from)
+	steps := max(way.X, -way.X, way.Y, -way.Y, 1)
+	for step := range steps {
+		at := from.Add(way.Mul(step).Div(steps))
+		fill(canvas, image.Rectangle{at, at.Add(image.Pt(1, 1))}, ink)
 	}
-	return tags
+	end := from.Add(way)
+	fill(canvas, image.Rectangle{end, end}.Inset(-2), ink)
 }
 
 func drawTag(canvas *image.RGBA, text string, place image.Rectangle, ink color.Color) {

@@ -171,9 +171,19 @@ func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.
 	if err != nil {
 		return nil, "", err
 	}
-	toTop := map[*dom.Document]func(probe.Point) probe.Point{}
-	for doc := range l.doc.WithFrames() {
-		if frame := p.Page.Frame(doc.Frame); frame != nil {
+	faces := map[*dom.Document][]*dom.Node{}
+	for n := range outline.Operable(l.lines) {
+		if drawn := outline.Drawn(n); drawn != nil {
+			faces[n.Doc] = append(faces[n.Doc], drawn)
+		}
+	}
+	toTop, covered := map[*dom.Document]func(probe.Point) probe.Point{}, map[*dom.Document]map[*dom.Node]bool{}
+	for doc := range faces {
+		covered[doc], err = shot.Covered(ctx, p.Page, doc, faces[doc])
+		if err != nil && doc == l.doc {
+			return nil, "", err
+		}
+		if frame := p.Page.Frame(doc.Frame); frame != nil && err == nil {
 			toTop[doc], _ = frame.ToTop(ctx) // the elements of a frame that has gone get no label
 		}
 	}
@@ -184,7 +194,10 @@ func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.
 	var lines []string
 	for n := range outline.Operable(l.lines) {
 		drawn := outline.Drawn(n)
-		if drawn == nil || toTop[n.Doc] == nil || len(labels) == maxLabels || !drawn.Is(dom.InView) && (area == camera.Viewport() || n.Doc.Owner != nil || scrolledAway(n)) {
+		if drawn == nil || toTop[n.Doc] == nil || covered[n.Doc][drawn] || len(labels) == maxLabels {
+			continue
+		}
+		if !drawn.Is(dom.InView) && (area == camera.Viewport() || n.Doc.Owner != nil || scrolledAway(n)) {
 			continue
 		}
 		from, to := act.Around(drawn.Box, toTop[n.Doc])

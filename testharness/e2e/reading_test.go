@@ -30,6 +30,34 @@ var readingScenarios = scenarios{
 		s.Lacks("Tools", "Secret")
 		s.Do("snapshot", args{"find": "Tools"}, `link "Tools" [e`)
 	},
+	"a control that stays hidden on hover is not listed": func(s scene) {
+		s.Open(`<style>.add { opacity: 0 } tr:hover .add { opacity: 1 }</style><table>
+			<tr><td>1<td><button class=add>Comment</button><button class=add style="visibility:hidden">Veiled</button><button class=add style="display:none">Gone</button>
+			<tr><td>2<td><span class=add><button>Reply</button><button style="visibility:hidden">Inner</button></span></table>`, `"Comment" [e`, `"Reply" [e`)
+		s.Lacks("Veiled", "Gone", "Inner")
+	},
+	"what takes a click within a heading has a ref": func(s scene) {
+		s.Open(`<h4>5 labels <div role=menu tabindex=0 onclick="sorted = true">Sort</div></h4><h4>Notes <span onclick="">edit</span></h4>`, `clickable "edit" [e`)
+		s.click(s.Ref("5 labels"))
+		s.Sees("sorted", "true")
+	},
+	"a list in an editor keeps its numbers": func(s scene) {
+		s.Open(`<div contenteditable><ol start=3><li><p>Squeeze</p><ol type=a><li>Hard</ol><li><li>Stir</ol><p>Done</div>`,
+			`"3. Squeeze\na. Hard\n4. \n5. Stir\nDone"`)
+	},
+	"each part of an empty date has a ref, however wide": func(s scene) {
+		s.Open(`<div role=group aria-label=Due style="padding:10px"><div style="opacity:0">
+			<span role=spinbutton aria-label=Day tabindex=0 contenteditable>DD</span>/<span role=spinbutton aria-label=Year tabindex=-1 contenteditable>YYYYYY</span>
+			</div></div>`, `spinbutton "Day" [e`, `spinbutton "Year" [e`)
+	},
+	"an annotated screenshot labels nothing that is covered": func(s scene) {
+		s.Open(`<body style="margin:0"><p><button>Buried</button><p><button style="width:600px">Half</button>
+			<p><iframe height=60 width=150 srcdoc="<button>Framed</button>"></iframe><iframe height=60 style="margin-left:300px" srcdoc="<button>Free</button>"></iframe>
+			<p style="position:relative;margin-top:200px"><input aria-label=Town><span style="position:absolute;left:0;top:0;width:190px;height:22px">Choose</span>
+			<div style="position:fixed;left:0;top:0;width:400px;height:250px;background:white"><button>Front</button></div>`, "Buried", "Framed")
+		s.Do("screenshot", args{"annotate": true}, "Half", "Free", "Town", "Front")
+		s.Lacks("Buried", "Framed")
+	},
 	"navigation that is as on the last page is folded, and can be had": func(s scene) {
 		nav := "<nav>" + strings.Repeat(`<a href=/a>One of the site's sections</a><br>`, 8) + "</nav>"
 		s.Open(nav+"First", "sections")

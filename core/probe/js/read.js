@@ -7,7 +7,7 @@ import { generatedText, markerOf } from "./generated.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
 import { isFullyVisible, keepLooks, Looks } from "./looks.js";
 import { farFromView, mayMention } from "./narrow.js";
-import { sheetSelectors } from "./sheets.js";
+import { sheetSelectors, showsOnHover } from "./sheets.js";
 import { layoutFlags, newPalette, textFlags } from "./style.js";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
 import { actionTouched, changeCount, watchRoot } from "./watch.js";
@@ -170,8 +170,9 @@ class Reader {
         offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
       }
       level.visible = (fullyVisible && !offPage) || (flags & Flag.Boxless) !== 0;
-      const hovering = scope.selectors?.hovering;
-      if (!level.visible && parent.visible && hovering && matchesSelector(element, hovering)) flags |= Flag.OnHover;
+      const hiddenItself = !level.visible && parent.visible;
+      if (hiddenItself && scope.selectors && showsOnHover(element, style, offPage, scope.selectors))
+        flags |= Flag.OnHover;
     }
     this.looks.add(element, tag, fullyVisible);
     flags |= addState(element, tag, facts);

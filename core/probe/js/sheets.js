@@ -5,13 +5,22 @@ const PSEUDO_ELEMENT = /::(before|after|marker)/g;
 const WORDLESS_CONTENT = /^(none|normal|url\(.*\)|"[\s\p{Co}]*")?( \/ ".*")?$/u;
 const HOVER_ABOVE = /(?<!\\):hover[^\s,>~+]*[\s>~+]/;
 const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
-const REVEALING_STYLES = ["opacity", "visibility", "display", "left", "position"];
+// The ways to hide an element, and the properties that can undo each.
+const UNDONE_BY = {
+  display: ["display"],
+  visibility: ["visibility", "animation-name"],
+  opacity: ["opacity", "animation-name"],
+  place: ["left", "right", "position", "transform", "translate"],
+};
+const HIDINGS = /** @type {Hiding[]} */ (Object.keys(UNDONE_BY));
+
+/** @typedef {keyof typeof UNDONE_BY} Hiding */
 
 /**
  * @typedef {object} SheetSummary
  * @property {number} length how many rules the sheet had
  * @property {string[]} generating
- * @property {string[]} hovering
+ * @property {{selector: string, undoes: Hiding}[]} hovering
  */
 
 /** @type {WeakMap<CSSStyleSheet, SheetSummary>} */
@@ -57,9 +66,13 @@ const nest = (selector, outer) => (outer ? selector.replaceAll("&", () => `:is($
 function noteRule(selector, style, summary) {
   if (selector.includes("::")) {
     if (!WORDLESS_CONTENT.test(style.content)) summary.generating.push(selector.replace(PSEUDO_ELEMENT, ":is(*)"));
-  } else if (HOVER_ABOVE.test(selector) && REVEALING_STYLES.some((name) => style.getPropertyValue(name))) {
+  } else if (HOVER_ABOVE.test(selector)) {
     const hides = style.display === "none" || style.visibility === "hidden" || style.opacity === "0";
-    if (hides === selector.includes(":not(:hover)")) summary.hovering.push(selector.replace(HOVER, ":is(*)"));
+    if (hides !== selector.includes(":not(:hover)")) return;
+    for (const undoes of HIDINGS) {
+      if (!UNDONE_BY[undoes].some((name) => style.getPropertyValue(name))) continue;
+      summary.hovering.push({ selector: selector.replace(HOVER, ":is(*)"), undoes });
+    }
   }
 }
 
@@ -78,7 +91,7 @@ function summaryOf(sheet) {
 /**
  * @typedef {object} SheetSelectors each is empty if it would match nothing
  * @property {string} generating matches each element that may have generated text, and maybe others
- * @property {string} hovering matches what hovering over another element reveals
+ * @property {Map<Hiding, string>} hovering matches the elements for which hovering over another undoes that way of hiding
  */
 
 /**
@@ -90,8 +103,33 @@ export function sheetSelectors(root) {
   // Within :is, a selector that cannot be matched spoils no other.
   const anyOf = (/** @type {string[]} */ selectors) => (selectors.length ? `:is(${selectors.join()})` : "");
   const generating = all.flatMap((summary) => summary.generating);
+  const byHiding = Map.groupBy(
+    all.flatMap((summary) => summary.hovering),
+    (rule) => rule.undoes,
+  );
   return {
     generating: generating.includes("*") ? "*" : anyOf(generating),
-    hovering: anyOf(all.flatMap((summary) => summary.hovering)),
+    hovering: new Map([...byHiding].map(([hiding, rules]) => [hiding, anyOf(rules.map((rule) => rule.selector))])),
   };
+}
+
+/**
+ * Whether a hover undoes every way in which an element is hidden.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} offPage
+ * @param {SheetSelectors} selectors
+ */
+export function showsOnHover(element, style, offPage, { hovering }) {
+  if (!hovering.size) return false;
+  const hidden = {
+    display: style.display === "none",
+    visibility: style.visibility !== "visible",
+    opacity: style.opacity === "0",
+    place: offPage,
+  };
+  const ways = HIDINGS.filter((way) => hidden[way]);
+  const isUndone = (/** @type {Hiding} */ way) =>
+    Element.prototype.matches.call(element, hovering.get(way) ?? ":not(*)");
+  return ways.length > 0 && ways.every(isUndone);
 }
