@@ -3,6 +3,7 @@
 package apps
 
 import (
+	"maps"
 	"testing"
 
 	"pi-browser/relay/chromium"
@@ -27,11 +28,18 @@ func awaitTrue(t *testing.T, r *rig.Rig, a *rig.Agent, expression string) {
 	testbrowser.Eventually(t, expression, func() bool { return rig.Peek[bool](t, r.Browser, a.Tab.TargetID, expression) })
 }
 
+// take takes a step with as much time as a loaded machine may need, and returns the reply.
+func take(a *rig.Agent, step Step) string {
+	args := rig.Args{"timeoutMs": testbrowser.Patience.Milliseconds()}
+	maps.Copy(args, step.Args)
+	return a.Do(step.Tool, args).Text
+}
+
 // openPage opens a page in a new session, and waits until the app has drawn it.
 func openPage(t *testing.T, r *rig.Rig, page Page) *rig.Agent {
 	t.Helper()
 	a := r.Agent(t)
-	a.Do("new_tab", rig.Args{"url": page.URL, "waitUntil": "load"})
+	take(a, Step{"new_tab", object{"url": page.URL, "waitUntil": "load"}})
 	if page.Ready != "" {
 		awaitTrue(t, r, a, page.Ready)
 	}

@@ -14,29 +14,41 @@ import (
 	"pi-browser/testharness/rig"
 )
 
-var readings = flag.String("readings", "", "a folder to save each page's replies, picture and full list of differences in")
+var readings = flag.String("readings", "", "a folder to save each page's replies, pictures and full list of differences in")
+
+const (
+	// loadedAs tells the page that was asked for from an error page, or a redirect to a sign-in form.
+	loadedAs = `(([load]) => [load.responseStatus, load.redirectCount])(performance.getEntriesByType("navigation"))`
+	// otherOrigins lists what the page has tried to load from elsewhere.
+	otherOrigins = `performance.getEntriesByType("resource").map((entry) => entry.name)
+		.filter((url) => url.startsWith("http") && new URL(url).origin !== location.origin)`
+)
 
 func TestRepliesSayWhatAPersonSees(t *testing.T) {
 	g, r := signedIn(t)
-	var pages, words, controls, actions int
-	byCheck := map[oracle.Check]int{}
+	figures := newFigures(t)
 	for _, page := range g.Pages() {
 		t.Run(page.Name, func(t *testing.T) {
+			t.Parallel()
 			a := openPage(t, r, page)
+			a.Sees(loadedAs, "[200,0]")
 			tab := oracle.Watch(t, r.Browser, a)
 			var differences []oracle.Difference
-			for _, step := range page.Steps {
+			for i, step := range page.Steps {
 				before := tab.View()
-				reply := a.Do(step.Tool, step.Args)
-				differences = append(differences, oracle.CheckAction(before, tab.View(), reply.Text)...)
+				a.Behind("window.markupBefore = document.body.innerHTML")
+				reply := take(a, step)
+				if i == len(page.Steps)-1 {
+					awaitTrue(t, r, a, "document.body.innerHTML !== markupBefore")
+				}
+				denied := oracle.CheckAction(before, tab.View(), reply)
+				figures.addAction(reply, denied)
+				differences = append(differences, denied...)
 			}
 			result := tab.Read()
+			figures.addPage(result)
 			differences = append(differences, result.Differences...)
-
-			pages, words, controls, actions = pages+1, words+result.Words, controls+result.Controls, actions+len(page.Steps)
-			for _, d := range differences {
-				byCheck[d.Check]++
-			}
+			a.Sees(otherOrigins, "[]")
 			if *readings != "" {
 				saveReading(t, a, page, result.Replies, differences)
 			}
@@ -48,8 +60,6 @@ func TestRepliesSayWhatAPersonSees(t *testing.T) {
 			}
 		})
 	}
-	fmt.Printf("oracle: %d pages, %d words, %d controls, %d actions; differences: %d missing, %d controls, %d phantom, %d change\n",
-		pages, words, controls, actions, byCheck[oracle.Missing], byCheck[oracle.Controls], byCheck[oracle.Phantom], byCheck[oracle.Change])
 }
 
 func firstOfEachKind(differences []oracle.Difference, limit int) string {
@@ -81,4 +91,5 @@ func saveReading(t *testing.T, a *rig.Agent, page Page, replies oracle.Replies, 
 		os.WriteFile(path+".extract.md", []byte(replies.Extract), 0o600),
 		os.WriteFile(path+".differences.txt", []byte(firstOfEachKind(differences, len(differences))), 0o600))
 	a.Do("screenshot", rig.Args{"path": path + ".png", "overwrite": true})
+	a.Do("screenshot", rig.Args{"path": path + ".annotated.png", "annotate": true, "overwrite": true})
 }

@@ -17,7 +17,7 @@ import (
 var styleNames = []string{
 	"display", "visibility", "opacity", "position", "overflow-x", "overflow-y", "clip", "clip-path", "transform", "content-visibility",
 	"text-overflow", "-webkit-line-clamp", "white-space-collapse", "font-size", "-webkit-text-fill-color",
-	"background-color", "background-image", "background-clip", "pointer-events", "cursor", "overlay",
+	"background-color", "background-image", "background-clip", "pointer-events", "cursor", "overlay", "fill",
 }
 
 // node is a document, element, pseudo-element or text in the flat tree. A frame's document is a child of its element.

@@ -1,8 +1,10 @@
 package oracle
 
 import (
+	"encoding/hex"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -226,6 +228,27 @@ func hiddenControls(page *account, located map[*node]element) (found []Differenc
 	page.root.walk(func(n *node) {
 		if e := located[n]; e.takesActions() && !isRendered(n) && !n.lazy && n.attrs["type"] != "file" && !slices.ContainsFunc(n.labels, isRendered) {
 			found = append(found, Difference{Phantom, "snapshot: hidden control", e.own, n.path(), n})
+		}
+	})
+	return found
+}
+
+var colourPattern = regexp.MustCompile(`\[#([0-9a-f]{6})\]`)
+
+// wrongColours finds controls that are printed with a colour which does not fill them.
+func wrongColours(page *account, located map[*node]element) (found []Difference) {
+	page.root.walk(func(n *node) {
+		printed := colourPattern.FindStringSubmatch(located[n].states)
+		if printed == nil {
+			return
+		}
+		rgb, _ := hex.DecodeString(printed[1])
+		painted := n.style("background-color")
+		if n.closest(isPicture) != nil {
+			painted = n.style("fill")
+		}
+		if painted != fmt.Sprintf("rgb(%d, %d, %d)", rgb[0], rgb[1], rgb[2]) {
+			found = append(found, Difference{Phantom, "snapshot: wrong colour", located[n].own + " is " + painted, n.path(), n})
 		}
 	})
 	return found

@@ -87,7 +87,7 @@ func (tab *Tab) captureAtRest() (page *account, view View) {
 		earlier, isFirst := view, page == nil
 		page = tab.capture()
 		view = tab.viewOf(page)
-		return !isFirst && view.equal(earlier) && !slices.ContainsFunc(page.documents, tab.isAnimating)
+		return !isFirst && view.Equal(earlier) && !slices.ContainsFunc(page.documents, tab.isAnimating)
 	})
 	return page, view
 }
@@ -105,7 +105,7 @@ func (tab *Tab) Read() Result {
 	for range attempts {
 		page, view := tab.captureAtRest()
 		replies := tab.replies()
-		if view.equal(tab.viewOf(tab.capture())) {
+		if view.Equal(tab.viewOf(tab.capture())) {
 			return tab.check(page, replies)
 		}
 	}
@@ -126,8 +126,8 @@ var (
 
 func (tab *Tab) replies() Replies {
 	const everything = 5_000_000
-	replies := Replies{Snapshot: tab.call("snapshot", rig.Args{"maxChars": everything, "secrets": true}).Text}
-	args := rig.Args{"maxChars": everything, "secrets": true}
+	args := rig.Args{"maxChars": everything, "secrets": true, "timeoutMs": testbrowser.Patience.Milliseconds()}
+	replies := Replies{Snapshot: tab.call("snapshot", args).Text}
 	for {
 		parts := extractPattern.FindStringSubmatch(tab.call("extract", args).Text)
 		if parts == nil {
@@ -152,7 +152,7 @@ func (tab *Tab) check(page *account, replies Replies) Result {
 		}
 	}
 	located := tab.locate(page, snapshot.elements)
-	phantoms := hiddenControls(page, located)
+	phantoms := slices.Concat(hiddenControls(page, located), wrongColours(page, located))
 	comparisons := []*comparison{compare(words, snapshot), compare(words, parseExtract(replies.Extract))}
 	for _, c := range comparisons {
 		result.Differences = slices.Concat(result.Differences, c.missing(), c.lostLayout())

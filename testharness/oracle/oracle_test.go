@@ -114,6 +114,17 @@ var examples = []example{
 		},
 	},
 	{
+		name: "colours",
+		markup: `<style>a { display: inline-block; width: 20px; height: 20px; cursor: pointer }</style>
+			<p>Pick <a id=red style="background:#e11d21"></a><a id=blue style="background:#0052cc"></a>`,
+		snapshot: "> Pick clickable {#red} [#e11d21] clickable {#blue} [#0052cc]",
+		extract:  "Pick",
+		cases: []doctored{
+			inSnapshot("another colour", "#0052cc", "#009800", "snapshot: wrong colour"),
+			inSnapshot("a colour as text", "Pick", "Pick [#abcdef]", "snapshot: word that is not painted"),
+		},
+	},
+	{
 		name:     "a modal dialog",
 		markup:   `<p>Behind <button>Open</button></p><dialog id=d>Really delete?</dialog><script>d.showModal()</script>`,
 		snapshot: "dialog {#d}: Really delete?",
@@ -184,14 +195,23 @@ func testRead(t *testing.T, r *rig.Rig) {
 func testActions(t *testing.T, r *rig.Rig) {
 	a := r.Agent(t)
 	a.Open(`<p id=note>Draft</p><button id=save>Save</button><input id=box type=checkbox><p id=unseen hidden></p>
+		<p>Express <input id=styled type=checkbox style="opacity:0">
 		<svg id=tick style="opacity:0" width=20 height=20><path d="M0 0L9 9H0z"/></svg>`)
 	tab, denied := Watch(t, r.Browser, a), []string{"change that the reply denies"}
-	for _, script := range []string{`note.textContent = "Saved"`, `tick.style.opacity = 1`, `box.checked = true`, `getSelection().selectAllChildren(note)`} {
+	for _, script := range []string{
+		`note.textContent = "Saved"`, `tick.style.opacity = 1`, `box.checked = true`, `styled.checked = true`, `save.ariaPressed = true`,
+		`getSelection().selectAllChildren(note)`,
+	} {
 		before := tab.View()
 		a.Behind(script)
 		after := tab.View()
 		expectKinds(t, script, CheckAction(before, after, "Clicked.\n[No change on the page]"), denied)
 		expectKinds(t, script+", told", CheckAction(before, after, "Clicked.\n+ Saved"), nil)
+		want := denied
+		if strings.HasPrefix(script, "tick") {
+			want = nil
+		}
+		expectKinds(t, script+", as a look", CheckAction(before, after, "Clicked.\n[The page reads as before, but an icon may differ]"), want)
 	}
 	before := tab.View()
 	a.Behind(`save.focus(); save.style.color = "blue"; unseen.append("Logged")`)

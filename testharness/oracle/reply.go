@@ -18,6 +18,7 @@ type printed struct {
 // element is a snapshot's entry with a ref.
 type element struct {
 	ref, role, name string
+	states          string
 	own             string // all that is printed for it but the ref
 	place           int    // how much that could tell it from a look-alike comes before it on its line
 	line            int    // an index of reply.lines
@@ -39,7 +40,7 @@ const quoted = `"(?:[^"\\]|\\.)*"`
 
 var (
 	// An entry is a role, then any of a name, a ref, states and a value.
-	entryPattern = regexp.MustCompile(`\b([a-z]+)( ` + quoted + `)?(?: \[(e\d+)\])?((?: \[[a-z](?:[^\]"\\]|` + quoted + `)*\])*)(?:: (` + quoted + `))?`)
+	entryPattern = regexp.MustCompile(`\b([a-z]+)( ` + quoted + `)?(?: \[(e\d+)\])?((?: \[[a-z#](?:[^\]"\\]|` + quoted + `)*\])*)(?:: (` + quoted + `))?`)
 	refPattern   = regexp.MustCompile(` ?\[e\d+\]`)
 	// A note says what was left out, and how to get it.
 	notePattern    = regexp.MustCompile(`\[[^\[\]]*\b(?:more|left out|omitted|folded|not (?:shown|drawn))\b[^\[\]]*\b(?:cursor|target|find|scroll|snapshot|extract)[^\[\]]*\]`)
@@ -91,7 +92,7 @@ func (r *reply) addSnapshotLine(line string, isText bool) {
 		if own != previous {
 			names, previous = names+1, own
 		}
-		e := element{ref, role, name, own, texts, len(r.lines) - 1}
+		e := element{ref, role, name, part(4), own, texts, len(r.lines) - 1}
 		// A neighbour tells one "0" from another, but says nothing of what a nameless control does.
 		if name != "" || strings.HasPrefix(line[end:], ": ") {
 			e.place += names
