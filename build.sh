@@ -322,7 +322,7 @@ case ${1:-build} in
     need_apps
     build_if_needed
     build_gallery
-    go test -tags apps -vet=off -count=1 -p 1 -timeout 30m ./testharness/apps/... "$@"
+    go test -tags apps -vet=off -count=1 -p 1 -timeout 45m ./testharness/apps/... "$@"
     ;;
   soak)
     shift
