@@ -16,7 +16,9 @@ import (
 func unpacked(path string) string { return filepath.Join(os.Getenv("PI_BROWSER_TEST_DEBIAN"), path) }
 
 // serveManual serves Python's manual.
-func serveManual(t testing.TB) string { return serveFolder(t, unpacked("usr/share/doc/python3.11/html")) }
+func serveManual(t testing.TB) string {
+	return serveFolder(t, unpacked("usr/share/doc/python3.11/html"))
+}
 
 // serveGallery serves what build.sh has built from the gallery folder.
 func serveGallery(t testing.TB) string { return serveFolder(t, rig.Root("dist", "gallery")) }
