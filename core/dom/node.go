@@ -49,6 +49,7 @@ const (
 	Owned         = ".owned"          // an element that is not within it lists it in aria-owns
 	SVGTitle      = ".title"          // the text of an SVG element's title child
 	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
+	Veil          = ".veil"           // it is fixed over the whole view, dims it, and takes its clicks
 	Summary       = ".summary"        // the summary that opens its details
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 

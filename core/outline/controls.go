@@ -37,8 +37,8 @@ func (b *builder) control(n *dom.Node, kind string) {
 	for _, child := range n.Children {
 		if len(name) > maxName || holdsControl(child) || slices.ContainsFunc(child.Subtree(), isOnHover) {
 			b.node(child)
-		} else if n.Tag != "a" && n.Tag != "button" && n.SeenText() != "" {
-			b.iconButtons(child)
+		} else if n.SeenText() != "" {
+			b.iconButtons(child, n.Tag == "a" || n.Tag == "button")
 		}
 	}
 	b.depth--
@@ -72,16 +72,17 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 }
 
 // iconButtons writes the parts of a control that show no text and take a click of their own, such as the arrow of a tree's item.
-func (b *builder) iconButtons(part *dom.Node) {
+// In a link or a button all has the hand cursor, so there only a listener tells.
+func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
 	if part.IsText() || part.Is(dom.Unrendered) {
 		return
 	}
-	if kind := handled(part); kind != "" && part.SeenText() == "" && !part.Box.Empty() {
+	if kind := handled(part); kind != "" && part.SeenText() == "" && !part.Box.Empty() && (!needsListener || part.Is(dom.Listens)) {
 		b.atom(control(part, kind, iconName(part)), part)
 		return
 	}
 	for _, child := range part.Children {
-		b.iconButtons(child)
+		b.iconButtons(child, needsListener)
 	}
 }
 

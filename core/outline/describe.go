@@ -37,7 +37,7 @@ func controlName(n *dom.Node) string {
 
 // legibleName is the accessible name without transparent or sizeless text, unless that is all it has, as with many icons.
 func legibleName(n *dom.Node) string {
-	name := aria.Name(n)
+	name := withoutEchoes(aria.Name(n), n)
 	legible := name
 	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 200)] {
 		if inner.IsText() && inner.Parent.Is(dom.Transparent|dom.Illegible) && !n.Is(dom.Transparent) {
@@ -48,6 +48,28 @@ func legibleName(n *dom.Node) string {
 		return name
 	}
 	return cmp.Or(dom.Squash(legible), name)
+}
+
+// withoutEchoes drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.
+func withoutEchoes(name string, n *dom.Node) string {
+	const longestEcho = 8
+	if len(n.Children) < 2 || len(name) > maxName {
+		return name
+	}
+	words := strings.Fields(name)
+	all := len(words)
+	for at := 0; at < len(words); at++ {
+		for size := 1; size <= longestEcho && at+2*size <= len(words); size++ {
+			both := words[at : at+2*size]
+			if slices.Equal(both[:size], both[size:]) && !strings.Contains(n.SeenText(), strings.Join(both, " ")) {
+				words, size = slices.Delete(words, at, at+size), 0
+			}
+		}
+	}
+	if len(words) == all {
+		return name
+	}
+	return strings.Join(words, " ")
 }
 
 func isField(n *dom.Node) bool {
@@ -85,6 +107,9 @@ func control(n *dom.Node, kind, name string) string {
 	}
 	if n.Tag == "select" {
 		text += options(n)
+	}
+	if showsPlaceholder(n) && n.SeenText() != name {
+		text += " [empty, showing " + quote.String(n.SeenText(), maxName) + "]"
 	}
 	return text
 }
@@ -153,6 +178,9 @@ func valueOf(n *dom.Node, name string) string {
 	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
 		return n.Attr(dom.Value)
 	}
+	if showsPlaceholder(n) {
+		return ""
+	}
 	if n.Is(dom.Editable) && n.Is(dom.Seen) {
 		return cmp.Or(n.SeenLines(), n.Attr("aria-valuetext"))
 	}
@@ -164,6 +192,15 @@ func valueOf(n *dom.Node, name string) string {
 		return n.SeenText()
 	}
 	return ""
+}
+
+// showsPlaceholder reports whether an editor has no text but what CSS draws in it.
+func showsPlaceholder(n *dom.Node) bool {
+	isWritten := func(inner *dom.Node) bool {
+		return inner.IsText() && !inner.Is(dom.Generated) && strings.Trim(inner.Text, " \t\n\u00a0\u200b\ufeff") != ""
+	}
+	return n.Is(dom.Editable) && !slices.ContainsFunc(n.Subtree(), isWritten) &&
+		slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Generated) && inner.Is(dom.Seen) && !inner.IsGlyph() })
 }
 
 // showsMoreThan reports whether an element has text that its name lacks.

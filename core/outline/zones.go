@@ -30,6 +30,12 @@ func openModal(root *dom.Node) *modal {
 			return &modal{n, layer}
 		}
 	}
+	// A dialog that has no role shows by the veil that it lies on.
+	for _, n := range slices.Backward(root.Subtree()[1:]) {
+		if n.Is(dom.Fixed) && n.Has(dom.Veil) && n.Is(dom.Seen) && holdsControl(n) {
+			return &modal{n, n}
+		}
+	}
 	return nil
 }
 

@@ -41,6 +41,32 @@ var readingScenarios = scenarios{
 		s.click(s.Ref("5 labels"))
 		s.Sees("sorted", "true")
 	},
+	"the page behind a dialog without a role is left out, but not that behind a layer for notices": func(s scene) {
+		const page = `<p>Ledger <button>Export</button></p><div style="position:fixed;inset:0;%s"><p style="margin:200px">Rename? <button>Save</button></div>`
+		s.Open(fmt.Sprintf(page, "background:rgba(0,0,0,.5)"), "Rename?", "behind the dialog")
+		s.Lacks("Export")
+		s.Open(fmt.Sprintf(page, "background:rgba(0,0,0,.5);pointer-events:none"), "Rename?", "Export")
+	},
+	"a name is not doubled, unless the page shows it so": func(s scene) {
+		s.Open(`<div role=tree><div role=treeitem><input type=checkbox aria-label="Far North"> <span>Far North</span></div>
+			<div role=treeitem><span>Bora</span> <span>Bora</span></div></div>`, `treeitem "Far North" [e`, `treeitem "Bora Bora" [e`)
+	},
+	"an arrow within a link has a ref if it takes its own clicks": func(s scene) {
+		const icon = `<span style="display:inline-block;width:16px;height:16px;background:gray" `
+		s.Open(`<p><a href=#list>` + icon + `onclick="opened = true"></span>List</a><p><a href=#table>` + icon + `></span>Table</a>`)
+		s.times("clickable", 1)
+		s.click(s.Ref("clickable"))
+		s.Sees("opened", "true")
+	},
+	"an editor's placeholder is not its value": func(s scene) {
+		s.Open(`<style>span::after { content: "Heading" }</style><h2 contenteditable role=textbox aria-label=Block>&#xfeff;<span></span></h2>`, `[empty, showing "Heading"]`)
+		s.Lacks(`: "Heading"`)
+	},
+	"a click on a mere wrapper goes to its control": func(s scene) {
+		s.Open(`<ul><li style="padding:20px;width:100px"><button onclick="turned = true" style="margin-left:70px">2</button></ul>`)
+		s.click("li")
+		s.Sees("turned", "true")
+	},
 	"a list in an editor keeps its numbers": func(s scene) {
 		s.Open(`<div contenteditable><ol start=3><li><p>Squeeze</p><ol type=a><li>Hard</ol><li><li>Stir</ol><p>Done</div>`,
 			`"3. Squeeze\na. Hard\n4. \n5. Stir\nDone"`)

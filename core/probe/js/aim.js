@@ -44,6 +44,16 @@ export function closestActor(element) {
 }
 
 /**
+ * Whether an element shows nothing but a control within it, so that a person would press that.
+ * @param {Element} element
+ * @param {Element} control
+ */
+function onlyWraps(element, control) {
+  const text = control.textContent.trim();
+  return text !== "" && element.textContent.trim() === text && element.querySelectorAll(OWN_ACTION).length === 1;
+}
+
+/**
  * Whether pressing hit would press element: "own" if so, "inner" if a control within element would take it.
  * @param {Element} element
  * @param {Element | null} hit
@@ -54,7 +64,8 @@ export function reach(element, hit) {
   if (actor instanceof HTMLLabelElement && actor.control === element) return "own";
   if (flatContains(element, hit)) {
     const labelled = element instanceof HTMLLabelElement && element.control === actor;
-    return actor && actor !== element && !labelled && flatContains(element, actor) ? "inner" : "own";
+    const isInner = actor && actor !== element && !labelled && flatContains(element, actor);
+    return isInner && !onlyWraps(element, actor) ? "inner" : "own";
   }
   // The text or icon of a button often lets the pointer through to the button.
   const passesThrough = getComputedStyle(element).pointerEvents === "none" && flatContains(hit, element);

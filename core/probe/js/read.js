@@ -8,7 +8,7 @@ import { findElement, idOf, pruneIds, token } from "./ids.js";
 import { isFullyVisible, keepLooks, Looks } from "./looks.js";
 import { farFromView, mayMention } from "./narrow.js";
 import { sheetSelectors, showsOnHover } from "./sheets.js";
-import { layoutFlags, newPalette, textFlags } from "./style.js";
+import { isVeil, layoutFlags, newPalette, textFlags } from "./style.js";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
 import { actionTouched, changeCount, watchRoot } from "./watch.js";
 
@@ -167,6 +167,7 @@ class Reader {
         }
         if (level.naming && level.whole) addStyledText(element, style, facts);
         if (fullyVisible && scope.selectors) this.addDrawn(element, style, flags, scope, level, facts);
+        if (flags & Flag.Fixed && width > innerWidth / 2 && isVeil(element, style)) facts.push(".veil", "");
         offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
       }
       level.visible = (fullyVisible && !offPage) || (flags & Flag.Boxless) !== 0;
