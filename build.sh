@@ -132,6 +132,8 @@ stage_extension() {
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
+  bundle core/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
+    --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
 }
@@ -209,7 +211,8 @@ notices() {
   {
     echo "Go $(go env GOROOT)"
     GOOS=windows go list -tags urfave_cli_no_docs -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./relay/cmd/pi-browser
-    for name in cborg preact ws; do echo "$name node_modules/$name"; done
+    # pdf.js comes with core-js in it.
+    for name in cborg core-js pdfjs-dist pdfjs-dist/cmaps preact ws; do echo "$name node_modules/$name"; done
   } | sort -u | while read -r name folder; do
     printf '\n==== %s ====\n\n' "$name"
     find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +

@@ -45,7 +45,7 @@ func Fetch(ctx context.Context, frame *page.Frame, element dom.ID, allow func(ur
 	if err != nil {
 		return File{}, err
 	}
-	found, err := p.Media(ctx, element, maxSize)
+	found, err := p.Media(ctx, element)
 	switch {
 	case err != nil:
 		return File{}, err
@@ -53,6 +53,8 @@ func Fetch(ctx context.Context, frame *page.Frame, element dom.ID, allow func(ur
 		return File{}, wire.Errorf(wire.Unsupported, "The media cannot be saved: %s.", quote.Line(found.Problem))
 	case strings.HasPrefix(found.URL, "data:"):
 		return decodeDataURL(found.URL)
+	case strings.HasPrefix(found.URL, "blob:"):
+		return Blob(ctx, frame, found.URL)
 	case !strings.HasPrefix(found.URL, "http:") && !strings.HasPrefix(found.URL, "https:"):
 		return File{}, wire.Errorf(wire.InvalidArgument, "target neither shows nor links to a picture, video, sound or file on the web.")
 	case found.LinksAway: // a page's request to another site lacks most of the cookies that following the link would send
@@ -68,11 +70,19 @@ func Fetch(ctx context.Context, frame *page.Frame, element dom.ID, allow func(ur
 	if wire.HasCode(err, wire.TooLarge) || wire.HasCode(err, wire.Unsupported) {
 		return File{}, BeyondPage{found.URL, err}
 	}
-	name := "media"
-	if address, err := url.Parse(found.URL); err == nil {
-		name = path.Base(address.Path)
+	return File{nameOf(found.URL), content}, err
+}
+
+func nameOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.Path != "" {
+		return path.Base(parsed.Path)
 	}
-	return File{name, content}, err
+	return "media"
+}
+
+func nameForType(mediaType string) string {
+	_, subtype, _ := strings.Cut(mediaType, "/")
+	return "media." + strings.FieldsFunc(subtype+";bin", func(r rune) bool { return r == ';' || r == '+' })[0]
 }
 
 func decodeDataURL(address string) (File, error) {
@@ -81,9 +91,7 @@ func decodeDataURL(address string) (File, error) {
 	if err != nil {
 		text = data // browsers take a stray percent sign as itself
 	}
-	_, subtype, _ := strings.Cut(header, "/")
-	extension := strings.FieldsFunc(subtype+";bin", func(r rune) bool { return r == ';' || r == '+' })[0]
-	file := File{"media." + extension, []byte(text)}
+	file := File{nameForType(header), []byte(text)}
 	if strings.HasSuffix(header, ";base64") {
 		if file.Content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
 			return File{}, wire.Errorf(wire.InvalidArgument, "target has a damaged data URL: %v.", err)

@@ -45,6 +45,7 @@ var handlers = map[string]handler{
 	"Network.responseReceived":           on((*Page).onResponse),
 	"Network.loadingFinished":            on((*Page).onRequestOver),
 	"Network.loadingFailed":              on((*Page).onRequestOver),
+	"Fetch.requestPaused":                on((*Page).onResponsePaused),
 	"WebMCP.toolsAdded":                  on((*Page).onToolsAdded),
 	"WebMCP.toolsRemoved":                on((*Page).onToolsRemoved),
 	target.DetachedFromTarget.Method:     on((*Page).onTargetDetached),

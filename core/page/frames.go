@@ -23,6 +23,7 @@ type Frame struct {
 	parent cdp.FrameID
 	child  string // the session that serves it
 	loader cdp.LoaderID
+	mime   string          // the page's lock guards it
 	tools  map[string]Tool // the page's lock guards it
 	file   string          // the address of the local file that it shows, until that has been admitted; the lock guards it
 
@@ -59,6 +60,9 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 			p.loading.MIME = frame.MimeType
 		}
 	}
+	if f := p.frames[frame.ID]; f.mime == "" && f.child == child {
+		f.mime = frame.MimeType
+	}
 	for _, inner := range tree.ChildFrames {
 		p.addFrames(child, inner)
 	}
@@ -94,6 +98,7 @@ func (p *Page) onFrameDetached(child string, e page.EventFrameDetached) {
 
 func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
+	f.mime = e.Frame.MimeType
 	f.noteAddress(e.Frame.URL)
 	p.requests.drop(func(r *Request) bool { return r.loader != f.loader && (f == p.main || r.frame == f.ID) })
 	if f != p.main {
@@ -106,6 +111,7 @@ func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 		}
 	}
 	p.onCommitted(e)
+	p.pdf.dropUnless(f.loader)
 	if e.Type == page.NavigationTypeBackForwardCacheRestore {
 		// A restored page's frames are not announced again.
 		go func() { _ = p.Session().watch()() }()

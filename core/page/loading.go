@@ -47,7 +47,7 @@ type Loading struct {
 func (l Loading) IsOfForm() bool { return l.Method != "" && l.Method != methodGet }
 
 // IsPDF reports whether the document is shown by the browser's PDF viewer.
-func (l Loading) IsPDF() bool { return l.MIME == "application/pdf" }
+func (l Loading) IsPDF() bool { return l.MIME == pdfType }
 
 // Loading returns the state of the top frame.
 func (p *Page) Loading() Loading {

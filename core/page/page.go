@@ -53,6 +53,9 @@ type Page struct {
 	journal      *journal.Journal
 	rejoin       rejoining
 	input        *InputLog
+	pdf          *KeptPDF
+	copyingPDFs  bool // CopyPDFs has enabled Fetch
+	fetchTaken   bool // something else has
 	intercepting bool // a raw command has enabled Fetch
 	rawDebugger  bool // a raw command has used the Debugger domain
 }
@@ -67,7 +70,7 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 	p := &Page{
 		TabID: tabID, port: browser, setUp: make(chan struct{}), changed: make(chan struct{}), patience: time.Minute,
 		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, journal: &journal.Journal{}, input: &InputLog{},
-		meters: meters{},
+		meters: meters{}, pdf: &KeptPDF{},
 	}
 	register(p)
 	root := p.Session()

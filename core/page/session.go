@@ -125,6 +125,9 @@ func (p *Page) postOverdue() {
 func (s Session) frame(method string, params any) wire.Frame {
 	s.page.mu.Lock()
 	child := cmp.Or(s.page.rejoin.sessionNow[s.child], s.child)
+	if s.child == "" {
+		s.page.noteFetch(method, params)
+	}
 	s.page.mu.Unlock()
 	return wire.Frame{Kind: wire.KindCDP, Tab: s.page.TabID, Child: child, Method: method, Body: wire.JSON(params)}
 }

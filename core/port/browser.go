@@ -30,6 +30,7 @@ const (
 	OpShowFrames  = "frames.show"
 	OpLoad        = "storage.get"
 	OpStore       = "storage.set"
+	OpGetLibrary  = "library.get"        // the built file that Key names, as bytes
 	OpNotify      = "notifications.show" // about a tab; it stays until it is clicked
 	OpUnnotify    = "notifications.clear"
 )
@@ -157,6 +158,11 @@ func Ask[T any](ctx context.Context, p *Port, op string, params Params) (T, erro
 func (p *Port) Do(ctx context.Context, op string, params Params) error {
 	_, err := Ask[wire.RawJSON](ctx, p, op, params)
 	return err
+}
+
+// Library returns a script that is built with the core, and kept outside it since few calls need it.
+func (p *Port) Library(ctx context.Context, name string) ([]byte, error) {
+	return Ask[blob](ctx, p, OpGetLibrary, Params{Key: name})
 }
 
 // Tabs lists every tab of the browser.

@@ -84,6 +84,7 @@ func (t *Tab) register(p *page.Page) {
 	t.k.mu.Lock()
 	defer t.k.mu.Unlock()
 	p.WriteTo(&t.Journal)
+	p.KeepPDFIn(&t.pdf)
 	p.LogInputTo(&t.agentInput)
 	t.page, t.attached = p, true
 }

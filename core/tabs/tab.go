@@ -22,11 +22,14 @@ type Tab struct {
 	Shown outline.Baseline
 	// RequestedFile is the address of the latest local file that was opened because the user asked. The same call uses it.
 	RequestedFile string
+	// Formless is the latest document that was seen to have no form that posts. The same call uses it.
+	Formless string
 	// Journal is what the tab has logged and requested, over all its attachments.
 	Journal journal.Journal
 
 	k         *Keeper
 	attaching sync.Mutex // held while the debugger attaches or detaches
+	pdf       page.KeptPDF
 
 	// The keeper's lock guards the rest.
 	queue     chan struct{} // closed once the last call in line is done

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -47,7 +46,10 @@ func (args downloadArgs) check() error {
 }
 
 func downloads(ctx context.Context, c *call, args downloadArgs) error {
-	if err := cmp.Or(c.checkFree(ctx, args.Saving), c.afterEarlierCalls(ctx, args.OnPage)); err != nil {
+	if err := c.checkFree(ctx, args.Saving); err != nil {
+		return err
+	}
+	if saved, err := c.afterEarlierCalls(ctx, args); saved || err != nil {
 		return err
 	}
 	switch args.Action {
@@ -62,19 +64,23 @@ func downloads(ctx context.Context, c *call, args downloadArgs) error {
 }
 
 // afterEarlierCalls lets a click that was sent with this call come first, and has the tab watched for downloads.
-// It then leaves the tab and the session free for other calls.
-func (c *call) afterEarlierCalls(ctx context.Context, args OnPage) error {
+// It saves a file that only the tab has, and then leaves the tab and the session free for other calls.
+func (c *call) afterEarlierCalls(ctx context.Context, args downloadArgs) (saved bool, err error) {
 	defer c.inLine()
 	if args.TabID == 0 && !c.session.HasCurrent() {
-		return nil
+		return false, nil
 	}
-	return c.onTab(ctx, args, func(p *pageCall) error {
-		_ = p.attach(ctx) // a download does not need its tab
-		return nil
+	err = c.onTab(ctx, args.OnPage, func(p *pageCall) (err error) {
+		if p.attach(ctx) == nil && args.Action == "start" { // other downloads do not need their tab
+			saved, err = p.saveFromTab(ctx, args.URL, args.Saving)
+		}
+		return err
 	})
+	return saved, err
 }
 
-var errNotWeb = wire.Errorf(wire.InvalidArgument, "url must be an http or https address. For a blob or data URL, click its link, or use browser_locator's downloadMedia.")
+var errNotWeb = wire.Errorf(wire.InvalidArgument,
+	"url must be an http or https address, or a blob of the tab's page. For a data URL, click its link, or use browser_locator's downloadMedia.")
 
 func (c *call) startDownload(ctx context.Context, args downloadArgs) error {
 	url, err := c.destination(args.URL)

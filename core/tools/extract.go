@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ import (
 )
 
 func init() {
-	declare("extract", Everyday, Observing, "Read the page as Markdown. main keeps only the article. urls reads other pages in temporary tabs.", extract)
+	declare("extract", Everyday, Observing, "Read the page as Markdown, or a PDF as text. main keeps only the article. urls reads other pages in temporary tabs.", extract)
 }
 
 const (
@@ -54,17 +55,26 @@ func extract(ctx context.Context, c *call, args extractArgs) error {
 	})(ctx, c, args)
 }
 
+// extract reads again if the debugger was taken away, as the browser's viewer does when it starts.
 func (p *pageCall) extract(ctx context.Context, args extractArgs, budget int) error {
+	said := len(p.lines)
+	err := p.extractOnce(ctx, args, budget)
+	if !errors.Is(err, page.ErrDetached) || !p.Page.Loading().IsPDF() {
+		return err
+	}
+	p.lines = p.lines[:said]
+	if err := p.open(ctx); err != nil {
+		return err
+	}
+	return p.extractOnce(ctx, args, budget)
+}
+
+func (p *pageCall) extractOnce(ctx context.Context, args extractArgs, budget int) error {
 	l, root, err := p.lookAt(ctx, args.Target, page.Everything)
 	if err != nil {
 		return err
 	}
-	content, err := p.convert(ctx, root, args)
-	if err != nil {
-		return err
-	}
-	p.header(l.doc)
-	part, note, err := pageOf(mask.MarkKeys(content), args.Cursor, budget-len(strings.Join(p.lines, "\n"))-quote.FenceCost)
+	part, note, err := p.extractPart(ctx, l, root, args, budget)
 	if err != nil {
 		return err
 	}
@@ -80,6 +90,22 @@ func (p *pageCall) extract(ctx context.Context, args extractArgs, budget int) er
 	p.turn.Reported(l.document)
 	p.shownPage = true
 	return nil
+}
+
+// extractPart starts the reply, and returns the text that fits the rest of the budget, with notes on what is left out.
+func (p *pageCall) extractPart(ctx context.Context, l look, root *dom.Node, args extractArgs, budget int) (part, note string, err error) {
+	room := func() int { return budget - len(strings.Join(p.lines, "\n")) - quote.FenceCost }
+	if shown := p.pdfAt(root); shown != nil {
+		p.readsPDF = true
+		p.header(l.doc)
+		return p.extractPDF(ctx, shown, args.Cursor, room())
+	}
+	content, err := p.convert(ctx, root, args)
+	if err != nil {
+		return "", "", err
+	}
+	p.header(l.doc)
+	return pageOf(mask.MarkKeys(content), args.Cursor, room())
 }
 
 func (p *pageCall) convert(ctx context.Context, root *dom.Node, args extractArgs) (string, error) {

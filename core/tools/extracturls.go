@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/guard"
+	"pi-browser/core/page"
 	"pi-browser/core/quote"
 	"pi-browser/core/wire"
 )
@@ -116,6 +118,9 @@ func (c *call) extractURL(ctx context.Context, args extractArgs, budget int, int
 		err = p.arrive(ctx, into.URL, deadline, func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, into.URL, deadline) })
 		if err == nil {
 			_, err = p.Settle(ctx, deadline, nil)
+		}
+		if errors.Is(err, page.ErrDetached) { // by the viewer of a PDF
+			err = p.open(ctx)
 		}
 		if err != nil {
 			return err

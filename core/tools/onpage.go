@@ -55,6 +55,7 @@ type pageCall struct {
 	guessed bool
 
 	shownPage bool
+	readsPDF  bool
 	fresh     bool // the tab was opened by this call
 	scrolled  bool
 	// userRequested says that the user asked for what the call may cost them.
@@ -232,6 +233,9 @@ func (p *pageCall) act(ctx context.Context, action func() error) error {
 	}
 	p.Document = p.turn.Record().Document
 	p.turn.Acting()
+	if p.turn.Formless != p.Document {
+		defer p.Page.CopyPDFs()()
+	}
 	err := p.inDoubt(action())
 	switch {
 	case errors.Is(err, act.ErrNewDocument):

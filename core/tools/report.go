@@ -57,6 +57,7 @@ func (p *pageCall) stillAs(ctx context.Context, shown outline.Baseline, outcome 
 func (p *pageCall) told(l look) {
 	p.turn.Shown = l.baseline()
 	p.turn.Reported(l.document)
+	p.turn.Formless = when(!hasPostForm(l.doc), l.document)
 	p.shownPage = true
 }
 
@@ -84,9 +85,8 @@ func (p *pageCall) header(doc *dom.Document) {
 	if p.show(line); doc.Cut {
 		p.say("[The page is too large to read whole; its end is left out. A CSS target still reaches it.]")
 	}
-	if p.sayWithheld(); loading.IsPDF() {
-		p.say("[This is the browser's PDF viewer, which keeps the text to itself. browser_download saves the file.]")
-	}
+	p.sayWithheld()
+	p.sayPDFs(doc)
 }
 
 func (p *pageCall) pager(lines []outline.Line, budget int, tool string) *outline.Pager {

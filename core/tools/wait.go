@@ -243,7 +243,7 @@ func (p *pageCall) waitForEvent(ctx context.Context, event string) error {
 func (c *call) waitForDownload(ctx context.Context, args OnPage) error {
 	err := catalog[prefix+"download"].unsupportedBy(c.keeper.Host)
 	if err == nil {
-		err = c.afterEarlierCalls(ctx, args)
+		_, err = c.afterEarlierCalls(ctx, downloadArgs{OnPage: args})
 	}
 	if err != nil {
 		return err

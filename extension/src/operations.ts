@@ -40,6 +40,7 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
     showTally(tally);
     tellPages({ changed: true });
   },
+  "library.get": async ({ key }) => (await fetch(chrome.runtime.getURL(key))).bytes(),
   "storage.get": async ({ key }) => (await chrome.storage.local.get(key))[key] ?? "",
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
 };

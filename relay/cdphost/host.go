@@ -123,6 +123,10 @@ func (h *host) serveCore(stream *wire.Stream) {
 		case f.Kind == wire.KindHost:
 			go func() {
 				result, err := h.browser.operate(h.life, f)
+				if content, binary := result.([]byte); binary && err == nil {
+					h.toCore.put(wire.Frame{Kind: wire.KindResult, ID: f.ID, Blob: content})
+					return
+				}
 				h.toCore.put(wire.Result(f.ID, result, err))
 			}()
 		default:

@@ -11,6 +11,7 @@ import (
 
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
+	"pi-browser/relay/unpacked"
 )
 
 // CDP cannot put a tab in a chosen window, so the core is shown one window.
@@ -70,6 +71,8 @@ func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) 
 		return nil, b.discardDownload(ctx, params.Key)
 	case port.OpCancelDownload:
 		return nil, b.cancelDownload(ctx, params.Key)
+	case port.OpGetLibrary:
+		return unpacked.File(params.Key)
 	case port.OpLoad, port.OpStore:
 		// No session outlives this process here. Tabs that it leaves in an attached browser are the user's.
 		b.mu.Lock()

@@ -25,6 +25,9 @@ var built embed.FS
 // buildFile names the build in a folder. A loaded extension reloads itself when that changes, so it is written last.
 const buildFile = "build.txt"
 
+// File returns one of the built files.
+func File(name string) ([]byte, error) { return built.ReadFile("built/" + name) }
+
 // Install writes the extension and the home's pairing to the home's extension folder. It replaces and removes only files of ours.
 func Install(h home.Home) error {
 	files, err := contents(h)

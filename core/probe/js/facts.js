@@ -7,7 +7,7 @@ const KEPT_ATTRIBUTES = new Set(
   `id class role title alt href src for name placeholder tabindex contenteditable draggable hidden inert open
   disabled readonly required multiple size list label min max maxlength start reversed colspan rowspan scope lang
   autocomplete controls popover data-testid data-id data-key data-row-key data-lang data-language
-  download loading summary xlink:href xlink:title`.split(/\s+/),
+  download method loading summary xlink:href xlink:title`.split(/\s+/),
 );
 // What scripts go by to show a tooltip, or to tell one swatch or icon from the next.
 const DESCRIBING_DATA = /^data-([\w-]*(tooltip|title|label)(-content|-text)?|tip|value|colou?r|icon|date)$/;

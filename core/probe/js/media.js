@@ -9,7 +9,7 @@ function ownMediaUrl(element) {
     return element.currentSrc || element.src;
   if (element instanceof HTMLCanvasElement) return element.toDataURL();
   if (element instanceof HTMLAnchorElement) return element.href;
-  if (element instanceof HTMLEmbedElement) return element.src;
+  if (element instanceof HTMLEmbedElement || element instanceof HTMLIFrameElement) return element.src;
   if (element instanceof HTMLObjectElement) return element.data;
   if (element instanceof SVGSVGElement) {
     return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element))}`;
@@ -18,24 +18,44 @@ function ownMediaUrl(element) {
 }
 
 /**
- * The address of an element's media. A blob exists only in the page, so it comes as a data URL.
+ * The address of an element's media.
  * @param {number} id
- * @param {number} limit in bytes
  */
-export async function mediaOf(id, limit) {
+export function mediaOf(id) {
   const element = elementOf(id);
   const inner = (shadowOf(element) ?? element).querySelector("img,video,audio,canvas,svg");
   try {
     const url = ownMediaUrl(element) || (inner ? ownMediaUrl(inner) : "") || element.closest("a")?.href || "";
     const link = element.closest("a");
-    if (!url.startsWith("blob:")) return { url, linksAway: url === link?.href && link?.origin !== location.origin };
-    const blob = await (await fetch(url)).blob();
-    if (blob.size > limit) return { problem: `it takes ${blob.size} bytes` };
+    return { url, linksAway: url === link?.href && link?.origin !== location.origin };
+  } catch (error) {
+    return { problem: `the page cannot read it, as with another site's canvas (${error})` };
+  }
+}
+
+/**
+ * What is at an address of the frame's own origin, as a data URL. The browser's stored copy goes first.
+ * @param {string} url
+ * @param {number} limit in bytes
+ */
+export async function fetchOwn(url, limit) {
+  let size = 0;
+  try {
+    const response = await fetch(url, { mode: "same-origin", cache: "force-cache" });
+    if (!response.ok) return { problem: `HTTP ${response.status}` };
+    const counted = new TransformStream({
+      transform(chunk, out) {
+        size += chunk.length;
+        if (size > limit) out.error();
+        else out.enqueue(chunk);
+      },
+    });
+    const blob = await new Response(response.body?.pipeThrough(counted), response).blob();
     const reader = new FileReader();
     reader.readAsDataURL(blob);
     await new Promise((resolve) => reader.addEventListener("loadend", resolve));
     return { url: reader.result };
   } catch (error) {
-    return { problem: `the page cannot read it, as with a stream or another site's canvas (${error})` };
+    return { problem: String(error), tooLarge: size > limit };
   }
 }

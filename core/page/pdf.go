@@ -1,0 +1,142 @@
+package page
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"pi-browser/core/wire"
+)
+
+// The browser hands a PDF to its viewer, and keeps no copy of one that answered a form. So that is copied on its way in.
+
+const pdfType = "application/pdf"
+
+// MaxPDF is the size in bytes of the largest PDF that is held in memory.
+const MaxPDF = 32 << 20
+
+// KeptPDF is the copy of one PDF that a tab shows. It outlasts the attachment, which the viewer ends.
+type KeptPDF struct{ atomic.Pointer[pdfCopy] }
+
+type pdfCopy struct {
+	loader  cdp.LoaderID
+	content []byte
+}
+
+// KeepPDFIn must be called before any event arrives.
+func (p *Page) KeepPDFIn(kept *KeptPDF) { p.pdf = kept }
+
+// IsPDF reports whether the frame shows a PDF in the browser's viewer.
+func (f *Frame) IsPDF() bool {
+	f.page.mu.Lock()
+	defer f.page.mu.Unlock()
+	return f.mime == pdfType
+}
+
+// ShowsPDF reports whether any frame does. It does not wait for a page that is stuck.
+func (p *Page) ShowsPDF(ctx context.Context) bool {
+	p.AwaitFrames(ctx, time.Second)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.frames)), func(f *Frame) bool { return f.mime == pdfType })
+}
+
+// KeptPDF returns the copy of the frame's PDF, or nil.
+func (f *Frame) KeptPDF() []byte {
+	if kept := f.page.pdf.Load(); kept != nil && kept.loader == f.loader {
+		return kept.content
+	}
+	return nil
+}
+
+// KeepPDF keeps a copy of the frame's PDF, unless that of another frame would have to give way.
+func (f *Frame) KeepPDF(content []byte) {
+	if kept := f.page.pdf.Load(); kept == nil || f.page.frameLoadedBy(string(kept.loader)) == nil {
+		f.page.pdf.Store(&pdfCopy{f.loader, content})
+	}
+}
+
+// dropUnless frees the copy when the tab goes on to another document.
+func (k *KeptPDF) dropUnless(loader cdp.LoaderID) {
+	if kept := k.Load(); kept != nil && kept.loader != loader {
+		k.CompareAndSwap(kept, nil)
+	}
+}
+
+// copying is the type of the parameters with which CopyPDFs turns Fetch on and off.
+type copying struct {
+	Patterns []fetch.RequestPattern `json:"patterns,omitempty"`
+}
+
+// noteFetch takes in a command, and so who has the Fetch domain: a session has only one set of patterns. The lock must be held.
+func (p *Page) noteFetch(method string, params any) {
+	if method != fetch.CommandEnable && method != fetch.CommandDisable {
+		return
+	}
+	_, ours := params.(copying)
+	p.copyingPDFs, p.fetchTaken = method == fetch.CommandEnable && ours, method == fetch.CommandEnable && !ours
+}
+
+// CopyPDFs keeps a PDF that a frame loads until stop is called. It does nothing while something else intercepts requests.
+func (p *Page) CopyPDFs() (stop func()) {
+	p.mu.Lock()
+	taken := p.fetchTaken
+	p.mu.Unlock()
+	if taken {
+		return func() {}
+	}
+	p.Session().Post(fetch.CommandEnable, copying{[]fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}})
+	return func() {
+		p.mu.Lock()
+		ours := p.copyingPDFs
+		p.mu.Unlock()
+		if ours {
+			p.Session().Post(fetch.CommandDisable, copying{})
+		}
+	}
+}
+
+type pausedResponse struct {
+	ID      fetch.RequestID     `json:"requestId"`
+	Loader  cdp.LoaderID        `json:"networkId"`
+	Headers []fetch.HeaderEntry `json:"responseHeaders"`
+}
+
+func (r pausedResponse) header(name string) string {
+	if i := slices.IndexFunc(r.Headers, func(h fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }); i >= 0 {
+		return strings.ToLower(r.Headers[i].Value)
+	}
+	return ""
+}
+
+func (r pausedResponse) isForViewer() bool {
+	length, _ := strconv.Atoi(r.header("Content-Length")) // 0 if it is not known
+	return strings.HasPrefix(r.header("Content-Type"), pdfType) && !strings.HasPrefix(r.header("Content-Disposition"), "attachment") && length <= MaxPDF
+}
+
+func (p *Page) onResponsePaused(child string, r pausedResponse) {
+	if !p.copyingPDFs || child != "" {
+		return
+	}
+	go func() {
+		root, request := p.Session(), fetch.GetResponseBodyParams{RequestID: r.ID}
+		defer root.Post(fetch.CommandContinueRequest, request)
+		if !r.isForViewer() {
+			return
+		}
+		var got struct {
+			Body []byte `json:"body"`
+		}
+		if wire.Guard(func() error { return root.Call(context.Background(), fetch.CommandGetResponseBody, request, &got) })() == nil {
+			p.pdf.Store(&pdfCopy{r.Loader, got.Body})
+		}
+	}()
+}

@@ -1,0 +1,5 @@
+package pdf
+
+import "pi-browser/testharness/seeded"
+
+func init() { seeded.Checks(200) }
