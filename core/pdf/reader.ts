@@ -69,7 +69,7 @@ function runOf({ str, dir, transform: [a, b, c, d, x, y], width, height }: TextI
   };
 }
 
-function valueOf(field: Annotation): string {
+function contentOf(field: Annotation): string {
   if (field.subtype === "FreeText") return field.textContent?.join(" ") ?? "";
   if (field.checkBox || field.radioButton) {
     return field.fieldValue === (field.exportValue ?? field.buttonValue) ? "checked" : "unchecked";
@@ -83,7 +83,7 @@ function fieldOf(field: Annotation) {
   return {
     name: field.fieldName ?? "",
     label: field.alternativeText ?? "",
-    value: valueOf(field),
+    value: contentOf(field),
     x: left,
     y: -(bottom + top) / 2,
     width: right - left,
