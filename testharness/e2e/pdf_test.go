@@ -123,6 +123,16 @@ var pdfScenarios = scenarios{
 		s.Lacks("417.20")
 		s.Fails(wire.InvalidArgument, "extract", args{"cursor": "3"}, "which has 2")
 	},
+	"the rules hold": func(s scene) {
+		url := s.servePDF(billPDF).url
+		s.follow(`{"sites": {"confirm": ["vault.test"]}, "deny": ["download", "eval"]}`)
+		s.Do("new_tab", args{"url": url})
+		s.Do("extract", nil, billText)
+		s.Fails(wire.Denied, "download", args{"action": "start", "url": url})
+		s.Open(`<iframe id=bill src="` + strings.Replace(url, "app.test", "vault.test", 1) + `"></iframe>`)
+		s.Do("extract", args{"target": "#bill"}, "keep back the frames of vault.test")
+		s.Lacks("417.20")
+	},
 	"is read by urls": func(s scene) {
 		s.Do("extract", args{"urls": []string{s.servePDF(billPDF).url, s.servePDF(pdfOf("", "", "", drawn(700, "Other"))).url}}, billText, "Other")
 	},
