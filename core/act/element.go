@@ -96,12 +96,12 @@ func related(n *dom.Node, is func(*dom.Node) bool) *dom.Node {
 }
 
 // disabled also holds for the text within a disabled control, and for its label.
-func disabled(n *dom.Node) bool {
-	for ; n != nil; n = n.Parent {
+func disabled(target *dom.Node) bool {
+	for n := target; n != nil; n = n.Parent {
 		if control := n.Control(); control != nil {
 			return aria.Disabled(control)
 		}
-		if aria.Disabled(n) && n.Tag != "fieldset" {
+		if aria.Disabled(n) && n.Tag != "fieldset" && aria.Disables(n, target) {
 			return true
 		}
 		if role := aria.Role(n); role == "button" || role == "link" {

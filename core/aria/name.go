@@ -39,6 +39,23 @@ func ExactName(n *dom.Node) string {
 	return w.name()
 }
 
+// Description returns an element's accessible description on one line. As in Playwright, a title counts even if it is the name too.
+func Description(n *dom.Node) string {
+	w := nameWriter{root: n, budget: nameBudget}
+	if ids, declared := n.Lookup("aria-describedby"); declared {
+		for id := range strings.FieldsSeq(ids) {
+			if target := n.Referenced(id); target != nil {
+				w.label(target, path{referenced: true, overlooked: n.Flags & (dom.Unrendered | dom.Invisible)})
+			}
+		}
+	} else if description, declared := n.Lookup("aria-description"); declared {
+		w.write(description)
+	} else {
+		w.write(n.Attr("title"))
+	}
+	return string(w.text)
+}
+
 // nameWriter computes one name. Its methods that return a bool report whether they settled the node's part of it.
 type nameWriter struct {
 	root      *dom.Node

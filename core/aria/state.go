@@ -1,6 +1,7 @@
 package aria
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -93,17 +94,29 @@ func Selected(n *dom.Node) Tristate {
 	return NotApplicable
 }
 
-// Disabled reports whether n is disabled natively, or by the nearest aria-disabled on it or around it.
+// Disabled reports whether n is disabled natively, or by the nearest aria-disabled on it or, if its role supports that, around it.
 func Disabled(n *dom.Node) bool {
 	if n.Is(dom.Disabled) {
 		return true
 	}
-	for ; n != nil; n = n.Parent {
-		if state := declaredState(n, "aria-disabled"); state != NotApplicable {
-			return state == True
+	for holder := n; holder != nil; holder = holder.Parent {
+		if state := declaredState(holder, "aria-disabled"); state != NotApplicable {
+			return state == True && (holder == n || slices.Contains(disablable, Role(n)))
 		}
 	}
 	return false
+}
+
+// disablable holds the roles that support aria-disabled.
+var disablable = strings.Fields(`application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
+	menuitem menuitemcheckbox menuitemradio option radio radiogroup row rowheader scrollbar searchbox separator slider spinbutton
+	switch tab tablist textbox toolbar tree treegrid treeitem`)
+
+// Disables reports whether a disabled element takes one within it along.
+// A control does. A mere container spares a heading, a picture and the like.
+func Disables(outer, n *dom.Node) bool {
+	role := Role(n)
+	return outer == n || role == "" || role == "generic" || slices.Contains(disablable, role) || has(Role(outer), control|fromContent)
 }
 
 // ReadOnly reports whether n shows a value that a person may not change.

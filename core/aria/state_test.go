@@ -52,6 +52,8 @@ func TestYesOrNoStates(t *testing.T) {
 		want    bool
 	}{
 		{Disabled, el("button", 0), false},
+		{Disabled, el("div aria-disabled=true", 0, el("h2 id=it", 0)), false},
+		{Disabled, el("li aria-disabled=true", 0), true},
 		{Disabled, el("button aria-disabled=false", dom.Disabled), true},
 		{Disabled, el("div aria-disabled=true", 0, el("p", 0, el("button id=it", 0))), true},
 		{Disabled, el("div aria-disabled=true", 0, el("button id=it aria-disabled=false", 0)), false},

@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"pi-browser/core/aria"
 )
 
 var (
@@ -25,7 +23,6 @@ var (
 		"$": "locator", "$$": "locator", "querySelector": "locator", "querySelectorAll": "locator",
 	}
 
-	roleOptions    = []string{"name", "exact", "checked", "disabled", "expanded", "includeHidden", "level", "pressed", "selected"}
 	locatorOptions = []string{"hasText", "hasNotText", "has", "hasNot"}
 	filterOptions  = []string{"hasText", "hasNotText", "has", "hasNot", "visible"}
 )
@@ -209,55 +206,4 @@ func findAttribute(name string, value *pattern) find {
 
 func findTestID(id string) find {
 	return find{test: testID(id), candidates: attributeCSS(testIDAttribute, id)}
-}
-
-func (p *parser) roleArguments() find {
-	p.skipSpace()
-	at := p.at
-	t := withRole{role: strings.ToLower(p.quoted().text)}
-	switch {
-	case t.role == "image":
-		t.role = "img"
-	case t.role == "clickable" || t.role == "text":
-		p.fail(at, "%q is not an ARIA role. Use the element's ref, or getByText(…).", t.role)
-	case !aria.IsRole(t.role):
-		p.unknown(at, "role", t.role, aria.Roles())
-	}
-	exact := false
-	p.options(roleOptions, func(key string) {
-		switch key {
-		case "name":
-			t.name = p.pattern()
-		case "exact":
-			exact = p.boolean()
-		case "includeHidden":
-			t.includeHidden = p.boolean()
-		case "level":
-			t.level = new(p.integer())
-		case "disabled":
-			t.disabled = new(p.boolean())
-		case "checked":
-			t.checked = p.tristate()
-		case "pressed":
-			t.pressed = p.tristate()
-		case "expanded":
-			t.expanded = p.tristate()
-		case "selected":
-			t.selected = p.tristate()
-		}
-	})
-	if t.name != nil {
-		t.name.exact = exact
-	}
-	return find{test: t, candidates: aria.CandidateCSS(t.role), mentions: t.name.letters()}
-}
-
-func (p *parser) tristate() aria.Tristate {
-	switch {
-	case p.accept("'mixed'") || p.take(`"mixed"`) || p.take("`mixed`"):
-		return aria.Mixed
-	case p.boolean():
-		return aria.True
-	}
-	return aria.False
 }

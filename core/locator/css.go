@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"pi-browser/core/probe"
 )
@@ -138,7 +140,7 @@ func (p *parser) skipCSSToken() {
 		at := p.at
 		switch r := p.next(); {
 		case r == '\\':
-			p.skipCSSEscape()
+			p.cssEscaped()
 		case len(open) > 0 && r == closerOf(p.text[open[len(open)-1]]):
 			open = open[:len(open)-1]
 		case !inString && strings.ContainsRune(`(["'`, r):
@@ -163,15 +165,33 @@ func closerOf(opener byte) rune {
 	return rune(opener)
 }
 
-// skipCSSEscape consumes a character, or a code and the space that may end it.
-func (p *parser) skipCSSEscape() {
-	digits := 0
-	for ; digits < 6 && p.sees("0123456789abcdefABCDEF"); digits++ {
+// cssEscaped reads what follows a backslash: a character, or its code and the space that may end that.
+func (p *parser) cssEscaped() rune {
+	start := p.at
+	for p.at-start < 6 && p.sees("0123456789abcdefABCDEF") {
 		p.next()
 	}
-	if digits == 0 || p.sees(cssSpace) {
+	code, err := strconv.ParseInt(p.text[start:p.at], 16, 32)
+	if err != nil {
+		return p.next()
+	}
+	if !p.take("\r\n") && p.sees(cssSpace) {
 		p.next()
 	}
+	if code == 0 || !utf8.ValidRune(rune(code)) {
+		return utf8.RuneError
+	}
+	return rune(code)
+}
+
+func (p *parser) cssString() source { return p.quotedWith(p.cssEscaped) }
+
+// cssPattern is pattern with the strings of CSS.
+func (p *parser) cssPattern() *pattern {
+	if p.skipSpace(); p.sees(quotes) {
+		return textPattern(p.cssString().text)
+	}
+	return p.pattern()
 }
 
 // pseudoClass reads on after the name. It returns nil if the browser can match what it consumed.
@@ -208,15 +228,15 @@ func (p *parser) pseudoClass(name string, at int) step {
 func (p *parser) textPseudoClass(name string) test {
 	switch name {
 	case "has-text":
-		return containsText{p.pattern()}
+		return containsText{p.cssPattern()}
 	case "text":
-		return smallestWithText{p.pattern()}
+		return smallestWithText{p.cssPattern()}
 	case "text-is":
-		return ownTextIs(normalize(p.quoted().text))
+		return ownTextIs(normalize(p.cssString().text))
 	}
-	expression, flags := p.quoted(), source{}
+	expression, flags := p.cssString(), source{}
 	if p.accept(",") {
-		flags = p.quoted()
+		flags = p.cssString()
 	}
 	return smallestWithText{p.regex(expression, flags)}
 }

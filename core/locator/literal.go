@@ -13,7 +13,10 @@ const quotes = "'\"`"
 var controlEscapes = map[rune]rune{'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v', '0': 0}
 
 // quoted reads a JavaScript string.
-func (p *parser) quoted() source {
+func (p *parser) quoted() source { return p.quotedWith(p.escaped) }
+
+// quotedWith reads a string, and leaves what follows a backslash to escaped.
+func (p *parser) quotedWith(escaped func() rune) source {
 	if p.skipSpace(); !p.sees(quotes) {
 		p.expected("a string in quotes")
 	}
@@ -32,7 +35,7 @@ func (p *parser) quoted() source {
 		case r == '\\' && (p.take("\r\n") || p.take("\n")):
 			continue
 		case r == '\\':
-			r = p.escaped()
+			r = escaped()
 		}
 		for text = utf8.AppendRune(text, r); len(offsets) < len(text); {
 			offsets = append(offsets, p.offset(at))

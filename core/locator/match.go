@@ -30,22 +30,22 @@ func (t smallestWithText) on(page *texts) func(*dom.Node) bool {
 	}
 }
 
-// ownTextIs passes an element that has this text between two of its tags.
+// ownTextIs passes an element that has this text between two of its tags. An empty text also passes one that has none of its own.
 type ownTextIs string
 
 func (t ownTextIs) on(*texts) func(*dom.Node) bool {
 	return func(n *dom.Node) bool {
-		run := []byte(writtenText(n))
+		run, hasText := []byte(writtenText(n)), false
 		endRun := func() bool {
 			equal := len(run) > 0 && normalize(string(run)) == string(t)
-			run = run[:0]
+			run, hasText = run[:0], hasText || len(run) > 0
 			return equal
 		}
 		endsEqualRun := func(child *dom.Node) bool {
 			run = append(run, child.Written()...)
 			return !child.IsText() && endRun()
 		}
-		return holdsText(n) && (hasChild(n, endsEqualRun) || endRun())
+		return holdsText(n) && (hasChild(n, endsEqualRun) || endRun() || t == "" && !hasText)
 	}
 }
 
@@ -99,6 +99,7 @@ func (t testID) on(*texts) func(*dom.Node) bool {
 type withRole struct {
 	role          string
 	name          *pattern
+	description   *pattern
 	includeHidden bool
 	level         *int
 	disabled      *bool
@@ -108,7 +109,8 @@ type withRole struct {
 
 func (t withRole) on(*texts) func(*dom.Node) bool {
 	return func(n *dom.Node) bool {
-		return aria.Role(n) == t.role && (t.includeHidden || !aria.Hidden(n)) && t.stateMatches(n) && t.nameMatches(n)
+		return aria.Role(n) == t.role && (t.includeHidden || !aria.Hidden(n)) && t.stateMatches(n) && t.nameMatches(n) &&
+			(t.description == nil || t.description.matches(aria.Description(n)))
 	}
 }
 

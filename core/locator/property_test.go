@@ -183,3 +183,84 @@ func TestSearchingSideBySideFindsWhatSearchingOneByOneDoes(t *testing.T) {
 		}
 	})
 }
+
+func TestAnyRoleSelectorIsItsGetByRole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		role := oneOf(t, "button", "row", "image")
+		selector, options := "role="+role, "exact: true"
+		for _, key := range rapid.SliceOfDistinct(rapid.SampledFrom(roleAttributes), rapid.ID).Draw(t, "keys") {
+			value := oneOf(t, "true", "false")
+			switch key {
+			case "name", "description":
+				value = oneOf(t, drawLiteral(t, rapid.StringN(0, 8, -1).Draw(t, "text")), "/a]|>>/i")
+			case "level":
+				value = "3"
+			}
+			selector += "[" + strings.TrimSuffix(key+"="+value, oneOf(t, "", "=true")) + "]"
+			options += ", " + strings.Replace(key, "-h", "H", 1) + ": " + value
+		}
+		if chain := fmt.Sprintf("getByRole('%s', { %s }).first()", role, options); !reflect.DeepEqual(mustParse(t, selector+" >> nth=0"), mustParse(t, chain)) {
+			t.Fatalf("%s is not %s", selector, chain)
+		}
+	})
+}
+
+func TestAnyCSSStringIsReadAsWritten(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text, written := strings.ReplaceAll(rapid.StringN(0, 8, -1).Draw(t, "text"), "\x00", ""), ""
+		for _, r := range text {
+			ways := []string{fmt.Sprintf(`\%x `, r), fmt.Sprintf("\\%06X\t", r)}
+			if isAlphanumeric(r) || r > 0x7f {
+				ways = append(ways, string(r))
+			} else if r >= ' ' {
+				ways = append(ways, `\`+string(r))
+			}
+			written += oneOf(t, ways...)
+		}
+		if got := mustParse(t, `a:has-text("`+written+`")`).steps[1]; !reflect.DeepEqual(got, filter{test: containsText{textPattern(text)}}) {
+			t.Fatalf("%s gave %+v, want %q", written, got, text)
+		}
+	})
+}
+
+func TestAnyUnclosedQuoteIsPlainText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := oneOf(t, "'", `"`) + rapid.StringOf(rapid.RuneFrom([]rune("a 9/>\\é"))).Draw(t, "text")
+		if got := mustParse(t, "text="+text).steps; !reflect.DeepEqual(got, []step{find{test: smallestWithText{textPattern(text)}, orSelf: true}}) {
+			t.Fatalf("%s gave %+v", text, got)
+		}
+	})
+}
+
+// drawClass returns a class for the flag v, and which of the letters a to f it has, as bits.
+func drawClass(t *rapid.T, depth int) (written string, letters int) {
+	operand := func() (string, int) {
+		if depth > 0 && rapid.Bool().Draw(t, "nested") {
+			return drawClass(t, depth-1)
+		}
+		from := rapid.IntRange(0, 5).Draw(t, "from")
+		to := rapid.IntRange(from, 5).Draw(t, "to")
+		return fmt.Sprintf("[%c-%c]", 'a'+from, 'a'+to), 2<<to - 1<<from
+	}
+	left, a := operand()
+	right, b := operand()
+	operator := oneOf(t, "", "--", "&&")
+	letters = map[string]int{"": a | b, "--": a &^ b, "&&": a & b}[operator]
+	if rapid.Bool().Draw(t, "negated") {
+		return "[^" + left + operator + right + "]", ^letters
+	}
+	return "[" + left + operator + right + "]", letters
+}
+
+func TestAnyClassSetHasItsLetters(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		written, letters := drawClass(t, 2)
+		flags := oneOf(t, "v", "vi")
+		regex, first := patternOf(t, "/"+written+"/"+flags).regex, map[string]rune{"v": 'a', "vi": 'A'}[flags]
+		for i := range rune(7) {
+			if regex.MatchString(string(first+i)) != (letters>>i&1 == 1) {
+				t.Fatalf("/%s/%s is wrong about %c", written, flags, first+i)
+			}
+		}
+	})
+}

@@ -19,7 +19,7 @@ const (
 )
 
 const (
-	regexFlags = "dgimsuy"
+	regexFlags = "dgimsuvy"
 
 	spaceRanges    = `\t-\r \xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
 	nonSpaceRanges = `\x00-\x08\x0e-\x1f!-\x9f\xa1-\x{167f}\x{1681}-\x{1fff}\x{200b}-\x{2027}\x{202a}-\x{202e}` +
@@ -76,6 +76,9 @@ func (p *parser) regex(expression, flags source) *pattern {
 			mode += string(flag)
 		}
 	}
+	if t.has("u") && t.has("v") {
+		p.inside(flags).fail(0, "the flags u and v do not go together.")
+	}
 	if t.has("y") {
 		t.assert(`\A`)
 	}
@@ -105,12 +108,16 @@ func (t *translator) assert(code string) {
 	t.loose.WriteString("(?:)")
 }
 
-func (t *translator) compile(code string) *regexp.Regexp {
+func (t *translator) parse(code string) *syntax.Regexp {
 	parsed, err := syntax.Parse(code, syntax.Perl)
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		t.fail(0, "this regular expression is not valid: %s.", bad.Code)
 	}
-	program, _ := syntax.Compile(parsed.Simplify()) // it has no failure of its own
+	return parsed
+}
+
+func (t *translator) compile(code string) *regexp.Regexp {
+	program, _ := syntax.Compile(t.parse(code).Simplify()) // it has no failure of its own
 	if len(program.Inst) > maxRegexSize {
 		t.tooLarge(0, "a regular expression may have at most %d parts once its repeats are written out.", maxRegexSize)
 	}
@@ -125,7 +132,11 @@ func (t *translator) alternatives() {
 		case '(':
 			t.group(at)
 		case '[':
-			t.class(at)
+			if t.has("v") {
+				t.emit(classOf(t.classSet(at)))
+			} else {
+				t.class(at)
+			}
 		case '{':
 			t.repeat(at)
 		case '\\':
@@ -212,7 +223,7 @@ func (t *translator) escapedRanges() (ranges string, single bool) {
 		return spaceRanges, false
 	case t.take("S"):
 		return nonSpaceRanges, false
-	case t.has("u") && t.sees("pP"):
+	case (t.has("u") || t.has("v")) && t.sees("pP"):
 		kind := t.next()
 		t.require("{")
 		property, _ := t.identifier()

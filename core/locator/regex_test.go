@@ -30,6 +30,11 @@ func TestRegexMeansWhatItDoesInJavaScript(t *testing.T) {
 		{`/^\p{Lu}\P{L}\p{Script=Greek}$/u`, "É1λ", "É1l"},
 		{`/^\p{L}\A\z\Q\/$/`, "p{L}AzQ/", "a"},
 		{`/^(?<year>\d{4})(?:-\d{01,2}?){1,}$/`, "2024-1-02", "2024"},
+		{`/^[\p{L}--[a-z]]+$/v`, "ÉA", "Éa"},
+		{`/^[\w&&[^\d_]&&[a-c\d]]$/v`, "b", "1"},
+		{`/^[[a-c]--b]+$/iv`, "Ac", "B"},
+		{`/^[\w&&a][^]$/iv`, "A\n", "b\n"},
+		{`/[a--a]|[]|b/v`, "b", "a"},
 		{`/^a{,2}{b}$/`, "a{,2}{b}", "aa"},
 	} {
 		if regex := patternOf(t, c.literal).regex; !regex.MatchString(c.matches) || regex.MatchString(c.rejects) {

@@ -6,7 +6,7 @@ import (
 	"pi-browser/core/probe"
 )
 
-var engines = []string{"css", "xpath", "text", "nth", "visible", "id", "data-testid", "data-test-id", "data-test"}
+var engines = []string{"css", "xpath", "text", "role", "nth", "visible", "id", "data-testid", "data-test-id", "data-test"}
 
 // selector reads all that is left as one of Playwright's selector strings, and adds it to steps.
 func (p *parser) selector(steps []step) []step {
@@ -38,7 +38,7 @@ func (p *parser) selectorPart(steps []step) []step {
 	case "xpath":
 		return append(steps, query{probe.Selector{XPath: p.bare(true)}})
 	case "text":
-		return append(steps, find{test: p.textSelector(), orSelf: true})
+		return append(steps, find{test: p.textSelector(p.at > at), orSelf: true})
 	case "nth":
 		return append(steps, nth(p.integer()))
 	case "visible":
@@ -46,7 +46,7 @@ func (p *parser) selectorPart(steps []step) []step {
 	case "id", "data-testid", "data-test-id", "data-test":
 		return append(steps, cssQuery(probe.CSSPart{Combinator: " ", Compound: attributeCSS(engine, p.quotedOrBare())}))
 	case "role":
-		p.fail(at, "write role= as getByRole('button', { name: 'Save' }).")
+		return append(steps, p.roleSelector())
 	case "ref", "aria-ref":
 		p.fail(at, "a ref is a whole target by itself, such as e12.")
 	}
@@ -94,12 +94,29 @@ func (p *parser) quotedOrBare() string {
 	return p.bare(false)
 }
 
-func (p *parser) textSelector() test {
-	if p.sees(quotes) {
-		return ownTextIs(normalize(p.quoted().text))
+// skipString consumes a string in quotes, or all that is left if that is not closed.
+func (p *parser) skipString() {
+	for quote := p.next(); !p.done() && !p.take(string(quote)); p.next() {
+		p.take(`\`)
 	}
+}
+
+// textSelector reads a text. After the prefix text=, it is a string only if it starts and ends with the same quote.
+func (p *parser) textSelector(prefixed bool) test {
 	ahead := *p
-	text := ahead.bare(false)
+	if p.sees(quotes) {
+		ahead.skipString()
+	}
+	first := p.text[p.at:ahead.at]
+	ahead.bare(false)
+	text := strings.TrimSpace(p.text[p.at:ahead.at])
+	switch enclosed := first != "" && len(text) > 1 && text[0] == text[len(text)-1]; {
+	case first != "" && !prefixed, enclosed && text == first:
+		return ownTextIs(normalize(p.quoted().text))
+	case enclosed: // with more of that quote within
+		p.at = ahead.at
+		return ownTextIs(normalize(text[1 : len(text)-1]))
+	}
 	// A path such as /docs/intro is text.
 	if end := strings.LastIndexByte(text, '/'); p.sees("/") && end > 0 && strings.Trim(text[end+1:], regexFlags) == "" {
 		return smallestWithText{p.regexLiteral()}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -112,6 +114,7 @@ func TestLocatorsFindTheRightElements(t *testing.T) {
 	for name, c := range map[string]struct{ markup, cases string }{
 		"plain":  {plain, "plain.txt"},
 		"shadow": {locatorFixture(t, "shadow.html"), "shadow.txt"},
+		"states": {locatorFixture(t, "states.html"), "states.txt"},
 		"frames": {locatorFixture(t, "frames.html"), "frames.txt"},
 		// One shadow root anywhere takes CSS from the browser's engine to ours.
 		"plain beside a shadow root": {plain + "<x-x><template shadowrootmode=open></template></x-x>", "plain.txt"},
@@ -143,6 +146,13 @@ func TestLocatorsFindTheRightElements(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPlaywrightFindsTheSame(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "node", "testdata/locator/playwright.mjs", "testdata/locator", "plain", "states").CombinedOutput()
+	if err != nil || !regexp.MustCompile(`^tried [1-9]\d+\n$`).Match(out) {
+		t.Fatalf("%v\n%s", err, out)
 	}
 }
 

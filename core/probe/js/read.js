@@ -278,6 +278,8 @@ class Reader {
     // Even of an ancestor: a section's role depends on its having a name.
     for (const other of labelledByOf(element)) this.needed.add(other);
     if (!whole) return;
+    for (const other of Reflect.get(Element.prototype, "ariaDescribedByElements", element) ?? [])
+      this.needed.add(other);
     for (const other of scope.labels.get(element) ?? []) this.needed.add(other);
     if (element instanceof HTMLLabelElement && element.control) this.needed.add(element.control);
     for (const other of ownedBy(element)) this.needed.add(other);
