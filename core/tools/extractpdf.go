@@ -35,15 +35,22 @@ func (p *pageCall) isPDF(doc *dom.Document) bool {
 
 // pdfAt returns the document of the PDF that an element embeds or is part of, or nil.
 func (p *pageCall) pdfAt(n *dom.Node) *dom.Document {
-	switch {
-	case n == nil:
+	if n == nil {
 		return nil
-	case p.isPDF(n.Doc):
-		return n.Doc
-	case n.Content != nil && p.isPDF(n.Content):
-		return n.Content
 	}
-	return nil
+	return p.outermostPDF(cmp.Or(n.Content, n.Doc))
+}
+
+// outermostPDF returns the PDF that doc is or lies in, or nil. The viewer has frames of its own, one of which counts as a PDF too.
+func (p *pageCall) outermostPDF(doc *dom.Document) (found *dom.Document) {
+	for ; ; doc = doc.Owner.Doc {
+		if p.isPDF(doc) {
+			found = doc
+		}
+		if doc.Owner == nil {
+			return found
+		}
+	}
 }
 
 // pdfOf is pdfAt for an element that was found by itself.
@@ -72,7 +79,7 @@ func (p *pageCall) sayPDFs(top *dom.Document) {
 		p.say("[This is a PDF. browser_extract reads its text, and browser_download saves it.]")
 		return
 	}
-	embedded := slices.DeleteFunc(slices.Collect(top.WithFrames()), func(doc *dom.Document) bool { return !p.isPDF(doc) })
+	embedded := slices.DeleteFunc(slices.Collect(top.WithFrames()), func(doc *dom.Document) bool { return p.outermostPDF(doc) != doc })
 	for _, doc := range embedded[:min(len(embedded), namedPDFs)] {
 		p.say(`[The page embeds the PDF %s. browser_extract {"target": "e%d"} reads it.]`, quote.URL(doc.URL), p.give(doc.Owner))
 	}

@@ -249,12 +249,12 @@ var pdfScenarios = scenarios{
 	},
 	"an embedded one is named, and read by its ref": func(s scene) {
 		url := s.servePDF(billPDF).url
-		for _, markup := range []string{`<iframe src="%s"></iframe>`, `<embed src="%s">`, `<object data="%s"></object>`} {
-			for _, host := range []string{"app.test", "other.test"} {
-				s.Open("<h1>Bills</h1>" + fmt.Sprintf(markup, strings.Replace(url, "app.test", host, 1)))
-				s.until("extract", nil, "embeds the PDF")
-				s.Do("extract", args{"target": regexp.MustCompile(`"target": "(e\d+)"`).FindStringSubmatch(s.Last.Text)[1]}, billText)
-			}
+		other := strings.Replace(url, "app.test", "other.test", 1)
+		for _, markup := range []string{`<iframe src="` + other + `"></iframe>`, `<embed src="` + url + `">`, `<object data="` + other + `"></object>`} {
+			s.Open("<h1>Bills</h1>" + markup)
+			s.until("extract", nil, "embeds the PDF")
+			s.times("embeds the PDF", 1)
+			s.Do("extract", args{"target": regexp.MustCompile(`"target": "(e\d+)"`).FindStringSubmatch(s.Last.Text)[1]}, billText)
 		}
 	},
 }
