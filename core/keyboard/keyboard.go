@@ -4,6 +4,8 @@ package keyboard
 import (
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -39,7 +41,7 @@ func (k Keyboard) Press(ctx context.Context, chord Chord) error {
 }
 
 // Type enters text key by key. A line break is Enter and a tab is Tab.
-// A character that no key has is inserted whole, as an input method would do it.
+// A character that a US keyboard lacks comes from a key of its own or, if it has several code points, is inserted whole.
 func (k Keyboard) Type(ctx context.Context, text string) error {
 	for text != "" {
 		length := graphemeLength(text)
@@ -54,8 +56,10 @@ func (k Keyboard) Type(ctx context.Context, text string) error {
 func (k Keyboard) typeCharacter(ctx context.Context, character string) error {
 	struck, onKeyboard := usLayout().byCharacter[character]
 	switch {
-	case !onKeyboard:
+	case !onKeyboard && strings.ContainsFunc(character, unicode.IsControl):
 		return k.insert(ctx, character)
+	case !onKeyboard:
+		return k.strike(ctx, key{name: character, prints: true}, 0)
 	case character == struck.shifted:
 		return k.strike(ctx, struck, shift)
 	}
