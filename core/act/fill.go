@@ -24,9 +24,11 @@ type Filled struct {
 	Element
 	// Consumed says that the page made use of the text at once, and left the field empty.
 	Consumed bool
+	// Unreadable says that it belongs to a code editor which does not give its text.
+	Unreadable bool
 
-	composed bool // see probe.Entry
-	wanted   string
+	wanted string
+	copied *probe.Field // what a code editor gave when it was read back
 	// state describes a select or checkbox. Text is read back later, once the page has had its say.
 	state func(now Element) (holds string, asWanted bool)
 }
@@ -36,7 +38,7 @@ func isTextField(n *dom.Node) bool {
 	case "hidden", "checkbox", "radio", "file", "submit", "button", "reset", "image":
 		return false
 	}
-	return n.Tag == "input" || n.Tag == "textarea" || n.IsEditor()
+	return n.Tag == "input" || n.Tag == "textarea" || n.IsEditor() || n.Has(dom.EditContext)
 }
 
 // fieldOf returns the field that n is, labels or wraps, or nil.
@@ -44,7 +46,10 @@ func fieldOf(n *dom.Node) *dom.Node {
 	if n.Is(dom.Editable) {
 		return n
 	}
-	return related(n, func(n *dom.Node) bool { return isTextField(n) || n.Tag == "select" })
+	// Widgets keep helpers beside their field, which they hide from screen readers.
+	return related(n, func(field *dom.Node) bool {
+		return (isTextField(field) || field.Tag == "select") && (field == n || !n.Contains(field) || field.Attr("aria-hidden") != "true")
+	})
 }
 
 // decoration holds for what pages lay over a field without blocking it: a placeholder, an icon, an editor's drawn text.

@@ -37,6 +37,9 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 	docs, fields := make([]*dom.Document, len(filled)), make([]*probe.Field, len(filled))
 	requests := map[*probe.Probe][]probe.Request{}
 	for i, f := range filled {
+		if fields[i] = f.copied; f.copied != nil {
+			continue
+		}
 		request := probe.Checking(&fields[i], f.ID, f.wanted).IfThere()
 		if f.state != nil {
 			request = f.Probe.Reading(&docs[i], f.ID)
@@ -72,7 +75,8 @@ func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
 	held, wanted := writtenLines(field.Value), writtenLines(f.wanted)
 	asWanted = field.Matches || field.Spread > 0 || f.Is(dom.Editable) && slices.Equal(held, wanted)
 	switch wantedLength := len([]rune(f.wanted)); {
-	case f.composed && !asWanted:
+	case f.Unreadable:
+		asWanted = false
 		remark = fmt.Sprintf("%s belongs to an editor, so its text cannot be read back here. Check what the editor shows: old text may be left.", f)
 	case field.Spread > 0:
 		remark = fmt.Sprintf("The page spread the text over %d fields, from %s on.", field.Spread, f)

@@ -36,9 +36,13 @@ func (a *Actor) replaceText(ctx context.Context, filled *Filled, next Target) er
 	if err := r.selectContent(ctx); err != nil {
 		return err
 	}
-	if r.losesSecret() {
-		return wire.Errorf(wire.InvalidArgument, `The text has %s, which in a reply stands for a secret that %s holds, so nothing was entered. `+
-			`Read the field with "secrets": true, and enter the real text. To enter the stars themselves, empty the field first.`, mask.Masked, e)
+	if r.before.Proxy || r.before.Verbatim {
+		if isCode, err := r.replaceCode(ctx, filled); isCode || err != nil {
+			return err
+		}
+	}
+	if err := r.keepsSecrets(); err != nil {
+		return err
 	}
 	if text == "" && r.before.Length == 0 {
 		return nil // Backspace in an empty field removes the block or the tag before it
@@ -48,19 +52,19 @@ func (a *Actor) replaceText(ctx context.Context, filled *Filled, next Target) er
 	}
 	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
 		filled.Consumed, err = r.confirm(ctx, next)
-		filled.composed = r.entry.Composed
 		return err
 	}))
 }
 
-// losesSecret reports whether the text looks like the field's own value as a reply has masked it.
-func (r *replacement) losesSecret() bool {
+// keepsSecrets fails if the text looks like the field's own value as a reply has masked it.
+func (r *replacement) keepsSecrets() error {
 	held := r.before.Value
-	if !strings.Contains(r.text, mask.Masked) {
-		return false
-	}
 	stars := strings.Count(held, mask.Masked)
-	return strings.Count(r.text, mask.Masked) > stars && strings.Count(mask.Data(outline.MarkIfSecret(r.field.Node, held)), mask.Masked) > stars
+	if strings.Count(r.text, mask.Masked) <= stars || strings.Count(mask.Data(outline.MarkIfSecret(r.field.Node, held)), mask.Masked) <= stars {
+		return nil
+	}
+	return wire.Errorf(wire.InvalidArgument, `The text has %s, which in a reply stands for a secret that %s holds, so nothing was entered. `+
+		`Read the field with "secrets": true, and enter the real text. To enter the stars themselves, empty the field first.`, mask.Masked, r.field)
 }
 
 // selectContent focuses the field, and selects what it holds. It does not press the
@@ -83,16 +87,20 @@ func (r *replacement) read(ctx context.Context, also ...probe.Request) error {
 	requests := []probe.Request{probe.AskingAboutEntry(&r.entry), probe.Checking(&r.now, r.field.ID, r.text)}
 	err := r.field.Probe.Ask(ctx, append(requests, also...)...)
 	if r.entry.Stray {
-		return wire.Errorf(wire.NotActionable, "The page moved the focus or the selection beyond %s, so the text was held back and nothing was changed. "+
-			"Fill the field that has the focus now, or edit this one with browser_press_key and browser_type.", r.field)
+		return r.strayed()
 	}
 	return err
+}
+
+func (r *replacement) strayed() error {
+	return wire.Errorf(wire.NotActionable, "The page moved the focus or the selection beyond %s, so the text was held back and nothing was changed. "+
+		"Fill the field that has the focus now, or edit this one with browser_press_key and browser_type.", r.field)
 }
 
 // confirm sees what came of the text.
 func (r *replacement) confirm(ctx context.Context, next Target) (consumed bool, err error) {
 	ahead, looking := r.lookAhead(r.field, next)
-	if err := r.read(ctx, looking...); err != nil || r.entry.Composed {
+	if err := r.read(ctx, looking...); err != nil {
 		return false, err
 	}
 	if r.now.Matches && !r.field.IsEditor() {
@@ -105,17 +113,9 @@ func (r *replacement) confirm(ctx context.Context, next Target) (consumed bool, 
 		}
 	}
 	if r.field.IsEditor() && strings.Contains(r.text, "\n") {
-		// An editor that splits the text into paragraphs can lose track of the caret.
-		return consumed, r.chord(ctx, endOfDocument(r.Mac))
+		return consumed, r.finishLines(ctx)
 	}
 	return consumed, nil
-}
-
-func endOfDocument(mac bool) string {
-	if mac {
-		return "Meta+ArrowDown"
-	}
-	return "Control+End"
 }
 
 // pursue deals with a field that does not hold the very text. Only a page that has shown no reaction at all gets it again, key by key.

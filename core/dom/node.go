@@ -50,6 +50,7 @@ const (
 	SVGTitle      = ".title"          // the text of an SVG element's title child
 	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
 	Summary       = ".summary"        // the summary that opens its details
+	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
 	Marker = ".marker" // what stands before a list's item, unless that is a bullet

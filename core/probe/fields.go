@@ -35,6 +35,10 @@ type Field struct {
 	Spread  int    `json:"spread"`  // over how many boxes, from this one on, the page has spread what was wanted
 	Focused bool   `json:"focused"`
 	Invalid string `json:"invalid"` // the browser's validation message
+	// Proxy says that it only takes the keys for a code editor, which keeps the text.
+	Proxy bool `json:"proxy"`
+	// Verbatim says that it is editable content with the spelling check turned off, as that of a code editor is.
+	Verbatim bool `json:"verbatim"`
 }
 
 // Field reads a field, and compares it with wanted within the page, so that a secret need not leave it.
@@ -49,11 +53,10 @@ func Checking(into **Field, id dom.ID, wanted string) Request {
 
 // Entry is what the guard saw of the keys or text that were sent to a field. The zero value says that none arrived.
 type Entry struct {
-	Stray    bool `json:"stray"`    // it would have changed something outside the field, and was kept from the page
-	Edited   bool `json:"edited"`   // the field took it and told the page, which may have undone that since
-	Composed bool `json:"composed"` // it went to an editor that keeps its text elsewhere
-	Reacted  bool `json:"reacted"`  // the page has changed its markup, the focus or another field since
-	Timer    bool `json:"timer"`    // the page has set one since
+	Stray   bool `json:"stray"`   // it would have changed something outside the field, and was kept from the page
+	Edited  bool `json:"edited"`  // the field took it and told the page, which may have undone that since
+	Reacted bool `json:"reacted"` // the page has changed its markup, the focus or another field since
+	Timer   bool `json:"timer"`   // the page has set one since
 }
 
 // GuardingEntry keeps the next key or text from the page unless it would change only the field.
@@ -61,6 +64,28 @@ func GuardingEntry(id dom.ID) Request { return request(nil, "guardEntry", id) }
 
 // AskingAboutEntry ends that guard. It may be asked again, to see what has followed since.
 func AskingAboutEntry(into *Entry) Request { return request(into, "entryOutcome") }
+
+// Copying asks what an editor of plain text would copy, which is nil if it does not say. The clipboard is not touched.
+func Copying(into **string, id dom.ID) Request { return request(into, "copyText", id) }
+
+// PasteOutcome is what came of a paste.
+type PasteOutcome string
+
+// The outcomes of a paste that the page did not ignore.
+const (
+	PasteTaken PasteOutcome = "taken"
+	PasteStray PasteOutcome = "stray" // as in Entry
+)
+
+// Paste gives an editor text in the place of its selection. The clipboard is not touched.
+func (p *Probe) Paste(ctx context.Context, id dom.ID, text string) (PasteOutcome, error) {
+	return call[PasteOutcome](ctx, p, "pasteText", id, text)
+}
+
+// CopyLineBreak parts the lines of an editor's text with copies of a line break that the editor has made itself.
+func (p *Probe) CopyLineBreak(ctx context.Context, id dom.ID, text string) error {
+	return p.do(ctx, "copyLineBreak", id, text)
+}
 
 // UnsavedField returns a field that may hold what the user has entered, or 0.
 func (p *Probe) UnsavedField(ctx context.Context) (dom.ID, error) {

@@ -71,7 +71,7 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 	switch {
 	case len(filled) == 0:
 		return err
-	case len(fields) == 1 && filled[0].Consumed:
+	case len(fields) == 1 && (filled[0].Consumed || filled[0].Unreadable):
 		p.show(fmt.Sprintf("Entered the text in %s.", filled[0]))
 	case len(fields) == 1:
 		p.show(fmt.Sprintf("Filled %s.", filled[0]))

@@ -73,6 +73,13 @@ var entryScenarios = scenarios{
 		s.fill("#keys", "if a:\n    b", "cannot be read back")
 		s.Sees("view.textContent", `"if a:\n    b"`)
 	},
+	"a code editor that keeps another text fails": func(s scene) {
+		s.Open(`<textarea id=keys style="opacity:0"></textarea><script>model = "old"; pastes = 0;
+			keys.oncopy = (e) => { e.clipboardData.setData("text/plain", model); return false };
+			keys.onpaste = (e) => { pastes++; model = e.clipboardData.getData("text/plain").trim(); return false }</script>`)
+		s.Fails(wire.NotActionable, "fill", args{"target": "#keys", "text": "  new"}, `holds "new"`)
+		s.Sees("[model, pastes]", `["new",1]`)
+	},
 	"many lines are one edit": func(s scene) {
 		s.Open(`<textarea id=plain>old</textarea><textarea id=short maxlength=25></textarea><textarea id=deaf onbeforeinput="return false"></textarea>
 			<div id=rich contenteditable>old</div><script>edits = 0; oninput = () => edits++</script>`)

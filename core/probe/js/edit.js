@@ -1,5 +1,6 @@
 // Focus, selection and the values of fields.
 
+import { isEditorsInput } from "./code.js";
 import { isSecret } from "./facts.js";
 import { elementOf, idOf } from "./ids.js";
 import { childrenOf, flatContains, flatParentOf, focusedElement } from "./tree.js";
@@ -57,7 +58,7 @@ function editedText(editor) {
     if (part instanceof HTMLElement) text = text.replace(part.innerText, "");
   }
   // Editors keep an empty block open with a character of no width.
-  return childrenOf(editor).length ? text.replace(/\n+$/, "").replace(/^[\u200b\ufeff]+$/, "") : "";
+  return childrenOf(editor).length ? text.replace(/\n+\ufeff?$/, "").replace(/^[\u200b\ufeff]+$/, "") : "";
 }
 
 /**
@@ -103,6 +104,8 @@ export function fieldState(id, wanted) {
     matches: value === wanted,
     spread: value === wanted ? 0 : spreadOf(element, wanted),
     focused: flatContains(element, focusedElement()),
+    proxy: !secret && isEditorsInput(element),
+    verbatim: element.isContentEditable && element.getAttribute("spellcheck") === "false",
     invalid: element.validity?.valueMissing ? "" : (element.validationMessage ?? ""),
   };
 }

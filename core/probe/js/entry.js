@@ -23,7 +23,6 @@ function surroundingsOf(field) {
  * @property {ReturnType<typeof surroundingsOf>} [before] as the first key or text arrived
  * @property {boolean} stray
  * @property {boolean} edited
- * @property {boolean} [composed]
  */
 
 /** @type {EntryGuard | null} */
@@ -43,7 +42,7 @@ export function selectedRange(field) {
  * Whether an edit would now change the field and nothing else.
  * @param {Element} field
  */
-function editStaysIn(field) {
+export function editStaysIn(field) {
   const focused = focusedElement();
   if (!(field instanceof HTMLElement) || !field.isContentEditable || field.matches("input, textarea")) {
     return flatContains(field, focused);
@@ -92,8 +91,7 @@ export function guardEntry(id) {
   const takeOver = (event) => {
     const { data } = /** @type {TextEvent} */ (event);
     if (!event.isTrusted || event.defaultPrevented || !data.includes("\n")) return;
-    guard.composed = composeInEditor(field, data);
-    if (guard.composed || (isSlowToInsert(data) && insertLines(field, data))) event.preventDefault();
+    if (composeInEditor(field, data) || (isSlowToInsert(data) && insertLines(field, data))) event.preventDefault();
   };
   addEventListener("textInput", takeOver, { signal });
 }
@@ -106,8 +104,8 @@ export function endEntryGuard() {
 export function entryOutcome() {
   endEntryGuard();
   if (!entryGuard?.before) return {};
-  const { before, field, stray, edited, composed = false } = entryGuard;
+  const { before, field, stray, edited } = entryGuard;
   const now = surroundingsOf(field);
   const reacted = now.mutations !== before.mutations || now.focused !== before.focused || now.values !== before.values;
-  return { stray, edited, composed, reacted, timer: now.timers !== before.timers };
+  return { stray, edited, reacted, timer: now.timers !== before.timers };
 }

@@ -94,6 +94,7 @@ export function addState(element, tag, facts) {
     case "fieldset":
       break;
     default:
+      if (element.editContext instanceof EditContext) facts.push(".editcontext", "");
       if (!tag.includes("-") || !element.matches(":enabled,:disabled")) return 0;
       facts.push(".labelable", "");
   }

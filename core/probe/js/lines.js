@@ -1,6 +1,8 @@
 // Inserts text of many lines as one edit. The browser makes an edit of each line, and lays the page out again after each.
 
-import { selectedRange } from "./entry.js";
+import { isTuckedAway } from "./code.js";
+import { editStaysIn, selectedRange } from "./entry.js";
+import { elementOf } from "./ids.js";
 
 const FEW_LINES = 20;
 // The browser's time grows with lines times characters, and is about a tenth of a second here.
@@ -13,26 +15,13 @@ export function isSlowToInsert(text) {
 }
 
 /**
- * Whether a text area only takes the keys for an editor that draws the text itself.
- * @param {HTMLTextAreaElement} field
- */
-function isEditorsInput(field) {
-  const { opacity, color } = getComputedStyle(field);
-  const around = field.parentElement;
-  const clipped = around && around.clientHeight <= 1 && getComputedStyle(around).overflowY === "hidden";
-  return (
-    clipped || opacity === "0" || color === "rgba(0, 0, 0, 0)" || Math.min(field.offsetWidth, field.offsetHeight) <= 2
-  );
-}
-
-/**
- * Enters text in such an editor as an input method would, and returns whether the field is of one. Editors take inserted
- * text for typing, and indent each line anew. A paste would make some of them ask for the user's clipboard.
+ * Enters text in a text area that is tucked away as an input method would, and returns whether the field is one.
+ * Editors take inserted text for typing, and indent each line anew.
  * @param {Element} field
  * @param {string} text
  */
 export function composeInEditor(field, text) {
-  if (!(field instanceof HTMLTextAreaElement) || !isEditorsInput(field)) return false;
+  if (!(field instanceof HTMLTextAreaElement) || !isTuckedAway(field)) return false;
   const everywhere = { bubbles: true, composed: true };
   field.dispatchEvent(new CompositionEvent("compositionstart", { data: "", ...everywhere }));
   // The first candidate counts as typed. The text that replaces it at the end is a single edit.
@@ -48,15 +37,16 @@ export function composeInEditor(field, text) {
  * Puts text in the place of what is selected in a field, tells the page, and returns whether it could.
  * @param {Element} field
  * @param {string} text
+ * @param {Element} lineBreak what parts the lines in an editor that has no blocks
  */
-export function insertLines(field, text) {
+export function insertLines(field, text, lineBreak = document.createElement("br")) {
   let host = field;
   if (field instanceof HTMLTextAreaElement) {
     const kept = field.maxLength < 0 ? text : text.slice(0, field.maxLength);
     field.setRangeText(kept, field.selectionStart, field.selectionEnd, "end");
   } else if (field instanceof HTMLElement && field.isContentEditable) {
     while (host.parentElement?.isContentEditable) host = host.parentElement;
-    field.replaceChildren(markupFor(field, text));
+    field.replaceChildren(markupFor(field, text, lineBreak));
     const caret = selectedRange(field);
     caret?.selectNodeContents(field.lastElementChild?.matches("p, div") ? field.lastElementChild : field);
     caret?.collapse();
@@ -68,11 +58,23 @@ export function insertLines(field, text) {
 }
 
 /**
+ * Parts the lines of an editor's text with copies of a line break that the editor has made itself.
+ * @param {number} id
+ * @param {string} text
+ */
+export function copyLineBreak(id, text) {
+  const editor = elementOf(id);
+  const own = editor.querySelector("br");
+  if (own && editStaysIn(editor)) insertLines(editor, text, own);
+}
+
+/**
  * The lines as the browser would write them: a block for each in an editor that has blocks, or else with line breaks.
  * @param {HTMLElement} editor
  * @param {string} text
+ * @param {Element} lineBreak
  */
-function markupFor(editor, text) {
+function markupFor(editor, text, lineBreak) {
   const keepsSpaces = /^(preserve|break-spaces)$/.test(getComputedStyle(editor).whiteSpaceCollapse);
   const hasBlocks = [...editor.children].some((child) => !getComputedStyle(child).display.startsWith("inline"));
   const blockTag = editor.querySelector(":scope > div") ? "div" : "p";
@@ -80,7 +82,7 @@ function markupFor(editor, text) {
   for (const [index, exact] of text.split("\n").entries()) {
     const line = keepsSpaces ? exact : exact.replace(/^ | $| (?= )/g, "\u00a0");
     if (hasBlocks) markup.appendChild(document.createElement(blockTag)).append(line || document.createElement("br"));
-    else markup.append(...(index ? [document.createElement("br")] : []), line);
+    else markup.append(...(index ? [lineBreak.cloneNode()] : []), line);
   }
   return markup;
 }

@@ -108,6 +108,11 @@ export function mutationCount() {
   return mutations;
 }
 
+export function meaningfulCount() {
+  changeCount();
+  return meaningful;
+}
+
 export function timerCount() {
   countTimers();
   return pageTimers;
