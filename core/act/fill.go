@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -31,6 +32,8 @@ type Filled struct {
 	copied *probe.Field // what a code editor gave when it was read back
 	// state describes a select or checkbox. Text is read back later, once the page has had its say.
 	state func(now Element) (holds string, asWanted bool)
+	// reread reads a control that the page draws, and fails if the page has changed it.
+	reread func(context.Context) (Reading, error)
 }
 
 func isTextField(n *dom.Node) bool {
@@ -52,6 +55,25 @@ func fieldOf(n *dom.Node) *dom.Node {
 	})
 }
 
+// controlOf returns the field, or else the control that the page draws, that n is, labels or wraps, or nil.
+func controlOf(n *dom.Node) *dom.Node {
+	field := fieldOf(n)
+	if field != nil && !inList(field, n) {
+		return field
+	}
+	return cmp.Or(related(n, isDrawnSelect), field)
+}
+
+// inList reports whether a field is only the filter in the list of an element around it.
+func inList(field, outer *dom.Node) bool {
+	for n := field; n != nil && n != outer; n = n.Parent {
+		if n.Attr("role") == "listbox" {
+			return outer.Contains(field)
+		}
+	}
+	return false
+}
+
 // decoration holds for what pages lay over a field without blocking it: a placeholder, an icon, an editor's drawn text.
 func decoration(field, cover Element) bool {
 	const slack = 64
@@ -65,13 +87,13 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 	r := &reacher{Actor: a, needsEnabled: true, passable: decoration}
 	tried := false
 	return r.find(ctx, t, func(e *Element) error {
-		if field := fieldOf(e.Node); field != nil {
+		if field := controlOf(e.Node); field != nil {
 			*e = e.with(field)
 		}
 		if err := check(e); err != nil {
 			return err
 		}
-		if !aria.ReadOnly(e.Node) {
+		if !aria.ReadOnly(e.Node) || e.Tag == "input" && isDrawnSelect(e.Node) { // that only means that it has no filter
 			return nil
 		}
 		// Sign-in forms keep autofill away with fields that are read-only until they have the focus.
@@ -91,7 +113,7 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (Filled, error) {
 	e, err := a.editable(ctx, t, func(e *Element) error {
 		switch {
-		case isTextField(e.Node) || e.Is(dom.Editable):
+		case isTextField(e.Node) || e.Is(dom.Editable) || isDrawnSelect(e.Node):
 			return nil
 		case e.Tag == "select" || checkable(e.Node) != nil:
 			return errOtherKind
@@ -108,7 +130,14 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (F
 		return a.fillCheckbox(ctx, t, e, text)
 	case err != nil:
 		return Filled{}, err
+	case isDrawnSelect(e.Node):
+		filled, err := a.fillDrawnSelect(ctx, e, text)
+		return filled, lost(e, err)
 	}
+	return a.fillText(ctx, e, text, next)
+}
+
+func (a *Actor) fillText(ctx context.Context, e Element, text string, next Target) (_ Filled, err error) {
 	if text, err = acceptable(ctx, e, strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
 		return Filled{}, err
 	}

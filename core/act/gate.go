@@ -132,7 +132,7 @@ func (a *Actor) PermitFilling(ctx context.Context, targets []Target) error {
 		// Filling meets any other trouble again, in its turn.
 		if found, _, err := a.resolve(ctx, t); err == nil && len(found) == 1 {
 			field := found[0]
-			if inner := fieldOf(field.Node); inner != nil {
+			if inner := controlOf(field.Node); inner != nil {
 				field = field.with(inner)
 			}
 			subjects, err := a.subjects(ctx, field, Entering)

@@ -37,7 +37,7 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 	docs, fields := make([]*dom.Document, len(filled)), make([]*probe.Field, len(filled))
 	requests := map[*probe.Probe][]probe.Request{}
 	for i, f := range filled {
-		if fields[i] = f.copied; f.copied != nil {
+		if fields[i] = f.copied; f.copied != nil || f.reread != nil {
 			continue
 		}
 		request := probe.Checking(&fields[i], f.ID, f.wanted).IfThere()
@@ -56,11 +56,15 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 	for i, f := range filled {
 		reading := &readings[i]
 		switch reading.Target = f.String(); {
+		case f.reread != nil:
+			if err := a.rereadDrawn(ctx, f, reading); err != nil {
+				return readings[:i], err
+			}
 		case fields[i] != nil:
 			reading.Value = fields[i].Value
 			reading.AsWanted, reading.Remark = f.judge(*fields[i])
 		case docs[i] == nil || docs[i].Element(f.ID) == nil:
-			reading.Remark = fmt.Sprintf("%s could not be read back, since the page has moved on.", f)
+			reading.Remark = f.movedOn()
 		default:
 			if reading.Value, reading.AsWanted = f.state(f.with(docs[i].Element(f.ID))); !reading.AsWanted {
 				return readings[:i], wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
@@ -68,6 +72,22 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 		}
 	}
 	return readings, nil
+}
+
+func (f Filled) movedOn() string {
+	return fmt.Sprintf("%s could not be read back, since the page has moved on.", f)
+}
+
+func (a *Actor) rereadDrawn(ctx context.Context, f Filled, into *Reading) error {
+	err := a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
+		*into, err = f.reread(ctx)
+		return err
+	})
+	if err != nil {
+		*into = Reading{Remark: f.movedOn()}
+	}
+	into.Target = f.String()
+	return unlessInterrupted(err)
 }
 
 // judge compares what a text field holds with what it was given.

@@ -100,7 +100,7 @@ func (r *replacement) strayed() error {
 // confirm sees what came of the text.
 func (r *replacement) confirm(ctx context.Context, next Target) (consumed bool, err error) {
 	ahead, looking := r.lookAhead(r.field, next)
-	if err := r.read(ctx, looking...); err != nil {
+	if err := r.read(ctx, append([]probe.Request{probe.ReleasingKey(r.field.ID, r.text)}, looking...)...); err != nil {
 		return false, err
 	}
 	if r.now.Matches && !r.field.IsEditor() {

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,8 +20,11 @@ func optionsOf(list *dom.Node) []*dom.Node {
 func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, error) {
 	var chosen []dom.ID
 	e, err := a.editable(ctx, t, func(e *Element) (err error) {
+		if isDrawnSelect(e.Node) {
+			return nil
+		}
 		if e.Tag != "select" {
-			return wire.Errorf(wire.InvalidArgument, "target is %s, not a select. For a list that the page draws itself, click it and then its option.", e)
+			return wire.Errorf(wire.InvalidArgument, "target is %s, not a select. If it opens a list, click it and then its option.", e)
 		}
 		if len(values) != 1 && !e.Has("multiple") {
 			return wire.Errorf(wire.InvalidArgument, "values has %d entries, but %s takes exactly one.", len(values), e)
@@ -33,6 +37,9 @@ func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, 
 		}
 		return nil
 	})
+	if err == nil && e.Tag != "select" {
+		return a.selectDrawn(ctx, e, values)
+	}
 	if err == nil {
 		err = a.permit(ctx, e, Entering)
 	}
@@ -52,6 +59,15 @@ func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, 
 		return strings.Join(selected, ", "), slices.Equal(selected, wanted)
 	}
 	return Filled{Element: e, state: state}, nil
+}
+
+func (a *Actor) selectDrawn(ctx context.Context, e Element, values []string) (Filled, error) {
+	l, err := a.listOf(ctx, e)
+	if err != nil {
+		return Filled{}, lost(e, err)
+	}
+	filled, err := l.choose(ctx, values)
+	return filled, lost(e, err)
 }
 
 func labels(list *dom.Node, keep func(option *dom.Node) bool) []string {
@@ -79,13 +95,20 @@ func findOption(list Element, value string) (dom.ID, error) {
 			return 0, notYet(wire.NotActionable, "The option %s of %s is disabled.", quote.String(found[0].OptionLabel(), 80), list)
 		}
 	}
+	return 0, notYet(wire.NotFound, "%s", noOption(list, value, labels(list.Node, func(*dom.Node) bool { return true })))
+}
+
+// noOption says that a select lacks a value, and lists its labels: of very many, those that come close.
+func noOption(list Element, value string, all []string) string {
 	const listed = 30
-	offered := labels(list.Node, func(o *dom.Node) bool {
-		return len(options) <= listed || strings.Contains(strings.ToLower(o.OptionLabel()), strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)])))
-	})
+	start := strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)]))
+	offered := slices.DeleteFunc(slices.Clone(all), func(label string) bool { return !strings.Contains(strings.ToLower(label), start) })
+	if len(all) <= listed || len(offered) == 0 {
+		offered = slices.Clone(all)
+	}
 	offered = offered[:min(len(offered), listed)]
 	for i, label := range offered {
 		offered[i] = quote.String(label, 60)
 	}
-	return 0, notYet(wire.NotFound, "%s has no option %s. Among its %d: %s", list, quote.String(value, 80), len(options), strings.Join(offered, ", "))
+	return fmt.Sprintf("%s has no option %s. Among its %d: %s", list, quote.String(value, 80), len(all), strings.Join(offered, ", "))
 }

@@ -23,6 +23,8 @@ type Target struct {
 	ref     int
 	locator *locator.Locator
 	aiming  aiming
+	// part is set instead of a ref or locator for a part of a control that is being filled.
+	part func(context.Context) (Element, error)
 }
 
 // ParseTarget reads a target argument.
@@ -75,6 +77,10 @@ func (a *Actor) matches(ctx context.Context, t Target) ([]Element, error) {
 
 // resolve also returns the frame that it searched last, if it knows that.
 func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, error) {
+	if t.part != nil {
+		element, err := t.part(ctx)
+		return []Element{element}, element.Frame, err
+	}
 	if t.locator == nil {
 		element, err := a.byRef(ctx, t)
 		return []Element{element}, element.Frame, err
@@ -140,7 +146,9 @@ func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
 	case len(elements) > 1:
 		return Element{}, a.Ambiguous(ctx, t, elements)
 	}
-	a.Found = elements[0].Node
+	if t.part == nil {
+		a.Found = elements[0].Node
+	}
 	return elements[0], nil
 }
 

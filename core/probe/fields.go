@@ -65,6 +65,9 @@ func GuardingEntry(id dom.ID) Request { return request(nil, "guardEntry", id) }
 // AskingAboutEntry ends that guard. It may be asked again, to see what has followed since.
 func AskingAboutEntry(into *Entry) Request { return request(into, "entryOutcome") }
 
+// ReleasingKey sends a keyup to an input that holds the text, since some suggest only then.
+func ReleasingKey(id dom.ID, text string) Request { return request(nil, "releaseKey", id, text) }
+
 // Copying asks what an editor of plain text would copy, which is nil if it does not say. The clipboard is not touched.
 func Copying(into **string, id dom.ID) Request { return request(into, "copyText", id) }
 

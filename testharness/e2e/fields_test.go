@@ -15,6 +15,7 @@ func TestFields(t *testing.T) {
 	all := nextFieldScenarios()
 	maps.Copy(all, fieldScenarios)
 	maps.Copy(all, entryScenarios)
+	maps.Copy(all, drawnScenarios)
 	rig.InBothHosts(t, all.runIn)
 }
 

@@ -125,6 +125,17 @@ export function sanitized(id, text) {
   return copy.value;
 }
 
+/**
+ * Ends an edit as a phone's keyboard does, with a key that has no name.
+ * @param {number} id
+ * @param {string} text
+ */
+export function releaseKey(id, text) {
+  const field = focusedElement();
+  if (!(field instanceof HTMLInputElement) || idOf(field) !== id || !text || field.value !== text) return;
+  field.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", keyCode: 229, bubbles: true, composed: true }));
+}
+
 /** @param {Element} field */
 function announceEdit(field) {
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
