@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
@@ -58,10 +59,13 @@ func fieldOf(n *dom.Node) *dom.Node {
 // controlOf returns the field, or else the control that the page draws, that n is, labels or wraps, or nil.
 func controlOf(n *dom.Node) *dom.Node {
 	field := fieldOf(n)
+	if field != nil && field.Tag == "input" && field.Attr("aria-hidden") == "true" && sectionsOf(field.Parent) != nil {
+		return field.Parent // the input only carries the date for its form and its label
+	}
 	if field != nil && !inList(field, n) {
 		return field
 	}
-	return cmp.Or(related(n, isDrawnSelect), field)
+	return cmp.Or(related(n, isDrawnSelect), field, related(n, isSlider), firstBox(n))
 }
 
 // inList reports whether a field is only the filter in the list of an element around it.
@@ -108,12 +112,12 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 	})
 }
 
-// Fill gives a field a value: text, the label or value of an option, or true or false for a checkbox.
+// Fill gives a control a value: text, the label or value of an option, a number, a date, or true or false for a checkbox.
 // If another field is to be filled straight after it, naming that as next saves a round trip.
 func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (Filled, error) {
 	e, err := a.editable(ctx, t, func(e *Element) error {
 		switch {
-		case isTextField(e.Node) || e.Is(dom.Editable) || isDrawnSelect(e.Node):
+		case isTextField(e.Node) || e.Is(dom.Editable) || isDrawnSelect(e.Node) || isSlider(e.Node) || sectionsOf(e.Node) != nil:
 			return nil
 		case e.Tag == "select" || checkable(e.Node) != nil:
 			return errOtherKind
@@ -130,9 +134,26 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (F
 		return a.fillCheckbox(ctx, t, e, text)
 	case err != nil:
 		return Filled{}, err
+	}
+	filled, err := a.fillControl(ctx, e, text, next)
+	return filled, lost(e, err)
+}
+
+func (a *Actor) fillControl(ctx context.Context, e Element, text string, next Target) (Filled, error) {
+	switch {
 	case isDrawnSelect(e.Node):
-		filled, err := a.fillDrawnSelect(ctx, e, text)
-		return filled, lost(e, err)
+		return a.fillDrawnSelect(ctx, e, text)
+	case isSlider(e.Node):
+		return a.fillSlider(ctx, e, text)
+	case isBox(e.Node) && utf8.RuneCountInString(text) > 1:
+		return a.fillBoxes(ctx, e, text)
+	case !isTextField(e.Node) && !e.Is(dom.Editable):
+		return a.fillDate(ctx, e, text)
+	case e.Tag == "input" && e.Attr("role") == "spinbutton":
+		// It would hold the text, and keep its old value.
+		if err := inRange(e, text); err != nil {
+			return Filled{}, err
+		}
 	}
 	return a.fillText(ctx, e, text, next)
 }

@@ -39,7 +39,7 @@ func (a *Actor) subjects(ctx context.Context, e Element, use Use) ([]Subject, er
 	var subjects []Subject
 	var pressed []dom.ID
 	field := isTextField(e.Node) || e.Tag == "select" || e.Is(dom.Editable)
-	if (field || isDrawnSelect(e.Node)) && use&Entering != 0 {
+	if (field || isDrawnSelect(e.Node) || isSlider(e.Node)) && use&Entering != 0 {
 		facts := policy.Field{Autocomplete: e.Attr("autocomplete"), Name: e.Attr("name"), ID: e.Attr("id"), Label: aria.Name(e.Node), Masked: e.Is(dom.Secret)}
 		if categories := facts.Categories(); categories != nil {
 			subjects = append(subjects, Subject{site, categories, e.String(), e.Identity()})

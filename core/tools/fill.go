@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. A select takes an option's label, a checkbox true or false.", acting(fill))
+	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. Any select takes an option's label, a slider a number, a checkbox true or false.", acting(fill))
 }
 
 type field struct {

@@ -32,6 +32,19 @@ var drawnScenarios = scenarios{
 		s.Open(`<input id=town onkeyup="out.textContent = this.value + 'gate'"><p id=out></p>`)
 		s.fill("#town", "Mar", "Margate")
 	},
+	"a slider of many steps": func(s scene) {
+		s.Open(`<div id=thumb role=slider tabindex=0 aria-valuenow=0 aria-valuemax=9000>o</div><script>presses = 0;
+			thumb.onkeydown = (e) => { presses++; thumb.ariaValueNow -= -({ArrowUp: 0.1, ArrowDown: -0.1, PageUp: 2, PageDown: -2}[e.key] ?? 0) }</script>`)
+		s.fill("#thumb", "50.7")
+		s.Sees("[(+thumb.ariaValueNow).toFixed(3), presses < 40]", `["50.700",true]`)
+	},
+	"a code replaces an old one in its boxes, and is sent once": func(s scene) {
+		s.Open(`<p id=code><input maxlength=1 value=1><input maxlength=1 value=1><input maxlength=1 value=1></p><input id=other><script>sent = [];
+			code.oninput = (e) => { const all = [...code.children].map((box) => box.value).join(""); if (all.length == 3) sent.push(all) }</script>`)
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "#code", "text": "4938"}, "3 boxes")
+		s.fill("#code", "493", "over 3 fields")
+		s.Sees("[sent, other.value]", `[["493"],""]`)
+	},
 	"a listbox of several values": func(s scene) {
 		s.Open(`<ul id=list role=listbox aria-multiselectable=true aria-label=Days><li role=option aria-selected=true>Mon<li role=option>Tue<li role=option>Wed
 			<li role=option aria-disabled=true>Sat<li role=option id=deaf>Sun</ul>
