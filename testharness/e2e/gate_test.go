@@ -180,6 +180,16 @@ var elementRules = scenarios{
 		s.Do("confirm", s.allow(), "Thanks")
 		till.has("who=Adam&cardNumber=423")
 	},
+	"a drawn select is judged, and so is what fill clicks in it": func(s scene) {
+		s.follow(askAboutMoney)
+		s.Open(`<div id=year role=combobox autocomplete=cc-exp-year aria-controls=list tabindex=0 onclick="list.hidden = false">Year</div>
+			<div id=plan role=combobox aria-controls=list tabindex=0 onclick="list.hidden = false">Plan</div>
+			<div id=list hidden style="cursor:pointer" onclick="picked = true"><p>2031<p>Buy now</div><script>picked = false</script>`)
+		s.held("payment_input", "fill", args{"target": "#year", "text": "2031"})
+		s.Sees("list.hidden", "true")
+		s.held("purchase", "fill", args{"target": "#plan", "text": "Buy now"})
+		s.Sees("picked", "false")
+	},
 	"what only looks like a purchase goes ahead, and what hovering brings up does not": func(s scene) {
 		s.follow(askAboutMoney)
 		s.Open(`<style>#card { position: fixed; left: 0; top: 200px; width: 200px; height: 100px } #card b { display: none; height: 100%; cursor: pointer } #card:hover b { display: block }</style>
