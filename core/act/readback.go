@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pi-browser/core/dom"
 	"pi-browser/core/probe"
@@ -30,6 +31,8 @@ type Reading struct {
 	AsWanted bool   `json:"asWanted"`
 	// Remark is set if the agent should know more than that the field was filled.
 	Remark string `json:"-"`
+	// Altered says that the page has done more to the text than format it.
+	Altered bool `json:"-"`
 }
 
 // ReadBack says what filled fields hold now. It takes one round trip for each frame that they are in.
@@ -63,6 +66,7 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 		case fields[i] != nil:
 			reading.Value = fields[i].Value
 			reading.AsWanted, reading.Remark = f.judge(*fields[i])
+			reading.Altered = !reading.AsWanted && f.isAltered(*fields[i])
 		case docs[i] == nil || docs[i].Element(f.ID) == nil:
 			reading.Remark = f.movedOn()
 		default:
@@ -114,6 +118,31 @@ func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
 		remark = fmt.Sprintf("The page changed the text: %s holds %s.", f, holding(field))
 	}
 	return asWanted, remark
+}
+
+// isAltered reports whether a field that does not hold the very text holds another, and not just another form of it.
+func (f Filled) isAltered(field probe.Field) bool {
+	if f.Unreadable || f.Consumed && field.Length == 0 {
+		return false
+	}
+	return field.Secret || !isFormOf(field.Value, f.wanted)
+}
+
+// isFormOf reports whether held is text as a mask would write it. In a number, the sign and the point are no formatting.
+func isFormOf(held, text string) bool {
+	// Leading zeros are those of a code or a date.
+	if wanted, ok := numberIn(text); ok && !strings.HasPrefix(strings.Replace(text, "0.", "", 1), "0") {
+		bare := strings.Map(func(r rune) rune {
+			if r == ',' || r == '%' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) {
+				return -1
+			}
+			return r
+		}, held)
+		if number, ok := numberIn(bare); ok {
+			return number == wanted
+		}
+	}
+	return unformatted(held) == unformatted(text) && len(writtenLines(held)) >= len(writtenLines(text))
 }
 
 // writtenLines returns the lines of a text that are not blank, without the spacing that editors differ in.

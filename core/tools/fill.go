@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"pi-browser/core/act"
 	"pi-browser/core/wire"
@@ -113,6 +114,9 @@ func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
 			Value  string        `json:"value"`
 			Fields []act.Reading `json:"fields"`
 		}{readings[0].Value, readings})
+		if i := slices.IndexFunc(readings, func(r act.Reading) bool { return r.Altered }); i >= 0 && p.batch != nil {
+			return wire.Errorf(wire.NotActionable, "%s does not hold the text that it was given, so the batch stops here.", readings[i].Target)
+		}
 		return nil
 	}
 	if !p.Began() { // a checkbox that was as wanted already

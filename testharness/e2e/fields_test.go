@@ -34,6 +34,24 @@ var fieldScenarios = scenarios{
 			s.fill("#phone", "5550100", `"(555) 0100"`)
 		}
 	},
+	"text that the page has changed stops a batch, unless it was only formatted": func(s scene) {
+		for _, c := range []struct {
+			text, held string
+			goesOn     bool
+		}{
+			{"5550100", "(555) 0100", true}, {"ab", "AB", true}, {"1250", "$1,250.00", true},
+			{"abcdef", "abcd", false}, {"1.5", "15", false}, {"-5", "5", false},
+		} {
+			s.Open(fmt.Sprintf(`<input id=field oninput="this.value = '%s'"><button onclick="sent = true">Send</button><script>sent = false</script>`, c.held))
+			reply := s.Try("batch", args{"steps": []args{
+				{"tool": "fill", "args": args{"target": "#field", "text": c.text}}, {"tool": "click", "args": args{"target": "button"}},
+			}})
+			if s.Has(c.held); reply.OK != c.goesOn {
+				s.Errorf("%q as %q: %s", c.text, c.held, reply.Text)
+			}
+			s.Sees("sent", fmt.Sprint(c.goesOn))
+		}
+	},
 	"fails when the page takes none of it": func(s scene) {
 		s.Open(`<input id=fixed value=old oninput="this.value = 'old'"><input id=deaf onbeforeinput="return false"><input id=thief onfocus="other.focus()"><input id=other>
 			<input id=number type=number><input id=range type=range step=10><input id=color type=color><input id=hidden hidden><p id=prose>Prose</p>`)
