@@ -1,10 +1,12 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"pi-browser/core/aria"
 	"pi-browser/core/dom"
@@ -24,11 +26,15 @@ type Filled struct {
 	Element
 	// Consumed says that the page made use of the text at once, and left the field empty.
 	Consumed bool
+	// Unreadable says that it belongs to a code editor which does not give its text.
+	Unreadable bool
 
-	composed bool // see probe.Entry
-	wanted   string
+	wanted string
+	copied *probe.Field // what a code editor gave when it was read back
 	// state describes a select or checkbox. Text is read back later, once the page has had its say.
 	state func(now Element) (holds string, asWanted bool)
+	// reread reads a control that the page draws, and fails if the page has changed it.
+	reread func(context.Context) (Reading, error)
 }
 
 func isTextField(n *dom.Node) bool {
@@ -36,7 +42,7 @@ func isTextField(n *dom.Node) bool {
 	case "hidden", "checkbox", "radio", "file", "submit", "button", "reset", "image":
 		return false
 	}
-	return n.Tag == "input" || n.Tag == "textarea" || n.IsEditor()
+	return n.Tag == "input" || n.Tag == "textarea" || n.IsEditor() || n.Has(dom.EditContext)
 }
 
 // fieldOf returns the field that n is, labels or wraps, or nil.
@@ -44,7 +50,32 @@ func fieldOf(n *dom.Node) *dom.Node {
 	if n.Is(dom.Editable) {
 		return n
 	}
-	return related(n, func(n *dom.Node) bool { return isTextField(n) || n.Tag == "select" })
+	// Widgets keep helpers beside their field, which they hide from screen readers.
+	return related(n, func(field *dom.Node) bool {
+		return (isTextField(field) || field.Tag == "select") && (field == n || !n.Contains(field) || field.Attr("aria-hidden") != "true")
+	})
+}
+
+// controlOf returns the field, or else the control that the page draws, that n is, labels or wraps, or nil.
+func controlOf(n *dom.Node) *dom.Node {
+	field := fieldOf(n)
+	if field != nil && field.Tag == "input" && field.Attr("aria-hidden") == "true" && sectionsOf(field.Parent) != nil {
+		return field.Parent // the input only carries the date for its form and its label
+	}
+	if field != nil && !inList(field, n) {
+		return field
+	}
+	return cmp.Or(related(n, isDrawnSelect), field, related(n, isSlider), firstBox(n))
+}
+
+// inList reports whether a field is only the filter in the list of an element around it.
+func inList(field, outer *dom.Node) bool {
+	for n := field; n != nil && n != outer; n = n.Parent {
+		if n.Attr("role") == "listbox" {
+			return outer.Contains(field)
+		}
+	}
+	return false
 }
 
 // decoration holds for what pages lay over a field without blocking it: a placeholder, an icon, an editor's drawn text.
@@ -60,13 +91,13 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 	r := &reacher{Actor: a, needsEnabled: true, passable: decoration}
 	tried := false
 	return r.find(ctx, t, func(e *Element) error {
-		if field := fieldOf(e.Node); field != nil {
+		if field := controlOf(e.Node); field != nil {
 			*e = e.with(field)
 		}
 		if err := check(e); err != nil {
 			return err
 		}
-		if !aria.ReadOnly(e.Node) {
+		if !aria.ReadOnly(e.Node) || e.Tag == "input" && isDrawnSelect(e.Node) { // that only means that it has no filter
 			return nil
 		}
 		// Sign-in forms keep autofill away with fields that are read-only until they have the focus.
@@ -81,12 +112,12 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 	})
 }
 
-// Fill gives a field a value: text, the label or value of an option, or true or false for a checkbox.
+// Fill gives a control a value: text, the label or value of an option, a number, a date, or true or false for a checkbox.
 // If another field is to be filled straight after it, naming that as next saves a round trip.
 func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (Filled, error) {
 	e, err := a.editable(ctx, t, func(e *Element) error {
 		switch {
-		case isTextField(e.Node) || e.Is(dom.Editable):
+		case isTextField(e.Node) || e.Is(dom.Editable) || isDrawnSelect(e.Node) || isSlider(e.Node) || sectionsOf(e.Node) != nil:
 			return nil
 		case e.Tag == "select" || checkable(e.Node) != nil:
 			return errOtherKind
@@ -104,6 +135,30 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (F
 	case err != nil:
 		return Filled{}, err
 	}
+	filled, err := a.fillControl(ctx, e, text, next)
+	return filled, lost(e, err)
+}
+
+func (a *Actor) fillControl(ctx context.Context, e Element, text string, next Target) (Filled, error) {
+	switch {
+	case isDrawnSelect(e.Node):
+		return a.fillDrawnSelect(ctx, e, text)
+	case isSlider(e.Node):
+		return a.fillSlider(ctx, e, text)
+	case isBox(e.Node) && utf8.RuneCountInString(text) > 1:
+		return a.fillBoxes(ctx, e, text)
+	case !isTextField(e.Node) && !e.Is(dom.Editable):
+		return a.fillDate(ctx, e, text)
+	case e.Tag == "input" && e.Attr("role") == "spinbutton":
+		// It would hold the text, and keep its old value.
+		if err := inRange(e, text); err != nil {
+			return Filled{}, err
+		}
+	}
+	return a.fillText(ctx, e, text, next)
+}
+
+func (a *Actor) fillText(ctx context.Context, e Element, text string, next Target) (_ Filled, err error) {
 	if text, err = acceptable(ctx, e, strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
 		return Filled{}, err
 	}

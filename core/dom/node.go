@@ -51,6 +51,7 @@ const (
 	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
 	Veil          = ".veil"           // it is fixed over the whole view, dims it, and takes its clicks
 	Summary       = ".summary"        // the summary that opens its details
+	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
 	Marker = ".marker" // what stands before a list's item, unless that is a bullet

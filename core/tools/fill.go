@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"pi-browser/core/act"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. A select takes an option's label, a checkbox true or false.", acting(fill))
+	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. Any select takes an option's label, a slider a number, a checkbox true or false.", acting(fill))
 }
 
 type field struct {
@@ -71,7 +72,7 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 	switch {
 	case len(filled) == 0:
 		return err
-	case len(fields) == 1 && filled[0].Consumed:
+	case len(fields) == 1 && (filled[0].Consumed || filled[0].Unreadable):
 		p.show(fmt.Sprintf("Entered the text in %s.", filled[0]))
 	case len(fields) == 1:
 		p.show(fmt.Sprintf("Filled %s.", filled[0]))
@@ -113,6 +114,9 @@ func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
 			Value  string        `json:"value"`
 			Fields []act.Reading `json:"fields"`
 		}{readings[0].Value, readings})
+		if i := slices.IndexFunc(readings, func(r act.Reading) bool { return r.Altered }); i >= 0 && p.batch != nil {
+			return wire.Errorf(wire.NotActionable, "%s does not hold the text that it was given, so the batch stops here.", readings[i].Target)
+		}
 		return nil
 	}
 	if !p.Began() { // a checkbox that was as wanted already

@@ -15,6 +15,7 @@ func TestFields(t *testing.T) {
 	all := nextFieldScenarios()
 	maps.Copy(all, fieldScenarios)
 	maps.Copy(all, entryScenarios)
+	maps.Copy(all, drawnScenarios)
 	rig.InBothHosts(t, all.runIn)
 }
 
@@ -31,6 +32,24 @@ var fieldScenarios = scenarios{
 		s.fill("#mail", "nobody", "Invalid")
 		for range 2 {
 			s.fill("#phone", "5550100", `"(555) 0100"`)
+		}
+	},
+	"text that the page has changed stops a batch, unless it was only formatted": func(s scene) {
+		for _, c := range []struct {
+			text, held string
+			goesOn     bool
+		}{
+			{"5550100", "(555) 0100", true}, {"ab", "AB", true}, {"1250", "$1,250.00", true},
+			{"abcdef", "abcd", false}, {"1.5", "15", false}, {"-5", "5", false},
+		} {
+			s.Open(fmt.Sprintf(`<input id=field oninput="this.value = '%s'"><button onclick="sent = true">Send</button><script>sent = false</script>`, c.held))
+			reply := s.Try("batch", args{"steps": []args{
+				{"tool": "fill", "args": args{"target": "#field", "text": c.text}}, {"tool": "click", "args": args{"target": "button"}},
+			}})
+			if s.Has(c.held); reply.OK != c.goesOn {
+				s.Errorf("%q as %q: %s", c.text, c.held, reply.Text)
+			}
+			s.Sees("sent", fmt.Sprint(c.goesOn))
 		}
 	},
 	"fails when the page takes none of it": func(s scene) {
