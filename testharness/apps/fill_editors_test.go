@@ -51,6 +51,19 @@ func TestFillReplacesTheTextOfEditors(t *testing.T) {
 	}
 }
 
+func TestFillKeepsASecretThatAnEditorHasNotDrawn(t *testing.T) {
+	const line = "url=postgres://ada:%s@db.test/ledger\n"
+	before, after := strings.Repeat("before\n", 200), strings.Repeat("after\n", 200)
+	secret := before + fmt.Sprintf(line, "made-up-9f3") + after
+	g, r := signedIn(t)
+	a := openPage(t, r, Page{URL: g.GalleryURL + "/monaco.html", Ready: "!!window.editors"})
+	for editor, name := range map[string]string{"editContext": "Code with EditContext", "textArea": "Code with a text area"} {
+		fillExactly(t, a, role("textbox", name), secret)
+		a.Fails(wire.InvalidArgument, "fill", rig.Args{"target": role("textbox", name), "text": before + fmt.Sprintf(line, "***") + after}, "stands for a secret")
+		a.Sees("editors."+editor+".getValue()", asJSON(secret))
+	}
+}
+
 func TestFillEditsAFileInGitea(t *testing.T) {
 	const text = "def total(cups):\n\tif cups:\n          return sum([cups\n"
 	g, r := signedIn(t)
