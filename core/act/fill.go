@@ -59,9 +59,6 @@ func fieldOf(n *dom.Node) *dom.Node {
 // controlOf returns the field, or else the control that the page draws, that n is, labels or wraps, or nil.
 func controlOf(n *dom.Node) *dom.Node {
 	field := fieldOf(n)
-	if field != nil && field.Tag == "input" && field.Attr("aria-hidden") == "true" && sectionsOf(field.Parent) != nil {
-		return field.Parent // the input only carries the date for its form and its label
-	}
 	if field != nil && !inList(field, n) {
 		return field
 	}
@@ -140,6 +137,12 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, next Target) (F
 }
 
 func (a *Actor) fillControl(ctx context.Context, e Element, text string, next Target) (Filled, error) {
+	if e.Tag == "input" && e.Attr("aria-hidden") == "true" {
+		// Such an input may only carry a date in sections, for its form and its label.
+		if around, err := elementOf(ctx, e.Frame, e.Parent.ID); err == nil && sectionsOf(around.Node) != nil {
+			e = around
+		}
+	}
 	switch {
 	case isDrawnSelect(e.Node):
 		return a.fillDrawnSelect(ctx, e, text)

@@ -60,6 +60,7 @@ func TestFillEditsAFileInGitea(t *testing.T) {
 	a := openPage(t, r, Page{URL: g.Gitea.URL + repo + "/_edit/main/README.md", Ready: exists(".monaco-editor .view-line")})
 	fillExactly(t, a, ".monaco-editor[role=code]", text)
 	a.Do("click", rig.Args{"target": role("button", "Commit Changes"), "timeoutMs": 30_000})
+	awaitTrue(t, r, a, `location.pathname.includes("/src/")`)
 	var file struct {
 		Content []byte `json:"content"`
 	}
