@@ -38,8 +38,9 @@ func isDrawnSelect(n *dom.Node) bool {
 // chooser sets a drawn select to some values, and to no others.
 type chooser struct {
 	*list
-	before probe.Choice // as it was opened
-	wanted []string     // labels
+	before probe.Choice   // as it was opened
+	held   []probe.Option // those of its options that were chosen then
+	wanted []string       // labels
 }
 
 // choose sets a drawn select. It changes nothing unless it has found every value.
@@ -54,6 +55,7 @@ func (l *list) choose(ctx context.Context, values []string) (Filled, error) {
 		return Filled{}, err
 	}
 	c := &chooser{list: l, before: l.now}
+	c.held = slices.DeleteFunc(slices.Clone(l.now.Options), func(option probe.Option) bool { return !l.holds(option) })
 	if len(values) == 1 {
 		values = c.split(values[0])
 	}
@@ -67,8 +69,8 @@ func (l *list) choose(ctx context.Context, values []string) (Filled, error) {
 			return Filled{}, err
 		}
 	}
+	// A choice often loads another page, or has this one drawn anew. Then there is nothing to read back.
 	filled := Filled{Element: l.control, reread: func(context.Context) (Reading, error) { return Reading{}, probe.ErrDetached }}
-	// A choice often loads another page, or has this one drawn anew.
 	err = l.whileSameDocument(ctx, func(ctx context.Context) error {
 		if err := c.dropOthers(ctx, len(picks) > 0); err != nil {
 			return err
@@ -165,7 +167,7 @@ func (c *chooser) dropOthers(ctx context.Context, picked bool) error {
 		}
 	}
 	takesSeveral := c.before.Multiple || !picked || c.now.Expanded && len(c.before.Beside) > 0
-	for _, option := range c.before.Options {
+	for _, option := range c.held {
 		if takesSeveral && !c.isWanted(labelOf(option)) && c.stillHolds(option) {
 			if err := c.toggle(ctx, dom.Squash(option.Text)); err != nil {
 				return err

@@ -33,7 +33,7 @@ type Choice struct {
 	Filter   dom.ID   `json:"filter"`   // the input that narrows the list, if any
 	Typed    string   `json:"typed"`    // its value, if it is an input
 	Shown    []Shown  `json:"shown"`
-	Beside   []string `json:"beside"` // the texts next to a select that has no other field there
+	Beside   []string `json:"beside"` // the texts next to a select that shows only a caption
 }
 
 // Choice reads a select that the page draws.

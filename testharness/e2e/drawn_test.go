@@ -28,6 +28,12 @@ var drawnScenarios = scenarios{
 			s.Sees("[box.value, picks]", `["Delete",[]]`)
 		}
 	},
+	"text near a select is not its value": func(s scene) {
+		s.Open(`<button id=state role=combobox aria-controls=list onclick="list.hidden = false">Any</button><p>Closed</p>
+			<ul id=list role=listbox hidden onclick="state.textContent = event.target.innerText; this.hidden = true"><li role=option>Open<li role=option>Closed</ul>`)
+		s.fill("#state", "Closed")
+		s.Sees("state.textContent", `"Closed"`)
+	},
 	"suggestions that come on keyup": func(s scene) {
 		s.Open(`<input id=town onkeyup="out.textContent = this.value + 'gate'"><p id=out></p>`)
 		s.fill("#town", "Mar", "Margate")

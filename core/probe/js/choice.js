@@ -177,6 +177,16 @@ function openerOf(select, frame) {
   return hit && frame !== select && frame.contains(hit) ? hit : select;
 }
 
+/**
+ * The texts next to a menu that holds its own list and gives its options no role. Such a one shows its values there.
+ * @param {Element} select
+ */
+function textsBeside(select) {
+  const around = select.parentElement;
+  const isMenu = namedLists(select).some((list) => select.contains(list)) && !select.querySelector(OPTIONS);
+  return around && isMenu && !holdsOtherField(around, select) ? textsIn(around, select).map(({ text }) => text) : [];
+}
+
 /** @param {number} id */
 export function choiceState(id) {
   const select = elementOf(id);
@@ -191,8 +201,6 @@ export function choiceState(id) {
       e.ariaReadOnly !== "true" &&
       (e === select || isDrawn(e)),
   );
-  const around = select.parentElement;
-  const hasSummary = around && !select.matches("input,[role=listbox]") && !holdsOtherField(around, select);
   return {
     open: list !== null,
     expanded: isExpanded(select),
@@ -203,7 +211,7 @@ export function choiceState(id) {
     filter: filter ? idOf(filter) : 0,
     typed: select instanceof HTMLInputElement && select.type !== "password" ? select.value.toWellFormed() : "",
     shown: textsIn(frame, list).map(({ node, text }) => ({ text, remover: removerOf(node, select, frame) })),
-    beside: hasSummary ? textsIn(around, select).flatMap((t) => (list?.contains(t.node) ? [] : t.text)) : [],
+    beside: textsBeside(select),
   };
 }
 
