@@ -155,12 +155,13 @@ func (l line) cells() (cells []run) {
 			}
 			gap = (r.X - before.X - before.Width) / max(r.Size, before.Size, 1)
 		}
-		if gap > columnGap {
+		switch {
+		case gap > columnGap:
 			cells = append(cells, r)
 			text.Reset()
-		} else if gap > wordGap || gap < -columnGap { // the second is text that overflows its cell
+		case gap > wordGap || gap < -columnGap: // the second is text that overflows its cell
 			text.WriteByte(' ')
-		} else if isSuperscript(r, runs[i-1]) {
+		case isSuperscript(r, runs[i-1]):
 			text.WriteByte('^') // a footnote's number is no digit of an amount
 		}
 		text.WriteString(r.Text)

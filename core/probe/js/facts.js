@@ -94,7 +94,7 @@ export function addState(element, tag, facts) {
     case "fieldset":
       break;
     default:
-      if (element.editContext instanceof EditContext) facts.push(".editcontext", "");
+      if (element.editContext?.updateText) facts.push(".editcontext", ""); // not a form's field of that name
       if (!tag.includes("-") || !element.matches(":enabled,:disabled")) return 0;
       facts.push(".labelable", "");
   }
