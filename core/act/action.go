@@ -18,6 +18,7 @@ type action struct {
 	notes   []string
 
 	restyled    bool // styles may have changed with no mutation
+	unheard     bool // the probe heard nothing of a press
 	unconfirmed bool // it is in doubt whether the input arrived
 }
 

@@ -79,8 +79,7 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 	case outcome.Stray != 0:
 		return obstacle{explain: func(ctx context.Context) error { return r.covered(ctx, e, e.Frame, outcome.Stray) }}
 	case !outcome.Arrived:
-		r.Note("The page did not confirm the press: it may keep its events to itself. Check what happened before you click again.")
-		r.action.unconfirmed = true
+		r.action.unheard, r.action.unconfirmed = true, true
 	case outcome.Released != 0 && outcome.Moved && press.Count < 2:
 		return wire.Errorf(wire.NotActionable, "%s moved away while the button was down, so it got no click. See what changed, and click again if you still mean it.", e)
 	case outcome.Released != 0 && press.Count < 2:

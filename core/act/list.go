@@ -58,7 +58,9 @@ func (l *list) await(ctx context.Context, done func() bool) error {
 func (l *list) press(ctx context.Context, part func() dom.ID) error {
 	l.Deadline = time.Now().Add(l.patience)
 	// A list that opens under the pointer raises doubts about the press, which reading the control settles.
-	defer func(notes []string, doubt bool) { l.action.notes, l.action.unconfirmed = notes, doubt }(l.action.notes, l.action.unconfirmed)
+	defer func(before action) {
+		l.action.notes, l.action.unheard, l.action.unconfirmed = before.notes, before.unheard, before.unconfirmed
+	}(*l.action)
 	_, err := l.Click(ctx, Target{text: l.control.String(), part: func(ctx context.Context) (Element, error) {
 		if err := l.read(ctx); err != nil {
 			return Element{}, err

@@ -193,7 +193,7 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 }
 
 func (s *settler) outcome(ctx context.Context) Outcome {
-	out := Outcome{Notes: s.action.notes, Unconfirmed: s.action.unconfirmed}
+	out := Outcome{Notes: append(s.action.notes, s.promptNotes()...), Unconfirmed: s.action.unconfirmed}
 	if watched := s.action.watched; len(watched) == 1 && !s.action.restyled && !s.animated && !s.Page.HasFrames() {
 		out.Quiet, out.Changes = true, watched[0].last.Changes
 	}

@@ -9,11 +9,13 @@ import (
 	"pi-browser/core/wire"
 )
 
-// Dialog is an alert, confirm, prompt or beforeunload dialog.
+// Dialog is an alert, confirm, prompt, beforeunload or print dialog.
 type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 	Default string `json:"defaultText,omitempty"`
+	// ByAction says of a print dialog that it opened during an action.
+	ByAction bool `json:"-"`
 
 	child string
 }
@@ -30,6 +32,8 @@ func (d *Dialog) String() string {
 	switch d.Type {
 	case "beforeunload":
 		return "beforeunload dialog, asking whether to leave unsaved changes"
+	case Print:
+		return "print dialog (or it is at a breakpoint, if someone is debugging it)"
 	case Unseen:
 		return "dialog from while the debugger was away, which cannot be read or accepted"
 	}
@@ -44,6 +48,9 @@ func (d *Dialog) String() string {
 func (d *Dialog) Advice() string {
 	if d.IsUnseen() {
 		return `browser_dialog {"action": "dismiss"} cancels it and keeps the page; or ask the user to answer it.`
+	}
+	if d.IsPrint() {
+		return `browser_request_manual_handoff lets the user print. Or close it with browser_dialog {"action": "dismiss"}; browser_screenshot {"format": "pdf"} then saves the page.`
 	}
 	return "Answer it with browser_dialog."
 }
@@ -84,6 +91,9 @@ func (p *Page) AsksToLeave() bool {
 
 // Answer accepts or dismisses a dialog that Dialog returned.
 func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) error {
+	if d.IsPrint() {
+		return p.closePrint(ctx, d, accept)
+	}
 	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
 	if d.IsUnseen() {
 		return p.answerUnseen(ctx, d, params)

@@ -46,6 +46,7 @@ var handlers = map[string]handler{
 	"Network.loadingFinished":            on((*Page).onRequestOver),
 	"Network.loadingFailed":              on((*Page).onRequestOver),
 	"Fetch.requestPaused":                on((*Page).onResponsePaused),
+	"Fetch.authRequired":                 on((*Page).onChallenge),
 	"WebMCP.toolsAdded":                  on((*Page).onToolsAdded),
 	"WebMCP.toolsRemoved":                on((*Page).onToolsRemoved),
 	target.DetachedFromTarget.Method:     on((*Page).onTargetDetached),

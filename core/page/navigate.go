@@ -15,6 +15,8 @@ import (
 
 // Navigate starts loading url, and returns once that has committed or come to nothing.
 func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) error {
+	url, stop := p.signingIn(url)
+	defer stop()
 	return p.navigate(ctx, url, deadline, func(ctx context.Context) (bool, error) {
 		result, err := cdp.Call(ctx, p.Session(), page.Navigate, page.NavigateParams{URL: url})
 		switch {
@@ -107,7 +109,13 @@ func (p *Page) stopLoading(ctx context.Context) {
 
 // Err describes the failure that the browser's error page stands for.
 func (l Loading) Err() error {
-	if l.Status != 0 {
+	switch {
+	case isOfCertificate(l.Failure):
+		return Warning{URL: l.URL, Failure: l.Failure}
+	case l.asksForSignIn():
+		return wire.Errorf(wire.NavigationFailed, "%s asks for a user name and password, in the browser's own prompt (HTTP %d). browser_request_manual_handoff lets the user sign in. "+
+			"If they gave you both, navigate to the address with user:password@ before its host.", quote.URL(l.URL), l.Status)
+	case l.Status != 0:
 		return wire.Errorf(wire.NavigationFailed, "%s answered HTTP %d with no page (%s).", quote.URL(l.URL), l.Status, l.Failure)
 	}
 	return wire.Errorf(wire.NavigationFailed, "Cannot load %s: %s.", quote.URL(l.URL), l.Failure)

@@ -28,37 +28,41 @@ type Page struct {
 	port  *port.Port
 	setUp chan struct{} // closed once the frames are known
 
+	pauseChecks sync.Map // the sessions that are being checked for a print dialog
+
 	sending sync.Mutex
 	later   []wire.Frame // see PostLater
 
-	mu           sync.Mutex
-	changed      chan struct{} // closed and replaced on every event
-	ended        error
-	patience     time.Duration
-	waiting      map[*waiter]bool
-	frames       map[cdp.FrameID]*Frame
-	main         *Frame
-	loading      Loading
-	navigating   bool // the browser has started the pending navigation
-	dialog       *Dialog
-	requests     requests
-	sideline     Sideline
-	popupsComing int
-	windowAsked  time.Time
-	chooser      *Chooser
-	grip         *Grip
-	taps         map[*tap]bool
-	recorder     recorder
-	meters       meters
-	journal      *journal.Journal
-	rejoin       rejoining
-	input        *InputLog
-	pdf          *KeptPDF
-	copyingPDFs  bool // CopyPDFs has enabled Fetch
-	fetchTaken   bool // something else has
-	intercepting bool // a raw command has enabled Fetch
-	rawDebugger  bool // a raw command has used the Debugger domain
-	rawNetwork   bool // a raw command has made a setting that turning the Network domain off would undo
+	mu            sync.Mutex
+	changed       chan struct{} // closed and replaced on every event
+	ended         error
+	patience      time.Duration
+	waiting       map[*waiter]bool
+	frames        map[cdp.FrameID]*Frame
+	main          *Frame
+	loading       Loading
+	navigating    bool // the browser has started the pending navigation
+	dialog        *Dialog
+	requests      requests
+	sideline      Sideline
+	popupsComing  int
+	windowAsked   time.Time
+	chooser       *Chooser
+	grip          *Grip
+	taps          map[*tap]bool
+	recorder      recorder
+	meters        meters
+	journal       *journal.Journal
+	rejoin        rejoining
+	input         *InputLog
+	pdf           *KeptPDF
+	signIn        *signIn
+	watchingPause bool
+	copyingPDFs   bool // CopyPDFs has enabled Fetch
+	fetchTaken    bool // something else has
+	intercepting  bool // a raw command has enabled Fetch
+	rawDebugger   bool // a raw command has used the Debugger domain
+	rawNetwork    bool // a raw command has made a setting that turning the Network domain off would undo
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
@@ -112,7 +116,7 @@ func (s Session) keepAwake() {
 func (s Session) watch() func() error {
 	s.Post(page.CommandEnable, page.EnableParams{})
 	s.enableNetwork()
-	s.Post(page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe.ErrorListener(), RunImmediately: new(true)})
+	s.Post(page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe.Listeners(), RunImmediately: new(true)})
 	s.Post("WebMCP.enable", cdp.Empty{}) // of tools that are there already, it tells only those of the session's top frame
 	if s.page.journal.Console.Wanted.Load() {
 		s.enableConsole()

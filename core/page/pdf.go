@@ -123,7 +123,7 @@ func (r pausedResponse) isForViewer() bool {
 }
 
 func (p *Page) onResponsePaused(child string, r pausedResponse) {
-	if !p.copyingPDFs || child != "" {
+	if !p.copyingPDFs && p.signIn == nil || child != "" {
 		return
 	}
 	go func() {

@@ -207,6 +207,18 @@ func (p *Page) networkIdle() bool {
 	return !slices.ContainsFunc(p.requests.log, (*Request).keepsBusy)
 }
 
+// Unanswered returns the oldest request from before the running action that has had no answer yet.
+func (p *Page) Unanswered() (Request, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, r := range p.requests.log {
+		if !r.over && r.answered.IsZero() && r.action != p.requests.actions {
+			return *r, true
+		}
+	}
+	return Request{}, false
+}
+
 // Work sums up the requests that the running action started and that can change what the page shows.
 type Work struct {
 	Started int

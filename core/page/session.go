@@ -27,6 +27,7 @@ type Session struct {
 type waiter struct {
 	child         string
 	throughDialog bool
+	isInput       bool
 	cancel        context.CancelCauseFunc
 }
 
@@ -70,7 +71,7 @@ func (s Session) Call(ctx context.Context, method string, params, result any) er
 
 // Start sends a command without waiting, so that several can be under way in a known order.
 func (s Session) Start(ctx context.Context, method string, params any) port.Await {
-	w := &waiter{child: s.child, throughDialog: throughDialog[method]}
+	w := &waiter{child: s.child, throughDialog: throughDialog[method], isInput: strings.HasPrefix(method, "Input.")}
 	s.page.mu.Lock()
 	err, patience := s.page.obstacleFor(w), s.page.patience
 	if method == fetch.CommandEnable || method == fetch.CommandDisable {
@@ -150,6 +151,7 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 	defer w.cancel(nil)
 	p.mu.Lock()
 	p.waiting[w] = true
+	p.watchForPrint()
 	if err := p.obstacleFor(w); err != nil {
 		w.cancel(err)
 	}
@@ -170,6 +172,10 @@ var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the deb
 
 // explain unwraps the reason from the JSON that chrome.debugger puts it in, and notices a lost attachment.
 func (s Session) explain(refusal error, breaking bool) error {
+	if RefusedForWarning(refusal) {
+		loading := s.page.Loading()
+		return Warning{URL: cmp.Or(loading.Pending, loading.URL), Failure: loading.Failure}
+	}
 	reason := refusal.Error()
 	// A frame's session also goes with its frame, which is no loss to the tab.
 	if (breaking || s.child == "") && strings.Contains(reason, "Session with given id not found") {

@@ -129,12 +129,8 @@ func (p *Page) navigatePast(ctx context.Context, d *Dialog) error {
 	if err := p.Session().start(page.CommandNavigate, move)(ctx, nil); err != nil {
 		return err
 	}
-	for changed := p.changes(); p.Dialog() == d; changed = p.changes() {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+	if err := p.awaitClosed(ctx, d); err != nil {
+		return err
 	}
 	// Going back restores the address and the scroll position. The script's next dialog can prevent that, but this one is gone.
 	deadline := time.Now().Add(framePatience)
@@ -145,6 +141,17 @@ func (p *Page) navigatePast(ctx context.Context, d *Dialog) error {
 	if move.URL != here.URL && p.Ready(ctx, framePatience) == nil && at(move.URL) {
 		p.Session().Post(page.CommandNavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: here.ID})
 		at(here.URL)
+	}
+	return nil
+}
+
+func (p *Page) awaitClosed(ctx context.Context, d *Dialog) error {
+	for changed := p.changes(); p.Dialog() == d; changed = p.changes() {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
 	return nil
 }

@@ -15,6 +15,9 @@ const (
 	OpCreateTab   = "tabs.create"
 	OpRemoveTab   = "tabs.remove"
 	OpActivateTab = "tabs.activate"
+	OpFlashTab    = "tabs.flash" // to the front and back, with no event
+	OpGoBack      = "tabs.back"
+	OpGoForward   = "tabs.forward"
 	OpMoveTab     = "tabs.move" // to the end of another window
 	OpLoadTab     = "tabs.load" // loads URL, or reloads without one, with no debugger
 	OpGroupTab    = "tabs.group"
@@ -105,7 +108,7 @@ type Tab struct {
 	PendingURL string `json:"pendingUrl,omitempty"`
 	Active     bool   `json:"active"`
 	Width      int    `json:"width,omitzero"`
-	Height     int    `json:"height,omitzero"`
+	Loading    bool   `json:"loading,omitzero"`
 	Unloaded   bool   `json:"unloaded,omitzero"` // discarded, or restored and not yet loaded
 }
 

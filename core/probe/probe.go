@@ -76,7 +76,7 @@ func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Prob
 // bind finds the script in its world, or starts it there.
 func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	expression, _ := script()
-	expression += fmt.Sprintf(".useErrorChannel(%q); probe", errorChannel())
+	expression += fmt.Sprintf(".useChannel(%q); probe", channel())
 	bound := &objects{rejoins: p.rejoins()}
 	var group errgroup.Group
 	for into, expression := range map[*runtime.RemoteObjectID]string{&bound.self: expression, &bound.document: "document"} {

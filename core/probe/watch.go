@@ -20,6 +20,7 @@ type Activity struct {
 		Message string `json:"message"`
 	} `json:"invalid"`
 	Selected string   `json:"selected"` // the text that is selected, if it was not before
+	Prompts  []string `json:"prompts"`  // of the browser, for the user to answer
 	Errors   []string `json:"errors"`   // that the page did not catch
 }
 

@@ -41,6 +41,9 @@ func (t *Turn) Close(ctx context.Context) error {
 
 func (t *Turn) closeGently(ctx context.Context) error {
 	p, err := t.attach()
+	if err == nil {
+		_, _, err = p.History(ctx) // a warning page refuses every command
+	}
 	if err != nil {
 		return t.close()
 	}
@@ -95,7 +98,7 @@ func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
 	t.k.mu.Unlock()
 	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
 	if !errors.Is(err, page.ErrDetached) {
-		return !port.Refused(err)
+		return !port.Refused(err) && !page.IsWarning(err)
 	}
 	// Closing takes the debugger away, but so does a frame that kept the command from arriving.
 	select {

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-
 	"pi-browser/core/page"
 	"pi-browser/core/port"
 	"pi-browser/core/quote"
@@ -60,6 +58,11 @@ func (t *Tab) attach() (*page.Page, error) {
 			return nil, err
 		}
 	}
+	if (tab.Unloaded || tab.Width == 0) && k.Host.ExtensionID != "" { // it would draw nothing, and take no input
+		if err := k.Port.Do(ctx, port.OpFlashTab, port.Params{TabID: t.ID}); err != nil {
+			return nil, err
+		}
+	}
 	attach := func() (err error) {
 		p, err = page.Attach(ctx, k.Port, t.ID, t.register)
 		return err
@@ -67,8 +70,8 @@ func (t *Tab) attach() (*page.Page, error) {
 	if err = attach(); isForeignFrame(err) {
 		err = t.hideForeignFrames(ctx, attach)
 	}
-	if err == nil && tab.Width == 0 && k.Host.ExtensionID != "" {
-		k.giveSize(ctx, p, tab.WindowID)
+	if page.RefusedForWarning(err) {
+		return nil, page.Warning{URL: tab.URL, Title: tab.Title}
 	}
 	if port.Refused(err) {
 		return nil, wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
@@ -87,15 +90,6 @@ func (t *Tab) register(p *page.Page) {
 	p.KeepPDFIn(&t.pdf)
 	p.LogInputTo(&t.agentInput)
 	t.page, t.attached = p, true
-}
-
-// giveSize lends a tab the size of the one in front. A tab that was discarded has none until it is shown, so nothing in it could be clicked.
-func (k *Keeper) giveSize(ctx context.Context, p *page.Page, window int) {
-	size := emulation.SetDeviceMetricsOverrideParams{Width: 1280, Height: 720}
-	if front, _ := k.find(ctx, func(t port.Tab) bool { return t.WindowID == window && t.Active && t.Width > 0 }); front != nil {
-		size.Width, size.Height = int64(front.Width), int64(front.Height)
-	}
-	p.Session().Post(emulation.CommandSetDeviceMetricsOverride, size)
 }
 
 // Detach lets the debugger go, so that the next call attaches afresh.

@@ -109,6 +109,7 @@ func (k *Keeper) settlePopup(id, opener int, openerPage *page.Page) {
 	if beside, _ := k.Port.Tab(ctx, opener); beside != nil && beside.WindowID != tab.WindowID {
 		if moved, err := port.Ask[port.Tab](ctx, k.Port, port.OpMoveTab, port.Params{TabID: id, WindowID: beside.WindowID}); err == nil {
 			tab.WindowID, tab.Active = moved.WindowID, moved.Active
+			_ = k.Port.Do(ctx, port.OpFlashTab, port.Params{TabID: id}) // or it would draw nothing there, and take no input
 		}
 	}
 	var previous int

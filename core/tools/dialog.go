@@ -18,12 +18,29 @@ func (p *pageCall) sayDialog() {
 	}
 }
 
+// closeOwnPrint closes a print dialog that an action opened, once the agent goes on without it. One in front may be in use.
+func (p *pageCall) closeOwnPrint(ctx context.Context) error {
+	open := p.Page.Dialog()
+	if !open.IsPrint() || !open.ByAction || p.aboutDialog {
+		return nil
+	}
+	if tab, err := p.keeper.Port.Tab(ctx, p.turn.ID); tab == nil || tab.Active {
+		return err
+	}
+	if err := p.Page.Answer(ctx, open, false, ""); err != nil {
+		return err
+	}
+	p.say("Closed the print dialog.")
+	return nil
+}
+
 func dialog(ctx context.Context, c *call, args struct {
 	Action string  `json:"action" arg:"required" enum:"get accept dismiss"`
 	Text   *string `json:"text"`
 	OnPage
 }) error {
 	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+		p.aboutDialog = true
 		if err := p.open(ctx); err != nil && !wire.HasCode(err, wire.DialogOpen) {
 			return err
 		}

@@ -93,10 +93,15 @@ func (p *pageCall) traverse(ctx context.Context, entry *cdppage.NavigationEntry,
 func traversing(steps int) func(context.Context, *call, Revisiting) error {
 	return func(ctx context.Context, c *call, args Revisiting) error {
 		return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
-			if err := p.attach(ctx); err != nil {
-				return err
+			var entry *cdppage.NavigationEntry
+			err := p.attach(ctx)
+			if err == nil {
+				entry, err = p.Page.HistoryEntry(ctx, steps)
 			}
-			entry, err := p.Page.HistoryEntry(ctx, steps)
+			if page.IsWarning(err) { // the history cannot be read, so the rules judge the page once it is there
+				p.blindStep = map[int]string{-1: port.OpGoBack, 1: port.OpGoForward}[steps]
+				return p.load(ctx, args.Loading, "", func(context.Context, time.Time) error { return err })
+			}
 			if err != nil {
 				return err
 			} else if entry == nil || strings.HasPrefix(entry.URL, tabs.BlankPrefix) {
@@ -129,7 +134,7 @@ func (p *pageCall) load(ctx context.Context, args Loading, url string, start fun
 	case page.Blocked(err) && p.Actor != nil && p.Began():
 	case wire.HasCode(err, wire.NavigationFailed) && p.Actor != nil:
 		p.turn.Reported(p.Page.Loading().Document)
-		return err
+		return cmp.Or(p.Page.AwaitWarning(ctx), err)
 	case err != nil:
 		return p.reportLoss(ctx, err)
 	}
@@ -162,7 +167,7 @@ func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, s
 	claimed := !p.fresh && p.turn.IsUsers()
 	err := p.openWithin(ctx, leastToAnswer)
 	switch {
-	case wire.HasCode(err, wire.Unsupported), errors.Is(err, page.ErrCrashed):
+	case isClosedToDebugger(err):
 		p.turn.Acting()
 		return p.arriveWithoutDebugger(ctx, url, deadline)
 	case errors.Is(err, page.ErrUnresponsive) && !claimed && errors.Is(p.Page.Ready(ctx, elementTimeout), page.ErrUnresponsive):
@@ -222,17 +227,25 @@ func (p *pageCall) replaceStuckTab(ctx context.Context, args Loading, url string
 	return p.session.Mark(ctx, p.tabID, mark)
 }
 
+func isClosedToDebugger(err error) bool {
+	return wire.HasCode(err, wire.Unsupported) || errors.Is(err, page.ErrCrashed) || page.IsWarning(err)
+}
+
 func (p *pageCall) arriveWithoutDebugger(ctx context.Context, url string, deadline time.Time) error {
 	p.turn.Detach()
-	if err := p.keeper.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: p.turn.ID, URL: url}); err != nil {
+	if err := p.keeper.Port.Do(ctx, cmp.Or(p.blindStep, port.OpLoadTab), port.Params{TabID: p.turn.ID, URL: url}); err != nil {
 		return wire.Errorf(wire.NavigationFailed, "The browser would not load the page: %v", err)
 	}
 	for {
-		err := p.open(ctx)
+		tab, err := p.keeper.Port.Tab(ctx, p.turn.ID)
+		if err == nil {
+			err = p.open(ctx)
+		}
 		if err == nil {
 			return p.Begin(ctx, nil)
 		}
-		if !wire.HasCode(err, wire.Unsupported) && !errors.Is(err, page.ErrCrashed) || time.Now().After(deadline) {
+		atAnotherWarning := page.IsWarning(err) && tab != nil && !tab.Loading
+		if !isClosedToDebugger(err) || atAnotherWarning || time.Now().After(deadline) {
 			return err
 		}
 		p.turn.Detach()

@@ -54,13 +54,15 @@ type pageCall struct {
 	// guessed says that the agent may have meant a tab that has since been tidied away.
 	guessed bool
 
-	shownPage bool
-	readsPDF  bool
-	fresh     bool // the tab was opened by this call
-	scrolled  bool
+	shownPage   bool
+	readsPDF    bool
+	fresh       bool // the tab was opened by this call
+	scrolled    bool
+	aboutDialog bool
 	// userRequested says that the user asked for what the call may cost them.
 	userRequested bool
-	glance        look // the latest that was taken to see whether the page is busy
+	blindStep     string // the operation that goes back or forward, where the debugger cannot
+	glance        look   // the latest that was taken to see whether the page is busy
 	// afterSettling says what could be known only once the page had reacted.
 	afterSettling func() error
 
@@ -146,6 +148,9 @@ func (p *pageCall) openWithin(ctx context.Context, limit time.Duration) error {
 	// An attachment can have been lost without a word, and nothing has been done with it yet.
 	for range 2 {
 		if err = p.attach(ctx); err == nil {
+			err = p.closeOwnPrint(ctx)
+		}
+		if err == nil {
 			err = p.Page.Ready(ctx, limit)
 		}
 		if !errors.Is(err, page.ErrDetached) {

@@ -86,6 +86,9 @@ func (p *pageCall) header(doc *dom.Document) {
 	if p.show(line); doc.Cut {
 		p.say("[The page is too large to read whole; its end is left out. A CSS target still reaches it.]")
 	}
+	if warning := loading.WarningOver(doc); warning != nil {
+		p.say("%v", warning)
+	}
 	p.sayWithheld()
 	p.sayPDFs(doc)
 }

@@ -2,6 +2,7 @@
 
 import type { Core } from "./core.ts";
 import { forwardDownloads } from "./downloads.ts";
+import { wasFlashed } from "./flash.ts";
 import type { Notices } from "./notices.ts";
 import { forwardNotifications } from "./notifications.ts";
 
@@ -16,7 +17,9 @@ export function forwardEvents(core: Core, notices: Notices): void {
     report("debugger.detached", tabId, { reason });
   });
   chrome.tabs.onRemoved.addListener((tabId) => report("tab.removed", tabId));
-  chrome.tabs.onActivated.addListener(({ tabId, windowId }) => report("tab.activated", tabId, { windowId }));
+  chrome.tabs.onActivated.addListener(({ tabId, windowId }) => {
+    if (!wasFlashed(tabId)) report("tab.activated", tabId, { windowId });
+  });
   chrome.tabs.onReplaced.addListener((added, removed) => report("tab.replaced", removed, { other: added }));
   chrome.tabs.onUpdated.addListener((tabId, change) => {
     if (change.groupId !== undefined) report("tab.regrouped", tabId);

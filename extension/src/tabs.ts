@@ -1,5 +1,6 @@
 // The operations on tabs, groups, windows and the debugger that core/port/browser.go lists.
 
+import { flashTab } from "./flash.ts";
 import { hideForeignFrames, showForeignFrames } from "./foreign.ts";
 
 interface Params {
@@ -20,8 +21,8 @@ function describeTab(tab: chrome.tabs.Tab) {
     url: tab.url || tab.pendingUrl || "",
     pendingUrl: tab.pendingUrl,
     width: tab.width,
-    height: tab.height,
     active: tab.active,
+    loading: tab.status === "loading",
     unloaded: tab.discarded || tab.status === "unloaded",
   };
 }
@@ -56,6 +57,9 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
     (await withTargetIds([await chrome.tabs.create({ windowId, url, active: false })]))[0],
   "tabs.remove": ({ tabId }) => chrome.tabs.remove(tabId),
   "tabs.activate": ({ tabId }) => chrome.tabs.update(tabId, { active: true }).then(absent),
+  "tabs.flash": ({ tabId }) => flashTab(tabId),
+  "tabs.back": ({ tabId }) => chrome.tabs.goBack(tabId),
+  "tabs.forward": ({ tabId }) => chrome.tabs.goForward(tabId),
   "tabs.move": ({ tabId, windowId }) => chrome.tabs.move(tabId, { windowId, index: -1 }).then(describeTab),
   "tabs.load": ({ tabId, url }) => (url ? chrome.tabs.update(tabId, { url }).then(absent) : chrome.tabs.reload(tabId)),
   "tabs.group": ({ tabId, groupId, windowId }) =>

@@ -149,7 +149,7 @@ func TestFaultsInAClick(t *testing.T) {
 			t.ends("", "discarded")
 			s.Fails(wire.StaleTab, "click", args{"target": "button", "tabId": t.tab.TabID}, "it is now tab")
 			s.Do("snapshot", nil)
-			s.Sees("innerWidth > 500 && innerHeight > 300", "true") // the browser leaves it with no size
+			s.Sees("innerWidth > 500 && innerHeight > 300", "true") // the browser would leave it with no size
 			t.clicksAgain()
 		},
 		"the tab goes to a PDF": func(s scene) {

@@ -44,6 +44,8 @@ func commandBudgets(s scene) {
 		s.Do("cdp", args{"method": "Runtime.evaluate", "params": args{"expression": "'end'"}})
 		sent := rig.Chrome[[]string](s.T, s.rig.Browser, `sent.slice(sent.indexOf("'start'") + 1, sent.indexOf("'end'"))`)
 		sent = slices.DeleteFunc(sent, func(command string) bool { return command == "Page.getNavigationHistory" }) // browser_cdp's own
+		// Any command that a busy machine holds up leads to these.
+		sent = slices.DeleteFunc(sent, func(command string) bool { return strings.HasSuffix(command, "is the page paused?") })
 		if len(sent) == 0 || len(sent) > c.budget {
 			s.Errorf("%s took %d commands, and the budget is %d: %.60q", c.tool, len(sent), c.budget, sent)
 		}

@@ -27,7 +27,7 @@ const Patience = 60 * time.Second
 
 // Args keep a browser off the network, where hosts under .test are this machine, and spare it work that no test can see.
 var Args = []string{
-	"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+	"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 	"--no-proxy-server", "--disable-quic", "--disable-gpu",
 	chromium.NoAddressBarPopups,
 	"--animation-duration-scale=0",               // the browser's own, not pages'

@@ -2,8 +2,9 @@
 
 import { elementOf, idOf } from "./ids.js";
 import { scrollChain } from "./scroll.js";
+import { nextFrame, painted } from "./timers.js";
 import { boxOf, flatContains, flatParentOf, imageOf, shadowOf } from "./tree.js";
-import { changeCount, nextFrame, painted } from "./watch.js";
+import { changeCount } from "./watch.js";
 
 const OWN_ACTION =
   "a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=checkbox],[role=switch]," +

@@ -2,8 +2,8 @@
 
 import { elementAt } from "./aim.js";
 import { elementOf, idOf } from "./ids.js";
+import { painted } from "./timers.js";
 import { flatParentOf, focusedElement } from "./tree.js";
-import { painted } from "./watch.js";
 
 const OPTIONS = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
 const FIELDS = "input,select,textarea,[role=combobox]";

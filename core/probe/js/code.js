@@ -3,7 +3,8 @@
 
 import { editStaysIn } from "./entry.js";
 import { elementOf } from "./ids.js";
-import { awaitChange, meaningfulCount, mutationCount, painted } from "./watch.js";
+import { painted } from "./timers.js";
+import { awaitChange, meaningfulCount, mutationCount } from "./watch.js";
 
 const PASTE_MS = 1000;
 

@@ -2,8 +2,9 @@
 
 import { elementOf } from "./ids.js";
 import { composeInEditor, insertLines, isSlowToInsert } from "./lines.js";
+import { timerCount } from "./timers.js";
 import { flatContains, focusedElement } from "./tree.js";
-import { mutationCount, timerCount } from "./watch.js";
+import { mutationCount } from "./watch.js";
 
 // A guard that the core forgot, because it died, must not swallow the user's own keys.
 const ENTRY_GUARD_MS = 10_000;

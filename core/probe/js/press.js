@@ -2,8 +2,8 @@
 
 import { boxesOf, closestActor, elementAt, reach } from "./aim.js";
 import { elementOf, idOf } from "./ids.js";
+import { nextFrame } from "./timers.js";
 import { flatContains } from "./tree.js";
-import { nextFrame } from "./watch.js";
 
 const GUARDED_EVENTS = [
   "pointerdown",

@@ -2,8 +2,8 @@
 
 import { elementAt, pointsOn } from "./aim.js";
 import { elementOf, idOf } from "./ids.js";
+import { nextFrame } from "./timers.js";
 import { allRoots, flatParentOf } from "./tree.js";
-import { nextFrame } from "./watch.js";
 
 const pageScroller = () => document.scrollingElement ?? document.documentElement;
 

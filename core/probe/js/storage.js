@@ -1,5 +1,7 @@
 // Web storage. Items travel as JSON text, in which lone surrogates survive.
 
+import { after } from "./timers.js";
+
 /** @typedef {"localStorage" | "sessionStorage"} Area */
 
 /**
@@ -43,7 +45,7 @@ export async function awaitStorage(wanted, items) {
   const changed = () =>
     new Promise((resolve) => {
       addEventListener("storage", resolve, { once: true });
-      setTimeout(resolve, 4000);
+      after(() => resolve(undefined), 4000);
     });
   /** @type {{name: string, value: string}[]} */
   const all = JSON.parse(items);

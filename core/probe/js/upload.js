@@ -2,7 +2,7 @@
 
 import { elementAt } from "./aim.js";
 import { elementEvenIfLoose, idOf } from "./ids.js";
-import { painted } from "./watch.js";
+import { painted } from "./timers.js";
 
 /** @type {File[]} */
 let staged = [];

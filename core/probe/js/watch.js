@@ -3,6 +3,8 @@
 import { errorsOfAction, forgetErrors } from "./errors.js";
 import { idOf } from "./ids.js";
 import { forgetMotion, isEntering, noteMotion, noteScroll, takeMotion } from "./motion.js";
+import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.js";
+import { after, firstPaint, forgetTimers, nextFrame, timerCount } from "./timers.js";
 import { flatParentOf, focusedElement } from "./tree.js";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -36,8 +38,6 @@ const invalidFields = new Map();
 const touched = new Set();
 let selectedBefore = "";
 let motionLeft = 0;
-let timerMark = 0;
-let pageTimers = 0;
 /** @type {Set<() => void>} */
 const wakers = new Set();
 /** @type {Set<Document | ShadowRoot>} */
@@ -113,66 +113,6 @@ export function meaningfulCount() {
   return meaningful;
 }
 
-export function timerCount() {
-  countTimers();
-  return pageTimers;
-}
-
-/**
- * Counts the timers that the page has set since the last count. Timer ids run
- * in one sequence for all worlds, so a gap between two of ours is the page's.
- */
-function countTimers() {
-  const id = window.setTimeout(() => {});
-  clearTimeout(id);
-  pageTimers += id - timerMark - 1;
-  timerMark = id;
-}
-
-/**
- * A timer of our own, which countTimers does not take for the page's.
- * @param {() => void} callback
- * @param {number} ms
- */
-export function after(callback, ms) {
-  countTimers();
-  timerMark = window.setTimeout(callback, ms);
-  return timerMark;
-}
-
-/**
- * Resolves once the browser has begun its next frame, or gives up on a page that draws none.
- * @returns {Promise<void>}
- */
-export function nextFrame() {
-  return new Promise((resolve) => {
-    const timer = after(resolve, 250);
-    requestAnimationFrame(() => {
-      clearTimeout(timer);
-      resolve();
-    });
-  });
-}
-
-/** Input sent to a page that has not painted is dropped; the second frame proves that the first was drawn. */
-export async function painted() {
-  await nextFrame();
-  await nextFrame();
-}
-
-/** @type {Promise<void> | undefined} */
-let paintedOnce;
-
-/** A document draws nothing while the debugger is away from its background tab, or while it is in the back cache. */
-export function forgetPaint() {
-  paintedOnce = undefined;
-}
-
-export function firstPaint() {
-  paintedOnce ??= painted();
-  return paintedOnce;
-}
-
 /** A document does not list the animations within its shadow roots. */
 function allAnimations() {
   for (const root of watched) if (!root.isConnected) watched.delete(root);
@@ -207,12 +147,12 @@ export function beginAction() {
   invalidFields.clear();
   touched.clear();
   forgetErrors();
+  watchPrompts();
   forgetMotion();
   motionLeft = MOTION_MS;
   selectedBefore = selectedText();
   earlierAnimations = new Set(allAnimations());
-  countTimers();
-  pageTimers = 0;
+  forgetTimers();
   return activity();
 }
 
@@ -222,6 +162,7 @@ export function isActing() {
 
 export function endAction() {
   acting = false;
+  unwatchPrompts();
   forgetMotion();
   earlierAnimations.clear();
 }
@@ -248,7 +189,6 @@ function selectedText() {
 }
 
 function activity() {
-  countTimers();
   const selectedNow = selectedText();
   const selected = selectedNow === selectedBefore ? "" : selectedNow;
   const errors = errorsOfAction();
@@ -256,12 +196,17 @@ function activity() {
   return {
     changes: changeCount(),
     meaningful,
-    timers: pageTimers,
+    timers: timerCount(),
     animationMs: animationsLeft(),
     invalid,
     selected,
     errors,
   };
+}
+
+async function activityWithPrompts() {
+  const prompts = await openPrompts();
+  return { ...activity(), prompts };
 }
 
 /** Gives the page a frame and a task in which to react. */
@@ -296,7 +241,7 @@ async function motionEnded() {
 export async function reaction() {
   await moment();
   await motionEnded();
-  return activity();
+  return activityWithPrompts();
 }
 
 /**
@@ -308,13 +253,13 @@ export function awaitChange(since, ms) {
   return new Promise((resolve) => {
     const finish = () => {
       wakers.delete(check);
-      clearTimeout(timer);
-      resolve(activity());
+      cancel();
+      resolve(activityWithPrompts());
     };
     const check = () => {
       if (meaningful > since) finish();
     };
-    const timer = after(finish, ms);
+    const cancel = after(finish, ms);
     changeCount();
     wakers.add(check);
     check();
