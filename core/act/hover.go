@@ -10,9 +10,6 @@ import (
 	"pi-browser/core/refs"
 )
 
-// Menus that open on hover can be nested this deep.
-const maxUncoverings = 4
-
 // Candidates returns the matches of a target that an action can mean. Of several, it leaves out those that nothing would show.
 // With none, it returns those that hovering would show.
 func (a *Actor) Candidates(ctx context.Context, t Target) ([]Element, error) {
@@ -78,16 +75,16 @@ func shownBy(n *dom.Node) *dom.Node {
 
 // uncover hovers over what may show an element that is out of reach. It returns the obstacle, to be tried again at once if it did.
 func (r *reacher) uncover(ctx context.Context, e Element, hindered obstacle) error {
-	if r.uncoverings++; r.uncoverings > maxUncoverings {
+	if r.uncovered {
 		return hindered
 	}
+	r.uncovered = true
 	e, err := e.WithRow(ctx)
 	if err != nil {
 		return err
 	}
 	holder := shownBy(e.Node)
 	if holder == nil {
-		r.uncoverings = maxUncoverings
 		return hindered
 	}
 	if err := r.hoverOver(ctx, e.with(holder)); err != nil {
@@ -119,7 +116,7 @@ func (a *Actor) hoverScope(ctx context.Context, t Target) error {
 
 // hoverOver rests the pointer on an element, if it can be reached.
 func (a *Actor) hoverOver(ctx context.Context, e Element) error {
-	r := &reacher{Actor: a, uncoverings: maxUncoverings}
+	r := &reacher{Actor: a, uncovered: true}
 	err := r.reach(ctx, &e)
 	if hindered, _ := errors.AsType[obstacle](err); hindered.pressing { // it has scrolled
 		err = r.reach(ctx, &e)

@@ -24,10 +24,10 @@ type reacher struct {
 	// passable reports whether a cover is no hindrance. It may be nil.
 	passable func(element, cover Element) bool
 
-	scrolls     int
-	hovers      int
-	uncoverings int
-	point       probe.Point // in the page's viewport
+	scrolls   int
+	hovers    int
+	uncovered bool        // hovering has been tried
+	point     probe.Point // in the page's viewport
 }
 
 // surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
@@ -212,7 +212,7 @@ func (r *reacher) scroll(ctx context.Context, e, pressed Element, coverFrame *pa
 	if cover != 0 {
 		hindered.explain = func(ctx context.Context) error { return r.covered(ctx, e, coverFrame, cover) }
 	}
-	if cover == 0 && pressed.Box.Intersect(pressed.Doc.Canvas).Empty() && r.uncoverings < maxUncoverings { // it is parked off the page
+	if cover == 0 && pressed.Box.Intersect(pressed.Doc.Canvas).Empty() && !r.uncovered { // it is parked off the page
 		return r.uncover(ctx, e, obstacle{explain: hindered.explain, pressing: true})
 	}
 	// Once every alignment has failed, the page is left centred on it while the cover has time to go.

@@ -37,6 +37,7 @@ func Decode(payload string) (*Document, error) {
 		d.Root = d.Nodes[0]
 		d.link()
 		d.markSeen()
+		d.markRevised()
 	}
 	return d, nil
 }

@@ -16,7 +16,8 @@ type Document struct {
 	Near     bool // the page is vast, and only what lies around the view was read
 	// ChangedFar says that the latest action changed something in what was left out.
 	ChangedFar bool
-	Reading    int // numbers the reads that are not narrowed to some elements
+	Revised    bool // some node is Struck or Inserted
+	Reading    int  // numbers the reads that are not narrowed to some elements
 
 	Root  *Node   // nil if the document has no element
 	Nodes []*Node // in document order

@@ -47,4 +47,6 @@ const (
 	Listens                            // it has a listener for clicks
 	Generated                          // text that CSS draws, as ::before or ::after
 	Skipped                            // an empty text node, in the place of elements that were too far from the view to be read
+	Struck                             // it is marked as deleted, or a line runs through it
+	Inserted                           // it is marked as added
 )

@@ -54,9 +54,10 @@ const (
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
-	Marker = ".marker" // what stands before a list's item, unless that is a bullet
-	Color  = ".color"  // that which fills an empty element
-	Data   = ".data"   // the value of a data attribute that may say what the element is for
+	LineThrough = ".struck" // its own style draws a line through its text
+	Marker      = ".marker" // what stands before a list's item, unless that is a bullet
+	Color       = ".color"  // that which fills an empty element
+	Data        = ".data"   // the value of a data attribute that may say what the element is for
 )
 
 // Rect is a box in CSS pixels.

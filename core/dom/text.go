@@ -26,6 +26,8 @@ func (n *Node) writeSeenText(text *strings.Builder) {
 		apart := n.Is(Block) || n.Tag == "br"
 		if apart {
 			text.WriteByte(' ')
+		} else if n.IsExponent() {
+			text.WriteByte('^')
 		}
 		for _, child := range n.Children {
 			child.writeSeenText(text)
@@ -48,6 +50,8 @@ func (n *Node) SeenLines() string {
 	w.children(n)
 	return strings.Trim(string(w.text), "\n")
 }
+
+const widestSpan = 64
 
 type lineWriter struct {
 	text      []byte
@@ -72,8 +76,13 @@ func (w *lineWriter) children(n *Node) {
 			w.write(child)
 		case child.Tag == "br":
 			w.text = append(w.text, '\n')
+		case child.Tag == "tr":
+			w.row(child)
 		case child.Is(Block):
 			w.block(child)
+		case child.IsExponent():
+			w.text = append(w.text, '^')
+			w.children(child)
 		default:
 			w.children(child)
 		}
@@ -90,6 +99,20 @@ func (w *lineWriter) block(n *Node) {
 	if n.Has(Marker) {
 		w.markerEnd = 0 // an empty item has a line too
 	}
+	w.endLine()
+}
+
+// row keeps a table's cells on one line, and so under their headings.
+func (w *lineWriter) row(n *Node) {
+	var cells []string
+	for _, cell := range n.Children {
+		if !cell.IsText() && !cell.Is(Unrendered) {
+			cells = append(cells, cell.SeenText())
+			cells = append(cells, make([]string, min(cell.Span("colspan"), widestSpan)-1)...)
+		}
+	}
+	w.endLine()
+	w.text = append(w.text, strings.Join(cells, " | ")...)
 	w.endLine()
 }
 

@@ -12,6 +12,7 @@ const (
 	mainShare    = 20 // a main landmark with less is misplaced
 	articleShare = 60
 	denseShare   = 75
+	bulkShare    = 20 // of all the text of a main landmark
 
 	// Prose with less of all the text than this is a footnote to a page of links.
 	minTextShare   = 10
@@ -22,7 +23,7 @@ const (
 // It notes in leftOut what clutters them.
 func (c *converter) article(root *dom.Node) []*dom.Node {
 	f := finder{tallies: c.tallies, leftOut: c.leftOut, root: root, weights: make([]int32, len(root.Subtree()))}
-	f.findClutter(root, false)
+	f.findClutter(root, root, false)
 	scope, marked := root, false
 	if main := f.heaviest(root, isMain); main != nil && max(f.share(main, root), f.textShare(main, root)) >= mainShare {
 		scope, marked = main, true
@@ -62,22 +63,30 @@ func (f *finder) textShare(part, whole *dom.Node) int {
 
 func percent(part, whole int32) int { return int(100 * int64(part) / int64(max(whole, 1))) }
 
-// findClutter fills in leftOut and weights. Sectioned says that n lies within an article or the like.
-func (f *finder) findClutter(n *dom.Node, sectioned bool) {
+// findClutter fills in leftOut and weights. Main is the landmark around n, or the root. Sectioned says that n lies within an article or the like.
+func (f *finder) findClutter(n, main *dom.Node, sectioned bool) {
 	t := f.of(n)
-	if n != f.root && !n.IsText() && isClutter(n, t, f.of(f.root), sectioned) {
+	if n != f.root && !n.IsText() && isClutter(n, t, f.of(f.root), sectioned) && !f.isBulkOf(n, main) {
 		f.leftOut[n] = true
 		return
 	}
 	weight := t.prose()
 	if kindOf(n) != codeBlock {
 		sectioned = sectioned || isMain(n) || isArticle(n) || n.Tag == "section" || n.Tag == "blockquote"
+		if isMain(n) {
+			main = n
+		}
 		for _, child := range n.Children {
-			f.findClutter(child, sectioned)
+			f.findClutter(child, main, sectioned)
 			weight -= f.of(child).prose() - f.weight(child)
 		}
 	}
 	f.weights[n.Order-f.root.Order] = max(weight, 0)
+}
+
+// isBulkOf reports whether n, though named as a means of getting around, is much of what the page itself marks as its content: a list in a "pager".
+func (f *finder) isBulkOf(n, main *dom.Node) bool {
+	return isMain(main) && f.textShare(n, main) >= bulkShare && n.Tag != "nav" && roleOf(n) == "" && isNamed(n, wayfindingWords...)
 }
 
 // heaviest returns the node of a kind that has the most prose, outside the clutter.

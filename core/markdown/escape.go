@@ -21,6 +21,7 @@ func printable(text string) string {
 		case unicode.IsSpace(r) && r != '\r' && r != '\u3000':
 			return ' '
 		case unicode.IsControl(r),
+			r == 0x200e, r == 0x200f, r == 0x61c, // bidi marks
 			0x202a <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069, // bidi overrides and isolates
 			0xe0000 <= r && r <= 0xe007f,                                    // tags
 			r == 0xad, r == 0x200b, 0x2060 <= r && r <= 0x2064, r == 0xfeff: // no width

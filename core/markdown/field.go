@@ -15,12 +15,16 @@ func isField(n *dom.Node) bool {
 
 // field writes what a form control shows.
 func (c *converter) field(n *dom.Node, at place) {
-	if !n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isSpeck(n) {
+	inputType := n.InputType()
+	isBox := inputType == "checkbox" || inputType == "radio"
+	// A page that draws its own box tucks the input away. One that shows only a label uses the input to open something.
+	isDrawn := isBox && outline.Drawn(n) != nil && roleOf(n) != "button" && !n.Is(dom.Unrendered)
+	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isSpeck(n)) {
 		return
 	}
 	c.out.separate(space)
-	switch inputType := n.InputType(); {
-	case inputType == "checkbox", inputType == "radio":
+	switch {
+	case isBox:
 		c.checkbox(n.Is(dom.Checked), at)
 	case inputType == "image":
 		c.out.words(n.Attr("alt"), at.style)

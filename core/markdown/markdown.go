@@ -12,7 +12,7 @@ import (
 // With articleOnly it keeps just the main content and its title.
 func Markdown(root *dom.Node, articleOnly bool) string { return convert(root, articleOnly, false) }
 
-// Text is Markdown without the markup: only list markers are left, and tabs between the cells of a table.
+// Text is Markdown without the markup: only list markers are left, the marks of struck and inserted text, and tabs between the cells of a table.
 func Text(root *dom.Node, articleOnly bool) string { return convert(root, articleOnly, true) }
 
 func convert(root *dom.Node, articleOnly, plain bool) string {
@@ -112,6 +112,11 @@ func (c *converter) children(n *dom.Node, at place) {
 }
 
 func (c *converter) text(n *dom.Node, at place) {
+	if n.Is(dom.Struck) {
+		at.style = at.with(struck)
+	} else if n.Is(dom.Inserted) {
+		at.style = at.with(inserted)
+	}
 	switch {
 	case !n.Is(dom.Seen):
 		// Words stay apart even where the space between them has no size.
@@ -257,23 +262,12 @@ func (c *converter) inline(n *dom.Node, at place) {
 		}
 	case "i", "em":
 		at.style = at.with(italic)
-	case "s", "del", "strike":
-		at.style = at.with(struck)
 	case "code", "kbd", "samp", "tt":
 		at.code = true
-	case "sup":
-		c.exponent(n, at)
+	}
+	if n.IsExponent() {
+		c.out.words("^", at.style)
 	}
 	c.toggle(n, at)
 	c.children(n, at)
-}
-
-// exponent keeps 10² from reading as 102.
-func (c *converter) exponent(n *dom.Node, at place) {
-	if len(n.Children) != 1 || !n.Children[0].IsText() || !n.Children[0].Is(dom.Seen) {
-		return
-	}
-	if power := strings.TrimLeft(n.Children[0].Text, "+-−"); power != "" && isDigit(power[0]) {
-		c.out.words("^", at.style)
-	}
 }

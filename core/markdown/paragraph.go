@@ -14,10 +14,14 @@ type span struct {
 }
 
 var (
-	bold   = span{opening: "**", closing: "**"}
-	italic = span{opening: "*", closing: "*"}
-	struck = span{opening: "~~", closing: "~~"}
+	bold     = span{opening: "**", closing: "**"}
+	italic   = span{opening: "*", closing: "*"}
+	struck   = span{opening: "~~", closing: "~~"}
+	inserted = span{opening: "<ins>", closing: "</ins>"}
 )
+
+// isRevision reports whether the text would say something else without the marks.
+func (s span) isRevision() bool { return s == struck || s == inserted }
 
 // style is how a piece of text is marked. Code is always innermost, since it can hold no marks.
 type style struct {
@@ -26,7 +30,7 @@ type style struct {
 }
 
 func (s style) with(inner span) style {
-	if inner.link == nil && (s.code || slices.Contains(s.spans, inner)) || inner.link != nil && s.linked() {
+	if inner.link == nil && (s.code && !inner.isRevision() || slices.Contains(s.spans, inner)) || inner.link != nil && s.linked() {
 		return s
 	}
 	s.spans = append(slices.Clip(s.spans), inner)
@@ -80,7 +84,7 @@ func (p *paragraph) add(text string, from origin) {
 // restyle closes and opens marks. The separator goes between the two, as marks must touch their text.
 func (p *paragraph) restyle(s style, separator string) {
 	if p.plain {
-		s = style{}
+		s = style{spans: slices.DeleteFunc(slices.Clone(s.spans), func(mark span) bool { return !mark.isRevision() })}
 	}
 	if !s.code || !slices.Equal(p.open, s.spans) {
 		p.endCode()

@@ -155,6 +155,9 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.space()
 		defer b.space()
 	}
+	if b.muted == 0 && n.IsExponent() {
+		b.write("^", n)
+	}
 	pointer := b.pointerKind(n)
 	switch media, container := mediaKind(n, role), containerKind(n, role); {
 	case n.IsFrame():
@@ -259,7 +262,7 @@ func (b *builder) heading(n *dom.Node) {
 	if !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isHandled) {
 		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
 			b.endLine()
-			b.add(Line{Text: titled("heading", cmp.Or(text, iconName(n))), InView: n.Is(dom.InView), heading: true})
+			b.add(Line{Text: titled("heading", cmp.Or(text, iconName(n))) + revisions(n), InView: n.Is(dom.InView), heading: true})
 		}
 		return
 	}

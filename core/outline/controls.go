@@ -138,7 +138,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" && b.items[n] {
 		kind = clickable
 	}
-	if kind == "" || b.labels[n] != "" || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
+	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
 	if kind == draggable || n.Is(dom.Pointer) {
@@ -155,6 +155,18 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		return ""
 	}
 	return kind
+}
+
+// drawsBox reports whether n is the picture of the checkbox or radio button that lies in the same place.
+func drawsBox(n *dom.Node) bool {
+	input := previousSibling(n)
+	if input != nil && input.IsText() {
+		input = previousSibling(input)
+	}
+	if input == nil || input.InputType() != "checkbox" && input.InputType() != "radio" {
+		return false
+	}
+	return shown(input) && !input.Box.Intersect(n.Box).Empty() && n.SeenText() == ""
 }
 
 func (b *builder) pointerTarget(n *dom.Node, role, kind string) {

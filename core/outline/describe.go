@@ -89,7 +89,7 @@ func iconName(n *dom.Node) string {
 
 // nameAndStates returns the text for a control without its value, with a refMark after its name.
 func nameAndStates(n *dom.Node, kind, name string) string {
-	text := titled(kind, name) + refMark + states(n)
+	text := titled(kind, name) + refMark + states(n) + revisions(n)
 	if name == "" {
 		return text + hint(n)
 	}

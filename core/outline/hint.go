@@ -2,6 +2,8 @@ package outline
 
 import (
 	"cmp"
+	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,10 +34,22 @@ func hint(n *dom.Node) string {
 	if icon := iconOf(n); icon != "" {
 		return labelled("icon", icon) + looks
 	}
+	if target := linkedPath(n); target != "" {
+		return labelled("to", target) + looks
+	}
 	if class := n.Attr("class"); class != "" {
 		return labelled("class", class) + looks
 	}
 	return looks
+}
+
+// linkedPath returns the last part of the path that a link leads to.
+func linkedPath(n *dom.Node) string {
+	address, err := url.Parse(n.Attr("href"))
+	if n.Tag != "a" || err != nil {
+		return ""
+	}
+	return strings.Trim(path.Base(address.Path), "./")
 }
 
 func labelled(label, value string) string { return " [" + label + " " + quote.String(value, 40) + "]" }

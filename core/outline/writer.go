@@ -23,12 +23,13 @@ type writer struct {
 	gap        bool // a part of the page that was not read
 	blankLines int  // of text whose line breaks show
 
-	open    Line            // the line being written, except for its text
-	written []string        // its finished pieces
-	run     strings.Builder // page text since the last piece, not yet made safe
-	words   bool            // the run has text whose spaces collapse
-	spaced  bool            // the run's spaces show as they are
-	indent  string          // what the page shows before an element that starts the line
+	open     Line            // the line being written, except for its text
+	written  []string        // its finished pieces
+	run      strings.Builder // page text since the last piece, not yet made safe
+	words    bool            // the run has text whose spaces collapse
+	spaced   bool            // the run's spaces show as they are
+	revision revision        // whose opening mark the run has, and not yet its closing one
+	indent   string          // what the page shows before an element that starts the line
 }
 
 func (w *writer) seen(n *dom.Node) {
@@ -109,7 +110,7 @@ func (w *writer) write(text string, n *dom.Node) {
 			piece = text[:room]
 		}
 		w.begin()
-		w.run.WriteString(piece)
+		w.run.WriteString(w.revise(piece, n))
 		w.seen(n)
 		if text = text[len(piece):]; text != "" {
 			spaced := w.spaced
@@ -137,6 +138,7 @@ func (w *writer) atom(text string, n *dom.Node) {
 
 // endRun makes page text safe only once it is whole, since a forgery can be spread over several nodes.
 func (w *writer) endRun() {
+	w.endRevision()
 	run, spaced := w.run.String(), w.spaced
 	w.run.Reset()
 	if w.words, w.spaced = false, false; run == "" {

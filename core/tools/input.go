@@ -18,7 +18,7 @@ import (
 func init() {
 	declare("click", Everyday, Operating, "Click an element. Returns what changed.", acting(clicking(1)))
 	declare("double_click", Extra, Operating, "Double-click an element.", acting(clicking(2)))
-	declare("type", Extra, Operating, "Type text key by key, after what the target or the focused field holds. A line break presses Enter.", acting(typeText))
+	declare("type", Extra, Operating, "Type text key by key, at the caret; a target that lacks the focus gets it at its end. A line break presses Enter.", acting(typeText))
 	declare("press_key", Everyday, Operating, "Press a key such as Enter or ControlOrMeta+a.", acting(pressKey))
 	declare("scroll", Everyday, Operating, "Scroll the page or a target by pixels, or until a text shows.", acting(scroll))
 }

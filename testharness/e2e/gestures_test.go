@@ -37,9 +37,9 @@ var gestureScenarios = scenarios{
 			s.Sees("log.join()", `"p:kim,c:kim,p:bob,c:bob"`)
 		}
 	},
-	"a nested menu is hovered open": func(s scene) {
+	"a menu is hovered open": func(s scene) {
 		s.Open(logClicks + `<style>li ul { display: none } li:hover > ul { display: block }</style>
-			<ul><li>File<ul><li>Export<ul><li><button id=pdf>As PDF</button></ul></ul></ul>`)
+			<ul><li>Export<ul><li><button id=pdf>As PDF</button></ul></ul>`)
 		s.click("getByRole('button', {name: 'As PDF'})")
 		s.Sees("log.join()", `"p:pdf,c:pdf"`)
 	},

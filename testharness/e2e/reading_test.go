@@ -67,6 +67,53 @@ var readingScenarios = scenarios{
 		s.click("li")
 		s.Sees("turned", "true")
 	},
+	"what is struck out, inserted or raised says so": func(s scene) {
+		const sentence = "Toll ~~5 euros~~ 7 euros. It is <ins>not</ins> safe for 10^4 cars. ~~Buy ice~~ Done"
+		s.Open(`<p>Toll <s>5 <span>euros </span></s>7 euros. It is <ins>not </ins>safe for 10<sup>4</sup> cars.
+			<span style="text-decoration:line-through"><span>Buy ice</span></span> Done
+			<p><a href=/cup>Cup <del>$9</del> $7</a><h2><s>Friday</s></h2><h2>3 m<sup>2</sup></h2>`,
+			sentence, `] [struck out "$9"]`, `heading "Friday" [struck out]`, `heading "3 m^2"`)
+		s.Do("extract", nil, sentence, "Cup ~~$9~~ $7")
+		s.Do("extract", args{"format": "text"}, "Toll ~~5 euros~~ 7 euros")
+	},
+	"numbers that only padding parts stay apart": func(s scene) {
+		s.Open(`<style>span, code { padding: 0 6px }</style><p><span>1</span><span>0</span><span>2</span><p>Room 1<span>3</span><p><b>1</b>2 <code>go</code>.
+			<p style="cursor:pointer"><span>4</span><span>5</span>`, "1 0 2", "Room 1 3", "12 go.", `"4 5"`)
+		s.Do("extract", nil, "1 0 2", "Room 1 3", "`go`.")
+	},
+	"a drawn checkbox has one ref, and its state in an extract": func(s scene) {
+		const box = `<td><span style="position:relative"><input type=checkbox %s style="opacity:0;position:relative;z-index:1">
+			<span style="position:absolute;left:0;width:18px;height:18px;border:1px solid;cursor:pointer"></span></span>`
+		s.Open(`<table><tr><th>Event<th>Web<th>Email<tr><td>Mention` + fmt.Sprintf(box+box, "", "checked") + "</table>")
+		s.Lacks("clickable")
+		s.Do("extract", nil, "| Mention | [ ] | [x] |")
+	},
+	"a checkbox that is tucked under something is pressed by its label": func(s scene) {
+		s.Open(`<input type=checkbox id=fold style="position:absolute;opacity:0;z-index:-1"><h2 style="margin:0">Contents</h2><label for=fold>hide</label>`)
+		s.click("#fold")
+		s.Sees("fold.checked", "true")
+	},
+	"a field that a script has checked and then excused is not called invalid": func(s scene) {
+		s.Open(`<input id=other required><button onclick="other.checkValidity(); other.disabled = true">A week</button>`)
+		s.click("button")
+		s.Lacks("Invalid")
+	},
+	"a page that builds itself in idle time is read when it has": func(s scene) {
+		s.Open(`<h1>Changes</h1><p id=out></p><script>const step = (n) => requestIdleCallback(() => { out.textContent = n ? "Part " + n : "Filters"; if (n) step(n - 1) });
+			onload = () => step(8)</script>`, "Filters")
+	},
+	"the main content keeps a list that is named like navigation": func(s scene) {
+		s.Open(`<main><h1>History</h1><p>` + strings.Repeat("Mark the revisions to compare. ", 6) + `<ul class=pager-body>` +
+			rows(4, `<li><a href=/r#>Revision # of the page</a> by <a href=/ada>Ada</a>`) + `</ul><div class=pager><a href=/2>Older</a></div></main>`)
+		s.Do("extract", args{"main": true}, "Revision 3")
+		s.Lacks("Older")
+	},
+	"a table in an editor keeps its columns": func(s scene) {
+		s.Open(`<div contenteditable><table><tr><th>Name<th>Cars<th>Note<tr><td><p>Brock<td><td>late</table></div>`, `Name | Cars | Note\nBrock |  | late`)
+	},
+	"a picture that links is told by where it leads": func(s scene) {
+		s.Open(`<a href="/files/Bridge.pdf?key=1"><img alt="" width=60 height=60 src="data:,"></a>`, `[to "Bridge.pdf"]`)
+	},
 	"a list in an editor keeps its numbers": func(s scene) {
 		s.Open(`<div contenteditable><ol start=3><li><p>Squeeze</p><ol type=a><li>Hard</ol><li><li>Stir</ol><p>Done</div>`,
 			`"3. Squeeze\na. Hard\n4. \n5. Stir\nDone"`)

@@ -43,13 +43,14 @@ var (
 	entryPattern = regexp.MustCompile(`\b([a-z]+)( ` + quoted + `)?(?: \[(e\d+)\])?((?: \[[a-z#](?:[^\]"\\]|` + quoted + `)*\])*)(?:: (` + quoted + `))?`)
 	refPattern   = regexp.MustCompile(` ?\[e\d+\]`)
 	// A note says what was left out, and how to get it.
-	notePattern    = regexp.MustCompile(`\[[^\[\]]*\b(?:more|left out|omitted|folded|not (?:shown|drawn))\b[^\[\]]*\b(?:cursor|target|find|scroll|snapshot|extract)[^\[\]]*\]`)
-	remarkPattern  = regexp.MustCompile(`^\[[^\[\]]*\]$`)
-	addressPattern = regexp.MustCompile(`\]\((?:<[^>]*>|(?:[^\s()\\]|\\.|\([^\s()]*\))*)\)`)
-	numberPattern  = regexp.MustCompile(`^[\s>]*\d+$`)
-	rulePattern    = regexp.MustCompile(`^[\s>|:]*---[-\s|:]*$`)
-	fencePattern   = regexp.MustCompile("^[\\s>]*(?:(?:-|\\d+\\.|:) +)*(```+)[\\w+#-]*$")
-	markdownSpaces = strings.NewReplacer("<br>", "\n", "&nbsp;", " ", "&lt;", "<", "&gt;", ">", "&amp;", "&")
+	notePattern           = regexp.MustCompile(`\[[^\[\]]*\b(?:more|left out|omitted|folded|not (?:shown|drawn))\b[^\[\]]*\b(?:cursor|target|find|scroll|snapshot|extract)[^\[\]]*\]`)
+	remarkPattern         = regexp.MustCompile(`^\[[^\[\]]*\]$`)
+	addressPattern        = regexp.MustCompile(`\]\((?:<[^>]*>|(?:[^\s()\\]|\\.|\([^\s()]*\))*)\)`)
+	numberPattern         = regexp.MustCompile(`^[\s>]*\d+$`)
+	rulePattern           = regexp.MustCompile(`^[\s>|:]*---[-\s|:]*$`)
+	fencePattern          = regexp.MustCompile("^[\\s>]*(?:(?:-|\\d+\\.|:) +)*(```+)[\\w+#-]*$")
+	withoutInsertionMarks = strings.NewReplacer("<ins>", "", "</ins>", "")
+	markdownSpaces        = strings.NewReplacer("<ins>", "", "</ins>", "", "<br>", "\n", "&nbsp;", " ", "&lt;", "<", "&gt;", ">", "&amp;", "&")
 )
 
 // syntax has the words that replies use for themselves where they cannot be told from a page's text.
@@ -57,7 +58,7 @@ var syntax = wordsOf(`options more characters x img image heading progressbar me
 
 func parseSnapshot(text string) *reply {
 	r := &reply{tool: "snapshot"}
-	for _, line := range strings.Split(text, "\n")[1:] { // the first line names the tab
+	for _, line := range strings.Split(withoutInsertionMarks.Replace(text), "\n")[1:] { // the first line names the tab
 		r.lines = append(r.lines, refPattern.ReplaceAllString(line, ""))
 		line = strings.TrimLeft(line, " ")
 		if remarkPattern.MatchString(line) && !notePattern.MatchString(line) {

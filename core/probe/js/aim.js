@@ -45,13 +45,33 @@ export function closestActor(element) {
 }
 
 /**
- * Whether an element shows nothing but a control within it, so that a person would press that.
+ * The control that is all an element shows, unless the element gives a sign of acting by itself.
  * @param {Element} element
- * @param {Element} control
  */
-function onlyWraps(element, control) {
-  const text = control.textContent.trim();
-  return text !== "" && element.textContent.trim() === text && element.querySelectorAll(OWN_ACTION).length === 1;
+function wrappedControl(element) {
+  if (Element.prototype.matches.call(element, `${OWN_ACTION},form,[draggable=true]`)) return null;
+  const [control, another] = element.querySelectorAll(OWN_ACTION);
+  const text = control && !another && control.textContent.trim();
+  if (!text || element.textContent.trim() !== text) return null;
+  return /^(auto|default)$/.test(getComputedStyle(element).cursor) ? (control ?? null) : null;
+}
+
+/**
+ * Points on all that a person may press for an element, best first.
+ * @param {Element} element
+ */
+function* pointsFor(element) {
+  const wrapped = wrappedControl(element);
+  if (wrapped) yield* pointsOn(wrapped);
+  yield* pointsOn(element);
+  // The input of a drawn checkbox can lie under anything.
+  if (
+    element instanceof HTMLInputElement &&
+    /^(checkbox|radio)$/.test(element.type) &&
+    !element.checkVisibility({ opacityProperty: true })
+  ) {
+    for (const label of element.labels ?? []) yield* pointsOn(label);
+  }
 }
 
 /**
@@ -66,7 +86,7 @@ export function reach(element, hit) {
   if (flatContains(element, hit)) {
     const labelled = element instanceof HTMLLabelElement && element.control === actor;
     const isInner = actor && actor !== element && !labelled && flatContains(element, actor);
-    return isInner && !onlyWraps(element, actor) ? "inner" : "own";
+    return isInner && actor !== wrappedControl(element) ? "inner" : "own";
   }
   // The text or icon of a button often lets the pointer through to the button.
   const passesThrough = getComputedStyle(element).pointerEvents === "none" && flatContains(hit, element);
@@ -177,7 +197,7 @@ export async function aim(id, watchStillness) {
   /** @type {Record<string, {x: number, y: number}[]>} */
   const found = { own: [], inner: [], none: [] };
   let cover = 0;
-  for (const point of pointsOn(element)) {
+  for (const point of pointsFor(element)) {
     const hit = elementAt(point.x, point.y);
     const kind = reach(element, hit);
     if (kind === "none" && hit && !cover) cover = idOf(hit);

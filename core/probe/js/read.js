@@ -3,6 +3,7 @@
 import { newCounters } from "./counters.js";
 import { addAttributes, addColor, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.js";
 import { Flag } from "./flags.js";
+import { hasGapAfter, hasGapBefore } from "./gaps.js";
 import { generatedText, markerOf } from "./generated.js";
 import { findElement, idOf, pruneIds, token } from "./ids.js";
 import { isFullyVisible, keepLooks, Looks } from "./looks.js";
@@ -203,11 +204,11 @@ class Reader {
       level.before = generatedText(element, "::before", this.counters);
       level.after = generatedText(element, "::after", this.counters);
     }
-    // Text has no box, by which the gap that a margin leaves could be seen.
-    const previous = flags & (Flag.Block | Flag.InlineBox) ? null : element.previousSibling;
-    if (previous instanceof Text && /\S/.test(previous.data.at(-1) ?? "") && Number.parseFloat(style.marginLeft) > 2) {
-      level.before = ` ${level.before ?? ""}`;
+    if (!(flags & (Flag.Block | Flag.InlineBox))) {
+      if (hasGapBefore(element, style)) level.before = ` ${level.before ?? ""}`;
+      if (hasGapAfter(element, style)) level.after = `${level.after ?? ""} `;
     }
+    if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
     const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
     if (marker) facts.push(".marker", marker);
     if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))

@@ -41,6 +41,37 @@ export function after(callback, ms) {
   return () => clearTimeout(id);
 }
 
+let idleMark = 0;
+let pageIdleCallbacks = 0;
+
+/**
+ * The ids of idle callbacks run in one sequence too.
+ * @param {IdleRequestCallback} callback
+ * @param {number} [timeout]
+ */
+function requestIdle(callback, timeout) {
+  const id = requestIdleCallback(callback, { timeout });
+  pageIdleCallbacks += id - idleMark - 1;
+  idleMark = id;
+  return id;
+}
+
+/** Whether the page has asked for an idle callback since this was last called. */
+export function pageAskedForIdleTime() {
+  cancelIdleCallback(requestIdle(() => {}));
+  const asked = pageIdleCallbacks > 0;
+  pageIdleCallbacks = 0;
+  return asked;
+}
+
+/**
+ * Resolves after the idle callbacks that the page has asked for so far.
+ * @param {number} timeout
+ */
+export function idle(timeout) {
+  return new Promise((resolve) => requestIdle(resolve, Math.max(timeout, 1)));
+}
+
 /**
  * Resolves once the browser has begun its next frame, or gives up on a page that draws none.
  * @returns {Promise<void>}

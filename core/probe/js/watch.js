@@ -4,7 +4,7 @@ import { errorsOfAction, forgetErrors } from "./errors.js";
 import { idOf } from "./ids.js";
 import { forgetMotion, isEntering, noteMotion, noteScroll, takeMotion } from "./motion.js";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.js";
-import { after, firstPaint, forgetTimers, nextFrame, timerCount } from "./timers.js";
+import { after, firstPaint, forgetTimers, idle, nextFrame, pageAskedForIdleTime, timerCount } from "./timers.js";
 import { flatParentOf, focusedElement } from "./tree.js";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -18,6 +18,8 @@ const MAX_TOUCHED = 500;
 const MOTION_MS = 1000;
 const ENTERING_MS = 600;
 const RENDERING_MS = 2000;
+// A page that uses this many idle moments in a row, and changes nothing, is not building itself.
+const IDLE_ROUNDS = 3;
 const SHELL_ELEMENTS = 300;
 const MAX_SELECTED = 1000;
 
@@ -32,8 +34,8 @@ const pastOf = new WeakMap();
 let actionCount = 0;
 /** @type {Set<Animation>} */
 let earlierAnimations = new Set();
-/** @type {Map<number, string>} why the browser would not submit a form, by field */
-const invalidFields = new Map();
+/** @type {Set<HTMLInputElement>} those for which the browser would not submit a form */
+const invalidFields = new Set();
 /** @type {Set<Node>} some of the nodes that the latest action changed */
 const touched = new Set();
 let selectedBefore = "";
@@ -84,7 +86,7 @@ function noteChange() {
 /** @param {Event} event */
 function noteInvalid({ target }) {
   const field = /** @type {HTMLInputElement} */ (target);
-  if (acting && invalidFields.size < 10) invalidFields.set(idOf(field), field.validationMessage ?? "");
+  if (acting && invalidFields.size < 10) invalidFields.add(field);
 }
 
 /** @param {Document | ShadowRoot} root */
@@ -192,7 +194,9 @@ function activity() {
   const selectedNow = selectedText();
   const selected = selectedNow === selectedBefore ? "" : selectedNow;
   const errors = errorsOfAction();
-  const invalid = [...invalidFields].map(([id, message]) => ({ id, message }));
+  const invalid = [...invalidFields]
+    .filter((field) => field.isConnected && field.matches(":invalid"))
+    .map((field) => ({ id: idOf(field), message: field.validationMessage ?? "" }));
   return {
     changes: changeCount(),
     meaningful,
@@ -216,12 +220,23 @@ export async function moment() {
   await new Promise((resolve) => after(() => resolve(0), 0));
 }
 
+/** Waits while the page builds itself in the browser's idle time. */
+async function idleWorkEnded() {
+  const end = performance.now() + RENDERING_MS;
+  for (let fruitless = 0; fruitless < IDLE_ROUNDS && performance.now() < end && pageAskedForIdleTime(); ) {
+    const before = mutationCount();
+    await idle(end - performance.now());
+    await moment();
+    fruitless = mutationCount() === before ? fruitless + 1 : 0;
+  }
+}
+
 /** Is moment for a new document. One that is still blank may be rendering in small tasks, which leave no timer to count. */
 export async function firstMoment() {
   await moment();
+  await idleWorkEnded();
   const blank = document.getElementsByTagName("*").length < SHELL_ELEMENTS && !document.body?.innerText?.trim();
-  if (blank && document.scripts.length)
-    await new Promise((idle) => requestIdleCallback(idle, { timeout: RENDERING_MS }));
+  if (blank && document.scripts.length) await idle(RENDERING_MS);
 }
 
 /** Waits while a script slides or scrolls something, or prepares a popup. A script's frame can miss one of ours. */
