@@ -24,7 +24,7 @@ const nameVariable = "AGENT_BROWSER_SESSION_NAME"
 func browserCommands() []*cli.Command {
 	commands := []*cli.Command{
 		command(launched.HostCommand, "EXECUTABLE", "Run a session's own browser.", 1, 1, func(in invocation) error {
-			return launched.Host(in.ctx, in.home, in.clientEnvelope(), in.Args().First(), launched.Options{Headed: in.Bool("headed"), Name: in.String("session-name")})
+			return launched.Host(in.ctx, in.home, in.clientEnvelope(), in.Args().First(), launchOptions(in.Context, in.String("session-name")))
 		}),
 		command(attached.HostCommand, "", "Serve a browser that is running.", 0, 0, func(in invocation) error {
 			socket, err := devtools.ParseAddress(os.Getenv(attached.Variable))
@@ -53,6 +53,11 @@ func prepare(in invocation) error {
 	return c.report(c.call(c.ctx, tools.Status, nil))
 }
 
+func launchOptions(c *cli.Context, name string) launched.Options {
+	proxy, _ := launched.ParseProxy(c.String("proxy")) // checkGlobalFlags has refused a bad one
+	return launched.Options{Headed: c.Bool("headed"), Name: name, Network: launched.Network{Proxy: proxy, IgnoreHTTPSErrors: c.Bool("ignore-https-errors")}}
+}
+
 // cdpAddress returns the address of the browser to attach to, or nil. A flag for another browser outranks the variable.
 func cdpAddress(c *cli.Context) (*devtools.Address, error) {
 	source, text := "--cdp", c.String("cdp")
@@ -73,7 +78,7 @@ func cdpAddress(c *cli.Context) (*devtools.Address, error) {
 func (c caller) chooseBrowser(ctx context.Context, relay *client.Client) error {
 	name, own := c.String("session-name"), launched.HostOf(c.home, c.envelope.Session)
 	if c.Bool("launch") {
-		return launched.Ensure(ctx, c.home, relay, c.envelope, launched.Options{Headed: c.Bool("headed"), Name: cmp.Or(name, os.Getenv(nameVariable))})
+		return launched.Ensure(ctx, c.home, relay, c.envelope, launchOptions(c.Context, cmp.Or(name, os.Getenv(nameVariable))))
 	}
 	if name != "" && !own.Running() {
 		warnOfName()

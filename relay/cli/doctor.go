@@ -135,7 +135,7 @@ func (c *checkup) tryBrowser(relay *client.Client, envelope wire.Envelope) bool 
 	}
 	executable, err := chromium.Find()
 	if err == nil {
-		err = launched.Ensure(c.ctx, c.home, relay, envelope, launched.Options{Headed: c.Bool("headed")})
+		err = launched.Ensure(c.ctx, c.home, relay, envelope, launchOptions(c.Context, ""))
 	}
 	return c.note("launch", executable, err, "PI_BROWSER_EXECUTABLE names the browser to launch")
 }

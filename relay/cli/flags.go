@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/policy"
 	"pi-browser/core/wire"
+	"pi-browser/relay/launched"
 )
 
 // globalFlags may stand anywhere. A usage begins with the name of the flag's value, in backticks.
@@ -22,6 +23,8 @@ func globalFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "force", Usage: "Take a tab that is not the session's, if the user asked for that"},
 		&cli.BoolFlag{Name: "launch", Usage: "Give the session a browser of its own, with no extension"},
 		&cli.BoolFlag{Name: "headed", Usage: "With --launch, show that browser's window"},
+		&cli.StringFlag{Name: "proxy", Usage: "`URL` With --launch, reach sites through this proxy"},
+		&cli.BoolFlag{Name: "ignore-https-errors", Usage: "With --launch, trust any certificate"},
 		&cli.StringFlag{Name: "cdp", Usage: "`URL` Work in a running browser: its debugging port, or an http or ws address"},
 		&cli.StringFlag{Name: "state", Usage: "`FILE` Load this saved login first, once in a session"},
 		&cli.StringFlag{Name: "session-name", Usage: "`NAME` With --launch, restore and save the browser's login under this name"},
@@ -31,14 +34,20 @@ func globalFlags() []cli.Flag {
 }
 
 func checkGlobalFlags(c *cli.Context) error {
-	for _, name := range []string{"session", "browser", "tab", "cdp", "state", "session-name"} {
+	for _, name := range []string{"session", "browser", "tab", "cdp", "state", "session-name", "proxy"} {
 		if c.IsSet(name) && c.String(name) == "" { // most likely a shell variable that is not set
 			return usagef("--%s must not be empty", name)
 		}
 	}
+	for name, given := range map[string]bool{"headed": c.Bool("headed"), "proxy": c.IsSet("proxy"), "ignore-https-errors": c.Bool("ignore-https-errors")} {
+		if given && !c.Bool("launch") && !c.Command.Hidden {
+			return usagef("--%s goes with --launch", name)
+		}
+	}
+	if _, err := launched.ParseProxy(c.String("proxy")); err != nil && c.IsSet("proxy") {
+		return usagef("--proxy %v", err)
+	}
 	switch {
-	case c.Bool("headed") && !c.Bool("launch") && !c.Command.Hidden:
-		return usagef("--headed goes with --launch")
 	case c.Bool("launch") && c.String("browser") != "":
 		return usagef("give either --launch or --browser")
 	case c.IsSet("cdp") && (c.Bool("launch") || c.String("browser") != ""):

@@ -2,6 +2,7 @@
 package launched
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"pi-browser/core/wire"
@@ -32,6 +34,7 @@ const (
 type Options struct {
 	Headed bool
 	Name   string // with it, the browser's login is restored and saved by itself
+	Network
 }
 
 // HostOf returns the host of a session's browser. Its path is the profile.
@@ -50,10 +53,11 @@ func Host(ctx context.Context, h home.Home, envelope wire.Envelope, executable s
 	return host.Be(ctx, envelope, func(options cdphost.Options) error {
 		profile := host.Path("")
 		defer remove(profile)
-		if err := errors.Join(os.Mkdir(profile, 0o700), os.WriteFile(filepath.Join(profile, nameFile), []byte(wanted.Name), 0o600)); err != nil {
+		note := func(file, text string) error { return os.WriteFile(filepath.Join(profile, file), []byte(text), 0o600) }
+		if err := errors.Join(os.Mkdir(profile, 0o700), note(nameFile, wanted.Name), note(networkFile, strings.Join(wanted.switches(), "\n"))); err != nil {
 			return err
 		}
-		browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: wanted.Headed})
+		browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: wanted.Headed, Args: wanted.switches()})
 		if err != nil {
 			return err
 		}
@@ -88,7 +92,10 @@ func sweep(h home.Home) error {
 func Ensure(ctx context.Context, h home.Home, c *client.Client, envelope wire.Envelope, wanted Options) error {
 	err := HostOf(h, envelope.Session).Ensure(ctx, c, envelope, func() (hosting.Command, error) {
 		executable, err := chromium.Find() // here, since the host runs in another folder
-		args := []string{HostCommand, fmt.Sprintf("--headed=%t", wanted.Headed), executable}
+		args := []string{HostCommand, fmt.Sprintf("--headed=%t", wanted.Headed), fmt.Sprintf("--ignore-https-errors=%t", wanted.IgnoreHTTPSErrors), executable}
+		if wanted.Proxy != "" {
+			args = append(args, "--proxy="+wanted.Proxy)
+		}
 		if wanted.Name != "" {
 			args = append(args, "--session-name="+wanted.Name)
 		}
@@ -99,7 +106,7 @@ func Ensure(ctx context.Context, h home.Home, c *client.Client, envelope wire.En
 	} else if err != nil {
 		return ctx.Err()
 	}
-	return CheckName(h, envelope.Session, wanted.Name)
+	return cmp.Or(CheckName(h, envelope.Session, wanted.Name), wanted.check(h, envelope.Session))
 }
 
 // CheckName fails if the session's running browser does not keep its login under the name, which would otherwise be lost unnoticed.

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,12 @@ func NewHome(t testing.TB) *Home {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wrapper := "#!/bin/sh\nexec \"$REAL_BROWSER\" '" + strings.Join(testbrowser.Args, "' '") + "' \"$@\"\n"
+	// The only proxy that it may use is a test's own.
+	args := slices.DeleteFunc(slices.Clone(testbrowser.Args), func(arg string) bool { return arg == "--no-proxy-server" })
+	wrapper := `#!/bin/sh
+case "$*" in *--proxy-server=http://127.0.0.1:*) ;; *) set -- --no-proxy-server "$@" ;; esac
+exec "$REAL_BROWSER" '` + strings.Join(args, "' '") + `' "$@"
+`
 	if err := os.WriteFile(filepath.Join(dir, "browser"), []byte(wrapper), 0o700); err != nil {
 		t.Fatal(err)
 	}
