@@ -21,7 +21,7 @@ func (f Files) ask(ctx context.Context, method string, request wire.FileRequest,
 	frame := wire.Frame{Kind: wire.KindFile, Method: method, Call: f.call, Body: wire.JSON(request), Blob: content}
 	err := f.port.request(ctx, frame, result)
 	if Refused(err) {
-		verb := map[string]string{wire.FileStat: "use", wire.FileRead: "read", wire.FileWrite: "write", wire.FileMove: "move", wire.FileClassify: "check"}[method]
+		verb := map[string]string{wire.FileStat: "use", wire.FileRead: "read", wire.FileSecrets: "read", wire.FileWrite: "write", wire.FileMove: "move", wire.FileClassify: "check"}[method]
 		return wire.Errorf(wire.InvalidArgument, "Cannot %s the file: %s.", verb, quote.Line(err.Error()))
 	}
 	return err
@@ -87,6 +87,11 @@ func (f Files) Classify(ctx context.Context, paths []string, within bool) (wire.
 	var class wire.FileClass
 	err := f.ask(ctx, wire.FileClassify, request, nil, &class)
 	return class.Secret, err
+}
+
+// Secrets reads the home's named secrets into a list of them.
+func (f Files) Secrets(ctx context.Context, into any) error {
+	return f.ask(ctx, wire.FileSecrets, wire.FileRequest{}, nil, into)
 }
 
 // Destination is where a file is to go. Without a Path, that is the output folder, under a name like Name.

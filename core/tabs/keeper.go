@@ -14,6 +14,7 @@ import (
 	"pi-browser/core/login"
 	"pi-browser/core/port"
 	"pi-browser/core/refs"
+	"pi-browser/core/vault"
 	"pi-browser/core/wire"
 )
 
@@ -27,6 +28,7 @@ type Keeper struct {
 
 	Downloads *download.Tracker
 	Guard     *guard.Guard
+	Secrets   vault.Known
 
 	life      context.Context
 	changes   chan struct{}

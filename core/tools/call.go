@@ -43,7 +43,7 @@ type call struct {
 
 // Run answers a call frame. It calls inLine once the call's place among those of its session is fixed.
 func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), send func(wire.Frame)) wire.Reply {
-	c := &call{frame: f, keeper: keeper, session: keeper.Session(f.Envelope), inLine: inLine, send: send}
+	c := &call{frame: f, keeper: keeper, session: keeper.Session(f.Envelope), inLine: inLine, send: send, screen: screen{named: &keeper.Secrets}}
 	err := wire.Guard(func() error {
 		if steer, ok := steering[f.Method]; ok {
 			return steer(c)
@@ -51,6 +51,7 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 		if method, ok := localMethods[f.Method]; ok {
 			return method(ctx, c)
 		}
+		c.learnSecrets(ctx)
 		return c.conclude(c.dispatch(ctx, f.Method, f.Body))
 	})()
 	if unfinished := wire.Guard(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {
@@ -61,7 +62,7 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 
 // aside returns a call for a part of the work. It has a reply of its own, and no gate.
 func (c *call) aside() *call {
-	return &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send, screen: screen{reveals: c.reveals}}
+	return &call{frame: c.frame, keeper: c.keeper, session: c.session, inLine: func() {}, send: c.send, screen: screen{named: c.named, reveals: c.reveals}}
 }
 
 func (c *call) dispatch(ctx context.Context, name string, args wire.RawJSON) error {
@@ -106,7 +107,7 @@ func (c *call) value(v any) {
 }
 
 func (c *call) progress(format string, args ...any) {
-	own := screen{reveals: c.reveals} // progress may be told from several goroutines, and is no part of the reply
+	own := screen{named: c.named, reveals: c.reveals} // progress may be told from several goroutines, and is no part of the reply
 	c.send(wire.Frame{Kind: wire.KindProgress, ID: c.frame.ID, Body: wire.JSON(own.screened(fmt.Sprintf(format, args...)))})
 }
 
@@ -148,6 +149,7 @@ func (c *call) finish(ctx context.Context, failure error) error {
 	if c.reply.Text = c.withinLimit(ctx, strings.Join(c.lines, "\n")); c.masked {
 		c.reply.Text += "\n" + maskedNote
 	}
+	c.hideNamedInData()
 	// Both travel in one frame, and a result that large is in the file.
 	if len(c.reply.Data)+len(c.reply.Text)+len(c.reply.Image) > wire.MaxFrame/2 {
 		c.reply.Data, c.reply.Image = nil, nil

@@ -44,7 +44,7 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 		reads.Go(func() error {
 			c.progress("Reading %s", quote.URL(pages[i].URL))
 			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
-				own := screen{reveals: c.reveals}
+				own := screen{named: c.named, reveals: c.reveals}
 				pages[i] = extracted{URL: pages[i].URL, Error: wire.AsError(err), failure: err}
 				pages[i].text = own.screened(fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text))
 				pages[i].masked = own.masked

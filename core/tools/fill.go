@@ -15,34 +15,65 @@ func init() {
 }
 
 type field struct {
-	Target string `json:"target" arg:"required"`
-	Text   string `json:"text" arg:"required"`
+	Target     string  `json:"target" arg:"required"`
+	Text       *string `json:"text,omitzero"`
+	FromSecret string  `json:"fromSecret,omitempty"`
 }
 
-type fillArgs struct {
-	Target string  `json:"target"`
-	Text   *string `json:"text"`
-	Fields []field `json:"fields" range:"1 200"`
-	OnPage
-}
-
-func (args fillArgs) check() error {
+func (f field) check() error {
 	switch {
-	case args.Fields != nil && (args.Target != "" || args.Text != nil):
-		return wire.Errorf(wire.InvalidArgument, "Give either target and text, or fields.")
-	case args.Fields == nil && args.Target == "":
-		return wire.Errorf(wire.InvalidArgument, "target is required, unless you give fields.")
-	case args.Fields == nil && args.Text == nil:
+	case f.Text != nil && f.FromSecret != "":
+		return wire.Errorf(wire.InvalidArgument, "Give either text or fromSecret.")
+	case f.Text == nil && f.FromSecret == "":
 		return wire.Errorf(wire.InvalidArgument, "text is required. An empty one clears the field.")
 	}
 	return nil
 }
 
-func fill(ctx context.Context, p *pageCall, args fillArgs) error {
-	if args.Fields == nil {
-		args.Fields = []field{{args.Target, *args.Text}}
+type fillArgs struct {
+	Target     string  `json:"target"`
+	Text       *string `json:"text"`
+	FromSecret string  `json:"fromSecret" help:"In place of text: the name of a password that the user has stored"`
+	Fields     []field `json:"fields" range:"1 200"`
+	OnPage
+}
+
+func (args fillArgs) check() error {
+	switch {
+	case args.Fields != nil && (args.Target != "" || args.Text != nil || args.FromSecret != ""):
+		return wire.Errorf(wire.InvalidArgument, "Give either target and text, or fields.")
+	case args.Fields == nil && args.Target == "":
+		return wire.Errorf(wire.InvalidArgument, "target is required, unless you give fields.")
 	}
-	return p.fill(ctx, args.Fields)
+	fields := args.fields()
+	for i, f := range fields {
+		if err := f.check(); err != nil {
+			return inField(i, len(fields), err)
+		}
+	}
+	return nil
+}
+
+func (args fillArgs) fields() []field {
+	if args.Fields == nil {
+		return []field{{args.Target, args.Text, args.FromSecret}}
+	}
+	return args.Fields
+}
+
+func fill(ctx context.Context, p *pageCall, args fillArgs) error {
+	return p.fill(ctx, args.fields())
+}
+
+func (p *pageCall) fillOne(ctx context.Context, f field, target, next act.Target) (act.Filled, error) {
+	if f.FromSecret == "" {
+		return p.Fill(ctx, target, *f.Text, next)
+	}
+	secret, err := p.secretNamed(ctx, f.FromSecret)
+	if err != nil {
+		return act.Filled{}, err
+	}
+	return p.FillSecret(ctx, target, secret)
 }
 
 func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
@@ -60,7 +91,7 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 	var filled []act.Filled
 	for i, f := range fields {
 		p.restartClock()
-		one, failure := p.Fill(ctx, targets[i], f.Text, targets[i+1])
+		one, failure := p.fillOne(ctx, f, targets[i], targets[i+1])
 		if stopIn(failure) != nil && i > 0 {
 			failure = goOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.turn.ID, Fields: fields[i:]})
 		}

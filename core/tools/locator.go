@@ -74,7 +74,7 @@ func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 	case "dblclick":
 		return p.click(ctx, args.Target, args.Pressing, 2)
 	case "fill":
-		return p.fill(ctx, []field{{args.Target, *args.Text}})
+		return p.fill(ctx, []field{{Target: args.Target, Text: args.Text}})
 	case "type":
 		return p.typeText(ctx, args.Target, *args.Text)
 	case "press":

@@ -3,6 +3,7 @@ package tools
 import (
 	"pi-browser/core/mask"
 	"pi-browser/core/quote"
+	"pi-browser/core/vault"
 	"pi-browser/core/wire"
 )
 
@@ -12,9 +13,10 @@ const maskedNote = `[*** hides a secret; a read with "secrets": true shows it]`
 // screen is what all the text of a call passes through: its lines, its error and its progress.
 // It masks secrets and escapes control characters, so a tool need not think of either. A reply's data does not pass through it.
 type screen struct {
-	reveals bool // the call asked for secrets
-	isData  bool // its lines are no prose, so names give secrets away too
-	masked  bool // something has been masked, and the reply must say so
+	named   *vault.Known // these are hidden whatever the call asks for
+	reveals bool         // the call asked for secrets
+	isData  bool         // its lines are no prose, so names give secrets away too
+	masked  bool         // something has been masked, and the reply must say so
 }
 
 // setScreenFor takes arguments that have been checked.
@@ -33,6 +35,7 @@ func (s *screen) screened(text string) string {
 
 // hide applies a mask unless the call asked for secrets. Tools call it themselves only for what is masked in their data too.
 func (s *screen) hide(with func(string) string, text string) string {
+	text = s.named.Hide(text)
 	exact := mask.Unmark(text)
 	if s.reveals {
 		return exact

@@ -6,6 +6,7 @@ const (
 	FileRead     = "read"     // answered with a Blob of up to FileChunk bytes from Offset
 	FileWrite    = "write"    // stores the frame's Blob, and is answered with a FileInfo
 	FileMove     = "move"     // moves Download, and is answered with a FileInfo
+	FileSecrets  = "secrets"  // answered with the named secrets of the home
 	FileClassify = "classify" // answered with a FileClass for Paths, which the call need not have named
 )
 

@@ -28,6 +28,7 @@ func agentCommands() []*cli.Command {
 			_, err := fmt.Print(skill)
 			return err
 		}), "skill > ~/.agents/skills/pi-browser/SKILL.md"),
+		secretCommand(),
 	}
 }
 

@@ -26,7 +26,7 @@ func shortcuts() []shortcut {
 			name: "fill", words: "target text", read: readFields,
 			usage:    "Replace a field's text. More pairs fill a whole form. A select takes an option's label, a checkbox true or false.",
 			flags:    []cli.Flag{&cli.StringFlag{Name: fromEnv, Usage: "`VAR` Take the text from this variable, and keep it out of the reply"}},
-			examples: []string{`fill @e1 "Ada Lovelace"`, "fill @e1 Ada @e2 Norway @e3 true", "fill @e4 --from-env SHOP_PASSWORD"},
+			examples: []string{`fill @e1 "Ada Lovelace"`, "fill @e1 Ada @e2 Norway @e3 true", "fill @e4 --from-env SHOP_PASSWORD", "fill @e4 --from-secret shop"},
 		},
 		{name: "select", tool: "locator", action: "selectOption", words: "target values...", usage: "Choose options of a select, by label or value."},
 		{name: "check", tool: "locator", action: "check", words: "target", usage: "Tick a checkbox or a radio button."},
@@ -72,6 +72,9 @@ func readFields(in invocation, args arguments) error {
 		}
 		args["text"] = wire.JSON(text)
 		return nil
+	}
+	if args["fromSecret"] != nil {
+		return place(in, tool, "target", args)
 	}
 	if in.NArg() <= 2 || in.NArg()%2 == 1 {
 		return place(in, tool, "target text", args)

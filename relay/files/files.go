@@ -71,6 +71,8 @@ func (j *job) serve(frame wire.Frame) wire.Frame {
 		answer, err = j.write(request, frame.Blob)
 	case frame.Method == wire.FileMove && request.Download != nil:
 		answer, err = j.move(request)
+	case frame.Method == wire.FileSecrets && j.home() != "":
+		answer, err = j.home().Secrets()
 	case frame.Method == wire.FileClassify:
 		answer, err = j.classify(request)
 	default:

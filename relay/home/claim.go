@@ -19,7 +19,7 @@ const jsonStart = `{"version":`
 var (
 	formatContent = fmt.Appendf(nil, jsonStart+"%d}", formatVersion)
 	// After the version comes a member of ours, the end, or the place where the file was cut.
-	ownStart = regexp.MustCompile(`^\{"version":\d+(,"(browsers|sessions|port|secret|path)":|\}$|,?"?\w*"?$)`)
+	ownStart = regexp.MustCompile(`^\{"version":\d+(,"(browsers|sessions|port|secret|secrets|path)":|\}$|,?"?\w*"?$)`)
 )
 
 // claim marks the folder as a home, unless it is one. PI_BROWSER_HOME may name a folder that holds the user's own files.

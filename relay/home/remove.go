@@ -20,8 +20,8 @@ var ownFolders = []string{"launched", "attached", "logins", "output", "extension
 // The files of ours that have a fixed name. The one that marks the folder as a home comes last.
 var ownFiles = []string{
 	"launched/host.log", "launched/start.lock", "attached/host.log", "attached/start.lock",
-	"browsers.json", "browsers.json" + setAside, "handles.json", "handles.json" + setAside, WrittenFile, PairingFile, "relay.log",
-	"handles.lock", "pairing.lock", "relay.lock", "start.lock", "written.lock", formatFile,
+	"browsers.json", "browsers.json" + setAside, "handles.json", "handles.json" + setAside, WrittenFile, SecretsFile, PairingFile, "relay.log",
+	"handles.lock", "named-secrets.lock", "pairing.lock", "relay.lock", "start.lock", "written.lock", formatFile,
 }
 
 // The names that we make up: those of hosts, saved logins, copies of the program and unfinished writes.

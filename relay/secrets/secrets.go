@@ -129,6 +129,9 @@ func (c *Classifier) byPlace(path string, info fs.FileInfo) wire.Secret {
 	if isAt(info, c.Home.Path(home.PairingFile)) || isAt(info, filepath.Join(c.Home.ExtensionDir(), home.PairingFile)) {
 		return wire.SecretPairing
 	}
+	if isAt(info, c.Home.Path(home.SecretsFile)) {
+		return wire.SecretLogin
+	}
 	for _, folder := range []string{"logins", "launched"} {
 		entries, _ := os.ReadDir(c.Home.Path(folder)) // it may not exist
 		for _, entry := range entries {

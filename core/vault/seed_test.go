@@ -1,0 +1,5 @@
+package vault
+
+import "pi-browser/testharness/seeded"
+
+func init() { seeded.Checks(200) }

@@ -1,0 +1,96 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/home"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/site"
+	"pi-browser/testharness/testbrowser"
+)
+
+const storedPassword = `Zq7"made up&é-9f3`
+
+// lacksPassword looks in all of the latest reply, and not just its text.
+func (s scene) lacksPassword() {
+	s.Helper()
+	if whole := strings.ToLower(string(wire.JSON(s.Last))); strings.Contains(whole, "zq7") || strings.Contains(whole, "9f3") {
+		s.Fatalf("the reply gives the secret away: %s", whole)
+	}
+}
+
+func TestNamedSecrets(t *testing.T) {
+	t.Parallel()
+	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
+		r.Agent(t).Open("a call from before the secret was stored")
+		set := r.Command(t, "secret", "set", "shop", "http://app.test")
+		set.Stdin = strings.NewReader("\ufeff" + storedPassword + "\r\n")
+		rig.Has(t, rig.Finish(t, set).Stdout, "Stored shop")
+		namedSecretScenarios.runIn(t, r)
+	})
+}
+
+var namedSecretScenarios = scenarios{
+	"it signs in, and no reply shows it": func(s scene) {
+		got := make(chan string, 1)
+		s.rig.Site.HandleFunc("/sign-in", func(w http.ResponseWriter, r *http.Request) {
+			got <- r.FormValue("user") + " " + r.FormValue("word")
+			site.WritePage(w, `<p id=out></p><script>document.title = out.textContent = "Wrong: " + new URLSearchParams(location.search).get("word"); console.log(document.title)</script>`)
+		})
+		s.Open(`<form action=/sign-in><input name=user><input name=word><button>Go</button></form>`)
+		s.Do("fill", args{"fields": []args{{"target": "[name=user]", "text": "ada"}, {"target": "[name=word]", "fromSecret": "shop"}}}, `"***"`)
+		s.lacksPassword()
+		s.click("button", "Wrong: ***")
+		if s.lacksPassword(); testbrowser.Receive(s.T, got) != "ada "+storedPassword {
+			s.Fatal("the server got something else")
+		}
+		for tool, a := range map[string]args{
+			"snapshot": {}, "extract": {"format": "html"}, "console": {}, "network": {}, "tabs": {},
+			"evaluate": {"expression": "[location.href, out.textContent.toUpperCase(), JSON.stringify(out.textContent)]"},
+		} {
+			a["secrets"] = true
+			s.Do(tool, a, "***")
+			s.lacksPassword()
+		}
+	},
+	"it stays hidden after the core has started again": func(s scene) {
+		s.Open("<input>")
+		if s.Do("fill", args{"target": "input", "fromSecret": "shop"}); s.hasExtension() {
+			before := s.rig.AwaitBrowsers(s.T, 1)[0]
+			rig.CrashCore(s.T, s.rig.Browser)
+			s.rig.AwaitReconnection(s.T, before.ConnectionID)
+		}
+		s.Do("snapshot", nil, `"***"`)
+		s.lacksPassword()
+	},
+	"another site gets nothing, also by way of a frame": func(s scene) {
+		const field = `<input oninput="top.postMessage('got it', '*')">`
+		framing := func(url string) string {
+			return fmt.Sprintf(`<iframe src=%q></iframe><script>got = false; onmessage = () => got = true</script>`, url)
+		}
+		for url, target := range map[string]string{
+			s.elsewhere("myapp.test", framing("")+field):               "input",
+			s.rig.Site.Page(framing(s.elsewhere("other.test", field))): "frameLocator('iframe').locator('input')",
+			s.elsewhere("other.test", framing(s.rig.Site.Page(field))): "frameLocator('iframe').locator('input')",
+		} {
+			s.Do("new_tab", args{"url": url})
+			s.Fails(wire.Denied, "fill", args{"target": target, "fromSecret": "shop"}, "only for http://app.test")
+			s.Sees("got", "false")
+		}
+	},
+	"a wrong name lists those of the site": func(s scene) {
+		s.Open("<input><input type=checkbox>")
+		s.Fails(wire.NotFound, "fill", args{"target": "input >> nth=0", "fromSecret": "store"}, `This site has "shop"`)
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "[type=checkbox]", "fromSecret": "shop"}, "only into a text field")
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "input", "fromSecret": "shop", "text": ""}, "either")
+	},
+	"its file is neither opened nor uploaded": func(s scene) {
+		s.Open("<input type=file>")
+		s.Fails(wire.Denied, "upload", args{"target": "input", "files": []string{s.rig.Path(home.SecretsFile)}, "userRequested": true})
+		s.Fails(wire.Denied, "navigate", args{"url": "file://" + s.rig.Path(home.SecretsFile), "userRequested": true})
+	},
+}
