@@ -76,8 +76,12 @@ type listing struct {
 }
 
 func (l *listing) addChildren(n *dom.Node) {
+	placed := n.HasEditorLines()
 	for _, child := range n.InReadingOrder() {
-		l.add(child)
+		before := len(l.text)
+		if l.add(child); placed && len(l.text) == before && child.Is(dom.Seen) {
+			l.text = append(l.text, '\n')
+		}
 	}
 }
 
@@ -152,7 +156,20 @@ func (all tallies) isGutter(n *dom.Node) bool {
 }
 
 func (c *converter) isGutterBesideCode(n *dom.Node) bool {
-	return n.Parent != nil && c.tallies.of(n.Parent).holds&holdsCode != 0 && c.tallies.isGutter(n)
+	return n.Parent != nil && c.tallies.of(n.Parent).holds&holdsCode != 0 && (c.tallies.isGutter(n) || c.isPlacedGutter(n))
+}
+
+// isPlacedGutter reports whether n is a column of numbers, which is placed to the left of the code that follows it.
+func (c *converter) isPlacedGutter(n *dom.Node) bool {
+	if own := c.tallies.of(n); !n.Is(dom.Absolute) || own.text == 0 || own.holds != 0 {
+		return false
+	}
+	after := n.Order + len(n.Subtree())
+	if after == len(n.Doc.Nodes) {
+		return false
+	}
+	next := n.Doc.Nodes[after]
+	return next.Parent == n.Parent && c.tallies.of(next).holds&holdsCode != 0 && next.Box.X >= n.Box.X+n.Box.W
 }
 
 // language returns what a block, the code element in it, or a wrapper says that the code is written in.

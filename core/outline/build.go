@@ -185,7 +185,9 @@ func (b *builder) endBlock(n *dom.Node, first int) {
 	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > highestLine {
 		return
 	}
-	if previous := previousSibling(n); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
+	if n.Parent == b.editorLines {
+		b.blankLines++
+	} else if previous := previousSibling(n); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
 		b.blankLines++
 	}
 }
@@ -205,6 +207,10 @@ func previousSibling(n *dom.Node) *dom.Node {
 }
 
 func (b *builder) children(n *dom.Node) {
+	if b.editorLines == nil && n.HasEditorLines() {
+		b.editorLines = n
+		defer func() { b.editorLines, b.blankLines = nil, 0 }()
+	}
 	var previous *dom.Node
 	for _, child := range n.InReadingOrder() {
 		if previous != nil && !b.spaced && previous.IsApartFrom(child) {

@@ -19,6 +19,9 @@ type writer struct {
 	depth int
 	inRow int
 	zone  zone
+
+	editorLines *dom.Node // the element at hand whose children are an editor's lines, or nil
+
 	// These come before the next line.
 	gap        bool // a part of the page that was not read
 	blankLines int  // of text whose line breaks show
@@ -62,8 +65,8 @@ func (w *writer) text(n *dom.Node) {
 		}
 	case n.Is(dom.Seen) && n.Parent.Is(dom.Preformatted):
 		w.preformatted(n)
-	case n.Is(dom.Seen) && w.run.Len()+len(w.written) == 0 && strings.HasPrefix(n.Text, "\u00a0\u00a0"):
-		w.spaced = true // as editors indent
+	case n.Is(dom.Seen) && (w.editorLines != nil || w.run.Len()+len(w.written) == 0 && strings.HasPrefix(n.Text, "\u00a0\u00a0")):
+		w.spaced = true
 		w.write(n.Text, n)
 	case !n.Is(dom.Seen) || strings.TrimSpace(n.Text) == "" && !w.spaced:
 		if strings.TrimSpace(n.Text) != n.Text {

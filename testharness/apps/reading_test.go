@@ -24,6 +24,15 @@ const (
 		.filter((url) => url.startsWith("http") && new URL(url).origin !== location.origin)`
 )
 
+func TestAnEditorsLinesAreReadAsTheyAre(t *testing.T) {
+	const code = "/*\n * a  = 1\n */\n\nif (a) {\n\n\n  b()\n}"
+	g, r := signedIn(t)
+	a := openPage(t, r, Page{URL: g.GalleryURL + "/monaco.html", Ready: "!!window.editors"})
+	fillExactly(t, a, role("textbox", "Code with EditContext"), code)
+	a.Do("snapshot", nil, "  > /*\n  >  * a  = 1\n  >  */\n  >\n  > if (a) {\n  >\n  >\n  >   b()\n  > }\n")
+	a.Do("extract", nil, "## With EditContext\n\n```\n"+code+"\n```")
+}
+
 func TestRepliesSayWhatAPersonSees(t *testing.T) {
 	g, r := signedIn(t)
 	figures := newFigures(t)
