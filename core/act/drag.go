@@ -142,7 +142,7 @@ func (d *drag) drop(ctx context.Context) error {
 // Dragged tells of a drag from one element to another.
 type Dragged struct {
 	Source, Destination Element
-	Item                *Carried // nil unless the source is in a list
+	Carried             *Carried
 }
 
 // Drag drags one target's element onto another's. Hold is how long to press before moving, and may be nil.
@@ -156,7 +156,7 @@ func (a *Actor) Drag(ctx context.Context, from, to Target, hold *time.Duration) 
 	if done.Source, err = grip.find(ctx, from, nil); err != nil {
 		return done, err
 	}
-	if done.Item, err = carried(ctx, done.Source); err != nil {
+	if done.Carried, err = carried(ctx, done.Source); err != nil {
 		return done, lost(done.Source, err)
 	}
 	return done, lost(done.Destination, a.dragBetween(ctx, done, grip.point, hold))
@@ -185,7 +185,7 @@ func (a *Actor) dragBetween(ctx context.Context, between Dragged, start probe.Po
 	if err := d.glide(ctx, probe.Point{X: start.X + nudge, Y: start.Y}, 3); err != nil {
 		return err
 	}
-	if err := d.carryTo(ctx, between.Destination, between.Item != nil); err != nil {
+	if err := d.carryTo(ctx, between.Destination, between.Carried.item != nil); err != nil {
 		return err
 	}
 	if err = d.drop(ctx); d.over {

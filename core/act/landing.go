@@ -13,25 +13,33 @@ import (
 	"pi-browser/core/refs"
 )
 
-// Carried is an item of a list that a drag has picked up.
+// Carried is what a drag has picked up.
 type Carried struct {
-	frame     *page.Frame
-	id        dom.ID
-	tag, text string
-	place     string
+	frame  *page.Frame
+	handle *dom.Node // as it was before the drag
+	item   *dom.Node // that the handle is in, or nil if there seemed to be no list
 }
 
-// carried returns the item that e is, or is the handle of, or nil if it is in no list.
 func carried(ctx context.Context, e Element) (*Carried, error) {
 	e, err := e.WithRow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	item := refs.ItemOf(e.Node)
-	if item == nil {
-		return nil, nil
+	return &Carried{e.Frame, e.Node, refs.ItemOf(e.Node)}, nil
+}
+
+// rehomed returns the element around the handle that has a new parent, or nil. That finds a card which was alone in its column.
+func (c *Carried) rehomed(doc *dom.Document) *dom.Node {
+	for was := c.handle; was.Parent != nil; was = was.Parent {
+		now := doc.Element(was.ID)
+		if now == nil || now.Parent == nil || !now.Is(dom.Seen) {
+			return nil
+		}
+		if now.Parent.ID != was.Parent.ID {
+			return now
+		}
 	}
-	return &Carried{e.Frame, item.ID, item.Tag, item.SeenText(), placeOf(item)}, nil
+	return nil
 }
 
 // Whereabouts says where the item is now, or is empty if the page no longer shows just one like it.
@@ -40,20 +48,26 @@ func (c *Carried) Whereabouts(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", unlessInterrupted(err)
 	}
-	item := doc.Element(c.id)
-	if item == nil || item.SeenText() != c.text { // the page has drawn its list anew
+	if item := c.rehomed(doc); item != nil {
+		return "It is now " + placeOf(item) + ".", nil
+	}
+	if c.item == nil {
+		return "", nil
+	}
+	item, text, before := doc.Element(c.item.ID), c.item.SeenText(), placeOf(c.item)
+	if item == nil || item.SeenText() != text { // the page has drawn its list anew
 		alike := slices.DeleteFunc(slices.Clone(doc.Nodes), func(n *dom.Node) bool {
-			return n.Tag != c.tag || !n.Is(dom.Seen) || refs.ItemOf(n) != n || n.SeenText() != c.text
+			return n.Tag != c.item.Tag || !n.Is(dom.Seen) || refs.ItemOf(n) != n || n.SeenText() != text
 		})
 		if len(alike) != 1 {
 			return "", nil
 		}
 		item = alike[0]
 	}
-	if place := placeOf(item); place != c.place {
+	if place := placeOf(item); place != before {
 		return "It is now " + place + ".", nil
 	}
-	return "It is still " + c.place + ".", nil
+	return "It is still " + before + ".", nil
 }
 
 // placeOf goes by the order on the screen, which a list need not keep in its markup.

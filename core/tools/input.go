@@ -85,11 +85,8 @@ func (p *pageCall) drag(ctx context.Context, from act.Target, onto string, holdM
 		return err
 	}
 	p.show(fmt.Sprintf("Dragged %s to %s.", dragged.Source, dragged.Destination))
-	if dragged.Item == nil {
-		return nil
-	}
 	p.afterSettling = func() error {
-		place, err := dragged.Item.Whereabouts(ctx)
+		place, err := dragged.Carried.Whereabouts(ctx)
 		if place != "" {
 			p.show(place)
 		}

@@ -69,6 +69,11 @@ var gestureScenarios = scenarios{
 		s.Do("locator", args{"target": "#a", "action": "dragTo", "to": "#b", "holdMs": 5100}, `It is now item 2 of 3 under "Set", after "Ballad".`)
 		s.Sees("b.nextElementSibling.id", `"a"`)
 	},
+	"a card that was alone in its column is not taken for the column": func(s scene) {
+		s.Open(`<main style="display:flex;user-select:none"><div><h3>Open</h3><div><p id=card>Mend <b>the till</b></p></div></div>
+			<div><h3>Done</h3><div><p id=other>Buy ice</p></div></div></main><script>onpointerup = () => other.after(card)</script>`)
+		s.Do("locator", args{"target": "b", "action": "dragTo", "to": "#other"}, `It is now item 2 of 2 under "Done", after "Buy ice".`)
+	},
 	"the button stays down between calls": func(s scene) {
 		s.Open(`<body style="margin:0"><canvas id=pad width=300 height=100 style="display:block"></canvas>
 			<div draggable=true style="height:50px">Card</div><div id=goal style="height:50px">Goal</div><script>log = []
