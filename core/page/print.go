@@ -33,23 +33,25 @@ func (p *Page) watchForPrint() {
 		return
 	}
 	p.watchingPause = true
-	go func() {
-		var before map[*waiter]bool
-		for watching := true; watching; {
-			time.Sleep(pauseCheckEvery)
-			p.mu.Lock()
-			now := maps.Clone(p.waiting)
-			watching = len(now) > 0
-			p.watchingPause = watching
-			p.mu.Unlock()
-			for w := range now {
-				if before[w] && !w.throughDialog {
-					p.checkForPrint(w)
-				}
+	p.checkLater(nil)
+}
+
+// checkLater checks on the commands that were waiting before, and still are after a while.
+func (p *Page) checkLater(before map[*waiter]bool) {
+	time.AfterFunc(pauseCheckEvery, func() {
+		p.mu.Lock()
+		now := maps.Clone(p.waiting)
+		p.watchingPause = len(now) > 0
+		p.mu.Unlock()
+		for w := range now {
+			if before[w] && !w.throughDialog {
+				p.checkForPrint(w)
 			}
-			before = now
 		}
-	}()
+		if len(now) > 0 {
+			p.checkLater(now)
+		}
+	})
 }
 
 // checkForPrint looks at each session that may be holding up a command, unless that is being done.

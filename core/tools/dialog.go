@@ -68,7 +68,7 @@ func dialog(ctx context.Context, c *call, args struct {
 			return err
 		}
 		if err := p.Page.Answer(ctx, open, args.Action == "accept", *args.Text); err != nil {
-			return err
+			return p.reportLoss(ctx, err) // the tab can close before the browser has answered
 		}
 		p.say("%s the %s.", map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[args.Action], open.Kind())
 		if p.Page.Main() == nil { // the page has been blocked for as long as the debugger has been on it

@@ -100,7 +100,7 @@ var readingScenarios = scenarios{
 	},
 	"a page that builds itself in idle time is read when it has": func(s scene) {
 		s.Open(`<h1>Changes</h1><p id=out></p><script>const step = (n) => requestIdleCallback(() => { out.textContent = n ? "Part " + n : "Filters"; if (n) step(n - 1) });
-			onload = () => step(8)</script>`, "Filters")
+			onload = () => step(20)</script>`, "Filters")
 	},
 	"the main content keeps a list that is named like navigation": func(s scene) {
 		s.Open(`<main><h1>History</h1><p>` + strings.Repeat("Mark the revisions to compare. ", 6) + `<ul class=pager-body>` +

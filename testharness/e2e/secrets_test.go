@@ -65,7 +65,9 @@ var secretScenarios = scenarios{
 		}
 		s.Do("extract", args{"urls": []string{address, "http://nowhere.invalid/?token=SECRET4"}}, "could not be read")
 		s.masks("SECRET")
-		s.Fails(wire.NavigationFailed, "navigate", args{"url": "http://kim:SECRET5@nowhere.invalid/"}, "kim:***@")
+		s.Fails(wire.NavigationFailed, "navigate", args{"url": "http://kim:SECRET5@nowhere.invalid/"}, "Cannot load http://nowhere.invalid/")
+		s.Lacks("SECRET")
+		s.Fails(wire.NavigationFailed, "navigate", args{"url": "http://nowhere.invalid/?next=http://kim:SECRET5@shop.test/"}, "kim:***@")
 		s.masks("SECRET")
 		rig.Has(s, s.Last.Error.Message, "kim:***@")
 	},

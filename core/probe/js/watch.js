@@ -223,11 +223,12 @@ export async function moment() {
 /** Waits while the page builds itself in the browser's idle time. */
 async function idleWorkEnded() {
   const end = performance.now() + RENDERING_MS;
+  const content = () => `${document.getElementsByTagName("*").length} ${document.body?.textContent}`;
   for (let fruitless = 0; fruitless < IDLE_ROUNDS && performance.now() < end && pageAskedForIdleTime(); ) {
-    const before = mutationCount();
+    const before = content();
     await idle(end - performance.now());
     await moment();
-    fruitless = mutationCount() === before ? fruitless + 1 : 0;
+    fruitless = content() === before ? fruitless + 1 : 0;
   }
 }
 
