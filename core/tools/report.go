@@ -170,7 +170,8 @@ func (p *pageCall) looksBusy(ctx context.Context) bool {
 	l, err := p.look(ctx)
 	p.glance = l
 	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines, l.doc.Near).Added(), func(line outline.Line) bool {
-		return len(line.Text) < 120 && busyWords.MatchString(strings.TrimPrefix(line.Bare(), "heading"))
+		asks := strings.HasSuffix(line.Text, "?") // as in "Deleting this cannot be undone. Go on?"
+		return len(line.Text) < 120 && !asks && busyWords.MatchString(strings.TrimPrefix(line.Bare(), "heading"))
 	})
 }
 

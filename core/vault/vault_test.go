@@ -12,7 +12,7 @@ import (
 
 func TestWhereASecretMayGo(t *testing.T) {
 	for given, pages := range map[string]map[string]bool{
-		" Shop.Example ": {
+		"Shop.Example": {
 			"https://shop.example/login?a=%": true, "https://id.shop.example:8443/": true, "http://shop.example/": false,
 			"https://myshop.example/": false, "https://shop.example.evil.test/": false, "https://shop.example@evil.test/": false,
 			"https://evil.test/#https://shop.example/": false, "blob:https://shop.example/1": false, "about:blank": false, "": false,
@@ -24,7 +24,7 @@ func TestWhereASecretMayGo(t *testing.T) {
 		"bücher.example":                 {"https://xn--bcher-kva.example/": true},
 		"[::1]":                          {"http://[::1]:8080/": true},
 	} {
-		site, err := ParseSite(given)
+		site, err := ParseSite(" " + given + " ")
 		if err != nil {
 			t.Fatal(err)
 		}
