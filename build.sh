@@ -9,7 +9,7 @@ usage: ./build.sh            build everything into dist/
        ./build.sh test ARGS  run all tests; ARGS go to `go test` in place of ./...
        ./build.sh apps ARGS  install real web apps and test on them; ARGS go to `go test`
        ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
-       ./build.sh bench ARGS measure against other tools (--only NAME,NAME, --rounds N, --docs DIR)
+       ./build.sh bench ARGS measure against other tools (errands, or --only NAME,NAME, --rounds N, --docs DIR)
        ./build.sh lint       run golangci-lint, Biome and tsc
        ./build.sh release [--out DIR] [OS-ARCH...]
                              make the archives, the Pi package and the stores' zips, in dist/release/
@@ -338,6 +338,12 @@ case ${1:-build} in
     need_test_browser
     build_if_needed
     (cd testharness/bench; need_packages)
+    if [ $# = 0 ] || [ "$1" = errands ]; then
+      need_apps
+      build_gallery
+      go test -tags apps -vet=off -count=1 -timeout 45m ./testharness/apps/errands -v -peers "${@:2}"
+      [ $# = 0 ] || exit 0
+    fi
     exec node testharness/bench/main.ts "$@"
     ;;
   lint) cd "$root"; lint ;;

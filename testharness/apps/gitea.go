@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -85,8 +87,30 @@ func (g *Gitea) API(t testing.TB, method, path string, body, result any) {
 // SignIn gives a browser a new session as User.
 func (g *Gitea) SignIn(t testing.TB, b testbrowser.Browser) {
 	t.Helper()
+	g.newSession(t).copyCookies(t, b, g.URL+"/")
+}
+
+func (g *Gitea) newSession(t testing.TB) client {
+	t.Helper()
 	session := newClient(t)
 	page := session.postForm(t, g.URL+"/user/login", url.Values{"user_name": {User}, "password": {Password}})
 	rig.Has(t, page, "/user/logout")
-	session.copyCookies(t, b, g.URL+"/")
+	return session
+}
+
+// Page returns what the server sends User for a path.
+func (g *Gitea) Page(t testing.TB, path string) string {
+	t.Helper()
+	return g.newSession(t).get(t, g.URL+path)
+}
+
+var csrfToken = regexp.MustCompile(`csrfToken: '(.+?)'`)
+
+// Submit posts a form as User, for what the API cannot do.
+func (g *Gitea) Submit(t testing.TB, path string, form url.Values) {
+	t.Helper()
+	session := g.newSession(t)
+	signed := url.Values{"_csrf": csrfToken.FindStringSubmatch(session.get(t, g.URL+"/"))[1:]}
+	maps.Copy(signed, form)
+	session.postForm(t, g.URL+path, signed)
 }

@@ -41,21 +41,20 @@ func Main(m *testing.M) {
 // Start returns the apps. The first call starts and seeds them.
 func Start(t testing.TB) *Ground {
 	t.Helper()
-	if !shared.inMain {
-		t.Fatal("nothing would stop the apps: add func TestMain(m *testing.M) { apps.Main(m) }")
-	}
-	shared.once.Do(func() {
-		shared.ground = &Ground{
-			ManualURL:  serveManual(t),
-			GalleryURL: serveGallery(t),
-			Gitea:      startGitea(t),
-			WordPress:  startWordPress(t),
-		}
-	})
+	shared.once.Do(func() { shared.ground = StartAnother(t) })
 	if shared.ground == nil {
 		t.Fatal("the apps did not start; an earlier test says why")
 	}
 	return shared.ground
+}
+
+// StartAnother starts and seeds apps that no other test uses.
+func StartAnother(t testing.TB) *Ground {
+	t.Helper()
+	if !shared.inMain {
+		t.Fatal("nothing would stop the apps: add func TestMain(m *testing.M) { apps.Main(m) }")
+	}
+	return &Ground{ManualURL: serveManual(t), GalleryURL: serveGallery(t), Gitea: startGitea(t), WordPress: startWordPress(t)}
 }
 
 // SignIn signs a browser in to every app that has accounts.
