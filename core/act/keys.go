@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/dom"
 	"pi-browser/core/keyboard"
+	"pi-browser/core/outline"
 	"pi-browser/core/page"
 	"pi-browser/core/probe"
 	"pi-browser/core/wire"
@@ -161,6 +162,9 @@ func (a *Actor) Type(ctx context.Context, t *Target, text string) (Element, erro
 	}
 	if err := a.typeAll(ctx, text); err != nil || strings.ContainsAny(text, "\n\t") && e.Tag == "input" {
 		return e, err
+	}
+	if e.Tag == "textarea" && outline.Face(e.Node) != nil {
+		return e, nil // it only passes the keys on, to an editor or a terminal
 	}
 	return e, unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) error { return a.checkTyped(ctx, e, text, before) }))
 }

@@ -72,7 +72,7 @@ func (c *Carried) Whereabouts(ctx context.Context) (string, error) {
 
 // placeOf goes by the order on the screen, which a list need not keep in its markup.
 func placeOf(item *dom.Node) string {
-	items := slices.DeleteFunc(slices.Clone(item.Parent.Children), func(n *dom.Node) bool { return n != item && (n.Tag != item.Tag || !n.Is(dom.Seen)) })
+	items := slices.DeleteFunc(slices.Clone(item.Parent.Children), func(n *dom.Node) bool { return n != item && (n.Tag != item.Tag || n.SeenText() == "") })
 	slices.SortStableFunc(items, func(a, b *dom.Node) int {
 		if a.Box.Y+a.Box.H/2 < b.Box.Y || b.Box.Y+b.Box.H/2 < a.Box.Y {
 			return cmp.Compare(a.Box.Y, b.Box.Y)

@@ -37,6 +37,7 @@ const (
 	KeepsSpaces // runs of spaces in its text are kept too
 	OnHover     // it is hidden until the pointer is over something near it
 	ListItem
+	Grip // the cursor over it offers to move it
 )
 
 // Facts that are worked out after the read. Text nodes have Seen, and their parent's Unrendered and Invisible.

@@ -1,21 +1,74 @@
 package dom
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// HasUndrawnRows reports whether n is a pane that draws only the rows near its view, as virtual lists and editors do:
-// what is drawn fills the pane, and the pane scrolls over a long stretch in which nothing is.
-func (n *Node) HasUndrawnRows() bool {
-	const lowestPane, edge, fewestRows = 60, 60, 3
+const lowestPane = 60
+
+// Undrawn says on which sides of its drawn rows a virtual list or an editor has more.
+type Undrawn struct{ Before, After bool }
+
+// Any reports whether there are more on either side.
+func (u Undrawn) Any() bool { return u.Before || u.After }
+
+// String starts a sentence about those rows.
+func (u Undrawn) String() string {
+	switch {
+	case u.Before && u.After:
+		return "Earlier and further rows"
+	case u.Before:
+		return "Earlier rows"
+	}
+	return "Further rows"
+}
+
+// UndrawnRows returns what n leaves out, if it draws only the rows near its view.
+func (n *Node) UndrawnRows() Undrawn {
+	if n.IsEditor() {
+		if undrawn := n.spacers(); undrawn.Any() {
+			return undrawn
+		}
+	}
+	return n.undrawnInPane()
+}
+
+// UndrawnAround is UndrawnRows for the pane that n scrolls in, which a reading of n alone does not come upon.
+func (n *Node) UndrawnAround() Undrawn {
+	for pane := range n.Ancestors() {
+		if pane.Is(ClipsY) && pane.Box.H < n.Box.H {
+			return pane.undrawnInPane()
+		}
+	}
+	return Undrawn{}
+}
+
+// spacers finds the empty blocks that an editor puts in the place of lines.
+func (n *Node) spacers() (undrawn Undrawn) {
+	const highestLine = 40
+	isSpacer := func(child *Node) bool {
+		return child.Tag == "div" && len(child.Children) == 0 && child.Box.H > highestLine
+	}
+	if len(n.Children) < 2 {
+		return undrawn
+	}
+	return Undrawn{isSpacer(n.Children[0]), slices.ContainsFunc(n.Children[1:], isSpacer)}
+}
+
+// undrawnInPane looks for a pane that has rows in its view, and scrolls over a long stretch in which nothing is.
+func (n *Node) undrawnInPane() Undrawn {
+	const edge, fewestRows = 60, 3
 	if !n.Is(ClipsY) || !n.Is(Seen) || n.Box.H < lowestPane {
-		return false
+		return Undrawn{}
 	}
 	top, bottom := n.Box.Y, n.Box.Y+n.Box.H
 	drawnTop, drawnBottom, pieces := int32(far), int32(-far), 0
 	for nodes := n.Subtree()[1:]; len(nodes) > 0; nodes = nodes[1:] {
 		inner := nodes[0]
 		switch {
-		case inner.Is(Skipped):
-			return false
+		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // which says so itself
+			return Undrawn{}
 		case inner.Is(Unrendered | Fixed):
 			nodes = nodes[len(inner.Subtree())-1:]
 		case inner.Is(ClipsY) && inner.Box.H >= lowestPane && inner.Box.H <= n.Box.H: // a pane of its own
@@ -30,6 +83,9 @@ func (n *Node) HasUndrawnRows() bool {
 			top, bottom = min(top, inner.Box.Y), max(bottom, inner.Box.Y+inner.Box.H)
 		}
 	}
-	fills := pieces >= fewestRows && drawnTop <= n.Box.Y+edge && drawnBottom >= n.Box.Y+n.Box.H-edge
-	return fills && max(drawnTop-top, bottom-drawnBottom) > n.Box.H
+	if pieces < fewestRows || drawnTop > n.Box.Y+edge {
+		return Undrawn{}
+	}
+	fills := drawnBottom >= n.Box.Y+n.Box.H-edge // an editor that is scrolled to its end need not
+	return Undrawn{drawnTop-top > n.Box.H, fills && bottom-drawnBottom > n.Box.H}
 }

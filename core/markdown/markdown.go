@@ -58,6 +58,7 @@ type converter struct {
 
 // page writes the root of the conversion, or that of a frame within it.
 func (c *converter) page(root *dom.Node) {
+	defer c.noteUndrawn(root.UndrawnAround())
 	if !c.articleOnly {
 		c.node(root, place{})
 		return
@@ -88,14 +89,18 @@ func (c *converter) node(n *dom.Node, at place) {
 		if !c.structure(n, at) {
 			c.inline(n, at)
 		}
-		if c.out.separate(around); at.room == anyBlocks && n.HasUndrawnRows() {
-			c.out.separate(blankLine)
-			c.out.block(undrawnNote)
+		if c.out.separate(around); at.room == anyBlocks {
+			c.noteUndrawn(n.UndrawnRows())
 		}
 	}
 }
 
-const undrawnNote = "[Further rows are not drawn here; scroll for them]"
+func (c *converter) noteUndrawn(rows dom.Undrawn) {
+	if rows.Any() {
+		c.out.separate(blankLine)
+		c.out.block("[" + rows.String() + " are not drawn here; scroll for them]")
+	}
+}
 
 func (c *converter) children(n *dom.Node, at place) {
 	var previous *dom.Node

@@ -41,8 +41,11 @@ func (c *converter) table(n *dom.Node, at place) bool {
 	} else {
 		c.out.block(pipeTable(rows, headed))
 	}
-	if slices.ContainsFunc(n.Subtree()[1:], (*dom.Node).HasUndrawnRows) {
-		c.out.block(undrawnNote)
+	for _, inner := range n.Subtree()[1:] {
+		if rows := inner.UndrawnRows(); rows.Any() {
+			c.noteUndrawn(rows)
+			break
+		}
 	}
 	return true
 }

@@ -16,8 +16,6 @@ const (
 	maxCellLine = 600
 	// A block no higher than this is one visual row, whatever it is built from.
 	rowHeight = 56
-
-	undrawnNote = "[Further rows are not drawn; scroll it for them]"
 )
 
 // builder walks a tree and writes its lines.
@@ -48,6 +46,7 @@ func build(root *dom.Node, searching bool) []Line {
 	}
 	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]string{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
 	b.document(root)
+	b.noteUndrawn(root, root.UndrawnAround())
 	if !searching {
 		b.lines = foldGutters(b.lines)
 	}
@@ -179,8 +178,8 @@ func (b *builder) element(n *dom.Node, role string) {
 func (b *builder) endBlock(n *dom.Node, first int) {
 	const highestLine = 40
 	b.endLine()
-	if len(b.lines) > first && n.HasUndrawnRows() {
-		b.add(Line{Text: undrawnNote, InView: n.Is(dom.InView)})
+	if len(b.lines) > first {
+		b.noteUndrawn(n, n.UndrawnRows())
 	}
 	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > highestLine {
 		return
@@ -189,6 +188,13 @@ func (b *builder) endBlock(n *dom.Node, first int) {
 		b.blankLines++
 	} else if previous := previousSibling(n); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
 		b.blankLines++
+	}
+}
+
+func (b *builder) noteUndrawn(n *dom.Node, rows dom.Undrawn) {
+	if rows.Any() {
+		b.endLine()
+		b.add(Line{Text: "[" + rows.String() + " are not drawn; scroll it for them]", InView: n.Is(dom.InView)})
 	}
 }
 

@@ -19,6 +19,9 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if isField(n) && slices.ContainsFunc(b.open.Nodes, isField) {
 		b.endLine()
 	}
+	if n.IsEditor() {
+		defer b.noteUndrawn(n, n.UndrawnRows())
+	}
 	name := controlName(n)
 	if b.longValue(n, kind, name) {
 		return
@@ -77,7 +80,11 @@ func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
 	if part.IsText() || part.Is(dom.Unrendered) {
 		return
 	}
-	if kind := handled(part); kind != "" && part.SeenText() == "" && !part.Box.Empty() && (!needsListener || part.Is(dom.Listens)) {
+	kind := handled(part)
+	if kind == "" && part.Is(dom.Seen) && part.Attr("title") != "" {
+		kind = clickable // as the icon that closes a tab
+	}
+	if kind != "" && part.SeenText() == "" && !part.Box.Empty() && (!needsListener || part.Is(dom.Listens)) {
 		b.atom(control(part, kind, iconName(part)), part)
 		return
 	}
@@ -138,6 +145,9 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" && b.items[n] {
 		kind = clickable
 	}
+	if kind != "" && isCross(n) {
+		return kind
+	}
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
@@ -155,6 +165,11 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		return ""
 	}
 	return kind
+}
+
+// isCross reports whether all that n shows is the sign for closing or removing.
+func isCross(n *dom.Node) bool {
+	return len(n.Children) == 1 && slices.Contains([]string{"×", "✕", "✖", "⨯"}, strings.TrimSpace(n.Children[0].Text))
 }
 
 // drawsBox reports whether n is the picture of the checkbox or radio button that lies in the same place.

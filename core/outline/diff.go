@@ -2,6 +2,7 @@ package outline
 
 import (
 	"hash/maphash"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +27,13 @@ type Baseline struct {
 	lines        []toldLine
 	surroundings map[uint64]bool // by their checksums
 }
+
+// HasCanvas reports whether the page showed one, which can change without any sign.
+func (b Baseline) HasCanvas() bool {
+	return slices.ContainsFunc(b.lines, func(l toldLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
+}
+
+var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) + `)`)
 
 type toldLine struct {
 	text     string

@@ -147,9 +147,9 @@ func handled(n *dom.Node) string {
 	switch {
 	case !n.Is(dom.Seen) || n.Parent == nil || n.Tag == "body" || n.Tag == "label" && n.Control() != nil:
 		return ""
-	case n.Attr("draggable") == "true":
+	case n.Attr("draggable") == "true", isGrip(n):
 		return draggable
-	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n):
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n):
 		return clickable
 	}
 	return ""
@@ -160,6 +160,26 @@ func isHandle(n *dom.Node) bool {
 	const smallest, largest = 4, 48
 	fits := min(n.Box.W, n.Box.H) >= smallest && max(n.Box.W, n.Box.H) <= largest
 	return fits && n.Attr("tabindex") == "0" && n.SeenText() == ""
+}
+
+// isGrip reports whether n is a small thing that the cursor offers to drag.
+func isGrip(n *dom.Node) bool {
+	const mostNodes = 4
+	return n.Is(dom.Grip) && !n.Parent.Is(dom.Grip) && len(n.Subtree()) <= mostNodes
+}
+
+// takesFocusForItem reports whether n is the caption by which the arrow keys reach an item of a list, as in a file browser.
+func takesFocusForItem(n *dom.Node) bool {
+	const levels = 3
+	if n.Tag != "span" && n.Tag != "div" && n.Tag != "li" || !n.Has("tabindex") || n.Has("role") || n.Box.H > rowHeight {
+		return false
+	}
+	for item, level := n, 0; item != nil && level < levels; item, level = item.Parent, level+1 {
+		if item.Tag == "li" {
+			return n.SeenText() != "" && !holdsAnyControl(n)
+		}
+	}
+	return false
 }
 
 // delegatesTo returns the items of a list that takes their clicks with one listener, or nil if n is no such list.

@@ -93,8 +93,16 @@ func headingAbove(n *dom.Node) *dom.Node {
 
 // TitleAbove returns the text of the heading that an element stands under, if any.
 func TitleAbove(n *dom.Node) string {
-	if heading := headingAbove(n); heading != nil {
-		return heading.SeenText()
+	const levels = 3
+	heading := headingAbove(n)
+	// One that is deep within an earlier part of the page is that part's own.
+	for section, level := heading, 0; section != nil && level <= levels; section, level = section.Parent, level+1 {
+		if section.Contains(n) {
+			return heading.SeenText()
+		}
+		if section.Tag == "article" || section.Tag == "section" || section.Tag == "details" {
+			break
+		}
 	}
 	return ""
 }

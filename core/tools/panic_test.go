@@ -21,8 +21,8 @@ func TestPanicFailsOnlyItsCall(t *testing.T) {
 		err := stream.Write(wire.Frame{Kind: wire.KindCall, ID: uint64(i + 1), Envelope: wire.Envelope{Session: "s"}, Method: method})
 		var f wire.Frame
 		for err == nil && f.Kind != wire.KindReply {
-			if f, err = stream.Read(); f.Kind == wire.KindHost {
-				err = stream.Write(wire.Result(f.ID, nil, nil)) // a browser with nothing in it
+			if f, err = stream.Read(); f.Kind == wire.KindHost || f.Kind == wire.KindFile {
+				err = stream.Write(wire.Result(f.ID, nil, nil)) // a browser and a home with nothing in them
 			}
 		}
 		if reply := f.Reply(); err != nil || reply.OK != (method == "status") || !reply.OK && reply.Error.Code != wire.Internal {

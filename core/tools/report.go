@@ -200,6 +200,8 @@ func (p *pageCall) reportAction(ctx context.Context) error {
 	case !changed && !eventful && outcome.Unconfirmed:
 		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
 	case changed, eventful, len(outcome.Notes) > 0, p.batch != nil, p.afterSettling != nil:
+	case p.turn.Shown.HasCanvas():
+		p.say("[The page reads as before, but only a screenshot shows what is on its canvas]")
 	case p.turn.Shown.Look != look && !p.turn.Shown.Near:
 		p.say("[The page reads as before, but an icon, a colour or a size may differ]")
 	default:

@@ -65,6 +65,9 @@ func ParseSite(text string) (string, error) {
 	if !strings.ContainsAny(host, ".:") && host != "localhost" {
 		return "", fmt.Errorf("%.80q is only a part of a site's name; give all of it, such as example.com", text)
 	}
+	if isThisComputer(host) {
+		parsed.Scheme = "http"
+	}
 	if parsed.Port() != "" {
 		host += ":" + parsed.Port()
 	}

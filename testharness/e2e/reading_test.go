@@ -147,6 +147,31 @@ var readingScenarios = scenarios{
 		s.Open(list("auto"))
 		s.Lacks("not drawn")
 	},
+	"an editor that is scrolled to its end says that it has earlier rows, also when it is read alone": func(s scene) {
+		rows := strings.Repeat("<div>Row</div>", 6)
+		for _, content := range []string{
+			`<div id=text contenteditable style="padding-bottom:180px"><div style="height:90px"></div>` + rows + `</div>`,
+			`<div id=text style="padding:9000px 0 180px">` + rows + `</div>`,
+		} {
+			s.Open(`<div id=pane style="height:200px;overflow:auto">`+content+`</div><script>pane.scrollTop = 99999</script>`, "[Earlier rows are not drawn")
+			for _, tool := range []string{"snapshot", "extract"} {
+				s.Do(tool, args{"target": "#text"}, "[Earlier rows are not drawn")
+			}
+		}
+	},
+	"items that the arrow keys reach, grips and the crosses of tabs and chips have refs": func(s scene) {
+		s.Open(`<ul><li><span tabindex=-1>notes.txt</span><li><span tabindex=0 role=button>plan.txt</span></ul>
+			<p style="cursor:move">[1]:</p><div role=tab>Plan <span title="Close plan" style="display:inline-block;width:16px;height:16px"></span></div>
+			<div role=combobox aria-label=Tags><ul><li><span style="cursor:pointer">×</span>urgent<li><input aria-label=Search></ul></div>`,
+			`clickable "notes.txt" [e`, `draggable "[1]:" [e`, `clickable "Close plan" [e`, `clickable "×" [e`)
+	},
+	"a terminal on a canvas is not said to have lost the text, or not to have changed": func(s scene) {
+		s.Open(`<div style="position:relative"><canvas width=300 height=100></canvas><textarea aria-label=Terminal aria-multiline=false
+			style="position:absolute;left:0;top:0;width:1px;height:1px;opacity:0" onkeydown="typed += event.key; return false"></textarea></div><script>typed = ""</script>`)
+		s.Do("type", args{"target": s.Ref("Terminal"), "text": "ls"}, "only a screenshot")
+		s.Lacks("cut the text", "No change")
+		s.Sees("typed", `"ls"`)
+	},
 	"a long value is whole, with its indentation": func(s scene) {
 		s.Open(`<textarea aria-label=Code>`+strings.Repeat("if ready:\n    lock()\n", 40)+"\nthe end</textarea>", "> if ready:\n  >     lock()", ">\n  > the end")
 	},

@@ -31,4 +31,5 @@ export const Flag = {
   KeepsSpaces: 1 << 28,
   OnHover: 1 << 29,
   ListItem: 1 << 30,
+  Grip: 1 << 31,
 };

@@ -183,7 +183,7 @@ class Reader {
     if (!level.whole) flags |= Flag.Partial;
     level.flags = flags;
 
-    let record = `<${idOf(element)}|${field(tag)}|${flags}|${scope.host}|${box}`;
+    let record = `<${idOf(element)}|${field(tag)}|${flags >>> 0}|${scope.host}|${box}`;
     for (const fact of facts) record += `|${field(fact)}`;
     this.add(record);
     if (level.before) this.add(`+${field(level.before)}`);

@@ -26,7 +26,9 @@ export function layoutFlags(element, style, parentFlags, fullyVisible) {
     if (display !== "contents" && !DRAWN_BY_OWNER.has(tag) && !element.checkVisibility()) return Flag.Unrendered;
     if (style.visibility !== "visible") flags |= Flag.Invisible;
   }
-  if (style.cursor === "pointer") flags |= Flag.Pointer;
+  const cursor = style.cursor;
+  if (cursor === "pointer") flags |= Flag.Pointer;
+  else if (cursor === "move" || cursor === "grab") flags |= Flag.Grip;
   if (display === "contents") return flags | Flag.Boxless;
   const { opacity, filter } = style;
   if (opacity !== "1" && Number(opacity) < FAINTEST) flags |= Flag.Transparent;
