@@ -43,11 +43,11 @@ func inWordPress(w *apps.WordPress) []errand {
 		{
 			name: "rename a post in its row", url: admin + "edit.php",
 			steps: []step{
-				clickOnHover(rowOf("Pink lemonade"), button("Quick edit “Pink lemonade” inline")), then,
-				fill(textbox("Title"), "Rose lemonade"), click(button("Update")), then, read("Select Rose lemonade"),
+				clickOnHover(rowOf("Prices for next year"), button("Quick edit “Prices for next year” inline")), then,
+				fill(textbox("Title"), "Prices for the summer"), click(button("Update")), then, read("Select Prices for the summer"),
 			},
-			state: ask("/posts?context=edit&slug=pink-lemonade", "title.raw"),
-			want:  "[[Rose lemonade]]",
+			state: ask("/posts?context=edit&slug=prices-for-next-year", "title.raw"),
+			want:  "[[Prices for the summer]]",
 		},
 		{
 			name: "trash a post", url: admin + "edit.php",
