@@ -246,7 +246,7 @@ func (b *builder) content(n *dom.Node, role string) {
 	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || n.Box.H <= rowHeight && n.Box.H > 0 && role != "list" && n.Parent != nil && n.Tag != "body"):
 		lines := b.capture(func() { b.children(n) })
 		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) {
-			lines = []Line{join(lines, " | ")}
+			lines = []Line{join(lines, b.divider())}
 		}
 		b.lines = append(b.lines, lines...)
 	default:

@@ -208,7 +208,7 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		return
 	}
 	if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
-		lines = []Line{join(lines, " | ")}
+		lines = []Line{join(lines, b.divider())}
 	}
 	b.under(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, true)
 }

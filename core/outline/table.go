@@ -50,13 +50,21 @@ func (b *builder) row(n *dom.Node) {
 	for slots[len(slots)-1].Text == "" && len(slots) > 1 {
 		slots = slots[:len(slots)-1]
 	}
-	line, gap := join(slots, " | "), b.gap
+	line, gap := join(slots, b.divider()), b.gap
 	if slots[0].Text == "" {
 		line.Text = strings.TrimLeft(line.Text, " ")
 	}
 	b.lines, b.gap = b.lines[:start], false
 	b.add(line)
 	b.gap = gap
+}
+
+// divider stands between the parts of a line. Within a cell, a bar would seem to start the next column.
+func (w *writer) divider() string {
+	if w.inRow > 0 {
+		return " · "
+	}
+	return " | "
 }
 
 // hang notes a cell that spans rows. Only short text is repeated, and no heading of a column.

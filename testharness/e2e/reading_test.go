@@ -172,6 +172,10 @@ var readingScenarios = scenarios{
 		s.Lacks("cut the text", "No change")
 		s.Sees("typed", `"ls"`)
 	},
+	"only cells are parted by bars, so that a card stays in its column": func(s scene) {
+		s.Open(`<table><tr><th>Open<th>Done<tr><td><div style="display:flex"><div>#7</div><div>Mend the till</div></div><td>Buy ice</table>`,
+			"Open | Done", "#7 · Mend the till | Buy ice")
+	},
 	"a long value is whole, with its indentation": func(s scene) {
 		s.Open(`<textarea aria-label=Code>`+strings.Repeat("if ready:\n    lock()\n", 40)+"\nthe end</textarea>", "> if ready:\n  >     lock()", ">\n  > the end")
 	},

@@ -86,7 +86,7 @@ func (r *reply) addSnapshotLine(line string, isText bool) {
 		}
 		r.add(name, true)
 		r.add(value, false)
-		if end = at[1]; strings.Trim(lead, " |") != "" {
+		if end = at[1]; strings.Trim(lead, " |·") != "" {
 			texts++
 		}
 		own := refPattern.ReplaceAllString(part(0), "")
