@@ -121,8 +121,8 @@ func TestCoreOutlivesBadFrames(t *testing.T) {
 	stream, answers := wire.NewStream(fromCore, toCore), make(chan wire.Frame, 1)
 	go func() {
 		for f, err := stream.Read(); err == nil; f, err = stream.Read() {
-			if f.Kind == wire.KindHost {
-				_ = stream.Write(wire.Result(f.ID, nil, nil)) // a browser with nothing in it
+			if f.Kind == wire.KindHost || f.Kind == wire.KindFile {
+				_ = stream.Write(wire.Result(f.ID, nil, nil)) // a browser and a home with nothing in them
 			} else {
 				answers <- f
 			}
