@@ -80,9 +80,9 @@ func (r *reacher) press(ctx context.Context, e Element, press Press) error {
 		return obstacle{explain: func(ctx context.Context) error { return r.covered(ctx, e, e.Frame, outcome.Stray) }}
 	case !outcome.Arrived:
 		r.action.unheard, r.action.unconfirmed = true, true
-	case press.Button == "right": // a menu opens under the pointer while that is down
 	case outcome.Released != 0 && outcome.Moved && press.Count < 2:
 		return wire.Errorf(wire.NotActionable, "%s moved away while the button was down, so it got no click. See what changed, and click again if you still mean it.", e)
+	case press.Button == "right": // a menu opens under the pointer while that is down
 	case outcome.Released != 0 && press.Count < 2:
 		if over, err := elementOf(ctx, e.Frame, outcome.Released); err == nil {
 			r.Note("The page changed under the pointer, so the button came up over " + over.String() + ".")

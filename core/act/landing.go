@@ -72,7 +72,11 @@ func (c *Carried) Whereabouts(ctx context.Context) (string, error) {
 
 // placeOf goes by the order on the screen, which a list need not keep in its markup.
 func placeOf(item *dom.Node) string {
-	items := slices.DeleteFunc(slices.Clone(item.Parent.Children), func(n *dom.Node) bool { return n != item && (n.Tag != item.Tag || n.SeenText() == "") })
+	// Among items that show something, an empty sibling is only a spacer.
+	hasSpacers := showsContent(item)
+	items := slices.DeleteFunc(slices.Clone(item.Parent.Children), func(n *dom.Node) bool {
+		return n != item && (n.Tag != item.Tag || !n.Is(dom.Seen) || hasSpacers && !showsContent(n))
+	})
 	slices.SortStableFunc(items, func(a, b *dom.Node) int {
 		if a.Box.Y+a.Box.H/2 < b.Box.Y || b.Box.Y+b.Box.H/2 < a.Box.Y {
 			return cmp.Compare(a.Box.Y, b.Box.Y)
@@ -85,10 +89,14 @@ func placeOf(item *dom.Node) string {
 		place += " under " + quote.String(title, 60)
 	}
 	switch {
-	case at > 0:
+	case at > 0 && items[at-1].SeenText() != "":
 		return place + ", after " + quote.String(items[at-1].SeenText(), 60)
-	case len(items) > 1:
+	case at == 0 && len(items) > 1 && items[1].SeenText() != "":
 		return place + ", before " + quote.String(items[1].SeenText(), 60)
 	}
 	return place
+}
+
+func showsContent(n *dom.Node) bool {
+	return n.SeenText() != "" || slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Tag == "img" })
 }

@@ -87,10 +87,12 @@ func (p *pageCall) drag(ctx context.Context, from act.Target, onto string, holdM
 	p.show(fmt.Sprintf("Dragged %s to %s.", dragged.Source, dragged.Destination))
 	p.afterSettling = func() error {
 		place, err := dragged.Carried.Whereabouts(ctx)
-		if place != "" {
-			p.show(place)
+		if place == "" {
+			p.afterSettling = nil // with nothing to tell, the reply must say if the page has not changed
+			return err
 		}
-		return err
+		p.show(place)
+		return nil
 	}
 	return nil
 }

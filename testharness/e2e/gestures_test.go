@@ -74,6 +74,15 @@ var gestureScenarios = scenarios{
 			<div><h3>Done</h3><div><p id=other>Buy ice</p></div></div></main><script>onpointerup = () => other.after(card)</script>`)
 		s.Do("locator", args{"target": "b", "action": "dragTo", "to": "#other"}, `It is now item 2 of 2 under "Done", after "Buy ice".`)
 	},
+	"items without text are counted, and a drag that does nothing says so": func(s scene) {
+		s.Open(`<style>li, div { width: 60px; height: 60px; background: gold; margin: 4px; list-style: none }</style>
+			<ul style="user-select:none" onpointerup="c.after(a)"><li id=a></li><li></li><li id=c></li></ul><div id=from></div><p id=to>Bin`)
+		s.Do("locator", args{"target": "#a", "action": "dragTo", "to": "#c"}, "It is now item 3 of 3.")
+		s.Sees("c.nextElementSibling.id", `"a"`)
+		s.Behind(`document.body.style.userSelect = "none"`)
+		s.Do("snapshot", nil)
+		s.Do("locator", args{"target": "#from", "action": "dragTo", "to": "#to"}, "No change")
+	},
 	"the button stays down between calls": func(s scene) {
 		s.Open(`<body style="margin:0"><canvas id=pad width=300 height=100 style="display:block"></canvas>
 			<div draggable=true style="height:50px">Card</div><div id=goal style="height:50px">Goal</div><script>log = []
