@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-const lowestPane = 60
+// HighestLine is the most that one line of an editor or a terminal measures.
+const HighestLine = 40
 
 // Undrawn says on which sides of its drawn rows a virtual list or an editor has more.
 type Undrawn struct{ Before, After bool }
@@ -46,9 +47,8 @@ func (n *Node) UndrawnAround() Undrawn {
 
 // spacers finds the empty blocks that an editor puts in the place of lines.
 func (n *Node) spacers() (undrawn Undrawn) {
-	const highestLine = 40
 	isSpacer := func(child *Node) bool {
-		return child.Tag == "div" && len(child.Children) == 0 && child.Box.H > highestLine
+		return child.Tag == "div" && len(child.Children) == 0 && child.Box.H > HighestLine
 	}
 	if len(n.Children) < 2 {
 		return undrawn
@@ -58,7 +58,7 @@ func (n *Node) spacers() (undrawn Undrawn) {
 
 // undrawnInPane looks for a pane that has rows in its view, and scrolls over a long stretch in which nothing is.
 func (n *Node) undrawnInPane() Undrawn {
-	const edge, fewestRows = 60, 3
+	const lowestPane, edge, fewestRows = 60, 60, 3
 	if !n.Is(ClipsY) || !n.Is(Seen) || n.Box.H < lowestPane {
 		return Undrawn{}
 	}

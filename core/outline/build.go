@@ -176,12 +176,11 @@ func (b *builder) element(n *dom.Node, role string) {
 
 // endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block among its likes.
 func (b *builder) endBlock(n *dom.Node, first int) {
-	const highestLine = 40
 	b.endLine()
 	if len(b.lines) > first {
 		b.noteUndrawn(n, n.UndrawnRows())
 	}
-	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > highestLine {
+	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > dom.HighestLine {
 		return
 	}
 	if n.Parent == b.editorLines {

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"pi-browser/core/quote"
@@ -30,7 +29,7 @@ func (p *pageCall) secretNamed(ctx context.Context, name string) (vault.Secret, 
 	if err != nil {
 		return vault.Secret{}, err
 	}
-	if i := slices.IndexFunc(all, func(s vault.Secret) bool { return s.Name == name }); i >= 0 {
+	if i := vault.Index(all, name); i >= 0 {
 		return all[i], nil
 	}
 	var here []string

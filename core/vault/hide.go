@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"unicode"
 	"unicode/utf16"
+
+	"pi-browser/core/mask"
 )
 
 // A start of a secret that is this long is masked too, since fields and replies cut text short.
@@ -119,7 +121,7 @@ func (k *Known) Hide(text string) string {
 			}
 		}
 		if length > 0 {
-			out.WriteString(text[done:at] + "***")
+			out.WriteString(text[done:at] + mask.Masked)
 			done = at + length
 			at = done - 1
 		}

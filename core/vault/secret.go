@@ -29,6 +29,11 @@ type Secret struct {
 	Value string   `json:"value,omitempty"`
 }
 
+// Index returns the place of the secret that has a name, or -1.
+func Index(all []Secret, name string) int {
+	return slices.IndexFunc(all, func(s Secret) bool { return s.Name == name })
+}
+
 var validName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 
 // CheckName fails for what cannot be the name of a secret. It does not repeat it, in case it is the value.

@@ -43,7 +43,7 @@ func setSecret(in invocation) (err error) {
 	}
 	done := "Stored"
 	err = in.home.ChangeSecrets(func(all []vault.Secret) ([]vault.Secret, error) {
-		if i := indexOfSecret(all, secret.Name); i >= 0 {
+		if i := vault.Index(all, secret.Name); i >= 0 {
 			all, done = slices.Delete(all, i, i+1), "Replaced"
 		}
 		return append(all, secret), nil
@@ -54,10 +54,6 @@ func setSecret(in invocation) (err error) {
 	secret.Value = ""
 	in.print(fmt.Sprintf("%s %s, for %s. An agent enters it with fill and fromSecret.", done, secret.Name, strings.Join(secret.Sites, ", ")), secret)
 	return nil
-}
-
-func indexOfSecret(all []vault.Secret, name string) int {
-	return slices.IndexFunc(all, func(s vault.Secret) bool { return s.Name == name })
 }
 
 func readSecret(in invocation) (string, error) {
@@ -102,7 +98,7 @@ func listSecrets(in invocation) error {
 func removeSecret(in invocation) error {
 	name := in.Args().First()
 	err := in.home.ChangeSecrets(func(all []vault.Secret) ([]vault.Secret, error) {
-		i := indexOfSecret(all, name)
+		i := vault.Index(all, name)
 		if i < 0 {
 			return nil, wire.Errorf(wire.NotFound, "No secret has that name; `pi-browser secret list` has them.")
 		}

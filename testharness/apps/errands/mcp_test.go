@@ -56,10 +56,20 @@ func (s server) look(calls int, name string, a args) look {
 	return look{func() (string, error) { return s.ask(name, a) }, calls}
 }
 
+// callEach makes a call for each form and each other step.
+func (s server) callEach(steps []step, callFor func(group []step) (string, args)) error {
+	for _, group := range inForms(steps) {
+		if err := s.call(callFor(group)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // inForms splits steps into calls: those in a row that fit into a form go together.
-func inForms(steps []step, fits func(step) bool) (groups [][]step) {
+func inForms(steps []step) (groups [][]step) {
 	for i, s := range steps {
-		if i > 0 && fits(s) && fits(steps[i-1]) {
+		if i > 0 && isField(s) && isField(steps[i-1]) {
 			groups[len(groups)-1] = append(groups[len(groups)-1], s)
 		} else {
 			groups = append(groups, []step{s})

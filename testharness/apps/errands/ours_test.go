@@ -36,7 +36,7 @@ func (p piBrowser) open(url string) error {
 
 func (p piBrowser) perform(steps []step) error {
 	var calls []args
-	for _, group := range inForms(steps, isField) {
+	for _, group := range inForms(steps) {
 		name, a := p.callFor(group)
 		a["timeoutMs"] = timeoutMs
 		calls = append(calls, args{"tool": name, "args": a})

@@ -78,14 +78,7 @@ func (playwright) traits() traits {
 
 func (p playwright) open(url string) error { return p.call("browser_navigate", args{"url": url}) }
 
-func (p playwright) perform(steps []step) error {
-	for _, group := range inForms(steps, isField) {
-		if err := p.call(p.callFor(group)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (p playwright) perform(steps []step) error { return p.callEach(steps, p.callFor) }
 
 func (p playwright) callFor(group []step) (string, args) {
 	switch s := group[0]; s.verb {
@@ -139,14 +132,11 @@ func (d devTools) open(url string) error {
 }
 
 func (d devTools) perform(steps []step) error {
-	for _, group := range inForms(steps, isField) {
+	return d.callEach(steps, func(group []step) (string, args) {
 		name, a := d.callFor(group)
 		a["pageId"] = 1
-		if err := d.call(name, a); err != nil {
-			return err
-		}
-	}
-	return nil
+		return name, a
+	})
 }
 
 func (d devTools) callFor(group []step) (string, args) {
