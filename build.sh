@@ -149,7 +149,7 @@ stage_extension() {
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
-  bundle core/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
+  bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
     --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"pi-browser/core/port"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 )
@@ -20,8 +20,8 @@ type engine struct {
 
 	mu      sync.Mutex
 	started bool
-	backlog []wire.Frame // what came while the ledger was being read
-	keeper  *tabs.Keeper // nil if starting failed
+	backlog []wire.Frame     // what came while the ledger was being read
+	keeper  *session.Browser // nil if starting failed
 	failure error
 	calls   map[callID]context.CancelFunc
 	lines   map[string]chan struct{} // by session: closed once its latest call has its place on a tab
@@ -61,9 +61,9 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 func (e *engine) send(f wire.Frame) { _ = e.stream.Write(f) }
 
 func (e *engine) start(ctx context.Context) {
-	var keeper *tabs.Keeper
-	err := wire.Guard(func() (err error) {
-		keeper, err = tabs.Start(ctx, e.port)
+	var keeper *session.Browser
+	err := wire.Recover(func() (err error) {
+		keeper, err = session.Start(ctx, e.port)
 		return err
 	})()
 	e.mu.Lock()
@@ -90,7 +90,7 @@ func (e *engine) take(ctx context.Context, f wire.Frame) {
 
 // handle takes frames in the order they came, with the lock held. It never waits for the browser.
 func (e *engine) handle(ctx context.Context, f wire.Frame) {
-	if err := wire.Guard(func() error { return e.dispatch(ctx, f) })(); err != nil {
+	if err := wire.Recover(func() error { return e.dispatch(ctx, f) })(); err != nil {
 		e.send(wire.Refusal(f.ID, err))
 	}
 }
@@ -169,7 +169,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 			<-previous
 		}
 		var reply wire.Frame
-		if err := wire.Guard(func() error {
+		if err := wire.Recover(func() error {
 			reply = tools.Run(ctx, e.keeper, f, inLine, e.send).Frame(f.ID)
 			return nil
 		})(); err != nil {

@@ -117,7 +117,7 @@ func (c *client) start(ctx context.Context, f wire.Frame) error {
 	go func() {
 		<-previous // calls reach a browser in the order they were made
 		var reply wire.Frame
-		if err := wire.Guard(func() error { reply = c.server.Router.Route(ctx, call); return nil })(); err != nil {
+		if err := wire.Recover(func() error { reply = c.server.Router.Route(ctx, call); return nil })(); err != nil {
 			reply = wire.Failure(err).Frame(f.ID)
 		}
 		call.Placed()

@@ -54,7 +54,7 @@ func (q *fileQueue) answer(request wire.Frame) (result wire.Frame) {
 	if q.life.Err() != nil {
 		return wire.Result(request.ID, nil, errCallOver)
 	}
-	if err := wire.Guard(func() error { result = q.serve(request); return nil })(); err != nil {
+	if err := wire.Recover(func() error { result = q.serve(request); return nil })(); err != nil {
 		return wire.Result(request.ID, nil, err)
 	}
 	return result

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -186,7 +186,7 @@ func (l *Log) Start(ctx context.Context, url string, deadline time.Time) (Entry,
 	var entry Entry
 	started := make(chan error, 1)
 	go func() {
-		started <- wire.Guard(func() error {
+		started <- wire.Recover(func() error {
 			id, err := port.Ask[string](context.WithoutCancel(ctx), l.t.port, port.OpStartDownload, port.Params{URL: url})
 			if err != nil {
 				return wire.Errorf(wire.NavigationFailed, "Cannot download %s: %s.", quote.URL(url), quote.Line(err.Error()))

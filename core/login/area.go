@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"pi-browser/core/page"
-	"pi-browser/core/probe"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
 

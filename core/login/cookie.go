@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

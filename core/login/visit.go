@@ -48,7 +48,7 @@ func (v Visitor) Go(ctx context.Context, origin string) (site string, err error)
 	defer unsubscribe()
 	arrived := make(chan error, 1)
 	go func() {
-		arrived <- wire.Guard(func() error { return v.page.Navigate(ctx, origin+standInPath, time.Now().Add(visitTimeout)) })()
+		arrived <- wire.Recover(func() error { return v.page.Navigate(ctx, origin+standInPath, time.Now().Add(visitTimeout)) })()
 	}()
 	for {
 		select {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
-	"pi-browser/core/journal"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 )
 

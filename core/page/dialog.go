@@ -5,7 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -22,7 +22,7 @@ type Dialog struct {
 
 // Kind names the dialog without its text.
 func (d *Dialog) Kind() string {
-	if d.IsUnseen() {
+	if d.IsEarlier() {
 		return "dialog"
 	}
 	return d.Type + " dialog"
@@ -32,9 +32,9 @@ func (d *Dialog) String() string {
 	switch d.Type {
 	case "beforeunload":
 		return "beforeunload dialog, asking whether to leave unsaved changes"
-	case Print:
+	case PrintDialog:
 		return "print dialog (or it is at a breakpoint, if someone is debugging it)"
-	case Unseen:
+	case EarlierDialog:
 		return "dialog from while the debugger was away, which cannot be read or accepted"
 	}
 	text := d.Kind() + " " + quote.String(d.Message, 1000)
@@ -46,7 +46,7 @@ func (d *Dialog) String() string {
 
 // Advice says how to get past the dialog.
 func (d *Dialog) Advice() string {
-	if d.IsUnseen() {
+	if d.IsEarlier() {
 		return `browser_dialog {"action": "dismiss"} cancels it and keeps the page; or ask the user to answer it.`
 	}
 	if d.IsPrint() {
@@ -95,8 +95,8 @@ func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) 
 		return p.closePrint(ctx, d, accept)
 	}
 	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
-	if d.IsUnseen() {
-		return p.answerUnseen(ctx, d, params)
+	if d.IsEarlier() {
+		return p.answerEarlierDialog(ctx, d, params)
 	}
 	if err := (Session{p, d.child}).Call(ctx, page.CommandHandleJavaScriptDialog, params, nil); err != nil {
 		return err

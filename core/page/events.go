@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/probe"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"pi-browser/core/journal"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )

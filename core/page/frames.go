@@ -10,9 +10,9 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"golang.org/x/sync/semaphore"
 
-	"pi-browser/core/dom"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
-	"pi-browser/core/probe"
 )
 
 // Frame is one document of one frame: a navigation puts a new Frame in its place.

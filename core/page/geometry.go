@@ -7,8 +7,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
 
+	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
-	"pi-browser/core/probe"
 	"pi-browser/core/wire"
 )
 

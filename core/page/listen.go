@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/journal"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
-	"pi-browser/core/probe"
-	"pi-browser/core/quote"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -112,7 +112,7 @@ func (p *Page) onStoppedLoading(_ string, e page.EventFrameStoppedLoading) {
 	if p.isMain(e.FrameID) {
 		if p.loading.Pending != "" && p.navigating {
 			p.abandonNavigation()
-			p.sideline.DownloadIn = p.loading.Document
+			p.effects.DownloadIn = p.loading.Document
 		}
 		p.loading.Stage = Loaded
 	}

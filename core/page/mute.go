@@ -5,7 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
-	"pi-browser/core/journal"
+	"pi-browser/core/page/journal"
 )
 
 // A domain that floods is muted: turned off until it has had a rest, or is needed.

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/journal"
+	"pi-browser/core/page/journal"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
-	"pi-browser/core/probe"
 	"pi-browser/core/wire"
 )
 
@@ -44,11 +44,11 @@ type Page struct {
 	navigating    bool // the browser has started the pending navigation
 	dialog        *Dialog
 	requests      requests
-	sideline      Sideline
+	effects       Effects
 	popupsComing  int
 	windowAsked   time.Time
 	chooser       *Chooser
-	grip          *Grip
+	heldButton    *HeldButton
 	taps          map[*tap]bool
 	recorder      recorder
 	meters        meters
@@ -87,7 +87,7 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 	root.keepAwake()
 	awaitFrames := root.watch()
 	unanswered, answered := context.WithCancel(context.Background())
-	go root.watchForUnseenDialog(unanswered)
+	go root.watchForEarlierDialog(unanswered)
 	go func() {
 		defer answered()
 		if err := awaitFrames(); port.Refused(err) {
@@ -123,7 +123,7 @@ func (s Session) watch() func() error {
 	}
 	s.attachToChildren()
 	await := s.start(page.CommandGetFrameTree, cdp.Empty{})
-	return wire.Guard(func() error {
+	return wire.Recover(func() error {
 		var tree page.GetFrameTreeResult
 		err := s.await(context.Background(), await, &tree, &waiter{child: s.child, throughDialog: true})
 		if err == nil {

@@ -135,7 +135,7 @@ func (p *Page) onResponsePaused(child string, r pausedResponse) {
 		var got struct {
 			Body []byte `json:"body"`
 		}
-		if wire.Guard(func() error { return root.Call(context.Background(), fetch.CommandGetResponseBody, request, &got) })() == nil {
+		if wire.Recover(func() error { return root.Call(context.Background(), fetch.CommandGetResponseBody, request, &got) })() == nil {
 			p.pdf.Store(&pdfCopy{r.Loader, got.Body})
 		}
 	}()

@@ -15,11 +15,11 @@ import (
 // No event tells of the print dialog. While it is open, the page is paused: it takes commands,
 // but runs none of its tasks. A page that is merely busy does neither.
 
-// Print is the type of the browser's print dialog.
-const Print = "print"
+// PrintDialog is the type of the browser's print dialog.
+const PrintDialog = "print"
 
 // IsPrint reports whether there is a dialog, and of that type.
-func (d *Dialog) IsPrint() bool { return d != nil && d.Type == Print }
+func (d *Dialog) IsPrint() bool { return d != nil && d.Type == PrintDialog }
 
 const (
 	// A command that has waited for between one and two of these leads to a check.
@@ -97,7 +97,7 @@ func (s Session) blockWhilePaused() {
 			return
 		}
 	}
-	dialog := &Dialog{Type: Print, child: s.child}
+	dialog := &Dialog{Type: PrintDialog, child: s.child}
 	p.update(func() {
 		if p.dialog == nil && unsettled.Err() == nil {
 			dialog.ByAction = p.requests.acting

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/probe"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
 
@@ -57,7 +57,7 @@ func (f *Frame) readAll(ctx context.Context, extent Extent, depth int) (*dom.Doc
 		if owner == nil || !owner.Is(dom.Seen) || owner.Box.W < 3 || owner.Box.H < 3 {
 			continue
 		}
-		reads.Go(wire.Guard(func() error {
+		reads.Go(wire.Recover(func() error {
 			ctx, cancel := context.WithTimeout(ctx, framePatience)
 			defer cancel()
 			// A frame that cannot be read is left without Content, and shown as such.

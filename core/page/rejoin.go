@@ -56,7 +56,7 @@ func (p *Page) Detached() {
 		if !hopeless && !r.away && p.ended == nil {
 			r.away = true
 			go func() {
-				if wire.Guard(p.comeBack)() != nil {
+				if wire.Recover(p.comeBack)() != nil {
 					p.End(ErrDetached)
 				}
 			}()

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/probe"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 )
 
 // eachProbe calls use for each frame that is still there, the top one first, until that returns false.

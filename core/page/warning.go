@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/quote"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/schema"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // File is an action policy. A list that it leaves out is nil, which differs from an empty one.

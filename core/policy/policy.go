@@ -1,9 +1,7 @@
 // Package policy decides whether an action goes ahead, waits for a person or is refused. It holds no state.
 package policy
 
-import (
-	"slices"
-)
+import "slices"
 
 // Category is a kind of thing that a call does.
 type Category string

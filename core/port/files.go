@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

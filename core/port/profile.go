@@ -1,8 +1,6 @@
 package port
 
-import (
-	"context"
-)
+import "context"
 
 // The capabilities of a host that reaches what belongs to the user and to no tab.
 const (

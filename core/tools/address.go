@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"pi-browser/core/quote"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -29,7 +29,7 @@ func (c *call) destination(address string) (string, error) {
 	case scheme == nil:
 		return "", wire.Errorf(wire.InvalidArgument, "url %s is not an address. Give one such as https://example.com/ or file:///path.", quote.String(address, 100))
 	case c.keeper.IsOwnPage(strings.ToLower(url)):
-		return "", tabs.ErrOwnPage
+		return "", session.ErrOwnPage
 	}
 	switch name := strings.ToLower(scheme[1]); {
 	case name == "http", name == "https", name == "file", name == "data", url == "about:blank":

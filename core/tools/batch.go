@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/act"
-	"pi-browser/core/guard"
-	"pi-browser/core/quote"
+	"pi-browser/core/action"
+	"pi-browser/core/policy/approval"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -82,7 +82,7 @@ func batch(ctx context.Context, c *call, args struct {
 			if err := p.open(ctx); err != nil {
 				return err
 			}
-			_, err := p.reportPage(ctx, act.Outcome{})
+			_, err := p.reportPage(ctx, action.Outcome{})
 			return err
 		})
 	}
@@ -93,7 +93,7 @@ func batch(ctx context.Context, c *call, args struct {
 func stopAtStep(s *stop, index int, steps []step) error {
 	s.step = fmt.Sprintf("Step %d (%s): ", index+1, s.Tool)
 	if later := steps[index+1:]; len(later) > 0 {
-		s.Call = guard.Call{Tool: "batch", Args: wire.JSON(struct {
+		s.Call = approval.Call{Tool: "batch", Args: wire.JSON(struct {
 			Steps []step `json:"steps"`
 		}{append([]step{step(s.Call)}, later...)})}
 	}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/guard"
-	"pi-browser/core/quote"
-	"pi-browser/core/tabs"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/policy/approval"
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -22,8 +22,8 @@ const maxText = 50_000
 // call is one call, and the reply that its handler builds.
 type call struct {
 	frame   wire.Frame
-	keeper  *tabs.Keeper
-	session tabs.Session
+	keeper  *session.Browser
+	session session.Session
 	inLine  func() // lets the session's next call start
 	send    func(wire.Frame)
 
@@ -31,7 +31,7 @@ type call struct {
 	batch *batchState
 	// gate is nil if no rule applies. approved is the hold that the call carries out.
 	gate     *gate
-	approved *guard.Hold
+	approved *approval.Hold
 
 	screen
 	reply    wire.Reply
@@ -42,9 +42,9 @@ type call struct {
 }
 
 // Run answers a call frame. It calls inLine once the call's place among those of its session is fixed.
-func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), send func(wire.Frame)) wire.Reply {
+func Run(ctx context.Context, keeper *session.Browser, f wire.Frame, inLine func(), send func(wire.Frame)) wire.Reply {
 	c := &call{frame: f, keeper: keeper, session: keeper.Session(f.Envelope), inLine: inLine, send: send, screen: screen{named: &keeper.Secrets}}
-	err := wire.Guard(func() error {
+	err := wire.Recover(func() error {
 		if steer, ok := steering[f.Method]; ok {
 			return steer(c)
 		}
@@ -54,7 +54,7 @@ func Run(ctx context.Context, keeper *tabs.Keeper, f wire.Frame, inLine func(), 
 		c.learnSecrets(ctx)
 		return c.conclude(c.dispatch(ctx, f.Method, f.Body))
 	})()
-	if unfinished := wire.Guard(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {
+	if unfinished := wire.Recover(func() error { return c.finish(context.WithoutCancel(ctx), err) })(); unfinished != nil {
 		return wire.Failure(c.screenedError(unfinished))
 	}
 	return c.reply

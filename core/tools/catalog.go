@@ -10,10 +10,10 @@ import (
 	"sync"
 
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
-	"pi-browser/core/schema"
-	"pi-browser/core/spelling"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/text/spelling"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 const prefix = "browser_"

@@ -11,8 +11,8 @@ import (
 
 	"pi-browser/core/page"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -142,7 +142,7 @@ func (p *pageCall) spareUsersThings(ctx context.Context, args cdpArgs) error {
 // keepFromOwnPages also refuses a tab that could go back to one: a raw command can leave a script for the tab's next document.
 func (p *pageCall) keepFromOwnPages(ctx context.Context) error {
 	if p.keeper.IsOwnPage(p.Page.Loading().URL) {
-		return tabs.ErrOwnPage
+		return session.ErrOwnPage
 	}
 	if p.keeper.Host.ExtensionID == "" {
 		return nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"pi-browser/core/ledger"
+	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
 )
 

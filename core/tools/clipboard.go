@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
-	"pi-browser/core/shot"
+	"pi-browser/core/render/screenshot"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -64,7 +64,7 @@ func (c *call) readClipboard(ctx context.Context) error {
 		c.show("Text: " + quote.JSON(wire.JSON(content.Text)))
 	}
 	var image string
-	if width, height, err := shot.Size(content.PNG); err == nil {
+	if width, height, err := screenshot.Size(content.PNG); err == nil {
 		if image, err = c.saveFile(ctx, Saving{}, "clipboard.png", content.PNG); err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (c *call) readPNG(ctx context.Context, image string, userRequested bool) (c
 	} else if content, err = c.readImageFile(ctx, image, userRequested); err != nil {
 		return nil, err
 	}
-	if _, _, err := shot.Size(content); err != nil || !bytes.HasPrefix(content, []byte("\x89PNG")) || !bytes.Contains(content, []byte("IEND")) {
+	if _, _, err := screenshot.Size(content); err != nil || !bytes.HasPrefix(content, []byte("\x89PNG")) || !bytes.Contains(content, []byte("IEND")) {
 		return nil, wire.Errorf(wire.InvalidArgument, "image is not a whole PNG, the only kind that the browser puts on the clipboard.")
 	}
 	return content, nil

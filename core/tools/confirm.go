@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"pi-browser/core/guard"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/port"
-	"pi-browser/core/schema"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 func init() {
@@ -50,7 +50,7 @@ func confirm(ctx context.Context, c *call, args struct {
 }
 
 // carryOut runs an approved call. It passes the gate again, where only what was approved is let through.
-func (c *call) carryOut(ctx context.Context, h *guard.Hold) error {
+func (c *call) carryOut(ctx context.Context, h *approval.Hold) error {
 	if h.Current {
 		if err := c.session.Select(ctx, h.Tab); err != nil {
 			return err

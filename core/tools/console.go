@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/journal"
-	"pi-browser/core/mask"
-	"pi-browser/core/quote"
-	"pi-browser/core/script"
+	"pi-browser/core/page/journal"
+	"pi-browser/core/page/script"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 )
 
 func init() {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"pi-browser/core/act"
-	"pi-browser/core/outline"
-	"pi-browser/core/probe"
-	"pi-browser/core/shot"
+	"pi-browser/core/action"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/screenshot"
+	"pi-browser/core/render/snapshot"
 	"pi-browser/core/wire"
 )
 
@@ -81,7 +81,7 @@ func (args cuaArgs) check() error {
 // points returns the pixels as points of the viewport.
 func (args cuaArgs) points(ctx context.Context, p *pageCall) ([]probe.Point, error) {
 	pixels := args.pixels()
-	camera, err := shot.New(ctx, p.Page)
+	camera, err := screenshot.New(ctx, p.Page)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(args.Action, "mouse_") || args.Action == "move" && p.Page.Grip() != nil {
+	if strings.HasPrefix(args.Action, "mouse_") || args.Action == "move" && p.Page.HeldButton() != nil {
 		return p.useHeldButton(ctx, args.Action, points)
 	}
 	switch args.Action {
@@ -160,14 +160,14 @@ func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
 	return nil
 }
 
-func (p *pageCall) useHeldButton(ctx context.Context, action string, points []probe.Point) (err error) {
-	var e act.Element
+func (p *pageCall) useHeldButton(ctx context.Context, what string, points []probe.Point) (err error) {
+	var e action.Element
 	did := "Let the button up over %s."
 	switch {
-	case action == "mouse_down":
+	case what == "mouse_down":
 		did = "The button is down on %s, until mouse_up."
 		e, err = p.MouseDown(ctx, points[0])
-	case action == "move":
+	case what == "move":
 		did = "Moved, with the button down, over %s."
 		e, err = p.MoveHeld(ctx, points[0])
 	case len(points) > 0:
@@ -220,7 +220,7 @@ func visibleDOM(ctx context.Context, p *pageCall, _ domCuaArgs) error {
 		return err
 	}
 	p.header(l.doc)
-	inView := slices.DeleteFunc(outline.Interactive(l.lines), func(line outline.Line) bool { return !line.InView })
+	inView := slices.DeleteFunc(snapshot.Interactive(l.lines), func(line snapshot.Line) bool { return !line.InView })
 	p.showOutline(l, p.pager(inView, maxText, prefix+"snapshot").FromView())
 	return nil
 }

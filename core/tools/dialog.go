@@ -45,7 +45,7 @@ func dialog(ctx context.Context, c *call, args struct {
 			return err
 		}
 		if p.Page.Dialog() == nil {
-			p.Page.LookForUnseenDialog(ctx)
+			p.Page.DetectEarlierDialog(ctx)
 		}
 		open := p.Page.Dialog()
 		switch {
@@ -60,7 +60,7 @@ func dialog(ctx context.Context, c *call, args struct {
 			return nil
 		case args.Text == nil:
 			args.Text = &open.Default
-		case open.Type != "prompt" && !open.IsUnseen() && *args.Text != "":
+		case open.Type != "prompt" && !open.IsEarlier() && *args.Text != "":
 			return wire.Errorf(wire.InvalidArgument, "text would be discarded: only a prompt takes one, and this is the page's %s.", open)
 		}
 		p.turn.Acting()

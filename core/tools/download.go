@@ -8,7 +8,7 @@ import (
 
 	"pi-browser/core/download"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"pi-browser/core/download"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -79,7 +79,7 @@ func (p *pageCall) reportDownloads(ctx context.Context) int {
 	// Whatever fails here, the action has been done, and a later wait still finds the download.
 	var announced []string // by the page, a moment before the browser does
 	_, _ = log.Await(ctx, deadline, func() bool {
-		sideline := p.Page.Sideline()
+		sideline := p.Page.Effects()
 		announced = sideline.Downloads
 		likely := sideline.DownloadIn != "" && sideline.DownloadIn == p.Page.Loading().Document
 		return len(untold()) >= len(announced) && (!likely || len(untold()) > 0)

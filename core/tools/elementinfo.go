@@ -7,12 +7,12 @@ import (
 	"math"
 	"slices"
 
-	"pi-browser/core/act"
-	"pi-browser/core/aria"
-	"pi-browser/core/mask"
-	"pi-browser/core/outline"
-	"pi-browser/core/quote"
-	"pi-browser/core/shot"
+	"pi-browser/core/action"
+	"pi-browser/core/element/aria"
+	"pi-browser/core/render/screenshot"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 )
 
 type elementInfo struct {
@@ -34,15 +34,15 @@ type box struct {
 	Height float64 `json:"height"`
 }
 
-func (p *pageCall) elementInfo(ctx context.Context, e act.Element) error {
+func (p *pageCall) elementInfo(ctx context.Context, e action.Element) error {
 	attributes, err := e.Probe.Attributes(ctx, e.ID)
 	if err != nil {
 		return err
 	}
-	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Visible: e.HasBox(), Enabled: act.IsEnabled(e), Attributes: attributes}
+	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Visible: e.HasBox(), Enabled: action.IsEnabled(e), Attributes: attributes}
 	place := "hidden"
 	if info.Visible {
-		camera, err := shot.New(ctx, p.Page)
+		camera, err := screenshot.New(ctx, p.Page)
 		if err != nil {
 			return err
 		}
@@ -58,12 +58,12 @@ func (p *pageCall) elementInfo(ctx context.Context, e act.Element) error {
 		return err
 	}
 	info.Ref = fmt.Sprintf("e%d", p.give(e.Node))
-	p.show(outline.Describe(e.Node, p.give) + " " + place)
+	p.show(snapshot.Describe(e.Node, p.give) + " " + place)
 	markup := "<" + quote.Line(e.Tag)
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		value := attributes[name]
 		if name == "value" {
-			value = outline.MarkIfSecret(e.Node, value)
+			value = snapshot.MarkIfSecret(e.Node, value)
 		}
 		markup += " " + quote.Line(name) + "=" + quote.String(value, 200)
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 
 	"pi-browser/core/page"
-	"pi-browser/core/script"
+	"pi-browser/core/page/script"
 	"pi-browser/core/wire"
 )
 

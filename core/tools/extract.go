@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/markdown"
-	"pi-browser/core/mask"
 	"pi-browser/core/page"
-	"pi-browser/core/quote"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/render/markdown"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

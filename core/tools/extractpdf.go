@@ -11,13 +11,13 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"pi-browser/core/act"
-	"pi-browser/core/dom"
-	"pi-browser/core/mask"
-	"pi-browser/core/media"
-	"pi-browser/core/pdf"
-	"pi-browser/core/probe"
-	"pi-browser/core/quote"
+	"pi-browser/core/action"
+	"pi-browser/core/download/media"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/pdf"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -54,7 +54,7 @@ func (p *pageCall) outermostPDF(doc *dom.Document) (found *dom.Document) {
 }
 
 // pdfOf is pdfAt for an element that was found by itself.
-func (p *pageCall) pdfOf(ctx context.Context, e act.Element) (*dom.Document, error) {
+func (p *pageCall) pdfOf(ctx context.Context, e action.Element) (*dom.Document, error) {
 	if !p.Page.ShowsPDF(ctx) {
 		return nil, nil
 	}

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pi-browser/core/guard"
 	"pi-browser/core/page"
-	"pi-browser/core/quote"
+	"pi-browser/core/policy/approval"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -43,7 +43,7 @@ func (c *call) extractURLs(ctx context.Context, args extractArgs) (err error) {
 	for i := range pages {
 		reads.Go(func() error {
 			c.progress("Reading %s", quote.URL(pages[i].URL))
-			if err := wire.Guard(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
+			if err := wire.Recover(func() error { return c.extractURL(ctx, args, budget, &pages[i]) })(); err != nil {
 				own := screen{named: c.named, reveals: c.reveals}
 				pages[i] = extracted{URL: pages[i].URL, Error: wire.AsError(err), failure: err}
 				pages[i].text = own.screened(fmt.Sprintf("[%s could not be read. %s]", quote.URL(pages[i].URL), wire.Failure(err).Text))
@@ -89,7 +89,7 @@ func (c *call) stopForRedirects(pages []extracted) error {
 	var args map[string]wire.RawJSON
 	_ = wire.ParseJSON(c.gate.call.Args, &args) // they have been checked
 	args["urls"] = wire.JSON(again)
-	s.Call, s.Tab, s.Current, s.Scene = guard.Call{Tool: "extract", Args: wire.JSON(args)}, 0, false, guard.Scene{}
+	s.Call, s.Tab, s.Current, s.Scene = approval.Call{Tool: "extract", Args: wire.JSON(args)}, 0, false, approval.Scene{}
 	s.after = quote.Line(quote.Cut(strings.Join(again, " and "), 300)) + " led there, and was not read."
 	for _, read := range shown {
 		c.showPart(read.text, read.masked)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"pi-browser/core/act"
+	"pi-browser/core/action"
 	"pi-browser/core/wire"
 )
 
@@ -65,21 +65,21 @@ func fill(ctx context.Context, p *pageCall, args fillArgs) error {
 	return p.fill(ctx, args.fields())
 }
 
-func (p *pageCall) fillOne(ctx context.Context, f field, target, next act.Target) (act.Filled, error) {
+func (p *pageCall) fillOne(ctx context.Context, f field, target, next action.Target) (action.Filled, error) {
 	if f.FromSecret == "" {
 		return p.Fill(ctx, target, *f.Text, next)
 	}
 	secret, err := p.secretNamed(ctx, f.FromSecret)
 	if err != nil {
-		return act.Filled{}, err
+		return action.Filled{}, err
 	}
 	return p.FillSecret(ctx, target, secret)
 }
 
 func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
-	targets := make([]act.Target, len(fields)+1) // the last field has none after it
+	targets := make([]action.Target, len(fields)+1) // the last field has none after it
 	for i, f := range fields {
-		if targets[i], err = act.ParseTarget(f.Target); err != nil {
+		if targets[i], err = action.ParseTarget(f.Target); err != nil {
 			return inField(i, len(fields), err)
 		}
 	}
@@ -88,7 +88,7 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 			return err
 		}
 	}
-	var filled []act.Filled
+	var filled []action.Filled
 	for i, f := range fields {
 		p.restartClock()
 		one, failure := p.fillOne(ctx, f, targets[i], targets[i+1])
@@ -120,9 +120,9 @@ func inField(index, of int, err error) error {
 	if err == nil || of == 1 || stopIn(err) != nil {
 		return err
 	}
-	if errors.Is(err, act.ErrNewDocument) && index > 0 {
+	if errors.Is(err, action.ErrNewDocument) && index > 0 {
 		err = wire.Errorf(wire.StaleTab, "An earlier field made the tab load another page.")
-	} else if errors.Is(err, act.ErrNewDocument) {
+	} else if errors.Is(err, action.ErrNewDocument) {
 		return err
 	}
 	cause := wire.AsError(err)
@@ -130,7 +130,7 @@ func inField(index, of int, err error) error {
 }
 
 // readBackLater reads fields once the page has reacted, since it may rewrite one when another changes.
-func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
+func (p *pageCall) readBackLater(ctx context.Context, filled ...action.Filled) {
 	p.afterSettling = func() error {
 		readings, err := p.ReadBack(ctx, filled)
 		for _, reading := range readings {
@@ -142,10 +142,10 @@ func (p *pageCall) readBackLater(ctx context.Context, filled ...act.Filled) {
 			return err
 		}
 		p.reply.Data = wire.JSON(struct {
-			Value  string        `json:"value"`
-			Fields []act.Reading `json:"fields"`
+			Value  string           `json:"value"`
+			Fields []action.Reading `json:"fields"`
 		}{readings[0].Value, readings})
-		if i := slices.IndexFunc(readings, func(r act.Reading) bool { return r.Altered }); i >= 0 && p.batch != nil {
+		if i := slices.IndexFunc(readings, func(r action.Reading) bool { return r.Altered }); i >= 0 && p.batch != nil {
 			return wire.Errorf(wire.NotActionable, "%s does not hold the text that it was given, so the batch stops here.", readings[i].Target)
 		}
 		return nil

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"sync"
 
-	"pi-browser/core/act"
-	"pi-browser/core/guard"
+	"pi-browser/core/action"
 	"pi-browser/core/policy"
-	"pi-browser/core/quote"
-	"pi-browser/core/schema"
+	"pi-browser/core/policy/approval"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // gate judges one call: first by its arguments, and then by each site and element that it comes to.
@@ -19,10 +19,10 @@ import (
 type gate struct {
 	rules      policy.Rules
 	categories []Category
-	call       guard.Call
+	call       approval.Call
 	aim        aim
 	// approved is the hold that this call carries out, if it does.
-	approved *guard.Hold
+	approved *approval.Hold
 	// onPage says that the call works on whatever its tab shows, so that it is judged when its turn there comes.
 	onPage bool
 
@@ -70,7 +70,7 @@ func (c *call) pass(ctx context.Context, tool Tool, args wire.RawJSON) error {
 		c.keeper.Downloads.Screen(c.session.ID, nil)
 		return c.runInSight(ctx, tool, args)
 	}
-	g := &gate{rules: rules, categories: tool.CategoriesOf(args), call: guard.Call{Tool: strings.TrimPrefix(tool.Name, prefix), Args: args}, approved: c.approved}
+	g := &gate{rules: rules, categories: tool.CategoriesOf(args), call: approval.Call{Tool: strings.TrimPrefix(tool.Name, prefix), Args: args}, approved: c.approved}
 	if err := wire.ParseJSON(args, &g.aim); err != nil {
 		return err
 	}
@@ -196,7 +196,7 @@ func (c *call) admitAddress(address string) error {
 }
 
 // granted returns the questions that a person has approved for this call.
-func (g *gate) granted() []guard.Question {
+func (g *gate) granted() []approval.Question {
 	if g.approved == nil {
 		return nil
 	}
@@ -204,11 +204,11 @@ func (g *gate) granted() []guard.Question {
 }
 
 func (g *gate) grants(reason string) bool {
-	return slices.ContainsFunc(g.granted(), func(q guard.Question) bool { return q.Reason == reason })
+	return slices.ContainsFunc(g.granted(), func(q approval.Question) bool { return q.Reason == reason })
 }
 
 // answers reports whether the approval of one question holds for another.
-func answers(approved, asked guard.Question) bool {
+func answers(approved, asked approval.Question) bool {
 	if approved.Reason != asked.Reason || asked.Source == policy.ByOrganisation && approved.Source != asked.Source {
 		return false
 	}
@@ -228,8 +228,8 @@ func (g *gate) stopFor(verdict policy.Verdict, element string) error {
 	}
 	s := &stop{}
 	for _, finding := range verdict.Questions {
-		asked := guard.Question{Finding: finding, Element: element}
-		if !slices.ContainsFunc(g.granted(), func(approved guard.Question) bool { return answers(approved, asked) }) {
+		asked := approval.Question{Finding: finding, Element: element}
+		if !slices.ContainsFunc(g.granted(), func(approved approval.Question) bool { return answers(approved, asked) }) {
 			s.Questions = append(s.Questions, asked)
 		}
 	}
@@ -240,7 +240,7 @@ func (g *gate) stopFor(verdict policy.Verdict, element string) error {
 }
 
 // judgeSubjects judges elements by their kind. Their sites have been judged.
-func (g *gate) judgeSubjects(subjects []act.Subject) error {
+func (g *gate) judgeSubjects(subjects []action.Subject) error {
 	var stops []error
 	for _, subject := range subjects {
 		stops = append(stops, detailed(g.stopFor(g.rules.JudgeCategories(subject.Site, subject.Categories...), subject.State), subject.Name))

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/act"
-	"pi-browser/core/probe"
+	"pi-browser/core/action"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
 
@@ -72,14 +72,14 @@ func (p *pageCall) admitRawInput(ctx context.Context, method string, params map[
 	kind := member[string](params, "type")
 	switch method {
 	case "Input.insertText", "Input.imeSetComposition":
-		return p.PermitKeys(ctx, act.Entering)
+		return p.PermitKeys(ctx, action.Entering)
 	case "Input.dispatchKeyEvent":
 		if kind == "keyUp" {
 			return nil
 		}
 		const enter, space = 13, 32
 		name := map[int]string{enter: "Enter", space: "Space"}[member[int](params, "windowsVirtualKeyCode")]
-		return p.PermitKeys(ctx, act.UseOfKey(cmp.Or(name, member[string](params, "key")))|act.UseOfText(member[string](params, "text")))
+		return p.PermitKeys(ctx, action.UseOfKey(cmp.Or(name, member[string](params, "key")))|action.UseOfText(member[string](params, "text")))
 	}
 	// A click needs its button to go down on the element.
 	points := member[[]probe.Point](params, "touchPoints")

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/act"
-	"pi-browser/core/guard"
+	"pi-browser/core/action"
 	"pi-browser/core/policy"
-	"pi-browser/core/quote"
+	"pi-browser/core/policy/approval"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -91,14 +91,14 @@ func (p *pageCall) Shows(site string, top bool) error {
 			s.after = "The call led to " + site + "; browser_back leaves it."
 		}
 		if p.gate.categories[0] != Observing {
-			s.Call = guard.Call{Tool: "snapshot", Args: wire.JSON(unfinished{TabID: p.turn.ID})}
+			s.Call = approval.Call{Tool: "snapshot", Args: wire.JSON(unfinished{TabID: p.turn.ID})}
 		}
 	}
 	return err
 }
 
 // Use implements act.Gate.
-func (p *pageCall) Use(subjects []act.Subject) error {
+func (p *pageCall) Use(subjects []action.Subject) error {
 	err := p.gate.judgeSubjects(subjects)
 	if s := stopIn(err); s != nil && s.refusal == nil && !p.Began() && p.gate.grants(s.Questions[0].Reason) {
 		return wire.Errorf(wire.StaleRef, "The element, its form or the sums near it have changed since the call was approved, so nothing was done. It is now %s. Look at the page, and make the call again if it is still wanted.", s.Detail)
@@ -165,7 +165,7 @@ func (p *pageCall) checkScene(ctx context.Context, url string) error {
 }
 
 // scene looks at the page with the gate open, so nothing of it may go into the reply. It also names the first element, for the user.
-func (p *pageCall) scene(ctx context.Context, url string, withElements bool) (scene guard.Scene, first string) {
+func (p *pageCall) scene(ctx context.Context, url string, withElements bool) (scene approval.Scene, first string) {
 	scene.URL = url
 	quiet := &pageCall{call: p.aside(), turn: p.turn}
 	if quiet.openWithin(ctx, leastToAnswer) != nil {
@@ -173,7 +173,7 @@ func (p *pageCall) scene(ctx context.Context, url string, withElements bool) (sc
 	}
 	scene.Document, scene.Elements = quiet.Page.Loading().Document, map[string]string{}
 	aim := p.gate.aim
-	note := func(key string, e act.Element) {
+	note := func(key string, e action.Element) {
 		scene.Elements[key], first = e.Identity(), cmp.Or(first, e.Recipient())
 	}
 	if !withElements || p.gate.categories[0] == Observing {
@@ -184,7 +184,7 @@ func (p *pageCall) scene(ctx context.Context, url string, withElements bool) (sc
 		targets = append(targets, f.Target)
 	}
 	for _, text := range targets {
-		if t, err := act.ParseTarget(text); text != "" && err == nil {
+		if t, err := action.ParseTarget(text); text != "" && err == nil {
 			if found, err := quiet.Candidates(ctx, t); err == nil && len(found) == 1 {
 				note(text, found[0])
 			}
@@ -216,7 +216,7 @@ type unfinished struct {
 // goOnWith says which call is left to make, if err stopped one that is partly done.
 func goOnWith(err error, done, tool string, args unfinished) error {
 	if s := stopIn(err); s != nil && s.Call.Tool == "" {
-		s.Call, s.after = guard.Call{Tool: tool, Args: wire.JSON(args)}, done
+		s.Call, s.after = approval.Call{Tool: tool, Args: wire.JSON(args)}, done
 		return s
 	}
 	return err

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"pi-browser/core/guard"
 	"pi-browser/core/policy"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/port"
 )
 
@@ -24,7 +24,7 @@ func init() {
 
 // guardView adds what each entry of the lists of sites covers.
 type guardView struct {
-	guard.View
+	approval.View
 	Allowing    map[string]policy.Coverage `json:"allowing"`
 	Restricting map[string]policy.Coverage `json:"restricting"`
 }
@@ -39,7 +39,7 @@ func (c *call) showGuard(ctx context.Context) error {
 	return nil
 }
 
-func setGuard(ctx context.Context, c *call, change guard.Change) error {
+func setGuard(ctx context.Context, c *call, change approval.Change) error {
 	if err := cmp.Or(checkSiteList("allow", change.Allow), checkSiteList("block", change.Block)); err != nil {
 		return err
 	}

@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"pi-browser/core/act"
-	"pi-browser/core/keyboard"
-	"pi-browser/core/probe"
+	"pi-browser/core/action"
+	"pi-browser/core/action/keyboard"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
 
@@ -29,9 +29,9 @@ type Pressing struct {
 	Modifiers []string `json:"modifiers" enum:"Alt Control ControlOrMeta Meta Shift"`
 }
 
-func (p *pageCall) press(args Pressing, count int) (act.Press, error) {
+func (p *pageCall) press(args Pressing, count int) (action.Press, error) {
 	modifiers, err := keyboard.Modifiers(args.Modifiers, p.Mac)
-	return act.Press{Button: args.Button, Modifiers: modifiers, Count: count}, err
+	return action.Press{Button: args.Button, Modifiers: modifiers, Count: count}, err
 }
 
 func (args Pressing) verb(count int) string {
@@ -59,7 +59,7 @@ func clicking(count int) func(context.Context, *pageCall, clickArgs) error {
 }
 
 func (p *pageCall) click(ctx context.Context, target string, args Pressing, count int) error {
-	t, targetErr := act.ParseTarget(target)
+	t, targetErr := action.ParseTarget(target)
 	press, err := p.press(args, count)
 	if err = cmp.Or(targetErr, err); err != nil {
 		return err
@@ -71,8 +71,8 @@ func (p *pageCall) click(ctx context.Context, target string, args Pressing, coun
 	return err
 }
 
-func (p *pageCall) drag(ctx context.Context, from act.Target, onto string, holdMs *int) error {
-	to, err := act.ParseTarget(onto)
+func (p *pageCall) drag(ctx context.Context, from action.Target, onto string, holdMs *int) error {
+	to, err := action.ParseTarget(onto)
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (p *pageCall) typeText(ctx context.Context, target, text string) error {
 		return err
 	}
 	e, err := p.Type(ctx, t, text)
-	if untyped, ok := errors.AsType[act.Untyped](err); ok {
+	if untyped, ok := errors.AsType[action.Untyped](err); ok {
 		done := fmt.Sprintf("The text was typed but for its last %s.", count(len([]rune(untyped.Rest)), "character"))
 		return goOnWith(err, done, "type", unfinished{TabID: p.turn.ID, Text: untyped.Rest})
 	}

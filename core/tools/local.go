@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"pi-browser/core/port"
-	"pi-browser/core/schema"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // localMethods holds the methods that only the extension's own pages may call.
@@ -31,7 +31,7 @@ func declareLocal[A any](method string, run func(context.Context, *call, A) erro
 const changePace = 150 * time.Millisecond
 
 // FollowChanges tells the host whenever what the extension shows may have changed, until ctx ends.
-func FollowChanges(ctx context.Context, keeper *tabs.Keeper) {
+func FollowChanges(ctx context.Context, keeper *session.Browser) {
 	for {
 		select {
 		case <-ctx.Done():

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"pi-browser/core/act"
-	"pi-browser/core/dom"
+	"pi-browser/core/action"
+	"pi-browser/core/page/dom"
 )
 
 func init() {
@@ -58,7 +58,7 @@ func locate(ctx context.Context, c *call, args locatorArgs) error {
 }
 
 func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
-	t, err := act.ParseTarget(args.Target)
+	t, err := action.ParseTarget(args.Target)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func operateElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 }
 
 func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
-	t, err := act.ParseTarget(args.Target)
+	t, err := action.ParseTarget(args.Target)
 	if err != nil {
 		return err
 	}
@@ -118,9 +118,9 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 	case "waitFor":
 		return p.waitForElement(ctx, t, args.State)
 	case "elementScreenshot":
-		return screenshot(ctx, p, screenshotArgs{Target: args.Target, Path: args.Path, Overwrite: args.Overwrite})
+		return takeScreenshot(ctx, p, screenshotArgs{Target: args.Target, Path: args.Path, Overwrite: args.Overwrite})
 	}
-	return p.Read(ctx, t, func(e act.Element) error {
+	return p.Read(ctx, t, func(e action.Element) error {
 		switch args.Action {
 		case "innerText", "textContent":
 			texts, err := e.Probe.Texts(ctx, []dom.ID{e.ID}, args.Action)
@@ -144,14 +144,14 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 			}
 			return err
 		case "isEnabled":
-			p.result(act.IsEnabled(e))
+			p.result(action.IsEnabled(e))
 			return nil
 		case "isChecked":
-			checked, err := act.IsChecked(e)
+			checked, err := action.IsChecked(e)
 			if err == nil {
 				p.result(checked)
 			}
-			if act.IsMixed(e) {
+			if action.IsMixed(e) {
 				p.say("[It is mixed: neither checked nor clear]")
 			}
 			return err
@@ -163,20 +163,20 @@ func readElement(ctx context.Context, p *pageCall, args locatorArgs) error {
 }
 
 // readMatches answers what needs no single match, and so does not wait for one.
-func (p *pageCall) readMatches(ctx context.Context, t act.Target, action string) error {
+func (p *pageCall) readMatches(ctx context.Context, t action.Target, question string) error {
 	elements, err := p.Search(ctx, t)
 	switch {
 	case err != nil:
 		return err
-	case action == "count":
+	case question == "count":
 		p.result(len(elements))
-	case action == "isVisible" && len(elements) > 1:
+	case question == "isVisible" && len(elements) > 1:
 		return p.Ambiguous(ctx, t, elements)
-	case action == "isVisible" && len(elements) == 0:
+	case question == "isVisible" && len(elements) == 0:
 		p.result(false)
 		p.say("[Nothing matches the target]")
-	case action == "isVisible":
-		visible, err := act.IsVisible(ctx, elements[0])
+	case question == "isVisible":
+		visible, err := action.IsVisible(ctx, elements[0])
 		if err != nil {
 			return err
 		}
@@ -197,8 +197,8 @@ func (p *pageCall) readMatches(ctx context.Context, t act.Target, action string)
 	return nil
 }
 
-func (p *pageCall) inputValue(ctx context.Context, e act.Element) error {
-	field, err := act.Value(ctx, e)
+func (p *pageCall) inputValue(ctx context.Context, e action.Element) error {
+	field, err := action.Value(ctx, e)
 	switch {
 	case err != nil:
 		return err

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"pi-browser/core/page"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
 	"pi-browser/core/wire"
 )
 
@@ -18,11 +18,11 @@ func (p *pageCall) reportLoss(ctx context.Context, err error) error {
 	switch {
 	case err != nil:
 		return err
-	case fate == tabs.Closed:
+	case fate == session.Closed:
 		p.say("The tab has closed.")
 		p.sayCurrent(ctx)
 		return nil
-	case fate == tabs.Discarded:
+	case fate == session.Discarded:
 		p.say("The browser discarded the tab to save memory. It has a new id, and loads again when it is next used.")
 		p.sayCurrent(ctx)
 		return nil

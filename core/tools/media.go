@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"pi-browser/core/act"
-	"pi-browser/core/dom"
-	"pi-browser/core/media"
+	"pi-browser/core/action"
+	"pi-browser/core/download/media"
+	"pi-browser/core/page/dom"
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
@@ -17,7 +17,7 @@ import (
 var errRedirects = errors.New("only a download tells where its redirects lead")
 
 // saveMedia saves the picture, video, sound or linked file that an element shows.
-func (p *pageCall) saveMedia(ctx context.Context, e act.Element, to Saving) error {
+func (p *pageCall) saveMedia(ctx context.Context, e action.Element, to Saving) error {
 	if err := p.checkFree(ctx, to); err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"pi-browser/core/quote"
-	"pi-browser/core/vault"
+	"pi-browser/core/policy/vault"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -9,12 +9,12 @@ import (
 
 	cdppage "github.com/chromedp/cdproto/page"
 
-	"pi-browser/core/act"
-	"pi-browser/core/outline"
+	"pi-browser/core/action"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
-	"pi-browser/core/tabs"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -104,7 +104,7 @@ func traversing(steps int) func(context.Context, *call, Revisiting) error {
 			}
 			if err != nil {
 				return err
-			} else if entry == nil || strings.HasPrefix(entry.URL, tabs.BlankPrefix) {
+			} else if entry == nil || strings.HasPrefix(entry.URL, session.BlankPrefix) {
 				return wire.Errorf(wire.NavigationFailed, "The tab's history has no %s page.", map[int]string{-1: "earlier", 1: "later"}[steps])
 			} else if _, err := c.destination(entry.URL); err != nil {
 				return err
@@ -138,7 +138,7 @@ func (p *pageCall) load(ctx context.Context, args Loading, url string, start fun
 	case err != nil:
 		return p.reportLoss(ctx, err)
 	}
-	var outcome act.Outcome
+	var outcome action.Outcome
 	if err = nil; args.WaitUntil == "" {
 		outcome, err = p.Settle(ctx, deadline, nil)
 	}
@@ -173,8 +173,8 @@ func (p *pageCall) arrive(ctx context.Context, url string, deadline time.Time, s
 	case errors.Is(err, page.ErrUnresponsive) && !claimed && errors.Is(p.Page.Ready(ctx, elementTimeout), page.ErrUnresponsive):
 		return errStuck // one that was merely busy would have answered by now
 	case wire.HasCode(err, wire.Timeout): // it is busy, or another navigation is pending and gives way to this one
-	case page.Blocked(err) && p.Page.Dialog().IsUnseen():
-		if err := p.Page.DismissUnseen(ctx); err != nil {
+	case page.Blocked(err) && p.Page.Dialog().IsEarlier():
+		if err := p.Page.DismissEarlierDialog(ctx); err != nil {
 			return err
 		}
 		p.say("Dismissed a dialog that was open.")
@@ -206,7 +206,7 @@ func (p *pageCall) spareUsersWork(ctx context.Context) error {
 	if field == nil {
 		return err
 	}
-	return wire.Errorf(wire.NotOwner, "Tab %d is the user's, and leaving its page may lose what they have entered in %s, %s", p.turn.ID, outline.Describe(field, nil), advice)
+	return wire.Errorf(wire.NotOwner, "Tab %d is the user's, and leaving its page may lose what they have entered in %s, %s", p.turn.ID, snapshot.Describe(field, nil), advice)
 }
 
 // replaceStuckTab loads url, or the same page again, in a new tab that takes the stuck one's place.

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-browser/core/journal"
-	"pi-browser/core/mask"
-	"pi-browser/core/quote"
+	"pi-browser/core/page/journal"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

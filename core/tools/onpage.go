@@ -6,12 +6,12 @@ import (
 	"errors"
 	"time"
 
-	"pi-browser/core/act"
-	"pi-browser/core/dom"
+	"pi-browser/core/action"
+	"pi-browser/core/element/refs"
 	"pi-browser/core/page"
-	"pi-browser/core/quote"
-	"pi-browser/core/refs"
-	"pi-browser/core/tabs"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -48,9 +48,9 @@ func (o OnPage) timeout(usual time.Duration) time.Duration {
 // pageCall is a call whose turn on a tab has come.
 type pageCall struct {
 	*call
-	*act.Actor
+	*action.Actor
 	args OnPage
-	turn *tabs.Turn
+	turn *session.LockedTab
 	// guessed says that the agent may have meant a tab that has since been tidied away.
 	guessed bool
 
@@ -91,11 +91,11 @@ func (c *call) onTab(ctx context.Context, args OnPage, work func(*pageCall) erro
 	if err != nil {
 		return err
 	}
-	turn, err := c.session.Take(ctx, id, c.inLine)
+	turn, err := c.session.Lock(ctx, id, c.inLine)
 	if err != nil {
 		return err
 	}
-	defer turn.Done()
+	defer turn.Unlock()
 	if c.tabID = id; guessed {
 		if err := c.session.Select(ctx, id); err != nil {
 			return err
@@ -125,7 +125,7 @@ func (p *pageCall) attach(ctx context.Context) error {
 	}
 	timeout := p.args.timeout(elementTimeout)
 	attached.SetPatience(max(timeout, leastToWork))
-	p.Actor = &act.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, NewTabKeys: p.keeper.NewTabKeys, Deadline: time.Now().Add(timeout)}
+	p.Actor = &action.Actor{Page: attached, Refs: p.session.Refs(), Give: p.give, Mac: p.keeper.Host.Mac, NewTabKeys: p.keeper.NewTabKeys, Deadline: time.Now().Add(timeout)}
 	if p.gate != nil {
 		p.Gate = p
 	}
@@ -159,7 +159,7 @@ func (p *pageCall) openWithin(ctx context.Context, limit time.Duration) error {
 	}
 	if err == nil && p.keeper.IsOwnPage(p.Page.Loading().URL) {
 		p.turn.Detach()
-		return tabs.ErrOwnPage
+		return session.ErrOwnPage
 	}
 	if err == nil {
 		err = p.enterPage()
@@ -229,7 +229,7 @@ func acting[A pageArgs](run func(context.Context, *pageCall, A) error) func(cont
 }
 
 // act runs an action on the page that the agent has seen, and reports what followed.
-func (p *pageCall) act(ctx context.Context, action func() error) error {
+func (p *pageCall) act(ctx context.Context, input func() error) error {
 	if p.args.Force && p.turn.Record().Document == "" {
 		p.turn.Reported(p.Page.Loading().Document) // force takes a tab unseen
 	}
@@ -241,9 +241,9 @@ func (p *pageCall) act(ctx context.Context, action func() error) error {
 	if p.turn.Formless != p.Document {
 		defer p.Page.CopyPDFs()()
 	}
-	err := p.inDoubt(action())
+	err := p.inDoubt(input())
 	switch {
-	case errors.Is(err, act.ErrNewDocument):
+	case errors.Is(err, action.ErrNewDocument):
 		return p.staleTab(ctx)
 	case !p.Began() || err != nil && !wire.HasCode(err, wire.NotActionable) && len(p.lines) == 0, ctx.Err() != nil, wire.HasCode(err, wire.Timeout):
 		return err
@@ -259,19 +259,19 @@ func (p *pageCall) act(ctx context.Context, action func() error) error {
 }
 
 // targetOf parses an optional target.
-func targetOf(text string) (*act.Target, error) {
+func targetOf(text string) (*action.Target, error) {
 	if text == "" {
 		return nil, nil
 	}
-	t, err := act.ParseTarget(text)
+	t, err := action.ParseTarget(text)
 	return &t, err
 }
 
 // find waits for the one element that a target argument means.
-func (p *pageCall) find(ctx context.Context, target string) (act.Element, error) {
-	t, err := act.ParseTarget(target)
+func (p *pageCall) find(ctx context.Context, target string) (action.Element, error) {
+	t, err := action.ParseTarget(target)
 	if err != nil {
-		return act.Element{}, err
+		return action.Element{}, err
 	}
 	return p.One(ctx, t)
 }

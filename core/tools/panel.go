@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"pi-browser/core/aria"
-	"pi-browser/core/schema"
-	"pi-browser/core/tabs"
+	"pi-browser/core/element/aria"
+	"pi-browser/core/session"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // What the side panel reads and does, beyond steering a session.
@@ -28,8 +28,8 @@ func overview(ctx context.Context, c *call, _ struct{}) error {
 	sessions, err := c.keeper.Overview(ctx)
 	if err == nil {
 		c.value(struct {
-			Settings tabs.Settings   `json:"settings"`
-			Sessions []tabs.Standing `json:"sessions"`
+			Settings session.Settings   `json:"settings"`
+			Sessions []session.Standing `json:"sessions"`
 		}{c.keeper.Settings(), sessions})
 	}
 	return err
@@ -65,5 +65,5 @@ func (c *call) runInSight(ctx context.Context, tool Tool, args wire.RawJSON) (er
 		}
 		end(c.tabID, name, err)
 	}()
-	return wire.Guard(func() error { return tool.run(ctx, c, args) })()
+	return wire.Recover(func() error { return tool.run(ctx, c, args) })()
 }

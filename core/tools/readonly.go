@@ -3,7 +3,7 @@ package tools
 import (
 	"slices"
 
-	"pi-browser/core/schema"
+	"pi-browser/core/wire/schema"
 )
 
 // ReadOnly reports whether a client may run the tool without asking. One that can write a file, load an address or do more than one thing may not.

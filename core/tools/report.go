@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"pi-browser/core/act"
-	"pi-browser/core/dom"
-	"pi-browser/core/outline"
+	"pi-browser/core/action"
 	"pi-browser/core/page"
+	"pi-browser/core/page/dom"
 	"pi-browser/core/policy"
-	"pi-browser/core/quote"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -24,10 +24,10 @@ const diffBudget = 3000
 type look struct {
 	document string
 	doc      *dom.Document
-	lines    []outline.Line
+	lines    []snapshot.Line
 }
 
-func (l look) baseline() outline.Baseline { return outline.NewBaseline(l.document, l.doc, l.lines) }
+func (l look) baseline() snapshot.Baseline { return snapshot.NewBaseline(l.document, l.doc, l.lines) }
 
 func (p *pageCall) look(ctx context.Context) (look, error) { return p.lookOver(ctx, page.AroundView) }
 
@@ -36,11 +36,11 @@ func (p *pageCall) lookOver(ctx context.Context, extent page.Extent) (look, erro
 	if err != nil {
 		return look{}, err
 	}
-	return look{document: document, doc: doc, lines: outline.Build(doc.Root)}, nil
+	return look{document: document, doc: doc, lines: snapshot.Build(doc.Root)}, nil
 }
 
 // stillAs reports, without reading it again, whether a large page surely looks as it did at an earlier look.
-func (p *pageCall) stillAs(ctx context.Context, shown outline.Baseline, outcome act.Outcome) bool {
+func (p *pageCall) stillAs(ctx context.Context, shown snapshot.Baseline, outcome action.Outcome) bool {
 	loading := p.Page.Loading()
 	if !outcome.Quiet || p.scrolled || !shown.Large || shown.Changes != outcome.Changes || shown.Document != loading.Document || shown.URL != loading.URL {
 		return false
@@ -93,24 +93,24 @@ func (p *pageCall) header(doc *dom.Document) {
 	p.sayPDFs(doc)
 }
 
-func (p *pageCall) pager(lines []outline.Line, budget int, tool string) *outline.Pager {
+func (p *pageCall) pager(lines []snapshot.Line, budget int, tool string) *snapshot.Pager {
 	for _, line := range p.lines {
 		budget -= len(line) + 1
 	}
-	return &outline.Pager{Lines: lines, Budget: budget, Give: p.give, Tool: tool}
+	return &snapshot.Pager{Lines: lines, Budget: budget, Give: p.give, Tool: tool}
 }
 
 func (p *pageCall) showPage(ctx context.Context) error {
 	l, err := p.look(ctx)
 	if err == nil {
-		p.showLook(l, outline.DefaultBudget)
+		p.showLook(l, snapshot.DefaultBudget)
 	}
 	return err
 }
 
 func (p *pageCall) showLook(l look, budget int) {
 	p.header(l.doc)
-	lines := outline.InFront(l.lines)
+	lines := snapshot.InFront(l.lines)
 	if shown := p.turn.Shown; shown.URL != l.doc.URL && policy.SiteOf(shown.URL) == policy.SiteOf(l.doc.URL) {
 		lines = shown.FoldRepeated(lines)
 	}
@@ -133,7 +133,7 @@ func (p *pageCall) showDiff(l look, budget int) bool {
 	shown := p.turn.Shown
 	diff, scrolled := shown.Diff(l.lines, l.doc.Near), shown.Scroll-l.doc.Canvas.Y
 	if shown.Document != l.document || diff.Sweeping() || l.doc.Near && max(scrolled, -scrolled) > l.doc.Viewport.H {
-		p.showLook(l, max(budget, outline.DefaultBudget))
+		p.showLook(l, max(budget, snapshot.DefaultBudget))
 		return true
 	}
 	if shown.URL != l.doc.URL {
@@ -155,7 +155,7 @@ func (p *pageCall) showView(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if outline.Fits(l.lines, outline.DefaultBudget) {
+	if snapshot.Fits(l.lines, snapshot.DefaultBudget) {
 		p.showDiff(l, diffBudget)
 	} else {
 		p.showLook(l, diffBudget)
@@ -169,7 +169,7 @@ var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a
 func (p *pageCall) looksBusy(ctx context.Context) bool {
 	l, err := p.look(ctx)
 	p.glance = l
-	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines, l.doc.Near).Added(), func(line outline.Line) bool {
+	return err == nil && slices.ContainsFunc(p.turn.Shown.Diff(l.lines, l.doc.Near).Added(), func(line snapshot.Line) bool {
 		asks := strings.HasSuffix(line.Text, "?") // as in "Deleting this cannot be undone. Go on?"
 		return len(line.Text) < 120 && !asks && busyWords.MatchString(strings.TrimPrefix(line.Bare(), "heading"))
 	})
@@ -211,7 +211,7 @@ func (p *pageCall) reportAction(ctx context.Context) error {
 }
 
 // reportPage tells what the page shows now, and reports whether that is news.
-func (p *pageCall) reportPage(ctx context.Context, outcome act.Outcome) (bool, error) {
+func (p *pageCall) reportPage(ctx context.Context, outcome action.Outcome) (bool, error) {
 	loading, shown := p.Page.Loading(), p.turn.Shown
 	switch {
 	case p.Page.Dialog() != nil:

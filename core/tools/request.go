@@ -12,11 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pi-browser/core/journal"
-	"pi-browser/core/mask"
 	"pi-browser/core/page"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

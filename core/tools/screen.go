@@ -1,9 +1,9 @@
 package tools
 
 import (
-	"pi-browser/core/mask"
-	"pi-browser/core/quote"
-	"pi-browser/core/vault"
+	"pi-browser/core/policy/vault"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

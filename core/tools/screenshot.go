@@ -7,17 +7,17 @@ import (
 	"path"
 	"strings"
 
-	"pi-browser/core/act"
-	"pi-browser/core/dom"
-	"pi-browser/core/outline"
+	"pi-browser/core/action"
 	"pi-browser/core/page"
-	"pi-browser/core/probe"
-	"pi-browser/core/shot"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/screenshot"
+	"pi-browser/core/render/snapshot"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("screenshot", Everyday, Observing, "Picture of the viewport, the full page or a target. annotate draws refs on it.", reading(screenshot))
+	declare("screenshot", Everyday, Observing, "Picture of the viewport, the full page or a target. annotate draws refs on it.", reading(takeScreenshot))
 }
 
 const maxLabels = 300
@@ -53,7 +53,7 @@ func (args screenshotArgs) check() error {
 	return err
 }
 
-func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
+func takeScreenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 	format, err := args.format()
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func screenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
 		p.say("Printed the page to %s", saved)
 		return nil
 	}
-	width, height, err := shot.Size(picture)
+	width, height, err := screenshot.Size(picture)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (p *pageCall) sayLargePane(ctx context.Context) {
 			}
 		}
 		if pane != nil && pane.Box.Area()*leastShare >= top.Viewport.Area() {
-			p.say("[%s scrolls by itself, and the picture has only its part in view. browser_scroll with that target shows more.]", outline.Describe(pane, p.give))
+			p.say("[%s scrolls by itself, and the picture has only its part in view. browser_scroll with that target shows more.]", snapshot.Describe(pane, p.give))
 			return
 		}
 	}
@@ -136,10 +136,10 @@ func (c *call) attachImage(format string, picture []byte) {
 }
 
 // frameShot decides what the picture shows.
-func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format string) (camera shot.Camera, area shot.Area, err error) {
+func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format string) (camera screenshot.Camera, area screenshot.Area, err error) {
 	var from, to probe.Point
 	if args.Target != "" {
-		t, err := act.ParseTarget(args.Target)
+		t, err := action.ParseTarget(args.Target)
 		if err != nil {
 			return camera, area, err
 		}
@@ -151,13 +151,13 @@ func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format st
 			return camera, area, err
 		}
 	}
-	camera, err = shot.New(ctx, p.Page)
+	camera, err = screenshot.New(ctx, p.Page)
 	switch all, whole := camera.Page(); {
 	case args.Target != "":
-		area = shot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), shot.MaxHeight), H: min(max(to.Y-from.Y, 1), shot.MaxHeight)}
+		area = screenshot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), screenshot.MaxHeight), H: min(max(to.Y-from.Y, 1), screenshot.MaxHeight)}
 	case args.FullPage:
 		if area = all; !whole && format != "pdf" {
-			p.say("[The page is longer than one picture can be; this is its first %d pixels]", shot.MaxHeight)
+			p.say("[The page is longer than one picture can be; this is its first %d pixels]", screenshot.MaxHeight)
 		}
 	default:
 		area = camera.Viewport()
@@ -166,20 +166,20 @@ func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format st
 }
 
 // annotated takes a picture with refs drawn on it, and returns a legend for them.
-func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.Area, format string) (picture []byte, legend string, err error) {
+func (p *pageCall) annotated(ctx context.Context, camera screenshot.Camera, area screenshot.Area, format string) (picture []byte, legend string, err error) {
 	l, err := p.look(ctx)
 	if err != nil {
 		return nil, "", err
 	}
 	faces := map[*dom.Document][]*dom.Node{}
-	for n := range outline.Operable(l.lines) {
-		if drawn := outline.Drawn(n); drawn != nil {
+	for n := range snapshot.Operable(l.lines) {
+		if drawn := snapshot.Drawn(n); drawn != nil {
 			faces[n.Doc] = append(faces[n.Doc], drawn)
 		}
 	}
 	toTop, covered := map[*dom.Document]func(probe.Point) probe.Point{}, map[*dom.Document]map[*dom.Node]bool{}
 	for doc := range faces {
-		covered[doc], err = shot.Covered(ctx, p.Page, doc, faces[doc])
+		covered[doc], err = screenshot.Covered(ctx, p.Page, doc, faces[doc])
 		if err != nil && doc == l.doc {
 			return nil, "", err
 		}
@@ -190,26 +190,26 @@ func (p *pageCall) annotated(ctx context.Context, camera shot.Camera, area shot.
 	scale := camera.Scale(area)
 	pixel := func(at probe.Point) image.Point { return image.Pt(int((at.X-area.X)*scale), int((at.Y-area.Y)*scale)) }
 	whole := image.Rectangle{Max: pixel(probe.Point{X: area.X + area.W, Y: area.Y + area.H})}
-	var labels []shot.Label
+	var labels []screenshot.Label
 	var lines []string
-	for n := range outline.Operable(l.lines) {
-		drawn := outline.Drawn(n)
+	for n := range snapshot.Operable(l.lines) {
+		drawn := snapshot.Drawn(n)
 		if drawn == nil || toTop[n.Doc] == nil || covered[n.Doc][drawn] || len(labels) == maxLabels {
 			continue
 		}
 		if !drawn.Is(dom.InView) && (area == camera.Viewport() || n.Doc.Owner != nil || scrolledAway(n)) {
 			continue
 		}
-		from, to := act.Around(drawn.Box, toTop[n.Doc])
+		from, to := action.Around(drawn.Box, toTop[n.Doc])
 		if box := (image.Rectangle{pixel(from), pixel(to)}); box.Overlaps(whole) {
-			labels, lines = append(labels, shot.Label{Ref: p.give(n), Box: box}), append(lines, outline.Describe(n, p.give))
+			labels, lines = append(labels, screenshot.Label{Ref: p.give(n), Box: box}), append(lines, snapshot.Describe(n, p.give))
 		}
 	}
 	if picture, err = camera.Take(ctx, area, "png"); err != nil {
 		return nil, "", err
 	}
 	p.turn.Reported(l.document)
-	picture, err = shot.Annotate(picture, labels, format)
+	picture, err = screenshot.Annotate(picture, labels, format)
 	return picture, strings.Join(lines, "\n"), err
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"pi-browser/core/fileurl"
-	"pi-browser/core/outline"
-	"pi-browser/core/quote"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -65,7 +65,7 @@ func (p *pageCall) withholdSecretFiles(ctx context.Context, failure error) error
 		return failure
 	}
 	p.dropReply()
-	p.turn.Shown = outline.Baseline{} // a later diff would print the lines that went
+	p.turn.Shown = snapshot.Baseline{} // a later diff would print the lines that went
 	if p.Began() {
 		p.say("The call was carried out, and led there.")
 	}

@@ -5,14 +5,14 @@ import (
 	"context"
 	"fmt"
 
-	"pi-browser/core/quote"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
 func init() {
 	declare("status", Extra, Observing, "List the connected browsers. browser (an id, profile label or family) chooses one for this session.", status)
-	declare("session", Extra, Arranging, "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.", session)
+	declare("session", Extra, Arranging, "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.", manageSession)
 }
 
 // status is one browser's part of the reply, which the relay puts together.
@@ -39,7 +39,7 @@ func (args sessionArgs) check() error {
 	)
 }
 
-func session(ctx context.Context, c *call, args sessionArgs) (err error) {
+func manageSession(ctx context.Context, c *call, args sessionArgs) (err error) {
 	switch args.Action {
 	case "list":
 		return c.listSessions(ctx)
@@ -58,7 +58,7 @@ func session(ctx context.Context, c *call, args sessionArgs) (err error) {
 	return err
 }
 
-func describeSession(s tabs.Summary) string {
+func describeSession(s session.Summary) string {
 	text := "Session " + quote.String(s.ID, 200)
 	if s.Name != "" {
 		text += ", named " + quote.String(s.Name, 60)
@@ -89,8 +89,8 @@ func (c *call) listSessions(ctx context.Context) error {
 	}
 	c.sayBlocked(c.session.LeftOut(), "tab")
 	c.reply.Data = wire.JSON(struct {
-		Sessions []tabs.Summary `json:"sessions"`
-		Tabs     []wire.Tab     `json:"tabs"`
+		Sessions []session.Summary `json:"sessions"`
+		Tabs     []wire.Tab        `json:"tabs"`
 	}{sessions, all})
 	return nil
 }

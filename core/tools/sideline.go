@@ -13,7 +13,7 @@ const popupAnswerBound = 1500 * time.Millisecond
 
 // reportSideline ends an action. It tells of popups, downloads and file choosers, and reports whether there were any.
 func (p *pageCall) reportSideline(ctx context.Context) bool {
-	sideline := p.Page.Sideline()
+	sideline := p.Page.Effects()
 	popups := p.announcePopups(ctx, sideline.Popups)
 	downloads := p.reportDownloads(ctx)
 	if sideline.FileChooser {

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 
-	"pi-browser/core/axtree"
-	"pi-browser/core/dom"
-	"pi-browser/core/mask"
-	"pi-browser/core/outline"
 	"pi-browser/core/page"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/render/axtree"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("snapshot", Everyday, Observing, "Outline of the page with refs like [e12]. Actions already report changes. Any target is a ref, a Playwright locator such as getByRole('button', {name: 'Save'}), or CSS.", reading(snapshot))
+	declare("snapshot", Everyday, Observing, "Outline of the page with refs like [e12]. Actions already report changes. Any target is a ref, a Playwright locator such as getByRole('button', {name: 'Save'}), or CSS.", reading(takeSnapshot))
 	declare("accessibility_snapshot", Extra, Observing, "The browser's own accessibility tree, as a screen reader gets it. Slow, and without refs.", reading(accessibilitySnapshot))
 }
 
@@ -44,8 +44,8 @@ func (args snapshotArgs) check() error {
 	return nil
 }
 
-func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
-	budget := p.budget(args.Paging, outline.DefaultBudget)
+func takeSnapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
+	budget := p.budget(args.Paging, snapshot.DefaultBudget)
 	if args.Diff {
 		changed, err := p.showChanges(ctx, budget)
 		if err == nil && !changed {
@@ -54,7 +54,7 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 		return err
 	}
 	extent := page.Everything
-	if args.Target == "" && args.Find == "" && args.Cursor == "" && budget <= outline.DefaultBudget {
+	if args.Target == "" && args.Find == "" && args.Cursor == "" && budget <= snapshot.DefaultBudget {
 		extent = page.AroundView
 	}
 	l, root, err := p.lookAt(ctx, args.Target, extent)
@@ -64,14 +64,14 @@ func snapshot(ctx context.Context, p *pageCall, args snapshotArgs) error {
 	lines := l.lines
 	switch {
 	case args.Find != "":
-		lines = outline.BuildToSearch(root)
+		lines = snapshot.BuildToSearch(root)
 	case args.Target != "":
-		lines = outline.InFront(outline.Build(root))
+		lines = snapshot.InFront(snapshot.Build(root))
 	default:
-		lines = outline.InFront(lines)
+		lines = snapshot.InFront(lines)
 	}
 	if args.Interactive {
-		lines = outline.Interactive(lines)
+		lines = snapshot.Interactive(lines)
 	}
 	p.header(l.doc)
 	var text string
@@ -137,7 +137,7 @@ func accessibilitySnapshot(ctx context.Context, p *pageCall, args struct {
 		return err
 	}
 	p.header(l.doc)
-	text, err := p.pager(lines, p.budget(args.Paging, outline.DefaultBudget), prefix+"accessibility_snapshot").FromCursor(args.Cursor)
+	text, err := p.pager(lines, p.budget(args.Paging, snapshot.DefaultBudget), prefix+"accessibility_snapshot").FromCursor(args.Cursor)
 	if err != nil {
 		return err
 	}

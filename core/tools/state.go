@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/login"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"pi-browser/core/login"
 	"pi-browser/core/page"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

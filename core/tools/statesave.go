@@ -11,7 +11,7 @@ import (
 	"pi-browser/core/page"
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

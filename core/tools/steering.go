@@ -1,11 +1,11 @@
 package tools
 
 import (
-	"pi-browser/core/ledger"
-	"pi-browser/core/quote"
-	"pi-browser/core/schema"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // steering holds the methods that no model is offered: a session's life, and what its user decides.
@@ -55,7 +55,7 @@ func pausing(paused bool, done string) func(*call) error {
 
 // configure applies a tabs.Change, which may be empty, and answers with the settings.
 func configure(c *call) error {
-	change, err := schema.Decode[tabs.Change](c.frame.Body)
+	change, err := schema.Decode[session.Change](c.frame.Body)
 	if err == nil {
 		err = c.keeper.Configure(change)
 	}

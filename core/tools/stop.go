@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/guard"
 	"pi-browser/core/policy"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/wire"
 )
 
 // stop is the gate's error: a refusal, or questions. It gathers what a hold needs on its way out of the call, and has no effect until then.
 type stop struct {
-	guard.Hold
+	approval.Hold
 	refusal *policy.Finding
 	// after tells what had been done by then, if anything had.
 	after  string
@@ -77,10 +77,10 @@ func (s *stop) finding() policy.Finding {
 	if s.refusal != nil {
 		return *s.refusal
 	}
-	gravest := slices.MinFunc(s.Questions, func(a, b guard.Question) int {
+	gravest := slices.MinFunc(s.Questions, func(a, b approval.Question) int {
 		return slices.Index(gravity, a.Reason) - slices.Index(gravity, b.Reason)
 	}).Finding
-	gravest.Always = !slices.ContainsFunc(s.Questions, func(q guard.Question) bool { return !q.Always || q.Site != gravest.Site })
+	gravest.Always = !slices.ContainsFunc(s.Questions, func(q approval.Question) bool { return !q.Always || q.Site != gravest.Site })
 	return gravest
 }
 
@@ -156,7 +156,7 @@ func (c *call) conclude(err error) error {
 	return c.heldError(h, approved, s.step+s.Error()+" "+done)
 }
 
-func (c *call) heldError(h *guard.Hold, approved bool, cause string) error {
+func (c *call) heldError(h *approval.Hold, approved bool, cause string) error {
 	held := wire.Held{ID: h.ID, Reason: h.Reason, Site: h.Site, Question: h.Wording, Approver: wire.ApproverUser}
 	if !h.Managed() {
 		if held.Answers = []string{wire.AnswerOnce, wire.AnswerDecline}; h.Always {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"pi-browser/core/ledger"
 	"pi-browser/core/page"
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
+	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
 )
 
@@ -74,7 +74,7 @@ func claimTab(ctx context.Context, c *call, args struct {
 	WindowID int    `json:"windowId"`
 	Anywhere
 }) (err error) {
-	c.reply.Tab, err = c.session.Claim(ctx, tabs.Sighting{TabID: args.TabID, WindowID: args.WindowID, Title: args.Title, URL: args.URL})
+	c.reply.Tab, err = c.session.Claim(ctx, session.Sighting{TabID: args.TabID, WindowID: args.WindowID, Title: args.Title, URL: args.URL})
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/act"
-	"pi-browser/core/quote"
+	"pi-browser/core/action"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -54,7 +54,7 @@ func upload(ctx context.Context, c *call, args uploadArgs) error {
 	progress := func(sent int64) { c.progress("Passed %s of %s to the page", size(sent), size(total)) }
 	return acting(func(ctx context.Context, p *pageCall, _ uploadArgs) error {
 		progress(0)
-		done, err := p.Upload(ctx, t, act.Upload{Files: files, Source: c.files(), Progress: progress})
+		done, err := p.Upload(ctx, t, action.Upload{Files: files, Source: c.files(), Progress: progress})
 		if err == nil {
 			p.sayUploaded(files, total, done)
 		} else if done.Clicked && !wire.HasCode(err, wire.NotActionable) {
@@ -64,7 +64,7 @@ func upload(ctx context.Context, c *call, args uploadArgs) error {
 	})(ctx, c, args)
 }
 
-func (p *pageCall) sayUploaded(files []wire.FileInfo, total int64, done act.Uploaded) {
+func (p *pageCall) sayUploaded(files []wire.FileInfo, total int64, done action.Uploaded) {
 	what := count(len(files), "file")
 	if len(files) == 1 {
 		what = quote.String(files[0].Name, 100)

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"pi-browser/core/act"
-	"pi-browser/core/aria"
-	"pi-browser/core/dom"
+	"pi-browser/core/action"
 	"pi-browser/core/download"
-	"pi-browser/core/outline"
+	"pi-browser/core/element/aria"
 	"pi-browser/core/page"
-	"pi-browser/core/quote"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -63,7 +63,7 @@ func wait(ctx context.Context, c *call, args waitArgs) error {
 				return err
 			}
 		}
-		_, err := p.reportPage(ctx, act.Outcome{})
+		_, err := p.reportPage(ctx, action.Outcome{})
 		return err
 	})
 }
@@ -75,7 +75,7 @@ func (p *pageCall) late(format string, args ...any) string {
 func (p *pageCall) waitForPage(ctx context.Context, args waitArgs) error {
 	switch {
 	case args.Target != "":
-		t, err := act.ParseTarget(args.Target)
+		t, err := action.ParseTarget(args.Target)
 		if err != nil {
 			return err
 		}
@@ -158,14 +158,14 @@ func shows(top *dom.Document, folded string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(outline.Build(top.Root), func(l outline.Line) bool {
+	return slices.ContainsFunc(snapshot.Build(top.Root), func(l snapshot.Line) bool {
 		return slices.ContainsFunc(l.Nodes, func(n *dom.Node) bool {
-			return strings.Contains(strings.ToLower(dom.Squash(aria.Name(n)+" "+outline.Value(n))), folded)
+			return strings.Contains(strings.ToLower(dom.Squash(aria.Name(n)+" "+snapshot.Value(n))), folded)
 		})
 	})
 }
 
-func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state string) error {
+func (p *pageCall) waitForElement(ctx context.Context, t action.Target, state string) error {
 	state = cmp.Or(state, "visible")
 	away := state == "hidden" || state == "detached"
 	find := p.All
@@ -178,7 +178,7 @@ func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state strin
 		if err != nil {
 			return false, err
 		}
-		visible, err := act.FirstVisible(ctx, elements)
+		visible, err := action.FirstVisible(ctx, elements)
 		switch {
 		case err != nil:
 			return false, err
@@ -195,7 +195,7 @@ func (p *pageCall) waitForElement(ctx context.Context, t act.Target, state strin
 			return state == "hidden" || state == "attached", nil
 		case state == "enabled":
 			now = "is disabled"
-			return act.IsEnabled(elements[0]), nil
+			return action.IsEnabled(elements[0]), nil
 		}
 		now = "is visible, as " + elements[visible].String()
 		return !away, nil
@@ -222,7 +222,7 @@ func (p *pageCall) waitForEvent(ctx context.Context, event string) error {
 		p.turn.Acting()
 	}
 	held, err := p.Page.Await(ctx, p.Deadline, func() bool {
-		sideline := p.Page.Sideline()
+		sideline := p.Page.Effects()
 		return map[string]bool{"filechooser": sideline.FileChooser, "popup": len(sideline.Popups) > 0, "dialog": p.Page.Dialog() != nil}[event]
 	})
 	if !held {
@@ -235,11 +235,11 @@ func (p *pageCall) waitForEvent(ctx context.Context, event string) error {
 	case "filechooser":
 		p.sayChooser()
 	case "popup":
-		if p.announcePopups(ctx, p.Page.Sideline().Popups) == 0 {
+		if p.announcePopups(ctx, p.Page.Effects().Popups) == 0 {
 			p.say("A popup opened, but did not stay.")
 		}
 	}
-	p.Page.ClearSideline()
+	p.Page.ClearEffects()
 	return nil
 }
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/mask"
 	"pi-browser/core/page"
-	"pi-browser/core/quote"
-	"pi-browser/core/spelling"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/text/spelling"
 	"pi-browser/core/webmcp"
 	"pi-browser/core/wire"
 )

@@ -1,8 +1,6 @@
 package tools
 
-import (
-	"fmt"
-)
+import "fmt"
 
 func count(n int, noun string) string {
 	if n == 1 {

@@ -11,9 +11,9 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 
 	"pi-browser/core/page"
+	"pi-browser/core/page/script"
 	"pi-browser/core/port"
-	"pi-browser/core/quote"
-	"pi-browser/core/script"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -78,10 +78,10 @@ func TestMalformedReplyHasAnError(t *testing.T) {
 }
 
 func TestGuardTurnsOnlyPanicsIntoInternalErrors(t *testing.T) {
-	if err := Guard(func() error { panic("boom") })(); !HasCode(err, Internal) || !strings.Contains(err.Error(), "boom") {
+	if err := Recover(func() error { panic("boom") })(); !HasCode(err, Internal) || !strings.Contains(err.Error(), "boom") {
 		t.Error(err)
 	}
-	if err := Guard(func() error { return ErrBadFrame })(); !errors.Is(err, ErrBadFrame) {
+	if err := Recover(func() error { return ErrBadFrame })(); !errors.Is(err, ErrBadFrame) {
 		t.Error(err)
 	}
 }

@@ -1,8 +1,6 @@
 package wire
 
-import (
-	"github.com/chromedp/cdproto/cdp/jsonv2"
-)
+import "github.com/chromedp/cdproto/cdp/jsonv2"
 
 // RawJSON is a JSON value that is passed on undecoded.
 type RawJSON = jsonv2.Value

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/quote"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"pi-browser/core/wire"
+	"pi-browser/relay/files/secrets"
 	"pi-browser/relay/home"
-	"pi-browser/relay/secrets"
 )
 
 // Store reads, writes and moves files for calls.

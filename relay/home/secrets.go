@@ -6,7 +6,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pi-browser/core/vault"
+	"pi-browser/core/policy/vault"
 	"pi-browser/core/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"testing"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

@@ -14,10 +14,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"pi-browser/core/tabs"
+	"pi-browser/core/session"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
-	"pi-browser/relay/mcp"
+	"pi-browser/relay/app/mcp"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )
@@ -78,12 +78,12 @@ func (s shop) wantTabs(t *testing.T, page string, count int) {
 	}
 }
 
-func (s shop) running(t *testing.T, session string) bool {
+func (s shop) running(t *testing.T, id string) bool {
 	return slices.ContainsFunc(rig.JSON[struct {
 		Data struct {
-			Sessions []tabs.Summary `json:"sessions"`
+			Sessions []session.Summary `json:"sessions"`
 		} `json:"data"`
-	}](t, s.Home, "session", "list").Data.Sessions, func(s tabs.Summary) bool { return s.ID == session && s.Running })
+	}](t, s.Home, "session", "list").Data.Sessions, func(s session.Summary) bool { return s.ID == id && s.Running })
 }
 
 // hang starts a call that never ends by itself, and returns once the page has begun on it.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/choice"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
+	"pi-browser/relay/router"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
@@ -34,8 +34,8 @@ func altered(t *testing.T, home *rig.Home, edits ...[3]string) string {
 	return dir
 }
 
-func byFamily(browsers []choice.BrowserStatus) map[string]choice.BrowserStatus {
-	found := map[string]choice.BrowserStatus{}
+func byFamily(browsers []router.BrowserStatus) map[string]router.BrowserStatus {
+	found := map[string]router.BrowserStatus{}
 	for _, b := range browsers {
 		found[b.Family] = b
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"pi-browser/core/guard"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
@@ -116,7 +116,7 @@ func blockedInOptions(s scene) {
 
 	options.Click("Trusted Local Mode")
 	options.Says("blocked only in Guarded Mode")
-	if requests.Load() != 0 || rig.LocalValue[guard.View](s.T, s.rig.Browser, "guard.get", nil).Guarded {
+	if requests.Load() != 0 || rig.LocalValue[approval.View](s.T, s.rig.Browser, "guard.get", nil).Guarded {
 		s.Error("the blocked site was asked for, or the mode has not changed")
 	}
 }

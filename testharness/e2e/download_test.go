@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/client"
+	"pi-browser/relay/app/client"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

@@ -9,18 +9,18 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"pi-browser/core/guard"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )
 
-func (s scene) guard(method string, a any) guard.View {
+func (s scene) guard(method string, a any) approval.View {
 	s.Helper()
-	return rig.LocalValue[guard.View](s, s.rig.Browser, "guard."+method, a)
+	return rig.LocalValue[approval.View](s, s.rig.Browser, "guard."+method, a)
 }
 
 func (s scene) awaitNotifications(want ...string) {

@@ -12,7 +12,7 @@ import (
 
 	"pi-browser/core/page"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/core/guard"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )
@@ -174,7 +174,7 @@ var userSecretScenarios = scenarios{
 		var kept string
 		testbrowser.Eventually(s, "the record", func() bool {
 			kept = rig.Chrome[string](s, s.rig.Browser, `JSON.stringify(await chrome.storage.local.get(null))`)
-			return strings.Contains(kept, "querySelector") && strings.Contains(kept, guard.Refused)
+			return strings.Contains(kept, "querySelector") && strings.Contains(kept, approval.Refused)
 		})
 		for _, text := range []string{held.Question, pending, kept} {
 			if strings.Contains(rig.Has(s, text, "#p", "***"), "SECRET") {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tiktoken-go/tokenizer/codec"
 
-	"pi-browser/core/schema"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/core/wire/schema"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
 

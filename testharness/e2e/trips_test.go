@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
 

@@ -17,8 +17,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
-	"pi-browser/relay/client"
+	"pi-browser/relay/app/client"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

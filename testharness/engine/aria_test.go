@@ -13,9 +13,9 @@ import (
 	cdpdom "github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 
-	"pi-browser/core/aria"
-	"pi-browser/core/dom"
-	"pi-browser/core/probe"
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

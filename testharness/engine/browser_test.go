@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/testbrowser"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"pi-browser/core/probe"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

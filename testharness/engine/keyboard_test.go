@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/google/go-cmp/cmp"
 
-	"pi-browser/core/keyboard"
+	"pi-browser/core/action/keyboard"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )

@@ -13,9 +13,9 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/locator"
-	"pi-browser/core/probe"
+	"pi-browser/core/element/locator"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

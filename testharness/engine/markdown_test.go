@@ -8,9 +8,9 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/google/go-cmp/cmp"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/markdown"
-	"pi-browser/core/probe"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/markdown"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )

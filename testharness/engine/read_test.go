@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/core/dom"
-	"pi-browser/core/probe"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/schema"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // Files returns each generated file by its path from the repository's root.

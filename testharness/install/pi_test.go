@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/realpi"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"

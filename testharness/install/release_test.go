@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/realpi"
 	"pi-browser/testharness/rig"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/relay/chromium"
 	"pi-browser/relay/home"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
-	"pi-browser/relay/daemon"
+	"pi-browser/relay/app/daemon"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

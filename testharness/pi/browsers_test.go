@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/launched"
+	"pi-browser/relay/host/launched"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

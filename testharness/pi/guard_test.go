@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"testing"
 
-	"pi-browser/core/guard"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )
@@ -17,7 +17,9 @@ func TestToolWaitsForTheUser(t *testing.T) {
 	r := rig.WithExtension(t, chromium.Options{})
 	in := install(t, r.Home)
 	write := func(policy string) { in.write(t, "policy.json", policy) }
-	pending := func() []guard.Request { return rig.LocalValue[guard.View](t, r.Browser, "guard.get", nil).Pending }
+	pending := func() []approval.Request {
+		return rig.LocalValue[approval.View](t, r.Browser, "guard.get", nil).Pending
+	}
 	write("")
 	p := in.start(t, "--action-policy", "policy.json")
 	p.prompt()

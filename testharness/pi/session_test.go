@@ -9,7 +9,7 @@ import (
 
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"

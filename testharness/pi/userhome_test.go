@@ -3,7 +3,7 @@ package pi
 import (
 	"testing"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/daemon"
+	"pi-browser/relay/app/daemon"
 	"pi-browser/testharness/testbrowser"
 )
 

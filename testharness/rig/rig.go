@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/cdphost"
-	"pi-browser/relay/choice"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/cdphost"
+	"pi-browser/relay/host/chromium"
+	"pi-browser/relay/router"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
 	"pi-browser/testharness/wasmrun"
@@ -106,11 +106,11 @@ func InBothHosts(t *testing.T, test func(t *testing.T, r *Rig), browserArgs ...s
 }
 
 // AwaitBrowsers waits until exactly that many browsers are connected and ready, and returns them.
-func (h *Home) AwaitBrowsers(t testing.TB, count int) (browsers []choice.BrowserStatus) {
+func (h *Home) AwaitBrowsers(t testing.TB, count int) (browsers []router.BrowserStatus) {
 	t.Helper()
 	testbrowser.Eventually(t, fmt.Sprintf("%d ready browsers", count), func() bool {
 		browsers = JSON[struct {
-			Data choice.Status `json:"data"`
+			Data router.Status `json:"data"`
 		}](t, h, "call", "status", "--session", "rig").Data.Browsers
 		for _, b := range browsers {
 			if !b.Ready {

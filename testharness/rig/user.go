@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/testbrowser"
 )
 

@@ -64,10 +64,10 @@ func TestTypeScriptSpeaksTheSameProtocol(t *testing.T) {
 
 func TestProbeAndGoListTheSameFlags(t *testing.T) {
 	var inProbe, inGo []string
-	for _, flag := range regexp.MustCompile(`(?m)^  (\w+: .*),`).FindAllStringSubmatch(read(t, "core/probe/js/flags.js"), -1) {
+	for _, flag := range regexp.MustCompile(`(?m)^  (\w+: .*),`).FindAllStringSubmatch(read(t, "core/page/probe/js/flags.js"), -1) {
 		inProbe = append(inProbe, flag[1])
 	}
-	reported, _, _ := strings.Cut(read(t, "core/dom/flags.go"), "\n)\n")
+	reported, _, _ := strings.Cut(read(t, "core/page/dom/flags.go"), "\n)\n")
 	for bit, flag := range regexp.MustCompile(`(?m)^\t(\w+)`).FindAllStringSubmatch(reported, -1) {
 		inGo = append(inGo, fmt.Sprintf("%s: 1 << %d", flag[1], bit))
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/core/guard"
+	"pi-browser/core/policy/approval"
 	"pi-browser/core/wire"
 )
 
@@ -39,7 +39,7 @@ func TestTypeScriptKeepsTheCoresLimits(t *testing.T) {
 	for _, want := range []string{
 		fmt.Sprintf("const CHUNK = %d << 20;", wire.FileChunk>>20),
 		fmt.Sprintf("const MAX_POLICY = %d << 10;", wire.MaxPolicy>>10),
-		fmt.Sprintf("const PATIENCE_MS = %.0f_000;", guard.Lifetime.Seconds()),
+		fmt.Sprintf("const PATIENCE_MS = %.0f_000;", approval.Lifetime.Seconds()),
 		fmt.Sprintf("new Error(%q)", wire.ResultTooLarge),
 	} {
 		if !strings.Contains(source, want) {

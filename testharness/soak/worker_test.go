@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/client"
+	"pi-browser/relay/app/client"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"

@@ -19,8 +19,8 @@ import (
 
 	"pi-browser/core"
 	"pi-browser/core/wire"
-	"pi-browser/relay/cdphost"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/cdphost"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

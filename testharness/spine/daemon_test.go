@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/daemon"
+	"pi-browser/relay/app/daemon"
 	"pi-browser/relay/home"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"

@@ -10,7 +10,7 @@ import (
 	"github.com/coder/websocket"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"pi-browser/relay/launched"
+	"pi-browser/relay/host/launched"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
 	"pi-browser/relay/home"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"pi-browser/relay/daemon"
+	"pi-browser/relay/app/daemon"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"

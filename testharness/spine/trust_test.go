@@ -14,8 +14,8 @@ import (
 	"github.com/coder/websocket"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
-	"pi-browser/relay/client"
+	"pi-browser/relay/app/client"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"

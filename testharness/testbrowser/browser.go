@@ -16,10 +16,10 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/probe"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
-	"pi-browser/relay/devtools"
+	"pi-browser/relay/host/chromium"
+	"pi-browser/relay/host/devtools"
 )
 
 // Patience bounds every wait of a test. Nothing that works comes near it.

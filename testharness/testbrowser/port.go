@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 )
 
 // LaunchWithPort starts a browser as a user would for --cdp, and returns its debugging port.

@@ -1,4 +1,4 @@
-// What panel.overview answers, as core/tabs defines it.
+// What panel.overview answers, as core/session defines it.
 
 import { OWN_SESSION } from "../messages.ts";
 import { text, textFor } from "../text.ts";

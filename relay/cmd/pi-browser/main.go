@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"pi-browser/relay/cli"
+	"pi-browser/relay/app/cli"
 )
 
 func main() { os.Exit(cli.Main(takeArguments())) }

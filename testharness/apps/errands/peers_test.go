@@ -14,7 +14,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/relay/chromium"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/testbrowser"
 )

@@ -24,12 +24,12 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/aria"
-	"pi-browser/core/dom"
-	"pi-browser/core/probe"
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
-	"pi-browser/relay/chromium"
-	"pi-browser/relay/devtools"
+	"pi-browser/relay/host/chromium"
+	"pi-browser/relay/host/devtools"
 	"pi-browser/testharness/testbrowser"
 )
 

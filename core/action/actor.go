@@ -1,0 +1,114 @@
+// Package action works a page as a careful person would: it finds exactly one element,
+// waits until that can be used, sends real input, and checks what came of it.
+package action
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pi-browser/core/element/refs"
+	"pi-browser/core/page"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/wire"
+)
+
+// ErrNewDocument means that the tab loaded another document before the action could be carried out.
+var ErrNewDocument = errors.New("the tab shows another document")
+
+// Actor serves one call on one page. It is not safe for concurrent use.
+type Actor struct {
+	Page     *page.Page
+	Refs     *refs.Table
+	Give     snapshot.Giver
+	Mac      bool
+	Deadline time.Time // until when it waits for elements
+	// NewTabKeys returns the modifiers with which a link's new tab disturbs the user least.
+	NewTabKeys func() []string
+	// Document, if set, is the only document that may be acted on.
+	Document string
+	// Found is the latest element that a target has meant.
+	Found *dom.Node
+
+	// Gate is nil where there are no rules.
+	Gate Gate
+	// Withheld lists the sites whose frames the latest ReadAll has left out.
+	Withheld []string
+
+	action *action
+	ahead  *glimpse // for the step that comes next
+
+	hoveredScope bool
+}
+
+// obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.
+type obstacle struct {
+	explain func(ctx context.Context) error
+	// pressing says that something has been done about it, so that one more attempt is due at once.
+	pressing bool
+}
+
+func (obstacle) Error() string { return "the element is not ready" }
+
+func notYet(code wire.Code, format string, args ...any) obstacle {
+	return obstacle{explain: func(context.Context) error { return wire.Errorf(code, format, args...) }}
+}
+
+func passing(err error) bool {
+	return errors.Is(err, probe.ErrGone) || errors.Is(err, probe.ErrDetached) || errors.Is(err, page.ErrNoBox)
+}
+
+// until repeats attempt while it meets an obstacle or a changing page, up to the deadline.
+func (a *Actor) until(ctx context.Context, attempt func() error) error {
+	const firstPause, longestPause, graceAttempts = 10 * time.Millisecond, 120 * time.Millisecond, 10
+	for pause, attempts := firstPause, 1; ; attempts++ {
+		if a.Document != "" && a.Page.Loading().Document != a.Document {
+			return ErrNewDocument
+		}
+		began := time.Now()
+		err := attempt()
+		hindered, waiting := errors.AsType[obstacle](err)
+		if !waiting && !passing(err) {
+			return err
+		}
+		late := !time.Now().Before(a.Deadline)
+		switch {
+		case hindered.pressing && attempts < graceAttempts:
+			continue
+		case late && waiting:
+			return hindered.explain(ctx)
+		case late && attempts >= graceAttempts:
+			return wire.Errorf(wire.NotActionable, "The page kept replacing the element, so it could not be used. Wait for the page to settle, and try again.")
+		}
+		// A large page is read less often, so that it has time for itself.
+		pause = min(pause*2, longestPause)
+		if err := a.sleep(ctx, max(firstPause, min(max(pause, time.Since(began)/2), time.Until(a.Deadline)))); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *Actor) sleep(ctx context.Context, d time.Duration) error {
+	_, err := a.Page.Await(ctx, time.Now().Add(d), func() bool { return false })
+	return err
+}
+
+// Until repeats check until it holds. When the time is up, the error is TIMEOUT with what explain then returns.
+func (a *Actor) Until(ctx context.Context, check func() (bool, error), explain func() string) error {
+	return a.until(ctx, func() error {
+		if holds, err := check(); holds || err != nil {
+			return err
+		}
+		return obstacle{explain: func(context.Context) error { return wire.Errorf(wire.Timeout, "%s", explain()) }}
+	})
+}
+
+// briefly is until with a second to spare, for a page that applies input a little later.
+func (a *Actor) briefly(ctx context.Context, attempt func() error) error {
+	deadline := a.Deadline
+	defer func() { a.Deadline = deadline }()
+	a.Deadline = time.Now().Add(time.Second)
+	return a.until(ctx, attempt)
+}

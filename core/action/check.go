@@ -1,0 +1,105 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// Check checks or unchecks a box, and reports whether that took a click.
+func (a *Actor) Check(ctx context.Context, t Target, wanted bool) (Filled, bool, error) {
+	e, clicked, err := a.setChecked(ctx, t, wanted)
+	state := func(now Element) (string, bool) { return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted }
+	return Filled{Element: e, state: state}, clicked, err
+}
+
+func (a *Actor) fillCheckbox(ctx context.Context, t Target, e Element, text string) (Filled, error) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	wanted := slices.Contains([]string{"true", "on", "yes", "checked", "1"}, word)
+	if !wanted && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
+		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be \"true\" or \"false\", not %s.", e, quote.String(text, 40))
+	}
+	filled, _, err := a.Check(ctx, t, wanted)
+	return filled, err
+}
+
+var errAsWanted = errors.New("it is as wanted already")
+
+// checkable returns the checkbox, radio button or switch that n is, labels or wraps, or nil.
+func checkable(n *dom.Node) *dom.Node {
+	is := func(n *dom.Node) bool {
+		return !n.IsText() && (aria.Checked(n) != aria.NotApplicable || aria.Pressed(n) != aria.NotApplicable)
+	}
+	return related(n, is)
+}
+
+func isOn(n *dom.Node) bool { return aria.Checked(n) == aria.True || aria.Pressed(n) == aria.True }
+
+// IsChecked tells the state of a checkbox, radio button or switch.
+func IsChecked(e Element) (bool, error) {
+	box := checkable(e.Node)
+	if box == nil {
+		return false, notCheckable(e)
+	}
+	return isOn(box), nil
+}
+
+func notCheckable(e Element) error {
+	return wire.Errorf(wire.InvalidArgument, "target is %s, which is not a checkbox, radio button or switch.", e)
+}
+
+// setChecked clicks a checkbox unless it is as wanted, sees that it then is, and reports whether it clicked.
+func (a *Actor) setChecked(ctx context.Context, t Target, wanted bool) (Element, bool, error) {
+	e, err := a.click(ctx, t, Press{}, func(e *Element) error {
+		box := checkable(e.Node)
+		if box == nil {
+			return notCheckable(*e)
+		}
+		switch *e = e.with(box); {
+		case isOn(box) == wanted && aria.Checked(box) != aria.Mixed:
+			return errAsWanted
+		case !wanted && aria.Role(box) == "radio":
+			return wire.Errorf(wire.InvalidArgument, "%s cannot be unchecked. Check another of its group.", e)
+		}
+		return nil
+	})
+	if errors.Is(err, errAsWanted) {
+		return e, false, nil
+	} else if err != nil {
+		return e, false, err
+	}
+	// A mixed box takes a second click to reach one of its states.
+	err = a.confirmChecked(ctx, t, e, wanted, aria.Checked(e.Node) == aria.Mixed)
+	return e, true, err
+}
+
+func (a *Actor) confirmChecked(ctx context.Context, t Target, e Element, wanted, wasMixed bool) error {
+	err := a.whileSameDocument(ctx, func(ctx context.Context) error {
+		return a.briefly(ctx, func() error {
+			now, err := e.reread(ctx)
+			if errors.Is(err, probe.ErrDetached) {
+				return nil // ticking it took it off the page, as in a list of open tasks
+			}
+			if err != nil || isOn(now.Node) == wanted {
+				return err
+			}
+			if wasMixed && aria.Checked(now.Node) != aria.Mixed {
+				return errAsWanted
+			}
+			return notYet(wire.NotActionable, "%s was clicked, but the page left it %s.", snapshot.Describe(now.Node, nil), map[bool]string{true: "unchecked", false: "checked"}[wanted])
+		})
+	})
+	if errors.Is(err, errAsWanted) {
+		_, _, err = a.setChecked(ctx, t, wanted)
+	}
+	return unlessInterrupted(err)
+}

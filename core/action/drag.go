@@ -1,0 +1,260 @@
+package action
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"pi-browser/core/page"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/wire"
+)
+
+const (
+	dragSteps = 8
+	// Libraries that sort lists look at the pointer on a timer, so a person's short rest before letting go matters.
+	dragRest  = 4
+	longPress = 600 * time.Millisecond
+)
+
+// drag moves the pointer while its button is down.
+type drag struct {
+	*Actor
+	*page.HeldButton
+	over bool
+}
+
+func (a *Actor) startDrag(ctx context.Context, at probe.Point) (*drag, error) {
+	if a.Page.HeldButton() != nil {
+		return nil, errButtonDown
+	}
+	d := &drag{Actor: a, HeldButton: &page.HeldButton{Pointer: at}}
+	d.Intercepted, d.Unsubscribe = a.Page.Session().Subscribe(input.DragIntercepted.Method)
+	err := a.input(ctx, input.CommandSetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	if err == nil {
+		_, err = a.mouse(ctx, moveTo(at, 0), Press{}.event("mousePressed", at, 1))
+	}
+	if err != nil {
+		d.end()
+		return nil, err
+	}
+	return d, nil
+}
+
+// hold rests before the first move. Without a time, it does so only if the press has set a timer, which may be for a long press.
+func (d *drag) hold(ctx context.Context, e Element, length *time.Duration) error {
+	if length != nil {
+		return d.sleep(ctx, *length)
+	}
+	activity, err := e.Probe.Reaction(ctx)
+	if err != nil || activity.Timers == 0 {
+		return err
+	}
+	return d.sleep(ctx, longPress)
+}
+
+// end lets go of a drag that was not dropped, and gives native drags back to the user.
+func (d *drag) end() {
+	session := d.Page.Session()
+	if !d.over && d.Data != nil {
+		session.Post(input.CommandDispatchDragEvent, d.event("dragCancel"))
+	}
+	if !d.over {
+		session.Post(input.CommandDispatchMouseEvent, Press{}.event("mouseReleased", d.Pointer, 0))
+	}
+	session.Post(input.CommandSetInterceptDrags, input.SetInterceptDragsParams{})
+	d.Unsubscribe()
+	d.Page.SetHeldButton(nil)
+}
+
+func (d *drag) event(kind input.DispatchDragEventType) input.DispatchDragEventParams {
+	return input.DispatchDragEventParams{Type: kind, X: d.Pointer.X, Y: d.Pointer.Y, Data: d.Data}
+}
+
+// step moves the pointer, and lets the page draw a frame.
+func (d *drag) step(ctx context.Context, to probe.Point) error {
+	d.Pointer = to
+	if d.Data == nil {
+		if _, err := d.mouse(ctx, Press{}.event("mouseMoved", to, 0)); err != nil {
+			return err
+		}
+	} else if err := d.input(ctx, input.CommandDispatchDragEvent, d.event("dragOver")); err != nil {
+		return err
+	}
+	top, err := d.Page.Probe(ctx)
+	if err == nil {
+		err = top.NextFrame(ctx)
+	}
+	if err != nil || d.Data != nil || len(d.Intercepted) == 0 {
+		return err
+	}
+	var started input.EventDragIntercepted
+	if err := wire.ParseJSON(<-d.Intercepted, &started); err != nil {
+		return err
+	}
+	d.Data = started.Data
+	return d.input(ctx, input.CommandDispatchDragEvent, d.event("dragEnter"))
+}
+
+func (d *drag) glide(ctx context.Context, to probe.Point, steps int) error {
+	from := d.Pointer
+	for i := 1; i <= steps; i++ {
+		share := float64(i) / float64(steps)
+		if err := d.step(ctx, probe.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drop lets go, and fails if it was a native drag that nothing took.
+func (d *drag) drop(ctx context.Context) error {
+	if err := d.glide(ctx, d.Pointer, dragRest); err != nil {
+		return err
+	}
+	if d.Data == nil {
+		d.over = true
+		_, err := d.mouse(ctx, Press{}.event("mouseReleased", d.Pointer, 1))
+		return err
+	}
+	under, _, err := d.At(ctx, d.Pointer)
+	if err == nil {
+		err = under.Probe.ListenFor(ctx, "drop")
+	}
+	if err != nil {
+		return err
+	}
+	d.over = true
+	if err := d.input(ctx, input.CommandDispatchDragEvent, d.event("drop")); err != nil {
+		return err
+	}
+	heard, err := under.Probe.Heard(ctx)
+	if err == nil && !slices.Contains(heard, "drop") {
+		d.Note("Nothing there accepted the drop.")
+		d.action.unconfirmed = true
+	}
+	return err
+}
+
+// Dragged tells of a drag from one element to another.
+type Dragged struct {
+	Source, Destination Element
+	Carried             *Carried
+}
+
+// Drag drags one target's element onto another's. Hold is how long to press before moving, and may be nil.
+func (a *Actor) Drag(ctx context.Context, from, to Target, hold *time.Duration) (done Dragged, err error) {
+	// Nothing is picked up until it is known that there is somewhere to put it.
+	landing := &reacher{Actor: a, needsStill: true}
+	if done.Destination, err = landing.find(ctx, to, nil); err != nil {
+		return done, err
+	}
+	grip := &reacher{Actor: a, needsEnabled: true, needsStill: true}
+	if done.Source, err = grip.find(ctx, from, nil); err != nil {
+		return done, err
+	}
+	if done.Carried, err = carried(ctx, done.Source); err != nil {
+		return done, lost(done.Source, err)
+	}
+	return done, lost(done.Destination, a.dragBetween(ctx, done, grip.point, hold))
+}
+
+func (a *Actor) dragBetween(ctx context.Context, between Dragged, start probe.Point, hold *time.Duration) error {
+	if err := a.PermitPressAt(ctx, start); err != nil { // a short drag is a click
+		return err
+	}
+	if err := a.beginAt(ctx, between.Source); err != nil {
+		return err
+	}
+	if err := a.Begin(ctx, between.Destination.Frame); err != nil {
+		return err
+	}
+	d, err := a.startDrag(ctx, start)
+	if err != nil {
+		return err
+	}
+	defer d.end()
+	if err := d.hold(ctx, between.Source, hold); err != nil {
+		return err
+	}
+	// Past the distance at which the browser and libraries take a press for a drag.
+	nudge := min(12, float64(between.Source.Box.W)/3+4)
+	if err := d.glide(ctx, probe.Point{X: start.X + nudge, Y: start.Y}, 3); err != nil {
+		return err
+	}
+	if err := d.carryTo(ctx, between.Destination, between.Carried.item != nil); err != nil {
+		return err
+	}
+	if err = d.drop(ctx); d.over {
+		return unlessInterrupted(err)
+	}
+	return err
+}
+
+// carryTo goes by the destination's box, since what is being dragged may well cover it.
+func (d *drag) carryTo(ctx context.Context, destination Element, sorting bool) error {
+	err := destination.Probe.Reveal(ctx, destination.ID, "nearest")
+	if err == nil {
+		err = d.drawn(ctx)
+	}
+	if err == nil {
+		destination, err = destination.reread(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	destination.Box = destination.Box.Intersect(destination.Doc.Viewport)
+	topLeft, bottomRight, err := destination.Bounds(ctx)
+	if err != nil {
+		return err
+	}
+	to := probe.Point{X: (topLeft.X + bottomRight.X) / 2, Y: (topLeft.Y + bottomRight.Y) / 2}
+	if sorting {
+		to.X += overshoot(d.Pointer.X, topLeft.X, bottomRight.X)
+		to.Y += overshoot(d.Pointer.Y, topLeft.Y, bottomRight.Y)
+	}
+	return d.glide(ctx, to, dragSteps)
+}
+
+// overshoot returns how far to go past the middle of a span that is entered from outside. Lists swap two items only once that is passed.
+func overshoot(from, start, end float64) float64 {
+	if start <= from && from <= end {
+		return 0
+	}
+	return math.Copysign(min(max((end-start)/10, 2), 6), start-from)
+}
+
+// DragAlong drags through points of the viewport, and returns what lay at the first.
+func (a *Actor) DragAlong(ctx context.Context, path []probe.Point, hold time.Duration) (Element, error) {
+	e, _, err := a.At(ctx, path[0])
+	if err == nil {
+		err = lost(e, a.permit(ctx, e, Pressing))
+	}
+	if err == nil && a.Gate != nil {
+		_, _, err = a.At(ctx, path[len(path)-1]) // which may lie in another site's frame
+	}
+	if err == nil {
+		err = a.beginAt(ctx, e)
+	}
+	if err != nil {
+		return e, err
+	}
+	d, err := a.startDrag(ctx, path[0])
+	if err != nil {
+		return e, unlessInterrupted(err)
+	}
+	defer d.end()
+	err = d.sleep(ctx, hold)
+	for _, point := range path[1:] {
+		if err == nil {
+			err = d.glide(ctx, point, max(1, dragSteps/(len(path)-1)))
+		}
+	}
+	if err == nil {
+		err = d.drop(ctx)
+	}
+	return e, unlessInterrupted(err)
+}

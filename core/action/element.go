@@ -1,0 +1,112 @@
+package action
+
+import (
+	"context"
+	"slices"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/snapshot"
+)
+
+// Element is a node with the frame it is in.
+type Element struct {
+	*dom.Node
+	Frame *page.Frame
+	Probe *probe.Probe
+
+	glimpse *glimpse // the one that it was found in, if any
+}
+
+// with returns another element of the same frame.
+func (e Element) with(n *dom.Node) Element {
+	e.Node = n
+	return e
+}
+
+// String names the element for a reply.
+func (e Element) String() string { return snapshot.Describe(e.Node, nil) }
+
+// reread returns the element as it is now.
+func (e Element) reread(ctx context.Context) (Element, error) {
+	return elementOf(ctx, e.Frame, e.ID)
+}
+
+func elementOf(ctx context.Context, frame *page.Frame, id dom.ID) (Element, error) {
+	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{id}})
+	if err != nil {
+		return Element{}, err
+	}
+	if doc.Element(id) == nil {
+		return Element{}, probe.ErrDetached
+	}
+	p, err := frame.Probe(ctx)
+	return Element{Node: doc.Element(id), Frame: frame, Probe: p}, err
+}
+
+// Recipient names where keys went.
+func (e Element) Recipient() string {
+	if e.Node == nil {
+		return "the page"
+	}
+	return e.String()
+}
+
+// WithRow returns the element with what is around it, as giving it a ref takes.
+func (e Element) WithRow(ctx context.Context) (Element, error) {
+	doc, err := readAround(ctx, e)
+	if err != nil {
+		return e, err
+	}
+	if doc.Element(e.ID) == nil {
+		return e, probe.ErrDetached
+	}
+	return e.with(doc.Element(e.ID)), nil
+}
+
+// readAround reads enough of a frame to give refs to elements of it.
+func readAround(ctx context.Context, elements ...Element) (*dom.Document, error) {
+	doc, err := elements[0].Frame.Read(ctx, probe.Narrowing{Near: true})
+	if err == nil && doc.Near && slices.ContainsFunc(elements, func(e Element) bool { return doc.Element(e.ID) == nil }) {
+		return elements[0].Frame.Read(ctx, probe.Narrowing{})
+	}
+	return doc, err
+}
+
+// IsEnabled reports whether an element can be operated.
+func IsEnabled(e Element) bool { return !disabled(e.Node) }
+
+// related returns the element that passes is and that n stands for: n itself, the control of the label it is in, or the only one within it.
+func related(n *dom.Node, is func(*dom.Node) bool) *dom.Node {
+	if is(n) {
+		return n
+	}
+	for around := n; around != nil; around = around.Parent {
+		if control := around.Control(); control != nil && is(control) {
+			return control
+		}
+	}
+	within := slices.DeleteFunc(slices.Clone(n.Subtree()), func(inner *dom.Node) bool { return !is(inner) || inner.Is(dom.Unrendered) })
+	if len(within) == 1 {
+		return within[0]
+	}
+	return nil
+}
+
+// disabled also holds for the text within a disabled control, and for its label.
+func disabled(target *dom.Node) bool {
+	for n := target; n != nil; n = n.Parent {
+		if control := n.Control(); control != nil {
+			return aria.Disabled(control)
+		}
+		if aria.Disabled(n) && n.Tag != "fieldset" && aria.Disables(n, target) {
+			return true
+		}
+		if role := aria.Role(n); role == "button" || role == "link" {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,96 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"pi-browser/core/page"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+// A page gets at least this long to take in a piece of input, however short the call's timeout.
+const inputPatience = 3 * time.Second
+
+// mouseEvent is input.DispatchMouseEventParams, except that it keeps the zero deltas that a wheel event must have.
+type mouseEvent struct {
+	Type       string  `json:"type"`
+	X          float64 `json:"x"`
+	Y          float64 `json:"y"`
+	Modifiers  int64   `json:"modifiers"`
+	Button     string  `json:"button,omitempty"`
+	Buttons    int     `json:"buttons"`
+	ClickCount int     `json:"clickCount"`
+	Force      float64 `json:"force"`
+	DeltaX     float64 `json:"deltaX"`
+	DeltaY     float64 `json:"deltaY"`
+}
+
+// Press says how to click.
+type Press struct {
+	Button    string // left if empty
+	Modifiers int64
+	Count     int
+}
+
+var buttonBits = map[string]int{"left": 1, "right": 2, "middle": 4}
+
+func moveTo(at probe.Point, modifiers int64) mouseEvent {
+	return mouseEvent{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: modifiers}
+}
+
+func (p Press) event(kind string, at probe.Point, count int) mouseEvent {
+	e := mouseEvent{Type: kind, X: at.X, Y: at.Y, Modifiers: p.Modifiers, Button: cmp.Or(p.Button, "left"), ClickCount: count}
+	if kind != "mouseReleased" {
+		e.Buttons, e.Force = buttonBits[e.Button], 0.5
+	}
+	return e
+}
+
+func (p Press) events(at probe.Point) []mouseEvent {
+	var events []mouseEvent
+	for count := 1; count <= max(p.Count, 1); count++ {
+		events = append(events, p.event("mousePressed", at, count), p.event("mouseReleased", at, count))
+	}
+	return events
+}
+
+// mouse sends events one after another without waiting in between, and returns how many the page took in.
+// A dialog that opens meanwhile is their doing, and no failure.
+func (a *Actor) mouse(ctx context.Context, events ...mouseEvent) (taken int, err error) {
+	if a.Page.Dialog() != nil {
+		return 0, a.sleep(ctx, 0)
+	}
+	if a.Page.HeldButton() != nil && slices.ContainsFunc(events, func(e mouseEvent) bool { return e.Type == "mousePressed" }) {
+		return 0, errButtonDown
+	}
+	answers := make([]port.Await, len(events))
+	for i, e := range events {
+		answers[i] = a.Page.Session().Start(context.WithoutCancel(ctx), input.CommandDispatchMouseEvent, e)
+	}
+	ctx, cancel := a.inputContext(ctx)
+	defer cancel()
+	for _, await := range answers {
+		if failure := await(ctx, nil); err == nil && failure == nil {
+			taken++
+		} else if err == nil {
+			err = failure
+		}
+	}
+	if page.Blocked(err) {
+		return len(events), nil
+	}
+	return taken, err
+}
+
+var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. Do not send it again. "+
+	"Look again with a larger timeoutMs; browser_reload and browser_close_tab lose what is unsaved.")
+
+func (a *Actor) inputContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
+}

@@ -1,0 +1,121 @@
+package action
+
+import (
+	"context"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/wire"
+)
+
+// At returns the element at a point of the page's viewport, through frames, and the point within its frame.
+// For text or an icon in a control, that is the control.
+func (a *Actor) At(ctx context.Context, at probe.Point) (e Element, local probe.Point, err error) {
+	err = a.until(ctx, func() error {
+		local = at
+		e, err = a.descend(ctx, func(frame *page.Frame, p *probe.Probe) (dom.ID, error) {
+			if !frame.IsTop() {
+				placement, err := frame.Placement(ctx)
+				if err != nil {
+					return 0, err
+				}
+				local = placement.Inward(local)
+			}
+			ids, err := p.At(ctx, local)
+			if err != nil {
+				return 0, err
+			}
+			return ids[0], nil
+		})
+		switch {
+		case err != nil:
+			return err
+		case e.Node == nil && e.Frame.IsTop():
+			return wire.Errorf(wire.InvalidArgument, "x and y lie outside the page's viewport. Take them from a viewport screenshot.")
+		case e.Node == nil: // the border of a frame
+			parent, owner, ownerErr := e.Frame.Owner(ctx)
+			if err = ownerErr; err == nil {
+				e, err = elementOf(ctx, parent, owner)
+			}
+			return err
+		}
+		for around := range e.Ancestors() {
+			if role := aria.Role(around); (role == "button" || role == "link") && e.Tag != "img" && aria.Role(e.Node) != "button" {
+				e, err = e.with(around).reread(ctx)
+				break
+			}
+		}
+		return err
+	})
+	return e, local, err
+}
+
+func (a *Actor) beginAt(ctx context.Context, e Element) error {
+	if err := a.Page.Main().Painted(ctx); err != nil {
+		return lost(e, err)
+	}
+	err := a.Begin(ctx, e.Frame)
+	a.action.restyled = true
+	return lost(e, err)
+}
+
+// ClickAt clicks at a point of the viewport, and returns what lay there. With a Count of 0 it only moves the pointer.
+func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Element, error) {
+	e, _, err := a.At(ctx, at)
+	if err == nil && press.Count > 0 && disabled(e.Node) {
+		err = wire.Errorf(wire.NotActionable, "%s, which lies at that point, is disabled.", e)
+	}
+	if err == nil && press.Count > 0 {
+		err = lost(e, a.permit(ctx, e, Pressing))
+	}
+	if err == nil {
+		err = a.beginAt(ctx, e)
+	}
+	if err != nil {
+		return e, err
+	}
+	events := []mouseEvent{moveTo(at, press.Modifiers)}
+	if press.Count > 0 && a.Gate != nil {
+		// Hovering may bring up something else there.
+		if _, err = a.mouse(ctx, events...); err == nil {
+			err = a.drawn(ctx)
+		}
+		if err == nil {
+			err = a.PermitPressAt(ctx, at)
+		}
+		if events = nil; err != nil {
+			return e, lost(e, err)
+		}
+	}
+	if press.Count > 0 {
+		events = append(events, press.events(at)...)
+	}
+	defer a.doubtAcrossRejoin()()
+	_, err = a.mouse(ctx, events...)
+	return e, err
+}
+
+// Bounds returns the smallest upright box around an element, in the page's viewport.
+func (e Element) Bounds(ctx context.Context) (topLeft, bottomRight probe.Point, err error) {
+	toTop, err := e.Frame.ToTop(ctx)
+	if err != nil {
+		return topLeft, bottomRight, lost(e, err)
+	}
+	topLeft, bottomRight = Around(e.Box, toTop)
+	return topLeft, bottomRight, nil
+}
+
+// Around returns the smallest upright box around a box that has been mapped to another frame.
+func Around(box dom.Rect, to func(probe.Point) probe.Point) (topLeft, bottomRight probe.Point) {
+	x, y, w, h := float64(box.X), float64(box.Y), float64(box.W), float64(box.H)
+	topLeft = to(probe.Point{X: x, Y: y})
+	bottomRight = topLeft
+	for _, corner := range []probe.Point{{X: x + w, Y: y}, {X: x, Y: y + h}, {X: x + w, Y: y + h}} {
+		p := to(corner)
+		topLeft = probe.Point{X: min(topLeft.X, p.X), Y: min(topLeft.Y, p.Y)}
+		bottomRight = probe.Point{X: max(bottomRight.X, p.X), Y: max(bottomRight.Y, p.Y)}
+	}
+	return topLeft, bottomRight
+}

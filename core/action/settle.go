@@ -1,0 +1,228 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-browser/core/page"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// How long a reply waits for each kind of work that its action started. It never waits for work that was not started.
+const (
+	requestsBound   = 3 * time.Second
+	animationsBound = time.Second
+	popupBound      = time.Second      // to open
+	placingBound    = 10 * time.Second // to be moved and grouped, once it has
+	// A timer cannot be seen into, so how long it is given depends on how finished the page looks.
+	timerBoundChanged   = 350 * time.Millisecond
+	timerBoundUnchanged = 1200 * time.Millisecond
+	timerBoundBusy      = 2 * time.Second
+)
+
+// Outcome is what an action set going, besides what the page now shows.
+type Outcome struct {
+	Notes []string
+	// Quiet says that the page surely looks as it did when the top frame had made Changes changes.
+	Quiet       bool
+	Changes     int
+	Unconfirmed bool
+}
+
+// Settle waits, within bounds, for the work that the action started. It asks busy whether the page looks
+// as if it were still working; with a nil busy it does not wait for timers. A navigation has until the deadline.
+func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() bool) (Outcome, error) {
+	s := settler{Actor: a, busy: busy, navigationDeadline: deadline, document: a.action.loading.Document, bound: time.Now().Add(requestsBound)}
+	var err error
+	for more := true; more && err == nil; {
+		if more, err = s.step(ctx); errors.Is(err, errNavigating) || passing(err) {
+			more, err = time.Now().Before(deadline), a.sleep(ctx, time.Millisecond)
+		}
+	}
+	if page.Blocked(err) {
+		err = nil
+	}
+	return s.outcome(ctx), err
+}
+
+type settler struct {
+	*Actor
+	busy               func() bool
+	navigationDeadline time.Time
+	bound              time.Time
+	document           string // the latest that has been waited for
+
+	thrown []string // the uncaught errors of documents that are not watched
+
+	timerWaits   int
+	popupAwaited bool
+	animated     bool
+}
+
+// step waits for one kind of work, and reports whether there was any.
+func (s *settler) step(ctx context.Context) (bool, error) {
+	if loading := s.Page.Loading(); loading.Pending != "" || loading.Document != s.document {
+		return s.awaitNavigation(ctx)
+	}
+	if err := s.whileSameDocument(ctx, s.react); err != nil {
+		return false, err
+	}
+	work, sideline := s.Page.Work(), s.Page.Effects()
+	moved := func() bool { return s.Page.Loading().Pending != "" || s.Page.Loading().Document != s.document }
+	var err error
+	switch animation := s.animation(); {
+	case moved():
+	case time.Now().After(s.bound):
+		return false, nil
+	case len(work.Open) > 0:
+		_, err = s.Page.Await(ctx, s.bound, func() bool { return len(s.Page.Work().Open) == 0 || moved() })
+	case !work.Draining.IsZero():
+		_, err = s.Page.Await(ctx, work.Draining, func() bool { return s.Page.Work().Draining.IsZero() || moved() })
+	case !s.popupAwaited && sideline.WindowsAsked > 0:
+		s.popupAwaited = true
+		_, err = s.Page.Await(ctx, time.Now().Add(popupBound), func() bool {
+			now := s.Page.Effects()
+			return len(now.Popups)+len(now.Downloads) > 0
+		})
+	case s.popupAwaited && len(sideline.Downloads) == 0 && s.Page.PopupComing():
+		_, err = s.Page.Await(ctx, time.Now().Add(placingBound), func() bool { return !s.Page.PopupComing() || len(s.Page.Effects().Downloads) > 0 })
+	case animation > 0 && !s.animated:
+		s.animated = true
+		err = s.sleep(ctx, min(animation, animationsBound))
+	default:
+		return s.awaitTimers(ctx, work.Started)
+	}
+	return true, err
+}
+
+func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {
+	loading, loaded := context.WithCancel(ctx)
+	defer loaded()
+	go s.probeOnCommit(ctx, loading)
+	usable, err := s.Page.AwaitUsable(ctx, s.navigationDeadline)
+	if document := s.Page.Loading().Document; document != s.document {
+		// A page that draws itself from what it fetches is not there yet when it has loaded.
+		s.document, s.action.watched, s.bound = document, nil, time.Now().Add(requestsBound)
+	}
+	return usable, err
+}
+
+// probeOnCommit installs the probe while the new document loads. Whatever needs the probe meets any failure again.
+func (s *settler) probeOnCommit(ctx, loading context.Context) {
+	_ = wire.Recover(func() error {
+		committed, err := s.Page.Await(loading, s.navigationDeadline, func() bool { return s.Page.Loading().Pending == "" })
+		if committed {
+			_, err = s.Page.Probe(ctx)
+		}
+		return err
+	})()
+}
+
+// react gives each watched frame a moment to respond, and takes in what it has done.
+func (s *settler) react(ctx context.Context) error {
+	if len(s.action.watched) == 0 {
+		p, err := s.Page.Probe(ctx)
+		if err != nil {
+			return err
+		}
+		var thrown []string
+		err = p.Ask(ctx, probe.FirstMoment(), probe.TakingErrors(&thrown))
+		s.thrown = append(s.thrown, thrown...)
+		return err
+	}
+	ctx, cancel := s.inputContext(ctx)
+	defer cancel()
+	for i, w := range s.action.watched {
+		activity, err := w.probe.Reaction(ctx)
+		if errors.Is(err, probe.ErrGone) {
+			s.action.watched, s.action.restyled = slices.Delete(s.action.watched, i, i+1), true
+		}
+		if err != nil {
+			return err
+		}
+		w.last = activity
+	}
+	return nil
+}
+
+func (s *settler) animation() (longest time.Duration) {
+	for _, w := range s.action.watched {
+		longest = max(longest, time.Duration(w.last.AnimationMs)*time.Millisecond)
+	}
+	return longest
+}
+
+// awaitTimers waits for a timer that the action set to change the page or to start a request.
+func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
+	i := slices.IndexFunc(s.action.watched, func(w *watched) bool { return w.last.Timers > 0 })
+	if i < 0 || s.busy == nil {
+		return false, nil
+	}
+	w := s.action.watched[i]
+	bound := timerBoundUnchanged
+	if changed := w.last.Meaningful != w.start.Meaningful; changed && s.busy() {
+		bound = timerBoundBusy
+	} else if s.timerWaits > 0 {
+		return false, nil
+	} else if changed || requests > 0 {
+		bound = timerBoundChanged
+	}
+	s.timerWaits++
+	var after probe.Activity
+	started := func() bool {
+		sideline := s.Page.Effects()
+		return s.Page.Work().Started > requests || s.Page.Loading().Pending != "" || sideline.WindowsAsked > 0 && !s.popupAwaited
+	}
+	err := s.racing(ctx, started, errNavigating, func(ctx context.Context) (err error) {
+		after, err = w.probe.AwaitMeaningful(ctx, w.last.Meaningful, min(bound, time.Until(s.bound)))
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+	more := after.Meaningful != w.last.Meaningful
+	w.last = after
+	return more, nil
+}
+
+func (s *settler) outcome(ctx context.Context) Outcome {
+	out := Outcome{Notes: append(s.action.notes, s.promptNotes()...), Unconfirmed: s.action.unconfirmed}
+	if watched := s.action.watched; len(watched) == 1 && !s.action.restyled && !s.animated && !s.Page.HasFrames() {
+		out.Quiet, out.Changes = true, watched[0].last.Changes
+	}
+	const listed = 3
+	work := s.Page.Work()
+	for _, r := range work.Failed[:min(len(work.Failed), listed)] {
+		reason := r.Failure
+		if r.Status >= 400 {
+			reason = fmt.Sprintf("HTTP %d", r.Status)
+		}
+		out.Notes = append(out.Notes, fmt.Sprintf("Request failed: %s %s (%s).", quote.Line(r.Method), quote.URL(r.URL), reason))
+	}
+	if len(work.Open) > 0 && s.Page.Dialog() == nil {
+		r := work.Open[0]
+		out.Notes = append(out.Notes, fmt.Sprintf("Still waiting for %s %s; browser_wait can wait for its result.", quote.Line(r.Method), quote.URL(r.URL)))
+	}
+	for _, w := range s.action.watched {
+		s.thrown = append(s.thrown, w.last.Errors...)
+		if strings.TrimSpace(w.last.Selected) != "" {
+			out.Notes = append(out.Notes, fmt.Sprintf("Selected the text %s.", quote.String(w.last.Selected, 200)))
+		}
+		for _, invalid := range w.last.Invalid {
+			if field, err := elementOf(ctx, w.frame, invalid.ID); err == nil {
+				out.Notes = append(out.Notes, fmt.Sprintf("Invalid: %s: %s", field, quote.String(invalid.Message, 200)))
+			}
+		}
+	}
+	for _, thrown := range s.thrown[:min(len(s.thrown), listed)] {
+		out.Notes = append(out.Notes, "Page error: "+quote.String(mask.Data(thrown), 300))
+	}
+	return out
+}

@@ -1,0 +1,222 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"pi-browser/core/element/locator"
+	"pi-browser/core/element/refs"
+	"pi-browser/core/page"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+const listedMatches = 8
+
+// Target is a ref or a locator.
+type Target struct {
+	text    string
+	ref     int
+	locator *locator.Locator
+	aiming  aiming
+	// part is set instead of a ref or locator for a part of a control that is being filled.
+	part func(context.Context) (Element, error)
+}
+
+// ParseTarget reads a target argument.
+func ParseTarget(text string) (Target, error) {
+	if number, ok := locator.Ref(text); ok {
+		return Target{text: fmt.Sprintf("e%d", number), ref: number}, nil
+	}
+	parsed, err := locator.Parse(text)
+	return Target{text: quote.Line(quote.Cut(text, 200)), locator: parsed}, err
+}
+
+func (t Target) String() string { return t.text }
+
+// IsRef reports whether it means one element, whatever that comes to show.
+func (t Target) IsRef() bool { return t.ref != 0 }
+
+// searchable is a frame as locators use it.
+type searchable struct{ *page.Frame }
+
+func (f searchable) Query(ctx context.Context, scopes []dom.ID, selector probe.Selector) ([][]dom.ID, error) {
+	p, err := f.Probe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.Query(ctx, scopes, selector)
+}
+
+func (f searchable) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
+	children, err := f.Children(ctx)
+	child := children[frameElement.ID]
+	if child == nil {
+		return nil, err
+	}
+	// A lazy frame stays empty until it comes near the view.
+	if frameElement.Attr("loading") == "lazy" && !frameElement.Is(dom.InView) && child.Blank() {
+		p, err := f.Probe(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return nil, p.Reveal(ctx, frameElement.ID, "nearest")
+	}
+	return searchable{child}, nil
+}
+
+// matches returns what a target means right now.
+func (a *Actor) matches(ctx context.Context, t Target) ([]Element, error) {
+	elements, frame, err := a.resolve(ctx, t)
+	if err == nil {
+		_, err = a.enter(ctx, frame)
+	}
+	return elements, err
+}
+
+// resolve also returns the frame that it searched last, if it knows that.
+func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, error) {
+	if t.part != nil {
+		element, err := t.part(ctx)
+		return []Element{element}, element.Frame, err
+	}
+	if t.locator == nil {
+		element, err := a.byRef(ctx, t)
+		return []Element{element}, element.Frame, err
+	}
+	found, err := t.locator.Resolve(ctx, searchable{a.Page.Main()})
+	searched, _ := found.Frame.(searchable)
+	frame := searched.Frame
+	if err != nil || len(found.Nodes) == 0 {
+		return nil, frame, err
+	}
+	p, err := frame.Probe(ctx)
+	elements := make([]Element, len(found.Nodes))
+	for i, n := range found.Nodes {
+		elements[i] = Element{Node: n, Frame: frame, Probe: p}
+	}
+	return elements, frame, err
+}
+
+// All returns a target's matches without waiting for any.
+func (a *Actor) All(ctx context.Context, t Target) (elements []Element, err error) {
+	err = a.until(ctx, func() error {
+		elements, err = a.matches(ctx, t)
+		return err
+	})
+	return elements, err
+}
+
+// One waits for a target to match exactly one element.
+func (a *Actor) One(ctx context.Context, t Target) (Element, error) {
+	return a.ready(ctx, t, func(*Element) error { return nil })
+}
+
+// ready waits for a target to match one element that passes check, which may put another in its place.
+func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error) (element Element, err error) {
+	var found Element
+	err = a.until(ctx, func() error {
+		if found, err = a.again(ctx, t, found); err != nil {
+			return err
+		}
+		element = found
+		return check(&element)
+	})
+	return element, err
+}
+
+// again is one for a target that may have been found before. The page is searched anew only if it has changed.
+func (a *Actor) again(ctx context.Context, t Target, before Element) (Element, error) {
+	if before.Node != nil && t.locator != nil {
+		if now, err := before.reread(ctx); err == nil && now.Doc.Token == before.Doc.Token && now.Doc.Changes == before.Doc.Changes && now.HasBox() {
+			return now, nil
+		}
+	}
+	return a.one(ctx, t)
+}
+
+func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
+	find, acting := a.matches, a.Document != ""
+	if acting {
+		find = a.Candidates
+	}
+	elements, err := find(ctx, t)
+	if err == nil && len(elements) == 0 && acting {
+		err = a.hoverScope(ctx, t)
+	}
+	switch {
+	case err != nil:
+		return Element{}, err
+	case len(elements) == 0:
+		return Element{}, obstacle{explain: func(ctx context.Context) error { return a.notFound(ctx, t) }}
+	case len(elements) > 1:
+		return Element{}, a.Ambiguous(ctx, t, elements)
+	}
+	if t.part == nil {
+		a.Found = elements[0].Node
+	}
+	return elements[0], nil
+}
+
+// Ambiguous is the error for a target with several matches. It lists them, with what tells them apart.
+func (a *Actor) Ambiguous(ctx context.Context, t Target, elements []Element) error {
+	// Read again, since a ref must know the row that its element is in.
+	whole, err := readAround(ctx, elements[:min(len(elements), listedMatches)]...)
+	if err != nil {
+		return err
+	}
+	var nodes []*dom.Node
+	for _, element := range elements[:min(len(elements), listedMatches)] {
+		if n := whole.Element(element.ID); n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	more := ""
+	if len(elements) > len(nodes) {
+		more = fmt.Sprintf("\n[%d more]", len(elements)-len(nodes))
+	}
+	return wire.Errorf(wire.Ambiguous, "%s matches %d elements. Use the ref of one, or narrow the locator:\n%s%s", t, len(elements), a.list(nodes), more)
+}
+
+func (a *Actor) list(nodes []*dom.Node) string {
+	lines := make([]string, len(nodes))
+	for i, n := range nodes {
+		lines[i] = snapshot.Describe(n, a.Give)
+		if row := refs.RowOf(n); row != nil && row != n {
+			lines[i] += " in " + quote.String(row.SeenText(), 80)
+		}
+		if n.Doc.Owner != nil {
+			lines[i] += " (in a frame)"
+		}
+		if !n.HasBox() {
+			lines[i] += " (hidden)"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (a *Actor) notFound(ctx context.Context, t Target) error {
+	const offered = 5
+	top, _, err := a.ReadAll(ctx, page.AroundView)
+	if err != nil {
+		return err
+	}
+	var near []*dom.Node
+	for doc := range top.WithFrames() {
+		near = append(near, t.locator.Near(doc, offered)...)
+	}
+	if len(near) == 0 {
+		return wire.Errorf(wire.NotFound, "Nothing matches %s. Look for it with browser_snapshot {\"find\": TEXT}; it may need scrolling or a wait to appear.", t)
+	}
+	return wire.Errorf(wire.NotFound, "Nothing matches %s. These come close:\n%s", t, a.list(near[:min(len(near), listedMatches)]))
+}
+
+// Read waits for a target's one element and passes it to read, which is tried again if the element goes meanwhile.
+func (a *Actor) Read(ctx context.Context, t Target, read func(Element) error) error {
+	_, err := a.ready(ctx, t, func(e *Element) error { return read(*e) })
+	return err
+}

@@ -1,0 +1,178 @@
+// Package dom holds the facts that the probe read from a page, as a tree.
+package dom
+
+import (
+	"cmp"
+	"iter"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/text/quote"
+)
+
+// ID names an element for as long as its document lives. Text nodes have none.
+type ID int32
+
+// Node is an element or a text node of the flat tree: a shadow host's children
+// are those of its shadow root, and a slot's are the nodes assigned to it.
+// Children of a host that no slot takes come last, Unrendered.
+type Node struct {
+	ID    ID
+	Tag   string // the local name; empty for text
+	Text  string // a text node's data, white space untouched
+	Attrs []Attr
+	Flags Flags
+	Box   Rect // in the viewport of the node's own frame
+	Scope ID   // the host of the shadow root that the element belongs to; 0 in the document
+	Order int  // position in Document.Nodes
+
+	Doc      *Document
+	Parent   *Node
+	Children []*Node
+	Content  *Document // what a frame element shows, once that has been read
+}
+
+// Attr is an attribute, or one of the facts below.
+type Attr struct{ Name, Value string }
+
+// Facts that are kept among the attributes, under names that no attribute has.
+const (
+	Value  = ".value"  // a control's current value; never a password's
+	Before = ".before" // the computed content of ::before, in CSS syntax
+	After  = ".after"
+
+	BeforeApart   = ".before-apart" // ::before is not inline
+	AfterApart    = ".after-apart"
+	TextTransform = ".text-transform" // known only for text that can become part of a name
+	Labelable     = ".labelable"      // a form-associated custom element
+	LabelledBy    = ".labelledby"     // the IDs of the elements that a script set as ariaLabelledByElements
+	Owned         = ".owned"          // an element that is not within it lists it in aria-owns
+	SVGTitle      = ".title"          // the text of an SVG element's title child
+	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
+	Veil          = ".veil"           // it is fixed over the whole view, dims it, and takes its clicks
+	Summary       = ".summary"        // the summary that opens its details
+	EditContext   = ".editcontext"    // a script takes its text input
+	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
+
+	LineThrough = ".struck" // its own style draws a line through its text
+	Marker      = ".marker" // what stands before a list's item, unless that is a bullet
+	Color       = ".color"  // that which fills an empty element
+	Data        = ".data"   // the value of a data attribute that may say what the element is for
+)
+
+// Rect is a box in CSS pixels.
+type Rect struct{ X, Y, W, H int32 }
+
+// Empty reports whether the box has no area.
+func (r Rect) Empty() bool { return r.W <= 0 || r.H <= 0 }
+
+// Area returns the number of pixels in the box.
+func (r Rect) Area() int64 { return int64(r.W) * int64(r.H) }
+
+// Intersect returns the part that both boxes cover.
+func (r Rect) Intersect(o Rect) Rect {
+	x, y := max(r.X, o.X), max(r.Y, o.Y)
+	return Rect{x, y, min(r.X+r.W, o.X+o.W) - x, min(r.Y+r.H, o.Y+o.H) - y}
+}
+
+// IsText reports whether n is a text node.
+func (n *Node) IsText() bool { return n.Tag == "" }
+
+// Written returns a text node's data, unless CSS has generated it.
+func (n *Node) Written() string {
+	if n.Is(Generated) {
+		return ""
+	}
+	return n.Text
+}
+
+// Is reports whether n has any of the flags.
+func (n *Node) Is(flags Flags) bool { return n.Flags&flags != 0 }
+
+// Lookup returns an attribute and whether it is present.
+func (n *Node) Lookup(name string) (string, bool) {
+	for _, a := range n.Attrs {
+		if a.Name == name {
+			return a.Value, true
+		}
+	}
+	return "", false
+}
+
+// Attr returns an attribute, or "" if it is absent.
+func (n *Node) Attr(name string) string {
+	value, _ := n.Lookup(name)
+	return value
+}
+
+// Has reports whether the attribute is present.
+func (n *Node) Has(name string) bool {
+	_, ok := n.Lookup(name)
+	return ok
+}
+
+// InputType returns the type of an input as the browser understands it, and "" for any other node.
+func (n *Node) InputType() string {
+	if n.Tag != "input" {
+		return ""
+	}
+	return n.Attr("type")
+}
+
+// IsFrame reports whether n embeds another document.
+func (n *Node) IsFrame() bool { return n.Tag == "iframe" || n.Tag == "frame" }
+
+// IsEditor reports whether n is the outermost element of editable content.
+func (n *Node) IsEditor() bool { return n.Is(Editable) && (n.Parent == nil || !n.Parent.Is(Editable)) }
+
+// Ancestors yields n's parent, then its parent, up to the root of n's document.
+func (n *Node) Ancestors() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for a := n.Parent; a != nil; a = a.Parent {
+			if !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+// Subtree returns n and its descendants in document order, without the content of frames.
+func (n *Node) Subtree() []*Node {
+	last := n
+	for len(last.Children) > 0 {
+		last = last.Children[len(last.Children)-1]
+	}
+	return n.Doc.Nodes[n.Order : last.Order+1]
+}
+
+// Contains reports whether other is n or lies within it.
+func (n *Node) Contains(other *Node) bool {
+	return other.Doc == n.Doc && other.Order >= n.Order && other.Order < n.Order+len(n.Subtree())
+}
+
+// Span returns a cell's colspan or rowspan, or that of ARIA.
+func (n *Node) Span(attribute string) int {
+	given := cmp.Or(n.Attr(attribute), n.Attr("aria-"+attribute))
+	if given == "" {
+		return 1
+	}
+	count, _ := strconv.ParseUint(given, 10, 16) // what does not parse is 0, or the largest value that fits
+	return max(int(count), 1)
+}
+
+// OptionLabel returns what a select shows for an option. It does not ask for Seen: an option has no box while its list is closed.
+func (n *Node) OptionLabel() string {
+	var text strings.Builder
+	for _, inner := range n.Subtree() {
+		text.WriteString(inner.Written())
+	}
+	return cmp.Or(n.Attr("label"), Squash(text.String()))
+}
+
+// Squash trims text and turns each run of white space into one space.
+func Squash(text string) string {
+	if quote.IsPlain(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}

@@ -1,0 +1,128 @@
+package page
+
+import (
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdpdom "github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+)
+
+// Effects is what has happened beside the page since the latest action began.
+type Effects struct {
+	WindowsAsked int
+	Popups       []int    // the tabs that it opened for the session
+	Downloads    []string // file names
+	FileChooser  bool
+	// DownloadIn is the document in which a download is likely, which the browser tells of a moment later.
+	DownloadIn string
+}
+
+func (p *Page) onWindowOpen(string, struct{}) {
+	p.effects.WindowsAsked++
+	p.windowAsked = time.Now()
+}
+
+// WindowAsked returns when the page last asked for a new tab or window. It does not for one that the browser's own menu opens.
+func (p *Page) WindowAsked() time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.windowAsked
+}
+
+// Chooser is a page's request for files, which was kept from the user.
+type Chooser struct {
+	Frame *Frame
+	Input cdp.BackendNodeID // 0 if no input asked
+}
+
+func (p *Page) onFileChooser(child string, e page.EventFileChooserOpened) {
+	p.effects.FileChooser, p.chooser = true, nil
+	if frame := p.frames[e.FrameID]; frame != nil {
+		p.chooser = &Chooser{frame, e.BackendNodeID}
+	}
+	// Often nothing but the chooser holds on to its input, which would be collected before it is answered.
+	go Session{p, child}.Post(cdpdom.CommandResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: e.BackendNodeID})
+}
+
+// Chooser returns the latest file chooser, unless it has been answered or its document is gone.
+func (p *Page) Chooser() *Chooser {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.chooser == nil || p.frames[p.chooser.Frame.ID] != p.chooser.Frame {
+		return nil
+	}
+	return p.chooser
+}
+
+// ChooserAnswered closes the file chooser.
+func (p *Page) ChooserAnswered() {
+	p.update(func() { p.effects.FileChooser, p.chooser = false, nil })
+}
+
+func (p *Page) onDownload(_ string, e struct {
+	Name string `json:"suggestedFilename"`
+}) {
+	const kept = 20
+	if len(p.effects.Downloads) < kept {
+		p.effects.Downloads = append(p.effects.Downloads, e.Name)
+	}
+}
+
+// ExpectDownload records that the action should start a download.
+func (p *Page) ExpectDownload() { p.update(func() { p.effects.DownloadIn = p.loading.Document }) }
+
+// ExpectPopup records that a tab which the page opened is being put in its place, until the function it returns is called.
+func (p *Page) ExpectPopup() (placed func()) {
+	p.update(func() { p.popupsComing++ })
+	return func() { p.update(func() { p.popupsComing-- }) }
+}
+
+// PopupComing reports whether a popup has opened, and is yet to be added or to turn out closed.
+func (p *Page) PopupComing() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.popupsComing > 0
+}
+
+// AddPopup records that the page opened a tab which is now the session's.
+func (p *Page) AddPopup(tab int) {
+	p.update(func() { p.effects.Popups = append(p.effects.Popups, tab) })
+}
+
+// Effects returns what has happened since the latest action began.
+func (p *Page) Effects() Effects {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.effects
+}
+
+// BeginAction attributes what follows to a new action, until the function it returns is called.
+func (p *Page) BeginAction() (end func()) {
+	p.unmuteRequests()
+	p.update(func() {
+		p.effects, p.requests.acting = Effects{}, true
+		p.requests.actions++
+	})
+	stopIntercepting := p.InterceptFileChoosers()
+	return func() {
+		stopIntercepting()
+		p.update(func() { p.requests.acting = false })
+	}
+}
+
+// ClearEffects forgets what has happened, once it has been waited for.
+func (p *Page) ClearEffects() { p.update(func() { p.effects = Effects{} }) }
+
+// InterceptFileChoosers keeps the system's file dialog from opening over the user's work.
+// It must be stopped again, since the user's own clicks need that dialog.
+func (p *Page) InterceptFileChoosers() (stop func()) {
+	p.interceptFileChoosers(true, Session.Post)
+	return func() { p.interceptFileChoosers(false, Session.PostLater) }
+}
+
+func (p *Page) interceptFileChoosers(enabled bool, post func(Session, string, any)) {
+	for _, s := range p.Sessions() {
+		post(s, page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+	}
+}

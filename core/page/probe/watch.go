@@ -1,0 +1,66 @@
+package probe
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"pi-browser/core/page/dom"
+)
+
+// Activity is what a document has done. The counts only rise; the rest is about the running action.
+type Activity struct {
+	Changes     int `json:"changes"`
+	Meaningful  int `json:"meaningful"` // changes other than those of clocks, tickers and scripted animations
+	Timers      int `json:"timers"`     // how many the page has set
+	AnimationMs int `json:"animationMs"`
+	Invalid     []struct {
+		ID      dom.ID `json:"id"`
+		Message string `json:"message"`
+	} `json:"invalid"`
+	Selected string   `json:"selected"` // the text that is selected, if it was not before
+	Prompts  []string `json:"prompts"`  // of the browser, for the user to answer
+	Errors   []string `json:"errors"`   // that the page did not catch
+}
+
+// Painted waits until the document has been drawn.
+func (p *Probe) Painted(ctx context.Context) error { return p.do(ctx, "painted") }
+
+// NextFrame waits until the browser begins its next frame.
+func (p *Probe) NextFrame(ctx context.Context) error { return p.do(ctx, "nextFrame") }
+
+// FirstPaint waits until the document has been drawn at least once.
+func FirstPaint() Request { return request(nil, "firstPaint") }
+
+// FirstMoment gives a new document a frame and a task in which to draw itself, and longer if it is blank and busy.
+func FirstMoment() Request { return request(nil, "firstMoment") }
+
+// Beginning starts attributing what the document does to an action.
+func Beginning(start *Activity) Request { return request(start, "beginAction") }
+
+// EndAction ends Beginning, and any guard, through a function that does not wait for the answer.
+func (p *Probe) EndAction(post func(method string, params any)) {
+	source := "function() { this.endAction(); this.pressOutcome(); this.endEntryGuard(); this.keepOwnEntries() }"
+	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.objects.Load().self})
+}
+
+// Reaction returns the activity once the page has had a frame in which to react.
+func (p *Probe) Reaction(ctx context.Context) (Activity, error) {
+	return call[Activity](ctx, p, "reaction")
+}
+
+// AwaitMeaningful waits at most limit for the count of meaningful changes to pass since.
+func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Duration) (Activity, error) {
+	return call[Activity](ctx, p, "awaitChange", since, limit.Milliseconds())
+}
+
+// LooksAsRead reports whether no style has shown or hidden anything, and no field has changed, since that dom.Document.Reading.
+func (p *Probe) LooksAsRead(ctx context.Context, reading int) (bool, error) {
+	return call[bool](ctx, p, "looksAsRead", reading)
+}
+
+// LatestInput returns when the document last had a press or an edit between actions, in Unix milliseconds, or 0.
+func (p *Probe) LatestInput(ctx context.Context) (int64, error) {
+	return call[int64](ctx, p, "latestInput")
+}

@@ -1,0 +1,154 @@
+// Package script runs an agent's JavaScript in a page's own world.
+package script
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // for plain.js
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdpdom "github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"pi-browser/core/page"
+	"pi-browser/core/page/probe"
+	"pi-browser/core/port"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+//go:embed plain.js
+var plainModule string
+
+var _, plainFunction, _ = strings.Cut(plainModule, "export ")
+
+const objectGroup = "pi-browser script"
+
+var functionStart = regexp.MustCompile(`^(async\s*)?(function\b|(\w+|\([^()]*\))\s*=>)`)
+
+// Script is an expression, statements, or a function to call.
+type Script struct {
+	Source  string
+	Session page.Session
+	// Element, if set, is the function's argument, and `element` in an expression.
+	Element cdp.BackendNodeID
+	Timeout time.Duration
+}
+
+// Run returns the script's value as JSON, or nil if that is undefined. It awaits a promise.
+func (s Script) Run(ctx context.Context) (wire.RawJSON, error) {
+	late := wire.Errorf(wire.Timeout, "The script did not finish within %s. What it had done by then stays done.", s.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, late)
+	defer cancel()
+	defer s.Session.PostLater(runtime.CommandReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+	value, err := s.run(ctx)
+	switch {
+	case port.Refused(err) && probe.IsGone(err):
+		err = wire.Errorf(wire.ScriptError, "The page navigated before the script gave its result.")
+	case port.Refused(err):
+		err = wire.Errorf(wire.ScriptError, "%v", err)
+	}
+	return value, err
+}
+
+func (s Script) run(ctx context.Context) (wire.RawJSON, error) {
+	var element []*runtime.CallArgument
+	if s.Element != 0 {
+		resolved, err := cdp.Call(ctx, s.Session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: s.Element, ObjectGroup: objectGroup})
+		if err != nil {
+			return nil, err
+		}
+		element = []*runtime.CallArgument{{ObjectID: resolved.Object.ObjectID}}
+	}
+	value, err := s.evaluate(ctx, element)
+	if err == nil && value.Type == "function" {
+		value, err = s.callOn(ctx, value.ObjectID, "function(element) { return this(element) }", false, element)
+	}
+	if err == nil && value.ObjectID != "" {
+		var text string
+		if value, err = s.callOn(ctx, value.ObjectID, plainFunction, true, nil); err == nil {
+			err = wire.ParseJSON(value.Value, &text)
+		}
+		if text == "" {
+			return nil, err
+		}
+		return wire.RawJSON(text), err
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case value.UnserializableValue != "":
+		return wire.JSON(strings.TrimSuffix(string(value.UnserializableValue), "n")), nil
+	case value.Subtype == "null":
+		return wire.RawJSON("null"), nil
+	}
+	return value.Value, nil
+}
+
+// evaluate tries the ways in which the source may be meant. Only a form that does not compile is passed over, so nothing runs twice.
+func (s Script) evaluate(ctx context.Context, element []*runtime.CallArgument) (value *runtime.RemoteObject, err error) {
+	source := strings.TrimSpace(s.Source)
+	expression, body := "("+strings.TrimSuffix(source, ";")+"\n)", "(async (element) => {\n"+source+"\n})"
+	forms := []string{source, body}
+	switch {
+	case element != nil:
+		forms = []string{expression, body}
+	case functionStart.MatchString(source):
+		// Called within the evaluation, it comes under that command's time limit, which is the only way to stop a loop.
+		forms = []string{"((f) => typeof f === 'function' ? f() : f)" + expression, source, body}
+	case strings.HasPrefix(source, "{"):
+		forms = []string{expression, source, body}
+	}
+	var first error
+	for _, form := range forms {
+		if element != nil {
+			value, err = s.callOn(ctx, element[0].ObjectID, "async function(element) { return "+form+" }", false, element)
+		} else {
+			// The console's mode: it allows a top-level await, and declaring a name again.
+			value, err = outcome(cdp.Call(ctx, s.Session, runtime.Evaluate, runtime.EvaluateParams{
+				Expression: form, ObjectGroup: objectGroup, ReplMode: new(true), AwaitPromise: new(true),
+				Timeout: runtime.TimeDelta((s.Timeout + 100*time.Millisecond).Milliseconds()),
+			}))
+		}
+		if _, uncompiled := errors.AsType[compileError](err); !uncompiled {
+			return value, err
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, wire.Errorf(wire.ScriptError, "%v", first)
+}
+
+func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, function string, byValue bool, args []*runtime.CallArgument) (*runtime.RemoteObject, error) {
+	returned, err := cdp.Call(ctx, s.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		ObjectID: object, FunctionDeclaration: function, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true), ObjectGroup: objectGroup,
+	})
+	return outcome(runtime.EvaluateResult(returned), err)
+}
+
+type compileError string
+
+func (e compileError) Error() string { return string(e) }
+
+func outcome(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject, error) {
+	thrown := returned.ExceptionDetails
+	if err != nil || thrown == nil {
+		return returned.Result, err
+	}
+	description := thrown.Text
+	if e := thrown.Exception; e != nil {
+		description = cmp.Or(e.Description, string(e.Value), string(e.UnserializableValue), "undefined")
+		if e.Type == "string" {
+			_ = wire.ParseJSON(e.Value, &description) // the browser has just said what it is
+		}
+		// One that is thrown while the script runs, as by JSON.parse, has a stack, and is reported as a rejection or with one.
+		if e.ClassName == "SyntaxError" && thrown.Text == "Uncaught" && thrown.StackTrace == nil && !strings.Contains(description, "\n    at ") {
+			return nil, compileError(quote.Line(description))
+		}
+	}
+	// The page chooses what is thrown, so it is quoted.
+	return nil, wire.Errorf(wire.ScriptError, "The script threw %s", quote.String(description, 1000))
+}

@@ -1,0 +1,216 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+const (
+	languageReach     = 3 // how many wrappers up the language may be named
+	maxLanguageLength = 24
+)
+
+var (
+	// Editors and highlighters that do without pre: CodeMirror 6 and 5, Monaco, Ace, GitHub's gists.
+	codeClasses      = []string{"cm-content", "CodeMirror-code", "view-lines", "ace_text-layer", "blob-wrapper"}
+	gutterHints      = []string{"lineno", "linenum", "line-num", "line_num", "gutter", "blob-num", "ln-num"}
+	languagePrefixes = []string{"language-", "lang-", "highlight-source-", "highlight-text-", "highlight-", "brush:"}
+	noLanguage       = []string{"none", "default", "text", "plain", "plaintext", "txt", "nohighlight"}
+)
+
+func isCodeBlock(n *dom.Node) bool {
+	switch n.Tag {
+	case "pre", "xmp", "listing", "plaintext":
+		return true
+	case "code":
+		return n.Parent != nil && n.Parent.Tag == "pre" || n.Is(dom.Block) && slices.ContainsFunc(n.Children, startsLine)
+	case "div":
+		return hasClass(n, codeClasses...)
+	}
+	return false
+}
+
+// startsLine tells a block of code from inline code that a flex container has made a block.
+func startsLine(n *dom.Node) bool {
+	return n.Is(dom.Block) || n.Tag == "br" || strings.Contains(n.Text, "\n") && n.Parent.Is(dom.Preformatted)
+}
+
+func (c *converter) codeBlock(n *dom.Node) {
+	code := c.codeText(n)
+	if code == "" {
+		return
+	}
+	if !c.plain {
+		fence := strings.Repeat("`", max(longestBacktickRun(code)+1, 3))
+		code = fence + language(n) + "\n" + code + "\n" + fence
+	}
+	c.out.block(code)
+}
+
+func longestBacktickRun(text string) int {
+	longest, run := 0, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}
+
+// codeText returns the lines of a code block as they show, without blank ones at either end.
+func (c *converter) codeText(block *dom.Node) string {
+	l := listing{tallies: c.tallies}
+	l.addChildren(block)
+	code := strings.TrimRight(string(l.text), " \t\n")
+	indented := len(code) - len(strings.TrimLeft(code, " \t\n"))
+	return code[strings.LastIndexByte(code[:indented], '\n')+1:]
+}
+
+type listing struct {
+	tallies
+	text []byte
+}
+
+func (l *listing) addChildren(n *dom.Node) {
+	placed := n.HasEditorLines()
+	for _, child := range n.InReadingOrder() {
+		before := len(l.text)
+		if l.add(child); placed && len(l.text) == before && child.Is(dom.Seen) {
+			l.text = append(l.text, '\n')
+		}
+	}
+}
+
+func (l *listing) add(n *dom.Node) {
+	switch {
+	case n.Is(dom.Unrendered), n.Tag == "button", l.isGutter(n):
+	case n.IsText():
+		l.addText(n)
+	case n.Tag == "br":
+		l.text = append(l.text, '\n')
+	case n.Is(dom.Block) && !besideGutter(n):
+		l.endLine()
+		before := len(l.text)
+		l.addChildren(n)
+		if len(l.text) == before && isEmptyLine(n) {
+			l.text = append(l.text, '\n')
+		}
+		l.endLine()
+	default:
+		l.addChildren(n)
+	}
+}
+
+func (l *listing) addText(n *dom.Node) {
+	blank := strings.Trim(n.Text, " \t\n") == ""
+	switch {
+	case n.IsGlyph(), n.Is(dom.Generated) && strings.Trim(n.Text, "0123456789.: ") == "": // a line's number
+	case !n.Parent.Is(dom.Preformatted) && blank:
+		if !l.atLineStart() {
+			l.text = append(l.text, ' ')
+		}
+	case blank && betweenRows(n):
+	// A span that holds only a line break has no width, and so is not Seen.
+	case n.Is(dom.Seen) || blank:
+		l.text = append(l.text, printable(n.Text)...)
+	}
+}
+
+func (l *listing) atLineStart() bool { return len(l.text) == 0 || l.text[len(l.text)-1] == '\n' }
+
+func (l *listing) endLine() {
+	if !l.atLineStart() {
+		l.text = append(l.text, '\n')
+	}
+}
+
+// betweenRows reports whether white space follows a block. Grids and tables of lines do not show it.
+func betweenRows(text *dom.Node) bool {
+	previous := text.Doc.Nodes[text.Order-1]
+	for previous != text.Parent && previous.Parent != text.Parent {
+		previous = previous.Parent
+	}
+	return previous != text.Parent && previous.Is(dom.Block)
+}
+
+// besideGutter reports whether a block is one cell of a line, rather than a line.
+func besideGutter(n *dom.Node) bool {
+	return n.Tag == "td" || n.Box.X > n.Parent.Box.X && n.Box.Y == n.Parent.Box.Y && n.Box.H == n.Parent.Box.H
+}
+
+func isEmptyLine(n *dom.Node) bool {
+	return n.Is(dom.Seen) && n.Box.H > 0 && !n.Is(dom.Absolute|dom.Fixed)
+}
+
+// isGutter reports whether n holds line numbers and nothing else.
+func (all tallies) isGutter(n *dom.Node) bool {
+	if all.of(n).holds&holdsWords != 0 {
+		return false
+	}
+	class := strings.ToLower(n.Attr("class"))
+	return hasClass(n, "ln", "lnt", "gl") || slices.ContainsFunc(gutterHints, func(hint string) bool { return strings.Contains(class, hint) })
+}
+
+func (c *converter) isGutterBesideCode(n *dom.Node) bool {
+	return n.Parent != nil && c.tallies.of(n.Parent).holds&holdsCode != 0 && (c.tallies.isGutter(n) || c.isPlacedGutter(n))
+}
+
+// isPlacedGutter reports whether n is a column of numbers, which is placed to the left of the code that follows it.
+func (c *converter) isPlacedGutter(n *dom.Node) bool {
+	if own := c.tallies.of(n); !n.Is(dom.Absolute) || own.text == 0 || own.holds != 0 {
+		return false
+	}
+	after := n.Order + len(n.Subtree())
+	if after == len(n.Doc.Nodes) {
+		return false
+	}
+	next := n.Doc.Nodes[after]
+	return next.Parent == n.Parent && c.tallies.of(next).holds&holdsCode != 0 && next.Box.X >= n.Box.X+n.Box.W
+}
+
+// language returns what a block, the code element in it, or a wrapper says that the code is written in.
+func language(block *dom.Node) string {
+	namers := []*dom.Node{block}
+	if i := slices.IndexFunc(block.Children, func(n *dom.Node) bool { return n.Tag == "code" }); i >= 0 {
+		namers = []*dom.Node{block.Children[i], block}
+	}
+	wrappers := 0
+	for wrapper := range block.Ancestors() {
+		if wrapper.Tag == "div" || wrapper.Tag == "figure" {
+			namers = append(namers, wrapper)
+			wrappers++
+		} else if !slices.Contains([]string{"td", "tr", "tbody", "table"}, wrapper.Tag) {
+			break
+		}
+		if wrappers == languageReach {
+			break
+		}
+	}
+	for _, n := range namers {
+		if name := strings.ToLower(namedLanguage(n)); slices.Contains(noLanguage, name) {
+			return ""
+		} else if len(name) <= maxLanguageLength && consistsOf(name, "abcdefghijklmnopqrstuvwxyz0123456789+#-_.") {
+			return name
+		}
+	}
+	return ""
+}
+
+func namedLanguage(n *dom.Node) string {
+	if name := cmp.Or(n.Attr("data-language"), n.Attr("data-lang")); name != "" {
+		return name
+	}
+	classes := strings.Fields(strings.ReplaceAll(n.Attr("class"), "brush: ", "brush:"))
+	for _, prefix := range languagePrefixes {
+		for _, class := range classes {
+			if name, ok := strings.CutPrefix(class, prefix); ok {
+				return strings.TrimSuffix(name, ";")
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,69 @@
+package markdown
+
+import (
+	"pi-browser/core/page/dom"
+	"pi-browser/core/render/snapshot"
+)
+
+func isField(n *dom.Node) bool {
+	switch n.Tag {
+	case "input", "textarea", "select", "progress", "meter":
+		return true
+	}
+	return false
+}
+
+// field writes what a form control shows.
+func (c *converter) field(n *dom.Node, at place) {
+	inputType := n.InputType()
+	isBox := inputType == "checkbox" || inputType == "radio"
+	// A page that draws its own box tucks the input away. One that shows only a label uses the input to open something.
+	isDrawn := isBox && snapshot.Drawn(n) != nil && roleOf(n) != "button" && !n.Is(dom.Unrendered)
+	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isSpeck(n)) {
+		return
+	}
+	c.out.separate(space)
+	switch {
+	case isBox:
+		c.checkbox(n.Is(dom.Checked), at)
+	case inputType == "image":
+		c.out.words(n.Attr("alt"), at.style)
+	case n.Tag == "select":
+		c.selection(n, at)
+	default:
+		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at)
+	}
+	c.out.separate(space)
+}
+
+// toggle writes the state of an element that plays a checkbox.
+func (c *converter) toggle(n *dom.Node, at place) {
+	switch roleOf(n) {
+	case "checkbox", "radio", "switch":
+		if n.Is(dom.Seen) {
+			c.checkbox(n.Attr("aria-checked") == "true", at)
+		}
+	}
+}
+
+func (c *converter) checkbox(checked bool, at place) {
+	box, isTask := "[ ]", c.out.atContainerStart()
+	if checked {
+		box = "[x]"
+	}
+	c.out.markup(box, at.style)
+	c.out.separate(space)
+	c.out.glued = isTask
+}
+
+func (c *converter) selection(n *dom.Node, at place) {
+	separator := ""
+	for _, option := range n.Subtree() {
+		if !option.Is(dom.Selected) {
+			continue
+		}
+		c.out.words(separator, at.style)
+		separator = ", "
+		c.out.words(option.OptionLabel(), at.style)
+	}
+}

@@ -1,0 +1,112 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// kind is the Markdown block that an element stands for.
+type kind int
+
+const (
+	generic kind = iota
+	prose
+	heading
+	codeBlock
+	table
+	itemList
+	item
+	quote
+	definition
+	rule
+)
+
+const (
+	rowHeight   = 48 // a box up to this high holds its children side by side, if they span its middle
+	rowOverlap  = 4
+	speckLength = 2
+)
+
+func kindOf(n *dom.Node) kind {
+	switch roleOf(n) {
+	case "heading":
+		return heading
+	case "table", "grid", "treegrid":
+		return table
+	case "list":
+		return itemList
+	case "listitem":
+		return item
+	}
+	switch n.Tag {
+	case "p", "dl", "dt", "figure", "details", "section", "article", "main", "nav", "aside", "header", "footer", "form", "fieldset":
+		return prose
+	case "table":
+		return table
+	case "ul", "ol", "menu":
+		return itemList
+	case "li":
+		return item
+	case "blockquote":
+		return quote
+	case "dd":
+		return definition
+	case "hr":
+		return rule
+	}
+	switch {
+	case isHeadingTag(n.Tag):
+		return heading
+	case isCodeBlock(n):
+		return codeBlock
+	}
+	return generic
+}
+
+func isHeadingTag(tag string) bool {
+	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
+}
+
+func roleOf(n *dom.Node) string {
+	role, _, _ := strings.Cut(strings.TrimSpace(n.Attr("role")), " ")
+	return strings.ToLower(role)
+}
+
+func hasClass(n *dom.Node, names ...string) bool {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		if slices.Contains(names, class) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSpeck reports whether n is too small to show anything, as a tracking pixel is.
+func isSpeck(n *dom.Node) bool { return n.Box.W <= speckLength && n.Box.H <= speckLength }
+
+// gapAround returns what sets an element off from the text before and after it.
+func gapAround(n *dom.Node) gap {
+	switch kind := kindOf(n); {
+	case kind == item, kind == definition:
+		return newLine
+	case kind != generic && (kind != prose || n.Is(dom.Block)):
+		return blankLine
+	case n.Is(dom.Block) && !sharesRow(n):
+		return newLine
+	case n.Is(dom.Block), n.Tag == "button":
+		return space
+	}
+	return noGap
+}
+
+// sharesRow reports whether a block, such as a flex item, sits on one line with its siblings.
+func sharesRow(n *dom.Node) bool {
+	row := n.Parent
+	if row == nil || row.Box.H > rowHeight || n.Box.W >= row.Box.W && len(row.Children) > 1 {
+		return false
+	}
+	middle := row.Box.Y + row.Box.H/2
+	return n.Box.Y <= middle-rowOverlap && middle+rowOverlap <= n.Box.Y+n.Box.H
+}

@@ -1,0 +1,278 @@
+// Package markdown writes what a person can see of a page as Markdown or as plain text.
+package markdown
+
+import (
+	"strconv"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// Markdown converts root and what lies within it to GitHub Flavored Markdown.
+// With articleOnly it keeps just the main content and its title.
+func Markdown(root *dom.Node, articleOnly bool) string { return convert(root, articleOnly, false) }
+
+// Text is Markdown without the markup: only list markers are left, the marks of struck and inserted text, and tabs between the cells of a table.
+func Text(root *dom.Node, articleOnly bool) string { return convert(root, articleOnly, true) }
+
+func convert(root *dom.Node, articleOnly, plain bool) string {
+	if root == nil {
+		return ""
+	}
+	c := converter{out: newWriter(plain), plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
+	c.bases.site = siteOf(root.Doc)
+	c.page(root)
+	text := c.out.finish()
+	if text == "" && articleOnly {
+		return convert(root, false, plain)
+	}
+	return text
+}
+
+// room is how much structure fits where a node is written.
+type room int
+
+const (
+	anyBlocks room = iota
+	onlyLines      // a table cell
+	oneLine        // a heading or a link
+)
+
+// place is what a node inherits from those around it.
+type place struct {
+	style
+	room    room
+	heading bool   // bold already, and no place for a link to itself
+	cardURL string // the link around a card, which goes on the card's heading
+	list    *list
+}
+
+type converter struct {
+	out         *writer
+	plain       bool
+	articleOnly bool
+	tallies     tallies
+	leftOut     map[*dom.Node]bool
+	bases       bases
+}
+
+// page writes the root of the conversion, or that of a frame within it.
+func (c *converter) page(root *dom.Node) {
+	defer c.noteUndrawn(root.UndrawnAround())
+	if !c.articleOnly {
+		c.node(root, place{})
+		return
+	}
+	for _, part := range c.article(root) {
+		c.out.separate(blankLine)
+		c.node(part, place{})
+	}
+}
+
+func (c *converter) node(n *dom.Node, at place) {
+	switch {
+	case n.Is(dom.Unrendered):
+	case n.IsText():
+		c.text(n, at)
+	case c.leftOut[n]:
+		c.out.separate(gapAround(n).within(at.room))
+	case n.IsFrame():
+		c.frame(n, at)
+	case n.Tag == "br":
+		c.out.lineBreak(at.room)
+	case isField(n):
+		c.field(n, at)
+	case c.isGutterBesideCode(n):
+	default:
+		around := gapAround(n).within(at.room)
+		c.out.separate(around)
+		if !c.structure(n, at) {
+			c.inline(n, at)
+		}
+		if c.out.separate(around); at.room == anyBlocks {
+			c.noteUndrawn(n.UndrawnRows())
+		}
+	}
+}
+
+func (c *converter) noteUndrawn(rows dom.Undrawn) {
+	if rows.Any() {
+		c.out.separate(blankLine)
+		c.out.block("[" + rows.String() + " are not drawn here; scroll for them]")
+	}
+}
+
+func (c *converter) children(n *dom.Node, at place) {
+	var previous *dom.Node
+	for _, child := range n.InReadingOrder() {
+		if child.Is(dom.Unrendered) {
+			continue
+		}
+		if previous != nil && !at.code && previous.IsApartFrom(child) {
+			c.out.separate(space)
+		}
+		c.node(child, at)
+		previous = child
+	}
+}
+
+func (c *converter) text(n *dom.Node, at place) {
+	if n.Is(dom.Struck) {
+		at.style = at.with(struck)
+	} else if n.Is(dom.Inserted) {
+		at.style = at.with(inserted)
+	}
+	switch {
+	case !n.Is(dom.Seen):
+		// Words stay apart even where the space between them has no size.
+		if strings.TrimSpace(n.Text) != n.Text {
+			c.out.separate(space)
+		}
+	case n.IsGlyph():
+	case n.Is(dom.Generated):
+		c.out.words(n.Text, at.style)
+	case n.Parent != nil && n.Parent.Is(dom.Preformatted):
+		c.lines(n.Text, at)
+	default:
+		c.out.words(n.Text, at.style)
+	}
+}
+
+// lines writes text whose line breaks and indentation show.
+func (c *converter) lines(text string, at place) {
+	for line := range strings.Lines(text) {
+		if at.room != oneLine {
+			c.out.indent(line[:len(line)-len(strings.TrimLeft(line, " \t"))])
+		}
+		c.out.words(line, at.style)
+		if strings.HasSuffix(line, "\n") {
+			c.out.lineBreak(at.room)
+		}
+	}
+}
+
+func (c *converter) frame(n *dom.Node, at place) {
+	root := shownRoot(n)
+	if root == nil {
+		return
+	}
+	c.out.separate(blankLine.within(at.room))
+	if at.room == anyBlocks {
+		c.page(root)
+	} else {
+		c.node(root, at)
+	}
+	c.out.separate(blankLine.within(at.room))
+}
+
+// shownRoot returns the root of what a frame element shows, if a person can see that.
+func shownRoot(n *dom.Node) *dom.Node {
+	if n.Content == nil || !n.Is(dom.Seen) || isSpeck(n) {
+		return nil
+	}
+	return n.Content.Root
+}
+
+// structure writes n if Markdown has a block for it, and reports whether it did.
+func (c *converter) structure(n *dom.Node, at place) bool {
+	kind := kindOf(n)
+	if at.room != anyBlocks {
+		if kind == codeBlock {
+			at.code = true
+			c.lines(c.codeText(n), at)
+		}
+		return kind == codeBlock
+	}
+	switch kind {
+	case heading:
+		c.heading(n, at)
+	case codeBlock:
+		c.codeBlock(n)
+	case table:
+		return c.table(n, at)
+	case itemList:
+		c.list(n, at)
+	case item:
+		c.item(n, at)
+	case quote:
+		c.contain(n, at, container{first: "> ", rest: "> "})
+	case definition:
+		c.out.tighten()
+		c.contain(n, at, container{first: ": ", rest: "  "})
+	case rule:
+		if n.Is(dom.Seen) && !c.plain {
+			c.out.rule()
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *converter) contain(n *dom.Node, at place, box container) {
+	if c.plain {
+		box = container{}
+	}
+	c.out.enter(box)
+	c.children(n, at)
+	c.out.leave()
+}
+
+func (c *converter) heading(n *dom.Node, at place) {
+	at.room, at.heading = oneLine, true
+	if at.cardURL != "" {
+		at.style = at.with(linkSpan(n, at.cardURL))
+	}
+	text := c.capture(n, at)
+	if text == "" {
+		return
+	}
+	if !c.plain {
+		text = strings.Repeat("#", headingLevel(n)) + " " + escapeClosingHashes(text)
+	}
+	c.out.block(text)
+}
+
+func headingLevel(n *dom.Node) int {
+	if level, err := strconv.Atoi(n.Attr("aria-level")); err == nil {
+		return min(max(level, 1), 6)
+	}
+	if isHeadingTag(n.Tag) {
+		return int(n.Tag[1] - '0')
+	}
+	return 2
+}
+
+// capture returns n as inline content, instead of writing it.
+func (c *converter) capture(n *dom.Node, at place) string {
+	outer := c.out
+	c.out = &writer{paragraph: paragraph{plain: c.plain, inline: true}}
+	c.node(n, at)
+	text := c.out.finish()
+	c.out = outer
+	return text
+}
+
+func (c *converter) inline(n *dom.Node, at place) {
+	switch n.Tag {
+	case "a":
+		c.link(n, at)
+		return
+	case "img":
+		c.image(n, at)
+		return
+	case "b", "strong":
+		if !at.heading {
+			at.style = at.with(bold)
+		}
+	case "i", "em":
+		at.style = at.with(italic)
+	case "code", "kbd", "samp", "tt":
+		at.code = true
+	}
+	if n.IsExponent() {
+		c.out.words("^", at.style)
+	}
+	c.toggle(n, at)
+	c.children(n, at)
+}

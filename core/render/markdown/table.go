@@ -1,0 +1,208 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+const (
+	maxDataCellText  = 1000 // without a header, a cell with more is a column of the page
+	maxRepeatedText  = 80   // a longer cell is not repeated down the rows that it spans
+	maxColumnSpan    = 64
+	spareSlotsByCell = 8 // how many slots spans may add for each cell of a table
+)
+
+// grid is the parts of a table.
+type grid struct {
+	rows   [][]*dom.Node
+	strays []*dom.Node // the caption, and whatever else lies outside the rows
+	cells  int
+}
+
+// table writes n if it holds data, and reports whether it did.
+func (c *converter) table(n *dom.Node, at place) bool {
+	g, isData := c.tallies.dataGrid(n)
+	if !isData {
+		return false
+	}
+	for _, stray := range g.strays {
+		c.node(stray, at)
+	}
+	headed := isHeaderRow(g.rows[0])
+	rows := c.fill(g, at, headed)
+	if len(rows) == 0 {
+		return true
+	}
+	c.out.separate(blankLine)
+	if c.plain {
+		c.out.block(tabSeparated(rows))
+	} else {
+		c.out.block(pipeTable(rows, headed))
+	}
+	for _, inner := range n.Subtree()[1:] {
+		if rows := inner.UndrawnRows(); rows.Any() {
+			c.noteUndrawn(rows)
+			break
+		}
+	}
+	return true
+}
+
+// collect finds the rows below n, and reports whether there are any.
+func (g *grid) collect(n *dom.Node) bool {
+	found := false
+	for _, child := range n.InReadingOrder() {
+		switch {
+		case child.Is(dom.Unrendered):
+		case child.Tag == "tr" || roleOf(child) == "row":
+			if cells := cellsOf(child, nil); len(cells) > 0 {
+				g.rows, g.cells, found = append(g.rows, cells), g.cells+len(cells), true
+			}
+		default:
+			before := len(g.strays)
+			if child.Tag != "caption" && g.collect(child) {
+				found = true
+			} else {
+				g.strays = append(g.strays[:before], child)
+			}
+		}
+	}
+	return found
+}
+
+// cellsOf looks through wrappers, and takes anything else in a row for a cell.
+func cellsOf(row *dom.Node, cells []*dom.Node) []*dom.Node {
+	for _, child := range row.Children {
+		switch {
+		case child.Is(dom.Unrendered):
+		case isCell(child):
+			cells = append(cells, child)
+		case slices.ContainsFunc(child.Subtree(), isCell):
+			cells = cellsOf(child, cells)
+		case child.SeenText() != "":
+			cells = append(cells, child)
+		}
+	}
+	return cells
+}
+
+func isCell(n *dom.Node) bool {
+	switch roleOf(n) {
+	case "cell", "gridcell", "columnheader", "rowheader":
+		return true
+	}
+	return n.Tag == "td" || n.Tag == "th"
+}
+
+// isHeaderRow allows for an empty corner.
+func isHeaderRow(cells []*dom.Node) bool {
+	isHeader := func(n *dom.Node) bool {
+		return n.Tag == "th" && n.Attr("scope") != "row" || roleOf(n) == "columnheader" || n.Parent.Parent.Tag == "thead"
+	}
+	return slices.ContainsFunc(cells, isHeader) &&
+		!slices.ContainsFunc(cells, func(n *dom.Node) bool { return !isHeader(n) && n.SeenText() != "" })
+}
+
+func isPresentational(n *dom.Node) bool { return roleOf(n) == "presentation" || roleOf(n) == "none" }
+
+// dataGrid returns the parts of a table of data, and false for one that only lays out a page.
+func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
+	nests := slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return all.of(child).holds&holdsTable != 0 })
+	if nests || isPresentational(n) || !g.collect(n) {
+		return g, false
+	}
+	headed, columns := isHeaderRow(g.rows[0]), 0
+	for _, cells := range g.rows {
+		columns = max(columns, len(cells))
+		for _, cell := range cells {
+			t := all.of(cell)
+			if !headed && (t.holds&(holdsHeading|holdsCode) != 0 || t.text > maxDataCellText) {
+				return g, false
+			}
+		}
+	}
+	return g, headed || columns > 1 && len(g.rows) > 1
+}
+
+// hanging is a cell that reaches into the rows below its own.
+type hanging struct {
+	text    string
+	lastRow int
+}
+
+// fill returns the text of each slot. A cell is repeated down the rows that it spans, so that each row reads on its own.
+func (c *converter) fill(g grid, at place, headed bool) [][]string {
+	var rows [][]string
+	above := map[int]hanging{}
+	spare := maxColumnSpan + spareSlotsByCell*g.cells
+	at.room = onlyLines
+	for y, cells := range g.rows {
+		var row []string
+		skipSpanned := func() {
+			for h, ok := above[len(row)]; ok && y <= h.lastRow && spare > 0; h, ok = above[len(row)] {
+				row, spare = append(row, h.text), spare-1
+			}
+		}
+		at.heading = headed && y == 0
+		for _, cell := range cells {
+			skipSpanned()
+			text := c.capture(cell, at)
+			extra := min(cell.Span("colspan")-1, maxColumnSpan, spare)
+			spare -= extra
+			for range 1 + extra {
+				if rowSpan := cell.Span("rowspan"); rowSpan > 1 {
+					above[len(row)] = hanging{repeatable(text, at.heading), y + rowSpan - 1}
+				}
+				row, text = append(row, text), ""
+			}
+		}
+		skipSpanned()
+		if at.heading || slices.ContainsFunc(row, func(text string) bool { return text != "" }) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func repeatable(text string, header bool) string {
+	if header || len(text) > maxRepeatedText {
+		return ""
+	}
+	return text
+}
+
+var fitInCell = strings.NewReplacer("|", `\|`, "\n", "<br>")
+
+// pipeTable pads only the header: a row may have fewer cells than that, but no more.
+func pipeTable(rows [][]string, headed bool) string {
+	columns := 0
+	for _, row := range rows {
+		columns = max(columns, len(row))
+	}
+	header := make([]string, columns)
+	if headed {
+		copy(header, rows[0])
+		rows = rows[1:]
+	}
+	var out strings.Builder
+	for _, row := range slices.Concat([][]string{header, slices.Repeat([]string{"---"}, columns)}, rows) {
+		for _, text := range row {
+			out.WriteString("| ")
+			if text != "" {
+				out.WriteString(fitInCell.Replace(text) + " ")
+			}
+		}
+		out.WriteString("|\n")
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func tabSeparated(rows [][]string) string {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = strings.TrimRight(strings.ReplaceAll(strings.Join(row, "\t"), "\n", " "), "\t")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,99 @@
+// Package screenshot takes screenshots whose pixels an agent can click on.
+package screenshot
+
+import (
+	"context"
+	"math"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"pi-browser/core/page"
+	"pi-browser/core/page/probe"
+)
+
+const (
+	// Pi shrinks an image with a longer side, which would shift every coordinate.
+	maxSide = 2000
+	// MaxHeight is the most of a page that one image shows, in CSS pixels. The browser cannot draw much more at once.
+	MaxHeight = 16000
+)
+
+// Area is a part of a page in CSS pixels, measured from the viewport's corner.
+type Area struct{ X, Y, W, H float64 }
+
+// Camera takes pictures of a page as it lies now.
+type Camera struct {
+	page     *page.Page
+	viewport probe.Viewport
+}
+
+// New measures the page.
+func New(ctx context.Context, p *page.Page) (Camera, error) {
+	main := p.Main()
+	if err := main.Painted(ctx); err != nil {
+		return Camera{}, err
+	}
+	top, err := main.Probe(ctx)
+	if err != nil {
+		return Camera{}, err
+	}
+	viewport, err := top.Viewport(ctx)
+	return Camera{p, viewport}, err
+}
+
+// Viewport is what a person sees of the page.
+func (c Camera) Viewport() Area { return Area{W: c.viewport.Width, H: c.viewport.Height} }
+
+// Page is all of the page, up to MaxHeight, and whether that is the whole.
+func (c Camera) Page() (Area, bool) {
+	v := c.viewport
+	return Area{-v.X, -v.Y, min(v.PageWidth, MaxHeight), min(v.PageHeight, MaxHeight)}, v.PageHeight <= MaxHeight
+}
+
+// Scale is how many pixels of an image of that area one CSS pixel takes. It does not depend on zoom or pixel ratio.
+func (c Camera) Scale(area Area) float64 {
+	if area == c.Viewport() {
+		return min(1, maxSide/max(area.W, area.H))
+	}
+	return min(1, maxSide/area.W)
+}
+
+// FromImage takes a pixel of a viewport screenshot to the viewport.
+func (c Camera) FromImage(p probe.Point) probe.Point {
+	scale := c.Scale(c.Viewport())
+	return probe.Point{X: p.X / scale, Y: p.Y / scale}
+}
+
+// Take returns an area as "png" or "jpeg".
+func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, error) {
+	// A model pays for a picture's pixels and not for its bytes, so time spent on compressing it is lost.
+	params := cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormat(format), OptimizeForSpeed: new(area == c.Viewport())}
+	if format == "jpeg" {
+		params.Quality = new(int64(80))
+	}
+	// A clip makes the browser lay the page out anew, so it is left out where it changes nothing.
+	if scale := c.Scale(area) / c.viewport.PixelRatio; area != c.Viewport() || scale != 1 {
+		metrics, err := cdp.Call(ctx, c.page.Session(), cdppage.GetLayoutMetrics, cdp.Empty{})
+		if err != nil {
+			return nil, err
+		}
+		zoom := metrics.CSSVisualViewport.Zoom
+		if zoom == 0 {
+			zoom = 1
+		}
+		params.Clip = &cdppage.Viewport{
+			X: max(0, area.X+c.viewport.X) * zoom, Y: max(0, area.Y+c.viewport.Y) * zoom,
+			Width: math.Round(area.W * zoom), Height: math.Round(area.H * zoom), Scale: scale,
+		}
+		params.CaptureBeyondViewport = new(area.X < 0 || area.Y < 0 || area.X+area.W > c.viewport.Width || area.Y+area.H > c.viewport.Height)
+	}
+	taken, err := cdp.Call(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
+	return taken.Data, err
+}
+
+// PDF returns the page as it would be printed.
+func (c Camera) PDF(ctx context.Context) ([]byte, error) {
+	printed, err := cdp.Call(ctx, c.page.Session(), cdppage.PrintToPDF, cdppage.PrintToPDFParams{PrintBackground: new(true)})
+	return printed.Data, err
+}

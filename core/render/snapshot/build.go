@@ -1,0 +1,343 @@
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
+)
+
+const (
+	maxItemLine = 200 // a list item or a row of boxes that is longer keeps its lines
+	maxCellLine = 600
+	// A block no higher than this is one visual row, whatever it is built from.
+	rowHeight = 56
+)
+
+// builder walks a tree and writes its lines.
+type builder struct {
+	writer
+	items   map[*dom.Node]bool   // their clicks are delegated to a list
+	labels  map[*dom.Node]string // their text is printed as this name of a control
+	label   string               // the name that the label at hand is printed as
+	muted   int                  // inside an element whose text has been printed as a name
+	nesting int                  // containers; deeper ones than can be indented are left out
+	handled int                  // inside a clickable
+
+	root      *dom.Node
+	modal     *modal // of the document at hand, or nil
+	searching bool
+	spans     map[*dom.Node]rowSpans // by the parent of the rows
+}
+
+// Build returns the outline of an element, with the frames in it.
+func Build(root *dom.Node) []Line { return build(root, false) }
+
+// BuildToSearch is Build with nothing folded, and with the menus that open on hover.
+func BuildToSearch(root *dom.Node) []Line { return build(root, true) }
+
+func build(root *dom.Node, searching bool) []Line {
+	if root == nil {
+		return nil
+	}
+	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]string{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
+	b.document(root)
+	b.noteUndrawn(root, root.UndrawnAround())
+	if !searching {
+		b.lines = foldGutters(b.lines)
+	}
+	MarkKeys(b.lines)
+	return b.lines
+}
+
+// MarkKeys marks the lines of private keys, since a search, a diff or a cursor can show them without the one that says what they are.
+func MarkKeys(lines []Line) {
+	if !slices.ContainsFunc(lines, func(l Line) bool { return strings.Contains(l.Text, mask.KeyLabel) }) {
+		return
+	}
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.Text
+	}
+	for i, text := range strings.Split(mask.MarkKeys(strings.Join(texts, "\n")), "\n") {
+		lines[i].Text = text
+	}
+}
+
+func (b *builder) document(root *dom.Node) {
+	for _, n := range root.Subtree() {
+		if n.Tag == "label" {
+			b.noteLabel(n, n.Control(), root)
+		} else if !n.IsText() {
+			for id := range strings.FieldsSeq(n.Attr("aria-labelledby")) {
+				b.noteLabel(n.Referenced(id), n, root)
+			}
+		}
+	}
+	outer, outerZone := b.modal, b.zone
+	if b.modal = openModal(root); b.modal != nil {
+		b.zone |= behindModal
+	}
+	b.node(root)
+	b.endLine()
+	b.modal, b.zone = outer, outerZone
+}
+
+// noteLabel makes sure that a label is printed once, as its control's name.
+func (b *builder) noteLabel(label, control, root *dom.Node) {
+	if label == nil || control == nil || !root.Contains(control) || control.Contains(label) || !isField(control) && len(control.Labels()) == 0 {
+		return
+	}
+	if kind := aria.Role(label); kind == "" && controlKind(control, aria.Role(control)) != "" && shown(control) {
+		if name := aria.Name(control); len(name) <= maxName {
+			b.labels[label] = name
+		}
+	}
+}
+
+func (b *builder) node(n *dom.Node) {
+	if n.IsText() {
+		if b.muted == 0 || b.muted == 1 && b.label != "" && !says(b.label, n.Text, false) {
+			b.text(n)
+		}
+		return
+	}
+	role := aria.Role(n)
+	if zone := b.zoneOf(n, role); zone != b.zone {
+		outer := b.zone
+		b.endLine()
+		b.zone = zone
+		defer func() { b.endLine(); b.zone = outer }()
+	}
+	if marker := n.Attr(dom.Marker); marker != "" && n.Is(dom.Seen) && b.muted == 0 {
+		b.endLine()
+		defer b.number(len(b.lines), marker)
+	}
+	b.element(n, role)
+}
+
+// number puts the marker of a list's item before the first of its lines.
+func (b *builder) number(first int, marker string) {
+	if b.endLine(); first < len(b.lines) {
+		l := &b.lines[first]
+		if l.quoted {
+			l.Text = afterElement(l.Text)
+		}
+		l.Text, l.quoted = quote.Line(marker)+" "+l.Text, true
+	}
+}
+
+func (b *builder) element(n *dom.Node, role string) {
+	if kind := controlKind(n, role); kind != "" && shown(n) {
+		b.control(n, kind)
+		return
+	}
+	if n.Is(dom.OnHover) {
+		b.revealedByHover(n)
+	}
+	if n.Is(dom.Unrendered) || b.foldsNameless(n) {
+		return
+	}
+	if name := b.labels[n]; name != "" {
+		outer := b.label
+		b.muted, b.label = b.muted+1, name
+		defer func() { b.muted, b.label = b.muted-1, outer }()
+	}
+	if n.Is(dom.Block) || n.Tag == "br" {
+		b.endLine()
+		defer b.endBlock(n, len(b.lines))
+	} else if n.Is(dom.InlineBox) {
+		b.space()
+		defer b.space()
+	}
+	if b.muted == 0 && n.IsExponent() {
+		b.write("^", n)
+	}
+	pointer := b.pointerKind(n)
+	switch media, container := mediaKind(n, role), containerKind(n, role); {
+	case n.IsFrame():
+		b.frame(n)
+	case media != "":
+		b.media(n, media, pointer)
+	case container != "" && b.nesting < maxIndent:
+		b.nesting++
+		b.container(n, container)
+		b.nesting--
+	case pointer != "":
+		b.pointerTarget(n, role, pointer)
+	default:
+		b.content(n, role)
+	}
+}
+
+// endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block among its likes.
+func (b *builder) endBlock(n *dom.Node, first int) {
+	b.endLine()
+	if len(b.lines) > first {
+		b.noteUndrawn(n, n.UndrawnRows())
+	}
+	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > dom.HighestLine {
+		return
+	}
+	if n.Parent == b.editorLines {
+		b.blankLines++
+	} else if previous := previousSibling(n); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
+		b.blankLines++
+	}
+}
+
+func (b *builder) noteUndrawn(n *dom.Node, rows dom.Undrawn) {
+	if rows.Any() {
+		b.endLine()
+		b.add(Line{Text: "[" + rows.String() + " are not drawn; scroll it for them]", InView: n.Is(dom.InView)})
+	}
+}
+
+func previousSibling(n *dom.Node) *dom.Node {
+	if n.Parent == nil {
+		return nil
+	}
+	previous := n.Doc.Nodes[n.Order-1]
+	for previous != n.Parent && previous.Parent != n.Parent {
+		previous = previous.Parent
+	}
+	if previous == n.Parent {
+		return nil
+	}
+	return previous
+}
+
+func (b *builder) children(n *dom.Node) {
+	if b.editorLines == nil && n.HasEditorLines() {
+		b.editorLines = n
+		defer func() { b.editorLines, b.blankLines = nil, 0 }()
+	}
+	var previous *dom.Node
+	for _, child := range n.InReadingOrder() {
+		if previous != nil && !b.spaced && previous.IsApartFrom(child) {
+			b.space()
+		}
+		b.node(child)
+		previous = child
+	}
+}
+
+// content writes what is in an element that gets no ref.
+func (b *builder) content(n *dom.Node, role string) {
+	switch {
+	case role == "heading":
+		b.heading(n)
+	case role == "row" || n.Tag == "tr":
+		b.row(n)
+	case role == "alert" || role == "status":
+		if lines := b.capture(func() { b.children(n) }); len(lines) > 0 {
+			b.under(Line{Text: role}, lines, true)
+		}
+	case role == "list" && slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *dom.Node) bool { return a.Tag == "li" }):
+		b.depth++
+		b.children(n)
+		b.endLine()
+		b.depth--
+	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || n.Box.H <= rowHeight && n.Box.H > 0 && role != "list" && n.Parent != nil && n.Tag != "body"):
+		lines := b.capture(func() { b.children(n) })
+		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) {
+			lines = []Line{join(lines, b.divider())}
+		}
+		b.lines = append(b.lines, lines...)
+	default:
+		b.children(n)
+	}
+}
+
+// sideBySide reports whether an element's child blocks lie in one row.
+func sideBySide(n *dom.Node) bool {
+	var previous *dom.Node
+	for _, child := range n.Children {
+		if child.IsText() || !child.Is(dom.Seen) {
+			continue
+		}
+		if previous != nil && child.Box.Y >= previous.Box.Y+previous.Box.H-1 {
+			return false
+		}
+		previous = child
+	}
+	return previous != nil
+}
+
+func (b *builder) heading(n *dom.Node) {
+	isHandled := func(inner *dom.Node) bool { return !inner.IsText() && b.pointerKind(inner) != "" }
+	if !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isHandled) {
+		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
+			b.endLine()
+			b.add(Line{Text: titled("heading", cmp.Or(text, iconName(n))) + revisions(n), InView: n.Is(dom.InView), heading: true})
+		}
+		return
+	}
+	if lines := b.capture(func() { b.children(n) }); len(lines) > 0 {
+		b.under(Line{Text: "heading", heading: true}, []Line{join(lines, " ")}, true)
+	}
+}
+
+func (b *builder) container(n *dom.Node, kind string) {
+	b.endLine()
+	lines := b.capture(func() { b.children(n) })
+	name := aria.Name(n)
+	if len(lines) == 0 && n.Is(dom.Seen) && !n.Box.Empty() && kind != scrollable && handled(n) != "" {
+		b.atom(control(n, kind, cmp.Or(name, iconName(n))), n) // a menu that shows only its icon until it is opened
+		return
+	}
+	if len(lines) == 0 && (name == "" || !n.Is(dom.Seen) || n.Box.Empty() || aria.Hidden(n)) {
+		return
+	}
+	if len(lines) > 0 && lines[0].Text == name {
+		lines = lines[1:] // a caption or legend
+	}
+	head := Line{Text: titled(kind, name) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView) && len(lines) == 0}
+	if kind != scrollable && n.Is(dom.ScrollsY) {
+		head.Text += " [" + scrollable + "]"
+	}
+	if flagged(n, "aria-busy") {
+		head.Text += " [busy]"
+	}
+	b.under(head, lines, false)
+}
+
+func (b *builder) frame(n *dom.Node) {
+	if !n.Is(dom.Seen) || n.Box.W < 3 || n.Box.H < 3 {
+		return
+	}
+	b.endLine()
+	head := Line{Text: titled("iframe", aria.Name(n)) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}
+	var lines []Line
+	if n.Content == nil || n.Content.URL == "about:blank" && n.Attr("loading") == "lazy" {
+		head.Text += " [not loaded]"
+	} else if n.Content.Root != nil {
+		lines = b.capture(func() { b.document(n.Content.Root) })
+	}
+	for i := range lines {
+		lines[i].InView = lines[i].InView && head.InView
+	}
+	b.under(head, lines, false)
+}
+
+func (b *builder) media(n *dom.Node, kind, pointer string) {
+	const iconSize = 48
+	name := aria.Name(n)
+	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio"
+	switch {
+	case !n.Is(dom.Seen) || b.muted > 0 || n.Box.W <= 1:
+	case kind == "progressbar" || kind == "meter":
+		b.atom(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
+	case pointer != "" && !large:
+		b.atom(control(n, pointer, name), n)
+	case large && (name != "" || kind != "img" || pointer != ""):
+		b.atom(titled(kind, name)+refMark, n)
+	case name != "":
+		b.atom(titled(kind, name), nil)
+	}
+	b.seen(n)
+}

@@ -1,0 +1,146 @@
+package snapshot
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
+)
+
+const (
+	maxGoneLines  = 5 // of one stretch
+	maxGoneChars  = 120
+	maxValueLines = 5 // of a field's long value, which the agent has mostly just entered
+)
+
+// change is a line of a printed diff.
+type change struct {
+	sign string
+	line Line
+}
+
+// hasOurSyntax reports whether text starts as an element or a note does: with a bracket, or with a word in lower case and then a name,
+// a state or a colon. Only such text needs its mark in a diff, where the sign already tells that a line is about the page.
+func hasOurSyntax(text string) bool {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r >= 'a' && r <= 'z' })
+	if rest == text {
+		return strings.HasPrefix(text, "[") || strings.HasPrefix(text, ">")
+	}
+	return strings.HasPrefix(rest, ` "`) || strings.HasPrefix(rest, " [") || strings.HasPrefix(rest, ":")
+}
+
+// Print writes + before a new line, - before one that went, and ~ before one whose element changed or moved.
+// If that is over budget, lines in view go first.
+func (d Diff) Print(budget int, give Giver) string {
+	var changes []change
+	moved := d.moved()
+	for _, e := range d.edits {
+		changes = append(changes, d.changesOf(e, moved)...)
+	}
+	spare := budget
+	for _, c := range changes {
+		if c.line.InView {
+			spare -= c.line.cost() + len(c.sign)
+		}
+	}
+	var out []string
+	left := 0
+	for _, c := range changes {
+		cost := c.line.cost() + len(c.sign)
+		if !c.line.InView {
+			spare -= cost
+		}
+		if len(out) > 0 && (cost > budget || !c.line.InView && spare < 0) {
+			left++
+			continue
+		}
+		budget -= cost
+		out = append(out, c.sign+indent(c.line.Depth)+c.line.Print(give))
+	}
+	if left > 0 {
+		out = append(out, fmt.Sprintf("[%d more changed lines: see browser_snapshot]", left))
+	}
+	return strings.Join(out, "\n")
+}
+
+// moved returns the texts of the lines that went from one place and came in another, each once.
+func (d Diff) moved() map[string]bool {
+	gone, came := map[string]int{}, map[string]int{}
+	for _, e := range d.edits {
+		for _, l := range d.before.lines[e.Start:e.End] {
+			gone[l.text]++
+		}
+		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
+			came[l.Text]++
+		}
+	}
+	moved := map[string]bool{}
+	for _, e := range d.edits {
+		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
+			moved[l.Text] = gone[l.Text] == 1 && came[l.Text] == 1 && l.Text != "" && !d.isRedrawn(e)
+		}
+	}
+	return moved
+}
+
+// isRedrawn reports whether an edit only has another element for the same line.
+func (d Diff) isRedrawn(e lcs.Diff) bool {
+	return e.End-e.Start == 1 && e.ReplEnd-e.ReplStart == 1 && d.before.lines[e.Start].text == d.after[e.ReplStart].Text
+}
+
+func (d Diff) changesOf(e lcs.Diff, moved map[string]bool) (changes []change) {
+	came, redrawn := d.after[e.ReplStart:e.ReplEnd], d.isRedrawn(e)
+	changed := map[dom.ID]bool{}
+	for _, l := range came {
+		if len(l.Nodes) > 0 {
+			changed[l.Nodes[0].ID] = false
+		}
+	}
+	gone := 0
+	for _, l := range d.before.lines[e.Start:e.End] {
+		if _, stays := changed[l.lead()]; stays {
+			changed[l.lead()] = true
+		} else if moved[l.text] || redrawn {
+			continue
+		} else if gone++; gone <= maxGoneLines {
+			text := quote.Cut(Line{Text: l.text}.Bare(), maxGoneChars)
+			changes = append(changes, change{"- ", Line{Text: text, quoted: l.quoted && hasOurSyntax(text)}})
+		}
+	}
+	if gone > maxGoneLines {
+		changes = append(changes, change{"- ", Line{Text: fmt.Sprintf("[%d more lines]", gone-maxGoneLines)}})
+	}
+	values := 0
+	for i, l := range came {
+		sign := "+ "
+		if moved[l.Text] || redrawn || len(l.Nodes) > 0 && changed[l.Nodes[0].ID] {
+			sign = "~ "
+		}
+		if moved[l.Text] && (i == 0 || !moved[came[i-1].Text]) {
+			changes = append(changes, change{"", Line{Text: d.placeOf(e.ReplStart + i), InView: l.InView}})
+		}
+		if l.value {
+			if values++; values > maxValueLines {
+				continue
+			}
+			l.Text = quote.Cut(l.Text, maxGoneChars)
+		}
+		l.Depth, l.quoted = max(0, l.Depth-came[0].Depth), l.quoted && hasOurSyntax(l.Text)
+		changes = append(changes, change{sign, l})
+	}
+	if values > maxValueLines {
+		changes = append(changes, change{"+ ", Line{Text: fmt.Sprintf("[%d more lines]", values-maxValueLines)}})
+	}
+	return changes
+}
+
+// placeOf says where a line has moved to.
+func (d Diff) placeOf(line int) string {
+	if line == 0 {
+		return "[Moved to the top:]"
+	}
+	return "[Moved to after " + quote.String(strings.ReplaceAll(d.after[line-1].Bare(), `"`, ""), 60) + ":]"
+}

@@ -1,0 +1,218 @@
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+)
+
+func (b *builder) control(n *dom.Node, kind string) {
+	if n.Is(dom.Block) {
+		b.endLine()
+		defer b.endLine()
+	}
+	// A change to one field should not reprint all those beside it.
+	if isField(n) && slices.ContainsFunc(b.open.Nodes, isField) {
+		b.endLine()
+	}
+	if n.IsEditor() {
+		defer b.noteUndrawn(n, n.UndrawnRows())
+	}
+	name := controlName(n)
+	if b.longValue(n, kind, name) {
+		return
+	}
+	b.atom(control(n, kind, name), n)
+	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
+		return
+	}
+	// Its text is in its name, unless that was cut short. Controls within it are their own.
+	if len(name) <= maxName {
+		b.muted++
+		defer func() { b.muted-- }()
+	}
+	b.handled++
+	b.depth++
+	for _, child := range n.Children {
+		if len(name) > maxName || holdsControl(child) || slices.ContainsFunc(child.Subtree(), isOnHover) {
+			b.node(child)
+		} else if n.SeenText() != "" {
+			b.iconButtons(child, n.Tag == "a" || n.Tag == "button")
+		}
+	}
+	b.depth--
+	b.handled--
+}
+
+// longValue writes a field with its value on the lines below it, if that is too long to stand beside it.
+func (b *builder) longValue(n *dom.Node, kind, name string) bool {
+	if !isField(n) || n.Tag == "select" || HoldsSecret(n) {
+		return false
+	}
+	value := valueOf(n, name)
+	if utf8.RuneCountInString(value) <= maxValue {
+		return false
+	}
+	lines := b.capture(func() {
+		for line := range strings.Lines(value) {
+			b.spaced = true
+			b.write(line, n)
+			before := len(b.lines)
+			if b.endLine(); len(b.lines) == before {
+				b.blankLines++
+			}
+		}
+	})
+	for i := range lines {
+		lines[i].value, lines[i].broken = true, true
+	}
+	b.under(Line{Text: nameAndStates(n, kind, name) + ":", Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, false)
+	return true
+}
+
+// iconButtons writes the parts of a control that show no text and take a click of their own, such as the arrow of a tree's item.
+// In a link or a button all has the hand cursor, so there only a listener tells.
+func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
+	if part.IsText() || part.Is(dom.Unrendered) {
+		return
+	}
+	kind := handled(part)
+	if kind == "" && part.Is(dom.Seen) && part.Attr("title") != "" {
+		kind = clickable // as the icon that closes a tab
+	}
+	if kind != "" && part.SeenText() == "" && !part.Box.Empty() && (!needsListener || part.Is(dom.Listens)) {
+		b.atom(control(part, kind, iconName(part)), part)
+		return
+	}
+	for _, child := range part.Children {
+		b.iconButtons(child, needsListener)
+	}
+}
+
+func isOnHover(n *dom.Node) bool { return n.Is(dom.OnHover) }
+
+// revealedByHover writes the controls that show only while the pointer is near: those of a row, and in a search those of menus too.
+func (b *builder) revealedByHover(group *dom.Node) {
+	const mostInRow = 8
+	var controls []*dom.Node
+	for nodes := group.Subtree(); len(nodes) > 0; nodes = nodes[1:] {
+		n := nodes[0]
+		switch {
+		case n.IsText():
+		case n.Is((dom.Unrendered | dom.Invisible) &^ group.Flags), n.Has("hidden"), n.InputType() == "hidden":
+			nodes = nodes[len(n.Subtree())-1:]
+		case controlKind(n, aria.Role(n)) != "" && !shown(n) || n.Is(dom.Listens) && !n.Is(dom.Seen) && !holdsAnyControl(n):
+			controls, nodes = append(controls, n), nodes[len(n.Subtree())-1:]
+		}
+	}
+	if len(controls) == 0 || !b.searching && (len(controls) > mostInRow || b.zone&surrounding != 0 || !inRow(group)) {
+		return
+	}
+	for _, n := range controls {
+		kind := cmp.Or(controlKind(n, aria.Role(n)), clickable)
+		b.atom(nameAndStates(n, kind, cmp.Or(aria.Name(n), iconName(n)))+" [on hover]", n)
+	}
+}
+
+// inRow reports whether n lies in one of several items, each of which has actions of its own.
+func inRow(n *dom.Node) bool {
+	for around := range n.Ancestors() {
+		switch aria.Role(around) {
+		case "row", "listitem", "treeitem", "option", "article":
+			return true
+		}
+	}
+	return false
+}
+
+func holdsAnyControl(n *dom.Node) bool {
+	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return !inner.IsText() && controlKind(inner, aria.Role(inner)) != "" })
+}
+
+func holdsControl(n *dom.Node) bool {
+	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		return !inner.IsText() && (inner.IsFrame() || controlKind(inner, aria.Role(inner)) != "") && shown(inner)
+	})
+}
+
+// pointerKind returns the word for a plain element that responds to the pointer, or "" if it does not by itself.
+func (b *builder) pointerKind(n *dom.Node) string {
+	kind := handled(n)
+	if kind == "" && b.items[n] {
+		kind = clickable
+	}
+	if kind != "" && isCross(n) {
+		return kind
+	}
+	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
+		return ""
+	}
+	if kind == draggable || n.Is(dom.Pointer) {
+		return kind
+	}
+	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens) {
+		for _, item := range items {
+			b.items[item] = item.Box.H <= 4*rowHeight
+		}
+		return ""
+	}
+	// A listener around controls, or around much of the page, is there for what is in it.
+	if holdsControl(n) && n.Tag != "tr" && n.Tag != "li" || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
+		return ""
+	}
+	return kind
+}
+
+// isCross reports whether all that n shows is the sign for closing or removing.
+func isCross(n *dom.Node) bool {
+	return len(n.Children) == 1 && slices.Contains([]string{"×", "✕", "✖", "⨯"}, strings.TrimSpace(n.Children[0].Text))
+}
+
+// drawsBox reports whether n is the picture of the checkbox or radio button that lies in the same place.
+func drawsBox(n *dom.Node) bool {
+	input := previousSibling(n)
+	if input != nil && input.IsText() {
+		input = previousSibling(input)
+	}
+	if input == nil || input.InputType() != "checkbox" && input.InputType() != "radio" {
+		return false
+	}
+	return shown(input) && !input.Box.Intersect(n.Box).Empty() && n.SeenText() == ""
+}
+
+func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
+	b.handled++
+	defer func() { b.handled-- }()
+	if role == "heading" || role == "row" || role == "columnheader" {
+		kind = role
+	}
+	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Listens) })
+	if text := n.SeenText(); simple && len(text) <= maxItemLine && !slices.ContainsFunc(n.Subtree(), showsLineBreak) {
+		b.atom(control(n, kind, cmp.Or(text, iconName(n))), n)
+		return
+	}
+	b.endLine()
+	lines := b.capture(func() {
+		if role == "row" {
+			b.row(n)
+		} else {
+			b.children(n)
+		}
+	})
+	if len(lines) == 1 && len(lines[0].Nodes) == 1 && !lines[0].opens && role != "row" && lines[0].Nodes[0].SeenText() == n.SeenText() {
+		b.lines = append(b.lines, lines...) // a mere wrapper of one control
+		return
+	}
+	if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
+		lines = []Line{join(lines, b.divider())}
+	}
+	b.under(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, true)
+}
+
+func showsLineBreak(n *dom.Node) bool {
+	return n.IsText() && n.Is(dom.Seen) && n.Parent.Is(dom.Preformatted) && strings.Contains(strings.TrimSpace(n.Text), "\n")
+}

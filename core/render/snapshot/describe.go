@@ -1,0 +1,283 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
+)
+
+const (
+	maxName    = 300
+	maxValue   = 500
+	maxOptions = 12
+)
+
+// titled returns a word with a quoted name after it, if there is one.
+func titled(kind, name string) string {
+	if name == "" {
+		return kind
+	}
+	return kind + " " + quote.String(name, maxName)
+}
+
+// controlName falls back on what a person would go by when a control has no accessible name.
+func controlName(n *dom.Node) string {
+	if name := legibleName(n); name != "" || isField(n) {
+		return cmp.Or(name, n.Attr("aria-placeholder"))
+	}
+	return cmp.Or(n.SeenText(), iconName(n))
+}
+
+// legibleName is the accessible name without transparent or sizeless text, unless that is all it has, as with many icons.
+func legibleName(n *dom.Node) string {
+	name := withoutEchoes(aria.Name(n), n)
+	legible := name
+	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 200)] {
+		if inner.IsText() && inner.Parent.Is(dom.Transparent|dom.Illegible) && !n.Is(dom.Transparent) {
+			legible = strings.Replace(legible, dom.Squash(inner.Text), "", 1)
+		}
+	}
+	if legible == name {
+		return name
+	}
+	return cmp.Or(dom.Squash(legible), name)
+}
+
+// withoutEchoes drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.
+func withoutEchoes(name string, n *dom.Node) string {
+	const longestEcho = 8
+	if len(n.Children) < 2 || len(name) > maxName {
+		return name
+	}
+	words := strings.Fields(name)
+	all := len(words)
+	for at := 0; at < len(words); at++ {
+		for size := 1; size <= longestEcho && at+2*size <= len(words); size++ {
+			both := words[at : at+2*size]
+			if slices.Equal(both[:size], both[size:]) && !strings.Contains(n.SeenText(), strings.Join(both, " ")) {
+				words, size = slices.Delete(words, at, at+size), 0
+			}
+		}
+	}
+	if len(words) == all {
+		return name
+	}
+	return strings.Join(words, " ")
+}
+
+func isField(n *dom.Node) bool {
+	role := n.Attr("role")
+	return n.Tag == "input" || n.Tag == "textarea" || n.Tag == "select" || n.Is(dom.Editable) || role == "combobox" || role == "textbox"
+}
+
+// iconName names an element that shows no text by the picture in it.
+func iconName(n *dom.Node) string {
+	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 8)] {
+		if name := cmp.Or(inner.Attr("aria-label"), inner.Attr("alt"), inner.Attr("title")); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// nameAndStates returns the text for a control without its value, with a refMark after its name.
+func nameAndStates(n *dom.Node, kind, name string) string {
+	text := titled(kind, name) + refMark + states(n) + revisions(n)
+	if name == "" {
+		return text + hint(n)
+	}
+	return text + tick(n)
+}
+
+// control returns the text for a control.
+func control(n *dom.Node, kind, name string) string {
+	text := nameAndStates(n, kind, name)
+	if value := valueOf(n, name); value != "" {
+		text += ": " + quote.Value(MarkIfSecret(n, value), maxValue)
+		if length := utf8.RuneCountInString(value); length > maxValue {
+			text += fmt.Sprintf(" (%d characters)", length)
+		}
+	}
+	if n.Tag == "select" {
+		text += options(n)
+	}
+	if showsPlaceholder(n) && n.SeenText() != name {
+		text += " [empty, showing " + quote.String(n.SeenText(), maxName) + "]"
+	}
+	return text
+}
+
+func states(n *dom.Node) string {
+	var text strings.Builder
+	add := func(holds bool, state string) {
+		if holds {
+			text.WriteString(" [" + state + "]")
+		}
+	}
+	switch kind := n.InputType(); kind {
+	case "date", "time", "datetime-local", "month", "week", "color", "file":
+		add(true, kind)
+	}
+	if len(n.Attrs) == 0 && n.Flags&(dom.Disabled|dom.Selected) == 0 && n.Tag != "summary" && !aria.Disabled(n) {
+		return ""
+	}
+	checked, expanded := aria.Checked(n), aria.Expanded(n)
+	add(checked == aria.True, "checked")
+	add(checked == aria.Mixed, "mixed")
+	add(aria.Pressed(n) == aria.True, "pressed")
+	add(aria.Selected(n) == aria.True, "selected")
+	add(expanded == aria.True, "expanded")
+	add(expanded == aria.False && n.Tag != "select", "collapsed")
+	add(aria.Disabled(n), "disabled")
+	add(aria.ReadOnly(n), "readonly")
+	add(n.Is(dom.Filled), "filled")
+	add(flagged(n, "aria-invalid"), "invalid")
+	add(flagged(n, "aria-current"), "current")
+	add(flagged(n, "aria-busy"), "busy")
+	return text.String()
+}
+
+func flagged(n *dom.Node, attr string) bool { return n.Attr(attr) != "" && n.Attr(attr) != "false" }
+
+// HoldsSecret reports whether an element is a field for a card's number or code, or one that shows a password in the clear.
+func HoldsSecret(n *dom.Node) bool {
+	switch n.InputType() {
+	case "text", "tel", "number":
+		return mask.SecretField(n.Attr, aria.Name(n))
+	}
+	return false
+}
+
+// MarkIfSecret returns a field's value, marked for the reply to mask if the field holds a secret.
+func MarkIfSecret(n *dom.Node, value string) string {
+	if value != "" && HoldsSecret(n) {
+		return mask.Mark(value)
+	}
+	return value
+}
+
+// Value returns what a snapshot shows after a control's name.
+func Value(n *dom.Node) string { return valueOf(n, "") }
+
+// valueOf returns what a control holds or, for one named by a label, what it shows besides.
+func valueOf(n *dom.Node, name string) string {
+	switch kind := n.InputType(); {
+	case n.Is(dom.Secret), kind == "checkbox", kind == "radio", kind == "submit", kind == "button", kind == "reset", kind == "image":
+		return ""
+	case n.Tag == "select":
+		return strings.Join(optionLabels(n, true), ", ")
+	case n.Tag == "textarea" && Face(n) != nil:
+		return "" // its editor draws the text, and keeps only scraps here
+	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
+		return n.Attr(dom.Value)
+	}
+	if showsPlaceholder(n) {
+		return ""
+	}
+	if n.Is(dom.Editable) && n.Is(dom.Seen) {
+		return cmp.Or(n.SeenLines(), n.Attr("aria-valuetext"))
+	}
+	// What is painted goes before what a screen reader is told, which can be "0" for "AM".
+	if value := cmp.Or(n.Attr("aria-valuetext"), n.Attr("aria-valuenow")); value != "" {
+		return cmp.Or(n.SeenText(), value)
+	}
+	if isField(n) || showsMoreThan(n, name) {
+		return n.SeenText()
+	}
+	return ""
+}
+
+// showsPlaceholder reports whether an editor has no text but what CSS draws in it.
+func showsPlaceholder(n *dom.Node) bool {
+	isWritten := func(inner *dom.Node) bool {
+		return inner.IsText() && !inner.Is(dom.Generated) && strings.Trim(inner.Text, " \t\n\u00a0\u200b\ufeff") != ""
+	}
+	return n.Is(dom.Editable) && !slices.ContainsFunc(n.Subtree(), isWritten) &&
+		slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Generated) && inner.Is(dom.Seen) && !inner.IsGlyph() })
+}
+
+// showsMoreThan reports whether an element has text that its name lacks.
+func showsMoreThan(n *dom.Node, name string) bool {
+	renamed := n.Has("aria-label") || n.Has("aria-labelledby")
+	if !renamed && (len(n.Children) == 1 && n.Children[0].IsText() || len(name) > maxName) {
+		return false
+	}
+	lacks := slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		return inner.IsText() && inner.Is(dom.Seen) && !inner.IsGlyph() && !says(name, inner.Text, renamed)
+	})
+	return lacks && (renamed || !holdsControl(n))
+}
+
+// says reports whether a name has a text in it. With wholeWords, "Small" does not have "S".
+func says(name, text string, wholeWords bool) bool {
+	name, text = strings.ToLower(name), strings.ToLower(dom.Squash(text))
+	if !wholeWords || text == "" {
+		return strings.Contains(name, text)
+	}
+	for at := 0; ; at++ {
+		next := strings.Index(name[at:], text)
+		if next < 0 {
+			return false
+		}
+		at += next
+		if end := at + len(text); (at == 0 || !isLetter(name[at-1])) && (end == len(name) || !isLetter(name[end])) {
+			return true
+		}
+	}
+}
+
+func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
+
+func optionLabels(list *dom.Node, onlySelected bool) []string {
+	var labels []string
+	for _, n := range list.Subtree() {
+		if n.Tag == "option" && (n.Is(dom.Selected) || !onlySelected && !n.Is(dom.Disabled) && !n.Has("hidden")) {
+			labels = append(labels, n.OptionLabel())
+		}
+	}
+	return labels
+}
+
+func options(list *dom.Node) string {
+	labels := optionLabels(list, false)
+	if len(labels) < 2 {
+		return ""
+	}
+	shown := make([]string, min(len(labels), maxOptions))
+	for i := range shown {
+		shown[i] = quote.Line(quote.Cut(labels[i], 60))
+	}
+	if more := len(labels) - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("%d more", more))
+	}
+	return " (options: " + strings.Join(shown, "; ") + ")"
+}
+
+// Kind returns the word that a snapshot uses for an element, or else its tag.
+func Kind(n *dom.Node) string {
+	role := aria.Role(n)
+	return cmp.Or(controlKind(n, role), role, handled(n), "<"+quote.Line(quote.Cut(n.Tag, 40))+">")
+}
+
+// Describe names any element in a few words, for a message. With a nil giver it has no ref.
+func Describe(n *dom.Node, give Giver) string {
+	name := legibleName(n)
+	if name == "" && !isField(n) && !n.Is(dom.Partial) {
+		name = cmp.Or(n.SeenText(), iconName(n))
+	}
+	line := Line{Text: titled(Kind(n), quote.Cut(name, 80))}
+	if give != nil {
+		line.Text, line.Nodes = line.Text+refMark, []*dom.Node{n}
+	}
+	if name == "" || give != nil && strings.HasPrefix(line.Text, "<") && n.Has("id") {
+		line.Text += hint(n)
+	}
+	return line.Print(give)
+}

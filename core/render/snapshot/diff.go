@@ -1,0 +1,185 @@
+package snapshot
+
+import (
+	"hash/maphash"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"pi-browser/core/page/dom"
+)
+
+// Baseline is a page as replies have told it so far. It keeps none of the page's nodes alive.
+type Baseline struct {
+	Document string
+	URL      string
+	Changes  int  // the top frame's count when it was read
+	Near     bool // see dom.Document
+	Scroll   int32
+	Large    bool // dear to read again
+	Reading  int  // see dom.Document
+
+	Look uint64 // see LookOf
+
+	lines        []toldLine
+	surroundings map[uint64]bool // by their checksums
+}
+
+// HasCanvas reports whether the page showed one, which can change without any sign.
+func (b Baseline) HasCanvas() bool {
+	return slices.ContainsFunc(b.lines, func(l toldLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
+}
+
+var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) + `)`)
+
+type toldLine struct {
+	text     string
+	quoted   bool
+	elements []dom.ID
+}
+
+func (l toldLine) lead() dom.ID {
+	if len(l.elements) == 0 {
+		return 0
+	}
+	return l.elements[0]
+}
+
+// LookOf returns a checksum of what an outline leaves out of a page's look: the classes and sizes of the elements that show.
+func LookOf(top *dom.Document) (sum uint64) {
+	for doc := range top.WithFrames() {
+		for _, n := range doc.Nodes {
+			if n.Is(dom.Seen) && !n.IsText() {
+				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, n.Attr("src")) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+			}
+		}
+	}
+	return sum
+}
+
+// A page of more nodes than this is worth not reading again when nothing has changed.
+const largePage = 500
+
+// NewBaseline records a whole page's outline.
+func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
+	b := Baseline{
+		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading, Near: doc.Near, Scroll: doc.Canvas.Y,
+		Look: LookOf(doc), lines: make([]toldLine, len(lines)), surroundings: map[uint64]bool{},
+	}
+	var ids []dom.ID // allocated in bulk
+	for i, l := range lines {
+		for _, n := range l.Nodes {
+			ids = append(ids, n.ID)
+		}
+		b.lines[i] = toldLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
+	}
+	surroundings(lines, func(_, _ int, sum uint64) { b.surroundings[sum] = true })
+	return b
+}
+
+// Diff is how an outline differs from a baseline.
+type Diff struct {
+	before Baseline
+	after  []Line
+	edits  []lcs.Diff
+}
+
+// Diff compares the baseline with the page's present outline.
+func (b Baseline) Diff(after []Line, near bool) Diff {
+	if near && !b.Near {
+		b = b.around(after)
+	}
+	texts := make([]string, len(after))
+	for i, l := range after {
+		texts[i] = l.Text
+	}
+	before, lead := make([]string, len(b.lines)), 0
+	for i, l := range b.lines {
+		before[i] = l.text
+	}
+	// The search is bounded, and so can settle for a coarse answer; common ends need no search.
+	for lead < min(len(before), len(texts)) && before[lead] == texts[lead] {
+		lead++
+	}
+	for len(before) > lead && len(texts) > lead && before[len(before)-1] == texts[len(texts)-1] {
+		before, texts = before[:len(before)-1], texts[:len(texts)-1]
+	}
+	edits := lcs.DiffLines(before[lead:], texts[lead:])
+	for i, e := range edits {
+		edits[i] = lcs.Diff{Start: e.Start + lead, End: e.End + lead, ReplStart: e.ReplStart + lead, ReplEnd: e.ReplEnd + lead}
+	}
+	edits = b.withReplaced(edits, after)
+	if near { // what moves in and out at the far ends of the part that was read is no change
+		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
+			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
+			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+		})
+	}
+	return Diff{b, after, edits}
+}
+
+// withReplaced adds an edit for each line that reads as it did, and has another element now: the agent needs its new ref.
+func (b Baseline) withReplaced(edits []lcs.Diff, after []Line) (all []lcs.Diff) {
+	known := sync.OnceValue(func() map[dom.ID]bool {
+		ids := map[dom.ID]bool{}
+		for _, l := range b.lines {
+			for _, id := range l.elements {
+				ids[id] = true
+			}
+		}
+		return ids
+	})
+	from, to := 0, 0
+	compareUpTo := func(end int) {
+		for ; from < end; from, to = from+1, to+1 {
+			for i, n := range after[to].Nodes {
+				if n.ID != b.lines[from].elements[i] && !known()[n.ID] && (isField(n) || !after[to].opens) {
+					all = append(all, lcs.Diff{Start: from, End: from + 1, ReplStart: to, ReplEnd: to + 1})
+					break
+				}
+			}
+		}
+	}
+	for _, e := range edits {
+		compareUpTo(e.Start)
+		all, from, to = append(all, e), e.End, e.ReplEnd
+	}
+	compareUpTo(len(b.lines))
+	return all
+}
+
+// around keeps the lines of a whole page's baseline that lie where an excerpt of it does.
+func (b Baseline) around(excerpt []Line) Baseline {
+	middle := len(excerpt) / 2
+	for i := middle; i < len(excerpt); i++ {
+		if len(excerpt[i].Nodes) == 0 && i < middle+20 {
+			continue
+		}
+		if at := slices.IndexFunc(b.lines, func(l toldLine) bool { return l.text == excerpt[i].Text }); at >= 0 {
+			b.lines = b.lines[max(0, at-i):min(len(b.lines), at-i+len(excerpt))]
+			break
+		}
+	}
+	return b
+}
+
+// Empty reports whether nothing differs.
+func (d Diff) Empty() bool { return len(d.edits) == 0 }
+
+// Added returns the lines that are new or changed.
+func (d Diff) Added() []Line {
+	var added []Line
+	for _, e := range d.edits {
+		added = append(added, d.after[e.ReplStart:e.ReplEnd]...)
+	}
+	return added
+}
+
+// Sweeping reports whether the page has changed so much that a snapshot tells it better.
+func (d Diff) Sweeping() bool {
+	added := len(d.Added())
+	return added > 12 && added*3 > len(d.after)*2
+}

@@ -1,0 +1,87 @@
+package snapshot
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
+)
+
+// An icon lies among this many nodes at the start of its control.
+const iconReach = 12
+
+var shapes = []string{"circle", "ellipse", "rect", "polygon", "polyline", "line", "path"}
+
+// hint tells an element with no name from the next: by what the markup calls it or its icon, and by its shape and colour.
+func hint(n *dom.Node) string {
+	var looks string
+	if slices.Contains(shapes, n.Tag) {
+		looks = " [" + n.Tag + "]"
+	}
+	if color := n.Attr(dom.Color); color != "" && color != n.Attr(dom.Data) {
+		looks += " [" + quote.Line(color) + "]"
+	}
+	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
+		if value := n.Attr(attr); value != "" {
+			return labelled(strings.TrimPrefix(attr, "."), value) + looks
+		}
+	}
+	if icon := iconOf(n); icon != "" {
+		return labelled("icon", icon) + looks
+	}
+	if target := linkedPath(n); target != "" {
+		return labelled("to", target) + looks
+	}
+	if class := n.Attr("class"); class != "" {
+		return labelled("class", class) + looks
+	}
+	return looks
+}
+
+// linkedPath returns the last part of the path that a link leads to.
+func linkedPath(n *dom.Node) string {
+	address, err := url.Parse(n.Attr("href"))
+	if n.Tag != "a" || err != nil {
+		return ""
+	}
+	return strings.Trim(path.Base(address.Path), "./")
+}
+
+func labelled(label, value string) string { return " [" + label + " " + quote.String(value, 40) + "]" }
+
+// iconOf returns what the markup calls the first icon that shows within n.
+func iconOf(n *dom.Node) string {
+	nodes := n.Subtree()
+	for _, inner := range nodes[1:min(len(nodes), iconReach)] {
+		if !isIcon(inner) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
+			continue
+		}
+		symbol := ""
+		if i := slices.IndexFunc(inner.Children, func(child *dom.Node) bool { return child.Tag == "use" }); i >= 0 {
+			_, symbol, _ = strings.Cut(cmp.Or(inner.Children[i].Attr("href"), inner.Children[i].Attr("xlink:href")), "#")
+		}
+		if name := cmp.Or(inner.Attr(dom.Data), inner.Attr("data-testid"), symbol, inner.Attr("class")); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+func isIcon(n *dom.Node) bool {
+	return n.Tag == "svg" || (n.Tag == "i" || n.Tag == "span") && n.SeenText() == "" && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
+}
+
+var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)
+
+// tick shows the only sign that some lists give of a chosen item.
+func tick(n *dom.Node) string {
+	if len(n.Children) < 2 && (len(n.Children) == 0 || n.Children[0].IsText()) || !namesTick.MatchString(iconOf(n)) {
+		return ""
+	}
+	return " [tick]"
+}

@@ -1,0 +1,211 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+)
+
+// Words for elements that have no role to go by.
+const (
+	clickable  = "clickable"
+	draggable  = "draggable"
+	scrollable = "scrollable"
+)
+
+// controlKind returns the word for an element that a person operates, or "" if it is none.
+func controlKind(n *dom.Node, role string) string {
+	switch role {
+	case "link", "button", "textbox", "searchbox", "checkbox", "radio", "switch", "slider", "spinbutton", "combobox",
+		"option", "menuitem", "menuitemcheckbox", "menuitemradio", "tab", "treeitem":
+		return role
+	}
+	switch {
+	case n.Tag == "select":
+		return "listbox"
+	case n.Tag == "summary", n.InputType() == "file":
+		return "button"
+	case n.Tag == "input", n.Tag == "textarea", n.IsEditor():
+		return "textbox"
+	}
+	return ""
+}
+
+// containerKind returns the word for an element that a snapshot or locator can be scoped to, or "" if it is none.
+func containerKind(n *dom.Node, role string) string {
+	switch role {
+	case "table", "grid", "treegrid", "dialog", "alertdialog", "navigation", "main", "banner", "contentinfo", "complementary",
+		"search", "region", "tablist", "tabpanel", "menu", "menubar", "listbox", "tree", "radiogroup", "toolbar", "article", "log", "feed", "application":
+		return role
+	case "form", "group", "list":
+		if n.Tag != "details" && aria.Name(n) != "" {
+			return role
+		}
+	}
+	if n.Is(dom.ScrollsY) || n.Is(dom.ScrollsX) && n.Tag != "pre" && n.Tag != "code" {
+		return scrollable
+	}
+	return ""
+}
+
+// mediaKind returns the word for an element that shows something other than text, or "" if it is none.
+func mediaKind(n *dom.Node, role string) string {
+	switch {
+	case n.Tag == "canvas", n.Tag == "video", n.Tag == "audio", n.Tag == "embed", n.Tag == "object":
+		return n.Tag
+	case role == "img" && (n.Tag != "svg" || aria.Name(n) != ""), role == "progressbar", role == "meter":
+		return role
+	}
+	return ""
+}
+
+// shown reports whether a person can use a control. Styled checkboxes, uploads and pickers hide the real input behind what they draw.
+func shown(n *dom.Node) bool {
+	if isField(n) && n.Attr("aria-hidden") == "true" && n.Attr("tabindex") == "-1" {
+		return false // a widget's helper, behind what it draws
+	}
+	if Face(n) != nil {
+		return true
+	}
+	if n.Is(dom.Seen) && (n.Box.W > 1 && n.Box.H > 1 || n.SeenText() != "" || holdsSeen(n)) {
+		return true
+	}
+	if n.Tag != "input" && n.Tag != "select" && n.Tag != "textarea" || n.Attr("aria-hidden") == "true" {
+		return false
+	}
+	kind := n.InputType()
+	styled := kind == "checkbox" || kind == "radio" || kind == "file"
+	for _, label := range n.Labels() {
+		if styled && label.Is(dom.Seen) && (label.Box.W > 1 || label.SeenText() != "") {
+			return true
+		}
+	}
+	overlaid := styled || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
+	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
+}
+
+// Drawn returns the element that a person sees for a control, or nil if it does not show now.
+func Drawn(n *dom.Node) *dom.Node {
+	if face := Face(n); face != nil {
+		return face
+	}
+	if n.Is(dom.Seen) {
+		return n
+	}
+	if !shown(n) {
+		return nil
+	}
+	if i := slices.IndexFunc(n.Labels(), func(label *dom.Node) bool { return label.Is(dom.Seen) }); i >= 0 {
+		return n.Labels()[i]
+	}
+	return n.Parent
+}
+
+// Face returns the box that an editor or a select draws for an input that it has tucked away, or nil if n is no such input.
+func Face(n *dom.Node) *dom.Node {
+	const levels, narrowest, lowest = 4, 40, 16
+	role := n.Attr("role")
+	// Of a date's parts, only one is in the order of the Tab key.
+	takesKeys := (n.Tag == "textarea" || role == "textbox" || role == "combobox") && n.Attr("tabindex") != "-1" || role == "spinbutton"
+	if !takesKeys || n.Is(dom.Unrendered|dom.Invisible) || n.Attr("aria-hidden") == "true" {
+		return nil
+	}
+	// A large field that is transparent is a trap for robots. A part of an empty date is transparent, however wide it is.
+	large := n.Box.W >= narrowest && n.Box.H >= lowest && role != "spinbutton"
+	if n.Is(dom.Seen) && n.Box.W > 2 && n.Box.H > 2 || n.Is(dom.Transparent) && large {
+		return nil
+	}
+	face := n.Parent
+	for level := 1; face != nil && level < levels && (!face.Is(dom.Seen) || face.Box.W < narrowest || face.Box.H < lowest); level++ {
+		face = face.Parent
+	}
+	if face == nil || !face.Is(dom.Seen) || face.Box.H < lowest || face.Tag == "body" || face.Tag == "html" || face.Tag == "form" {
+		return nil
+	}
+	isOtherField := func(other *dom.Node) bool {
+		return other != n && isField(other) && other.Is(dom.Seen) && other.Attr("aria-hidden") != "true"
+	}
+	if slices.ContainsFunc(face.Subtree(), isOtherField) {
+		return nil
+	}
+	return face
+}
+
+func holdsSeen(n *dom.Node) bool {
+	for _, inner := range n.Subtree()[1:] {
+		if inner.Is(dom.Seen) && inner.Box.W > 1 && inner.Box.H > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// handled returns the word for a plain element that a script makes respond to the pointer, or "" if it is none.
+func handled(n *dom.Node) string {
+	switch {
+	case !n.Is(dom.Seen) || n.Parent == nil || n.Tag == "body" || n.Tag == "label" && n.Control() != nil:
+		return ""
+	case n.Attr("draggable") == "true", isGrip(n):
+		return draggable
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n):
+		return clickable
+	}
+	return ""
+}
+
+// isHandle reports whether n is a small thing with no text that the Tab key stops at, such as the thumb of a slider.
+func isHandle(n *dom.Node) bool {
+	const smallest, largest = 4, 48
+	fits := min(n.Box.W, n.Box.H) >= smallest && max(n.Box.W, n.Box.H) <= largest
+	return fits && n.Attr("tabindex") == "0" && n.SeenText() == ""
+}
+
+// isGrip reports whether n is a small thing that the cursor offers to drag.
+func isGrip(n *dom.Node) bool {
+	const mostNodes = 4
+	return n.Is(dom.Grip) && !n.Parent.Is(dom.Grip) && len(n.Subtree()) <= mostNodes
+}
+
+// takesFocusForItem reports whether n is the caption by which the arrow keys reach an item of a list, as in a file browser.
+func takesFocusForItem(n *dom.Node) bool {
+	const levels = 3
+	if n.Tag != "span" && n.Tag != "div" && n.Tag != "li" || !n.Has("tabindex") || n.Has("role") || n.Box.H > rowHeight {
+		return false
+	}
+	for item, level := n, 0; item != nil && level < levels; item, level = item.Parent, level+1 {
+		if item.Tag == "li" {
+			return n.SeenText() != "" && !holdsAnyControl(n)
+		}
+	}
+	return false
+}
+
+// delegatesTo returns the items of a list that takes their clicks with one listener, or nil if n is no such list.
+func delegatesTo(n *dom.Node) []*dom.Node {
+	if n.Is(dom.Pointer) || n.Tag == "tr" || n.Tag == "li" {
+		return nil
+	}
+	for {
+		var items []*dom.Node
+		for _, child := range n.Children {
+			if child.IsText() && strings.TrimSpace(child.Text) != "" {
+				return nil
+			} else if !child.IsText() && child.Is(dom.Seen) && child.Tag != "thead" && child.Tag != "caption" {
+				items = append(items, child)
+			}
+		}
+		if len(items) == 1 {
+			n = items[0]
+			continue
+		}
+		for _, item := range items {
+			first, _, _ := strings.Cut(items[0].Attr("class"), " ")
+			if item.Tag != items[0].Tag || !strings.HasPrefix(item.Attr("class"), first) || item.Tag == "td" {
+				return nil
+			}
+		}
+		return items
+	}
+}

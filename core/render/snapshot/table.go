@@ -1,0 +1,99 @@
+package snapshot
+
+import (
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// rowSpans holds the cells that reach into the rows below their own, by column.
+type rowSpans map[int]*hangingCell
+
+type hangingCell struct {
+	line Line
+	rows int // that it has yet to reach
+}
+
+// row writes a table row on one line, unless the table is there for layout.
+// A cell is repeated down the rows that it spans, so that each row reads on its own and each cell stays under its heading.
+func (b *builder) row(n *dom.Node) {
+	const mostColumns = 200
+	b.endLine()
+	start, cells := len(b.lines), cellsOf(n)
+	slots, flat := make([]Line, 0, len(cells)), true
+	fillSpanned := func() {
+		for above := b.spans[n.Parent]; above[len(slots)] != nil && above[len(slots)].rows > 0; {
+			above[len(slots)].rows--
+			slots = append(slots, above[len(slots)].line)
+		}
+	}
+	b.inRow++
+	for _, cell := range cells {
+		fillSpanned()
+		first := len(b.lines)
+		b.node(cell)
+		b.endLine()
+		var slot Line
+		if flat = flat && fitsOneLine(b.lines[first:], maxCellLine); flat {
+			slot = join(b.lines[first:], " ")
+		}
+		for range min(cell.Span("colspan"), max(mostColumns-len(slots), 1)) {
+			b.hang(n.Parent, len(slots), cell, slot)
+			slots, slot = append(slots, slot), Line{}
+		}
+	}
+	fillSpanned()
+	b.inRow--
+	if !flat || len(b.lines) == start {
+		return
+	}
+	for slots[len(slots)-1].Text == "" && len(slots) > 1 {
+		slots = slots[:len(slots)-1]
+	}
+	line, gap := join(slots, b.divider()), b.gap
+	if slots[0].Text == "" {
+		line.Text = strings.TrimLeft(line.Text, " ")
+	}
+	b.lines, b.gap = b.lines[:start], false
+	b.add(line)
+	b.gap = gap
+}
+
+// divider stands between the parts of a line. Within a cell, a bar would seem to start the next column.
+func (w *writer) divider() string {
+	if w.inRow > 0 {
+		return " · "
+	}
+	return " | "
+}
+
+// hang notes a cell that spans rows. Only short text is repeated, and no heading of a column.
+func (b *builder) hang(rows *dom.Node, column int, cell *dom.Node, line Line) {
+	const longestRepeated = 80
+	below := cell.Span("rowspan") - 1
+	if below == 0 {
+		return
+	}
+	if len(line.Text) > longestRepeated || len(line.Nodes) > 0 || cell.Tag == "th" && !cell.Parent.Has(dom.MixedRow) {
+		line = Line{}
+	}
+	if b.spans[rows] == nil {
+		b.spans[rows] = rowSpans{}
+	}
+	b.spans[rows][column] = &hangingCell{Line{Text: line.Text, quoted: line.quoted}, below}
+}
+
+// cellsOf looks through the wrappers that grids put around their cells.
+func cellsOf(row *dom.Node) []*dom.Node {
+	cells := make([]*dom.Node, 0, len(row.Children))
+	for _, child := range row.Children {
+		switch {
+		case child.Is(dom.Unrendered) && !child.Is(dom.OnHover), child.IsText() && strings.TrimSpace(child.Text) == "":
+		case child.Is(dom.Boxless):
+			cells = append(cells, cellsOf(child)...)
+		default:
+			cells = append(cells, child)
+		}
+	}
+	return cells
+}

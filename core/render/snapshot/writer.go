@@ -1,0 +1,223 @@
+package snapshot
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
+)
+
+// Longer paragraphs are broken, so that any budget can hold a line and paging can reach the rest.
+const maxLine = 1000
+
+// writer gathers text and controls into lines.
+type writer struct {
+	lines []Line
+	depth int
+	inRow int
+	zone  zone
+
+	editorLines *dom.Node // the element at hand whose children are an editor's lines, or nil
+
+	// These come before the next line.
+	gap        bool // a part of the page that was not read
+	blankLines int  // of text whose line breaks show
+
+	open     Line            // the line being written, except for its text
+	written  []string        // its finished pieces
+	run      strings.Builder // page text since the last piece, not yet made safe
+	words    bool            // the run has text whose spaces collapse
+	spaced   bool            // the run's spaces show as they are
+	revision revision        // whose opening mark the run has, and not yet its closing one
+	indent   string          // what the page shows before an element that starts the line
+}
+
+func (w *writer) seen(n *dom.Node) {
+	if n.Is(dom.InView) && (len(w.written) > 0 || w.run.Len() > 0) {
+		w.open.InView = true
+	}
+}
+
+func (w *writer) begin() {
+	if len(w.written) == 0 && w.run.Len() == 0 {
+		w.open.Depth = w.depth
+	}
+}
+
+func (w *writer) space() {
+	if run := w.run.String(); run != "" && run[len(run)-1] != ' ' {
+		w.run.WriteByte(' ')
+	}
+}
+
+func (w *writer) text(n *dom.Node) {
+	switch {
+	case n.Is(dom.Skipped):
+		w.endLine()
+		w.gap = true
+	case n.Is(dom.Unrendered), n.IsGlyph():
+	case n.Is(dom.Generated):
+		if n.Is(dom.Seen) {
+			w.write(n.Text, n)
+		}
+	case n.Is(dom.Seen) && n.Parent.Is(dom.Preformatted):
+		w.preformatted(n)
+	case n.Is(dom.Seen) && (w.editorLines != nil || w.run.Len()+len(w.written) == 0 && strings.HasPrefix(n.Text, "\u00a0\u00a0")):
+		w.spaced = true
+		w.write(n.Text, n)
+	case !n.Is(dom.Seen) || strings.TrimSpace(n.Text) == "" && !w.spaced:
+		if strings.TrimSpace(n.Text) != n.Text {
+			w.space()
+		}
+	case w.spaced:
+		w.write(collapsible.ReplaceAllString(n.Text, " "), n)
+	default:
+		w.words = true
+		w.write(n.Text, n)
+	}
+}
+
+var collapsible = regexp.MustCompile(`[ \t\n\r]+`)
+
+// preformatted writes text whose line breaks show.
+func (w *writer) preformatted(n *dom.Node) {
+	for line := range strings.Lines(n.Text) {
+		w.spaced = w.spaced || !w.words && n.Parent.Is(dom.KeepsSpaces)
+		text, ends := strings.CutSuffix(line, "\n")
+		if w.write(text, n); !ends {
+			return
+		}
+		before := len(w.lines)
+		if w.endLine(); len(w.lines) > before {
+			w.lines[before].broken = true
+		} else if before > 0 && w.lines[before-1].broken {
+			w.blankLines++
+		}
+	}
+}
+
+func (w *writer) write(text string, n *dom.Node) {
+	for text != "" {
+		piece := text
+		if room := max(maxLine-w.run.Len(), 1); len(piece) > room {
+			if gap := strings.IndexAny(text[room:min(len(text), room+100)], " \n"); gap >= 0 {
+				room += gap
+			}
+			_, room = mask.Around(text, room)
+			for room < len(text) && !utf8.RuneStart(text[room]) {
+				room++
+			}
+			piece = text[:room]
+		}
+		w.begin()
+		w.run.WriteString(w.revise(piece, n))
+		w.seen(n)
+		if text = text[len(piece):]; text != "" {
+			spaced := w.spaced
+			w.endLine()
+			w.spaced = spaced
+		}
+	}
+}
+
+// atom adds an element's text to the line. If it has a ref, n is the element.
+func (w *writer) atom(text string, n *dom.Node) {
+	w.endRun()
+	if len(w.written) >= 40 {
+		w.endLine()
+	}
+	w.begin()
+	w.written = append(w.written, text)
+	if n != nil {
+		w.open.Nodes = append(w.open.Nodes, n)
+		if w.seen(n); !n.Is(dom.Seen) {
+			w.seen(n.Parent)
+		}
+	}
+}
+
+// endRun makes page text safe only once it is whole, since a forgery can be spread over several nodes.
+func (w *writer) endRun() {
+	w.endRevision()
+	run, spaced := w.run.String(), w.spaced
+	w.run.Reset()
+	if w.words, w.spaced = false, false; run == "" {
+		return
+	}
+	var text string
+	if w.open.spaced = w.open.spaced || spaced; spaced {
+		text = quote.Spaced(run)
+	} else {
+		text = quote.Line(run)
+	}
+	if text == "" {
+		if spaced && len(w.written) == 0 {
+			w.indent = strings.TrimSuffix(quote.Spaced(run+"."), ".")
+		}
+		return
+	}
+	if w.inRow > 0 {
+		text = strings.ReplaceAll(text, "|", `\|`)
+	}
+	if len(w.written) == 0 {
+		w.open.quoted = true
+	} else {
+		text = afterElement(strings.TrimLeft(text, " \t"))
+	}
+	w.written = append(w.written, text)
+}
+
+func (w *writer) endLine() {
+	if w.endRun(); len(w.written) > 0 {
+		w.open.Text, w.open.quoted = w.indent+strings.Join(w.written, " "), w.open.quoted || w.indent != ""
+		w.push(w.open)
+	}
+	w.open, w.written, w.indent = Line{}, w.written[:0], ""
+}
+
+func (w *writer) push(l Line) {
+	const mostBlank = 2
+	if l.spaced && w.inRow == 0 {
+		for range min(w.blankLines, mostBlank) {
+			w.lines = append(w.lines, Line{Depth: l.Depth, InView: l.InView, zone: w.zone, quoted: true, spaced: true, broken: true})
+		}
+	}
+	l.zone, l.afterGap = w.zone, l.afterGap || w.gap
+	w.lines, w.gap, w.blankLines = append(w.lines, l), false, 0
+}
+
+// add writes a whole line at the present depth.
+func (w *writer) add(l Line) {
+	l.Depth = w.depth
+	w.push(l)
+}
+
+// capture returns the lines that write produces, in place of keeping them.
+func (w *writer) capture(write func()) []Line {
+	w.endLine()
+	start := len(w.lines)
+	write()
+	w.endLine()
+	captured := append([]Line(nil), w.lines[start:]...)
+	w.lines = w.lines[:start]
+	return captured
+}
+
+// under writes a head with lines below it, or after it if inline is set and there is only one.
+func (w *writer) under(head Line, lines []Line, inline bool) {
+	// A gap that is pending lies after the lines.
+	defer func(gap bool) { w.gap = gap }(w.gap)
+	if w.gap = false; inline && len(lines) == 1 && !lines[0].opens && lines[0].zone == w.zone {
+		w.add(join([]Line{head, lines[0]}, ": "))
+		return
+	}
+	head.opens = true
+	w.add(head)
+	for _, l := range lines {
+		l.Depth++
+		w.lines = append(w.lines, l)
+	}
+}

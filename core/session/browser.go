@@ -1,0 +1,164 @@
+// Package session keeps sessions' tabs: it opens, claims, lends and tidies them as the ledger says, and follows what the user does to them.
+package session
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"pi-browser/core/download"
+	"pi-browser/core/element/refs"
+	"pi-browser/core/login"
+	"pi-browser/core/policy/approval"
+	"pi-browser/core/policy/vault"
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/wire"
+)
+
+// The browser answers for tabs and storage by itself, so it takes this long only when something is badly wrong.
+const choreTimeout = 20 * time.Second
+
+// Browser is safe for concurrent use.
+type Browser struct {
+	Port *port.Port
+	Host port.Host
+
+	Downloads *download.Tracker
+	Guard     *approval.Store
+	Secrets   vault.Known
+
+	life      context.Context
+	changes   chan struct{}
+	fencing   fencing
+	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
+
+	mu       sync.Mutex
+	settings Settings
+	book     *ledger.Ledger
+	live     map[int]*Tab
+	sessions map[string]*sessionState
+	focus    focus
+	present  map[string]bool
+	linked   bool
+}
+
+// sessionState is what need not outlive the core.
+type sessionState struct {
+	refs   *refs.Table
+	listed map[int]port.Tab // as its latest listings showed them
+	lost   map[int]string   // why it no longer has these tabs
+	expiry *time.Timer
+	trail  login.Trail
+	policy []byte // the latest action policy that it has brought
+
+	untilPause context.Context
+	interrupt  context.CancelFunc
+
+	actions []*Action // the latest first
+}
+
+// lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.
+func (s *sessionState) lose(id int, why string) {
+	if len(s.lost) >= 2*maxSessionTabs {
+		delete(s.lost, slices.Min(slices.Collect(maps.Keys(s.lost))))
+	}
+	s.lost[id] = why
+	s.refs.DropTab(id)
+}
+
+// Start reads the ledger, and brings it in line with the browser. The keeper's timers stop when ctx ends.
+func Start(ctx context.Context, browser *port.Port) (*Browser, error) {
+	host, err := port.Ask[port.Host](ctx, browser, port.OpDescribe, port.Params{})
+	if err != nil {
+		return nil, err
+	}
+	k := &Browser{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
+	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
+	k.fencing.due = make(chan struct{}, 1)
+	if k.book, err = loadLedger(ctx, browser); err != nil {
+		return nil, err
+	}
+	if k.Guard, err = approval.Start(ctx, browser, host, k.Changed); err != nil {
+		return nil, err
+	}
+	// This is the first that writes, so nothing has changed if any of the data is a newer release's.
+	if err := k.loadSettings(ctx); err != nil {
+		return nil, err
+	}
+	if err = k.recover(ctx); err == nil && host.Can(port.CanFence) {
+		go k.keepFences(ctx)
+	}
+	return k, err
+}
+
+// chore returns a context for work that must be finished, and recorded, even if its call is cancelled.
+func (k *Browser) chore() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(k.life, choreTimeout)
+}
+
+// state returns a session's state. The lock must be held.
+func (k *Browser) state(session string) *sessionState {
+	if k.sessions[session] == nil {
+		k.sessions[session] = &sessionState{refs: refs.NewTable(k.book.RefCeiling(session)), listed: map[int]port.Tab{}, lost: map[int]string{}}
+	}
+	return k.sessions[session]
+}
+
+// Session is the keeper as one session's call uses it.
+type Session struct {
+	k      *Browser
+	ID     string
+	client string
+}
+
+// Session returns the keeper for a call. The session itself starts only when it first holds a tab.
+func (k *Browser) Session(envelope wire.Envelope) Session {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if s := k.book.Sessions[envelope.Session]; s != nil && s.Client == wire.ClientCLI {
+		k.restartExpiry(envelope.Session)
+	}
+	return Session{k, envelope.Session, envelope.Client}
+}
+
+// join starts the session if need be. The lock must be held.
+func (s Session) join() {
+	if s.k.book.Sessions[s.ID] == nil {
+		s.k.book.Join(s.ID, s.client)
+		s.k.restartExpiry(s.ID)
+	}
+}
+
+// Refs returns the session's refs.
+func (s Session) Refs() *refs.Table {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return s.k.state(s.ID).refs
+}
+
+// ReserveRefs must succeed before a reply with new refs leaves, so that no restart can give them again.
+func (s Session) ReserveRefs() error {
+	const block = 500
+	s.k.mu.Lock()
+	session, last := s.k.book.Sessions[s.ID], 0
+	if state := s.k.sessions[s.ID]; state != nil {
+		last = state.refs.Last()
+	}
+	reserved := session == nil || last <= session.RefCeiling
+	s.k.mu.Unlock()
+	if reserved {
+		return nil
+	}
+	return s.k.record(func(*ledger.Ledger) error {
+		session.RefCeiling = max(session.RefCeiling, (last/block+1)*block)
+		return nil
+	})
+}
+
+// background runs a chore that no call waits for. Whatever it leaves undone, the next tidying sees to.
+func background(chore func()) {
+	go func() { _ = wire.Recover(func() error { chore(); return nil })() }()
+}

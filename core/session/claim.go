@@ -1,0 +1,126 @@
+package session
+
+import (
+	"context"
+	"strings"
+
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// Sighting is a tab as the claimant saw it in a listing. WindowID may be 0.
+type Sighting struct {
+	TabID, WindowID int
+	Title, URL      string
+}
+
+// Claim takes one of the user's tabs where it stands, provided that it is still what the claimant saw.
+// If it is not, the tab as it is now is returned with the error.
+func (s Session) Claim(ctx context.Context, seen Sighting) (*wire.Tab, error) {
+	tab, err := s.k.findByID(ctx, seen.TabID)
+	if err != nil {
+		return nil, err
+	}
+	var now *wire.Tab
+	err = s.k.record(func(book *ledger.Ledger) error {
+		if s.blocks(tab.URL) { // whatever was given, or guesses could find out what it shows
+			return wire.Errorf(wire.Denied, "Tab %d shows a blocked site, so it was not claimed. Do not work around it; tell the user.", tab.ID)
+		}
+		listed := s.k.state(s.ID).listed
+		change := seen.differsFrom(tab, listed[tab.ID])
+		if listed[tab.ID] = tab; change != "" {
+			now = new(s.view(tab))
+			return wire.Errorf(wire.StaleTab, "The tab's %s is not the one you gave. If it is still the tab you want, claim it as it is now, in window %d:\n%s",
+				change, tab.WindowID, s.Row(*now))
+		}
+		if held := book.Tabs[tab.ID]; held == nil {
+			s.hold(tab)
+		} else if held.Session != s.ID {
+			return wire.Errorf(wire.NotOwner, "Tab %d belongs to the session %s.", tab.ID, quote.String(held.Session, 80))
+		}
+		book.Select(tab.ID)
+		return nil
+	})
+	return now, err
+}
+
+// hold enters a tab as claimed. The lock must be held.
+func (s Session) hold(tab port.Tab) {
+	s.join()
+	s.k.book.Tabs[tab.ID] = &ledger.Tab{Session: s.ID, TargetID: tab.TargetID, Claimed: true}
+	delete(s.k.state(s.ID).lost, tab.ID)
+}
+
+// differsFrom names what has changed. A listing's text shortens, escapes and masks
+// titles and addresses, so those forms pass too while the tab is as it was listed.
+func (seen Sighting) differsFrom(tab, listed port.Tab) string {
+	shown := quote.String(tab.Title, shownTitle)
+	unescaped := func(title string) string { return strings.ReplaceAll(title, `\`, "") }
+	given := unescaped(quote.String(seen.Title, 2*shownTitle))
+	titleAsShown := listed.Title == tab.Title && (given == unescaped(shown) || given == unescaped(mask.Prose(shown)))
+	urlAsShown := listed.URL == tab.URL && (seen.URL == quote.URL(tab.URL) || seen.URL == mask.Prose(quote.URL(tab.URL)))
+	if seen.WindowID == 0 {
+		seen.WindowID = listed.WindowID
+	}
+	var changes []string
+	if seen.Title != tab.Title && !titleAsShown {
+		changes = append(changes, "title")
+	}
+	if seen.URL != tab.URL && !urlAsShown {
+		changes = append(changes, "URL")
+	}
+	if seen.WindowID != 0 && seen.WindowID != tab.WindowID {
+		changes = append(changes, "window")
+	}
+	return strings.Join(changes, " and ")
+}
+
+// Seize claims a tab unseen, from the user or from another session, and returns a warning unless it was the session's already.
+func (s Session) Seize(ctx context.Context, id int) (warning string, err error) {
+	if s.Holds(ctx, id) == nil {
+		return "", nil
+	}
+	tab, err := s.k.findByID(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	err = s.k.record(func(book *ledger.Ledger) error {
+		if err := s.k.untaken(id); err != nil {
+			return err
+		}
+		warning = "Warning: force claimed the user's tab without checking what it shows."
+		if held := book.Tabs[id]; held != nil {
+			warning = "Warning: force took this tab from the session " + quote.String(held.Session, 80) + "."
+			s.k.takeFrom(id, "another session took it")
+		}
+		s.hold(tab)
+		return nil
+	})
+	return warning, err
+}
+
+// takeFrom removes a tab from its session, which is told why when it next asks for it. The lock must be held.
+func (k *Browser) takeFrom(id int, why string) {
+	held := k.book.Tabs[id]
+	if held == nil {
+		return
+	}
+	k.state(held.Session).lose(id, why)
+	delete(k.book.Tabs, id)
+}
+
+// Release gives the turn's tab to the user as it stands.
+func (t *LockedTab) Release(ctx context.Context) error {
+	if t.Record().Taken { // or a claim would get it back
+		return errTaken(t.ID)
+	}
+	err := t.Session.change(ctx, t.ID, func(*ledger.Ledger, *ledger.Tab) {
+		t.k.takeFrom(t.ID, "you released it")
+		t.Session.moveOn(t.ID)
+	})
+	t.Detach()
+	return err
+}

@@ -1,0 +1,132 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/wire"
+)
+
+// How long a tab gets to close. The browser kills one that is stuck well within this.
+const closeTimeout = 6 * time.Second
+
+// Close closes the turn's tab. A claimed one is closed as the user would, so its page may ask about unsaved changes.
+func (t *LockedTab) Close(ctx context.Context) error {
+	if err := t.Session.mayAct(t.ID); err != nil {
+		return err
+	}
+	var err error
+	if t.Record().Claimed {
+		err = t.closeGently(ctx)
+	} else {
+		err = t.close()
+	}
+	if err != nil {
+		return err
+	}
+	return t.k.record(func(*ledger.Ledger) error {
+		t.Session.moveOn(t.ID)
+		return nil
+	})
+}
+
+func (t *LockedTab) closeGently(ctx context.Context) error {
+	p, err := t.attach()
+	if err == nil {
+		_, _, err = p.History(ctx) // a warning page refuses every command
+	}
+	if err != nil {
+		return t.close()
+	}
+	if p.Dialog() == nil { // or the tab would close while the reply says that a dialog blocks it
+		p.Session().Post(cdppage.CommandClose, cdp.Empty{})
+	}
+	if _, err := p.Await(ctx, time.Now().Add(closeTimeout), func() bool { return p.Ended() != nil }); err != nil {
+		return fmt.Errorf("closing tab %d: %w", t.ID, err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return t.awaitClosed(ctx)
+}
+
+// close closes an agent's tab without asking its page. Removing it through the
+// tabs API would let a beforeunload handler open a dialog and bring the tab to the front.
+func (t *Tab) close() error {
+	k := t.k
+	ctx, cancel := context.WithTimeout(k.life, closeTimeout)
+	defer cancel()
+	tab, err := k.Port.Tab(ctx, t.ID)
+	if tab == nil && err == nil {
+		return k.sawClosed(t.ID)
+	}
+	var p *page.Page
+	if err == nil && !tab.Unloaded {
+		p, _ = t.attach() // a tab that cannot be debugged is closed the other way
+	}
+	if p == nil || !t.closeByDebugger(ctx, p) {
+		removing, cancel := context.WithTimeout(k.life, closeTimeout)
+		defer cancel()
+		if err := k.Port.Do(removing, port.OpRemoveTab, port.Params{TabID: t.ID}); err == nil {
+			return k.sawClosed(t.ID)
+		} else if port.Refused(err) {
+			cancel()
+		}
+		ctx = removing
+	}
+	return t.awaitClosed(ctx)
+}
+
+// closeByDebugger reports whether the tab is on its way out.
+func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
+	if p.Ended() != nil {
+		return false
+	}
+	t.k.mu.Lock()
+	var id string
+	if held := t.k.book.Tabs[t.ID]; held != nil {
+		id = held.TargetID
+	}
+	t.k.mu.Unlock()
+	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
+	if !errors.Is(err, page.ErrDetached) {
+		return !port.Refused(err) && !page.IsWarning(err)
+	}
+	// Closing takes the debugger away, but so does a frame that kept the command from arriving.
+	select {
+	case <-t.closed:
+		return true
+	case <-time.After(time.Second):
+		return false
+	}
+}
+
+func (t *Tab) awaitClosed(ctx context.Context) error {
+	select {
+	case <-t.closed:
+		return nil
+	case <-ctx.Done():
+	}
+	check, cancel := t.k.chore()
+	defer cancel()
+	if tab, err := t.k.Port.Tab(check, t.ID); tab == nil && err == nil {
+		return t.k.sawClosed(t.ID)
+	}
+	t.detach(errTidied)
+	return wire.Errorf(wire.Timeout, "Tab %d did not close. The next cleanup tries again.", t.ID)
+}
+
+func (k *Browser) sawClosed(id int) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.onRemoved(id)
+	return nil
+}

@@ -1,0 +1,154 @@
+package session
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// The debugger is let go after this long without a call.
+const leaseIdle = 60 * time.Second
+
+// Page attaches the debugger unless it is attached.
+func (t *LockedTab) Page(ctx context.Context) (*page.Page, error) {
+	if err := t.Session.mayAct(t.ID); err != nil {
+		return nil, err
+	}
+	if err := t.takeBack(); err != nil {
+		return nil, err
+	}
+	t.showIfWatched(ctx)
+	p, err := t.attach()
+	if err == nil {
+		// Tidying may have let the tab go while the debugger was on its way.
+		if err = t.Session.Holds(ctx, t.ID); err != nil {
+			t.detach(err)
+		}
+	}
+	return p, err
+}
+
+func (t *Tab) attach() (*page.Page, error) {
+	t.attaching.Lock()
+	defer t.attaching.Unlock()
+	k := t.k
+	k.mu.Lock()
+	p := t.page
+	k.mu.Unlock()
+	if p != nil && (p.Ended() == nil || p.Crashed()) {
+		return p, p.Ended()
+	}
+	ctx, cancel := k.chore()
+	defer cancel()
+	tab, err := k.Port.Tab(ctx, t.ID)
+	switch {
+	case err != nil:
+		return nil, err
+	case tab == nil:
+		return nil, noSuchTab(t.ID)
+	case k.IsOwnPage(tab.URL):
+		return nil, ErrOwnPage
+	case tab.Unloaded: // it would take commands and never answer them
+		if err := k.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: t.ID}); err != nil {
+			return nil, err
+		}
+	}
+	if (tab.Unloaded || tab.Width == 0) && k.Host.ExtensionID != "" { // it would draw nothing, and take no input
+		if err := k.Port.Do(ctx, port.OpFlashTab, port.Params{TabID: t.ID}); err != nil {
+			return nil, err
+		}
+	}
+	attach := func() (err error) {
+		p, err = page.Attach(ctx, k.Port, t.ID, t.register)
+		return err
+	}
+	if err = attach(); isForeignFrame(err) {
+		err = t.hideForeignFrames(ctx, attach)
+	}
+	if page.RefusedForWarning(err) {
+		return nil, page.Warning{URL: tab.URL, Title: tab.Title}
+	}
+	if port.Refused(err) {
+		return nil, wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
+			t.ID, quote.URL(tab.URL), strings.TrimSuffix(err.Error(), "."))
+	}
+	return p, err
+}
+
+func (t *Tab) register(p *page.Page) {
+	if t.k.Host.ExtensionID != "" {
+		p.RejoinBy(func() error { return t.reattach(p) })
+	}
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	p.WriteTo(&t.Journal)
+	p.KeepPDFIn(&t.pdf)
+	p.LogInputTo(&t.agentInput)
+	t.page, t.attached = p, true
+}
+
+// Detach lets the debugger go, so that the next call attaches afresh.
+func (t *LockedTab) Detach() { t.detach(page.ErrDetached) }
+
+// detach lets the debugger go, and fails what was using it with cause.
+func (t *Tab) detach(cause error) {
+	t.attaching.Lock()
+	defer t.attaching.Unlock()
+	k := t.k
+	k.mu.Lock()
+	attached := t.attached
+	t.lose(cause)
+	k.mu.Unlock()
+	if attached {
+		ctx, cancel := k.chore()
+		defer cancel()
+		_ = k.Port.Do(ctx, port.OpDetach, port.Params{TabID: t.ID}) // it fails only if the browser has detached already
+	}
+}
+
+// lose forgets the attachment. The lock must be held.
+func (t *Tab) lose(cause error) {
+	if t.page != nil {
+		t.page.End(cause)
+	}
+	if t.lease != nil {
+		t.lease.Stop()
+	}
+	if t.hidFrames {
+		t.k.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
+	}
+	t.page, t.attached, t.hidFrames = nil, false, false
+	t.k.dropIfUnused(t)
+	t.k.refence()
+}
+
+// renewLease starts the debugger's idle time again. The lock must be held.
+func (t *Tab) renewLease() {
+	if t.lease != nil {
+		t.lease.Stop()
+	}
+	if t.attached {
+		t.lease = time.AfterFunc(leaseIdle, t.expireLease)
+	}
+}
+
+func (t *Tab) expireLease() {
+	k := t.k
+	k.mu.Lock()
+	if t.calls > 0 || k.life.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
+		k.mu.Unlock()
+		return // the next call, or the turn's end, sees to it
+	}
+	// It takes a turn like a call, so that none starts on an attachment that is ending.
+	turn := &LockedTab{Tab: t, done: make(chan struct{})}
+	t.queue = turn.done
+	t.calls++
+	k.mu.Unlock()
+	turn.Detach()
+	turn.Unlock()
+}

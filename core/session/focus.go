@@ -1,0 +1,140 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+)
+
+// focus is where the user is.
+type focus struct {
+	fronts map[int]front // by window
+	home   int           // their window as of the latest action; 0 for another program
+	asked  time.Time     // when that was last looked up
+	// raised is a window that a popup may bring forward, until a time.
+	raised int
+	until  time.Time
+}
+
+// front is the active tab of a window, and the one before it.
+type front struct{ tab, previous int }
+
+func focusedAmong(windows []port.Window) int {
+	for _, w := range windows {
+		if w.Focused {
+			return w.ID
+		}
+	}
+	return 0
+}
+
+// noteHome remembers where the user is, unless a popup has just displaced them. It asks,
+// since the browser does not always tell when it loses the focus. The lock must be held.
+func (k *Browser) noteHome() {
+	const freshFor = 300 * time.Millisecond // the steps of a batch need not each ask
+	if k.Host.ExtensionID == "" || time.Now().Before(k.focus.until) || time.Since(k.focus.asked) < freshFor {
+		return
+	}
+	k.focus.asked = time.Now()
+	listed := k.Port.Begin(port.OpListWindows, port.Params{})
+	background(func() {
+		var windows []port.Window
+		if listed(k.life, &windows) == nil {
+			k.mu.Lock()
+			defer k.mu.Unlock()
+			k.focus.home = focusedAmong(windows)
+		}
+	})
+}
+
+// NewTabKeys returns the modifiers with which a link's new tab disturbs the user least. One opened behind leaves
+// theirs in front, but still raises its window over other programs. A new window gives those the focus back when its tab is moved out.
+func (k *Browser) NewTabKeys() []string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	switch {
+	case k.Host.ExtensionID == "": // CDP does not name the opener of such a tab
+		return nil
+	case k.focus.home == 0:
+		return []string{"Shift"}
+	}
+	return []string{"ControlOrMeta"}
+}
+
+// onFocusMoved sees whether a popup has taken the focus.
+func (k *Browser) onFocusMoved() {
+	ctx, cancel := k.chore()
+	defer cancel()
+	windows, _ := k.Port.Windows(ctx)
+	window := focusedAmong(windows)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	switch f := k.focus; {
+	case window == 0, window != f.raised, window == f.home, time.Now().After(f.until):
+	case f.home == 0: // no extension can focus another program, so the window only steps back
+		k.Port.Tell(port.OpLowerWindow, port.Params{WindowID: window})
+	default:
+		k.Port.Tell(port.OpFocusWindow, port.Params{WindowID: f.home})
+	}
+}
+
+// onActivated takes in that a tab has come to the front. The lock must be held.
+func (k *Browser) onActivated(id, window int) {
+	previous := k.focus.fronts[window].tab
+	k.focus.fronts[window] = front{tab: id, previous: previous}
+	k.watchInput(id, 0)
+	held, t := k.book.Tabs[id], k.live[id]
+	switch {
+	case held == nil:
+	case t != nil && t.shownByCall:
+		t.shownByCall = false
+	case t != nil && (t.calls > 0 || time.Since(t.used) < popupWindow) && t.page != nil && t.page.AsksToLeave():
+		t.displaced = place{window, previous} // the browser's doing, and not the user's
+	case !held.Claimed:
+		held.SawVisit()
+		k.saveSoon()
+	}
+}
+
+// place is a tab in a window.
+type place struct{ window, tab int }
+
+// stepBack returns the front to the tab that a beforeunload dialog displaced, unless the user has moved on. The lock must be held.
+func (k *Browser) stepBack(t *Tab) {
+	if from := t.displaced; from.tab != 0 && k.focus.fronts[from.window].tab == t.ID {
+		k.Port.Tell(port.OpActivateTab, port.Params{TabID: from.tab})
+		k.focus.raised, k.focus.until = from.window, time.Now().Add(popupWindow)
+		background(k.onFocusMoved)
+	}
+	t.displaced = place{}
+}
+
+// Show brings one of the session's tabs, and its window, to the front.
+func (s Session) Show(ctx context.Context, id int) error {
+	tab, err := s.k.findByID(ctx, id)
+	if err != nil {
+		return err
+	}
+	s.k.mu.Lock()
+	s.k.focus.raised = 0 // this focus is asked for
+	s.k.mu.Unlock()
+	if err := s.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
+		return err
+	}
+	return s.k.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
+}
+
+// Present shows the user one of the session's tabs, and keeps it for them as a deliverable.
+func (s Session) Present(ctx context.Context, id int) error {
+	err := s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) {
+		held.Mark, held.Renewed = cmp.Or(held.Mark, ledger.Deliverable), true
+		s.k.tab(id).shownByCall = !s.k.inFront(id)
+	})
+	if err != nil {
+		return err
+	}
+	return s.Show(ctx, id)
+}

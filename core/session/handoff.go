@@ -1,0 +1,104 @@
+package session
+
+import (
+	"context"
+
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/wire"
+)
+
+var errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running. What it had done by then stays done.")
+
+// mayAct fails while the user has control of the session, or of that tab.
+func (s Session) mayAct(id int) error {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	if session := s.k.book.Sessions[s.ID]; session != nil && session.Paused {
+		return errPaused
+	} else if session != nil && session.HandedOff {
+		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. When they say they are done, call browser_session {\"action\": \"resume\"}.")
+	}
+	return s.k.untaken(id)
+}
+
+// HandOff gives the user control of all the session's tabs, or takes it back. It cannot undo the user's own pause.
+func (s Session) HandOff(handedOff bool) error {
+	return s.setControl(func(session *ledger.Session) error {
+		if session.Paused && !handedOff {
+			return errPaused
+		}
+		session.HandedOff = handedOff
+		return nil
+	})
+}
+
+func (s Session) setControl(change func(*ledger.Session) error) error {
+	var given []*Tab
+	err := s.k.record(func(book *ledger.Ledger) error {
+		s.join()
+		session := book.Sessions[s.ID]
+		if err := change(session); err != nil {
+			return err
+		}
+		for _, id := range book.TabsOf(s.ID) {
+			if held := book.Tabs[id]; held.Awaiting != "" {
+				held.Awaiting = ""
+				s.k.withdrawRequest(id)
+			}
+			if session.HandedOff {
+				given = append(given, s.k.tab(id))
+			}
+		}
+		return nil
+	})
+	for _, tab := range given {
+		tab.detach(errHandedOff)
+	}
+	return err
+}
+
+// AskUser keeps the turn's tab, shows it, and stops acting on it until the user hands it back or the turn ends.
+// It reports whether the user was told why in a notification.
+func (t *LockedTab) AskUser(ctx context.Context, reason string) (notified bool, err error) {
+	if !t.k.Host.Can(port.CanNotify) {
+		return false, wire.Errorf(wire.Unsupported, "This browser has no extension, and so no user to hand the tab to.")
+	}
+	err = t.Session.change(ctx, t.ID, func(_ *ledger.Ledger, held *ledger.Tab) {
+		held.Mark, held.Renewed, held.Asked, held.Awaiting, held.TurnOver = ledger.Handoff, true, true, reason, false
+	})
+	if err != nil {
+		return false, err
+	}
+	t.Detach()
+	if err := t.Session.Show(ctx, t.ID); err != nil {
+		return false, err
+	}
+	notice := port.Params{TabID: t.ID, Value: reason}
+	return t.k.Port.Do(ctx, port.OpNotify, notice) == nil, nil
+}
+
+// takeBack ends an earlier turn's request to the user, now that the session uses the tab again.
+func (t *LockedTab) takeBack() error {
+	if t.Record().Awaiting == "" {
+		return nil
+	}
+	err := t.k.record(func(book *ledger.Ledger) error {
+		if held := book.Tabs[t.ID]; held != nil {
+			held.Awaiting = ""
+		}
+		t.k.withdrawRequest(t.ID)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.k.mendFences()
+}
+
+// withdrawRequest takes down a tab's notification, if it has one.
+func (k *Browser) withdrawRequest(id int) {
+	if k.Host.Can(port.CanNotify) {
+		k.Port.Tell(port.OpUnnotify, port.Params{TabID: id})
+	}
+}

@@ -1,0 +1,207 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-browser/core/policy"
+	"pi-browser/core/port"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// The owners of a tab.
+const (
+	OwnerAgent   = "agent"
+	OwnerClaimed = "claimed"
+	OwnerUser    = "user"
+)
+
+const shownTitle = 200
+
+// blockedURL stands for the address of a tab on a site that the session's rules block. Such a tab has no title either.
+const blockedURL = "blocked:"
+
+// Blocks reports whether the session's rules shut out an address's site.
+func (s Session) Blocks(address string) bool {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return s.blocks(address)
+}
+
+// blocks must be called with the lock held.
+func (s Session) blocks(address string) bool {
+	rules := s.k.rulesOf(s.ID)
+	return !rules.Idle() && rules.Blocks(policy.SiteOf(address)) != nil
+}
+
+// shown is the view that a reply may give. The lock must be held.
+func (s Session) shown(tab port.Tab) wire.Tab {
+	if s.blocks(tab.URL) {
+		tab.Title, tab.URL = "", blockedURL
+	}
+	return s.view(tab)
+}
+
+// view adds what the ledger knows to what the browser says. The lock must be held.
+func (s Session) view(tab port.Tab) wire.Tab {
+	view := wire.Tab{
+		BrowserID: s.k.settings.BrowserID, WindowID: tab.WindowID, TabID: tab.ID, TargetID: tab.TargetID,
+		Title: tab.Title, URL: tab.URL, GroupID: tab.GroupID, Active: tab.Active, Owner: OwnerUser,
+	}
+	held := s.k.book.Tabs[tab.ID]
+	if held == nil {
+		return view
+	}
+	if view.Owner = OwnerAgent; held.Claimed {
+		view.Owner = OwnerClaimed
+	}
+	view.TargetID, view.SessionID, view.Mark = held.TargetID, held.Session, string(held.Mark)
+	view.SessionName, view.SessionRunning = s.k.book.Sessions[held.Session].Name, new(s.k.running(held.Session))
+	view.Current = held.Session == s.ID && s.k.book.Sessions[s.ID].Current == tab.ID
+	if live := s.k.live[tab.ID]; live != nil {
+		view.SnapshotVersion = live.version
+	}
+	return view
+}
+
+// View describes a tab for a reply, or returns nil if it has closed.
+func (s Session) View(ctx context.Context, id int) (*wire.Tab, error) {
+	tab, err := s.k.Port.Tab(ctx, id)
+	if tab == nil {
+		return nil, err
+	}
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return new(s.shown(*tab)), nil
+}
+
+// ViewOf describes a tab as the browser gave it, even on a blocked site, and so is not for a reply.
+func (s Session) ViewOf(tab port.Tab) wire.Tab {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return s.view(tab)
+}
+
+// List describes the tabs, without those on blocked sites. One of the session's own stays, nameless, so that it can be closed.
+func (s Session) List(ctx context.Context) ([]wire.Tab, error) {
+	views, err := s.listAll(ctx)
+	return slices.DeleteFunc(views, func(tab wire.Tab) bool { return tab.URL == blockedURL && tab.SessionID != s.ID }), err
+}
+
+// LeftOut returns how many tabs the latest List left out.
+func (s Session) LeftOut() (count int) {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	for _, tab := range s.k.state(s.ID).listed {
+		if view := s.shown(tab); view.URL == blockedURL && view.SessionID != s.ID {
+			count++
+		}
+	}
+	return count
+}
+
+// listAll describes every tab but the agent window's placeholder, and remembers them as they were, for a claim.
+func (s Session) listAll(ctx context.Context) ([]wire.Tab, error) {
+	open, err := s.k.Port.Tabs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	open = slices.DeleteFunc(open, s.k.isPlaceholder)
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	listed := s.k.state(s.ID).listed
+	clear(listed)
+	views := make([]wire.Tab, len(open))
+	for i, tab := range open {
+		views[i], listed[tab.ID] = s.shown(tab), tab
+	}
+	return views, nil
+}
+
+// Selected describes the tab that the user is looking at.
+func (s Session) Selected(ctx context.Context) (wire.Tab, error) {
+	windows, err := s.k.Port.Windows(ctx)
+	if err != nil {
+		return wire.Tab{}, err
+	}
+	views, err := s.listAll(ctx)
+	if err != nil {
+		return wire.Tab{}, err
+	}
+	last := slices.IndexFunc(windows, func(w port.Window) bool { return w.LastFocused })
+	for _, view := range views {
+		if view.Active && (last < 0 || view.WindowID == windows[last].ID) {
+			return view, nil
+		}
+	}
+	if len(windows) > 0 {
+		return wire.Tab{}, wire.Errorf(wire.NoTab, "The user was last in the agent window, with no tab of theirs in front. List theirs with browser_tabs.")
+	}
+	return wire.Tab{}, wire.Errorf(wire.NoTab, "The browser has no window open.")
+}
+
+// Row is a tab as one line of a listing.
+func (s Session) Row(tab wire.Tab) string {
+	var notes []string
+	switch {
+	case tab.SessionID == s.ID && tab.Owner == OwnerAgent:
+		notes = append(notes, "yours")
+	case tab.SessionID == s.ID:
+		notes = append(notes, "claimed")
+	case tab.SessionID != "":
+		notes = append(notes, "session "+quote.String(cmp.Or(tab.SessionName, tab.SessionID), 80))
+		if !*tab.SessionRunning {
+			notes = append(notes, "not running")
+		}
+	}
+	if tab.Current {
+		notes = append(notes, "current")
+	}
+	if tab.Mark != "" {
+		notes = append(notes, tab.Mark)
+	}
+	if tab.Active {
+		notes = append(notes, "in front")
+	}
+	row := fmt.Sprintf("Tab %d %s %s", tab.TabID, quote.String(tab.Title, shownTitle), quote.URL(tab.URL))
+	if tab.URL == blockedURL {
+		row = fmt.Sprintf("Tab %d shows a blocked site", tab.TabID)
+	}
+	if len(notes) > 0 {
+		row += " (" + strings.Join(notes, ", ") + ")"
+	}
+	return row
+}
+
+// TabCount returns how many tabs the session holds.
+func (s Session) TabCount() int {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	return len(s.k.book.TabsOf(s.ID))
+}
+
+func (k *Browser) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
+	open, err := k.Port.Tabs(ctx)
+	if i := slices.IndexFunc(open, matches); i >= 0 {
+		if k.IsOwnPage(open[i].URL) {
+			return nil, ErrOwnPage
+		}
+		return &open[i], nil
+	}
+	return nil, err
+}
+
+func (k *Browser) findByID(ctx context.Context, id int) (port.Tab, error) {
+	tab, err := k.find(ctx, func(t port.Tab) bool { return t.ID == id })
+	if tab == nil && err == nil {
+		err = noSuchTab(id)
+	}
+	if err != nil {
+		return port.Tab{}, err
+	}
+	return *tab, nil
+}

@@ -1,0 +1,81 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/wire"
+)
+
+// An agent that opens more than this in one turn is in a loop.
+const maxSessionTabs = 100
+
+// BlankPrefix starts the address that a tab is opened with. The rest tells it from every other tab.
+const BlankPrefix = "about:blank#pi-"
+
+// Open opens a tab behind the user's, in the session's group. It is blank, unless it is given an address that could not be loaded later.
+func (s Session) Open(current bool, address string) (int, error) {
+	k := s.k
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	if err := s.mayAct(0); err != nil {
+		return 0, err
+	}
+	address = cmp.Or(address, BlankPrefix+strings.ToLower(rand.Text()[:10])) // as the browser will write it
+	err := k.record(func(book *ledger.Ledger) error {
+		if len(book.TabsOf(s.ID)) >= maxSessionTabs {
+			return wire.Errorf(wire.TooLarge, "The session has %d tabs, which is the limit. Close some first.", maxSessionTabs)
+		}
+		s.join()
+		book.Opening[address] = s.ID
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	tab, openErr := k.create(ctx, address)
+	err = k.record(func(book *ledger.Ledger) error {
+		if delete(book.Opening, address); openErr == nil {
+			if book.Tabs[tab.ID] = (&ledger.Tab{Session: s.ID, TargetID: tab.TargetID}); current {
+				book.Select(tab.ID)
+			}
+		}
+		return nil
+	})
+	if err = errors.Join(openErr, err); err != nil {
+		return 0, err
+	}
+	return tab.ID, k.group(ctx, tab)
+}
+
+// create makes a tab in the agent window or the user's current one, or in a new one if there is none that can hold it.
+func (k *Browser) create(ctx context.Context, address string) (tab port.Tab, err error) {
+	windows, err := k.Port.Windows(ctx)
+	if err != nil {
+		return tab, err
+	}
+	op, params := port.OpOpenWindow, port.Params{URL: address}
+	for _, w := range windows {
+		if w.Normal && (params.WindowID == 0 || w.LastFocused) {
+			op, params.WindowID = port.OpCreateTab, w.ID
+		}
+	}
+	if k.Settings().AgentWindow {
+		op = port.OpCreateTab
+		params.WindowID, err = k.agentWindow(ctx, windows)
+	}
+	if err == nil {
+		tab, err = port.Ask[port.Tab](ctx, k.Port, op, params)
+	}
+	if port.Refused(err) {
+		err = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", err)
+	}
+	return tab, err
+}

@@ -1,0 +1,124 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// Summary describes a session.
+type Summary struct {
+	ID        string `json:"sessionId"`
+	Name      string `json:"name,omitempty"`
+	Client    string `json:"client"`
+	Running   bool   `json:"running"`
+	HandedOff bool   `json:"handedOff"`
+	Tabs      []int  `json:"tabIds"`
+}
+
+// summary describes a session, which need not have started. The lock must be held.
+func (k *Browser) summary(id string) Summary {
+	summary := Summary{ID: id, Running: k.running(id), Tabs: k.book.TabsOf(id)}
+	if s := k.book.Sessions[id]; s != nil {
+		summary.Name, summary.Client, summary.HandedOff = s.Name, s.Client, s.HandedOff
+	}
+	return summary
+}
+
+// running reports whether a session has a client. The command line has no process to tell by. The lock must be held.
+func (k *Browser) running(id string) bool {
+	s := k.book.Sessions[id]
+	return k.present[id] || s != nil && s.Client == wire.ClientCLI
+}
+
+// Summary describes this session.
+func (s Session) Summary() Summary {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	summary := s.k.summary(s.ID)
+	summary.Client, summary.Running = s.client, true
+	return summary
+}
+
+// Sessions describes every session in this browser.
+func (k *Browser) Sessions() []Summary {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	var summaries []Summary
+	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
+		summaries = append(summaries, k.summary(id))
+	}
+	return summaries
+}
+
+// Rename gives the session a name, or takes it away, and makes its groups follow. Its id stays its identity.
+func (s Session) Rename(name string) error {
+	k := s.k
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	var title string
+	var held []int
+	err := k.record(func(book *ledger.Ledger) error {
+		s.join()
+		book.Sessions[s.ID].Name, held = name, book.TabsOf(s.ID)
+		_, title = k.groupOf(s.ID)
+		return nil
+	})
+	for _, id := range k.groupsFor(s.ID) {
+		_ = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title}) // it fails for a group that has gone
+	}
+	for _, id := range held {
+		if err == nil {
+			err = k.regroup(ctx, id)
+		}
+	}
+	return err
+}
+
+// Adopt takes over a tab as it stands, and makes it current. It returns a warning if that took force.
+func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int, warning string, err error) {
+	k := s.k
+	tab, err := k.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID })
+	if tab == nil {
+		return 0, "", cmp.Or(err, wire.Errorf(wire.StaleTab, "No tab has the targetId %s. List them with browser_session {\"action\": \"list\"}.", quote.String(targetID, 60)))
+	}
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	err = k.record(func(book *ledger.Ledger) error {
+		if err := k.untaken(tab.ID); err != nil {
+			return err
+		}
+		held := book.Tabs[tab.ID]
+		switch {
+		case held == nil:
+			warning = "it is the user's"
+		case held.Session != s.ID && k.running(held.Session):
+			warning = "its session " + quote.String(held.Session, 80) + " is running"
+		}
+		if warning != "" && !force {
+			return wire.Errorf(wire.NotOwner, "Tab %d cannot be adopted: %s. If the user asked for it, pass \"force\": true.", tab.ID, warning)
+		}
+		if held == nil {
+			s.hold(*tab)
+		} else if held.Session != s.ID {
+			k.takeFrom(tab.ID, "another session adopted it")
+			s.join()
+			held.Session, held.Document, held.Renewed = s.ID, "", held.Mark != ""
+			book.Tabs[tab.ID] = held
+		}
+		book.Select(tab.ID)
+		return nil
+	})
+	if err != nil {
+		return 0, "", err
+	}
+	return tab.ID, warning, k.regroup(ctx, tab.ID)
+}

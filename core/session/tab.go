@@ -1,0 +1,207 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"pi-browser/core/page"
+	"pi-browser/core/page/journal"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+)
+
+// Tab is a held tab's life within this core.
+type Tab struct {
+	ID int
+	// Shown is the page as replies have told it. Only the call whose turn it is uses it.
+	Shown snapshot.Baseline
+	// RequestedFile is the address of the latest local file that was opened because the user asked. The same call uses it.
+	RequestedFile string
+	// Formless is the latest document that was seen to have no form that posts. The same call uses it.
+	Formless string
+	// Journal is what the tab has logged and requested, over all its attachments.
+	Journal journal.Journal
+
+	k         *Browser
+	attaching sync.Mutex // held while the debugger attaches or detaches
+	pdf       page.KeptPDF
+
+	// The keeper's lock guards the rest.
+	queue     chan struct{} // closed once the last call in line is done
+	calls     int
+	page      *page.Page
+	attached  bool
+	hidFrames bool // those of other extensions
+	lease     *time.Timer
+	acting    bool
+	acted     time.Time
+	used      time.Time // when the latest call ended
+	displaced place     // by a dialog of this tab
+	version   int
+	closed    chan struct{}
+	discarded bool // it closed only to go on under another id
+
+	agentInput  page.InputLog
+	watched     bool      // the host tells of its input
+	userInput   time.Time // of the latest that was not the agent's
+	lastPopup   time.Time // when it last opened one, whoever caused that
+	shownByCall bool      // the agent is bringing it to the front, which is no visit
+
+	openers      []string // the sites from which a tab that opens is fenced
+	openersTimer *time.Timer
+}
+
+// tab returns a tab's life. The lock must be held.
+func (k *Browser) tab(id int) *Tab {
+	if k.live[id] == nil {
+		k.live[id] = &Tab{ID: id, k: k, queue: make(chan struct{}), closed: make(chan struct{})}
+		close(k.live[id].queue)
+	}
+	return k.live[id]
+}
+
+// LockedTab is a call's hold on a tab. Calls on one tab take turns, in the order they came.
+type LockedTab struct {
+	*Tab
+	Session Session
+	done    chan struct{}
+}
+
+// Lock waits for the session's turn on one of its tabs. It calls inLine once its place is fixed.
+func (s Session) Lock(ctx context.Context, id int, inLine func()) (*LockedTab, error) {
+	if err := s.Holds(ctx, id); err != nil {
+		return nil, err
+	}
+	s.k.mu.Lock()
+	turn := &LockedTab{Tab: s.k.tab(id), Session: s, done: make(chan struct{})}
+	previous := turn.queue
+	turn.queue = turn.done
+	if turn.calls++; !turn.watched && s.k.inFront(id) {
+		s.k.watchInput(id, 0)
+	}
+	s.k.mu.Unlock()
+	inLine()
+
+	select {
+	case <-previous:
+	case <-ctx.Done():
+		go func() { <-previous; turn.Unlock() }()
+		return nil, context.Cause(ctx)
+	}
+	if err := s.Holds(ctx, id); err != nil {
+		turn.Unlock()
+		return nil, err
+	}
+	return turn, nil
+}
+
+// Unlock lets the next call have the tab.
+func (t *LockedTab) Unlock() {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	if t.acting {
+		t.acting, t.acted = false, time.Now()
+	}
+	t.calls--
+	t.noteShown()
+	t.used = time.Now()
+	t.renewLease()
+	t.k.dropIfUnused(t.Tab)
+	close(t.done)
+}
+
+// dropIfUnused forgets the life of a tab that nobody holds. The lock must be held.
+func (k *Browser) dropIfUnused(t *Tab) {
+	if t.calls == 0 && !t.attached && k.book.Tabs[t.ID] == nil && k.live[t.ID] == t {
+		t.unwatchInput()
+		delete(k.live, t.ID)
+	}
+}
+
+// isOrWasActing reports whether what the page does now can follow from an action. The lock must be held.
+func (t *Tab) isOrWasActing() bool { return t.acting || time.Since(t.acted) < popupWindow }
+
+// Acting says that the call sets the page going: by input, a script or a navigation.
+func (t *LockedTab) Acting() {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	t.acting = true
+	t.k.noteHome()
+}
+
+// Record returns what the ledger says of the tab.
+func (t *LockedTab) Record() ledger.Tab {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	if held := t.k.book.Tabs[t.ID]; held != nil {
+		return *held
+	}
+	return ledger.Tab{}
+}
+
+// Loading returns the state of the tab's top frame as far as it was seen, even if the tab has crashed since.
+func (t *LockedTab) Loading() page.Loading {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	if t.page == nil {
+		return page.Loading{}
+	}
+	return t.page.Loading()
+}
+
+// Reported notes that a reply shows this document, and how it looks now.
+func (t *LockedTab) Reported(document string) {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	t.version++
+	if held := t.k.book.Tabs[t.ID]; held != nil && held.Document != document {
+		held.Document = document
+		t.k.saveSoon()
+	}
+}
+
+// ErrOwnPage refuses the extension's own pages, through which an agent could change its own rules.
+var ErrOwnPage = wire.Errorf(wire.Denied, "pi-browser's own pages cannot be opened, claimed or driven by an agent.")
+
+// IsOwnPage reports whether an address that the browser gave is the extension's, also behind view-source: or blob:.
+func (k *Browser) IsOwnPage(url string) bool {
+	scheme, rest, _ := strings.Cut(url, "://")
+	return k.Host.ExtensionID != "" && strings.HasSuffix(scheme, "extension") && strings.HasPrefix(rest, k.Host.ExtensionID)
+}
+
+func noSuchTab(id int) error {
+	return wire.Errorf(wire.StaleTab, "There is no tab %d: it has closed, or the browser has restarted. List tabs with browser_tabs.", id)
+}
+
+// Holds fails unless the tab is the session's.
+func (s Session) Holds(ctx context.Context, id int) error {
+	s.k.mu.Lock()
+	var holder string
+	if held := s.k.book.Tabs[id]; held != nil {
+		holder = held.Session
+	}
+	why := s.k.state(s.ID).lost[id]
+	s.k.mu.Unlock()
+	if holder == s.ID {
+		return nil
+	}
+	tab, err := s.k.Port.Tab(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case tab == nil && why != "":
+		return wire.Errorf(wire.StaleTab, "Tab %d is gone: %s. List tabs with browser_tabs.", id, why)
+	case tab == nil:
+		return noSuchTab(id)
+	case holder != "":
+		return wire.Errorf(wire.NotOwner, "Tab %d belongs to the session %s. Open your own with browser_new_tab.", id, quote.String(holder, 80))
+	case why != "":
+		why = fmt.Sprintf(" (%s)", why)
+	}
+	return wire.Errorf(wire.NotOwner, "Tab %d is the user's%s. If they want you to work in it, list it with browser_tabs and take it with browser_claim_tab.", id, why)
+}

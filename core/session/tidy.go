@@ -1,0 +1,124 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"pi-browser/core/port"
+	"pi-browser/core/session/ledger"
+	"pi-browser/core/wire"
+)
+
+var errTidied = wire.Errorf(wire.Cancelled, "The session tidied its tabs while this call was running.")
+
+// Tidy closes, releases and keeps the session's tabs as the occasion demands, and lets the debugger go.
+// It runs to its end even if nobody waits for it. The plan's Close lists the tabs that did close.
+func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
+	k := s.k
+	if occasion == ledger.Cleanup || occasion == ledger.TurnEnd || occasion == ledger.SessionEnd {
+		s.pollOwnTabs()
+	}
+	plan, handled, hasPlaceholder, err := s.plan(occasion)
+	if err != nil {
+		return ledger.Plan{}, err
+	}
+	var work sync.WaitGroup
+	failures := make([]error, len(handled))
+	for i, tab := range handled {
+		if slices.Contains(plan.Close, tab.ID) {
+			work.Go(func() { failures[i] = wire.Recover(tab.close)() })
+		} else {
+			work.Go(func() { tab.detach(errTidied) })
+		}
+	}
+	work.Wait()
+	if hasPlaceholder {
+		failures = append(failures, k.closePlaceholders())
+	}
+	err = k.record(func(book *ledger.Ledger) error {
+		plan.Close = slices.DeleteFunc(plan.Close, func(id int) bool { return book.Tabs[id] != nil })
+		session := book.Sessions[s.ID]
+		if session != nil && occasion != ledger.TurnAbort && occasion != ledger.Release && book.Tabs[session.Current] == nil {
+			session.Current = 0
+		}
+		if occasion == ledger.SessionEnd && len(book.TabsOf(s.ID)) == 0 {
+			k.endSession(s.ID)
+		}
+		return nil
+	})
+	return plan, errors.Join(append(failures, err)...)
+}
+
+// plan decides each tab's fate from the browser's present state, and stores that before anything is done.
+func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Tab, hasPlaceholder bool, err error) {
+	k := s.k
+	k.arranging.Lock()
+	defer k.arranging.Unlock()
+	ctx, cancel := k.chore()
+	defer cancel()
+	open, err := k.Port.Tabs(ctx)
+	if err != nil {
+		return plan, nil, false, err
+	}
+	err = k.record(func(book *ledger.Ledger) error {
+		for _, id := range book.TabsOf(s.ID) {
+			held := book.Tabs[id]
+			if held.Awaiting != "" && (occasion == ledger.SessionEnd || occasion == ledger.Release) {
+				k.withdrawRequest(id)
+			}
+			i := slices.IndexFunc(open, func(t port.Tab) bool { return t.ID == id })
+			if i < 0 && !held.Claimed {
+				k.onRemoved(id)
+				continue
+			}
+			if handled = append(handled, k.tab(id)); i >= 0 {
+				held.TargetID = open[i].TargetID
+				// A launched browser has no user, though some tab is always in front.
+				if held.SawInGroup(open[i].GroupID); open[i].Active && k.Host.Session == "" {
+					held.SawVisit()
+				}
+				if k.userIsLeaving(open[i]) {
+					held.Claimed = true
+				}
+			}
+		}
+		plan = book.Tidy(s.ID, occasion)
+		why := "it was released when the session tidied up"
+		if occasion == ledger.Release {
+			why = "the user took it back"
+		}
+		for _, id := range plan.Released {
+			k.state(s.ID).lose(id, why)
+		}
+		return nil
+	})
+	return plan, handled, slices.ContainsFunc(open, k.isPlaceholder), err
+}
+
+// endSession forgets a session. The lock must be held.
+func (k *Browser) endSession(id string) {
+	if state := k.sessions[id]; state != nil && state.expiry != nil {
+		state.expiry.Stop()
+	}
+	delete(k.sessions, id)
+	k.Downloads.Forget(id)
+	k.Guard.Forget(id)
+	k.book.End(id)
+}
+
+// Reset drops the session's journals and its refs, though not their count: none is ever given twice.
+func (s Session) Reset() {
+	s.Refs().DropAll()
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	for _, id := range s.k.book.TabsOf(s.ID) {
+		s.k.tab(id).Journal.Reset()
+	}
+}
+
+// Mark keeps a tab through the end of this turn.
+func (s Session) Mark(ctx context.Context, id int, mark ledger.Mark) error {
+	return s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) { held.Mark, held.Renewed = mark, true })
+}

@@ -1,0 +1,183 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/wire"
+)
+
+// How long a page gets to say what input it has had. One that is stuck, or behind a dialog, never does.
+const inputPollTimeout = time.Second
+
+// inFront reports whether a tab is the active one of its window. The lock must be held.
+func (k *Browser) inFront(id int) bool {
+	for _, f := range k.focus.fronts {
+		if f.tab == id {
+			return true
+		}
+	}
+	return false
+}
+
+// hasUnseenUser reports whether a person may be at the browser, though the host does not tell what they do.
+func (k *Browser) hasUnseenUser() bool {
+	return !k.Host.Can(port.CanWatchInput) && (k.Host.Attached || k.Host.Watched)
+}
+
+// watchInput has the host tell of input to a held tab, or to one frame of it. The lock must be held.
+func (k *Browser) watchInput(id, frame int) {
+	if k.book.Tabs[id] == nil || !k.Host.Can(port.CanWatchInput) {
+		return
+	}
+	t := k.tab(id)
+	t.watched = true
+	answered := k.Port.Begin(port.OpWatchInput, port.Params{TabID: id, FrameID: frame})
+	background(func() {
+		ctx, cancel := k.chore()
+		defer cancel()
+		_ = t.takeInputs(ctx, answered) // the browser's own pages cannot be watched, and hold no work of the user's
+	})
+}
+
+// unwatchInput stops that in a tab that nobody holds any more. The lock must be held.
+func (t *Tab) unwatchInput() {
+	if t.watched {
+		t.k.Port.Tell(port.OpUnwatchInput, port.Params{TabID: t.ID})
+	}
+	t.watched = false
+}
+
+func (t *Tab) takeInputs(ctx context.Context, answered port.Await) error {
+	var inputs []port.Input
+	err := answered(ctx, &inputs)
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	for _, input := range inputs {
+		t.onInput(input)
+	}
+	return err
+}
+
+// onInput takes input for the user's unless the agent's own accounts for it. The lock must be held.
+func (t *Tab) onInput(input port.Input) {
+	at := time.UnixMilli(input.At)
+	var isAgents bool
+	switch kind := page.InputKind(input.Kind); kind {
+	case port.RecentInput:
+		isAgents = t.agentInput.Covers(page.AnyInput, at.Add(-port.ActivationSpan), at)
+	case page.PressInput:
+		isAgents = t.agentInput.AccountsForPress(at)
+	default:
+		isAgents = t.agentInput.Covers(kind, at, at)
+	}
+	if at.After(t.userInput) && !isAgents {
+		t.userInput = at
+		t.k.yieldToUser(t.ID)
+	}
+}
+
+// yieldToUser makes an agent's tab count as claimed. The lock must be held.
+func (k *Browser) yieldToUser(id int) {
+	if held := k.book.Tabs[id]; held != nil && !held.Claimed {
+		held.Claimed = true
+		k.saveSoon()
+	}
+}
+
+// onNavigated watches a new document, and tells by the browser's transition whether the user asked for it. The lock must be held.
+func (k *Browser) onNavigated(id int, detail port.EventDetail) {
+	if k.book.Tabs[id] == nil {
+		return
+	}
+	t, inFront := k.tab(id), k.inFront(id)
+	if inFront {
+		k.watchInput(id, detail.FrameID)
+	}
+	by := func(transitions ...string) bool {
+		return slices.ContainsFunc(transitions, func(name string) bool { return slices.Contains(detail.Transition, name) })
+	}
+	switch {
+	case detail.FrameID != 0:
+	case by("from_address_bar", "auto_bookmark") && !by("forward_back", "reload"):
+		k.yieldToUser(id)
+	case !inFront, t.isOrWasActing(): // the agent's navigations look like the rest
+	case by("forward_back"), by("typed") && t.calls == 0:
+		k.yieldToUser(id)
+	}
+}
+
+// userIsLeaving reports whether a tab in front is on its way to an address that no action asked for. The lock must be held.
+func (k *Browser) userIsLeaving(tab port.Tab) bool {
+	return tab.Active && tab.PendingURL != "" && tab.PendingURL != tab.URL && !k.tab(tab.ID).isOrWasActing()
+}
+
+// pollInput catches up with the input that a tab has had, before something is decided by that.
+func (t *Tab) pollInput() error {
+	k := t.k
+	ctx, cancel := context.WithTimeout(k.life, inputPollTimeout)
+	defer cancel()
+	if k.hasUnseenUser() {
+		return t.pollProbes(ctx)
+	}
+	k.mu.Lock()
+	watched := t.watched
+	k.mu.Unlock()
+	if !watched {
+		return nil
+	}
+	return t.takeInputs(ctx, k.Port.Begin(port.OpWatchInput, port.Params{TabID: t.ID}))
+}
+
+// pollProbes asks the documents that the agent has read. In one that it has not, anything may have happened.
+func (t *Tab) pollProbes(ctx context.Context) error {
+	p, err := t.attach()
+	if err != nil {
+		return err
+	}
+	if err := p.Ready(ctx, inputPollTimeout); err != nil {
+		return err
+	}
+	latest, err := p.LatestInput(ctx)
+	k := t.k
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if latest != 0 {
+		t.onInput(port.Input{Kind: string(page.AnyInput), At: latest})
+	}
+	if held := k.book.Tabs[t.ID]; held != nil && held.Document != "" && held.Document != p.Loading().Document && !t.isOrWasActing() {
+		k.yieldToUser(t.ID)
+	}
+	return err
+}
+
+// pollOwnTabs is pollInput for each tab that tidying might close.
+func (s Session) pollOwnTabs() {
+	k := s.k
+	k.mu.Lock()
+	var own []*Tab
+	for _, id := range k.book.TabsOf(s.ID) {
+		if !k.book.Tabs[id].Claimed {
+			own = append(own, k.tab(id))
+		}
+	}
+	k.mu.Unlock()
+	var polls errgroup.Group
+	for _, t := range own {
+		polls.Go(wire.Recover(t.pollInput))
+	}
+	_ = polls.Wait() // a page that cannot answer now has told of its input as that came
+}
+
+// IsUsers reports whether the tab counts as claimed, by all that the user has done up to now.
+func (t *LockedTab) IsUsers() bool {
+	if !t.Record().Claimed {
+		_ = t.pollInput() // a page that cannot answer now has told of its input as that came
+	}
+	return t.Record().Claimed
+}

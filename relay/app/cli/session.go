@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/wire"
+	"pi-browser/relay"
+)
+
+func sessionCommands() []*cli.Command {
+	action := func(name string) func(invocation) error {
+		return connected(func(c caller) error { return c.do("session", wire.JSON(arguments{"action": wire.JSON(name)})) })
+	}
+	return []*cli.Command{
+		group("session", "List, name, hand off and end sessions.",
+			command("list", "", "List the sessions of every browser. It only looks.", 0, 0, connected(listSessions)),
+			withFlags(command("name", "[TEXT]", "Show the session's name, or give it one, and with that a tab group of its own.", 0, 1, connected(nameSession)),
+				&cli.BoolFlag{Name: "clear", Usage: "Take the name away"}),
+			command("handoff", "", "Give the user control of the session's tabs, until resume.", 0, 0, action("handoff")),
+			command("resume", "", "Take control back.", 0, 0, action("resume")),
+			command("stop", "[NAME]", "End this session, or the one with that id or name. One whose Pi or MCP client is running needs --force.", 0, 1, connected(stopSession)),
+			command("prune", "", "End the sessions whose client has gone, and those of the command line that hold nothing.", 0, 0, connected(pruneSessions)),
+		),
+		group("turn", "Mark the session's turns.",
+			command("end", "", "Close unmarked tabs, release claimed ones and age marks.", 0, 0, connected(func(c caller) error { return c.do(wire.TurnEnd, nil) }))),
+		command("close", "", "End the session: kept and claimed tabs stay, the rest close.", 0, 0, connected(func(c caller) error { return c.do(wire.SessionEnd, nil) })),
+	}
+}
+
+// listedSession is a session over all the browsers that know it.
+type listedSession struct {
+	session.Summary
+	Browsers []string `json:"browserIds"`
+	Launched bool     `json:"launched"` // it has a browser of its own
+	Current  bool     `json:"current"`
+}
+
+func (c caller) sessions() (listed []*listedSession, problems []string, err error) {
+	s, err := c.survey(c.ctx)
+	byID := map[string]*listedSession{}
+	for _, b := range s.browsers {
+		if b.Session != "" && len(b.Sessions) == 0 {
+			b.Sessions = []session.Summary{{ID: b.Session, Client: wire.ClientCLI, Running: true}}
+		}
+		for _, part := range b.Sessions {
+			whole := byID[part.ID]
+			if whole == nil {
+				whole = &listedSession{Summary: session.Summary{ID: part.ID, Client: part.Client}, Current: part.ID == c.session.ID}
+				byID[part.ID], listed = whole, append(listed, whole)
+			}
+			whole.Name, whole.Tabs, whole.Browsers = cmp.Or(whole.Name, part.Name), append(whole.Tabs, part.Tabs...), append(whole.Browsers, b.BrowserID)
+			whole.Running, whole.HandedOff, whole.Launched = whole.Running || part.Running, whole.HandedOff || part.HandedOff, whole.Launched || b.Session != ""
+		}
+	}
+	s.absence = "" // other sessions may have browsers all the same
+	return listed, s.problems(), err
+}
+
+func (s listedSession) String() string {
+	notes := []string{
+		s.Client, fmt.Sprintf("%d tab%s", len(s.Tabs), when(len(s.Tabs) != 1, "s")), strings.Join(s.Browsers, " and "),
+		when(!s.Running, "client gone"), when(s.HandedOff, "handed off"), when(s.Current, "this session"),
+	}
+	name := when(s.Name != "", " named "+quote.String(s.Name, 60))
+	return fmt.Sprintf("%s%s (%s)", quote.String(s.ID, relay.MaxSessionID), name, joinNotes(notes...))
+}
+
+func (c caller) reportSessions(sessions []*listedSession, lines []string) error {
+	return c.report(wire.Reply{OK: true, Text: strings.Join(lines, "\n"), Data: wire.JSON(struct {
+		Sessions []*listedSession `json:"sessions"`
+	}{sessions})})
+}
+
+func listSessions(c caller) error {
+	sessions, problems, err := c.sessions()
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, s := range sessions {
+		lines = append(lines, s.String())
+	}
+	if len(lines) == 0 {
+		lines = []string{"No connected browser has a session."}
+	}
+	return c.reportSessions(sessions, append(lines, problems...))
+}
+
+func nameSession(c caller) error {
+	args := arguments{"action": wire.JSON("name"), "name": wire.JSON(c.Args().First())}
+	switch {
+	case c.Bool("clear") && c.Args().Present():
+		return usagef("give either a name or --clear")
+	case !c.Bool("clear") && !c.Args().Present():
+		args = arguments{"action": wire.JSON("get")}
+	}
+	return c.do("session", wire.JSON(args))
+}
+
+// end ends another session.
+func (c caller) end(session string) wire.Reply {
+	c.envelope.Session = session
+	return c.watch(wire.SessionEnd, nil)
+}
+
+func stopSession(c caller) error {
+	name := c.Args().First()
+	if !c.Args().Present() || name == c.session.ID {
+		return c.do(wire.SessionEnd, nil)
+	}
+	sessions, _, err := c.sessions()
+	meant := slices.DeleteFunc(slices.Clone(sessions), func(s *listedSession) bool { return s.ID != name })
+	if len(meant) == 0 {
+		meant = slices.DeleteFunc(sessions, func(s *listedSession) bool { return s.Name != name || name == "" })
+	}
+	switch shown := quote.String(name, relay.MaxSessionID); {
+	case err != nil:
+	case len(meant) == 0:
+		err = wire.Errorf(wire.NotFound, "No session has the id or name %s. See `pi-browser session list`.", shown)
+	case len(meant) > 1:
+		err = wire.Errorf(wire.Ambiguous, "%d sessions are named %s. Give the id from `pi-browser session list`.", len(meant), shown)
+	case meant[0].Running && meant[0].Client != wire.ClientCLI && !c.Bool("force"):
+		err = wire.Errorf(wire.NotOwner, "The %s client of %s is running. To close its tabs all the same, add --force.", meant[0].Client, shown)
+	default:
+		return c.report(c.end(meant[0].ID))
+	}
+	return err
+}
+
+func pruneSessions(c caller) error {
+	sessions, problems, err := c.sessions()
+	if err != nil {
+		return err
+	}
+	// A launched browser may hold a login, and a browser that did not answer may hold any session's tabs.
+	sessions = slices.DeleteFunc(sessions, func(s *listedSession) bool {
+		empty := s.Client == wire.ClientCLI && len(s.Tabs) == 0 && !s.Launched && len(problems) == 0
+		return s.HandedOff || s.Running && !empty
+	})
+	var lines []string
+	for _, s := range sessions {
+		reply := c.end(s.ID)
+		if !reply.OK {
+			reply.Text = strings.Join(append([]string{reply.Text, "That was in ending " + s.String() + "."}, lines...), "\n")
+			return c.report(reply)
+		}
+		lines = append(lines, fmt.Sprintf("Ended %s. %s", s, reply.Text))
+	}
+	if len(lines) == 0 {
+		lines = []string{"No session to prune."}
+	}
+	return c.reportSessions(sessions, append(lines, problems...))
+}

@@ -1,0 +1,115 @@
+package router
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"pi-browser/core/wire"
+)
+
+// choose returns the browser for a call. A session's chosen browser is never swapped for another.
+func (r *Router) choose(ctx context.Context, session, named string, bind bool) (*connection, error) {
+	r.await(ctx, func() []string { return r.expected(session, named) })
+	defer r.mu.Unlock()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	ready := slices.DeleteFunc(r.candidates(session, named), func(id string) bool { return r.connected[id] == nil })
+	switch {
+	case len(ready) == 0:
+		return nil, r.noBrowser(session, named)
+	case len(ready) > 1:
+		return nil, wire.Errorf(wire.BrowserAmbiguous, "Several browsers are connected. Choose one with browser_status {\"browser\": ID}:\n%s", r.describeAll(ready))
+	}
+	if err := mismatch(r.connected[ready[0]]); err != nil {
+		return nil, err
+	}
+	r.note(session, ready[0], bind)
+	return r.connected[ready[0]], nil
+}
+
+// visible lists the known browsers that are not another session's own, nor attached to by others only.
+func (r *Router) visible(session string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.record.Browsers)), func(id string) bool {
+		b := r.record.Browsers[id]
+		return b.Session != "" && b.Session != session || b.Attached && !slices.Contains(r.choiceOf(session).Used, id)
+	})
+}
+
+// candidates lists the browsers, connected or not, that a call may mean.
+func (r *Router) candidates(session, named string) []string {
+	chosen := r.choiceOf(session).Chosen
+	if named == "" && chosen != "" {
+		return []string{chosen}
+	}
+	ids := r.visible(session)
+	if named == "" {
+		return ids
+	}
+	if b := r.record.Browsers[named]; slices.Contains(ids, named) || b != nil && b.Attached {
+		return []string{named}
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool {
+		b := r.record.Browsers[id]
+		return !strings.EqualFold(b.Profile, named) && !strings.EqualFold(b.Family, named)
+	})
+	if slices.Contains(ids, chosen) {
+		return []string{chosen}
+	}
+	return ids
+}
+
+// expected lists the browsers worth waiting for. "" stands for one never met, if there is an extension for it to have loaded.
+func (r *Router) expected(session, named string) []string {
+	ids := r.candidates(session, named)
+	if _, err := os.Stat(r.home.ExtensionDir()); len(ids) == 0 && err == nil {
+		return []string{""}
+	}
+	return ids
+}
+
+func (r *Router) noBrowser(session, named string) error {
+	others := slices.DeleteFunc(r.visible(session), func(id string) bool { return r.connected[id] == nil })
+	chosen := r.choiceOf(session).Chosen
+	var cause string
+	switch {
+	case named != "":
+		cause = fmt.Sprintf("No connected browser has the id, profile label or family %.80q.", named)
+	case chosen != "":
+		cause = fmt.Sprintf("This session's browser, %s, is not connected. Ask the user to open it.", r.describe(chosen))
+	default:
+		cause = "No browser is connected."
+	}
+	if len(others) > 0 {
+		return wire.Errorf(wire.NoBrowser, "%s To use another, call browser_status {\"browser\": ID}:\n%s", cause, r.describeAll(others))
+	}
+	return wire.Errorf(wire.NoBrowser, "%s %s", cause, r.howToConnect())
+}
+
+func (r *Router) howToConnect() string {
+	load := fmt.Sprintf("open chrome://extensions (or edge://extensions), turn on Developer mode, choose \"Load unpacked\" and pick %s", r.home.ExtensionDir())
+	if _, err := os.Stat(r.home.ExtensionDir()); err != nil {
+		return fmt.Sprintf("The user must run `/chrome setup` in Pi (or `pi-browser setup` in a shell), then %s.", load)
+	}
+	return fmt.Sprintf("The browser must be running with the pi-browser extension. If that is not loaded yet, the user must %s. `/chrome doctor` (or `pi-browser doctor`) checks each link.", load)
+}
+
+func (r *Router) describe(id string) string {
+	b := r.record.Browsers[id]
+	if b == nil {
+		return id
+	}
+	return fmt.Sprintf("%s (%s %s, profile %q)", id, b.Family, b.Version, b.Profile)
+}
+
+func (r *Router) describeAll(ids []string) string {
+	lines := make([]string, len(ids))
+	for i, id := range ids {
+		lines[i] = r.describe(id)
+	}
+	return strings.Join(lines, "\n")
+}
