@@ -23,13 +23,13 @@ func readAll(t *testing.T, pattern string) (source string) {
 }
 
 func TestTheExtensionKnowsEachOperationAndEvent(t *testing.T) {
-	names, extension := regexp.MustCompile(`"[a-z]+\.[a-z]+"`).FindAllString(readAll(t, "core/port/*.go"), -1), readAll(t, "extension/src/*.ts")
+	names, extension := regexp.MustCompile(`= ("[a-z]+\.[a-z]+")`).FindAllStringSubmatch(readAll(t, "core/port/*.go"), -1), readAll(t, "extension/src/*.ts")
 	if len(names) == 0 {
 		t.Fatal("core/port names none")
 	}
 	for _, name := range names {
-		if !strings.Contains(extension, name) {
-			t.Errorf("the extension lacks %s", name)
+		if !strings.Contains(extension, name[1]) {
+			t.Errorf("the extension lacks %s", name[1])
 		}
 	}
 }
