@@ -23,13 +23,14 @@ func readAll(t *testing.T, pattern string) (source string) {
 }
 
 func TestTheExtensionKnowsEachOperationAndEvent(t *testing.T) {
-	names, extension := regexp.MustCompile(`= ("[a-z]+\.[a-z]+")`).FindAllStringSubmatch(readAll(t, "core/port/*.go"), -1), readAll(t, "extension/src/*.ts")
+	port := strings.Replace(readAll(t, "core/port/*.go"), read(t, "core/port/storage.go"), "", 1) // its names are keys of stored data
+	names, extension := regexp.MustCompile(`"[a-z]+\.[a-z]+"`).FindAllString(port, -1), readAll(t, "extension/src/*.ts")
 	if len(names) == 0 {
 		t.Fatal("core/port names none")
 	}
 	for _, name := range names {
-		if !strings.Contains(extension, name[1]) {
-			t.Errorf("the extension lacks %s", name[1])
+		if !strings.Contains(extension, name) {
+			t.Errorf("the extension lacks %s", name)
 		}
 	}
 }
