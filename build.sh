@@ -20,6 +20,7 @@ EOF
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tools=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/pi-browser-tools
 staged=relay/unpacked/built # what the binary embeds
+probe=core/page/probe
 sources=(build.sh go.mod go.sum package-lock.json tsconfig.json core wasm extension relay pi)
 platforms=({linux,darwin,windows}-{amd64,arm64})
 lint_version=2.12.2
@@ -135,7 +136,7 @@ version() { sed -n 's/.*[[:space:]]Version *= "\(.*\)"$/\1/p' core/wire/*.go; }
 
 # Tells builds apart, also those of one version.
 fingerprint() {
-  find "${sources[@]}" -path $staged -prune -o -type f ! -name '*_test.go' -exec cksum {} + | LC_ALL=C sort | cksum | tr ' ' -
+  find "${sources[@]}" -name built -prune -o -type f ! -name '*_test.go' -exec cksum {} + | LC_ALL=C sort | cksum | tr ' ' -
 }
 
 # Copies a JSON file, with the fields that a JavaScript object gives.
@@ -146,6 +147,7 @@ amend() {
 stage_extension() {
   find $staged -mindepth 1 ! -name .keep -delete
   fingerprint >$staged/build.txt
+  bundle $probe/js/index.js --format=iife --global-name=probe --minify --target=chrome137 --outfile=$probe/built/probe.js
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages

@@ -8,9 +8,11 @@ import (
 	"io"
 	"sync"
 
+	"pi-browser/core/call"
+	"pi-browser/core/panel"
 	"pi-browser/core/port"
 	"pi-browser/core/session"
-	"pi-browser/core/tools"
+	_ "pi-browser/core/tools" // declares them
 	"pi-browser/core/wire"
 )
 
@@ -74,7 +76,7 @@ func (e *engine) start(ctx context.Context) {
 	}
 	e.backlog = nil
 	if err == nil && keeper.Host.ExtensionID != "" {
-		go tools.FollowChanges(ctx, keeper)
+		go panel.FollowChanges(ctx, keeper)
 	}
 }
 
@@ -170,7 +172,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		}
 		var reply wire.Frame
 		if err := wire.Recover(func() error {
-			reply = tools.Run(ctx, e.keeper, f, inLine, e.send).Frame(f.ID)
+			reply = call.Run(ctx, e.keeper, f, inLine, e.send).Frame(f.ID)
 			return nil
 		})(); err != nil {
 			reply = wire.Failure(err).Frame(f.ID)

@@ -16,6 +16,7 @@ type action struct {
 	loading page.Loading
 	watched []*watched
 	notes   []string
+	early   *earlyResult
 
 	restyled    bool // styles may have changed with no mutation
 	unheard     bool // the probe heard nothing of a press
@@ -36,9 +37,16 @@ func (a *Actor) Begin(ctx context.Context, frame *page.Frame, then ...probe.Requ
 		return err
 	}
 	if a.action == nil {
+		a.expectInput()
 		a.action = &action{end: a.Page.BeginAction(), loading: a.Page.Loading()}
 	}
 	return a.watch(ctx, frame, then)
+}
+
+func (a *Actor) expectInput() {
+	if a.stopExpecting == nil {
+		a.stopExpecting = a.Page.ExpectInput()
+	}
 }
 
 // watch starts watching a frame and those around it, from the outside in.
@@ -47,10 +55,10 @@ func (a *Actor) watch(ctx context.Context, frame *page.Frame, then []probe.Reque
 		return nil
 	}
 	p, err := frame.Probe(ctx)
-	if err == nil {
-		err = a.watch(ctx, frame.Parent(), nil)
-	}
 	if err != nil {
+		return err
+	}
+	if err := a.watch(ctx, frame.Parent(), nil); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(a.action.watched, func(w *watched) bool { return w.probe == p }) {
@@ -59,8 +67,17 @@ func (a *Actor) watch(ctx context.Context, frame *page.Frame, then []probe.Reque
 	// It is listed first, since one of the requests may open a dialog after the action has begun.
 	w := &watched{frame: frame, probe: p}
 	a.action.watched = slices.Insert(a.action.watched, 0, w)
-	err = p.Ask(ctx, append([]probe.Request{probe.Beginning(&w.start)}, then...)...)
-	w.last = w.start
+	var start *probe.Activity
+	if a.armed != nil && a.armed.probe == p {
+		start, a.armed = a.armed.start, nil
+	}
+	if start == nil {
+		then = slices.Insert(then, 0, probe.Beginning(&start))
+	}
+	err = p.Ask(ctx, then...)
+	if start != nil {
+		w.start, w.last = *start, *start
+	}
 	return err
 }
 
@@ -73,16 +90,21 @@ func (a *Actor) Resume(ctx context.Context) {
 	_ = a.whileSameDocument(ctx, func(ctx context.Context) error { // settling meets any trouble again
 		main := a.Page.Main()
 		p, err := main.Probe(ctx)
-		if err == nil {
-			a.action.watched = append(a.action.watched, &watched{frame: main, probe: p})
+		if err != nil {
+			return err
 		}
-		return err
+		a.action.watched = append(a.action.watched, &watched{frame: main, probe: p})
+		return nil
 	})
 	a.action.restyled = true
 }
 
 // End must be called when the call is over.
 func (a *Actor) End() {
+	if a.stopExpecting != nil {
+		a.stopExpecting()
+		a.stopExpecting = nil
+	}
 	if a.action == nil {
 		return
 	}
@@ -95,6 +117,14 @@ func (a *Actor) End() {
 
 // Note adds a remark to the outcome.
 func (a *Actor) Note(text string) { a.action.notes = append(a.action.notes, text) }
+
+// Doubt notes that the input may have had no effect. The call then fails unless the page shows one. Why may be empty.
+func (a *Actor) Doubt(why string) {
+	a.action.unconfirmed = true
+	if why != "" {
+		a.Note(why)
+	}
+}
 
 // doubtAcrossRejoin is for input whose effect nothing checks. The function it returns notes if the debugger was lost on the way.
 func (a *Actor) doubtAcrossRejoin() (check func()) {

@@ -1,5 +1,8 @@
 // Package action works a page as a careful person would: it finds exactly one element,
 // waits until that can be used, sends real input, and checks what came of it.
+//
+// An action has three stages, and click.go shows them best. Prepare finds the element, aims at it and arms the page; input sends the events;
+// finish asks what came of them, waits for the work that they started, and reads the page. For a ref, each is one round trip.
 package action
 
 import (
@@ -12,6 +15,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -29,6 +33,8 @@ type Actor struct {
 	NewTabKeys func() []string
 	// Document, if set, is the only document that may be acted on.
 	Document string
+	// ReadsPage says that the caller reads the page after the action, so that may be done along with the action's last request.
+	ReadsPage bool
 	// Found is the latest element that a target has meant.
 	Found *dom.Node
 
@@ -37,8 +43,10 @@ type Actor struct {
 	// Withheld lists the sites whose frames the latest ReadAll has left out.
 	Withheld []string
 
-	action *action
-	ahead  *glimpse // for the step that comes next
+	action        *action
+	ahead         *prefetch // for the step that comes next
+	armed         *arming
+	stopExpecting func() // ends Page.ExpectInput
 
 	hoveredScope bool
 }
@@ -46,11 +54,17 @@ type Actor struct {
 // obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.
 type obstacle struct {
 	explain func(ctx context.Context) error
-	// pressing says that something has been done about it, so that one more attempt is due at once.
-	pressing bool
+	// urgent says that something has been done about it, so that one more attempt is due at once.
+	urgent bool
 }
 
 func (obstacle) Error() string { return "the element is not ready" }
+
+// Urgent returns the obstacle, to be tried again at once.
+func (o obstacle) Urgent() obstacle {
+	o.urgent = true
+	return o
+}
 
 func notYet(code wire.Code, format string, args ...any) obstacle {
 	return obstacle{explain: func(context.Context) error { return wire.Errorf(code, format, args...) }}
@@ -60,8 +74,8 @@ func passing(err error) bool {
 	return errors.Is(err, probe.ErrGone) || errors.Is(err, probe.ErrDetached) || errors.Is(err, page.ErrNoBox)
 }
 
-// until repeats attempt while it meets an obstacle or a changing page, up to the deadline.
-func (a *Actor) until(ctx context.Context, attempt func() error) error {
+// Retry repeats attempt while it meets an obstacle or a changing page, up to the deadline.
+func (a *Actor) Retry(ctx context.Context, attempt func() error) error {
 	const firstPause, longestPause, graceAttempts = 10 * time.Millisecond, 120 * time.Millisecond, 10
 	for pause, attempts := firstPause, 1; ; attempts++ {
 		if a.Document != "" && a.Page.Loading().Document != a.Document {
@@ -73,9 +87,10 @@ func (a *Actor) until(ctx context.Context, attempt func() error) error {
 		if !waiting && !passing(err) {
 			return err
 		}
+		trace.Note(ctx, "not ready: trying again")
 		late := !time.Now().Before(a.Deadline)
 		switch {
-		case hindered.pressing && attempts < graceAttempts:
+		case hindered.urgent && attempts < graceAttempts:
 			continue
 		case late && waiting:
 			return hindered.explain(ctx)
@@ -97,7 +112,7 @@ func (a *Actor) sleep(ctx context.Context, d time.Duration) error {
 
 // Until repeats check until it holds. When the time is up, the error is TIMEOUT with what explain then returns.
 func (a *Actor) Until(ctx context.Context, check func() (bool, error), explain func() string) error {
-	return a.until(ctx, func() error {
+	return a.Retry(ctx, func() error {
 		if holds, err := check(); holds || err != nil {
 			return err
 		}
@@ -105,10 +120,10 @@ func (a *Actor) Until(ctx context.Context, check func() (bool, error), explain f
 	})
 }
 
-// briefly is until with a second to spare, for a page that applies input a little later.
+// briefly is Retry with a second to spare, for a page that applies input a little later.
 func (a *Actor) briefly(ctx context.Context, attempt func() error) error {
 	deadline := a.Deadline
 	defer func() { a.Deadline = deadline }()
 	a.Deadline = time.Now().Add(time.Second)
-	return a.until(ctx, attempt)
+	return a.Retry(ctx, attempt)
 }

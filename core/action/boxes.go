@@ -9,18 +9,6 @@ import (
 	"pi-browser/core/wire"
 )
 
-// isBox reports whether n takes one character of a code.
-func isBox(n *dom.Node) bool { return n.Tag == "input" && isTextField(n) && n.Attr("maxlength") == "1" }
-
-// firstBox returns the first box of a code that n wraps with no other field, or nil.
-func firstBox(n *dom.Node) *dom.Node {
-	fields := slices.DeleteFunc(slices.Clone(n.Subtree()), func(inner *dom.Node) bool { return !isTextField(inner) || !inner.HasBox() })
-	if len(fields) == 0 || slices.ContainsFunc(fields, func(field *dom.Node) bool { return !isBox(field) }) {
-		return nil
-	}
-	return fields[0]
-}
-
 // boxesFrom returns a box and those nearby that follow it, up to any other field.
 func boxesFrom(ctx context.Context, first Element) ([]*dom.Node, error) {
 	const levels = 4
@@ -51,7 +39,7 @@ func (a *Actor) fillBoxes(ctx context.Context, first Element, text string) (Fill
 		return Filled{}, err
 	}
 	if len(boxes) < 2 {
-		return a.fillText(ctx, first, text, Target{})
+		return a.fillText(ctx, first, text, Then{})
 	}
 	if length := utf8.RuneCountInString(text); length > len(boxes) {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "text has %d characters, but there are %d boxes from %s on.", length, len(boxes), first)
@@ -61,13 +49,13 @@ func (a *Actor) fillBoxes(ctx context.Context, first Element, text string) (Fill
 		if box.Attr(dom.Value) == "" && !box.Is(dom.Filled) {
 			continue
 		}
-		if _, err := a.fillText(ctx, first.with(box), "", Target{}); err != nil {
+		if _, err := a.fillText(ctx, first.with(box), "", Then{}); err != nil {
 			return Filled{}, err
 		}
 	}
 	var last Filled
 	for i, character := range []rune(text) {
-		if last, err = a.fillText(ctx, first.with(boxes[i]), string(character), Target{}); err != nil {
+		if last, err = a.fillText(ctx, first.with(boxes[i]), string(character), Then{}); err != nil {
 			return Filled{}, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -59,12 +60,13 @@ func notCheckable(e Element) error {
 
 // setChecked clicks a checkbox unless it is as wanted, sees that it then is, and reports whether it clicked.
 func (a *Actor) setChecked(ctx context.Context, t Target, wanted bool) (Element, bool, error) {
-	e, err := a.click(ctx, t, Press{}, func(e *Element) error {
+	e, err := a.ClickStep(ctx, t, func(e *Element) error {
 		box := checkable(e.Node)
 		if box == nil {
 			return notCheckable(*e)
 		}
-		switch *e = e.with(box); {
+		*e = e.with(box)
+		switch {
 		case isOn(box) == wanted && aria.Checked(box) != aria.Mixed:
 			return errAsWanted
 		case !wanted && aria.Role(box) == "radio":
@@ -95,11 +97,17 @@ func (a *Actor) confirmChecked(ctx context.Context, t Target, e Element, wanted,
 			if wasMixed && aria.Checked(now.Node) != aria.Mixed {
 				return errAsWanted
 			}
-			return notYet(wire.NotActionable, "%s was clicked, but the page left it %s.", snapshot.Describe(now.Node, nil), map[bool]string{true: "unchecked", false: "checked"}[wanted])
+			return notYet(wire.NotActionable, "%s was clicked, but the page left it %s.", snapshot.Describe(now.Node, nil), wording.Either(wanted, "unchecked", "checked"))
 		})
 	})
 	if errors.Is(err, errAsWanted) {
 		_, _, err = a.setChecked(ctx, t, wanted)
 	}
 	return unlessInterrupted(err)
+}
+
+// IsMixed reports whether a checkbox is neither checked nor clear.
+func IsMixed(e Element) bool {
+	box := checkable(e.Node)
+	return box != nil && (aria.Checked(box) == aria.Mixed || aria.Pressed(box) == aria.Mixed)
 }

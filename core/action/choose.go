@@ -12,29 +12,6 @@ import (
 	"pi-browser/core/wire"
 )
 
-// isDrawnSelect reports whether n is a select that the page draws, or the input of one.
-func isDrawnSelect(n *dom.Node) bool {
-	if n.Tag == "select" || n.Tag == "textarea" || n.Is(dom.Editable) {
-		return false
-	}
-	if n.Tag == "input" && n.Attr("aria-haspopup") == "dialog" {
-		return false // a field with a calendar
-	}
-	if role := n.Attr("role"); role == "combobox" || role == "listbox" || n.Attr("aria-haspopup") == "listbox" {
-		return true
-	}
-	if n.Tag != "input" || !isTextField(n) {
-		return false
-	}
-	// In ARIA 1.1 the role is on an element around the input.
-	for around := range n.Ancestors() {
-		if role := around.Attr("role"); role == "combobox" || role == "listbox" {
-			return role == "combobox"
-		}
-	}
-	return false
-}
-
 // chooser sets a drawn select to some values, and to no others.
 type chooser struct {
 	*list

@@ -25,7 +25,7 @@ func (a *Actor) fillDrawnSelect(ctx context.Context, e Element, text string) (Fi
 	}
 	// A list that stands open in the page is one of commands, as in a palette.
 	mayPick := !isSearch(e.Node) && (!l.now.Open || l.now.Floats)
-	filled, err := a.fillText(ctx, e, text, Target{})
+	filled, err := a.fillText(ctx, e, text, Then{})
 	if err != nil || text == "" || filled.Consumed {
 		return filled, err
 	}

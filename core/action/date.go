@@ -153,7 +153,7 @@ func (a *Actor) typeSection(ctx context.Context, section Element, text string) e
 	if err := a.permit(ctx, section, Entering); err != nil {
 		return err
 	}
-	if err := a.focus(ctx, section, probe.SelectAll, probe.GuardingEntry(section.ID)); err != nil {
+	if err := a.focus(ctx, section, probe.SelectAll, probe.InterceptingEntry(section.ID)); err != nil {
 		return err
 	}
 	if text == "" {

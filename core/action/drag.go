@@ -121,20 +121,20 @@ func (d *drag) drop(ctx context.Context) error {
 		return err
 	}
 	under, _, err := d.At(ctx, d.Pointer)
-	if err == nil {
-		err = under.Probe.ListenFor(ctx, "drop")
-	}
 	if err != nil {
+		return err
+	}
+	if err := under.Probe.Ask(ctx, probe.ListeningFor("drop")); err != nil {
 		return err
 	}
 	d.over = true
 	if err := d.input(ctx, input.CommandDispatchDragEvent, d.event("drop")); err != nil {
 		return err
 	}
-	heard, err := under.Probe.Heard(ctx)
+	var heard []string
+	err = under.Probe.Ask(ctx, probe.Hearing(&heard, 0))
 	if err == nil && !slices.Contains(heard, "drop") {
-		d.Note("Nothing there accepted the drop.")
-		d.action.unconfirmed = true
+		d.Doubt("Nothing there accepted the drop.")
 	}
 	return err
 }
@@ -148,18 +148,17 @@ type Dragged struct {
 // Drag drags one target's element onto another's. Hold is how long to press before moving, and may be nil.
 func (a *Actor) Drag(ctx context.Context, from, to Target, hold *time.Duration) (done Dragged, err error) {
 	// Nothing is picked up until it is known that there is somewhere to put it.
-	landing := &reacher{Actor: a, needsStill: true}
-	if done.Destination, err = landing.find(ctx, to, nil); err != nil {
+	if done.Destination, _, err = a.Prepare(ctx, to, Actionability{Stable: true}); err != nil {
 		return done, err
 	}
-	grip := &reacher{Actor: a, needsEnabled: true, needsStill: true}
-	if done.Source, err = grip.find(ctx, from, nil); err != nil {
+	var start probe.Point
+	if done.Source, start, err = a.Prepare(ctx, from, Actionability{Enabled: true, Stable: true}); err != nil {
 		return done, err
 	}
 	if done.Carried, err = carried(ctx, done.Source); err != nil {
 		return done, lost(done.Source, err)
 	}
-	return done, lost(done.Destination, a.dragBetween(ctx, done, grip.point, hold))
+	return done, lost(done.Destination, a.dragBetween(ctx, done, start, hold))
 }
 
 func (a *Actor) dragBetween(ctx context.Context, between Dragged, start probe.Point, hold *time.Duration) error {

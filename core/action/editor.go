@@ -54,7 +54,7 @@ func (r *replacement) copyAll(ctx context.Context) (*probe.Field, error) {
 		}
 	}
 	var text *string
-	if err := r.read(ctx, probe.Copying(&text, r.field.ID), probe.GuardingEntry(r.field.ID)); err != nil || text == nil {
+	if err := r.read(ctx, probe.Copying(&text, r.field.ID), probe.InterceptingEntry(r.field.ID)); err != nil || text == nil {
 		return nil, err
 	}
 	if *text == "\n" && r.text != "\n" {
@@ -88,7 +88,7 @@ func (r *replacement) finishLines(ctx context.Context) error {
 	if err := r.PermitKeys(ctx, UseOfKey("Enter")); err != nil {
 		return err
 	}
-	if err := r.field.Probe.Ask(ctx, probe.GuardingEntry(r.field.ID)); err != nil {
+	if err := r.field.Probe.Ask(ctx, probe.InterceptingEntry(r.field.ID)); err != nil {
 		return err
 	}
 	if err := r.chord(ctx, "Shift+Enter"); err != nil {

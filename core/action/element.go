@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/wire"
 )
 
 // Element is a node with the frame it is in.
@@ -17,7 +18,7 @@ type Element struct {
 	Frame *page.Frame
 	Probe *probe.Probe
 
-	glimpse *glimpse // the one that it was found in, if any
+	prefetch *prefetch // the one that it was found in, if any
 }
 
 // with returns another element of the same frame.
@@ -109,4 +110,46 @@ func disabled(target *dom.Node) bool {
 		}
 	}
 	return false
+}
+
+// surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
+func surface(n *dom.Node) *dom.Node {
+	if face := snapshot.Face(n); face != nil && n.Attr("role") != "spinbutton" { // a transparent part of a date takes its own clicks
+		return face
+	}
+	if n.HasBox() && n.Box.W > 2 && n.Box.H > 2 && !n.Is(dom.ClippedAway) && !n.Box.Intersect(n.Doc.Canvas).Empty() {
+		return n
+	}
+	if kind := n.InputType(); kind == "checkbox" || kind == "radio" || kind == "file" {
+		for _, label := range n.Labels() {
+			if label.HasBox() {
+				return label
+			}
+		}
+	}
+	return n
+}
+
+// occupies reports whether n or, if it has collapsed around floats, something in it takes up room.
+func occupies(n *dom.Node) bool {
+	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible|dom.ClipsX|dom.ClipsY) && slices.ContainsFunc(n.Subtree(), (*dom.Node).HasBox)
+}
+
+func unusable(e Element, why string) obstacle {
+	return notYet(wire.NotActionable, "%s is %s", e, why)
+}
+
+func hidden(e Element) obstacle {
+	if e.Tag == "option" {
+		return unusable(e, "an option of a select. Choose it with browser_fill on the select.")
+	}
+	return unusable(e, "hidden. Open or hover whatever shows it first.")
+}
+
+// lost explains an element that went between being found and being used.
+func lost(e Element, err error) error {
+	if passing(err) {
+		return wire.Errorf(wire.NotActionable, "%s left the page as it was being used. Look at the page, and try again.", e)
+	}
+	return err
 }

@@ -55,7 +55,7 @@ func (a *Actor) enter(ctx context.Context, frame *page.Frame) (own string, err e
 
 // ReadAll reads the page, without the frames that the gate does not show. It lists the sites of those in Withheld.
 func (a *Actor) ReadAll(ctx context.Context, extent page.Extent) (*dom.Document, string, error) {
-	top, document, err := a.Page.ReadAll(ctx, extent)
+	top, document, err := a.readPage(ctx, extent)
 	if err != nil || a.Gate == nil {
 		return top, document, err
 	}

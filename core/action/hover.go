@@ -41,7 +41,8 @@ func (a *Actor) Candidates(ctx context.Context, t Target) ([]Element, error) {
 }
 
 func (a *Actor) matchesOnHover(ctx context.Context, t Target) ([]Element, error) {
-	if t.locator = t.locator.WithHidden(); t.locator == nil {
+	t.locator = t.locator.WithHidden()
+	if t.locator == nil {
 		return nil, nil
 	}
 	elements, err := a.matches(ctx, t)
@@ -74,11 +75,11 @@ func shownBy(n *dom.Node) *dom.Node {
 }
 
 // uncover hovers over what may show an element that is out of reach. It returns the obstacle, to be tried again at once if it did.
-func (r *reacher) uncover(ctx context.Context, e Element, hindered obstacle) error {
-	if r.uncovered {
+func (p *preparation) uncover(ctx context.Context, e Element, hindered obstacle) error {
+	if p.uncovered {
 		return hindered
 	}
-	r.uncovered = true
+	p.uncovered = true
 	e, err := e.WithRow(ctx)
 	if err != nil {
 		return err
@@ -87,11 +88,10 @@ func (r *reacher) uncover(ctx context.Context, e Element, hindered obstacle) err
 	if holder == nil {
 		return hindered
 	}
-	if err := r.hoverOver(ctx, e.with(holder)); err != nil {
+	if err := p.hoverOver(ctx, e.with(holder)); err != nil {
 		return err
 	}
-	hindered.pressing = true
-	return hindered
+	return hindered.Urgent()
 }
 
 // hoverScope hovers over the row that a target searches within, since some pages add a row's actions only then.
@@ -116,10 +116,10 @@ func (a *Actor) hoverScope(ctx context.Context, t Target) error {
 
 // hoverOver rests the pointer on an element, if it can be reached.
 func (a *Actor) hoverOver(ctx context.Context, e Element) error {
-	r := &reacher{Actor: a, uncovered: true}
-	err := r.reach(ctx, &e)
-	if hindered, _ := errors.AsType[obstacle](err); hindered.pressing { // it has scrolled
-		err = r.reach(ctx, &e)
+	p := &preparation{Actor: a, uncovered: true}
+	err := p.aim(ctx, e)
+	if hindered, _ := errors.AsType[obstacle](err); hindered.urgent { // it has scrolled
+		err = p.aim(ctx, e)
 	}
 	if _, hindered := errors.AsType[obstacle](err); hindered {
 		return nil
@@ -127,7 +127,7 @@ func (a *Actor) hoverOver(ctx context.Context, e Element) error {
 	if err != nil && !errors.Is(err, errChanged) {
 		return err
 	}
-	if err := r.rest(ctx, e, r.point); err != nil {
+	if err := a.rest(ctx, e, p.point); err != nil {
 		return err
 	}
 	return e.Probe.Painted(ctx)
@@ -143,7 +143,13 @@ func (a *Actor) rest(ctx context.Context, e Element, at probe.Point) error {
 }
 
 // Hover rests the pointer on the target's element.
-func (a *Actor) Hover(ctx context.Context, t Target) (Element, error) {
-	r := &reacher{Actor: a, needsStill: true}
-	return r.use(ctx, t, nil, func(e Element) error { return a.rest(ctx, e, r.point) })
+func (a *Actor) Hover(ctx context.Context, t Target) (e Element, err error) {
+	p := &preparation{Actor: a, Actionability: Actionability{Stable: true}, target: t}
+	err = a.Retry(ctx, func() error {
+		if e, err = p.attempt(ctx, aimOnly); err != nil {
+			return err
+		}
+		return a.rest(ctx, e, p.point)
+	})
+	return e, err
 }

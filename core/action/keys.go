@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -27,6 +28,7 @@ func (s inputSession) Subscribe(method string) (<-chan jsonv2.Value, func()) {
 }
 
 func (a *Actor) input(ctx context.Context, method string, params any) error {
+	trace.Step(ctx, "sending the input")
 	ctx, cancel := a.inputContext(ctx)
 	defer cancel()
 	return a.Page.Session().Call(ctx, method, params, nil)
@@ -46,7 +48,7 @@ func (a *Actor) chord(ctx context.Context, key string) error {
 
 // Focused returns the element that takes key presses, through frames. Its Node is nil if that is a page's body.
 func (a *Actor) Focused(ctx context.Context) (e Element, err error) {
-	err = a.until(ctx, func() error {
+	err = a.Retry(ctx, func() error {
 		e, err = a.focusedNow(ctx)
 		return err
 	})
@@ -82,45 +84,52 @@ func (a *Actor) descend(ctx context.Context, pick func(*page.Frame, *probe.Probe
 	}
 }
 
-// keyTarget focuses the target's element or, with a nil target, returns the one that has the focus.
-func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool, use Use) (e Element, err error) {
-	switch {
-	case t == nil:
-		e, err = a.Focused(ctx)
-	case typing:
-		e, err = a.editable(ctx, *t, func(*Element) error { return nil })
-	default:
-		e, err = (&reacher{Actor: a, needsEnabled: true, passable: decoration}).find(ctx, *t, func(e *Element) error {
-			if control := e.Control(); control != nil {
-				*e = e.with(control)
-			}
-			return nil
-		})
+// keyRecipient returns the target's element or, with a nil target, the one that has the focus.
+func (a *Actor) keyRecipient(ctx context.Context, t *Target, typing bool) (Element, error) {
+	if t == nil {
+		return a.Focused(ctx)
 	}
-	if err == nil {
-		err = lost(e, a.permit(ctx, e, use))
+	if typing {
+		return a.editable(ctx, *t, func(*Element) error { return nil })
 	}
-	if err == nil {
-		err = a.Page.Main().Painted(ctx)
-	}
-	if err == nil {
-		err = a.Begin(ctx, e.Frame)
-	}
-	if err == nil && t != nil {
-		if err = lost(e, a.focus(ctx, e, probe.CaretEnd)); err == nil {
-			err = a.PermitKeys(ctx, use) // the page may have passed the focus on
+	e, _, err := a.Prepare(ctx, *t, Actionability{Enabled: true, Passable: decoration, Accept: func(e *Element) error {
+		if control := e.Control(); control != nil {
+			*e = e.with(control)
 		}
-	}
+		return nil
+	}})
 	return e, err
+}
+
+// keyTarget begins an action of keys. It focuses the target's element or, with a nil target, returns the one that has the focus.
+func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool, use Use) (Element, error) {
+	e, err := a.keyRecipient(ctx, t, typing)
+	if err != nil {
+		return e, err
+	}
+	if err := a.permit(ctx, e, use); err != nil {
+		return e, lost(e, err)
+	}
+	if err := a.Page.Main().Painted(ctx); err != nil {
+		return e, err
+	}
+	if err := a.Begin(ctx, e.Frame); err != nil || t == nil {
+		return e, err
+	}
+	if err := a.focus(ctx, e, probe.CaretEnd); err != nil {
+		return e, lost(e, err)
+	}
+	return e, a.PermitKeys(ctx, use) // the page may have passed the focus on
 }
 
 // Focus gives the target's element the keyboard focus.
 func (a *Actor) Focus(ctx context.Context, t Target) (Element, error) {
 	e, err := a.keyTarget(ctx, &t, false, 0)
-	if err == nil {
-		a.action.restyled = true
+	if err != nil {
+		return e, err
 	}
-	return e, err
+	a.action.restyled = true
+	return e, nil
 }
 
 // PressKey presses a key or chord on the target's element, or on the focused one.

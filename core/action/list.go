@@ -57,17 +57,12 @@ func (l *list) await(ctx context.Context, done func() bool) error {
 // press clicks a part of the control. It asks for the part anew at each attempt, since lists redraw theirs.
 func (l *list) press(ctx context.Context, part func() dom.ID) error {
 	l.Deadline = time.Now().Add(l.patience)
-	// A list that opens under the pointer raises doubts about the press, which reading the control settles.
-	defer func(before action) {
-		l.action.notes, l.action.unheard, l.action.unconfirmed = before.notes, before.unheard, before.unconfirmed
-	}(*l.action)
-	_, err := l.Click(ctx, Target{text: l.control.String(), part: func(ctx context.Context) (Element, error) {
+	return l.ClickPart(ctx, l.control, func(ctx context.Context) (Element, error) {
 		if err := l.read(ctx); err != nil {
 			return Element{}, err
 		}
 		return elementOf(ctx, l.control.Frame, part())
-	}}, Press{})
-	return err
+	})
 }
 
 func (l *list) isOpen() bool { return l.now.Open || l.now.Expanded }
@@ -121,7 +116,7 @@ func (l *list) restore(ctx context.Context) error {
 	if err := l.close(ctx); err != nil || l.now.Typed == l.typed || l.now.Filter != l.control.ID {
 		return err
 	}
-	if err := l.replaceText(ctx, &Filled{Element: l.control, wanted: l.typed}, Target{}); err != nil {
+	if err := l.replaceText(ctx, &Filled{Element: l.control, wanted: l.typed}, Then{}); err != nil {
 		return err
 	}
 	if err := l.read(ctx); err != nil {
@@ -139,7 +134,7 @@ func (l *list) filter(ctx context.Context, text string) error {
 		return err
 	}
 	l.filtered = text
-	if err := l.replaceText(ctx, &Filled{Element: input, wanted: text}, Target{}); err != nil {
+	if err := l.replaceText(ctx, &Filled{Element: input, wanted: text}, Then{}); err != nil {
 		return err
 	}
 	return l.await(ctx, func() bool { return text == "" || l.option(text) != nil })

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -60,6 +61,10 @@ func (p Press) events(at probe.Point) []mouseEvent {
 	return events
 }
 
+func (p Press) isPlain() bool {
+	return p.Modifiers == 0 && p.Count < 2 && cmp.Or(p.Button, "left") == "left"
+}
+
 // mouse sends events one after another without waiting in between, and returns how many the page took in.
 // A dialog that opens meanwhile is their doing, and no failure.
 func (a *Actor) mouse(ctx context.Context, events ...mouseEvent) (taken int, err error) {
@@ -69,23 +74,29 @@ func (a *Actor) mouse(ctx context.Context, events ...mouseEvent) (taken int, err
 	if a.Page.HeldButton() != nil && slices.ContainsFunc(events, func(e mouseEvent) bool { return e.Type == "mousePressed" }) {
 		return 0, errButtonDown
 	}
+	return a.startMouse(ctx, events...)()
+}
+
+// startMouse sends the events, and returns a function that waits as mouse does.
+func (a *Actor) startMouse(ctx context.Context, events ...mouseEvent) func() (taken int, err error) {
+	trace.Step(ctx, "sending the input")
 	answers := make([]port.Await, len(events))
 	for i, e := range events {
 		answers[i] = a.Page.Session().Start(context.WithoutCancel(ctx), input.CommandDispatchMouseEvent, e)
 	}
-	ctx, cancel := a.inputContext(ctx)
-	defer cancel()
-	for _, await := range answers {
-		if failure := await(ctx, nil); err == nil && failure == nil {
-			taken++
-		} else if err == nil {
-			err = failure
+	return func() (taken int, err error) {
+		ctx, cancel := a.inputContext(ctx)
+		defer cancel()
+		for _, await := range answers {
+			if err = cmp.Or(err, await(ctx, nil)); err == nil {
+				taken++
+			}
 		}
+		if page.Blocked(err) {
+			return len(events), nil
+		}
+		return taken, err
 	}
-	if page.Blocked(err) {
-		return len(events), nil
-	}
-	return taken, err
 }
 
 var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. Do not send it again. "+
@@ -94,3 +105,5 @@ var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the pag
 func (a *Actor) inputContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
 }
+
+var errButtonDown = wire.Errorf(wire.NotActionable, `The mouse button is still down, so nothing was pressed. Let it up with browser_cua {"action": "mouse_up"}.`)

@@ -13,7 +13,7 @@ import (
 // At returns the element at a point of the page's viewport, through frames, and the point within its frame.
 // For text or an icon in a control, that is the control.
 func (a *Actor) At(ctx context.Context, at probe.Point) (e Element, local probe.Point, err error) {
-	err = a.until(ctx, func() error {
+	err = a.Retry(ctx, func() error {
 		local = at
 		e, err = a.descend(ctx, func(frame *page.Frame, p *probe.Probe) (dom.ID, error) {
 			if !frame.IsTop() {

@@ -14,16 +14,6 @@ import (
 	"pi-browser/core/wire"
 )
 
-func holding(field probe.Field) string {
-	switch {
-	case field.Length == 0:
-		return "nothing"
-	case field.Secret:
-		return fmt.Sprintf("%d hidden characters", field.Length)
-	}
-	return quote.Value(field.Value, 200)
-}
-
 // Reading is what a field holds once the page has reacted.
 type Reading struct {
 	Target   string `json:"target"`
@@ -40,7 +30,11 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 	docs, fields := make([]*dom.Document, len(filled)), make([]*probe.Field, len(filled))
 	requests := map[*probe.Probe][]probe.Request{}
 	for i, f := range filled {
-		if fields[i] = f.copied; f.copied != nil || f.reread != nil {
+		fields[i] = f.copied
+		if f.early != nil && a.SettledAtOnce() {
+			fields[i] = f.early
+		}
+		if fields[i] != nil || f.reread != nil {
 			continue
 		}
 		request := probe.Checking(&fields[i], f.ID, f.wanted).IfThere()
@@ -58,7 +52,8 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 	readings := make([]Reading, len(filled))
 	for i, f := range filled {
 		reading := &readings[i]
-		switch reading.Target = f.String(); {
+		reading.Target = f.String()
+		switch {
 		case f.reread != nil:
 			if err := a.rereadDrawn(ctx, f, reading); err != nil {
 				return readings[:i], err

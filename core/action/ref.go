@@ -35,20 +35,20 @@ func (a *Actor) byRef(ctx context.Context, t Target) (Element, error) {
 	if err != nil {
 		return Element{}, err
 	}
-	g, err := a.glimpseOf(ctx, p, t, ref)
+	fetched, err := a.fetch(ctx, frame, p, t, ref)
 	if err != nil {
 		return Element{}, err
 	}
-	n := g.doc.Element(ref.Element)
+	n := fetched.doc.Element(ref.Element)
 	switch {
-	case g.doc.Token != ref.Token:
+	case fetched.doc.Token != ref.Token:
 		return Element{}, a.stale(ctx, number, ref, "its document has been replaced")
 	case n == nil:
 		return Element{}, a.stale(ctx, number, ref, "it has left the page")
 	}
-	e := Element{n, frame, p, g}
+	e := Element{n, frame, p, fetched}
 	change := ref.Change(n, a.Began())
-	if change != "" && ref.Heading != 0 && g.doc.Element(ref.Heading) == nil { // the page may have drawn the same heading anew
+	if change != "" && ref.Heading != 0 && fetched.doc.Element(ref.Heading) == nil { // the page may have drawn the same heading anew
 		if e, err = e.WithRow(ctx); err != nil {
 			return Element{}, err
 		}

@@ -30,7 +30,7 @@ type replacement struct {
 }
 
 // replaceText enters text as one edit, as pasting would, so that a line break never acts as Enter.
-func (a *Actor) replaceText(ctx context.Context, filled *Filled, next Target) error {
+func (a *Actor) replaceText(ctx context.Context, filled *Filled, then Then) error {
 	e, text := filled.Element, filled.wanted
 	r := &replacement{Actor: a, field: e, text: text}
 	if err := r.selectContent(ctx); err != nil {
@@ -51,7 +51,7 @@ func (a *Actor) replaceText(ctx context.Context, filled *Filled, next Target) er
 		return unlessInterrupted(err)
 	}
 	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
-		filled.Consumed, err = r.confirm(ctx, next)
+		filled.Consumed, err = r.confirm(ctx, filled, then)
 		return err
 	}))
 }
@@ -70,7 +70,7 @@ func (r *replacement) keepsSecrets() error {
 // selectContent focuses the field, and selects what it holds. It does not press the
 // shortcut for that, which editors widen to the whole document and date fields to all their parts.
 func (r *replacement) selectContent(ctx context.Context) error {
-	err := r.focus(ctx, r.field, probe.SelectAll, probe.Checking(&r.before, r.field.ID, r.text), probe.GuardingEntry(r.field.ID))
+	err := r.focus(ctx, r.field, probe.SelectAll, probe.Checking(&r.before, r.field.ID, r.text), probe.InterceptingEntry(r.field.ID))
 	r.requests = r.Page.Work().Started
 	return err
 }
@@ -84,8 +84,14 @@ func (r *replacement) send(ctx context.Context) error {
 
 // read takes in what the field holds and what the page has done, with any further requests in the same round trip.
 func (r *replacement) read(ctx context.Context, also ...probe.Request) error {
-	requests := []probe.Request{probe.AskingAboutEntry(&r.entry), probe.Checking(&r.now, r.field.ID, r.text)}
-	err := r.field.Probe.Ask(ctx, append(requests, also...)...)
+	return r.unlessStray(r.field.Probe.Ask(ctx, r.checks(also...)...))
+}
+
+func (r *replacement) checks(also ...probe.Request) []probe.Request {
+	return append([]probe.Request{probe.AskingAboutEntry(&r.entry), probe.Checking(&r.now, r.field.ID, r.text)}, also...)
+}
+
+func (r *replacement) unlessStray(err error) error {
 	if r.entry.Stray {
 		return r.strayed()
 	}
@@ -98,13 +104,20 @@ func (r *replacement) strayed() error {
 }
 
 // confirm sees what came of the text.
-func (r *replacement) confirm(ctx context.Context, next Target) (consumed bool, err error) {
-	ahead, looking := r.lookAhead(r.field, next)
-	if err := r.read(ctx, append([]probe.Request{probe.ReleasingKey(r.field.ID, r.text)}, looking...)...); err != nil {
+func (r *replacement) confirm(ctx context.Context, filled *Filled, then Then) (consumed bool, err error) {
+	id, release := r.field.ID, probe.ReleasingKey(r.field.ID, r.text)
+	next, keepNext := r.FetchAhead(r.field, then.Field)
+	if then.Finish && !r.field.IsEditor() {
+		checks := r.checks(release, probe.IfFieldHolds(id, r.text))
+		err = r.unlessStray(r.AskLast(ctx, r.field.Probe, checks, probe.Checking(&filled.early, id, r.text).IfThere()))
+	} else {
+		err = r.read(ctx, append([]probe.Request{release}, next...)...)
+	}
+	if err != nil {
 		return false, err
 	}
 	if r.now.Matches && !r.field.IsEditor() {
-		r.ahead = ahead
+		keepNext()
 		return false, nil
 	}
 	if !r.now.Matches {

@@ -2,7 +2,6 @@ package action
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -30,7 +29,7 @@ func (a *Actor) Scroll(ctx context.Context, t *Target, delta probe.Point) (strin
 
 // wheelPoint finds where to turn the wheel in order to scroll the target's element or, with a nil target, the page's main pane.
 func (a *Actor) wheelPoint(ctx context.Context, t *Target, sideways bool) (e Element, at probe.Point, err error) {
-	err = a.until(ctx, func() error {
+	err = a.Retry(ctx, func() error {
 		if e, err = a.scroller(ctx, t, sideways); err != nil {
 			return err
 		}
@@ -42,12 +41,8 @@ func (a *Actor) wheelPoint(ctx context.Context, t *Target, sideways bool) (e Ele
 			at = *point
 			return nil
 		}
-		r := &reacher{Actor: a}
-		if err := r.reach(ctx, &e); err != nil && !errors.Is(err, errChanged) {
-			return err
-		}
-		at = r.point
-		return nil
+		at, err = a.PointOn(ctx, e)
+		return err
 	})
 	return e, at, err
 }

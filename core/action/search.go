@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"pi-browser/core/element/aria"
 	"pi-browser/core/element/locator"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
@@ -14,7 +13,7 @@ import (
 // Search is All for a question such as "how many?". It finds nothing only if it could look:
 // a frame on the target's way that has not loaded is waited for, and is then an error.
 func (a *Actor) Search(ctx context.Context, t Target) (elements []Element, err error) {
-	err = a.until(ctx, func() error {
+	err = a.Retry(ctx, func() error {
 		if elements, err = a.matches(ctx, t); err != nil || len(elements) > 0 {
 			return err
 		}
@@ -66,10 +65,4 @@ func FirstVisible(ctx context.Context, elements []Element) (int, error) {
 		}
 	}
 	return -1, nil
-}
-
-// IsMixed reports whether a checkbox is neither checked nor clear.
-func IsMixed(e Element) bool {
-	box := checkable(e.Node)
-	return box != nil && (aria.Checked(box) == aria.Mixed || aria.Pressed(box) == aria.Mixed)
 }

@@ -28,7 +28,7 @@ func (a *Actor) FillSecret(ctx context.Context, t Target, secret vault.Secret) (
 	if isBox(e.Node) {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "target is %s, which takes one character. Spread over such boxes, a secret could not be masked.", e)
 	}
-	return a.fillText(ctx, e, secret.Value, Target{})
+	return a.fillText(ctx, e, secret.Value, Then{})
 }
 
 // checkSites also looks at the frames around the field, since any of them could take the focus just before the text arrives.

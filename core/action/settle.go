@@ -3,15 +3,12 @@ package action
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
-	"pi-browser/core/text/mask"
-	"pi-browser/core/text/quote"
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -27,22 +24,18 @@ const (
 	timerBoundBusy      = 2 * time.Second
 )
 
-// Outcome is what an action set going, besides what the page now shows.
-type Outcome struct {
-	Notes []string
-	// Quiet says that the page surely looks as it did when the top frame had made Changes changes.
-	Quiet       bool
-	Changes     int
-	Unconfirmed bool
-}
-
 // Settle waits, within bounds, for the work that the action started. It asks busy whether the page looks
 // as if it were still working; with a nil busy it does not wait for timers. A navigation has until the deadline.
 func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() bool) (Outcome, error) {
 	s := settler{Actor: a, busy: busy, navigationDeadline: deadline, document: a.action.loading.Document, bound: time.Now().Add(requestsBound)}
+	trace.Step(ctx, "waiting for the page to settle")
 	var err error
 	for more := true; more && err == nil; {
-		if more, err = s.step(ctx); errors.Is(err, errNavigating) || passing(err) {
+		more, err = s.step(ctx)
+		if more || err != nil || a.Page.Effects().WindowsAsked > 0 {
+			a.action.early = nil
+		}
+		if errors.Is(err, errNavigating) || passing(err) {
 			more, err = time.Now().Before(deadline), a.sleep(ctx, time.Millisecond)
 		}
 	}
@@ -74,7 +67,7 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 	if err := s.whileSameDocument(ctx, s.react); err != nil {
 		return false, err
 	}
-	work, sideline := s.Page.Work(), s.Page.Effects()
+	work, effects := s.Page.Work(), s.Page.Effects()
 	moved := func() bool { return s.Page.Loading().Pending != "" || s.Page.Loading().Document != s.document }
 	var err error
 	switch animation := s.animation(); {
@@ -85,13 +78,13 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		_, err = s.Page.Await(ctx, s.bound, func() bool { return len(s.Page.Work().Open) == 0 || moved() })
 	case !work.Draining.IsZero():
 		_, err = s.Page.Await(ctx, work.Draining, func() bool { return s.Page.Work().Draining.IsZero() || moved() })
-	case !s.popupAwaited && sideline.WindowsAsked > 0:
+	case !s.popupAwaited && effects.WindowsAsked > 0:
 		s.popupAwaited = true
 		_, err = s.Page.Await(ctx, time.Now().Add(popupBound), func() bool {
 			now := s.Page.Effects()
 			return len(now.Popups)+len(now.Downloads) > 0
 		})
-	case s.popupAwaited && len(sideline.Downloads) == 0 && s.Page.PopupComing():
+	case s.popupAwaited && len(effects.Downloads) == 0 && s.Page.PopupComing():
 		_, err = s.Page.Await(ctx, time.Now().Add(placingBound), func() bool { return !s.Page.PopupComing() || len(s.Page.Effects().Downloads) > 0 })
 	case animation > 0 && !s.animated:
 		s.animated = true
@@ -137,6 +130,11 @@ func (s *settler) react(ctx context.Context) error {
 		s.thrown = append(s.thrown, thrown...)
 		return err
 	}
+	if early := s.action.early; early != nil && early.reaction != nil {
+		s.action.watched[0].last, early.reaction = *early.reaction, nil
+		return nil
+	}
+	s.action.early = nil
 	ctx, cancel := s.inputContext(ctx)
 	defer cancel()
 	for i, w := range s.action.watched {
@@ -166,6 +164,7 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 		return false, nil
 	}
 	w := s.action.watched[i]
+	s.action.early = nil
 	bound := timerBoundUnchanged
 	if changed := w.last.Meaningful != w.start.Meaningful; changed && s.busy() {
 		bound = timerBoundBusy
@@ -177,8 +176,8 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 	s.timerWaits++
 	var after probe.Activity
 	started := func() bool {
-		sideline := s.Page.Effects()
-		return s.Page.Work().Started > requests || s.Page.Loading().Pending != "" || sideline.WindowsAsked > 0 && !s.popupAwaited
+		effects := s.Page.Effects()
+		return s.Page.Work().Started > requests || s.Page.Loading().Pending != "" || effects.WindowsAsked > 0 && !s.popupAwaited
 	}
 	err := s.racing(ctx, started, errNavigating, func(ctx context.Context) (err error) {
 		after, err = w.probe.AwaitMeaningful(ctx, w.last.Meaningful, min(bound, time.Until(s.bound)))
@@ -190,39 +189,4 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 	more := after.Meaningful != w.last.Meaningful
 	w.last = after
 	return more, nil
-}
-
-func (s *settler) outcome(ctx context.Context) Outcome {
-	out := Outcome{Notes: append(s.action.notes, s.promptNotes()...), Unconfirmed: s.action.unconfirmed}
-	if watched := s.action.watched; len(watched) == 1 && !s.action.restyled && !s.animated && !s.Page.HasFrames() {
-		out.Quiet, out.Changes = true, watched[0].last.Changes
-	}
-	const listed = 3
-	work := s.Page.Work()
-	for _, r := range work.Failed[:min(len(work.Failed), listed)] {
-		reason := r.Failure
-		if r.Status >= 400 {
-			reason = fmt.Sprintf("HTTP %d", r.Status)
-		}
-		out.Notes = append(out.Notes, fmt.Sprintf("Request failed: %s %s (%s).", quote.Line(r.Method), quote.URL(r.URL), reason))
-	}
-	if len(work.Open) > 0 && s.Page.Dialog() == nil {
-		r := work.Open[0]
-		out.Notes = append(out.Notes, fmt.Sprintf("Still waiting for %s %s; browser_wait can wait for its result.", quote.Line(r.Method), quote.URL(r.URL)))
-	}
-	for _, w := range s.action.watched {
-		s.thrown = append(s.thrown, w.last.Errors...)
-		if strings.TrimSpace(w.last.Selected) != "" {
-			out.Notes = append(out.Notes, fmt.Sprintf("Selected the text %s.", quote.String(w.last.Selected, 200)))
-		}
-		for _, invalid := range w.last.Invalid {
-			if field, err := elementOf(ctx, w.frame, invalid.ID); err == nil {
-				out.Notes = append(out.Notes, fmt.Sprintf("Invalid: %s: %s", field, quote.String(invalid.Message, 200)))
-			}
-		}
-	}
-	for _, thrown := range s.thrown[:min(len(s.thrown), listed)] {
-		out.Notes = append(out.Notes, "Page error: "+quote.String(mask.Data(thrown), 300))
-	}
-	return out
 }

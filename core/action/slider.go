@@ -17,12 +17,6 @@ const (
 	maxPresses = 1000
 )
 
-// isSlider reports whether n is a slider or a spin button that takes only the arrow keys.
-func isSlider(n *dom.Node) bool {
-	role := n.Attr("role")
-	return (role == "slider" || role == "spinbutton") && !isTextField(n) && !n.Is(dom.Editable)
-}
-
 func numberIn(text string) (float64, bool) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)

@@ -22,7 +22,9 @@ type Target struct {
 	text    string
 	ref     int
 	locator *locator.Locator
-	aiming  aiming
+	// For a ref, these say what to fetch along with its element.
+	prefetch prefetchExtent
+	stable   bool
 	// part is set instead of a ref or locator for a part of a control that is being filled.
 	part func(context.Context) (Element, error)
 }
@@ -104,7 +106,7 @@ func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, 
 
 // All returns a target's matches without waiting for any.
 func (a *Actor) All(ctx context.Context, t Target) (elements []Element, err error) {
-	err = a.until(ctx, func() error {
+	err = a.Retry(ctx, func() error {
 		elements, err = a.matches(ctx, t)
 		return err
 	})
@@ -119,8 +121,8 @@ func (a *Actor) One(ctx context.Context, t Target) (Element, error) {
 // ready waits for a target to match one element that passes check, which may put another in its place.
 func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error) (element Element, err error) {
 	var found Element
-	err = a.until(ctx, func() error {
-		if found, err = a.again(ctx, t, found); err != nil {
+	err = a.Retry(ctx, func() error {
+		if found, err = a.findAgain(ctx, t, found); err != nil {
 			return err
 		}
 		element = found
@@ -129,8 +131,8 @@ func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error)
 	return element, err
 }
 
-// again is one for a target that may have been found before. The page is searched anew only if it has changed.
-func (a *Actor) again(ctx context.Context, t Target, before Element) (Element, error) {
+// findAgain is one for a target that may have been found before. The page is searched anew only if it has changed.
+func (a *Actor) findAgain(ctx context.Context, t Target, before Element) (Element, error) {
 	if before.Node != nil && t.locator != nil {
 		if now, err := before.reread(ctx); err == nil && now.Doc.Token == before.Doc.Token && now.Doc.Changes == before.Doc.Changes && now.HasBox() {
 			return now, nil

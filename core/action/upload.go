@@ -120,7 +120,7 @@ func isButton(n *dom.Node) bool {
 
 // choose clicks the target, and answers the chooser if that opens one.
 func (u *uploader) choose(ctx context.Context, t Target) (bool, error) {
-	if _, err := u.Click(ctx, t, Press{}); err != nil {
+	if _, err := u.ClickStep(ctx, t, nil); err != nil {
 		return false, err
 	}
 	u.Clicked = true
@@ -149,10 +149,10 @@ func (u *uploader) answerChooser(ctx context.Context) error {
 		return err
 	}
 	input, err := p.ChooserInput(ctx, chooser.Input)
-	if err == nil {
-		err = u.fill(ctx, chooser.Frame, input)
+	if err != nil {
+		return err
 	}
-	return err
+	return u.fill(ctx, chooser.Frame, input)
 }
 
 func (u *uploader) fill(ctx context.Context, frame *page.Frame, input probe.FileInput) error {
@@ -196,18 +196,18 @@ func (u *uploader) drop(ctx context.Context, t Target) (bool, error) {
 		return false, err
 	}
 	u.Deadline = u.Deadline.Add(time.Since(began))
-	e, err := (&reacher{Actor: u.Actor, needsEnabled: true, needsStill: true}).find(ctx, t, nil)
+	e, _, err := u.Prepare(ctx, t, Actionability{Enabled: true, Stable: true})
 	if err != nil {
 		return false, err
 	}
 	aim, err := e.Probe.Aim(ctx, e.ID, false)
-	if err == nil && (len(aim.Points) == 0 || e.Frame != u.staged) {
-		err = probe.ErrDetached
-	}
-	if err == nil {
-		err = u.Begin(ctx, e.Frame)
-	}
 	if err != nil {
+		return false, err
+	}
+	if len(aim.Points) == 0 || e.Frame != u.staged {
+		return false, probe.ErrDetached
+	}
+	if err := u.Begin(ctx, e.Frame); err != nil {
 		return false, err
 	}
 	refused := false
@@ -217,8 +217,9 @@ func (u *uploader) drop(ctx context.Context, t Target) (bool, error) {
 		return err
 	})
 	// A page may take a drop only to keep the browser from opening the file.
-	if u.Dropped = err == nil && !refused; u.Dropped {
-		u.action.unconfirmed = true
+	u.Dropped = err == nil && !refused
+	if u.Dropped {
+		u.Doubt("")
 	}
 	return u.Dropped, err
 }

@@ -108,3 +108,22 @@ func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) 
 	})
 	return nil
 }
+
+func (p *Page) forget(d *Dialog) {
+	p.update(func() {
+		if p.dialog == d {
+			p.dialog = nil
+		}
+	})
+}
+
+func (p *Page) awaitClosed(ctx context.Context, d *Dialog) error {
+	for changed := p.changes(); p.Dialog() == d; changed = p.changes() {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}

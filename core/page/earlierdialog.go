@@ -33,7 +33,7 @@ func (p *Page) DetectEarlierDialog(ctx context.Context) {
 		unanswered, answered := context.WithCancel(context.Background())
 		go s.watchForEarlierDialog(unanswered)
 		go func() {
-			_ = s.await(unanswered, await, nil, &waiter{child: s.child, throughDialog: true}) // a refusal is an answer too
+			_ = s.awaitThroughDialog(unanswered, await, nil) // a refusal is an answer too
 			answered()
 			p.update(func() { silent.Add(-1) })
 		}()
@@ -72,25 +72,17 @@ func (s Session) watchForEarlierDialog(unanswered context.Context) {
 			return
 		}
 	}
-	unseen := &Dialog{Type: EarlierDialog, child: s.child}
+	earlier := &Dialog{Type: EarlierDialog, child: s.child}
 	p.update(func() {
 		if p.dialog == nil && suspicion.Err() == nil {
-			p.block(unseen)
+			p.block(earlier)
 		}
 	})
 	<-suspicion.Done()
-	p.forget(unseen)
+	p.forget(earlier)
 }
 
-func (p *Page) forget(d *Dialog) {
-	p.update(func() {
-		if p.dialog == d {
-			p.dialog = nil
-		}
-	})
-}
-
-// DismissEarlierDialog dismisses the open dialog if it is an unseen one, and waits until the page answers.
+// DismissEarlierDialog dismisses the open dialog if it is from before the debugger came, and waits until the page answers.
 func (p *Page) DismissEarlierDialog(ctx context.Context) error {
 	if d := p.Dialog(); d.IsEarlier() {
 		if err := p.Answer(ctx, d, false, ""); err != nil {
@@ -145,27 +137,9 @@ func (p *Page) navigatePast(ctx context.Context, d *Dialog) error {
 	return nil
 }
 
-func (p *Page) awaitClosed(ctx context.Context, d *Dialog) error {
-	for changed := p.changes(); p.Dialog() == d; changed = p.changes() {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	return nil
-}
-
 func withFragment(url string) string {
 	if strings.Contains(url, "#") {
 		return url
 	}
 	return url + "#"
-}
-
-// changes returns a channel that is closed at the next change of the page's state.
-func (p *Page) changes() <-chan struct{} {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.changed
 }

@@ -4,8 +4,12 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	cdpdom "github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
+
+	"pi-browser/core/page/probe"
 )
 
 // Effects is what has happened beside the page since the latest action began.
@@ -99,30 +103,43 @@ func (p *Page) Effects() Effects {
 
 // BeginAction attributes what follows to a new action, until the function it returns is called.
 func (p *Page) BeginAction() (end func()) {
-	p.unmuteRequests()
 	p.update(func() {
 		p.effects, p.requests.acting = Effects{}, true
 		p.requests.actions++
 	})
-	stopIntercepting := p.InterceptFileChoosers()
-	return func() {
-		stopIntercepting()
-		p.update(func() { p.requests.acting = false })
-	}
+	return func() { p.update(func() { p.requests.acting = false }) }
 }
 
 // ClearEffects forgets what has happened, once it has been waited for.
 func (p *Page) ClearEffects() { p.update(func() { p.effects = Effects{} }) }
 
-// InterceptFileChoosers keeps the system's file dialog from opening over the user's work.
-// It must be stopped again, since the user's own clicks need that dialog.
-func (p *Page) InterceptFileChoosers() (stop func()) {
-	p.interceptFileChoosers(true, Session.Post)
-	return func() { p.interceptFileChoosers(false, Session.PostLater) }
+// ExpectInput has the page report its requests, and keeps the system's file dialog from opening over the user's work.
+// Input can overtake these commands, so a round trip must lie between. It must be stopped again, since the user's own clicks need that dialog.
+func (p *Page) ExpectInput() (stop func()) {
+	p.unmuteRequests()
+	p.Set(page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	return func() { p.Unset(page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{}) }
 }
 
-func (p *Page) interceptFileChoosers(enabled bool, post func(Session, string, any)) {
-	for _, s := range p.Sessions() {
-		post(s, page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
-	}
+// HeldButton is a mouse button that is held down. If the page starts a native drag, the browser hands that
+// to us in place of the system, and the pointer's moves go on as drag events.
+type HeldButton struct {
+	Pointer     probe.Point
+	Intercepted <-chan jsonv2.Value
+	Unsubscribe func()
+	Data        *input.DragData // of the native drag, once there is one
+}
+
+// HeldButton returns the button that an earlier call has left down, or nil.
+func (p *Page) HeldButton() *HeldButton {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.heldButton
+}
+
+// SetHeldButton leaves a button down for later calls. Nil says that it has come up.
+func (p *Page) SetHeldButton(button *HeldButton) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.heldButton = button
 }

@@ -68,7 +68,7 @@ func (p *Page) Notice(f wire.Frame) {
 			p.onAttached(f.Child, attached)
 		}
 	}
-	known := p.journal.Note(f)
+	known := p.config.Journal.Note(f)
 	p.watchForFlood(f)
 	p.update(func() {
 		if take := handlers[f.Method]; take != nil {

@@ -146,7 +146,7 @@ func (s Session) countScripts(count int) {
 
 func (s Session) countDropped(dropped port.Dropped) {
 	p := s.page
-	p.journal.Network.CountDropped(dropped.Counts["Network.requestWillBeSent"])
+	p.config.Journal.Network.CountDropped(dropped.Counts["Network.requestWillBeSent"])
 	s.countScripts(dropped.Counts["Debugger.scriptParsed"])
 	for _, method := range networkFloods {
 		s.countRequests(dropped.Counts[method])

@@ -2,6 +2,8 @@ package page
 
 import (
 	"context"
+	"maps"
+	"strings"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -32,6 +34,7 @@ type Frame struct {
 	probe      *probe.Probe
 	owner      atomic.Int64 // see ownerNode
 	painted    atomic.Bool
+	shown      atomic.Bool // the latest read of the page took it in
 }
 
 // setFrame records a frame's document. The lock must be held.
@@ -55,7 +58,8 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 			frame.LoaderID = "" // the empty document that every frame starts with
 		}
 		f := p.setFrame(child, frame.ID, frame.ParentID, frame.LoaderID)
-		if f.noteAddress(frame.URL, true); f == p.main {
+		f.noteAddress(frame.URL, true)
+		if f == p.main {
 			p.loading.URL, p.loading.Document, p.loading.Stage = frame.URL+frame.URLFragment, string(frame.LoaderID), Unknown
 			p.loading.MIME = frame.MimeType
 		}
@@ -70,8 +74,7 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 
 func (p *Page) watchChild(parentSession string, attached target.EventAttachedToTarget) {
 	if name := p.renamed(attached); name != "" {
-		awaitFrames := Session{p, name}.watch()
-		go func() { _ = awaitFrames() }()
+		Session{p, name}.reconfigure()
 		return
 	}
 	session := Session{p, string(attached.SessionID)}
@@ -80,8 +83,7 @@ func (p *Page) watchChild(parentSession string, attached target.EventAttachedToT
 		// The parent's session never hears that the frame's document has finished loading.
 		p.requests.drop(func(r *Request) bool { return r.frame == f.ID && r.child == parentSession })
 	})
-	awaitFrames := session.watch()
-	go func() { _ = awaitFrames() }() // a frame that fails here has gone
+	session.reconfigure()
 }
 
 func (p *Page) onFrameAttached(child string, e page.EventFrameAttached) {
@@ -111,10 +113,10 @@ func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 		}
 	}
 	p.onCommitted(e)
-	p.pdf.dropUnless(f.loader)
+	p.dropPDFUnless(f.loader)
 	if e.Type == page.NavigationTypeBackForwardCacheRestore {
 		// A restored page's frames are not announced again.
-		go func() { _ = p.Session().watch()() }()
+		go p.Session().reconfigure()
 	}
 }
 
@@ -188,10 +190,11 @@ func (f *Frame) Probe(ctx context.Context) (*probe.Probe, error) {
 // Painted waits until the frame's document has been drawn once. Input that comes earlier is silently dropped.
 func (f *Frame) Painted(ctx context.Context) error {
 	p, err := f.Probe(ctx)
-	if err == nil && !f.painted.Load() {
-		err = p.Ask(ctx, probe.FirstPaint())
-		f.painted.Store(err == nil)
+	if err != nil || f.painted.Load() {
+		return err
 	}
+	err = p.Ask(ctx, probe.FirstPaint())
+	f.painted.Store(err == nil)
 	return err
 }
 
@@ -227,4 +230,34 @@ func (f *Frame) Owner(ctx context.Context) (*Frame, dom.ID, error) {
 		return nil, 0, err
 	}
 	return parent, ids[0], nil
+}
+
+// noteAddress takes in what a frame has loaded: its document, or a part such as a script. The lock must be held.
+func (f *Frame) noteAddress(url string, isDocument bool) {
+	if strings.HasPrefix(url, "file:") {
+		f.files[url] = f.files[url] || isDocument
+	}
+}
+
+// AdmitFiles passes each local file that a frame has loaded to admit, until that fails. One that has passed is not asked about again.
+func (p *Page) AdmitFiles(admit func(url string, top bool) error) error {
+	p.mu.Lock()
+	unchecked := map[*Frame]map[string]bool{}
+	for _, f := range p.frames {
+		if len(f.files) > 0 {
+			unchecked[f] = maps.Clone(f.files)
+		}
+	}
+	p.mu.Unlock()
+	for f, files := range unchecked {
+		for url, isDocument := range files {
+			if err := admit(url, isDocument && f.IsTop()); err != nil {
+				return err
+			}
+			p.mu.Lock()
+			delete(f.files, url)
+			p.mu.Unlock()
+		}
+	}
+	return nil
 }

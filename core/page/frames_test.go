@@ -22,7 +22,7 @@ func TestAWaitForTheProbeCanBeGivenUp(t *testing.T) {
 		}
 		browser.Deliver(wire.Result(f.ID, wire.RawJSON(`{"frameTree":{"frame":{"id":"top"}}}`), nil))
 	})
-	p, err := Attach(t.Context(), browser, 1, func(*Page) {})
+	p, err := Attach(t.Context(), browser, 1, &Config{}, func(*Page) {}, nil)
 	if err == nil {
 		err = p.Ready(t.Context(), time.Minute)
 	}

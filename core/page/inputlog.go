@@ -125,6 +125,3 @@ func (l *InputLog) AccountsForPress(at time.Time) bool {
 	}
 	return false
 }
-
-// LogInputTo has the page's input recorded in the tab's log. It must be called before any is sent.
-func (p *Page) LogInputTo(log *InputLog) { p.input = log }

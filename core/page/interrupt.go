@@ -65,7 +65,7 @@ func (s Session) interruptWith(commands ...string) <-chan struct{} {
 	go func() {
 		defer close(done)
 		for _, answer := range answers {
-			_ = s.await(context.Background(), answer, nil, &waiter{child: s.child, throughDialog: true}) // after a failure, too, there is no more use in waiting
+			_ = s.awaitThroughDialog(context.Background(), answer, nil) // after a failure, too, there is no more use in waiting
 		}
 	}()
 	if pauses {

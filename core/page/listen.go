@@ -9,7 +9,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 )
 
@@ -28,16 +27,10 @@ func (s Session) enableNetwork() {
 	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
 }
 
-// WriteTo has the page's events go to the tab's journal. It must be called before any arrives.
-func (p *Page) WriteTo(j *journal.Journal) {
-	p.journal = j
-	j.Resume()
-}
-
 // ListenToConsole has every frame's messages go to the journal from now on, and waits for those that the browser has kept.
 // It fails if the top frame does not answer.
 func (p *Page) ListenToConsole(ctx context.Context) error {
-	p.journal.Console.Wanted.Store(true)
+	p.config.Journal.Console.Wanted.Store(true)
 	before := p.consoleMutings()
 	if err := p.replayConsole(ctx); err != nil || p.consoleMutings() == before {
 		return err
@@ -74,7 +67,7 @@ func (p *Page) replayConsole(ctx context.Context) error {
 // It reports whether it did not before.
 func (p *Page) ListenToNetwork() (began bool) {
 	p.unmuteRequests()
-	if began = !p.journal.Network.Wanted.Swap(true); began {
+	if began = !p.config.Journal.Network.Wanted.Swap(true); began {
 		for _, s := range p.Sessions() {
 			s.attachToChildren()
 		}
@@ -87,7 +80,7 @@ func (s Session) attachToChildren() {
 	params := target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}}
 	// Each child then waits for us before it starts, which no page should have to unless its requests are of interest.
 	// Workers wait even if the filter leaves them out.
-	if s.page.journal.Network.Wanted.Load() {
+	if s.page.config.Journal.Network.Wanted.Load() {
 		params.WaitForDebuggerOnStart, params.Filter = true, target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}}
 	}
 	s.Post(target.CommandSetAutoAttach, params)

@@ -76,7 +76,7 @@ func (s Session) unmuteConsole() {
 
 // markConsoleGap tells the readers of messages that some went uncounted. The lock must be held.
 func (p *Page) markConsoleGap(gap journal.Gap) {
-	p.journal.Console.MarkGap(gap)
+	p.config.Journal.Console.MarkGap(gap)
 	p.recorder.consoleGap = true
 }
 
@@ -135,6 +135,6 @@ func (p *Page) unmuteRequests() {
 
 // markNetworkGap tells the readers of requests that some went uncounted. The lock must be held.
 func (p *Page) markNetworkGap() {
-	p.journal.Network.MarkGap()
+	p.config.Journal.Network.MarkGap()
 	p.recorder.networkGap = true
 }

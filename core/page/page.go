@@ -9,13 +9,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"pi-browser/core/page/journal"
-	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
@@ -25,8 +20,9 @@ import (
 type Page struct {
 	TabID int
 
-	port  *port.Port
-	setUp chan struct{} // closed once the frames are known
+	port   *port.Port
+	config *Config
+	setUp  chan struct{} // closed once the frames are known
 
 	pauseChecks sync.Map // the sessions that are being checked for a print dialog
 
@@ -37,6 +33,7 @@ type Page struct {
 	changed       chan struct{} // closed and replaced on every event
 	ended         error
 	patience      time.Duration
+	answered      time.Time // see AnsweredWithin
 	waiting       map[*waiter]bool
 	frames        map[cdp.FrameID]*Frame
 	main          *Frame
@@ -52,10 +49,7 @@ type Page struct {
 	taps          map[*tap]bool
 	recorder      recorder
 	meters        meters
-	journal       *journal.Journal
 	rejoin        rejoining
-	input         *InputLog
-	pdf           *KeptPDF
 	signIn        *signIn
 	watchingPause bool
 	copyingPDFs   bool // CopyPDFs has enabled Fetch
@@ -66,26 +60,25 @@ type Page struct {
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.
-func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*Page)) (*Page, error) {
+// It calls register before any event can arrive. If the debugger is lost later, reattach, which may be nil, gets it back.
+func Attach(ctx context.Context, browser *port.Port, tabID int, config *Config, register func(*Page), reattach func(*Page) error) (*Page, error) {
 	// An attachment of ours that outlived the worker is as good as a new one. If it is someone else's, setting up fails.
 	err := browser.Do(ctx, port.OpAttach, port.Params{TabID: tabID})
 	if err != nil && !AttachedAlready(err) {
 		return nil, err
 	}
 	p := &Page{
-		TabID: tabID, port: browser, setUp: make(chan struct{}), changed: make(chan struct{}), patience: time.Minute,
-		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, journal: &journal.Journal{}, input: &InputLog{},
-		meters: meters{}, pdf: &KeptPDF{},
+		TabID: tabID, port: browser, config: config, setUp: make(chan struct{}), changed: make(chan struct{}), patience: time.Minute,
+		waiting: map[*waiter]bool{}, frames: map[cdp.FrameID]*Frame{}, taps: map[*tap]bool{}, meters: meters{}, rejoin: rejoining{reattach: reattach},
 	}
+	config.Journal.Resume()
 	register(p)
 	root := p.Session()
 	if err != nil {
 		// Chrome announces the cross-site frames again only if it has let go of them.
 		root.Post(target.CommandSetAutoAttach, target.SetAutoAttachParams{})
 	}
-	root.Post("Inspector.enable", cdp.Empty{}) // tells of a crash from before
-	root.keepAwake()
-	awaitFrames := root.watch()
+	awaitFrames := root.configure()
 	unanswered, answered := context.WithCancel(context.Background())
 	go root.watchForEarlierDialog(unanswered)
 	go func() {
@@ -103,34 +96,6 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, register func(*P
 // AttachedAlready reports whether attaching was refused only because the tab has a debugger.
 func AttachedAlready(refusal error) bool {
 	return refusal != nil && strings.Contains(refusal.Error(), "Another debugger is already attached")
-}
-
-// keepAwake makes a background tab run, draw and take input like one in front. It takes both commands:
-// with the first alone, screenshots hang; with the second alone, timers and the pointer are throttled.
-func (s Session) keepAwake() {
-	s.Post(emulation.CommandSetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	s.Post(page.CommandStartScreencast, page.StartScreencastParams{MaxWidth: 1, MaxHeight: 1, EveryNthFrame: 1000})
-}
-
-// watch asks a session for its events and its frames. The function it returns takes in the frames.
-func (s Session) watch() func() error {
-	s.Post(page.CommandEnable, page.EnableParams{})
-	s.enableNetwork()
-	s.Post(page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe.Listeners(), RunImmediately: new(true)})
-	s.Post("WebMCP.enable", cdp.Empty{}) // of tools that are there already, it tells only those of the session's top frame
-	if s.page.journal.Console.Wanted.Load() {
-		s.enableConsole()
-	}
-	s.attachToChildren()
-	await := s.start(page.CommandGetFrameTree, cdp.Empty{})
-	return wire.Recover(func() error {
-		var tree page.GetFrameTreeResult
-		err := s.await(context.Background(), await, &tree, &waiter{child: s.child, throughDialog: true})
-		if err == nil {
-			s.page.update(func() { s.page.addFrames(s.child, tree.FrameTree) })
-		}
-		return err
-	})
 }
 
 // update changes the page's state and wakes whoever waits on it.
@@ -193,31 +158,9 @@ func (p *Page) Ended() error {
 	return p.ended
 }
 
-// ErrUnresponsive is the failure of a command that the page did not answer in time.
-var ErrUnresponsive = wire.Errorf(wire.Timeout, "The page is not responding: a script may be stuck. Try again, or use browser_reload, browser_navigate or browser_close_tab.")
-
-// SetPatience says how long the page gets to answer each command.
-func (p *Page) SetPatience(patience time.Duration) {
+// changes returns a channel that is closed at the next change of the page's state.
+func (p *Page) changes() <-chan struct{} {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.patience = patience
-}
-
-// Ready waits until the page answers. Events from before then have all been taken in when it returns.
-func (p *Page) Ready(ctx context.Context, limit time.Duration) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrUnresponsive)
-	defer cancel()
-	_, err := cdp.Call(ctx, p.Session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
-	if err == nil || port.Refused(err) { // a refusal is an answer too: the document was being replaced
-		select {
-		case <-p.setUp:
-			err = p.Ended()
-		case <-ctx.Done():
-			err = context.Cause(ctx)
-		}
-	}
-	if pending := p.Loading().Pending; errors.Is(err, ErrUnresponsive) && pending != "" {
-		return stillLoading(pending)
-	}
-	return err
+	return p.changed
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -23,16 +22,11 @@ const pdfType = "application/pdf"
 // MaxPDF is the size in bytes of the largest PDF that is held in memory.
 const MaxPDF = 32 << 20
 
-// KeptPDF is the copy of one PDF that a tab shows. It outlasts the attachment, which the viewer ends.
-type KeptPDF struct{ atomic.Pointer[pdfCopy] }
-
+// pdfCopy is the copy of one PDF that a tab shows.
 type pdfCopy struct {
 	loader  cdp.LoaderID
 	content []byte
 }
-
-// KeepPDFIn must be called before any event arrives.
-func (p *Page) KeepPDFIn(kept *KeptPDF) { p.pdf = kept }
 
 // IsPDF reports whether the frame shows a PDF in the browser's viewer.
 func (f *Frame) IsPDF() bool {
@@ -51,7 +45,7 @@ func (p *Page) ShowsPDF(ctx context.Context) bool {
 
 // KeptPDF returns the copy of the frame's PDF, or nil.
 func (f *Frame) KeptPDF() []byte {
-	if kept := f.page.pdf.Load(); kept != nil && kept.loader == f.loader {
+	if kept := f.page.config.pdf.Load(); kept != nil && kept.loader == f.loader {
 		return kept.content
 	}
 	return nil
@@ -59,15 +53,15 @@ func (f *Frame) KeptPDF() []byte {
 
 // KeepPDF keeps a copy of the frame's PDF, unless that of another frame would have to give way.
 func (f *Frame) KeepPDF(content []byte) {
-	if kept := f.page.pdf.Load(); kept == nil || f.page.frameLoadedBy(string(kept.loader)) == nil {
-		f.page.pdf.Store(&pdfCopy{f.loader, content})
+	if kept := f.page.config.pdf.Load(); kept == nil || f.page.frameLoadedBy(string(kept.loader)) == nil {
+		f.page.config.pdf.Store(&pdfCopy{f.loader, content})
 	}
 }
 
-// dropUnless frees the copy when the tab goes on to another document.
-func (k *KeptPDF) dropUnless(loader cdp.LoaderID) {
-	if kept := k.Load(); kept != nil && kept.loader != loader {
-		k.CompareAndSwap(kept, nil)
+// dropPDFUnless frees the copy when the tab goes on to another document.
+func (p *Page) dropPDFUnless(loader cdp.LoaderID) {
+	if kept := p.config.pdf.Load(); kept != nil && kept.loader != loader {
+		p.config.pdf.CompareAndSwap(kept, nil)
 	}
 }
 
@@ -136,7 +130,7 @@ func (p *Page) onResponsePaused(child string, r pausedResponse) {
 			Body []byte `json:"body"`
 		}
 		if wire.Recover(func() error { return root.Call(context.Background(), fetch.CommandGetResponseBody, request, &got) })() == nil {
-			p.pdf.Store(&pdfCopy{r.Loader, got.Body})
+			p.config.pdf.Store(&pdfCopy{r.Loader, got.Body})
 		}
 	}()
 }

@@ -78,7 +78,7 @@ func (s Session) blockWhilePaused() {
 	}
 	evaluate := func(ctx context.Context, expression string, await bool) error {
 		params := runtime.EvaluateParams{Expression: expression + " // is the page paused?", AwaitPromise: &await, ReturnByValue: new(true)}
-		return s.await(ctx, s.start(runtime.CommandEvaluate, params), nil, &waiter{child: s.child, throughDialog: true})
+		return s.awaitThroughDialog(ctx, s.start(runtime.CommandEvaluate, params), nil)
 	}
 	unsettled, settled := context.WithCancel(context.Background())
 	defer settled()

@@ -1,12 +1,10 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
@@ -41,9 +39,20 @@ func (f *Frame) Children(ctx context.Context) (map[dom.ID]*Frame, error) {
 	return children, nil
 }
 
-// readAll reads the frame's document and, as dom.Node.Content, those of the frames a person can see in it.
-func (f *Frame) readAll(ctx context.Context, extent Extent, depth int) (*dom.Document, error) {
-	doc, err := f.Read(ctx, probe.Narrowing{Near: extent == AroundView && depth == 0})
+// readAll reads the frame's document, unless it is given, and as dom.Node.Content those of the frames that a person can see in it.
+func (f *Frame) readAll(ctx context.Context, doc *dom.Document, extent Extent, depth int) (_ *dom.Document, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// The frames that showed last time are read along with their parent, since they most likely still do.
+	reads := map[*Frame]func() *dom.Document{}
+	for _, child := range f.children() {
+		if child.shown.Swap(false) {
+			reads[child] = child.startRead(ctx, extent, depth+1)
+		}
+	}
+	if doc == nil {
+		doc, err = f.Read(ctx, probe.Narrowing{Near: extent == AroundView && depth == 0})
+	}
 	if err != nil || depth == maxFrameDepth {
 		return doc, err
 	}
@@ -51,23 +60,41 @@ func (f *Frame) readAll(ctx context.Context, extent Extent, depth int) (*dom.Doc
 	if err != nil {
 		return nil, err
 	}
-	var reads errgroup.Group
-	for id, child := range children {
+	maps.DeleteFunc(children, func(id dom.ID, _ *Frame) bool {
 		owner := doc.Element(id)
-		if owner == nil || !owner.Is(dom.Seen) || owner.Box.W < 3 || owner.Box.H < 3 {
-			continue
+		return owner == nil || !owner.Is(dom.Seen) || owner.Box.W < 3 || owner.Box.H < 3
+	})
+	for _, child := range children {
+		child.shown.Store(true)
+		if reads[child] == nil {
+			reads[child] = child.startRead(ctx, extent, depth+1)
 		}
-		reads.Go(wire.Recover(func() error {
-			ctx, cancel := context.WithTimeout(ctx, framePatience)
-			defer cancel()
-			// A frame that cannot be read is left without Content, and shown as such.
-			if content, err := child.readAll(ctx, extent, depth+1); err == nil {
-				owner.Content, content.Owner = content, owner
-			}
-			return nil
-		}))
 	}
-	return doc, cmp.Or(reads.Wait(), context.Cause(ctx))
+	for id, child := range children {
+		// A frame that cannot be read is left without Content, and shown as such.
+		if content := reads[child](); content != nil {
+			doc.Element(id).Content, content.Owner = content, doc.Element(id)
+		}
+	}
+	return doc, context.Cause(ctx)
+}
+
+// startRead begins readAll. The function that it returns waits for the document, which is nil if that failed.
+func (f *Frame) startRead(ctx context.Context, extent Extent, depth int) func() *dom.Document {
+	done := make(chan *dom.Document, 1)
+	go func() {
+		ctx, cancel := context.WithTimeout(ctx, framePatience)
+		defer cancel()
+		defer close(done)
+		_ = wire.Recover(func() error {
+			doc, err := f.readAll(ctx, nil, extent, depth)
+			if err == nil {
+				done <- doc
+			}
+			return err
+		})()
+	}()
+	return func() *dom.Document { return <-done }
 }
 
 // Extent says how much of a vast page to read. Any other page is read whole.
@@ -83,9 +110,11 @@ const (
 func (p *Page) ReadAll(ctx context.Context, extent Extent) (doc *dom.Document, document string, err error) {
 	for range 10 {
 		main := p.Main()
-		if doc, err = main.readAll(ctx, extent, 0); err == nil && p.Main() == main {
+		doc, err = main.readAll(ctx, nil, extent, 0)
+		if err == nil && p.Main() == main {
 			return doc, string(main.loader), nil
-		} else if err != nil && !errors.Is(err, probe.ErrGone) {
+		}
+		if err != nil && !errors.Is(err, probe.ErrGone) {
 			return nil, "", err
 		}
 		if _, err := p.Await(ctx, time.Now().Add(200*time.Millisecond), func() bool { return p.Main() != main }); err != nil {
@@ -93,4 +122,13 @@ func (p *Page) ReadAll(ctx context.Context, extent Extent) (doc *dom.Document, d
 		}
 	}
 	return nil, "", stillLoading(p.Loading().URL)
+}
+
+// ReadFrames is ReadAll for when the top frame has just been read, around the view.
+func (f *Frame) ReadFrames(ctx context.Context, top *dom.Document) (doc *dom.Document, document string, err error) {
+	doc, err = f.readAll(ctx, top, AroundView, 0)
+	if errors.Is(err, probe.ErrGone) || f.page.Main() != f {
+		return f.page.ReadAll(ctx, AroundView)
+	}
+	return doc, string(f.loader), err
 }

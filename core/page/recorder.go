@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
-
 	"pi-browser/core/wire"
 )
 
@@ -128,20 +126,4 @@ func (p *Page) Hold() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.recorder.held = true
-}
-
-// Restore turns on again what a raw command may have turned off, and later tools rely on.
-func (p *Page) Restore(method string) {
-	root := p.Session()
-	switch method {
-	case "Inspector.disable":
-		root.Post("Inspector.enable", cdp.Empty{})
-	case "Runtime.disable":
-		p.journal.Console.ForgetObjects()
-		fallthrough
-	case "Page.disable", "Network.disable", "Log.disable", "WebMCP.disable", "Page.stopScreencast", "Emulation.setFocusEmulationEnabled":
-		root.keepAwake()
-		awaitFrames := root.watch()
-		go func() { _ = awaitFrames() }() // the next command reports a page that has gone
-	}
 }

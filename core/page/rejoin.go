@@ -23,7 +23,7 @@ const maxRejoins = 200
 
 // rejoining is a page's state across such breaks. The page's lock guards it.
 type rejoining struct {
-	reattach func() error
+	reattach func(*Page) error
 	away     bool
 	count    int
 	// Cross-site frames get new sessions, but keep the names of their first.
@@ -36,9 +36,6 @@ type lostAttachment struct{ midway bool }
 
 func (lostAttachment) Error() string { return ErrDetached.Error() }
 func (lostAttachment) Unwrap() error { return ErrDetached }
-
-// RejoinBy has the page outlive a loss of the debugger that reattach can mend.
-func (p *Page) RejoinBy(reattach func() error) { p.update(func() { p.rejoin.reattach = reattach }) }
 
 // Rejoins counts the times that the page has rejoined its tab. Each voids the ids of its remote objects.
 func (s Session) Rejoins() int {
@@ -84,7 +81,7 @@ func (p *Page) onTargetDetached(_ string, e target.EventDetachedFromTarget) {
 	}
 	go func() {
 		root := p.Session()
-		err := root.await(context.Background(), root.start(page.CommandGetNavigationHistory, cdp.Empty{}), nil, &waiter{throughDialog: true})
+		err := root.awaitThroughDialog(context.Background(), root.start(page.CommandGetNavigationHistory, cdp.Empty{}), nil)
 		p.update(func() { settle(p.rejoin.away || errors.Is(err, ErrDetached)) })
 	}()
 }
@@ -94,9 +91,10 @@ func (p *Page) comeBack() error {
 	defer cancel()
 	var err error
 	for range 5 {
-		if err = p.rejoin.reattach(); err == nil {
-			err = p.setUpAgain(ctx)
+		if err := p.rejoin.reattach(p); err != nil {
+			return err
 		}
+		err = p.resume(ctx)
 		if _, again := errors.AsType[lostAttachment](err); !again {
 			break
 		}
@@ -104,7 +102,8 @@ func (p *Page) comeBack() error {
 	return err
 }
 
-func (p *Page) setUpAgain(ctx context.Context) error {
+// resume takes up the same document under a new attachment.
+func (p *Page) resume(ctx context.Context) error {
 	root := p.Session()
 	var tree page.GetFrameTreeResult
 	// If the debugger never quite left, this makes Chrome announce the frames again.
@@ -129,10 +128,8 @@ func (p *Page) setUpAgain(ctx context.Context) error {
 			p.loading.Stage = Unknown
 		}
 	})
-	p.journal.Resume()
-	root.Post("Inspector.enable", cdp.Empty{})
-	root.keepAwake()
-	if err := root.watch()(); err != nil {
+	p.config.Journal.Resume()
+	if err := root.configure()(); err != nil {
 		return err
 	}
 	_, err := p.Await(ctx, time.Now().Add(time.Second), func() bool {
@@ -140,17 +137,13 @@ func (p *Page) setUpAgain(ctx context.Context) error {
 		defer p.mu.Unlock()
 		return len(p.rejoin.awaited) == 0
 	})
-	var acting bool
 	p.update(func() {
 		for _, gone := range p.rejoin.awaited {
 			p.dropSession(gone)
 		}
-		acting, p.rejoin.awaited, p.rejoin.away = p.requests.acting, nil, false
+		p.rejoin.awaited, p.rejoin.away = nil, false
 		p.rejoin.count++
 	})
-	if acting {
-		p.interceptFileChoosers(true, Session.Post)
-	}
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
@@ -84,19 +85,33 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	if err != nil {
 		return func(context.Context, any) error { return err }
 	}
-	answered := s.page.input.begin(method, params)
+	answered := s.page.config.Input.begin(method, params)
 	await := s.send(method, params, w)
 	return func(ctx context.Context, result any) error {
 		defer answered()
 		ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrUnresponsive)
 		defer cancel()
-		return await(ctx, result)
+		err := await(ctx, result)
+		s.noteAnswer(method, err)
+		return err
+	}
+}
+
+// noteAnswer keeps the time for AnsweredWithin.
+func (s Session) noteAnswer(method string, failure error) {
+	s.page.mu.Lock()
+	defer s.page.mu.Unlock()
+	if failure != nil {
+		s.page.answered = time.Time{}
+	} else if s.child == "" && (method == runtime.CommandEvaluate || method == runtime.CommandCallFunctionOn) {
+		s.page.answered = time.Now()
 	}
 }
 
 // Post sends a command whose answer does not matter.
 func (s Session) Post(method string, params any) {
-	if s.page.postOverdue(); s.page.Ended() == nil {
+	s.page.postOverdue()
+	if s.page.Ended() == nil {
 		s.page.port.Post(s.frame(method, params))
 	}
 }
@@ -107,7 +122,8 @@ func (s Session) PostLater(method string, params any) {
 	p := s.page
 	p.sending.Lock()
 	defer p.sending.Unlock()
-	if p.later = append(p.later, s.frame(method, params)); len(p.later) == 1 {
+	p.later = append(p.later, s.frame(method, params))
+	if len(p.later) == 1 {
 		time.AfterFunc(delay, p.postOverdue)
 	}
 }
@@ -143,6 +159,11 @@ func (p *Page) obstacleFor(w *waiter) error {
 		return p.ended
 	}
 	return p.obstacle()
+}
+
+// awaitThroughDialog waits for an answer that may come only once a dialog has closed.
+func (s Session) awaitThroughDialog(ctx context.Context, await port.Await, result any) error {
+	return s.await(ctx, await, result, &waiter{child: s.child, throughDialog: true})
 }
 
 func (s Session) await(ctx context.Context, await port.Await, result any, w *waiter) error {

@@ -18,7 +18,7 @@ func TestATabThatHasLostItsSessionIsDetached(t *testing.T) {
 		}
 		browser.Deliver(wire.Result(f.ID, wire.RawJSON(`{"frameTree":{"frame":{"id":"top"}}}`), nil))
 	})
-	p, err := Attach(t.Context(), browser, 1, func(*Page) {})
+	p, err := Attach(t.Context(), browser, 1, &Config{}, func(*Page) {}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -46,6 +46,7 @@ const (
 	TabRemoved    = "tab.removed"
 	TabActivated  = "tab.activated"
 	TabRegrouped  = "tab.regrouped"
+	TabRetitled   = "tab.retitled"
 	TabReplaced   = "tab.replaced" // and goes on as the tab Other
 	FocusMoved    = "window.focus"
 	WindowRemoved = "window.removed"

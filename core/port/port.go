@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -57,20 +59,21 @@ func (p *Port) Start(request wire.Frame) Await {
 	p.mu.Unlock()
 	p.send(request)
 
-	id := request.ID
-	return func(ctx context.Context, result any) error {
+	id, method, sent := request.ID, request.Method, time.Now()
+	return func(ctx context.Context, result any) (err error) {
+		defer func() { trace.Request(ctx, method, sent, err) }()
 		select {
 		case answer := <-answered:
 			return decode(answer, result)
 		case <-ctx.Done():
-			if len(answered) > 0 {
-				return decode(<-answered, result)
-			}
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			delete(p.pending, id)
-			return context.Cause(ctx)
 		}
+		if len(answered) > 0 {
+			return decode(<-answered, result)
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.pending, id)
+		return context.Cause(ctx)
 	}
 }
 

@@ -11,7 +11,9 @@ import (
 	"pi-browser/core/download"
 	"pi-browser/core/element/refs"
 	"pi-browser/core/login"
+	"pi-browser/core/panel/activity"
 	"pi-browser/core/policy/approval"
+	"pi-browser/core/policy/fence"
 	"pi-browser/core/policy/vault"
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
@@ -27,12 +29,12 @@ type Browser struct {
 	Host port.Host
 
 	Downloads *download.Tracker
-	Guard     *approval.Store
+	Approvals *approval.Store
 	Secrets   vault.Known
 
 	life      context.Context
 	changes   chan struct{}
-	fencing   fencing
+	fences    *fence.Fences
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
 
 	mu       sync.Mutex
@@ -43,6 +45,7 @@ type Browser struct {
 	focus    focus
 	present  map[string]bool
 	linked   bool
+	events   int // how many of the host's may have changed how a held tab is listed
 }
 
 // sessionState is what need not outlive the core.
@@ -57,7 +60,7 @@ type sessionState struct {
 	untilPause context.Context
 	interrupt  context.CancelFunc
 
-	actions []*Action // the latest first
+	activity activity.Log
 }
 
 // lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.
@@ -77,21 +80,26 @@ func Start(ctx context.Context, browser *port.Port) (*Browser, error) {
 	}
 	k := &Browser{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
 	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
-	k.fencing.due = make(chan struct{}, 1)
+	k.fences = fence.New(browser, k.wantedFences)
 	if k.book, err = loadLedger(ctx, browser); err != nil {
 		return nil, err
 	}
-	if k.Guard, err = approval.Start(ctx, browser, host, k.Changed); err != nil {
+	if k.Approvals, err = approval.Start(ctx, browser, host, k.Changed); err != nil {
 		return nil, err
 	}
 	// This is the first that writes, so nothing has changed if any of the data is a newer release's.
 	if err := k.loadSettings(ctx); err != nil {
 		return nil, err
 	}
-	if err = k.recover(ctx); err == nil && host.Can(port.CanFence) {
-		go k.keepFences(ctx)
+	if err := k.recover(ctx); err != nil {
+		return nil, err
 	}
-	return k, err
+	go func() {
+		if host.Can(port.CanFence) && k.Approvals.AwaitManaged(ctx) == nil {
+			k.fences.Follow(ctx)
+		}
+	}()
+	return k, nil
 }
 
 // chore returns a context for work that must be finished, and recorded, even if its call is cancelled.
@@ -162,3 +170,16 @@ func (s Session) ReserveRefs() error {
 func background(chore func()) {
 	go func() { _ = wire.Recover(func() error { chore(); return nil })() }()
 }
+
+// Changed has the extension's badge and open pages read again. It never waits, and may be called with or without the lock.
+// Whatever stores the ledger has called it.
+func (k *Browser) Changed() {
+	k.fences.Invalidate()
+	select {
+	case k.changes <- struct{}{}:
+	default:
+	}
+}
+
+// Changes yields once for any number of calls of Changed. It is for one reader.
+func (k *Browser) Changes() <-chan struct{} { return k.changes }

@@ -18,7 +18,7 @@ func TestTheJournalOutlivesTheLeaseAndACaptureHoldsIt(t *testing.T) {
 
 		turn := must(s.Lock(t.Context(), tab, func() {}))
 		must(turn.Page(t.Context())).Hold()
-		if requests, _ := turn.Journal.Network.Read(false); len(requests) != 1 || requests[0].State != "unknown" {
+		if requests, _ := turn.Config.Journal.Network.Read(false); len(requests) != 1 || requests[0].State != "unknown" {
 			t.Errorf("the journal has %+v", requests)
 		}
 		turn.Unlock()

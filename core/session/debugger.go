@@ -33,6 +33,13 @@ func (t *LockedTab) Page(ctx context.Context) (*page.Page, error) {
 	return p, err
 }
 
+// IsAttached reports whether the tab has a page that has not ended.
+func (t *LockedTab) IsAttached() bool {
+	t.k.mu.Lock()
+	defer t.k.mu.Unlock()
+	return t.page != nil && t.page.Ended() == nil
+}
+
 func (t *Tab) attach() (*page.Page, error) {
 	t.attaching.Lock()
 	defer t.attaching.Unlock()
@@ -63,8 +70,12 @@ func (t *Tab) attach() (*page.Page, error) {
 			return nil, err
 		}
 	}
+	var reattach func(*page.Page) error
+	if k.Host.ExtensionID != "" { // only an extension loses the debugger to other extensions' frames
+		reattach = t.reattach
+	}
 	attach := func() (err error) {
-		p, err = page.Attach(ctx, k.Port, t.ID, t.register)
+		p, err = page.Attach(ctx, k.Port, t.ID, &t.Config, t.register, reattach)
 		return err
 	}
 	if err = attach(); isForeignFrame(err) {
@@ -81,14 +92,8 @@ func (t *Tab) attach() (*page.Page, error) {
 }
 
 func (t *Tab) register(p *page.Page) {
-	if t.k.Host.ExtensionID != "" {
-		p.RejoinBy(func() error { return t.reattach(p) })
-	}
 	t.k.mu.Lock()
 	defer t.k.mu.Unlock()
-	p.WriteTo(&t.Journal)
-	p.KeepPDFIn(&t.pdf)
-	p.LogInputTo(&t.agentInput)
 	t.page, t.attached = p, true
 }
 
@@ -124,7 +129,7 @@ func (t *Tab) lose(cause error) {
 	}
 	t.page, t.attached, t.hidFrames = nil, false, false
 	t.k.dropIfUnused(t)
-	t.k.refence()
+	t.k.fences.Invalidate()
 }
 
 // renewLease starts the debugger's idle time again. The lock must be held.

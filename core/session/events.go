@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"pi-browser/core/download"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
@@ -38,8 +39,11 @@ func (k *Browser) Event(f wire.Frame) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.followDownloads(f)
-	k.Guard.Event(f)
+	k.Approvals.Event(f)
 	held := k.book.Tabs[f.Tab]
+	if held != nil && f.Method != port.TabInput || f.Method == port.TabActivated {
+		k.events++
+	}
 	switch f.Method {
 	case port.LinkDown:
 		k.setPresence(false, nil)
@@ -137,6 +141,28 @@ func (k *Browser) checkGroup(id int) {
 	if held := k.book.Tabs[id]; tab != nil && held != nil && !held.Claimed {
 		if held.SawInGroup(tab.GroupID); held.Claimed {
 			k.saveSoon()
+		}
+	}
+}
+
+// followDownloads passes on what a host's event or a tab's notice says of downloads. The lock must be held.
+func (k *Browser) followDownloads(f wire.Frame) {
+	const begins = "Page.downloadWillBegin"
+	switch f.Method {
+	case port.DownloadCreated, port.DownloadChanged:
+		k.Downloads.Event(f)
+	case port.NavigationDropped, begins:
+		// The first is the only sign from a tab without the debugger, such as the one that a link to a file opens.
+		held, life := k.book.Tabs[f.Tab], k.live[f.Tab]
+		if held == nil || held.Awaiting != "" || held.Taken || k.book.Sessions[held.Session].HandedOff || held.Claimed && (life == nil || !life.attached) {
+			return
+		}
+		var about struct {
+			URL  string `json:"url"`
+			Name string `json:"suggestedFilename"`
+		}
+		if wire.ParseJSON(f.Body, &about) == nil {
+			k.Downloads.Expect(download.Sign{Session: held.Session, Tab: f.Tab, URL: about.URL, Name: about.Name, Sure: f.Method == begins})
 		}
 	}
 }

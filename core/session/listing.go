@@ -79,6 +79,39 @@ func (s Session) View(ctx context.Context, id int) (*wire.Tab, error) {
 	return new(s.shown(*tab)), nil
 }
 
+// TabAhead is a request for a tab that was sent before the call's work, so that the reply need not wait for it.
+type TabAhead struct {
+	id     int
+	events int // how many the host had sent by then
+	answer port.Await
+}
+
+// AskAhead asks for a tab now, for ViewSince. It returns nil under a host whose events do not tell of each change to a tab.
+func (k *Browser) AskAhead(id int) *TabAhead {
+	if k.Host.ExtensionID == "" {
+		return nil
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return &TabAhead{id, k.events, k.Port.Begin(port.OpGetTab, port.Params{TabID: id})}
+}
+
+// ViewSince is View, but takes the earlier answer if nothing has happened in the browser since. Ahead may be nil.
+func (s Session) ViewSince(ctx context.Context, id int, ahead *TabAhead) (*wire.Tab, error) {
+	var tab *port.Tab
+	if ahead == nil || ahead.answer(ctx, &tab) != nil || tab == nil || ahead.id != id {
+		return s.View(ctx, id)
+	}
+	s.k.mu.Lock()
+	live, view := s.k.live[id], s.shown(*tab)
+	current := s.k.events == ahead.events && live != nil && live.page != nil && live.page.Loading().URL == tab.URL
+	s.k.mu.Unlock()
+	if !current {
+		return s.View(ctx, id)
+	}
+	return &view, nil
+}
+
 // ViewOf describes a tab as the browser gave it, even on a blocked site, and so is not for a reply.
 func (s Session) ViewOf(tab port.Tab) wire.Tab {
 	s.k.mu.Lock()

@@ -51,7 +51,7 @@ func (k *Browser) recover(ctx context.Context) error {
 		tab.attached, tab.hidFrames = true, true
 		tab.renewLease()
 		// The earlier core has judged all but the latest input, which in doubt is the user's.
-		if tab.agentInput.ForgetUntil(time.Now().Add(-port.ActivationSpan)); k.inFront(id) {
+		if tab.Config.Input.ForgetUntil(time.Now().Add(-port.ActivationSpan)); k.inFront(id) {
 			k.watchInput(id, 0)
 		}
 	}

@@ -43,7 +43,7 @@ func TestTheSampleOfVersion1IsReadWhole(t *testing.T) {
 	}
 	delete(k.book.Tabs, 3)
 	k.book.Opening[b.tabs[3].URL] = "second"
-	for key, read := range map[string]any{"settings": k.Settings(), "ledger": k.book, "guard": k.Guard.Rules().User, "guard.records": k.Guard.View().Records} {
+	for key, read := range map[string]any{"settings": k.Settings(), "ledger": k.book, "guard": k.Approvals.Rules().User, "guard.records": k.Approvals.View().Records} {
 		var want struct {
 			Data any `json:"data"`
 		}
@@ -79,8 +79,8 @@ func TestDamagedDataGivesWayToWhatIsSafe(t *testing.T) {
 		if err := b.start(); err != nil {
 			t.Fatalf("%s: %v", damaged, err)
 		}
-		if k := b.keeper; len(k.book.Tabs) > 0 || !k.Guard.Rules().User.Guarded || k.Settings().GroupName != "Pi" || len(k.Guard.View().Records) > 0 {
-			t.Errorf("%s gave %+v, %+v and %+v", damaged, k.book, k.Guard.View(), k.Settings())
+		if k := b.keeper; len(k.book.Tabs) > 0 || !k.Approvals.Rules().User.Guarded || k.Settings().GroupName != "Pi" || len(k.Approvals.View().Records) > 0 {
+			t.Errorf("%s gave %+v, %+v and %+v", damaged, k.book, k.Approvals.View(), k.Settings())
 		}
 	}
 	for _, unsound := range []string{`null`, `{"tabs":null}`, `{"sessions":{"a":null}}`, `{"tabs":{"1":null}}`, `{"tabs":{"1":{"session":"gone","targetId":"target1"}}}`} {

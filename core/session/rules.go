@@ -1,10 +1,13 @@
 package session
 
 import (
+	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"pi-browser/core/policy"
+	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
 )
@@ -51,9 +54,68 @@ func (s Session) keepPolicy(data []byte) error {
 
 // rulesOf must be called with the lock held.
 func (k *Browser) rulesOf(id string) policy.Rules {
-	rules := k.Guard.Rules()
+	rules := k.Approvals.Rules()
 	if session := k.book.Sessions[id]; session != nil {
 		rules.Files = session.Policies
 	}
 	return rules
+}
+
+// Fence returns once neither the turn's tab nor a tab that its page opens can load a blocked site. The page has frames of these sites.
+func (t *LockedTab) Fence(sites ...string) error {
+	t.k.mu.Lock()
+	t.openers = slices.DeleteFunc(slices.Clone(sites), func(site string) bool { return !policy.IsHost(site) })
+	t.k.mu.Unlock()
+	return t.k.updateFences()
+}
+
+func (k *Browser) updateFences() error {
+	if !k.Host.Can(port.CanFence) {
+		return nil
+	}
+	return k.fences.Update(k.life)
+}
+
+// wantedFences lists the tabs that are kept from their session's blocked sites.
+func (k *Browser) wantedFences() (fences []port.Fence) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
+		blocked, only := k.rulesOf(id).Fence()
+		if len(blocked)+len(only) == 0 || k.book.Sessions[id].HandedOff {
+			continue
+		}
+		fence := port.Fence{Only: only}
+		fence.Blocked, fence.Patterns = blocked.Caught()
+		for _, tabID := range k.book.TabsOf(id) {
+			held, life := k.book.Tabs[tabID], k.live[tabID]
+			inUse := life != nil && (life.calls > 0 || life.attached)
+			// Where the user may be browsing, they go where they like.
+			if held.Awaiting != "" || held.Taken || !inUse && (held.Claimed || held.Mark != "") {
+				continue
+			}
+			fence.Tabs = append(fence.Tabs, tabID)
+			if inUse {
+				fence.Openers = append(fence.Openers, life.currentOpeners()...)
+			}
+		}
+		if len(fence.Tabs) > 0 {
+			fences = append(fences, fence)
+		}
+	}
+	return fences
+}
+
+// currentOpeners lasts as long as a new tab would count as the session's doing. The lock must be held.
+func (t *Tab) currentOpeners() []string {
+	if t.calls == 0 && time.Since(t.used) >= popupWindow {
+		t.openers = nil
+	}
+	if t.openersTimer != nil {
+		t.openersTimer.Stop()
+	}
+	if len(t.openers) > 0 {
+		t.openersTimer = time.AfterFunc(popupWindow, t.k.fences.Invalidate)
+	}
+	return t.openers
 }

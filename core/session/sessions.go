@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"pi-browser/core/panel/activity"
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/text/quote"
@@ -46,15 +47,40 @@ func (s Session) Summary() Summary {
 	return summary
 }
 
+// State is a copy of all that is known of a session.
+type State struct {
+	Summary
+	Paused    bool
+	Connected bool // it has a client at the relay
+	Records   map[int]ledger.Tab
+	Activity  *activity.Log
+}
+
 // Sessions describes every session in this browser.
-func (k *Browser) Sessions() []Summary {
+func (k *Browser) Sessions() (all []State) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	var summaries []Summary
 	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
-		summaries = append(summaries, k.summary(id))
+		s := State{Summary: k.summary(id), Paused: k.book.Sessions[id].Paused, Connected: k.present[id], Records: map[int]ledger.Tab{}, Activity: &k.state(id).activity}
+		for _, tab := range s.Tabs {
+			s.Records[tab] = *k.book.Tabs[tab]
+		}
+		all = append(all, s)
 	}
-	return summaries
+	return all
+}
+
+// Started reports whether the session has held a tab, and has not ended since.
+func (s Session) Started() bool { return s.Activity() != nil }
+
+// Activity returns the log of the session's latest calls, or nil if it has not started and so would never be forgotten.
+func (s Session) Activity() *activity.Log {
+	s.k.mu.Lock()
+	defer s.k.mu.Unlock()
+	if s.k.book.Sessions[s.ID] == nil {
+		return nil
+	}
+	return &s.k.state(s.ID).activity
 }
 
 // Rename gives the session a name, or takes it away, and makes its groups follow. Its id stays its identity.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"pi-browser/core/page"
-	"pi-browser/core/page/journal"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/text/quote"
@@ -24,12 +23,11 @@ type Tab struct {
 	RequestedFile string
 	// Formless is the latest document that was seen to have no form that posts. The same call uses it.
 	Formless string
-	// Journal is what the tab has logged and requested, over all its attachments.
-	Journal journal.Journal
+	// Config is what its attachments share.
+	Config page.Config
 
 	k         *Browser
 	attaching sync.Mutex // held while the debugger attaches or detaches
-	pdf       page.KeptPDF
 
 	// The keeper's lock guards the rest.
 	queue     chan struct{} // closed once the last call in line is done
@@ -46,7 +44,6 @@ type Tab struct {
 	closed    chan struct{}
 	discarded bool // it closed only to go on under another id
 
-	agentInput  page.InputLog
 	watched     bool      // the host tells of its input
 	userInput   time.Time // of the latest that was not the agent's
 	lastPopup   time.Time // when it last opened one, whoever caused that

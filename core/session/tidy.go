@@ -104,7 +104,7 @@ func (k *Browser) endSession(id string) {
 	}
 	delete(k.sessions, id)
 	k.Downloads.Forget(id)
-	k.Guard.Forget(id)
+	k.Approvals.Forget(id)
 	k.book.End(id)
 }
 
@@ -114,7 +114,7 @@ func (s Session) Reset() {
 	s.k.mu.Lock()
 	defer s.k.mu.Unlock()
 	for _, id := range s.k.book.TabsOf(s.ID) {
-		s.k.tab(id).Journal.Reset()
+		s.k.tab(id).Config.Journal.Reset()
 	}
 }
 

@@ -70,11 +70,11 @@ func (t *Tab) onInput(input port.Input) {
 	var isAgents bool
 	switch kind := page.InputKind(input.Kind); kind {
 	case port.RecentInput:
-		isAgents = t.agentInput.Covers(page.AnyInput, at.Add(-port.ActivationSpan), at)
+		isAgents = t.Config.Input.Covers(page.AnyInput, at.Add(-port.ActivationSpan), at)
 	case page.PressInput:
-		isAgents = t.agentInput.AccountsForPress(at)
+		isAgents = t.Config.Input.AccountsForPress(at)
 	default:
-		isAgents = t.agentInput.Covers(kind, at, at)
+		isAgents = t.Config.Input.Covers(kind, at, at)
 	}
 	if at.After(t.userInput) && !isAgents {
 		t.userInput = at

@@ -4,13 +4,20 @@ import (
 	"context"
 	"strings"
 
+	"pi-browser/core/call"
+	"pi-browser/core/policy"
 	"pi-browser/core/port"
-	"pi-browser/core/webmcp"
+	"pi-browser/core/text/wording"
+	"pi-browser/core/tools/devtools"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("capabilities", Everyday, Observing, "List and unlock further browser tools (keys, console, network, files, raw CDP…), and say what this browser and tab cannot do. enable unlocks only those named.", capabilities)
+	call.Declare(call.Tool{
+		Name: "capabilities", Tier: call.Everyday, Category: policy.Read, Ungated: true,
+		Description: "List and unlock further browser tools (keys, console, network, files, raw CDP…), and say what this browser and tab cannot do. " +
+			"enable unlocks only those named.",
+	}, capabilities)
 }
 
 // abilities is the data of a reply about capabilities.
@@ -29,61 +36,61 @@ type tabAbilities struct {
 	PageTools int    `json:"pageTools"`
 }
 
-func capabilities(ctx context.Context, c *call, args struct {
+func capabilities(ctx context.Context, c *call.Call, args struct {
 	Enable []string `json:"enable"`
 	TabID  int      `json:"tabId" arg:"unlisted"`
-	Anywhere
+	call.Anywhere
 }) error {
-	host := c.keeper.Host
+	host := c.Browser.Host
 	for _, name := range args.Enable {
-		tool, err := byName(name)
+		tool, err := call.ByName(name)
 		if err != nil {
 			return err
 		}
-		if err := tool.unsupportedBy(host); err != nil {
+		if err := tool.UnsupportedBy(host); err != nil {
 			return err
 		}
-		c.say("%s is available.", tool.Name)
+		c.Say("%s is available.", tool.Name)
 	}
 	found := abilities{Unsupported: map[string]string{}, Host: host.Capabilities, TabGroups: host.Can(port.CanGroup)}
 	var refusals []string
-	for _, tool := range Catalog() {
-		if err := tool.unsupportedBy(host); err != nil {
+	for _, tool := range call.Catalog() {
+		if err := tool.UnsupportedBy(host); err != nil {
 			found.Unsupported[tool.Name], refusals = err.Error(), append(refusals, err.Error())
-		} else if found.Tools = append(found.Tools, tool.Name); tool.Tier == Extra && len(args.Enable) == 0 {
-			c.say("%s: %s", tool.Name, tool.Description)
+		} else if found.Tools = append(found.Tools, tool.Name); tool.Tier == call.Extra && len(args.Enable) == 0 {
+			c.Say("%s: %s", tool.Name, tool.Description)
 		}
 	}
 	var err error
 	if len(args.Enable) == 0 {
 		if len(refusals) > 0 {
-			c.say("%s", strings.Join(refusals, "\n"))
+			c.Say("%s", strings.Join(refusals, "\n"))
 		}
-		found.Tab, err = c.tabAbilities(ctx, args.TabID)
+		found.Tab, err = tryTab(ctx, c, args.TabID)
 	}
-	c.reply.Data = wire.JSON(found)
+	c.Reply.Data = wire.JSON(found)
 	return err
 }
 
-// tabAbilities tries the given or the current tab, and returns nil if there is neither.
-func (c *call) tabAbilities(ctx context.Context, id int) (found *tabAbilities, err error) {
-	if id == 0 && !c.session.HasCurrent() {
+// tryTab tries the given or the current tab, and returns nil if there is neither.
+func tryTab(ctx context.Context, c *call.Call, id int) (found *tabAbilities, err error) {
+	if id == 0 && !c.Session.HasCurrent() {
 		return nil, nil
 	}
-	err = c.onTab(ctx, OnPage{OnTab: OnTab{TabID: id}}, func(p *pageCall) error {
-		if err := p.openWithin(ctx, leastToAnswer); err != nil {
+	err = c.WithTab(ctx, call.OnPage{OnTab: call.OnTab{TabID: id}}, func(p *call.PageCall) error {
+		if err := p.OpenWithin(ctx, call.MinAnswerTime); err != nil {
 			found = &tabAbilities{Obstacle: err.Error()}
-			p.say("Tab %d cannot be driven now. %v", p.turn.ID, err)
+			p.Say("Tab %d cannot be driven now. %v", p.Tab.ID, err)
 			return context.Cause(ctx)
 		}
-		tools, err := webmcp.List(ctx, p.Page)
+		tools, err := devtools.List(ctx, p.Page)
 		switch found = (&tabAbilities{Drivable: true, WebMCP: err == nil, PageTools: len(tools)}); {
 		case err != nil:
-			p.say("Tab %d can be driven. %v", p.turn.ID, err)
+			p.Say("Tab %d can be driven. %v", p.Tab.ID, err)
 		case len(tools) == 0:
-			p.say("Tab %d can be driven. WebMCP is on, but the page offers no tools.", p.turn.ID)
+			p.Say("Tab %d can be driven. WebMCP is on, but the page offers no tools.", p.Tab.ID)
 		default:
-			p.say("Tab %d can be driven, and its page offers %s through browser_webmcp.", p.turn.ID, count(len(tools), "tool"))
+			p.Say("Tab %d can be driven, and its page offers %s through browser_webmcp.", p.Tab.ID, wording.Count(len(tools), "tool"))
 		}
 		return nil
 	})

@@ -9,36 +9,48 @@ import (
 	"time"
 
 	"pi-browser/core/action"
+	"pi-browser/core/call"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/policy"
+	"pi-browser/core/policy/gate"
 	"pi-browser/core/render/screenshot"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/tools/transfer"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("cua", Extra, Operating, "Act at x, y: pixels of a viewport screenshot. For canvases and whatever a snapshot misses.", cua)
-	declare("dom_cua", Extra, Operating, "List the elements in view that can be acted on, and act on one by its ref, given as nodeId.", domCua)
+	call.Declare(call.Tool{
+		Name: "cua", Tier: call.Extra, Category: policy.Input,
+		Description: "Act at x, y: pixels of a viewport screenshot. For canvases and whatever a snapshot misses.",
+		Actions:     map[policy.Category]string{policy.Read: "elementInfo", policy.Download: "downloadMedia"},
+	}, cua)
+	call.Declare(call.Tool{
+		Name: "dom_cua", Tier: call.Extra, Category: policy.Input,
+		Description: "List the elements in view that can be acted on, and act on one by its ref, given as nodeId.",
+		Actions:     map[policy.Category]string{policy.Read: "get_visible_dom", policy.Download: "downloadMedia"},
+	}, domCua)
 }
 
 // Keying is in the arguments of the tools that can also type.
 type Keying struct {
-	Text string `json:"text" help:"type"`
-	Key  string `json:"key" help:"keypress"`
+	Text string `json:"text" is:"secret" help:"type"`
+	Key  string `json:"key" is:"secret" help:"keypress"`
 }
 
 func (args Keying) checkFor(action string) error {
 	if action == "type" {
-		return cmp.Or(needs(action, "text", args.Text != ""), checkTyped(args.Text))
+		return cmp.Or(call.Needs(action, "text", args.Text != ""), checkTyped(args.Text))
 	}
-	return needs(action, "key", action != "keypress" || args.Key != "")
+	return call.Needs(action, "key", action != "keypress" || args.Key != "")
 }
 
 // keys carries out the actions type and keypress.
-func (p *pageCall) keys(ctx context.Context, action, target string, args Keying) error {
+func keys(ctx context.Context, p *call.PageCall, action, target string, args Keying) error {
 	if action == "type" {
-		return p.typeText(ctx, target, args.Text)
+		return typeInto(ctx, p, target, args.Text)
 	}
-	return p.pressKey(ctx, target, args.Key)
+	return pressKeyOn(ctx, p, target, args.Key)
 }
 
 type pixel struct {
@@ -55,7 +67,7 @@ type cuaArgs struct {
 	Keying
 	Deltas
 	Pressing
-	OnPage
+	call.OnPage
 }
 
 // pixels returns x and y, then the path.
@@ -68,18 +80,18 @@ func (args cuaArgs) pixels() []pixel {
 
 func (args cuaArgs) usesKeys() bool { return args.Action == "type" || args.Action == "keypress" }
 
-func (args cuaArgs) check() error {
+func (args cuaArgs) Check() error {
 	return cmp.Or(
-		needs(args.Action, "x, with y,", args.usesKeys() || args.Action == "mouse_up" || len(args.pixels()) > 0),
-		needs(args.Action, "the left button", !strings.HasPrefix(args.Action, "mouse_") || cmp.Or(args.Button, "left") == "left"),
-		needs(args.Action, "path", args.Action != "drag" || len(args.pixels()) > 1),
-		needs(args.Action, "deltaX or deltaY", args.Action != "scroll" || args.Deltas != Deltas{}),
+		call.Needs(args.Action, "x, with y,", args.usesKeys() || args.Action == "mouse_up" || len(args.pixels()) > 0),
+		call.Needs(args.Action, "the left button", !strings.HasPrefix(args.Action, "mouse_") || cmp.Or(args.Button, "left") == "left"),
+		call.Needs(args.Action, "path", args.Action != "drag" || len(args.pixels()) > 1),
+		call.Needs(args.Action, "deltaX or deltaY", args.Action != "scroll" || args.Deltas != Deltas{}),
 		args.checkFor(args.Action),
 	)
 }
 
 // points returns the pixels as points of the viewport.
-func (args cuaArgs) points(ctx context.Context, p *pageCall) ([]probe.Point, error) {
+func (args cuaArgs) points(ctx context.Context, p *call.PageCall) ([]probe.Point, error) {
 	pixels := args.pixels()
 	camera, err := screenshot.New(ctx, p.Page)
 	if err != nil {
@@ -96,131 +108,140 @@ func (args cuaArgs) points(ctx context.Context, p *pageCall) ([]probe.Point, err
 	return points, nil
 }
 
-func cua(ctx context.Context, c *call, args cuaArgs) error {
-	if args.Action == "elementInfo" || args.Action == "downloadMedia" {
-		return reading(readAt)(ctx, c, args)
+// Point gives the gate the place that an approval is for.
+func (args cuaArgs) Point(ctx context.Context, p *call.PageCall) (probe.Point, bool) {
+	points, err := args.points(ctx, p)
+	if err != nil || len(points) == 0 {
+		return probe.Point{}, false
 	}
-	return acting(operateAt)(ctx, c, args)
+	return points[0], true
 }
 
-func readAt(ctx context.Context, p *pageCall, args cuaArgs) error {
+func cua(ctx context.Context, c *call.Call, args cuaArgs) error {
+	if args.Action == "elementInfo" || args.Action == "downloadMedia" {
+		return call.Reading(readAt)(ctx, c, args)
+	}
+	return call.Acting(operateAt)(ctx, c, args)
+}
+
+func readAt(ctx context.Context, p *call.PageCall, args cuaArgs) error {
 	points, err := args.points(ctx, p)
 	if err != nil {
 		return err
 	}
-	e, _, err := p.At(ctx, points[0])
+	e, _, err := p.Actor.At(ctx, points[0])
 	if err != nil {
 		return err
 	}
 	if args.Action == "downloadMedia" {
-		return p.saveMedia(ctx, e, Saving{})
+		return transfer.SaveMedia(ctx, p, e, call.Saving{})
 	}
-	return p.elementInfo(ctx, e)
+	return showElementInfo(ctx, p, e)
 }
 
-func operateAt(ctx context.Context, p *pageCall, args cuaArgs) error {
+func operateAt(ctx context.Context, p *call.PageCall, args cuaArgs) error {
 	if args.usesKeys() && (args.X == nil || args.Y == nil || args.Action == "keypress") {
-		return p.keys(ctx, args.Action, "", args.Keying)
+		return keys(ctx, p, args.Action, "", args.Keying)
 	}
 	points, err := args.points(ctx, p)
 	if err != nil {
 		return err
 	}
 	if strings.HasPrefix(args.Action, "mouse_") || args.Action == "move" && p.Page.HeldButton() != nil {
-		return p.useHeldButton(ctx, args.Action, points)
+		return useHeldButton(ctx, p, args.Action, points)
 	}
 	switch args.Action {
 	case "scroll":
-		moved, err := p.Wheel(ctx, points[0], args.point())
-		if p.scrolled = true; err == nil {
-			p.show(moved)
+		moved, err := p.Actor.Wheel(ctx, points[0], args.point())
+		if p.Scrolled = true; err == nil {
+			p.Show(moved)
 		}
 		return err
 	case "drag":
-		e, err := p.DragAlong(ctx, points, time.Duration(args.HoldMs)*time.Millisecond)
+		e, err := p.Actor.DragAlong(ctx, points, time.Duration(args.HoldMs)*time.Millisecond)
 		if err == nil {
-			p.show(fmt.Sprintf("Dragged from %s.", e))
+			p.Show(fmt.Sprintf("Dragged from %s.", e))
 		}
 		return err
 	}
 	count := map[string]int{"click": 1, "type": 1, "double_click": 2}[args.Action]
-	press, err := p.press(args.Pressing, count)
+	press, err := press(p, args.Pressing, count)
 	if err != nil {
 		return err
 	}
-	e, err := p.ClickAt(ctx, points[0], press)
+	e, err := p.Actor.ClickAt(ctx, points[0], press)
 	if err != nil {
 		return err
 	}
 	if count == 0 {
-		p.show(fmt.Sprintf("Hovering over %s.", e))
-	} else if p.show(fmt.Sprintf("%s %s.", args.verb(count), e)); args.usesKeys() {
-		return goOnWith(p.keys(ctx, args.Action, "", args.Keying), "Nothing was typed.", "type", unfinished{TabID: p.turn.ID, Text: args.Text})
+		p.Show(fmt.Sprintf("Hovering over %s.", e))
+	} else if p.Show(fmt.Sprintf("%s %s.", args.verb(count), e)); args.usesKeys() {
+		return gate.GoOnWith(keys(ctx, p, args.Action, "", args.Keying), "Nothing was typed.", "type", unfinished{TabID: p.Tab.ID, Text: args.Text})
 	}
 	return nil
 }
 
-func (p *pageCall) useHeldButton(ctx context.Context, what string, points []probe.Point) (err error) {
+func useHeldButton(ctx context.Context, p *call.PageCall, what string, points []probe.Point) (err error) {
 	var e action.Element
 	did := "Let the button up over %s."
 	switch {
 	case what == "mouse_down":
 		did = "The button is down on %s, until mouse_up."
-		e, err = p.MouseDown(ctx, points[0])
+		e, err = p.Actor.MouseDown(ctx, points[0])
 	case what == "move":
 		did = "Moved, with the button down, over %s."
-		e, err = p.MoveHeld(ctx, points[0])
+		e, err = p.Actor.MoveHeld(ctx, points[0])
 	case len(points) > 0:
-		e, err = p.MouseUp(ctx, &points[0])
+		e, err = p.Actor.MouseUp(ctx, &points[0])
 	default:
-		e, err = p.MouseUp(ctx, nil)
+		e, err = p.Actor.MouseUp(ctx, nil)
 	}
 	if err == nil {
-		p.show(fmt.Sprintf(did, e))
+		p.Show(fmt.Sprintf(did, e))
 	}
 	return err
 }
 
 type domCuaArgs struct {
 	Action string `json:"action" arg:"required" enum:"get_visible_dom click double_click keypress scroll type downloadMedia"`
-	NodeID string `json:"nodeId"`
+	NodeID string `json:"nodeId" is:"target"`
 	Keying
 	Deltas
-	OnPage
+	call.OnPage
 }
 
-func (args domCuaArgs) check() error {
+func (args domCuaArgs) Check() error {
 	onNode := slices.Contains([]string{"click", "double_click", "downloadMedia"}, args.Action)
-	return cmp.Or(needs(args.Action, "nodeId", !onNode || args.NodeID != ""), args.checkFor(args.Action))
+	return cmp.Or(call.Needs(args.Action, "nodeId", !onNode || args.NodeID != ""), args.checkFor(args.Action))
 }
 
-func domCua(ctx context.Context, c *call, args domCuaArgs) error {
+func domCua(ctx context.Context, c *call.Call, args domCuaArgs) error {
 	switch args.Action {
 	case "get_visible_dom":
-		return reading(visibleDOM)(ctx, c, args)
+		return call.Reading(visibleDOM)(ctx, c, args)
 	case "downloadMedia":
 		return locate(ctx, c, locatorArgs{Target: args.NodeID, Action: args.Action, OnPage: args.OnPage})
 	}
-	return acting(func(ctx context.Context, p *pageCall, args domCuaArgs) error {
+	return call.Acting(func(ctx context.Context, p *call.PageCall, args domCuaArgs) error {
 		switch args.Action {
 		case "click":
-			return p.click(ctx, args.NodeID, Pressing{}, 1)
+			return click(ctx, p, args.NodeID, Pressing{}, 1)
 		case "double_click":
-			return p.click(ctx, args.NodeID, Pressing{}, 2)
+			return click(ctx, p, args.NodeID, Pressing{}, 2)
 		case "scroll":
-			return p.scroll(ctx, args.NodeID, args.Deltas)
+			return scrollBy(ctx, p, args.NodeID, args.Deltas)
 		}
-		return p.keys(ctx, args.Action, args.NodeID, args.Keying)
+		return keys(ctx, p, args.Action, args.NodeID, args.Keying)
 	})(ctx, c, args)
 }
 
-func visibleDOM(ctx context.Context, p *pageCall, _ domCuaArgs) error {
-	l, err := p.look(ctx)
+func visibleDOM(ctx context.Context, p *call.PageCall, _ domCuaArgs) error {
+	l, err := p.ReadPage(ctx)
 	if err != nil {
 		return err
 	}
-	p.header(l.doc)
-	inView := slices.DeleteFunc(snapshot.Interactive(l.lines), func(line snapshot.Line) bool { return !line.InView })
-	p.showOutline(l, p.pager(inView, maxText, prefix+"snapshot").FromView())
+	p.ShowHeader(l.Doc)
+	inView := slices.DeleteFunc(snapshot.Interactive(l.Lines), func(line snapshot.Line) bool { return !line.InView })
+	p.ShowOutline(l, p.Pager(inView, call.MaxText, call.Prefix+"snapshot").FromView())
 	return nil
 }

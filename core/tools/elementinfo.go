@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"pi-browser/core/action"
+	"pi-browser/core/call"
 	"pi-browser/core/element/aria"
 	"pi-browser/core/render/screenshot"
 	"pi-browser/core/render/snapshot"
@@ -34,7 +35,7 @@ type box struct {
 	Height float64 `json:"height"`
 }
 
-func (p *pageCall) elementInfo(ctx context.Context, e action.Element) error {
+func showElementInfo(ctx context.Context, p *call.PageCall, e action.Element) error {
 	attributes, err := e.Probe.Attributes(ctx, e.ID)
 	if err != nil {
 		return err
@@ -57,8 +58,8 @@ func (p *pageCall) elementInfo(ctx context.Context, e action.Element) error {
 	if e, err = e.WithRow(ctx); err != nil {
 		return err
 	}
-	info.Ref = fmt.Sprintf("e%d", p.give(e.Node))
-	p.show(snapshot.Describe(e.Node, p.give) + " " + place)
+	info.Ref = fmt.Sprintf("e%d", p.RefOf(e.Node))
+	p.Show(snapshot.Describe(e.Node, p.RefOf) + " " + place)
 	markup := "<" + quote.Line(e.Tag)
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		value := attributes[name]
@@ -67,7 +68,7 @@ func (p *pageCall) elementInfo(ctx context.Context, e action.Element) error {
 		}
 		markup += " " + quote.Line(name) + "=" + quote.String(value, 200)
 	}
-	p.show(p.hide(mask.Data, markup+">"))
-	p.value(info)
+	p.Show(p.Hide(mask.Data, markup+">"))
+	p.SetValue(info)
 	return nil
 }

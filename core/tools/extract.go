@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"pi-browser/core/call"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/policy"
 	"pi-browser/core/render/markdown"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
@@ -17,7 +19,10 @@ import (
 )
 
 func init() {
-	declare("extract", Everyday, Observing, "Read the page as Markdown, or a PDF as text. main keeps only the article. urls reads other pages in temporary tabs.", extract)
+	call.Declare(call.Tool{
+		Name: "extract", Tier: call.Everyday, Category: policy.Read,
+		Description: "Read the page as Markdown, or a PDF as text. main keeps only the article. urls reads other pages in temporary tabs.",
+	}, extract)
 }
 
 const (
@@ -27,16 +32,16 @@ const (
 
 type extractArgs struct {
 	Format string   `json:"format" enum:"markdown text html"`
-	Target string   `json:"target"`
+	Target string   `json:"target" is:"target"`
 	Main   bool     `json:"main"`
-	URLs   []string `json:"urls" range:"1 20"`
+	URLs   []string `json:"urls" is:"address" range:"1 20"`
 	// UserRequested is named by the error that calls for it.
 	UserRequested bool `json:"userRequested" arg:"unlisted"`
 	Paging
-	OnPage
+	call.OnPage
 }
 
-func (args extractArgs) check() error {
+func (args extractArgs) Check() error {
 	switch {
 	case args.Main && args.Format == "html":
 		return wire.Errorf(wire.InvalidArgument, "main does not go with format html. Give the article as target.")
@@ -46,69 +51,69 @@ func (args extractArgs) check() error {
 	return nil
 }
 
-func extract(ctx context.Context, c *call, args extractArgs) error {
+func extract(ctx context.Context, c *call.Call, args extractArgs) error {
 	if args.URLs != nil {
-		return c.extractURLs(ctx, args)
+		return extractURLs(ctx, c, args)
 	}
-	return reading(func(ctx context.Context, p *pageCall, args extractArgs) error {
-		return p.extract(ctx, args, p.budget(args.Paging, extractBudget))
+	return call.Reading(func(ctx context.Context, p *call.PageCall, args extractArgs) error {
+		return extractPage(ctx, p, args, budget(p, args.Paging, extractBudget))
 	})(ctx, c, args)
 }
 
-// extract reads again if the debugger was taken away, as the browser's viewer does when it starts.
-func (p *pageCall) extract(ctx context.Context, args extractArgs, budget int) error {
-	said := len(p.lines)
-	err := p.extractOnce(ctx, args, budget)
+// extractPage reads again if the debugger was taken away, as the browser's viewer does when it starts.
+func extractPage(ctx context.Context, p *call.PageCall, args extractArgs, budget int) error {
+	said := len(p.Lines)
+	err := extractOnce(ctx, p, args, budget)
 	if !errors.Is(err, page.ErrDetached) || !p.Page.Loading().IsPDF() {
 		return err
 	}
-	p.lines = p.lines[:said]
-	if err := p.open(ctx); err != nil {
+	p.Lines = p.Lines[:said]
+	if err := p.Open(ctx); err != nil {
 		return err
 	}
-	return p.extractOnce(ctx, args, budget)
+	return extractOnce(ctx, p, args, budget)
 }
 
-func (p *pageCall) extractOnce(ctx context.Context, args extractArgs, budget int) error {
-	l, root, err := p.lookAt(ctx, args.Target, page.Everything)
+func extractOnce(ctx context.Context, p *call.PageCall, args extractArgs, budget int) error {
+	l, root, err := p.ReadTarget(ctx, args.Target, page.Everything)
 	if err != nil {
 		return err
 	}
-	part, note, err := p.extractPart(ctx, l, root, args, budget)
+	part, note, err := extractPart(ctx, p, l, root, args, budget)
 	if err != nil {
 		return err
 	}
 	if strings.TrimSpace(part) == "" {
-		p.say("[No text]")
+		p.Say("[No text]")
 	} else {
-		p.show(quote.Fence(part))
+		p.Show(quote.Fence(part))
 	}
 	if note != "" {
-		p.say("%s", note)
+		p.Say("%s", note)
 	}
-	p.value(mask.Unmark(part))
-	p.turn.Reported(l.document)
-	p.shownPage = true
+	p.SetValue(mask.Unmark(part))
+	p.Tab.Reported(l.DocumentID)
+	p.ShownPage = true
 	return nil
 }
 
 // extractPart starts the reply, and returns the text that fits the rest of the budget, with notes on what is left out.
-func (p *pageCall) extractPart(ctx context.Context, l look, root *dom.Node, args extractArgs, budget int) (part, note string, err error) {
-	room := func() int { return budget - len(strings.Join(p.lines, "\n")) - quote.FenceCost }
-	if shown := p.pdfAt(root); shown != nil {
-		p.readsPDF = true
-		p.header(l.doc)
-		return p.extractPDF(ctx, shown, args.Cursor, room())
+func extractPart(ctx context.Context, p *call.PageCall, l call.PageRead, root *dom.Node, args extractArgs, budget int) (part, note string, err error) {
+	room := func() int { return budget - len(strings.Join(p.Lines, "\n")) - quote.FenceCost }
+	if shown := p.PdfAt(root); shown != nil {
+		p.ReadsPDF = true
+		p.ShowHeader(l.Doc)
+		return extractPDF(ctx, p, shown, args.Cursor, room())
 	}
-	content, err := p.convert(ctx, root, args)
+	content, err := convert(ctx, p, root, args)
 	if err != nil {
 		return "", "", err
 	}
-	p.header(l.doc)
+	p.ShowHeader(l.Doc)
 	return pageOf(mask.MarkKeys(content), args.Cursor, room())
 }
 
-func (p *pageCall) convert(ctx context.Context, root *dom.Node, args extractArgs) (string, error) {
+func convert(ctx context.Context, p *call.PageCall, root *dom.Node, args extractArgs) (string, error) {
 	switch {
 	case root == nil:
 		return "", nil
@@ -155,4 +160,12 @@ func pageOf(content, cursor string, budget int) (part, note string, err error) {
 	}
 	next := start + len([]rune(part))
 	return part, fmt.Sprintf("[%d more characters: call again with \"cursor\": \"%d\"]", len(characters)-next, next), nil
+}
+
+// Categories counts reading other pages as navigation too.
+func (args extractArgs) Categories() []policy.Category {
+	if args.URLs == nil {
+		return nil
+	}
+	return []policy.Category{policy.Read, policy.Navigation}
 }

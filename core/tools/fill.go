@@ -5,22 +5,32 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pi-browser/core/action"
+	"pi-browser/core/call"
+	"pi-browser/core/policy"
+	"pi-browser/core/policy/gate"
+	"pi-browser/core/policy/vault"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("fill", Everyday, Operating, "Replace a field's text, or fill a whole form with fields. Any select takes an option's label, a slider a number, a checkbox true or false.", acting(fill))
+	call.Declare(call.Tool{
+		Name: "fill", Tier: call.Everyday, Category: policy.Input,
+		Description: "Replace a field's text, or fill a whole form with fields. Any select takes an option's label, a slider a number, a checkbox true " +
+			"or false.",
+	}, call.Acting(fill))
 }
 
 type field struct {
-	Target     string  `json:"target" arg:"required"`
-	Text       *string `json:"text,omitzero"`
+	Target     string  `json:"target" is:"target" arg:"required"`
+	Text       *string `json:"text,omitzero" is:"secret"`
 	FromSecret string  `json:"fromSecret,omitempty"`
 }
 
-func (f field) check() error {
+func (f field) Check() error {
 	switch {
 	case f.Text != nil && f.FromSecret != "":
 		return wire.Errorf(wire.InvalidArgument, "Give either text or fromSecret.")
@@ -31,14 +41,14 @@ func (f field) check() error {
 }
 
 type fillArgs struct {
-	Target     string  `json:"target"`
-	Text       *string `json:"text"`
+	Target     string  `json:"target" is:"target"`
+	Text       *string `json:"text" is:"secret"`
 	FromSecret string  `json:"fromSecret" help:"In place of text: the name of a password that the user has stored"`
 	Fields     []field `json:"fields" range:"1 200"`
-	OnPage
+	call.OnPage
 }
 
-func (args fillArgs) check() error {
+func (args fillArgs) Check() error {
 	switch {
 	case args.Fields != nil && (args.Target != "" || args.Text != nil || args.FromSecret != ""):
 		return wire.Errorf(wire.InvalidArgument, "Give either target and text, or fields.")
@@ -47,7 +57,7 @@ func (args fillArgs) check() error {
 	}
 	fields := args.fields()
 	for i, f := range fields {
-		if err := f.check(); err != nil {
+		if err := f.Check(); err != nil {
 			return inField(i, len(fields), err)
 		}
 	}
@@ -61,22 +71,22 @@ func (args fillArgs) fields() []field {
 	return args.Fields
 }
 
-func fill(ctx context.Context, p *pageCall, args fillArgs) error {
-	return p.fill(ctx, args.fields())
+func fill(ctx context.Context, p *call.PageCall, args fillArgs) error {
+	return fillFields(ctx, p, args.fields())
 }
 
-func (p *pageCall) fillOne(ctx context.Context, f field, target, next action.Target) (action.Filled, error) {
+func fillOne(ctx context.Context, p *call.PageCall, f field, target action.Target, then action.Then) (action.Filled, error) {
 	if f.FromSecret == "" {
-		return p.Fill(ctx, target, *f.Text, next)
+		return p.Actor.Fill(ctx, target, *f.Text, then)
 	}
-	secret, err := p.secretNamed(ctx, f.FromSecret)
+	secret, err := secretNamed(ctx, p, f.FromSecret)
 	if err != nil {
 		return action.Filled{}, err
 	}
-	return p.FillSecret(ctx, target, secret)
+	return p.Actor.FillSecret(ctx, target, secret)
 }
 
-func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
+func fillFields(ctx context.Context, p *call.PageCall, fields []field) (err error) {
 	targets := make([]action.Target, len(fields)+1) // the last field has none after it
 	for i, f := range fields {
 		if targets[i], err = action.ParseTarget(f.Target); err != nil {
@@ -84,16 +94,16 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 		}
 	}
 	if len(fields) > 1 {
-		if err := p.PermitFilling(ctx, targets[:len(fields)]); err != nil {
+		if err := p.Actor.PermitFilling(ctx, targets[:len(fields)]); err != nil {
 			return err
 		}
 	}
 	var filled []action.Filled
 	for i, f := range fields {
-		p.restartClock()
-		one, failure := p.fillOne(ctx, f, targets[i], targets[i+1])
-		if stopIn(failure) != nil && i > 0 {
-			failure = goOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.turn.ID, Fields: fields[i:]})
+		p.RestartTimeout()
+		one, failure := fillOne(ctx, p, f, targets[i], action.Then{Field: targets[i+1], Finish: i == len(fields)-1})
+		if gate.StopIn(failure) != nil && i > 0 {
+			failure = gate.GoOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.Tab.ID, Fields: fields[i:]})
 		}
 		if err = inField(i, len(fields), failure); err != nil {
 			break
@@ -104,20 +114,20 @@ func (p *pageCall) fill(ctx context.Context, fields []field) (err error) {
 	case len(filled) == 0:
 		return err
 	case len(fields) == 1 && (filled[0].Consumed || filled[0].Unreadable):
-		p.show(fmt.Sprintf("Entered the text in %s.", filled[0]))
+		p.Show(fmt.Sprintf("Entered the text in %s.", filled[0]))
 	case len(fields) == 1:
-		p.show(fmt.Sprintf("Filled %s.", filled[0]))
+		p.Show(fmt.Sprintf("Filled %s.", filled[0]))
 	case err != nil:
-		p.say("Filled the first %d of %d fields.", len(filled), len(fields))
+		p.Say("Filled the first %d of %d fields.", len(filled), len(fields))
 	default:
-		p.say("Filled %d fields.", len(fields))
+		p.Say("Filled %d fields.", len(fields))
 	}
-	p.readBackLater(ctx, filled...)
+	readBackLater(ctx, p, filled...)
 	return err
 }
 
 func inField(index, of int, err error) error {
-	if err == nil || of == 1 || stopIn(err) != nil {
+	if err == nil || of == 1 || gate.StopIn(err) != nil {
 		return err
 	}
 	if errors.Is(err, action.ErrNewDocument) && index > 0 {
@@ -130,27 +140,48 @@ func inField(index, of int, err error) error {
 }
 
 // readBackLater reads fields once the page has reacted, since it may rewrite one when another changes.
-func (p *pageCall) readBackLater(ctx context.Context, filled ...action.Filled) {
-	p.afterSettling = func() error {
-		readings, err := p.ReadBack(ctx, filled)
+func readBackLater(ctx context.Context, p *call.PageCall, filled ...action.Filled) {
+	p.AfterSettling = func() error {
+		readings, err := p.Actor.ReadBack(ctx, filled)
 		for _, reading := range readings {
 			if reading.Remark != "" {
-				p.show(reading.Remark)
+				p.Show(reading.Remark)
 			}
 		}
 		if err != nil {
 			return err
 		}
-		p.reply.Data = wire.JSON(struct {
+		p.Reply.Data = wire.JSON(struct {
 			Value  string           `json:"value"`
 			Fields []action.Reading `json:"fields"`
 		}{readings[0].Value, readings})
-		if i := slices.IndexFunc(readings, func(r action.Reading) bool { return r.Altered }); i >= 0 && p.batch != nil {
+		if i := slices.IndexFunc(readings, func(r action.Reading) bool { return r.Altered }); i >= 0 && p.InBatch() {
 			return wire.Errorf(wire.NotActionable, "%s does not hold the text that it was given, so the batch stops here.", readings[i].Target)
 		}
 		return nil
 	}
-	if !p.Began() { // a checkbox that was as wanted already
-		_ = p.afterSettling() // it has just been read
+	if !p.Actor.Began() { // a checkbox that was as wanted already
+		_ = p.AfterSettling() // it has just been read
 	}
+}
+
+// secretNamed returns a secret as it is stored now.
+func secretNamed(ctx context.Context, p *call.PageCall, name string) (vault.Secret, error) {
+	all, err := p.ReadSecrets(ctx)
+	if err != nil {
+		return vault.Secret{}, err
+	}
+	if i := vault.Index(all, name); i >= 0 {
+		return all[i], nil
+	}
+	var here []string
+	for _, s := range all {
+		if s.Allows(p.Page.Loading().URL) {
+			here = append(here, quote.String(s.Name, 64))
+		}
+	}
+	if here == nil {
+		return vault.Secret{}, wire.Errorf(wire.NotFound, "No secret has that name, and this site has none. The user can store one, with `pi-browser secret set NAME SITE`.")
+	}
+	return vault.Secret{}, wire.Errorf(wire.NotFound, "No secret has that name. This site has %s.", strings.Join(here, ", "))
 }

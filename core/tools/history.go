@@ -8,14 +8,18 @@ import (
 	"strings"
 	"time"
 
+	"pi-browser/core/call"
+	"pi-browser/core/policy"
 	"pi-browser/core/port"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("history", Extra, Recalling, "Search the user's browsing history, latest first.", history)
-	requires("history", port.CanHistory)
+	call.Declare(call.Tool{
+		Name: "history", Tier: call.Extra, Category: policy.History, Needs: port.CanHistory,
+		Description: "Search the user's browsing history, latest first.",
+	}, history)
 }
 
 const usualVisits = 20
@@ -59,12 +63,12 @@ func (m moment) String() string {
 	return m.Format("2006-01-02T15:04:05.000")
 }
 
-func history(ctx context.Context, c *call, args struct {
+func history(ctx context.Context, c *call.Call, args struct {
 	Query string `json:"query" help:"Words of the title or URL" range:"0 1000"`
 	From  string `json:"from" help:"A date or time, as 2026-01-31T14:30"`
 	To    string `json:"to"`
 	Limit int    `json:"limit" range:"1 500"`
-	Anywhere
+	call.Anywhere
 }) error {
 	from, fromErr := parseMoment("from", args.From)
 	to, toErr := parseMoment("to", args.To)
@@ -75,7 +79,7 @@ func history(ctx context.Context, c *call, args struct {
 		return wire.Errorf(wire.InvalidArgument, "from must lie before to.")
 	}
 	limit := cmp.Or(args.Limit, usualVisits)
-	visits, blocked, err := c.allowedVisits(ctx, port.HistoryQuery{Words: args.Query, From: from.String(), To: to.String(), Limit: limit + 1})
+	visits, blocked, err := allowedVisits(ctx, c, port.HistoryQuery{Words: args.Query, From: from.String(), To: to.String(), Limit: limit + 1})
 	if err != nil {
 		return err
 	}
@@ -83,29 +87,29 @@ func history(ctx context.Context, c *call, args struct {
 	for _, visit := range visits[:min(len(visits), limit)] {
 		at := time.UnixMilli(visit.Time).In(time.FixedZone("", visit.Offset*60))
 		views = append(views, visitView{visit.Title, visit.URL, at.Format(time.RFC3339)})
-		c.show(fmt.Sprintf("%s %s %s", at.Format("2006-01-02 15:04"), quote.String(visit.Title, 120), quote.URL(visit.URL)))
+		c.Show(fmt.Sprintf("%s %s %s", at.Format("2006-01-02 15:04"), quote.String(visit.Title, 120), quote.URL(visit.URL)))
 	}
-	switch c.value(views); {
+	switch c.SetValue(views); {
 	case len(visits) == 0:
-		c.say("No page in the history matches.")
+		c.Say("No page in the history matches.")
 	case len(visits) > limit:
-		c.say("[There are more. Raise limit, or narrow the search.]")
+		c.Say("[There are more. Raise limit, or narrow the search.]")
 	}
-	c.sayBlocked(blocked, "page")
+	c.SayBlocked(blocked, "page")
 	return nil
 }
 
 // allowedVisits returns the latest visits to sites that are not blocked, and how many others lay among them.
-func (c *call) allowedVisits(ctx context.Context, query port.HistoryQuery) (allowed []port.Visit, blocked int, err error) {
+func allowedVisits(ctx context.Context, c *call.Call, query port.HistoryQuery) (allowed []port.Visit, blocked int, err error) {
 	for wanted := query.Limit; ; query.Limit *= 4 {
-		visits, err := c.keeper.Port.History(ctx, query)
+		visits, err := c.Browser.Port.History(ctx, query)
 		if err != nil {
 			return nil, 0, err
 		}
 		slices.SortStableFunc(visits, func(a, b port.Visit) int { return cmp.Compare(b.Time, a.Time) })
 		allowed, blocked = nil, 0
 		for _, visit := range visits {
-			if c.session.Blocks(visit.URL) {
+			if c.Session.Blocks(visit.URL) {
 				blocked++
 			} else if allowed = append(allowed, visit); len(allowed) == wanted {
 				return allowed, blocked, nil

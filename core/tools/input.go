@@ -11,16 +11,35 @@ import (
 
 	"pi-browser/core/action"
 	"pi-browser/core/action/keyboard"
+	"pi-browser/core/call"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/policy"
+	"pi-browser/core/policy/gate"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("click", Everyday, Operating, "Click an element. Returns what changed.", acting(clicking(1)))
-	declare("double_click", Extra, Operating, "Double-click an element.", acting(clicking(2)))
-	declare("type", Extra, Operating, "Type text key by key, at the caret; a target that lacks the focus gets it at its end. A line break presses Enter.", acting(typeText))
-	declare("press_key", Everyday, Operating, "Press a key such as Enter or ControlOrMeta+a.", acting(pressKey))
-	declare("scroll", Everyday, Operating, "Scroll the page or a target by pixels, or until a text shows.", acting(scroll))
+	call.Declare(call.Tool{
+		Name: "click", Tier: call.Everyday, Category: policy.Input,
+		Description: "Click an element. Returns what changed.",
+	}, call.Acting(clicking(1)))
+	call.Declare(call.Tool{
+		Name: "double_click", Tier: call.Extra, Category: policy.Input,
+		Description: "Double-click an element.",
+	}, call.Acting(clicking(2)))
+	call.Declare(call.Tool{
+		Name: "type", Tier: call.Extra, Category: policy.Input,
+		Description: "Type text key by key, at the caret; a target that lacks the focus gets it at its end. A line break presses Enter.",
+	}, call.Acting(typeText))
+	call.Declare(call.Tool{
+		Name: "press_key", Tier: call.Everyday, Category: policy.Input,
+		Description: "Press a key such as Enter or ControlOrMeta+a.",
+	}, call.Acting(pressKey))
+	call.Declare(call.Tool{
+		Name: "scroll", Tier: call.Everyday, Category: policy.Input,
+		Description: "Scroll the page or a target by pixels, or until a text shows.",
+	}, call.Acting(scroll))
 }
 
 // Pressing is in the arguments of every tool that clicks.
@@ -29,8 +48,8 @@ type Pressing struct {
 	Modifiers []string `json:"modifiers" enum:"Alt Control ControlOrMeta Meta Shift"`
 }
 
-func (p *pageCall) press(args Pressing, count int) (action.Press, error) {
-	modifiers, err := keyboard.Modifiers(args.Modifiers, p.Mac)
+func press(p *call.PageCall, args Pressing, count int) (action.Press, error) {
+	modifiers, err := keyboard.Modifiers(args.Modifiers, p.Actor.Mac)
 	return action.Press{Button: args.Button, Modifiers: modifiers, Count: count}, err
 }
 
@@ -47,31 +66,31 @@ func (args Pressing) verb(count int) string {
 }
 
 type clickArgs struct {
-	Target string `json:"target" arg:"required"`
+	Target string `json:"target" is:"target" arg:"required"`
 	Pressing
-	OnPage
+	call.OnPage
 }
 
-func clicking(count int) func(context.Context, *pageCall, clickArgs) error {
-	return func(ctx context.Context, p *pageCall, args clickArgs) error {
-		return p.click(ctx, args.Target, args.Pressing, count)
+func clicking(count int) call.PageHandler[clickArgs] {
+	return func(ctx context.Context, p *call.PageCall, args clickArgs) error {
+		return click(ctx, p, args.Target, args.Pressing, count)
 	}
 }
 
-func (p *pageCall) click(ctx context.Context, target string, args Pressing, count int) error {
+func click(ctx context.Context, p *call.PageCall, target string, args Pressing, count int) error {
 	t, targetErr := action.ParseTarget(target)
-	press, err := p.press(args, count)
+	press, err := press(p, args, count)
 	if err = cmp.Or(targetErr, err); err != nil {
 		return err
 	}
-	e, err := p.Click(ctx, t, press)
+	e, err := p.Actor.Click(ctx, t, press)
 	if err == nil {
-		p.show(fmt.Sprintf("%s %s.", args.verb(count), e))
+		p.Show(fmt.Sprintf("%s %s.", args.verb(count), e))
 	}
 	return err
 }
 
-func (p *pageCall) drag(ctx context.Context, from action.Target, onto string, holdMs *int) error {
+func drag(ctx context.Context, p *call.PageCall, from action.Target, onto string, holdMs *int) error {
 	to, err := action.ParseTarget(onto)
 	if err != nil {
 		return err
@@ -80,35 +99,35 @@ func (p *pageCall) drag(ctx context.Context, from action.Target, onto string, ho
 	if holdMs != nil {
 		hold = new(time.Duration(*holdMs) * time.Millisecond)
 	}
-	dragged, err := p.Drag(ctx, from, to, hold)
+	dragged, err := p.Actor.Drag(ctx, from, to, hold)
 	if err != nil {
 		return err
 	}
-	p.show(fmt.Sprintf("Dragged %s to %s.", dragged.Source, dragged.Destination))
-	p.afterSettling = func() error {
+	p.Show(fmt.Sprintf("Dragged %s to %s.", dragged.Source, dragged.Destination))
+	p.AfterSettling = func() error {
 		place, err := dragged.Carried.Whereabouts(ctx)
 		if place == "" {
-			p.afterSettling = nil // with nothing to tell, the reply must say if the page has not changed
+			p.AfterSettling = nil // with nothing to tell, the reply must say if the page has not changed
 			return err
 		}
-		p.show(place)
+		p.Show(place)
 		return nil
 	}
 	return nil
 }
 
 type typeArgs struct {
-	Text   string `json:"text" arg:"required"`
-	Target string `json:"target"`
-	OnPage
+	Text   string `json:"text" is:"secret" arg:"required"`
+	Target string `json:"target" is:"target"`
+	call.OnPage
 }
 
-func (args typeArgs) check() error {
+func (args typeArgs) Check() error {
 	return checkTyped(args.Text)
 }
 
-func typeText(ctx context.Context, p *pageCall, args typeArgs) error {
-	return p.typeText(ctx, args.Target, args.Text)
+func typeText(ctx context.Context, p *call.PageCall, args typeArgs) error {
+	return typeInto(ctx, p, args.Target, args.Text)
 }
 
 const maxTyped = 10_000
@@ -123,39 +142,39 @@ func checkTyped(text string) error {
 	return nil
 }
 
-func (p *pageCall) typeText(ctx context.Context, target, text string) error {
-	t, err := targetOf(target)
+func typeInto(ctx context.Context, p *call.PageCall, target, text string) error {
+	t, err := call.OptionalTarget(target)
 	if err != nil {
 		return err
 	}
-	e, err := p.Type(ctx, t, text)
+	e, err := p.Actor.Type(ctx, t, text)
 	if untyped, ok := errors.AsType[action.Untyped](err); ok {
-		done := fmt.Sprintf("The text was typed but for its last %s.", count(len([]rune(untyped.Rest)), "character"))
-		return goOnWith(err, done, "type", unfinished{TabID: p.turn.ID, Text: untyped.Rest})
+		done := fmt.Sprintf("The text was typed but for its last %s.", wording.Count(len([]rune(untyped.Rest)), "character"))
+		return gate.GoOnWith(err, done, "type", unfinished{TabID: p.Tab.ID, Text: untyped.Rest})
 	}
 	if err == nil {
-		p.show(fmt.Sprintf("Typed into %s.", e.Recipient()))
+		p.Show(fmt.Sprintf("Typed into %s.", e.Recipient()))
 	}
 	return err
 }
 
-func pressKey(ctx context.Context, p *pageCall, args struct {
-	Key    string `json:"key" arg:"required"`
-	Target string `json:"target"`
-	OnPage
+func pressKey(ctx context.Context, p *call.PageCall, args struct {
+	Key    string `json:"key" is:"secret" arg:"required"`
+	Target string `json:"target" is:"target"`
+	call.OnPage
 }) error {
-	return p.pressKey(ctx, args.Target, args.Key)
+	return pressKeyOn(ctx, p, args.Target, args.Key)
 }
 
-func (p *pageCall) pressKey(ctx context.Context, target, key string) error {
-	t, targetErr := targetOf(target)
-	chord, err := keyboard.ParseChord(key, p.Mac)
+func pressKeyOn(ctx context.Context, p *call.PageCall, target, key string) error {
+	t, targetErr := call.OptionalTarget(target)
+	chord, err := keyboard.ParseChord(key, p.Actor.Mac)
 	if err = cmp.Or(targetErr, err); err != nil {
 		return err
 	}
-	e, err := p.PressKey(ctx, t, chord)
+	e, err := p.Actor.PressKey(ctx, t, chord)
 	if err == nil {
-		p.show(fmt.Sprintf("Pressed %s on %s.", chord, e.Recipient()))
+		p.Show(fmt.Sprintf("Pressed %s on %s.", chord, e.Recipient()))
 	}
 	return err
 }
@@ -168,37 +187,44 @@ type Deltas struct {
 
 func (d Deltas) point() probe.Point { return probe.Point{X: d.DeltaX, Y: d.DeltaY} }
 
-func scroll(ctx context.Context, p *pageCall, args struct {
-	Target string `json:"target"`
+func scroll(ctx context.Context, p *call.PageCall, args struct {
+	Target string `json:"target" is:"target"`
 	Until  string `json:"until" range:"0 500"`
 	Deltas
-	OnPage
+	call.OnPage
 }) error {
 	if strings.TrimSpace(args.Until) == "" {
-		return p.scroll(ctx, args.Target, args.Deltas)
+		return scrollBy(ctx, p, args.Target, args.Deltas)
 	}
-	t, err := targetOf(args.Target)
+	t, err := call.OptionalTarget(args.Target)
 	if err != nil {
 		return err
 	}
-	p.Deadline = time.Now().Add(args.timeout(navigationTimeout))
-	found, err := p.ScrollUntil(ctx, t, args.point(), args.Until)
+	p.Actor.Deadline = time.Now().Add(args.Timeout(call.NavigationTimeout))
+	found, err := p.Actor.ScrollUntil(ctx, t, args.point(), args.Until)
 	if err == nil {
-		p.show(found)
-		p.scrolled = true
+		p.Show(found)
+		p.Scrolled = true
 	}
 	return err
 }
 
-func (p *pageCall) scroll(ctx context.Context, target string, deltas Deltas) error {
-	t, err := targetOf(target)
+func scrollBy(ctx context.Context, p *call.PageCall, target string, deltas Deltas) error {
+	t, err := call.OptionalTarget(target)
 	if err != nil {
 		return err
 	}
-	moved, err := p.Scroll(ctx, t, deltas.point())
+	moved, err := p.Actor.Scroll(ctx, t, deltas.point())
 	if err == nil {
-		p.show(moved)
-		p.scrolled = true
+		p.Show(moved)
+		p.Scrolled = true
 	}
 	return err
+}
+
+// unfinished holds the arguments for the rest of a call that the gate has stopped part of the way.
+type unfinished struct {
+	TabID  int     `json:"tabId"`
+	Text   string  `json:"text,omitempty"`
+	Fields []field `json:"fields,omitempty"`
 }

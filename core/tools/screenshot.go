@@ -8,28 +8,33 @@ import (
 	"strings"
 
 	"pi-browser/core/action"
+	"pi-browser/core/call"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/policy"
 	"pi-browser/core/render/screenshot"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("screenshot", Everyday, Observing, "Picture of the viewport, the full page or a target. annotate draws refs on it.", reading(takeScreenshot))
+	call.Declare(call.Tool{
+		Name: "screenshot", Tier: call.Everyday, Category: policy.Read,
+		Description: "Picture of the viewport, the full page or a target. annotate draws refs on it.",
+	}, call.Reading(takeScreenshot))
 }
 
 const maxLabels = 300
 
 type screenshotArgs struct {
 	FullPage  bool   `json:"fullPage"`
-	Target    string `json:"target"`
+	Target    string `json:"target" is:"target"`
 	Annotate  bool   `json:"annotate"`
-	Path      string `json:"path"`
+	Path      string `json:"path" is:"path"`
 	Format    string `json:"format" enum:"png jpeg pdf"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
-	OnPage
+	call.OnPage
 }
 
 func (args screenshotArgs) format() (string, error) {
@@ -48,24 +53,24 @@ func (args screenshotArgs) format() (string, error) {
 	return format, nil
 }
 
-func (args screenshotArgs) check() error {
+func (args screenshotArgs) Check() error {
 	_, err := args.format()
 	return err
 }
 
-func takeScreenshot(ctx context.Context, p *pageCall, args screenshotArgs) error {
+func takeScreenshot(ctx context.Context, p *call.PageCall, args screenshotArgs) error {
 	format, err := args.format()
 	if err != nil {
 		return err
 	}
-	to := Saving{args.Path, args.Overwrite}
-	if err := p.checkFree(ctx, to); err != nil {
+	to := call.Saving{Path: args.Path, Overwrite: args.Overwrite}
+	if err := p.CheckFree(ctx, to); err != nil {
 		return err
 	}
-	if err := p.enterFrames(ctx); err != nil {
+	if err := p.TabGate.EnterFrames(ctx); err != nil {
 		return err
 	}
-	camera, area, err := p.frameShot(ctx, args, format)
+	camera, area, err := frameShot(ctx, p, args, format)
 	if err != nil {
 		return err
 	}
@@ -75,40 +80,40 @@ func takeScreenshot(ctx context.Context, p *pageCall, args screenshotArgs) error
 	case format == "pdf":
 		picture, err = camera.PDF(ctx)
 	case args.Annotate:
-		picture, legend, err = p.annotated(ctx, camera, area, format)
+		picture, legend, err = annotated(ctx, p, camera, area, format)
 	default:
 		picture, err = camera.Take(ctx, area, format)
 	}
 	if err != nil {
 		return err
 	}
-	saved, err := p.saveFile(ctx, to, "screenshot."+format, picture)
+	saved, err := p.SaveFile(ctx, to, "screenshot."+format, picture)
 	if err != nil {
 		return err
 	}
 	if format == "pdf" {
-		p.say("Printed the page to %s", saved)
+		p.Say("Printed the page to %s", saved)
 		return nil
 	}
 	width, height, err := screenshot.Size(picture)
 	if err != nil {
 		return err
 	}
-	p.say("Screenshot, %d×%d: %s", width, height, saved)
+	p.Say("Screenshot, %d×%d: %s", width, height, saved)
 	if legend != "" {
-		p.show(legend)
+		p.Show(legend)
 	}
 	if args.FullPage {
-		p.sayLargePane(ctx)
+		sayLargePane(ctx, p)
 	}
-	p.attachImage(format, picture)
+	p.AttachImage(format, picture)
 	return nil
 }
 
 // sayLargePane tells of a pane that scrolls by itself, of which a picture of the whole page has only the part in view.
-func (p *pageCall) sayLargePane(ctx context.Context) {
+func sayLargePane(ctx context.Context, p *call.PageCall) {
 	const leastShare = 4 // one part in this many of the view
-	top, _, err := p.ReadAll(ctx, page.AroundView)
+	top, _, err := p.Actor.ReadAll(ctx, page.AroundView)
 	if err != nil {
 		return // the picture has been taken
 	}
@@ -123,27 +128,21 @@ func (p *pageCall) sayLargePane(ctx context.Context) {
 			}
 		}
 		if pane != nil && pane.Box.Area()*leastShare >= top.Viewport.Area() {
-			p.say("[%s scrolls by itself, and the picture has only its part in view. browser_scroll with that target shows more.]", snapshot.Describe(pane, p.give))
+			p.Say("[%s scrolls by itself, and the picture has only its part in view. browser_scroll with that target shows more.]", snapshot.Describe(pane, p.RefOf))
 			return
 		}
 	}
 }
 
-func (c *call) attachImage(format string, picture []byte) {
-	if c.reply.ImageType = "image/" + format; c.frame.Client != wire.ClientCLI || c.frame.Local { // the command line has the file
-		c.reply.Image = picture
-	}
-}
-
 // frameShot decides what the picture shows.
-func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format string) (camera screenshot.Camera, area screenshot.Area, err error) {
+func frameShot(ctx context.Context, p *call.PageCall, args screenshotArgs, format string) (camera screenshot.Camera, area screenshot.Area, err error) {
 	var from, to probe.Point
 	if args.Target != "" {
 		t, err := action.ParseTarget(args.Target)
 		if err != nil {
 			return camera, area, err
 		}
-		e, err := p.Reveal(ctx, t, "nearest")
+		e, err := p.Actor.Reveal(ctx, t, "nearest")
 		if err != nil {
 			return camera, area, err
 		}
@@ -157,7 +156,7 @@ func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format st
 		area = screenshot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), screenshot.MaxHeight), H: min(max(to.Y-from.Y, 1), screenshot.MaxHeight)}
 	case args.FullPage:
 		if area = all; !whole && format != "pdf" {
-			p.say("[The page is longer than one picture can be; this is its first %d pixels]", screenshot.MaxHeight)
+			p.Say("[The page is longer than one picture can be; this is its first %d pixels]", screenshot.MaxHeight)
 		}
 	default:
 		area = camera.Viewport()
@@ -166,13 +165,13 @@ func (p *pageCall) frameShot(ctx context.Context, args screenshotArgs, format st
 }
 
 // annotated takes a picture with refs drawn on it, and returns a legend for them.
-func (p *pageCall) annotated(ctx context.Context, camera screenshot.Camera, area screenshot.Area, format string) (picture []byte, legend string, err error) {
-	l, err := p.look(ctx)
+func annotated(ctx context.Context, p *call.PageCall, camera screenshot.Camera, area screenshot.Area, format string) (picture []byte, legend string, err error) {
+	l, err := p.ReadPage(ctx)
 	if err != nil {
 		return nil, "", err
 	}
 	faces := map[*dom.Document][]*dom.Node{}
-	for n := range snapshot.Operable(l.lines) {
+	for n := range snapshot.Operable(l.Lines) {
 		if drawn := snapshot.Drawn(n); drawn != nil {
 			faces[n.Doc] = append(faces[n.Doc], drawn)
 		}
@@ -180,7 +179,7 @@ func (p *pageCall) annotated(ctx context.Context, camera screenshot.Camera, area
 	toTop, covered := map[*dom.Document]func(probe.Point) probe.Point{}, map[*dom.Document]map[*dom.Node]bool{}
 	for doc := range faces {
 		covered[doc], err = screenshot.Covered(ctx, p.Page, doc, faces[doc])
-		if err != nil && doc == l.doc {
+		if err != nil && doc == l.Doc {
 			return nil, "", err
 		}
 		if frame := p.Page.Frame(doc.Frame); frame != nil && err == nil {
@@ -192,7 +191,7 @@ func (p *pageCall) annotated(ctx context.Context, camera screenshot.Camera, area
 	whole := image.Rectangle{Max: pixel(probe.Point{X: area.X + area.W, Y: area.Y + area.H})}
 	var labels []screenshot.Label
 	var lines []string
-	for n := range snapshot.Operable(l.lines) {
+	for n := range snapshot.Operable(l.Lines) {
 		drawn := snapshot.Drawn(n)
 		if drawn == nil || toTop[n.Doc] == nil || covered[n.Doc][drawn] || len(labels) == maxLabels {
 			continue
@@ -202,13 +201,13 @@ func (p *pageCall) annotated(ctx context.Context, camera screenshot.Camera, area
 		}
 		from, to := action.Around(drawn.Box, toTop[n.Doc])
 		if box := (image.Rectangle{pixel(from), pixel(to)}); box.Overlaps(whole) {
-			labels, lines = append(labels, screenshot.Label{Ref: p.give(n), Box: box}), append(lines, snapshot.Describe(n, p.give))
+			labels, lines = append(labels, screenshot.Label{Ref: p.RefOf(n), Box: box}), append(lines, snapshot.Describe(n, p.RefOf))
 		}
 	}
 	if picture, err = camera.Take(ctx, area, "png"); err != nil {
 		return nil, "", err
 	}
-	p.turn.Reported(l.document)
+	p.Tab.Reported(l.DocumentID)
 	picture, err = screenshot.Annotate(picture, labels, format)
 	return picture, strings.Join(lines, "\n"), err
 }

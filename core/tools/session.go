@@ -5,22 +5,40 @@ import (
 	"context"
 	"fmt"
 
+	"pi-browser/core/call"
+	"pi-browser/core/policy"
 	"pi-browser/core/session"
+	"pi-browser/core/session/ledger"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("status", Extra, Observing, "List the connected browsers. browser (an id, profile label or family) chooses one for this session.", status)
-	declare("session", Extra, Arranging, "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.", manageSession)
+	call.Declare(call.Tool{
+		Name: "status", Tier: call.Extra, Category: policy.Read, AlwaysAnswers: true, Alone: true,
+		Description: "List the connected browsers. browser (an id, profile label or family) chooses one for this session.",
+	}, status)
+	call.Declare(call.Tool{
+		Name: "session", Tier: call.Extra, Category: policy.Tabs,
+		Description: "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.",
+	}, manageSession)
+	call.Declare(call.Tool{
+		Name: "cleanup", Tier: call.Extra, Category: policy.Tabs, Ungated: true,
+		Description: "Tidy now, as at turn end: close your unmarked tabs and release claimed ones.",
+	}, cleanup)
+	call.Declare(call.Tool{
+		Name: "context_reset", Tier: call.Extra, Category: policy.Tabs, Ungated: true, Alone: true,
+		Description: "Tidy, then drop refs, logs and the choice of browser, and put the browser tools away.",
+	}, contextReset)
 }
 
 // status is one browser's part of the reply, which the relay puts together.
-func status(_ context.Context, c *call, _ struct {
+func status(_ context.Context, c *call.Call, _ struct {
 	Browser string `json:"browser"`
 	Secrets bool   `json:"secrets" arg:"unlisted"`
 }) error {
-	c.say("ready; this session has %s there", count(c.session.TabCount(), "tab"))
+	c.Say("ready; this session has %s there", wording.Count(c.Session.TabCount(), "tab"))
 	return nil
 }
 
@@ -29,31 +47,31 @@ type sessionArgs struct {
 	Name     *string `json:"name" range:"0 60" help:"name: empty clears it"`
 	TargetID string  `json:"targetId" help:"adopt"`
 	Force    bool    `json:"force" help:"adopt: from the user or a running session"`
-	Anywhere
+	call.Anywhere
 }
 
-func (args sessionArgs) check() error {
+func (args sessionArgs) Check() error {
 	return cmp.Or(
-		needs(args.Action, "name", args.Action != "name" || args.Name != nil),
-		needs(args.Action, "targetId", args.Action != "adopt" || args.TargetID != ""),
+		call.Needs(args.Action, "name", args.Action != "name" || args.Name != nil),
+		call.Needs(args.Action, "targetId", args.Action != "adopt" || args.TargetID != ""),
 	)
 }
 
-func manageSession(ctx context.Context, c *call, args sessionArgs) (err error) {
+func manageSession(ctx context.Context, c *call.Call, args sessionArgs) (err error) {
 	switch args.Action {
 	case "list":
-		return c.listSessions(ctx)
+		return listSessions(ctx, c)
 	case "adopt":
-		return c.adopt(ctx, args.TargetID, args.Force)
+		return adopt(ctx, c, args.TargetID, args.Force)
 	case "name":
-		err = c.session.Rename(quote.Line(*args.Name))
+		err = c.Session.Rename(quote.Line(*args.Name))
 	case "handoff", "resume":
-		err = c.session.HandOff(args.Action == "handoff")
+		err = c.Session.HandOff(args.Action == "handoff")
 	}
 	if err == nil {
-		summary := c.session.Summary()
-		c.show(describeSession(summary))
-		c.value(summary)
+		summary := c.Session.Summary()
+		c.Show(describeSession(summary))
+		c.SetValue(summary)
 	}
 	return err
 }
@@ -63,45 +81,61 @@ func describeSession(s session.Summary) string {
 	if s.Name != "" {
 		text += ", named " + quote.String(s.Name, 60)
 	}
-	text += ": " + count(len(s.Tabs), "tab") + map[bool]string{true: ", running", false: ", not running"}[s.Running]
+	text += ": " + wording.Count(len(s.Tabs), "tab") + map[bool]string{true: ", running", false: ", not running"}[s.Running]
 	if s.HandedOff {
 		text += ", handed off to the user"
 	}
 	return text
 }
 
-func (c *call) listSessions(ctx context.Context) error {
-	all, err := c.session.List(ctx)
+func listSessions(ctx context.Context, c *call.Call) error {
+	all, err := c.Session.List(ctx)
 	if err != nil {
 		return err
 	}
-	sessions := c.keeper.Sessions()
-	for _, s := range sessions {
-		c.show(describeSession(s))
+	var sessions []session.Summary
+	for _, s := range c.Browser.Sessions() {
+		sessions = append(sessions, s.Summary)
+		c.Show(describeSession(s.Summary))
 		for _, tab := range all {
 			if tab.SessionID == s.ID {
-				c.show(fmt.Sprintf("  %s targetId %s", c.session.Row(tab), tab.TargetID))
+				c.Show(fmt.Sprintf("  %s targetId %s", c.Session.Row(tab), tab.TargetID))
 			}
 		}
 	}
 	if len(sessions) == 0 {
-		c.say("No session holds tabs in this browser.")
+		c.Say("No session holds tabs in this browser.")
 	}
-	c.sayBlocked(c.session.LeftOut(), "tab")
-	c.reply.Data = wire.JSON(struct {
+	c.SayBlocked(c.Session.LeftOut(), "tab")
+	c.Reply.Data = wire.JSON(struct {
 		Sessions []session.Summary `json:"sessions"`
 		Tabs     []wire.Tab        `json:"tabs"`
 	}{sessions, all})
 	return nil
 }
 
-func (c *call) adopt(ctx context.Context, targetID string, force bool) error {
-	id, warning, err := c.session.Adopt(ctx, targetID, force)
+func adopt(ctx context.Context, c *call.Call, targetID string, force bool) error {
+	id, warning, err := c.Session.Adopt(ctx, targetID, force)
 	if err != nil {
 		return err
 	}
 	if warning != "" {
-		c.say("Warning: force took this tab although %s.", warning)
+		c.Say("Warning: force took this tab although %s.", warning)
 	}
-	return c.introduce(ctx, id, true)
+	return c.ShowTab(ctx, id, true)
+}
+
+// SessionWide reports whether a checked call concerns the session in every browser that it uses.
+func SessionWide(tool string, args wire.RawJSON) bool {
+	var given struct {
+		Action string `json:"action"`
+	}
+	return tool == call.Prefix+"session" && wire.ParseJSON(args, &given) == nil && (given.Action == "handoff" || given.Action == "resume" || given.Action == "name")
+}
+
+func cleanup(_ context.Context, c *call.Call, _ call.Anywhere) error { return c.Tidy(ledger.Cleanup) }
+
+func contextReset(_ context.Context, c *call.Call, _ call.Anywhere) error {
+	defer c.Session.Reset()
+	return c.Tidy(ledger.Cleanup)
 }

@@ -9,31 +9,37 @@ import (
 	"time"
 
 	"pi-browser/core/action"
-	"pi-browser/core/download"
+	"pi-browser/core/call"
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/policy"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
+	"pi-browser/core/tools/transfer"
 	"pi-browser/core/wire"
 )
 
 func init() {
-	declare("wait", Everyday, Observing, "Wait for one thing, then return what changed.", wait)
+	call.Declare(call.Tool{
+		Name: "wait", Tier: call.Everyday, Category: policy.Read,
+		Description: "Wait for one thing, then return what changed.",
+	}, wait)
 }
 
 type waitArgs struct {
 	Text      string `json:"text"`
 	TextGone  string `json:"textGone"`
-	Target    string `json:"target"`
+	Target    string `json:"target" is:"target"`
 	State     string `json:"state" enum:"visible hidden attached detached enabled"`
-	URL       string `json:"url" help:"Part of it, or a glob"`
+	URL       string `json:"url" is:"pattern" help:"Part of it, or a glob"`
 	LoadState string `json:"loadState" enum:"load domcontentloaded networkidle"`
 	Event     string `json:"event" enum:"download filechooser popup dialog"`
-	OnPage
+	call.OnPage
 }
 
-func (args waitArgs) check() error {
+func (args waitArgs) Check() error {
 	conditions := slices.DeleteFunc([]string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}, func(s string) bool { return s == "" })
 	if len(conditions) != 1 || args.State != "" && args.Target == "" {
 		return wire.Errorf(wire.InvalidArgument, "Give exactly one of text, textGone, target (with state), url, loadState and event.")
@@ -41,68 +47,68 @@ func (args waitArgs) check() error {
 	return nil
 }
 
-func wait(ctx context.Context, c *call, args waitArgs) error {
+func wait(ctx context.Context, c *call.Call, args waitArgs) error {
 	if args.TimeoutMs == nil && (args.URL != "" || args.LoadState != "") {
-		args.TimeoutMs = new(int(navigationTimeout.Milliseconds()))
+		args.TimeoutMs = new(int(call.NavigationTimeout.Milliseconds()))
 	}
 	if args.Event == "download" {
-		return c.waitForDownload(ctx, args.OnPage)
+		return transfer.WaitForDownload(ctx, c, args.OnPage)
 	}
-	return c.onTab(ctx, args.OnPage, func(p *pageCall) error {
+	return c.WithTab(ctx, args.OnPage, func(p *call.PageCall) error {
 		if args.Event != "" {
-			return p.waitForEvent(ctx, args.Event)
+			return waitForEvent(ctx, p, args.Event)
 		}
-		if err := p.open(ctx); err != nil {
+		if err := p.Open(ctx); err != nil {
 			return err
 		}
-		if err := p.waitForPage(ctx, args); err != nil {
+		if err := waitForPage(ctx, p, args); err != nil {
 			return err
 		}
-		if p.Page.Loading().Pending == "" && p.unreported() && args.LoadState == "" {
-			if _, err := p.Page.AwaitUsable(ctx, time.Now().Add(elementTimeout)); err != nil && !page.Blocked(err) {
+		if p.Page.Loading().Pending == "" && p.IsUnreported() && args.LoadState == "" {
+			if _, err := p.Page.AwaitUsable(ctx, time.Now().Add(call.ElementTimeout)); err != nil && !page.Blocked(err) {
 				return err
 			}
 		}
-		_, err := p.reportPage(ctx, action.Outcome{})
+		_, err := p.ReportPage(ctx, action.Outcome{})
 		return err
 	})
 }
 
-func (p *pageCall) late(format string, args ...any) string {
-	return fmt.Sprintf("After %s, %s", p.args.timeout(elementTimeout), fmt.Sprintf(format, args...))
+func late(p *call.PageCall, format string, args ...any) string {
+	return fmt.Sprintf("After %s, %s", p.Args.Timeout(call.ElementTimeout), fmt.Sprintf(format, args...))
 }
 
-func (p *pageCall) waitForPage(ctx context.Context, args waitArgs) error {
+func waitForPage(ctx context.Context, p *call.PageCall, args waitArgs) error {
 	switch {
 	case args.Target != "":
 		t, err := action.ParseTarget(args.Target)
 		if err != nil {
 			return err
 		}
-		return p.waitForElement(ctx, t, args.State)
+		return waitForElement(ctx, p, t, args.State)
 	case args.URL != "":
-		matches := urlMatcher(args.URL)
-		held, err := p.Page.Await(ctx, p.Deadline, func() bool { return matches(p.Page.Loading().URL) })
+		matches := call.URLMatcher(args.URL)
+		held, err := p.Page.Await(ctx, p.Actor.Deadline, func() bool { return matches(p.Page.Loading().URL) })
 		if !held {
-			return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", p.late("the tab is at %s.", quote.URL(p.Page.Loading().URL))))
+			return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", late(p, "the tab is at %s.", quote.URL(p.Page.Loading().URL))))
 		}
-		p.say("The URL matches.")
+		p.Say("The URL matches.")
 	case args.LoadState != "":
-		if err := p.awaitLoad(ctx, args.LoadState, p.Deadline); err != nil {
+		if err := p.AwaitLoad(ctx, args.LoadState, p.Actor.Deadline); err != nil {
 			return err
 		}
-		p.say("The page has reached %s.", args.LoadState)
+		p.Say("The page has reached %s.", args.LoadState)
 	default:
-		return p.waitForText(ctx, cmp.Or(args.Text, args.TextGone), args.Text != "")
+		return waitForText(ctx, p, cmp.Or(args.Text, args.TextGone), args.Text != "")
 	}
 	return nil
 }
 
-func (p *pageCall) waitForText(ctx context.Context, text string, wanted bool) error {
+func waitForText(ctx context.Context, p *call.PageCall, text string, wanted bool) error {
 	folded := strings.ToLower(dom.Squash(text))
 	quoted, unread := quote.String(text, 100), 0
-	err := p.Until(ctx, func() (bool, error) {
-		top, _, err := p.ReadAll(ctx, page.Everything)
+	err := p.Actor.Until(ctx, func() (bool, error) {
+		top, _, err := p.Actor.ReadAll(ctx, page.Everything)
 		if err != nil {
 			return false, err
 		}
@@ -111,31 +117,31 @@ func (p *pageCall) waitForText(ctx context.Context, text string, wanted bool) er
 			return false, wire.Errorf(wire.TooLarge, "The page is too large to read whole, so it may still show %s. Wait for a target to be hidden instead.", quoted)
 		}
 		unread = unreadFrames(top)
-		return shown == wanted && (wanted || !p.betweenPages()), nil
+		return shown == wanted && (wanted || !betweenPages(p)), nil
 	}, func() string {
 		switch {
 		case wanted:
-			return p.late("the page does not show %s.", quoted)
-		case p.betweenPages():
-			return p.late("the tab is still loading.")
+			return late(p, "the page does not show %s.", quoted)
+		case betweenPages(p):
+			return late(p, "the tab is still loading.")
 		}
-		return p.late("the page still shows %s.", quoted)
+		return late(p, "the page still shows %s.", quoted)
 	})
 	switch {
 	case err != nil:
 		return err
 	case wanted:
-		p.show(fmt.Sprintf("The page shows %s.", quoted))
+		p.Show(fmt.Sprintf("The page shows %s.", quoted))
 	case unread > 0:
-		p.show(fmt.Sprintf("The page does not show %s, except perhaps in %s that cannot be read.", quoted, count(unread, "frame")))
+		p.Show(fmt.Sprintf("The page does not show %s, except perhaps in %s that cannot be read.", quoted, wording.Count(unread, "frame")))
 	default:
-		p.show(fmt.Sprintf("The page does not show %s.", quoted))
+		p.Show(fmt.Sprintf("The page does not show %s.", quoted))
 	}
 	return nil
 }
 
 // betweenPages reports whether something may be missing from the page only because it has not arrived yet.
-func (p *pageCall) betweenPages() bool {
+func betweenPages(p *call.PageCall) bool {
 	loading := p.Page.Loading()
 	return loading.Pending != "" || loading.Stage == page.Committed
 }
@@ -165,15 +171,15 @@ func shows(top *dom.Document, folded string) bool {
 	})
 }
 
-func (p *pageCall) waitForElement(ctx context.Context, t action.Target, state string) error {
+func waitForElement(ctx context.Context, p *call.PageCall, t action.Target, state string) error {
 	state = cmp.Or(state, "visible")
 	away := state == "hidden" || state == "detached"
-	find := p.All
+	find := p.Actor.All
 	if away {
-		find = p.Remaining
+		find = p.Actor.Remaining
 	}
 	now := ""
-	err := p.Until(ctx, func() (bool, error) {
+	err := p.Actor.Until(ctx, func() (bool, error) {
 		elements, err := find(ctx, t)
 		if err != nil {
 			return false, err
@@ -182,14 +188,14 @@ func (p *pageCall) waitForElement(ctx context.Context, t action.Target, state st
 		switch {
 		case err != nil:
 			return false, err
-		case away && p.betweenPages():
+		case away && betweenPages(p):
 			now = "cannot be looked for, since the tab is still loading"
 			return false, nil
 		case len(elements) == 0:
 			now = "matches nothing"
 			return away, nil
 		case len(elements) > 1 && !away:
-			return false, p.Ambiguous(ctx, t, elements)
+			return false, p.Actor.Ambiguous(ctx, t, elements)
 		case visible < 0:
 			now = "is there but hidden"
 			return state == "hidden" || state == "attached", nil
@@ -199,58 +205,46 @@ func (p *pageCall) waitForElement(ctx context.Context, t action.Target, state st
 		}
 		now = "is visible, as " + elements[visible].String()
 		return !away, nil
-	}, func() string { return p.late("%s %s.", t, now) })
+	}, func() string { return late(p, "%s %s.", t, now) })
 	if err != nil {
 		return err
 	}
 	if now == "matches nothing" && !t.IsRef() {
 		state += ": nothing matches it" // as is also so if only its text has changed
 	}
-	p.show(fmt.Sprintf("%s is %s.", t, state))
+	p.Show(fmt.Sprintf("%s is %s.", t, state))
 	return nil
 }
 
 // waitForEvent also takes an event that the latest action caused before this call came.
-func (p *pageCall) waitForEvent(ctx context.Context, event string) error {
-	if err := p.attach(ctx); err != nil {
+func waitForEvent(ctx context.Context, p *call.PageCall, event string) error {
+	if err := p.Attach(ctx); err != nil {
 		return err
 	}
 	if event == "filechooser" {
-		defer p.Page.InterceptFileChoosers()()
+		defer p.Page.ExpectInput()()
 	}
 	if event == "popup" {
-		p.turn.Acting()
+		p.Tab.Acting()
 	}
-	held, err := p.Page.Await(ctx, p.Deadline, func() bool {
-		sideline := p.Page.Effects()
-		return map[string]bool{"filechooser": sideline.FileChooser, "popup": len(sideline.Popups) > 0, "dialog": p.Page.Dialog() != nil}[event]
+	held, err := p.Page.Await(ctx, p.Actor.Deadline, func() bool {
+		effects := p.Page.Effects()
+		return map[string]bool{"filechooser": effects.FileChooser, "popup": len(effects.Popups) > 0, "dialog": p.Page.Dialog() != nil}[event]
 	})
 	if !held {
-		return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", p.late("there has been no %s.", event)))
+		return cmp.Or(err, wire.Errorf(wire.Timeout, "%s", late(p, "there has been no %s.", event)))
 	}
 	switch event {
 	case "dialog":
-		p.sayDialog()
+		p.SayDialog()
 		return nil
 	case "filechooser":
-		p.sayChooser()
+		p.SayChooser()
 	case "popup":
-		if p.announcePopups(ctx, p.Page.Effects().Popups) == 0 {
-			p.say("A popup opened, but did not stay.")
+		if p.AnnouncePopups(ctx, p.Page.Effects().Popups) == 0 {
+			p.Say("A popup opened, but did not stay.")
 		}
 	}
 	p.Page.ClearEffects()
 	return nil
-}
-
-// waitForDownload waits for its end too.
-func (c *call) waitForDownload(ctx context.Context, args OnPage) error {
-	err := catalog[prefix+"download"].unsupportedBy(c.keeper.Host)
-	if err == nil {
-		_, err = c.afterEarlierCalls(ctx, downloadArgs{OnPage: args})
-	}
-	if err != nil {
-		return err
-	}
-	return c.awaitDownload(ctx, downloadArgs{OnPage: args}, download.Awaited)
 }

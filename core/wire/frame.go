@@ -109,6 +109,7 @@ type Envelope struct {
 	Agents           []string `cbor:"agents,omitempty"` // those of Agents that the client runs in
 	Policy           []byte   `cbor:"policy,omitempty"` // the action policy file, as it is on disk
 	NoSensitiveSites bool     `cbor:"noSensitiveSites,omitempty"`
+	Trace            bool     `cbor:"trace,omitempty"` // asks for Reply.Trace
 }
 
 // Encode returns the frame as CBOR.

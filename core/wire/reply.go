@@ -15,6 +15,8 @@ type Reply struct {
 	Tab   *Tab     `json:"tab,omitzero"`
 	Error *Error   `json:"error,omitzero"`
 
+	Trace []TraceEntry `json:"trace,omitempty"`
+
 	ImageType string `json:"imageType,omitempty"`
 	Image     []byte `json:"-"` // travels as the frame's Blob
 

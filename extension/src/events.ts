@@ -23,6 +23,7 @@ export function forwardEvents(core: Core, notices: Notices): void {
   chrome.tabs.onReplaced.addListener((added, removed) => report("tab.replaced", removed, { other: added }));
   chrome.tabs.onUpdated.addListener((tabId, change) => {
     if (change.groupId !== undefined) report("tab.regrouped", tabId);
+    if (change.title !== undefined) report("tab.retitled", tabId);
   });
   chrome.windows.onFocusChanged.addListener(() => report("window.focus"));
   chrome.windows.onRemoved.addListener((windowId) => report("window.removed", undefined, { windowId }));

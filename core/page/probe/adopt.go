@@ -40,7 +40,7 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 	if len(nodes) == 0 {
 		return nil, nil
 	}
-	name, release := p.objectGroup(ctx)
+	name, release := p.objectGroup()
 	defer release()
 	objects := make([]*runtime.CallArgument, len(nodes))
 	var group errgroup.Group
@@ -49,7 +49,8 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 		group.Go(wire.Recover(func() error {
 			resolved, err := cdp.Call(ctx, p.session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: p.world, ObjectGroup: name})
 			// A node that has gone, or belongs to another origin's frame, is passed as undefined.
-			if objects[i] = (&runtime.CallArgument{}); err == nil {
+			objects[i] = &runtime.CallArgument{}
+			if err == nil {
 				objects[i].ObjectID = resolved.Object.ObjectID
 			}
 			return ctx.Err()
@@ -70,11 +71,13 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 var objectGroups atomic.Int64
 
 // objectGroup returns a fresh group for remote objects, and a function that frees them.
-func (p *Probe) objectGroup(ctx context.Context) (name string, release func()) {
+func (p *Probe) objectGroup() (name string, release func()) {
 	name = "pi-browser " + strconv.FormatInt(objectGroups.Add(1), 10)
 	return name, func() {
-		// A group that cannot be released has gone with its document.
-		_, _ = cdp.Call(ctx, p.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: name})
+		// Nothing waits for it. A group that cannot be released has gone with its document.
+		go func() {
+			_, _ = cdp.Call(context.Background(), p.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: name})
+		}()
 	}
 }
 

@@ -51,7 +51,7 @@ func Checking(into **Field, id dom.ID, wanted string) Request {
 	return request(into, "fieldState", id, wanted)
 }
 
-// Entry is what the guard saw of the keys or text that were sent to a field. The zero value says that none arrived.
+// Entry is what the interceptor saw of the keys or text that were sent to a field. The zero value says that none arrived.
 type Entry struct {
 	Stray   bool `json:"stray"`   // it would have changed something outside the field, and was kept from the page
 	Edited  bool `json:"edited"`  // the field took it and told the page, which may have undone that since
@@ -59,11 +59,14 @@ type Entry struct {
 	Timer   bool `json:"timer"`   // the page has set one since
 }
 
-// GuardingEntry keeps the next key or text from the page unless it would change only the field.
-func GuardingEntry(id dom.ID) Request { return request(nil, "guardEntry", id) }
+// InterceptingEntry keeps the next key or text from the page unless it would change only the field.
+func InterceptingEntry(id dom.ID) Request { return request(nil, "interceptEntry", id) }
 
-// AskingAboutEntry ends that guard. It may be asked again, to see what has followed since.
+// AskingAboutEntry ends that interceptor. It may be asked again, to see what has followed since.
 func AskingAboutEntry(into *Entry) Request { return request(into, "entryOutcome") }
+
+// IfFieldHolds is the condition that a field holds exactly that text.
+func IfFieldHolds(id dom.ID, text string) Request { return condition("fieldHolds", id, text) }
 
 // ReleasingKey sends a keyup to an input that holds the text, since some suggest only then.
 func ReleasingKey(id dom.ID, text string) Request { return request(nil, "releaseKey", id, text) }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"time"
 
 	"pi-browser/core/page/dom"
 )
@@ -41,7 +42,7 @@ func (p *Probe) Reveal(ctx context.Context, id dom.ID, where string) error {
 	return p.do(ctx, "reveal", id, where)
 }
 
-// Press is what the guard saw of a press.
+// Press is what the interceptor saw of a press.
 type Press struct {
 	Arrived  bool   `json:"arrived"`
 	Stray    dom.ID `json:"stray"`    // it was about to land here, and was kept from the page
@@ -49,22 +50,28 @@ type Press struct {
 	Moved    bool   `json:"moved"`    // because the element had gone elsewhere
 }
 
-// Guarding keeps the next press from the page unless it lands on the element.
-// It tells whether that is in a link which opens a new tab.
-func Guarding(opensTab *bool, id dom.ID) Request { return request(opensTab, "guardPress", id) }
-
-// AskingIfPopup tells whether another page opened this one.
-func AskingIfPopup(popup *bool) Request { return request(popup, "isPopup") }
-
-// PressOutcome ends the guard.
-func (p *Probe) PressOutcome(ctx context.Context) (Press, error) {
-	return call[Press](ctx, p, "pressOutcome")
+// Link is what a press on an element may lead to.
+type Link struct {
+	OpensTab bool `json:"opensTab"` // the element is in a link that opens a new tab
+	InPopup  bool `json:"inPopup"`  // another page opened this one
 }
 
-// ListenFor starts noting which of these DOM events reach the document.
-func (p *Probe) ListenFor(ctx context.Context, types ...string) error {
-	return p.do(ctx, "listenFor", types)
-}
+// IfAimHit is the condition that the latest Aiming found a point, on an element at rest.
+func IfAimHit() Request { return condition("aimHit") }
 
-// Heard ends ListenFor after one more frame, and returns the events that came.
-func (p *Probe) Heard(ctx context.Context) ([]string, error) { return call[[]string](ctx, p, "heard") }
+// InterceptingPress keeps the next press from the page unless it lands on the element.
+func InterceptingPress(into **Link, id dom.ID) Request { return request(into, "interceptPress", id) }
+
+// AskingAboutPress ends the interception.
+func AskingAboutPress(into **Press) Request { return request(into, "pressOutcome") }
+
+// IfPressLanded is the condition that the press began and ended on its element.
+func IfPressLanded() Request { return condition("pressLanded") }
+
+// ListeningFor starts noting which of these DOM events reach the document.
+func ListeningFor(types ...string) Request { return request(nil, "listenFor", types) }
+
+// Hearing ends ListeningFor a frame after the first event, or after the limit, and gives the events that came.
+func Hearing(into *[]string, limit time.Duration) Request {
+	return request(into, "heard", limit.Milliseconds())
+}

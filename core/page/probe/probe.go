@@ -5,8 +5,10 @@ package probe
 import (
 	"context"
 	"crypto/rand"
+	"embed"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -39,6 +42,7 @@ type Probe struct {
 
 	// Closed roots that the markup shows but a search did not find, such as those within templates.
 	unreachableRoots atomic.Int64
+	rootsChecked     atomic.Int64 // when closed roots were last looked for, in Unix milliseconds; 0 if the page may have gained one since
 	documentInPage   atomic.Pointer[runtime.RemoteObjectID]
 	gone             atomic.Bool
 
@@ -58,6 +62,20 @@ func (p *Probe) rejoins() int {
 	}
 	return 0
 }
+
+//go:embed all:built
+var built embed.FS
+
+// script is the probe as one expression, which build.sh bundles from js/, and the name of the world that it lives in. A world outlives
+// the debugger's attachment, and so do the ids kept there; its name holds a checksum, so that a newer core does not meet an older probe.
+var script = sync.OnceValues(func() (expression, world string) {
+	bundle, err := built.ReadFile("built/probe.js")
+	if err != nil {
+		panic("the probe has not been bundled: build with ./build.sh")
+	}
+	expression = fmt.Sprintf("globalThis.probe ??= (() => {%s\nreturn probe})(); probe.forgetPaint(); probe.watchInput(); probe", bundle)
+	return expression, fmt.Sprintf("pi-browser %08x", crc32.ChecksumIEEE(bundle))
+})
 
 // Install starts the probe in the frame's document, or finds the one that is there.
 func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Probe, error) {
@@ -82,10 +100,11 @@ func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	for into, expression := range map[*runtime.RemoteObjectID]string{&bound.self: expression, &bound.document: "document"} {
 		group.Go(wire.Recover(func() error {
 			object, err := result(cdp.Call(ctx, p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: p.world}))
-			if err == nil {
-				*into = object.ObjectID
+			if err != nil {
+				return err
 			}
-			return err
+			*into = object.ObjectID
+			return nil
 		}))
 	}
 	if err := group.Wait(); err != nil {
@@ -100,8 +119,11 @@ func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	return bound, nil
 }
 
-// call runs a function that a module of the probe exports, exactly once. Arguments travel as values, never as source.
+// call runs a function that js/index.js exports, exactly once. Arguments travel as values, never as source.
 func call[T any](ctx context.Context, p *Probe, function string, args ...any) (T, error) {
+	if function != "runInOrder" {
+		trace.Note(ctx, "probe: "+function)
+	}
 	// Decoded in one pass, since a page's payload can be megabytes.
 	var answer struct {
 		Result struct {
@@ -143,21 +165,27 @@ func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ..
 }
 
 // onScript passes the script's id to use. If the session broke meanwhile it does so again, whether or not the first use arrived.
-func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) (err error) {
-	for again := true; again; {
-		bound := p.objects.Load()
-		if err = nil; bound.rejoins != p.rejoins() {
-			bound, err = p.bind(ctx)
-		}
+func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) error {
+	for {
+		bound, err := p.currentObjects(ctx)
 		if err == nil {
 			err = use(bound.self)
 		}
-		again = err != nil && bound.rejoins != p.rejoins()
+		if err != nil && bound.rejoins != p.rejoins() {
+			continue
+		}
+		if errors.Is(err, ErrGone) {
+			p.gone.Store(true)
+		}
+		return err
 	}
-	if errors.Is(err, ErrGone) {
-		p.gone.Store(true)
+}
+
+func (p *Probe) currentObjects(ctx context.Context) (*objects, error) {
+	if bound := p.objects.Load(); bound.rejoins == p.rejoins() {
+		return bound, nil
 	}
-	return err
+	return p.bind(ctx)
 }
 
 // Gone reports whether a call has found that the probe's document is gone.

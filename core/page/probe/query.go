@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"pi-browser/core/page/dom"
 	"pi-browser/core/wire"
 )
@@ -38,11 +36,12 @@ func (p *Probe) Query(ctx context.Context, scopes []dom.ID, selector Selector) (
 		return p.query(ctx, scopes, selector)
 	}
 	var matches [][]dom.ID
-	var foundRoots bool
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(wire.Recover(func() (err error) { matches, err = p.query(groupCtx, scopes, selector); return }))
-	group.Go(wire.Recover(func() (err error) { foundRoots, err = p.FindClosedRoots(groupCtx); return }))
-	if err := group.Wait(); err != nil || !foundRoots {
+	roots := &rootSearch{Probe: p}
+	query := func() (err error) { matches, err = p.query(ctx, scopes, selector); return err }
+	if err := together(query, func() error { return roots.ifDue(ctx) }); err != nil {
+		return nil, err
+	}
+	if err := roots.ifGained(ctx); err != nil || !roots.found {
 		return matches, err
 	}
 	return p.query(ctx, scopes, selector)
@@ -53,7 +52,9 @@ func (p *Probe) query(ctx context.Context, scopes []dom.ID, selector Selector) (
 		Matches [][]dom.ID `json:"matches"`
 		Invalid string     `json:"invalid"`
 		TooMany bool       `json:"tooMany"`
+		Gained  bool       `json:"gained"`
 	}](ctx, p, "query", scopes, selector)
+	p.noteGain(answer.Gained)
 	switch {
 	case answer.Invalid != "":
 		return nil, wire.Errorf(wire.InvalidArgument, "The browser rejects a selector of the target: %s", answer.Invalid)

@@ -37,18 +37,29 @@ func FirstPaint() Request { return request(nil, "firstPaint") }
 func FirstMoment() Request { return request(nil, "firstMoment") }
 
 // Beginning starts attributing what the document does to an action.
-func Beginning(start *Activity) Request { return request(start, "beginAction") }
+func Beginning(start **Activity) Request { return request(start, "beginAction") }
 
-// EndAction ends Beginning, and any guard, through a function that does not wait for the answer.
+// EndAction ends Beginning, and any interceptor, through a function that does not wait for the answer.
 func (p *Probe) EndAction(post func(method string, params any)) {
-	source := "function() { this.endAction(); this.pressOutcome(); this.endEntryGuard(); this.keepOwnEntries() }"
+	source := "function() { this.endAction(); this.pressOutcome(); this.endEntryInterception(); this.keepOwnEntries() }"
 	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.objects.Load().self})
+}
+
+// EndInterception ends InterceptingPress in the same way.
+func (p *Probe) EndInterception(post func(method string, params any)) {
+	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function() { this.pressOutcome() }", ObjectID: p.objects.Load().self})
 }
 
 // Reaction returns the activity once the page has had a frame in which to react.
 func (p *Probe) Reaction(ctx context.Context) (Activity, error) {
 	return call[Activity](ctx, p, "reaction")
 }
+
+// Reacting is Reaction as a request.
+func Reacting(into **Activity) Request { return request(into, "reaction") }
+
+// IfSettled is the condition that the action has set no timer, and that no animation of it is running.
+func IfSettled() Request { return condition("isSettled") }
 
 // AwaitMeaningful waits at most limit for the count of meaningful changes to pass since.
 func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Duration) (Activity, error) {

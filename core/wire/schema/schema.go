@@ -1,7 +1,8 @@
 // Package schema derives a tool's JSON Schema from its argument struct, and checks arguments against it.
 //
 // Field tags: json names the argument; help describes it; enum lists its values;
-// range bounds a number or a length; arg is "required", or "unlisted" for one that is accepted but costs no tokens.
+// range bounds a number or a length; arg is "required", or "unlisted" for one that is accepted but costs no tokens;
+// is gives its Meaning.
 package schema
 
 import (
@@ -21,6 +22,7 @@ type Schema struct {
 	Properties  Properties `json:"properties,omitzero"`
 	Required    []string   `json:"required,omitempty"`
 
+	meaning   Meaning
 	bounded   bool
 	low, high float64
 }
@@ -77,7 +79,7 @@ func For(t reflect.Type) *Schema {
 func (s *Schema) add(field reflect.StructField) {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 	member := For(field.Type)
-	member.Description = field.Tag.Get("help")
+	member.Description, member.meaning = field.Tag.Get("help"), Meaning(field.Tag.Get("is"))
 	if values := strings.Fields(field.Tag.Get("enum")); member.Items != nil {
 		member.Items.Enum = values
 	} else {

@@ -138,7 +138,7 @@ export function* pointsOn(element) {
       const [width, height] = [Math.min(box.right, bounds.right) - left, Math.min(box.bottom, bounds.bottom) - top];
       if (width < 1 || height < 1) continue;
       for (const down of SHARES) {
-        // Events round their coordinates down, and the guard must find the same element there.
+        // Events round their coordinates down, and the interceptor must find the same element there.
         for (const across of SHARES) yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
       }
     }
@@ -179,6 +179,7 @@ function isAnimated(element) {
  * @param {boolean} watchStillness whether to wait a frame, and see if it moves
  */
 export async function aim(id, watchStillness) {
+  latestAimHit = false;
   const element = elementOf(id);
   const centre = () => {
     const { x, y, width, height } = boxesOf(element)[0] ?? new DOMRect();
@@ -204,7 +205,14 @@ export async function aim(id, watchStillness) {
     if (found[kind]?.push(point) === (window === top ? 1 : ENOUGH_POINTS) && kind === "own") break;
   }
   const points = (found.own?.length ? found.own : (found.inner ?? [])).slice(0, ENOUGH_POINTS);
+  latestAimHit = points.length > 0 && !moving;
   return { at: id, points, cover, moving, changes: changeCount() };
+}
+
+let latestAimHit = false;
+
+export function aimHit() {
+  return latestAimHit;
 }
 
 /**

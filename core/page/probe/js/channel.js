@@ -1,4 +1,4 @@
-// Talks to the listeners that ../channel.go leaves in the page's own world.
+// Talks to the listeners that ../pageworld.go leaves in the page's own world.
 
 let channelName = "";
 

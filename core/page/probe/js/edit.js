@@ -88,6 +88,9 @@ function spreadOf(first, text) {
   return 0;
 }
 
+/** @type {(id: number, wanted: string) => boolean} */
+export const fieldHolds = (id, wanted) => fieldState(id, wanted).matches;
+
 /**
  * What a field holds. Of a secret it tells only the length, and whether it is what was wanted.
  * @param {number} id

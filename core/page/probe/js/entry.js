@@ -6,8 +6,8 @@ import { timerCount } from "./timers.js";
 import { flatContains, focusedElement } from "./tree.js";
 import { mutationCount } from "./watch.js";
 
-// A guard that the core forgot, because it died, must not swallow the user's own keys.
-const ENTRY_GUARD_MS = 10_000;
+// An interceptor that the core forgot, because it died, must not swallow the user's own keys.
+const INTERCEPTION_MS = 10_000;
 
 /** What a page can change in answer to text, besides the field itself. @param {Element} field */
 function surroundingsOf(field) {
@@ -18,7 +18,7 @@ function surroundingsOf(field) {
 }
 
 /**
- * @typedef {object} EntryGuard
+ * @typedef {object} EntryInterceptor
  * @property {AbortController} stop
  * @property {Element} field
  * @property {ReturnType<typeof surroundingsOf>} [before] as the first key or text arrived
@@ -26,8 +26,8 @@ function surroundingsOf(field) {
  * @property {boolean} edited
  */
 
-/** @type {EntryGuard | null} */
-let entryGuard = null;
+/** @type {EntryInterceptor | null} */
+let entryInterceptor = null;
 
 /**
  * The range that is selected where a field is.
@@ -61,30 +61,30 @@ export function editStaysIn(field) {
  * Watches the next key or text. If the focus or the selection has left the field by then, the page gets none of it.
  * @param {number} id
  */
-export function guardEntry(id) {
+export function interceptEntry(id) {
   const field = elementOf(id);
-  endEntryGuard();
-  /** @type {EntryGuard} */
-  const guard = { stop: new AbortController(), field, stray: false, edited: false };
-  entryGuard = guard;
-  const { signal } = guard.stop;
-  const expires = performance.now() + ENTRY_GUARD_MS;
+  endEntryInterception();
+  /** @type {EntryInterceptor} */
+  const interceptor = { stop: new AbortController(), field, stray: false, edited: false };
+  entryInterceptor = interceptor;
+  const { signal } = interceptor.stop;
+  const expires = performance.now() + INTERCEPTION_MS;
   /** @param {Event} event */
   const check = (event) => {
     if (!event.isTrusted) return;
-    if (!guard.before) {
-      if (performance.now() > expires) return guard.stop.abort();
-      guard.stray = !editStaysIn(field);
-      guard.before = surroundingsOf(field);
+    if (!interceptor.before) {
+      if (performance.now() > expires) return interceptor.stop.abort();
+      interceptor.stray = !editStaysIn(field);
+      interceptor.before = surroundingsOf(field);
     }
-    if (!guard.stray) return;
+    if (!interceptor.stray) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (event.type === "beforeinput" || performance.now() > expires) guard.stop.abort();
+    if (event.type === "beforeinput" || performance.now() > expires) interceptor.stop.abort();
   };
   for (const type of ["keydown", "beforeinput"]) addEventListener(type, check, { capture: true, signal });
   const noteEdit = () => {
-    guard.edited = true;
+    interceptor.edited = true;
   };
   addEventListener("input", noteEdit, { capture: true, signal });
   // The last event before the browser inserts the text, when the page has had every chance to refuse it.
@@ -97,15 +97,15 @@ export function guardEntry(id) {
   addEventListener("textInput", takeOver, { signal });
 }
 
-export function endEntryGuard() {
-  entryGuard?.stop.abort();
+export function endEntryInterception() {
+  entryInterceptor?.stop.abort();
 }
 
-/** Ends the guard, and says what the page has done since the text arrived. */
+/** Ends the interceptor, and says what the page has done since the text arrived. */
 export function entryOutcome() {
-  endEntryGuard();
-  if (!entryGuard?.before) return {};
-  const { before, field, stray, edited } = entryGuard;
+  endEntryInterception();
+  if (!entryInterceptor?.before) return {};
+  const { before, field, stray, edited } = entryInterceptor;
   const now = surroundingsOf(field);
   const reacted = now.mutations !== before.mutations || now.focused !== before.focused || now.values !== before.values;
   return { stray, edited, reacted, timer: now.timers !== before.timers };

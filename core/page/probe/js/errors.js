@@ -1,4 +1,4 @@
-// The page's uncaught errors. Our world does not hear them, so ../errors.go leaves a listener in the page's own, which answers when asked.
+// The page's uncaught errors. Our world does not hear them, so ../pageworld.go leaves a listener in the page's own, which answers when asked.
 
 import { askListeners } from "./channel.js";
 

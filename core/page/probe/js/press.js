@@ -2,10 +2,10 @@
 
 import { boxesOf, closestActor, elementAt, reach } from "./aim.js";
 import { elementOf, idOf } from "./ids.js";
-import { nextFrame } from "./timers.js";
+import { after, nextFrame } from "./timers.js";
 import { flatContains } from "./tree.js";
 
-const GUARDED_EVENTS = [
+const PRESS_EVENTS = [
   "pointerdown",
   "mousedown",
   "pointerup",
@@ -17,21 +17,21 @@ const GUARDED_EVENTS = [
 ];
 
 /** @type {{stop: AbortController, outcome: {arrived: boolean, stray: number, released: number, moved: boolean}} | null} */
-let guard = null;
+let interceptor = null;
 
 /**
  * Watches the next press. If it is about to land on anything but the element, the page gets none of it.
- * Returns whether the element is in a link that would open a tab with no opener.
+ * Returns what the press may lead to.
  * @param {number} id
  */
-export function guardPress(id) {
+export function interceptPress(id) {
   const element = elementOf(id);
-  guard?.stop.abort();
+  interceptor?.stop.abort();
   const outcome = { arrived: false, stray: 0, released: 0, moved: false };
   const stop = new AbortController();
-  guard = { stop, outcome };
+  interceptor = { stop, outcome };
   let withheld = false;
-  // A guard that the core forgot, because it died, must not swallow the user's own clicks.
+  // An interceptor that the core forgot, because it died, must not swallow the user's own clicks.
   const expires = performance.now() + 10_000;
   /** @param {Event} event */
   const check = (event) => {
@@ -61,20 +61,33 @@ export function guardPress(id) {
       event.stopImmediatePropagation();
     }
   };
-  for (const type of GUARDED_EVENTS) addEventListener(type, check, { capture: true, signal: stop.signal });
+  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: stop.signal });
+  return { opensTab: opensTab(element), inPopup: Boolean(top?.opener) };
+}
+
+/**
+ * Whether an element is in a link that would open a tab with no opener.
+ * @param {Element} element
+ */
+function opensTab(element) {
   const link = element.closest("a[href], area[href]");
   if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) return false;
   const target = link.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
   return target === "_blank" && link.protocol.startsWith("http") && !link.relList.contains("opener");
 }
 
-/** Ends the guard, and says what it saw. */
+/** Ends the interceptor, and says what it saw. */
 export function pressOutcome() {
-  guard?.stop.abort();
-  return guard?.outcome ?? {};
+  interceptor?.stop.abort();
+  return interceptor?.outcome ?? {};
 }
 
-/** @type {{stop: AbortController, seen: Set<string>} | null} */
+export function pressLanded() {
+  const outcome = interceptor?.outcome;
+  return outcome?.arrived && !outcome.stray && !outcome.released;
+}
+
+/** @type {{stop: AbortController, seen: Set<string>, wake?: () => void} | null} */
 let listening = null;
 
 /**
@@ -83,17 +96,26 @@ let listening = null;
  */
 export function listenFor(types) {
   listening?.stop.abort();
-  const { stop, seen } = { stop: new AbortController(), seen: new Set() };
-  listening = { stop, seen };
-  for (const type of types) addEventListener(type, () => seen.add(type), { capture: true, signal: stop.signal });
+  listening = { stop: new AbortController(), seen: new Set() };
+  /** @param {Event} event */
+  const note = ({ type }) => {
+    listening?.seen.add(type);
+    listening?.wake?.();
+  };
+  for (const type of types) addEventListener(type, note, { capture: true, signal: listening.stop.signal });
 }
 
-export async function heard() {
+/** @param {number} ms how long to wait for the first event */
+export async function heard(ms) {
+  const now = listening;
+  if (!now) return [];
+  if (ms && !now.seen.size) {
+    await new Promise((resolve) => {
+      now.wake = () => resolve(0);
+      after(now.wake, ms);
+    });
+  }
   await nextFrame();
-  listening?.stop.abort();
-  return [...(listening?.seen ?? [])];
-}
-
-export function isPopup() {
-  return Boolean(top?.opener);
+  now.stop.abort();
+  return [...now.seen];
 }

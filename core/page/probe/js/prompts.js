@@ -1,4 +1,4 @@
-// What the page has the browser ask the user. ../prompts.go finds that out in the page's own world.
+// What the page has the browser ask the user. ../pageworld.go finds that out in the page's own world.
 
 import { askListeners, tellListeners } from "./channel.js";
 

@@ -2,6 +2,7 @@
 
 import { findElement, idOf } from "./ids.js";
 import { allRoots, childrenOf, parentOf, shadowOf } from "./tree.js";
+import { takeGained } from "./watch.js";
 
 const MAX_QUERY_MATCHES = 500000;
 
@@ -18,7 +19,12 @@ const MAX_QUERY_MATCHES = 500000;
  * @param {number[]} scopeIds
  * @param {{xpath?: string, css?: ComplexSelector[], merged?: boolean, leadingTo?: number[]}} selector
  */
-export function query(scopeIds, { xpath, css = [], merged, leadingTo }) {
+export function query(scopeIds, selector) {
+  return { ...search(scopeIds, selector), gained: takeGained() };
+}
+
+/** @type {(...args: Parameters<typeof query>) => object} */
+function search(scopeIds, { xpath, css = [], merged, leadingTo }) {
   /** @type {QueryScope[][]} */
   const groups = scopeIds.map((id) => (id ? findElement(id) : document)).map((scope) => (scope ? [scope] : []));
   const scopes = groups.flat();

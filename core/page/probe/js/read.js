@@ -11,7 +11,7 @@ import { farFromView, mayMention } from "./narrow.js";
 import { sheetSelectors, showsOnHover } from "./sheets.js";
 import { isVeil, layoutFlags, newPalette, textFlags } from "./style.js";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.js";
-import { actionTouched, changeCount, watchRoot } from "./watch.js";
+import { actionTouched, changeCount, takeGained, watchRoot } from "./watch.js";
 
 const MAX_NODES = 400000;
 const MAX_PAYLOAD = 24 << 20;
@@ -20,6 +20,8 @@ const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textare
 // Names take generated content as the browser does, which is dear to look up, so that is done only within these.
 const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1 h2 h3 h4 h5 h6 th option".split(" "));
 
+// Those that can have a shadow root.
+const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|blockquote|h[1-6])$|-/;
 // What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
 const TEXT_COST = 2;
 const CONTROL_COST = 15;
@@ -36,6 +38,8 @@ const matchesSelector = (element, selector) => Element.prototype.matches.call(el
 const FIELD_ESCAPES = { "|": "^f", "`": "^r", "^": "^^" };
 /** @param {string} text */
 const field = (text) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
+
+let earlierHosts = 0;
 
 /**
  * What the elements of the document or of one shadow root share.
@@ -72,6 +76,8 @@ class Reader {
   skipped = new Set();
   /** About how many characters of an outline have been read, from the top of the view on. */
   printable = 0;
+  /** The summed heights of elements that seem empty, which is the one sign of a closed shadow root. */
+  hosts = 0;
   looks = new Looks();
   /** @type {Map<Node, TreeScope>} */
   scopes = new Map();
@@ -161,6 +167,7 @@ class Reader {
       if (!(flags & Flag.Unrendered)) {
         const { x, y, width, height } = boxOf(element);
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
+        if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
         level.counts = fullyVisible && y + height > 0 && width > 1;
         if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
         if (level.whole && level.children.some(isText)) {
@@ -330,7 +337,9 @@ export function read({ ids, css, mentions, near }) {
     reader = new Reader(wanted, null);
     reader.walk();
   }
-  return [header(reader)].concat(reader.records).join("`").toWellFormed();
+  const mayHaveNewRoot = !ids && (takeGained() || (!wanted && reader.hosts !== earlierHosts));
+  if (!wanted) earlierHosts = reader.hosts;
+  return [Number(mayHaveNewRoot) + header(reader)].concat(reader.records).join("`").toWellFormed();
 }
 
 /** @param {Reader} reader */

@@ -29,6 +29,7 @@ let meaningful = 0;
 /** Those of them that were mutations. */
 let mutations = 0;
 let acting = false;
+let gained = false;
 /** @type {WeakMap<Node, {at: number, idle: number, action: number, batches: number}>} */
 const pastOf = new WeakMap();
 let actionCount = 0;
@@ -51,10 +52,14 @@ const observer = new MutationObserver(noteMutations);
 const showsClock = (node) =>
   node.childNodes.length <= 1 && /^\D{0,12}\d+:\d\d:\d\d\D{0,12}$/.test(node.textContent ?? "");
 
+/** @param {MutationRecord} record */
+const addsElement = (record) => [...record.addedNodes].some((node) => node instanceof Element);
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (!records.length) return;
   changes++;
+  gained ||= records.some(addsElement);
   const now = performance.now();
   let restless = true;
   for (const target of new Set(records.map((record) => record.target))) {
@@ -93,6 +98,7 @@ function noteInvalid({ target }) {
 export function watchRoot(root) {
   if (watched.has(root)) return;
   watched.add(root);
+  gained = true;
   observer.observe(root, OBSERVED);
   root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
   root.addEventListener("invalid", noteInvalid, { capture: true, passive: true });
@@ -103,6 +109,14 @@ export function changeCount() {
   watchRoot(document);
   noteMutations(observer.takeRecords());
   return changes;
+}
+
+/** Whether the page has gained elements since this was last asked. */
+export function takeGained() {
+  changeCount();
+  const answer = gained;
+  gained = false;
+  return answer;
 }
 
 export function mutationCount() {
@@ -252,6 +266,10 @@ async function motionEnded() {
     await nextFrame();
   }
   motionLeft -= spent();
+}
+
+export function isSettled() {
+  return timerCount() === 0 && animationsLeft() === 0;
 }
 
 export async function reaction() {

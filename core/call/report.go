@@ -1,0 +1,119 @@
+package call
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-browser/core/action"
+	"pi-browser/core/page"
+	"pi-browser/core/policy"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
+	"pi-browser/core/wire"
+)
+
+const diffBudget = 3000
+
+// isUnchanged reports, without reading it again, whether a large page surely looks as it did at an earlier read.
+func (p *PageCall) isUnchanged(ctx context.Context, shown snapshot.Baseline, outcome action.Outcome) bool {
+	loading := p.Page.Loading()
+	if !outcome.Quiet || p.Scrolled || !shown.Large || shown.Changes != outcome.Changes || shown.Document != loading.Document || shown.URL != loading.URL {
+		return false
+	}
+	probe, err := p.Page.Probe(ctx)
+	if err != nil {
+		return false
+	}
+	same, _ := probe.LooksAsRead(ctx, shown.Reading) // a page that cannot say does not pass for unchanged
+	return same
+}
+
+// What a page shows while it is still working.
+var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a-z]*$|^(status: |alert: )?\w+ing\b|\[busy\]|\[disabled\]|progressbar`)
+
+func (p *PageCall) looksBusy(ctx context.Context) bool {
+	read, err := p.ReadPage(ctx)
+	p.lastRead = read
+	return err == nil && slices.ContainsFunc(p.Tab.Shown.Diff(read.Lines, read.Doc.Near).Added(), func(line snapshot.Line) bool {
+		asks := strings.HasSuffix(line.Text, "?") // as in "Deleting this cannot be undone. Go on?"
+		return len(line.Text) < 120 && !asks && busyWords.MatchString(strings.TrimPrefix(line.Bare(), "heading"))
+	})
+}
+
+// ReportAction waits for what the action started, and tells what came of it.
+func (p *PageCall) ReportAction(ctx context.Context) error {
+	busy := func() bool { return p.looksBusy(ctx) }
+	outcome, err := p.Actor.Finish(ctx, time.Now().Add(max(p.Args.Timeout(NavigationTimeout), MinAnswerTime)), busy)
+	if err == nil && p.AfterSettling != nil {
+		err = p.AfterSettling()
+	}
+	if errors.Is(err, page.ErrDetached) {
+		outcome.Notes = nil // they speak of a page that is gone
+	}
+	for _, note := range outcome.Notes {
+		p.Say("%s", note)
+	}
+	eventful := p.reportEffects(ctx)
+	if err != nil {
+		return p.ReportDetach(ctx, err)
+	}
+	appearance := p.Tab.Shown.Look
+	changed, err := p.ReportPage(ctx, outcome)
+	switch {
+	case err != nil:
+		return p.ReportDetach(ctx, err)
+	case !changed && !eventful && outcome.Unconfirmed:
+		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
+	case changed, eventful, len(outcome.Notes) > 0, p.InBatch(), p.AfterSettling != nil:
+	case p.Tab.Shown.HasCanvas():
+		p.Say("[The page reads as before, but only a screenshot shows what is on its canvas]")
+	case p.Tab.Shown.Look != appearance && !p.Tab.Shown.Near:
+		p.Say("[The page reads as before, but an icon, a colour or a size may differ]")
+	default:
+		p.Say("[No change %s]", wording.Either(p.Tab.Shown.Near, "near the view", "on the page"))
+	}
+	return nil
+}
+
+// ReportPage tells what the page shows now, and reports whether that is news.
+func (p *PageCall) ReportPage(ctx context.Context, outcome action.Outcome) (bool, error) {
+	loading, shown := p.Page.Loading(), p.Tab.Shown
+	switch {
+	case p.Page.Dialog() != nil:
+		p.SayDialog()
+		return true, nil
+	case loading.Pending != "":
+		p.Say("The tab is still loading %s; browser_wait {\"loadState\": \"load\"} waits for it.", quote.URL(loading.Pending))
+		return true, nil
+	case p.InBatch():
+		if p.TabGate != nil {
+			if err := p.TabGate.Shows(policy.SiteOf(loading.URL), true); err != nil {
+				return true, err
+			}
+		}
+		p.batch.tabID = p.Tab.ID
+		if p.IsUnreported() {
+			p.Say("Loaded %s.", quote.URL(loading.URL))
+			p.Tab.Reported(loading.Document)
+			return true, nil
+		}
+		return !outcome.Unconfirmed || outcome.Changes != shown.Changes, nil
+	case p.isUnchanged(ctx, shown, outcome):
+		return false, nil
+	case p.lastRead.Doc != nil && p.isUnchanged(ctx, p.lastRead.baseline(), outcome):
+		return p.showDiff(p.lastRead, diffBudget), nil
+	}
+	if p.Scrolled {
+		return true, p.showView(ctx)
+	}
+	changed, err := p.ShowChanges(ctx, diffBudget)
+	if page.Blocked(err) {
+		return p.ReportPage(ctx, outcome)
+	}
+	return changed, err
+}

@@ -1,0 +1,5 @@
+package call
+
+import "pi-browser/testharness/seeded"
+
+func init() { seeded.Checks(200) }

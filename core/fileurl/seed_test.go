@@ -1,5 +1,0 @@
-package fileurl
-
-import "pi-browser/testharness/seeded"
-
-func init() { seeded.Checks(200) }

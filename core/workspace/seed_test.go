@@ -1,5 +1,0 @@
-package workspace
-
-import "pi-browser/testharness/seeded"
-
-func init() { seeded.Checks(200) }
