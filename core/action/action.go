@@ -87,7 +87,7 @@ func (a *Actor) Began() bool { return a.action != nil }
 // Resume watches the top frame again after a dialog. The probe still counts from the
 // start of the action that opened it, so the timers that the script has set since then are seen.
 func (a *Actor) Resume(ctx context.Context) {
-	_ = a.whileSameDocument(ctx, func(ctx context.Context) error { // settling meets any trouble again
+	_ = a.WhileSameDocument(ctx, func(ctx context.Context) error { // settling meets any trouble again
 		main := a.Page.Main()
 		p, err := main.Probe(ctx)
 		if err != nil {
@@ -138,8 +138,8 @@ func (a *Actor) doubtAcrossRejoin() (check func()) {
 
 var errNavigating = errors.New("the page is navigating")
 
-// whileSameDocument runs work, and stops it if the page starts to navigate: the browser holds commands back from then on.
-func (a *Actor) whileSameDocument(ctx context.Context, work func(context.Context) error) error {
+// WhileSameDocument runs work, and stops it if the page starts to navigate: the browser holds commands back from then on.
+func (a *Actor) WhileSameDocument(ctx context.Context, work func(context.Context) error) error {
 	return a.racing(ctx, func() bool { return a.Page.Loading().Pending != "" }, errNavigating, work)
 }
 
@@ -154,18 +154,18 @@ func (a *Actor) racing(ctx context.Context, happened func() bool, cause error, w
 	return work(ctx)
 }
 
-// unlessInterrupted drops the error of a check that the action's own effects made impossible.
-func unlessInterrupted(err error) error {
-	if errors.Is(err, errNavigating) || errors.Is(err, ErrNewDocument) || page.Blocked(err) || passing(err) {
+// UnlessInterrupted drops the error of a check that the action's own effects made impossible.
+func UnlessInterrupted(err error) error {
+	if errors.Is(err, errNavigating) || errors.Is(err, ErrNewDocument) || page.Blocked(err) || IsTransient(err) {
 		return nil
 	}
 	return err
 }
 
-// unlessCarriedOut is unlessInterrupted for the step that makes the change. If its element had gone, it made none.
-func unlessCarriedOut(err error) error {
+// UnlessApplied is unlessInterrupted for the step that makes the change. If its element had gone, it made none.
+func UnlessApplied(err error) error {
 	if errors.Is(err, probe.ErrDetached) {
 		return err
 	}
-	return unlessInterrupted(err)
+	return UnlessInterrupted(err)
 }

@@ -51,26 +51,26 @@ type Actor struct {
 	hoveredScope bool
 }
 
-// obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.
-type obstacle struct {
-	explain func(ctx context.Context) error
+// Obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.
+type Obstacle struct {
+	Explain func(ctx context.Context) error
 	// urgent says that something has been done about it, so that one more attempt is due at once.
 	urgent bool
 }
 
-func (obstacle) Error() string { return "the element is not ready" }
+func (Obstacle) Error() string { return "the element is not ready" }
 
 // Urgent returns the obstacle, to be tried again at once.
-func (o obstacle) Urgent() obstacle {
+func (o Obstacle) Urgent() Obstacle {
 	o.urgent = true
 	return o
 }
 
-func notYet(code wire.Code, format string, args ...any) obstacle {
-	return obstacle{explain: func(context.Context) error { return wire.Errorf(code, format, args...) }}
+func NotReady(code wire.Code, format string, args ...any) Obstacle {
+	return Obstacle{Explain: func(context.Context) error { return wire.Errorf(code, format, args...) }}
 }
 
-func passing(err error) bool {
+func IsTransient(err error) bool {
 	return errors.Is(err, probe.ErrGone) || errors.Is(err, probe.ErrDetached) || errors.Is(err, page.ErrNoBox)
 }
 
@@ -83,8 +83,8 @@ func (a *Actor) Retry(ctx context.Context, attempt func() error) error {
 		}
 		began := time.Now()
 		err := attempt()
-		hindered, waiting := errors.AsType[obstacle](err)
-		if !waiting && !passing(err) {
+		hindered, waiting := errors.AsType[Obstacle](err)
+		if !waiting && !IsTransient(err) {
 			return err
 		}
 		trace.Note(ctx, "not ready: trying again")
@@ -93,19 +93,19 @@ func (a *Actor) Retry(ctx context.Context, attempt func() error) error {
 		case hindered.urgent && attempts < graceAttempts:
 			continue
 		case late && waiting:
-			return hindered.explain(ctx)
+			return hindered.Explain(ctx)
 		case late && attempts >= graceAttempts:
 			return wire.Errorf(wire.NotActionable, "The page kept replacing the element, so it could not be used. Wait for the page to settle, and try again.")
 		}
 		// A large page is read less often, so that it has time for itself.
 		pause = min(pause*2, longestPause)
-		if err := a.sleep(ctx, max(firstPause, min(max(pause, time.Since(began)/2), time.Until(a.Deadline)))); err != nil {
+		if err := a.Sleep(ctx, max(firstPause, min(max(pause, time.Since(began)/2), time.Until(a.Deadline)))); err != nil {
 			return err
 		}
 	}
 }
 
-func (a *Actor) sleep(ctx context.Context, d time.Duration) error {
+func (a *Actor) Sleep(ctx context.Context, d time.Duration) error {
 	_, err := a.Page.Await(ctx, time.Now().Add(d), func() bool { return false })
 	return err
 }
@@ -116,12 +116,12 @@ func (a *Actor) Until(ctx context.Context, check func() (bool, error), explain f
 		if holds, err := check(); holds || err != nil {
 			return err
 		}
-		return obstacle{explain: func(context.Context) error { return wire.Errorf(wire.Timeout, "%s", explain()) }}
+		return Obstacle{Explain: func(context.Context) error { return wire.Errorf(wire.Timeout, "%s", explain()) }}
 	})
 }
 
-// briefly is Retry with a second to spare, for a page that applies input a little later.
-func (a *Actor) briefly(ctx context.Context, attempt func() error) error {
+// RetryBriefly is Retry with a second to spare, for a page that applies input a little later.
+func (a *Actor) RetryBriefly(ctx context.Context, attempt func() error) error {
 	deadline := a.Deadline
 	defer func() { a.Deadline = deadline }()
 	a.Deadline = time.Now().Add(time.Second)

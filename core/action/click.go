@@ -94,7 +94,7 @@ func (c *click) prepare(ctx context.Context) (e Element, _ probe.Link, err error
 }
 
 func (c *click) intercept(ctx context.Context, e Element) (link *probe.Link, err error) {
-	pressed := e.with(surface(e.Node))
+	pressed := e.With(surface(e.Node))
 	var armed arming
 	if c.armed != nil && c.armed.start != nil && c.armed.element == pressed.ID {
 		armed = *c.armed
@@ -125,7 +125,7 @@ func (c *click) hover(ctx context.Context, e, pressed Element) (link *probe.Link
 	var heard []string
 	var aim *probe.Aim
 	hovered := c.point
-	moved := c.startMouse(ctx, moveTo(hovered, c.press.Modifiers))
+	moved := c.startMouse(ctx, MoveTo(hovered, c.press.Modifiers))
 	bounded, cancel := c.inputContext(ctx)
 	defer cancel()
 	err = e.Probe.Ask(bounded, probe.Hearing(&heard, hoverWait), probe.Aiming(&aim, pressed.ID, false), probe.InterceptingPress(&link, pressed.ID))
@@ -137,7 +137,7 @@ func (c *click) hover(ctx context.Context, e, pressed Element) (link *probe.Link
 	}
 	c.hovers++
 	if c.hovers < maxHovers && (len(heard) == 0 || c.point != hovered) {
-		return nil, unusable(e, "not reached by the pointer.").Urgent()
+		return nil, Unusable(e, "not reached by the pointer.").Urgent()
 	}
 	return link, nil
 }
@@ -149,7 +149,7 @@ func (c *click) input(ctx context.Context, e Element, link probe.Link) (askable 
 	}
 	events := c.press.events(c.point)
 	if c.hovers == 0 {
-		events = slices.Insert(events, 0, moveTo(c.point, c.press.Modifiers))
+		events = slices.Insert(events, 0, MoveTo(c.point, c.press.Modifiers))
 	}
 	last := len(events) - 1
 	if link.OpensTab && c.press.isPlain() {
@@ -159,12 +159,12 @@ func (c *click) input(ctx context.Context, e Element, link probe.Link) (askable 
 	}
 	if link.InPopup {
 		// A click often closes a popup, and that can overtake the answer that the button went down.
-		if _, err := c.mouse(ctx, events[:last]...); err != nil || c.Page.Dialog() != nil {
+		if _, err := c.SendMouse(ctx, events[:last]...); err != nil || c.Page.Dialog() != nil {
 			return false, afterInput(err)
 		}
 		events = events[last:]
 	}
-	taken, err := c.mouse(ctx, events...)
+	taken, err := c.SendMouse(ctx, events...)
 	if errors.Is(err, page.ErrDetached) && taken >= len(events)-1 {
 		return false, nil // the button went down, and letting it up closed the tab or took it out of reach
 	}
@@ -174,7 +174,7 @@ func (c *click) input(ctx context.Context, e Element, link probe.Link) (askable 
 // finish asks where the press landed.
 func (c *click) finish(ctx context.Context, e Element) error {
 	var outcome *probe.Press
-	err := c.whileSameDocument(ctx, func(ctx context.Context) error {
+	err := c.WhileSameDocument(ctx, func(ctx context.Context) error {
 		if !c.last {
 			return e.Probe.Ask(ctx, probe.AskingAboutPress(&outcome))
 		}
@@ -186,7 +186,7 @@ func (c *click) finish(ctx context.Context, e Element) error {
 	case outcome == nil:
 		return nil // the press has taken the document away or blocked it; settling tells which
 	case outcome.Stray != 0:
-		return obstacle{explain: func(ctx context.Context) error { return c.covered(ctx, e, e.Frame, outcome.Stray) }}
+		return Obstacle{Explain: func(ctx context.Context) error { return c.covered(ctx, e, e.Frame, outcome.Stray) }}
 	case !outcome.Arrived:
 		c.action.unheard, c.action.unconfirmed = true, true
 	case outcome.Released == 0 || c.press.Count > 1:
@@ -194,7 +194,7 @@ func (c *click) finish(ctx context.Context, e Element) error {
 		return wire.Errorf(wire.NotActionable, "%s moved away while the button was down, so it got no click. "+
 			"See what changed, and click again if you still mean it.", e)
 	case c.press.Button != "right": // its menu opens under the pointer while that is down
-		if over, err := elementOf(ctx, e.Frame, outcome.Released); err == nil {
+		if over, err := ElementOf(ctx, e.Frame, outcome.Released); err == nil {
 			c.Doubt("The page changed under the pointer, so the button came up over " + over.String() + ".")
 		}
 	}
@@ -208,7 +208,7 @@ func savesFile(n *dom.Node) bool {
 
 // afterInput keeps an error that came after input was sent from being taken for one worth another attempt.
 func afterInput(err error) error {
-	if passing(err) {
+	if IsTransient(err) {
 		return nil
 	}
 	return err

@@ -21,8 +21,8 @@ type Element struct {
 	prefetch *prefetch // the one that it was found in, if any
 }
 
-// with returns another element of the same frame.
-func (e Element) with(n *dom.Node) Element {
+// With returns another element of the same frame.
+func (e Element) With(n *dom.Node) Element {
 	e.Node = n
 	return e
 }
@@ -30,12 +30,12 @@ func (e Element) with(n *dom.Node) Element {
 // String names the element for a reply.
 func (e Element) String() string { return snapshot.Describe(e.Node, nil) }
 
-// reread returns the element as it is now.
-func (e Element) reread(ctx context.Context) (Element, error) {
-	return elementOf(ctx, e.Frame, e.ID)
+// Reread returns the element as it is now.
+func (e Element) Reread(ctx context.Context) (Element, error) {
+	return ElementOf(ctx, e.Frame, e.ID)
 }
 
-func elementOf(ctx context.Context, frame *page.Frame, id dom.ID) (Element, error) {
+func ElementOf(ctx context.Context, frame *page.Frame, id dom.ID) (Element, error) {
 	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{id}})
 	if err != nil {
 		return Element{}, err
@@ -64,7 +64,7 @@ func (e Element) WithRow(ctx context.Context) (Element, error) {
 	if doc.Element(e.ID) == nil {
 		return e, probe.ErrDetached
 	}
-	return e.with(doc.Element(e.ID)), nil
+	return e.With(doc.Element(e.ID)), nil
 }
 
 // readAround reads enough of a frame to give refs to elements of it.
@@ -79,8 +79,8 @@ func readAround(ctx context.Context, elements ...Element) (*dom.Document, error)
 // IsEnabled reports whether an element can be operated.
 func IsEnabled(e Element) bool { return !disabled(e.Node) }
 
-// related returns the element that passes is and that n stands for: n itself, the control of the label it is in, or the only one within it.
-func related(n *dom.Node, is func(*dom.Node) bool) *dom.Node {
+// Related returns the element that passes is and that n stands for: n itself, the control of the label it is in, or the only one within it.
+func Related(n *dom.Node, is func(*dom.Node) bool) *dom.Node {
 	if is(n) {
 		return n
 	}
@@ -130,25 +130,25 @@ func surface(n *dom.Node) *dom.Node {
 	return n
 }
 
-// occupies reports whether n or, if it has collapsed around floats, something in it takes up room.
-func occupies(n *dom.Node) bool {
+// TakesRoom reports whether n or, if it has collapsed around floats, something in it takes up room.
+func TakesRoom(n *dom.Node) bool {
 	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible|dom.ClipsX|dom.ClipsY) && slices.ContainsFunc(n.Subtree(), (*dom.Node).HasBox)
 }
 
-func unusable(e Element, why string) obstacle {
-	return notYet(wire.NotActionable, "%s is %s", e, why)
+func Unusable(e Element, why string) Obstacle {
+	return NotReady(wire.NotActionable, "%s is %s", e, why)
 }
 
-func hidden(e Element) obstacle {
+func Hidden(e Element) Obstacle {
 	if e.Tag == "option" {
-		return unusable(e, "an option of a select. Choose it with browser_fill on the select.")
+		return Unusable(e, "an option of a select. Choose it with browser_fill on the select.")
 	}
-	return unusable(e, "hidden. Open or hover whatever shows it first.")
+	return Unusable(e, "hidden. Open or hover whatever shows it first.")
 }
 
-// lost explains an element that went between being found and being used.
-func lost(e Element, err error) error {
-	if passing(err) {
+// ExplainDetached explains an element that went between being found and being used.
+func ExplainDetached(e Element, err error) error {
+	if IsTransient(err) {
 		return wire.Errorf(wire.NotActionable, "%s left the page as it was being used. Look at the page, and try again.", e)
 	}
 	return err

@@ -13,7 +13,7 @@ import (
 	"pi-browser/core/wire"
 )
 
-func isTextField(n *dom.Node) bool {
+func IsTextField(n *dom.Node) bool {
 	switch n.InputType() {
 	case "hidden", "checkbox", "radio", "file", "submit", "button", "reset", "image":
 		return false
@@ -21,24 +21,24 @@ func isTextField(n *dom.Node) bool {
 	return n.Tag == "input" || n.Tag == "textarea" || n.IsEditor() || n.Has(dom.EditContext)
 }
 
-// fieldOf returns the field that n is, labels or wraps, or nil.
-func fieldOf(n *dom.Node) *dom.Node {
+// FieldOf returns the field that n is, labels or wraps, or nil.
+func FieldOf(n *dom.Node) *dom.Node {
 	if n.Is(dom.Editable) {
 		return n
 	}
 	// Widgets keep helpers beside their field, which they hide from screen readers.
-	return related(n, func(field *dom.Node) bool {
-		return (isTextField(field) || field.Tag == "select") && (field == n || !n.Contains(field) || field.Attr("aria-hidden") != "true")
+	return Related(n, func(field *dom.Node) bool {
+		return (IsTextField(field) || field.Tag == "select") && (field == n || !n.Contains(field) || field.Attr("aria-hidden") != "true")
 	})
 }
 
 // controlOf returns the field, or else the control that the page draws, that n is, labels or wraps, or nil.
 func controlOf(n *dom.Node) *dom.Node {
-	field := fieldOf(n)
+	field := FieldOf(n)
 	if field != nil && !inList(field, n) {
 		return field
 	}
-	return cmp.Or(related(n, isDrawnSelect), field, related(n, isSlider), firstBox(n))
+	return cmp.Or(Related(n, IsDrawnSelect), field, Related(n, IsSlider), firstBox(n))
 }
 
 // inList reports whether a field is only the filter in the list of an element around it.
@@ -57,21 +57,21 @@ func decoration(field, cover Element) bool {
 	return field.Box.W <= 4 || field.Box.H <= 4 || cover.Box.H <= field.Box.H+slack && cover.Is(dom.Pinned) == field.Is(dom.Pinned)
 }
 
-// editable waits until the target's field can be typed in.
-func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
+// PrepareField waits until the target's field can be typed in.
+func (a *Actor) PrepareField(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
 	tried := false
 	toField := func(e *Element) error {
 		if field := controlOf(e.Node); field != nil {
-			*e = e.with(field)
+			*e = e.With(field)
 		}
 		if err := check(e); err != nil {
 			return err
 		}
-		if !aria.ReadOnly(e.Node) || e.Tag == "input" && isDrawnSelect(e.Node) { // that only means that it has no filter
+		if !aria.ReadOnly(e.Node) || e.Tag == "input" && IsDrawnSelect(e.Node) { // that only means that it has no filter
 			return nil
 		}
 		// Sign-in forms keep autofill away with fields that are read-only until they have the focus.
-		locked := unusable(*e, "read-only. If it opens a picker, click it.")
+		locked := Unusable(*e, "read-only. If it opens a picker, click it.")
 		if tried {
 			return locked
 		}
@@ -82,8 +82,8 @@ func (a *Actor) editable(ctx context.Context, t Target, check func(*Element) err
 	return e, err
 }
 
-// focus begins the action, makes any requests that must come before the focus moves, and moves it.
-func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection, before ...probe.Request) error {
+// FocusField begins the action, makes any requests that must come before the focus moves, and moves it.
+func (a *Actor) FocusField(ctx context.Context, e Element, selection probe.Selection, before ...probe.Request) error {
 	var focused bool
 	switch err := a.Begin(ctx, e.Frame, append(before, probe.Focusing(&focused, e.ID, selection))...); {
 	case err != nil:
@@ -97,8 +97,8 @@ func (a *Actor) focus(ctx context.Context, e Element, selection probe.Selection,
 	return nil
 }
 
-// isDrawnSelect reports whether n is a select that the page draws, or the input of one.
-func isDrawnSelect(n *dom.Node) bool {
+// IsDrawnSelect reports whether n is a select that the page draws, or the input of one.
+func IsDrawnSelect(n *dom.Node) bool {
 	if n.Tag == "select" || n.Tag == "textarea" || n.Is(dom.Editable) {
 		return false
 	}
@@ -108,7 +108,7 @@ func isDrawnSelect(n *dom.Node) bool {
 	if role := n.Attr("role"); role == "combobox" || role == "listbox" || n.Attr("aria-haspopup") == "listbox" {
 		return true
 	}
-	if n.Tag != "input" || !isTextField(n) {
+	if n.Tag != "input" || !IsTextField(n) {
 		return false
 	}
 	// In ARIA 1.1 the role is on an element around the input.
@@ -120,25 +120,25 @@ func isDrawnSelect(n *dom.Node) bool {
 	return false
 }
 
-// isSlider reports whether n is a slider or a spin button that takes only the arrow keys.
-func isSlider(n *dom.Node) bool {
+// IsSlider reports whether n is a slider or a spin button that takes only the arrow keys.
+func IsSlider(n *dom.Node) bool {
 	role := n.Attr("role")
-	return (role == "slider" || role == "spinbutton") && !isTextField(n) && !n.Is(dom.Editable)
+	return (role == "slider" || role == "spinbutton") && !IsTextField(n) && !n.Is(dom.Editable)
 }
 
-// isBox reports whether n takes one character of a code.
-func isBox(n *dom.Node) bool { return n.Tag == "input" && isTextField(n) && n.Attr("maxlength") == "1" }
+// IsBox reports whether n takes one character of a code.
+func IsBox(n *dom.Node) bool { return n.Tag == "input" && IsTextField(n) && n.Attr("maxlength") == "1" }
 
 // firstBox returns the first box of a code that n wraps with no other field, or nil.
 func firstBox(n *dom.Node) *dom.Node {
-	fields := slices.DeleteFunc(slices.Clone(n.Subtree()), func(inner *dom.Node) bool { return !isTextField(inner) || !inner.HasBox() })
-	if len(fields) == 0 || slices.ContainsFunc(fields, func(field *dom.Node) bool { return !isBox(field) }) {
+	fields := slices.DeleteFunc(slices.Clone(n.Subtree()), func(inner *dom.Node) bool { return !IsTextField(inner) || !inner.HasBox() })
+	if len(fields) == 0 || slices.ContainsFunc(fields, func(field *dom.Node) bool { return !IsBox(field) }) {
 		return nil
 	}
 	return fields[0]
 }
 
-func holding(field probe.Field) string {
+func DescribeValue(field probe.Field) string {
 	switch {
 	case field.Length == 0:
 		return "nothing"

@@ -43,7 +43,7 @@ func (a *Actor) Finish(ctx context.Context, deadline time.Time, busy func() bool
 	if watched := a.action.watched; a.action.early == nil && len(watched) == 1 && a.Page.IsIdleWebPage() {
 		bounded, cancel := a.inputContext(ctx)
 		defer cancel()
-		err := a.whileSameDocument(bounded, func(ctx context.Context) error { return a.AskLast(ctx, watched[0].probe, nil) })
+		err := a.WhileSameDocument(bounded, func(ctx context.Context) error { return a.AskLast(ctx, watched[0].probe, nil) })
 		if wire.HasCode(err, wire.Timeout) { // settling meets any other failure again
 			return Outcome{}, err
 		}

@@ -86,8 +86,8 @@ const (
 	Submitting                 // Enter
 )
 
-// permit asks the gate about input to an element.
-func (a *Actor) permit(ctx context.Context, e Element, use Use) error {
+// Permit asks the gate about input to an element.
+func (a *Actor) Permit(ctx context.Context, e Element, use Use) error {
 	if a.Gate == nil {
 		return nil
 	}
@@ -107,7 +107,7 @@ func (a *Actor) PermitPressAt(ctx context.Context, at probe.Point) error {
 	if err != nil {
 		return err
 	}
-	return a.permit(ctx, e, Pressing)
+	return a.Permit(ctx, e, Pressing)
 }
 
 // PermitKeys asks the gate about keys for the element that has the focus.
@@ -119,7 +119,7 @@ func (a *Actor) PermitKeys(ctx context.Context, use Use) error {
 	if err != nil {
 		return err
 	}
-	return a.permit(ctx, e, use)
+	return a.Permit(ctx, e, use)
 }
 
 // PermitFilling asks the gate about those of some fields that are there now, so that a form is held before any of it is filled.
@@ -133,10 +133,10 @@ func (a *Actor) PermitFilling(ctx context.Context, targets []Target) error {
 		if found, _, err := a.resolve(ctx, t); err == nil && len(found) == 1 {
 			field := found[0]
 			if inner := controlOf(field.Node); inner != nil {
-				field = field.with(inner)
+				field = field.With(inner)
 			}
 			subjects, err := a.subjects(ctx, field, Entering)
-			if err != nil && !passing(err) {
+			if err != nil && !IsTransient(err) {
 				return err
 			}
 			all = append(all, subjects...)
@@ -200,11 +200,11 @@ func (u Untyped) Unwrap() error { return u.error }
 // typeThroughGate types a text whose first stretch has been permitted, and asks about each further one.
 func (a *Actor) typeThroughGate(ctx context.Context, text string) error {
 	if a.Gate == nil {
-		return a.keyboard().Type(ctx, text)
+		return a.Keyboard().Type(ctx, text)
 	}
 	for {
 		part := stretch(text)
-		if err := a.keyboard().Type(ctx, part); err != nil || part == text {
+		if err := a.Keyboard().Type(ctx, part); err != nil || part == text {
 			return err
 		}
 		text = text[len(part):]

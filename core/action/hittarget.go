@@ -25,7 +25,7 @@ func (p *preparation) aimAtOnce(ctx context.Context, e, pressed Element) error {
 // follow takes an aim out through the frames around the element, and leaves the point in p.
 func (p *preparation) follow(ctx context.Context, e, pressed Element, aim probe.Aim, stable bool) (err error) {
 	if aim.Moving {
-		return unusable(e, "moving. Wait for it to come to rest.")
+		return Unusable(e, "moving. Wait for it to come to rest.")
 	}
 	points, coverFrame, cover := aim.Points, e.Frame, aim.Cover
 	for frame := e.Frame; len(points) > 0 && !frame.IsTop(); frame = coverFrame {
@@ -38,7 +38,7 @@ func (p *preparation) follow(ctx context.Context, e, pressed Element, aim probe.
 		return nil
 	}
 	if cover != 0 && p.Passable != nil && coverFrame == e.Frame {
-		if over, err := elementOf(ctx, coverFrame, cover); err == nil && p.Passable(e, over) {
+		if over, err := ElementOf(ctx, coverFrame, cover); err == nil && p.Passable(e, over) {
 			return nil
 		}
 	}
@@ -59,7 +59,7 @@ func outward(ctx context.Context, frame *page.Frame, points []probe.Point, stabl
 	if aim, err := p.Aim(ctx, owner, stable); err != nil {
 		return nil, nil, 0, err
 	} else if aim.Moving {
-		return nil, nil, 0, notYet(wire.NotActionable, "The element's frame is moving. Wait for it to come to rest.")
+		return nil, nil, 0, NotReady(wire.NotActionable, "The element's frame is moving. Wait for it to come to rest.")
 	}
 	placement, err := frame.Placement(ctx)
 	if err != nil {
@@ -81,9 +81,9 @@ func outward(ctx context.Context, frame *page.Frame, points []probe.Point, stabl
 
 // scroll tries the next alignment, and returns the obstacle to report if none helps.
 func (p *preparation) scroll(ctx context.Context, e, pressed Element, coverFrame *page.Frame, cover dom.ID) error {
-	hindered := unusable(e, "outside the visible area, and scrolling does not bring it in.")
+	hindered := Unusable(e, "outside the visible area, and scrolling does not bring it in.")
 	if cover != 0 {
-		hindered.explain = func(ctx context.Context) error { return p.covered(ctx, e, coverFrame, cover) }
+		hindered.Explain = func(ctx context.Context) error { return p.covered(ctx, e, coverFrame, cover) }
 	}
 	if cover == 0 && pressed.Box.Intersect(pressed.Doc.Canvas).Empty() && !p.uncovered { // it is parked off the page
 		return p.uncover(ctx, e, hindered.Urgent())
@@ -98,15 +98,15 @@ func (p *preparation) scroll(ctx context.Context, e, pressed Element, coverFrame
 		return err
 	}
 	if !e.Frame.IsTop() { // a frame of another site asks its parent to scroll, which takes a moment
-		if err := p.drawn(ctx); err != nil {
+		if err := p.AwaitPaint(ctx); err != nil {
 			return err
 		}
 	}
 	return hindered.Urgent()
 }
 
-// drawn waits until the page has been drawn as it is now.
-func (a *Actor) drawn(ctx context.Context) error {
+// AwaitPaint waits until the page has been drawn as it is now.
+func (a *Actor) AwaitPaint(ctx context.Context) error {
 	top, err := a.Page.Probe(ctx)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (a *Actor) drawn(ctx context.Context) error {
 
 func (a *Actor) covered(ctx context.Context, e Element, frame *page.Frame, id dom.ID) error {
 	doc, err := frame.Read(ctx, probe.Narrowing{Near: true})
-	if err != nil && !passing(err) {
+	if err != nil && !IsTransient(err) {
 		return err
 	}
 	name := "another element"

@@ -20,7 +20,7 @@ func (a *Actor) Candidates(ctx context.Context, t Target) ([]Element, error) {
 	if len(elements) == 0 {
 		return a.matchesOnHover(ctx, t)
 	}
-	visible := slices.DeleteFunc(slices.Clone(elements), func(e Element) bool { return !occupies(e.Node) })
+	visible := slices.DeleteFunc(slices.Clone(elements), func(e Element) bool { return !TakesRoom(e.Node) })
 	if len(visible) != 1 {
 		return elements, nil
 	}
@@ -53,7 +53,7 @@ func (a *Actor) matchesOnHover(ctx context.Context, t Target) ([]Element, error)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(elements, func(e Element) bool { return occupies(e.Node) || shownBy(doc.Element(e.ID)) == nil }), nil
+	return slices.DeleteFunc(elements, func(e Element) bool { return TakesRoom(e.Node) || shownBy(doc.Element(e.ID)) == nil }), nil
 }
 
 // shownBy returns what to hover over in order to show n, or nil. The style sheets tell that; a script's doing is expected only of a row.
@@ -75,7 +75,7 @@ func shownBy(n *dom.Node) *dom.Node {
 }
 
 // uncover hovers over what may show an element that is out of reach. It returns the obstacle, to be tried again at once if it did.
-func (p *preparation) uncover(ctx context.Context, e Element, hindered obstacle) error {
+func (p *preparation) uncover(ctx context.Context, e Element, hindered Obstacle) error {
 	if p.uncovered {
 		return hindered
 	}
@@ -88,7 +88,7 @@ func (p *preparation) uncover(ctx context.Context, e Element, hindered obstacle)
 	if holder == nil {
 		return hindered
 	}
-	if err := p.hoverOver(ctx, e.with(holder)); err != nil {
+	if err := p.hoverOver(ctx, e.With(holder)); err != nil {
 		return err
 	}
 	return hindered.Urgent()
@@ -118,10 +118,10 @@ func (a *Actor) hoverScope(ctx context.Context, t Target) error {
 func (a *Actor) hoverOver(ctx context.Context, e Element) error {
 	p := &preparation{Actor: a, uncovered: true}
 	err := p.aim(ctx, e)
-	if hindered, _ := errors.AsType[obstacle](err); hindered.urgent { // it has scrolled
+	if hindered, _ := errors.AsType[Obstacle](err); hindered.urgent { // it has scrolled
 		err = p.aim(ctx, e)
 	}
-	if _, hindered := errors.AsType[obstacle](err); hindered {
+	if _, hindered := errors.AsType[Obstacle](err); hindered {
 		return nil
 	}
 	if err != nil && !errors.Is(err, errChanged) {
@@ -138,7 +138,7 @@ func (a *Actor) rest(ctx context.Context, e Element, at probe.Point) error {
 		return err
 	}
 	a.action.restyled = true
-	_, err := a.mouse(ctx, moveTo(at, 0))
+	_, err := a.SendMouse(ctx, MoveTo(at, 0))
 	return err
 }
 

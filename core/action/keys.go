@@ -20,30 +20,30 @@ import (
 type inputSession struct{ *Actor }
 
 func (s inputSession) Call(ctx context.Context, method string, params, _ any) error {
-	return s.input(ctx, method, params)
+	return s.SendInput(ctx, method, params)
 }
 
 func (s inputSession) Subscribe(method string) (<-chan jsonv2.Value, func()) {
 	return s.Page.Session().Subscribe(method)
 }
 
-func (a *Actor) input(ctx context.Context, method string, params any) error {
+func (a *Actor) SendInput(ctx context.Context, method string, params any) error {
 	trace.Step(ctx, "sending the input")
 	ctx, cancel := a.inputContext(ctx)
 	defer cancel()
 	return a.Page.Session().Call(ctx, method, params, nil)
 }
 
-func (a *Actor) keyboard() keyboard.Keyboard {
+func (a *Actor) Keyboard() keyboard.Keyboard {
 	return keyboard.Keyboard{Session: inputSession{a}, Mac: a.Mac}
 }
 
-func (a *Actor) chord(ctx context.Context, key string) error {
+func (a *Actor) PressChord(ctx context.Context, key string) error {
 	chord, err := keyboard.ParseChord(key, a.Mac)
 	if err != nil {
 		return err
 	}
-	return a.keyboard().Press(ctx, chord)
+	return a.Keyboard().Press(ctx, chord)
 }
 
 // Focused returns the element that takes key presses, through frames. Its Node is nil if that is a page's body.
@@ -78,7 +78,7 @@ func (a *Actor) descend(ctx context.Context, pick func(*page.Frame, *probe.Probe
 			return Element{}, err
 		}
 		if children[id] == nil {
-			return elementOf(ctx, frame, id)
+			return ElementOf(ctx, frame, id)
 		}
 		frame = children[id]
 	}
@@ -90,11 +90,11 @@ func (a *Actor) keyRecipient(ctx context.Context, t *Target, typing bool) (Eleme
 		return a.Focused(ctx)
 	}
 	if typing {
-		return a.editable(ctx, *t, func(*Element) error { return nil })
+		return a.PrepareField(ctx, *t, func(*Element) error { return nil })
 	}
 	e, _, err := a.Prepare(ctx, *t, Actionability{Enabled: true, Passable: decoration, Accept: func(e *Element) error {
 		if control := e.Control(); control != nil {
-			*e = e.with(control)
+			*e = e.With(control)
 		}
 		return nil
 	}})
@@ -107,8 +107,8 @@ func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool, use Use) 
 	if err != nil {
 		return e, err
 	}
-	if err := a.permit(ctx, e, use); err != nil {
-		return e, lost(e, err)
+	if err := a.Permit(ctx, e, use); err != nil {
+		return e, ExplainDetached(e, err)
 	}
 	if err := a.Page.Main().Painted(ctx); err != nil {
 		return e, err
@@ -116,8 +116,8 @@ func (a *Actor) keyTarget(ctx context.Context, t *Target, typing bool, use Use) 
 	if err := a.Begin(ctx, e.Frame); err != nil || t == nil {
 		return e, err
 	}
-	if err := a.focus(ctx, e, probe.CaretEnd); err != nil {
-		return e, lost(e, err)
+	if err := a.FocusField(ctx, e, probe.CaretEnd); err != nil {
+		return e, ExplainDetached(e, err)
 	}
 	return e, a.PermitKeys(ctx, use) // the page may have passed the focus on
 }
@@ -140,11 +140,11 @@ func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (
 	}
 	a.action.restyled = true
 	defer a.doubtAcrossRejoin()()
-	if err = a.keyboard().Press(ctx, chord); err != nil || a.Page.Loading().Pending != "" {
-		return e, unlessInterrupted(err)
+	if err = a.Keyboard().Press(ctx, chord); err != nil || a.Page.Loading().Pending != "" {
+		return e, UnlessInterrupted(err)
 	}
 	// Where the focus went shows in no snapshot.
-	_ = a.whileSameDocument(ctx, func(ctx context.Context) error {
+	_ = a.WhileSameDocument(ctx, func(ctx context.Context) error {
 		now, err := a.focusedNow(ctx)
 		if err == nil && now.Node != nil && (e.Node == nil || now.ID != e.ID || now.Frame != e.Frame) {
 			a.Note("The focus is now on " + now.String() + ".")
@@ -160,14 +160,14 @@ func (a *Actor) Type(ctx context.Context, t *Target, text string) (Element, erro
 	if err != nil {
 		return e, err
 	}
-	if e.Node == nil || !isTextField(e.Node) && !e.Is(dom.Editable) {
+	if e.Node == nil || !IsTextField(e.Node) && !e.Is(dom.Editable) {
 		a.Note("No text field had the focus.")
 		defer a.doubtAcrossRejoin()()
 		return e, a.typeAll(ctx, text)
 	}
 	before, err := e.Probe.Field(ctx, e.ID, "")
 	if err != nil {
-		return e, lost(e, err)
+		return e, ExplainDetached(e, err)
 	}
 	if err := a.typeAll(ctx, text); err != nil || strings.ContainsAny(text, "\n\t") && e.Tag == "input" {
 		return e, err
@@ -175,7 +175,7 @@ func (a *Actor) Type(ctx context.Context, t *Target, text string) (Element, erro
 	if e.Tag == "textarea" && snapshot.Face(e.Node) != nil {
 		return e, nil // it only passes the keys on, to an editor or a terminal
 	}
-	return e, unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) error { return a.checkTyped(ctx, e, text, before) }))
+	return e, UnlessInterrupted(a.WhileSameDocument(ctx, func(ctx context.Context) error { return a.checkTyped(ctx, e, text, before) }))
 }
 
 func (a *Actor) typeAll(ctx context.Context, text string) error {
@@ -183,7 +183,7 @@ func (a *Actor) typeAll(ctx context.Context, text string) error {
 	document := a.Page.Loading().Document
 	replaced := func() bool { return a.Page.Loading().Document != document }
 	err := a.racing(ctx, replaced, ErrNewDocument, func(ctx context.Context) error { return a.typeThroughGate(ctx, text) })
-	if err != nil && unlessInterrupted(err) == nil {
+	if err != nil && UnlessInterrupted(err) == nil {
 		a.Note("The page interrupted the typing, so the end of the text may not have been typed.")
 		return nil
 	}
@@ -201,10 +201,10 @@ func (a *Actor) checkTyped(ctx context.Context, e Element, text string, before p
 	case err != nil:
 		return err
 	case text != "" && untouched && now.Focused && now.Value == before.Value && now.Length == before.Length:
-		return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", e, holding(now))
+		return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", e, DescribeValue(now))
 	case !now.Focused && now.Length > before.Length: // it took its share and passed the focus on
 	case now.Secret && now.Length < len([]rune(text)), !now.Secret && !strings.Contains(dom.Squash(now.Value), dom.Squash(text)):
-		a.Note(fmt.Sprintf("The page changed or cut the text: %s holds %s.", e, holding(now)))
+		a.Note(fmt.Sprintf("The page changed or cut the text: %s holds %s.", e, DescribeValue(now)))
 	}
 	return nil
 }

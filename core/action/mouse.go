@@ -18,8 +18,8 @@ import (
 // A page gets at least this long to take in a piece of input, however short the call's timeout.
 const inputPatience = 3 * time.Second
 
-// mouseEvent is input.DispatchMouseEventParams, except that it keeps the zero deltas that a wheel event must have.
-type mouseEvent struct {
+// MouseEvent is input.DispatchMouseEventParams, except that it keeps the zero deltas that a wheel event must have.
+type MouseEvent struct {
 	Type       string  `json:"type"`
 	X          float64 `json:"x"`
 	Y          float64 `json:"y"`
@@ -41,22 +41,22 @@ type Press struct {
 
 var buttonBits = map[string]int{"left": 1, "right": 2, "middle": 4}
 
-func moveTo(at probe.Point, modifiers int64) mouseEvent {
-	return mouseEvent{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: modifiers}
+func MoveTo(at probe.Point, modifiers int64) MouseEvent {
+	return MouseEvent{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: modifiers}
 }
 
-func (p Press) event(kind string, at probe.Point, count int) mouseEvent {
-	e := mouseEvent{Type: kind, X: at.X, Y: at.Y, Modifiers: p.Modifiers, Button: cmp.Or(p.Button, "left"), ClickCount: count}
+func (p Press) Event(kind string, at probe.Point, count int) MouseEvent {
+	e := MouseEvent{Type: kind, X: at.X, Y: at.Y, Modifiers: p.Modifiers, Button: cmp.Or(p.Button, "left"), ClickCount: count}
 	if kind != "mouseReleased" {
 		e.Buttons, e.Force = buttonBits[e.Button], 0.5
 	}
 	return e
 }
 
-func (p Press) events(at probe.Point) []mouseEvent {
-	var events []mouseEvent
+func (p Press) events(at probe.Point) []MouseEvent {
+	var events []MouseEvent
 	for count := 1; count <= max(p.Count, 1); count++ {
-		events = append(events, p.event("mousePressed", at, count), p.event("mouseReleased", at, count))
+		events = append(events, p.Event("mousePressed", at, count), p.Event("mouseReleased", at, count))
 	}
 	return events
 }
@@ -65,20 +65,20 @@ func (p Press) isPlain() bool {
 	return p.Modifiers == 0 && p.Count < 2 && cmp.Or(p.Button, "left") == "left"
 }
 
-// mouse sends events one after another without waiting in between, and returns how many the page took in.
+// SendMouse sends events one after another without waiting in between, and returns how many the page took in.
 // A dialog that opens meanwhile is their doing, and no failure.
-func (a *Actor) mouse(ctx context.Context, events ...mouseEvent) (taken int, err error) {
+func (a *Actor) SendMouse(ctx context.Context, events ...MouseEvent) (taken int, err error) {
 	if a.Page.Dialog() != nil {
-		return 0, a.sleep(ctx, 0)
+		return 0, a.Sleep(ctx, 0)
 	}
-	if a.Page.HeldButton() != nil && slices.ContainsFunc(events, func(e mouseEvent) bool { return e.Type == "mousePressed" }) {
-		return 0, errButtonDown
+	if a.Page.HeldButton() != nil && slices.ContainsFunc(events, func(e MouseEvent) bool { return e.Type == "mousePressed" }) {
+		return 0, ErrButtonDown
 	}
 	return a.startMouse(ctx, events...)()
 }
 
 // startMouse sends the events, and returns a function that waits as mouse does.
-func (a *Actor) startMouse(ctx context.Context, events ...mouseEvent) func() (taken int, err error) {
+func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (taken int, err error) {
 	trace.Step(ctx, "sending the input")
 	answers := make([]port.Await, len(events))
 	for i, e := range events {
@@ -106,4 +106,4 @@ func (a *Actor) inputContext(ctx context.Context) (context.Context, context.Canc
 	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
 }
 
-var errButtonDown = wire.Errorf(wire.NotActionable, `The mouse button is still down, so nothing was pressed. Let it up with browser_cua {"action": "mouse_up"}.`)
+var ErrButtonDown = wire.Errorf(wire.NotActionable, `The mouse button is still down, so nothing was pressed. Let it up with browser_cua {"action": "mouse_up"}.`)

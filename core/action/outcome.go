@@ -43,7 +43,7 @@ func (s *settler) outcome(ctx context.Context) Outcome {
 			out.Notes = append(out.Notes, fmt.Sprintf("Selected the text %s.", quote.String(w.last.Selected, 200)))
 		}
 		for _, invalid := range w.last.Invalid {
-			if field, err := elementOf(ctx, w.frame, invalid.ID); err == nil {
+			if field, err := ElementOf(ctx, w.frame, invalid.ID); err == nil {
 				out.Notes = append(out.Notes, fmt.Sprintf("Invalid: %s: %s", field, quote.String(invalid.Message, 200)))
 			}
 		}

@@ -37,13 +37,13 @@ func (a *Actor) At(ctx context.Context, at probe.Point) (e Element, local probe.
 		case e.Node == nil: // the border of a frame
 			parent, owner, ownerErr := e.Frame.Owner(ctx)
 			if err = ownerErr; err == nil {
-				e, err = elementOf(ctx, parent, owner)
+				e, err = ElementOf(ctx, parent, owner)
 			}
 			return err
 		}
 		for around := range e.Ancestors() {
 			if role := aria.Role(around); (role == "button" || role == "link") && e.Tag != "img" && aria.Role(e.Node) != "button" {
-				e, err = e.with(around).reread(ctx)
+				e, err = e.With(around).Reread(ctx)
 				break
 			}
 		}
@@ -52,13 +52,13 @@ func (a *Actor) At(ctx context.Context, at probe.Point) (e Element, local probe.
 	return e, local, err
 }
 
-func (a *Actor) beginAt(ctx context.Context, e Element) error {
+func (a *Actor) BeginAt(ctx context.Context, e Element) error {
 	if err := a.Page.Main().Painted(ctx); err != nil {
-		return lost(e, err)
+		return ExplainDetached(e, err)
 	}
 	err := a.Begin(ctx, e.Frame)
 	a.action.restyled = true
-	return lost(e, err)
+	return ExplainDetached(e, err)
 }
 
 // ClickAt clicks at a point of the viewport, and returns what lay there. With a Count of 0 it only moves the pointer.
@@ -68,32 +68,32 @@ func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Eleme
 		err = wire.Errorf(wire.NotActionable, "%s, which lies at that point, is disabled.", e)
 	}
 	if err == nil && press.Count > 0 {
-		err = lost(e, a.permit(ctx, e, Pressing))
+		err = ExplainDetached(e, a.Permit(ctx, e, Pressing))
 	}
 	if err == nil {
-		err = a.beginAt(ctx, e)
+		err = a.BeginAt(ctx, e)
 	}
 	if err != nil {
 		return e, err
 	}
-	events := []mouseEvent{moveTo(at, press.Modifiers)}
+	events := []MouseEvent{MoveTo(at, press.Modifiers)}
 	if press.Count > 0 && a.Gate != nil {
 		// Hovering may bring up something else there.
-		if _, err = a.mouse(ctx, events...); err == nil {
-			err = a.drawn(ctx)
+		if _, err = a.SendMouse(ctx, events...); err == nil {
+			err = a.AwaitPaint(ctx)
 		}
 		if err == nil {
 			err = a.PermitPressAt(ctx, at)
 		}
 		if events = nil; err != nil {
-			return e, lost(e, err)
+			return e, ExplainDetached(e, err)
 		}
 	}
 	if press.Count > 0 {
 		events = append(events, press.events(at)...)
 	}
 	defer a.doubtAcrossRejoin()()
-	_, err = a.mouse(ctx, events...)
+	_, err = a.SendMouse(ctx, events...)
 	return e, err
 }
 
@@ -101,7 +101,7 @@ func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Eleme
 func (e Element) Bounds(ctx context.Context) (topLeft, bottomRight probe.Point, err error) {
 	toTop, err := e.Frame.ToTop(ctx)
 	if err != nil {
-		return topLeft, bottomRight, lost(e, err)
+		return topLeft, bottomRight, ExplainDetached(e, err)
 	}
 	topLeft, bottomRight = Around(e.Box, toTop)
 	return topLeft, bottomRight, nil

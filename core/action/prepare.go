@@ -70,7 +70,7 @@ func (p *preparation) attempt(ctx context.Context, extent prefetchExtent) (e Ele
 		return e, err
 	}
 	// The change may have put another record in the same node, or disabled it.
-	again, err := p.one(ctx, p.target)
+	again, err := p.FindOne(ctx, p.target)
 	if err == nil && (again.ID != p.found.ID || again.Frame != e.Frame || p.Enabled && disabled(again.Node)) {
 		return e, probe.ErrDetached
 	}
@@ -79,12 +79,12 @@ func (p *preparation) attempt(ctx context.Context, extent prefetchExtent) (e Ele
 
 // aim finds a point that hits the element through every frame, and scrolls if there is none.
 func (p *preparation) aim(ctx context.Context, e Element) error {
-	pressed := e.with(surface(e.Node))
-	if !occupies(pressed.Node) {
-		return p.uncover(ctx, e, hidden(e))
+	pressed := e.With(surface(e.Node))
+	if !TakesRoom(pressed.Node) {
+		return p.uncover(ctx, e, Hidden(e))
 	}
 	if p.Enabled && disabled(e.Node) {
-		return unusable(e, "disabled. Something else on the page has to be done first.")
+		return Unusable(e, "disabled. Something else on the page has to be done first.")
 	}
 	aim, err := p.aimInFrame(ctx, e, pressed)
 	if err != nil {

@@ -74,7 +74,7 @@ func (a *Actor) Remaining(ctx context.Context, t Target) ([]Element, error) {
 	if _, err := a.enter(ctx, frame); err != nil {
 		return nil, err
 	}
-	own, err := elementOf(ctx, frame, ref.Element)
+	own, err := ElementOf(ctx, frame, ref.Element)
 	if err == nil && own.Doc.Token == ref.Token {
 		return []Element{own}, nil
 	}

@@ -17,7 +17,7 @@ func (a *Actor) Search(ctx context.Context, t Target) (elements []Element, err e
 		if elements, err = a.matches(ctx, t); err != nil || len(elements) > 0 {
 			return err
 		}
-		found, err := t.locator.Resolve(ctx, loadedFrame{searchable{a.Page.Main()}})
+		found, err := t.locator.Resolve(ctx, loadedFrame{SearchableFrame{a.Page.Main()}})
 		if err == nil && len(found.Nodes) > 0 {
 			return probe.ErrDetached // they came just now
 		}
@@ -27,34 +27,34 @@ func (a *Actor) Search(ctx context.Context, t Target) (elements []Element, err e
 }
 
 // loadedFrame is a frame whose children must have loaded.
-type loadedFrame struct{ searchable }
+type loadedFrame struct{ SearchableFrame }
 
 func (f loadedFrame) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
-	found, err := f.searchable.Child(ctx, frameElement)
+	found, err := f.SearchableFrame.Child(ctx, frameElement)
 	if err != nil {
 		return nil, err
 	}
 	source := strings.ToLower(strings.TrimSpace(frameElement.Attr("src")))
 	staysBlank := source == "" || strings.HasPrefix(source, "about:") || strings.HasPrefix(source, "javascript:")
-	child, entered := found.(searchable)
+	child, entered := found.(SearchableFrame)
 	if !entered || child.Blank() && !staysBlank {
-		return nil, notYet(wire.NotActionable, "The target's frame has not loaded, so what it holds is not known. Wait for it, and ask again.")
+		return nil, NotReady(wire.NotActionable, "The target's frame has not loaded, so what it holds is not known. Wait for it, and ask again.")
 	}
 	return loadedFrame{child}, nil
 }
 
 // IsVisible reports whether an element, or something in it, takes up room on the page, and so does each frame around it.
 func IsVisible(ctx context.Context, e Element) (bool, error) {
-	for occupies(e.Node) && !e.Frame.IsTop() {
+	for TakesRoom(e.Node) && !e.Frame.IsTop() {
 		parent, owner, err := e.Frame.Owner(ctx)
 		if err != nil {
 			return false, err
 		}
-		if e, err = elementOf(ctx, parent, owner); err != nil {
+		if e, err = ElementOf(ctx, parent, owner); err != nil {
 			return false, err
 		}
 	}
-	return occupies(e.Node), nil
+	return TakesRoom(e.Node), nil
 }
 
 // FirstVisible returns the index of the first element that IsVisible, or -1.

@@ -35,8 +35,8 @@ func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() bool
 		if more || err != nil || a.Page.Effects().WindowsAsked > 0 {
 			a.action.early = nil
 		}
-		if errors.Is(err, errNavigating) || passing(err) {
-			more, err = time.Now().Before(deadline), a.sleep(ctx, time.Millisecond)
+		if errors.Is(err, errNavigating) || IsTransient(err) {
+			more, err = time.Now().Before(deadline), a.Sleep(ctx, time.Millisecond)
 		}
 	}
 	if page.Blocked(err) {
@@ -64,7 +64,7 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 	if loading := s.Page.Loading(); loading.Pending != "" || loading.Document != s.document {
 		return s.awaitNavigation(ctx)
 	}
-	if err := s.whileSameDocument(ctx, s.react); err != nil {
+	if err := s.WhileSameDocument(ctx, s.react); err != nil {
 		return false, err
 	}
 	work, effects := s.Page.Work(), s.Page.Effects()
@@ -88,7 +88,7 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		_, err = s.Page.Await(ctx, time.Now().Add(placingBound), func() bool { return !s.Page.PopupComing() || len(s.Page.Effects().Downloads) > 0 })
 	case animation > 0 && !s.animated:
 		s.animated = true
-		err = s.sleep(ctx, min(animation, animationsBound))
+		err = s.Sleep(ctx, min(animation, animationsBound))
 	default:
 		return s.awaitTimers(ctx, work.Started)
 	}

@@ -38,8 +38,8 @@ func (a *Actor) subjects(ctx context.Context, e Element, use Use) ([]Subject, er
 	}
 	var subjects []Subject
 	var pressed []dom.ID
-	field := isTextField(e.Node) || e.Tag == "select" || e.Is(dom.Editable)
-	if (field || isDrawnSelect(e.Node) || isSlider(e.Node)) && use&Entering != 0 {
+	field := IsTextField(e.Node) || e.Tag == "select" || e.Is(dom.Editable)
+	if (field || IsDrawnSelect(e.Node) || IsSlider(e.Node)) && use&Entering != 0 {
 		facts := policy.Field{Autocomplete: e.Attr("autocomplete"), Name: e.Attr("name"), ID: e.Attr("id"), Label: aria.Name(e.Node), Masked: e.Is(dom.Secret)}
 		if categories := facts.Categories(); categories != nil {
 			subjects = append(subjects, Subject{site, categories, e.String(), e.Identity()})
@@ -65,7 +65,7 @@ func (a *Actor) subjects(ctx context.Context, e Element, use Use) ([]Subject, er
 	}
 	for _, id := range pressed {
 		if n := doc.Element(id); n != nil && (policy.IsPurchase(aria.Name(n)) || policy.IsPurchase(n.SeenText())) {
-			purchase, err := purchaseBy(ctx, e.with(n), site)
+			purchase, err := purchaseBy(ctx, e.With(n), site)
 			return append(subjects, purchase), err
 		}
 	}

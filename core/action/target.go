@@ -43,10 +43,10 @@ func (t Target) String() string { return t.text }
 // IsRef reports whether it means one element, whatever that comes to show.
 func (t Target) IsRef() bool { return t.ref != 0 }
 
-// searchable is a frame as locators use it.
-type searchable struct{ *page.Frame }
+// SearchableFrame is a frame as locators use it.
+type SearchableFrame struct{ *page.Frame }
 
-func (f searchable) Query(ctx context.Context, scopes []dom.ID, selector probe.Selector) ([][]dom.ID, error) {
+func (f SearchableFrame) Query(ctx context.Context, scopes []dom.ID, selector probe.Selector) ([][]dom.ID, error) {
 	p, err := f.Probe(ctx)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (f searchable) Query(ctx context.Context, scopes []dom.ID, selector probe.S
 	return p.Query(ctx, scopes, selector)
 }
 
-func (f searchable) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
+func (f SearchableFrame) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
 	children, err := f.Children(ctx)
 	child := children[frameElement.ID]
 	if child == nil {
@@ -68,7 +68,7 @@ func (f searchable) Child(ctx context.Context, frameElement *dom.Node) (locator.
 		}
 		return nil, p.Reveal(ctx, frameElement.ID, "nearest")
 	}
-	return searchable{child}, nil
+	return SearchableFrame{child}, nil
 }
 
 // matches returns what a target means right now.
@@ -90,8 +90,8 @@ func (a *Actor) resolve(ctx context.Context, t Target) ([]Element, *page.Frame, 
 		element, err := a.byRef(ctx, t)
 		return []Element{element}, element.Frame, err
 	}
-	found, err := t.locator.Resolve(ctx, searchable{a.Page.Main()})
-	searched, _ := found.Frame.(searchable)
+	found, err := t.locator.Resolve(ctx, SearchableFrame{a.Page.Main()})
+	searched, _ := found.Frame.(SearchableFrame)
 	frame := searched.Frame
 	if err != nil || len(found.Nodes) == 0 {
 		return nil, frame, err
@@ -115,11 +115,11 @@ func (a *Actor) All(ctx context.Context, t Target) (elements []Element, err erro
 
 // One waits for a target to match exactly one element.
 func (a *Actor) One(ctx context.Context, t Target) (Element, error) {
-	return a.ready(ctx, t, func(*Element) error { return nil })
+	return a.WaitFor(ctx, t, func(*Element) error { return nil })
 }
 
-// ready waits for a target to match one element that passes check, which may put another in its place.
-func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error) (element Element, err error) {
+// WaitFor waits for a target to match one element that passes check, which may put another in its place.
+func (a *Actor) WaitFor(ctx context.Context, t Target, check func(*Element) error) (element Element, err error) {
 	var found Element
 	err = a.Retry(ctx, func() error {
 		if found, err = a.findAgain(ctx, t, found); err != nil {
@@ -134,14 +134,14 @@ func (a *Actor) ready(ctx context.Context, t Target, check func(*Element) error)
 // findAgain is one for a target that may have been found before. The page is searched anew only if it has changed.
 func (a *Actor) findAgain(ctx context.Context, t Target, before Element) (Element, error) {
 	if before.Node != nil && t.locator != nil {
-		if now, err := before.reread(ctx); err == nil && now.Doc.Token == before.Doc.Token && now.Doc.Changes == before.Doc.Changes && now.HasBox() {
+		if now, err := before.Reread(ctx); err == nil && now.Doc.Token == before.Doc.Token && now.Doc.Changes == before.Doc.Changes && now.HasBox() {
 			return now, nil
 		}
 	}
-	return a.one(ctx, t)
+	return a.FindOne(ctx, t)
 }
 
-func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
+func (a *Actor) FindOne(ctx context.Context, t Target) (Element, error) {
 	find, acting := a.matches, a.Document != ""
 	if acting {
 		find = a.Candidates
@@ -154,7 +154,7 @@ func (a *Actor) one(ctx context.Context, t Target) (Element, error) {
 	case err != nil:
 		return Element{}, err
 	case len(elements) == 0:
-		return Element{}, obstacle{explain: func(ctx context.Context) error { return a.notFound(ctx, t) }}
+		return Element{}, Obstacle{Explain: func(ctx context.Context) error { return a.notFound(ctx, t) }}
 	case len(elements) > 1:
 		return Element{}, a.Ambiguous(ctx, t, elements)
 	}
@@ -219,6 +219,6 @@ func (a *Actor) notFound(ctx context.Context, t Target) error {
 
 // Read waits for a target's one element and passes it to read, which is tried again if the element goes meanwhile.
 func (a *Actor) Read(ctx context.Context, t Target, read func(Element) error) error {
-	_, err := a.ready(ctx, t, func(e *Element) error { return read(*e) })
+	_, err := a.WaitFor(ctx, t, func(e *Element) error { return read(*e) })
 	return err
 }

@@ -120,7 +120,7 @@ func (c *Call) WhichTab(ctx context.Context, args OnTab) (id int, guessed bool, 
 	if !args.Force {
 		return args.TabID, false, nil
 	}
-	warning, err := c.Session.Seize(ctx, args.TabID)
+	warning, err := c.Session.ForceClaim(ctx, args.TabID)
 	if warning != "" && err == nil {
 		c.Say("%s", warning)
 	}

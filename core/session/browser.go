@@ -32,7 +32,7 @@ type Browser struct {
 	Approvals *approval.Store
 	Secrets   vault.Known
 
-	life      context.Context
+	lifetime  context.Context
 	changes   chan struct{}
 	fences    *fence.Fences
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
@@ -72,95 +72,95 @@ func (s *sessionState) lose(id int, why string) {
 	s.refs.DropTab(id)
 }
 
-// Start reads the ledger, and brings it in line with the browser. The keeper's timers stop when ctx ends.
+// Start reads the ledger, and brings it in line with the browser. The Browser's timers stop when ctx ends.
 func Start(ctx context.Context, browser *port.Port) (*Browser, error) {
 	host, err := port.Ask[port.Host](ctx, browser, port.OpDescribe, port.Params{})
 	if err != nil {
 		return nil, err
 	}
-	k := &Browser{Port: browser, Host: host, life: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
-	k.Downloads, k.changes = download.NewTracker(browser), make(chan struct{}, 1)
-	k.fences = fence.New(browser, k.wantedFences)
-	if k.book, err = loadLedger(ctx, browser); err != nil {
+	b := &Browser{Port: browser, Host: host, lifetime: ctx, live: map[int]*Tab{}, sessions: map[string]*sessionState{}, focus: focus{fronts: map[int]front{}}}
+	b.Downloads, b.changes = download.NewTracker(browser), make(chan struct{}, 1)
+	b.fences = fence.New(browser, b.wantedFences)
+	if b.book, err = loadLedger(ctx, browser); err != nil {
 		return nil, err
 	}
-	if k.Approvals, err = approval.Start(ctx, browser, host, k.Changed); err != nil {
+	if b.Approvals, err = approval.Start(ctx, browser, host, b.Changed); err != nil {
 		return nil, err
 	}
 	// This is the first that writes, so nothing has changed if any of the data is a newer release's.
-	if err := k.loadSettings(ctx); err != nil {
+	if err := b.loadSettings(ctx); err != nil {
 		return nil, err
 	}
-	if err := k.recover(ctx); err != nil {
+	if err := b.recover(ctx); err != nil {
 		return nil, err
 	}
 	go func() {
-		if host.Can(port.CanFence) && k.Approvals.AwaitManaged(ctx) == nil {
-			k.fences.Follow(ctx)
+		if host.Can(port.CanFence) && b.Approvals.AwaitManaged(ctx) == nil {
+			b.fences.Follow(ctx)
 		}
 	}()
-	return k, nil
+	return b, nil
 }
 
-// chore returns a context for work that must be finished, and recorded, even if its call is cancelled.
-func (k *Browser) chore() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(k.life, choreTimeout)
+// choreContext returns a context for work that must be finished, and recorded, even if its call is cancelled.
+func (b *Browser) choreContext() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(b.lifetime, choreTimeout)
 }
 
 // state returns a session's state. The lock must be held.
-func (k *Browser) state(session string) *sessionState {
-	if k.sessions[session] == nil {
-		k.sessions[session] = &sessionState{refs: refs.NewTable(k.book.RefCeiling(session)), listed: map[int]port.Tab{}, lost: map[int]string{}}
+func (b *Browser) state(session string) *sessionState {
+	if b.sessions[session] == nil {
+		b.sessions[session] = &sessionState{refs: refs.NewTable(b.book.RefCeiling(session)), listed: map[int]port.Tab{}, lost: map[int]string{}}
 	}
-	return k.sessions[session]
+	return b.sessions[session]
 }
 
-// Session is the keeper as one session's call uses it.
+// Session is the Browser as one session's call uses it.
 type Session struct {
-	k      *Browser
-	ID     string
-	client string
+	browser *Browser
+	ID      string
+	client  string
 }
 
-// Session returns the keeper for a call. The session itself starts only when it first holds a tab.
-func (k *Browser) Session(envelope wire.Envelope) Session {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if s := k.book.Sessions[envelope.Session]; s != nil && s.Client == wire.ClientCLI {
-		k.restartExpiry(envelope.Session)
+// Session returns the Browser for a call. The session itself starts only when it first holds a tab.
+func (b *Browser) Session(envelope wire.Envelope) Session {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if s := b.book.Sessions[envelope.Session]; s != nil && s.Client == wire.ClientCLI {
+		b.restartExpiry(envelope.Session)
 	}
-	return Session{k, envelope.Session, envelope.Client}
+	return Session{b, envelope.Session, envelope.Client}
 }
 
 // join starts the session if need be. The lock must be held.
 func (s Session) join() {
-	if s.k.book.Sessions[s.ID] == nil {
-		s.k.book.Join(s.ID, s.client)
-		s.k.restartExpiry(s.ID)
+	if s.browser.book.Sessions[s.ID] == nil {
+		s.browser.book.Join(s.ID, s.client)
+		s.browser.restartExpiry(s.ID)
 	}
 }
 
 // Refs returns the session's refs.
 func (s Session) Refs() *refs.Table {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	return s.k.state(s.ID).refs
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	return s.browser.state(s.ID).refs
 }
 
 // ReserveRefs must succeed before a reply with new refs leaves, so that no restart can give them again.
 func (s Session) ReserveRefs() error {
 	const block = 500
-	s.k.mu.Lock()
-	session, last := s.k.book.Sessions[s.ID], 0
-	if state := s.k.sessions[s.ID]; state != nil {
+	s.browser.mu.Lock()
+	session, last := s.browser.book.Sessions[s.ID], 0
+	if state := s.browser.sessions[s.ID]; state != nil {
 		last = state.refs.Last()
 	}
 	reserved := session == nil || last <= session.RefCeiling
-	s.k.mu.Unlock()
+	s.browser.mu.Unlock()
 	if reserved {
 		return nil
 	}
-	return s.k.record(func(*ledger.Ledger) error {
+	return s.browser.record(func(*ledger.Ledger) error {
 		session.RefCeiling = max(session.RefCeiling, (last/block+1)*block)
 		return nil
 	})
@@ -173,13 +173,13 @@ func background(chore func()) {
 
 // Changed has the extension's badge and open pages read again. It never waits, and may be called with or without the lock.
 // Whatever stores the ledger has called it.
-func (k *Browser) Changed() {
-	k.fences.Invalidate()
+func (b *Browser) Changed() {
+	b.fences.Invalidate()
 	select {
-	case k.changes <- struct{}{}:
+	case b.changes <- struct{}{}:
 	default:
 	}
 }
 
 // Changes yields once for any number of calls of Changed. It is for one reader.
-func (k *Browser) Changes() <-chan struct{} { return k.changes }
+func (b *Browser) Changes() <-chan struct{} { return b.changes }

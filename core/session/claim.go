@@ -11,25 +11,25 @@ import (
 	"pi-browser/core/wire"
 )
 
-// Sighting is a tab as the claimant saw it in a listing. WindowID may be 0.
-type Sighting struct {
+// ListedTab is a tab as the claimant saw it in a listing. WindowID may be 0.
+type ListedTab struct {
 	TabID, WindowID int
 	Title, URL      string
 }
 
 // Claim takes one of the user's tabs where it stands, provided that it is still what the claimant saw.
 // If it is not, the tab as it is now is returned with the error.
-func (s Session) Claim(ctx context.Context, seen Sighting) (*wire.Tab, error) {
-	tab, err := s.k.findByID(ctx, seen.TabID)
+func (s Session) Claim(ctx context.Context, seen ListedTab) (*wire.Tab, error) {
+	tab, err := s.browser.findByID(ctx, seen.TabID)
 	if err != nil {
 		return nil, err
 	}
 	var now *wire.Tab
-	err = s.k.record(func(book *ledger.Ledger) error {
+	err = s.browser.record(func(book *ledger.Ledger) error {
 		if s.blocks(tab.URL) { // whatever was given, or guesses could find out what it shows
 			return wire.Errorf(wire.Denied, "Tab %d shows a blocked site, so it was not claimed. Do not work around it; tell the user.", tab.ID)
 		}
-		listed := s.k.state(s.ID).listed
+		listed := s.browser.state(s.ID).listed
 		change := seen.differsFrom(tab, listed[tab.ID])
 		if listed[tab.ID] = tab; change != "" {
 			now = new(s.view(tab))
@@ -50,13 +50,13 @@ func (s Session) Claim(ctx context.Context, seen Sighting) (*wire.Tab, error) {
 // hold enters a tab as claimed. The lock must be held.
 func (s Session) hold(tab port.Tab) {
 	s.join()
-	s.k.book.Tabs[tab.ID] = &ledger.Tab{Session: s.ID, TargetID: tab.TargetID, Claimed: true}
-	delete(s.k.state(s.ID).lost, tab.ID)
+	s.browser.book.Tabs[tab.ID] = &ledger.Tab{Session: s.ID, TargetID: tab.TargetID, Claimed: true}
+	delete(s.browser.state(s.ID).lost, tab.ID)
 }
 
 // differsFrom names what has changed. A listing's text shortens, escapes and masks
 // titles and addresses, so those forms pass too while the tab is as it was listed.
-func (seen Sighting) differsFrom(tab, listed port.Tab) string {
+func (seen ListedTab) differsFrom(tab, listed port.Tab) string {
 	shown := quote.String(tab.Title, shownTitle)
 	unescaped := func(title string) string { return strings.ReplaceAll(title, `\`, "") }
 	given := unescaped(quote.String(seen.Title, 2*shownTitle))
@@ -78,23 +78,23 @@ func (seen Sighting) differsFrom(tab, listed port.Tab) string {
 	return strings.Join(changes, " and ")
 }
 
-// Seize claims a tab unseen, from the user or from another session, and returns a warning unless it was the session's already.
-func (s Session) Seize(ctx context.Context, id int) (warning string, err error) {
+// ForceClaim claims a tab unseen, from the user or from another session, and returns a warning unless it was the session's already.
+func (s Session) ForceClaim(ctx context.Context, id int) (warning string, err error) {
 	if s.Holds(ctx, id) == nil {
 		return "", nil
 	}
-	tab, err := s.k.findByID(ctx, id)
+	tab, err := s.browser.findByID(ctx, id)
 	if err != nil {
 		return "", err
 	}
-	err = s.k.record(func(book *ledger.Ledger) error {
-		if err := s.k.untaken(id); err != nil {
+	err = s.browser.record(func(book *ledger.Ledger) error {
+		if err := s.browser.untaken(id); err != nil {
 			return err
 		}
 		warning = "Warning: force claimed the user's tab without checking what it shows."
 		if held := book.Tabs[id]; held != nil {
 			warning = "Warning: force took this tab from the session " + quote.String(held.Session, 80) + "."
-			s.k.takeFrom(id, "another session took it")
+			s.browser.takeFrom(id, "another session took it")
 		}
 		s.hold(tab)
 		return nil
@@ -103,22 +103,22 @@ func (s Session) Seize(ctx context.Context, id int) (warning string, err error) 
 }
 
 // takeFrom removes a tab from its session, which is told why when it next asks for it. The lock must be held.
-func (k *Browser) takeFrom(id int, why string) {
-	held := k.book.Tabs[id]
+func (b *Browser) takeFrom(id int, why string) {
+	held := b.book.Tabs[id]
 	if held == nil {
 		return
 	}
-	k.state(held.Session).lose(id, why)
-	delete(k.book.Tabs, id)
+	b.state(held.Session).lose(id, why)
+	delete(b.book.Tabs, id)
 }
 
-// Release gives the turn's tab to the user as it stands.
+// Release gives the locked tab to the user as it stands.
 func (t *LockedTab) Release(ctx context.Context) error {
 	if t.Record().Taken { // or a claim would get it back
 		return errTaken(t.ID)
 	}
 	err := t.Session.change(ctx, t.ID, func(*ledger.Ledger, *ledger.Tab) {
-		t.k.takeFrom(t.ID, "you released it")
+		t.browser.takeFrom(t.ID, "you released it")
 		t.Session.moveOn(t.ID)
 	})
 	t.Detach()

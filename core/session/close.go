@@ -19,7 +19,7 @@ import (
 // How long a tab gets to close. The browser kills one that is stuck well within this.
 const closeTimeout = 6 * time.Second
 
-// Close closes the turn's tab. A claimed one is closed as the user would, so its page may ask about unsaved changes.
+// Close closes the locked tab. A claimed one is closed as the user would, so its page may ask about unsaved changes.
 func (t *LockedTab) Close(ctx context.Context) error {
 	if err := t.Session.mayAct(t.ID); err != nil {
 		return err
@@ -33,7 +33,7 @@ func (t *LockedTab) Close(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.k.record(func(*ledger.Ledger) error {
+	return t.browser.record(func(*ledger.Ledger) error {
 		t.Session.moveOn(t.ID)
 		return nil
 	})
@@ -61,22 +61,22 @@ func (t *LockedTab) closeGently(ctx context.Context) error {
 // close closes an agent's tab without asking its page. Removing it through the
 // tabs API would let a beforeunload handler open a dialog and bring the tab to the front.
 func (t *Tab) close() error {
-	k := t.k
-	ctx, cancel := context.WithTimeout(k.life, closeTimeout)
+	b := t.browser
+	ctx, cancel := context.WithTimeout(b.lifetime, closeTimeout)
 	defer cancel()
-	tab, err := k.Port.Tab(ctx, t.ID)
+	tab, err := b.Port.Tab(ctx, t.ID)
 	if tab == nil && err == nil {
-		return k.sawClosed(t.ID)
+		return b.sawClosed(t.ID)
 	}
 	var p *page.Page
 	if err == nil && !tab.Unloaded {
 		p, _ = t.attach() // a tab that cannot be debugged is closed the other way
 	}
 	if p == nil || !t.closeByDebugger(ctx, p) {
-		removing, cancel := context.WithTimeout(k.life, closeTimeout)
+		removing, cancel := context.WithTimeout(b.lifetime, closeTimeout)
 		defer cancel()
-		if err := k.Port.Do(removing, port.OpRemoveTab, port.Params{TabID: t.ID}); err == nil {
-			return k.sawClosed(t.ID)
+		if err := b.Port.Do(removing, port.OpRemoveTab, port.Params{TabID: t.ID}); err == nil {
+			return b.sawClosed(t.ID)
 		} else if port.Refused(err) {
 			cancel()
 		}
@@ -90,12 +90,12 @@ func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
 	if p.Ended() != nil {
 		return false
 	}
-	t.k.mu.Lock()
+	t.browser.mu.Lock()
 	var id string
-	if held := t.k.book.Tabs[t.ID]; held != nil {
+	if held := t.browser.book.Tabs[t.ID]; held != nil {
 		id = held.TargetID
 	}
-	t.k.mu.Unlock()
+	t.browser.mu.Unlock()
 	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
 	if !errors.Is(err, page.ErrDetached) {
 		return !port.Refused(err) && !page.IsWarning(err)
@@ -115,19 +115,19 @@ func (t *Tab) awaitClosed(ctx context.Context) error {
 		return nil
 	case <-ctx.Done():
 	}
-	check, cancel := t.k.chore()
+	check, cancel := t.browser.choreContext()
 	defer cancel()
-	if tab, err := t.k.Port.Tab(check, t.ID); tab == nil && err == nil {
-		return t.k.sawClosed(t.ID)
+	if tab, err := t.browser.Port.Tab(check, t.ID); tab == nil && err == nil {
+		return t.browser.sawClosed(t.ID)
 	}
 	t.detach(errTidied)
 	return wire.Errorf(wire.Timeout, "Tab %d did not close. The next cleanup tries again.", t.ID)
 }
 
-func (k *Browser) sawClosed(id int) error {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.onRemoved(id)
+func (b *Browser) sawClosed(id int) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.onRemoved(id)
 	return nil
 }
 
@@ -141,23 +141,23 @@ const (
 	Discarded
 )
 
-// Fate finds out why the turn's tab has lost the debugger. If it closed, the
+// Fate finds out why the locked tab has lost the debugger. If it closed, the
 // session moves on to its previous tab, which the reply must tell.
 func (t *LockedTab) Fate(ctx context.Context) (Fate, error) {
 	// The browser detaches first, and removes the tab a moment later.
 	select {
 	case <-t.closed:
 	case <-time.After(300 * time.Millisecond):
-		if tab, err := t.k.Port.Tab(ctx, t.ID); tab != nil || err != nil {
+		if tab, err := t.browser.Port.Tab(ctx, t.ID); tab != nil || err != nil {
 			return StillOpen, err
 		}
 	}
 	fate := Closed
-	err := t.k.record(func(*ledger.Ledger) error {
+	err := t.browser.record(func(*ledger.Ledger) error {
 		if t.discarded {
 			fate = Discarded
 		}
-		t.k.onRemoved(t.ID)
+		t.browser.onRemoved(t.ID)
 		t.Session.moveOn(t.ID)
 		return nil
 	})

@@ -63,7 +63,7 @@ func (h *history) step() {
 		tidied = h.sessionActs(h.session(id, wire.ClientPi), tab)
 	}
 	synctest.Wait()
-	died := h.keeper.life.Err() != nil
+	died := h.keeper.lifetime.Err() != nil
 	for opened := known + 1; opened <= h.lastID; opened++ {
 		if open := h.tabs[opened]; open.URL != "user" && !h.keeper.isPlaceholder(*open) {
 			h.owner[opened], h.spared[opened] = id, died && open.URL == "popup"
@@ -95,7 +95,7 @@ func (h *history) sessionActs(s Session, tab int) bool {
 	case action < 3 || open == nil && action < 7:
 		_, _ = s.Open(true, "")
 	case action == 3:
-		_, _ = s.Claim(ctx, Sighting{TabID: tab, URL: open.URL})
+		_, _ = s.Claim(ctx, ListedTab{TabID: tab, URL: open.URL})
 	case action == 4:
 		_ = s.Mark(ctx, tab, ledger.Handoff)
 		h.spared[tab] = h.spared[tab] || h.owner[tab] == s.ID

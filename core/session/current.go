@@ -10,16 +10,16 @@ import (
 // Current returns the tab that a call without a tab id means. Guessed is set if the current tab
 // was tidied away, and this is only the session's most recent one. It is never one of the user's.
 func (s Session) Current() (id int, guessed bool, err error) {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
 	var current int
-	if session := s.k.book.Sessions[s.ID]; session != nil {
+	if session := s.browser.book.Sessions[s.ID]; session != nil {
 		current = session.Current
 	}
-	if held := s.k.book.Tabs[current]; held != nil && held.Session == s.ID {
+	if held := s.browser.book.Tabs[current]; held != nil && held.Session == s.ID {
 		return current, false, nil
 	}
-	latest, why := s.k.book.Latest(s.ID), s.k.state(s.ID).lost[current]
+	latest, why := s.browser.book.Latest(s.ID), s.browser.state(s.ID).lost[current]
 	switch {
 	case current != 0 && why == "":
 		why = "the browser has restarted, or it closed"
@@ -29,7 +29,7 @@ func (s Session) Current() (id int, guessed bool, err error) {
 		return 0, false, wire.Errorf(wire.NoTab, "This session has no tab. Open one with browser_new_tab, or find one of the user's with browser_tabs and claim it.")
 	}
 	if latest != 0 {
-		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. Pick another with browser_select_tab; you have %v.", current, why, s.k.book.TabsOf(s.ID))
+		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. Pick another with browser_select_tab; you have %v.", current, why, s.browser.book.TabsOf(s.ID))
 	}
 	return 0, false, wire.Errorf(wire.NoTab, "Your tab %d is gone: %s. Open one with browser_new_tab.", current, why)
 }
@@ -47,7 +47,7 @@ func (s Session) Select(ctx context.Context, id int) error {
 
 // moveOn picks a new current tab after the session has itself given one up. The lock must be held.
 func (s Session) moveOn(from int) {
-	if session := s.k.book.Sessions[s.ID]; session != nil && session.Current == from {
-		session.Current = s.k.book.Latest(s.ID)
+	if session := s.browser.book.Sessions[s.ID]; session != nil && session.Current == from {
+		session.Current = s.browser.book.Latest(s.ID)
 	}
 }

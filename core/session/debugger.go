@@ -35,47 +35,47 @@ func (t *LockedTab) Page(ctx context.Context) (*page.Page, error) {
 
 // IsAttached reports whether the tab has a page that has not ended.
 func (t *LockedTab) IsAttached() bool {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	return t.page != nil && t.page.Ended() == nil
 }
 
 func (t *Tab) attach() (*page.Page, error) {
 	t.attaching.Lock()
 	defer t.attaching.Unlock()
-	k := t.k
-	k.mu.Lock()
+	b := t.browser
+	b.mu.Lock()
 	p := t.page
-	k.mu.Unlock()
+	b.mu.Unlock()
 	if p != nil && (p.Ended() == nil || p.Crashed()) {
 		return p, p.Ended()
 	}
-	ctx, cancel := k.chore()
+	ctx, cancel := b.choreContext()
 	defer cancel()
-	tab, err := k.Port.Tab(ctx, t.ID)
+	tab, err := b.Port.Tab(ctx, t.ID)
 	switch {
 	case err != nil:
 		return nil, err
 	case tab == nil:
 		return nil, noSuchTab(t.ID)
-	case k.IsOwnPage(tab.URL):
+	case b.IsOwnPage(tab.URL):
 		return nil, ErrOwnPage
 	case tab.Unloaded: // it would take commands and never answer them
-		if err := k.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: t.ID}); err != nil {
+		if err := b.Port.Do(ctx, port.OpLoadTab, port.Params{TabID: t.ID}); err != nil {
 			return nil, err
 		}
 	}
-	if (tab.Unloaded || tab.Width == 0) && k.Host.ExtensionID != "" { // it would draw nothing, and take no input
-		if err := k.Port.Do(ctx, port.OpFlashTab, port.Params{TabID: t.ID}); err != nil {
+	if (tab.Unloaded || tab.Width == 0) && b.Host.ExtensionID != "" { // it would draw nothing, and take no input
+		if err := b.Port.Do(ctx, port.OpFlashTab, port.Params{TabID: t.ID}); err != nil {
 			return nil, err
 		}
 	}
 	var reattach func(*page.Page) error
-	if k.Host.ExtensionID != "" { // only an extension loses the debugger to other extensions' frames
+	if b.Host.ExtensionID != "" { // only an extension loses the debugger to other extensions' frames
 		reattach = t.reattach
 	}
 	attach := func() (err error) {
-		p, err = page.Attach(ctx, k.Port, t.ID, &t.Config, t.register, reattach)
+		p, err = page.Attach(ctx, b.Port, t.ID, &t.Config, t.register, reattach)
 		return err
 	}
 	if err = attach(); isForeignFrame(err) {
@@ -92,8 +92,8 @@ func (t *Tab) attach() (*page.Page, error) {
 }
 
 func (t *Tab) register(p *page.Page) {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	t.page, t.attached = p, true
 }
 
@@ -104,15 +104,15 @@ func (t *LockedTab) Detach() { t.detach(page.ErrDetached) }
 func (t *Tab) detach(cause error) {
 	t.attaching.Lock()
 	defer t.attaching.Unlock()
-	k := t.k
-	k.mu.Lock()
+	b := t.browser
+	b.mu.Lock()
 	attached := t.attached
 	t.lose(cause)
-	k.mu.Unlock()
+	b.mu.Unlock()
 	if attached {
-		ctx, cancel := k.chore()
+		ctx, cancel := b.choreContext()
 		defer cancel()
-		_ = k.Port.Do(ctx, port.OpDetach, port.Params{TabID: t.ID}) // it fails only if the browser has detached already
+		_ = b.Port.Do(ctx, port.OpDetach, port.Params{TabID: t.ID}) // it fails only if the browser has detached already
 	}
 }
 
@@ -125,11 +125,11 @@ func (t *Tab) lose(cause error) {
 		t.lease.Stop()
 	}
 	if t.hidFrames {
-		t.k.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
+		t.browser.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
 	}
 	t.page, t.attached, t.hidFrames = nil, false, false
-	t.k.dropIfUnused(t)
-	t.k.fences.Invalidate()
+	t.browser.dropIfUnused(t)
+	t.browser.fences.Invalidate()
 }
 
 // renewLease starts the debugger's idle time again. The lock must be held.
@@ -143,17 +143,17 @@ func (t *Tab) renewLease() {
 }
 
 func (t *Tab) expireLease() {
-	k := t.k
-	k.mu.Lock()
-	if t.calls > 0 || k.life.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
-		k.mu.Unlock()
+	b := t.browser
+	b.mu.Lock()
+	if t.calls > 0 || b.lifetime.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
+		b.mu.Unlock()
 		return // the next call, or the turn's end, sees to it
 	}
 	// It takes a turn like a call, so that none starts on an attachment that is ending.
-	turn := &LockedTab{Tab: t, done: make(chan struct{})}
-	t.queue = turn.done
+	locked := &LockedTab{Tab: t, done: make(chan struct{})}
+	t.queue = locked.done
 	t.calls++
-	k.mu.Unlock()
-	turn.Detach()
-	turn.Unlock()
+	b.mu.Unlock()
+	locked.Detach()
+	locked.Unlock()
 }

@@ -15,45 +15,45 @@ const (
 )
 
 // Presence takes in which sessions have a client connected to the relay.
-func (k *Browser) Presence(sessions []string) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.setPresence(true, sessions)
+func (b *Browser) Presence(sessions []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.setPresence(true, sessions)
 }
 
-func (k *Browser) setPresence(linked bool, sessions []string) {
-	was, wasLinked := k.present, k.linked
-	k.present, k.linked = map[string]bool{}, linked
+func (b *Browser) setPresence(linked bool, sessions []string) {
+	was, wasLinked := b.present, b.linked
+	b.present, b.linked = map[string]bool{}, linked
 	for _, session := range sessions {
-		k.present[session] = true
+		b.present[session] = true
 	}
-	for id, session := range k.book.Sessions {
-		changed := linked != wasLinked || was[id] != k.present[id]
-		if session.Client != wire.ClientCLI && changed || k.state(id).expiry == nil {
-			k.restartExpiry(id)
+	for id, session := range b.book.Sessions {
+		changed := linked != wasLinked || was[id] != b.present[id]
+		if session.Client != wire.ClientCLI && changed || b.state(id).expiry == nil {
+			b.restartExpiry(id)
 		}
 	}
 }
 
 // restartExpiry starts the clock that applies to a session now, if any does. The lock must be held.
-func (k *Browser) restartExpiry(id string) {
-	state := k.state(id)
+func (b *Browser) restartExpiry(id string) {
+	state := b.state(id)
 	if state.expiry != nil {
 		state.expiry.Stop()
 	}
 	after, occasion := vanishedGrace, ledger.SessionEnd
-	if k.book.Sessions[id].Client == wire.ClientCLI {
+	if b.book.Sessions[id].Client == wire.ClientCLI {
 		after, occasion = commandLineIdle, ledger.Idle
-	} else if !k.linked || k.present[id] {
+	} else if !b.linked || b.present[id] {
 		return
 	}
 	state.expiry = time.AfterFunc(after, func() {
-		tidy := func() error { _, err := (Session{k: k, ID: id}).Tidy(occasion); return err }
-		if wire.Recover(tidy)() != nil && k.life.Err() == nil {
-			k.mu.Lock()
-			defer k.mu.Unlock()
-			if k.book.Sessions[id] != nil {
-				k.restartExpiry(id)
+		tidy := func() error { _, err := (Session{browser: b, ID: id}).Tidy(occasion); return err }
+		if wire.Recover(tidy)() != nil && b.lifetime.Err() == nil {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			if b.book.Sessions[id] != nil {
+				b.restartExpiry(id)
 			}
 		}
 	})

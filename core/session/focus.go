@@ -33,60 +33,60 @@ func focusedAmong(windows []port.Window) int {
 
 // noteHome remembers where the user is, unless a popup has just displaced them. It asks,
 // since the browser does not always tell when it loses the focus. The lock must be held.
-func (k *Browser) noteHome() {
+func (b *Browser) noteHome() {
 	const freshFor = 300 * time.Millisecond // the steps of a batch need not each ask
-	if k.Host.ExtensionID == "" || time.Now().Before(k.focus.until) || time.Since(k.focus.asked) < freshFor {
+	if b.Host.ExtensionID == "" || time.Now().Before(b.focus.until) || time.Since(b.focus.asked) < freshFor {
 		return
 	}
-	k.focus.asked = time.Now()
-	listed := k.Port.Begin(port.OpListWindows, port.Params{})
+	b.focus.asked = time.Now()
+	listed := b.Port.Begin(port.OpListWindows, port.Params{})
 	background(func() {
 		var windows []port.Window
-		if listed(k.life, &windows) == nil {
-			k.mu.Lock()
-			defer k.mu.Unlock()
-			k.focus.home = focusedAmong(windows)
+		if listed(b.lifetime, &windows) == nil {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.focus.home = focusedAmong(windows)
 		}
 	})
 }
 
 // NewTabKeys returns the modifiers with which a link's new tab disturbs the user least. One opened behind leaves
 // theirs in front, but still raises its window over other programs. A new window gives those the focus back when its tab is moved out.
-func (k *Browser) NewTabKeys() []string {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (b *Browser) NewTabKeys() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	switch {
-	case k.Host.ExtensionID == "": // CDP does not name the opener of such a tab
+	case b.Host.ExtensionID == "": // CDP does not name the opener of such a tab
 		return nil
-	case k.focus.home == 0:
+	case b.focus.home == 0:
 		return []string{"Shift"}
 	}
 	return []string{"ControlOrMeta"}
 }
 
 // onFocusMoved sees whether a popup has taken the focus.
-func (k *Browser) onFocusMoved() {
-	ctx, cancel := k.chore()
+func (b *Browser) onFocusMoved() {
+	ctx, cancel := b.choreContext()
 	defer cancel()
-	windows, _ := k.Port.Windows(ctx)
+	windows, _ := b.Port.Windows(ctx)
 	window := focusedAmong(windows)
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	switch f := k.focus; {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch f := b.focus; {
 	case window == 0, window != f.raised, window == f.home, time.Now().After(f.until):
 	case f.home == 0: // no extension can focus another program, so the window only steps back
-		k.Port.Tell(port.OpLowerWindow, port.Params{WindowID: window})
+		b.Port.Tell(port.OpLowerWindow, port.Params{WindowID: window})
 	default:
-		k.Port.Tell(port.OpFocusWindow, port.Params{WindowID: f.home})
+		b.Port.Tell(port.OpFocusWindow, port.Params{WindowID: f.home})
 	}
 }
 
 // onActivated takes in that a tab has come to the front. The lock must be held.
-func (k *Browser) onActivated(id, window int) {
-	previous := k.focus.fronts[window].tab
-	k.focus.fronts[window] = front{tab: id, previous: previous}
-	k.watchInput(id, 0)
-	held, t := k.book.Tabs[id], k.live[id]
+func (b *Browser) onActivated(id, window int) {
+	previous := b.focus.fronts[window].tab
+	b.focus.fronts[window] = front{tab: id, previous: previous}
+	b.watchInput(id, 0)
+	held, t := b.book.Tabs[id], b.live[id]
 	switch {
 	case held == nil:
 	case t != nil && t.shownByCall:
@@ -95,7 +95,7 @@ func (k *Browser) onActivated(id, window int) {
 		t.displaced = place{window, previous} // the browser's doing, and not the user's
 	case !held.Claimed:
 		held.SawVisit()
-		k.saveSoon()
+		b.saveSoon()
 	}
 }
 
@@ -103,35 +103,35 @@ func (k *Browser) onActivated(id, window int) {
 type place struct{ window, tab int }
 
 // stepBack returns the front to the tab that a beforeunload dialog displaced, unless the user has moved on. The lock must be held.
-func (k *Browser) stepBack(t *Tab) {
-	if from := t.displaced; from.tab != 0 && k.focus.fronts[from.window].tab == t.ID {
-		k.Port.Tell(port.OpActivateTab, port.Params{TabID: from.tab})
-		k.focus.raised, k.focus.until = from.window, time.Now().Add(popupWindow)
-		background(k.onFocusMoved)
+func (b *Browser) stepBack(t *Tab) {
+	if from := t.displaced; from.tab != 0 && b.focus.fronts[from.window].tab == t.ID {
+		b.Port.Tell(port.OpActivateTab, port.Params{TabID: from.tab})
+		b.focus.raised, b.focus.until = from.window, time.Now().Add(popupWindow)
+		background(b.onFocusMoved)
 	}
 	t.displaced = place{}
 }
 
 // Show brings one of the session's tabs, and its window, to the front.
 func (s Session) Show(ctx context.Context, id int) error {
-	tab, err := s.k.findByID(ctx, id)
+	tab, err := s.browser.findByID(ctx, id)
 	if err != nil {
 		return err
 	}
-	s.k.mu.Lock()
-	s.k.focus.raised = 0 // this focus is asked for
-	s.k.mu.Unlock()
-	if err := s.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
+	s.browser.mu.Lock()
+	s.browser.focus.raised = 0 // this focus is asked for
+	s.browser.mu.Unlock()
+	if err := s.browser.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: id}); err != nil {
 		return err
 	}
-	return s.k.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
+	return s.browser.Port.Do(ctx, port.OpFocusWindow, port.Params{WindowID: tab.WindowID})
 }
 
 // Present shows the user one of the session's tabs, and keeps it for them as a deliverable.
 func (s Session) Present(ctx context.Context, id int) error {
 	err := s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) {
 		held.Mark, held.Renewed = cmp.Or(held.Mark, ledger.Deliverable), true
-		s.k.tab(id).shownByCall = !s.k.inFront(id)
+		s.browser.tab(id).shownByCall = !s.browser.inFront(id)
 	})
 	if err != nil {
 		return err
@@ -141,10 +141,10 @@ func (s Session) Present(ctx context.Context, id int) error {
 
 // showIfWatched keeps the session's current tab in front of a browser that is there to be watched.
 func (t *LockedTab) showIfWatched(ctx context.Context) {
-	if !t.k.Host.Watched {
+	if !t.browser.Host.Watched {
 		return
 	}
-	if tab, _ := t.k.Port.Tab(ctx, t.ID); tab != nil && !tab.Active && t.Session.ViewOf(*tab).Current {
-		_ = t.k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: t.ID}) // the call works in the background too
+	if tab, _ := t.browser.Port.Tab(ctx, t.ID); tab != nil && !tab.Active && t.Session.ViewOf(*tab).Current {
+		_ = t.browser.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: t.ID}) // the call works in the background too
 	}
 }

@@ -20,16 +20,16 @@ func (t *Tab) hideForeignFrames(ctx context.Context, attach func() error) error 
 	for deadline := time.Now().Add(patience); ; {
 		// A busy page, or one that is closing, never gets to it. Attach then tells what is in the way.
 		hiding, cancel := context.WithTimeout(ctx, time.Second)
-		_ = t.k.Port.Do(hiding, port.OpHideFrames, port.Params{TabID: t.ID})
+		_ = t.browser.Port.Do(hiding, port.OpHideFrames, port.Params{TabID: t.ID})
 		cancel()
 		err := attach()
 		if err == nil {
-			t.k.mu.Lock()
-			defer t.k.mu.Unlock()
+			t.browser.mu.Lock()
+			defer t.browser.mu.Unlock()
 			t.hidFrames = true
 			return nil
 		} else if !isForeignFrame(err) || time.Now().After(deadline) {
-			t.k.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
+			t.browser.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
 			return err
 		}
 		time.Sleep(pause)
@@ -40,13 +40,13 @@ func (t *Tab) hideForeignFrames(ctx context.Context, attach func() error) error 
 func (t *Tab) reattach(p *page.Page) error {
 	t.attaching.Lock()
 	defer t.attaching.Unlock()
-	ctx, cancel := t.k.chore()
+	ctx, cancel := t.browser.choreContext()
 	defer cancel()
 	return t.hideForeignFrames(ctx, func() error {
 		if err := p.Ended(); err != nil { // the user may have cancelled the debugging bar
 			return err
 		}
-		err := t.k.Port.Do(ctx, port.OpAttach, port.Params{TabID: t.ID})
+		err := t.browser.Port.Do(ctx, port.OpAttach, port.Params{TabID: t.ID})
 		if page.AttachedAlready(err) {
 			return nil
 		}

@@ -12,14 +12,14 @@ var errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while
 
 // mayAct fails while the user has control of the session, or of that tab.
 func (s Session) mayAct(id int) error {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	if session := s.k.book.Sessions[s.ID]; session != nil && session.Paused {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	if session := s.browser.book.Sessions[s.ID]; session != nil && session.Paused {
 		return errPaused
 	} else if session != nil && session.HandedOff {
 		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. When they say they are done, call browser_session {\"action\": \"resume\"}.")
 	}
-	return s.k.untaken(id)
+	return s.browser.untaken(id)
 }
 
 // HandOff gives the user control of all the session's tabs, or takes it back. It cannot undo the user's own pause.
@@ -35,7 +35,7 @@ func (s Session) HandOff(handedOff bool) error {
 
 func (s Session) setControl(change func(*ledger.Session) error) error {
 	var given []*Tab
-	err := s.k.record(func(book *ledger.Ledger) error {
+	err := s.browser.record(func(book *ledger.Ledger) error {
 		s.join()
 		session := book.Sessions[s.ID]
 		if err := change(session); err != nil {
@@ -44,10 +44,10 @@ func (s Session) setControl(change func(*ledger.Session) error) error {
 		for _, id := range book.TabsOf(s.ID) {
 			if held := book.Tabs[id]; held.Awaiting != "" {
 				held.Awaiting = ""
-				s.k.withdrawRequest(id)
+				s.browser.withdrawRequest(id)
 			}
 			if session.HandedOff {
-				given = append(given, s.k.tab(id))
+				given = append(given, s.browser.tab(id))
 			}
 		}
 		return nil
@@ -58,10 +58,10 @@ func (s Session) setControl(change func(*ledger.Session) error) error {
 	return err
 }
 
-// AskUser keeps the turn's tab, shows it, and stops acting on it until the user hands it back or the turn ends.
+// AskUser keeps the locked tab, shows it, and stops acting on it until the user hands it back or the turn ends.
 // It reports whether the user was told why in a notification.
 func (t *LockedTab) AskUser(ctx context.Context, reason string) (notified bool, err error) {
-	if !t.k.Host.Can(port.CanNotify) {
+	if !t.browser.Host.Can(port.CanNotify) {
 		return false, wire.Errorf(wire.Unsupported, "This browser has no extension, and so no user to hand the tab to.")
 	}
 	err = t.Session.change(ctx, t.ID, func(_ *ledger.Ledger, held *ledger.Tab) {
@@ -75,7 +75,7 @@ func (t *LockedTab) AskUser(ctx context.Context, reason string) (notified bool, 
 		return false, err
 	}
 	notice := port.Params{TabID: t.ID, Value: reason}
-	return t.k.Port.Do(ctx, port.OpNotify, notice) == nil, nil
+	return t.browser.Port.Do(ctx, port.OpNotify, notice) == nil, nil
 }
 
 // takeBack ends an earlier turn's request to the user, now that the session uses the tab again.
@@ -83,23 +83,23 @@ func (t *LockedTab) takeBack() error {
 	if t.Record().Awaiting == "" {
 		return nil
 	}
-	err := t.k.record(func(book *ledger.Ledger) error {
+	err := t.browser.record(func(book *ledger.Ledger) error {
 		if held := book.Tabs[t.ID]; held != nil {
 			held.Awaiting = ""
 		}
-		t.k.withdrawRequest(t.ID)
+		t.browser.withdrawRequest(t.ID)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return t.k.updateFences()
+	return t.browser.updateFences()
 }
 
 // withdrawRequest takes down a tab's notification, if it has one.
-func (k *Browser) withdrawRequest(id int) {
-	if k.Host.Can(port.CanNotify) {
-		k.Port.Tell(port.OpUnnotify, port.Params{TabID: id})
+func (b *Browser) withdrawRequest(id int) {
+	if b.Host.Can(port.CanNotify) {
+		b.Port.Tell(port.OpUnnotify, port.Params{TabID: id})
 	}
 }
 
@@ -110,7 +110,7 @@ var errPaused = wire.Errorf(wire.HandedOff,
 func (s Session) Pause(paused bool) error {
 	return s.setControl(func(session *ledger.Session) error {
 		session.HandedOff, session.Paused = paused, paused
-		if state := s.k.state(s.ID); paused && state.interrupt != nil {
+		if state := s.browser.state(s.ID); paused && state.interrupt != nil {
 			state.interrupt()
 			state.untilPause, state.interrupt = nil, nil
 		}
@@ -120,24 +120,24 @@ func (s Session) Pause(paused bool) error {
 
 // IsPaused reports whether the user has paused the session, which may have ended since.
 func (s Session) IsPaused() bool {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	return s.k.book.IsPaused(s.ID)
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	return s.browser.book.IsPaused(s.ID)
 }
 
 // UntilPaused returns a context for a call, which ends when the user pauses the session. It fails if they have done so.
 func (s Session) UntilPaused(ctx context.Context) (_ context.Context, done func(), err error) {
-	k := s.k
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.book.IsPaused(s.ID) {
-		if k.book.Sessions[s.ID] == nil { // it has ended since, and the side panel must list it again
+	b := s.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.book.IsPaused(s.ID) {
+		if b.book.Sessions[s.ID] == nil { // it has ended since, and the side panel must list it again
 			s.join()
-			k.saveSoon()
+			b.saveSoon()
 		}
 		return nil, nil, errPaused
 	}
-	state := k.state(s.ID)
+	state := b.state(s.ID)
 	if state.untilPause == nil {
 		state.untilPause, state.interrupt = context.WithCancel(context.Background())
 	}

@@ -27,14 +27,14 @@ const blockedURL = "blocked:"
 
 // Blocks reports whether the session's rules shut out an address's site.
 func (s Session) Blocks(address string) bool {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
 	return s.blocks(address)
 }
 
 // blocks must be called with the lock held.
 func (s Session) blocks(address string) bool {
-	rules := s.k.rulesOf(s.ID)
+	rules := s.browser.rulesOf(s.ID)
 	return !rules.Idle() && rules.Blocks(policy.SiteOf(address)) != nil
 }
 
@@ -49,10 +49,10 @@ func (s Session) shown(tab port.Tab) wire.Tab {
 // view adds what the ledger knows to what the browser says. The lock must be held.
 func (s Session) view(tab port.Tab) wire.Tab {
 	view := wire.Tab{
-		BrowserID: s.k.settings.BrowserID, WindowID: tab.WindowID, TabID: tab.ID, TargetID: tab.TargetID,
+		BrowserID: s.browser.settings.BrowserID, WindowID: tab.WindowID, TabID: tab.ID, TargetID: tab.TargetID,
 		Title: tab.Title, URL: tab.URL, GroupID: tab.GroupID, Active: tab.Active, Owner: OwnerUser,
 	}
-	held := s.k.book.Tabs[tab.ID]
+	held := s.browser.book.Tabs[tab.ID]
 	if held == nil {
 		return view
 	}
@@ -60,9 +60,9 @@ func (s Session) view(tab port.Tab) wire.Tab {
 		view.Owner = OwnerClaimed
 	}
 	view.TargetID, view.SessionID, view.Mark = held.TargetID, held.Session, string(held.Mark)
-	view.SessionName, view.SessionRunning = s.k.book.Sessions[held.Session].Name, new(s.k.running(held.Session))
-	view.Current = held.Session == s.ID && s.k.book.Sessions[s.ID].Current == tab.ID
-	if live := s.k.live[tab.ID]; live != nil {
+	view.SessionName, view.SessionRunning = s.browser.book.Sessions[held.Session].Name, new(s.browser.running(held.Session))
+	view.Current = held.Session == s.ID && s.browser.book.Sessions[s.ID].Current == tab.ID
+	if live := s.browser.live[tab.ID]; live != nil {
 		view.SnapshotVersion = live.version
 	}
 	return view
@@ -70,12 +70,12 @@ func (s Session) view(tab port.Tab) wire.Tab {
 
 // View describes a tab for a reply, or returns nil if it has closed.
 func (s Session) View(ctx context.Context, id int) (*wire.Tab, error) {
-	tab, err := s.k.Port.Tab(ctx, id)
+	tab, err := s.browser.Port.Tab(ctx, id)
 	if tab == nil {
 		return nil, err
 	}
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
 	return new(s.shown(*tab)), nil
 }
 
@@ -87,13 +87,13 @@ type TabAhead struct {
 }
 
 // AskAhead asks for a tab now, for ViewSince. It returns nil under a host whose events do not tell of each change to a tab.
-func (k *Browser) AskAhead(id int) *TabAhead {
-	if k.Host.ExtensionID == "" {
+func (b *Browser) AskAhead(id int) *TabAhead {
+	if b.Host.ExtensionID == "" {
 		return nil
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return &TabAhead{id, k.events, k.Port.Begin(port.OpGetTab, port.Params{TabID: id})}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return &TabAhead{id, b.events, b.Port.Begin(port.OpGetTab, port.Params{TabID: id})}
 }
 
 // ViewSince is View, but takes the earlier answer if nothing has happened in the browser since. Ahead may be nil.
@@ -102,10 +102,10 @@ func (s Session) ViewSince(ctx context.Context, id int, ahead *TabAhead) (*wire.
 	if ahead == nil || ahead.answer(ctx, &tab) != nil || tab == nil || ahead.id != id {
 		return s.View(ctx, id)
 	}
-	s.k.mu.Lock()
-	live, view := s.k.live[id], s.shown(*tab)
-	current := s.k.events == ahead.events && live != nil && live.page != nil && live.page.Loading().URL == tab.URL
-	s.k.mu.Unlock()
+	s.browser.mu.Lock()
+	live, view := s.browser.live[id], s.shown(*tab)
+	current := s.browser.events == ahead.events && live != nil && live.page != nil && live.page.Loading().URL == tab.URL
+	s.browser.mu.Unlock()
 	if !current {
 		return s.View(ctx, id)
 	}
@@ -114,8 +114,8 @@ func (s Session) ViewSince(ctx context.Context, id int, ahead *TabAhead) (*wire.
 
 // ViewOf describes a tab as the browser gave it, even on a blocked site, and so is not for a reply.
 func (s Session) ViewOf(tab port.Tab) wire.Tab {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
 	return s.view(tab)
 }
 
@@ -127,9 +127,9 @@ func (s Session) List(ctx context.Context) ([]wire.Tab, error) {
 
 // LeftOut returns how many tabs the latest List left out.
 func (s Session) LeftOut() (count int) {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	for _, tab := range s.k.state(s.ID).listed {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	for _, tab := range s.browser.state(s.ID).listed {
 		if view := s.shown(tab); view.URL == blockedURL && view.SessionID != s.ID {
 			count++
 		}
@@ -139,14 +139,14 @@ func (s Session) LeftOut() (count int) {
 
 // listAll describes every tab but the agent window's placeholder, and remembers them as they were, for a claim.
 func (s Session) listAll(ctx context.Context) ([]wire.Tab, error) {
-	open, err := s.k.Port.Tabs(ctx)
+	open, err := s.browser.Port.Tabs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	open = slices.DeleteFunc(open, s.k.isPlaceholder)
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	listed := s.k.state(s.ID).listed
+	open = slices.DeleteFunc(open, s.browser.isPlaceholder)
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	listed := s.browser.state(s.ID).listed
 	clear(listed)
 	views := make([]wire.Tab, len(open))
 	for i, tab := range open {
@@ -157,7 +157,7 @@ func (s Session) listAll(ctx context.Context) ([]wire.Tab, error) {
 
 // Selected describes the tab that the user is looking at.
 func (s Session) Selected(ctx context.Context) (wire.Tab, error) {
-	windows, err := s.k.Port.Windows(ctx)
+	windows, err := s.browser.Port.Windows(ctx)
 	if err != nil {
 		return wire.Tab{}, err
 	}
@@ -212,15 +212,15 @@ func (s Session) Row(tab wire.Tab) string {
 
 // TabCount returns how many tabs the session holds.
 func (s Session) TabCount() int {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	return len(s.k.book.TabsOf(s.ID))
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	return len(s.browser.book.TabsOf(s.ID))
 }
 
-func (k *Browser) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
-	open, err := k.Port.Tabs(ctx)
+func (b *Browser) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
+	open, err := b.Port.Tabs(ctx)
 	if i := slices.IndexFunc(open, matches); i >= 0 {
-		if k.IsOwnPage(open[i].URL) {
+		if b.IsOwnPage(open[i].URL) {
 			return nil, ErrOwnPage
 		}
 		return &open[i], nil
@@ -228,8 +228,8 @@ func (k *Browser) find(ctx context.Context, matches func(port.Tab) bool) (*port.
 	return nil, err
 }
 
-func (k *Browser) findByID(ctx context.Context, id int) (port.Tab, error) {
-	tab, err := k.find(ctx, func(t port.Tab) bool { return t.ID == id })
+func (b *Browser) findByID(ctx context.Context, id int) (port.Tab, error) {
+	tab, err := b.find(ctx, func(t port.Tab) bool { return t.ID == id })
 	if tab == nil && err == nil {
 		err = noSuchTab(id)
 	}

@@ -20,16 +20,16 @@ const BlankPrefix = "about:blank#pi-"
 
 // Open opens a tab behind the user's, in the session's group. It is blank, unless it is given an address that could not be loaded later.
 func (s Session) Open(current bool, address string) (int, error) {
-	k := s.k
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	ctx, cancel := k.chore()
+	b := s.browser
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	ctx, cancel := b.choreContext()
 	defer cancel()
 	if err := s.mayAct(0); err != nil {
 		return 0, err
 	}
 	address = cmp.Or(address, BlankPrefix+strings.ToLower(rand.Text()[:10])) // as the browser will write it
-	err := k.record(func(book *ledger.Ledger) error {
+	err := b.record(func(book *ledger.Ledger) error {
 		if len(book.TabsOf(s.ID)) >= maxSessionTabs {
 			return wire.Errorf(wire.TooLarge, "The session has %d tabs, which is the limit. Close some first.", maxSessionTabs)
 		}
@@ -40,8 +40,8 @@ func (s Session) Open(current bool, address string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	tab, openErr := k.create(ctx, address)
-	err = k.record(func(book *ledger.Ledger) error {
+	tab, openErr := b.create(ctx, address)
+	err = b.record(func(book *ledger.Ledger) error {
 		if delete(book.Opening, address); openErr == nil {
 			if book.Tabs[tab.ID] = (&ledger.Tab{Session: s.ID, TargetID: tab.TargetID}); current {
 				book.Select(tab.ID)
@@ -52,12 +52,12 @@ func (s Session) Open(current bool, address string) (int, error) {
 	if err = errors.Join(openErr, err); err != nil {
 		return 0, err
 	}
-	return tab.ID, k.group(ctx, tab)
+	return tab.ID, b.group(ctx, tab)
 }
 
 // create makes a tab in the agent window or the user's current one, or in a new one if there is none that can hold it.
-func (k *Browser) create(ctx context.Context, address string) (tab port.Tab, err error) {
-	windows, err := k.Port.Windows(ctx)
+func (b *Browser) create(ctx context.Context, address string) (tab port.Tab, err error) {
+	windows, err := b.Port.Windows(ctx)
 	if err != nil {
 		return tab, err
 	}
@@ -67,12 +67,12 @@ func (k *Browser) create(ctx context.Context, address string) (tab port.Tab, err
 			op, params.WindowID = port.OpCreateTab, w.ID
 		}
 	}
-	if k.Settings().AgentWindow {
+	if b.Settings().AgentWindow {
 		op = port.OpCreateTab
-		params.WindowID, err = k.agentWindow(ctx, windows)
+		params.WindowID, err = b.agentWindow(ctx, windows)
 	}
 	if err == nil {
-		tab, err = port.Ask[port.Tab](ctx, k.Port, op, params)
+		tab, err = port.Ask[port.Tab](ctx, b.Port, op, params)
 	}
 	if port.Refused(err) {
 		err = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", err)

@@ -12,8 +12,8 @@ import (
 const maxOrigins = 1000
 
 // followOrigins notes where a tab goes: its pages, and their frames of the same site. An embedded site is not one that the session used. The lock must be held.
-func (k *Browser) followOrigins(f wire.Frame) {
-	held, t := k.book.Tabs[f.Tab], k.live[f.Tab]
+func (b *Browser) followOrigins(f wire.Frame) {
+	held, t := b.book.Tabs[f.Tab], b.live[f.Tab]
 	if f.Method != "Page.frameNavigated" || held == nil || t == nil || t.page == nil || held.Claimed && t.calls == 0 {
 		return
 	}
@@ -29,36 +29,36 @@ func (k *Browser) followOrigins(f wire.Frame) {
 	}
 	host := login.HostOf(t.page.Loading().URL)
 	if e.Frame.Parent == "" && f.Child == "" || login.Within(host, e.Frame.Site) || host == login.HostOf(e.Frame.URL) {
-		k.noteOrigin(held.Session, e.Frame.URL)
-		k.state(held.Session).trail.Arrived(f.Tab, login.OriginOf(e.Frame.URL))
+		b.noteOrigin(held.Session, e.Frame.URL)
+		b.state(held.Session).trail.Arrived(f.Tab, login.OriginOf(e.Frame.URL))
 	}
 }
 
 // noteShown notes the page that a call has worked in, which may have loaded before the debugger came. The lock must be held.
 func (t *LockedTab) noteShown() {
 	if t.page != nil && t.page.Loading().Failure == "" {
-		t.k.noteOrigin(t.Session.ID, t.page.Loading().URL)
+		t.browser.noteOrigin(t.Session.ID, t.page.Loading().URL)
 	}
 }
 
 // noteOrigin must be called with the lock held.
-func (k *Browser) noteOrigin(id, address string) {
-	session, origin := k.book.Sessions[id], login.OriginOf(address)
+func (b *Browser) noteOrigin(id, address string) {
+	session, origin := b.book.Sessions[id], login.OriginOf(address)
 	if session == nil || origin == "" || login.IsStandIn(address) {
 		return
 	}
-	k.state(id).trail.Touch(origin)
+	b.state(id).trail.Touch(origin)
 	if !slices.Contains(session.Origins, origin) {
 		session.Origins = append(session.Origins[max(0, len(session.Origins)-maxOrigins+1):], origin)
-		k.saveSoon()
+		b.saveSoon()
 	}
 }
 
 // Origins lists those that the session has used or loaded storage for.
 func (s Session) Origins() []string {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	if session := s.k.book.Sessions[s.ID]; session != nil {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	if session := s.browser.book.Sessions[s.ID]; session != nil {
 		return slices.Clone(session.Origins)
 	}
 	return nil
@@ -66,21 +66,21 @@ func (s Session) Origins() []string {
 
 // Trail returns what the session keeps of storage.
 func (s Session) Trail() *login.Trail {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	return &s.k.state(s.ID).trail
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	return &s.browser.state(s.ID).trail
 }
 
 // NoteLoaded records that the session has loaded a file with storage for these origins.
 func (s Session) NoteLoaded(path string, origins []login.Origin) error {
-	return s.k.record(func(book *ledger.Ledger) error {
+	return s.browser.record(func(book *ledger.Ledger) error {
 		s.join()
 		session := book.Sessions[s.ID]
 		if !slices.Contains(session.Loaded, path) {
 			session.Loaded = append(session.Loaded, path)
 		}
 		for _, o := range origins {
-			s.k.noteOrigin(s.ID, o.Origin)
+			s.browser.noteOrigin(s.ID, o.Origin)
 		}
 		return nil
 	})
@@ -88,8 +88,8 @@ func (s Session) NoteLoaded(path string, origins []login.Origin) error {
 
 // HasLoaded reports whether the session has loaded the file at an absolute path.
 func (s Session) HasLoaded(path string) bool {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	session := s.k.book.Sessions[s.ID]
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	session := s.browser.book.Sessions[s.ID]
 	return session != nil && slices.Contains(session.Loaded, path)
 }

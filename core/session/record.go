@@ -21,70 +21,70 @@ func loadLedger(ctx context.Context, browser *port.Port) (*ledger.Ledger, error)
 }
 
 // recover takes up where an earlier core left off.
-func (k *Browser) recover(ctx context.Context) error {
-	open, err := k.Port.Tabs(ctx)
+func (b *Browser) recover(ctx context.Context) error {
+	open, err := b.Port.Tabs(ctx)
 	if err != nil {
 		return err
 	}
 	seen := map[int]ledger.Observation{}
 	for _, tab := range open {
 		seen[tab.ID] = ledger.Observation{TargetID: tab.TargetID, GroupID: tab.GroupID}
-		if session, ours := k.book.Opening[cmp.Or(tab.PendingURL, tab.URL)]; ours && k.book.Sessions[session] != nil && k.book.Tabs[tab.ID] == nil {
-			k.book.Tabs[tab.ID] = &ledger.Tab{Session: session, TargetID: tab.TargetID}
+		if session, ours := b.book.Opening[cmp.Or(tab.PendingURL, tab.URL)]; ours && b.book.Sessions[session] != nil && b.book.Tabs[tab.ID] == nil {
+			b.book.Tabs[tab.ID] = &ledger.Tab{Session: session, TargetID: tab.TargetID}
 		}
 		if tab.Active {
-			k.focus.fronts[tab.WindowID] = front{tab: tab.ID}
+			b.focus.fronts[tab.WindowID] = front{tab: tab.ID}
 		}
 	}
-	clear(k.book.Opening)
-	k.book.Reconcile(seen)
-	for id := range k.book.Groups {
-		group, err := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id})
-		if err != nil || !k.stillOurs(group) {
-			delete(k.book.Groups, id)
+	clear(b.book.Opening)
+	b.book.Reconcile(seen)
+	for id := range b.book.Groups {
+		group, err := port.Ask[*port.Group](ctx, b.Port, port.OpGetGroup, port.Params{GroupID: id})
+		if err != nil || !b.stillOurs(group) {
+			delete(b.book.Groups, id)
 		}
 	}
-	k.mu.Lock()
-	for id := range k.book.Tabs {
+	b.mu.Lock()
+	for id := range b.book.Tabs {
 		// The debugger may have stayed on it, and its lease must still run out.
-		tab := k.tab(id)
+		tab := b.tab(id)
 		tab.attached, tab.hidFrames = true, true
 		tab.renewLease()
 		// The earlier core has judged all but the latest input, which in doubt is the user's.
-		if tab.Config.Input.ForgetUntil(time.Now().Add(-port.ActivationSpan)); k.inFront(id) {
-			k.watchInput(id, 0)
+		if tab.Config.Input.ForgetUntil(time.Now().Add(-port.ActivationSpan)); b.inFront(id) {
+			b.watchInput(id, 0)
 		}
 	}
-	k.mu.Unlock()
-	return k.save()
+	b.mu.Unlock()
+	return b.save()
 }
 
 // record changes the ledger, and returns once that is stored.
-func (k *Browser) record(change func(book *ledger.Ledger) error) error {
-	ctx, cancel := k.chore()
+func (b *Browser) record(change func(book *ledger.Ledger) error) error {
+	ctx, cancel := b.choreContext()
 	defer cancel()
-	k.mu.Lock()
-	if err := change(k.book); err != nil {
-		k.mu.Unlock()
+	b.mu.Lock()
+	if err := change(b.book); err != nil {
+		b.mu.Unlock()
 		return err
 	}
-	saved := k.Port.Begin(port.OpStore, k.changedLedger())
-	k.mu.Unlock()
+	saved := b.Port.Begin(port.OpStore, b.changedLedger())
+	b.mu.Unlock()
 	if err := saved(ctx, nil); err != nil {
 		return fmt.Errorf("cannot store the tab ledger: %w", err)
 	}
 	return nil
 }
 
-func (k *Browser) save() error { return k.record(func(*ledger.Ledger) error { return nil }) }
+func (b *Browser) save() error { return b.record(func(*ledger.Ledger) error { return nil }) }
 
 // saveSoon stores a change that nothing is about to act on. The lock must be held.
-func (k *Browser) saveSoon() { k.Port.Tell(port.OpStore, k.changedLedger()) }
+func (b *Browser) saveSoon() { b.Port.Tell(port.OpStore, b.changedLedger()) }
 
 // changedLedger returns what stores the ledger. The lock must be held until that is sent, so that ledgers are stored in the order they came to be.
-func (k *Browser) changedLedger() port.Params {
-	k.Changed()
-	return port.StoredLedger.Params(k.book)
+func (b *Browser) changedLedger() port.Params {
+	b.Changed()
+	return port.StoredLedger.Params(b.book)
 }
 
 // change edits the record of one of the session's tabs.
@@ -92,7 +92,7 @@ func (s Session) change(ctx context.Context, id int, edit func(book *ledger.Ledg
 	if err := s.Holds(ctx, id); err != nil {
 		return err
 	}
-	return s.k.record(func(book *ledger.Ledger) error {
+	return s.browser.record(func(book *ledger.Ledger) error {
 		held := book.Tabs[id]
 		if held == nil || held.Session != s.ID {
 			return noSuchTab(id)

@@ -16,19 +16,19 @@ const maxPolicies = 16 // of one session
 
 // Rules returns those for a call. A policy file that it brings is kept until the session ends.
 func (s Session) Rules(envelope wire.Envelope) (policy.Rules, error) {
-	k := s.k
-	k.mu.Lock()
-	state := k.sessions[s.ID]
+	b := s.browser
+	b.mu.Lock()
+	state := b.sessions[s.ID]
 	known := len(envelope.Policy) == 0 || state != nil && slices.Equal(state.policy, envelope.Policy)
-	k.mu.Unlock()
+	b.mu.Unlock()
 	if !known {
 		if err := s.keepPolicy(envelope.Policy); err != nil {
 			return policy.Rules{}, err
 		}
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	rules := k.rulesOf(s.ID)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	rules := b.rulesOf(s.ID)
 	rules.NoSensitiveSites = envelope.NoSensitiveSites
 	return rules, nil
 }
@@ -38,7 +38,7 @@ func (s Session) keepPolicy(data []byte) error {
 	if err != nil {
 		return err
 	}
-	return s.k.record(func(book *ledger.Ledger) error {
+	return s.browser.record(func(book *ledger.Ledger) error {
 		s.join()
 		switch session := book.Sessions[s.ID]; {
 		case slices.ContainsFunc(session.Policies, func(kept policy.File) bool { return reflect.DeepEqual(kept, file) }):
@@ -47,56 +47,56 @@ func (s Session) keepPolicy(data []byte) error {
 		default:
 			session.Policies = append(session.Policies, file)
 		}
-		s.k.state(s.ID).policy = data
+		s.browser.state(s.ID).policy = data
 		return nil
 	})
 }
 
 // rulesOf must be called with the lock held.
-func (k *Browser) rulesOf(id string) policy.Rules {
-	rules := k.Approvals.Rules()
-	if session := k.book.Sessions[id]; session != nil {
+func (b *Browser) rulesOf(id string) policy.Rules {
+	rules := b.Approvals.Rules()
+	if session := b.book.Sessions[id]; session != nil {
 		rules.Files = session.Policies
 	}
 	return rules
 }
 
-// Fence returns once neither the turn's tab nor a tab that its page opens can load a blocked site. The page has frames of these sites.
+// Fence returns once neither the locked tab nor a tab that its page opens can load a blocked site. The page has frames of these sites.
 func (t *LockedTab) Fence(sites ...string) error {
-	t.k.mu.Lock()
+	t.browser.mu.Lock()
 	t.openers = slices.DeleteFunc(slices.Clone(sites), func(site string) bool { return !policy.IsHost(site) })
-	t.k.mu.Unlock()
-	return t.k.updateFences()
+	t.browser.mu.Unlock()
+	return t.browser.updateFences()
 }
 
-func (k *Browser) updateFences() error {
-	if !k.Host.Can(port.CanFence) {
+func (b *Browser) updateFences() error {
+	if !b.Host.Can(port.CanFence) {
 		return nil
 	}
-	return k.fences.Update(k.life)
+	return b.fences.Update(b.lifetime)
 }
 
 // wantedFences lists the tabs that are kept from their session's blocked sites.
-func (k *Browser) wantedFences() (fences []port.Fence) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
-		blocked, only := k.rulesOf(id).Fence()
-		if len(blocked)+len(only) == 0 || k.book.Sessions[id].HandedOff {
+func (b *Browser) wantedFences() (fences []port.Fence) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(b.book.Sessions)) {
+		blocked, only := b.rulesOf(id).Fence()
+		if len(blocked)+len(only) == 0 || b.book.Sessions[id].HandedOff {
 			continue
 		}
 		fence := port.Fence{Only: only}
 		fence.Blocked, fence.Patterns = blocked.Caught()
-		for _, tabID := range k.book.TabsOf(id) {
-			held, life := k.book.Tabs[tabID], k.live[tabID]
-			inUse := life != nil && (life.calls > 0 || life.attached)
+		for _, tabID := range b.book.TabsOf(id) {
+			held, live := b.book.Tabs[tabID], b.live[tabID]
+			inUse := live != nil && (live.calls > 0 || live.attached)
 			// Where the user may be browsing, they go where they like.
 			if held.Awaiting != "" || held.Taken || !inUse && (held.Claimed || held.Mark != "") {
 				continue
 			}
 			fence.Tabs = append(fence.Tabs, tabID)
 			if inUse {
-				fence.Openers = append(fence.Openers, life.currentOpeners()...)
+				fence.Openers = append(fence.Openers, live.currentOpeners()...)
 			}
 		}
 		if len(fence.Tabs) > 0 {
@@ -115,7 +115,7 @@ func (t *Tab) currentOpeners() []string {
 		t.openersTimer.Stop()
 	}
 	if len(t.openers) > 0 {
-		t.openersTimer = time.AfterFunc(popupWindow, t.k.fences.Invalidate)
+		t.openersTimer = time.AfterFunc(popupWindow, t.browser.fences.Invalidate)
 	}
 	return t.openers
 }

@@ -24,25 +24,25 @@ type Summary struct {
 }
 
 // summary describes a session, which need not have started. The lock must be held.
-func (k *Browser) summary(id string) Summary {
-	summary := Summary{ID: id, Running: k.running(id), Tabs: k.book.TabsOf(id)}
-	if s := k.book.Sessions[id]; s != nil {
+func (b *Browser) summary(id string) Summary {
+	summary := Summary{ID: id, Running: b.running(id), Tabs: b.book.TabsOf(id)}
+	if s := b.book.Sessions[id]; s != nil {
 		summary.Name, summary.Client, summary.HandedOff = s.Name, s.Client, s.HandedOff
 	}
 	return summary
 }
 
 // running reports whether a session has a client. The command line has no process to tell by. The lock must be held.
-func (k *Browser) running(id string) bool {
-	s := k.book.Sessions[id]
-	return k.present[id] || s != nil && s.Client == wire.ClientCLI
+func (b *Browser) running(id string) bool {
+	s := b.book.Sessions[id]
+	return b.present[id] || s != nil && s.Client == wire.ClientCLI
 }
 
 // Summary describes this session.
 func (s Session) Summary() Summary {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	summary := s.k.summary(s.ID)
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	summary := s.browser.summary(s.ID)
 	summary.Client, summary.Running = s.client, true
 	return summary
 }
@@ -57,13 +57,13 @@ type State struct {
 }
 
 // Sessions describes every session in this browser.
-func (k *Browser) Sessions() (all []State) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, id := range slices.Sorted(maps.Keys(k.book.Sessions)) {
-		s := State{Summary: k.summary(id), Paused: k.book.Sessions[id].Paused, Connected: k.present[id], Records: map[int]ledger.Tab{}, Activity: &k.state(id).activity}
+func (b *Browser) Sessions() (all []State) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(b.book.Sessions)) {
+		s := State{Summary: b.summary(id), Paused: b.book.Sessions[id].Paused, Connected: b.present[id], Records: map[int]ledger.Tab{}, Activity: &b.state(id).activity}
 		for _, tab := range s.Tabs {
-			s.Records[tab] = *k.book.Tabs[tab]
+			s.Records[tab] = *b.book.Tabs[tab]
 		}
 		all = append(all, s)
 	}
@@ -75,35 +75,35 @@ func (s Session) Started() bool { return s.Activity() != nil }
 
 // Activity returns the log of the session's latest calls, or nil if it has not started and so would never be forgotten.
 func (s Session) Activity() *activity.Log {
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	if s.k.book.Sessions[s.ID] == nil {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	if s.browser.book.Sessions[s.ID] == nil {
 		return nil
 	}
-	return &s.k.state(s.ID).activity
+	return &s.browser.state(s.ID).activity
 }
 
 // Rename gives the session a name, or takes it away, and makes its groups follow. Its id stays its identity.
 func (s Session) Rename(name string) error {
-	k := s.k
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	ctx, cancel := k.chore()
+	b := s.browser
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	ctx, cancel := b.choreContext()
 	defer cancel()
 	var title string
 	var held []int
-	err := k.record(func(book *ledger.Ledger) error {
+	err := b.record(func(book *ledger.Ledger) error {
 		s.join()
 		book.Sessions[s.ID].Name, held = name, book.TabsOf(s.ID)
-		_, title = k.groupOf(s.ID)
+		_, title = b.groupOf(s.ID)
 		return nil
 	})
-	for _, id := range k.groupsFor(s.ID) {
-		_ = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title}) // it fails for a group that has gone
+	for _, id := range b.groupsFor(s.ID) {
+		_ = b.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title}) // it fails for a group that has gone
 	}
 	for _, id := range held {
 		if err == nil {
-			err = k.regroup(ctx, id)
+			err = b.regroup(ctx, id)
 		}
 	}
 	return err
@@ -111,22 +111,22 @@ func (s Session) Rename(name string) error {
 
 // Adopt takes over a tab as it stands, and makes it current. It returns a warning if that took force.
 func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int, warning string, err error) {
-	k := s.k
-	tab, err := k.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID })
+	b := s.browser
+	tab, err := b.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID })
 	if tab == nil {
 		return 0, "", cmp.Or(err, wire.Errorf(wire.StaleTab, "No tab has the targetId %s. List them with browser_session {\"action\": \"list\"}.", quote.String(targetID, 60)))
 	}
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	err = k.record(func(book *ledger.Ledger) error {
-		if err := k.untaken(tab.ID); err != nil {
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	err = b.record(func(book *ledger.Ledger) error {
+		if err := b.untaken(tab.ID); err != nil {
 			return err
 		}
 		held := book.Tabs[tab.ID]
 		switch {
 		case held == nil:
 			warning = "it is the user's"
-		case held.Session != s.ID && k.running(held.Session):
+		case held.Session != s.ID && b.running(held.Session):
 			warning = "its session " + quote.String(held.Session, 80) + " is running"
 		}
 		if warning != "" && !force {
@@ -135,7 +135,7 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 		if held == nil {
 			s.hold(*tab)
 		} else if held.Session != s.ID {
-			k.takeFrom(tab.ID, "another session adopted it")
+			b.takeFrom(tab.ID, "another session adopted it")
 			s.join()
 			held.Session, held.Document, held.Renewed = s.ID, "", held.Mark != ""
 			book.Tabs[tab.ID] = held
@@ -146,5 +146,5 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 	if err != nil {
 		return 0, "", err
 	}
-	return tab.ID, warning, k.regroup(ctx, tab.ID)
+	return tab.ID, warning, b.regroup(ctx, tab.ID)
 }

@@ -32,15 +32,15 @@ type Change struct {
 	AgentWindow *bool   `json:"agentWindow"`
 }
 
-func (k *Browser) withDefaults(s Settings) Settings {
+func (b *Browser) withDefaults(s Settings) Settings {
 	profile := "Default"
-	if k.Host.Session != "" {
+	if b.Host.Session != "" {
 		profile = "Launched"
-	} else if k.Host.Attached {
+	} else if b.Host.Attached {
 		profile = "Attached"
 	}
-	if s.BrowserID = cmp.Or(s.BrowserID, k.Host.BrowserID); s.BrowserID == "" {
-		family, _ := k.family()
+	if s.BrowserID = cmp.Or(s.BrowserID, b.Host.BrowserID); s.BrowserID == "" {
+		family, _ := b.family()
 		s.BrowserID = family + "-" + strings.ToLower(rand.Text()[:8])
 	}
 	s.Profile = cmp.Or(s.Profile, profile)
@@ -48,32 +48,32 @@ func (k *Browser) withDefaults(s Settings) Settings {
 	return s
 }
 
-func (k *Browser) loadSettings(ctx context.Context) error {
+func (b *Browser) loadSettings(ctx context.Context) error {
 	var found Settings
-	if err := port.StoredSettings.Load(ctx, k.Port, &found); errors.Is(err, port.ErrDamaged) {
+	if err := port.StoredSettings.Load(ctx, b.Port, &found); errors.Is(err, port.ErrDamaged) {
 		found = Settings{}
 	} else if err != nil {
 		return err
 	}
-	if k.settings = k.withDefaults(found); k.settings == found {
+	if b.settings = b.withDefaults(found); b.settings == found {
 		return nil
 	}
-	return k.Port.Do(ctx, port.OpStore, port.StoredSettings.Params(k.settings))
+	return b.Port.Do(ctx, port.OpStore, port.StoredSettings.Params(b.settings))
 }
 
 // Settings returns the settings in force.
-func (k *Browser) Settings() Settings {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.settings
+func (b *Browser) Settings() Settings {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.settings
 }
 
 // Configure changes the settings. Live groups follow; open tabs stay in their windows.
-func (k *Browser) Configure(change Change) error {
-	if change.AgentWindow != nil && *change.AgentWindow && k.Host.ExtensionID == "" {
+func (b *Browser) Configure(change Change) error {
+	if change.AgentWindow != nil && *change.AgentWindow && b.Host.ExtensionID == "" {
 		return wire.Errorf(wire.Unsupported, "Only a browser with the extension can have an agent window.")
 	}
-	return k.changeSettings(func(s *Settings) {
+	return b.changeSettings(func(s *Settings) {
 		if change.Profile != nil {
 			s.Profile = quote.Line(*change.Profile)
 		}
@@ -87,60 +87,60 @@ func (k *Browser) Configure(change Change) error {
 	})
 }
 
-func (k *Browser) changeSettings(change func(*Settings)) error {
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	ctx, cancel := k.chore()
+func (b *Browser) changeSettings(change func(*Settings)) error {
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	ctx, cancel := b.choreContext()
 	defer cancel()
-	before := k.Settings()
+	before := b.Settings()
 	after := before
 	change(&after)
-	if after = k.withDefaults(after); after == before {
+	if after = b.withDefaults(after); after == before {
 		return nil
 	}
-	if err := k.Port.Do(ctx, port.OpStore, port.StoredSettings.Params(after)); err != nil {
+	if err := b.Port.Do(ctx, port.OpStore, port.StoredSettings.Params(after)); err != nil {
 		return fmt.Errorf("cannot store the settings: %w", err)
 	}
-	k.mu.Lock()
-	groups := slices.Collect(maps.Keys(k.book.Groups))
-	k.mu.Unlock()
+	b.mu.Lock()
+	groups := slices.Collect(maps.Keys(b.book.Groups))
+	b.mu.Unlock()
 	if after.GroupName == before.GroupName && after.GroupColor == before.GroupColor {
 		groups = nil
 	}
 	for _, id := range groups {
-		if group, _ := port.Ask[*port.Group](ctx, k.Port, port.OpGetGroup, port.Params{GroupID: id}); k.stillOurs(group) {
+		if group, _ := port.Ask[*port.Group](ctx, b.Port, port.OpGetGroup, port.Params{GroupID: id}); b.stillOurs(group) {
 			title := after.GroupName + strings.TrimPrefix(group.Title, before.GroupName)
-			_ = k.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: after.GroupColor}) // it fails for a group that has gone
+			_ = b.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: after.GroupColor}) // it fails for a group that has gone
 		}
 	}
-	k.mu.Lock()
-	k.settings = after
-	k.mu.Unlock()
-	k.Port.Post(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(k.Identity())})
+	b.mu.Lock()
+	b.settings = after
+	b.mu.Unlock()
+	b.Port.Post(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(b.Identity())})
 	return nil
 }
 
 // Identity describes the browser to the relay.
-func (k *Browser) Identity() wire.Identity {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	family, version := k.family()
-	return wire.Identity{BrowserID: k.settings.BrowserID, Family: family, Version: version, Profile: k.settings.Profile, Session: k.Host.Session, Attached: k.Host.Attached}
+func (b *Browser) Identity() wire.Identity {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	family, version := b.family()
+	return wire.Identity{BrowserID: b.settings.BrowserID, Family: family, Version: version, Profile: b.settings.Profile, Session: b.Host.Session, Attached: b.Host.Attached}
 }
 
 // Reidentify gives the browser a new id. A copied profile needs one, or sessions could not tell it from the original.
-func (k *Browser) Reidentify() error {
-	return k.changeSettings(func(s *Settings) { s.BrowserID = "" })
+func (b *Browser) Reidentify() error {
+	return b.changeSettings(func(s *Settings) { s.BrowserID = "" })
 }
 
 // family tells the browsers apart. All of them also call themselves Chromium.
-func (k *Browser) family() (name, version string) {
+func (b *Browser) family() (name, version string) {
 	name = "chromium"
-	for _, b := range k.Host.Brands {
-		if known, ok := map[string]string{"Google Chrome": "chrome", "Microsoft Edge": "edge", "Brave": "brave"}[b.Brand]; ok {
-			return known, b.Version
-		} else if b.Brand == "Chromium" {
-			version = b.Version
+	for _, entry := range b.Host.Brands {
+		if known, ok := map[string]string{"Google Chrome": "chrome", "Microsoft Edge": "edge", "Brave": "brave"}[entry.Brand]; ok {
+			return known, entry.Version
+		} else if entry.Brand == "Chromium" {
+			version = entry.Version
 		}
 	}
 	return name, version

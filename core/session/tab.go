@@ -26,10 +26,10 @@ type Tab struct {
 	// Config is what its attachments share.
 	Config page.Config
 
-	k         *Browser
+	browser   *Browser
 	attaching sync.Mutex // held while the debugger attaches or detaches
 
-	// The keeper's lock guards the rest.
+	// The Browser's lock guards the rest.
 	queue     chan struct{} // closed once the last call in line is done
 	calls     int
 	page      *page.Page
@@ -53,13 +53,13 @@ type Tab struct {
 	openersTimer *time.Timer
 }
 
-// tab returns a tab's life. The lock must be held.
-func (k *Browser) tab(id int) *Tab {
-	if k.live[id] == nil {
-		k.live[id] = &Tab{ID: id, k: k, queue: make(chan struct{}), closed: make(chan struct{})}
-		close(k.live[id].queue)
+// tab returns a tab's live. The lock must be held.
+func (b *Browser) tab(id int) *Tab {
+	if b.live[id] == nil {
+		b.live[id] = &Tab{ID: id, browser: b, queue: make(chan struct{}), closed: make(chan struct{})}
+		close(b.live[id].queue)
 	}
-	return k.live[id]
+	return b.live[id]
 }
 
 // LockedTab is a call's hold on a tab. Calls on one tab take turns, in the order they came.
@@ -74,33 +74,33 @@ func (s Session) Lock(ctx context.Context, id int, inLine func()) (*LockedTab, e
 	if err := s.Holds(ctx, id); err != nil {
 		return nil, err
 	}
-	s.k.mu.Lock()
-	turn := &LockedTab{Tab: s.k.tab(id), Session: s, done: make(chan struct{})}
-	previous := turn.queue
-	turn.queue = turn.done
-	if turn.calls++; !turn.watched && s.k.inFront(id) {
-		s.k.watchInput(id, 0)
+	s.browser.mu.Lock()
+	locked := &LockedTab{Tab: s.browser.tab(id), Session: s, done: make(chan struct{})}
+	previous := locked.queue
+	locked.queue = locked.done
+	if locked.calls++; !locked.watched && s.browser.inFront(id) {
+		s.browser.watchInput(id, 0)
 	}
-	s.k.mu.Unlock()
+	s.browser.mu.Unlock()
 	inLine()
 
 	select {
 	case <-previous:
 	case <-ctx.Done():
-		go func() { <-previous; turn.Unlock() }()
+		go func() { <-previous; locked.Unlock() }()
 		return nil, context.Cause(ctx)
 	}
 	if err := s.Holds(ctx, id); err != nil {
-		turn.Unlock()
+		locked.Unlock()
 		return nil, err
 	}
-	return turn, nil
+	return locked, nil
 }
 
 // Unlock lets the next call have the tab.
 func (t *LockedTab) Unlock() {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	if t.acting {
 		t.acting, t.acted = false, time.Now()
 	}
@@ -108,15 +108,15 @@ func (t *LockedTab) Unlock() {
 	t.noteShown()
 	t.used = time.Now()
 	t.renewLease()
-	t.k.dropIfUnused(t.Tab)
+	t.browser.dropIfUnused(t.Tab)
 	close(t.done)
 }
 
 // dropIfUnused forgets the life of a tab that nobody holds. The lock must be held.
-func (k *Browser) dropIfUnused(t *Tab) {
-	if t.calls == 0 && !t.attached && k.book.Tabs[t.ID] == nil && k.live[t.ID] == t {
+func (b *Browser) dropIfUnused(t *Tab) {
+	if t.calls == 0 && !t.attached && b.book.Tabs[t.ID] == nil && b.live[t.ID] == t {
 		t.unwatchInput()
-		delete(k.live, t.ID)
+		delete(b.live, t.ID)
 	}
 }
 
@@ -125,17 +125,17 @@ func (t *Tab) isOrWasActing() bool { return t.acting || time.Since(t.acted) < po
 
 // Acting says that the call sets the page going: by input, a script or a navigation.
 func (t *LockedTab) Acting() {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	t.acting = true
-	t.k.noteHome()
+	t.browser.noteHome()
 }
 
 // Record returns what the ledger says of the tab.
 func (t *LockedTab) Record() ledger.Tab {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
-	if held := t.k.book.Tabs[t.ID]; held != nil {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if held := t.browser.book.Tabs[t.ID]; held != nil {
 		return *held
 	}
 	return ledger.Tab{}
@@ -143,8 +143,8 @@ func (t *LockedTab) Record() ledger.Tab {
 
 // Loading returns the state of the tab's top frame as far as it was seen, even if the tab has crashed since.
 func (t *LockedTab) Loading() page.Loading {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	if t.page == nil {
 		return page.Loading{}
 	}
@@ -153,12 +153,12 @@ func (t *LockedTab) Loading() page.Loading {
 
 // Reported notes that a reply shows this document, and how it looks now.
 func (t *LockedTab) Reported(document string) {
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	t.version++
-	if held := t.k.book.Tabs[t.ID]; held != nil && held.Document != document {
+	if held := t.browser.book.Tabs[t.ID]; held != nil && held.Document != document {
 		held.Document = document
-		t.k.saveSoon()
+		t.browser.saveSoon()
 	}
 }
 
@@ -166,9 +166,9 @@ func (t *LockedTab) Reported(document string) {
 var ErrOwnPage = wire.Errorf(wire.Denied, "pi-browser's own pages cannot be opened, claimed or driven by an agent.")
 
 // IsOwnPage reports whether an address that the browser gave is the extension's, also behind view-source: or blob:.
-func (k *Browser) IsOwnPage(url string) bool {
+func (b *Browser) IsOwnPage(url string) bool {
 	scheme, rest, _ := strings.Cut(url, "://")
-	return k.Host.ExtensionID != "" && strings.HasSuffix(scheme, "extension") && strings.HasPrefix(rest, k.Host.ExtensionID)
+	return b.Host.ExtensionID != "" && strings.HasSuffix(scheme, "extension") && strings.HasPrefix(rest, b.Host.ExtensionID)
 }
 
 func noSuchTab(id int) error {
@@ -177,17 +177,17 @@ func noSuchTab(id int) error {
 
 // Holds fails unless the tab is the session's.
 func (s Session) Holds(ctx context.Context, id int) error {
-	s.k.mu.Lock()
+	s.browser.mu.Lock()
 	var holder string
-	if held := s.k.book.Tabs[id]; held != nil {
+	if held := s.browser.book.Tabs[id]; held != nil {
 		holder = held.Session
 	}
-	why := s.k.state(s.ID).lost[id]
-	s.k.mu.Unlock()
+	why := s.browser.state(s.ID).lost[id]
+	s.browser.mu.Unlock()
 	if holder == s.ID {
 		return nil
 	}
-	tab, err := s.k.Port.Tab(ctx, id)
+	tab, err := s.browser.Port.Tab(ctx, id)
 	switch {
 	case err != nil:
 		return err

@@ -13,12 +13,12 @@ func errTaken(id int) error {
 }
 
 // untaken fails while the user has control of the tab, which no force overrides. The lock must be held.
-func (k *Browser) untaken(id int) error {
-	switch held := k.book.Tabs[id]; {
+func (b *Browser) untaken(id int) error {
+	switch held := b.book.Tabs[id]; {
 	case held == nil:
 	case held.Taken:
 		return errTaken(id)
-	case k.book.Sessions[held.Session].Paused:
+	case b.book.Sessions[held.Session].Paused:
 		return wire.Errorf(wire.HandedOff, "The user has paused the session that holds tab %d. Only they can resume it or release its tabs, in the side panel.", id)
 	case held.WithUser():
 		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
@@ -30,14 +30,14 @@ var errNoLongerHeld = wire.Errorf(wire.StaleTab, "No agent has that tab any more
 
 // TakeOver stops all work in one tab until the user hands it back, and shows it.
 // It counts as claimed from then on, so that what they do there is never closed.
-func (k *Browser) TakeOver(ctx context.Context, id int) error {
+func (b *Browser) TakeOver(ctx context.Context, id int) error {
 	var tab *Tab
-	err := k.record(func(book *ledger.Ledger) error {
+	err := b.record(func(book *ledger.Ledger) error {
 		held := book.Tabs[id]
 		if held == nil {
 			return errNoLongerHeld
 		}
-		held.Taken, held.Claimed, tab = true, true, k.tab(id)
+		held.Taken, held.Claimed, tab = true, true, b.tab(id)
 		return nil
 	})
 	if tab != nil {
@@ -46,21 +46,21 @@ func (k *Browser) TakeOver(ctx context.Context, id int) error {
 	if err != nil {
 		return err
 	}
-	return k.Show(ctx, id)
+	return b.Show(ctx, id)
 }
 
 // HandBack lets a session go on in a tab that the user took over, or was asked to step into.
-func (k *Browser) HandBack(id int) error {
-	return k.record(func(book *ledger.Ledger) error {
+func (b *Browser) HandBack(id int) error {
+	return b.record(func(book *ledger.Ledger) error {
 		held := book.Tabs[id]
 		if held == nil {
 			return errNoLongerHeld
 		}
 		held.Taken, held.Awaiting = false, ""
-		k.withdrawRequest(id)
+		b.withdrawRequest(id)
 		return nil
 	})
 }
 
 // Show brings a tab to the front because the user asked for it.
-func (k *Browser) Show(ctx context.Context, id int) error { return Session{k: k}.Show(ctx, id) }
+func (b *Browser) Show(ctx context.Context, id int) error { return Session{browser: b}.Show(ctx, id) }

@@ -16,7 +16,7 @@ var errTidied = wire.Errorf(wire.Cancelled, "The session tidied its tabs while t
 // Tidy closes, releases and keeps the session's tabs as the occasion demands, and lets the debugger go.
 // It runs to its end even if nobody waits for it. The plan's Close lists the tabs that did close.
 func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
-	k := s.k
+	b := s.browser
 	if occasion == ledger.Cleanup || occasion == ledger.TurnEnd || occasion == ledger.SessionEnd {
 		s.pollOwnTabs()
 	}
@@ -35,16 +35,16 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	}
 	work.Wait()
 	if hasPlaceholder {
-		failures = append(failures, k.closePlaceholders())
+		failures = append(failures, b.closePlaceholders())
 	}
-	err = k.record(func(book *ledger.Ledger) error {
+	err = b.record(func(book *ledger.Ledger) error {
 		plan.Close = slices.DeleteFunc(plan.Close, func(id int) bool { return book.Tabs[id] != nil })
 		session := book.Sessions[s.ID]
 		if session != nil && occasion != ledger.TurnAbort && occasion != ledger.Release && book.Tabs[session.Current] == nil {
 			session.Current = 0
 		}
 		if occasion == ledger.SessionEnd && len(book.TabsOf(s.ID)) == 0 {
-			k.endSession(s.ID)
+			b.endSession(s.ID)
 		}
 		return nil
 	})
@@ -53,33 +53,33 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 
 // plan decides each tab's fate from the browser's present state, and stores that before anything is done.
 func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Tab, hasPlaceholder bool, err error) {
-	k := s.k
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	ctx, cancel := k.chore()
+	b := s.browser
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	ctx, cancel := b.choreContext()
 	defer cancel()
-	open, err := k.Port.Tabs(ctx)
+	open, err := b.Port.Tabs(ctx)
 	if err != nil {
 		return plan, nil, false, err
 	}
-	err = k.record(func(book *ledger.Ledger) error {
+	err = b.record(func(book *ledger.Ledger) error {
 		for _, id := range book.TabsOf(s.ID) {
 			held := book.Tabs[id]
 			if held.Awaiting != "" && (occasion == ledger.SessionEnd || occasion == ledger.Release) {
-				k.withdrawRequest(id)
+				b.withdrawRequest(id)
 			}
 			i := slices.IndexFunc(open, func(t port.Tab) bool { return t.ID == id })
 			if i < 0 && !held.Claimed {
-				k.onRemoved(id)
+				b.onRemoved(id)
 				continue
 			}
-			if handled = append(handled, k.tab(id)); i >= 0 {
+			if handled = append(handled, b.tab(id)); i >= 0 {
 				held.TargetID = open[i].TargetID
 				// A launched browser has no user, though some tab is always in front.
-				if held.SawInGroup(open[i].GroupID); open[i].Active && k.Host.Session == "" {
+				if held.SawInGroup(open[i].GroupID); open[i].Active && b.Host.Session == "" {
 					held.SawVisit()
 				}
-				if k.userIsLeaving(open[i]) {
+				if b.userIsLeaving(open[i]) {
 					held.Claimed = true
 				}
 			}
@@ -90,31 +90,31 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 			why = "the user took it back"
 		}
 		for _, id := range plan.Released {
-			k.state(s.ID).lose(id, why)
+			b.state(s.ID).lose(id, why)
 		}
 		return nil
 	})
-	return plan, handled, slices.ContainsFunc(open, k.isPlaceholder), err
+	return plan, handled, slices.ContainsFunc(open, b.isPlaceholder), err
 }
 
 // endSession forgets a session. The lock must be held.
-func (k *Browser) endSession(id string) {
-	if state := k.sessions[id]; state != nil && state.expiry != nil {
+func (b *Browser) endSession(id string) {
+	if state := b.sessions[id]; state != nil && state.expiry != nil {
 		state.expiry.Stop()
 	}
-	delete(k.sessions, id)
-	k.Downloads.Forget(id)
-	k.Approvals.Forget(id)
-	k.book.End(id)
+	delete(b.sessions, id)
+	b.Downloads.Forget(id)
+	b.Approvals.Forget(id)
+	b.book.End(id)
 }
 
 // Reset drops the session's journals and its refs, though not their count: none is ever given twice.
 func (s Session) Reset() {
 	s.Refs().DropAll()
-	s.k.mu.Lock()
-	defer s.k.mu.Unlock()
-	for _, id := range s.k.book.TabsOf(s.ID) {
-		s.k.tab(id).Config.Journal.Reset()
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	for _, id := range s.browser.book.TabsOf(s.ID) {
+		s.browser.tab(id).Config.Journal.Reset()
 	}
 }
 

@@ -85,7 +85,7 @@ func TestAnIdleCommandLineLosesOnlyItsClaims(t *testing.T) {
 		user := b.add("https://mail.test/")
 		s := b.session("a", wire.ClientCLI)
 		own := must(s.Open(true, ""))
-		must(s.Claim(t.Context(), Sighting{TabID: user.ID, URL: user.URL}))
+		must(s.Claim(t.Context(), ListedTab{TabID: user.ID, URL: user.URL}))
 		for range 2 {
 			b.after(t, 29*time.Minute, own, true, false)
 			if err := b.session("a", wire.ClientCLI).Holds(t.Context(), user.ID); err != nil {

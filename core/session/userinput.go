@@ -16,8 +16,8 @@ import (
 const inputPollTimeout = time.Second
 
 // inFront reports whether a tab is the active one of its window. The lock must be held.
-func (k *Browser) inFront(id int) bool {
-	for _, f := range k.focus.fronts {
+func (b *Browser) inFront(id int) bool {
+	for _, f := range b.focus.fronts {
 		if f.tab == id {
 			return true
 		}
@@ -26,20 +26,20 @@ func (k *Browser) inFront(id int) bool {
 }
 
 // hasUnseenUser reports whether a person may be at the browser, though the host does not tell what they do.
-func (k *Browser) hasUnseenUser() bool {
-	return !k.Host.Can(port.CanWatchInput) && (k.Host.Attached || k.Host.Watched)
+func (b *Browser) hasUnseenUser() bool {
+	return !b.Host.Can(port.CanWatchInput) && (b.Host.Attached || b.Host.Watched)
 }
 
 // watchInput has the host tell of input to a held tab, or to one frame of it. The lock must be held.
-func (k *Browser) watchInput(id, frame int) {
-	if k.book.Tabs[id] == nil || !k.Host.Can(port.CanWatchInput) {
+func (b *Browser) watchInput(id, frame int) {
+	if b.book.Tabs[id] == nil || !b.Host.Can(port.CanWatchInput) {
 		return
 	}
-	t := k.tab(id)
+	t := b.tab(id)
 	t.watched = true
-	answered := k.Port.Begin(port.OpWatchInput, port.Params{TabID: id, FrameID: frame})
+	answered := b.Port.Begin(port.OpWatchInput, port.Params{TabID: id, FrameID: frame})
 	background(func() {
-		ctx, cancel := k.chore()
+		ctx, cancel := b.choreContext()
 		defer cancel()
 		_ = t.takeInputs(ctx, answered) // the browser's own pages cannot be watched, and hold no work of the user's
 	})
@@ -48,7 +48,7 @@ func (k *Browser) watchInput(id, frame int) {
 // unwatchInput stops that in a tab that nobody holds any more. The lock must be held.
 func (t *Tab) unwatchInput() {
 	if t.watched {
-		t.k.Port.Tell(port.OpUnwatchInput, port.Params{TabID: t.ID})
+		t.browser.Port.Tell(port.OpUnwatchInput, port.Params{TabID: t.ID})
 	}
 	t.watched = false
 }
@@ -56,8 +56,8 @@ func (t *Tab) unwatchInput() {
 func (t *Tab) takeInputs(ctx context.Context, answered port.Await) error {
 	var inputs []port.Input
 	err := answered(ctx, &inputs)
-	t.k.mu.Lock()
-	defer t.k.mu.Unlock()
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
 	for _, input := range inputs {
 		t.onInput(input)
 	}
@@ -78,26 +78,26 @@ func (t *Tab) onInput(input port.Input) {
 	}
 	if at.After(t.userInput) && !isAgents {
 		t.userInput = at
-		t.k.yieldToUser(t.ID)
+		t.browser.yieldToUser(t.ID)
 	}
 }
 
 // yieldToUser makes an agent's tab count as claimed. The lock must be held.
-func (k *Browser) yieldToUser(id int) {
-	if held := k.book.Tabs[id]; held != nil && !held.Claimed {
+func (b *Browser) yieldToUser(id int) {
+	if held := b.book.Tabs[id]; held != nil && !held.Claimed {
 		held.Claimed = true
-		k.saveSoon()
+		b.saveSoon()
 	}
 }
 
 // onNavigated watches a new document, and tells by the browser's transition whether the user asked for it. The lock must be held.
-func (k *Browser) onNavigated(id int, detail port.EventDetail) {
-	if k.book.Tabs[id] == nil {
+func (b *Browser) onNavigated(id int, detail port.EventDetail) {
+	if b.book.Tabs[id] == nil {
 		return
 	}
-	t, inFront := k.tab(id), k.inFront(id)
+	t, inFront := b.tab(id), b.inFront(id)
 	if inFront {
-		k.watchInput(id, detail.FrameID)
+		b.watchInput(id, detail.FrameID)
 	}
 	by := func(transitions ...string) bool {
 		return slices.ContainsFunc(transitions, func(name string) bool { return slices.Contains(detail.Transition, name) })
@@ -105,33 +105,33 @@ func (k *Browser) onNavigated(id int, detail port.EventDetail) {
 	switch {
 	case detail.FrameID != 0:
 	case by("from_address_bar", "auto_bookmark") && !by("forward_back", "reload"):
-		k.yieldToUser(id)
+		b.yieldToUser(id)
 	case !inFront, t.isOrWasActing(): // the agent's navigations look like the rest
 	case by("forward_back"), by("typed") && t.calls == 0:
-		k.yieldToUser(id)
+		b.yieldToUser(id)
 	}
 }
 
 // userIsLeaving reports whether a tab in front is on its way to an address that no action asked for. The lock must be held.
-func (k *Browser) userIsLeaving(tab port.Tab) bool {
-	return tab.Active && tab.PendingURL != "" && tab.PendingURL != tab.URL && !k.tab(tab.ID).isOrWasActing()
+func (b *Browser) userIsLeaving(tab port.Tab) bool {
+	return tab.Active && tab.PendingURL != "" && tab.PendingURL != tab.URL && !b.tab(tab.ID).isOrWasActing()
 }
 
 // pollInput catches up with the input that a tab has had, before something is decided by that.
 func (t *Tab) pollInput() error {
-	k := t.k
-	ctx, cancel := context.WithTimeout(k.life, inputPollTimeout)
+	b := t.browser
+	ctx, cancel := context.WithTimeout(b.lifetime, inputPollTimeout)
 	defer cancel()
-	if k.hasUnseenUser() {
+	if b.hasUnseenUser() {
 		return t.pollProbes(ctx)
 	}
-	k.mu.Lock()
+	b.mu.Lock()
 	watched := t.watched
-	k.mu.Unlock()
+	b.mu.Unlock()
 	if !watched {
 		return nil
 	}
-	return t.takeInputs(ctx, k.Port.Begin(port.OpWatchInput, port.Params{TabID: t.ID}))
+	return t.takeInputs(ctx, b.Port.Begin(port.OpWatchInput, port.Params{TabID: t.ID}))
 }
 
 // pollProbes asks the documents that the agent has read. In one that it has not, anything may have happened.
@@ -144,29 +144,29 @@ func (t *Tab) pollProbes(ctx context.Context) error {
 		return err
 	}
 	latest, err := p.LatestInput(ctx)
-	k := t.k
-	k.mu.Lock()
-	defer k.mu.Unlock()
+	b := t.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if latest != 0 {
 		t.onInput(port.Input{Kind: string(page.AnyInput), At: latest})
 	}
-	if held := k.book.Tabs[t.ID]; held != nil && held.Document != "" && held.Document != p.Loading().Document && !t.isOrWasActing() {
-		k.yieldToUser(t.ID)
+	if held := b.book.Tabs[t.ID]; held != nil && held.Document != "" && held.Document != p.Loading().Document && !t.isOrWasActing() {
+		b.yieldToUser(t.ID)
 	}
 	return err
 }
 
 // pollOwnTabs is pollInput for each tab that tidying might close.
 func (s Session) pollOwnTabs() {
-	k := s.k
-	k.mu.Lock()
+	b := s.browser
+	b.mu.Lock()
 	var own []*Tab
-	for _, id := range k.book.TabsOf(s.ID) {
-		if !k.book.Tabs[id].Claimed {
-			own = append(own, k.tab(id))
+	for _, id := range b.book.TabsOf(s.ID) {
+		if !b.book.Tabs[id].Claimed {
+			own = append(own, b.tab(id))
 		}
 	}
-	k.mu.Unlock()
+	b.mu.Unlock()
 	var polls errgroup.Group
 	for _, t := range own {
 		polls.Go(wire.Recover(t.pollInput))

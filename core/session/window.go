@@ -13,13 +13,13 @@ import (
 // A page of ours stays in front there, because a click in a window's front tab takes the focus from other programs.
 const placeholderPage = "/agent-window.html"
 
-func (k *Browser) placeholderURL() string {
-	return "chrome-extension://" + k.Host.ExtensionID + placeholderPage
+func (b *Browser) placeholderURL() string {
+	return "chrome-extension://" + b.Host.ExtensionID + placeholderPage
 }
 
 // isPlaceholder is false once the user has begun to load a page of their own in it.
-func (k *Browser) isPlaceholder(tab port.Tab) bool {
-	return tab.URL == k.placeholderURL() && (tab.PendingURL == "" || tab.PendingURL == tab.URL)
+func (b *Browser) isPlaceholder(tab port.Tab) bool {
+	return tab.URL == b.placeholderURL() && (tab.PendingURL == "" || tab.PendingURL == tab.URL)
 }
 
 // occupants are a window's tabs by kind.
@@ -28,16 +28,16 @@ type occupants struct {
 	agents, users int
 }
 
-func (k *Browser) occupantsByWindow(open []port.Tab) map[int]occupants {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (b *Browser) occupantsByWindow(open []port.Tab) map[int]occupants {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	windows := map[int]occupants{}
 	for _, tab := range open {
 		in := windows[tab.WindowID]
-		switch held := k.book.Tabs[tab.ID]; {
+		switch held := b.book.Tabs[tab.ID]; {
 		case held != nil && !held.Claimed:
 			in.agents++
-		case k.isPlaceholder(tab):
+		case b.isPlaceholder(tab):
 			in.placeholders = append(in.placeholders, tab)
 		default:
 			in.users++
@@ -48,44 +48,44 @@ func (k *Browser) occupantsByWindow(open []port.Tab) map[int]occupants {
 }
 
 // agentWindow returns a window with nothing of the user's in it, and opens one if need be. The caller holds arranging.
-func (k *Browser) agentWindow(ctx context.Context, windows []port.Window) (int, error) {
-	open, err := k.Port.Tabs(ctx)
+func (b *Browser) agentWindow(ctx context.Context, windows []port.Window) (int, error) {
+	open, err := b.Port.Tabs(ctx)
 	if err != nil {
 		return 0, err
 	}
-	occupied := k.occupantsByWindow(open)
+	occupied := b.occupantsByWindow(open)
 	i := slices.IndexFunc(windows, func(w port.Window) bool {
 		in, listed := occupied[w.ID]
 		return w.Normal && listed && in.users == 0
 	})
 	if i < 0 {
-		placeholder, err := port.Ask[port.Tab](ctx, k.Port, port.OpOpenWindow, port.Params{URL: k.placeholderURL()})
+		placeholder, err := port.Ask[port.Tab](ctx, b.Port, port.OpOpenWindow, port.Params{URL: b.placeholderURL()})
 		return placeholder.WindowID, err
 	}
 	// The user can close the placeholder, and reloading the extension does. It is not put before their eyes, though.
 	if window := windows[i]; len(occupied[window.ID].placeholders) == 0 && !window.Focused {
 		var placeholder port.Tab
-		if placeholder, err = port.Ask[port.Tab](ctx, k.Port, port.OpCreateTab, port.Params{WindowID: window.ID, URL: k.placeholderURL()}); err == nil {
-			err = k.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: placeholder.ID})
+		if placeholder, err = port.Ask[port.Tab](ctx, b.Port, port.OpCreateTab, port.Params{WindowID: window.ID, URL: b.placeholderURL()}); err == nil {
+			err = b.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: placeholder.ID})
 		}
 	}
 	return windows[i].ID, err
 }
 
 // closePlaceholders closes those that no longer stand before an agent's tab. A window with nothing else goes with them.
-func (k *Browser) closePlaceholders() error {
-	k.arranging.Lock()
-	defer k.arranging.Unlock()
-	ctx, cancel := k.chore()
+func (b *Browser) closePlaceholders() error {
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	ctx, cancel := b.choreContext()
 	defer cancel()
-	open, err := k.Port.Tabs(ctx)
-	for _, in := range k.occupantsByWindow(open) {
+	open, err := b.Port.Tabs(ctx)
+	for _, in := range b.occupantsByWindow(open) {
 		if in.agents > 0 {
 			continue
 		}
 		for _, placeholder := range in.placeholders {
-			refusal := k.Port.Do(ctx, port.OpRemoveTab, port.Params{TabID: placeholder.ID})
-			if left, _ := k.Port.Tab(ctx, placeholder.ID); refusal != nil && left != nil {
+			refusal := b.Port.Do(ctx, port.OpRemoveTab, port.Params{TabID: placeholder.ID})
+			if left, _ := b.Port.Tab(ctx, placeholder.ID); refusal != nil && left != nil {
 				err = errors.Join(err, wire.Errorf(wire.CDPError, "The agent window's placeholder, tab %d, did not close: %v The window is still used, and the next cleanup tries again.", left.ID, refusal))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pi-browser/core/action"
+	"pi-browser/core/action/gesture"
 	"pi-browser/core/call"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/policy"
@@ -152,13 +153,13 @@ func operateAt(ctx context.Context, p *call.PageCall, args cuaArgs) error {
 	}
 	switch args.Action {
 	case "scroll":
-		moved, err := p.Actor.Wheel(ctx, points[0], args.point())
+		moved, err := gesture.Wheel(ctx, p.Actor, points[0], args.point())
 		if p.Scrolled = true; err == nil {
 			p.Show(moved)
 		}
 		return err
 	case "drag":
-		e, err := p.Actor.DragAlong(ctx, points, time.Duration(args.HoldMs)*time.Millisecond)
+		e, err := gesture.DragAlong(ctx, p.Actor, points, time.Duration(args.HoldMs)*time.Millisecond)
 		if err == nil {
 			p.Show(fmt.Sprintf("Dragged from %s.", e))
 		}
@@ -187,14 +188,14 @@ func useHeldButton(ctx context.Context, p *call.PageCall, what string, points []
 	switch {
 	case what == "mouse_down":
 		did = "The button is down on %s, until mouse_up."
-		e, err = p.Actor.MouseDown(ctx, points[0])
+		e, err = gesture.MouseDown(ctx, p.Actor, points[0])
 	case what == "move":
 		did = "Moved, with the button down, over %s."
-		e, err = p.Actor.MoveHeld(ctx, points[0])
+		e, err = gesture.MoveHeld(ctx, p.Actor, points[0])
 	case len(points) > 0:
-		e, err = p.Actor.MouseUp(ctx, &points[0])
+		e, err = gesture.MouseUp(ctx, p.Actor, &points[0])
 	default:
-		e, err = p.Actor.MouseUp(ctx, nil)
+		e, err = gesture.MouseUp(ctx, p.Actor, nil)
 	}
 	if err == nil {
 		p.Show(fmt.Sprintf(did, e))

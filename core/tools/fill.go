@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pi-browser/core/action"
+	"pi-browser/core/action/form"
 	"pi-browser/core/call"
 	"pi-browser/core/policy"
 	"pi-browser/core/policy/gate"
@@ -75,15 +76,15 @@ func fill(ctx context.Context, p *call.PageCall, args fillArgs) error {
 	return fillFields(ctx, p, args.fields())
 }
 
-func fillOne(ctx context.Context, p *call.PageCall, f field, target action.Target, then action.Then) (action.Filled, error) {
+func fillOne(ctx context.Context, p *call.PageCall, f field, target action.Target, then form.Then) (form.Filled, error) {
 	if f.FromSecret == "" {
-		return p.Actor.Fill(ctx, target, *f.Text, then)
+		return form.Fill(ctx, p.Actor, target, *f.Text, then)
 	}
 	secret, err := secretNamed(ctx, p, f.FromSecret)
 	if err != nil {
-		return action.Filled{}, err
+		return form.Filled{}, err
 	}
-	return p.Actor.FillSecret(ctx, target, secret)
+	return form.FillSecret(ctx, p.Actor, target, secret)
 }
 
 func fillFields(ctx context.Context, p *call.PageCall, fields []field) (err error) {
@@ -98,10 +99,10 @@ func fillFields(ctx context.Context, p *call.PageCall, fields []field) (err erro
 			return err
 		}
 	}
-	var filled []action.Filled
+	var filled []form.Filled
 	for i, f := range fields {
 		p.RestartTimeout()
-		one, failure := fillOne(ctx, p, f, targets[i], action.Then{Field: targets[i+1], Finish: i == len(fields)-1})
+		one, failure := fillOne(ctx, p, f, targets[i], form.Then{Field: targets[i+1], Finish: i == len(fields)-1})
 		if gate.StopIn(failure) != nil && i > 0 {
 			failure = gate.GoOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.Tab.ID, Fields: fields[i:]})
 		}
@@ -140,9 +141,9 @@ func inField(index, of int, err error) error {
 }
 
 // readBackLater reads fields once the page has reacted, since it may rewrite one when another changes.
-func readBackLater(ctx context.Context, p *call.PageCall, filled ...action.Filled) {
+func readBackLater(ctx context.Context, p *call.PageCall, filled ...form.Filled) {
 	p.AfterSettling = func() error {
-		readings, err := p.Actor.ReadBack(ctx, filled)
+		readings, err := form.ReadBack(ctx, p.Actor, filled)
 		for _, reading := range readings {
 			if reading.Remark != "" {
 				p.Show(reading.Remark)
@@ -152,10 +153,10 @@ func readBackLater(ctx context.Context, p *call.PageCall, filled ...action.Fille
 			return err
 		}
 		p.Reply.Data = wire.JSON(struct {
-			Value  string           `json:"value"`
-			Fields []action.Reading `json:"fields"`
+			Value  string         `json:"value"`
+			Fields []form.Reading `json:"fields"`
 		}{readings[0].Value, readings})
-		if i := slices.IndexFunc(readings, func(r action.Reading) bool { return r.Altered }); i >= 0 && p.InBatch() {
+		if i := slices.IndexFunc(readings, func(r form.Reading) bool { return r.Altered }); i >= 0 && p.InBatch() {
 			return wire.Errorf(wire.NotActionable, "%s does not hold the text that it was given, so the batch stops here.", readings[i].Target)
 		}
 		return nil

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/action"
+	"pi-browser/core/action/gesture"
 	"pi-browser/core/action/keyboard"
 	"pi-browser/core/call"
 	"pi-browser/core/page/probe"
@@ -99,7 +100,7 @@ func drag(ctx context.Context, p *call.PageCall, from action.Target, onto string
 	if holdMs != nil {
 		hold = new(time.Duration(*holdMs) * time.Millisecond)
 	}
-	dragged, err := p.Actor.Drag(ctx, from, to, hold)
+	dragged, err := gesture.Drag(ctx, p.Actor, from, to, hold)
 	if err != nil {
 		return err
 	}
@@ -201,7 +202,7 @@ func scroll(ctx context.Context, p *call.PageCall, args struct {
 		return err
 	}
 	p.Actor.Deadline = time.Now().Add(args.Timeout(call.NavigationTimeout))
-	found, err := p.Actor.ScrollUntil(ctx, t, args.point(), args.Until)
+	found, err := gesture.ScrollUntil(ctx, p.Actor, t, args.point(), args.Until)
 	if err == nil {
 		p.Show(found)
 		p.Scrolled = true
@@ -214,7 +215,7 @@ func scrollBy(ctx context.Context, p *call.PageCall, target string, deltas Delta
 	if err != nil {
 		return err
 	}
-	moved, err := p.Actor.Scroll(ctx, t, deltas.point())
+	moved, err := gesture.Scroll(ctx, p.Actor, t, deltas.point())
 	if err == nil {
 		p.Show(moved)
 		p.Scrolled = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/action"
+	"pi-browser/core/action/form"
 	"pi-browser/core/call"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/policy"
@@ -94,13 +95,13 @@ func operateElement(ctx context.Context, p *call.PageCall, args locatorArgs) err
 		if args.Values == nil {
 			args.Values = []string{*args.Text}
 		}
-		filled, err := p.Actor.Select(ctx, t, args.Values)
+		filled, err := form.Select(ctx, p.Actor, t, args.Values)
 		if err == nil {
 			readBackLater(ctx, p, filled)
 		}
 		return did("Selected in", filled, err)
 	case "check", "uncheck":
-		e, clicked, err := p.Actor.Check(ctx, t, args.Action == "check")
+		e, clicked, err := form.Check(ctx, p.Actor, t, args.Action == "check")
 		if err == nil {
 			readBackLater(ctx, p, e)
 		}
@@ -158,11 +159,11 @@ func readElement(ctx context.Context, p *call.PageCall, args locatorArgs) error 
 			p.ShowValue(action.IsEnabled(e))
 			return nil
 		case "isChecked":
-			checked, err := action.IsChecked(e)
+			checked, err := form.IsChecked(e)
 			if err == nil {
 				p.ShowValue(checked)
 			}
-			if action.IsMixed(e) {
+			if form.IsMixed(e) {
 				p.Say("[It is mixed: neither checked nor clear]")
 			}
 			return err
@@ -209,7 +210,7 @@ func readMatches(ctx context.Context, p *call.PageCall, t action.Target, questio
 }
 
 func inputValue(ctx context.Context, p *call.PageCall, e action.Element) error {
-	field, err := action.Value(ctx, e)
+	field, err := form.Value(ctx, e)
 	switch {
 	case err != nil:
 		return err

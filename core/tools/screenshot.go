@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pi-browser/core/action"
+	"pi-browser/core/action/gesture"
 	"pi-browser/core/call"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
@@ -142,7 +143,7 @@ func frameShot(ctx context.Context, p *call.PageCall, args screenshotArgs, forma
 		if err != nil {
 			return camera, area, err
 		}
-		e, err := p.Actor.Reveal(ctx, t, "nearest")
+		e, err := gesture.Reveal(ctx, p.Actor, t, "nearest")
 		if err != nil {
 			return camera, area, err
 		}

@@ -107,7 +107,7 @@ func claimTab(ctx context.Context, c *call.Call, args struct {
 	WindowID int    `json:"windowId"`
 	call.Anywhere
 }) (err error) {
-	c.Reply.Tab, err = c.Session.Claim(ctx, session.Sighting{TabID: args.TabID, WindowID: args.WindowID, Title: args.Title, URL: args.URL})
+	c.Reply.Tab, err = c.Session.Claim(ctx, session.ListedTab{TabID: args.TabID, WindowID: args.WindowID, Title: args.Title, URL: args.URL})
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/action"
+	"pi-browser/core/action/form"
 	"pi-browser/core/call"
 	"pi-browser/core/policy"
 	"pi-browser/core/text/quote"
@@ -60,7 +60,7 @@ func upload(ctx context.Context, c *call.Call, args uploadArgs) error {
 	progress := func(sent int64) { c.Progress("Passed %s of %s to the page", wording.Size(sent), wording.Size(total)) }
 	return call.Acting(func(ctx context.Context, p *call.PageCall, _ uploadArgs) error {
 		progress(0)
-		done, err := p.Actor.Upload(ctx, t, action.Upload{Files: files, Source: c.Files(), Progress: progress})
+		done, err := form.Upload(ctx, p.Actor, t, form.Files{List: files, Source: c.Files(), Progress: progress})
 		if err == nil {
 			sayUploaded(p, files, total, done)
 		} else if done.Clicked && !wire.HasCode(err, wire.NotActionable) {
@@ -70,7 +70,7 @@ func upload(ctx context.Context, c *call.Call, args uploadArgs) error {
 	})(ctx, c, args)
 }
 
-func sayUploaded(p *call.PageCall, files []wire.FileInfo, total int64, done action.Uploaded) {
+func sayUploaded(p *call.PageCall, files []wire.FileInfo, total int64, done form.Uploaded) {
 	what := wording.Count(len(files), "file")
 	if len(files) == 1 {
 		what = quote.String(files[0].Name, 100)

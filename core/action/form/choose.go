@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -22,7 +23,7 @@ type chooser struct {
 
 // choose sets a drawn select. It changes nothing unless it has found every value.
 func (l *list) choose(ctx context.Context, values []string) (Filled, error) {
-	if err := l.permit(ctx, l.control, Entering); err != nil {
+	if err := l.Permit(ctx, l.control, action.Entering); err != nil {
 		return Filled{}, err
 	}
 	if err := l.Begin(ctx, l.control.Frame); err != nil {
@@ -48,13 +49,13 @@ func (l *list) choose(ctx context.Context, values []string) (Filled, error) {
 	}
 	// A choice often loads another page, or has this one drawn anew. Then there is nothing to read back.
 	filled := Filled{Element: l.control, reread: func(context.Context) (Reading, error) { return Reading{}, probe.ErrDetached }}
-	err = l.whileSameDocument(ctx, func(ctx context.Context) error {
+	err = l.WhileSameDocument(ctx, func(ctx context.Context) error {
 		if err := c.dropOthers(ctx, len(picks) > 0); err != nil {
 			return err
 		}
 		return c.confirm(ctx, &filled)
 	})
-	return filled, unlessInterrupted(err)
+	return filled, action.UnlessInterrupted(err)
 }
 
 // split takes a text for several values if it is no option, and each of its parts between commas is one.
@@ -118,7 +119,7 @@ func (c *chooser) toggle(ctx context.Context, value string) error {
 	if c.now.Filter == c.control.ID {
 		c.filtered = "" // a pick replaces the filter, or empties it
 	}
-	return unlessInterrupted(c.whileSameDocument(ctx, c.control.Probe.Painted))
+	return action.UnlessInterrupted(c.WhileSameDocument(ctx, c.control.Probe.Painted))
 }
 
 // dropOthers takes away what was chosen before and is not wanted. A select of one value has done so itself.

@@ -1,4 +1,4 @@
-package action
+package gesture
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
@@ -20,22 +21,22 @@ const (
 	longPress = 600 * time.Millisecond
 )
 
-// drag moves the pointer while its button is down.
-type drag struct {
-	*Actor
+// dragging moves the pointer while its button is down.
+type dragging struct {
+	*action.Actor
 	*page.HeldButton
 	over bool
 }
 
-func (a *Actor) startDrag(ctx context.Context, at probe.Point) (*drag, error) {
+func startDrag(ctx context.Context, a *action.Actor, at probe.Point) (*dragging, error) {
 	if a.Page.HeldButton() != nil {
-		return nil, errButtonDown
+		return nil, action.ErrButtonDown
 	}
-	d := &drag{Actor: a, HeldButton: &page.HeldButton{Pointer: at}}
+	d := &dragging{Actor: a, HeldButton: &page.HeldButton{Pointer: at}}
 	d.Intercepted, d.Unsubscribe = a.Page.Session().Subscribe(input.DragIntercepted.Method)
-	err := a.input(ctx, input.CommandSetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	err := a.SendInput(ctx, input.CommandSetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	if err == nil {
-		_, err = a.mouse(ctx, moveTo(at, 0), Press{}.event("mousePressed", at, 1))
+		_, err = a.SendMouse(ctx, action.MoveTo(at, 0), action.Press{}.Event("mousePressed", at, 1))
 	}
 	if err != nil {
 		d.end()
@@ -45,43 +46,43 @@ func (a *Actor) startDrag(ctx context.Context, at probe.Point) (*drag, error) {
 }
 
 // hold rests before the first move. Without a time, it does so only if the press has set a timer, which may be for a long press.
-func (d *drag) hold(ctx context.Context, e Element, length *time.Duration) error {
+func (d *dragging) hold(ctx context.Context, e action.Element, length *time.Duration) error {
 	if length != nil {
-		return d.sleep(ctx, *length)
+		return d.Sleep(ctx, *length)
 	}
 	activity, err := e.Probe.Reaction(ctx)
 	if err != nil || activity.Timers == 0 {
 		return err
 	}
-	return d.sleep(ctx, longPress)
+	return d.Sleep(ctx, longPress)
 }
 
 // end lets go of a drag that was not dropped, and gives native drags back to the user.
-func (d *drag) end() {
+func (d *dragging) end() {
 	session := d.Page.Session()
 	if !d.over && d.Data != nil {
 		session.Post(input.CommandDispatchDragEvent, d.event("dragCancel"))
 	}
 	if !d.over {
-		session.Post(input.CommandDispatchMouseEvent, Press{}.event("mouseReleased", d.Pointer, 0))
+		session.Post(input.CommandDispatchMouseEvent, action.Press{}.Event("mouseReleased", d.Pointer, 0))
 	}
 	session.Post(input.CommandSetInterceptDrags, input.SetInterceptDragsParams{})
 	d.Unsubscribe()
 	d.Page.SetHeldButton(nil)
 }
 
-func (d *drag) event(kind input.DispatchDragEventType) input.DispatchDragEventParams {
+func (d *dragging) event(kind input.DispatchDragEventType) input.DispatchDragEventParams {
 	return input.DispatchDragEventParams{Type: kind, X: d.Pointer.X, Y: d.Pointer.Y, Data: d.Data}
 }
 
 // step moves the pointer, and lets the page draw a frame.
-func (d *drag) step(ctx context.Context, to probe.Point) error {
+func (d *dragging) step(ctx context.Context, to probe.Point) error {
 	d.Pointer = to
 	if d.Data == nil {
-		if _, err := d.mouse(ctx, Press{}.event("mouseMoved", to, 0)); err != nil {
+		if _, err := d.SendMouse(ctx, action.Press{}.Event("mouseMoved", to, 0)); err != nil {
 			return err
 		}
-	} else if err := d.input(ctx, input.CommandDispatchDragEvent, d.event("dragOver")); err != nil {
+	} else if err := d.SendInput(ctx, input.CommandDispatchDragEvent, d.event("dragOver")); err != nil {
 		return err
 	}
 	top, err := d.Page.Probe(ctx)
@@ -96,10 +97,10 @@ func (d *drag) step(ctx context.Context, to probe.Point) error {
 		return err
 	}
 	d.Data = started.Data
-	return d.input(ctx, input.CommandDispatchDragEvent, d.event("dragEnter"))
+	return d.SendInput(ctx, input.CommandDispatchDragEvent, d.event("dragEnter"))
 }
 
-func (d *drag) glide(ctx context.Context, to probe.Point, steps int) error {
+func (d *dragging) glide(ctx context.Context, to probe.Point, steps int) error {
 	from := d.Pointer
 	for i := 1; i <= steps; i++ {
 		share := float64(i) / float64(steps)
@@ -111,13 +112,13 @@ func (d *drag) glide(ctx context.Context, to probe.Point, steps int) error {
 }
 
 // drop lets go, and fails if it was a native drag that nothing took.
-func (d *drag) drop(ctx context.Context) error {
+func (d *dragging) drop(ctx context.Context) error {
 	if err := d.glide(ctx, d.Pointer, dragRest); err != nil {
 		return err
 	}
 	if d.Data == nil {
 		d.over = true
-		_, err := d.mouse(ctx, Press{}.event("mouseReleased", d.Pointer, 1))
+		_, err := d.SendMouse(ctx, action.Press{}.Event("mouseReleased", d.Pointer, 1))
 		return err
 	}
 	under, _, err := d.At(ctx, d.Pointer)
@@ -128,7 +129,7 @@ func (d *drag) drop(ctx context.Context) error {
 		return err
 	}
 	d.over = true
-	if err := d.input(ctx, input.CommandDispatchDragEvent, d.event("drop")); err != nil {
+	if err := d.SendInput(ctx, input.CommandDispatchDragEvent, d.event("drop")); err != nil {
 		return err
 	}
 	var heard []string
@@ -141,37 +142,37 @@ func (d *drag) drop(ctx context.Context) error {
 
 // Dragged tells of a drag from one element to another.
 type Dragged struct {
-	Source, Destination Element
+	Source, Destination action.Element
 	Carried             *Carried
 }
 
 // Drag drags one target's element onto another's. Hold is how long to press before moving, and may be nil.
-func (a *Actor) Drag(ctx context.Context, from, to Target, hold *time.Duration) (done Dragged, err error) {
+func Drag(ctx context.Context, a *action.Actor, from, to action.Target, hold *time.Duration) (done Dragged, err error) {
 	// Nothing is picked up until it is known that there is somewhere to put it.
-	if done.Destination, _, err = a.Prepare(ctx, to, Actionability{Stable: true}); err != nil {
+	if done.Destination, _, err = a.Prepare(ctx, to, action.Actionability{Stable: true}); err != nil {
 		return done, err
 	}
 	var start probe.Point
-	if done.Source, start, err = a.Prepare(ctx, from, Actionability{Enabled: true, Stable: true}); err != nil {
+	if done.Source, start, err = a.Prepare(ctx, from, action.Actionability{Enabled: true, Stable: true}); err != nil {
 		return done, err
 	}
 	if done.Carried, err = carried(ctx, done.Source); err != nil {
-		return done, lost(done.Source, err)
+		return done, action.ExplainDetached(done.Source, err)
 	}
-	return done, lost(done.Destination, a.dragBetween(ctx, done, start, hold))
+	return done, action.ExplainDetached(done.Destination, dragBetween(ctx, a, done, start, hold))
 }
 
-func (a *Actor) dragBetween(ctx context.Context, between Dragged, start probe.Point, hold *time.Duration) error {
+func dragBetween(ctx context.Context, a *action.Actor, between Dragged, start probe.Point, hold *time.Duration) error {
 	if err := a.PermitPressAt(ctx, start); err != nil { // a short drag is a click
 		return err
 	}
-	if err := a.beginAt(ctx, between.Source); err != nil {
+	if err := a.BeginAt(ctx, between.Source); err != nil {
 		return err
 	}
 	if err := a.Begin(ctx, between.Destination.Frame); err != nil {
 		return err
 	}
-	d, err := a.startDrag(ctx, start)
+	d, err := startDrag(ctx, a, start)
 	if err != nil {
 		return err
 	}
@@ -188,19 +189,19 @@ func (a *Actor) dragBetween(ctx context.Context, between Dragged, start probe.Po
 		return err
 	}
 	if err = d.drop(ctx); d.over {
-		return unlessInterrupted(err)
+		return action.UnlessInterrupted(err)
 	}
 	return err
 }
 
 // carryTo goes by the destination's box, since what is being dragged may well cover it.
-func (d *drag) carryTo(ctx context.Context, destination Element, sorting bool) error {
+func (d *dragging) carryTo(ctx context.Context, destination action.Element, sorting bool) error {
 	err := destination.Probe.Reveal(ctx, destination.ID, "nearest")
 	if err == nil {
-		err = d.drawn(ctx)
+		err = d.AwaitPaint(ctx)
 	}
 	if err == nil {
-		destination, err = destination.reread(ctx)
+		destination, err = destination.Reread(ctx)
 	}
 	if err != nil {
 		return err
@@ -227,26 +228,26 @@ func overshoot(from, start, end float64) float64 {
 }
 
 // DragAlong drags through points of the viewport, and returns what lay at the first.
-func (a *Actor) DragAlong(ctx context.Context, path []probe.Point, hold time.Duration) (Element, error) {
+func DragAlong(ctx context.Context, a *action.Actor, path []probe.Point, hold time.Duration) (action.Element, error) {
 	e, _, err := a.At(ctx, path[0])
 	if err == nil {
-		err = lost(e, a.permit(ctx, e, Pressing))
+		err = action.ExplainDetached(e, a.Permit(ctx, e, action.Pressing))
 	}
 	if err == nil && a.Gate != nil {
 		_, _, err = a.At(ctx, path[len(path)-1]) // which may lie in another site's frame
 	}
 	if err == nil {
-		err = a.beginAt(ctx, e)
+		err = a.BeginAt(ctx, e)
 	}
 	if err != nil {
 		return e, err
 	}
-	d, err := a.startDrag(ctx, path[0])
+	d, err := startDrag(ctx, a, path[0])
 	if err != nil {
-		return e, unlessInterrupted(err)
+		return e, action.UnlessInterrupted(err)
 	}
 	defer d.end()
-	err = d.sleep(ctx, hold)
+	err = d.Sleep(ctx, hold)
 	for _, point := range path[1:] {
 		if err == nil {
 			err = d.glide(ctx, point, max(1, dragSteps/(len(path)-1)))
@@ -255,5 +256,5 @@ func (a *Actor) DragAlong(ctx context.Context, path []probe.Point, hold time.Dur
 	if err == nil {
 		err = d.drop(ctx)
 	}
-	return e, unlessInterrupted(err)
+	return e, action.UnlessInterrupted(err)
 }

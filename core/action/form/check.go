@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
@@ -17,19 +18,21 @@ import (
 )
 
 // Check checks or unchecks a box, and reports whether that took a click.
-func (a *Actor) Check(ctx context.Context, t Target, wanted bool) (Filled, bool, error) {
-	e, clicked, err := a.setChecked(ctx, t, wanted)
-	state := func(now Element) (string, bool) { return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted }
+func Check(ctx context.Context, a *action.Actor, t action.Target, wanted bool) (Filled, bool, error) {
+	e, clicked, err := setChecked(ctx, a, t, wanted)
+	state := func(now action.Element) (string, bool) {
+		return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted
+	}
 	return Filled{Element: e, state: state}, clicked, err
 }
 
-func (a *Actor) fillCheckbox(ctx context.Context, t Target, e Element, text string) (Filled, error) {
+func fillCheckbox(ctx context.Context, a *action.Actor, t action.Target, e action.Element, text string) (Filled, error) {
 	word := strings.ToLower(strings.TrimSpace(text))
 	wanted := slices.Contains([]string{"true", "on", "yes", "checked", "1"}, word)
 	if !wanted && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be \"true\" or \"false\", not %s.", e, quote.String(text, 40))
 	}
-	filled, _, err := a.Check(ctx, t, wanted)
+	filled, _, err := Check(ctx, a, t, wanted)
 	return filled, err
 }
 
@@ -40,13 +43,13 @@ func checkable(n *dom.Node) *dom.Node {
 	is := func(n *dom.Node) bool {
 		return !n.IsText() && (aria.Checked(n) != aria.NotApplicable || aria.Pressed(n) != aria.NotApplicable)
 	}
-	return related(n, is)
+	return action.Related(n, is)
 }
 
 func isOn(n *dom.Node) bool { return aria.Checked(n) == aria.True || aria.Pressed(n) == aria.True }
 
 // IsChecked tells the state of a checkbox, radio button or switch.
-func IsChecked(e Element) (bool, error) {
+func IsChecked(e action.Element) (bool, error) {
 	box := checkable(e.Node)
 	if box == nil {
 		return false, notCheckable(e)
@@ -54,18 +57,18 @@ func IsChecked(e Element) (bool, error) {
 	return isOn(box), nil
 }
 
-func notCheckable(e Element) error {
+func notCheckable(e action.Element) error {
 	return wire.Errorf(wire.InvalidArgument, "target is %s, which is not a checkbox, radio button or switch.", e)
 }
 
 // setChecked clicks a checkbox unless it is as wanted, sees that it then is, and reports whether it clicked.
-func (a *Actor) setChecked(ctx context.Context, t Target, wanted bool) (Element, bool, error) {
-	e, err := a.ClickStep(ctx, t, func(e *Element) error {
+func setChecked(ctx context.Context, a *action.Actor, t action.Target, wanted bool) (action.Element, bool, error) {
+	e, err := a.ClickStep(ctx, t, func(e *action.Element) error {
 		box := checkable(e.Node)
 		if box == nil {
 			return notCheckable(*e)
 		}
-		*e = e.with(box)
+		*e = e.With(box)
 		switch {
 		case isOn(box) == wanted && aria.Checked(box) != aria.Mixed:
 			return errAsWanted
@@ -80,14 +83,14 @@ func (a *Actor) setChecked(ctx context.Context, t Target, wanted bool) (Element,
 		return e, false, err
 	}
 	// A mixed box takes a second click to reach one of its states.
-	err = a.confirmChecked(ctx, t, e, wanted, aria.Checked(e.Node) == aria.Mixed)
+	err = confirmChecked(ctx, a, t, e, wanted, aria.Checked(e.Node) == aria.Mixed)
 	return e, true, err
 }
 
-func (a *Actor) confirmChecked(ctx context.Context, t Target, e Element, wanted, wasMixed bool) error {
-	err := a.whileSameDocument(ctx, func(ctx context.Context) error {
-		return a.briefly(ctx, func() error {
-			now, err := e.reread(ctx)
+func confirmChecked(ctx context.Context, a *action.Actor, t action.Target, e action.Element, wanted, wasMixed bool) error {
+	err := a.WhileSameDocument(ctx, func(ctx context.Context) error {
+		return a.RetryBriefly(ctx, func() error {
+			now, err := e.Reread(ctx)
 			if errors.Is(err, probe.ErrDetached) {
 				return nil // ticking it took it off the page, as in a list of open tasks
 			}
@@ -97,17 +100,17 @@ func (a *Actor) confirmChecked(ctx context.Context, t Target, e Element, wanted,
 			if wasMixed && aria.Checked(now.Node) != aria.Mixed {
 				return errAsWanted
 			}
-			return notYet(wire.NotActionable, "%s was clicked, but the page left it %s.", snapshot.Describe(now.Node, nil), wording.Either(wanted, "unchecked", "checked"))
+			return action.NotReady(wire.NotActionable, "%s was clicked, but the page left it %s.", snapshot.Describe(now.Node, nil), wording.Either(wanted, "unchecked", "checked"))
 		})
 	})
 	if errors.Is(err, errAsWanted) {
-		_, _, err = a.setChecked(ctx, t, wanted)
+		_, _, err = setChecked(ctx, a, t, wanted)
 	}
-	return unlessInterrupted(err)
+	return action.UnlessInterrupted(err)
 }
 
 // IsMixed reports whether a checkbox is neither checked nor clear.
-func IsMixed(e Element) bool {
+func IsMixed(e action.Element) bool {
 	box := checkable(e.Node)
 	return box != nil && (aria.Checked(box) == aria.Mixed || aria.Pressed(box) == aria.Mixed)
 }

@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/mask"
@@ -19,8 +20,8 @@ const maxRetyped = 200
 
 // replacement is text on its way into a field.
 type replacement struct {
-	*Actor
-	field Element
+	*action.Actor
+	field action.Element
 	text  string
 
 	before   *probe.Field
@@ -30,7 +31,7 @@ type replacement struct {
 }
 
 // replaceText enters text as one edit, as pasting would, so that a line break never acts as Enter.
-func (a *Actor) replaceText(ctx context.Context, filled *Filled, then Then) error {
+func replaceText(ctx context.Context, a *action.Actor, filled *Filled, then Then) error {
 	e, text := filled.Element, filled.wanted
 	r := &replacement{Actor: a, field: e, text: text}
 	if err := r.selectContent(ctx); err != nil {
@@ -48,9 +49,9 @@ func (a *Actor) replaceText(ctx context.Context, filled *Filled, then Then) erro
 		return nil // Backspace in an empty field removes the block or the tag before it
 	}
 	if err := r.send(ctx); err != nil {
-		return unlessInterrupted(err)
+		return action.UnlessInterrupted(err)
 	}
-	return unlessInterrupted(a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
+	return action.UnlessInterrupted(a.WhileSameDocument(ctx, func(ctx context.Context) (err error) {
 		filled.Consumed, err = r.confirm(ctx, filled, then)
 		return err
 	}))
@@ -70,16 +71,16 @@ func (r *replacement) keepsSecrets() error {
 // selectContent focuses the field, and selects what it holds. It does not press the
 // shortcut for that, which editors widen to the whole document and date fields to all their parts.
 func (r *replacement) selectContent(ctx context.Context) error {
-	err := r.focus(ctx, r.field, probe.SelectAll, probe.Checking(&r.before, r.field.ID, r.text), probe.InterceptingEntry(r.field.ID))
+	err := r.FocusField(ctx, r.field, probe.SelectAll, probe.Checking(&r.before, r.field.ID, r.text), probe.InterceptingEntry(r.field.ID))
 	r.requests = r.Page.Work().Started
 	return err
 }
 
 func (r *replacement) send(ctx context.Context) error {
 	if r.text == "" {
-		return r.chord(ctx, "Backspace")
+		return r.PressChord(ctx, "Backspace")
 	}
-	return r.input(ctx, input.CommandInsertText, input.InsertTextParams{Text: r.text})
+	return r.SendInput(ctx, input.CommandInsertText, input.InsertTextParams{Text: r.text})
 }
 
 // read takes in what the field holds and what the page has done, with any further requests in the same round trip.
@@ -166,7 +167,7 @@ func (r *replacement) retype(ctx context.Context) error {
 	if err := r.selectContent(ctx); err != nil {
 		return err
 	}
-	if err := r.keyboard().Type(ctx, r.text); err != nil {
+	if err := r.Keyboard().Type(ctx, r.text); err != nil {
 		return err
 	}
 	return r.readWhenDrawn(ctx)
@@ -178,14 +179,14 @@ var errNoReaction = errors.New("the page has not reacted")
 
 // awaitReaction gives a timer that the page has set a moment to show what it is for.
 func (r *replacement) awaitReaction(ctx context.Context) error {
-	err := r.briefly(ctx, func() error {
+	err := r.RetryBriefly(ctx, func() error {
 		if !r.entry.Timer || r.hasReacted() || r.isHeld() {
 			return nil
 		}
 		if err := r.read(ctx); err != nil {
-			return unlessInterrupted(err)
+			return action.UnlessInterrupted(err)
 		}
-		return obstacle{explain: func(context.Context) error { return errNoReaction }}
+		return action.Obstacle{Explain: func(context.Context) error { return errNoReaction }}
 	})
 	if errors.Is(err, errNoReaction) {
 		return nil
@@ -196,9 +197,9 @@ func (r *replacement) awaitReaction(ctx context.Context) error {
 func (r *replacement) notTaken() error {
 	if r.entry.Edited || r.entry.Timer || r.hasReacted() {
 		return wire.Errorf(wire.NotActionable, "The page got the text once, but %s holds %s. It may have refused the text or made use of it, so look before you enter it again. "+
-			"A field that takes only key presses needs browser_type.", r.field, holding(*r.now))
+			"A field that takes only key presses needs browser_type.", r.field, action.DescribeValue(*r.now))
 	}
-	return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", r.field, holding(*r.now))
+	return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", r.field, action.DescribeValue(*r.now))
 }
 
 // isHeld reports whether the field holds the text in some form, as against being blank or as it was.

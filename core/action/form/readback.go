@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -26,7 +27,7 @@ type Reading struct {
 }
 
 // ReadBack says what filled fields hold now. It takes one round trip for each frame that they are in.
-func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error) {
+func ReadBack(ctx context.Context, a *action.Actor, filled []Filled) ([]Reading, error) {
 	docs, fields := make([]*dom.Document, len(filled)), make([]*probe.Field, len(filled))
 	requests := map[*probe.Probe][]probe.Request{}
 	for i, f := range filled {
@@ -44,8 +45,8 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 		requests[f.Probe] = append(requests[f.Probe], request)
 	}
 	for p, asked := range requests {
-		err := a.whileSameDocument(ctx, func(ctx context.Context) error { return p.Ask(ctx, asked...) })
-		if unlessInterrupted(err) != nil {
+		err := a.WhileSameDocument(ctx, func(ctx context.Context) error { return p.Ask(ctx, asked...) })
+		if action.UnlessInterrupted(err) != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +56,7 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 		reading.Target = f.String()
 		switch {
 		case f.reread != nil:
-			if err := a.rereadDrawn(ctx, f, reading); err != nil {
+			if err := rereadDrawn(ctx, a, f, reading); err != nil {
 				return readings[:i], err
 			}
 		case fields[i] != nil:
@@ -65,7 +66,7 @@ func (a *Actor) ReadBack(ctx context.Context, filled []Filled) ([]Reading, error
 		case docs[i] == nil || docs[i].Element(f.ID) == nil:
 			reading.Remark = f.movedOn()
 		default:
-			if reading.Value, reading.AsWanted = f.state(f.with(docs[i].Element(f.ID))); !reading.AsWanted {
+			if reading.Value, reading.AsWanted = f.state(f.With(docs[i].Element(f.ID))); !reading.AsWanted {
 				return readings[:i], wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
 			}
 		}
@@ -77,8 +78,8 @@ func (f Filled) movedOn() string {
 	return fmt.Sprintf("%s could not be read back, since the page has moved on.", f)
 }
 
-func (a *Actor) rereadDrawn(ctx context.Context, f Filled, into *Reading) error {
-	err := a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
+func rereadDrawn(ctx context.Context, a *action.Actor, f Filled, into *Reading) error {
+	err := a.WhileSameDocument(ctx, func(ctx context.Context) (err error) {
 		*into, err = f.reread(ctx)
 		return err
 	})
@@ -86,7 +87,7 @@ func (a *Actor) rereadDrawn(ctx context.Context, f Filled, into *Reading) error 
 		*into = Reading{Remark: f.movedOn()}
 	}
 	into.Target = f.String()
-	return unlessInterrupted(err)
+	return action.UnlessInterrupted(err)
 }
 
 // judge compares what a text field holds with what it was given.
@@ -106,11 +107,11 @@ func (f Filled) judge(field probe.Field) (asWanted bool, remark string) {
 	case asWanted:
 	case f.Is(dom.Editable) && len(held) < len(wanted) && unformatted(field.Value) == unformatted(f.wanted):
 		remark = fmt.Sprintf("The page dropped line breaks: %s holds %s. To keep them, fill the first line, "+
-			"and add each other with browser_press_key (Enter or Shift+Enter) and browser_type.", f, holding(field))
+			"and add each other with browser_press_key (Enter or Shift+Enter) and browser_type.", f, action.DescribeValue(field))
 	case field.Length > 0 && field.Length < wantedLength && (field.Secret || strings.HasPrefix(f.wanted, field.Value)):
-		remark = fmt.Sprintf("The page cut the text to %d of %d characters: %s holds %s.", field.Length, wantedLength, f, holding(field))
+		remark = fmt.Sprintf("The page cut the text to %d of %d characters: %s holds %s.", field.Length, wantedLength, f, action.DescribeValue(field))
 	default:
-		remark = fmt.Sprintf("The page changed the text: %s holds %s.", f, holding(field))
+		remark = fmt.Sprintf("The page changed the text: %s holds %s.", f, action.DescribeValue(field))
 	}
 	return asWanted, remark
 }
@@ -151,8 +152,8 @@ func writtenLines(text string) (lines []string) {
 }
 
 // Value reads the field that an element is, labels or wraps.
-func Value(ctx context.Context, e Element) (probe.Field, error) {
-	field := cmp.Or(fieldOf(e.Node), e.Node)
+func Value(ctx context.Context, e action.Element) (probe.Field, error) {
+	field := cmp.Or(action.FieldOf(e.Node), e.Node)
 	if field.Tag != "input" && field.Tag != "textarea" && field.Tag != "select" && !field.Is(dom.Editable) {
 		return probe.Field{}, wire.Errorf(wire.InvalidArgument, "target is %s, which is not a field. Read its text with innerText.", e)
 	}

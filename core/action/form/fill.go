@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -21,13 +22,13 @@ var pickerFormats = map[string]string{
 
 // Then says what follows the filling of a field, so that its requests can travel with the field's last. The zero value says nothing.
 type Then struct {
-	Field  Target // is filled next
-	Finish bool   // the action ends
+	Field  action.Target // is filled next
+	Finish bool          // the action ends
 }
 
 // Filled is a field that has been given a value.
 type Filled struct {
-	Element
+	action.Element
 	// Consumed says that the page made use of the text at once, and left the field empty.
 	Consumed bool
 	// Unreadable says that it belongs to a code editor which does not give its text.
@@ -37,7 +38,7 @@ type Filled struct {
 	copied *probe.Field // what a code editor gave when it was read back
 	early  *probe.Field // what it held when the page first came to rest
 	// state describes a select or checkbox. Text is read back later, once the page has had its say.
-	state func(now Element) (holds string, asWanted bool)
+	state func(now action.Element) (holds string, asWanted bool)
 	// reread reads a control that the page draws, and fails if the page has changed it.
 	reread func(context.Context) (Reading, error)
 }
@@ -45,10 +46,10 @@ type Filled struct {
 var errOtherKind = errors.New("the field takes no text")
 
 // Fill gives a control a value: text, the label or value of an option, a number, a date, or true or false for a checkbox.
-func (a *Actor) Fill(ctx context.Context, t Target, text string, then Then) (Filled, error) {
-	e, err := a.editable(ctx, t, func(e *Element) error {
+func Fill(ctx context.Context, a *action.Actor, t action.Target, text string, then Then) (Filled, error) {
+	e, err := a.PrepareField(ctx, t, func(e *action.Element) error {
 		switch {
-		case isTextField(e.Node) || e.Is(dom.Editable) || isDrawnSelect(e.Node) || isSlider(e.Node) || sectionsOf(e.Node) != nil:
+		case action.IsTextField(e.Node) || e.Is(dom.Editable) || action.IsDrawnSelect(e.Node) || action.IsSlider(e.Node) || sectionsOf(e.Node) != nil:
 			return nil
 		case e.Tag == "select" || checkable(e.Node) != nil:
 			return errOtherKind
@@ -60,59 +61,59 @@ func (a *Actor) Fill(ctx context.Context, t Target, text string, then Then) (Fil
 	switch {
 	case errors.Is(err, errOtherKind) && e.Tag == "select":
 		a.Reuse(e)
-		return a.Select(ctx, t, []string{text})
+		return Select(ctx, a, t, []string{text})
 	case errors.Is(err, errOtherKind):
-		return a.fillCheckbox(ctx, t, e, text)
+		return fillCheckbox(ctx, a, t, e, text)
 	case err != nil:
 		return Filled{}, err
 	}
-	filled, err := a.fillControl(ctx, e, text, then)
-	return filled, lost(e, err)
+	filled, err := fillControl(ctx, a, e, text, then)
+	return filled, action.ExplainDetached(e, err)
 }
 
-func (a *Actor) fillControl(ctx context.Context, e Element, text string, then Then) (Filled, error) {
+func fillControl(ctx context.Context, a *action.Actor, e action.Element, text string, then Then) (Filled, error) {
 	if e.Tag == "input" && e.Attr("aria-hidden") == "true" {
 		// Such an input may only carry a date in sections, for its form and its label.
-		if around, err := elementOf(ctx, e.Frame, e.Parent.ID); err == nil && sectionsOf(around.Node) != nil {
+		if around, err := action.ElementOf(ctx, e.Frame, e.Parent.ID); err == nil && sectionsOf(around.Node) != nil {
 			e = around
 		}
 	}
 	switch {
-	case isDrawnSelect(e.Node):
-		return a.fillDrawnSelect(ctx, e, text)
-	case isSlider(e.Node):
-		return a.fillSlider(ctx, e, text)
-	case isBox(e.Node) && utf8.RuneCountInString(text) > 1:
-		return a.fillBoxes(ctx, e, text)
-	case !isTextField(e.Node) && !e.Is(dom.Editable):
-		return a.fillDate(ctx, e, text)
+	case action.IsDrawnSelect(e.Node):
+		return fillDrawnSelect(ctx, a, e, text)
+	case action.IsSlider(e.Node):
+		return fillSlider(ctx, a, e, text)
+	case action.IsBox(e.Node) && utf8.RuneCountInString(text) > 1:
+		return fillBoxes(ctx, a, e, text)
+	case !action.IsTextField(e.Node) && !e.Is(dom.Editable):
+		return fillDate(ctx, a, e, text)
 	case e.Tag == "input" && e.Attr("role") == "spinbutton":
 		// It would hold the text, and keep its old value.
 		if err := inRange(e, text); err != nil {
 			return Filled{}, err
 		}
 	}
-	return a.fillText(ctx, e, text, then)
+	return fillText(ctx, a, e, text, then)
 }
 
-func (a *Actor) fillText(ctx context.Context, e Element, text string, then Then) (_ Filled, err error) {
+func fillText(ctx context.Context, a *action.Actor, e action.Element, text string, then Then) (_ Filled, err error) {
 	if text, err = acceptable(ctx, e, strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
 		return Filled{}, err
 	}
-	if err = a.permit(ctx, e, Entering); err != nil {
-		return Filled{}, lost(e, err)
+	if err = a.Permit(ctx, e, action.Entering); err != nil {
+		return Filled{}, action.ExplainDetached(e, err)
 	}
 	filled := Filled{Element: e, wanted: text}
 	if pickerFormats[e.InputType()] == "" {
-		err = a.replaceText(ctx, &filled, then)
-	} else if err = a.focus(ctx, e, probe.KeepCaret); err == nil {
-		err = unlessCarriedOut(e.Probe.SetValue(ctx, e.ID, text))
+		err = replaceText(ctx, a, &filled, then)
+	} else if err = a.FocusField(ctx, e, probe.KeepCaret); err == nil {
+		err = action.UnlessApplied(e.Probe.SetValue(ctx, e.ID, text))
 	}
-	return filled, lost(e, err)
+	return filled, action.ExplainDetached(e, err)
 }
 
 // acceptable returns text as the field will hold it, and fails if the field would discard it.
-func acceptable(ctx context.Context, e Element, text string) (string, error) {
+func acceptable(ctx context.Context, e action.Element, text string) (string, error) {
 	kind := e.InputType()
 	format := pickerFormats[kind]
 	if kind == "number" {
@@ -130,7 +131,7 @@ func acceptable(ctx context.Context, e Element, text string) (string, error) {
 	got, _ := strconv.ParseFloat(held, 64)
 	switch {
 	case err != nil:
-		return "", lost(e, err)
+		return "", action.ExplainDetached(e, err)
 	case kind == "range" && parseErr == nil && got != wanted:
 		return "", wire.Errorf(wire.InvalidArgument, "text %s is not a position of %s; the nearest is %s.", quote.String(text, 40), e, quote.Line(held))
 	case kind == "range" && parseErr != nil, kind == "color" && !strings.EqualFold(held, text), held == "" && text != "":

@@ -1,4 +1,4 @@
-package action
+package gesture
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"pi-browser/core/action"
 	"pi-browser/core/element/locator"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
@@ -19,30 +20,30 @@ import (
 const feedPatience = 1500 * time.Millisecond
 
 // ScrollUntil turns the wheel until a text shows, in steps of delta or else downwards by most of the pane.
-func (a *Actor) ScrollUntil(ctx context.Context, t *Target, delta probe.Point, text string) (string, error) {
+func ScrollUntil(ctx context.Context, a *action.Actor, t *action.Target, delta probe.Point, text string) (string, error) {
 	sideways := math.Abs(delta.X) > math.Abs(delta.Y)
-	pane, at, err := a.wheelPoint(ctx, t, sideways)
+	pane, at, err := wheelPoint(ctx, a, t, sideways)
 	if err != nil {
 		return "", err
 	}
 	stood := "It has not been scrolled."
 	for last := (wheeling{}); ; {
-		found, err := a.textWithin(ctx, pane, t != nil, text)
+		found, err := textWithin(ctx, a, pane, t != nil, text)
 		switch {
 		case err != nil:
 			return "", err
 		case found.Node != nil:
-			return a.showFound(ctx, found)
+			return showFound(ctx, a, found)
 		case time.Now().After(a.Deadline):
 			return "", wire.Errorf(wire.Timeout, "%s has not shown yet. %s Call again to go on.", quote.String(text, 80), stood)
 		case last.stuck():
-			if grew, err := a.awaitMore(ctx, pane); err != nil {
+			if grew, err := awaitMore(ctx, a, pane); err != nil {
 				return "", err
 			} else if !grew {
 				return "", wire.Errorf(wire.NotFound, "%s did not show on the way to the end. %s A delta of the other sign searches back.", quote.String(text, 80), stood)
 			}
 		}
-		if last, err = a.wheel(ctx, at, step(delta, pane, last)); err != nil {
+		if last, err = wheel(ctx, a, at, step(delta, pane, last)); err != nil {
 			return "", err
 		}
 		stood = last.String()
@@ -50,7 +51,7 @@ func (a *Actor) ScrollUntil(ctx context.Context, t *Target, delta probe.Point, t
 }
 
 // step is no longer than most of what shows, so that a virtual list draws every row on the way.
-func step(delta probe.Point, pane Element, last wheeling) probe.Point {
+func step(delta probe.Point, pane action.Element, last wheeling) probe.Point {
 	const share = 0.85
 	view := pane.Box.Intersect(pane.Doc.Viewport)
 	if view.Empty() || pane.Tag == "html" || pane.Tag == "body" {
@@ -67,10 +68,10 @@ func step(delta probe.Point, pane Element, last wheeling) probe.Point {
 }
 
 // textWithin finds the first visible element with the text: in the pane's frame or, if scoped, in the pane that the wheel moves.
-func (a *Actor) textWithin(ctx context.Context, pane Element, scoped bool, text string) (Element, error) {
-	found, err := locator.ByText(text).Resolve(ctx, searchable{pane.Frame})
+func textWithin(ctx context.Context, a *action.Actor, pane action.Element, scoped bool, text string) (action.Element, error) {
+	found, err := locator.ByText(text).Resolve(ctx, action.SearchableFrame{pane.Frame})
 	if err != nil {
-		return Element{}, lost(pane, err)
+		return action.Element{}, action.ExplainDetached(pane, err)
 	}
 	scope := pane.Node
 	for around := pane.Node; around != nil; around = around.Parent {
@@ -84,24 +85,24 @@ func (a *Actor) textWithin(ctx context.Context, pane Element, scoped bool, text 
 		return n.Is(dom.Seen) && (!scoped || around != nil && around.Contains(n))
 	})
 	if i < 0 {
-		return Element{}, nil
+		return action.Element{}, nil
 	}
-	return pane.with(found.Nodes[i]), nil
+	return pane.With(found.Nodes[i]), nil
 }
 
-func (a *Actor) showFound(ctx context.Context, e Element) (string, error) {
+func showFound(ctx context.Context, a *action.Actor, e action.Element) (string, error) {
 	err := a.Begin(ctx, e.Frame)
 	if err == nil {
 		err = e.Probe.Reveal(ctx, e.ID, "center")
 	}
-	return fmt.Sprintf("Scrolled to %s.", quote.String(e.SeenText(), 120)), lost(e, err)
+	return fmt.Sprintf("Scrolled to %s.", quote.String(e.SeenText(), 120)), action.ExplainDetached(e, err)
 }
 
 // awaitMore waits at the end of a pane for what a feed may be loading, and reports whether the page changed.
-func (a *Actor) awaitMore(ctx context.Context, pane Element) (bool, error) {
+func awaitMore(ctx context.Context, a *action.Actor, pane action.Element) (bool, error) {
 	before, err := pane.Probe.Reaction(ctx)
 	if err != nil {
-		return false, lost(pane, err)
+		return false, action.ExplainDetached(pane, err)
 	}
 	loading := func(work page.Work) bool { return len(work.Open) > 0 }
 	if loading(a.Page.Work()) {
@@ -110,7 +111,7 @@ func (a *Actor) awaitMore(ctx context.Context, pane Element) (bool, error) {
 	}
 	after, err := pane.Probe.AwaitMeaningful(ctx, before.Meaningful, feedPatience)
 	if err != nil || loading(a.Page.Work()) || after.Meaningful != before.Meaningful {
-		return true, lost(pane, err)
+		return true, action.ExplainDetached(pane, err)
 	}
 	return pane.Probe.ScrollsGrew(ctx)
 }

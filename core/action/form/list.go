@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -17,8 +18,8 @@ const maxListScrolls = 200
 
 // list works the list of a select that the page draws: it opens, searches and closes it.
 type list struct {
-	*Actor
-	control  Element
+	*action.Actor
+	control  action.Element
 	patience time.Duration // for each step
 	now      probe.Choice
 
@@ -28,7 +29,7 @@ type list struct {
 	typed    string   // what the control's own input held at first
 }
 
-func (a *Actor) listOf(ctx context.Context, control Element) (*list, error) {
+func listOf(ctx context.Context, a *action.Actor, control action.Element) (*list, error) {
 	l := &list{Actor: a, control: control, patience: max(time.Until(a.Deadline), time.Second)}
 	err := l.read(ctx)
 	l.typed = l.now.Typed
@@ -57,11 +58,11 @@ func (l *list) await(ctx context.Context, done func() bool) error {
 // press clicks a part of the control. It asks for the part anew at each attempt, since lists redraw theirs.
 func (l *list) press(ctx context.Context, part func() dom.ID) error {
 	l.Deadline = time.Now().Add(l.patience)
-	return l.ClickPart(ctx, l.control, func(ctx context.Context) (Element, error) {
+	return l.ClickPart(ctx, l.control, func(ctx context.Context) (action.Element, error) {
 		if err := l.read(ctx); err != nil {
-			return Element{}, err
+			return action.Element{}, err
 		}
-		return elementOf(ctx, l.control.Frame, part())
+		return action.ElementOf(ctx, l.control.Frame, part())
 	})
 }
 
@@ -105,7 +106,7 @@ func (l *list) escape(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := l.chord(ctx, "Escape"); err != nil {
+	if err := l.PressChord(ctx, "Escape"); err != nil {
 		return err
 	}
 	return l.await(ctx, func() bool { return !l.isOpen() })
@@ -116,7 +117,7 @@ func (l *list) restore(ctx context.Context) error {
 	if err := l.close(ctx); err != nil || l.now.Typed == l.typed || l.now.Filter != l.control.ID {
 		return err
 	}
-	if err := l.replaceText(ctx, &Filled{Element: l.control, wanted: l.typed}, Then{}); err != nil {
+	if err := replaceText(ctx, l.Actor, &Filled{Element: l.control, wanted: l.typed}, Then{}); err != nil {
 		return err
 	}
 	if err := l.read(ctx); err != nil {
@@ -126,15 +127,15 @@ func (l *list) restore(ctx context.Context) error {
 }
 
 func (l *list) filter(ctx context.Context, text string) error {
-	input, err := elementOf(ctx, l.control.Frame, l.now.Filter)
+	input, err := action.ElementOf(ctx, l.control.Frame, l.now.Filter)
 	if err != nil {
 		return err
 	}
-	if err := l.permit(ctx, input, Entering); err != nil {
+	if err := l.Permit(ctx, input, action.Entering); err != nil {
 		return err
 	}
 	l.filtered = text
-	if err := l.replaceText(ctx, &Filled{Element: input, wanted: text}, Then{}); err != nil {
+	if err := replaceText(ctx, l.Actor, &Filled{Element: input, wanted: text}, Then{}); err != nil {
 		return err
 	}
 	return l.await(ctx, func() bool { return text == "" || l.option(text) != nil })

@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -23,7 +24,7 @@ func numberIn(text string) (float64, bool) {
 }
 
 // inRange fails for a number beyond the limits that a control declares.
-func inRange(e Element, text string) error {
+func inRange(e action.Element, text string) error {
 	number, isNumber := numberIn(text)
 	if least, ok := numberIn(e.Attr("aria-valuemin")); isNumber && ok && number < least {
 		return wire.Errorf(wire.InvalidArgument, "text %s is too low for %s, which starts at %v.", quote.String(text, 40), e, least)
@@ -36,13 +37,13 @@ func inRange(e Element, text string) error {
 
 // slider is a slider on its way to a value.
 type slider struct {
-	*Actor
-	thumb Element
+	*action.Actor
+	thumb action.Element
 	now   float64
 }
 
 // fillSlider moves a slider with its keys. If it has no such position, it is moved back.
-func (a *Actor) fillSlider(ctx context.Context, e Element, text string) (Filled, error) {
+func fillSlider(ctx context.Context, a *action.Actor, e action.Element, text string) (Filled, error) {
 	wanted, ok := numberIn(text)
 	if !ok {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be a number, not %s.", e, quote.String(text, 40))
@@ -54,10 +55,10 @@ func (a *Actor) fillSlider(ctx context.Context, e Element, text string) (Filled,
 	if err := inRange(e, text); err != nil {
 		return Filled{}, err
 	}
-	if err := a.permit(ctx, e, Entering); err != nil {
+	if err := a.Permit(ctx, e, action.Entering); err != nil {
 		return Filled{}, err
 	}
-	if err := a.focus(ctx, e, probe.KeepCaret); err != nil {
+	if err := a.FocusField(ctx, e, probe.KeepCaret); err != nil {
 		return Filled{}, err
 	}
 	s := &slider{Actor: a, thumb: e, now: start}
@@ -70,7 +71,7 @@ func (a *Actor) fillSlider(ctx context.Context, e Element, text string) (Filled,
 		}
 		return Filled{}, wire.Errorf(wire.NotActionable, "The keys take %s no nearer to %v than %v. It holds %v.", e, wanted, nearest, s.now)
 	}
-	return Filled{Element: e, state: func(now Element) (string, bool) {
+	return Filled{Element: e, state: func(now action.Element) (string, bool) {
 		held, _ := numberIn(now.Attr("aria-valuenow"))
 		return now.Attr("aria-valuenow"), sameNumber(held, wanted)
 	}}, nil
@@ -121,14 +122,14 @@ func (s *slider) approach(ctx context.Context, wanted float64, up, down string, 
 
 func (s *slider) press(ctx context.Context, key string, times int) error {
 	for range times {
-		if err := s.chord(ctx, key); err != nil {
+		if err := s.PressChord(ctx, key); err != nil {
 			return err
 		}
 	}
 	if err := s.thumb.Probe.Painted(ctx); err != nil {
 		return err
 	}
-	now, err := s.thumb.reread(ctx)
+	now, err := s.thumb.Reread(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -27,7 +28,7 @@ func sectionsOf(n *dom.Node) (sections []*dom.Node) {
 	for _, inner := range n.Subtree()[1:] {
 		if inner.Attr("role") == "spinbutton" {
 			sections = append(sections, inner)
-		} else if isTextField(inner) && inner.Attr("aria-hidden") != "true" && inner.HasBox() {
+		} else if action.IsTextField(inner) && inner.Attr("aria-hidden") != "true" && inner.HasBox() {
 			return nil
 		}
 	}
@@ -90,7 +91,7 @@ func divideDate(sections []*dom.Node, text string) []sectionText {
 }
 
 // checkDate fails for a part beyond its section's limits, and for a day that its month lacks.
-func checkDate(e Element, parts []sectionText) error {
+func checkDate(e action.Element, parts []sectionText) error {
 	number := func(is func(*dom.Node) bool, otherwise int) int {
 		for _, part := range parts {
 			if n, err := strconv.Atoi(part.text); is(part.Node) && err == nil {
@@ -101,7 +102,7 @@ func checkDate(e Element, parts []sectionText) error {
 	}
 	for _, part := range parts {
 		// A day's limit is that of the month which it has now.
-		if err := inRange(e.with(part.Node), part.text); err != nil && !isDay(part.Node) {
+		if err := inRange(e.With(part.Node), part.text); err != nil && !isDay(part.Node) {
 			return err
 		}
 	}
@@ -113,7 +114,7 @@ func checkDate(e Element, parts []sectionText) error {
 }
 
 // fillDate types a date or a time into its sections, or clears them.
-func (a *Actor) fillDate(ctx context.Context, e Element, text string) (Filled, error) {
+func fillDate(ctx context.Context, a *action.Actor, e action.Element, text string) (Filled, error) {
 	sections := sectionsOf(e.Node)
 	parts := divideDate(sections, strings.TrimSpace(text))
 	if text == "" {
@@ -129,40 +130,40 @@ func (a *Actor) fillDate(ctx context.Context, e Element, text string) (Filled, e
 		return Filled{}, err
 	}
 	for _, part := range parts {
-		if err := a.typeSection(ctx, e.with(part.Node), part.text); err != nil {
+		if err := typeSection(ctx, a, e.With(part.Node), part.text); err != nil {
 			return Filled{}, err
 		}
 	}
-	state := func(now Element) (string, bool) {
+	state := func(now action.Element) (string, bool) {
 		return shownDate(now.Node), !slices.ContainsFunc(parts, func(part sectionText) bool { return !sectionHolds(now.Doc.Element(part.ID), part.text) })
 	}
-	return Filled{Element: e, state: state}, a.briefly(ctx, func() error {
-		now, err := e.reread(ctx)
+	return Filled{Element: e, state: state}, a.RetryBriefly(ctx, func() error {
+		now, err := e.Reread(ctx)
 		if err != nil {
 			return err
 		}
 		if held, asWanted := state(now); !asWanted {
-			return notYet(wire.NotActionable, "%s did not take the text: it holds %s.", e, quote.String(held, 60))
+			return action.NotReady(wire.NotActionable, "%s did not take the text: it holds %s.", e, quote.String(held, 60))
 		}
 		return nil
 	})
 }
 
 // typeSection types key by key, which is all that some sections take.
-func (a *Actor) typeSection(ctx context.Context, section Element, text string) error {
-	if err := a.permit(ctx, section, Entering); err != nil {
+func typeSection(ctx context.Context, a *action.Actor, section action.Element, text string) error {
+	if err := a.Permit(ctx, section, action.Entering); err != nil {
 		return err
 	}
-	if err := a.focus(ctx, section, probe.SelectAll, probe.InterceptingEntry(section.ID)); err != nil {
+	if err := a.FocusField(ctx, section, probe.SelectAll, probe.InterceptingEntry(section.ID)); err != nil {
 		return err
 	}
 	if text == "" {
-		return a.chord(ctx, "Backspace")
+		return a.PressChord(ctx, "Backspace")
 	}
 	if strings.EqualFold(text, "AM") || strings.EqualFold(text, "PM") {
 		text = text[:1] // that completes it, and the rest would go to whatever comes next
 	}
-	return a.keyboard().Type(ctx, text)
+	return a.Keyboard().Type(ctx, text)
 }
 
 func sectionShows(section *dom.Node) string {

@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
@@ -17,10 +18,10 @@ func optionsOf(list *dom.Node) []*dom.Node {
 }
 
 // Select chooses options of a select by value or by label, and waits for them to be there.
-func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, error) {
+func Select(ctx context.Context, a *action.Actor, t action.Target, values []string) (Filled, error) {
 	var chosen []dom.ID
-	e, err := a.editable(ctx, t, func(e *Element) (err error) {
-		if isDrawnSelect(e.Node) {
+	e, err := a.PrepareField(ctx, t, func(e *action.Element) (err error) {
+		if action.IsDrawnSelect(e.Node) {
 			return nil
 		}
 		if e.Tag != "select" {
@@ -38,36 +39,36 @@ func (a *Actor) Select(ctx context.Context, t Target, values []string) (Filled, 
 		return nil
 	})
 	if err == nil && e.Tag != "select" {
-		return a.selectDrawn(ctx, e, values)
+		return selectDrawn(ctx, a, e, values)
 	}
 	if err == nil {
-		err = a.permit(ctx, e, Entering)
+		err = a.Permit(ctx, e, action.Entering)
 	}
 	if err == nil {
 		err = a.Begin(ctx, e.Frame, probe.Focusing(new(bool), e.ID, probe.KeepCaret))
 	}
 	if err == nil {
-		err = unlessCarriedOut(e.Probe.SelectOptions(ctx, e.ID, chosen))
+		err = action.UnlessApplied(e.Probe.SelectOptions(ctx, e.ID, chosen))
 	}
 	if err != nil {
-		return Filled{}, lost(e, err)
+		return Filled{}, action.ExplainDetached(e, err)
 	}
 	// By label, since a page may build its options anew.
 	wanted := labels(e.Node, func(option *dom.Node) bool { return slices.Contains(chosen, option.ID) })
-	state := func(now Element) (string, bool) {
+	state := func(now action.Element) (string, bool) {
 		selected := labels(now.Node, func(option *dom.Node) bool { return option.Is(dom.Selected) })
 		return strings.Join(selected, ", "), slices.Equal(selected, wanted)
 	}
 	return Filled{Element: e, state: state}, nil
 }
 
-func (a *Actor) selectDrawn(ctx context.Context, e Element, values []string) (Filled, error) {
-	l, err := a.listOf(ctx, e)
+func selectDrawn(ctx context.Context, a *action.Actor, e action.Element, values []string) (Filled, error) {
+	l, err := listOf(ctx, a, e)
 	if err != nil {
-		return Filled{}, lost(e, err)
+		return Filled{}, action.ExplainDetached(e, err)
 	}
 	filled, err := l.choose(ctx, values)
-	return filled, lost(e, err)
+	return filled, action.ExplainDetached(e, err)
 }
 
 func labels(list *dom.Node, keep func(option *dom.Node) bool) []string {
@@ -80,7 +81,7 @@ func labels(list *dom.Node, keep func(option *dom.Node) bool) []string {
 	return kept
 }
 
-func findOption(list Element, value string) (dom.ID, error) {
+func findOption(list action.Element, value string) (dom.ID, error) {
 	options := optionsOf(list.Node)
 	// What an agent sees is labels, so one of those wins over another option's value.
 	for _, matches := range []func(*dom.Node) bool{
@@ -92,14 +93,14 @@ func findOption(list Element, value string) (dom.ID, error) {
 		if i := slices.IndexFunc(found, func(o *dom.Node) bool { return !o.Is(dom.Disabled) }); i >= 0 {
 			return found[i].ID, nil
 		} else if len(found) > 0 {
-			return 0, notYet(wire.NotActionable, "The option %s of %s is disabled.", quote.String(found[0].OptionLabel(), 80), list)
+			return 0, action.NotReady(wire.NotActionable, "The option %s of %s is disabled.", quote.String(found[0].OptionLabel(), 80), list)
 		}
 	}
-	return 0, notYet(wire.NotFound, "%s", noOption(list, value, labels(list.Node, func(*dom.Node) bool { return true })))
+	return 0, action.NotReady(wire.NotFound, "%s", noOption(list, value, labels(list.Node, func(*dom.Node) bool { return true })))
 }
 
 // noOption says that a select lacks a value, and lists its labels: of very many, those that come close.
-func noOption(list Element, value string, all []string) string {
+func noOption(list action.Element, value string, all []string) string {
 	const listed = 30
 	start := strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)]))
 	offered := slices.DeleteFunc(slices.Clone(all), func(label string) bool { return !strings.Contains(strings.ToLower(label), start) })

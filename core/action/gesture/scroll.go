@@ -1,4 +1,4 @@
-package action
+package gesture
 
 import (
 	"context"
@@ -7,30 +7,31 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
 )
 
 // Scroll turns the wheel over the target's element or, with a nil target, over the page's main pane, and says what moved.
 // With no delta it brings the element into view, or goes down most of a screen.
-func (a *Actor) Scroll(ctx context.Context, t *Target, delta probe.Point) (string, error) {
+func Scroll(ctx context.Context, a *action.Actor, t *action.Target, delta probe.Point) (string, error) {
 	if t != nil && delta == (probe.Point{}) {
-		return a.bringIntoView(ctx, *t)
+		return bringIntoView(ctx, a, *t)
 	}
-	e, at, err := a.wheelPoint(ctx, t, math.Abs(delta.X) > math.Abs(delta.Y))
+	e, at, err := wheelPoint(ctx, a, t, math.Abs(delta.X) > math.Abs(delta.Y))
 	if err != nil {
 		return "", err
 	}
 	if delta == (probe.Point{}) {
 		delta.Y = math.Round(0.8 * float64(e.Doc.Viewport.H))
 	}
-	return a.Wheel(ctx, at, delta)
+	return Wheel(ctx, a, at, delta)
 }
 
 // wheelPoint finds where to turn the wheel in order to scroll the target's element or, with a nil target, the page's main pane.
-func (a *Actor) wheelPoint(ctx context.Context, t *Target, sideways bool) (e Element, at probe.Point, err error) {
+func wheelPoint(ctx context.Context, a *action.Actor, t *action.Target, sideways bool) (e action.Element, at probe.Point, err error) {
 	err = a.Retry(ctx, func() error {
-		if e, err = a.scroller(ctx, t, sideways); err != nil {
+		if e, err = scroller(ctx, a, t, sideways); err != nil {
 			return err
 		}
 		point, err := e.Probe.WheelPoint(ctx, e.ID, sideways)
@@ -47,24 +48,24 @@ func (a *Actor) wheelPoint(ctx context.Context, t *Target, sideways bool) (e Ele
 	return e, at, err
 }
 
-func (a *Actor) scroller(ctx context.Context, t *Target, sideways bool) (Element, error) {
+func scroller(ctx context.Context, a *action.Actor, t *action.Target, sideways bool) (action.Element, error) {
 	if t != nil {
-		return a.one(ctx, *t)
+		return a.FindOne(ctx, *t)
 	}
 	main := a.Page.Main()
 	p, err := main.Probe(ctx)
 	if err != nil {
-		return Element{}, err
+		return action.Element{}, err
 	}
 	id, err := p.MainScroller(ctx, sideways)
 	if err != nil {
-		return Element{}, err
+		return action.Element{}, err
 	}
-	return elementOf(ctx, main, id)
+	return action.ElementOf(ctx, main, id)
 }
 
-func (a *Actor) bringIntoView(ctx context.Context, t Target) (string, error) {
-	e, err := a.Reveal(ctx, t, "center")
+func bringIntoView(ctx context.Context, a *action.Actor, t action.Target) (string, error) {
+	e, err := Reveal(ctx, a, t, "center")
 	if err != nil {
 		return "", err
 	}
@@ -72,27 +73,27 @@ func (a *Actor) bringIntoView(ctx context.Context, t Target) (string, error) {
 }
 
 // Reveal scrolls the target's element into view, and returns it as it then lies.
-func (a *Actor) Reveal(ctx context.Context, t Target, where string) (Element, error) {
-	return a.ready(ctx, t, func(e *Element) (err error) {
-		if !occupies(e.Node) {
-			return hidden(*e)
+func Reveal(ctx context.Context, a *action.Actor, t action.Target, where string) (action.Element, error) {
+	return a.WaitFor(ctx, t, func(e *action.Element) (err error) {
+		if !action.TakesRoom(e.Node) {
+			return action.Hidden(*e)
 		}
 		if err = a.Begin(ctx, e.Frame); err == nil {
 			err = e.Probe.Reveal(ctx, e.ID, where)
 		}
 		if err == nil {
-			err = a.drawn(ctx)
+			err = a.AwaitPaint(ctx)
 		}
 		if err == nil {
-			*e, err = e.reread(ctx)
+			*e, err = e.Reread(ctx)
 		}
 		return err
 	})
 }
 
 // Wheel turns the wheel at a point of the viewport, and says what moved.
-func (a *Actor) Wheel(ctx context.Context, at, delta probe.Point) (string, error) {
-	turned, err := a.wheel(ctx, at, delta)
+func Wheel(ctx context.Context, a *action.Actor, at, delta probe.Point) (string, error) {
+	turned, err := wheel(ctx, a, at, delta)
 	return turned.String(), err
 }
 
@@ -103,24 +104,24 @@ type wheeling struct {
 	changed       bool        // the page changed, as it does if its own script scrolls
 }
 
-func (a *Actor) wheel(ctx context.Context, at, delta probe.Point) (wheeling, error) {
+func wheel(ctx context.Context, a *action.Actor, at, delta probe.Point) (wheeling, error) {
 	e, local, err := a.At(ctx, at)
 	if err == nil {
-		err = a.beginAt(ctx, e)
+		err = a.BeginAt(ctx, e)
 	}
 	if err != nil {
 		return wheeling{}, err
 	}
 	before, err := e.Probe.WatchScrolls(ctx, local)
 	if err == nil {
-		_, err = a.mouse(ctx, moveTo(at, 0), mouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y})
+		_, err = a.SendMouse(ctx, action.MoveTo(at, 0), action.MouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y})
 	}
 	if err != nil {
-		return wheeling{}, lost(e, err)
+		return wheeling{}, action.ExplainDetached(e, err)
 	}
 	after, err := e.Probe.ScrollsAtRest(ctx)
 	if err != nil {
-		return wheeling{}, unlessInterrupted(err)
+		return wheeling{}, action.UnlessInterrupted(err)
 	}
 	return wheeling{before, after.Scrolls, e.Frame, after.Changed}, nil
 }

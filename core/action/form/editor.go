@@ -1,10 +1,11 @@
-package action
+package form
 
 import (
 	"context"
 	"strings"
 	"unicode/utf8"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
@@ -35,11 +36,11 @@ func (r *replacement) replaceCode(ctx context.Context, filled *Filled) (isCode b
 	}
 	filled.Unreadable = filled.copied == nil
 	// With all of the text selected, the next key would replace it.
-	if err := r.chord(ctx, endOfDocument(r.Mac)); err != nil || filled.Unreadable || filled.copied.Matches {
+	if err := r.PressChord(ctx, endOfDocument(r.Mac)); err != nil || filled.Unreadable || filled.copied.Matches {
 		return true, err
 	}
 	return true, wire.Errorf(wire.NotActionable, "The editor got the text once, but %s holds %s. It may be read-only, or reformat what is pasted.",
-		r.field, holding(*filled.copied))
+		r.field, action.DescribeValue(*filled.copied))
 }
 
 // copyAll selects all of the editor's text, and returns it if the editor gives it for copying.
@@ -49,7 +50,7 @@ func (r *replacement) copyAll(ctx context.Context) (*probe.Field, error) {
 	}
 	if r.before.Proxy {
 		// The selection is in the editor's model, which only its own shortcut reaches.
-		if err := r.chord(ctx, "ControlOrMeta+a"); err != nil {
+		if err := r.PressChord(ctx, "ControlOrMeta+a"); err != nil {
 			return nil, err
 		}
 	}
@@ -82,16 +83,16 @@ func (r *replacement) paste(ctx context.Context) error {
 // finishLines follows text of several lines into a rich editor.
 func (r *replacement) finishLines(ctx context.Context) error {
 	// An editor that splits the text into paragraphs can lose track of the caret.
-	if err := r.chord(ctx, endOfDocument(r.Mac)); err != nil || !r.wantsOwnLineBreaks() {
+	if err := r.PressChord(ctx, endOfDocument(r.Mac)); err != nil || !r.wantsOwnLineBreaks() {
 		return err
 	}
-	if err := r.PermitKeys(ctx, UseOfKey("Enter")); err != nil {
+	if err := r.PermitKeys(ctx, action.UseOfKey("Enter")); err != nil {
 		return err
 	}
 	if err := r.field.Probe.Ask(ctx, probe.InterceptingEntry(r.field.ID)); err != nil {
 		return err
 	}
-	if err := r.chord(ctx, "Shift+Enter"); err != nil {
+	if err := r.PressChord(ctx, "Shift+Enter"); err != nil {
 		return err
 	}
 	if err := r.field.Probe.Painted(ctx); err != nil {

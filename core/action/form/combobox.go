@@ -1,4 +1,4 @@
-package action
+package form
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
@@ -13,8 +14,8 @@ import (
 )
 
 // fillDrawnSelect gives a drawn select the values on the lines of a text. One that can be typed in may take the text itself instead.
-func (a *Actor) fillDrawnSelect(ctx context.Context, e Element, text string) (Filled, error) {
-	l, err := a.listOf(ctx, e)
+func fillDrawnSelect(ctx context.Context, a *action.Actor, e action.Element, text string) (Filled, error) {
+	l, err := listOf(ctx, a, e)
 	if err != nil {
 		return Filled{}, err
 	}
@@ -25,20 +26,20 @@ func (a *Actor) fillDrawnSelect(ctx context.Context, e Element, text string) (Fi
 	}
 	// A list that stands open in the page is one of commands, as in a palette.
 	mayPick := !isSearch(e.Node) && (!l.now.Open || l.now.Floats)
-	filled, err := a.fillText(ctx, e, text, Then{})
+	filled, err := fillText(ctx, a, e, text, Then{})
 	if err != nil || text == "" || filled.Consumed {
 		return filled, err
 	}
 	l.filtered = text
 	var isSelect bool
-	err = a.whileSameDocument(ctx, func(ctx context.Context) (err error) {
+	err = a.WhileSameDocument(ctx, func(ctx context.Context) (err error) {
 		if err = l.suggest(ctx, text); err == nil && mayPick {
 			isSelect, err = l.wantsPick(ctx, text)
 		}
 		return err
 	})
 	if err != nil {
-		return filled, unlessInterrupted(err)
+		return filled, action.UnlessInterrupted(err)
 	}
 	if isSelect {
 		l.tried = text
@@ -93,5 +94,5 @@ func (l *list) wantsPick(ctx context.Context, text string) (bool, error) {
 		l.filtered = ""
 		return true, nil
 	}
-	return false, l.focus(ctx, l.control, probe.CaretEnd)
+	return false, l.FocusField(ctx, l.control, probe.CaretEnd)
 }

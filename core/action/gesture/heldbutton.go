@@ -1,8 +1,9 @@
-package action
+package gesture
 
 import (
 	"context"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
@@ -11,12 +12,12 @@ var errButtonUp = wire.Errorf(wire.InvalidArgument,
 	"The mouse button is not down. It stays so from a mouse_down until the turn ends, or a minute passes without a call.")
 
 // MouseDown presses the left button at a point of the viewport, and leaves it down.
-func (a *Actor) MouseDown(ctx context.Context, at probe.Point) (Element, error) {
-	e, err := a.beginPressAt(ctx, at)
+func MouseDown(ctx context.Context, a *action.Actor, at probe.Point) (action.Element, error) {
+	e, err := beginPressAt(ctx, a, at)
 	if err != nil {
 		return e, err
 	}
-	d, err := a.startDrag(ctx, at)
+	d, err := startDrag(ctx, a, at)
 	if err == nil {
 		a.Page.SetHeldButton(d.HeldButton)
 	}
@@ -24,32 +25,32 @@ func (a *Actor) MouseDown(ctx context.Context, at probe.Point) (Element, error) 
 }
 
 // MoveHeld moves the pointer while the button is down.
-func (a *Actor) MoveHeld(ctx context.Context, to probe.Point) (Element, error) {
+func MoveHeld(ctx context.Context, a *action.Actor, to probe.Point) (action.Element, error) {
 	e, _, err := a.At(ctx, to)
 	if err == nil {
-		err = a.beginAt(ctx, e)
+		err = a.BeginAt(ctx, e)
 	}
 	if err != nil {
 		return e, err
 	}
-	d := &drag{Actor: a, HeldButton: a.Page.HeldButton()}
-	return e, unlessInterrupted(d.glide(ctx, to, dragSteps))
+	d := &dragging{Actor: a, HeldButton: a.Page.HeldButton()}
+	return e, action.UnlessInterrupted(d.glide(ctx, to, dragSteps))
 }
 
 // MouseUp lets the button up where the pointer is or, if to is not nil, there.
-func (a *Actor) MouseUp(ctx context.Context, to *probe.Point) (Element, error) {
+func MouseUp(ctx context.Context, a *action.Actor, to *probe.Point) (action.Element, error) {
 	grip := a.Page.HeldButton()
 	if grip == nil {
-		return Element{}, errButtonUp
+		return action.Element{}, errButtonUp
 	}
 	if to == nil {
 		to = &grip.Pointer
 	}
-	e, err := a.beginPressAt(ctx, *to) // letting go completes a click
+	e, err := beginPressAt(ctx, a, *to) // letting go completes a click
 	if err != nil {
 		return e, err
 	}
-	d := &drag{Actor: a, HeldButton: grip}
+	d := &dragging{Actor: a, HeldButton: grip}
 	defer d.end()
 	if *to != grip.Pointer {
 		err = d.glide(ctx, *to, dragSteps)
@@ -57,16 +58,16 @@ func (a *Actor) MouseUp(ctx context.Context, to *probe.Point) (Element, error) {
 	if err == nil {
 		err = d.drop(ctx)
 	}
-	return e, unlessInterrupted(err)
+	return e, action.UnlessInterrupted(err)
 }
 
-func (a *Actor) beginPressAt(ctx context.Context, at probe.Point) (Element, error) {
+func beginPressAt(ctx context.Context, a *action.Actor, at probe.Point) (action.Element, error) {
 	e, _, err := a.At(ctx, at)
 	if err != nil {
 		return e, err
 	}
-	if err := a.permit(ctx, e, Pressing); err != nil {
-		return e, lost(e, err)
+	if err := a.Permit(ctx, e, action.Pressing); err != nil {
+		return e, action.ExplainDetached(e, err)
 	}
-	return e, a.beginAt(ctx, e)
+	return e, a.BeginAt(ctx, e)
 }

@@ -1,31 +1,32 @@
-package action
+package form
 
 import (
 	"context"
 	"slices"
 	"unicode/utf8"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/wire"
 )
 
 // boxesFrom returns a box and those nearby that follow it, up to any other field.
-func boxesFrom(ctx context.Context, first Element) ([]*dom.Node, error) {
+func boxesFrom(ctx context.Context, first action.Element) ([]*dom.Node, error) {
 	const levels = 4
 	around := first.Node
 	for level := 0; level < levels && around.Parent != nil; level++ {
 		around = around.Parent
 	}
-	wide, err := elementOf(ctx, first.Frame, around.ID)
+	wide, err := action.ElementOf(ctx, first.Frame, around.ID)
 	if err != nil {
 		return nil, err
 	}
 	var boxes []*dom.Node
 	for _, n := range wide.Subtree() {
 		switch {
-		case n.ID == first.ID, len(boxes) > 0 && isBox(n) && n.HasBox():
+		case n.ID == first.ID, len(boxes) > 0 && action.IsBox(n) && n.HasBox():
 			boxes = append(boxes, n)
-		case len(boxes) > 0 && isTextField(n) && n.HasBox():
+		case len(boxes) > 0 && action.IsTextField(n) && n.HasBox():
 			return boxes, nil
 		}
 	}
@@ -33,13 +34,13 @@ func boxesFrom(ctx context.Context, first Element) ([]*dom.Node, error) {
 }
 
 // fillBoxes gives each box of a code its character.
-func (a *Actor) fillBoxes(ctx context.Context, first Element, text string) (Filled, error) {
+func fillBoxes(ctx context.Context, a *action.Actor, first action.Element, text string) (Filled, error) {
 	boxes, err := boxesFrom(ctx, first)
 	if err != nil {
 		return Filled{}, err
 	}
 	if len(boxes) < 2 {
-		return a.fillText(ctx, first, text, Then{})
+		return fillText(ctx, a, first, text, Then{})
 	}
 	if length := utf8.RuneCountInString(text); length > len(boxes) {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "text has %d characters, but there are %d boxes from %s on.", length, len(boxes), first)
@@ -49,13 +50,13 @@ func (a *Actor) fillBoxes(ctx context.Context, first Element, text string) (Fill
 		if box.Attr(dom.Value) == "" && !box.Is(dom.Filled) {
 			continue
 		}
-		if _, err := a.fillText(ctx, first.with(box), "", Then{}); err != nil {
+		if _, err := fillText(ctx, a, first.With(box), "", Then{}); err != nil {
 			return Filled{}, err
 		}
 	}
 	var last Filled
 	for i, character := range []rune(text) {
-		if last, err = a.fillText(ctx, first.with(boxes[i]), string(character), Then{}); err != nil {
+		if last, err = fillText(ctx, a, first.With(boxes[i]), string(character), Then{}); err != nil {
 			return Filled{}, err
 		}
 	}

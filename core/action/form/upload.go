@@ -1,10 +1,11 @@
-package action
+package form
 
 import (
 	"context"
 	"slices"
 	"time"
 
+	"pi-browser/core/action"
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
@@ -16,24 +17,24 @@ import (
 // A click that may be on a drop zone is given this long to open a chooser.
 const chooserBound = time.Second
 
-// Upload is local files on their way to a page.
-type Upload struct {
-	Files    []wire.FileInfo
+// Files is local files on their way to a page.
+type Files struct {
+	List     []wire.FileInfo
 	Source   port.Files
 	Progress func(sent int64)
 }
 
 // Uploaded says how files reached the page.
 type Uploaded struct {
-	Element Element // has no Node for a chooser that was open
+	Element action.Element // has no Node for a chooser that was open
 	Clicked bool
 	Dropped bool
 	Accept  string // the kinds of file that the input asks for
 }
 
 type uploader struct {
-	*Actor
-	Upload
+	*action.Actor
+	local Files
 	Uploaded
 
 	staged *page.Frame  // where the files are ready
@@ -45,7 +46,7 @@ func isFileInput(n *dom.Node) bool { return n.InputType() == "file" }
 
 // fileInputOf returns the file input that n is, labels or holds as its only one, or nil. Most are hidden.
 func fileInputOf(n *dom.Node) *dom.Node {
-	if input := related(n, isFileInput); input != nil {
+	if input := action.Related(n, isFileInput); input != nil {
 		return input
 	}
 	if within := slices.DeleteFunc(slices.Clone(n.Subtree()), func(inner *dom.Node) bool { return !isFileInput(inner) }); len(within) == 1 {
@@ -55,8 +56,8 @@ func fileInputOf(n *dom.Node) *dom.Node {
 }
 
 // Upload gives files to a target: an input, what opens a chooser, or a drop zone. Without one it answers the open chooser.
-func (a *Actor) Upload(ctx context.Context, t *Target, upload Upload) (Uploaded, error) {
-	u := &uploader{Actor: a, Upload: upload}
+func Upload(ctx context.Context, a *action.Actor, t *action.Target, local Files) (Uploaded, error) {
+	u := &uploader{Actor: a, local: local}
 	defer u.unstage()
 	var err error
 	if t == nil {
@@ -64,17 +65,17 @@ func (a *Actor) Upload(ctx context.Context, t *Target, upload Upload) (Uploaded,
 	} else {
 		err = u.giveTo(ctx, *t)
 	}
-	if passing(err) {
+	if action.IsTransient(err) {
 		err = wire.Errorf(wire.NotActionable, "The page replaced the input or its frame before the files were in it. Look at the page, and try again.")
 	}
 	return u.Uploaded, err
 }
 
-func (u *uploader) giveTo(ctx context.Context, t Target) (err error) {
+func (u *uploader) giveTo(ctx context.Context, t action.Target) (err error) {
 	var input *dom.Node
-	u.Element, err = u.ready(ctx, t, func(e *Element) error {
+	u.Element, err = u.WaitFor(ctx, t, func(e *action.Element) error {
 		if input = fileInputOf(e.Node); input != nil && aria.Disabled(input) {
-			return unusable(*e, "disabled. Something else on the page has to be done first.")
+			return action.Unusable(*e, "disabled. Something else on the page has to be done first.")
 		}
 		return nil
 	})
@@ -87,11 +88,11 @@ func (u *uploader) giveTo(ctx context.Context, t Target) (err error) {
 			return err
 		}
 		return u.fill(ctx, e.Frame, found)
-	case isTextField(e.Node) && e.Tag == "input", e.Tag == "select":
+	case action.IsTextField(e.Node) && e.Tag == "input", e.Tag == "select":
 		return wire.Errorf(wire.InvalidArgument, "target is %s, which takes no files. Give a file input, a button that opens a chooser, or a drop zone.", e)
 	}
 	// Many pages swallow drops everywhere, so what looks clickable is clicked first, and a real button is never dropped on.
-	ways := []func(context.Context, Target) (bool, error){u.drop, u.choose}
+	ways := []func(context.Context, action.Target) (bool, error){u.drop, u.choose}
 	if isButton(u.Element.Node) {
 		ways = ways[1:]
 	} else if u.Element.Is(dom.Pointer) || aria.Role(u.Element.Node) == "button" {
@@ -119,7 +120,7 @@ func isButton(n *dom.Node) bool {
 }
 
 // choose clicks the target, and answers the chooser if that opens one.
-func (u *uploader) choose(ctx context.Context, t Target) (bool, error) {
+func (u *uploader) choose(ctx context.Context, t action.Target) (bool, error) {
 	if _, err := u.ClickStep(ctx, t, nil); err != nil {
 		return false, err
 	}
@@ -159,8 +160,8 @@ func (u *uploader) fill(ctx context.Context, frame *page.Frame, input probe.File
 	switch {
 	case input.Folder:
 		return wire.Errorf(wire.Unsupported, "The input asks for a folder, and only files can be uploaded.")
-	case len(u.Files) > 1 && !input.Multiple:
-		return wire.Errorf(wire.InvalidArgument, "files lists %d, but the input takes one, so nothing was uploaded.", len(u.Files))
+	case len(u.local.List) > 1 && !input.Multiple:
+		return wire.Errorf(wire.InvalidArgument, "files lists %d, but the input takes one, so nothing was uploaded.", len(u.local.List))
 	}
 	u.Accept = input.Accept
 	if err := u.stage(ctx, frame); err != nil {
@@ -172,7 +173,7 @@ func (u *uploader) fill(ctx context.Context, frame *page.Frame, input probe.File
 	u.Page.ChooserAnswered()
 	return u.handOver(ctx, func(ctx context.Context) error {
 		if u.byPath {
-			return u.probe.SetPaths(ctx, input, u.Files) // whose events are the browser's own
+			return u.probe.SetPaths(ctx, input, u.local.List) // whose events are the browser's own
 		}
 		return u.probe.GiveStaged(ctx, input)
 	})
@@ -180,23 +181,23 @@ func (u *uploader) fill(ctx context.Context, frame *page.Frame, input probe.File
 
 // handOver runs the step in which the page gets the files. It may answer with a dialog, or by submitting its form.
 func (u *uploader) handOver(ctx context.Context, step func(context.Context) error) error {
-	if err := u.sleep(ctx, 0); err != nil {
+	if err := u.Sleep(ctx, 0); err != nil {
 		return err
 	}
 	if loading := u.Page.Loading(); loading.Pending != "" || loading.Document != u.Document {
 		return probe.ErrGone
 	}
-	return unlessInterrupted(u.whileSameDocument(ctx, step))
+	return action.UnlessInterrupted(u.WhileSameDocument(ctx, step))
 }
 
 // drop drops the files on the target, if the page takes them there.
-func (u *uploader) drop(ctx context.Context, t Target) (bool, error) {
+func (u *uploader) drop(ctx context.Context, t action.Target) (bool, error) {
 	began := time.Now()
 	if err := u.stage(ctx, u.Element.Frame); err != nil {
 		return false, err
 	}
 	u.Deadline = u.Deadline.Add(time.Since(began))
-	e, _, err := u.Prepare(ctx, t, Actionability{Enabled: true, Stable: true})
+	e, _, err := u.Prepare(ctx, t, action.Actionability{Enabled: true, Stable: true})
 	if err != nil {
 		return false, err
 	}
@@ -234,12 +235,12 @@ func (u *uploader) stage(ctx context.Context, frame *page.Frame) (err error) {
 		return err
 	}
 	u.staged = frame
-	if u.byPath, err = u.probe.StagePaths(ctx, u.Files); u.byPath || err != nil && !port.Refused(err) {
+	if u.byPath, err = u.probe.StagePaths(ctx, u.local.List); u.byPath || err != nil && !port.Refused(err) {
 		return err
 	}
 	var sent int64
-	for _, file := range u.Files {
-		for chunk, err := range u.Source.Chunks(ctx, file) {
+	for _, file := range u.local.List {
+		for chunk, err := range u.local.Source.Chunks(ctx, file) {
 			if err == nil {
 				err = u.probe.StageChunk(ctx, chunk)
 			}
@@ -247,7 +248,7 @@ func (u *uploader) stage(ctx context.Context, frame *page.Frame) (err error) {
 				return err
 			}
 			sent += int64(len(chunk))
-			u.Progress(sent)
+			u.local.Progress(sent)
 		}
 		if err := u.probe.StageFile(ctx, file); err != nil {
 			return err

@@ -1,9 +1,10 @@
-package action
+package form
 
 import (
 	"context"
 	"strings"
 
+	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/policy/vault"
@@ -12,9 +13,9 @@ import (
 )
 
 // FillSecret is Fill with a named secret, for a text field on one of its sites.
-func (a *Actor) FillSecret(ctx context.Context, t Target, secret vault.Secret) (Filled, error) {
-	e, err := a.editable(ctx, t, func(e *Element) error {
-		if !isTextField(e.Node) && !e.Is(dom.Editable) {
+func FillSecret(ctx context.Context, a *action.Actor, t action.Target, secret vault.Secret) (Filled, error) {
+	e, err := a.PrepareField(ctx, t, func(e *action.Element) error {
+		if !action.IsTextField(e.Node) && !e.Is(dom.Editable) {
 			return wire.Errorf(wire.InvalidArgument, "target is %s, and a secret goes only into a text field.", e)
 		}
 		return nil
@@ -23,16 +24,16 @@ func (a *Actor) FillSecret(ctx context.Context, t Target, secret vault.Secret) (
 		err = checkSites(ctx, e, secret)
 	}
 	if err != nil {
-		return Filled{}, lost(e, err)
+		return Filled{}, action.ExplainDetached(e, err)
 	}
-	if isBox(e.Node) {
+	if action.IsBox(e.Node) {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "target is %s, which takes one character. Spread over such boxes, a secret could not be masked.", e)
 	}
-	return a.fillText(ctx, e, secret.Value, Then{})
+	return fillText(ctx, a, e, secret.Value, Then{})
 }
 
 // checkSites also looks at the frames around the field, since any of them could take the focus just before the text arrives.
-func checkSites(ctx context.Context, e Element, secret vault.Secret) error {
+func checkSites(ctx context.Context, e action.Element, secret vault.Secret) error {
 	for frame := e.Frame; frame != nil; frame = frame.Parent() {
 		doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{0}})
 		if err != nil {

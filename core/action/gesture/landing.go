@@ -1,4 +1,4 @@
-package action
+package gesture
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pi-browser/core/action"
 	"pi-browser/core/element/refs"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
@@ -20,7 +21,7 @@ type Carried struct {
 	item   *dom.Node // that the handle is in, or nil if there seemed to be no list
 }
 
-func carried(ctx context.Context, e Element) (*Carried, error) {
+func carried(ctx context.Context, e action.Element) (*Carried, error) {
 	e, err := e.WithRow(ctx)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func (c *Carried) rehomed(doc *dom.Document) *dom.Node {
 func (c *Carried) Whereabouts(ctx context.Context) (string, error) {
 	doc, err := c.frame.Read(ctx, probe.Narrowing{Near: true})
 	if err != nil {
-		return "", unlessInterrupted(err)
+		return "", action.UnlessInterrupted(err)
 	}
 	if item := c.rehomed(doc); item != nil {
 		return "It is now " + placeOf(item) + ".", nil
