@@ -180,7 +180,8 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		inLine()
 		cancel()
 		e.mu.Lock()
-		if delete(e.calls, id); e.lines[f.Session] == placed {
+		delete(e.calls, id)
+		if e.lines[f.Session] == placed {
 			delete(e.lines, f.Session)
 		}
 		e.mu.Unlock()

@@ -17,10 +17,10 @@ func main() {
 	// way, and counting this as live puts collections as far apart as reading a large page needs.
 	headroom := make([]byte, 12<<20)
 	// A blocking read would stop every goroutine and timer, not just the reader.
-	err := syscall.SetNonblock(0, true)
-	if err == nil {
-		err = core.Run(context.Background(), os.NewFile(0, "stdin"), os.Stdout)
+	if err := syscall.SetNonblock(0, true); err != nil {
+		panic(err)
 	}
+	err := core.Run(context.Background(), os.NewFile(0, "stdin"), os.Stdout)
 	runtime.KeepAlive(headroom)
 	if err != nil {
 		os.Stderr.WriteString(err.Error() + "\n")

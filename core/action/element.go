@@ -153,3 +153,12 @@ func ExplainDetached(e Element, err error) error {
 	}
 	return err
 }
+
+// frameElement returns the element that embeds a frame.
+func frameElement(ctx context.Context, frame *page.Frame) (Element, error) {
+	parent, owner, err := frame.Owner(ctx)
+	if err != nil {
+		return Element{}, err
+	}
+	return ElementOf(ctx, parent, owner)
+}

@@ -99,7 +99,8 @@ func (a *Actor) hoverScope(ctx context.Context, t Target) error {
 	if t.locator == nil || a.hoveredScope {
 		return nil
 	}
-	if t.locator = t.locator.Scope(); t.locator == nil {
+	t.locator = t.locator.Scope()
+	if t.locator == nil {
 		return nil
 	}
 	scopes, err := a.matches(ctx, t)

@@ -35,10 +35,7 @@ func (a *Actor) At(ctx context.Context, at probe.Point) (e Element, local probe.
 		case e.Node == nil && e.Frame.IsTop():
 			return wire.Errorf(wire.InvalidArgument, "x and y lie outside the page's viewport. Take them from a viewport screenshot.")
 		case e.Node == nil: // the border of a frame
-			parent, owner, ownerErr := e.Frame.Owner(ctx)
-			if err = ownerErr; err == nil {
-				e, err = ElementOf(ctx, parent, owner)
-			}
+			e, err = frameElement(ctx, e.Frame)
 			return err
 		}
 		for around := range e.Ancestors() {
@@ -52,49 +49,68 @@ func (a *Actor) At(ctx context.Context, at probe.Point) (e Element, local probe.
 	return e, local, err
 }
 
+// BeginAtPoint is At for the start of an action. Use is what that does to the element, or 0.
+func (a *Actor) BeginAtPoint(ctx context.Context, at probe.Point, use Use) (e Element, local probe.Point, err error) {
+	if e, local, err = a.At(ctx, at); err != nil {
+		return e, local, err
+	}
+	if err := a.Permit(ctx, e, use); err != nil {
+		return e, local, ExplainDetached(e, err)
+	}
+	return e, local, a.BeginAt(ctx, e)
+}
+
+// BeginAt is Begin for input at a point, which can change how any element looks.
 func (a *Actor) BeginAt(ctx context.Context, e Element) error {
 	if err := a.Page.Main().Painted(ctx); err != nil {
 		return ExplainDetached(e, err)
 	}
-	err := a.Begin(ctx, e.Frame)
+	if err := a.Begin(ctx, e.Frame); err != nil {
+		return ExplainDetached(e, err)
+	}
 	a.action.restyled = true
-	return ExplainDetached(e, err)
+	return nil
 }
 
 // ClickAt clicks at a point of the viewport, and returns what lay there. With a Count of 0 it only moves the pointer.
 func (a *Actor) ClickAt(ctx context.Context, at probe.Point, press Press) (Element, error) {
 	e, _, err := a.At(ctx, at)
-	if err == nil && press.Count > 0 && disabled(e.Node) {
-		err = wire.Errorf(wire.NotActionable, "%s, which lies at that point, is disabled.", e)
-	}
-	if err == nil && press.Count > 0 {
-		err = ExplainDetached(e, a.Permit(ctx, e, Pressing))
-	}
-	if err == nil {
-		err = a.BeginAt(ctx, e)
-	}
 	if err != nil {
 		return e, err
 	}
 	events := []MouseEvent{MoveTo(at, press.Modifiers)}
-	if press.Count > 0 && a.Gate != nil {
-		// Hovering may bring up something else there.
-		if _, err = a.SendMouse(ctx, events...); err == nil {
-			err = a.AwaitPaint(ctx)
+	if press.Count > 0 {
+		if disabled(e.Node) {
+			return e, wire.Errorf(wire.NotActionable, "%s, which lies at that point, is disabled.", e)
 		}
-		if err == nil {
-			err = a.PermitPressAt(ctx, at)
-		}
-		if events = nil; err != nil {
+		if err := a.Permit(ctx, e, Pressing); err != nil {
 			return e, ExplainDetached(e, err)
 		}
-	}
-	if press.Count > 0 {
 		events = append(events, press.events(at)...)
+	}
+	if err := a.BeginAt(ctx, e); err != nil {
+		return e, err
+	}
+	if press.Count > 0 && a.Gate != nil {
+		if err := a.permitAfterHover(ctx, at, events[0]); err != nil {
+			return e, ExplainDetached(e, err)
+		}
+		events = events[1:]
 	}
 	defer a.doubtAcrossRejoin()()
 	_, err = a.SendMouse(ctx, events...)
 	return e, err
+}
+
+// permitAfterHover asks the gate again, since hovering may bring up something else at the point.
+func (a *Actor) permitAfterHover(ctx context.Context, at probe.Point, move MouseEvent) error {
+	if _, err := a.SendMouse(ctx, move); err != nil {
+		return err
+	}
+	if err := a.AwaitPaint(ctx); err != nil {
+		return err
+	}
+	return a.PermitPressAt(ctx, at)
 }
 
 // Bounds returns the smallest upright box around an element, in the page's viewport.

@@ -44,13 +44,9 @@ func (f loadedFrame) Child(ctx context.Context, frameElement *dom.Node) (locator
 }
 
 // IsVisible reports whether an element, or something in it, takes up room on the page, and so does each frame around it.
-func IsVisible(ctx context.Context, e Element) (bool, error) {
+func IsVisible(ctx context.Context, e Element) (_ bool, err error) {
 	for TakesRoom(e.Node) && !e.Frame.IsTop() {
-		parent, owner, err := e.Frame.Owner(ctx)
-		if err != nil {
-			return false, err
-		}
-		if e, err = ElementOf(ctx, parent, owner); err != nil {
+		if e, err = frameElement(ctx, e.Frame); err != nil {
 			return false, err
 		}
 	}

@@ -74,9 +74,10 @@ func (f SearchableFrame) Child(ctx context.Context, frameElement *dom.Node) (loc
 // matches returns what a target means right now.
 func (a *Actor) matches(ctx context.Context, t Target) ([]Element, error) {
 	elements, frame, err := a.resolve(ctx, t)
-	if err == nil {
-		_, err = a.enter(ctx, frame)
+	if err != nil {
+		return nil, err
 	}
+	_, err = a.enter(ctx, frame)
 	return elements, err
 }
 

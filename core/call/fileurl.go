@@ -34,7 +34,8 @@ func Paths(url string) []string {
 	paths := []string{"/" + resolve(segments)}
 	if strings.HasPrefix(rest, "//") {
 		host, below := decode(segments[1]), resolve(segments[2:])
-		if paths = []string{"/" + below}; host != "" && !strings.EqualFold(host, "localhost") {
+		paths = []string{"/" + below}
+		if host != "" && !strings.EqualFold(host, "localhost") {
 			paths = append(paths, "//"+host+"/"+below)
 		}
 	}

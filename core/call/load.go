@@ -32,9 +32,14 @@ func (p *PageCall) Load(ctx context.Context, args Loading, url string, start Nav
 	if errors.Is(err, errStuck) && !p.fresh {
 		return p.replaceStuckTab(ctx, args, url)
 	}
-	if err == nil {
-		err = p.AwaitLoad(ctx, args.WaitUntil, deadline)
+	if err != nil {
+		return p.endLoad(ctx, args, deadline, err)
 	}
+	return p.endLoad(ctx, args, deadline, p.AwaitLoad(ctx, args.WaitUntil, deadline))
+}
+
+// endLoad reports a navigation that has ended with err.
+func (p *PageCall) endLoad(ctx context.Context, args Loading, deadline time.Time, err error) error {
 	switch {
 	case err == nil, page.Blocked(err) && p.Actor.Began(): // a dialog that the navigation has opened is part of its report
 		return p.ReportDetach(ctx, p.reportLoad(ctx, args.WaitUntil == "", deadline))

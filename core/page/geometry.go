@@ -141,7 +141,8 @@ func (f *Frame) ToTop(ctx context.Context) (func(probe.Point) probe.Point, error
 		if err != nil {
 			return nil, err
 		}
-		if chain = append(chain, placement); f.Parent() == nil {
+		chain = append(chain, placement)
+		if f.Parent() == nil {
 			return nil, probe.ErrGone
 		}
 	}

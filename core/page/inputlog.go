@@ -79,7 +79,8 @@ func (l *InputLog) begin(method string, params any) (answered func()) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.sent = append(l.sent, input); len(l.sent) > keptInputs {
+	l.sent = append(l.sent, input)
+	if len(l.sent) > keptInputs {
 		l.sent = l.sent[1:]
 		l.since = l.sent[0].from
 	}

@@ -46,7 +46,8 @@ func (p *Page) replayConsole(ctx context.Context) error {
 		s.unmuteConsole()
 		s.allowInterrupts()
 		for _, command := range consoleCommands {
-			if await := s.Start(ctx, command, cdp.Empty{}); s.child == "" {
+			await := s.Start(ctx, command, cdp.Empty{})
+			if s.child == "" {
 				ofTop = append(ofTop, await)
 			} else {
 				ofFrames = append(ofFrames, await)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -84,8 +85,8 @@ func (p *Page) onCommitted(e page.EventFrameNavigated) {
 	}
 	if e.Frame.UnreachableURL == "" {
 		l.Failure = ""
-	} else if l.URL = e.Frame.UnreachableURL; l.Failure == "" {
-		l.Failure = "the browser shows its error page"
+	} else {
+		l.URL, l.Failure = e.Frame.UnreachableURL, cmp.Or(l.Failure, "the browser shows its error page")
 	}
 	if e.Type == page.NavigationTypeBackForwardCacheRestore {
 		l.Stage = Loaded
@@ -101,7 +102,8 @@ func (p *Page) onNavigatedWithinDocument(_ string, e page.EventNavigatedWithinDo
 		p.loading.Method = "" // a history entry that a script has written is loaded with GET
 	}
 	// A page may rewrite its address while a real navigation is on its way.
-	if p.loading.URL = e.URL; p.loading.Pending == "" || p.loading.Pending == e.URL {
+	p.loading.URL = e.URL
+	if p.loading.Pending == "" || p.loading.Pending == e.URL {
 		p.loading.Pending = ""
 		p.loading.Outcomes++
 	}

@@ -76,7 +76,8 @@ func (p *Page) reloadUnlessPost(ctx context.Context, deadline time.Time) error {
 	if err != nil {
 		return err
 	}
-	if err = p.reload(ctx, deadline); stopped.Load() {
+	err = p.reload(ctx, deadline)
+	if stopped.Load() {
 		return ErrResubmits
 	}
 	return err

@@ -57,7 +57,8 @@ func (rs *requests) add(r *Request) {
 		rs.byID = map[string]*Request{}
 	}
 	rs.log, rs.byID[r.id] = append(rs.log, r), r
-	if rs.added++; rs.added == keptRequests/4 {
+	rs.added++
+	if rs.added == keptRequests/4 {
 		rs.added = 0
 		rs.prune()
 	}
@@ -184,7 +185,8 @@ func (p *Page) onRequestOver(_ string, e requestEvent) {
 		p.requests.strays++
 		return
 	}
-	if r.over = true; !e.Canceled {
+	r.over = true
+	if !e.Canceled {
 		r.Failure = e.Failure
 	}
 }

@@ -17,11 +17,7 @@ func (p *Page) eachProbe(ctx context.Context, use func(*Frame, *probe.Probe) (mo
 	frames = slices.Insert(frames, 0, p.main)
 	p.mu.Unlock()
 	for _, frame := range frames {
-		more := true
-		script, err := frame.Probe(ctx)
-		if err == nil {
-			more, err = use(frame, script)
-		}
+		more, err := frame.withProbe(ctx, use)
 		if errors.Is(err, probe.ErrGone) {
 			continue
 		}
@@ -30,6 +26,14 @@ func (p *Page) eachProbe(ctx context.Context, use func(*Frame, *probe.Probe) (mo
 		}
 	}
 	return nil
+}
+
+func (f *Frame) withProbe(ctx context.Context, use func(*Frame, *probe.Probe) (bool, error)) (bool, error) {
+	script, err := f.Probe(ctx)
+	if err != nil {
+		return false, err
+	}
+	return use(f, script)
 }
 
 // UnsavedField returns a field of any frame that may hold what the user has entered, or nil.

@@ -121,7 +121,8 @@ func (f Files) Write(ctx context.Context, to Destination, content []byte) (wire.
 		if err := f.ask(ctx, wire.FileWrite, request, content[:size], &answer); err != nil {
 			return wire.FileInfo{}, err
 		}
-		if written.Path = answer.Path; !request.Append {
+		written.Path = answer.Path
+		if !request.Append {
 			written.Exists = answer.Exists
 		}
 		if !request.More {

@@ -31,7 +31,8 @@ func (s Session) Claim(ctx context.Context, seen ListedTab) (*wire.Tab, error) {
 		}
 		listed := s.browser.state(s.ID).listed
 		change := seen.differsFrom(tab, listed[tab.ID])
-		if listed[tab.ID] = tab; change != "" {
+		listed[tab.ID] = tab
+		if change != "" {
 			now = new(s.view(tab))
 			return wire.Errorf(wire.StaleTab, "The tab's %s is not the one you gave. If it is still the tab you want, claim it as it is now, in window %d:\n%s",
 				change, tab.WindowID, s.Row(*now))

@@ -41,10 +41,10 @@ func (t *LockedTab) Close(ctx context.Context) error {
 
 func (t *LockedTab) closeGently(ctx context.Context) error {
 	p, err := t.attach()
-	if err == nil {
-		_, _, err = p.History(ctx) // a warning page refuses every command
-	}
 	if err != nil {
+		return t.close()
+	}
+	if _, _, err = p.History(ctx); err != nil { // a warning page refuses every command
 		return t.close()
 	}
 	if p.Dialog() == nil { // or the tab would close while the reply says that a dialog blocks it

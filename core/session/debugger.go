@@ -24,11 +24,12 @@ func (t *LockedTab) Page(ctx context.Context) (*page.Page, error) {
 	}
 	t.showIfWatched(ctx)
 	p, err := t.attach()
-	if err == nil {
-		// Tidying may have let the tab go while the debugger was on its way.
-		if err = t.Session.Holds(ctx, t.ID); err != nil {
-			t.detach(err)
-		}
+	if err != nil {
+		return p, err
+	}
+	// Tidying may have let the tab go while the debugger was on its way.
+	if err = t.Session.Holds(ctx, t.ID); err != nil {
+		t.detach(err)
 	}
 	return p, err
 }

@@ -20,7 +20,8 @@ func (b *Browser) Notice(f wire.Frame) {
 	b.followOrigins(f)
 	var p *page.Page
 	if t := b.live[f.Tab]; t != nil {
-		if p = t.page; f.Method == "Page.javascriptDialogClosed" {
+		p = t.page
+		if f.Method == "Page.javascriptDialogClosed" {
 			b.stepBack(t)
 		}
 	}
@@ -60,13 +61,15 @@ func (b *Browser) Event(f wire.Frame) {
 			b.tab(f.Tab).onInput(detail.Input)
 		}
 	case port.FocusMoved:
-		if b.focus.asked = (time.Time{}); time.Now().Before(b.focus.until) {
+		b.focus.asked = time.Time{}
+		if time.Now().Before(b.focus.until) {
 			background(b.onFocusMoved)
 		}
 	case port.WindowRemoved:
 		delete(b.focus.fronts, detail.WindowID)
 	case port.HandedBack:
-		if b.withdrawRequest(f.Tab); held != nil {
+		b.withdrawRequest(f.Tab)
+		if held != nil {
 			held.Awaiting = ""
 			b.saveSoon()
 		}
@@ -139,7 +142,8 @@ func (b *Browser) checkGroup(id int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if held := b.book.Tabs[id]; tab != nil && held != nil && !held.Claimed {
-		if held.SawInGroup(tab.GroupID); held.Claimed {
+		held.SawInGroup(tab.GroupID)
+		if held.Claimed {
 			b.saveSoon()
 		}
 	}

@@ -56,7 +56,8 @@ func (s Session) view(tab port.Tab) wire.Tab {
 	if held == nil {
 		return view
 	}
-	if view.Owner = OwnerAgent; held.Claimed {
+	view.Owner = OwnerAgent
+	if held.Claimed {
 		view.Owner = OwnerClaimed
 	}
 	view.TargetID, view.SessionID, view.Mark = held.TargetID, held.Session, string(held.Mark)

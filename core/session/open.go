@@ -41,9 +41,14 @@ func (s Session) Open(current bool, address string) (int, error) {
 		return 0, err
 	}
 	tab, openErr := b.create(ctx, address)
+	if port.Refused(openErr) {
+		openErr = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", openErr)
+	}
 	err = b.record(func(book *ledger.Ledger) error {
-		if delete(book.Opening, address); openErr == nil {
-			if book.Tabs[tab.ID] = (&ledger.Tab{Session: s.ID, TargetID: tab.TargetID}); current {
+		delete(book.Opening, address)
+		if openErr == nil {
+			book.Tabs[tab.ID] = &ledger.Tab{Session: s.ID, TargetID: tab.TargetID}
+			if current {
 				book.Select(tab.ID)
 			}
 		}
@@ -69,13 +74,9 @@ func (b *Browser) create(ctx context.Context, address string) (tab port.Tab, err
 	}
 	if b.Settings().AgentWindow {
 		op = port.OpCreateTab
-		params.WindowID, err = b.agentWindow(ctx, windows)
+		if params.WindowID, err = b.agentWindow(ctx, windows); err != nil {
+			return tab, err
+		}
 	}
-	if err == nil {
-		tab, err = port.Ask[port.Tab](ctx, b.Port, op, params)
-	}
-	if port.Refused(err) {
-		err = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", err)
-	}
-	return tab, err
+	return port.Ask[port.Tab](ctx, b.Port, op, params)
 }

@@ -51,7 +51,8 @@ func (b *Browser) recover(ctx context.Context) error {
 		tab.attached, tab.hidFrames = true, true
 		tab.renewLease()
 		// The earlier core has judged all but the latest input, which in doubt is the user's.
-		if tab.Config.Input.ForgetUntil(time.Now().Add(-port.ActivationSpan)); b.inFront(id) {
+		tab.Config.Input.ForgetUntil(time.Now().Add(-port.ActivationSpan))
+		if b.inFront(id) {
 			b.watchInput(id, 0)
 		}
 	}

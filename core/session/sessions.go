@@ -102,9 +102,10 @@ func (s Session) Rename(name string) error {
 		_ = b.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title}) // it fails for a group that has gone
 	}
 	for _, id := range held {
-		if err == nil {
-			err = b.regroup(ctx, id)
+		if err != nil {
+			break
 		}
+		err = b.regroup(ctx, id)
 	}
 	return err
 }

@@ -39,7 +39,8 @@ func (b *Browser) withDefaults(s Settings) Settings {
 	} else if b.Host.Attached {
 		profile = "Attached"
 	}
-	if s.BrowserID = cmp.Or(s.BrowserID, b.Host.BrowserID); s.BrowserID == "" {
+	s.BrowserID = cmp.Or(s.BrowserID, b.Host.BrowserID)
+	if s.BrowserID == "" {
 		family, _ := b.family()
 		s.BrowserID = family + "-" + strings.ToLower(rand.Text()[:8])
 	}
@@ -55,7 +56,8 @@ func (b *Browser) loadSettings(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if b.settings = b.withDefaults(found); b.settings == found {
+	b.settings = b.withDefaults(found)
+	if b.settings == found {
 		return nil
 	}
 	return b.Port.Do(ctx, port.OpStore, port.StoredSettings.Params(b.settings))

@@ -78,7 +78,8 @@ func (s Session) Lock(ctx context.Context, id int, inLine func()) (*LockedTab, e
 	locked := &LockedTab{Tab: s.browser.tab(id), Session: s, done: make(chan struct{})}
 	previous := locked.queue
 	locked.queue = locked.done
-	if locked.calls++; !locked.watched && s.browser.inFront(id) {
+	locked.calls++
+	if !locked.watched && s.browser.inFront(id) {
 		s.browser.watchInput(id, 0)
 	}
 	s.browser.mu.Unlock()

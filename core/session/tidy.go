@@ -73,10 +73,12 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 				b.onRemoved(id)
 				continue
 			}
-			if handled = append(handled, b.tab(id)); i >= 0 {
+			handled = append(handled, b.tab(id))
+			if i >= 0 {
 				held.TargetID = open[i].TargetID
 				// A launched browser has no user, though some tab is always in front.
-				if held.SawInGroup(open[i].GroupID); open[i].Active && b.Host.Session == "" {
+				held.SawInGroup(open[i].GroupID)
+				if open[i].Active && b.Host.Session == "" {
 					held.SawVisit()
 				}
 				if b.userIsLeaving(open[i]) {

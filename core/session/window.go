@@ -64,12 +64,13 @@ func (b *Browser) agentWindow(ctx context.Context, windows []port.Window) (int, 
 	}
 	// The user can close the placeholder, and reloading the extension does. It is not put before their eyes, though.
 	if window := windows[i]; len(occupied[window.ID].placeholders) == 0 && !window.Focused {
-		var placeholder port.Tab
-		if placeholder, err = port.Ask[port.Tab](ctx, b.Port, port.OpCreateTab, port.Params{WindowID: window.ID, URL: b.placeholderURL()}); err == nil {
-			err = b.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: placeholder.ID})
+		placeholder, err := port.Ask[port.Tab](ctx, b.Port, port.OpCreateTab, port.Params{WindowID: window.ID, URL: b.placeholderURL()})
+		if err != nil {
+			return 0, err
 		}
+		return window.ID, b.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: placeholder.ID})
 	}
-	return windows[i].ID, err
+	return windows[i].ID, nil
 }
 
 // closePlaceholders closes those that no longer stand before an agent's tab. A window with nothing else goes with them.

@@ -57,7 +57,10 @@ func capabilities(ctx context.Context, c *call.Call, args struct {
 	for _, tool := range call.Catalog() {
 		if err := tool.UnsupportedBy(host); err != nil {
 			found.Unsupported[tool.Name], refusals = err.Error(), append(refusals, err.Error())
-		} else if found.Tools = append(found.Tools, tool.Name); tool.Tier == call.Extra && len(args.Enable) == 0 {
+			continue
+		}
+		found.Tools = append(found.Tools, tool.Name)
+		if tool.Tier == call.Extra && len(args.Enable) == 0 {
 			c.Say("%s: %s", tool.Name, tool.Description)
 		}
 	}
@@ -84,7 +87,8 @@ func tryTab(ctx context.Context, c *call.Call, id int) (found *tabAbilities, err
 			return context.Cause(ctx)
 		}
 		tools, err := devtools.List(ctx, p.Page)
-		switch found = (&tabAbilities{Drivable: true, WebMCP: err == nil, PageTools: len(tools)}); {
+		found = &tabAbilities{Drivable: true, WebMCP: err == nil, PageTools: len(tools)}
+		switch {
 		case err != nil:
 			p.Say("Tab %d can be driven. %v", p.Tab.ID, err)
 		case len(tools) == 0:

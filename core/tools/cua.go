@@ -101,7 +101,8 @@ func (args cuaArgs) points(ctx context.Context, p *call.PageCall) ([]probe.Point
 	points := make([]probe.Point, len(pixels))
 	for i, px := range pixels {
 		view := camera.Viewport()
-		if points[i] = camera.FromImage(probe.Point(px)); px.X < 0 || px.Y < 0 || points[i].X >= view.W || points[i].Y >= view.H {
+		points[i] = camera.FromImage(probe.Point(px))
+		if px.X < 0 || px.Y < 0 || points[i].X >= view.W || points[i].Y >= view.H {
 			scale := camera.Scale(view)
 			return nil, wire.Errorf(wire.InvalidArgument, "x=%g, y=%g lies outside the viewport, whose screenshot is %.0f×%.0f.", px.X, px.Y, view.W*scale, view.H*scale)
 		}
@@ -154,7 +155,8 @@ func operateAt(ctx context.Context, p *call.PageCall, args cuaArgs) error {
 	switch args.Action {
 	case "scroll":
 		moved, err := gesture.Wheel(ctx, p.Actor, points[0], args.point())
-		if p.Scrolled = true; err == nil {
+		p.Scrolled = true
+		if err == nil {
 			p.Show(moved)
 		}
 		return err
@@ -176,7 +178,10 @@ func operateAt(ctx context.Context, p *call.PageCall, args cuaArgs) error {
 	}
 	if count == 0 {
 		p.Show(fmt.Sprintf("Hovering over %s.", e))
-	} else if p.Show(fmt.Sprintf("%s %s.", args.verb(count), e)); args.usesKeys() {
+		return nil
+	}
+	p.Show(fmt.Sprintf("%s %s.", args.verb(count), e))
+	if args.usesKeys() {
 		return gate.GoOnWith(keys(ctx, p, args.Action, "", args.Keying), "Nothing was typed.", "type", unfinished{TabID: p.Tab.ID, Text: args.Text})
 	}
 	return nil

@@ -116,13 +116,7 @@ func extractURL(ctx context.Context, c *call.Call, args extractArgs, budget int,
 			}
 		}()
 		p.UserRequested = args.UserRequested
-		deadline := time.Now().Add(args.Timeout(call.NavigationTimeout))
-		err = p.Arrive(ctx, into.URL, deadline, func(ctx context.Context, deadline time.Time) error {
-			return p.Page.Navigate(ctx, into.URL, deadline)
-		})
-		if err == nil {
-			_, err = p.Actor.Settle(ctx, deadline, nil)
-		}
+		err = loadQuietly(ctx, p, into.URL, time.Now().Add(args.Timeout(call.NavigationTimeout)))
 		if errors.Is(err, page.ErrDetached) { // by the viewer of a PDF
 			err = p.Open(ctx)
 		}
@@ -142,4 +136,14 @@ func extractURL(ctx context.Context, c *call.Call, args extractArgs, budget int,
 		into.OK, into.Value, into.text, into.masked = err == nil, result.Value, text, inner.HidSecret
 		return err
 	})
+}
+
+// loadQuietly loads an address, and says nothing of it.
+func loadQuietly(ctx context.Context, p *call.PageCall, url string, deadline time.Time) error {
+	navigate := func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, url, deadline) }
+	if err := p.Arrive(ctx, url, deadline, navigate); err != nil {
+		return err
+	}
+	_, err := p.Actor.Settle(ctx, deadline, nil)
+	return err
 }

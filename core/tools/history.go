@@ -89,7 +89,8 @@ func history(ctx context.Context, c *call.Call, args struct {
 		views = append(views, visitView{visit.Title, visit.URL, at.Format(time.RFC3339)})
 		c.Show(fmt.Sprintf("%s %s %s", at.Format("2006-01-02 15:04"), quote.String(visit.Title, 120), quote.URL(visit.URL)))
 	}
-	switch c.SetValue(views); {
+	c.SetValue(views)
+	switch {
 	case len(visits) == 0:
 		c.Say("No page in the history matches.")
 	case len(visits) > limit:

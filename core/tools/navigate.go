@@ -24,11 +24,11 @@ func init() {
 	call.Declare(call.Tool{
 		Name: "back", Tier: call.Everyday, Category: policy.Navigation, Leaves: true,
 		Description: "Go back.",
-	}, traversing(-1))
+	}, traversing(-1, port.OpGoBack, "earlier"))
 	call.Declare(call.Tool{
 		Name: "forward", Tier: call.Extra, Category: policy.Navigation, Leaves: true,
 		Description: "Go forward in the tab's history.",
-	}, traversing(1))
+	}, traversing(1, port.OpGoForward, "later"))
 	call.Declare(call.Tool{
 		Name: "reload", Tier: call.Extra, Category: policy.Navigation,
 		Description: "Reload the page. It also recovers a stuck or crashed tab.",
@@ -86,25 +86,24 @@ func traverse(ctx context.Context, p *call.PageCall, entry *cdppage.NavigationEn
 		`browser_reload {"resubmit": true} sends the form a second time.`, quote.URL(entry.URL))
 }
 
-func traversing(steps int) call.Handler[Revisiting] {
+// traversing makes the handler for a step back (-1) or forward (1). HostOp takes that step without the debugger.
+func traversing(steps int, hostOp, direction string) call.Handler[Revisiting] {
 	return func(ctx context.Context, c *call.Call, args Revisiting) error {
 		return c.WithTab(ctx, args.OnPage, func(p *call.PageCall) error {
-			var entry *cdppage.NavigationEntry
-			err := p.Attach(ctx)
-			if err == nil {
-				entry, err = p.Page.HistoryEntry(ctx, steps)
-			}
-			if page.IsWarning(err) { // the history cannot be read, so the rules judge the page once it is there
-				p.HistoryOp = map[int]string{-1: port.OpGoBack, 1: port.OpGoForward}[steps]
+			entry, err := historyEntry(ctx, p, steps)
+			switch {
+			case page.IsWarning(err): // the history cannot be read, so the rules judge the page once it is there
+				p.HistoryOp = hostOp
 				return p.Load(ctx, args.Loading, "", func(context.Context, time.Time) error { return err })
+			case err != nil:
+				return err
+			case entry == nil || strings.HasPrefix(entry.URL, session.BlankPrefix):
+				return wire.Errorf(wire.NavigationFailed, "The tab's history has no %s page.", direction)
 			}
-			if err != nil {
+			if _, err := c.Destination(entry.URL); err != nil {
 				return err
-			} else if entry == nil || strings.HasPrefix(entry.URL, session.BlankPrefix) {
-				return wire.Errorf(wire.NavigationFailed, "The tab's history has no %s page.", map[int]string{-1: "earlier", 1: "later"}[steps])
-			} else if _, err := c.Destination(entry.URL); err != nil {
-				return err
-			} else if err := c.Gate.AdmitAddress(entry.URL); err != nil {
+			}
+			if err := c.Gate.AdmitAddress(entry.URL); err != nil {
 				return err
 			}
 			return p.Load(ctx, args.Loading, entry.URL, func(ctx context.Context, deadline time.Time) error {
@@ -112,4 +111,11 @@ func traversing(steps int) call.Handler[Revisiting] {
 			})
 		})
 	}
+}
+
+func historyEntry(ctx context.Context, p *call.PageCall, steps int) (*cdppage.NavigationEntry, error) {
+	if err := p.Attach(ctx); err != nil {
+		return nil, err
+	}
+	return p.Page.HistoryEntry(ctx, steps)
 }

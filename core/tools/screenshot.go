@@ -152,11 +152,13 @@ func frameShot(ctx context.Context, p *call.PageCall, args screenshotArgs, forma
 		}
 	}
 	camera, err = screenshot.New(ctx, p.Page)
-	switch all, whole := camera.Page(); {
+	all, whole := camera.Page()
+	switch {
 	case args.Target != "":
 		area = screenshot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), screenshot.MaxHeight), H: min(max(to.Y-from.Y, 1), screenshot.MaxHeight)}
 	case args.FullPage:
-		if area = all; !whole && format != "pdf" {
+		area = all
+		if !whole && format != "pdf" {
 			p.Say("[The page is longer than one picture can be; this is its first %d pixels]", screenshot.MaxHeight)
 		}
 	default:

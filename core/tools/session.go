@@ -81,7 +81,7 @@ func describeSession(s session.Summary) string {
 	if s.Name != "" {
 		text += ", named " + quote.String(s.Name, 60)
 	}
-	text += ": " + wording.Count(len(s.Tabs), "tab") + map[bool]string{true: ", running", false: ", not running"}[s.Running]
+	text += ": " + wording.Count(len(s.Tabs), "tab") + wording.Either(s.Running, ", running", ", not running")
 	if s.HandedOff {
 		text += ", handed off to the user"
 	}

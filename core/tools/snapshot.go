@@ -82,7 +82,8 @@ func takeSnapshot(ctx context.Context, p *call.PageCall, args snapshotArgs) erro
 	}
 	p.ShowHeader(l.Doc)
 	var text string
-	switch pager := p.Pager(lines, budget, call.Prefix+"snapshot"); {
+	pager := p.Pager(lines, budget, call.Prefix+"snapshot")
+	switch {
 	case args.Find != "":
 		text, err = pager.Find(args.Find, args.Cursor)
 	case args.Cursor != "":

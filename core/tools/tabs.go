@@ -133,14 +133,16 @@ func selectTab(ctx context.Context, c *call.Call, args struct {
 	call.Anywhere
 }) error {
 	id, _, err := c.WhichTab(ctx, call.OnTab{TabID: args.TabID, Force: args.Force})
-	if err == nil {
-		err = c.Session.Select(ctx, id)
-	}
-	if err == nil && args.Show {
-		err = c.Session.Present(ctx, id)
-	}
 	if err != nil {
 		return err
+	}
+	if err := c.Session.Select(ctx, id); err != nil {
+		return err
+	}
+	if args.Show {
+		if err := c.Session.Present(ctx, id); err != nil {
+			return err
+		}
 	}
 	return c.ShowTab(ctx, id, false)
 }
@@ -167,15 +169,15 @@ func closeTab(ctx context.Context, c *call.Call, args struct {
 
 func releaseTab(ctx context.Context, c *call.Call, args call.OnTab) error {
 	return c.WithTab(ctx, call.OnPage{OnTab: args}, func(p *call.PageCall) error {
-		err := p.RefuseGuessedTab(ctx)
-		if err == nil {
-			err = p.Tab.Release(ctx)
+		if err := p.RefuseGuessedTab(ctx); err != nil {
+			return err
 		}
-		if err == nil {
-			c.Say("Released tab %d. It stays open, and is the user's.", p.Tab.ID)
-			c.SayCurrent(ctx)
+		if err := p.Tab.Release(ctx); err != nil {
+			return err
 		}
-		return err
+		c.Say("Released tab %d. It stays open, and is the user's.", p.Tab.ID)
+		c.SayCurrent(ctx)
+		return nil
 	})
 }
 

@@ -23,7 +23,8 @@ func (r *replacement) replaceCode(ctx context.Context, filled *Filled) (isCode b
 		return true, err
 	}
 	// Backspace in an editor that may be empty could remove the block before it.
-	if filled.copied = old; old == nil && r.text != "" || old != nil && !old.Matches {
+	filled.copied = old
+	if old == nil && r.text != "" || old != nil && !old.Matches {
 		if err := r.paste(ctx); err != nil {
 			return true, err
 		}

@@ -106,10 +106,12 @@ func fillText(ctx context.Context, a *action.Actor, e action.Element, text strin
 	filled := Filled{Element: e, wanted: text}
 	if pickerFormats[e.InputType()] == "" {
 		err = replaceText(ctx, a, &filled, then)
-	} else if err = a.FocusField(ctx, e, probe.KeepCaret); err == nil {
-		err = action.UnlessApplied(e.Probe.SetValue(ctx, e.ID, text))
+		return filled, action.ExplainDetached(e, err)
 	}
-	return filled, action.ExplainDetached(e, err)
+	if err := a.FocusField(ctx, e, probe.KeepCaret); err != nil {
+		return filled, action.ExplainDetached(e, err)
+	}
+	return filled, action.ExplainDetached(e, action.UnlessApplied(e.Probe.SetValue(ctx, e.ID, text)))
 }
 
 // acceptable returns text as the field will hold it, and fails if the field would discard it.

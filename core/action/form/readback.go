@@ -66,7 +66,8 @@ func ReadBack(ctx context.Context, a *action.Actor, filled []Filled) ([]Reading,
 		case docs[i] == nil || docs[i].Element(f.ID) == nil:
 			reading.Remark = f.movedOn()
 		default:
-			if reading.Value, reading.AsWanted = f.state(f.With(docs[i].Element(f.ID))); !reading.AsWanted {
+			reading.Value, reading.AsWanted = f.state(f.With(docs[i].Element(f.ID)))
+			if !reading.AsWanted {
 				return readings[:i], wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
 			}
 		}

@@ -20,10 +20,10 @@ func FillSecret(ctx context.Context, a *action.Actor, t action.Target, secret va
 		}
 		return nil
 	})
-	if err == nil {
-		err = checkSites(ctx, e, secret)
-	}
 	if err != nil {
+		return Filled{}, err
+	}
+	if err := checkSites(ctx, e, secret); err != nil {
 		return Filled{}, action.ExplainDetached(e, err)
 	}
 	if action.IsBox(e.Node) {

@@ -38,19 +38,13 @@ func Select(ctx context.Context, a *action.Actor, t action.Target, values []stri
 		}
 		return nil
 	})
-	if err == nil && e.Tag != "select" {
+	if err != nil {
+		return Filled{}, err
+	}
+	if e.Tag != "select" {
 		return selectDrawn(ctx, a, e, values)
 	}
-	if err == nil {
-		err = a.Permit(ctx, e, action.Entering)
-	}
-	if err == nil {
-		err = a.Begin(ctx, e.Frame, probe.Focusing(new(bool), e.ID, probe.KeepCaret))
-	}
-	if err == nil {
-		err = action.UnlessApplied(e.Probe.SelectOptions(ctx, e.ID, chosen))
-	}
-	if err != nil {
+	if err := selectOptions(ctx, a, e, chosen); err != nil {
 		return Filled{}, action.ExplainDetached(e, err)
 	}
 	// By label, since a page may build its options anew.
@@ -60,6 +54,16 @@ func Select(ctx context.Context, a *action.Actor, t action.Target, values []stri
 		return strings.Join(selected, ", "), slices.Equal(selected, wanted)
 	}
 	return Filled{Element: e, state: state}, nil
+}
+
+func selectOptions(ctx context.Context, a *action.Actor, e action.Element, chosen []dom.ID) error {
+	if err := a.Permit(ctx, e, action.Entering); err != nil {
+		return err
+	}
+	if err := a.Begin(ctx, e.Frame, probe.Focusing(new(bool), e.ID, probe.KeepCaret)); err != nil {
+		return err
+	}
+	return action.UnlessApplied(e.Probe.SelectOptions(ctx, e.ID, chosen))
 }
 
 func selectDrawn(ctx context.Context, a *action.Actor, e action.Element, values []string) (Filled, error) {

@@ -133,7 +133,8 @@ func (s *slider) press(ctx context.Context, key string, times int) error {
 	if err != nil {
 		return err
 	}
-	if s.now, _ = numberIn(now.Attr("aria-valuenow")); !now.Is(dom.Focused) {
+	s.now, _ = numberIn(now.Attr("aria-valuenow"))
+	if !now.Is(dom.Focused) {
 		return wire.Errorf(wire.NotActionable, "The page took the focus from %s, which holds %v.", s.thumb, s.now)
 	}
 	return nil

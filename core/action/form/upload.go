@@ -241,10 +241,10 @@ func (u *uploader) stage(ctx context.Context, frame *page.Frame) (err error) {
 	var sent int64
 	for _, file := range u.local.List {
 		for chunk, err := range u.local.Source.Chunks(ctx, file) {
-			if err == nil {
-				err = u.probe.StageChunk(ctx, chunk)
-			}
 			if err != nil {
+				return err
+			}
+			if err := u.probe.StageChunk(ctx, chunk); err != nil {
 				return err
 			}
 			sent += int64(len(chunk))

@@ -34,15 +34,19 @@ func startDrag(ctx context.Context, a *action.Actor, at probe.Point) (*dragging,
 	}
 	d := &dragging{Actor: a, HeldButton: &page.HeldButton{Pointer: at}}
 	d.Intercepted, d.Unsubscribe = a.Page.Session().Subscribe(input.DragIntercepted.Method)
-	err := a.SendInput(ctx, input.CommandSetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-	if err == nil {
-		_, err = a.SendMouse(ctx, action.MoveTo(at, 0), action.Press{}.Event("mousePressed", at, 1))
-	}
-	if err != nil {
+	if err := d.pressDown(ctx); err != nil {
 		d.end()
 		return nil, err
 	}
 	return d, nil
+}
+
+func (d *dragging) pressDown(ctx context.Context) error {
+	if err := d.SendInput(ctx, input.CommandSetInterceptDrags, input.SetInterceptDragsParams{Enabled: true}); err != nil {
+		return err
+	}
+	_, err := d.SendMouse(ctx, action.MoveTo(d.Pointer, 0), action.Press{}.Event("mousePressed", d.Pointer, 1))
+	return err
 }
 
 // hold rests before the first move. Without a time, it does so only if the press has set a timer, which may be for a long press.
@@ -86,10 +90,10 @@ func (d *dragging) step(ctx context.Context, to probe.Point) error {
 		return err
 	}
 	top, err := d.Page.Probe(ctx)
-	if err == nil {
-		err = top.NextFrame(ctx)
+	if err != nil {
+		return err
 	}
-	if err != nil || d.Data != nil || len(d.Intercepted) == 0 {
+	if err := top.NextFrame(ctx); err != nil || d.Data != nil || len(d.Intercepted) == 0 {
 		return err
 	}
 	var started input.EventDragIntercepted
@@ -188,7 +192,8 @@ func dragBetween(ctx context.Context, a *action.Actor, between Dragged, start pr
 	if err := d.carryTo(ctx, between.Destination, between.Carried.item != nil); err != nil {
 		return err
 	}
-	if err = d.drop(ctx); d.over {
+	err = d.drop(ctx)
+	if d.over {
 		return action.UnlessInterrupted(err)
 	}
 	return err
@@ -196,13 +201,13 @@ func dragBetween(ctx context.Context, a *action.Actor, between Dragged, start pr
 
 // carryTo goes by the destination's box, since what is being dragged may well cover it.
 func (d *dragging) carryTo(ctx context.Context, destination action.Element, sorting bool) error {
-	err := destination.Probe.Reveal(ctx, destination.ID, "nearest")
-	if err == nil {
-		err = d.AwaitPaint(ctx)
+	if err := destination.Probe.Reveal(ctx, destination.ID, "nearest"); err != nil {
+		return err
 	}
-	if err == nil {
-		destination, err = destination.Reread(ctx)
+	if err := d.AwaitPaint(ctx); err != nil {
+		return err
 	}
+	destination, err := destination.Reread(ctx)
 	if err != nil {
 		return err
 	}
@@ -229,32 +234,31 @@ func overshoot(from, start, end float64) float64 {
 
 // DragAlong drags through points of the viewport, and returns what lay at the first.
 func DragAlong(ctx context.Context, a *action.Actor, path []probe.Point, hold time.Duration) (action.Element, error) {
-	e, _, err := a.At(ctx, path[0])
-	if err == nil {
-		err = action.ExplainDetached(e, a.Permit(ctx, e, action.Pressing))
+	if a.Gate != nil {
+		if _, _, err := a.At(ctx, path[len(path)-1]); err != nil { // it may lie in another site's frame
+			return action.Element{}, err
+		}
 	}
-	if err == nil && a.Gate != nil {
-		_, _, err = a.At(ctx, path[len(path)-1]) // which may lie in another site's frame
-	}
-	if err == nil {
-		err = a.BeginAt(ctx, e)
-	}
+	e, _, err := a.BeginAtPoint(ctx, path[0], action.Pressing)
 	if err != nil {
 		return e, err
 	}
+	return e, action.UnlessInterrupted(dragThrough(ctx, a, path, hold))
+}
+
+func dragThrough(ctx context.Context, a *action.Actor, path []probe.Point, hold time.Duration) error {
 	d, err := startDrag(ctx, a, path[0])
 	if err != nil {
-		return e, action.UnlessInterrupted(err)
+		return err
 	}
 	defer d.end()
-	err = d.Sleep(ctx, hold)
+	if err := d.Sleep(ctx, hold); err != nil {
+		return err
+	}
 	for _, point := range path[1:] {
-		if err == nil {
-			err = d.glide(ctx, point, max(1, dragSteps/(len(path)-1)))
+		if err := d.glide(ctx, point, max(1, dragSteps/(len(path)-1))); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = d.drop(ctx)
-	}
-	return e, action.UnlessInterrupted(err)
+	return d.drop(ctx)
 }

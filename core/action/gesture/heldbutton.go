@@ -13,7 +13,7 @@ var errButtonUp = wire.Errorf(wire.InvalidArgument,
 
 // MouseDown presses the left button at a point of the viewport, and leaves it down.
 func MouseDown(ctx context.Context, a *action.Actor, at probe.Point) (action.Element, error) {
-	e, err := beginPressAt(ctx, a, at)
+	e, _, err := a.BeginAtPoint(ctx, at, action.Pressing)
 	if err != nil {
 		return e, err
 	}
@@ -26,10 +26,7 @@ func MouseDown(ctx context.Context, a *action.Actor, at probe.Point) (action.Ele
 
 // MoveHeld moves the pointer while the button is down.
 func MoveHeld(ctx context.Context, a *action.Actor, to probe.Point) (action.Element, error) {
-	e, _, err := a.At(ctx, to)
-	if err == nil {
-		err = a.BeginAt(ctx, e)
-	}
+	e, _, err := a.BeginAtPoint(ctx, to, 0)
 	if err != nil {
 		return e, err
 	}
@@ -46,28 +43,16 @@ func MouseUp(ctx context.Context, a *action.Actor, to *probe.Point) (action.Elem
 	if to == nil {
 		to = &grip.Pointer
 	}
-	e, err := beginPressAt(ctx, a, *to) // letting go completes a click
+	e, _, err := a.BeginAtPoint(ctx, *to, action.Pressing) // letting go completes a click
 	if err != nil {
 		return e, err
 	}
 	d := &dragging{Actor: a, HeldButton: grip}
 	defer d.end()
 	if *to != grip.Pointer {
-		err = d.glide(ctx, *to, dragSteps)
+		if err := d.glide(ctx, *to, dragSteps); err != nil {
+			return e, action.UnlessInterrupted(err)
+		}
 	}
-	if err == nil {
-		err = d.drop(ctx)
-	}
-	return e, action.UnlessInterrupted(err)
-}
-
-func beginPressAt(ctx context.Context, a *action.Actor, at probe.Point) (action.Element, error) {
-	e, _, err := a.At(ctx, at)
-	if err != nil {
-		return e, err
-	}
-	if err := a.Permit(ctx, e, action.Pressing); err != nil {
-		return e, action.ExplainDetached(e, err)
-	}
-	return e, a.BeginAt(ctx, e)
+	return e, action.UnlessInterrupted(d.drop(ctx))
 }

@@ -10,6 +10,7 @@ import (
 	"pi-browser/core/action"
 	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/text/wording"
 )
 
 // Scroll turns the wheel over the target's element or, with a nil target, over the page's main pane, and says what moved.
@@ -78,15 +79,16 @@ func Reveal(ctx context.Context, a *action.Actor, t action.Target, where string)
 		if !action.TakesRoom(e.Node) {
 			return action.Hidden(*e)
 		}
-		if err = a.Begin(ctx, e.Frame); err == nil {
-			err = e.Probe.Reveal(ctx, e.ID, where)
+		if err := a.Begin(ctx, e.Frame); err != nil {
+			return err
 		}
-		if err == nil {
-			err = a.AwaitPaint(ctx)
+		if err := e.Probe.Reveal(ctx, e.ID, where); err != nil {
+			return err
 		}
-		if err == nil {
-			*e, err = e.Reread(ctx)
+		if err := a.AwaitPaint(ctx); err != nil {
+			return err
 		}
+		*e, err = e.Reread(ctx)
 		return err
 	})
 }
@@ -105,18 +107,15 @@ type wheeling struct {
 }
 
 func wheel(ctx context.Context, a *action.Actor, at, delta probe.Point) (wheeling, error) {
-	e, local, err := a.At(ctx, at)
-	if err == nil {
-		err = a.BeginAt(ctx, e)
-	}
+	e, local, err := a.BeginAtPoint(ctx, at, 0)
 	if err != nil {
 		return wheeling{}, err
 	}
 	before, err := e.Probe.WatchScrolls(ctx, local)
-	if err == nil {
-		_, err = a.SendMouse(ctx, action.MoveTo(at, 0), action.MouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y})
-	}
 	if err != nil {
+		return wheeling{}, action.ExplainDetached(e, err)
+	}
+	if _, err := a.SendMouse(ctx, action.MoveTo(at, 0), action.MouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y}); err != nil {
 		return wheeling{}, action.ExplainDetached(e, err)
 	}
 	after, err := e.Probe.ScrollsAtRest(ctx)
@@ -147,7 +146,7 @@ func (w wheeling) String() string {
 		}
 		what := "pane"
 		if now.Page {
-			what = map[bool]string{true: "page", false: "frame"}[frame.IsTop()]
+			what = wording.Either(frame.IsTop(), "page", "frame")
 		}
 		if len(moves) > 0 {
 			return fmt.Sprintf("Scrolled the %s %s.", what, strings.Join(moves, " and "))

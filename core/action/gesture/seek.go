@@ -91,11 +91,10 @@ func textWithin(ctx context.Context, a *action.Actor, pane action.Element, scope
 }
 
 func showFound(ctx context.Context, a *action.Actor, e action.Element) (string, error) {
-	err := a.Begin(ctx, e.Frame)
-	if err == nil {
-		err = e.Probe.Reveal(ctx, e.ID, "center")
+	if err := a.Begin(ctx, e.Frame); err != nil {
+		return "", action.ExplainDetached(e, err)
 	}
-	return fmt.Sprintf("Scrolled to %s.", quote.String(e.SeenText(), 120)), action.ExplainDetached(e, err)
+	return fmt.Sprintf("Scrolled to %s.", quote.String(e.SeenText(), 120)), action.ExplainDetached(e, e.Probe.Reveal(ctx, e.ID, "center"))
 }
 
 // awaitMore waits at the end of a pane for what a feed may be loading, and reports whether the page changed.

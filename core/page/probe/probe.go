@@ -167,10 +167,7 @@ func (p *Probe) invoke(ctx context.Context, source string, byValue bool, args ..
 // onScript passes the script's id to use. If the session broke meanwhile it does so again, whether or not the first use arrived.
 func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) error {
 	for {
-		bound, err := p.currentObjects(ctx)
-		if err == nil {
-			err = use(bound.self)
-		}
+		bound, err := p.tryOnScript(ctx, use)
 		if err != nil && bound.rejoins != p.rejoins() {
 			continue
 		}
@@ -181,11 +178,13 @@ func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObject
 	}
 }
 
-func (p *Probe) currentObjects(ctx context.Context) (*objects, error) {
-	if bound := p.objects.Load(); bound.rejoins == p.rejoins() {
-		return bound, nil
+func (p *Probe) tryOnScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) (bound *objects, err error) {
+	if bound = p.objects.Load(); bound.rejoins != p.rejoins() {
+		if bound, err = p.bind(ctx); err != nil {
+			return bound, err
+		}
 	}
-	return p.bind(ctx)
+	return bound, use(bound.self)
 }
 
 // Gone reports whether a call has found that the probe's document is gone.

@@ -45,9 +45,10 @@ func (p *Probe) ChooserInput(ctx context.Context, node cdp.BackendNodeID) (FileI
 func (p *Probe) fileInput(ctx context.Context, object runtime.RemoteObjectID) (FileInput, error) {
 	input := FileInput{object: object}
 	facts, err := p.invoke(ctx, "function(input) { return this.fileInputFacts(input) }", true, &runtime.CallArgument{ObjectID: object})
-	if err == nil {
-		err = wire.ParseJSON(facts.Value, &input)
+	if err != nil {
+		return input, err
 	}
+	err = wire.ParseJSON(facts.Value, &input)
 	return input, err
 }
 
@@ -64,10 +65,10 @@ func (p *Probe) SetPaths(ctx context.Context, input FileInput, files []wire.File
 // One in a sandbox, or on another file system, takes any path and finds an empty file.
 func (p *Probe) StagePaths(ctx context.Context, files []wire.FileInfo) (bool, error) {
 	scratch, err := p.invoke(ctx, "function() { return this.scratchInput() }", false)
-	if err == nil {
-		err = p.SetPaths(ctx, FileInput{object: scratch.ObjectID}, files)
-	}
 	if err != nil {
+		return false, err
+	}
+	if err = p.SetPaths(ctx, FileInput{object: scratch.ObjectID}, files); err != nil {
 		return false, err
 	}
 	var sizes []int64

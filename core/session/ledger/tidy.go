@@ -35,7 +35,8 @@ func (l *Ledger) Tidy(id string, occasion Occasion) Plan {
 			plan.Released = append(plan.Released, tabID)
 			delete(l.Tabs, tabID)
 		case kept:
-			if plan.Kept = append(plan.Kept, tabID); occasion == SessionEnd {
+			plan.Kept = append(plan.Kept, tabID)
+			if occasion == SessionEnd {
 				delete(l.Tabs, tabID)
 			}
 		}

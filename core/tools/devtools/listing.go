@@ -68,7 +68,8 @@ func showLatest[T any](p *call.PageCall, args Listing, entries []T, lost loss, n
 		room -= len(lines[len(lines)-1])
 	}
 	left := len(entries) - len(lines)
-	if sayDropped(p.Call, lost, noun); left > 0 {
+	sayDropped(p.Call, lost, noun)
+	if left > 0 {
 		p.Say("[%s left out; raise limit, or filter]", wording.Count(left, "earlier "+noun))
 	}
 	for _, text := range slices.Backward(lines) {

@@ -125,7 +125,8 @@ func listRequests(p *call.PageCall, args networkArgs, all []*journal.Request, lo
 	}
 	const gap = "[Recording was interrupted here, so requests may be missing]"
 	showLatest(p, args.Listing, requests, lost, "request", func(r *journal.Request) string {
-		if r.URL = p.Hide(mask.Data, r.URL); gapBefore[r] {
+		r.URL = p.Hide(mask.Data, r.URL)
+		if gapBefore[r] {
 			return gap + "\n" + requestLine(r, quote.URL(r.URL))
 		}
 		return requestLine(r, quote.URL(r.URL))

@@ -32,7 +32,12 @@ func List(ctx context.Context, p *page.Page) ([]page.Tool, error) {
 	if len(tools) == 0 {
 		return nil, whyOff(ctx, p)
 	}
-	inFrame := func(t page.Tool) int { return map[bool]int{true: 1}[t.Frame != top] }
+	inFrame := func(t page.Tool) int {
+		if t.Frame == top {
+			return 0
+		}
+		return 1
+	}
 	slices.SortFunc(tools, func(a, b page.Tool) int {
 		return cmp.Or(inFrame(a)-inFrame(b), strings.Compare(a.Name, b.Name), strings.Compare(a.Frame, b.Frame))
 	})
@@ -72,11 +77,11 @@ type Invocation struct {
 
 // Invoke starts a tool that List has just returned.
 func Invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSON) (*Invocation, error) {
-	call := &Invocation{page: p, frame: p.Frame(tool.Frame)}
-	if call.frame == nil {
+	i := &Invocation{page: p, frame: p.Frame(tool.Frame)}
+	if i.frame == nil {
 		return nil, wire.Errorf(wire.NotFound, "The frame that offered %s has gone.", quote.String(tool.Name, 100))
 	}
-	call.responses, call.Close = call.frame.Session().Subscribe("WebMCP.toolResponded")
+	i.responses, i.Close = i.frame.Session().Subscribe("WebMCP.toolResponded")
 	var started struct {
 		ID string `json:"invocationId"`
 	}
@@ -89,15 +94,16 @@ func Invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSO
 	if tool.ID == "" {
 		params.Name = tool.Name // which the protocol has deprecated
 	}
-	err := call.frame.Session().Call(ctx, "WebMCP.invokeTool", params, &started)
+	err := i.frame.Session().Call(ctx, "WebMCP.invokeTool", params, &started)
 	if port.Refused(err) {
 		err = wire.Errorf(wire.CDPError, "The browser would not call %s: %s.", quote.String(tool.Name, 100), quote.Line(err.Error()))
 	}
-	if call.id = started.ID; err != nil {
-		call.Close()
+	i.id = started.ID
+	if err != nil {
+		i.Close()
 		return nil, err
 	}
-	return call, nil
+	return i, nil
 }
 
 type response struct {
@@ -112,25 +118,25 @@ type response struct {
 }
 
 // Result waits for the tool's output, which is nil if it gave none or its document was replaced. A call that is given up is cancelled in the page.
-func (call *Invocation) Result(ctx context.Context, timeout time.Duration) (wire.RawJSON, error) {
+func (i *Invocation) Result(ctx context.Context, timeout time.Duration) (wire.RawJSON, error) {
 	var got response
-	over, err := call.page.Await(ctx, time.Now().Add(timeout), func() bool {
-		for len(call.responses) > 0 {
+	over, err := i.page.Await(ctx, time.Now().Add(timeout), func() bool {
+		for len(i.responses) > 0 {
 			var r response
-			if wire.ParseJSON(<-call.responses, &r) == nil && r.ID == call.id {
+			if wire.ParseJSON(<-i.responses, &r) == nil && r.ID == i.id {
 				got = r
 				return true
 			}
 		}
-		return call.page.Frame(string(call.frame.ID)) != call.frame
+		return i.page.Frame(string(i.frame.ID)) != i.frame
 	})
 	switch {
 	case page.Blocked(err):
 		return nil, err
 	case !over:
-		call.frame.Session().Post("WebMCP.cancelInvocation", struct {
+		i.frame.Session().Post("WebMCP.cancelInvocation", struct {
 			ID string `json:"invocationId"`
-		}{call.id})
+		}{i.id})
 		return nil, cmp.Or(err, wire.Errorf(wire.Timeout, "The page's tool did not finish within %s, and was told to stop. What it had done by then stays done.", timeout))
 	case got.Status == "Completed", got.Status == "":
 		return got.Output, nil

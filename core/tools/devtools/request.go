@@ -61,7 +61,8 @@ func showRequest(ctx context.Context, p *call.PageCall, args networkArgs, obstac
 	detail.Timing = showTiming(p, r)
 	detail.RequestHeaders = showHeaders(p, "Request", r.RequestHeaders)
 	var err error
-	if sent := []byte(r.Body); r.HasBody {
+	sent := []byte(r.Body)
+	if r.HasBody {
 		if len(sent) == 0 {
 			sent, err = fetchBody(ctx, p, r, obstacle, (*page.Page).RequestBody)
 		}
@@ -82,7 +83,8 @@ func showRequest(ctx context.Context, p *call.PageCall, args networkArgs, obstac
 	default:
 		err = saveBody(ctx, p, "Response", received, call.Saving{Path: args.Path, Overwrite: args.Overwrite}, "")
 	}
-	if p.SetValue(detail); args.Clear && err == nil {
+	p.SetValue(detail)
+	if args.Clear && err == nil {
 		p.Tab.Config.Journal.Network.Read(true)
 		p.Say("[Cleared]")
 	}
@@ -130,7 +132,8 @@ func showTiming(p *call.PageCall, r *journal.Request) map[string]int {
 	add("dns", t.DNSStart, t.DNSEnd)
 	add("connect", t.ConnectStart, t.ConnectEnd)
 	add("wait", t.SendEnd, t.HeadersEnd)
-	if add("total", 0, float64(r.DurationMs)); len(texts) > 1 {
+	add("total", 0, float64(r.DurationMs))
+	if len(texts) > 1 {
 		p.Say("Timing in ms: %s", strings.Join(texts, ", "))
 	}
 	return phases

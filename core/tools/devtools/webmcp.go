@@ -51,7 +51,8 @@ func pageTools(ctx context.Context, c *call.Call, args webmcpArgs) error {
 func namesOf(tools []page.Tool) (names []string) {
 	uses := map[string]int{}
 	for _, tool := range tools {
-		if uses[tool.Name]++; uses[tool.Name] > 1 {
+		uses[tool.Name]++
+		if uses[tool.Name] > 1 {
 			tool.Name += fmt.Sprintf("#%d", uses[tool.Name])
 		}
 		names = append(names, tool.Name)
@@ -103,17 +104,10 @@ func callPageTool(ctx context.Context, p *call.PageCall, args webmcpArgs) error 
 	if err := p.Actor.Begin(ctx, p.Page.Frame(tools[i].Frame)); err != nil {
 		return err
 	}
-	var output wire.RawJSON
-	invocation, err := Invoke(ctx, p.Page, tools[i], args.Input)
-	if err == nil {
-		defer invocation.Close()
-		if tools[i].WaitsForSubmit() {
-			p.Show("Called " + name + ", which fills in a form and leaves it to be submitted.")
-			return nil
-		}
-		output, err = invocation.Result(ctx, max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime))
-	}
+	output, err := invokeAndWait(ctx, p, tools[i], args)
 	switch {
+	case err == nil && tools[i].WaitsForSubmit():
+		p.Show("Called " + name + ", which fills in a form and leaves it to be submitted.")
 	case page.Blocked(err):
 		p.Show("Called " + name + ". It is waiting on a dialog, so its result is lost.")
 	case err != nil:
@@ -126,4 +120,16 @@ func callPageTool(ctx context.Context, p *call.PageCall, args webmcpArgs) error 
 		p.Show(p.Hide(mask.Data, quote.JSON(output)))
 	}
 	return nil
+}
+
+func invokeAndWait(ctx context.Context, p *call.PageCall, tool page.Tool, args webmcpArgs) (wire.RawJSON, error) {
+	invocation, err := Invoke(ctx, p.Page, tool, args.Input)
+	if err != nil {
+		return nil, err
+	}
+	defer invocation.Close()
+	if tool.WaitsForSubmit() {
+		return nil, nil
+	}
+	return invocation.Result(ctx, max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime))
 }

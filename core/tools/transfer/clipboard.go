@@ -69,7 +69,7 @@ func readClipboard(ctx context.Context, c *call.Call) error {
 		c.Show("Text: " + quote.JSON(wire.JSON(content.Text)))
 	}
 	var image string
-	if width, height, err := screenshot.Size(content.PNG); err == nil {
+	if width, height, noImage := screenshot.Size(content.PNG); noImage == nil {
 		if image, err = c.SaveFile(ctx, call.Saving{}, "clipboard.png", content.PNG); err != nil {
 			return err
 		}

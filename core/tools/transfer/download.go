@@ -119,20 +119,33 @@ func beginDownload(ctx context.Context, c *call.Call, url string, deadline time.
 	}
 	log := c.Downloads()
 	e, err := log.Start(ctx, url, deadline)
-	if log.Acted(); err == nil {
-		log.Told(e, download.Begun)
-	}
-	if err != nil || c.Gate == nil {
+	log.Acted()
+	if err != nil {
 		return e, err
 	}
-	if e, err = log.Refresh(ctx, e); err == nil {
-		err = c.Gate.AdmitAddress(e.FinalURL)
+	log.Told(e, download.Begun)
+	if c.Gate == nil {
+		return e, nil
 	}
+	if e, err = log.Refresh(ctx, e); err != nil {
+		return e, err
+	}
+	err = c.Gate.AdmitAddress(e.FinalURL)
 	if s := gate.StopIn(err); s != nil {
 		s.After = "The address redirects there, so the download was stopped."
 		log.Discard(e, err)
 	}
 	return e, err
+}
+
+// fetch downloads an address, and fails unless that is complete in time.
+func fetch(ctx context.Context, c *call.Call, url string, timeout time.Duration) (download.Entry, error) {
+	deadline := time.Now().Add(timeout)
+	e, err := beginDownload(ctx, c, url, deadline)
+	if err != nil {
+		return e, err
+	}
+	return followDownload(ctx, c, e, deadline)
 }
 
 // followDownload fails unless the download is complete by the deadline.
@@ -203,16 +216,17 @@ func awaitDownload(ctx context.Context, c *call.Call, args downloadArgs, stage d
 			return noDownload(args.Timeout(downloadTimeout), log.Entries())
 		}
 	}
-	if err == nil {
-		e, err = followDownload(ctx, c, e, deadline)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = deliverDownload(ctx, c, e, args.Saving)
+	if e, err = followDownload(ctx, c, e, deadline); err != nil {
+		return err
 	}
-	if err == nil {
-		log.Told(e, stage)
+	if err := deliverDownload(ctx, c, e, args.Saving); err != nil {
+		return err
 	}
-	return err
+	log.Told(e, stage)
+	return nil
 }
 
 func noDownload(waited time.Duration, earlier []download.Entry) error {
@@ -241,7 +255,8 @@ func listDownloads(ctx context.Context, c *call.Call) error {
 		views = append(views, viewOfDownload(e))
 		c.Show(call.DescribeDownload(e))
 	}
-	if c.SetValue(views); len(entries) == 0 {
+	c.SetValue(views)
+	if len(entries) == 0 {
 		c.Say("This session has downloaded nothing.")
 	}
 	return nil
@@ -266,10 +281,10 @@ func cancelDownload(ctx context.Context, c *call.Call, number int) error {
 		number = running[0].Number
 	}
 	e, err := numberedDownload(c, number)
-	if err == nil {
-		e, err = c.Downloads().Cancel(ctx, e)
-	}
 	if err != nil {
+		return err
+	}
+	if e, err = c.Downloads().Cancel(ctx, e); err != nil {
 		return err
 	}
 	if e.Error != port.DownloadCancelled {

@@ -30,27 +30,23 @@ func export(ctx context.Context, c *call.Call, args struct {
 	call.OnPage
 }) error {
 	var url string
-	err := c.WithTab(ctx, args.OnPage, func(p *call.PageCall) error {
-		err := p.Open(ctx)
-		if err == nil {
-			err = p.RefuseGuessedTab(ctx)
+	err := c.WithTab(ctx, args.OnPage, func(p *call.PageCall) (err error) {
+		if err := p.Open(ctx); err != nil {
+			return err
 		}
-		if err == nil {
-			url, err = ExportURL(p.Page.Loading().URL, args.Format, strings.ToLower(strings.TrimPrefix(path.Ext(args.Path), ".")))
+		if err := p.RefuseGuessedTab(ctx); err != nil {
+			return err
 		}
+		url, err = exportURL(p.Page.Loading().URL, args.Format, strings.ToLower(strings.TrimPrefix(path.Ext(args.Path), ".")))
 		return err
 	})
-	if err == nil {
-		err = c.CheckFree(ctx, args.Saving)
-	}
 	if err != nil {
 		return err
 	}
-	deadline := time.Now().Add(args.Timeout(exportTimeout))
-	e, err := beginDownload(ctx, c, url, deadline)
-	if err == nil {
-		e, err = followDownload(ctx, c, e, deadline)
+	if err := c.CheckFree(ctx, args.Saving); err != nil {
+		return err
 	}
+	e, err := fetch(ctx, c, url, args.Timeout(exportTimeout))
 	if wire.HasCode(err, wire.NavigationFailed) {
 		c.Say("The account may not be signed in, or the document's owner may have turned downloads off.")
 	}

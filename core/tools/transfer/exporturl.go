@@ -21,8 +21,8 @@ var formats = map[string][]string{
 	"presentation": {"pptx", "pdf"},
 }
 
-// ExportURL returns where the document at an address is exported. Without a format, the extension of the file to be saved may give one.
-func ExportURL(address, format, extension string) (string, error) {
+// exportURL returns where the document at an address is exported. Without a format, the extension of the file to be saved may give one.
+func exportURL(address, format, extension string) (string, error) {
 	page, err := url.Parse(address)
 	var parts []string
 	if err == nil && page.Hostname() == "docs.google.com" {

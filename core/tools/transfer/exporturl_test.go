@@ -10,7 +10,7 @@ import (
 
 const docs = "https://docs.google.com"
 
-func TestExportURLs(t *testing.T) {
+func TestexportURLs(t *testing.T) {
 	for _, c := range []struct{ page, format, extension, want string }{
 		{"/document/d/A-b_1/edit?tab=t.0#heading=h.1", "md", "", "/document/d/A-b_1/export?format=md"},
 		{"/document/u/2/d/A", "", "docx", "/document/u/2/d/A/export?format=docx"},
@@ -20,7 +20,7 @@ func TestExportURLs(t *testing.T) {
 		{"/presentation/u/0/d/A/edit#slide=id.p", "", "", "/presentation/u/0/d/A/export/pptx"},
 		{"/presentation/d/A/edit", "pdf", "", "/presentation/d/A/export/pdf"},
 	} {
-		if got, err := ExportURL(docs+c.page, c.format, c.extension); got != docs+c.want {
+		if got, err := exportURL(docs+c.page, c.format, c.extension); got != docs+c.want {
 			t.Errorf("%+v gave %s (%v)", c, got, err)
 		}
 	}
@@ -35,7 +35,7 @@ func TestRefusals(t *testing.T) {
 		{docs + "/document/d/A/edit", "csv", "", "pdf, md, docx"},
 		{docs + "/document/d/A/edit", "md", "pdf", "path ends"},
 	} {
-		if got, err := ExportURL(c.page, c.format, c.extension); err == nil || !strings.Contains(err.Error(), c.want) {
+		if got, err := exportURL(c.page, c.format, c.extension); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v gave %s (%v)", c, got, err)
 		}
 	}
@@ -44,7 +44,7 @@ func TestRefusals(t *testing.T) {
 func TestAnAddressCannotSteerTheExport(t *testing.T) {
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"/", "..", "?", "#", "&", "gid=", "format=", "%26", "%2F", "%", "x", "@", " "}))
 	rapid.Check(t, func(t *rapid.T) {
-		got, err := ExportURL(docs+"/spreadsheets/d/A/"+strings.Join(pieces.Draw(t, "rest"), ""), "csv", "")
+		got, err := exportURL(docs+"/spreadsheets/d/A/"+strings.Join(pieces.Draw(t, "rest"), ""), "csv", "")
 		export, _ := url.Parse(got)
 		if err == nil && (!strings.HasPrefix(got, docs+"/spreadsheets/d/A/export?") || strings.Join(export.Query()["format"], " ") != "csv") {
 			t.Fatal(got)

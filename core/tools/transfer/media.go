@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"pi-browser/core/action"
 	"pi-browser/core/call"
@@ -94,11 +93,7 @@ func writeMedia(ctx context.Context, p *call.PageCall, file media.File, to call.
 
 // downloadMedia has the browser fetch what the page cannot, as "Save link as" would.
 func downloadMedia(ctx context.Context, p *call.PageCall, url string, to call.Saving) error {
-	deadline := time.Now().Add(p.Args.Timeout(downloadTimeout))
-	e, err := beginDownload(ctx, p.Call, url, deadline)
-	if err == nil {
-		e, err = followDownload(ctx, p.Call, e, deadline)
-	}
+	e, err := fetch(ctx, p.Call, url, p.Args.Timeout(downloadTimeout))
 	if err != nil {
 		return err
 	}

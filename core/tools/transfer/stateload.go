@@ -30,7 +30,10 @@ func (s *stateCall) load(ctx context.Context, path string) error {
 	}
 	saved, err := login.Parse(content, current)
 	if err != nil {
-		code := map[bool]wire.Code{false: wire.InvalidArgument, true: wire.TooLarge}[wire.HasCode(err, wire.TooLarge)]
+		code := wire.InvalidArgument
+		if wire.HasCode(err, wire.TooLarge) {
+			code = wire.TooLarge
+		}
 		return wire.Errorf(code, "Cannot load %s: %s. Nothing was changed.", quote.Line(file.Path), quote.Line(err.Error()))
 	}
 	if err := inSpareTab(ctx, s.Call, func(p *page.Page, v login.Visitor) error { return s.install(ctx, p, v, &saved) }); err != nil {

@@ -33,7 +33,8 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	if err != nil {
 		return err
 	}
-	if options.all = options.all || ownsBrowser(s.Call); !options.all {
+	options.all = options.all || ownsBrowser(s.Call)
+	if !options.all {
 		others = nil
 	}
 	origins := s.Session.Origins()
@@ -57,10 +58,9 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 			local, known := s.Session.Trail().Unmoved(origin)
 			if isOpen := slices.Contains(open, origin); !known || !options.routine || isOpen {
 				s.Progress("Saving %s", quote.URL(origin))
-				site, err := v.Go(ctx, origin)
-				if sites = append(sites, site, login.HostOf(origin)); err == nil {
-					local, err = login.Local.Read(ctx, p, origin)
-				}
+				var site string
+				site, local, err = readLocal(ctx, p, v, origin, local)
+				sites = append(sites, site, login.HostOf(origin))
 				if err == nil && options.routine && !isOpen {
 					s.Session.Trail().Remember(origin, local)
 				} else if err := s.warn(ctx, err, "The localStorage of %s was not saved", quote.URL(origin)); err != nil {
@@ -80,6 +80,15 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 		return err
 	}
 	return s.write(ctx, to, saved)
+}
+
+// readLocal visits an origin, and returns its site and its localStorage. If it cannot get there, what was known stands.
+func readLocal(ctx context.Context, p *page.Page, v login.Visitor, origin string, known login.Items) (site string, local login.Items, err error) {
+	if site, err = v.Go(ctx, origin); err != nil {
+		return site, known, err
+	}
+	local, err = login.Local.Read(ctx, p, origin)
+	return site, local, err
 }
 
 // leavesOut reports, with a warning, whether the rules keep a site's login from the agent.
@@ -118,7 +127,8 @@ func (s *stateCall) readTabs(ctx context.Context, shown []wire.Tab, options save
 			}
 			items, err := login.Session.Read(ctx, p, origin)
 			if err == nil && (len(items) > 0 || found[origin] == nil) {
-				if found[origin] = items; options.closing {
+				found[origin] = items
+				if options.closing {
 					s.Session.Trail().Offer(origin, items, tab.TabID)
 				}
 			}

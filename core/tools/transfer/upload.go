@@ -75,7 +75,8 @@ func sayUploaded(p *call.PageCall, files []wire.FileInfo, total int64, done form
 	if len(files) == 1 {
 		what = quote.String(files[0].Name, 100)
 	}
-	switch what += " (" + wording.Size(total) + ")"; {
+	what += " (" + wording.Size(total) + ")"
+	switch {
 	case done.Dropped:
 		p.Show(fmt.Sprintf("Dropped %s on %s.", what, done.Element))
 	case done.Element.Node == nil:
