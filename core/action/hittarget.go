@@ -123,7 +123,8 @@ func (a *Actor) covered(ctx context.Context, e Element, frame *page.Frame, id do
 	if err == nil && doc.Element(id) != nil {
 		cover := doc.Element(id)
 		if own := doc.Element(e.ID); frame == e.Frame && own != nil && cover.Contains(own) {
-			return wire.Errorf(wire.NotActionable, "%s does not take the pointer: it is clipped, inert or set to ignore it, and %s is hit in its place.", e, snapshot.Describe(cover, nil))
+			return wire.Errorf(wire.NotActionable, "%s does not take the pointer: it is clipped, inert or set to ignore it, and %s is hit in its place.",
+				e, snapshot.Describe(cover, nil))
 		}
 		// The layer says more than whichever part of it was hit.
 		for layer := cover; layer != nil && (frame != e.Frame || doc.Element(e.ID) == nil || !layer.Contains(doc.Element(e.ID))); layer = layer.Parent {

@@ -99,11 +99,13 @@ func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (ta
 	}
 }
 
-var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. Do not send it again. "+
+var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. "+
+	"Do not send it again. "+
 	"Look again with a larger timeoutMs; browser_reload and browser_close_tab lose what is unsaved.")
 
 func (a *Actor) inputContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
 }
 
-var ErrButtonDown = wire.Errorf(wire.NotActionable, `The mouse button is still down, so nothing was pressed. Let it up with browser_cua {"action": "mouse_up"}.`)
+var ErrButtonDown = wire.Errorf(wire.NotActionable,
+	`The mouse button is still down, so nothing was pressed. Let it up with browser_cua {"action": "mouse_up"}.`)

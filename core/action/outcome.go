@@ -71,7 +71,8 @@ func (s *settler) promptNotes() (notes []string) {
 	for _, w := range s.action.watched {
 		for _, kind := range w.last.Prompts {
 			if wanted := permissions[kind]; wanted != "" {
-				notes = append(notes, "The browser is asking the user whether the page may "+wanted+". Only they can answer: use browser_request_manual_handoff if you need that.")
+				notes = append(notes, "The browser is asking the user whether the page may "+wanted+". "+
+					"Only they can answer: use browser_request_manual_handoff if you need that.")
 			} else if asked := blockingPrompts[kind]; asked != "" {
 				notes, blocked = append(notes, "The browser is asking the user "+asked+", and lets no click or key through until then. "+wayPastPrompt), true
 			}

@@ -25,7 +25,8 @@ func (a *Actor) byRef(ctx context.Context, t Target) (Element, error) {
 	case ref == nil:
 		return Element{}, wire.Errorf(wire.StaleRef, "e%d is from a page or a connection that is gone. Take a new browser_snapshot.", number)
 	case ref.Tab != a.Page.TabID:
-		return Element{}, wire.Errorf(wire.StaleRef, "e%d belongs to tab %d, not to tab %d. Pass \"tabId\": %[2]d, or take a snapshot of this tab.", number, ref.Tab, a.Page.TabID)
+		return Element{}, wire.Errorf(wire.StaleRef, "e%d belongs to tab %d, not to tab %d. "+
+			"Pass \"tabId\": %[2]d, or take a snapshot of this tab.", number, ref.Tab, a.Page.TabID)
 	}
 	frame := a.Page.Frame(ref.Frame)
 	if frame == nil {

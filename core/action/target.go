@@ -213,7 +213,8 @@ func (a *Actor) notFound(ctx context.Context, t Target) error {
 		near = append(near, t.locator.Near(doc, offered)...)
 	}
 	if len(near) == 0 {
-		return wire.Errorf(wire.NotFound, "Nothing matches %s. Look for it with browser_snapshot {\"find\": TEXT}; it may need scrolling or a wait to appear.", t)
+		return wire.Errorf(wire.NotFound, "Nothing matches %s. "+
+			"Look for it with browser_snapshot {\"find\": TEXT}; it may need scrolling or a wait to appear.", t)
 	}
 	return wire.Errorf(wire.NotFound, "Nothing matches %s. These come close:\n%s", t, a.list(near[:min(len(near), listedMatches)]))
 }

@@ -27,7 +27,8 @@ func (c *Call) Destination(address string) (string, error) {
 	case scheme == nil && strings.ContainsAny(host, ".:") && !strings.Contains(host, " ") && host[0] != '.':
 		return "https://" + url, nil
 	case scheme == nil:
-		return "", wire.Errorf(wire.InvalidArgument, "url %s is not an address. Give one such as https://example.com/ or file:///path.", quote.String(address, 100))
+		return "", wire.Errorf(wire.InvalidArgument, "url %s is not an address. "+
+			"Give one such as https://example.com/ or file:///path.", quote.String(address, 100))
 	case c.Browser.IsOwnPage(strings.ToLower(url)):
 		return "", session.ErrOwnPage
 	}
@@ -37,7 +38,8 @@ func (c *Call) Destination(address string) (string, error) {
 	case name == "javascript":
 		return "", wire.Errorf(wire.InvalidArgument, "url is a script, not a page. Run it with browser_evaluate.")
 	default:
-		return "", wire.Errorf(wire.Unsupported, "%s pages cannot be driven. Only http, https, file and data URLs and about:blank can.", quote.String(name+":", 40))
+		return "", wire.Errorf(wire.Unsupported, "%s pages cannot be driven. "+
+			"Only http, https, file and data URLs and about:blank can.", quote.String(name+":", 40))
 	}
 }
 

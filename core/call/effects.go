@@ -104,7 +104,8 @@ func (p *PageCall) ReportDetach(ctx context.Context, err error) error {
 // explainCrash keeps a crash after input was sent from being taken for a sign that nothing happened.
 func (p *PageCall) explainCrash(err error) error {
 	if p.Actor.Began() && errors.Is(err, page.ErrCrashed) {
-		return wire.Errorf(wire.OutcomeUnknown, "The tab crashed during the action, which may or may not have taken effect. Bring it back with browser_reload, and look before you retry.")
+		return wire.Errorf(wire.OutcomeUnknown, "The tab crashed during the action, which may or may not have taken effect. "+
+			"Bring it back with browser_reload, and look before you retry.")
 	}
 	return err
 }

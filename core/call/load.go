@@ -124,7 +124,8 @@ func (p *PageCall) SpareUsersWork(ctx context.Context) error {
 	if field == nil {
 		return err
 	}
-	return wire.Errorf(wire.NotOwner, "Tab %d is the user's, and leaving its page may lose what they have entered in %s, %s", p.Tab.ID, snapshot.Describe(field, nil), advice)
+	return wire.Errorf(wire.NotOwner, "Tab %d is the user's, and leaving its page may lose what they have entered in %s, %s",
+		p.Tab.ID, snapshot.Describe(field, nil), advice)
 }
 
 // replaceStuckTab loads url, or the same page again, in a new tab that takes the stuck one's place.
@@ -183,7 +184,8 @@ func (p *PageCall) AwaitLoad(ctx context.Context, waitUntil string, deadline tim
 	}
 	reached, err := p.Page.AwaitStage(ctx, stage, deadline)
 	if !reached && err == nil {
-		return wire.Errorf(wire.Timeout, "%s did not reach %s in time. What has loaded can be read with browser_snapshot.", quote.URL(p.Page.Loading().URL), waitUntil)
+		return wire.Errorf(wire.Timeout, "%s did not reach %s in time. "+
+			"What has loaded can be read with browser_snapshot.", quote.URL(p.Page.Loading().URL), waitUntil)
 	}
 	return err
 }

@@ -218,7 +218,8 @@ func (p *PageCall) staleTab(ctx context.Context) error {
 		return wire.Errorf(wire.StaleTab, "Your current tab was tidied away, so nothing was done. "+
 			"Tab %d, shown below, is now current; call again if you mean it.", p.Tab.ID)
 	}
-	return wire.Errorf(wire.StaleTab, "The tab has loaded a page that you have not seen, so nothing was done. It is shown below; call again if you still mean it.")
+	return wire.Errorf(wire.StaleTab, "The tab has loaded a page that you have not seen, so nothing was done. "+
+		"It is shown below; call again if you still mean it.")
 }
 
 // RefuseGuessedTab keeps a guess from deciding which tab is given up.

@@ -81,7 +81,8 @@ func (p *PageCall) ShowHeader(doc *dom.Document) {
 		p.Say("%v", warning)
 	}
 	if sites := slices.Compact(slices.Sorted(slices.Values(p.Actor.Withheld))); len(sites) > 0 {
-		p.Say("[The rules keep back the frames of %s. A target within one, by frameLocator, asks for approval.]", quote.Line(quote.Cut(strings.Join(sites, ", "), 200)))
+		p.Say("[The rules keep back the frames of %s. "+
+			"A target within one, by frameLocator, asks for approval.]", quote.Line(quote.Cut(strings.Join(sites, ", "), 200)))
 	}
 	p.sayPDFs(doc)
 }

@@ -50,7 +50,8 @@ func (d *Dialog) Advice() string {
 		return `browser_dialog {"action": "dismiss"} cancels it and keeps the page; or ask the user to answer it.`
 	}
 	if d.IsPrint() {
-		return `browser_request_manual_handoff lets the user print. Or close it with browser_dialog {"action": "dismiss"}; browser_screenshot {"format": "pdf"} then saves the page.`
+		return `browser_request_manual_handoff lets the user print. ` +
+			`Or close it with browser_dialog {"action": "dismiss"}; browser_screenshot {"format": "pdf"} then saves the page.`
 	}
 	return "Answer it with browser_dialog."
 }

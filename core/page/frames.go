@@ -39,7 +39,8 @@ type Frame struct {
 
 // setFrame records a frame's document. The lock must be held.
 func (p *Page) setFrame(child string, id, parent cdp.FrameID, loader cdp.LoaderID) *Frame {
-	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, tools: map[string]Tool{}, files: map[string]bool{}, installing: semaphore.NewWeighted(1)}
+	f := &Frame{ID: id, page: p, parent: parent, child: child, loader: loader, installing: semaphore.NewWeighted(1)}
+	f.tools, f.files = map[string]Tool{}, map[string]bool{}
 	if earlier := p.frames[id]; earlier != nil && parent == "" {
 		f.parent = earlier.parent
 	}

@@ -28,7 +28,8 @@ func (p *Page) Navigate(ctx context.Context, url string, deadline time.Time) err
 		case result.ErrorText == "net::ERR_ABORTED" && IsData(url):
 			return false, wire.Errorf(wire.Unsupported, "The browser lets an extension load a data URL only in a new tab. Use browser_new_tab.")
 		case result.ErrorText == "net::ERR_ABORTED":
-			return false, wire.Errorf(wire.NavigationFailed, "Loading %s was aborted (net::ERR_ABORTED): the server sent no page, or another navigation took over.", quote.URL(url))
+			return false, wire.Errorf(wire.NavigationFailed, "Loading %s was aborted (net::ERR_ABORTED): the server sent no page, "+
+				"or another navigation took over.", quote.URL(url))
 		}
 		return true, err
 	})
@@ -113,7 +114,8 @@ func (l Loading) Err() error {
 	case isOfCertificate(l.Failure):
 		return Warning{URL: l.URL, Failure: l.Failure}
 	case l.asksForSignIn():
-		return wire.Errorf(wire.NavigationFailed, "%s asks for a user name and password, in the browser's own prompt (HTTP %d). browser_request_manual_handoff lets the user sign in. "+
+		return wire.Errorf(wire.NavigationFailed, "%s asks for a user name and password, in the browser's own prompt (HTTP %d). "+
+			"browser_request_manual_handoff lets the user sign in. "+
 			"If they gave you both, navigate to the address with user:password@ before its host.", quote.URL(l.URL), l.Status)
 	case l.Status != 0:
 		return wire.Errorf(wire.NavigationFailed, "%s answered HTTP %d with no page (%s).", quote.URL(l.URL), l.Status, l.Failure)

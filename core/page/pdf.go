@@ -87,7 +87,8 @@ func (p *Page) CopyPDFs() (stop func()) {
 	if taken {
 		return func() {}
 	}
-	p.Session().Post(fetch.CommandEnable, copying{[]fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}})
+	documents := fetch.RequestPattern{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}
+	p.Session().Post(fetch.CommandEnable, copying{[]fetch.RequestPattern{documents}})
 	return func() {
 		p.mu.Lock()
 		ours := p.copyingPDFs

@@ -13,7 +13,8 @@ import (
 )
 
 // ErrUnresponsive is the failure of a command that the page did not answer in time.
-var ErrUnresponsive = wire.Errorf(wire.Timeout, "The page is not responding: a script may be stuck. Try again, or use browser_reload, browser_navigate or browser_close_tab.")
+var ErrUnresponsive = wire.Errorf(wire.Timeout, "The page is not responding: a script may be stuck. "+
+	"Try again, or use browser_reload, browser_navigate or browser_close_tab.")
 
 // SetPatience says how long the page gets to answer each command.
 func (p *Page) SetPatience(patience time.Duration) {

@@ -166,11 +166,16 @@ func (rs *requests) isPolling(r *Request) bool {
 			repeats++
 		case earlier.polled, earlier.action == 0 && time.Since(earlier.began) < pollingWithin:
 			unasked++
-		case earlier.action != r.action && earlier.over && time.Since(earlier.answered) < 50*time.Millisecond && earlier.answered.Sub(earlier.began) > 2*time.Second:
-			return true // a long poll, renewed
+		case earlier.action != r.action && earlier.endsLongPoll():
+			return true
 		}
 	}
 	return unasked >= 2 || repeats >= 2
+}
+
+// endsLongPoll reports whether the request has just been answered, after a long wait.
+func (r *Request) endsLongPoll() bool {
+	return r.over && time.Since(r.answered) < 50*time.Millisecond && r.answered.Sub(r.began) > 2*time.Second
 }
 
 func (p *Page) onResponse(_ string, e requestEvent) {

@@ -189,7 +189,8 @@ func (s Session) await(ctx context.Context, await port.Await, result any, w *wai
 }
 
 // ErrDetached is why a page ends when the browser takes the debugger away.
-var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the debugger during the call: the tab closed, was discarded, or went to a page that cannot be debugged. Look at the tab before you retry.")
+var ErrDetached = wire.Errorf(wire.OutcomeUnknown, "The browser detached the debugger during the call: the tab closed, was discarded, "+
+	"or went to a page that cannot be debugged. Look at the tab before you retry.")
 
 // explain unwraps the reason from the JSON that chrome.debugger puts it in, and notices a lost attachment.
 func (s Session) explain(refusal error, breaking bool) error {

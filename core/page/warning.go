@@ -72,6 +72,7 @@ func (w Warning) Unwrap() error {
 	case w.Title != "":
 		kind += ", " + quote.String(w.Title, 100) + ","
 	}
-	return wire.Errorf(wire.NavigationFailed, "The browser shows %s in place of %s. Going on is the user's decision: browser_request_manual_handoff asks them. "+
+	return wire.Errorf(wire.NavigationFailed, "The browser shows %s in place of %s. "+
+		"Going on is the user's decision: browser_request_manual_handoff asks them. "+
 		"browser_back and browser_navigate lead out.", kind, quote.URL(w.URL))
 }

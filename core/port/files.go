@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
@@ -21,7 +22,7 @@ func (f Files) ask(ctx context.Context, method string, request wire.FileRequest,
 	frame := wire.Frame{Kind: wire.KindFile, Method: method, Call: f.call, Body: wire.JSON(request), Blob: content}
 	err := f.port.request(ctx, frame, result)
 	if Refused(err) {
-		verb := map[string]string{wire.FileStat: "use", wire.FileRead: "read", wire.FileSecrets: "read", wire.FileWrite: "write", wire.FileMove: "move", wire.FileClassify: "check"}[method]
+		verb := cmp.Or(map[string]string{wire.FileStat: "use", wire.FileSecrets: "read", wire.FileClassify: "check"}[method], method)
 		return wire.Errorf(wire.InvalidArgument, "Cannot %s the file: %s.", verb, quote.Line(err.Error()))
 	}
 	return err

@@ -41,7 +41,8 @@ func (f StoredFormat) Load(ctx context.Context, browser *Port, data any) error {
 	var found storedEntry
 	switch err := wire.ParseJSON([]byte(text), &found); {
 	case found.Version > f.version:
-		return wire.Errorf(wire.Unsupported, "A newer pi-browser has stored the %s in this browser (version %d; this one reads %d), so nothing runs and nothing is changed. Update the extension.",
+		return wire.Errorf(wire.Unsupported, "A newer pi-browser has stored the %s in this browser (version %d; this one reads %d), "+
+			"so nothing runs and nothing is changed. Update the extension.",
 			f.name, found.Version, f.version)
 	case err != nil || found.Version < 1 || found.Data == nil || wire.ParseJSON(found.Data, data) != nil:
 		return ErrDamaged

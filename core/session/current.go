@@ -26,10 +26,12 @@ func (s Session) Current() (id int, guessed bool, err error) {
 	case current == 0 && latest != 0:
 		return latest, true, nil
 	case current == 0:
-		return 0, false, wire.Errorf(wire.NoTab, "This session has no tab. Open one with browser_new_tab, or find one of the user's with browser_tabs and claim it.")
+		return 0, false, wire.Errorf(wire.NoTab, "This session has no tab. "+
+			"Open one with browser_new_tab, or find one of the user's with browser_tabs and claim it.")
 	}
 	if latest != 0 {
-		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. Pick another with browser_select_tab; you have %v.", current, why, s.browser.book.TabsOf(s.ID))
+		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. "+
+			"Pick another with browser_select_tab; you have %v.", current, why, s.browser.book.TabsOf(s.ID))
 	}
 	return 0, false, wire.Errorf(wire.NoTab, "Your tab %d is gone: %s. Open one with browser_new_tab.", current, why)
 }

@@ -17,7 +17,8 @@ func (s Session) mayAct(id int) error {
 	if session := s.browser.book.Sessions[s.ID]; session != nil && session.Paused {
 		return errPaused
 	} else if session != nil && session.HandedOff {
-		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. When they say they are done, call browser_session {\"action\": \"resume\"}.")
+		return wire.Errorf(wire.HandedOff, "The user has control of this session's tabs. "+
+			"When they say they are done, call browser_session {\"action\": \"resume\"}.")
 	}
 	return s.browser.untaken(id)
 }

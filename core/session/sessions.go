@@ -61,7 +61,8 @@ func (b *Browser) Sessions() (all []State) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, id := range slices.Sorted(maps.Keys(b.book.Sessions)) {
-		s := State{Summary: b.summary(id), Paused: b.book.Sessions[id].Paused, Connected: b.present[id], Records: map[int]ledger.Tab{}, Activity: &b.state(id).activity}
+		s := State{Summary: b.summary(id), Paused: b.book.Sessions[id].Paused, Connected: b.present[id]}
+		s.Records, s.Activity = map[int]ledger.Tab{}, &b.state(id).activity
 		for _, tab := range s.Tabs {
 			s.Records[tab] = *b.book.Tabs[tab]
 		}
@@ -115,7 +116,8 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 	b := s.browser
 	tab, err := b.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID })
 	if tab == nil {
-		return 0, "", cmp.Or(err, wire.Errorf(wire.StaleTab, "No tab has the targetId %s. List them with browser_session {\"action\": \"list\"}.", quote.String(targetID, 60)))
+		return 0, "", cmp.Or(err, wire.Errorf(wire.StaleTab, "No tab has the targetId %s. "+
+			"List them with browser_session {\"action\": \"list\"}.", quote.String(targetID, 60)))
 	}
 	b.arranging.Lock()
 	defer b.arranging.Unlock()

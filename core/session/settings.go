@@ -127,7 +127,9 @@ func (b *Browser) Identity() wire.Identity {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	family, version := b.family()
-	return wire.Identity{BrowserID: b.settings.BrowserID, Family: family, Version: version, Profile: b.settings.Profile, Session: b.Host.Session, Attached: b.Host.Attached}
+	return wire.Identity{
+		BrowserID: b.settings.BrowserID, Family: family, Version: version, Profile: b.settings.Profile, Session: b.Host.Session, Attached: b.Host.Attached,
+	}
 }
 
 // Reidentify gives the browser a new id. A copied profile needs one, or sessions could not tell it from the original.

@@ -201,5 +201,6 @@ func (s Session) Holds(ctx context.Context, id int) error {
 	case why != "":
 		why = fmt.Sprintf(" (%s)", why)
 	}
-	return wire.Errorf(wire.NotOwner, "Tab %d is the user's%s. If they want you to work in it, list it with browser_tabs and take it with browser_claim_tab.", id, why)
+	return wire.Errorf(wire.NotOwner, "Tab %d is the user's%s. "+
+		"If they want you to work in it, list it with browser_tabs and take it with browser_claim_tab.", id, why)
 }

@@ -19,9 +19,11 @@ func (b *Browser) untaken(id int) error {
 	case held.Taken:
 		return errTaken(id)
 	case b.book.Sessions[held.Session].Paused:
-		return wire.Errorf(wire.HandedOff, "The user has paused the session that holds tab %d. Only they can resume it or release its tabs, in the side panel.", id)
+		return wire.Errorf(wire.HandedOff, "The user has paused the session that holds tab %d. "+
+			"Only they can resume it or release its tabs, in the side panel.", id)
 	case held.WithUser():
-		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
+		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. "+
+			"End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
 	}
 	return nil
 }

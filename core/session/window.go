@@ -87,7 +87,8 @@ func (b *Browser) closePlaceholders() error {
 		for _, placeholder := range in.placeholders {
 			refusal := b.Port.Do(ctx, port.OpRemoveTab, port.Params{TabID: placeholder.ID})
 			if left, _ := b.Port.Tab(ctx, placeholder.ID); refusal != nil && left != nil {
-				err = errors.Join(err, wire.Errorf(wire.CDPError, "The agent window's placeholder, tab %d, did not close: %v The window is still used, and the next cleanup tries again.", left.ID, refusal))
+				err = errors.Join(err, wire.Errorf(wire.CDPError, "The agent window's placeholder, tab %d, did not close: %v The window is still used, "+
+					"and the next cleanup tries again.", left.ID, refusal))
 			}
 		}
 	}

@@ -1,10 +1,16 @@
 package tools
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"pi-browser/core/call"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 func TestArgumentsThatDoNotGoTogetherAreRefusedWithoutABrowser(t *testing.T) {
@@ -43,5 +49,69 @@ func TestTheLimitOnTypingCountsCharacters(t *testing.T) {
 		if within != nil || !wire.HasCode(past, wire.TooLarge) {
 			t.Error(tool, within, past)
 		}
+	}
+}
+
+// The rules go by these tags, so an argument without one would escape them.
+func TestEachArgumentThatNamesSomethingSaysWhat(t *testing.T) {
+	naming := regexp.MustCompile(`(?i)url|href|address|path|file|image|^target$|selector|nodeId|expression|script`)
+	var check func(tool string, s *schema.Schema)
+	check = func(tool string, s *schema.Schema) {
+		for _, p := range s.Properties {
+			leaf := cmp.Or(p.Schema.Items, p.Schema)
+			if leaf.Type == "string" && naming.MatchString(p.Name) && p.Schema.Meaning() == "" {
+				t.Errorf("%s of %s needs the tag `is`", p.Name, tool)
+			}
+			check(tool, leaf)
+		}
+	}
+	for _, tool := range Catalog() {
+		check(tool.Name, tool.Schema())
+	}
+}
+
+func TestDeclaredActionsExist(t *testing.T) {
+	for _, tool := range Catalog() {
+		i := slices.IndexFunc(tool.Schema().Properties, func(p schema.Property) bool { return p.Name == "action" })
+		for _, actions := range tool.Actions {
+			for _, action := range strings.Fields(actions) {
+				if i < 0 || !slices.Contains(tool.Schema().Properties[i].Schema.Enum, action) {
+					t.Errorf("%s has no action %s", tool.Name, action)
+				}
+			}
+		}
+	}
+}
+
+func TestCategoriesFollowTheArguments(t *testing.T) {
+	for _, c := range [][3]string{
+		{"click", `{"target": "e1"}`, "[input]"},
+		{"locator", `{"target": "e1", "action": "hover"}`, "[input]"},
+		{"locator", `{"target": "e1", "action": "innerText"}`, "[read]"},
+		{"locator", `{"target": "e1", "action": "downloadMedia"}`, "[download]"},
+		{"dom_cua", `{"action": "get_visible_dom"}`, "[read]"},
+		{"download", `{"action": "start", "url": "a.test"}`, "[download_url download]"},
+		{"download", `{"action": "wait"}`, "[read]"},
+		{"dialog", `{"action": "accept"}`, "[input]"},
+		{"extract", `{}`, "[read]"},
+		{"extract", `{"urls": ["a.test"]}`, "[read navigation]"},
+		{"cdp", `{"method": "DOM.getDocument"}`, "[eval]"},
+		{"cdp", `{"method": "Page.navigate"}`, "[eval navigation]"},
+		{"cdp", `{"method": "Input.insertText"}`, "[eval input]"},
+	} {
+		request, err := call.Parse(c[0], wire.RawJSON(c[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(request.Categories()); got != c[2] {
+			t.Errorf("%s %s is %s, not %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestACallIsDescribedWithoutWhatItEnters(t *testing.T) {
+	request, err := call.Parse("fill", wire.RawJSON(`{"fields": [{"target": "e1", "text": "hunter2"}, {"target": "#pin", "text": "1234"}]}`))
+	if got := request.String(); err != nil || got != "fill e1 #pin *** ***" {
+		t.Error(got, err)
 	}
 }

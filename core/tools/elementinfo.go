@@ -40,7 +40,8 @@ func showElementInfo(ctx context.Context, p *call.PageCall, e action.Element) er
 	if err != nil {
 		return err
 	}
-	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Visible: e.HasBox(), Enabled: action.IsEnabled(e), Attributes: attributes}
+	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Attributes: attributes}
+	info.Visible, info.Enabled = e.HasBox(), action.IsEnabled(e)
 	place := "hidden"
 	if info.Visible {
 		camera, err := screenshot.New(ctx, p.Page)

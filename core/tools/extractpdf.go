@@ -108,7 +108,8 @@ func markedPage(ctx context.Context, reader *pdf.Reader, number int) (text strin
 }
 
 // extractFromViewer is for a PDF whose file cannot be had or opened. It fails with silent if the viewer does not answer.
-func extractFromViewer(ctx context.Context, p *call.PageCall, shown *dom.Document, cursor string, budget int, patience time.Duration, silent error) (part, note string, err error) {
+func extractFromViewer(ctx context.Context, p *call.PageCall, shown *dom.Document, cursor string, budget int,
+	patience time.Duration, silent error) (part, note string, err error) {
 	frame := p.Page.Frame(shown.Frame)
 	if frame == nil {
 		return "", "", probe.ErrGone

@@ -104,7 +104,8 @@ func fillFields(ctx context.Context, p *call.PageCall, fields []field) (err erro
 		p.RestartTimeout()
 		one, failure := fillOne(ctx, p, f, targets[i], form.Then{Field: targets[i+1], Finish: i == len(fields)-1})
 		if gate.StopIn(failure) != nil && i > 0 {
-			failure = gate.GoOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.", i), "fill", unfinished{TabID: p.Tab.ID, Fields: fields[i:]})
+			failure = gate.GoOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.",
+				i), "fill", unfinished{TabID: p.Tab.ID, Fields: fields[i:]})
 		}
 		if err = inField(i, len(fields), failure); err != nil {
 			break
@@ -182,7 +183,8 @@ func secretNamed(ctx context.Context, p *call.PageCall, name string) (vault.Secr
 		}
 	}
 	if here == nil {
-		return vault.Secret{}, wire.Errorf(wire.NotFound, "No secret has that name, and this site has none. The user can store one, with `pi-browser secret set NAME SITE`.")
+		return vault.Secret{}, wire.Errorf(wire.NotFound, "No secret has that name, and this site has none. "+
+			"The user can store one, with `pi-browser secret set NAME SITE`.")
 	}
 	return vault.Secret{}, wire.Errorf(wire.NotFound, "No secret has that name. This site has %s.", strings.Join(here, ", "))
 }

@@ -19,7 +19,8 @@ func init() {
 		Name: "locator", Tier: call.Extra, Category: policy.Input,
 		Description: "Act on or read the element a target matches: hover, drag, check, select, count, read text or attributes, wait, save its media.",
 		Actions: map[policy.Category]string{
-			policy.Read:     "count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked waitFor elementInfo elementScreenshot",
+			policy.Read: "count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked " +
+				"waitFor elementInfo elementScreenshot",
 			policy.Download: "downloadMedia",
 		},
 	}, locate)
@@ -27,7 +28,7 @@ func init() {
 
 type locatorArgs struct {
 	Target string   `json:"target" is:"target" arg:"required"`
-	Action string   `json:"action" arg:"required" enum:"click dblclick fill type press selectOption check uncheck hover focus dragTo count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked waitFor elementInfo elementScreenshot downloadMedia"`
+	Action string   `json:"action" arg:"required" enum:"click dblclick fill type press selectOption check uncheck hover focus dragTo count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked waitFor elementInfo elementScreenshot downloadMedia"` //nolint:lll // a tag cannot be broken
 	Text   *string  `json:"text" is:"secret" help:"fill, type"`
 	Key    string   `json:"key" is:"secret" help:"press"`
 	Values []string `json:"values" is:"secret" help:"selectOption: labels or values"`

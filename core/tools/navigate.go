@@ -82,7 +82,8 @@ func traverse(ctx context.Context, p *call.PageCall, entry *cdppage.NavigationEn
 		}
 		return p.Page.Reload(ctx, deadline, true)
 	}
-	return wire.Errorf(wire.NavigationFailed, "%s was the result of a form, and the browser has not kept it. The tab shows an error page there, and nothing was sent. "+
+	return wire.Errorf(wire.NavigationFailed, "%s was the result of a form, and the browser has not kept it. "+
+		"The tab shows an error page there, and nothing was sent. "+
 		`browser_reload {"resubmit": true} sends the form a second time.`, quote.URL(entry.URL))
 }
 

@@ -129,7 +129,8 @@ func sayLargePane(ctx context.Context, p *call.PageCall) {
 			}
 		}
 		if pane != nil && pane.Box.Area()*leastShare >= top.Viewport.Area() {
-			p.Say("[%s scrolls by itself, and the picture has only its part in view. browser_scroll with that target shows more.]", snapshot.Describe(pane, p.RefOf))
+			p.Say("[%s scrolls by itself, and the picture has only its part in view. "+
+				"browser_scroll with that target shows more.]", snapshot.Describe(pane, p.RefOf))
 			return
 		}
 	}
@@ -168,7 +169,7 @@ func frameShot(ctx context.Context, p *call.PageCall, args screenshotArgs, forma
 }
 
 // annotated takes a picture with refs drawn on it, and returns a legend for them.
-func annotated(ctx context.Context, p *call.PageCall, camera screenshot.Camera, area screenshot.Area, format string) (picture []byte, legend string, err error) {
+func annotated(ctx context.Context, p *call.PageCall, camera screenshot.Camera, area screenshot.Area, format string) ([]byte, string, error) {
 	l, err := p.ReadPage(ctx)
 	if err != nil {
 		return nil, "", err
@@ -207,7 +208,8 @@ func annotated(ctx context.Context, p *call.PageCall, camera screenshot.Camera, 
 			labels, lines = append(labels, screenshot.Label{Ref: p.RefOf(n), Box: box}), append(lines, snapshot.Describe(n, p.RefOf))
 		}
 	}
-	if picture, err = camera.Take(ctx, area, "png"); err != nil {
+	picture, err := camera.Take(ctx, area, "png")
+	if err != nil {
 		return nil, "", err
 	}
 	p.Tab.Reported(l.DocumentID)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"pi-browser/core/call"
 	"pi-browser/core/policy"
@@ -130,7 +131,7 @@ func SessionWide(tool string, args wire.RawJSON) bool {
 	var given struct {
 		Action string `json:"action"`
 	}
-	return tool == call.Prefix+"session" && wire.ParseJSON(args, &given) == nil && (given.Action == "handoff" || given.Action == "resume" || given.Action == "name")
+	return tool == call.Prefix+"session" && wire.ParseJSON(args, &given) == nil && slices.Contains([]string{"handoff", "resume", "name"}, given.Action)
 }
 
 func cleanup(_ context.Context, c *call.Call, _ call.Anywhere) error { return c.Tidy(ledger.Cleanup) }

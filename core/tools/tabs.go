@@ -123,7 +123,8 @@ func newTab(ctx context.Context, c *call.Call, args struct {
 	UserRequested bool `json:"userRequested" arg:"unlisted"`
 	call.Anywhere
 }) error {
-	return c.OpenAt(ctx, cmp.Or(args.URL, "about:blank"), call.Loading{WaitUntil: args.WaitUntil, UserRequested: args.UserRequested, OnPage: call.OnPage{TimeoutMs: args.TimeoutMs}})
+	loading := call.Loading{WaitUntil: args.WaitUntil, UserRequested: args.UserRequested, OnPage: call.OnPage{TimeoutMs: args.TimeoutMs}}
+	return c.OpenAt(ctx, cmp.Or(args.URL, "about:blank"), loading)
 }
 
 func selectTab(ctx context.Context, c *call.Call, args struct {
@@ -156,7 +157,8 @@ func closeTab(ctx context.Context, c *call.Call, args struct {
 			return err
 		}
 		if !args.UserRequested && p.Tab.IsUsers() {
-			return wire.Errorf(wire.NotOwner, "Tab %d is the user's. Close it with \"userRequested\": true only if they asked for that; browser_release leaves it open.", p.Tab.ID)
+			return wire.Errorf(wire.NotOwner, "Tab %d is the user's. "+
+				"Close it with \"userRequested\": true only if they asked for that; browser_release leaves it open.", p.Tab.ID)
 		}
 		if err := p.Tab.Close(ctx); err != nil {
 			return err

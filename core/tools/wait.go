@@ -40,7 +40,8 @@ type waitArgs struct {
 }
 
 func (args waitArgs) Check() error {
-	conditions := slices.DeleteFunc([]string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}, func(s string) bool { return s == "" })
+	conditions := []string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}
+	conditions = slices.DeleteFunc(conditions, func(s string) bool { return s == "" })
 	if len(conditions) != 1 || args.State != "" && args.Target == "" {
 		return wire.Errorf(wire.InvalidArgument, "Give exactly one of text, textGone, target (with state), url, loadState and event.")
 	}
@@ -114,7 +115,8 @@ func waitForText(ctx context.Context, p *call.PageCall, text string, wanted bool
 		}
 		shown := shows(top, folded)
 		if !shown && !wanted && top.Cut {
-			return false, wire.Errorf(wire.TooLarge, "The page is too large to read whole, so it may still show %s. Wait for a target to be hidden instead.", quoted)
+			return false, wire.Errorf(wire.TooLarge, "The page is too large to read whole, so it may still show %s. "+
+				"Wait for a target to be hidden instead.", quoted)
 		}
 		unread = unreadFrames(top)
 		return shown == wanted && (wanted || !betweenPages(p)), nil

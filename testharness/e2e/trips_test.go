@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
@@ -19,6 +21,10 @@ func TestRoundTrips(t *testing.T) {
 	}`)
 	scenarios{
 		"actions keep their budgets of commands":                  commandBudgets,
+		"calls keep their budgets of waits":                       waitBudgets,
+		"the markup is fetched only for a reason":                 markupFetches,
+		"a trace has the steps, and no secret":                    traces,
+		"the reply's tab is as the call left it":                  tabAfterCall,
 		"a large page is read again only if it has changed again": largePageReads,
 	}.runIn(t, r)
 }
@@ -51,6 +57,109 @@ func commandBudgets(s scene) {
 		}
 	}
 	s.Sees(`[document.querySelector("button").dataset.clicked, ...new Set([...document.querySelectorAll("input")].map((e) => e.value))]`, `["1","new"]`)
+}
+
+// traced makes a call with a trace.
+func (s scene) traced(tool string, given args) wire.Reply {
+	s.Helper()
+	s.Envelope.Trace = true
+	defer func() { s.Envelope.Trace = false }()
+	return s.Try(tool, given)
+}
+
+// waits returns the longest chain of requests in which each was sent after the answer to the one before.
+func waits(trace []wire.TraceEntry) (longest int) {
+	requests := slices.DeleteFunc(slices.Clone(trace), func(e wire.TraceEntry) bool { return e.Request == "" })
+	depth := make([]int, len(requests))
+	for i, request := range requests { // they are in the order they ended
+		depth[i] = 1
+		for j, earlier := range requests[:i] {
+			if earlier.At+earlier.Took <= request.At {
+				depth[i] = max(depth[i], depth[j]+1)
+			}
+		}
+		longest = max(longest, depth[i])
+	}
+	return longest
+}
+
+func waitBudgets(s scene) {
+	const form = `<p id=out>0</p><button onclick="out.firstChild.data++">Go</button><input aria-label=Name>`
+	for _, page := range []struct {
+		html  string
+		click int
+	}{{form, 3}, {form + `<iframe srcdoc="<p>Inside"></iframe>`, 5}} {
+		s.Open(page.html)
+		button, field := s.Ref("Go"), s.Ref("Name")
+		for _, c := range []struct {
+			tool   string
+			args   args
+			budget int
+			shows  string
+		}{
+			{"click", args{"target": button}, page.click, `1`},
+			{"fill", args{"target": field, "text": "Ada"}, 4 + (page.click-3)/2, "Ada"},
+			{"snapshot", args{}, 1, "Ada"},
+			{"evaluate", args{"expression": "out.textContent + '!'"}, 1, "1!"},
+		} {
+			if c.tool == "evaluate" {
+				s.Do("evaluate", args{"expression": "0"}) // a page that has not just answered is asked first
+			}
+			reply := s.traced(c.tool, c.args)
+			if got := waits(reply.Trace); !reply.OK || !strings.Contains(reply.Text, c.shows) || got == 0 || got > c.budget {
+				s.Errorf("%s took %d waits, and the budget is %d: %s\n%+v", c.tool, got, c.budget, reply.Text, reply.Trace)
+			}
+		}
+		s.Sees(`[out.textContent, document.querySelector("input").value]`, `["1","Ada"]`)
+	}
+}
+
+func markupFetches(s scene) {
+	s.Open(`<div id=host></div><p id=out></p><button onclick="host.attachShadow({mode: 'closed'}).innerHTML = 'Hidden treasure'">Attach</button>
+		<button onclick="out.appendChild(document.createElement('span')).attachShadow({mode: 'closed'}).innerHTML = 'More gold'">Add</button>`)
+	attach, add := s.Ref("Attach"), s.Ref("Add")
+	// One batch, so that no pause between calls makes the search due again.
+	const reads = 20
+	reply := s.traced("batch", args{"steps": slices.Repeat([]args{{"tool": "snapshot"}}, reads)})
+	fetches := slices.DeleteFunc(reply.Trace, func(e wire.TraceEntry) bool { return e.Request != "DOM.getOuterHTML" })
+	if !reply.OK || len(fetches) > reads/2 {
+		s.Errorf("%d reads of a page that stood still fetched its markup %d times: %s", reads, len(fetches), reply.Text)
+	}
+	s.click(attach, "Hidden treasure")
+	s.click(add, "More gold")
+}
+
+func traces(s scene) {
+	s.Open(`<input type=password aria-label=Password><button disabled>Go</button>`)
+	reply := s.traced("fill", args{"target": s.Ref("Password"), "text": "hunter2"})
+	logged := string(wire.JSON(reply.Trace))
+	for _, want := range []string{"preparing the action", "sending the input", "finishing the action", "Input.insertText", "***"} {
+		if !strings.Contains(logged, want) || strings.Contains(logged, "hunter2") {
+			s.Errorf("the trace lacks %q, or has the password: %s", want, logged)
+		}
+	}
+	if plain := s.Try("snapshot", args{}); plain.Trace != nil {
+		s.Errorf("a call that did not ask got a trace: %+v", plain.Trace)
+	}
+	if late := s.Try("evaluate", args{"expression": "new Promise(() => {})", "timeoutMs": 0}); !strings.Contains(late.Text, "Timed out while running the script") {
+		s.Errorf("the timeout does not name its step: %s", late.Text)
+	}
+}
+
+func tabAfterCall(s scene) {
+	s.Open(`<button onclick="document.title = 'Clicked ' + ++this.value">Go</button>`)
+	button := s.Ref("Go")
+	for i := 1; i <= 10; i++ {
+		if tab := s.Try("click", args{"target": button}).Tab; tab.Title != fmt.Sprint("Clicked ", i) {
+			s.Errorf("after click %d the title is %q", i, tab.Title)
+		}
+		if tab := s.Try("evaluate", args{"expression": fmt.Sprintf("document.title = 'Set %d'", i)}).Tab; tab.Title != fmt.Sprint("Set ", i) {
+			s.Errorf("after script %d the title is %q", i, tab.Title)
+		}
+		if tab := s.Try("evaluate", args{"expression": fmt.Sprintf("history.replaceState(0, '', '#%d')", i)}).Tab; !strings.HasSuffix(tab.URL, fmt.Sprint("#", i)) {
+			s.Errorf("after script %d the address is %q", i, tab.URL)
+		}
+	}
 }
 
 func largePageReads(s scene) {

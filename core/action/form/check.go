@@ -100,7 +100,8 @@ func confirmChecked(ctx context.Context, a *action.Actor, t action.Target, e act
 			if wasMixed && aria.Checked(now.Node) != aria.Mixed {
 				return errAsWanted
 			}
-			return action.NotReady(wire.NotActionable, "%s was clicked, but the page left it %s.", snapshot.Describe(now.Node, nil), wording.Either(wanted, "unchecked", "checked"))
+			return action.NotReady(wire.NotActionable, "%s was clicked, but the page left it %s.",
+				snapshot.Describe(now.Node, nil), wording.Either(wanted, "unchecked", "checked"))
 		})
 	})
 	if errors.Is(err, errAsWanted) {

@@ -123,7 +123,8 @@ func fillDate(ctx context.Context, a *action.Actor, e action.Element, text strin
 		}
 	}
 	if parts == nil {
-		return Filled{}, wire.Errorf(wire.InvalidArgument, "text %s does not fit the %d sections of %s, which shows %s. Give it in that form, or as 2031-03-04 or 18:45.",
+		return Filled{}, wire.Errorf(wire.InvalidArgument, "text %s does not fit the %d sections of %s, which shows %s. "+
+			"Give it in that form, or as 2031-03-04 or 18:45.",
 			quote.String(text, 40), len(sections), e, quote.String(shownDate(e.Node), 60))
 	}
 	if err := checkDate(e, parts); err != nil {

@@ -196,7 +196,8 @@ func (r *replacement) awaitReaction(ctx context.Context) error {
 
 func (r *replacement) notTaken() error {
 	if r.entry.Edited || r.entry.Timer || r.hasReacted() {
-		return wire.Errorf(wire.NotActionable, "The page got the text once, but %s holds %s. It may have refused the text or made use of it, so look before you enter it again. "+
+		return wire.Errorf(wire.NotActionable, "The page got the text once, but %s holds %s. "+
+			"It may have refused the text or made use of it, so look before you enter it again. "+
 			"A field that takes only key presses needs browser_type.", r.field, action.DescribeValue(*r.now))
 	}
 	return wire.Errorf(wire.NotActionable, "%s did not take the text: it holds %s.", r.field, action.DescribeValue(*r.now))

@@ -107,7 +107,8 @@ func (u *uploader) giveTo(ctx context.Context, t action.Target) (err error) {
 		}
 		u.Deadline = time.Now().Add(chooserBound)
 	}
-	return wire.Errorf(wire.NotActionable, "%s was clicked, but it opened no file chooser and takes no dropped files, so nothing was uploaded. Give the control that does, or the input itself, which may be hidden: input[type=file].", u.Element)
+	return wire.Errorf(wire.NotActionable, "%s was clicked, but it opened no file chooser and takes no dropped files, so nothing was uploaded. "+
+		"Give the control that does, or the input itself, which may be hidden: input[type=file].", u.Element)
 }
 
 func isButton(n *dom.Node) bool {
@@ -143,7 +144,8 @@ func (u *uploader) answerChooser(ctx context.Context) error {
 		return wire.Errorf(wire.NotFound, "No file chooser is open. Give a target: a file input, a button that opens a chooser, or a drop zone.")
 	case chooser.Input == 0:
 		u.Page.ChooserAnswered()
-		return wire.Errorf(wire.Unsupported, "The page asks for files through the File System Access API, which only the user can answer. Try a drop zone, or browser_request_manual_handoff.")
+		return wire.Errorf(wire.Unsupported, "The page asks for files through the File System Access API, which only the user can answer. "+
+			"Try a drop zone, or browser_request_manual_handoff.")
 	}
 	p, err := chooser.Frame.Probe(ctx)
 	if err != nil {

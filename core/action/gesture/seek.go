@@ -40,7 +40,8 @@ func ScrollUntil(ctx context.Context, a *action.Actor, t *action.Target, delta p
 			if grew, err := awaitMore(ctx, a, pane); err != nil {
 				return "", err
 			} else if !grew {
-				return "", wire.Errorf(wire.NotFound, "%s did not show on the way to the end. %s A delta of the other sign searches back.", quote.String(text, 80), stood)
+				return "", wire.Errorf(wire.NotFound, "%s did not show on the way to the end. "+
+					"%s A delta of the other sign searches back.", quote.String(text, 80), stood)
 			}
 		}
 		if last, err = wheel(ctx, a, at, step(delta, pane, last)); err != nil {

@@ -47,7 +47,8 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 	group.SetLimit(64)
 	for i, node := range nodes {
 		group.Go(wire.Recover(func() error {
-			resolved, err := cdp.Call(ctx, p.session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: p.world, ObjectGroup: name})
+			params := cdpdom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: p.world, ObjectGroup: name}
+			resolved, err := cdp.Call(ctx, p.session, cdpdom.ResolveNode, params)
 			// A node that has gone, or belongs to another origin's frame, is passed as undefined.
 			objects[i] = &runtime.CallArgument{}
 			if err == nil {

@@ -90,10 +90,8 @@ func (p *Probe) StageFile(ctx context.Context, file wire.FileInfo) error {
 	return p.do(ctx, "stageFile", file.Name, file.Type, file.Modified)
 }
 
-// Unstage lets go of the staged files. It does not wait, since they may have opened a dialog.
-func (p *Probe) Unstage(post func(method string, params any)) {
-	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function() { this.unstage() }", ObjectID: p.objects.Load().self})
-}
+// Unstage drops the staged files.
+func (p *Probe) Unstage(post Post) { p.post(post, "this.unstage()") }
 
 // GiveStaged puts the staged files in an input, and tells the page.
 func (p *Probe) GiveStaged(ctx context.Context, input FileInput) error {

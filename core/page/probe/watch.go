@@ -39,15 +39,19 @@ func FirstMoment() Request { return request(nil, "firstMoment") }
 // Beginning starts attributing what the document does to an action.
 func Beginning(start **Activity) Request { return request(start, "beginAction") }
 
-// EndAction ends Beginning, and any interceptor, through a function that does not wait for the answer.
-func (p *Probe) EndAction(post func(method string, params any)) {
-	source := "function() { this.endAction(); this.pressOutcome(); this.endEntryInterception(); this.keepOwnEntries() }"
-	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: source, ObjectID: p.objects.Load().self})
+// Post sends a command, and does not wait for its answer.
+type Post func(method string, params any)
+
+// EndAction ends Beginning, and any interception.
+func (p *Probe) EndAction(post Post) {
+	p.post(post, "this.endAction(); this.pressOutcome(); this.endEntryInterception(); this.keepOwnEntries()")
 }
 
-// EndInterception ends InterceptingPress in the same way.
-func (p *Probe) EndInterception(post func(method string, params any)) {
-	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function() { this.pressOutcome() }", ObjectID: p.objects.Load().self})
+// EndInterception ends InterceptingPress.
+func (p *Probe) EndInterception(post Post) { p.post(post, "this.pressOutcome()") }
+
+func (p *Probe) post(post Post, body string) {
+	post(runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function() { " + body + " }", ObjectID: p.objects.Load().self})
 }
 
 // Reaction returns the activity once the page has had a frame in which to react.

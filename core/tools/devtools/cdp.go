@@ -43,9 +43,7 @@ type cdpArgs struct {
 }
 
 // These domains act on the whole browser, whichever tab they are sent to. Extensions are refused most of them, but a CDP host is not.
-var browserDomains = []string{
-	"Target", "Browser", "Extensions", "Tracing", "SystemInfo", "Memory", "ServiceWorker", "BackgroundService", "PWA", "Cast", "Tethering", "BluetoothEmulation",
-}
+var browserDomains = strings.Fields("Target Browser Extensions Tracing SystemInfo Memory ServiceWorker BackgroundService PWA Cast Tethering BluetoothEmulation")
 
 // What to do in place of commands of other domains that do so too.
 var browserCommands = map[string]string{

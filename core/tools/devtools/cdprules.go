@@ -119,7 +119,8 @@ func admitCDPFiles(ctx context.Context, c *call.Call, args cdpArgs) error {
 	}
 	for _, path := range slices.Concat(member[[]string](params, "files"), member[[]string](dragged, "files")) {
 		if !absolutePath.MatchString(path) || strings.ContainsRune(path, 0) {
-			return wire.Errorf(wire.InvalidArgument, "%s needs absolute paths, which %s is not. browser_upload takes any path.", args.Method, quote.String(path, 200))
+			return wire.Errorf(wire.InvalidArgument, "%s needs absolute paths, which %s is not. "+
+				"browser_upload takes any path.", args.Method, quote.String(path, 200))
 		}
 		kind, err := c.Classify(ctx, []string{path}, true)
 		if err != nil {

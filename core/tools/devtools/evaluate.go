@@ -22,7 +22,8 @@ func init() {
 // reloads matches the usual ways in which a script reloads its page. The browser then sends a form again without asking.
 var reloads = regexp.MustCompile(`\blocation\s*\.\s*reload\s*\(|\bhistory\s*\.\s*go\s*\(\s*0?\s*\)|\bnavigation\s*\.\s*reload\s*\(`)
 
-var errScriptResubmits = wire.Errorf(wire.Denied, "This page is the result of a form, and the script reloads it, which would send that form again. So it was not run. "+
+var errScriptResubmits = wire.Errorf(wire.Denied, "This page is the result of a form, and the script reloads it, which would send that form again. "+
+	"So it was not run. "+
 	`Only if the form should be sent a second time, use browser_reload with "resubmit": true.`)
 
 type evaluateArgs struct {
@@ -65,7 +66,8 @@ func runScript(ctx context.Context, p *call.PageCall, args evaluateArgs) error {
 	value, err := s.Run(ctx)
 	switch {
 	case page.Blocked(err):
-		return wire.Errorf(wire.DialogOpen, "The script is waiting on the page's %s. Answer it with browser_dialog; the script's result is lost.", p.Page.Dialog())
+		return wire.Errorf(wire.DialogOpen, "The script is waiting on the page's %s. "+
+			"Answer it with browser_dialog; the script's result is lost.", p.Page.Dialog())
 	case err != nil:
 		return err
 	case value == nil:

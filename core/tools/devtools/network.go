@@ -44,7 +44,8 @@ var (
 
 func (args networkArgs) Check() error {
 	if !statusFilter.MatchString(strings.ToLower(args.Status)) {
-		return wire.Errorf(wire.InvalidArgument, "status must be a code such as 404, a class such as 5xx, failed or open, not %s.", quote.String(args.Status, 40))
+		return wire.Errorf(wire.InvalidArgument, "status must be a code such as 404, a class such as 5xx, failed or open, not %s.",
+			quote.String(args.Status, 40))
 	}
 	if args.Path != "" && args.RequestID == "" {
 		return wire.Errorf(wire.InvalidArgument, "path needs a requestId: it saves one response's body.")
@@ -98,8 +99,9 @@ func (args networkArgs) matcher() func(*journal.Request) bool {
 		} else if !slices.Contains(staticTypes, kind) && kind != "document" && kind != "fetch" && kind != "websocket" {
 			kind = "other"
 		}
-		return matchesURL(r.URL) && (args.Method == "" || strings.EqualFold(args.Method, r.Method)) && (args.Type == "" || args.Type == kind) &&
-			(slices.Contains([]string{"", status, status[:1] + "xx"}, args.Status) || args.Status == "failed" && failed(r) || args.Status == "open" && r.State == "open")
+		matchesStatus := slices.Contains([]string{"", status, status[:1] + "xx"}, args.Status) ||
+			args.Status == "failed" && failed(r) || args.Status == "open" && r.State == "open"
+		return matchesURL(r.URL) && matchesStatus && (args.Method == "" || strings.EqualFold(args.Method, r.Method)) && (args.Type == "" || args.Type == kind)
 	}
 }
 

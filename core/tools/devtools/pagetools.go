@@ -60,7 +60,8 @@ func whyOff(ctx context.Context, p *page.Page) error {
 	case `"off"`:
 		return wire.Errorf(wire.Unsupported, "WebMCP is off in this browser. It is on when the browser is started with --enable-features=WebMCP.")
 	case `"insecure"`:
-		return wire.Errorf(wire.Unsupported, "WebMCP is off in this page, which is not on https or localhost. The browser must also be started with --enable-features=WebMCP.")
+		return wire.Errorf(wire.Unsupported, "WebMCP is off in this page, which is not on https or localhost. "+
+			"The browser must also be started with --enable-features=WebMCP.")
 	}
 	return err
 }
@@ -137,7 +138,8 @@ func (i *Invocation) Result(ctx context.Context, timeout time.Duration) (wire.Ra
 		i.frame.Session().Post("WebMCP.cancelInvocation", struct {
 			ID string `json:"invocationId"`
 		}{i.id})
-		return nil, cmp.Or(err, wire.Errorf(wire.Timeout, "The page's tool did not finish within %s, and was told to stop. What it had done by then stays done.", timeout))
+		return nil, cmp.Or(err, wire.Errorf(wire.Timeout, "The page's tool did not finish within %s, and was told to stop. "+
+			"What it had done by then stays done.", timeout))
 	case got.Status == "Completed", got.Status == "":
 		return got.Output, nil
 	}

@@ -47,7 +47,8 @@ func showRequest(ctx context.Context, p *call.PageCall, args networkArgs, obstac
 		}
 	}
 	if r == nil {
-		return wire.Errorf(wire.NotFound, "The tab's log has no request %s; it may have been cleared or dropped. List them with browser_network.", quote.String(args.RequestID, 60))
+		return wire.Errorf(wire.NotFound, "The tab's log has no request %s; it may have been cleared or dropped. "+
+			"List them with browser_network.", quote.String(args.RequestID, 60))
 	}
 	if err := p.Gate.AdmitAddress(r.URL); err != nil {
 		return err
@@ -103,7 +104,9 @@ func whyNoBody(r *journal.Request) error {
 	return nil
 }
 
-func fetchBody(ctx context.Context, p *call.PageCall, r *journal.Request, obstacle error, get func(*page.Page, context.Context, *journal.Request) ([]byte, error)) ([]byte, error) {
+type bodyGetter func(*page.Page, context.Context, *journal.Request) ([]byte, error)
+
+func fetchBody(ctx context.Context, p *call.PageCall, r *journal.Request, obstacle error, get bodyGetter) ([]byte, error) {
 	if obstacle != nil {
 		return nil, obstacle
 	}

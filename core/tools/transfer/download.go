@@ -233,7 +233,8 @@ func noDownload(waited time.Duration, earlier []download.Entry) error {
 	if len(earlier) == 0 {
 		return wire.Errorf(wire.Timeout, "After %s, there has been no download.", waited)
 	}
-	return wire.Errorf(wire.Timeout, "After %s, there has been no new download. For an earlier one, give browser_download its id:\n%s", waited, call.DescribeDownload(earlier[len(earlier)-1]))
+	return wire.Errorf(wire.Timeout, "After %s, there has been no new download. "+
+		"For an earlier one, give browser_download its id:\n%s", waited, call.DescribeDownload(earlier[len(earlier)-1]))
 }
 
 // refreshedDownloads returns the session's downloads as they stand now.

@@ -62,5 +62,6 @@ func export(ctx context.Context, c *call.Call, args struct {
 		return err
 	}
 	address, _, _ := strings.Cut(e.FinalURL, "?")
-	return wire.Errorf(wire.NavigationFailed, "Google sent a web page (%s) in place of the file, as it does to ask for a sign-in or to refuse access. Have the user sign in to an account that may download the document.", quote.URL(address))
+	return wire.Errorf(wire.NavigationFailed, "Google sent a web page (%s) in place of the file, as it does to ask for a sign-in or to refuse access. "+
+		"Have the user sign in to an account that may download the document.", quote.URL(address))
 }

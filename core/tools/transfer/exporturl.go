@@ -29,11 +29,13 @@ func exportURL(address, format, extension string) (string, error) {
 		parts = documentPath.FindStringSubmatch(page.Path)
 	}
 	if parts == nil {
-		return "", wire.Errorf(wire.Unsupported, "The tab shows %s, which is no Google Doc, Sheet or Slides. For a PDF of any page, use browser_screenshot.", quote.URL(address))
+		return "", wire.Errorf(wire.Unsupported, "The tab shows %s, which is no Google Doc, Sheet or Slides. "+
+			"For a PDF of any page, use browser_screenshot.", quote.URL(address))
 	}
 	document, editor, id := parts[1], parts[2], parts[3]
 	if id == "e" {
-		return "", wire.Errorf(wire.Unsupported, "The tab shows a published copy, whose address does not name the document. Open the document itself, or read this with browser_extract.")
+		return "", wire.Errorf(wire.Unsupported, "The tab shows a published copy, whose address does not name the document. "+
+			"Open the document itself, or read this with browser_extract.")
 	}
 	offered := formats[editor]
 	if !slices.Contains([]string{"pdf", "md", "docx", "xlsx", "csv", "pptx"}, extension) {

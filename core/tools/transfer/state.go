@@ -61,7 +61,8 @@ func state(ctx context.Context, c *call.Call, args stateArgs) error {
 		return s.save(ctx, args.Path, saveOptions{all: args.All, overwrite: args.Overwrite})
 	}
 	if !ownsBrowser(c) && !args.Force {
-		return wire.Errorf(wire.Denied, "This is the user's own browser profile, where loading would replace their logins. Use a launched browser (--launch), or force if the user asked for this.")
+		return wire.Errorf(wire.Denied, "This is the user's own browser profile, where loading would replace their logins. "+
+			"Use a launched browser (--launch), or force if the user asked for this.")
 	}
 	return s.load(ctx, args.Path)
 }
@@ -92,8 +93,10 @@ func (s *stateCall) report(done string, moved login.State, where string) {
 	for _, o := range moved.Origins {
 		data.Origins = append(data.Origins, o.Origin)
 	}
-	names := wording.When(len(data.Origins) > 0, " ("+quote.Line(strings.Join(data.Origins[:min(len(data.Origins), shown)], ", "))+wording.When(len(data.Origins) > shown, ", …")+")")
-	s.Show(fmt.Sprintf("%s %s and the storage of %s%s %s.", done, wording.Count(data.Cookies, "cookie"), wording.Count(len(data.Origins), "origin"), names, quote.Line(where)))
+	listed := quote.Line(strings.Join(data.Origins[:min(len(data.Origins), shown)], ", ")) + wording.When(len(data.Origins) > shown, ", …")
+	names := wording.When(listed != "", " ("+listed+")")
+	s.Show(fmt.Sprintf("%s %s and the storage of %s%s %s.",
+		done, wording.Count(data.Cookies, "cookie"), wording.Count(len(data.Origins), "origin"), names, quote.Line(where)))
 	for _, warning := range s.warnings[:min(len(s.warnings), shown)] {
 		s.Show("Warning: " + warning)
 	}

@@ -44,7 +44,8 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	}
 	origins = slices.Compact(slices.Sorted(slices.Values(append(origins, open...))))
 	if len(origins) == 0 && !options.all {
-		return wire.Errorf(wire.InvalidArgument, "This session has used no site, so nothing was saved. Open the site first, or give all to save every login of the user's.")
+		return wire.Errorf(wire.InvalidArgument, "This session has used no site, so nothing was saved. "+
+			"Open the site first, or give all to save every login of the user's.")
 	}
 	origins = slices.DeleteFunc(origins, s.leavesOut)
 	inTabs, err := s.readTabs(ctx, shown, options)

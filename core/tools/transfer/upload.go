@@ -55,7 +55,8 @@ func upload(ctx context.Context, c *call.Call, args uploadArgs) error {
 		total += files[i].Size
 	}
 	if total > maxUpload {
-		return wire.Errorf(wire.TooLarge, "The files take %s; the limit is %d MB in one call. For more, ask the user with browser_request_manual_handoff.", wording.Size(total), maxUpload>>20)
+		return wire.Errorf(wire.TooLarge, "The files take %s; the limit is %d MB in one call. "+
+			"For more, ask the user with browser_request_manual_handoff.", wording.Size(total), maxUpload>>20)
 	}
 	progress := func(sent int64) { c.Progress("Passed %s of %s to the page", wording.Size(sent), wording.Size(total)) }
 	return call.Acting(func(ctx context.Context, p *call.PageCall, _ uploadArgs) error {
