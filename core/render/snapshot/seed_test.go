@@ -1,0 +1,5 @@
+package snapshot
+
+import "pi-browser/testharness/seeded"
+
+func init() { seeded.Checks(300) }
