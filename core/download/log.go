@@ -40,7 +40,7 @@ type Entry struct {
 // Running reports whether it has not ended.
 func (e Entry) Running() bool { return e.State == port.Downloading }
 
-// Log is a session's latest downloads, oldest first. The tracker's lock guards it.
+// Log is a session's latest downloads, oldest first. The tracker's lock protects it.
 type Log struct {
 	t       *Tracker
 	entries []*Entry
@@ -49,7 +49,7 @@ type Log struct {
 	screen  func(url string) error
 }
 
-// discard does away with a download if there is a reason. The lock must be held.
+// discard stops and removes a download, unless reason is nil. The lock must be held.
 func (l *Log) discard(e *Entry, reason error) {
 	if reason != nil {
 		e.State, e.Error, e.discarded = port.Interrupted, "it was stopped. "+reason.Error(), true
@@ -171,7 +171,8 @@ func (l *Log) Follow(ctx context.Context, e Entry, deadline time.Time, progress 
 	var failure error
 	told := int64(-1)
 	_, err := l.Await(ctx, deadline, func() bool {
-		if e, failure = l.Refresh(ctx, e); e.Running() && e.Received != told {
+		e, failure = l.Refresh(ctx, e)
+		if e.Running() && e.Received != told {
 			told = e.Received
 			progress(e)
 		}
@@ -199,7 +200,8 @@ func (l *Log) Start(ctx context.Context, url string, deadline time.Time) (Entry,
 	case err := <-started:
 		return entry, err
 	case <-time.After(time.Until(deadline)):
-		return Entry{}, wire.Errorf(wire.Timeout, "The download of %s has not begun: the server has not answered, or the browser is asking the user where to save it. Do not start it again; browser_download {\"action\": \"wait\"} waits for it.", quote.URL(url))
+		return Entry{}, wire.Errorf(wire.Timeout, "The download of %s has not begun: the server has not answered, "+
+			"or the browser is asking the user where to save it. Do not start it again; browser_download {\"action\": \"wait\"} waits for it.", quote.URL(url))
 	case <-ctx.Done():
 		return Entry{}, context.Cause(ctx)
 	}

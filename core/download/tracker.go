@@ -3,6 +3,7 @@ package download
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,12 +34,12 @@ func NewTracker(browser *port.Port) *Tracker {
 	return &Tracker{port: browser, changed: make(chan struct{}), logs: map[string]*Log{}}
 }
 
-// Sign is what a session's tab shows just before the browser creates a download, which names no tab.
+// Sign is an event in a session's tab that announces a download. The browser's own event names no tab.
 type Sign struct {
 	Session   string
 	Tab       int
 	URL, Name string
-	Sure      bool // as against a navigation that came to nothing
+	Sure      bool // false for a navigation that was aborted, which may or may not be a download
 
 	at time.Time
 }
@@ -55,14 +56,10 @@ func (t *Tracker) Expect(sign Sign) {
 	t.expected = append(t.expected[max(0, len(t.expected)-maxExpected):], sign)
 }
 
-func cut(url string) string {
-	if len(url) > longestURL {
-		return string([]byte(url[:longestURL])) // a copy, which lets go of the rest
-	}
-	return url
-}
+// cut returns a copy, so that the rest of a long address can be freed.
+func cut(url string) string { return strings.Clone(url[:min(len(url), longestURL)]) }
 
-// Event takes in a host's event about a download. It never waits for the browser.
+// Event handles a host's event about a download. It never waits for the browser.
 func (t *Tracker) Event(f wire.Frame) {
 	var d port.Download
 	if wire.ParseJSON(f.Body, &d) != nil {

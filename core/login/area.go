@@ -1,12 +1,10 @@
 package login
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"pi-browser/core/page"
-	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
 
@@ -21,16 +19,25 @@ const (
 
 // Read returns what the tab's page has stored. It fails unless that page is of the origin.
 func (a Area) Read(ctx context.Context, p *page.Page, origin string) (items Items, err error) {
-	err = inPage(ctx, p, func(script *probe.Probe) error {
-		text, err := script.ReadStorage(ctx, origin, string(a))
-		return cmp.Or(err, wire.ParseJSON([]byte(text), &items))
-	})
+	script, err := p.Probe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	text, err := script.ReadStorage(ctx, origin, string(a))
+	if err != nil {
+		return nil, err
+	}
+	err = wire.ParseJSON([]byte(text), &items)
 	return items, err
 }
 
 // Write adds items to what the tab's page has stored. It fails unless that page is of the origin.
 func (a Area) Write(ctx context.Context, p *page.Page, origin string, items Items) error {
-	return inPage(ctx, p, func(script *probe.Probe) error { return script.WriteStorage(ctx, origin, string(a), items.encode("")) })
+	script, err := p.Probe(ctx)
+	if err != nil {
+		return err
+	}
+	return script.WriteStorage(ctx, origin, string(a), items.encode(""))
 }
 
 // Each item is a message of its own.
@@ -47,19 +54,13 @@ func (items Items) Bulky() bool {
 
 // AwaitLocal waits until the tab's page sees items that another has written to localStorage.
 func AwaitLocal(ctx context.Context, p *page.Page, origin string, items Items) error {
-	return inPage(ctx, p, func(script *probe.Probe) error {
-		arrived, err := script.AwaitStorage(ctx, origin, items.encode(""))
-		if err == nil && !arrived {
-			return errors.New("another tab does not see it")
-		}
-		return err
-	})
-}
-
-func inPage(ctx context.Context, p *page.Page, work func(*probe.Probe) error) error {
 	script, err := p.Probe(ctx)
 	if err != nil {
 		return err
 	}
-	return work(script)
+	arrived, err := script.AwaitStorage(ctx, origin, items.encode(""))
+	if err != nil || arrived {
+		return err
+	}
+	return errors.New("another tab does not see it")
 }

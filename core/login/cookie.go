@@ -58,7 +58,8 @@ type cdpCookies struct {
 
 func (c Cookie) forBrowser() cdpCookie {
 	given := cdpCookie{Attributes: c.Attributes}
-	if given.Expires = max(c.Expires, 0); c.SameSiteUnset {
+	given.Expires = max(c.Expires, 0)
+	if c.SameSiteUnset {
 		given.SameSite = ""
 	}
 	if c.Secure && c.SourceScheme == "NonSecure" { // as from http://localhost; CDP refuses the pair
@@ -92,19 +93,22 @@ func Cookies(ctx context.Context, session cdp.Session) (cookies []Cookie, err er
 	var found cdpCookies
 	err = session.Call(ctx, "Storage.getCookies", cdp.Empty{}, &found)
 	for _, c := range found.Cookies {
+		if c.Opaque {
+			continue
+		}
 		cookie := Cookie{Attributes: c.Attributes, SameSiteUnset: c.SameSite == ""}
-		if cookie.SameSite = cmp.Or(c.SameSite, "Lax"); c.Expires <= 0 {
+		cookie.SameSite = cmp.Or(c.SameSite, "Lax")
+		if c.Expires <= 0 {
 			cookie.Expires = withBrowser
 		}
 		if c.Partition != nil {
 			cookie.Partition, cookie.CrossSite = c.Partition.Site, &c.Partition.CrossSite
 		}
-		if !c.Opaque {
-			cookies = append(cookies, cookie)
-		}
+		cookies = append(cookies, cookie)
 	}
 	slices.SortStableFunc(cookies, func(a, b Cookie) int {
-		return cmp.Or(strings.Compare(a.Domain, b.Domain), strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path), strings.Compare(a.Partition, b.Partition))
+		return cmp.Or(strings.Compare(a.Domain, b.Domain), strings.Compare(a.Name, b.Name),
+			strings.Compare(a.Path, b.Path), strings.Compare(a.Partition, b.Partition))
 	})
 	return cookies, err
 }
@@ -119,7 +123,8 @@ func SetCookies(ctx context.Context, session cdp.Session, cookies []Cookie) (dro
 		given.Cookies = append(given.Cookies, c.forBrowser())
 	}
 	if err := session.Call(ctx, "Network.setCookies", given, nil); port.Refused(err) {
-		return nil, wire.Errorf(wire.InvalidArgument, "The browser refuses the file's cookies (%s), so nothing was changed. Save the file again.", quote.Line(err.Error()))
+		return nil, wire.Errorf(wire.InvalidArgument, "The browser refuses the file's cookies (%s), so nothing was changed. Save the file again.",
+			quote.Line(err.Error()))
 	} else if err != nil {
 		return nil, err
 	}

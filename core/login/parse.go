@@ -87,7 +87,8 @@ func (s *State) add(origin, area string, items Items) {
 	if at < 0 {
 		at, s.Origins = len(s.Origins), append(s.Origins, Origin{Origin: origin})
 	}
-	if o := &s.Origins[at]; area == localArea {
+	o := &s.Origins[at]
+	if area == localArea {
 		o.Local = append(o.Local, items...)
 	} else {
 		o.Session = append(o.Session, items...)

@@ -41,7 +41,8 @@ func TestEveryShapeGivesTheSameState(t *testing.T) {
 	want := sample(t)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(want)
 	const (
-		cookie = `{"name": "sid", "value": "a1", "domain": ".Example.com", "expires": 0, "size": 5, "session": true, "httpOnly": true, "secure": true, "sameSite": "none",
+		cookie = `{"name": "sid", "value": "a1", "domain": ".Example.com", "expires": 0, "size": 5,
+			"session": true, "httpOnly": true, "secure": true, "sameSite": "none",
 			"partitionKey": {"topLevelSite": "https://example.org", "hasCrossSiteAncestor": true}}`
 		flat = `{"cookies": [` + cookie + `], "localStorage": {"user": "Zoë \ud800"}, "sessionStorage": {"step": 2}, "origins": `
 	)
@@ -68,7 +69,8 @@ func TestAFaultIsNamedAndQuotesNoValue(t *testing.T) {
 		`[]`: "one object", `null`: "no saved state", `{"name": "app"}`: "no saved state", `{"version": 2, "cookies": 0}`: "newer",
 		`{"cookies": {}}`: "cookies must be a list", `{"cookies": ["SECRET"]}`: "cookies[0] must be an object",
 		cookie(`"secure": "SECRET"`): "cookies[0].secure must be true or false", cookie(`"sameSite": "SECRET"`): "Strict, Lax, None",
-		cookie(`"expires": 1800000000000`): "milliseconds", cookie(`"partitionKey": "https://a.test"`): "secure must be true", cookie(`"path": "a"`): "begin with /",
+		cookie(`"expires": 1800000000000`): "milliseconds", cookie(`"partitionKey": "https://a.test"`): "secure must be true",
+		cookie(`"path": "a"`): "begin with /",
 		`{"cookies": [{"name": "a", "value": "SECRET;", "url": "https://example.com/"}]}`:      "value has a character",
 		`{"origins": [{"origin": "file:///etc"}]}`:                                             "origins[0].origin must be",
 		`{"origins": [{"origin": "https://a.test", "sessionStorage": [{"value": "SECRET"}]}]}`: "origins[0].sessionStorage[0].name is missing",
@@ -76,7 +78,8 @@ func TestAFaultIsNamedAndQuotesNoValue(t *testing.T) {
 		`{"cookies": [` + strings.Repeat("{},", maxCookies) + `{}]}`:                           "the limit is 10000",
 		`{"cookies": ` + strings.Repeat("[", 20_000):                                           "depth",
 	} {
-		if _, err := Parse([]byte(file), "https://elsewhere.test/"); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "SECRET") {
+		if _, err := Parse([]byte(file), "https://elsewhere.test/"); err == nil || !strings.Contains(err.Error(), cause) ||
+			strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%.80q gave %v, want %q", file, err, cause)
 		}
 	}

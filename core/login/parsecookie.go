@@ -18,7 +18,8 @@ func (o object) cookie() Cookie {
 		c.Domain, c.Secure = HostOf(address.String()), c.Secure || address.Scheme == "https"
 		c.Path = cmp.Or(c.Path, address.Path[:strings.LastIndexByte(address.Path, '/')+1])
 	}
-	if c.Path = cmp.Or(c.Path, "/"); c.Expires <= 0 {
+	c.Path = cmp.Or(c.Path, "/")
+	if c.Expires <= 0 {
 		c.Expires = withBrowser
 	}
 	// Other browsers write None for a cookie that was set without it, and Chromium would drop that.
@@ -29,7 +30,8 @@ func (o object) cookie() Cookie {
 	if raw := o.members[site]; raw.Kind() == '{' { // as CDP has it
 		partition, site, crossSite = o.object(o.place+site, raw), "topLevelSite", "hasCrossSiteAncestor"
 	}
-	if c.Partition = partition.text(site); c.Partition != "" {
+	c.Partition = partition.text(site)
+	if c.Partition != "" {
 		c.CrossSite = new(partition.flag(crossSite) || !partition.has(crossSite))
 	}
 	if fault := c.fault(); fault != "" {

@@ -65,7 +65,8 @@ func (s State) Encode() ([]byte, error) {
 	})
 	file := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"cookies\": %s,\n  \"origins\": %s\n}\n", version, cookies, origins)
 	if len(file) > MaxFile || len(s.Cookies) > maxCookies || len(s.Origins) > maxOrigins {
-		return nil, wire.Errorf(wire.TooLarge, "The state has %d cookies and %d origins in %d bytes; the limits are %d, %d and %d. Save it from a session that has used fewer sites.",
+		return nil, wire.Errorf(wire.TooLarge, "The state has %d cookies and %d origins in %d bytes; the limits are %d, %d and %d. "+
+			"Save it from a session that has used fewer sites.",
 			len(s.Cookies), len(s.Origins), len(file), maxCookies, maxOrigins, MaxFile)
 	}
 	return file, nil

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Each costs a new tab a page load.
+// Take gives a tab at most this many origins other than its destination, since each costs a page load.
 const maxUnasked = 20
 
 // Trail is what a session keeps of storage between calls. The zero value is ready, and safe for concurrent use.
@@ -30,7 +30,8 @@ func (t *Trail) Offer(origin string, items Items, tabs ...int) {
 	if t.waiting == nil {
 		t.waiting = map[string]*offer{}
 	}
-	if t.waiting[origin] = (&offer{items, tabs}); len(items) == 0 {
+	t.waiting[origin] = &offer{items, tabs}
+	if len(items) == 0 {
 		delete(t.waiting, origin)
 	}
 }
@@ -58,7 +59,7 @@ func (t *Trail) Take(tab int, destination string) (taken []Origin) {
 	return taken
 }
 
-// Arrived takes in that a tab has loaded a page of an origin.
+// Arrived records that a tab has loaded a page of an origin.
 func (t *Trail) Arrived(tab int, origin string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -85,7 +86,7 @@ func (t *Trail) Remember(origin string, items Items) {
 	t.unmoved[origin] = items
 }
 
-// Touch takes in that an origin's storage may have changed.
+// Touch records that an origin's storage may have changed.
 func (t *Trail) Touch(origin string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

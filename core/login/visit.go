@@ -3,11 +3,13 @@ package login
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 
 	"pi-browser/core/page"
 	"pi-browser/core/wire"
@@ -28,14 +30,13 @@ type Visitor struct{ page *page.Page }
 func Visiting(ctx context.Context, p *page.Page, work func(Visitor) error) error {
 	session := p.Session()
 	bypass := func(on bool) {
-		session.Post("Network.setBypassServiceWorker", struct {
-			Bypass bool `json:"bypass"`
-		}{on})
+		session.Post(network.CommandSetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: on})
 	}
 	bypass(true)
 	defer bypass(false)
-	defer session.Post("Fetch.disable", cdp.Empty{})
-	if err := session.Call(ctx, "Fetch.enable", wire.RawJSON(`{"patterns":[{"urlPattern":"*`+standInPath+`"}]}`), nil); err != nil {
+	defer session.Post(fetch.CommandDisable, cdp.Empty{})
+	intercepted := fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*" + standInPath}}}
+	if err := session.Call(ctx, fetch.CommandEnable, intercepted, nil); err != nil {
 		return err
 	}
 	return work(Visitor{p})
@@ -44,7 +45,7 @@ func Visiting(ctx context.Context, p *page.Page, work func(Visitor) error) error
 // Go takes the tab to an origin, and returns the site that the origin is part of.
 func (v Visitor) Go(ctx context.Context, origin string) (site string, err error) {
 	session := v.page.Session()
-	requests, unsubscribe := session.Subscribe("Fetch.requestPaused")
+	requests, unsubscribe := session.Subscribe(fetch.RequestPaused.Method)
 	defer unsubscribe()
 	arrived := make(chan error, 1)
 	go func() {
@@ -58,22 +59,18 @@ func (v Visitor) Go(ctx context.Context, origin string) (site string, err error)
 			if err != nil {
 				return "", err
 			}
-			var tree struct {
-				Tree struct {
-					Frame struct {
-						Site string `json:"domainAndRegistry"`
-					} `json:"frame"`
-				} `json:"frameTree"`
+			tree, err := cdp.Call(ctx, session, cdppage.GetFrameTree, cdp.Empty{})
+			if err != nil {
+				return "", err
 			}
-			err = session.Call(ctx, "Page.getFrameTree", cdp.Empty{}, &tree)
-			return cmp.Or(tree.Tree.Frame.Site, HostOf(origin)), err
+			return cmp.Or(tree.FrameTree.Frame.DomainAndRegistry, HostOf(origin)), nil
 		}
 	}
 }
 
 func answer(session page.Session, event wire.RawJSON, origin string) {
 	var paused struct {
-		ID      string `json:"requestId"`
+		ID      fetch.RequestID `json:"requestId"`
 		Request struct {
 			URL string `json:"url"`
 		} `json:"request"`
@@ -81,13 +78,13 @@ func answer(session page.Session, event wire.RawJSON, origin string) {
 	if wire.ParseJSON(event, &paused) != nil {
 		return
 	}
-	id := string(wire.JSON(paused.ID))
 	if OriginOf(paused.Request.URL) != origin { // the browser tries https first, and falls back when that fails
-		session.Post("Fetch.failRequest", wire.RawJSON(`{"requestId":`+id+`,"errorReason":"ConnectionRefused"}`))
+		session.Post(fetch.CommandFailRequest, fetch.FailRequestParams{RequestID: paused.ID, ErrorReason: network.ErrorReasonConnectionRefused})
 		return
 	}
 	// The status keeps it out of the user's history. Without an icon of its own, the browser would ask the server for one.
-	const standIn = `{"requestId":%s,"responseCode":404,"responseHeaders":[{"name":"Content-Type","value":"text/html"},{"name":"Cache-Control","value":"no-store"}],"body":%s}`
-	body := wire.JSON([]byte(`<!doctype html><link rel="icon" href="data:,">`))
-	session.Post("Fetch.fulfillRequest", wire.RawJSON(fmt.Sprintf(standIn, id, string(body))))
+	session.Post(fetch.CommandFulfillRequest, fetch.FulfillRequestParams{
+		RequestID: paused.ID, ResponseCode: 404, Body: []byte(`<!doctype html><link rel="icon" href="data:,">`),
+		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
+	})
 }

@@ -68,7 +68,8 @@ func TestEveryListThatRestrictsCatches(t *testing.T) {
 
 func TestTheBrowserIsToldExactlyWhatIsCaught(t *testing.T) {
 	label := rapid.SampledFrom(strings.Fields("www www2 shop co com uk test localhost"))
-	host := rapid.OneOf(rapid.SampledFrom(thisComputer), rapid.Map(rapid.SliceOfN(label, 1, 4), func(labels []string) string { return strings.Join(labels, ".") }))
+	host := rapid.OneOf(rapid.SampledFrom(thisComputer), rapid.Map(rapid.SliceOfN(label, 1, 4),
+		func(labels []string) string { return strings.Join(labels, ".") }))
 	rapid.Check(t, func(t *rapid.T) {
 		list, site := Domains(rapid.SliceOfN(host, 1, 3).Draw(t, "list")), host.Draw(t, "site")
 		address := rapid.SampledFrom([]string{"http://", "https://kim@"}).Draw(t, "start") + site +

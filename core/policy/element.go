@@ -19,7 +19,8 @@ func pattern(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }
 
-const amount = `\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?(?:\p{Sc}|元|円|원|(?i:usd|eur|gbp|cny|jpy|chf|kr|zł))|(?i:\b(?:usd|eur|gbp|cny|rmb|jpy|chf|inr)) ?\d+(?:[.,]\d+)*`
+const amount = `\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?(?:\p{Sc}|元|円|원|(?i:usd|eur|gbp|cny|jpy|chf|kr|zł))|` +
+	`(?i:\b(?:usd|eur|gbp|cny|rmb|jpy|chf|inr)) ?\d+(?:[.,]\d+)*`
 
 var (
 	amounts   = pattern(amount)
@@ -39,7 +40,8 @@ var (
 		`^(buy|purchase|pay|donate)$`, `\b(buy|order|purchase|pay|donate) (it )?now\b`, `\b(and|&) (pay|buy|purchase)\b`, `\b1-click\b`,
 		`^(buy|pay) (with|by|using|securely|in full|and|&|(the |my )?(bill|invoice|total|balance))( |$)`, `^pay \d`,
 		`^(buy|purchase|pay|rent|subscribe|donate|upgrade|book|send|transfer)\b.*(`+amount+`)`,
-		`\b(place|submit|confirm|complete|finish|finali[sz]e|authori[sz]e) ((your|my|the|this|an?) )?(order|purchase|payment|checkout|booking|donation|bid|trade|transfer)\b`,
+		`\b(place|submit|confirm|complete|finish|finali[sz]e|authori[sz]e) ((your|my|the|this|an?) )?`+
+			`(order|purchase|payment|checkout|booking|donation|bid|trade|transfer)\b`,
 		`\b(make|send) (an? )?(payment|money)\b`,
 		`(立即|马上|馬上|确认|確認|确定|確定|去|一键)(购买|購買|抢购|搶購|支付|付款|下单|下單)|(提交|确认|確認|送出)(订单|訂單)|^(购买|購買|支付|付款|下单|下單) ?($|\p{Sc}|\d)`,
 		`購入する|今すぐ(買う|購入|支払)|(注文|購入|支払い?)を?確定|注文する|支払う|^購入$`, `(구매|결제|주문) ?하기|바로 ?구매`,

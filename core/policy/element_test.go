@@ -7,15 +7,19 @@ import (
 )
 
 func TestPurchases(t *testing.T) {
-	for want, names := range map[bool]string{
-		true: `Buy now|BUY IT NOW!|Buy|Place order|Place your order|Pay|Pay now|Pay $12.50|Pay 12,50 €|Pay with card|Confirm and pay|Complete purchase|Submit payment|` +
-			`Buy with 1-Click|Subscribe for $9/month|Rent HD £3.49|Send money|立即购买|提交订单|去支付|确认付款 ¥20|支付 ¥20|購入する|注文を確定する|今すぐ買う|결제하기|Zahlungspflichtig bestellen|Pagar`,
-		false: `Add to cart|Checkout|Payment methods|PayPal|Payroll|Pay stubs|How to pay|Buyers|Best Buy|Buy again|Order history|Purchases|Purchase history|Subscribe|Send|` +
-			`Display now|Confirm|支付方式|我的订单|加入购物车|購入履歴|` + strings.Repeat("word ", 40) + "buy now",
+	for _, c := range []struct {
+		want  bool
+		names string
+	}{
+		{true, `Buy now|BUY IT NOW!|Buy|Place order|Place your order|Pay|Pay now|Pay $12.50|Pay 12,50 €|Pay with card|` +
+			`Confirm and pay|Complete purchase|Submit payment|Buy with 1-Click|Subscribe for $9/month|Rent HD £3.49|Send money|` +
+			`立即购买|提交订单|去支付|确认付款 ¥20|支付 ¥20|購入する|注文を確定する|今すぐ買う|결제하기|Zahlungspflichtig bestellen|Pagar`},
+		{false, `Add to cart|Checkout|Payment methods|PayPal|Payroll|Pay stubs|How to pay|Buyers|Best Buy|Buy again|Order history|` +
+			`Purchases|Purchase history|Subscribe|Send|Display now|Confirm|支付方式|我的订单|加入购物车|購入履歴|` + strings.Repeat("word ", 40) + "buy now"},
 	} {
-		for name := range strings.SplitSeq(names, "|") {
-			if IsPurchase(name) != want {
-				t.Errorf("%q: want %v", name, want)
+		for name := range strings.SplitSeq(c.names, "|") {
+			if IsPurchase(name) != c.want {
+				t.Errorf("%q: want %v", name, c.want)
 			}
 		}
 	}
@@ -24,14 +28,20 @@ func TestPurchases(t *testing.T) {
 func TestFields(t *testing.T) {
 	for want, fields := range map[string][]Field{
 		"[payment_input]": {
-			{Autocomplete: "section-a billing CC-Number"}, {Autocomplete: "cc-name"}, {Name: "cardNumber"}, {Name: "payment[card_no]"}, {ID: "addCreditCardNumber"}, {Name: "ccnum"},
-			{ID: "cvv2"}, {Name: "txtCVC"}, {Name: "expiry"}, {ID: "exp-month"}, {Label: "银行卡号"}, {Label: "安全码"}, {Label: "有效期"}, {Label: "Card  number"}, {Label: "MM / YY"},
+			{Autocomplete: "section-a billing CC-Number"}, {Autocomplete: "cc-name"}, {Name: "cardNumber"}, {Name: "payment[card_no]"},
+			{ID: "addCreditCardNumber"}, {Name: "ccnum"},
+			{ID: "cvv2"}, {Name: "txtCVC"}, {Name: "expiry"}, {ID: "exp-month"}, {Label: "银行卡号"}, {Label: "安全码"}, {Label: "有效期"},
+			{Label: "Card  number"}, {Label: "MM / YY"},
 		},
 		"[password_input]": {
-			{Masked: true}, {Autocomplete: "new-password"}, {Autocomplete: "one-time-code"}, {Name: "user_password"}, {Label: "Password"}, {Label: "密码"}, {Label: "短信验证码"},
+			{Masked: true}, {Autocomplete: "new-password"}, {Autocomplete: "one-time-code"}, {Name: "user_password"}, {Label: "Password"},
+			{Label: "密码"}, {Label: "短信验证码"},
 		},
 		"[payment_input password_input]": {{Masked: true, Name: "cvv"}},
-		"[]":                             {{}, {Name: "cc", Label: "Cc"}, {Name: "accNumber"}, {Name: "experience"}, {ID: "discardNote"}, {Name: "cardNotes"}, {Label: "Passport number"}, {Autocomplete: "email"}},
+		"[]": {
+			{}, {Name: "cc", Label: "Cc"}, {Name: "accNumber"}, {Name: "experience"}, {ID: "discardNote"}, {Name: "cardNotes"},
+			{Label: "Passport number"}, {Autocomplete: "email"},
+		},
 	} {
 		for _, field := range fields {
 			if got := fmt.Sprint(field.Categories()); got != want {

@@ -44,11 +44,12 @@ type Managed struct {
 func (m Managed) present() bool { return !reflect.ValueOf(m).IsZero() }
 
 // ParseFile reads a policy file's bytes. Whatever it does not know is an error.
-func ParseFile(data []byte) (file File, err error) {
+func ParseFile(data []byte) (File, error) {
 	if len(data) > wire.MaxPolicy {
-		return file, wire.Errorf(wire.TooLarge, "The action policy has more than %d bytes, which is the limit.", wire.MaxPolicy)
+		return File{}, wire.Errorf(wire.TooLarge, "The action policy has more than %d bytes, which is the limit.", wire.MaxPolicy)
 	}
-	if file, err = parseFile(data); err != nil {
+	file, err := parseFile(data)
+	if err != nil {
 		return File{}, wire.Errorf(wire.InvalidArgument, "The action policy cannot be used, so nothing was done: %v", err)
 	}
 	return file, nil
@@ -82,7 +83,7 @@ func parseFile(data []byte) (File, error) {
 
 // ParseManaged reads what the browser's managed storage holds.
 func ParseManaged(data []byte) (m Managed, err error) {
-	if err = decode(data, &m); err != nil {
+	if err := decode(data, &m); err != nil {
 		return Managed{}, err
 	}
 	err = cmp.Or(
@@ -93,13 +94,15 @@ func ParseManaged(data []byte) (m Managed, err error) {
 }
 
 // The schema's errors speak of a tool's arguments.
-var asKeys = strings.NewReplacer("The arguments are", "it is", "The arguments nest", "it nests", "The arguments", "it", "is not an argument", "is not a known key")
+var asKeys = strings.NewReplacer("The arguments are", "it is", "The arguments nest", "it nests",
+	"The arguments", "it", "is not an argument", "is not a known key")
 
 func decode[T any](data []byte, into *T) (err error) {
 	if text := string(bytes.TrimSpace(data)); text == "" || text == "null" {
 		return wire.Errorf(wire.InvalidArgument, "it is empty. One with no rules is {}.")
 	}
-	if *into, err = schema.Decode[T](data); err != nil {
+	*into, err = schema.Decode[T](data)
+	if err != nil {
 		return errors.New(asKeys.Replace(err.Error()))
 	}
 	return nil

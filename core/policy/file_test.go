@@ -18,7 +18,8 @@ func TestAFileAsEditorsSaveIt(t *testing.T) {
 	want := File{Deny: []Category{Eval}, Sites: Sites{Deny: Domains{"xn--bcher-kva.test"}, Ask: []Category{}}}
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(sample)
-	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), "\n\n" + sample + " \n\n", little, big, string(wire.JSON(want))} {
+	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), "\n\n" + sample + " \n\n",
+		little, big, string(wire.JSON(want))} {
 		if got, err := ParseFile([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %+v, %v", text, got, err)
 		}
@@ -69,7 +70,8 @@ func TestABadFileNamesItsFault(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		`{"disabledAgents":["cursor"]}`: "disabledAgents", `{"blockedDomains":["*"]}`: "blockedDomains[0]", `{"actionPolicy":{"deny":["x"]}}`: "actionPolicy.deny",
+		`{"disabledAgents":["cursor"]}`: "disabledAgents", `{"blockedDomains":["*"]}`: "blockedDomains[0]",
+		`{"actionPolicy":{"deny":["x"]}}`: "actionPolicy.deny",
 	} {
 		if _, err := ParseManaged([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", text, err, want)

@@ -36,7 +36,11 @@ func (v Verdict) String() string {
 	}
 	var asked []string
 	for _, q := range v.Questions {
-		asked = append(asked, fmt.Sprintf("ask %s by %s%s", q.Reason, q.Source, map[bool]string{true: " until allowed"}[q.Always]))
+		question := fmt.Sprintf("ask %s by %s", q.Reason, q.Source)
+		if q.Always {
+			question += " until allowed"
+		}
+		asked = append(asked, question)
 	}
 	return strings.Join(asked, ", ")
 }
@@ -87,7 +91,8 @@ func TestPrecedence(t *testing.T) {
 		// The user, over a file
 		{"", `{"allowed":["shop.test"]}`, `{"sites":{"confirm":["shop.test"],"firstVisit":["read"]}}`, shop, Read, ""},
 		{"", `{"guarded":true,"allowed":["chase.com"]}`, "", bank, Purchase, "ask purchase by default"},
-		{"", `{"guarded":true,"sensitiveSites":true}`, `{"sites":{"sensitiveSites":false,"allow":["chase.com"]}}`, bank, Read, "ask sensitive_site by user until allowed"},
+		{"", `{"guarded":true,"sensitiveSites":true}`, `{"sites":{"sensitiveSites":false,"allow":["chase.com"]}}`, bank, Read,
+			"ask sensitive_site by user until allowed"},
 		{"", `{"guarded":true,"sensitiveSites":false}`, `{"sites":{"sensitiveSites":true}}`, bank, Read, ""},
 		{"", `{"guarded":true,"ask":{"purchase":true}}`, `{"sites":{"ask":[]}}`, shop, Purchase, "ask purchase by user"},
 		{"", `{"guarded":true,"ask":{"purchase":false}}`, `{"sites":{"ask":["purchase"]}}`, shop, Purchase, ""},
@@ -130,7 +135,8 @@ func TestAClientDropsOnlyTheListThatAFileAskedFor(t *testing.T) {
 		want          int
 	}{{"", "", 0}, {"", `{"guarded":true}`, 1}, {`{"sensitiveSites":true}`, "", 1}} {
 		rules := rulesOf(t, c.managed, c.user, file)
-		if rules.NoSensitiveSites = true; len(rules.Judge("chase.com", Read).Questions) != c.want {
+		rules.NoSensitiveSites = true
+		if len(rules.Judge("chase.com", Read).Questions) != c.want {
 			t.Errorf("%+v gave %q", c, rules.Judge("chase.com", Read))
 		}
 	}

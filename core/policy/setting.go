@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// setting takes the first source that has an opinion. What Guarded Mode turns on by default comes before a file.
+// setting returns the value of the first source that sets one. What Guarded Mode turns on by default comes before a file.
 func (r Rules) setting(organisation, user, file *bool, usual bool) (bool, Source) {
 	switch {
 	case organisation != nil:
@@ -20,7 +20,7 @@ func (r Rules) setting(organisation, user, file *bool, usual bool) (bool, Source
 	return false, ByDefault
 }
 
-// listed is a list's opinion on a category. A list that was left out has none.
+// listed returns whether a list has a category, or nil if the list was left out.
 func listed(list []Category, category Category) *bool {
 	if list == nil {
 		return nil
@@ -28,7 +28,7 @@ func listed(list []Category, category Category) *bool {
 	return new(slices.Contains(list, category))
 }
 
-// added is the opinion of a list that can only turn a rule on.
+// added is listed for a list that can only turn a rule on: it returns true or nil.
 func added(list []Category, category Category) *bool {
 	if slices.Contains(list, category) {
 		return new(true)
@@ -44,7 +44,8 @@ func chosen(choices map[Category]bool, category Category) *bool {
 }
 
 func (r Rules) sensitiveSites(file File) (bool, Source) {
-	on, source := r.setting(cmp.Or(r.Managed.SensitiveSites, r.Managed.ActionPolicy.Sites.SensitiveSites), r.User.SensitiveSites, file.Sites.SensitiveSites, true)
+	organisation := cmp.Or(r.Managed.SensitiveSites, r.Managed.ActionPolicy.Sites.SensitiveSites)
+	on, source := r.setting(organisation, r.User.SensitiveSites, file.Sites.SensitiveSites, true)
 	return on && (r.turnedOn() || !r.NoSensitiveSites), source
 }
 

@@ -24,9 +24,10 @@ var hostNames = idna.New(idna.MapForLookup(), idna.Transitional(false), idna.Str
 // It is empty for a page that belongs to no site, such as about:blank.
 func SiteOf(address string) string {
 	scheme, rest, _ := strings.Cut(address, ":")
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "blob", "filesystem", "view-source":
-		if scheme, _, _ = strings.Cut(rest, ":"); scheme != "http" && scheme != "https" && scheme != "file" {
+		if inner, _, _ := strings.Cut(rest, ":"); inner != "http" && inner != "https" && inner != "file" {
 			return ""
 		}
 		return SiteOf(rest)

@@ -11,8 +11,10 @@ import (
 func TestSpellingsOfASite(t *testing.T) {
 	for want, addresses := range map[string][]string{
 		"bank.test": {
-			"https://bank.test", "HTTP://BANK.Test:8443/a?b#c", "https://bank.test./", "https://bank.test.:1", "https://a:b@c@bank.test/@x", `https:\\bank.test\@x.test`,
-			"https:bank.test", "https://bank%2Etest", "https://ｂａｎｋ。test", "https://ba\u00adnk.test", "https://bank.test?@x.test", "blob:https://bank.test/1", "view-source:http://bank.test",
+			"https://bank.test", "HTTP://BANK.Test:8443/a?b#c", "https://bank.test./", "https://bank.test.:1", "https://a:b@c@bank.test/@x",
+			`https:\\bank.test\@x.test`,
+			"https:bank.test", "https://bank%2Etest", "https://ｂａｎｋ。test", "https://ba\u00adnk.test", "https://bank.test?@x.test",
+			"blob:https://bank.test/1", "view-source:http://bank.test",
 		},
 		"xn--bcher-kva.test": {"https://bücher.test", "https://BU\u0308CHER.test", "https://XN--BCHER-KVA.test", "https://b%C3%BCcher.test"},
 		"xn--fa-hia.test":    {"https://faß.test"},
@@ -33,7 +35,8 @@ func TestSpellingsOfASite(t *testing.T) {
 }
 
 func TestDomainsAsPeopleWriteThem(t *testing.T) {
-	for _, entry := range []string{"bücher.test", " Bücher.TEST. ", "*.bücher.test", ".xn--bcher-kva.test", "https://bücher.test:8443/", "*://*.bücher.test/*"} {
+	for _, entry := range []string{"bücher.test", " Bücher.TEST. ", "*.bücher.test", ".xn--bcher-kva.test", "https://bücher.test:8443/",
+		"*://*.bücher.test/*"} {
 		domains, err := ParseDomains("deny", []string{entry, entry})
 		if err != nil || !slices.Equal(domains, Domains{"xn--bcher-kva.test"}) {
 			t.Errorf("%q gave %q, %v", entry, domains, err)

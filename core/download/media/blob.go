@@ -27,7 +27,8 @@ func Blob(ctx context.Context, frame *page.Frame, address string) (File, error) 
 	}
 	file, problem, err := fetchOwn(ctx, frame, address)
 	if problem != "" {
-		return File{}, wire.Errorf(wire.Unsupported, "The media cannot be saved: it is a stream, or the page has revoked its address or forbids fetching it (%s).", problem)
+		return File{}, wire.Errorf(wire.Unsupported, "The media cannot be saved: it is a stream, "+
+			"or the page has revoked its address or forbids fetching it (%s).", problem)
 	}
 	return file, err
 }

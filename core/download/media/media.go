@@ -91,13 +91,14 @@ func decodeDataURL(address string) (File, error) {
 	if err != nil {
 		text = data // browsers take a stray percent sign as itself
 	}
-	file := File{nameForType(header), []byte(text)}
-	if strings.HasSuffix(header, ";base64") {
-		if file.Content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
-			return File{}, wire.Errorf(wire.InvalidArgument, "target has a damaged data URL: %v.", err)
-		}
+	if !strings.HasSuffix(header, ";base64") {
+		return File{nameForType(header), []byte(text)}, nil
 	}
-	return file, nil
+	content, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+	if err != nil {
+		return File{}, wire.Errorf(wire.InvalidArgument, "target has a damaged data URL: %v.", err)
+	}
+	return File{nameForType(header), content}, nil
 }
 
 func load(ctx context.Context, frame *page.Frame, address string) ([]byte, error) {
@@ -121,7 +122,8 @@ func load(ctx context.Context, frame *page.Frame, address string) ([]byte, error
 		if err := session.Call(ctx, cdpio.CommandRead, cdpio.ReadParams{Handle: stream, Size: 4 << 20}, &chunk); err != nil {
 			return nil, err
 		}
-		if content, err = chunk.appendTo(content); err != nil || chunk.EOF {
+		content, err = chunk.appendTo(content)
+		if err != nil || chunk.EOF {
 			return content, err
 		}
 	}

@@ -34,20 +34,5 @@ func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // parentOf skips slots, which stand between a list or table and its parts in the flat tree.
 func parentOf(n *dom.Node) *dom.Node {
-	for a := range n.Ancestors() {
-		if a.Tag != "slot" {
-			return a
-		}
-	}
-	return nil
-}
-
-// closest returns the nearest ancestor with the tag, or nil.
-func closest(n *dom.Node, tag string) *dom.Node {
-	for a := range n.Ancestors() {
-		if a.Tag == tag {
-			return a
-		}
-	}
-	return nil
+	return n.Ancestor(func(a *dom.Node) bool { return a.Tag != "slot" })
 }

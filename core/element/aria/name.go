@@ -56,7 +56,7 @@ func Description(n *dom.Node) string {
 	return string(w.text)
 }
 
-// nameWriter computes one name. Its methods that return a bool report whether they settled the node's part of it.
+// nameWriter computes one name. A method that returns true has written the node's part of it, so no further source is tried.
 type nameWriter struct {
 	root      *dom.Node
 	role      string // the root's
@@ -76,13 +76,20 @@ type path struct {
 	depth      int
 }
 
+// spend takes a cost off the budget, and reports whether any is left.
+func (w *nameWriter) spend(cost int) bool {
+	w.budget -= cost
+	return w.budget > 0
+}
+
 func (w *nameWriter) name() string {
 	n := w.root
 	if n.IsText() {
 		return dom.Squash(n.Text)
 	}
 	p := path{overlooked: n.Flags & (dom.Unrendered | dom.Invisible)}
-	switch w.role = computedRole(n); {
+	w.role = computedRole(n)
+	switch {
 	case w.role == "none", n.Tag == "slot":
 	case w.references(n, p):
 	case w.write(n.Attr("aria-label")):
@@ -97,8 +104,8 @@ func (w *nameWriter) name() string {
 
 // node writes what a part of some content adds to the name.
 func (w *nameWriter) node(n *dom.Node, p path) {
-	switch w.budget -= nodeCost; {
-	case w.budget <= 0 || p.excludes(n):
+	switch {
+	case !w.spend(nodeCost) || p.excludes(n):
 	case n.IsText():
 		w.textNode(n)
 	default:
@@ -111,7 +118,8 @@ func (w *nameWriter) node(n *dom.Node, p path) {
 
 // element writes what n adds to the name: as a label, or else as a part of some content.
 func (w *nameWriter) element(n *dom.Node, p path, isLabel bool) {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		return
 	}
 	role := computedRole(n)
@@ -184,7 +192,7 @@ func (w *nameWriter) references(n *dom.Node, p path) bool {
 
 // label writes an element that names another.
 func (w *nameWriter) label(label *dom.Node, p path) {
-	if w.budget -= nodeCost; w.budget <= 0 {
+	if !w.spend(nodeCost) {
 		return
 	}
 	w.used = append(w.used, label)

@@ -48,7 +48,7 @@ func (w *nameWriter) caption(n *dom.Node, tag string, p path) bool {
 			w.node(child, p)
 			break
 		}
-		if w.budget--; w.budget <= 0 {
+		if !w.spend(1) {
 			break
 		}
 	}
@@ -104,7 +104,7 @@ func (w *nameWriter) value(n *dom.Node, role string, p path) bool {
 func (w *nameWriter) selection(list *dom.Node, p path) bool {
 	start := len(w.text)
 	for _, n := range list.Subtree() {
-		if w.budget--; w.budget <= 0 {
+		if !w.spend(1) {
 			break
 		}
 		if n.Is(dom.Selected) || isTrue(n, "aria-selected") && Role(n) == "option" {
@@ -139,7 +139,7 @@ func LabelTexts(n *dom.Node) []string {
 // plainText writes all the text within n, shown or not.
 func (w *nameWriter) plainText(n *dom.Node) {
 	for _, inner := range n.Subtree() {
-		if w.budget -= nodeCost; w.budget <= 0 {
+		if !w.spend(nodeCost) {
 			return
 		}
 		if kind := inner.InputType(); kind == "submit" || kind == "button" {

@@ -1,6 +1,7 @@
 package aria
 
 import (
+	"cmp"
 	"strings"
 
 	"pi-browser/core/page/dom"
@@ -8,12 +9,10 @@ import (
 
 // Role returns an element's ARIA role, or "" for text, generic and presentational elements.
 func Role(n *dom.Node) string {
-	switch role := computedRole(n); role {
-	case "generic", "none":
-		return ""
-	default:
+	if role := computedRole(n); role != "generic" && role != "none" {
 		return role
 	}
+	return ""
 }
 
 // computedRole is Role, but tells "none" from having no role.
@@ -102,6 +101,14 @@ var rolesByTag = map[string]string{
 	"table": "table", "textarea": "textbox", "time": "time", "ul": "list",
 }
 
+// contextualTags holds the other elements that can have a role without a role attribute, as nativeRole decides.
+var contextualTags = map[string]string{
+	"banner": "header", "button": "input", "cell": "td", "checkbox": "input", "columnheader": "th", "combobox": "select,input",
+	"complementary": "aside", "contentinfo": "footer", "gridcell": "td", "img": "img", "link": "a,area", "listbox": "select",
+	"listitem": "li", "radio": "input", "region": "section", "row": "tr", "rowgroup": "tbody,tfoot,thead", "rowheader": "th",
+	"searchbox": "input", "slider": "input", "spinbutton": "input", "textbox": "input",
+}
+
 func nativeRole(n *dom.Node) string {
 	switch n.Tag {
 	case "div", "span": // most of any page, spared the map
@@ -169,7 +176,7 @@ func listItemRole(n *dom.Node) string {
 
 func tablePartRole(n *dom.Node) string {
 	tableRole := "table"
-	if table := closest(n, "table"); table != nil {
+	if table := n.Ancestor(func(a *dom.Node) bool { return a.Tag == "table" }); table != nil {
 		tableRole = computedRole(table)
 	}
 	grid := tableRole == "grid" || tableRole == "treegrid"
@@ -218,11 +225,7 @@ func landmarkRole(n *dom.Node) string {
 // withinSection reports whether n belongs to a part of the page rather than to all of it.
 func withinSection(n *dom.Node, countingMain bool) bool {
 	for a := range n.Ancestors() {
-		kind := declaredRole(a)
-		if kind == "" {
-			kind = a.Tag
-		}
-		switch kind {
+		switch cmp.Or(declaredRole(a), a.Tag) {
 		case "article", "aside", "complementary", "nav", "navigation", "section", "region":
 			return true
 		case "main":

@@ -13,7 +13,8 @@ import (
 func (w *nameWriter) write(text string) bool {
 	start := len(w.text)
 	for _, r := range text {
-		if w.budget--; w.budget < 0 {
+		w.budget--
+		if w.budget < 0 {
 			break
 		}
 		if unicode.IsSpace(r) && (!w.exact || r < utf8.RuneSelf) {
@@ -88,7 +89,8 @@ func generatedText(content string) (text string, alternative bool) {
 		switch {
 		case c == '"':
 			var literal string
-			if literal, content = cutString(content); depth == 0 {
+			literal, content = cutString(content)
+			if depth == 0 {
 				text += literal
 			}
 		case c == '(':

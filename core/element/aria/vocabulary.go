@@ -3,6 +3,7 @@ package aria
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // traits are what WAI-ARIA says of a role.
@@ -22,97 +23,51 @@ const (
 	field = control | lockable
 )
 
-// roles holds every concrete role. native selects the elements that can have it without a role attribute.
-var roles = map[string]struct {
-	traits traits
-	native string
-}{
-	"alert":            {0, ""},
-	"alertdialog":      {0, ""},
-	"application":      {expandable, ""},
-	"article":          {0, "article"},
-	"banner":           {0, "header"},
-	"blockquote":       {0, "blockquote"},
-	"button":           {fromContent | control | expandable, "button,input"},
-	"caption":          {0, "caption"},
-	"cell":             {fromContent, "td"},
-	"checkbox":         {fromContent | field | checkable | expandable, "input"},
-	"code":             {0, "code"},
-	"columnheader":     {fromContent | selectable | expandable | lockable, "th"},
-	"combobox":         {field | expandable, "select,input"},
-	"complementary":    {0, "aside"},
-	"contentinfo":      {0, "footer"},
-	"definition":       {0, "dd"},
-	"deletion":         {0, "del,s"},
-	"dialog":           {0, "dialog"},
-	"directory":        {0, ""},
-	"document":         {0, "html"},
-	"emphasis":         {0, "em"},
-	"feed":             {0, ""},
-	"figure":           {0, "figure"},
-	"form":             {0, "form"},
-	"generic":          {0, ""},
-	"grid":             {lockable, ""},
-	"gridcell":         {fromContent | selectable | expandable | lockable, "td"},
-	"group":            {0, "address,details,fieldset,hgroup,optgroup"},
-	"heading":          {fromContent | leveled, "h1,h2,h3,h4,h5,h6"},
-	"img":              {0, "img,svg,image"},
-	"insertion":        {0, "ins"},
-	"link":             {fromContent | expandable, "a,area"},
-	"list":             {0, "menu,ol,ul"},
-	"listbox":          {field | expandable, "select,datalist"},
-	"listitem":         {leveled, "li"},
-	"log":              {0, ""},
-	"main":             {0, "main"},
-	"mark":             {0, "mark"},
-	"marquee":          {0, ""},
-	"math":             {0, "math"},
-	"menu":             {0, ""},
-	"menubar":          {0, ""},
-	"menuitem":         {fromContent | control | expandable, ""},
-	"menuitemcheckbox": {fromContent | control | checkable | expandable | lockable, ""},
-	"menuitemradio":    {fromContent | control | checkable | expandable | lockable, ""},
-	"meter":            {ranged | control, "meter"},
-	"navigation":       {0, "nav"},
-	"none":             {0, ""},
-	"note":             {0, ""},
-	"option":           {fromContent | checkable | selectable, "option"},
-	"paragraph":        {0, "p"},
-	"presentation":     {0, ""},
-	"progressbar":      {ranged | control, "progress"},
-	"radio":            {fromContent | control | checkable, "input"},
-	"radiogroup":       {lockable, ""},
-	"region":           {0, "section"},
-	"row":              {fromContent | selectable | expandable | leveled, "tr"},
-	"rowgroup":         {0, "tbody,tfoot,thead"},
-	"rowheader":        {fromContent | selectable | expandable | lockable, "th"},
-	"scrollbar":        {ranged | control, ""},
-	"search":           {0, "search"},
-	"searchbox":        {field, "input"},
-	"separator":        {0, "hr"},
-	"slider":           {ranged | control | lockable, "input"},
-	"spinbutton":       {ranged | field, "input"},
-	"status":           {0, "output"},
-	"strong":           {0, "strong"},
-	"subscript":        {0, "sub"},
-	"superscript":      {0, "sup"},
-	"switch":           {fromContent | field | checkable | expandable, ""},
-	"tab":              {fromContent | control | selectable | expandable, ""},
-	"table":            {0, "table"},
-	"tablist":          {0, ""},
-	"tabpanel":         {0, ""},
-	"term":             {0, "dfn,dt"},
-	"textbox":          {field, "input,textarea"},
-	"time":             {0, "time"},
-	"timer":            {0, ""},
-	"toolbar":          {0, ""},
-	"tooltip":          {fromContent, ""},
-	"tree":             {0, ""},
-	"treegrid":         {lockable, ""},
-	"treeitem":         {fromContent | checkable | selectable | expandable | leveled, ""},
+// roles holds every concrete role.
+var roles = map[string]traits{
+	"application":      expandable,
+	"button":           fromContent | control | expandable,
+	"cell":             fromContent,
+	"checkbox":         fromContent | field | checkable | expandable,
+	"columnheader":     fromContent | selectable | expandable | lockable,
+	"combobox":         field | expandable,
+	"grid":             lockable,
+	"gridcell":         fromContent | selectable | expandable | lockable,
+	"heading":          fromContent | leveled,
+	"link":             fromContent | expandable,
+	"listbox":          field | expandable,
+	"listitem":         leveled,
+	"menuitem":         fromContent | control | expandable,
+	"menuitemcheckbox": fromContent | control | checkable | expandable | lockable,
+	"menuitemradio":    fromContent | control | checkable | expandable | lockable,
+	"meter":            ranged | control,
+	"option":           fromContent | checkable | selectable,
+	"progressbar":      ranged | control,
+	"radio":            fromContent | control | checkable,
+	"radiogroup":       lockable,
+	"row":              fromContent | selectable | expandable | leveled,
+	"rowheader":        fromContent | selectable | expandable | lockable,
+	"scrollbar":        ranged | control,
+	"searchbox":        field,
+	"slider":           ranged | control | lockable,
+	"spinbutton":       ranged | field,
+	"switch":           fromContent | field | checkable | expandable,
+	"tab":              fromContent | control | selectable | expandable,
+	"textbox":          field,
+	"tooltip":          fromContent,
+	"treegrid":         lockable,
+	"treeitem":         fromContent | checkable | selectable | expandable | leveled,
+
+	// These have none of the traits.
+	"alert": 0, "alertdialog": 0, "article": 0, "banner": 0, "blockquote": 0, "caption": 0, "code": 0, "complementary": 0,
+	"contentinfo": 0, "definition": 0, "deletion": 0, "dialog": 0, "directory": 0, "document": 0, "emphasis": 0, "feed": 0,
+	"figure": 0, "form": 0, "generic": 0, "group": 0, "img": 0, "insertion": 0, "list": 0, "log": 0, "main": 0, "mark": 0,
+	"marquee": 0, "math": 0, "menu": 0, "menubar": 0, "navigation": 0, "none": 0, "note": 0, "paragraph": 0, "presentation": 0,
+	"region": 0, "rowgroup": 0, "search": 0, "separator": 0, "status": 0, "strong": 0, "subscript": 0, "superscript": 0, "table": 0,
+	"tablist": 0, "tabpanel": 0, "term": 0, "time": 0, "timer": 0, "toolbar": 0, "tree": 0,
 }
 
-func has(role string, wanted traits) bool { return roles[role].traits&wanted != 0 }
+func has(role string, wanted traits) bool { return roles[role]&wanted != 0 }
 
 // IsRole reports whether role is a concrete ARIA role.
 func IsRole(role string) bool {
@@ -128,12 +83,15 @@ func CandidateCSS(role string) string {
 	if !IsRole(role) {
 		return ":not(*)"
 	}
-	css := "[role~=" + role + " i]"
+	selectors := append(strings.Fields(contextualTags[role]), "[role~="+role+" i]")
 	if role == "img" {
-		css += ",[role~=image i]"
+		selectors = append(selectors, "[role~=image i]")
 	}
-	if native := roles[role].native; native != "" {
-		css += "," + native
+	for tag, native := range rolesByTag {
+		if native == role {
+			selectors = append(selectors, tag)
+		}
 	}
-	return css
+	slices.Sort(selectors)
+	return strings.Join(selectors, ",")
 }

@@ -79,7 +79,7 @@ func (p *parser) call(steps []step) []step {
 	case "owner":
 		steps = steps[:len(steps)-1]
 	case "filter":
-		if p.skipSpace(); !p.sees(")") {
+		if !p.peek(")") {
 			p.object(filterOptions, func(key string) { steps = append(steps, p.filterOption(key, steps)) })
 		}
 	case "and":
@@ -133,7 +133,7 @@ func appendNth(steps []step, index int) []step {
 // nested reads a locator that is an argument. It may repeat the way into the outer one's frame.
 func (p *parser) nested(outer []step) []step {
 	defer p.nest()()
-	if p.skipSpace(); p.sees(quotes + "/{") {
+	if p.peek(quotes + "/{") {
 		p.expected("a locator, such as page.getByText(…) or page.locator(…)")
 	}
 	at := p.at
@@ -179,7 +179,7 @@ func (p *parser) getBy(method string) find {
 	case "getByRole":
 		return p.roleArguments()
 	case "getByTestId":
-		if p.skipSpace(); p.sees(quotes) {
+		if p.peek(quotes) {
 			return findTestID(p.quoted().text)
 		}
 		return findAttribute(testIDAttribute, p.pattern())

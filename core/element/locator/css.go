@@ -95,7 +95,8 @@ func (p *parser) complexSelector() []step {
 			part.Combinator = ""
 		}
 		part.Compound = cmp.Or(c.css, "*")
-		if parts = append(parts, part); len(c.filters) > 0 {
+		parts = append(parts, part)
+		if len(c.filters) > 0 {
 			steps, parts = append(append(steps, cssQuery(parts...)), c.filters...), nil
 		}
 	}
@@ -147,7 +148,8 @@ func (p *parser) skipCSSToken() {
 		if len(open) == 0 {
 			return
 		}
-		if last := open[len(open)-1]; p.done() {
+		if p.done() {
+			last := open[len(open)-1]
 			p.fail(last, "this %c has no closing %c.", p.text[last], closerOf(p.text[last]))
 		}
 	}
@@ -186,7 +188,7 @@ func (p *parser) cssString() source { return p.quotedWith(p.cssEscaped) }
 
 // cssPattern is pattern with the strings of CSS.
 func (p *parser) cssPattern() *pattern {
-	if p.skipSpace(); p.sees(quotes) {
+	if p.peek(quotes) {
 		return textPattern(p.cssString().text)
 	}
 	return p.pattern()

@@ -17,7 +17,7 @@ func (p *parser) quoted() source { return p.quotedWith(p.escaped) }
 
 // quotedWith reads a string, and leaves what follows a backslash to escaped.
 func (p *parser) quotedWith(escaped func() rune) source {
-	if p.skipSpace(); !p.sees(quotes) {
+	if !p.peek(quotes) {
 		p.expected("a string in quotes")
 	}
 	start := p.at
@@ -56,7 +56,8 @@ func (p *parser) escaped() rune {
 		p.require("}")
 		return r
 	case r == 'u':
-		if r = p.hex(4); 0xd800 <= r && r < 0xdc00 && (strings.HasPrefix(p.rest(), `\ud`) || strings.HasPrefix(p.rest(), `\uD`)) {
+		r = p.hex(4)
+		if 0xd800 <= r && r < 0xdc00 && (strings.HasPrefix(p.rest(), `\ud`) || strings.HasPrefix(p.rest(), `\uD`)) {
 			p.take(`\u`)
 			return utf16.DecodeRune(r, p.hex(4))
 		}
@@ -101,7 +102,7 @@ func (p *parser) boolean() bool {
 
 // pattern reads a string or a regular expression.
 func (p *parser) pattern() *pattern {
-	if p.skipSpace(); p.sees("/") {
+	if p.peek("/") {
 		return p.regexLiteral()
 	}
 	if strings.HasPrefix(p.rest(), "new RegExp(") {
@@ -138,10 +139,7 @@ func (p *parser) object(keys []string, read func(key string)) {
 
 // options reads the object that may follow a first argument.
 func (p *parser) options(keys []string, read func(key string)) {
-	if !p.accept(",") {
-		return
-	}
-	if p.skipSpace(); !p.sees(")") {
+	if p.accept(",") && !p.peek(")") {
 		p.object(keys, read)
 	}
 }

@@ -15,7 +15,7 @@ import (
 const (
 	leastLikeness = 0.65
 	sameRoleBonus = 0.25
-	comparedBytes = 200 // of a longer text, only containing the wish counts
+	comparedBytes = 200 // of a longer text, only containing the wanted words counts
 )
 
 // Near returns the rendered elements of a whole document that come closest to what the last step asked for, best first.
@@ -39,7 +39,7 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 		if len(near) >= limit {
 			break
 		}
-		// The text in a button is the same offer as the button.
+		// A button and the text in it are one suggestion.
 		if !slices.ContainsFunc(near, func(n *dom.Node) bool { return n.Contains(c.node) || c.node.Contains(n) }) {
 			near = append(near, c.node)
 		}
@@ -47,7 +47,7 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 	return near
 }
 
-// A wish is what a step asked for, loosely.
+// wish is the role and the words that a step asked for.
 type wish struct {
 	role       string
 	words      string
@@ -118,7 +118,7 @@ func cssWords(parts []probe.CSSPart) string {
 	return strings.Join(all, " ")
 }
 
-// score is 0 for an element that is not worth offering.
+// score is 0 for an element that is not worth suggesting.
 func (w wish) score(n *dom.Node) float64 {
 	role := aria.Role(n)
 	sameRole := role != "" && role == w.role
@@ -155,7 +155,8 @@ func directText(n *dom.Node) string {
 
 // likeness runs from 0 for nothing in common to 1 for the same words.
 func (w wish) likeness(text string) float64 {
-	if text = words(text); text == "" {
+	text = words(text)
+	if text == "" {
 		return 0
 	}
 	contained := 0.0

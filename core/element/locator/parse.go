@@ -37,7 +37,8 @@ func Parse(target string) (l *Locator, err error) {
 	}
 	steps := p.chain()
 	p.accept(";")
-	if p.skipSpace(); !p.done() {
+	p.skipSpace()
+	if !p.done() {
 		p.expected("a dot and a method, or the end")
 	}
 	return &Locator{steps}, nil
@@ -112,14 +113,16 @@ func (p *parser) unknown(at int, kind, word string, known []string) {
 }
 
 func (p *parser) countPart() {
-	if p.used.parts++; p.used.parts > maxParts {
+	p.used.parts++
+	if p.used.parts > maxParts {
 		p.tooLarge(p.at, "a target may have at most %d parts.", maxParts)
 	}
 }
 
 // nest goes one level deeper, until the result is called.
 func (p *parser) nest() (leave func()) {
-	if p.used.nesting++; p.used.nesting > maxNesting {
+	p.used.nesting++
+	if p.used.nesting > maxNesting {
 		p.tooLarge(p.at, "a target may be nested at most %d deep.", maxNesting)
 	}
 	return func() { p.used.nesting-- }
@@ -139,6 +142,12 @@ func (p *parser) next() rune {
 // sees reports whether the next character is one of chars.
 func (p *parser) sees(chars string) bool {
 	return !p.done() && strings.IndexByte(chars, p.text[p.at]) >= 0
+}
+
+// peek is sees after any white space, which it consumes.
+func (p *parser) peek(chars string) bool {
+	p.skipSpace()
+	return p.sees(chars)
 }
 
 func (p *parser) takeWhile(belongs func(rune) bool) string {

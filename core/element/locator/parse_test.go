@@ -37,7 +37,10 @@ var synonyms = [][]string{
 		`getByRole('button', { name: 'Save' })`, `await page.getByRole("button",{"name":"Save",},);`,
 		"this.page\n  .getByRole(`Button`, { 'name': `\\x53\\u0061\\u{76}\\\ne`, exact: false })",
 	},
-	{`getByRole('button', { name: 'Save', exact: true })`, `getByRole('button', { exact: true, name: ' Save ' })`, `role=button[name="Save"]`, `role=button [ name = Save ]`},
+	{
+		`getByRole('button', { name: 'Save', exact: true })`, `getByRole('button', { exact: true, name: ' Save ' })`,
+		`role=button[name="Save"]`, `role=button [ name = Save ]`,
+	},
 	{`getByRole('tab', { description: /a/, selected: true, level: 2 })`, `role=tab[description=/a/][selected][level="2"]`},
 	{`getByText("'90s")`, `text='90s`},
 	{`getByRole('img')`, `getByRole('image', {})`, `getByRole('img',)`, `getByRole('img').filter()`},

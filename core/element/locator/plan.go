@@ -27,14 +27,19 @@ func newPlan(ctx context.Context, frame Frame, steps []step) (*plan, error) {
 		return p, p.include(ctx, frame, steps)
 	}
 	for ; len(p.steps) > 0; p.steps = p.steps[1:] {
-		var err error
 		if index, ok := p.steps[0].(nth); ok {
 			p.from = pick(p.from, index)
-		} else if q, ok := p.steps[0].(query); !ok {
+			continue
+		}
+		q, ok := p.steps[0].(query)
+		if !ok {
 			break
-		} else if p.from, err = queryMerged(ctx, frame, p.from, q); err != nil {
+		}
+		found, err := queryMerged(ctx, frame, p.from, q)
+		if err != nil {
 			return nil, err
 		}
+		p.from = found
 	}
 	p.ids = slices.Clone(p.from)
 	return p, p.includeCombined(ctx, frame, p.steps)
@@ -72,8 +77,6 @@ func (p *plan) includeCombined(ctx context.Context, frame Frame, steps []step) (
 	return nil
 }
 
-func (p *plan) needsNothing() bool { return len(p.ids) == 0 && len(p.candidates) == 0 }
-
 func (p *plan) run(ctx context.Context, frame Frame) ([]*dom.Node, error) {
 	var narrowing probe.Narrowing
 	if !p.whole {
@@ -89,7 +92,7 @@ func (p *plan) run(ctx context.Context, frame Frame) ([]*dom.Node, error) {
 	if err != nil || doc.Root == nil {
 		return nil, err
 	}
-	s := newSearch(frame, doc, !p.whole)
+	s := &search{frame: frame, doc: doc, narrowed: !p.whole, texts: texts{doc: doc}}
 	found, err := s.run(ctx, p.steps, []set{{theDocument}}, []set{s.known(p.from)})
 	if err != nil {
 		return nil, err

@@ -39,10 +39,13 @@ func drawChain(t *rapid.T, texts *rapid.Generator[string], depth int) (steps []s
 	written = oneOf(t, "", "page.")
 	for i := range rapid.IntRange(1, 4).Draw(t, "calls") {
 		kinds := []string{"getByTestId", "getByText", "nth", "hasText", "has", "and", "or"}
+		if depth == 0 {
+			kinds = kinds[:4]
+		}
 		if i == 0 {
 			kinds = kinds[:2]
-		} else if written += oneOf(t, ".", "\n  ."); depth == 0 {
-			kinds = kinds[:4]
+		} else {
+			written += oneOf(t, ".", "\n  .")
 		}
 		method, argument := oneOf(t, kinds...), ""
 		text, not := texts.Draw(t, "text"), rapid.Bool().Draw(t, "not")
@@ -65,7 +68,11 @@ func drawChain(t *rapid.T, texts *rapid.Generator[string], depth int) (steps []s
 			method, argument = "filter", "{ hasText: "+argument+" }"
 		case "has":
 			steps = append(steps, has{inner, not})
-			method, argument = "filter", map[bool]string{false: "{'has':", true: "{hasNot :"}[not]+argument+",}"
+			key := "{'has':"
+			if not {
+				key = "{hasNot :"
+			}
+			method, argument = "filter", key+argument+",}"
 		case "and":
 			steps = append(steps, and{inner})
 		case "or":

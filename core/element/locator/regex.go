@@ -81,7 +81,8 @@ func (p *parser) regex(expression, flags source) *pattern {
 		t.assert(`\A`)
 	}
 	t.emit(mode + ":")
-	if t.alternatives(); !t.done() {
+	t.alternatives()
+	if !t.done() {
 		t.fail(t.at, `this ) closes no group. Write \) for the character.`)
 	}
 	t.emit(")")
@@ -169,7 +170,8 @@ func (t *translator) group(at int) {
 		t.fail(at, "expected (…), (?:…) or (?<name>…). Flags go at the end, as in /save/i.")
 	}
 	t.emit("(?:")
-	if t.alternatives(); !t.take(")") {
+	t.alternatives()
+	if !t.take(")") {
 		t.fail(at, `this group has no closing ). Write \( for the character.`)
 	}
 	t.emit(")")

@@ -9,7 +9,7 @@ import (
 	"pi-browser/core/wire"
 )
 
-// Resolve looks once for the locator's elements. Each comes with its subtree, ancestors and labels.
+// Resolve returns the locator's elements as they are now, without waiting. Each comes with its subtree, ancestors and labels.
 func (l *Locator) Resolve(ctx context.Context, top Frame) (Matches, error) {
 	frame, steps := top, l.steps
 	for {
@@ -45,7 +45,7 @@ func childFrame(ctx context.Context, parent Frame, elements []*dom.Node) (Frame,
 // resolveIn runs steps that stay within one frame, on as little of it as they need.
 func resolveIn(ctx context.Context, frame Frame, steps []step) ([]*dom.Node, error) {
 	p, err := newPlan(ctx, frame, steps)
-	if err != nil || p.needsNothing() {
+	if err != nil || len(p.ids) == 0 && len(p.candidates) == 0 {
 		return nil, err
 	}
 	nodes, err := p.run(ctx, frame)

@@ -74,7 +74,8 @@ func (p *parser) roleSelector() find {
 }
 
 func (p *parser) checkRole(role string, at int) string {
-	switch role = strings.ToLower(role); {
+	role = strings.ToLower(role)
+	switch {
 	case role == "image":
 		return "img"
 	case role == "clickable" || role == "text":
@@ -91,30 +92,38 @@ func (p *parser) comparison() *pattern {
 	at := p.at
 	operator := p.takeWhile(func(r rune) bool { return strings.ContainsRune("*^$|~=", r) })
 	around, known := comparisons[operator]
-	if p.skipSpace(); !known || operator != "=" && p.sees("/") {
+	isRegex := p.peek("/")
+	if !known || operator != "=" && isRegex {
 		p.fail(at, `expected = with a value, or one of *= ^= $= |= ~= with a string.`)
 	}
-	if p.sees("/") {
+	if isRegex {
 		return p.regexLiteral()
 	}
-	text, mode := "", ""
-	if p.sees(quotes) {
-		text = p.quoted().text
-	} else if text = p.takeWhile(func(r rune) bool { return isCSSName(r) || r == '+' || r == '.' || r >= 0x80 && !isSpace(r) }); text == "" {
-		p.expected("a string in quotes or a /regular expression/")
-	}
-	if p.skipSpace(); p.sees("iIsS") && strings.ContainsRune("iI", p.next()) {
+	text, mode := normalize(p.attributeValue()), ""
+	if p.peek("iIsS") && strings.ContainsRune("iI", p.next()) {
 		mode = "(?i)"
 	}
-	if text = normalize(text); operator == "=" && mode == "" {
+	if operator == "=" && mode == "" {
 		return &pattern{text: text, exact: true}
 	}
 	return &pattern{text: text, regex: regexp.MustCompile(mode + around[0] + regexp.QuoteMeta(text) + around[1])}
 }
 
+// attributeValue reads a string in quotes, or a word without.
+func (p *parser) attributeValue() string {
+	if p.sees(quotes) {
+		return p.quoted().text
+	}
+	word := p.takeWhile(func(r rune) bool { return isCSSName(r) || r == '+' || r == '.' || r >= 0x80 && !isSpace(r) })
+	if word == "" {
+		p.expected("a string in quotes or a /regular expression/")
+	}
+	return word
+}
+
 // level reads a number that may be in quotes.
 func (p *parser) level() int {
-	if p.skipSpace(); !p.sees(quotes) {
+	if !p.peek(quotes) {
 		return p.integer()
 	}
 	inner := p.inside(p.quoted())

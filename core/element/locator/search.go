@@ -18,29 +18,20 @@ type search struct {
 	doc      *dom.Document
 	narrowed bool
 	texts    texts
-	ends     []int // by order, the order that follows the node's subtree
-}
-
-func newSearch(frame Frame, doc *dom.Document, narrowed bool) *search {
-	ends := make([]int, len(doc.Nodes))
-	for order, n := range slices.Backward(doc.Nodes) {
-		if ends[order] = order + 1; len(n.Children) > 0 {
-			ends[order] = ends[n.Children[len(n.Children)-1].Order]
-		}
-	}
-	return &search{frame: frame, doc: doc, narrowed: narrowed, texts: texts{doc: doc}, ends: ends}
 }
 
 // run takes several chains through steps side by side, so that they share each test and
 // each round trip. The chain that started from origins[i] has so far found groups[i].
-func (s *search) run(ctx context.Context, steps []step, origins, groups []set) (_ []set, err error) {
+func (s *search) run(ctx context.Context, steps []step, origins, groups []set) ([]set, error) {
 	for _, next := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if groups, err = s.advance(ctx, next, origins, groups); err != nil {
+		found, err := s.advance(ctx, next, origins, groups)
+		if err != nil {
 			return nil, err
 		}
+		groups = found
 	}
 	return groups, nil
 }
@@ -109,8 +100,8 @@ func (s *search) keep(ctx context.Context, next step, elements set) (set, error)
 		return elements.where(func(order int) bool { return passes(s.doc.Nodes[order]) != f.not }), nil
 	}
 	h := next.(has)
-	fruitful, err := s.fruitful(ctx, h.steps, elements)
-	return elements.where(func(order int) bool { return fruitful.contains(order) != h.not }), err
+	matched, err := s.fruitful(ctx, h.steps, elements)
+	return elements.where(func(order int) bool { return matched.contains(order) != h.not }), err
 }
 
 // fruitful returns the origins from which steps find anything. Where it can, it goes
@@ -157,13 +148,14 @@ func withAny(origins set, found []set) set {
 
 // below returns the range of orders that lie within a scope.
 func (s *search) below(scope int, orSelf bool) (start, end int) {
-	switch {
-	case scope == theDocument:
+	if scope == theDocument {
 		return 0, len(s.doc.Nodes)
-	case orSelf:
-		return scope, s.ends[scope]
 	}
-	return scope + 1, s.ends[scope]
+	end = scope + len(s.doc.Nodes[scope].Subtree())
+	if orSelf {
+		return scope, end
+	}
+	return scope + 1, end
 }
 
 // find tests each element within the scopes once.
@@ -201,7 +193,8 @@ func (s *search) query(ctx context.Context, scopes set, selector probe.Selector)
 	}
 	found := make([]set, len(matches))
 	for i, ids := range matches {
-		if found[i] = s.known(ids); s.narrowed && len(found[i]) < len(ids) {
+		found[i] = s.known(ids)
+		if s.narrowed && len(found[i]) < len(ids) {
 			return nil, errNotRead
 		}
 	}

@@ -14,7 +14,8 @@ func (p *parser) selector(steps []step) []step {
 		p.skipSpace()
 		p.countPart()
 		steps = p.selectorPart(steps)
-		if p.skipSpace(); p.done() {
+		p.skipSpace()
+		if p.done() {
 			return steps
 		}
 		if !p.take(">>>") && !p.take(">>") {
@@ -26,7 +27,8 @@ func (p *parser) selector(steps []step) []step {
 func (p *parser) selectorPart(steps []step) []step {
 	at := p.at
 	engine := p.engine()
-	if p.skipSpace(); p.atPartEnd() {
+	p.skipSpace()
+	if p.atPartEnd() {
 		p.expected("a selector, or a locator such as getByRole('button', { name: 'Save' })")
 	}
 	if (engine == "nth" || engine == "visible") && (len(steps) == 0 || endsInFrame(steps)) {

@@ -149,9 +149,10 @@ func (r record) shownBy(row *dom.Node, rows rowCache) bool {
 		if slices.Contains(now, piece) {
 			continue
 		}
-		if lost++; slices.Contains(r.key, piece) {
+		if slices.Contains(r.key, piece) {
 			return false
 		}
+		lost++
 	}
 	return recordID(row) == r.id && lost*2 <= len(r.pieces)
 }

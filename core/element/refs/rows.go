@@ -27,7 +27,8 @@ func newRowCache() rowCache { return rowCache{map[*dom.Node][]string{}, map[*dom
 func (c rowCache) pieces(row *dom.Node) []string {
 	pieces, ok := c.texts[row]
 	if !ok {
-		if pieces = piecesOf(row); pieces == nil {
+		pieces = piecesOf(row)
+		if pieces == nil {
 			pieces = valuesOf(row)
 		}
 		c.texts[row] = pieces
@@ -46,13 +47,18 @@ func piecesOf(row *dom.Node) []string {
 			if text := dom.Squash(n.Written()); text != "" && !n.Is(dom.Unrendered) && !tellsAge(text) {
 				pieces = append(pieces, strings.Clone(text))
 			}
-		case n != row && (n.Is(dom.Unrendered|dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" || n.Attr("aria-hidden") == "true"):
+		case n != row && (n.Is(dom.Unrendered) || hasVolatileText(n) || n.Attr("aria-hidden") == "true"):
 			i += len(n.Subtree()) - 1
 		case n.Tag == "img" && n.Attr("alt") != "":
 			pieces = append(pieces, strings.Clone(n.Attr("alt")))
 		}
 	}
 	return pieces
+}
+
+// hasVolatileText reports whether n is a button, a select or an editor.
+func hasVolatileText(n *dom.Node) bool {
+	return n.Is(dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button"
 }
 
 func tellsAge(text string) bool {
@@ -76,7 +82,7 @@ func recordID(row *dom.Node) string {
 
 // rowOf returns the nearest element around n that shows one record among others, or nil.
 func (c rowCache) rowOf(n *dom.Node) *dom.Node {
-	own := -1
+	own := -1 // how many pieces of text n itself has
 	for row := n; row.Parent != nil && !row.Is(dom.Partial) && len(row.Subtree()) <= maxRowNodes; row = row.Parent {
 		role := aria.Role(row)
 		declared := row.Tag == "tr" || slices.Contains([]string{"row", "listitem", "article", "treeitem", "option", "dialog", "alertdialog"}, role)
@@ -85,11 +91,11 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 		}
 		if own < 0 && row != n {
 			own = len(piecesOf(n))
-			if n.Tag == "button" || n.Tag == "select" || n.Is(dom.Editable) || n.Attr("role") == "button" {
+			if hasVolatileText(n) {
 				own = 0
 			}
 		}
-		// A field is not known by what is typed into it.
+		// What is typed into a field does not identify it.
 		typedInto := (n.Tag == "input" || n.Tag == "textarea") && piecesOf(row) == nil
 		if len(c.pieces(row)) > max(own, 0) && !typedInto || recordID(row) != "" {
 			return row

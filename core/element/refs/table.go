@@ -102,17 +102,14 @@ func (t *Table) Operated(tab int, n *dom.Node) {
 	}
 }
 
-// Reported takes in that a reply has told what the actions in a tab have changed.
+// Reported records that a reply has told what the actions in a tab have changed.
 func (t *Table) Reported(tab int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.operated = slices.DeleteFunc(t.operated, func(ref *Ref) bool {
-		if ref.Tab != tab {
-			return false
-		}
-		ref.operated = false
-		return true
-	})
+	for _, ref := range t.operated {
+		ref.operated = ref.Tab != tab
+	}
+	t.operated = slices.DeleteFunc(t.operated, func(ref *Ref) bool { return !ref.operated })
 }
 
 func (t *Table) drop(matches func(int, *Ref) bool) {

@@ -36,7 +36,8 @@ func Decode(payload string) (*Document, error) {
 	if len(d.Nodes) > 0 {
 		d.Root = d.Nodes[0]
 		d.link()
-		d.markSeen()
+		page := sight{reach: d.Canvas, view: d.Viewport}
+		d.Root.markSeen(page, page)
 		d.markRevised()
 	}
 	return d, nil
@@ -151,7 +152,8 @@ func (f *fields) text() string {
 	for ; end < len(record) && record[end] != '|'; end++ {
 		escaped = escaped || record[end] == '^'
 	}
-	if f.at = end + 1; escaped {
+	f.at = end + 1
+	if escaped {
 		return unescape.Replace(record[start:end])
 	}
 	return record[start:end]

@@ -94,7 +94,8 @@ func checkTree(t *rapid.T, d *Document) {
 			walk(child, depth+1)
 		}
 	}
-	if walk(d.Root, 0); visited != len(d.Nodes) {
+	walk(d.Root, 0)
+	if visited != len(d.Nodes) {
 		t.Fatalf("%d of %d nodes are in the tree", visited, len(d.Nodes))
 	}
 }

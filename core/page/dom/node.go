@@ -136,6 +136,27 @@ func (n *Node) Ancestors() iter.Seq[*Node] {
 	}
 }
 
+// Ancestor returns the nearest ancestor that matches, or nil.
+func (n *Node) Ancestor(matches func(*Node) bool) *Node {
+	a := n.Parent
+	for a != nil && !matches(a) {
+		a = a.Parent
+	}
+	return a
+}
+
+// PreviousSibling returns the node before n in its parent, or nil.
+func (n *Node) PreviousSibling() *Node {
+	if n.Parent == nil || n.Order == n.Parent.Order+1 {
+		return nil
+	}
+	previous := n.Doc.Nodes[n.Order-1]
+	for previous.Parent != n.Parent {
+		previous = previous.Parent
+	}
+	return previous
+}
+
 // Subtree returns n and its descendants in document order, without the content of frames.
 func (n *Node) Subtree() []*Node {
 	last := n

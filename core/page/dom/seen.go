@@ -16,14 +16,8 @@ type sight struct {
 	view  Rect // right now
 }
 
-// markSeen sets Seen, InView and Pinned on every node.
-func (d *Document) markSeen() {
-	page := sight{reach: d.Canvas, view: d.Viewport}
-	d.Root.markSeen(page, page)
-}
-
-// markSeen takes the sight of content in normal flow, and that of absolute
-// content, which escapes the clipping of ancestors that are not positioned.
+// markSeen sets Seen, InView and Pinned on n and within it. It takes the clip area of content in normal flow,
+// and that of absolute content, which escapes the clipping of ancestors that are not positioned.
 func (n *Node) markSeen(flow, absolute sight) {
 	if n.Is(Unrendered | ClippedAway | Transparent) {
 		return
@@ -73,18 +67,15 @@ func (n *Node) isCutFromLine(s sight) bool {
 		return true
 	}
 	// Boxes with no words between them are slides or cards, and not a sentence.
-	const looked = 20
-	return slices.ContainsFunc(line.Children[:min(len(line.Children), looked)], func(sibling *Node) bool { return strings.TrimSpace(sibling.Text) != "" })
+	const mostSiblings = 20
+	return slices.ContainsFunc(line.Children[:min(len(line.Children), mostSiblings)], func(sibling *Node) bool { return strings.TrimSpace(sibling.Text) != "" })
 }
 
+// placeIn returns those of Seen and InView that n has within a clip area.
 func (n *Node) placeIn(s sight) Flags {
 	box := n.Box
-	if n.Is(Boxless) {
-		for a := range n.Ancestors() {
-			if box = a.Box; !a.Is(Boxless) {
-				break
-			}
-		}
+	for a := n; a.Is(Boxless) && a.Parent != nil; a = a.Parent {
+		box = a.Parent.Box
 	}
 	if n.Is(Invisible) || box.W == 0 && box.H == 0 {
 		return 0
@@ -100,7 +91,7 @@ func (n *Node) placeIn(s sight) Flags {
 	return Seen | InView
 }
 
-// clip returns the sight of n's content.
+// clip returns the clip area of n's content.
 func (n *Node) clip(s sight) sight {
 	if !n.Is(ClipsX | ClipsY) {
 		return s

@@ -35,12 +35,10 @@ func (n *Node) UndrawnRows() Undrawn {
 	return n.undrawnInPane()
 }
 
-// UndrawnAround is UndrawnRows for the pane that n scrolls in, which a reading of n alone does not come upon.
+// UndrawnAround is UndrawnRows for the pane that n scrolls in, which a walk from n does not visit.
 func (n *Node) UndrawnAround() Undrawn {
-	for pane := range n.Ancestors() {
-		if pane.Is(ClipsY) && pane.Box.H < n.Box.H {
-			return pane.undrawnInPane()
-		}
+	if pane := n.Ancestor(func(a *Node) bool { return a.Is(ClipsY) && a.Box.H < n.Box.H }); pane != nil {
+		return pane.undrawnInPane()
 	}
 	return Undrawn{}
 }
@@ -67,7 +65,7 @@ func (n *Node) undrawnInPane() Undrawn {
 	for nodes := n.Subtree()[1:]; len(nodes) > 0; nodes = nodes[1:] {
 		inner := nodes[0]
 		switch {
-		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // which says so itself
+		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // the editor gets a note of its own
 			return Undrawn{}
 		case inner.Is(Unrendered | Fixed):
 			nodes = nodes[len(inner.Subtree())-1:]

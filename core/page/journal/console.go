@@ -157,7 +157,8 @@ func (c *Console) note(f wire.Frame) (known bool) {
 	if m.Level.Rank() >= Level("warning").Rank() {
 		kept = &c.problems
 	}
-	if *kept = append(*kept, m); len(*kept) > keptMessages {
+	*kept = append(*kept, m)
+	if len(*kept) > keptMessages {
 		(*kept)[0], *kept = nil, (*kept)[1:]
 		c.dropped++
 	}
@@ -219,7 +220,8 @@ func decodeMessage(f wire.Frame) *Message {
 		m.Parts = format(r.Args)
 	}
 	frames := r.Trace.Frames
-	if m.Place = (callFrame{URL: r.URL, Line: r.Line}).place(); m.Place == "" && len(frames) > 0 {
+	m.Place = callFrame{URL: r.URL, Line: r.Line}.place()
+	if m.Place == "" && len(frames) > 0 {
 		m.Place = frames[0].place()
 	}
 	// An Error brings its own stack.

@@ -73,8 +73,11 @@ func (v value) previewed() Part {
 	if v.Preview.Overflow {
 		members = append(members, "…")
 	}
-	brackets := map[bool]string{true: "[]", false: "{}"}[v.Subtype == "array"]
-	part := Part{Text: quote.Cut(brackets[:1]+strings.Join(members, ", ")+brackets[1:], maxMessageLength)}
+	opening, closing := "{", "}"
+	if v.Subtype == "array" {
+		opening, closing = "[", "]"
+	}
+	part := Part{Text: quote.Cut(opening+strings.Join(members, ", ")+closing, maxMessageLength)}
 	if !whole {
 		part.Object = v.Object
 	}

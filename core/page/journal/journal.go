@@ -9,7 +9,7 @@ type Journal struct {
 	Network Network
 }
 
-// Note takes in a CDP event from the tab, and reports whether it is a console message that had come before.
+// Note records a CDP event from the tab, and reports whether it is a console message that had come before.
 func (j *Journal) Note(f wire.Frame) (known bool) {
 	j.Network.note(f)
 	return j.Console.note(f)

@@ -63,7 +63,8 @@ func TestEveryRequestIsKeptOrCounted(t *testing.T) {
 		j.hear("Network.responseReceived", `{"requestId":"%d","response":{"status":200,"headers":{"a":"%s"}}}`, i, strings.Repeat("x", 5000))
 	}
 	requests, dropped := j.Network.Read(false)
-	if len(requests) == 0 || requests[0].Status != 200 || dropped == 0 || len(requests)+dropped != sent || requests[len(requests)-1].ID != "r3000" || j.Network.bytes > keptNetworkBytes {
+	if len(requests) == 0 || requests[0].Status != 200 || dropped == 0 || len(requests)+dropped != sent ||
+		requests[len(requests)-1].ID != "r3000" || j.Network.bytes > keptNetworkBytes {
 		t.Fatalf("%d kept in %d bytes, %d dropped", len(requests), j.Network.bytes, dropped)
 	}
 }

@@ -37,7 +37,7 @@ type storedEvent struct {
 	method, child string
 	body          []byte
 	serial        int      // of the request that it begins, or 0
-	about         *subject // known only once room has had to be made
+	about         *subject // decoded only by makeRoom
 }
 
 type subject struct {
@@ -92,7 +92,8 @@ func (n *Network) makeRoom() {
 		if room < 0 {
 			break
 		}
-		if first = i; e.serial != 0 {
+		first = i
+		if e.serial != 0 {
 			staying[e.about.ID] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for brief.js
 	"strings"
@@ -18,7 +19,7 @@ var briefModule string
 
 var _, briefFunction, _ = strings.Cut(briefModule, "export ")
 
-// SpellOut asks the page what the objects in console messages hold. One that it cannot tell of keeps its hint.
+// SpellOut asks the page what the objects in console messages hold. One that cannot be read keeps the text that it has.
 func SpellOut(ctx context.Context, p *page.Page, messages []*journal.Message) {
 	asked := map[*journal.Part]port.Await{}
 	for _, m := range messages {
@@ -34,11 +35,12 @@ func SpellOut(ctx context.Context, p *page.Page, messages []*journal.Message) {
 		var returned runtime.CallFunctionOnResult
 		var text string
 		err := await(ctx, &returned)
-		if err == nil && returned.ExceptionDetails == nil && wire.ParseJSON(returned.Result.Value, &text) == nil && text != "" {
-			part.Text = text
+		if err != nil && !port.Refused(err) {
+			continue // a later read may ask again
 		}
-		if err == nil || port.Refused(err) {
-			part.Object = ""
+		part.Object = ""
+		if err == nil && returned.ExceptionDetails == nil && wire.ParseJSON(returned.Result.Value, &text) == nil {
+			part.Text = cmp.Or(text, part.Text)
 		}
 	}
 }

@@ -65,28 +65,36 @@ func (s Script) run(ctx context.Context) (wire.RawJSON, error) {
 		element = []*runtime.CallArgument{{ObjectID: resolved.Object.ObjectID}}
 	}
 	value, err := s.evaluate(ctx, element)
-	if err == nil && value.Type == "function" {
-		value, err = s.callOn(ctx, value.ObjectID, "function(element) { return this(element) }", false, element)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && value.ObjectID != "" {
-		var text string
-		if value, err = s.callOn(ctx, value.ObjectID, plainFunction, true, nil); err == nil {
-			err = wire.ParseJSON(value.Value, &text)
-		}
-		if text == "" {
-			return nil, err
-		}
-		return wire.RawJSON(text), err
+	if value.Type == "function" {
+		value, err = s.callOn(ctx, value.ObjectID, "function(element) { return this(element) }", false, element)
 	}
 	switch {
 	case err != nil:
 		return nil, err
+	case value.ObjectID != "":
+		return s.serialize(ctx, value.ObjectID)
 	case value.UnserializableValue != "":
 		return wire.JSON(strings.TrimSuffix(string(value.UnserializableValue), "n")), nil
 	case value.Subtype == "null":
 		return wire.RawJSON("null"), nil
 	}
 	return value.Value, nil
+}
+
+// serialize returns an object as JSON, or nil if it has no such form.
+func (s Script) serialize(ctx context.Context, object runtime.RemoteObjectID) (wire.RawJSON, error) {
+	value, err := s.callOn(ctx, object, plainFunction, true, nil)
+	if err != nil {
+		return nil, err
+	}
+	var text string
+	if err := wire.ParseJSON(value.Value, &text); err != nil || text == "" {
+		return nil, err
+	}
+	return wire.RawJSON(text), nil
 }
 
 // evaluate tries the ways in which the source may be meant. Only a form that does not compile is passed over, so nothing runs twice.
@@ -122,7 +130,8 @@ func (s Script) evaluate(ctx context.Context, element []*runtime.CallArgument) (
 	return nil, wire.Errorf(wire.ScriptError, "%v", first)
 }
 
-func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, function string, byValue bool, args []*runtime.CallArgument) (*runtime.RemoteObject, error) {
+func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, function string, byValue bool,
+	args []*runtime.CallArgument) (*runtime.RemoteObject, error) {
 	returned, err := cdp.Call(ctx, s.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		ObjectID: object, FunctionDeclaration: function, Arguments: args, ReturnByValue: &byValue, AwaitPromise: new(true), ObjectGroup: objectGroup,
 	})

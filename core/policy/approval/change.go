@@ -31,28 +31,29 @@ type Change struct {
 var errLocked = wire.Errorf(wire.Denied, "Your organisation has locked that setting.")
 
 // Change stores the user's choices, or none of them if one is bad.
-func (g *Store) Change(change Change) error {
+func (s *Store) Change(change Change) error {
 	const patience = 20 * time.Second
-	ctx, cancel := context.WithTimeout(g.life, patience)
+	ctx, cancel := context.WithTimeout(s.life, patience)
 	defer cancel()
-	if err := g.AwaitManaged(ctx); err != nil {
+	if err := s.AwaitManaged(ctx); err != nil {
 		return err
 	}
-	g.editing.Lock()
-	defer g.editing.Unlock()
-	choices, err := change.applyTo(g.Rules())
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	choices, err := change.applyTo(s.Rules())
 	if err != nil {
 		return err
 	}
-	if err := g.port.Do(ctx, port.OpStore, port.StoredRules.Params(choices)); err != nil {
+	if err := s.port.Do(ctx, port.OpStore, port.StoredRules.Params(choices)); err != nil {
 		return fmt.Errorf("cannot store the rules: %w", err)
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.choices = choices; change.ClearRecords {
-		g.storeRecords(nil)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.choices = choices
+	if change.ClearRecords {
+		s.storeRecords(nil)
 	}
-	g.changed()
+	s.changed()
 	return nil
 }
 
@@ -81,9 +82,10 @@ func switched(name string, before map[policy.Category]bool, change wire.RawJSON,
 	after := map[policy.Category]bool{}
 	maps.Copy(after, before)
 	for category, on := range given {
-		if after[category] = on; switches[category].Locked {
+		if switches[category].Locked {
 			return nil, errLocked
 		}
+		after[category] = on
 	}
 	return after, policy.Among(name, slices.Sorted(maps.Keys(given)), slices.Sorted(maps.Keys(switches)))
 }

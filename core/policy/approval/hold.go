@@ -39,7 +39,7 @@ type Scene struct {
 	Elements      map[string]string // by target
 }
 
-// Hold is a call that waits for a person. Its exported fields do not change once it has been given to Guard.Hold.
+// Hold is a call that waits for a person. Its exported fields do not change once it has been given to Store.Hold.
 type Hold struct {
 	Request
 	Call      Call
@@ -54,7 +54,7 @@ type Hold struct {
 
 	answered chan struct{}
 	expiry   *time.Timer
-	outcome  string // the guard's lock guards it
+	outcome  string // protected by the store's lock
 }
 
 // Managed reports whether the organisation asks.
@@ -71,78 +71,79 @@ func (h *Hold) identity() string {
 }
 
 // Hold asks about a call. For one that is held already it returns that hold, and whether it has been approved.
-func (g *Store) Hold(h *Hold) (held *Hold, approved bool) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	identity, own := h.identity(), slices.DeleteFunc(slices.Clone(g.holds), func(other *Hold) bool { return other.Session != h.Session })
+func (s *Store) Hold(h *Hold) (held *Hold, approved bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	identity, own := h.identity(), slices.DeleteFunc(slices.Clone(s.holds), func(other *Hold) bool { return other.Session != h.Session })
 	for _, other := range own {
 		if other.open() && other.Call.Tool == h.Call.Tool && other.identity() == identity && maps.Equal(other.Scene.Elements, h.Scene.Elements) {
 			return other, other.outcome != ""
 		}
 	}
 	if len(own) >= maxHolds {
-		g.drop(own[0], Withdrawn)
+		s.drop(own[0], Withdrawn)
 	}
 	h.Detail = h.MaskedDetail()
 	h.ID, h.Time, h.answered = "c-"+strings.ToLower(rand.Text()[:6]), time.Now().UnixMilli(), make(chan struct{})
 	h.expiry = time.AfterFunc(Lifetime, func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.drop(h, Expired)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.drop(h, Expired)
 	})
-	g.holds = append(g.holds, h)
-	if g.host.Can(port.CanNotify) {
-		g.port.Tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.Request))})
+	s.holds = append(s.holds, h)
+	if s.host.Can(port.CanNotify) {
+		s.port.Tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.Request))})
 	}
-	g.changed()
+	s.changed()
 	return h, false
 }
 
-// settle ends the question, unless it has ended. The lock must be held.
-func (g *Store) settle(h *Hold, outcome string) {
+// settle records a hold's outcome, unless it has one. The lock must be held.
+func (s *Store) settle(h *Hold, outcome string) {
 	if h.outcome != "" {
 		return
 	}
 	h.outcome = outcome
 	close(h.answered)
-	g.record(h.Request, outcome)
-	if g.host.Can(port.CanNotify) {
-		g.port.Tell(port.OpUnask, port.Params{Key: h.ID})
+	s.record(h.Request, outcome)
+	if s.host.Can(port.CanNotify) {
+		s.port.Tell(port.OpUnask, port.Params{Key: h.ID})
 	}
-	g.changed()
+	s.changed()
 }
 
 // drop forgets a hold. The lock must be held.
-func (g *Store) drop(h *Hold, outcome string) {
-	g.settle(h, outcome)
+func (s *Store) drop(h *Hold, outcome string) {
+	s.settle(h, outcome)
 	h.expiry.Stop()
-	g.holds = slices.DeleteFunc(g.holds, func(other *Hold) bool { return other == h })
+	s.holds = slices.DeleteFunc(s.holds, func(other *Hold) bool { return other == h })
 }
 
 func unknown(id string) error {
-	return wire.Errorf(wire.NotFound, "No call is held as %s: it has run, been withdrawn or expired, or its tab has closed. If it is still wanted, make it again.", quote.String(id, 40))
+	return wire.Errorf(wire.NotFound, "No call is held as %s: it has run, been withdrawn or expired, or its tab has closed. "+
+		"If it is still wanted, make it again.", quote.String(id, 40))
 }
 
-func (g *Store) find(matches func(*Hold) bool) *Hold {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if i := slices.IndexFunc(g.holds, matches); i >= 0 {
-		return g.holds[i]
+func (s *Store) find(matches func(*Hold) bool) *Hold {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.holds, matches); i >= 0 {
+		return s.holds[i]
 	}
 	return nil
 }
 
 // Find returns one of a session's held calls.
-func (g *Store) Find(session, id string) (*Hold, error) {
-	if h := g.find(func(h *Hold) bool { return h.ID == id && h.Session == session }); h != nil {
+func (s *Store) Find(session, id string) (*Hold, error) {
+	if h := s.find(func(h *Hold) bool { return h.ID == id && h.Session == session }); h != nil {
 		return h, nil
 	}
 	return nil, unknown(id)
 }
 
 // Answer takes a person's answer. To allow a site also answers the other calls that waited only for that.
-func (g *Store) Answer(answer port.Answer) error {
-	h := g.find(func(h *Hold) bool { return h.ID == answer.ID && h.outcome == "" })
+func (s *Store) Answer(answer port.Answer) error {
+	h := s.find(func(h *Hold) bool { return h.ID == answer.ID && h.outcome == "" })
 	always := answer.Answer == wire.AnswerAlways
 	switch {
 	case h == nil:
@@ -150,39 +151,41 @@ func (g *Store) Answer(answer port.Answer) error {
 	case always && !h.Always:
 		return wire.Errorf(wire.InvalidArgument, "This rule asks every time, so the call can be allowed only once.")
 	case always:
-		if err := g.Change(Change{Allow: []string{h.Site}}); err != nil {
+		if err := s.Change(Change{Allow: []string{h.Site}}); err != nil {
 			return err
 		}
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, other := range g.holds {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, other := range s.holds {
 		if other == h || always && other.Always && policy.Covers(h.Site, other.Site) {
-			g.settle(other, answer.Answer)
+			s.settle(other, answer.Answer)
 		}
 	}
 	return nil
 }
 
 // Take waits for the answer to a held call, and reports whether there is one. An approval can be taken once.
-func (g *Store) Take(ctx context.Context, h *Hold, patience time.Duration) (approved bool, err error) {
+func (s *Store) Take(ctx context.Context, h *Hold, patience time.Duration) (approved bool, err error) {
 	select {
 	case <-h.answered:
 	case <-time.After(patience):
 	case <-ctx.Done():
 		return false, context.Cause(ctx)
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if h.outcome == "" {
 		return false, nil
 	}
-	present := slices.Contains(g.holds, h)
-	switch g.drop(h, Withdrawn); {
+	present := slices.Contains(s.holds, h)
+	s.drop(h, Withdrawn)
+	switch {
 	case h.outcome == wire.AnswerDecline:
 		return false, wire.Errorf(wire.Denied, "The user declined: %s. Do not try it again, or another way, unless they ask.", h.Wording)
 	case h.outcome == Expired:
-		return false, wire.Errorf(wire.Timeout, "Nobody answered within %.0f minutes, so the call was not run. Ask the user before you make it again.", Lifetime.Minutes())
+		return false, wire.Errorf(wire.Timeout, "Nobody answered within %.0f minutes, so the call was not run. "+
+			"Ask the user before you make it again.", Lifetime.Minutes())
 	case !present:
 		return false, unknown(h.ID)
 	}
@@ -190,19 +193,19 @@ func (g *Store) Take(ctx context.Context, h *Hold, patience time.Duration) (appr
 }
 
 // Withdraw drops a held call, answered or not.
-func (g *Store) Withdraw(h *Hold) { g.withdrawAll(func(other *Hold) bool { return other == h }) }
+func (s *Store) Withdraw(h *Hold) { s.withdrawAll(func(other *Hold) bool { return other == h }) }
 
 // Forget drops the held calls of a session that has ended.
-func (g *Store) Forget(session string) {
-	g.withdrawAll(func(h *Hold) bool { return h.Session == session })
+func (s *Store) Forget(session string) {
+	s.withdrawAll(func(h *Hold) bool { return h.Session == session })
 }
 
-func (g *Store) withdrawAll(matches func(*Hold) bool) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, h := range slices.Clone(g.holds) {
+func (s *Store) withdrawAll(matches func(*Hold) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, h := range slices.Clone(s.holds) {
 		if matches(h) {
-			g.drop(h, Withdrawn)
+			s.drop(h, Withdrawn)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package approval keeps what a browser's gate goes by: the user's choices, the organisation's policy, the calls that are held, and the records.
+// Package approval keeps the state of Guarded Mode and of policies: the user's choices, the organisation's policy, the calls that are held, and the records.
 package approval
 
 import (
@@ -31,69 +31,71 @@ type Store struct {
 
 // Start reads what is stored. It calls changed, which must not wait, whenever a View or the rules may differ.
 func Start(ctx context.Context, browser *port.Port, host port.Host, changed func()) (*Store, error) {
-	g := &Store{life: ctx, port: browser, host: host, changed: changed, read: make(chan struct{})}
-	if err := port.StoredRules.Load(ctx, browser, &g.choices); errors.Is(err, port.ErrDamaged) {
-		g.choices = policy.Choices{Guarded: true} // the safe side
+	s := &Store{life: ctx, port: browser, host: host, changed: changed, read: make(chan struct{})}
+	if err := port.StoredRules.Load(ctx, browser, &s.choices); errors.Is(err, port.ErrDamaged) {
+		s.choices = policy.Choices{Guarded: true} // the safe side
 	} else if err != nil {
 		return nil, err
 	}
-	if err := port.StoredRecords.Load(ctx, browser, &g.records); errors.Is(err, port.ErrDamaged) {
-		g.records = nil // nothing depends on them
+	if err := port.StoredRecords.Load(ctx, browser, &s.records); errors.Is(err, port.ErrDamaged) {
+		s.records = nil // nothing depends on them
 	} else if err != nil {
 		return nil, err
 	}
-	g.maskStoredRecords()
+	s.maskStoredRecords()
 	go func() {
-		defer close(g.read)
-		g.readManaged()
+		defer close(s.read)
+		s.readManaged()
 	}()
-	return g, nil
+	return s, nil
 }
 
 // readManaged takes about three seconds just after the browser has started.
-func (g *Store) readManaged() {
-	if !g.host.Can(port.CanManage) {
+func (s *Store) readManaged() {
+	if !s.host.Can(port.CanManage) {
 		return
 	}
-	g.editing.Lock()
-	defer g.editing.Unlock()
+	s.editing.Lock()
+	defer s.editing.Unlock()
 	var managed policy.Managed
 	err := wire.Recover(func() error {
-		text, err := port.Ask[string](g.life, g.port, port.OpManaged, port.Params{})
-		if err == nil {
-			managed, err = policy.ParseManaged([]byte(text))
+		text, err := port.Ask[string](s.life, s.port, port.OpManaged, port.Params{})
+		if err != nil {
+			return err
 		}
+		managed, err = policy.ParseManaged([]byte(text))
 		return err
 	})()
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.managed, g.fault = managed, ""; err != nil {
-		g.managed, g.fault = policy.Managed{}, err.Error()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.managed, s.fault = managed, ""
+	if err != nil {
+		s.managed, s.fault = policy.Managed{}, err.Error()
 	}
-	g.changed()
+	s.changed()
 }
 
-// Event takes in an event from the host. It never waits for the browser.
-func (g *Store) Event(f wire.Frame) {
+// Event handles an event from the host. It never waits for the browser.
+func (s *Store) Event(f wire.Frame) {
 	var answer port.Answer
 	switch {
 	case f.Method == port.ManagedChanged:
-		go g.readManaged()
+		go s.readManaged()
 	case f.Method == port.Answered && wire.ParseJSON(f.Body, &answer) == nil:
 		go func() {
-			if g.Answer(answer) != nil {
-				g.port.Tell(port.OpUnask, port.Params{Key: answer.ID}) // an earlier core asked
+			if s.Answer(answer) != nil {
+				s.port.Tell(port.OpUnask, port.Params{Key: answer.ID}) // an earlier core asked
 			}
 		}()
 	case f.Method == port.TabRemoved:
-		g.withdrawAll(func(h *Hold) bool { return h.Tab == f.Tab })
+		s.withdrawAll(func(h *Hold) bool { return h.Tab == f.Tab })
 	}
 }
 
 // AwaitManaged waits until the organisation's policy is known.
-func (g *Store) AwaitManaged(ctx context.Context) error {
+func (s *Store) AwaitManaged(ctx context.Context) error {
 	select {
-	case <-g.read:
+	case <-s.read:
 		return nil
 	case <-ctx.Done():
 		return context.Cause(ctx)
@@ -101,17 +103,17 @@ func (g *Store) AwaitManaged(ctx context.Context) error {
 }
 
 // Admit fails if the organisation lets none of a client's calls run.
-func (g *Store) Admit(ctx context.Context, agents []string) error {
-	if err := g.AwaitManaged(ctx); err != nil {
+func (s *Store) Admit(ctx context.Context, agents []string) error {
+	if err := s.AwaitManaged(ctx); err != nil {
 		return err
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.fault != "" {
-		return wire.Errorf(wire.Denied, "The organisation's policy for pi-browser cannot be used, so nothing runs until an administrator mends it: %s", g.fault)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.fault != "" {
+		return wire.Errorf(wire.Denied, "The organisation's policy for pi-browser cannot be used, so nothing runs until an administrator mends it: %s", s.fault)
 	}
 	for _, agent := range agents {
-		if slices.Contains(g.managed.DisabledAgents, agent) {
+		if slices.Contains(s.managed.DisabledAgents, agent) {
 			return wire.Errorf(wire.Denied, "The organisation's policy does not let the agent %s use this browser. Tell the user.", agent)
 		}
 	}
@@ -119,8 +121,8 @@ func (g *Store) Admit(ctx context.Context, agents []string) error {
 }
 
 // Rules returns those that apply to every session.
-func (g *Store) Rules() policy.Rules {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return policy.Rules{Managed: g.managed, User: g.choices}
+func (s *Store) Rules() policy.Rules {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return policy.Rules{Managed: s.managed, User: s.choices}
 }

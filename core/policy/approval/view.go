@@ -40,7 +40,7 @@ type Request struct {
 	policy.Finding
 	Tool string `json:"tool"` // without its prefix
 	// Detail is outside text: the element with the sums beside it, an address, a script or file names. It is never what would be typed,
-	// and the guard masks it before it shows or stores it.
+	// and the store masks it before it shows or stores it.
 	Detail string `json:"detail,omitempty"`
 }
 
@@ -65,15 +65,15 @@ const (
 	Expired   = "expired"
 )
 
-// View describes the guard as it is now.
-func (g *Store) View() View {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+// View returns the current settings, held calls and records.
+func (s *Store) View() View {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	view := View{
-		Guarded: g.choices.Guarded, Switches: policy.Rules{Managed: g.managed, User: g.choices}.Switches(),
-		Allowed: g.choices.Allowed, Blocked: g.choices.Blocked, Managed: g.managed, ManagedFault: g.fault, Records: g.records,
+		Guarded: s.choices.Guarded, Switches: policy.Rules{Managed: s.managed, User: s.choices}.Switches(),
+		Allowed: s.choices.Allowed, Blocked: s.choices.Blocked, Managed: s.managed, ManagedFault: s.fault, Records: s.records,
 	}
-	for _, h := range g.holds {
+	for _, h := range s.holds {
 		if h.outcome == "" {
 			view.Pending = append(view.Pending, h.Request)
 		}
@@ -82,34 +82,35 @@ func (g *Store) View() View {
 }
 
 // Refuse records a refusal.
-func (g *Store) Refuse(request Request) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+func (s *Store) Refuse(request Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	request.Detail = request.MaskedDetail()
-	g.record(request, Refused)
+	s.record(request, Refused)
 }
 
 // record keeps nothing outside Guarded Mode. The lock must be held.
-func (g *Store) record(request Request, outcome string) {
-	if request.Time = time.Now().UnixMilli(); g.choices.Guarded {
-		g.storeRecords(slices.Concat([]Record{{request, outcome}}, g.records[:min(len(g.records), keptRecords-1)]))
+func (s *Store) record(request Request, outcome string) {
+	if s.choices.Guarded {
+		request.Time = time.Now().UnixMilli()
+		s.storeRecords(slices.Concat([]Record{{request, outcome}}, s.records[:min(len(s.records), keptRecords-1)]))
 	}
 }
 
-func (g *Store) storeRecords(records []Record) {
-	g.records = records
-	g.port.Tell(port.OpStore, port.StoredRecords.Params(records))
-	g.changed()
+func (s *Store) storeRecords(records []Record) {
+	s.records = records
+	s.port.Tell(port.OpStore, port.StoredRecords.Params(records))
+	s.changed()
 }
 
 // maskStoredRecords takes out the secrets that a release which knew fewer of them has stored.
-func (g *Store) maskStoredRecords() {
-	records := slices.Clone(g.records)
+func (s *Store) maskStoredRecords() {
+	records := slices.Clone(s.records)
 	for i := range records {
 		records[i].Detail = records[i].MaskedDetail()
 	}
-	if !slices.Equal(records, g.records) {
-		g.records = records
-		g.port.Tell(port.OpStore, port.StoredRecords.Params(records))
+	if !slices.Equal(records, s.records) {
+		s.records = records
+		s.port.Tell(port.OpStore, port.StoredRecords.Params(records))
 	}
 }

@@ -71,7 +71,8 @@ func spellingsOf(r rune) []string {
 	}
 	all := []string{plain, string(unicode.ToUpper(r)), string(unicode.ToLower(r))}
 	if r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-		all = append(all, `\`+plain, `\\`+plain, `\\\`+plain, percent, strings.ToLower(percent), url.QueryEscape(percent), url.QueryEscape(plain), escaped, `\`+escaped, html.EscapeString(plain))
+		all = append(all, `\`+plain, `\\`+plain, `\\\`+plain, escaped, `\`+escaped, html.EscapeString(plain),
+			percent, strings.ToLower(percent), url.QueryEscape(percent), url.QueryEscape(plain))
 	}
 	if r == '"' {
 		all = append(all, "&quot;")
@@ -80,7 +81,7 @@ func spellingsOf(r rune) []string {
 	return slices.Compact(all)
 }
 
-// lengthAt returns how many bytes at the start of text spell the value, or a telling start of it, or 0.
+// lengthAt returns how many bytes at the start of text spell the value, or a long enough start of it, or 0.
 func (p *pattern) lengthAt(text string) int {
 	ends, matched := []int{0}, 0 // a backslash can be itself or part of an escape, so there may be several
 	for _, spellings := range p.spellings {

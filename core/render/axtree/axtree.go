@@ -70,7 +70,8 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 		return nil
 	}
 	if size := len(root.Subtree()); size > maxNodes {
-		return wire.Errorf(wire.TooLarge, "That is %d nodes, and the accessibility tree is read for at most %d. Give a smaller target, or use browser_snapshot.", size, maxNodes)
+		return wire.Errorf(wire.TooLarge, "That is %d nodes, and the accessibility tree is read for at most %d. "+
+			"Give a smaller target, or use browser_snapshot.", size, maxNodes)
 	}
 	frame := out.page.Frame(root.Doc.Frame)
 	if frame == nil {
@@ -112,7 +113,8 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	}
 	if err != nil {
 		return err
-	} else if len(tree.Nodes) == 0 {
+	}
+	if len(tree.Nodes) == 0 {
 		return out.content(ctx, root, depth)
 	}
 	byID := make(map[string]*node, len(tree.Nodes))

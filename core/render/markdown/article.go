@@ -84,7 +84,7 @@ func (f *finder) findClutter(n, main *dom.Node, sectioned bool) {
 	f.weights[n.Order-f.root.Order] = max(weight, 0)
 }
 
-// isBulkOf reports whether n, though named as a means of getting around, is much of what the page itself marks as its content: a list in a "pager".
+// isBulkOf reports whether n has a class or id of navigation, such as "pager", and yet holds much of the main landmark's text.
 func (f *finder) isBulkOf(n, main *dom.Node) bool {
 	return isMain(main) && f.textShare(n, main) >= bulkShare && n.Tag != "nav" && roleOf(n) == "" && isNamed(n, wayfindingWords...)
 }

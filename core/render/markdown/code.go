@@ -50,13 +50,9 @@ func (c *converter) codeBlock(n *dom.Node) {
 	c.out.block(code)
 }
 
-func longestBacktickRun(text string) int {
-	longest, run := 0, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+func longestBacktickRun(text string) (longest int) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
 	return longest
 }
@@ -79,7 +75,8 @@ func (l *listing) addChildren(n *dom.Node) {
 	placed := n.HasEditorLines()
 	for _, child := range n.InReadingOrder() {
 		before := len(l.text)
-		if l.add(child); placed && len(l.text) == before && child.Is(dom.Seen) {
+		l.add(child)
+		if placed && len(l.text) == before && child.Is(dom.Seen) {
 			l.text = append(l.text, '\n')
 		}
 	}
@@ -130,11 +127,8 @@ func (l *listing) endLine() {
 
 // betweenRows reports whether white space follows a block. Grids and tables of lines do not show it.
 func betweenRows(text *dom.Node) bool {
-	previous := text.Doc.Nodes[text.Order-1]
-	for previous != text.Parent && previous.Parent != text.Parent {
-		previous = previous.Parent
-	}
-	return previous != text.Parent && previous.Is(dom.Block)
+	previous := text.PreviousSibling()
+	return previous != nil && previous.Is(dom.Block)
 }
 
 // besideGutter reports whether a block is one cell of a line, rather than a line.

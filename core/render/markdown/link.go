@@ -13,7 +13,7 @@ const (
 	iconLength    = 32
 )
 
-// bases caches the parsed base URL of the document at hand.
+// bases resolves addresses. It caches the parsed base URL of the current document.
 type bases struct {
 	doc  *dom.Document
 	base *url.URL
@@ -35,10 +35,11 @@ func (b *bases) shorten(target *url.URL) string {
 	if b.site == nil || target.Scheme != b.site.Scheme || target.Host != b.site.Host || target.User != nil || strings.HasPrefix(target.Path, "//") {
 		return target.String()
 	}
-	short := url.URL{Path: cmp.Or(target.Path, "/"), RawPath: target.RawPath, RawQuery: target.RawQuery, Fragment: target.Fragment, RawFragment: target.RawFragment}
 	if target.Fragment != "" && target.Path == b.site.Path && target.RawQuery == b.site.RawQuery {
 		return "#" + target.EscapedFragment()
 	}
+	short := url.URL{Path: cmp.Or(target.Path, "/"), RawPath: target.RawPath, RawQuery: target.RawQuery}
+	short.Fragment, short.RawFragment = target.Fragment, target.RawFragment
 	return short.String()
 }
 

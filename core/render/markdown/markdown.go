@@ -19,7 +19,7 @@ func convert(root *dom.Node, articleOnly, plain bool) string {
 	if root == nil {
 		return ""
 	}
-	c := converter{out: newWriter(plain), plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
+	c := converter{out: &writer{paragraph: paragraph{plain: plain}}, plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
 	c.bases.site = siteOf(root.Doc)
 	c.page(root)
 	text := c.out.finish()
@@ -89,7 +89,8 @@ func (c *converter) node(n *dom.Node, at place) {
 		if !c.structure(n, at) {
 			c.inline(n, at)
 		}
-		if c.out.separate(around); at.room == anyBlocks {
+		c.out.separate(around)
+		if at.room == anyBlocks {
 			c.noteUndrawn(n.UndrawnRows())
 		}
 	}
@@ -129,9 +130,7 @@ func (c *converter) text(n *dom.Node, at place) {
 			c.out.separate(space)
 		}
 	case n.IsGlyph():
-	case n.Is(dom.Generated):
-		c.out.words(n.Text, at.style)
-	case n.Parent != nil && n.Parent.Is(dom.Preformatted):
+	case !n.Is(dom.Generated) && n.Parent != nil && n.Parent.Is(dom.Preformatted):
 		c.lines(n.Text, at)
 	default:
 		c.out.words(n.Text, at.style)

@@ -49,8 +49,6 @@ type writer struct {
 	ruled       bool   // a rule comes before the next block
 }
 
-func newWriter(plain bool) *writer { return &writer{paragraph: paragraph{plain: plain}} }
-
 func (w *writer) finish() string {
 	w.flush()
 	return w.out.String()

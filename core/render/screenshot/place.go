@@ -32,7 +32,8 @@ func placeTags(labels []Label, picture *image.RGBA) []image.Rectangle {
 			if cost >= least || slices.ContainsFunc(tags, place.Overlaps) {
 				continue
 			}
-			if cost += detailIn(picture, place)*detailCost + trespass(place, box, labels); cost < least {
+			cost += detailIn(picture, place)*detailCost + trespass(place, box, labels)
+			if cost < least {
 				best, least = place, cost
 			}
 		}

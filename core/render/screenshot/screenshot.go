@@ -2,6 +2,7 @@
 package screenshot
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -22,7 +23,7 @@ const (
 // Area is a part of a page in CSS pixels, measured from the viewport's corner.
 type Area struct{ X, Y, W, H float64 }
 
-// Camera takes pictures of a page as it lies now.
+// Camera takes screenshots of a page at its current size and scroll position.
 type Camera struct {
 	page     *page.Page
 	viewport probe.Viewport
@@ -78,10 +79,7 @@ func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, err
 		if err != nil {
 			return nil, err
 		}
-		zoom := metrics.CSSVisualViewport.Zoom
-		if zoom == 0 {
-			zoom = 1
-		}
+		zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)
 		params.Clip = &cdppage.Viewport{
 			X: max(0, area.X+c.viewport.X) * zoom, Y: max(0, area.Y+c.viewport.Y) * zoom,
 			Width: math.Round(area.W * zoom), Height: math.Round(area.H * zoom), Scale: scale,

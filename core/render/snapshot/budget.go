@@ -38,15 +38,12 @@ func (p *Pager) start() {
 	if p.Excerpt {
 		p.Budget -= 2 * noteCost
 	}
-	var open []int
+	open := []int{-1} // the lines that the next can lie under, after -1 for none
 	for i, l := range p.Lines {
-		for len(open) > 0 && p.Lines[open[len(open)-1]].Depth >= l.Depth {
+		for len(open) > 1 && p.Lines[open[len(open)-1]].Depth >= l.Depth {
 			open = open[:len(open)-1]
 		}
-		if p.parents[i] = -1; len(open) > 0 {
-			p.parents[i] = open[len(open)-1]
-		}
-		open = append(open, i)
+		p.parents[i], open = open[len(open)-1], append(open, i)
 	}
 }
 
@@ -81,7 +78,8 @@ func (p *Pager) chooseFrom(line, end int) int {
 // Fits reports whether a budget holds all the lines.
 func Fits(lines []Line, budget int) bool {
 	for _, l := range lines {
-		if budget -= l.cost(); budget < 0 {
+		budget -= l.cost()
+		if budget < 0 {
 			return false
 		}
 	}
@@ -171,7 +169,8 @@ func (p *Pager) locate(cursor string) (int, error) {
 			}
 		}
 	}
-	return 0, wire.Errorf(wire.InvalidArgument, "cursor %s points at a line that the page no longer has, or was given for other arguments. Call %s without it.", quote.String(cursor, 40), p.Tool)
+	return 0, wire.Errorf(wire.InvalidArgument, "cursor %s points at a line that the page no longer has, or was given for other arguments. "+
+		"Call %s without it.", quote.String(cursor, 40), p.Tool)
 }
 
 // Find prints the lines that hold some text, whatever its case, with their neighbours.
@@ -249,7 +248,8 @@ func (p *Pager) printExcerpt() string {
 		}
 		out, last = append(out, p.printLine(i)), i
 	}
-	note := fmt.Sprintf("[Many more lines: %s {\"cursor\": %q} goes on, \"0\" starts at the top, and {\"find\": TEXT} searches them all]", p.Tool, p.cursorAfter(last))
+	note := fmt.Sprintf("[Many more lines: %s {\"cursor\": %q} goes on, \"0\" starts at the top, and {\"find\": TEXT} searches them all]",
+		p.Tool, p.cursorAfter(last))
 	return strings.Join(append(out, note), "\n")
 }
 

@@ -59,11 +59,7 @@ func MarkKeys(lines []Line) {
 	if !slices.ContainsFunc(lines, func(l Line) bool { return strings.Contains(l.Text, mask.KeyLabel) }) {
 		return
 	}
-	texts := make([]string, len(lines))
-	for i, l := range lines {
-		texts[i] = l.Text
-	}
-	for i, text := range strings.Split(mask.MarkKeys(strings.Join(texts, "\n")), "\n") {
+	for i, text := range strings.Split(mask.MarkKeys(strings.Join(textsOf(lines), "\n")), "\n") {
 		lines[i].Text = text
 	}
 }
@@ -79,7 +75,8 @@ func (b *builder) document(root *dom.Node) {
 		}
 	}
 	outer, outerZone := b.modal, b.zone
-	if b.modal = openModal(root); b.modal != nil {
+	b.modal = openModal(root)
+	if b.modal != nil {
 		b.zone |= behindModal
 	}
 	b.node(root)
@@ -122,7 +119,8 @@ func (b *builder) node(n *dom.Node) {
 
 // number puts the marker of a list's item before the first of its lines.
 func (b *builder) number(first int, marker string) {
-	if b.endLine(); first < len(b.lines) {
+	b.endLine()
+	if first < len(b.lines) {
 		l := &b.lines[first]
 		if l.quoted {
 			l.Text = afterElement(l.Text)
@@ -174,7 +172,7 @@ func (b *builder) element(n *dom.Node, role string) {
 	}
 }
 
-// endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block among its likes.
+// endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block with the tag and height of the one before.
 func (b *builder) endBlock(n *dom.Node, first int) {
 	b.endLine()
 	if len(b.lines) > first {
@@ -185,7 +183,7 @@ func (b *builder) endBlock(n *dom.Node, first int) {
 	}
 	if n.Parent == b.editorLines {
 		b.blankLines++
-	} else if previous := previousSibling(n); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
+	} else if previous := n.PreviousSibling(); previous != nil && previous.Tag == n.Tag && previous.Box.H == n.Box.H && previous.Box.Y < n.Box.Y {
 		b.blankLines++
 	}
 }
@@ -195,20 +193,6 @@ func (b *builder) noteUndrawn(n *dom.Node, rows dom.Undrawn) {
 		b.endLine()
 		b.add(Line{Text: "[" + rows.String() + " are not drawn; scroll it for them]", InView: n.Is(dom.InView)})
 	}
-}
-
-func previousSibling(n *dom.Node) *dom.Node {
-	if n.Parent == nil {
-		return nil
-	}
-	previous := n.Doc.Nodes[n.Order-1]
-	for previous != n.Parent && previous.Parent != n.Parent {
-		previous = previous.Parent
-	}
-	if previous == n.Parent {
-		return nil
-	}
-	return previous
 }
 
 func (b *builder) children(n *dom.Node) {
@@ -237,12 +221,12 @@ func (b *builder) content(n *dom.Node, role string) {
 		if lines := b.capture(func() { b.children(n) }); len(lines) > 0 {
 			b.under(Line{Text: role}, lines, true)
 		}
-	case role == "list" && slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *dom.Node) bool { return a.Tag == "li" }):
+	case role == "list" && n.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" }) != nil:
 		b.depth++
 		b.children(n)
 		b.endLine()
 		b.depth--
-	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || n.Box.H <= rowHeight && n.Box.H > 0 && role != "list" && n.Parent != nil && n.Tag != "body"):
+	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || role != "list" && isRowHigh(n)):
 		lines := b.capture(func() { b.children(n) })
 		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) {
 			lines = []Line{join(lines, b.divider())}
@@ -251,6 +235,10 @@ func (b *builder) content(n *dom.Node, role string) {
 	default:
 		b.children(n)
 	}
+}
+
+func isRowHigh(n *dom.Node) bool {
+	return n.Box.H > 0 && n.Box.H <= rowHeight && n.Parent != nil && n.Tag != "body"
 }
 
 // sideBySide reports whether an element's child blocks lie in one row.
@@ -283,7 +271,6 @@ func (b *builder) heading(n *dom.Node) {
 }
 
 func (b *builder) container(n *dom.Node, kind string) {
-	b.endLine()
 	lines := b.capture(func() { b.children(n) })
 	name := aria.Name(n)
 	if len(lines) == 0 && n.Is(dom.Seen) && !n.Box.Empty() && kind != scrollable && handled(n) != "" {

@@ -103,9 +103,13 @@ func (d Diff) changesOf(e lcs.Diff, moved map[string]bool) (changes []change) {
 	for _, l := range d.before.lines[e.Start:e.End] {
 		if _, stays := changed[l.lead()]; stays {
 			changed[l.lead()] = true
-		} else if moved[l.text] || redrawn {
 			continue
-		} else if gone++; gone <= maxGoneLines {
+		}
+		if moved[l.text] || redrawn {
+			continue
+		}
+		gone++
+		if gone <= maxGoneLines {
 			text := quote.Cut(Line{Text: l.text}.Bare(), maxGoneChars)
 			changes = append(changes, change{"- ", Line{Text: text, quoted: l.quoted && hasOurSyntax(text)}})
 		}
@@ -123,7 +127,8 @@ func (d Diff) changesOf(e lcs.Diff, moved map[string]bool) (changes []change) {
 			changes = append(changes, change{"", Line{Text: d.placeOf(e.ReplStart + i), InView: l.InView}})
 		}
 		if l.value {
-			if values++; values > maxValueLines {
+			values++
+			if values > maxValueLines {
 				continue
 			}
 			l.Text = quote.Cut(l.Text, maxGoneChars)

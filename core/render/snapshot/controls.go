@@ -62,7 +62,8 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 			b.spaced = true
 			b.write(line, n)
 			before := len(b.lines)
-			if b.endLine(); len(b.lines) == before {
+			b.endLine()
+			if len(b.lines) == before {
 				b.blankLines++
 			}
 		}
@@ -120,13 +121,8 @@ func (b *builder) revealedByHover(group *dom.Node) {
 
 // inRow reports whether n lies in one of several items, each of which has actions of its own.
 func inRow(n *dom.Node) bool {
-	for around := range n.Ancestors() {
-		switch aria.Role(around) {
-		case "row", "listitem", "treeitem", "option", "article":
-			return true
-		}
-	}
-	return false
+	itemRoles := []string{"row", "listitem", "treeitem", "option", "article"}
+	return n.Ancestor(func(a *dom.Node) bool { return slices.Contains(itemRoles, aria.Role(a)) }) != nil
 }
 
 func holdsAnyControl(n *dom.Node) bool {
@@ -174,9 +170,9 @@ func isCross(n *dom.Node) bool {
 
 // drawsBox reports whether n is the picture of the checkbox or radio button that lies in the same place.
 func drawsBox(n *dom.Node) bool {
-	input := previousSibling(n)
+	input := n.PreviousSibling()
 	if input != nil && input.IsText() {
-		input = previousSibling(input)
+		input = input.PreviousSibling()
 	}
 	if input == nil || input.InputType() != "checkbox" && input.InputType() != "radio" {
 		return false
@@ -195,7 +191,6 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		b.atom(control(n, kind, cmp.Or(text, iconName(n))), n)
 		return
 	}
-	b.endLine()
 	lines := b.capture(func() {
 		if role == "row" {
 			b.row(n)

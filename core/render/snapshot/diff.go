@@ -12,17 +12,17 @@ import (
 	"pi-browser/core/page/dom"
 )
 
-// Baseline is a page as replies have told it so far. It keeps none of the page's nodes alive.
+// Baseline is the snapshot of a page that later ones are compared with. It keeps none of the page's nodes alive.
 type Baseline struct {
 	Document string
 	URL      string
 	Changes  int  // the top frame's count when it was read
 	Near     bool // see dom.Document
 	Scroll   int32
-	Large    bool // dear to read again
+	Large    bool // slow to read again
 	Reading  int  // see dom.Document
 
-	Look uint64 // see LookOf
+	Look uint64 // see styleChecksum
 
 	lines        []toldLine
 	surroundings map[uint64]bool // by their checksums
@@ -48,8 +48,8 @@ func (l toldLine) lead() dom.ID {
 	return l.elements[0]
 }
 
-// LookOf returns a checksum of what an outline leaves out of a page's look: the classes and sizes of the elements that show.
-func LookOf(top *dom.Document) (sum uint64) {
+// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, sources and sizes of the elements that show.
+func styleChecksum(top *dom.Document) (sum uint64) {
 	for doc := range top.WithFrames() {
 		for _, n := range doc.Nodes {
 			if n.Is(dom.Seen) && !n.IsText() {
@@ -66,8 +66,9 @@ const largePage = 500
 // NewBaseline records a whole page's outline.
 func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
-		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading, Near: doc.Near, Scroll: doc.Canvas.Y,
-		Look: LookOf(doc), lines: make([]toldLine, len(lines)), surroundings: map[uint64]bool{},
+		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Near: doc.Near, Scroll: doc.Canvas.Y,
+		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
+		Look: styleChecksum(doc), lines: make([]toldLine, len(lines)), surroundings: map[uint64]bool{},
 	}
 	var ids []dom.ID // allocated in bulk
 	for i, l := range lines {
@@ -92,11 +93,7 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	if near && !b.Near {
 		b = b.around(after)
 	}
-	texts := make([]string, len(after))
-	for i, l := range after {
-		texts[i] = l.Text
-	}
-	before, lead := make([]string, len(b.lines)), 0
+	before, texts, lead := make([]string, len(b.lines)), textsOf(after), 0
 	for i, l := range b.lines {
 		before[i] = l.text
 	}
@@ -115,7 +112,8 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	if near { // what moves in and out at the far ends of the part that was read is no change
 		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
 			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
-			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+			inView := slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !inView
 		})
 	}
 	return Diff{b, after, edits}

@@ -25,7 +25,9 @@ func foldGutters(lines []Line) []Line {
 		}
 		switch {
 		case length >= shortestColumn:
-			l.Text, l.quoted, l.spaced, i = fmt.Sprintf(`[The numbers %d to %d, folded; "find" lists them]`, first, first+length-1), false, false, i+length-1
+			l.Text = fmt.Sprintf(`[The numbers %d to %d, folded; "find" lists them]`, first, first+length-1)
+			l.quoted, l.spaced = false, false
+			i += length - 1
 		case isNumber && !l.broken && i+1 < len(lines) && lines[i+1].spaced && lines[i+1].Depth == l.Depth && lines[i+1].Text != "":
 			if _, ok := numberIn(lines[i+1]); !ok {
 				l, i = join(lines[i:i+2], " | "), i+1
@@ -46,11 +48,11 @@ func numberIn(l Line) (int, bool) {
 	return number, err == nil && text == strconv.Itoa(number)
 }
 
-// foldsNameless writes one line for an element that holds only a crowd of nameless controls, such as a chart, and reports whether it did.
+// foldsNameless writes one line for an element that holds only many nameless controls, such as a chart, and reports whether it did.
 func (b *builder) foldsNameless(n *dom.Node) bool {
-	const crowd = 40
+	const fewest = 40
 	nodes := n.Subtree()
-	if len(nodes) <= crowd || n == b.root || b.searching || !n.Is(dom.Seen) {
+	if len(nodes) <= fewest || n == b.root || b.searching || !n.Is(dom.Seen) {
 		return false
 	}
 	count := 0
@@ -70,7 +72,7 @@ func (b *builder) foldsNameless(n *dom.Node) bool {
 			count++
 		}
 	}
-	if count < crowd {
+	if count < fewest {
 		return false
 	}
 	b.atom(fmt.Sprintf("%s%s [%d nameless controls, folded; a snapshot of this target lists them]", titled("group", aria.Name(n)), refMark, count), n)

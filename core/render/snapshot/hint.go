@@ -19,28 +19,23 @@ var shapes = []string{"circle", "ellipse", "rect", "polygon", "polyline", "line"
 
 // hint tells an element with no name from the next: by what the markup calls it or its icon, and by its shape and colour.
 func hint(n *dom.Node) string {
-	var looks string
+	text := markupName(n)
 	if slices.Contains(shapes, n.Tag) {
-		looks = " [" + n.Tag + "]"
+		text += " [" + n.Tag + "]"
 	}
 	if color := n.Attr(dom.Color); color != "" && color != n.Attr(dom.Data) {
-		looks += " [" + quote.Line(color) + "]"
+		text += " [" + quote.Line(color) + "]"
 	}
+	return text
+}
+
+func markupName(n *dom.Node) string {
 	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
 		if value := n.Attr(attr); value != "" {
-			return labelled(strings.TrimPrefix(attr, "."), value) + looks
+			return labelled(strings.TrimPrefix(attr, "."), value)
 		}
 	}
-	if icon := iconOf(n); icon != "" {
-		return labelled("icon", icon) + looks
-	}
-	if target := linkedPath(n); target != "" {
-		return labelled("to", target) + looks
-	}
-	if class := n.Attr("class"); class != "" {
-		return labelled("class", class) + looks
-	}
-	return looks
+	return cmp.Or(labelled("icon", iconOf(n)), labelled("to", linkedPath(n)), labelled("class", n.Attr("class")))
 }
 
 // linkedPath returns the last part of the path that a link leads to.
@@ -52,7 +47,12 @@ func linkedPath(n *dom.Node) string {
 	return strings.Trim(path.Base(address.Path), "./")
 }
 
-func labelled(label, value string) string { return " [" + label + " " + quote.String(value, 40) + "]" }
+func labelled(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return " [" + label + " " + quote.String(value, 40) + "]"
+}
 
 // iconOf returns what the markup calls the first icon that shows within n.
 func iconOf(n *dom.Node) string {
@@ -78,7 +78,7 @@ func isIcon(n *dom.Node) bool {
 
 var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)
 
-// tick shows the only sign that some lists give of a chosen item.
+// tick returns " [tick]" if n has a check mark for an icon, which is how some lists show the chosen item.
 func tick(n *dom.Node) string {
 	if len(n.Children) < 2 && (len(n.Children) == 0 || n.Children[0].IsText()) || !namesTick.MatchString(iconOf(n)) {
 		return ""

@@ -134,12 +134,7 @@ func Face(n *dom.Node) *dom.Node {
 }
 
 func holdsSeen(n *dom.Node) bool {
-	for _, inner := range n.Subtree()[1:] {
-		if inner.Is(dom.Seen) && inner.Box.W > 1 && inner.Box.H > 1 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Seen) && inner.Box.W > 1 && inner.Box.H > 1 })
 }
 
 // handled returns the word for a plain element that a script makes respond to the pointer, or "" if it is none.

@@ -3,6 +3,7 @@ package snapshot
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -22,7 +23,7 @@ const textMark = "> "
 
 const refLength = len(" [e123456]")
 
-// Line is one line of an outline. Its elements get their refs only if it is printed, which keeps the numbers short.
+// Line is one line of a snapshot. Its elements get their refs only if it is printed, which keeps the numbers short.
 type Line struct {
 	Depth  int
 	Text   string
@@ -93,13 +94,15 @@ func (l Line) cost() int {
 
 // Interactive keeps the lines that have a ref, and the headings that say where they are.
 func Interactive(lines []Line) []Line {
-	var kept []Line
-	for _, l := range lines {
-		if len(l.Nodes) > 0 || l.heading {
-			kept = append(kept, l)
-		}
+	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return len(l.Nodes) == 0 && !l.heading })
+}
+
+func textsOf(lines []Line) []string {
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.Text
 	}
-	return kept
+	return texts
 }
 
 // join makes one line of several.
@@ -108,9 +111,9 @@ func join(lines []Line, separator string) Line {
 		return lines[0]
 	}
 	var joined Line
-	texts := make([]string, len(lines))
+	texts := textsOf(lines)
 	for i, l := range lines {
-		if texts[i] = l.Text; i == 0 {
+		if i == 0 {
 			joined.quoted = l.quoted || l.Text == ""
 		} else if l.quoted && separator == " " {
 			texts[i] = afterElement(l.Text)
@@ -127,7 +130,8 @@ func join(lines []Line, separator string) Line {
 func fitsOneLine(lines []Line, limit int) bool {
 	for i, l := range lines {
 		apart := l.broken && i < len(lines)-1 || l.spaced && i > 0 && lines[i-1].spaced && (l.Text == "" || l.Text[0] <= ' ')
-		if limit -= len(l.Text) + 3; limit < 0 || apart || l.opens || l.Depth != lines[0].Depth || l.zone != lines[0].zone {
+		limit -= len(l.Text) + 3
+		if limit < 0 || apart || l.opens || l.Depth != lines[0].Depth || l.zone != lines[0].zone {
 			return false
 		}
 	}

@@ -34,7 +34,8 @@ func (b *builder) row(n *dom.Node) {
 		b.node(cell)
 		b.endLine()
 		var slot Line
-		if flat = flat && fitsOneLine(b.lines[first:], maxCellLine); flat {
+		flat = flat && fitsOneLine(b.lines[first:], maxCellLine)
+		if flat {
 			slot = join(b.lines[first:], " ")
 		}
 		for range min(cell.Span("colspan"), max(mostColumns-len(slots), 1)) {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -35,6 +36,7 @@ type writer struct {
 	indent   string          // what the page shows before an element that starts the line
 }
 
+// seen marks the open line as in view if n is.
 func (w *writer) seen(n *dom.Node) {
 	if n.Is(dom.InView) && (len(w.written) > 0 || w.run.Len() > 0) {
 		w.open.InView = true
@@ -87,11 +89,13 @@ func (w *writer) preformatted(n *dom.Node) {
 	for line := range strings.Lines(n.Text) {
 		w.spaced = w.spaced || !w.words && n.Parent.Is(dom.KeepsSpaces)
 		text, ends := strings.CutSuffix(line, "\n")
-		if w.write(text, n); !ends {
+		w.write(text, n)
+		if !ends {
 			return
 		}
 		before := len(w.lines)
-		if w.endLine(); len(w.lines) > before {
+		w.endLine()
+		if len(w.lines) > before {
 			w.lines[before].broken = true
 		} else if before > 0 && w.lines[before-1].broken {
 			w.blankLines++
@@ -115,7 +119,8 @@ func (w *writer) write(text string, n *dom.Node) {
 		w.begin()
 		w.run.WriteString(w.revise(piece, n))
 		w.seen(n)
-		if text = text[len(piece):]; text != "" {
+		text = text[len(piece):]
+		if text != "" {
 			spaced := w.spaced
 			w.endLine()
 			w.spaced = spaced
@@ -133,7 +138,8 @@ func (w *writer) atom(text string, n *dom.Node) {
 	w.written = append(w.written, text)
 	if n != nil {
 		w.open.Nodes = append(w.open.Nodes, n)
-		if w.seen(n); !n.Is(dom.Seen) {
+		w.seen(n)
+		if !n.Is(dom.Seen) {
 			w.seen(n.Parent)
 		}
 	}
@@ -144,12 +150,13 @@ func (w *writer) endRun() {
 	w.endRevision()
 	run, spaced := w.run.String(), w.spaced
 	w.run.Reset()
-	if w.words, w.spaced = false, false; run == "" {
+	w.words, w.spaced = false, false
+	if run == "" {
 		return
 	}
 	var text string
-	if w.open.spaced = w.open.spaced || spaced; spaced {
-		text = quote.Spaced(run)
+	if spaced {
+		text, w.open.spaced = quote.Spaced(run), true
 	} else {
 		text = quote.Line(run)
 	}
@@ -171,7 +178,8 @@ func (w *writer) endRun() {
 }
 
 func (w *writer) endLine() {
-	if w.endRun(); len(w.written) > 0 {
+	w.endRun()
+	if len(w.written) > 0 {
 		w.open.Text, w.open.quoted = w.indent+strings.Join(w.written, " "), w.open.quoted || w.indent != ""
 		w.push(w.open)
 	}
@@ -201,7 +209,7 @@ func (w *writer) capture(write func()) []Line {
 	start := len(w.lines)
 	write()
 	w.endLine()
-	captured := append([]Line(nil), w.lines[start:]...)
+	captured := slices.Clone(w.lines[start:])
 	w.lines = w.lines[:start]
 	return captured
 }
@@ -210,7 +218,8 @@ func (w *writer) capture(write func()) []Line {
 func (w *writer) under(head Line, lines []Line, inline bool) {
 	// A gap that is pending lies after the lines.
 	defer func(gap bool) { w.gap = gap }(w.gap)
-	if w.gap = false; inline && len(lines) == 1 && !lines[0].opens && lines[0].zone == w.zone {
+	w.gap = false
+	if inline && len(lines) == 1 && !lines[0].opens && lines[0].zone == w.zone {
 		w.add(join([]Line{head, lines[0]}, ": "))
 		return
 	}

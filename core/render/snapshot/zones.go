@@ -30,7 +30,7 @@ func openModal(root *dom.Node) *modal {
 			return &modal{n, layer}
 		}
 	}
-	// A dialog that has no role shows by the veil that it lies on.
+	// A dialog that has no role is recognised by its backdrop.
 	for _, n := range slices.Backward(root.Subtree()[1:]) {
 		if n.Is(dom.Fixed) && n.Has(dom.Veil) && n.Is(dom.Seen) && holdsControl(n) {
 			return &modal{n, n}
@@ -56,7 +56,7 @@ func hasBackdrop(layer *dom.Node) bool {
 	return covers(layer) || hasNear(layer, func(n *dom.Node) bool { return covers(n) && n.SeenText() == "" })
 }
 
-// hasNear looks at the siblings of n and of its nearest ancestors.
+// hasNear reports whether a sibling of n, or of its nearest ancestors, matches.
 func hasNear(n *dom.Node, matches func(*dom.Node) bool) bool {
 	const levels = 3
 	for range levels {

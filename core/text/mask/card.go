@@ -109,7 +109,7 @@ func (s *scanner) inIBAN(i int) bool {
 	return false
 }
 
-// calledOtherwise looks at the last words before i, as in "Order no. " or `"orderId": "`.
+// calledOtherwise reports whether the words before i name another kind of number, as in "Order no. " or `"orderId": "`.
 func (s *scanner) calledOtherwise(i int) bool {
 	const longestLabel = 32
 	words := wordsOf(s.text[s.skipBack(i, longestLabel, func(c byte) bool { return !isDigit(c) && !oneOf(c, "\n,|&") }):i])
@@ -128,7 +128,8 @@ func wordsOf(text string) (words []string) {
 		if i > start {
 			words = append(words, strings.ToLower(text[start:i]))
 		}
-		if start = i; !letter {
+		start = i
+		if !letter {
 			start++
 		}
 	}

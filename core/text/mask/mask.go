@@ -34,7 +34,8 @@ func hide(text string, byName bool) string {
 
 // Header masks a header's value. Cookies keep their names and attributes.
 func Header(name, value string) string {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case name == "cookie":
 		return replace(value, cookieValues(value, 0, len(value), false))
 	case name == "set-cookie":

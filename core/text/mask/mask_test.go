@@ -17,7 +17,8 @@ func check(t *testing.T, mask func(string) string, examples ...string) {
 	for _, example := range examples {
 		var given, want string
 		for i, part := range strings.Split(strings.ReplaceAll(example, "»", "«"), "«") {
-			if given += part; i%2 == 1 {
+			given += part
+			if i%2 == 1 {
 				part = Masked
 			}
 			want += part
@@ -176,8 +177,10 @@ func TestPlantedSecretsNeverSurvive(t *testing.T) {
 
 var fragments = []string{
 	"password", "token", "cookie", "Authorization", "card", "number", "name", "value", "code", "Bearer ", "Basic ", "4242", "4242424242424242", "abc123", "x",
-	"=", ":", ": ", "=>", `"`, "'", `"""`, `\`, `\"`, `\n`, "%3D", "%22", "%", "&", "&amp;", "?", "#", "://", "@", "/", " ", "\n", "\r\n", ",", ";", ".", "-", "…", "é", "\xff",
-	"{", "}", "[", "]", "(", ")", "<", ">", "</", "<![CDATA[", "; name=", "eyJhbGciOiJI.", "-----BEGIN " + KeyLabel + "-----", keyLine, markStart, markEnd, Masked,
+	"=", ":", ": ", "=>", `"`, "'", `"""`, `\`, `\"`, `\n`, "%3D", "%22", "%", "&", "&amp;", "?", "#", "://", "@", "/", " ", "\n",
+	"\r\n", ",", ";", ".", "-", "…", "é", "\xff",
+	"{", "}", "[", "]", "(", ")", "<", ">", "</", "<![CDATA[", "; name=", "eyJhbGciOiJI.", "-----BEGIN " + KeyLabel + "-----", keyLine,
+	markStart, markEnd, Masked,
 }
 
 func TestAnyTextKeepsItsLinesAndIsMaskedOnce(t *testing.T) {

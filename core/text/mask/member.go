@@ -30,7 +30,8 @@ func (s *scanner) member(i int) (next int) {
 		return s.assignment(name, i)
 	}
 	k := s.kindHere(name)
-	if from = s.skip(from, isBlank); quoted {
+	from = s.skip(from, isBlank)
+	if quoted {
 		from = s.skip(from, isSpace)
 	}
 	switch {
@@ -57,7 +58,8 @@ func (s *scanner) nameBefore(i int) (name string, quoted bool) {
 	if s.at(end-1) == ']' && isQuote(s.at(end-2)) { // headers["token"] = …
 		end--
 	}
-	if quoted = isQuote(s.at(end - 1)); quoted {
+	quoted = isQuote(s.at(end - 1))
+	if quoted {
 		end--
 	}
 	start := s.skipBack(end, longestName, isNamePart)
@@ -192,7 +194,8 @@ func cookieValues(text string, from, to int, firstOnly bool) []span {
 		if name, value, _ := strings.Cut(cookie, "="); strings.Trim(value, "=") != "" { // or it may be a value with no name
 			start = from + len(name) + 1
 		}
-		if s.add(span{from: start, to: from + len(cookie)}); firstOnly {
+		s.add(span{from: start, to: from + len(cookie)})
+		if firstOnly {
 			break
 		}
 		from += len(cookie) + 1

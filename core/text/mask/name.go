@@ -89,9 +89,9 @@ func isPlaceholder(value string) bool {
 		return true
 	}
 	variable := strings.TrimPrefix(value, "$")
-	shouted := all(variable, func(c byte) bool { return isUpper(c) || c == '_' })
+	upperCase := all(variable, func(c byte) bool { return isUpper(c) || c == '_' })
 	lower := strings.ToLower(value[:min(len(value), len("your_"))])
-	return shouted && (variable != value || strings.Contains(value, "_")) || lower == "your_" || lower == "your-" ||
+	return upperCase && (variable != value || strings.Contains(value, "_")) || lower == "your_" || lower == "your-" ||
 		strings.HasPrefix(value, "${") || strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "{{") ||
 		oneOf(value[0], "{[<") && oneOf(value[len(value)-1], "}]>") && all(value[1:len(value)-1], func(c byte) bool { return isLetter(c) || oneOf(c, "_-. ") })
 }

@@ -11,7 +11,8 @@ func (s *scanner) bracket(i int) (next int) {
 	case '{':
 		s.depth++
 	case '}':
-		if s.depth--; s.depth < s.cardDepth {
+		s.depth--
+		if s.depth < s.cardDepth {
 			s.cardDepth = 0
 		}
 	case '<':
@@ -68,7 +69,8 @@ func (s *scanner) noteRecord(name string, from int) (next int) {
 		if len(given) > longestName || name == "type" && given != "password" || kindOf(given) < secretName {
 			return 0
 		}
-		if s.recordKind = kindOf(given); name == "name" && hasSuffixFold(s.text[:from], "; name=") {
+		s.recordKind = kindOf(given)
+		if name == "name" && hasSuffixFold(s.text[:from], "; name=") {
 			s.part(next)
 		}
 	}

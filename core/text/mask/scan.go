@@ -46,7 +46,8 @@ func (s *scanner) step(i int) (next int) {
 			return s.parameter(i)
 		}
 	case '{', '}', '<', '>':
-		if s.inQuery = false; s.byName {
+		s.inQuery = false
+		if s.byName {
 			return s.bracket(i)
 		}
 	case markPrefix[0]:

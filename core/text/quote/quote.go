@@ -96,7 +96,8 @@ var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r\n", `\n`, "\n", `\n`
 
 // String returns text in double quotes, cut to limit characters, with its line breaks written \n.
 func String(text string, limit int) string {
-	if text = Cut(text, limit); strings.ContainsAny(text, "\\\"\n") {
+	text = Cut(text, limit)
+	if strings.ContainsAny(text, "\\\"\n") {
 		text = escaper.Replace(text)
 	}
 	return `"` + Line(text) + `"`

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -21,9 +22,11 @@ const MaxNesting = 64
 
 // Decode checks args against the schema of a T, and returns them as one.
 func Decode[T any](args wire.RawJSON) (value T, err error) {
-	if args, err = For(reflect.TypeFor[T]()).Check(args); err == nil {
-		err = wire.ParseJSON(args, &value)
+	checked, err := For(reflect.TypeFor[T]()).Check(args)
+	if err != nil {
+		return value, err
 	}
+	err = wire.ParseJSON(checked, &value)
 	return value, err
 }
 
@@ -69,10 +72,7 @@ func nesting(text []byte) (deepest int) {
 var openers = map[string]string{"string": `"`, "boolean": "tf", "integer": "-0123456789", "number": "-0123456789", "array": "[", "object": "{"}
 
 func invalid(path, format string, args ...any) error {
-	if path == "" {
-		path = "The arguments"
-	}
-	return wire.Errorf(wire.InvalidArgument, "%s %s", path, fmt.Sprintf(format, args...))
+	return wire.Errorf(wire.InvalidArgument, "%s %s", cmp.Or(path, "The arguments"), fmt.Sprintf(format, args...))
 }
 
 func (s *Schema) mistyped(path string, value wire.RawJSON) error {
@@ -122,10 +122,11 @@ func (s *Schema) checkArray(path string, value wire.RawJSON) (wire.RawJSON, erro
 	}
 	checked := make([][]byte, len(items))
 	for i, item := range items {
-		var err error
-		if checked[i], err = s.Items.check(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+		fit, err := s.Items.check(fmt.Sprintf("%s[%d]", path, i), item)
+		if err != nil {
 			return nil, err
 		}
+		checked[i] = fit
 	}
 	return fmt.Appendf(nil, "[%s]", bytes.Join(checked, []byte(","))), nil
 }
