@@ -15,7 +15,7 @@ import (
 )
 
 // The expiry of a cookie that lasts until the browser closes.
-const withBrowser = -1
+const sessionExpiry = -1
 
 // Attributes are those that a file and CDP write alike.
 type Attributes struct {
@@ -73,7 +73,7 @@ func (c Cookie) forBrowser() cdpCookie {
 
 // Expired reports whether the cookie's time is over. To set it would delete a live one of its name.
 func (c Cookie) Expired(now time.Time) bool {
-	return c.Expires != withBrowser && c.Expires <= float64(now.Unix())
+	return c.Expires != sessionExpiry && c.Expires <= float64(now.Unix())
 }
 
 func (c Cookie) String() string {
@@ -99,7 +99,7 @@ func Cookies(ctx context.Context, session cdp.Session) (cookies []Cookie, err er
 		cookie := Cookie{Attributes: c.Attributes, SameSiteUnset: c.SameSite == ""}
 		cookie.SameSite = cmp.Or(c.SameSite, "Lax")
 		if c.Expires <= 0 {
-			cookie.Expires = withBrowser
+			cookie.Expires = sessionExpiry
 		}
 		if c.Partition != nil {
 			cookie.Partition, cookie.CrossSite = c.Partition.Site, &c.Partition.CrossSite

@@ -47,7 +47,7 @@ func Parse(file []byte, shown string) (State, error) {
 		}
 	})
 	for _, area := range areas {
-		s.addLoose(top, area, shown)
+		s.addTopLevel(top, area, shown)
 	}
 	if len(s.Origins) > maxOrigins {
 		r.failf("it has over %d origins, which is the limit", maxOrigins)
@@ -120,8 +120,8 @@ func asString(value wire.RawJSON) wire.RawJSON {
 	return wire.JSON(string(wire.JSON(value)))
 }
 
-// addLoose takes in an area at the top of the file. Its members are either origins with their items, or items.
-func (s *State) addLoose(top object, area, shown string) {
+// addTopLevel reads an area at the top of the file. Its members are either origins with their items, or items.
+func (s *State) addTopLevel(top object, area, shown string) {
 	if top.members[area].Kind() == '{' {
 		byOrigin := top.object(area, top.members[area])
 		keys := slices.Sorted(maps.Keys(byOrigin.members))
@@ -145,7 +145,7 @@ func (s *State) addLoose(top object, area, shown string) {
 	}
 }
 
-// owner returns the origin that loose items are for, or "". They may be a token, so a page of another site never gets them.
+// owner returns the origin that items without one are for, or "". They may be a token, so a page of another site never gets them.
 func (s *State) owner(shown string) string {
 	host := HostOf(shown)
 	switch {

@@ -20,7 +20,7 @@ func (o object) cookie() Cookie {
 	}
 	c.Path = cmp.Or(c.Path, "/")
 	if c.Expires <= 0 {
-		c.Expires = withBrowser
+		c.Expires = sessionExpiry
 	}
 	// Other browsers write None for a cookie that was set without it, and Chromium would drop that.
 	if c.SameSite == "" || c.SameSite == "None" && !c.Secure {

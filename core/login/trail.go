@@ -7,7 +7,7 @@ import (
 )
 
 // Take gives a tab at most this many origins other than its destination, since each costs a page load.
-const maxUnasked = 20
+const maxOtherOrigins = 20
 
 // Trail is what a session keeps of storage between calls. The zero value is ready, and safe for concurrent use.
 //
@@ -52,7 +52,7 @@ func (t *Trail) Take(tab int, destination string) (taken []Origin) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, origin := range slices.Sorted(maps.Keys(t.waiting)) {
-		if o := t.waiting[origin]; origin == destination && !slices.Contains(o.tabs, tab) || len(o.tabs) == 0 && len(taken) < maxUnasked {
+		if o := t.waiting[origin]; origin == destination && !slices.Contains(o.tabs, tab) || len(o.tabs) == 0 && len(taken) < maxOtherOrigins {
 			o.tabs, taken = append(o.tabs, tab), append(taken, Origin{Origin: origin, Session: o.items})
 		}
 	}

@@ -64,11 +64,11 @@ func (d Domains) WithoutWWW() Domains {
 }
 
 // Catch is Cover for a list that blocks or asks.
-func (d Domains) Catch(site string) bool { return d.catchCloseness(site) > 0 }
+func (d Domains) Catch(site string) bool { return d.catchLength(site) > 0 }
 
-// catchCloseness is never below closeness, so catching more cannot let an allowance win that did not.
-func (d Domains) catchCloseness(site string) int {
-	longest := d.closeness(site)
+// catchLength is never below coverLength, so catching more cannot let an allowance win that did not.
+func (d Domains) catchLength(site string) int {
+	longest := d.coverLength(site)
 	for _, entry := range d {
 		switch bare := withoutWWW(entry); {
 		case bare != entry && Covers(bare, site):
@@ -76,7 +76,7 @@ func (d Domains) catchCloseness(site string) int {
 		case isName(entry) && isNamed(site, entry):
 			longest = max(longest, len(entry))
 		case slices.Contains(thisComputer, entry):
-			longest = max(longest, Domains(thisComputer).closeness(site))
+			longest = max(longest, Domains(thisComputer).coverLength(site))
 		}
 	}
 	return longest

@@ -76,7 +76,7 @@ func TestTheBrowserIsToldExactlyWhatIsCaught(t *testing.T) {
 			rapid.SampledFrom([]string{"/", "./", ":81/", ".:81/", "/x.shop.com/", "/?http://shop.com/"}).Draw(t, "end")
 		domains, patterns := list.Caught()
 		told := domains.Cover(site) || slices.ContainsFunc(patterns, func(p string) bool { return regexp.MustCompile(p).MatchString(address) })
-		if caught := list.Catch(site); told != caught || domains.Catch(site) != caught || list.catchCloseness(site) < list.closeness(site) {
+		if caught := list.Catch(site); told != caught || domains.Catch(site) != caught || list.catchLength(site) < list.coverLength(site) {
 			t.Fatalf("%s is caught: %v, but the browser is told %q and %q", address, caught, domains, patterns)
 		}
 	})

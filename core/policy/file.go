@@ -87,7 +87,7 @@ func ParseManaged(data []byte) (m Managed, err error) {
 		return Managed{}, err
 	}
 	err = cmp.Or(
-		m.AllowedDomains.tidy("allowedDomains"), m.BlockedDomains.tidy("blockedDomains"), m.ConfirmDomains.tidy("confirmDomains"),
+		m.AllowedDomains.normalize("allowedDomains"), m.BlockedDomains.normalize("blockedDomains"), m.ConfirmDomains.normalize("confirmDomains"),
 		Among("ask", m.Ask, Askable), Among("firstVisit", m.FirstVisit, OnSites), Among("disabledAgents", m.DisabledAgents, wire.Agents),
 		m.ActionPolicy.check("actionPolicy."))
 	return m, err
@@ -112,11 +112,11 @@ func decode[T any](data []byte, into *T) (err error) {
 func (f *File) check(path string) error {
 	s := &f.Sites
 	return cmp.Or(Among(path+"deny", f.Deny, categories), Among(path+"confirm", f.Confirm, categories),
-		s.Allow.tidy(path+"sites.allow"), s.Deny.tidy(path+"sites.deny"), s.Confirm.tidy(path+"sites.confirm"),
+		s.Allow.normalize(path+"sites.allow"), s.Deny.normalize(path+"sites.deny"), s.Confirm.normalize(path+"sites.confirm"),
 		Among(path+"sites.firstVisit", s.FirstVisit, OnSites), Among(path+"sites.ask", s.Ask, Askable))
 }
 
-func (d *Domains) tidy(name string) (err error) {
+func (d *Domains) normalize(name string) (err error) {
 	if *d != nil {
 		*d, err = ParseDomains(name, *d)
 	}

@@ -192,7 +192,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 		return nil
 	}
 	org := r.Managed.ActionPolicy.Sites
-	if r.Managed.ConfirmDomains.Catch(site) || org.Confirm.catchCloseness(site) > org.Allow.closeness(site) {
+	if r.Managed.ConfirmDomains.Catch(site) || org.Confirm.catchLength(site) > org.Allow.coverLength(site) {
 		questions = append(questions, Finding{Reason: ListedSite, Site: site, Category: of[0], Source: ByOrganisation})
 	}
 	if org.Allow.Cover(site) || r.User.Allowed.Cover(site) {
@@ -207,7 +207,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 	if on, source := r.sensitiveSites(file); on && IsSensitive(site) {
 		ask(SensitiveSite, of[0], source)
 	}
-	if file.Sites.Confirm.catchCloseness(site) > file.Sites.Allow.closeness(site) {
+	if file.Sites.Confirm.catchLength(site) > file.Sites.Allow.coverLength(site) {
 		ask(ListedSite, of[0], ByFile)
 	}
 	// Each source asks once: who may answer depends on who asks.

@@ -88,10 +88,10 @@ func Covers(domain, site string) bool {
 }
 
 // Cover reports whether any of the domains covers site.
-func (d Domains) Cover(site string) bool { return d.closeness(site) > 0 }
+func (d Domains) Cover(site string) bool { return d.coverLength(site) > 0 }
 
-// closeness is the length of the longest domain that covers site, or 0.
-func (d Domains) closeness(site string) (longest int) {
+// coverLength is the length of the longest domain that covers site, or 0.
+func (d Domains) coverLength(site string) (longest int) {
 	for _, domain := range d {
 		if Covers(domain, site) {
 			longest = max(longest, len(domain))

@@ -45,7 +45,7 @@ func Description(n *dom.Node) string {
 	if ids, declared := n.Lookup("aria-describedby"); declared {
 		for id := range strings.FieldsSeq(ids) {
 			if target := n.Referenced(id); target != nil {
-				w.label(target, path{referenced: true, overlooked: n.Flags & (dom.Unrendered | dom.Invisible)})
+				w.label(target, path{referenced: true, ignored: n.Flags & (dom.Unrendered | dom.Invisible)})
 			}
 		}
 	} else if description, declared := n.Lookup("aria-description"); declared {
@@ -72,7 +72,7 @@ type nameWriter struct {
 type path struct {
 	referenced bool      // through aria-labelledby, which is followed only once
 	showAll    bool      // through a hidden label, all of which counts
-	overlooked dom.Flags // ways of being hidden that the root shares
+	ignored    dom.Flags // ways of being hidden that the root shares
 	depth      int
 }
 
@@ -87,7 +87,7 @@ func (w *nameWriter) name() string {
 	if n.IsText() {
 		return dom.Squash(n.Text)
 	}
-	p := path{overlooked: n.Flags & (dom.Unrendered | dom.Invisible)}
+	p := path{ignored: n.Flags & (dom.Unrendered | dom.Invisible)}
 	w.role = computedRole(n)
 	switch {
 	case w.role == "none", n.Tag == "slot":
@@ -130,17 +130,17 @@ func (w *nameWriter) element(n *dom.Node, p path, isLabel bool) {
 	// A submenu or a branch of a tree is no part of the name of the item that opens it.
 	branch := !isLabel && (role == "menu" || role == "group" && w.role == "treeitem")
 	switch {
-	case n.Is(dom.Invisible&^p.overlooked) && !p.showAll:
+	case n.Is(dom.Invisible&^p.ignored) && !p.showAll:
 		w.content(n, p) // a child may be visible again
-	case w.standIn(n, role, p):
+	case w.textAlternative(n, role, p):
 	case !branch && w.content(n, p):
 	case role != "none" && !w.writeApart(n.Attr("title")):
 		w.placeholder(n, role)
 	}
 }
 
-// standIn writes what takes the place of n's content, as a word of its own.
-func (w *nameWriter) standIn(n *dom.Node, role string, p path) bool {
+// textAlternative writes what takes the place of n's content, as a word of its own.
+func (w *nameWriter) textAlternative(n *dom.Node, role string, p path) bool {
 	if n.Tag == "slot" {
 		return false
 	}
@@ -154,23 +154,23 @@ func (w *nameWriter) standIn(n *dom.Node, role string, p path) bool {
 
 func (p path) excludes(n *dom.Node) bool {
 	switch {
-	case isSource(n):
+	case isNeverRendered(n):
 		return true
 	case p.showAll:
 		return false
 	case n.IsText():
-		return n.Is((dom.Unrendered | dom.Invisible) &^ p.overlooked)
+		return n.Is((dom.Unrendered | dom.Invisible) &^ p.ignored)
 	case n.Is(dom.Unrendered):
 		// Within what is not displayed, only the markup tells what would stay hidden.
-		if p.overlooked&dom.Unrendered == 0 || n.Has("hidden") {
+		if p.ignored&dom.Unrendered == 0 || n.Has("hidden") {
 			return true
 		}
 	}
 	return isTrue(n, "aria-hidden")
 }
 
-// isSource reports whether n never shows its text.
-func isSource(n *dom.Node) bool {
+// isNeverRendered reports whether n never shows its text.
+func isNeverRendered(n *dom.Node) bool {
 	switch n.Tag {
 	case "script", "style", "noscript", "template", "desc", "metadata", "title":
 		return true
@@ -185,7 +185,7 @@ func (w *nameWriter) references(n *dom.Node, p path) bool {
 	}
 	start := len(w.text)
 	for _, target := range labelledBy(n) {
-		w.label(target, path{referenced: true, overlooked: p.overlooked, depth: p.depth})
+		w.label(target, path{referenced: true, ignored: p.ignored, depth: p.depth})
 	}
 	return len(w.text) > start
 }
@@ -219,7 +219,7 @@ func hiddenWithout(label, root *dom.Node) bool {
 // content writes n's children, with what CSS generates around them and what n owns.
 func (w *nameWriter) content(n *dom.Node, p path) bool {
 	start := len(w.text)
-	shown := !n.Is(dom.Invisible &^ p.overlooked)
+	shown := !n.Is(dom.Invisible &^ p.ignored)
 	if shown {
 		w.generated(n, dom.Before, dom.BeforeApart)
 	}

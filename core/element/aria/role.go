@@ -21,7 +21,7 @@ func computedRole(n *dom.Node) string {
 		return ""
 	}
 	role := declaredRole(n)
-	if role == "" || role == "none" && resistsPresentation(n) {
+	if role == "" || role == "none" && hasPresentationConflict(n) {
 		return nativeRole(n)
 	}
 	return role
@@ -49,8 +49,8 @@ func declaredRole(n *dom.Node) string {
 	return lastResort
 }
 
-// resistsPresentation reports whether n must stay in the tree although it is marked as decoration.
-func resistsPresentation(n *dom.Node) bool {
+// hasPresentationConflict reports whether n must stay in the tree although it is marked as decoration.
+func hasPresentationConflict(n *dom.Node) bool {
 	for _, a := range n.Attrs {
 		switch a.Name {
 		case "aria-atomic", "aria-braillelabel", "aria-brailleroledescription", "aria-busy", "aria-controls",
@@ -124,7 +124,7 @@ func nativeRole(n *dom.Node) string {
 		}
 		return "combobox"
 	case "img":
-		if alt, set := n.Lookup("alt"); set && alt == "" && blank(n.Attr("title")) && !resistsPresentation(n) {
+		if alt, set := n.Lookup("alt"); set && alt == "" && blank(n.Attr("title")) && !hasPresentationConflict(n) {
 			return "none"
 		}
 		return "img"

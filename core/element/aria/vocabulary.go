@@ -17,10 +17,10 @@ const (
 	checkable
 	selectable
 	expandable
-	lockable // supports aria-readonly
+	supportsReadOnly
 	leveled
 
-	field = control | lockable
+	field = control | supportsReadOnly
 )
 
 // roles holds every concrete role.
@@ -29,33 +29,33 @@ var roles = map[string]traits{
 	"button":           fromContent | control | expandable,
 	"cell":             fromContent,
 	"checkbox":         fromContent | field | checkable | expandable,
-	"columnheader":     fromContent | selectable | expandable | lockable,
+	"columnheader":     fromContent | selectable | expandable | supportsReadOnly,
 	"combobox":         field | expandable,
-	"grid":             lockable,
-	"gridcell":         fromContent | selectable | expandable | lockable,
+	"grid":             supportsReadOnly,
+	"gridcell":         fromContent | selectable | expandable | supportsReadOnly,
 	"heading":          fromContent | leveled,
 	"link":             fromContent | expandable,
 	"listbox":          field | expandable,
 	"listitem":         leveled,
 	"menuitem":         fromContent | control | expandable,
-	"menuitemcheckbox": fromContent | control | checkable | expandable | lockable,
-	"menuitemradio":    fromContent | control | checkable | expandable | lockable,
+	"menuitemcheckbox": fromContent | control | checkable | expandable | supportsReadOnly,
+	"menuitemradio":    fromContent | control | checkable | expandable | supportsReadOnly,
 	"meter":            ranged | control,
 	"option":           fromContent | checkable | selectable,
 	"progressbar":      ranged | control,
 	"radio":            fromContent | control | checkable,
-	"radiogroup":       lockable,
+	"radiogroup":       supportsReadOnly,
 	"row":              fromContent | selectable | expandable | leveled,
-	"rowheader":        fromContent | selectable | expandable | lockable,
+	"rowheader":        fromContent | selectable | expandable | supportsReadOnly,
 	"scrollbar":        ranged | control,
 	"searchbox":        field,
-	"slider":           ranged | control | lockable,
+	"slider":           ranged | control | supportsReadOnly,
 	"spinbutton":       ranged | field,
 	"switch":           fromContent | field | checkable | expandable,
 	"tab":              fromContent | control | selectable | expandable,
 	"textbox":          field,
 	"tooltip":          fromContent,
-	"treegrid":         lockable,
+	"treegrid":         supportsReadOnly,
 	"treeitem":         fromContent | checkable | selectable | expandable | leveled,
 
 	// These have none of the traits.

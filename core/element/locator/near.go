@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	leastLikeness = 0.65
+	minSimilarity = 0.65
 	sameRoleBonus = 0.25
 	comparedBytes = 200 // of a longer text, only containing the wanted words counts
 )
@@ -24,7 +24,7 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 		node  *dom.Node
 		score float64
 	}
-	w := lastWish(l.steps)
+	w := lastSearchTerms(l.steps)
 	var candidates []candidate
 	for _, n := range doc.Nodes {
 		if !n.IsText() && n.Tag != "slot" && n.HasBox() {
@@ -47,16 +47,16 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 	return near
 }
 
-// wish is the role and the words that a step asked for.
-type wish struct {
+// searchTerms are the role and the words that a step asked for.
+type searchTerms struct {
 	role       string
 	words      string
 	pairs      map[[2]rune]bool // of neighbouring letters in words
 	attributes []string         // where else than in its name an element may have the words
 }
 
-func lastWish(steps []step) wish {
-	w := wish{attributes: []string{"placeholder", "title", "alt"}}
+func lastSearchTerms(steps []step) searchTerms {
+	w := searchTerms{attributes: []string{"placeholder", "title", "alt"}}
 	for _, s := range slices.Backward(steps) {
 		if f, ok := s.(filter); ok && !f.not {
 			w.note(f.test)
@@ -75,7 +75,7 @@ func lastWish(steps []step) wish {
 	return w
 }
 
-func (w *wish) note(t test) {
+func (w *searchTerms) note(t test) {
 	var text *pattern
 	switch t := t.(type) {
 	case withRole:
@@ -119,7 +119,7 @@ func cssWords(parts []probe.CSSPart) string {
 }
 
 // score is 0 for an element that is not worth suggesting.
-func (w wish) score(n *dom.Node) float64 {
+func (w searchTerms) score(n *dom.Node) float64 {
 	role := aria.Role(n)
 	sameRole := role != "" && role == w.role
 	if w.words == "" && sameRole {
@@ -128,15 +128,15 @@ func (w wish) score(n *dom.Node) float64 {
 	if w.words == "" || n.Control() != nil { // a label's control has its text
 		return 0
 	}
-	best := w.likeness(directText(n))
+	best := w.similarity(directText(n))
 	if sameRole || role != "" && role != "row" && role != "cell" && role != "gridcell" {
-		best = max(best, w.likeness(aria.Name(n)))
+		best = max(best, w.similarity(aria.Name(n)))
 	}
 	for _, name := range w.attributes {
-		best = max(best, w.likeness(n.Attr(name)))
+		best = max(best, w.similarity(n.Attr(name)))
 	}
 	switch {
-	case best < leastLikeness:
+	case best < minSimilarity:
 		return 0
 	case sameRole:
 		return best + sameRoleBonus
@@ -153,8 +153,8 @@ func directText(n *dom.Node) string {
 	return text.String()
 }
 
-// likeness runs from 0 for nothing in common to 1 for the same words.
-func (w wish) likeness(text string) float64 {
+// similarity runs from 0 for nothing in common to 1 for the same words.
+func (w searchTerms) similarity(text string) float64 {
 	text = words(text)
 	if text == "" {
 		return 0

@@ -25,7 +25,7 @@ func Parse(target string) (l *Locator, err error) {
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
-		case mistake:
+		case parseError:
 			l, err = nil, thrown.describe(target)
 		default:
 			panic(thrown)
@@ -44,14 +44,14 @@ func Parse(target string) (l *Locator, err error) {
 	return &Locator{steps}, nil
 }
 
-// A mistake ends parsing. It is thrown as a panic that never leaves Parse.
-type mistake struct {
+// A parseError ends parsing. It is thrown as a panic that never leaves Parse.
+type parseError struct {
 	code    wire.Code
 	offset  int // in the target
 	message string
 }
 
-func (m mistake) describe(target string) error {
+func (m parseError) describe(target string) error {
 	const around = 40
 	before, after := []rune(target[:m.offset]), []rune(target[m.offset:])
 	column := len(before) + 1
@@ -95,11 +95,11 @@ type parser struct {
 func (p *parser) inside(literal source) *parser { return &parser{source: literal, used: p.used} }
 
 func (p *parser) fail(at int, format string, args ...any) {
-	panic(mistake{wire.InvalidArgument, p.offset(at), fmt.Sprintf(format, args...)})
+	panic(parseError{wire.InvalidArgument, p.offset(at), fmt.Sprintf(format, args...)})
 }
 
 func (p *parser) tooLarge(at int, format string, limit int) {
-	panic(mistake{wire.TooLarge, p.offset(at), fmt.Sprintf(format, limit)})
+	panic(parseError{wire.TooLarge, p.offset(at), fmt.Sprintf(format, limit)})
 }
 
 func (p *parser) expected(what string) { p.fail(p.at, "expected %s.", what) }

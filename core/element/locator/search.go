@@ -100,18 +100,18 @@ func (s *search) keep(ctx context.Context, next step, elements set) (set, error)
 		return elements.where(func(order int) bool { return passes(s.doc.Nodes[order]) != f.not }), nil
 	}
 	h := next.(has)
-	matched, err := s.fruitful(ctx, h.steps, elements)
+	matched, err := s.withMatch(ctx, h.steps, elements)
 	return elements.where(func(order int) bool { return matched.contains(order) != h.not }), err
 }
 
-// fruitful returns the origins from which steps find anything. Where it can, it goes
+// withMatch returns the origins from which steps find anything. Where it can, it goes
 // forward from all of them at once and then back, so that nested origins cost no more than one.
-func (s *search) fruitful(ctx context.Context, steps []step, origins set) (set, error) {
+func (s *search) withMatch(ctx context.Context, steps []step, origins set) (set, error) {
 	if len(steps) == 0 || len(origins) == 0 {
 		return origins, nil
 	}
 	if last := steps[len(steps)-1]; last == step(nth(0)) || last == step(nth(-1)) {
-		return s.fruitful(ctx, steps[:len(steps)-1], origins) // whatever is found has a first and a last
+		return s.withMatch(ctx, steps[:len(steps)-1], origins) // whatever is found has a first and a last
 	}
 	if _, perElement := steps[0].(fromEach); perElement || !independent(steps) {
 		found, err := s.run(ctx, steps, origins.apart(), origins.apart())
@@ -121,7 +121,7 @@ func (s *search) fruitful(ctx context.Context, steps []step, origins set) (set, 
 	if err != nil {
 		return nil, err
 	}
-	goals, err := s.fruitful(ctx, steps[1:], reached[0])
+	goals, err := s.withMatch(ctx, steps[1:], reached[0])
 	if err != nil || len(goals) == 0 {
 		return nil, err
 	}

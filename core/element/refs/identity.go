@@ -13,11 +13,11 @@ import (
 // Identity is what makes an element the one that the agent saw. Lists reuse their
 // nodes for other records, so the node alone, even with the same name, is not enough.
 type Identity struct {
-	Role, Name       string
-	Row              dom.ID // the element that holds its record, or 0
-	Heading          dom.ID // with no row, the heading that it stands under, or 0
-	subject, address string // that heading's text, and the page's address
-	link             string
+	Role, Name           string
+	Row                  dom.ID // the element that holds its record, or 0
+	Heading              dom.ID // with no row, the heading that it stands under, or 0
+	headingText, address string // that heading's text, and the page's address
+	link                 string
 	// operated says that the agent has acted on it since the latest reply, which may be why its name has changed.
 	operated bool
 	record   record
@@ -43,7 +43,7 @@ func identify(n *dom.Node, rows rowCache) Identity {
 	if row := rows.rowOf(n); row != nil {
 		id.Row, id.record = row.ID, record{recordID(row), rows.pieces(row), rows.key(row)}
 	} else if heading := headingAbove(n); heading != nil {
-		id.Heading, id.subject, id.address = heading.ID, subjectOf(heading), strings.Clone(n.Doc.URL)
+		id.Heading, id.headingText, id.address = heading.ID, headingTextOf(heading), strings.Clone(n.Doc.URL)
 	}
 	return id
 }
@@ -73,7 +73,7 @@ func (id Identity) change(n *dom.Node, rows rowCache) string {
 		return "it has changed"
 	}
 	if id.Row == 0 {
-		return id.subjectChange(n)
+		return id.headingChange(n)
 	}
 	if row := n.Doc.Element(id.Row); row == nil || !row.Contains(n) || !id.record.shownBy(row, rows) {
 		return "its row now shows another record"
@@ -110,15 +110,15 @@ func TitleAbove(n *dom.Node) string {
 // A heading such as "Inbox (3)" names the same thing whatever it counts.
 var counter = regexp.MustCompile(`\(\d+\)`)
 
-func subjectOf(heading *dom.Node) string {
+func headingTextOf(heading *dom.Node) string {
 	if heading.Is(dom.Editable) {
 		return "" // it is a field
 	}
 	return counter.ReplaceAllString(strings.Join(piecesOf(heading), " "), "")
 }
 
-// subjectChange notices an app that has gone to another record, and kept its buttons under a new heading.
-func (id Identity) subjectChange(n *dom.Node) string {
+// headingChange notices an app that has gone to another record, and kept its buttons under a new heading.
+func (id Identity) headingChange(n *dom.Node) string {
 	if id.Heading == 0 || id.link != "" && n.Doc.URL == id.address && !strings.HasPrefix(id.link, "#") && !strings.HasPrefix(id.link, "javascript:") {
 		return "" // a link says by itself where it leads
 	}
@@ -126,7 +126,7 @@ func (id Identity) subjectChange(n *dom.Node) string {
 	if heading == nil || heading.Is(dom.Unrendered) {
 		heading = headingAbove(n) // it may have been drawn anew
 	}
-	if heading != nil && subjectOf(heading) == id.subject {
+	if heading != nil && headingTextOf(heading) == id.headingText {
 		return ""
 	}
 	return "the page now shows another record"

@@ -44,7 +44,7 @@ func piecesOf(row *dom.Node) []string {
 	for i := 0; i < len(nodes) && len(pieces) < maxRowPieces; i++ {
 		switch n := nodes[i]; {
 		case n.IsText():
-			if text := dom.Squash(n.Written()); text != "" && !n.Is(dom.Unrendered) && !tellsAge(text) {
+			if text := dom.Squash(n.Written()); text != "" && !n.Is(dom.Unrendered) && !isRelativeTime(text) {
 				pieces = append(pieces, strings.Clone(text))
 			}
 		case n != row && (n.Is(dom.Unrendered) || hasVolatileText(n) || n.Attr("aria-hidden") == "true"):
@@ -61,7 +61,7 @@ func hasVolatileText(n *dom.Node) bool {
 	return n.Is(dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button"
 }
 
-func tellsAge(text string) bool {
+func isRelativeTime(text string) bool {
 	return len(text) < 24 && (strings.HasSuffix(text, " ago") || strings.EqualFold(text, "just now") || strings.HasSuffix(text, "前"))
 }
 
@@ -104,8 +104,8 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 	return nil
 }
 
-// around returns the elements near a row that have its tag.
-func around(row *dom.Node) []*dom.Node {
+// nearSiblings returns the elements near a row that have its tag.
+func nearSiblings(row *dom.Node) []*dom.Node {
 	siblings := row.Parent.Children
 	at, _ := slices.BinarySearchFunc(siblings, row.Order, func(n *dom.Node, order int) int { return n.Order - order })
 	var near []*dom.Node
@@ -130,7 +130,7 @@ func repeats(row *dom.Node) bool {
 		return tags
 	}
 	own := shape(row)
-	return slices.ContainsFunc(around(row), func(other *dom.Node) bool { return slices.Equal(shape(other), own) })
+	return slices.ContainsFunc(nearSiblings(row), func(other *dom.Node) bool { return slices.Equal(shape(other), own) })
 }
 
 // key returns the pieces that tell a row from its neighbours: the first that they lack and that is no mere
@@ -139,7 +139,7 @@ func (c rowCache) key(row *dom.Node) []string {
 	if key, ok := c.keys[row]; ok {
 		return key
 	}
-	near := around(row)
+	near := nearSiblings(row)
 	var key []string
 	for _, piece := range c.pieces(row) {
 		ordinal := len(piece) <= 5 && strings.Trim(piece, "0123456789.#") == ""

@@ -36,7 +36,7 @@ func Decode(payload string) (*Document, error) {
 	if len(d.Nodes) > 0 {
 		d.Root = d.Nodes[0]
 		d.link()
-		page := sight{reach: d.Canvas, view: d.Viewport}
+		page := clipArea{reach: d.Canvas, view: d.Viewport}
 		d.Root.markSeen(page, page)
 		d.markRevised()
 	}

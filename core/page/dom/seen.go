@@ -10,21 +10,21 @@ const far = 1 << 28
 
 var everywhere = Rect{-far, -far, 2 * far, 2 * far}
 
-// sight is where content can be seen, given the ancestors that clip it.
-type sight struct {
+// clipArea is where content can be seen, given the ancestors that clip it.
+type clipArea struct {
 	reach Rect // after any scrolling
 	view  Rect // right now
 }
 
 // markSeen sets Seen, InView and Pinned on n and within it. It takes the clip area of content in normal flow,
 // and that of absolute content, which escapes the clipping of ancestors that are not positioned.
-func (n *Node) markSeen(flow, absolute sight) {
+func (n *Node) markSeen(flow, absolute clipArea) {
 	if n.Is(Unrendered | ClippedAway | Transparent) {
 		return
 	}
 	switch {
 	case n.Is(Fixed):
-		flow = sight{reach: n.Doc.Viewport, view: n.Doc.Viewport}
+		flow = clipArea{reach: n.Doc.Viewport, view: n.Doc.Viewport}
 		n.Flags |= Pinned
 	case n.Is(Absolute):
 		flow = absolute
@@ -32,7 +32,7 @@ func (n *Node) markSeen(flow, absolute sight) {
 	if n.Parent != nil {
 		n.Flags |= n.Parent.Flags & Pinned
 	}
-	n.Flags |= n.placeIn(flow)
+	n.Flags |= n.visibilityIn(flow)
 
 	inside := n.clip(flow)
 	if n.Is(Positioned) {
@@ -46,7 +46,7 @@ func (n *Node) markSeen(flow, absolute sight) {
 				child.Flags |= n.Flags & (Seen | InView | Pinned)
 			}
 		case open && n.Is(Seen) && child.isCutFromLine(inside):
-			child.markSeen(sight{reach: everywhere, view: inside.view}, absolute)
+			child.markSeen(clipArea{reach: everywhere, view: inside.view}, absolute)
 		default:
 			child.markSeen(inside, absolute)
 		}
@@ -55,7 +55,7 @@ func (n *Node) markSeen(flow, absolute sight) {
 
 // isCutFromLine reports whether n is a part of a sentence that lies past its container's edge. Text nodes have no
 // box, so those around n count as seen. Without n they would say something else, as "was approved" for "was not approved".
-func (n *Node) isCutFromLine(s sight) bool {
+func (n *Node) isCutFromLine(s clipArea) bool {
 	if n.Is(Block|Absolute|Fixed|Boxless) || n.Box.Empty() || !n.Box.Intersect(s.reach).Empty() {
 		return false
 	}
@@ -71,8 +71,8 @@ func (n *Node) isCutFromLine(s sight) bool {
 	return slices.ContainsFunc(line.Children[:min(len(line.Children), mostSiblings)], func(sibling *Node) bool { return strings.TrimSpace(sibling.Text) != "" })
 }
 
-// placeIn returns those of Seen and InView that n has within a clip area.
-func (n *Node) placeIn(s sight) Flags {
+// visibilityIn returns those of Seen and InView that n has within a clip area.
+func (n *Node) visibilityIn(s clipArea) Flags {
 	box := n.Box
 	for a := n; a.Is(Boxless) && a.Parent != nil; a = a.Parent {
 		box = a.Parent.Box
@@ -92,7 +92,7 @@ func (n *Node) placeIn(s sight) Flags {
 }
 
 // clip returns the clip area of n's content.
-func (n *Node) clip(s sight) sight {
+func (n *Node) clip(s clipArea) clipArea {
 	if !n.Is(ClipsX | ClipsY) {
 		return s
 	}
@@ -105,7 +105,7 @@ func (n *Node) clip(s sight) sight {
 	}
 	s.reach, s.view = s.reach.Intersect(window), s.view.Intersect(window)
 	if s.reach.W <= 1 || s.reach.H <= 1 {
-		return sight{}
+		return clipArea{}
 	}
 	if n.Is(ScrollsX) {
 		s.reach.X, s.reach.W = -far, 2*far

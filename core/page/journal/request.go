@@ -159,7 +159,7 @@ func about(take func(*Request, event)) func(*assembly, event) {
 		if r := a.latest[e.ID]; r != nil {
 			take(r, e)
 			r.Child = e.stored.child
-			r.lastUntil(e.Time)
+			r.extendTo(e.Time)
 		}
 	}
 }
@@ -186,7 +186,7 @@ func (a *assembly) begin(e event) {
 	if hop := a.latest[e.ID]; hop != nil && e.Redirect != nil {
 		hop.answer(*e.Redirect, e.RedirectHasRaw)
 		hop.State = "redirected"
-		hop.lastUntil(e.Time)
+		hop.extendTo(e.Time)
 	}
 	if strings.HasPrefix(e.Request.URL, "data:") {
 		return
@@ -211,7 +211,7 @@ func (a *assembly) resume(event) {
 	a.attachment++
 	for _, r := range a.all {
 		r.Earlier = true
-		r.loseSight()
+		r.markUnknown()
 	}
 }
 
@@ -221,7 +221,7 @@ func (a *assembly) leaveDocument(e event) {
 	}
 	for _, r := range a.all {
 		if r.loader != e.Frame.Loader {
-			r.loseSight()
+			r.markUnknown()
 		}
 	}
 }
@@ -230,18 +230,18 @@ func (a *assembly) leaveDocument(e event) {
 func (a *assembly) leaveProcess(e event) {
 	for _, r := range a.all {
 		if r.frame == e.Target.ID {
-			r.loseSight()
+			r.markUnknown()
 		}
 	}
 }
 
-func (r *Request) loseSight() {
+func (r *Request) markUnknown() {
 	if r.State == "open" {
 		r.State = "unknown"
 	}
 }
 
-func (r *Request) lastUntil(seconds float64) {
+func (r *Request) extendTo(seconds float64) {
 	if r.began > 0 {
 		r.DurationMs = max(r.DurationMs, int(math.Round((seconds-r.began)*1000)))
 	}

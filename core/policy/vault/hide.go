@@ -15,7 +15,7 @@ import (
 )
 
 // A start of a secret that is this long is masked too, since fields and replies cut text short.
-const tellingStart = 8
+const shortestPrefix = 8
 
 // Known holds the values that no reply may show. It is safe for concurrent use.
 type Known struct{ values atomic.Pointer[[]pattern] }
@@ -98,7 +98,7 @@ func (p *pattern) lengthAt(text string) int {
 		}
 		ends, matched = next, matched+1
 	}
-	if matched < min(tellingStart, len(p.spellings)) {
+	if matched < min(shortestPrefix, len(p.spellings)) {
 		return 0
 	}
 	return slices.Max(ends)

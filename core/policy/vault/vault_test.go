@@ -49,7 +49,7 @@ func TestAValueIsHiddenHoweverItIsWritten(t *testing.T) {
 	forms := []func(string) string{
 		strings.Clone, strings.ToUpper, url.QueryEscape, url.PathEscape, html.EscapeString, asJSON,
 		func(text string) string { return asJSON(asJSON(text)) },
-		func(text string) string { return string([]rune(text)[:min(len([]rune(text)), tellingStart)]) },
+		func(text string) string { return string([]rune(text)[:min(len([]rune(text)), shortestPrefix)]) },
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.StringMatching(`[a-c1 "'<&%+\\é😀]{6,20}`).Draw(t, "value")

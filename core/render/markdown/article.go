@@ -86,7 +86,7 @@ func (f *finder) findClutter(n, main *dom.Node, sectioned bool) {
 
 // isBulkOf reports whether n has a class or id of navigation, such as "pager", and yet holds much of the main landmark's text.
 func (f *finder) isBulkOf(n, main *dom.Node) bool {
-	return isMain(main) && f.textShare(n, main) >= bulkShare && n.Tag != "nav" && roleOf(n) == "" && isNamed(n, wayfindingWords...)
+	return isMain(main) && f.textShare(n, main) >= bulkShare && n.Tag != "nav" && roleOf(n) == "" && isNamed(n, navigationWords...)
 }
 
 // heaviest returns the node of a kind that has the most prose, outside the clutter.

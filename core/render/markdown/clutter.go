@@ -13,14 +13,14 @@ const (
 	maxCookieNotice = 1500
 )
 
-var wayfindingWords = []string{"nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toolbar"}
+var navigationWords = []string{"nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toolbar"}
 
 // clutterWords are what pages call, in classes and ids, the things around their content.
 var clutterWords = append([]string{
 	"sidebar", "footer", "masthead", "cookie", "cookies", "consent", "gdpr", "share", "sharing", "social",
 	"comments", "respond", "disqus", "related", "recommended", "newsletter", "subscribe", "promo", "popup",
 	"ad", "ads", "advert", "advertisement", "sponsored",
-}, wayfindingWords...)
+}, navigationWords...)
 
 // isClutter reports whether n stands around the content of a page, rather than being part of it.
 func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {

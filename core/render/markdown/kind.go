@@ -24,9 +24,9 @@ const (
 )
 
 const (
-	rowHeight   = 48 // a box up to this high holds its children side by side, if they span its middle
-	rowOverlap  = 4
-	speckLength = 2
+	rowHeight  = 48 // a box up to this high holds its children side by side, if they span its middle
+	rowOverlap = 4
+	tinyLength = 2
 )
 
 func kindOf(n *dom.Node) kind {
@@ -83,8 +83,8 @@ func hasClass(n *dom.Node, names ...string) bool {
 	return false
 }
 
-// isSpeck reports whether n is too small to show anything, as a tracking pixel is.
-func isSpeck(n *dom.Node) bool { return n.Box.W <= speckLength && n.Box.H <= speckLength }
+// isTiny reports whether n is too small to show anything, as a tracking pixel is.
+func isTiny(n *dom.Node) bool { return n.Box.W <= tinyLength && n.Box.H <= tinyLength }
 
 // gapAround returns what sets an element off from the text before and after it.
 func gapAround(n *dom.Node) gap {

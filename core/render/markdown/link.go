@@ -13,8 +13,8 @@ const (
 	iconLength    = 32
 )
 
-// bases resolves addresses. It caches the parsed base URL of the current document.
-type bases struct {
+// resolver resolves addresses. It caches the parsed base URL of the current document.
+type resolver struct {
 	doc  *dom.Document
 	base *url.URL
 	site *url.URL // the page's own address, which the reply gives; nil if it is not on the web
@@ -31,7 +31,7 @@ func siteOf(doc *dom.Document) *url.URL {
 }
 
 // shorten writes an address of the page's own origin as a path, and one within the page as its fragment.
-func (b *bases) shorten(target *url.URL) string {
+func (b *resolver) shorten(target *url.URL) string {
 	if b.site == nil || target.Scheme != b.site.Scheme || target.Host != b.site.Host || target.User != nil || strings.HasPrefix(target.Path, "//") {
 		return target.String()
 	}
@@ -51,7 +51,7 @@ func (c *converter) link(n *dom.Node, at place) {
 	target := ""
 	toOwnHeading := at.heading && strings.HasPrefix(href, "#")
 	if isLink && !c.plain && !at.linked() && !toOwnHeading {
-		target = c.bases.resolve(n.Doc, href)
+		target = c.resolver.resolve(n.Doc, href)
 	}
 	switch {
 	case target == "":
@@ -84,13 +84,13 @@ func (c *converter) isPermalink(link *dom.Node, at place) bool {
 func (c *converter) image(n *dom.Node, at place) {
 	alt, described := n.Lookup("alt")
 	alt = dom.Squash(printable(alt))
-	if !n.Is(dom.Seen) || isSpeck(n) || described && alt == "" {
+	if !n.Is(dom.Seen) || isTiny(n) || described && alt == "" {
 		return
 	}
 	source := ""
 	// An icon or an emoji is not worth its address.
 	if src := n.Attr("src"); src != "" && !c.plain && max(n.Box.W, n.Box.H) > iconLength {
-		source = c.bases.resolve(n.Doc, src)
+		source = c.resolver.resolve(n.Doc, src)
 	}
 	if source == "" {
 		c.out.words(alt, at.style)
@@ -108,7 +108,7 @@ var (
 )
 
 // resolve returns an address that fits between parentheses, or "" if there is none that a reader could follow.
-func (b *bases) resolve(doc *dom.Document, reference string) string {
+func (b *resolver) resolve(doc *dom.Document, reference string) string {
 	if b.doc != doc {
 		b.doc, b.base = doc, nil
 		if len(doc.BaseURL) <= maxBaseLength {

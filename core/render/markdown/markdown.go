@@ -20,7 +20,7 @@ func convert(root *dom.Node, articleOnly, plain bool) string {
 		return ""
 	}
 	c := converter{out: &writer{paragraph: paragraph{plain: plain}}, plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
-	c.bases.site = siteOf(root.Doc)
+	c.resolver.site = siteOf(root.Doc)
 	c.page(root)
 	text := c.out.finish()
 	if text == "" && articleOnly {
@@ -53,7 +53,7 @@ type converter struct {
 	articleOnly bool
 	tallies     tallies
 	leftOut     map[*dom.Node]bool
-	bases       bases
+	resolver    resolver
 }
 
 // page writes the root of the conversion, or that of a frame within it.
@@ -166,7 +166,7 @@ func (c *converter) frame(n *dom.Node, at place) {
 
 // shownRoot returns the root of what a frame element shows, if a person can see that.
 func shownRoot(n *dom.Node) *dom.Node {
-	if n.Content == nil || !n.Is(dom.Seen) || isSpeck(n) {
+	if n.Content == nil || !n.Is(dom.Seen) || isTiny(n) {
 		return nil
 	}
 	return n.Content.Root

@@ -95,7 +95,7 @@ func (p *paragraph) restyle(s style, separator string) {
 	}
 	for _, closed := range slices.Backward(p.open[kept:]) {
 		if closed.link != nil {
-			p.guardLabel(p.linkAt)
+			p.escapeUnpairedBrackets(p.linkAt)
 		}
 		p.add(closed.closing, asMarkup)
 	}
@@ -124,12 +124,12 @@ func (p *paragraph) endCode() {
 func (p *paragraph) image(alt, source string) {
 	p.add("![", asMarkup)
 	p.add(alt, asText)
-	p.guardLabel(len(p.content) - len(alt))
+	p.escapeUnpairedBrackets(len(p.content) - len(alt))
 	p.add("]("+source+")", asMarkup)
 }
 
-// guardLabel escapes the brackets that have no partner, and so would end a link early or start another.
-func (p *paragraph) guardLabel(start int) {
+// escapeUnpairedBrackets escapes the brackets that have no partner, and so would end a link early or start another.
+func (p *paragraph) escapeUnpairedBrackets(start int) {
 	var unclosed []int
 	for i := start; i < len(p.content); i++ {
 		switch c := p.content[i]; {

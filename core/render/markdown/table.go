@@ -126,8 +126,8 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 	return g, headed || columns > 1 && len(g.rows) > 1
 }
 
-// hanging is a cell that reaches into the rows below its own.
-type hanging struct {
+// spanningCell is a cell that reaches into the rows below its own.
+type spanningCell struct {
 	text    string
 	lastRow int
 }
@@ -135,7 +135,7 @@ type hanging struct {
 // fill returns the text of each slot. A cell is repeated down the rows that it spans, so that each row reads on its own.
 func (c *converter) fill(g grid, at place, headed bool) [][]string {
 	var rows [][]string
-	above := map[int]hanging{}
+	above := map[int]spanningCell{}
 	spare := maxColumnSpan + spareSlotsByCell*g.cells
 	at.room = onlyLines
 	for y, cells := range g.rows {
@@ -153,7 +153,7 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 			spare -= extra
 			for range 1 + extra {
 				if rowSpan := cell.Span("rowspan"); rowSpan > 1 {
-					above[len(row)] = hanging{repeatable(text, at.heading), y + rowSpan - 1}
+					above[len(row)] = spanningCell{repeatable(text, at.heading), y + rowSpan - 1}
 				}
 				row, text = append(row, text), ""
 			}

@@ -32,7 +32,7 @@ func placeTags(labels []Label, picture *image.RGBA) []image.Rectangle {
 			if cost >= least || slices.ContainsFunc(tags, place.Overlaps) {
 				continue
 			}
-			cost += detailIn(picture, place)*detailCost + trespass(place, box, labels)
+			cost += detailIn(picture, place)*detailCost + overlapWithOthers(place, box, labels)
 			if cost < least {
 				best, least = place, cost
 			}
@@ -79,11 +79,11 @@ func distance(a, b image.Rectangle) int {
 
 // isAmbiguous reports whether a tag lies outside its box, and shares no side with it or is beside another.
 func isAmbiguous(tag, own image.Rectangle, labels []Label) bool {
-	return !tag.In(own) && (area(tag.Inset(-1).Intersect(own)) <= 1 || trespass(tag, own, labels) > 0)
+	return !tag.In(own) && (area(tag.Inset(-1).Intersect(own)) <= 1 || overlapWithOthers(tag, own, labels) > 0)
 }
 
-// trespass returns how much of a tag, with a margin, lies on other elements. Those around its own box do not count.
-func trespass(tag, own image.Rectangle, labels []Label) (pixels int) {
+// overlapWithOthers returns how much of a tag, with a margin, lies on other elements. Those around its own box do not count.
+func overlapWithOthers(tag, own image.Rectangle, labels []Label) (pixels int) {
 	const margin = 6
 	if !tag.In(own) {
 		tag = tag.Inset(-margin)

@@ -21,12 +21,12 @@ const (
 // builder walks a tree and writes its lines.
 type builder struct {
 	writer
-	items   map[*dom.Node]bool   // their clicks are delegated to a list
-	labels  map[*dom.Node]string // their text is printed as this name of a control
-	label   string               // the name that the label at hand is printed as
-	muted   int                  // inside an element whose text has been printed as a name
-	nesting int                  // containers; deeper ones than can be indented are left out
-	handled int                  // inside a clickable
+	items       map[*dom.Node]bool   // their clicks are delegated to a list
+	labels      map[*dom.Node]string // their text is printed as this name of a control
+	label       string               // the name that the label at hand is printed as
+	muted       int                  // inside an element whose text has been printed as a name
+	nesting     int                  // containers; deeper ones than can be indented are left out
+	inClickable int
 
 	root      *dom.Node
 	modal     *modal // of the document at hand, or nil
@@ -98,7 +98,7 @@ func (b *builder) noteLabel(label, control, root *dom.Node) {
 
 func (b *builder) node(n *dom.Node) {
 	if n.IsText() {
-		if b.muted == 0 || b.muted == 1 && b.label != "" && !says(b.label, n.Text, false) {
+		if b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false) {
 			b.text(n)
 		}
 		return
@@ -219,7 +219,7 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.row(n)
 	case role == "alert" || role == "status":
 		if lines := b.capture(func() { b.children(n) }); len(lines) > 0 {
-			b.under(Line{Text: role}, lines, true)
+			b.writeGroup(Line{Text: role}, lines, true)
 		}
 	case role == "list" && n.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" }) != nil:
 		b.depth++
@@ -261,20 +261,20 @@ func (b *builder) heading(n *dom.Node) {
 	if !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isHandled) {
 		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
 			b.endLine()
-			b.add(Line{Text: titled("heading", cmp.Or(text, iconName(n))) + revisions(n), InView: n.Is(dom.InView), heading: true})
+			b.add(Line{Text: withName("heading", cmp.Or(text, iconName(n))) + revisions(n), InView: n.Is(dom.InView), heading: true})
 		}
 		return
 	}
 	if lines := b.capture(func() { b.children(n) }); len(lines) > 0 {
-		b.under(Line{Text: "heading", heading: true}, []Line{join(lines, " ")}, true)
+		b.writeGroup(Line{Text: "heading", heading: true}, []Line{join(lines, " ")}, true)
 	}
 }
 
 func (b *builder) container(n *dom.Node, kind string) {
 	lines := b.capture(func() { b.children(n) })
 	name := aria.Name(n)
-	if len(lines) == 0 && n.Is(dom.Seen) && !n.Box.Empty() && kind != scrollable && handled(n) != "" {
-		b.atom(control(n, kind, cmp.Or(name, iconName(n))), n) // a menu that shows only its icon until it is opened
+	if len(lines) == 0 && n.Is(dom.Seen) && !n.Box.Empty() && kind != scrollable && handlerKind(n) != "" {
+		b.writeElement(control(n, kind, cmp.Or(name, iconName(n))), n) // a menu that shows only its icon until it is opened
 		return
 	}
 	if len(lines) == 0 && (name == "" || !n.Is(dom.Seen) || n.Box.Empty() || aria.Hidden(n)) {
@@ -283,14 +283,14 @@ func (b *builder) container(n *dom.Node, kind string) {
 	if len(lines) > 0 && lines[0].Text == name {
 		lines = lines[1:] // a caption or legend
 	}
-	head := Line{Text: titled(kind, name) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView) && len(lines) == 0}
+	head := Line{Text: withName(kind, name) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView) && len(lines) == 0}
 	if kind != scrollable && n.Is(dom.ScrollsY) {
 		head.Text += " [" + scrollable + "]"
 	}
-	if flagged(n, "aria-busy") {
+	if hasState(n, "aria-busy") {
 		head.Text += " [busy]"
 	}
-	b.under(head, lines, false)
+	b.writeGroup(head, lines, false)
 }
 
 func (b *builder) frame(n *dom.Node) {
@@ -298,7 +298,7 @@ func (b *builder) frame(n *dom.Node) {
 		return
 	}
 	b.endLine()
-	head := Line{Text: titled("iframe", aria.Name(n)) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}
+	head := Line{Text: withName("iframe", aria.Name(n)) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}
 	var lines []Line
 	if n.Content == nil || n.Content.URL == "about:blank" && n.Attr("loading") == "lazy" {
 		head.Text += " [not loaded]"
@@ -308,7 +308,7 @@ func (b *builder) frame(n *dom.Node) {
 	for i := range lines {
 		lines[i].InView = lines[i].InView && head.InView
 	}
-	b.under(head, lines, false)
+	b.writeGroup(head, lines, false)
 }
 
 func (b *builder) media(n *dom.Node, kind, pointer string) {
@@ -318,13 +318,13 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 	switch {
 	case !n.Is(dom.Seen) || b.muted > 0 || n.Box.W <= 1:
 	case kind == "progressbar" || kind == "meter":
-		b.atom(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
+		b.writeElement(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
 	case pointer != "" && !large:
-		b.atom(control(n, pointer, name), n)
+		b.writeElement(control(n, pointer, name), n)
 	case large && (name != "" || kind != "img" || pointer != ""):
-		b.atom(titled(kind, name)+refMark, n)
+		b.writeElement(withName(kind, name)+refMark, n)
 	case name != "":
-		b.atom(titled(kind, name), nil)
+		b.writeElement(withName(kind, name), nil)
 	}
 	b.seen(n)
 }

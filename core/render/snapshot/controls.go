@@ -26,7 +26,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if b.longValue(n, kind, name) {
 		return
 	}
-	b.atom(control(n, kind, name), n)
+	b.writeElement(control(n, kind, name), n)
 	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
 		return
 	}
@@ -35,7 +35,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 		b.muted++
 		defer func() { b.muted-- }()
 	}
-	b.handled++
+	b.inClickable++
 	b.depth++
 	for _, child := range n.Children {
 		if len(name) > maxName || holdsControl(child) || slices.ContainsFunc(child.Subtree(), isOnHover) {
@@ -45,7 +45,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 		}
 	}
 	b.depth--
-	b.handled--
+	b.inClickable--
 }
 
 // longValue writes a field with its value on the lines below it, if that is too long to stand beside it.
@@ -71,7 +71,7 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 	for i := range lines {
 		lines[i].value, lines[i].broken = true, true
 	}
-	b.under(Line{Text: nameAndStates(n, kind, name) + ":", Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, false)
+	b.writeGroup(Line{Text: nameAndStates(n, kind, name) + ":", Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, false)
 	return true
 }
 
@@ -81,12 +81,12 @@ func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
 	if part.IsText() || part.Is(dom.Unrendered) {
 		return
 	}
-	kind := handled(part)
+	kind := handlerKind(part)
 	if kind == "" && part.Is(dom.Seen) && part.Attr("title") != "" {
 		kind = clickable // as the icon that closes a tab
 	}
 	if kind != "" && part.SeenText() == "" && !part.Box.Empty() && (!needsListener || part.Is(dom.Listens)) {
-		b.atom(control(part, kind, iconName(part)), part)
+		b.writeElement(control(part, kind, iconName(part)), part)
 		return
 	}
 	for _, child := range part.Children {
@@ -115,7 +115,7 @@ func (b *builder) revealedByHover(group *dom.Node) {
 	}
 	for _, n := range controls {
 		kind := cmp.Or(controlKind(n, aria.Role(n)), clickable)
-		b.atom(nameAndStates(n, kind, cmp.Or(aria.Name(n), iconName(n)))+" [on hover]", n)
+		b.writeElement(nameAndStates(n, kind, cmp.Or(aria.Name(n), iconName(n)))+" [on hover]", n)
 	}
 }
 
@@ -137,14 +137,14 @@ func holdsControl(n *dom.Node) bool {
 
 // pointerKind returns the word for a plain element that responds to the pointer, or "" if it does not by itself.
 func (b *builder) pointerKind(n *dom.Node) string {
-	kind := handled(n)
+	kind := handlerKind(n)
 	if kind == "" && b.items[n] {
 		kind = clickable
 	}
 	if kind != "" && isCross(n) {
 		return kind
 	}
-	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.handled > 0 && kind == clickable && !n.Is(dom.Listens) {
+	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
 	if kind == draggable || n.Is(dom.Pointer) {
@@ -181,14 +181,14 @@ func drawsBox(n *dom.Node) bool {
 }
 
 func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
-	b.handled++
-	defer func() { b.handled-- }()
+	b.inClickable++
+	defer func() { b.inClickable-- }()
 	if role == "heading" || role == "row" || role == "columnheader" {
 		kind = role
 	}
 	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Listens) })
 	if text := n.SeenText(); simple && len(text) <= maxItemLine && !slices.ContainsFunc(n.Subtree(), showsLineBreak) {
-		b.atom(control(n, kind, cmp.Or(text, iconName(n))), n)
+		b.writeElement(control(n, kind, cmp.Or(text, iconName(n))), n)
 		return
 	}
 	lines := b.capture(func() {
@@ -205,7 +205,7 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 	if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
 		lines = []Line{join(lines, b.divider())}
 	}
-	b.under(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, true)
+	b.writeGroup(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, true)
 }
 
 func showsLineBreak(n *dom.Node) bool {

@@ -19,8 +19,8 @@ const (
 	maxOptions = 12
 )
 
-// titled returns a word with a quoted name after it, if there is one.
-func titled(kind, name string) string {
+// withName returns a word with a quoted name after it, if there is one.
+func withName(kind, name string) string {
 	if name == "" {
 		return kind
 	}
@@ -37,7 +37,7 @@ func controlName(n *dom.Node) string {
 
 // legibleName is the accessible name without transparent or sizeless text, unless that is all it has, as with many icons.
 func legibleName(n *dom.Node) string {
-	name := withoutEchoes(aria.Name(n), n)
+	name := withoutRepeats(aria.Name(n), n)
 	legible := name
 	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 200)] {
 		if inner.IsText() && inner.Parent.Is(dom.Transparent|dom.Illegible) && !n.Is(dom.Transparent) {
@@ -50,16 +50,16 @@ func legibleName(n *dom.Node) string {
 	return cmp.Or(dom.Squash(legible), name)
 }
 
-// withoutEchoes drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.
-func withoutEchoes(name string, n *dom.Node) string {
-	const longestEcho = 8
+// withoutRepeats drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.
+func withoutRepeats(name string, n *dom.Node) string {
+	const longestRepeat = 8
 	if len(n.Children) < 2 || len(name) > maxName {
 		return name
 	}
 	words := strings.Fields(name)
 	all := len(words)
 	for at := 0; at < len(words); at++ {
-		for size := 1; size <= longestEcho && at+2*size <= len(words); size++ {
+		for size := 1; size <= longestRepeat && at+2*size <= len(words); size++ {
 			both := words[at : at+2*size]
 			if slices.Equal(both[:size], both[size:]) && !strings.Contains(n.SeenText(), strings.Join(both, " ")) {
 				words, size = slices.Delete(words, at, at+size), 0
@@ -89,7 +89,7 @@ func iconName(n *dom.Node) string {
 
 // nameAndStates returns the text for a control without its value, with a refMark after its name.
 func nameAndStates(n *dom.Node, kind, name string) string {
-	text := titled(kind, name) + refMark + states(n) + revisions(n)
+	text := withName(kind, name) + refMark + states(n) + revisions(n)
 	if name == "" {
 		return text + hint(n)
 	}
@@ -138,13 +138,13 @@ func states(n *dom.Node) string {
 	add(aria.Disabled(n), "disabled")
 	add(aria.ReadOnly(n), "readonly")
 	add(n.Is(dom.Filled), "filled")
-	add(flagged(n, "aria-invalid"), "invalid")
-	add(flagged(n, "aria-current"), "current")
-	add(flagged(n, "aria-busy"), "busy")
+	add(hasState(n, "aria-invalid"), "invalid")
+	add(hasState(n, "aria-current"), "current")
+	add(hasState(n, "aria-busy"), "busy")
 	return text.String()
 }
 
-func flagged(n *dom.Node, attr string) bool { return n.Attr(attr) != "" && n.Attr(attr) != "false" }
+func hasState(n *dom.Node, attr string) bool { return n.Attr(attr) != "" && n.Attr(attr) != "false" }
 
 // HoldsSecret reports whether an element is a field for a card's number or code, or one that shows a password in the clear.
 func HoldsSecret(n *dom.Node) bool {
@@ -210,13 +210,13 @@ func showsMoreThan(n *dom.Node, name string) bool {
 		return false
 	}
 	lacks := slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
-		return inner.IsText() && inner.Is(dom.Seen) && !inner.IsGlyph() && !says(name, inner.Text, renamed)
+		return inner.IsText() && inner.Is(dom.Seen) && !inner.IsGlyph() && !nameContains(name, inner.Text, renamed)
 	})
 	return lacks && (renamed || !holdsControl(n))
 }
 
-// says reports whether a name has a text in it. With wholeWords, "Small" does not have "S".
-func says(name, text string, wholeWords bool) bool {
+// nameContains reports whether a name has a text in it. With wholeWords, "Small" does not have "S".
+func nameContains(name, text string, wholeWords bool) bool {
 	name, text = strings.ToLower(name), strings.ToLower(dom.Squash(text))
 	if !wholeWords || text == "" {
 		return strings.Contains(name, text)
@@ -263,7 +263,7 @@ func options(list *dom.Node) string {
 // Kind returns the word that a snapshot uses for an element, or else its tag.
 func Kind(n *dom.Node) string {
 	role := aria.Role(n)
-	return cmp.Or(controlKind(n, role), role, handled(n), "<"+quote.Line(quote.Cut(n.Tag, 40))+">")
+	return cmp.Or(controlKind(n, role), role, handlerKind(n), "<"+quote.Line(quote.Cut(n.Tag, 40))+">")
 }
 
 // Describe names any element in a few words, for a message. With a nil giver it has no ref.
@@ -272,7 +272,7 @@ func Describe(n *dom.Node, give Giver) string {
 	if name == "" && !isField(n) && !n.Is(dom.Partial) {
 		name = cmp.Or(n.SeenText(), iconName(n))
 	}
-	line := Line{Text: titled(Kind(n), quote.Cut(name, 80))}
+	line := Line{Text: withName(Kind(n), quote.Cut(name, 80))}
 	if give != nil {
 		line.Text, line.Nodes = line.Text+refMark, []*dom.Node{n}
 	}

@@ -24,24 +24,24 @@ type Baseline struct {
 
 	Look uint64 // see styleChecksum
 
-	lines        []toldLine
+	lines        []baselineLine
 	surroundings map[uint64]bool // by their checksums
 }
 
 // HasCanvas reports whether the page showed one, which can change without any sign.
 func (b Baseline) HasCanvas() bool {
-	return slices.ContainsFunc(b.lines, func(l toldLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
+	return slices.ContainsFunc(b.lines, func(l baselineLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
 }
 
 var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) + `)`)
 
-type toldLine struct {
+type baselineLine struct {
 	text     string
 	quoted   bool
 	elements []dom.ID
 }
 
-func (l toldLine) lead() dom.ID {
+func (l baselineLine) lead() dom.ID {
 	if len(l.elements) == 0 {
 		return 0
 	}
@@ -68,14 +68,14 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
 		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Near: doc.Near, Scroll: doc.Canvas.Y,
 		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
-		Look: styleChecksum(doc), lines: make([]toldLine, len(lines)), surroundings: map[uint64]bool{},
+		Look: styleChecksum(doc), lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
 	var ids []dom.ID // allocated in bulk
 	for i, l := range lines {
 		for _, n := range l.Nodes {
 			ids = append(ids, n.ID)
 		}
-		b.lines[i] = toldLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
+		b.lines[i] = baselineLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
 	}
 	surroundings(lines, func(_, _ int, sum uint64) { b.surroundings[sum] = true })
 	return b
@@ -156,7 +156,7 @@ func (b Baseline) around(excerpt []Line) Baseline {
 		if len(excerpt[i].Nodes) == 0 && i < middle+20 {
 			continue
 		}
-		if at := slices.IndexFunc(b.lines, func(l toldLine) bool { return l.text == excerpt[i].Text }); at >= 0 {
+		if at := slices.IndexFunc(b.lines, func(l baselineLine) bool { return l.text == excerpt[i].Text }); at >= 0 {
 			b.lines = b.lines[max(0, at-i):min(len(b.lines), at-i+len(excerpt))]
 			break
 		}

@@ -65,7 +65,7 @@ func (b *builder) foldsNameless(n *dom.Node) bool {
 			}
 		case inner.IsFrame(), inner.Tag == "img", isField(inner):
 			return false
-		case handled(inner) != "" || inner.Is(dom.Seen) && controlKind(inner, aria.Role(inner)) != "":
+		case handlerKind(inner) != "" || inner.Is(dom.Seen) && controlKind(inner, aria.Role(inner)) != "":
 			if aria.Name(inner) != "" || inner.SeenText() != "" {
 				return false
 			}
@@ -75,7 +75,7 @@ func (b *builder) foldsNameless(n *dom.Node) bool {
 	if count < fewest {
 		return false
 	}
-	b.atom(fmt.Sprintf("%s%s [%d nameless controls, folded; a snapshot of this target lists them]", titled("group", aria.Name(n)), refMark, count), n)
+	b.writeElement(fmt.Sprintf("%s%s [%d nameless controls, folded; a snapshot of this target lists them]", withName("group", aria.Name(n)), refMark, count), n)
 	for _, inner := range nodes {
 		if inner.IsText() {
 			b.text(inner)

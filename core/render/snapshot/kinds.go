@@ -137,8 +137,8 @@ func holdsSeen(n *dom.Node) bool {
 	return slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Seen) && inner.Box.W > 1 && inner.Box.H > 1 })
 }
 
-// handled returns the word for a plain element that a script makes respond to the pointer, or "" if it is none.
-func handled(n *dom.Node) string {
+// handlerKind returns the word for a plain element that a script makes respond to the pointer, or "" if it is none.
+func handlerKind(n *dom.Node) string {
 	switch {
 	case !n.Is(dom.Seen) || n.Parent == nil || n.Tag == "body" || n.Tag == "label" && n.Control() != nil:
 		return ""

@@ -146,7 +146,7 @@ func Operable(lines []Line) iter.Seq[*dom.Node] {
 	return func(yield func(*dom.Node) bool) {
 		for _, l := range lines {
 			for _, n := range l.Nodes {
-				if l.zone&behindModal == 0 && (!l.opens || isField(n) || handled(n) != "" && !isScope(n)) && !yield(n) {
+				if l.zone&behindModal == 0 && (!l.opens || isField(n) || handlerKind(n) != "" && !isScope(n)) && !yield(n) {
 					return
 				}
 			}

@@ -7,9 +7,9 @@ import (
 )
 
 // rowSpans holds the cells that reach into the rows below their own, by column.
-type rowSpans map[int]*hangingCell
+type rowSpans map[int]*spanningCell
 
-type hangingCell struct {
+type spanningCell struct {
 	line Line
 	rows int // that it has yet to reach
 }
@@ -39,7 +39,7 @@ func (b *builder) row(n *dom.Node) {
 			slot = join(b.lines[first:], " ")
 		}
 		for range min(cell.Span("colspan"), max(mostColumns-len(slots), 1)) {
-			b.hang(n.Parent, len(slots), cell, slot)
+			b.noteRowSpan(n.Parent, len(slots), cell, slot)
 			slots, slot = append(slots, slot), Line{}
 		}
 	}
@@ -68,8 +68,8 @@ func (w *writer) divider() string {
 	return " | "
 }
 
-// hang notes a cell that spans rows. Only short text is repeated, and no heading of a column.
-func (b *builder) hang(rows *dom.Node, column int, cell *dom.Node, line Line) {
+// noteRowSpan notes a cell that spans rows. Only short text is repeated, and no heading of a column.
+func (b *builder) noteRowSpan(rows *dom.Node, column int, cell *dom.Node, line Line) {
 	const longestRepeated = 80
 	below := cell.Span("rowspan") - 1
 	if below == 0 {
@@ -81,7 +81,7 @@ func (b *builder) hang(rows *dom.Node, column int, cell *dom.Node, line Line) {
 	if b.spans[rows] == nil {
 		b.spans[rows] = rowSpans{}
 	}
-	b.spans[rows][column] = &hangingCell{Line{Text: line.Text, quoted: line.quoted}, below}
+	b.spans[rows][column] = &spanningCell{Line{Text: line.Text, quoted: line.quoted}, below}
 }
 
 // cellsOf looks through the wrappers that grids put around their cells.

@@ -128,8 +128,8 @@ func (w *writer) write(text string, n *dom.Node) {
 	}
 }
 
-// atom adds an element's text to the line. If it has a ref, n is the element.
-func (w *writer) atom(text string, n *dom.Node) {
+// writeElement adds an element's text to the line. If it has a ref, n is the element.
+func (w *writer) writeElement(text string, n *dom.Node) {
 	w.endRun()
 	if len(w.written) >= 40 {
 		w.endLine()
@@ -214,8 +214,8 @@ func (w *writer) capture(write func()) []Line {
 	return captured
 }
 
-// under writes a head with lines below it, or after it if inline is set and there is only one.
-func (w *writer) under(head Line, lines []Line, inline bool) {
+// writeGroup writes a head with lines below it, or after it if inline is set and there is only one.
+func (w *writer) writeGroup(head Line, lines []Line, inline bool) {
 	// A gap that is pending lies after the lines.
 	defer func(gap bool) { w.gap = gap }(w.gap)
 	w.gap = false

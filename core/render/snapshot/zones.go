@@ -26,7 +26,7 @@ func openModal(root *dom.Node) *modal {
 		if layer == root {
 			layer = n
 		}
-		if n.Is(dom.Modal) || (n.Attr("aria-modal") == "true" || shutsOutOthers(layer)) && hasBackdrop(layer) {
+		if n.Is(dom.Modal) || (n.Attr("aria-modal") == "true" || hidesSiblings(layer)) && hasBackdrop(layer) {
 			return &modal{n, layer}
 		}
 	}
@@ -39,8 +39,8 @@ func openModal(root *dom.Node) *modal {
 	return nil
 }
 
-// shutsOutOthers reports whether the page has told screen readers to keep out of what lies beside a layer.
-func shutsOutOthers(layer *dom.Node) bool {
+// hidesSiblings reports whether the page has told screen readers to keep out of what lies beside a layer.
+func hidesSiblings(layer *dom.Node) bool {
 	return hasNear(layer, func(n *dom.Node) bool {
 		return (n.Attr("aria-hidden") == "true" || n.Has("inert")) && n.SeenText() != ""
 	})

@@ -29,7 +29,7 @@ func (s *scanner) parameter(i int) (next int) {
 		return 0
 	}
 	from := i + 1
-	if k == vagueName {
+	if k == ambiguousName {
 		// Another address may follow, with secrets of its own.
 		end := s.skip(from, func(c byte) bool { return isWord(c) || oneOf(c, "./%+~") })
 		if !mayBeRandom(s.text[from:end]) {
@@ -45,7 +45,7 @@ func (s *scanner) parameter(i int) (next int) {
 
 // mayBeRandom is false for what is short, or is words joined by hyphens or underscores.
 func mayBeRandom(value string) bool {
-	if len(value) < shortestVague {
+	if len(value) < shortestAmbiguous {
 		return false
 	}
 	return some(value, isDigit) || some(value, isLower) && (some(value, isUpper) || !strings.ContainsAny(value, "-_"))

@@ -46,7 +46,7 @@ func (s *scanner) card(i int) (next int) {
 			return 0
 		}
 		digits = append(digits, s.text[at:end]...)
-		if isCard(digits, at > i) && s.standsAlone(i, end) && !s.calledOtherwise(i) {
+		if isCard(digits, at > i) && s.standsAlone(i, end) && !s.hasOtherLabel(i) {
 			return s.add(s.asNumber(span{from: i, to: end, tail: string(digits[len(digits)-4:])}))
 		}
 		if at == i && end-at != 4 {
@@ -109,8 +109,8 @@ func (s *scanner) inIBAN(i int) bool {
 	return false
 }
 
-// calledOtherwise reports whether the words before i name another kind of number, as in "Order no. " or `"orderId": "`.
-func (s *scanner) calledOtherwise(i int) bool {
+// hasOtherLabel reports whether the words before i name another kind of number, as in "Order no. " or `"orderId": "`.
+func (s *scanner) hasOtherLabel(i int) bool {
 	const longestLabel = 32
 	words := wordsOf(s.text[s.skipBack(i, longestLabel, func(c byte) bool { return !isDigit(c) && !oneOf(c, "\n,|&") }):i])
 	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })

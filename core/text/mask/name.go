@@ -9,9 +9,9 @@ import (
 type kind int
 
 const (
-	plainName  kind = iota
-	vagueName       // a secret if its value is long, as OAuth's code is and a country's is not
-	secretName      // a token, a key or the like
+	plainName     kind = iota
+	ambiguousName      // a secret if its value is long, as OAuth's code is and a country's is not
+	secretName         // a token, a key or the like
 	passwordName
 	cardName
 	cardCodeName
@@ -20,8 +20,8 @@ const (
 )
 
 const (
-	longestName   = 80
-	shortestVague = 16
+	longestName       = 80
+	shortestAmbiguous = 16
 )
 
 // A secret is known by how its name ends, so that token_type and max_tokens are none. The first match counts.
@@ -43,7 +43,7 @@ var endings = []struct {
 var wholeNames = map[string]kind{
 	"auth": secretName, "xauth": secretName, "sig": secretName, "sid": secretName, "otp": secretName, "totp": secretName,
 	"pass": passwordName, "pw": passwordName, "pin": passwordName, "csc": cardCodeName,
-	"code": vagueName, "key": vagueName, "ticket": vagueName, "session": vagueName,
+	"code": ambiguousName, "key": ambiguousName, "ticket": ambiguousName, "session": ambiguousName,
 }
 
 // kindOf reads apiKey, X-Api-Key and user[api_key] alike.
