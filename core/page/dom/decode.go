@@ -58,7 +58,7 @@ func decodeHeader(line string) (*Document, error) {
 func (d *Document) decodeNodes(records string) error {
 	// Nodes and attributes are allocated in bulk: a large page has a hundred thousand of both.
 	const attrsBlock = 2048
-	nodes := make([]Node, 0, strings.Count(records, "`<")+strings.Count(records, "`'")+strings.Count(records, "`+")+strings.Count(records, "`~")+1)
+	nodes := make([]Node, 0, countNodes(records))
 	var attrs []Attr
 	var open *Node
 	for record := range strings.SplitSeq(records, "`") {
@@ -73,8 +73,9 @@ func (d *Document) decodeNodes(records string) error {
 			open = open.Parent
 			continue
 		}
-		nodes = append(nodes, Node{Doc: d, Parent: open, Order: len(nodes)})
+		nodes = nodes[:len(nodes)+1]
 		n := &nodes[len(nodes)-1]
+		n.Doc, n.Parent, n.Order = d, open, len(nodes)-1
 		switch kind {
 		case '\'':
 			n.Text, n.Flags = f.text(), open.Flags&(Unrendered|Invisible)
@@ -109,6 +110,17 @@ func (d *Document) decodeNodes(records string) error {
 		d.Nodes[i] = &nodes[i]
 	}
 	return nil
+}
+
+// countNodes returns at least the number of records that start a node. Under WebAssembly, strings.Count is slow for more than one byte.
+func countNodes(records string) int {
+	count := 1
+	for i := 1; i < len(records); i++ {
+		if records[i-1] == '`' && records[i] != '>' {
+			count++
+		}
+	}
+	return count
 }
 
 // link fills in Children, flattening what is nested too deeply.

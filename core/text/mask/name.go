@@ -49,8 +49,12 @@ var wholeNames = map[string]kind{
 // kindOf reads apiKey, X-Api-Key and user[api_key] alike.
 func kindOf(name string) kind {
 	letters := fold(name)
+	if letters == "" {
+		return plainName
+	}
+	last := letters[len(letters)-1] // comparing it first spares most calls
 	for _, group := range endings {
-		if slices.ContainsFunc(group.words, func(word string) bool { return strings.HasSuffix(letters, word) }) {
+		if slices.ContainsFunc(group.words, func(word string) bool { return word[len(word)-1] == last && strings.HasSuffix(letters, word) }) {
 			return group.kind
 		}
 	}

@@ -15,21 +15,23 @@ type scanner struct {
 func scan(text string, byName bool) []span {
 	s := scanner{text: text, byName: byName}
 	for i := 0; i < len(text); {
-		i = max(s.step(i), i+1)
+		switch c := text[i]; {
+		case wordCharacters[c]:
+			i = s.word(i)
+		case c == ' ', c == '\n', c == '\t', c == '"':
+			s.inQuery = false
+			i++
+		default:
+			i = max(s.punctuation(i), i+1)
+		}
 	}
 	s.endRecord()
 	return ordered(s.found)
 }
 
-// step applies the rule for the character at i, and returns where to go on if that is not the next one.
-func (s *scanner) step(i int) (next int) {
-	c := s.text[i]
-	if wordCharacters[c] {
-		return s.word(i)
-	}
-	switch c {
-	case ' ', '\n', '\t', '"':
-		s.inQuery = false
+// punctuation applies the rule for the character at i, and returns where to go on if that is not the next one.
+func (s *scanner) punctuation(i int) (next int) {
+	switch c := s.text[i]; c {
 	case '?', '#':
 		s.inQuery = true
 	case ':', '=':

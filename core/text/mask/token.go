@@ -32,6 +32,9 @@ func (s *scanner) token(i, end int) (next int) {
 		return s.webToken(i, end)
 	}
 	for _, shape := range tokenShapes {
+		if end-i < shortestToken && !shape.dotted {
+			continue
+		}
 		for _, prefix := range shape.prefixes {
 			if prefix[0] != s.text[i] || !s.has(i, prefix) {
 				continue
