@@ -5,6 +5,8 @@ package locator
 import (
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
@@ -90,4 +92,44 @@ func appendFromEach(steps, inner []step) []step {
 		return append(steps, inner...)
 	}
 	return append(steps, fromEach{inner})
+}
+
+// Ref returns the number of a snapshot's ref, written e12, @e12, [e12], ref=e12 or [ref=e12].
+func Ref(target string) (number int, ok bool) {
+	ref := strings.TrimSpace(target)
+	if strings.HasPrefix(ref, "[") && strings.HasSuffix(ref, "]") {
+		ref = ref[1 : len(ref)-1]
+	}
+	for _, prefix := range []string{"e", "@e", "ref=e"} {
+		if digits, found := strings.CutPrefix(ref, prefix); found {
+			if parsed, err := strconv.ParseUint(digits, 10, 31); err == nil {
+				return int(parsed), true
+			}
+		}
+	}
+	return 0, false
+}
+
+// WithHidden returns the locator with its last step also finding hidden elements, or nil if that would find no more.
+func (l *Locator) WithHidden() *Locator {
+	last, ok := l.steps[len(l.steps)-1].(find)
+	role, byRole := last.test.(withRole)
+	if !ok || !byRole || role.includeHidden {
+		return nil
+	}
+	role.includeHidden = true
+	last.test = role
+	return &Locator{append(slices.Clone(l.steps[:len(l.steps)-1]), last)}
+}
+
+// Scope returns the locator for what its last step searches within, or nil if that is a whole document.
+func (l *Locator) Scope() *Locator {
+	before := l.steps[:len(l.steps)-1]
+	switch l.steps[len(before)].(type) {
+	case find, query:
+		if len(before) > 0 && !endsInFrame(before) {
+			return &Locator{before}
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ package script
 import (
 	"cmp"
 	"context"
+	_ "embed" // for brief.js
 	_ "embed" // for plain.js
 	"errors"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"pi-browser/core/page"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
 	"pi-browser/core/text/quote"
@@ -160,4 +162,35 @@ func outcome(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject,
 	}
 	// The page chooses what is thrown, so it is quoted.
 	return nil, wire.Errorf(wire.ScriptError, "The script threw %s", quote.String(description, 1000))
+}
+
+//go:embed brief.js
+var briefModule string
+
+var _, briefFunction, _ = strings.Cut(briefModule, "export ")
+
+// SpellOut asks the page what the objects in console messages hold. One that cannot be read keeps the text that it has.
+func SpellOut(ctx context.Context, p *page.Page, messages []*journal.Message) {
+	asked := map[*journal.Part]port.Await{}
+	for _, m := range messages {
+		for i, part := range m.Parts {
+			if part.Object != "" {
+				asked[&m.Parts[i]] = p.SessionOf(m.Child).Start(ctx, runtime.CommandCallFunctionOn, runtime.CallFunctionOnParams{
+					ObjectID: runtime.RemoteObjectID(part.Object), FunctionDeclaration: briefFunction, ReturnByValue: new(true), Silent: new(true),
+				})
+			}
+		}
+	}
+	for part, await := range asked {
+		var returned runtime.CallFunctionOnResult
+		var text string
+		err := await(ctx, &returned)
+		if err != nil && !port.Refused(err) {
+			continue // a later read may ask again
+		}
+		part.Object = ""
+		if err == nil && returned.ExceptionDetails == nil && wire.ParseJSON(returned.Result.Value, &text) == nil {
+			part.Text = cmp.Or(text, part.Text)
+		}
+	}
 }

@@ -281,3 +281,20 @@ func Describe(n *dom.Node, give Giver) string {
 	}
 	return line.Print(give)
 }
+
+// revisions says which part of an element's text is struck out or inserted. Its name has no marks, so that a locator can use it.
+func revisions(n *dom.Node) (states string) {
+	for _, r := range []struct {
+		flag  dom.Flags
+		state string
+	}{{dom.Struck, "struck out"}, {dom.Inserted, "inserted"}} {
+		switch text := n.RevisedText(r.flag); {
+		case text == "":
+		case text == n.SeenText():
+			states += " [" + r.state + "]"
+		default:
+			states += " [" + r.state + " " + quote.String(text, maxName) + "]"
+		}
+	}
+	return states
+}

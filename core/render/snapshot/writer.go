@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"pi-browser/core/page/dom"
@@ -229,4 +230,44 @@ func (w *writer) writeGroup(head Line, lines []Line, inline bool) {
 		l.Depth++
 		w.lines = append(w.lines, l)
 	}
+}
+
+// revision is the pair of marks around text that is struck out or inserted. Without them, an old price would read as the present one.
+type revision struct{ opening, closing string }
+
+func revisionOf(n *dom.Node) revision {
+	switch {
+	case n.Is(dom.Struck):
+		return revision{"~~", "~~"}
+	case n.Is(dom.Inserted):
+		return revision{"<ins>", "</ins>"}
+	}
+	return revision{}
+}
+
+// revise returns a piece of n's text, with the mark that has to open before it.
+func (w *writer) revise(piece string, n *dom.Node) string {
+	next := revisionOf(n)
+	if next == w.revision {
+		return piece
+	}
+	words := strings.TrimLeftFunc(piece, unicode.IsSpace)
+	if words == "" {
+		return piece
+	}
+	w.endRevision()
+	w.revision = next
+	return piece[:len(piece)-len(words)] + next.opening + words
+}
+
+// endRevision puts the closing mark after the run's last word.
+func (w *writer) endRevision() {
+	if w.revision == (revision{}) {
+		return
+	}
+	run := w.run.String()
+	words := strings.TrimRightFunc(run, unicode.IsSpace)
+	w.run.Reset()
+	w.run.WriteString(words + w.revision.closing + run[len(words):])
+	w.revision = revision{}
 }

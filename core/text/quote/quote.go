@@ -2,9 +2,12 @@
 package quote
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"pi-browser/core/text/mask"
@@ -122,3 +125,66 @@ func JSON(text []byte) string {
 }
 
 var refLike = regexp.MustCompile(`(\[e[0-9]+)\]`)
+
+// Printable writes each character that could steer a terminal, break a line, or hide or reorder text as a JSON escape, such as \u001b.
+// Line feeds and tabs stay. JSON text means the same afterwards.
+func Printable(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, unprintable) {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if !unprintable(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
+}
+
+func unprintable(r rune) bool {
+	if r < 0x7f {
+		return r < ' ' && r != '\n' && r != '\t'
+	}
+	const lineSeparator, paragraphSeparator = 0x2028, 0x2029
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == lineSeparator || r == paragraphSeparator || isTag(r)
+}
+
+// isTag reports whether r is one of the invisible copies of ASCII.
+func isTag(r rune) bool { return r >= 0xe0000 && r <= 0xe007f }
+
+const fenceStart = "<page-"
+
+// FenceCost is the number of characters that Fence adds.
+const FenceCost = len("<page-1234>\n\n</page-1234>")
+
+// Fence returns text of several lines between two tags, with its refs defused and otherwise as it is, so that it can be copied.
+// The tags have a number that the text does not, so the text cannot close them.
+func Fence(text string) string {
+	text = Defuse(strings.TrimSuffix(text, "\n"))
+	number := 1000 + rand.IntN(9000)
+	for strings.Contains(text, fmt.Sprintf("page-%d>", number)) {
+		number = 10*number + rand.IntN(10)
+	}
+	return fmt.Sprintf("%s%d>\n%s\n</page-%[2]d>", fenceStart, number, text)
+}
+
+// CloseFence ends the fence that a reply's text was cut in, if it was cut in one.
+func CloseFence(text string) string {
+	closing := ""
+	for line := range strings.Lines(text) {
+		if closing == "" && strings.HasPrefix(line, fenceStart) && strings.HasSuffix(line, "\n") {
+			closing = "</" + strings.TrimSuffix(line[1:], "\n")
+		} else if strings.TrimSuffix(line, "\n") == closing {
+			closing = ""
+		}
+	}
+	if closing == "" {
+		return text
+	}
+	return text + "\n" + closing
+}
