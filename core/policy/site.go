@@ -105,23 +105,13 @@ func (d Domains) coverLength(site string) (longest int) {
 //go:embed sensitive.txt
 var sensitiveList string
 
-var sensitive = sync.OnceValue(func() map[string]bool {
-	domains := map[string]bool{}
+var sensitive = sync.OnceValue(func() (domains Domains) {
 	for line := range strings.Lines(sensitiveList) {
 		line, _, _ = strings.Cut(line, "#")
-		for domain := range strings.FieldsSeq(line) {
-			domains[domain] = true
-		}
+		domains = append(domains, strings.Fields(line)...)
 	}
 	return domains
 })
 
 // IsSensitive reports whether a site is a bank, a broker, a crypto exchange or a government's identity service.
-func IsSensitive(site string) bool {
-	for more := true; more; _, site, more = strings.Cut(site, ".") {
-		if sensitive()[site] {
-			return true
-		}
-	}
-	return false
-}
+func IsSensitive(site string) bool { return sensitive().Cover(site) }

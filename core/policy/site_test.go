@@ -64,7 +64,7 @@ func TestASiteIsSpelledOneWay(t *testing.T) {
 }
 
 func TestSensitiveListIsTidy(t *testing.T) {
-	for domain := range sensitive() {
+	for _, domain := range sensitive() {
 		_, parent, _ := strings.Cut(domain, ".")
 		if SiteOf("https://"+domain) != domain || IsSensitive(parent) {
 			t.Errorf("%s is not canonical, or another entry covers it", domain)
