@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// Each costs a new tab a page load.
-const maxUnasked = 20
+// Take gives a tab at most this many origins other than its destination, since each costs a page load.
+const maxOtherOrigins = 20
 
 // Trail is what a session keeps of storage between calls. The zero value is ready, and safe for concurrent use.
 //
@@ -30,7 +30,8 @@ func (t *Trail) Offer(origin string, items Items, tabs ...int) {
 	if t.waiting == nil {
 		t.waiting = map[string]*offer{}
 	}
-	if t.waiting[origin] = (&offer{items, tabs}); len(items) == 0 {
+	t.waiting[origin] = &offer{items, tabs}
+	if len(items) == 0 {
 		delete(t.waiting, origin)
 	}
 }
@@ -51,14 +52,14 @@ func (t *Trail) Take(tab int, destination string) (taken []Origin) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, origin := range slices.Sorted(maps.Keys(t.waiting)) {
-		if o := t.waiting[origin]; origin == destination && !slices.Contains(o.tabs, tab) || len(o.tabs) == 0 && len(taken) < maxUnasked {
+		if o := t.waiting[origin]; origin == destination && !slices.Contains(o.tabs, tab) || len(o.tabs) == 0 && len(taken) < maxOtherOrigins {
 			o.tabs, taken = append(o.tabs, tab), append(taken, Origin{Origin: origin, Session: o.items})
 		}
 	}
 	return taken
 }
 
-// Arrived takes in that a tab has loaded a page of an origin.
+// Arrived records that a tab has loaded a page of an origin.
 func (t *Trail) Arrived(tab int, origin string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -85,7 +86,7 @@ func (t *Trail) Remember(origin string, items Items) {
 	t.unmoved[origin] = items
 }
 
-// Touch takes in that an origin's storage may have changed.
+// Touch records that an origin's storage may have changed.
 func (t *Trail) Touch(origin string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

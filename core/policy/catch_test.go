@@ -68,14 +68,15 @@ func TestEveryListThatRestrictsCatches(t *testing.T) {
 
 func TestTheBrowserIsToldExactlyWhatIsCaught(t *testing.T) {
 	label := rapid.SampledFrom(strings.Fields("www www2 shop co com uk test localhost"))
-	host := rapid.OneOf(rapid.SampledFrom(thisComputer), rapid.Map(rapid.SliceOfN(label, 1, 4), func(labels []string) string { return strings.Join(labels, ".") }))
+	host := rapid.OneOf(rapid.SampledFrom(thisComputer), rapid.Map(rapid.SliceOfN(label, 1, 4),
+		func(labels []string) string { return strings.Join(labels, ".") }))
 	rapid.Check(t, func(t *rapid.T) {
 		list, site := Domains(rapid.SliceOfN(host, 1, 3).Draw(t, "list")), host.Draw(t, "site")
 		address := rapid.SampledFrom([]string{"http://", "https://kim@"}).Draw(t, "start") + site +
 			rapid.SampledFrom([]string{"/", "./", ":81/", ".:81/", "/x.shop.com/", "/?http://shop.com/"}).Draw(t, "end")
 		domains, patterns := list.Caught()
 		told := domains.Cover(site) || slices.ContainsFunc(patterns, func(p string) bool { return regexp.MustCompile(p).MatchString(address) })
-		if caught := list.Catch(site); told != caught || domains.Catch(site) != caught || list.catchCloseness(site) < list.closeness(site) {
+		if caught := list.Catch(site); told != caught || domains.Catch(site) != caught || list.catchLength(site) < list.coverLength(site) {
 			t.Fatalf("%s is caught: %v, but the browser is told %q and %q", address, caught, domains, patterns)
 		}
 	})

@@ -1,9 +1,11 @@
 package policy
 
 import (
+	_ "embed"
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
@@ -24,9 +26,10 @@ var hostNames = idna.New(idna.MapForLookup(), idna.Transitional(false), idna.Str
 // It is empty for a page that belongs to no site, such as about:blank.
 func SiteOf(address string) string {
 	scheme, rest, _ := strings.Cut(address, ":")
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "blob", "filesystem", "view-source":
-		if scheme, _, _ = strings.Cut(rest, ":"); scheme != "http" && scheme != "https" && scheme != "file" {
+		if inner, _, _ := strings.Cut(rest, ":"); inner != "http" && inner != "https" && inner != "file" {
 			return ""
 		}
 		return SiteOf(rest)
@@ -87,10 +90,10 @@ func Covers(domain, site string) bool {
 }
 
 // Cover reports whether any of the domains covers site.
-func (d Domains) Cover(site string) bool { return d.closeness(site) > 0 }
+func (d Domains) Cover(site string) bool { return d.coverLength(site) > 0 }
 
-// closeness is the length of the longest domain that covers site, or 0.
-func (d Domains) closeness(site string) (longest int) {
+// coverLength is the length of the longest domain that covers site, or 0.
+func (d Domains) coverLength(site string) (longest int) {
 	for _, domain := range d {
 		if Covers(domain, site) {
 			longest = max(longest, len(domain))
@@ -98,3 +101,17 @@ func (d Domains) closeness(site string) (longest int) {
 	}
 	return longest
 }
+
+//go:embed sensitive.txt
+var sensitiveList string
+
+var sensitive = sync.OnceValue(func() (domains Domains) {
+	for line := range strings.Lines(sensitiveList) {
+		line, _, _ = strings.Cut(line, "#")
+		domains = append(domains, strings.Fields(line)...)
+	}
+	return domains
+})
+
+// IsSensitive reports whether a site is a bank, a broker, a crypto exchange or a government's identity service.
+func IsSensitive(site string) bool { return sensitive().Cover(site) }

@@ -2,6 +2,7 @@
 package media
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"net/url"
@@ -91,13 +92,14 @@ func decodeDataURL(address string) (File, error) {
 	if err != nil {
 		text = data // browsers take a stray percent sign as itself
 	}
-	file := File{nameForType(header), []byte(text)}
-	if strings.HasSuffix(header, ";base64") {
-		if file.Content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
-			return File{}, wire.Errorf(wire.InvalidArgument, "target has a damaged data URL: %v.", err)
-		}
+	if !strings.HasSuffix(header, ";base64") {
+		return File{nameForType(header), []byte(text)}, nil
 	}
-	return file, nil
+	content, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+	if err != nil {
+		return File{}, wire.Errorf(wire.InvalidArgument, "target has a damaged data URL: %v.", err)
+	}
+	return File{nameForType(header), content}, nil
 }
 
 func load(ctx context.Context, frame *page.Frame, address string) ([]byte, error) {
@@ -121,7 +123,8 @@ func load(ctx context.Context, frame *page.Frame, address string) ([]byte, error
 		if err := session.Call(ctx, cdpio.CommandRead, cdpio.ReadParams{Handle: stream, Size: 4 << 20}, &chunk); err != nil {
 			return nil, err
 		}
-		if content, err = chunk.appendTo(content); err != nil || chunk.EOF {
+		content, err = chunk.appendTo(content)
+		if err != nil || chunk.EOF {
 			return content, err
 		}
 	}
@@ -152,4 +155,55 @@ func (b body) appendTo(content []byte) ([]byte, error) {
 		return base64.StdEncoding.AppendDecode(content, []byte(b.Data+b.Content))
 	}
 	return append(content, b.Data+b.Content...), nil
+}
+
+// Blob returns what is at a blob address of the frame's origin.
+func Blob(ctx context.Context, frame *page.Frame, address string) (File, error) {
+	// Pages revoke the address of a picture once it has loaded. The browser has what it shows, until a fetch of that address fails.
+	tree, err := cdp.Call(ctx, frame.Session(), cdppage.GetResourceTree, cdp.Empty{})
+	if err != nil {
+		return File{}, err
+	}
+	if mediaType := typeOfResource(tree.FrameTree, address); strings.HasPrefix(mediaType, "image/") {
+		if content, err := loaded(ctx, frame, address); !wire.HasCode(err, wire.Unsupported) {
+			return File{nameForType(mediaType), content}, err
+		}
+	}
+	file, problem, err := fetchOwn(ctx, frame, address)
+	if problem != "" {
+		return File{}, wire.Errorf(wire.Unsupported, "The media cannot be saved: it is a stream, "+
+			"or the page has revoked its address or forbids fetching it (%s).", problem)
+	}
+	return file, err
+}
+
+func typeOfResource(tree *cdppage.FrameResourceTree, address string) (mediaType string) {
+	for _, resource := range tree.Resources {
+		if resource.URL == address {
+			return resource.MimeType
+		}
+	}
+	for _, child := range tree.ChildFrames {
+		mediaType = cmp.Or(mediaType, typeOfResource(child, address))
+	}
+	return mediaType
+}
+
+// fetchOwn returns a problem if the address gives nothing.
+func fetchOwn(ctx context.Context, frame *page.Frame, address string) (file File, problem string, err error) {
+	p, err := frame.Probe(ctx)
+	if err != nil {
+		return File{}, "", err
+	}
+	got, err := p.FetchOwn(ctx, address, maxSize)
+	switch {
+	case err != nil:
+		return File{}, "", err
+	case got.TooLarge:
+		return File{}, "", errTooLarge
+	case got.Problem != "":
+		return File{}, quote.Line(got.Problem), nil
+	}
+	file, err = decodeDataURL(got.URL)
+	return file, "", err
 }

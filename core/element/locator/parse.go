@@ -25,7 +25,7 @@ func Parse(target string) (l *Locator, err error) {
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
-		case mistake:
+		case parseError:
 			l, err = nil, thrown.describe(target)
 		default:
 			panic(thrown)
@@ -37,20 +37,21 @@ func Parse(target string) (l *Locator, err error) {
 	}
 	steps := p.chain()
 	p.accept(";")
-	if p.skipSpace(); !p.done() {
+	p.skipSpace()
+	if !p.done() {
 		p.expected("a dot and a method, or the end")
 	}
 	return &Locator{steps}, nil
 }
 
-// A mistake ends parsing. It is thrown as a panic that never leaves Parse.
-type mistake struct {
+// A parseError ends parsing. It is thrown as a panic that never leaves Parse.
+type parseError struct {
 	code    wire.Code
 	offset  int // in the target
 	message string
 }
 
-func (m mistake) describe(target string) error {
+func (m parseError) describe(target string) error {
 	const around = 40
 	before, after := []rune(target[:m.offset]), []rune(target[m.offset:])
 	column := len(before) + 1
@@ -94,11 +95,11 @@ type parser struct {
 func (p *parser) inside(literal source) *parser { return &parser{source: literal, used: p.used} }
 
 func (p *parser) fail(at int, format string, args ...any) {
-	panic(mistake{wire.InvalidArgument, p.offset(at), fmt.Sprintf(format, args...)})
+	panic(parseError{wire.InvalidArgument, p.offset(at), fmt.Sprintf(format, args...)})
 }
 
 func (p *parser) tooLarge(at int, format string, limit int) {
-	panic(mistake{wire.TooLarge, p.offset(at), fmt.Sprintf(format, limit)})
+	panic(parseError{wire.TooLarge, p.offset(at), fmt.Sprintf(format, limit)})
 }
 
 func (p *parser) expected(what string) { p.fail(p.at, "expected %s.", what) }
@@ -112,14 +113,16 @@ func (p *parser) unknown(at int, kind, word string, known []string) {
 }
 
 func (p *parser) countPart() {
-	if p.used.parts++; p.used.parts > maxParts {
+	p.used.parts++
+	if p.used.parts > maxParts {
 		p.tooLarge(p.at, "a target may have at most %d parts.", maxParts)
 	}
 }
 
 // nest goes one level deeper, until the result is called.
 func (p *parser) nest() (leave func()) {
-	if p.used.nesting++; p.used.nesting > maxNesting {
+	p.used.nesting++
+	if p.used.nesting > maxNesting {
 		p.tooLarge(p.at, "a target may be nested at most %d deep.", maxNesting)
 	}
 	return func() { p.used.nesting-- }
@@ -139,6 +142,12 @@ func (p *parser) next() rune {
 // sees reports whether the next character is one of chars.
 func (p *parser) sees(chars string) bool {
 	return !p.done() && strings.IndexByte(chars, p.text[p.at]) >= 0
+}
+
+// peek is sees after any white space, which it consumes.
+func (p *parser) peek(chars string) bool {
+	p.skipSpace()
+	return p.sees(chars)
 }
 
 func (p *parser) takeWhile(belongs func(rune) bool) string {

@@ -18,29 +18,20 @@ type search struct {
 	doc      *dom.Document
 	narrowed bool
 	texts    texts
-	ends     []int // by order, the order that follows the node's subtree
-}
-
-func newSearch(frame Frame, doc *dom.Document, narrowed bool) *search {
-	ends := make([]int, len(doc.Nodes))
-	for order, n := range slices.Backward(doc.Nodes) {
-		if ends[order] = order + 1; len(n.Children) > 0 {
-			ends[order] = ends[n.Children[len(n.Children)-1].Order]
-		}
-	}
-	return &search{frame: frame, doc: doc, narrowed: narrowed, texts: texts{doc: doc}, ends: ends}
 }
 
 // run takes several chains through steps side by side, so that they share each test and
 // each round trip. The chain that started from origins[i] has so far found groups[i].
-func (s *search) run(ctx context.Context, steps []step, origins, groups []set) (_ []set, err error) {
+func (s *search) run(ctx context.Context, steps []step, origins, groups []set) ([]set, error) {
 	for _, next := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if groups, err = s.advance(ctx, next, origins, groups); err != nil {
+		found, err := s.advance(ctx, next, origins, groups)
+		if err != nil {
 			return nil, err
 		}
+		groups = found
 	}
 	return groups, nil
 }
@@ -109,18 +100,18 @@ func (s *search) keep(ctx context.Context, next step, elements set) (set, error)
 		return elements.where(func(order int) bool { return passes(s.doc.Nodes[order]) != f.not }), nil
 	}
 	h := next.(has)
-	fruitful, err := s.fruitful(ctx, h.steps, elements)
-	return elements.where(func(order int) bool { return fruitful.contains(order) != h.not }), err
+	matched, err := s.withMatch(ctx, h.steps, elements)
+	return elements.where(func(order int) bool { return matched.contains(order) != h.not }), err
 }
 
-// fruitful returns the origins from which steps find anything. Where it can, it goes
+// withMatch returns the origins from which steps find anything. Where it can, it goes
 // forward from all of them at once and then back, so that nested origins cost no more than one.
-func (s *search) fruitful(ctx context.Context, steps []step, origins set) (set, error) {
+func (s *search) withMatch(ctx context.Context, steps []step, origins set) (set, error) {
 	if len(steps) == 0 || len(origins) == 0 {
 		return origins, nil
 	}
 	if last := steps[len(steps)-1]; last == step(nth(0)) || last == step(nth(-1)) {
-		return s.fruitful(ctx, steps[:len(steps)-1], origins) // whatever is found has a first and a last
+		return s.withMatch(ctx, steps[:len(steps)-1], origins) // whatever is found has a first and a last
 	}
 	if _, perElement := steps[0].(fromEach); perElement || !independent(steps) {
 		found, err := s.run(ctx, steps, origins.apart(), origins.apart())
@@ -130,7 +121,7 @@ func (s *search) fruitful(ctx context.Context, steps []step, origins set) (set, 
 	if err != nil {
 		return nil, err
 	}
-	goals, err := s.fruitful(ctx, steps[1:], reached[0])
+	goals, err := s.withMatch(ctx, steps[1:], reached[0])
 	if err != nil || len(goals) == 0 {
 		return nil, err
 	}
@@ -157,13 +148,14 @@ func withAny(origins set, found []set) set {
 
 // below returns the range of orders that lie within a scope.
 func (s *search) below(scope int, orSelf bool) (start, end int) {
-	switch {
-	case scope == theDocument:
+	if scope == theDocument {
 		return 0, len(s.doc.Nodes)
-	case orSelf:
-		return scope, s.ends[scope]
 	}
-	return scope + 1, s.ends[scope]
+	end = scope + len(s.doc.Nodes[scope].Subtree())
+	if orSelf {
+		return scope, end
+	}
+	return scope + 1, end
 }
 
 // find tests each element within the scopes once.
@@ -201,7 +193,8 @@ func (s *search) query(ctx context.Context, scopes set, selector probe.Selector)
 	}
 	found := make([]set, len(matches))
 	for i, ids := range matches {
-		if found[i] = s.known(ids); s.narrowed && len(found[i]) < len(ids) {
+		found[i] = s.known(ids)
+		if s.narrowed && len(found[i]) < len(ids) {
 			return nil, errNotRead
 		}
 	}
@@ -232,4 +225,55 @@ func (s *search) known(ids []dom.ID) set {
 	}
 	slices.Sort(elements)
 	return elements
+}
+
+// A set holds elements by their dom.Node.Order, ascending. Sets share memory, so none is changed once made.
+type set []int
+
+// theDocument stands in a set for the document, which comes before its root element.
+const theDocument = -1
+
+func union(sets ...set) set {
+	if len(sets) == 1 {
+		return sets[0]
+	}
+	all := slices.Concat(sets...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (s set) contains(order int) bool {
+	_, found := slices.BinarySearch(s, order)
+	return found
+}
+
+func (s set) where(keep func(order int) bool) set {
+	var kept set
+	for _, order := range s {
+		if keep(order) {
+			kept = append(kept, order)
+		}
+	}
+	return kept
+}
+
+// between returns the members from start up to, but without, end.
+func (s set) between(start, end int) set {
+	first, _ := slices.BinarySearch(s, start)
+	count, _ := slices.BinarySearch(s[first:], end)
+	return s[first : first+count]
+}
+
+// apart returns each member as a set of its own.
+func (s set) apart() []set { return slices.Collect(slices.Chunk(s, 1)) }
+
+func pick[S ~[]E, E any](list S, index nth) S {
+	at := int(index)
+	if at < 0 {
+		at += len(list)
+	}
+	if at < 0 || at >= len(list) {
+		return nil
+	}
+	return list[at : at+1]
 }

@@ -19,8 +19,8 @@ func convert(root *dom.Node, articleOnly, plain bool) string {
 	if root == nil {
 		return ""
 	}
-	c := converter{out: newWriter(plain), plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
-	c.bases.site = siteOf(root.Doc)
+	c := converter{out: &writer{paragraph: paragraph{plain: plain}}, plain: plain, articleOnly: articleOnly, tallies: tallies{}, leftOut: map[*dom.Node]bool{}}
+	c.resolver.site = siteOf(root.Doc)
 	c.page(root)
 	text := c.out.finish()
 	if text == "" && articleOnly {
@@ -53,7 +53,7 @@ type converter struct {
 	articleOnly bool
 	tallies     tallies
 	leftOut     map[*dom.Node]bool
-	bases       bases
+	resolver    resolver
 }
 
 // page writes the root of the conversion, or that of a frame within it.
@@ -89,7 +89,8 @@ func (c *converter) node(n *dom.Node, at place) {
 		if !c.structure(n, at) {
 			c.inline(n, at)
 		}
-		if c.out.separate(around); at.room == anyBlocks {
+		c.out.separate(around)
+		if at.room == anyBlocks {
 			c.noteUndrawn(n.UndrawnRows())
 		}
 	}
@@ -129,9 +130,7 @@ func (c *converter) text(n *dom.Node, at place) {
 			c.out.separate(space)
 		}
 	case n.IsGlyph():
-	case n.Is(dom.Generated):
-		c.out.words(n.Text, at.style)
-	case n.Parent != nil && n.Parent.Is(dom.Preformatted):
+	case !n.Is(dom.Generated) && n.Parent != nil && n.Parent.Is(dom.Preformatted):
 		c.lines(n.Text, at)
 	default:
 		c.out.words(n.Text, at.style)
@@ -167,7 +166,7 @@ func (c *converter) frame(n *dom.Node, at place) {
 
 // shownRoot returns the root of what a frame element shows, if a person can see that.
 func shownRoot(n *dom.Node) *dom.Node {
-	if n.Content == nil || !n.Is(dom.Seen) || isSpeck(n) {
+	if n.Content == nil || !n.Is(dom.Seen) || isTiny(n) {
 		return nil
 	}
 	return n.Content.Root
@@ -275,4 +274,53 @@ func (c *converter) inline(n *dom.Node, at place) {
 	}
 	c.toggle(n, at)
 	c.children(n, at)
+}
+
+// list is the state of the list whose items are being written.
+type list struct {
+	tight  bool   // the next item follows without a blank line
+	indent string // of the latest item's content
+	inItem bool
+}
+
+func (c *converter) list(n *dom.Node, at place) {
+	l, outer := &list{tight: at.list != nil}, at.list
+	at.list = l
+	if outer == nil || outer.inItem {
+		c.children(n, at)
+		return
+	}
+	// Editors put a sublist after the item that it belongs to, not within it.
+	c.out.enter(container{first: outer.indent, rest: outer.indent, begun: true})
+	c.children(n, at)
+	c.out.leave()
+}
+
+func (c *converter) item(n *dom.Node, at place) {
+	if at.list == nil {
+		at.list = &list{}
+	}
+	l, marker, label := at.list, "- ", n.Attr(dom.Marker)
+	if _, err := strconv.ParseUint(strings.TrimSuffix(label, "."), 10, 30); err == nil && strings.HasSuffix(label, ".") {
+		marker, label = label+" ", ""
+	}
+	l.indent = strings.Repeat(" ", len(marker))
+	before := c.out.pending
+	if l.tight {
+		c.out.tighten()
+	}
+	l.inItem = true
+	c.out.enter(container{first: marker, rest: l.indent})
+	if label != "" && n.Is(dom.Seen) { // Markdown numbers only in digits
+		c.out.words(label+" ", at.style)
+		c.out.glued = true
+	}
+	c.children(n, at)
+	if c.out.atContainerStart() {
+		c.out.pending = before
+	} else {
+		l.tight = true
+	}
+	c.out.leave()
+	l.inItem = false
 }

@@ -12,44 +12,44 @@ import (
 	"pi-browser/core/page/dom"
 )
 
-// Baseline is a page as replies have told it so far. It keeps none of the page's nodes alive.
+// Baseline is the snapshot of a page that later ones are compared with. It keeps none of the page's nodes alive.
 type Baseline struct {
 	Document string
 	URL      string
 	Changes  int  // the top frame's count when it was read
 	Near     bool // see dom.Document
 	Scroll   int32
-	Large    bool // dear to read again
+	Large    bool // slow to read again
 	Reading  int  // see dom.Document
 
-	Look uint64 // see LookOf
+	Look uint64 // see styleChecksum
 
-	lines        []toldLine
+	lines        []baselineLine
 	surroundings map[uint64]bool // by their checksums
 }
 
 // HasCanvas reports whether the page showed one, which can change without any sign.
 func (b Baseline) HasCanvas() bool {
-	return slices.ContainsFunc(b.lines, func(l toldLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
+	return slices.ContainsFunc(b.lines, func(l baselineLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
 }
 
 var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) + `)`)
 
-type toldLine struct {
+type baselineLine struct {
 	text     string
 	quoted   bool
 	elements []dom.ID
 }
 
-func (l toldLine) lead() dom.ID {
+func (l baselineLine) lead() dom.ID {
 	if len(l.elements) == 0 {
 		return 0
 	}
 	return l.elements[0]
 }
 
-// LookOf returns a checksum of what an outline leaves out of a page's look: the classes and sizes of the elements that show.
-func LookOf(top *dom.Document) (sum uint64) {
+// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, sources and sizes of the elements that show.
+func styleChecksum(top *dom.Document) (sum uint64) {
 	for doc := range top.WithFrames() {
 		for _, n := range doc.Nodes {
 			if n.Is(dom.Seen) && !n.IsText() {
@@ -66,15 +66,16 @@ const largePage = 500
 // NewBaseline records a whole page's outline.
 func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
-		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading, Near: doc.Near, Scroll: doc.Canvas.Y,
-		Look: LookOf(doc), lines: make([]toldLine, len(lines)), surroundings: map[uint64]bool{},
+		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Near: doc.Near, Scroll: doc.Canvas.Y,
+		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
+		Look: styleChecksum(doc), lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
 	var ids []dom.ID // allocated in bulk
 	for i, l := range lines {
 		for _, n := range l.Nodes {
 			ids = append(ids, n.ID)
 		}
-		b.lines[i] = toldLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
+		b.lines[i] = baselineLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
 	}
 	surroundings(lines, func(_, _ int, sum uint64) { b.surroundings[sum] = true })
 	return b
@@ -92,11 +93,7 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	if near && !b.Near {
 		b = b.around(after)
 	}
-	texts := make([]string, len(after))
-	for i, l := range after {
-		texts[i] = l.Text
-	}
-	before, lead := make([]string, len(b.lines)), 0
+	before, texts, lead := make([]string, len(b.lines)), textsOf(after), 0
 	for i, l := range b.lines {
 		before[i] = l.text
 	}
@@ -115,7 +112,8 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	if near { // what moves in and out at the far ends of the part that was read is no change
 		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
 			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
-			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+			inView := slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !inView
 		})
 	}
 	return Diff{b, after, edits}
@@ -158,7 +156,7 @@ func (b Baseline) around(excerpt []Line) Baseline {
 		if len(excerpt[i].Nodes) == 0 && i < middle+20 {
 			continue
 		}
-		if at := slices.IndexFunc(b.lines, func(l toldLine) bool { return l.text == excerpt[i].Text }); at >= 0 {
+		if at := slices.IndexFunc(b.lines, func(l baselineLine) bool { return l.text == excerpt[i].Text }); at >= 0 {
 			b.lines = b.lines[max(0, at-i):min(len(b.lines), at-i+len(excerpt))]
 			break
 		}

@@ -2,7 +2,9 @@ package snapshot
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"pi-browser/core/page/dom"
@@ -35,6 +37,7 @@ type writer struct {
 	indent   string          // what the page shows before an element that starts the line
 }
 
+// seen marks the open line as in view if n is.
 func (w *writer) seen(n *dom.Node) {
 	if n.Is(dom.InView) && (len(w.written) > 0 || w.run.Len() > 0) {
 		w.open.InView = true
@@ -87,11 +90,13 @@ func (w *writer) preformatted(n *dom.Node) {
 	for line := range strings.Lines(n.Text) {
 		w.spaced = w.spaced || !w.words && n.Parent.Is(dom.KeepsSpaces)
 		text, ends := strings.CutSuffix(line, "\n")
-		if w.write(text, n); !ends {
+		w.write(text, n)
+		if !ends {
 			return
 		}
 		before := len(w.lines)
-		if w.endLine(); len(w.lines) > before {
+		w.endLine()
+		if len(w.lines) > before {
 			w.lines[before].broken = true
 		} else if before > 0 && w.lines[before-1].broken {
 			w.blankLines++
@@ -115,7 +120,8 @@ func (w *writer) write(text string, n *dom.Node) {
 		w.begin()
 		w.run.WriteString(w.revise(piece, n))
 		w.seen(n)
-		if text = text[len(piece):]; text != "" {
+		text = text[len(piece):]
+		if text != "" {
 			spaced := w.spaced
 			w.endLine()
 			w.spaced = spaced
@@ -123,8 +129,8 @@ func (w *writer) write(text string, n *dom.Node) {
 	}
 }
 
-// atom adds an element's text to the line. If it has a ref, n is the element.
-func (w *writer) atom(text string, n *dom.Node) {
+// writeElement adds an element's text to the line. If it has a ref, n is the element.
+func (w *writer) writeElement(text string, n *dom.Node) {
 	w.endRun()
 	if len(w.written) >= 40 {
 		w.endLine()
@@ -133,7 +139,8 @@ func (w *writer) atom(text string, n *dom.Node) {
 	w.written = append(w.written, text)
 	if n != nil {
 		w.open.Nodes = append(w.open.Nodes, n)
-		if w.seen(n); !n.Is(dom.Seen) {
+		w.seen(n)
+		if !n.Is(dom.Seen) {
 			w.seen(n.Parent)
 		}
 	}
@@ -144,12 +151,13 @@ func (w *writer) endRun() {
 	w.endRevision()
 	run, spaced := w.run.String(), w.spaced
 	w.run.Reset()
-	if w.words, w.spaced = false, false; run == "" {
+	w.words, w.spaced = false, false
+	if run == "" {
 		return
 	}
 	var text string
-	if w.open.spaced = w.open.spaced || spaced; spaced {
-		text = quote.Spaced(run)
+	if spaced {
+		text, w.open.spaced = quote.Spaced(run), true
 	} else {
 		text = quote.Line(run)
 	}
@@ -171,7 +179,8 @@ func (w *writer) endRun() {
 }
 
 func (w *writer) endLine() {
-	if w.endRun(); len(w.written) > 0 {
+	w.endRun()
+	if len(w.written) > 0 {
 		w.open.Text, w.open.quoted = w.indent+strings.Join(w.written, " "), w.open.quoted || w.indent != ""
 		w.push(w.open)
 	}
@@ -201,16 +210,17 @@ func (w *writer) capture(write func()) []Line {
 	start := len(w.lines)
 	write()
 	w.endLine()
-	captured := append([]Line(nil), w.lines[start:]...)
+	captured := slices.Clone(w.lines[start:])
 	w.lines = w.lines[:start]
 	return captured
 }
 
-// under writes a head with lines below it, or after it if inline is set and there is only one.
-func (w *writer) under(head Line, lines []Line, inline bool) {
+// writeGroup writes a head with lines below it, or after it if inline is set and there is only one.
+func (w *writer) writeGroup(head Line, lines []Line, inline bool) {
 	// A gap that is pending lies after the lines.
 	defer func(gap bool) { w.gap = gap }(w.gap)
-	if w.gap = false; inline && len(lines) == 1 && !lines[0].opens && lines[0].zone == w.zone {
+	w.gap = false
+	if inline && len(lines) == 1 && !lines[0].opens && lines[0].zone == w.zone {
 		w.add(join([]Line{head, lines[0]}, ": "))
 		return
 	}
@@ -220,4 +230,44 @@ func (w *writer) under(head Line, lines []Line, inline bool) {
 		l.Depth++
 		w.lines = append(w.lines, l)
 	}
+}
+
+// revision is the pair of marks around text that is struck out or inserted. Without them, an old price would read as the present one.
+type revision struct{ opening, closing string }
+
+func revisionOf(n *dom.Node) revision {
+	switch {
+	case n.Is(dom.Struck):
+		return revision{"~~", "~~"}
+	case n.Is(dom.Inserted):
+		return revision{"<ins>", "</ins>"}
+	}
+	return revision{}
+}
+
+// revise returns a piece of n's text, with the mark that has to open before it.
+func (w *writer) revise(piece string, n *dom.Node) string {
+	next := revisionOf(n)
+	if next == w.revision {
+		return piece
+	}
+	words := strings.TrimLeftFunc(piece, unicode.IsSpace)
+	if words == "" {
+		return piece
+	}
+	w.endRevision()
+	w.revision = next
+	return piece[:len(piece)-len(words)] + next.opening + words
+}
+
+// endRevision puts the closing mark after the run's last word.
+func (w *writer) endRevision() {
+	if w.revision == (revision{}) {
+		return
+	}
+	run := w.run.String()
+	words := strings.TrimRightFunc(run, unicode.IsSpace)
+	w.run.Reset()
+	w.run.WriteString(words + w.revision.closing + run[len(words):])
+	w.revision = revision{}
 }

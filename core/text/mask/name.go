@@ -9,9 +9,9 @@ import (
 type kind int
 
 const (
-	plainName  kind = iota
-	vagueName       // a secret if its value is long, as OAuth's code is and a country's is not
-	secretName      // a token, a key or the like
+	plainName     kind = iota
+	ambiguousName      // a secret if its value is long, as OAuth's code is and a country's is not
+	secretName         // a token, a key or the like
 	passwordName
 	cardName
 	cardCodeName
@@ -20,8 +20,8 @@ const (
 )
 
 const (
-	longestName   = 80
-	shortestVague = 16
+	longestName       = 80
+	shortestAmbiguous = 16
 )
 
 // A secret is known by how its name ends, so that token_type and max_tokens are none. The first match counts.
@@ -43,14 +43,18 @@ var endings = []struct {
 var wholeNames = map[string]kind{
 	"auth": secretName, "xauth": secretName, "sig": secretName, "sid": secretName, "otp": secretName, "totp": secretName,
 	"pass": passwordName, "pw": passwordName, "pin": passwordName, "csc": cardCodeName,
-	"code": vagueName, "key": vagueName, "ticket": vagueName, "session": vagueName,
+	"code": ambiguousName, "key": ambiguousName, "ticket": ambiguousName, "session": ambiguousName,
 }
 
 // kindOf reads apiKey, X-Api-Key and user[api_key] alike.
 func kindOf(name string) kind {
 	letters := fold(name)
+	if letters == "" {
+		return plainName
+	}
+	last := letters[len(letters)-1] // comparing it first spares most calls
 	for _, group := range endings {
-		if slices.ContainsFunc(group.words, func(word string) bool { return strings.HasSuffix(letters, word) }) {
+		if slices.ContainsFunc(group.words, func(word string) bool { return word[len(word)-1] == last && strings.HasSuffix(letters, word) }) {
 			return group.kind
 		}
 	}
@@ -89,9 +93,9 @@ func isPlaceholder(value string) bool {
 		return true
 	}
 	variable := strings.TrimPrefix(value, "$")
-	shouted := all(variable, func(c byte) bool { return isUpper(c) || c == '_' })
+	upperCase := all(variable, func(c byte) bool { return isUpper(c) || c == '_' })
 	lower := strings.ToLower(value[:min(len(value), len("your_"))])
-	return shouted && (variable != value || strings.Contains(value, "_")) || lower == "your_" || lower == "your-" ||
+	return upperCase && (variable != value || strings.Contains(value, "_")) || lower == "your_" || lower == "your-" ||
 		strings.HasPrefix(value, "${") || strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "{{") ||
 		oneOf(value[0], "{[<") && oneOf(value[len(value)-1], "}]>") && all(value[1:len(value)-1], func(c byte) bool { return isLetter(c) || oneOf(c, "_-. ") })
 }
