@@ -9,7 +9,7 @@ import (
 // Code names a kind of failure.
 type Code string
 
-// The codes of failed replies. docs/pages.md says what each means.
+// The codes of failed replies. docs/reference/replies.md says what each means.
 const (
 	InvalidArgument  Code = "INVALID_ARGUMENT"
 	NotFound         Code = "NOT_FOUND"

@@ -35,7 +35,7 @@ func Files() (map[string][]byte, error) {
 const introduction = `# Tool reference
 
 Generated from the catalog in core/tools by ` + "`go run ./testharness/cmd/generate`" + `.
-[Pages](pages.md) explains targets, snapshots, replies and error codes.
+See also [targets](reference/targets.md), and [replies and error codes](reference/replies.md).
 
 Every tool takes ` + "`browser`" + `: a browser's id, profile label or family. These are left out below:
 

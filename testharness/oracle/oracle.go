@@ -1,5 +1,5 @@
 // Package oracle compares what the product says of a page with the browser's own account of it.
-// It shares no code with the engine, and uses the product only through its tools. docs/reading.md gives the method.
+// It shares no code with the engine, and uses the product only through its tools. docs/contributing/checks.md gives the method.
 package oracle
 
 import (

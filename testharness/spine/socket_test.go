@@ -67,7 +67,7 @@ func (s socket) hello() (challenge link.Greeting) {
 	return challenge
 }
 
-// proofFor follows docs/security.md, not the product's code.
+// proofFor follows docs/reference/security.md, not the product's code.
 func proofFor(pairing link.Pairing, challenge link.Greeting) string {
 	mac := hmac.New(sha256.New, []byte(pairing.Secret))
 	fmt.Fprintf(mac, "pi-browser\npeer\n%d\n%s\n%s", pairing.Port, fixedNonce, challenge.Nonce)

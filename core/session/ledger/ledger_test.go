@@ -11,7 +11,7 @@ import (
 	"pi-browser/core/wire"
 )
 
-// expectation is the rules of docs/tabs.md, kept in other terms than the ledger's: by counting turns.
+// expectation is the rules of docs/guides/tabs.md, kept in other terms than the ledger's: by counting turns.
 type expectation struct {
 	session  string
 	theUsers bool
