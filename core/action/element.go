@@ -114,7 +114,7 @@ func disabled(target *dom.Node) bool {
 
 // surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
 func surface(n *dom.Node) *dom.Node {
-	if face := snapshot.Face(n); face != nil && n.Attr("role") != "spinbutton" { // a transparent part of a date takes its own clicks
+	if face := snapshot.VisibleBox(n); face != nil && n.Attr("role") != "spinbutton" { // a transparent part of a date takes its own clicks
 		return face
 	}
 	if n.HasBox() && n.Box.W > 2 && n.Box.H > 2 && !n.Is(dom.ClippedAway) && !n.Box.Intersect(n.Doc.Canvas).Empty() {

@@ -41,12 +41,12 @@ func DescribeDownload(e download.Entry) string {
 // SayDownload tells how a download stands, as an aside.
 func (c *Call) SayDownload(e download.Entry) {
 	c.Show(DescribeDownload(e))
-	c.Downloads().Told(e, download.Begun)
+	c.Downloads().MarkReported(e, download.Begun)
 	if e.Running() {
 		c.Say("It is not complete; %s.", WaitForIt)
 		return
 	}
-	c.Downloads().Told(e, download.Ended)
+	c.Downloads().MarkReported(e, download.Ended)
 	if e.State == port.Downloaded {
 		c.ListFile(wire.FileInfo{Path: e.Path})
 	}
@@ -57,7 +57,7 @@ func (c *Call) SayDownload(e download.Entry) {
 func (p *PageCall) reportDownloads(ctx context.Context) int {
 	log, deadline := p.Downloads(), time.Now().Add(DownloadBound)
 	untold := func() []download.Entry {
-		return slices.DeleteFunc(log.Entries(), func(e download.Entry) bool { return e.Stage != download.Untold })
+		return slices.DeleteFunc(log.Entries(), func(e download.Entry) bool { return e.Stage != download.Unreported })
 	}
 	// Whatever fails here, the action has been done, and a later wait still finds the download.
 	var announced []string // by the page, a moment before the browser does
@@ -71,7 +71,7 @@ func (p *PageCall) reportDownloads(ctx context.Context) int {
 	const listed = 10
 	begun, told := untold(), 0
 	for _, e := range log.Entries() {
-		if e.Stage == download.Untold {
+		if e.Stage == download.Unreported {
 			e, _ = log.Follow(ctx, e, deadline, func(download.Entry) {})
 		} else if e.Stage > download.Begun {
 			continue
@@ -82,7 +82,7 @@ func (p *PageCall) reportDownloads(ctx context.Context) int {
 		if told <= listed {
 			p.SayDownload(e)
 		}
-		log.Told(e, download.Begun)
+		log.MarkReported(e, download.Begun)
 	}
 	if told > listed {
 		p.Say("[%d more; browser_download {\"action\": \"list\"} lists them]", told-listed)

@@ -241,7 +241,7 @@ func (c *Call) OpenAt(ctx context.Context, address string, args Loading) error {
 func (p *PageCall) navigate(ctx context.Context, url string, deadline time.Time) error {
 	var waiting []login.Origin
 	if !p.Tab.Record().Claimed && login.OriginOf(url) != "" {
-		waiting = p.Session.Trail().Take(p.Tab.ID, login.OriginOf(url))
+		waiting = p.Session.Storage().Take(p.Tab.ID, login.OriginOf(url))
 	}
 	if len(waiting) == 0 {
 		return p.Page.Navigate(ctx, url, deadline)

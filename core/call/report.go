@@ -62,7 +62,7 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	if err != nil {
 		return p.ReportDetach(ctx, err)
 	}
-	appearance := p.Tab.Shown.Look
+	appearance := p.Tab.Shown.StyleChecksum
 	changed, err := p.ReportPage(ctx, outcome)
 	switch {
 	case err != nil:
@@ -72,7 +72,7 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	case changed, eventful, len(outcome.Notes) > 0, p.InBatch(), p.AfterSettling != nil:
 	case p.Tab.Shown.HasCanvas():
 		p.Say("[The page reads as before, but only a screenshot shows what is on its canvas]")
-	case p.Tab.Shown.Look != appearance && !p.Tab.Shown.Near:
+	case p.Tab.Shown.StyleChecksum != appearance && !p.Tab.Shown.Near:
 		p.Say("[The page reads as before, but an icon, a colour or a size may differ]")
 	default:
 		p.Say("[No change %s]", wording.Either(p.Tab.Shown.Near, "near the view", "on the page"))

@@ -19,11 +19,11 @@ type Stage int
 
 // The stages, in order.
 const (
-	Untold    Stage = iota
-	Begun           // a reply has said that it started
-	Ended           // a reply has said how it ended
-	Awaited         // browser_wait has returned it
-	Collected       // browser_download's wait has returned it
+	Unreported Stage = iota
+	Begun            // a reply has said that it started
+	Ended            // a reply has said how it ended
+	Awaited          // browser_wait has returned it
+	Collected        // browser_download's wait has returned it
 )
 
 // Entry is one of a session's downloads, as last seen.
@@ -93,8 +93,8 @@ func (l *Log) change(e Entry, apply func(*Entry)) Entry {
 	return *kept
 }
 
-// Told records how much of a download a reply gives.
-func (l *Log) Told(e Entry, stage Stage) {
+// MarkReported records how much of a download a reply gives.
+func (l *Log) MarkReported(e Entry, stage Stage) {
 	l.change(e, func(e *Entry) { e.Stage = max(e.Stage, stage) })
 }
 
@@ -107,7 +107,7 @@ func (l *Log) Acted() {
 	defer l.t.mu.Unlock()
 	l.actions++
 	for _, e := range l.entries {
-		if e.Stage == Untold {
+		if e.Stage == Unreported {
 			e.action = l.actions
 		}
 	}

@@ -25,7 +25,7 @@ type Tracker struct {
 
 	mu       sync.Mutex
 	changed  chan struct{} // closed and replaced on every change
-	expected []Sign
+	expected []Announcement
 	logs     map[string]*Log
 }
 
@@ -34,8 +34,8 @@ func NewTracker(browser *port.Port) *Tracker {
 	return &Tracker{port: browser, changed: make(chan struct{}), logs: map[string]*Log{}}
 }
 
-// Sign is an event in a session's tab that announces a download. The browser's own event names no tab.
-type Sign struct {
+// Announcement is an event in a session's tab that announces a download. The browser's own event names no tab.
+type Announcement struct {
 	Session   string
 	Tab       int
 	URL, Name string
@@ -45,12 +45,12 @@ type Sign struct {
 }
 
 // Expect gives the session the next download of that address.
-func (t *Tracker) Expect(sign Sign) {
+func (t *Tracker) Expect(sign Announcement) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	sign.URL, sign.at = cut(sign.URL), time.Now()
 	// One download can give both kinds of sign, the sure one last.
-	if i := slices.IndexFunc(t.expected, func(s Sign) bool { return !s.Sure && s.Tab == sign.Tab && s.URL == sign.URL }); i >= 0 {
+	if i := slices.IndexFunc(t.expected, func(s Announcement) bool { return !s.Sure && s.Tab == sign.Tab && s.URL == sign.URL }); i >= 0 {
 		t.expected = slices.Delete(t.expected, i, i+1)
 	}
 	t.expected = append(t.expected[max(0, len(t.expected)-maxExpected):], sign)
@@ -74,9 +74,9 @@ func (t *Tracker) Event(f wire.Frame) {
 
 // onCreated takes signs in their order, so that two tabs may download one address at once. The lock must be held.
 func (t *Tracker) onCreated(d port.Download) {
-	t.expected = slices.DeleteFunc(t.expected, func(s Sign) bool { return time.Since(s.at) > announcedWithin })
+	t.expected = slices.DeleteFunc(t.expected, func(s Announcement) bool { return time.Since(s.at) > announcedWithin })
 	for _, sure := range []bool{true, false} {
-		if i := slices.IndexFunc(t.expected, func(s Sign) bool { return s.Sure == sure && s.URL == cut(d.FinalURL) }); i >= 0 {
+		if i := slices.IndexFunc(t.expected, func(s Announcement) bool { return s.Sure == sure && s.URL == cut(d.FinalURL) }); i >= 0 {
 			sign := t.expected[i]
 			t.expected = slices.Delete(t.expected, i, i+1)
 			log := t.log(sign.Session)

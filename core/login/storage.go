@@ -51,8 +51,8 @@ func (a Area) Write(ctx context.Context, p *page.Page, origin string, items Item
 // Each item is a message of its own.
 const itemOverhead = 24
 
-// Bulky reports whether writing the items is more than a page's process can pass on at once.
-func (items Items) Bulky() bool {
+// Large reports whether writing the items is more than a page's process can pass on at once.
+func (items Items) Large() bool {
 	size := 0
 	for _, item := range items {
 		size += len(item.Name) + len(item.Value) + itemOverhead

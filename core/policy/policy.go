@@ -179,8 +179,8 @@ func (r Rules) Fenced() bool {
 	return len(blocked)+len(only) > 0
 }
 
-// MindSites reports whether any site is blocked or asks first.
-func (r Rules) MindSites() bool {
+// HasSiteRules reports whether any site is blocked or asks first.
+func (r Rules) HasSiteRules() bool {
 	return r.Fenced() || len(r.Managed.ConfirmDomains)+len(r.Managed.ActionPolicy.Sites.Confirm) > 0 || slices.ContainsFunc(r.files(), func(file File) bool {
 		sensitive, _ := r.sensitiveSites(file)
 		return sensitive || len(file.Sites.Confirm) > 0 || slices.ContainsFunc(OnSites, func(c Category) bool { on, _ := r.firstVisit(file, c); return on })

@@ -64,7 +64,7 @@ func TestNothingThatAClientBringsLiftsARule(t *testing.T) {
 		after := before
 		after.Files = slices.Concat(before.Files, rapid.SliceOfN(anyFile, 0, 2).Draw(t, "further files"))
 		after.NoSensitiveSites = rapid.Bool().Draw(t, "flag") && (before.User.Guarded || before.Managed.present())
-		if before.MindSites() && !after.MindSites() || before.Fenced() && !after.Fenced() || after.Idle() && !before.Idle() {
+		if before.HasSiteRules() && !after.HasSiteRules() || before.Fenced() && !after.Fenced() || after.Idle() && !before.Idle() {
 			t.Fatal("the gate no longer looks at sites")
 		}
 		site := rapid.OneOf(anySite, rapid.SampledFrom([]string{"", LocalFiles})).Draw(t, "site")

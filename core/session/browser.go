@@ -50,12 +50,12 @@ type Browser struct {
 
 // sessionState is what need not outlive the core.
 type sessionState struct {
-	refs   *refs.Table
-	listed map[int]port.Tab // as its latest listings showed them
-	lost   map[int]string   // why it no longer has these tabs
-	expiry *time.Timer
-	trail  login.Trail
-	policy []byte // the latest action policy that it has brought
+	refs    *refs.Table
+	listed  map[int]port.Tab // as its latest listings showed them
+	lost    map[int]string   // why it no longer has these tabs
+	expiry  *time.Timer
+	storage login.StorageCache
+	policy  []byte // the latest action policy that it has brought
 
 	untilPause context.Context
 	interrupt  context.CancelFunc

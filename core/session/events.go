@@ -166,7 +166,7 @@ func (b *Browser) followDownloads(f wire.Frame) {
 			Name string `json:"suggestedFilename"`
 		}
 		if wire.ParseJSON(f.Body, &about) == nil {
-			b.Downloads.Expect(download.Sign{Session: held.Session, Tab: f.Tab, URL: about.URL, Name: about.Name, Sure: f.Method == begins})
+			b.Downloads.Expect(download.Announcement{Session: held.Session, Tab: f.Tab, URL: about.URL, Name: about.Name, Sure: f.Method == begins})
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (b *Browser) followOrigins(f wire.Frame) {
 	host := login.HostOf(t.page.Loading().URL)
 	if e.Frame.Parent == "" && f.Child == "" || login.Within(host, e.Frame.Site) || host == login.HostOf(e.Frame.URL) {
 		b.noteOrigin(held.Session, e.Frame.URL)
-		b.state(held.Session).trail.Arrived(f.Tab, login.OriginOf(e.Frame.URL))
+		b.state(held.Session).storage.Arrived(f.Tab, login.OriginOf(e.Frame.URL))
 	}
 }
 
@@ -47,7 +47,7 @@ func (b *Browser) noteOrigin(id, address string) {
 	if session == nil || origin == "" || login.IsStandIn(address) {
 		return
 	}
-	b.state(id).trail.Touch(origin)
+	b.state(id).storage.Invalidate(origin)
 	if !slices.Contains(session.Origins, origin) {
 		session.Origins = append(session.Origins[max(0, len(session.Origins)-maxOrigins+1):], origin)
 		b.saveSoon()
@@ -64,11 +64,11 @@ func (s Session) Origins() []string {
 	return nil
 }
 
-// Trail returns what the session keeps of storage.
-func (s Session) Trail() *login.Trail {
+// Storage returns what the session keeps of storage.
+func (s Session) Storage() *login.StorageCache {
 	s.browser.mu.Lock()
 	defer s.browser.mu.Unlock()
-	return &s.browser.state(s.ID).trail
+	return &s.browser.state(s.ID).storage
 }
 
 // NoteLoaded records that the session has loaded a file with storage for these origins.

@@ -86,7 +86,7 @@ func tryTab(ctx context.Context, c *call.Call, id int) (found *tabAbilities, err
 			p.Say("Tab %d cannot be driven now. %v", p.Tab.ID, err)
 			return context.Cause(ctx)
 		}
-		tools, err := devtools.List(ctx, p.Page)
+		tools, err := devtools.ListPageTools(ctx, p.Page)
 		found = &tabAbilities{Drivable: true, WebMCP: err == nil, PageTools: len(tools)}
 		switch {
 		case err != nil:

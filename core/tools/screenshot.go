@@ -176,7 +176,7 @@ func annotated(ctx context.Context, p *call.PageCall, camera screenshot.Camera, 
 	}
 	faces := map[*dom.Document][]*dom.Node{}
 	for n := range snapshot.Operable(l.Lines) {
-		if drawn := snapshot.Drawn(n); drawn != nil {
+		if drawn := snapshot.VisibleElement(n); drawn != nil {
 			faces[n.Doc] = append(faces[n.Doc], drawn)
 		}
 	}
@@ -196,7 +196,7 @@ func annotated(ctx context.Context, p *call.PageCall, camera screenshot.Camera, 
 	var labels []screenshot.Label
 	var lines []string
 	for n := range snapshot.Operable(l.Lines) {
-		drawn := snapshot.Drawn(n)
+		drawn := snapshot.VisibleElement(n)
 		if drawn == nil || toTop[n.Doc] == nil || covered[n.Doc][drawn] || len(labels) == maxLabels {
 			continue
 		}

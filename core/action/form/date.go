@@ -173,7 +173,7 @@ func sectionShows(section *dom.Node) string {
 	}
 	var text strings.Builder
 	for _, n := range section.Subtree() {
-		text.WriteString(n.Written())
+		text.WriteString(n.SourceText())
 	}
 	return strings.Join(dateWords.FindAllString(text.String(), -1), "")
 }

@@ -145,6 +145,6 @@ func (w *nameWriter) plainText(n *dom.Node) {
 		if kind := inner.InputType(); kind == "submit" || kind == "button" {
 			w.write(inner.Attr(dom.Value))
 		}
-		w.write(inner.Written())
+		w.write(inner.SourceText())
 	}
 }

@@ -45,7 +45,7 @@ func (w *nameWriter) writeApart(text string) bool {
 
 func (w *nameWriter) textNode(n *dom.Node) {
 	start, midWord := len(w.text), len(w.text) > 0 && !w.apart
-	w.write(n.Written())
+	w.write(n.SourceText())
 	if transform := n.Parent.Attr(dom.TextTransform); transform != "" && !w.asWritten {
 		w.text = append(w.text[:start], transformed(string(w.text[start:]), transform, midWord)...)
 	}

@@ -42,7 +42,7 @@ func (t ownTextIs) on(*texts) func(*dom.Node) bool {
 			return equal
 		}
 		endsEqualRun := func(child *dom.Node) bool {
-			run = append(run, child.Written()...)
+			run = append(run, child.SourceText()...)
 			return !child.IsText() && endRun()
 		}
 		return holdsText(n) && (hasChild(n, endsEqualRun) || endRun() || t == "" && !hasText)

@@ -147,7 +147,7 @@ func (w searchTerms) score(n *dom.Node) float64 {
 func directText(n *dom.Node) string {
 	var text strings.Builder
 	hasChild(n, func(child *dom.Node) bool {
-		text.WriteString(child.Written())
+		text.WriteString(child.SourceText())
 		return false
 	})
 	return text.String()

@@ -123,7 +123,7 @@ func writtenText(n *dom.Node) string {
 	case "button", "submit", "reset":
 		return n.Attr(dom.Value)
 	}
-	return n.Written()
+	return n.SourceText()
 }
 
 func (t *pageText) of(n *dom.Node) string {

@@ -44,7 +44,7 @@ func piecesOf(row *dom.Node) []string {
 	for i := 0; i < len(nodes) && len(pieces) < maxRowPieces; i++ {
 		switch n := nodes[i]; {
 		case n.IsText():
-			if text := dom.Squash(n.Written()); text != "" && !n.Is(dom.Unrendered) && !isRelativeTime(text) {
+			if text := dom.Squash(n.SourceText()); text != "" && !n.Is(dom.Unrendered) && !isRelativeTime(text) {
 				pieces = append(pieces, strings.Clone(text))
 			}
 		case n != row && (n.Is(dom.Unrendered) || hasVolatileText(n) || n.Attr("aria-hidden") == "true"):

@@ -49,7 +49,7 @@ const (
 	Owned         = ".owned"          // an element that is not within it lists it in aria-owns
 	SVGTitle      = ".title"          // the text of an SVG element's title child
 	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
-	Veil          = ".veil"           // it is fixed over the whole view, dims it, and takes its clicks
+	Backdrop      = ".veil"           // it is fixed over the whole view, dims it, and takes its clicks
 	Summary       = ".summary"        // the summary that opens its details
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
@@ -78,8 +78,8 @@ func (r Rect) Intersect(o Rect) Rect {
 // IsText reports whether n is a text node.
 func (n *Node) IsText() bool { return n.Tag == "" }
 
-// Written returns a text node's data, unless CSS has generated it.
-func (n *Node) Written() string {
+// SourceText returns a text node's data, unless CSS has generated it.
+func (n *Node) SourceText() string {
 	if n.Is(Generated) {
 		return ""
 	}
@@ -185,7 +185,7 @@ func (n *Node) Span(attribute string) int {
 func (n *Node) OptionLabel() string {
 	var text strings.Builder
 	for _, inner := range n.Subtree() {
-		text.WriteString(inner.Written())
+		text.WriteString(inner.SourceText())
 	}
 	return cmp.Or(n.Attr("label"), Squash(text.String()))
 }

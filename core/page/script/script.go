@@ -4,7 +4,6 @@ package script
 import (
 	"cmp"
 	"context"
-	_ "embed" // for brief.js
 	_ "embed" // for plain.js
 	"errors"
 	"regexp"
@@ -169,8 +168,8 @@ var briefModule string
 
 var _, briefFunction, _ = strings.Cut(briefModule, "export ")
 
-// SpellOut asks the page what the objects in console messages hold. One that cannot be read keeps the text that it has.
-func SpellOut(ctx context.Context, p *page.Page, messages []*journal.Message) {
+// ExpandObjects asks the page what the objects in console messages hold. One that cannot be read keeps the text that it has.
+func ExpandObjects(ctx context.Context, p *page.Page, messages []*journal.Message) {
 	asked := map[*journal.Part]port.Await{}
 	for _, m := range messages {
 		for i, part := range m.Parts {

@@ -18,7 +18,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	inputType := n.InputType()
 	isBox := inputType == "checkbox" || inputType == "radio"
 	// A page that draws its own box tucks the input away. One that shows only a label uses the input to open something.
-	isDrawn := isBox && snapshot.Drawn(n) != nil && roleOf(n) != "button" && !n.Is(dom.Unrendered)
+	isDrawn := isBox && snapshot.VisibleElement(n) != nil && roleOf(n) != "button" && !n.Is(dom.Unrendered)
 	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isTiny(n)) {
 		return
 	}

@@ -173,7 +173,7 @@ func valueOf(n *dom.Node, name string) string {
 		return ""
 	case n.Tag == "select":
 		return strings.Join(optionLabels(n, true), ", ")
-	case n.Tag == "textarea" && Face(n) != nil:
+	case n.Tag == "textarea" && VisibleBox(n) != nil:
 		return "" // its editor draws the text, and keeps only scraps here
 	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
 		return n.Attr(dom.Value)

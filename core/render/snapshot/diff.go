@@ -22,7 +22,7 @@ type Baseline struct {
 	Large    bool // slow to read again
 	Reading  int  // see dom.Document
 
-	Look uint64 // see styleChecksum
+	StyleChecksum uint64 // see styleChecksum
 
 	lines        []baselineLine
 	surroundings map[uint64]bool // by their checksums
@@ -68,7 +68,7 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
 		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Near: doc.Near, Scroll: doc.Canvas.Y,
 		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
-		Look: styleChecksum(doc), lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
+		StyleChecksum: styleChecksum(doc), lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
 	var ids []dom.ID // allocated in bulk
 	for i, l := range lines {
@@ -176,8 +176,8 @@ func (d Diff) Added() []Line {
 	return added
 }
 
-// Sweeping reports whether the page has changed so much that a snapshot tells it better.
-func (d Diff) Sweeping() bool {
+// MostlyNew reports whether the page has changed so much that a snapshot tells it better.
+func (d Diff) MostlyNew() bool {
 	added := len(d.Added())
 	return added > 12 && added*3 > len(d.after)*2
 }

@@ -39,8 +39,8 @@ func TestDiff(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			diff := baselineOf(t, c.before).Diff(linesOf(t, c.after), false)
 			expect(t, diff.Print(DefaultBudget, counting()), strings.Split(c.want, "\n")...)
-			if diff.Empty() != (c.want == "") || diff.Sweeping() {
-				t.Errorf("empty: %v, sweeping: %v", diff.Empty(), diff.Sweeping())
+			if diff.Empty() != (c.want == "") || diff.MostlyNew() {
+				t.Errorf("empty: %v, sweeping: %v", diff.Empty(), diff.MostlyNew())
 			}
 		})
 	}
@@ -53,7 +53,7 @@ func TestDiffOverBudgetKeepsTheViewAndCountsTheRest(t *testing.T) {
 	}
 	diff := baselineOf(t).Diff(linesOf(t, below, paragraph("Saved")), false)
 	expect(t, diff.Print(70, counting()), "+ Far below, number 0", "+ Far below, number 1", "+ Saved", "[28 more changed lines: see browser_snapshot]")
-	if !diff.Sweeping() {
+	if !diff.MostlyNew() {
 		t.Error("a page that is all new is not a sweeping change")
 	}
 }

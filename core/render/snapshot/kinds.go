@@ -66,7 +66,7 @@ func shown(n *dom.Node) bool {
 	if isField(n) && n.Attr("aria-hidden") == "true" && n.Attr("tabindex") == "-1" {
 		return false // a widget's helper, behind what it draws
 	}
-	if Face(n) != nil {
+	if VisibleBox(n) != nil {
 		return true
 	}
 	if n.Is(dom.Seen) && (n.Box.W > 1 && n.Box.H > 1 || n.SeenText() != "" || holdsSeen(n)) {
@@ -86,9 +86,9 @@ func shown(n *dom.Node) bool {
 	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
 }
 
-// Drawn returns the element that a person sees for a control, or nil if it does not show now.
-func Drawn(n *dom.Node) *dom.Node {
-	if face := Face(n); face != nil {
+// VisibleElement returns the element that a person sees for a control, or nil if it does not show now.
+func VisibleElement(n *dom.Node) *dom.Node {
+	if face := VisibleBox(n); face != nil {
 		return face
 	}
 	if n.Is(dom.Seen) {
@@ -103,8 +103,8 @@ func Drawn(n *dom.Node) *dom.Node {
 	return n.Parent
 }
 
-// Face returns the box that an editor or a select draws for an input that it has tucked away, or nil if n is no such input.
-func Face(n *dom.Node) *dom.Node {
+// VisibleBox returns the box that an editor or a select draws for an input that it has tucked away, or nil if n is no such input.
+func VisibleBox(n *dom.Node) *dom.Node {
 	const levels, narrowest, lowest = 4, 40, 16
 	role := n.Attr("role")
 	// Of a date's parts, only one is in the order of the Tab key.

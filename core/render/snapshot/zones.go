@@ -32,7 +32,7 @@ func openModal(root *dom.Node) *modal {
 	}
 	// A dialog that has no role is recognised by its backdrop.
 	for _, n := range slices.Backward(root.Subtree()[1:]) {
-		if n.Is(dom.Fixed) && n.Has(dom.Veil) && n.Is(dom.Seen) && holdsControl(n) {
+		if n.Is(dom.Fixed) && n.Has(dom.Backdrop) && n.Is(dom.Seen) && holdsControl(n) {
 			return &modal{n, n}
 		}
 	}

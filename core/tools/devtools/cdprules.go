@@ -24,7 +24,7 @@ func admitCDP(ctx context.Context, p *call.PageCall, args cdpArgs) error {
 	if p.Gate == nil || args.Method == "" {
 		return nil
 	}
-	if slices.Contains(allCookies, args.Method) && p.Gate.Rules.MindSites() {
+	if slices.Contains(allCookies, args.Method) && p.Gate.Rules.HasSiteRules() {
 		return wire.Errorf(wire.Denied, "%s would also reach the sites that the rules protect. Network.getCookies gives those of this page.", args.Method)
 	}
 	// Each by itself, so that a member of the wrong type cannot hide another.

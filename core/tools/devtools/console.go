@@ -76,7 +76,7 @@ func console(ctx context.Context, c *call.Call, args struct {
 			return args.Level != "" && m.Level.Rank() < journal.Level(args.Level).Rank()
 		})
 		if obstacle == nil {
-			script.SpellOut(ctx, p.Page, messages)
+			script.ExpandObjects(ctx, p.Page, messages)
 		} else {
 			p.Say("[The latest may be missing. %v]", obstacle)
 		}

@@ -19,8 +19,8 @@ import (
 // A stuck frame must not hold up the rest.
 const framePatience = 2 * time.Second
 
-// List returns the tools of all frames, those of the top one first. It fails with UNSUPPORTED where the page can have none.
-func List(ctx context.Context, p *page.Page) ([]page.Tool, error) {
+// ListPageTools returns the tools of all frames, those of the top one first. It fails with UNSUPPORTED where the page can have none.
+func ListPageTools(ctx context.Context, p *page.Page) ([]page.Tool, error) {
 	for i, session := range p.Sessions() {
 		if err := announce(ctx, session); i == 0 && port.Refused(err) {
 			return nil, wire.Errorf(wire.Unsupported, "This browser is too old for WebMCP: %s.", quote.Line(err.Error()))
@@ -66,8 +66,8 @@ func whyOff(ctx context.Context, p *page.Page) error {
 	return err
 }
 
-// Invocation is a call of a tool that is under way.
-type Invocation struct {
+// invocation is a call of a tool that is under way.
+type invocation struct {
 	id        string
 	page      *page.Page
 	frame     *page.Frame
@@ -76,9 +76,9 @@ type Invocation struct {
 	Close func()
 }
 
-// Invoke starts a tool that List has just returned.
-func Invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSON) (*Invocation, error) {
-	i := &Invocation{page: p, frame: p.Frame(tool.Frame)}
+// invoke starts a tool that List has just returned.
+func invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSON) (*invocation, error) {
+	i := &invocation{page: p, frame: p.Frame(tool.Frame)}
 	if i.frame == nil {
 		return nil, wire.Errorf(wire.NotFound, "The frame that offered %s has gone.", quote.String(tool.Name, 100))
 	}
@@ -119,7 +119,7 @@ type response struct {
 }
 
 // Result waits for the tool's output, which is nil if it gave none or its document was replaced. A call that is given up is cancelled in the page.
-func (i *Invocation) Result(ctx context.Context, timeout time.Duration) (wire.RawJSON, error) {
+func (i *invocation) Result(ctx context.Context, timeout time.Duration) (wire.RawJSON, error) {
 	var got response
 	over, err := i.page.Await(ctx, time.Now().Add(timeout), func() bool {
 		for len(i.responses) > 0 {

@@ -39,7 +39,7 @@ func (args webmcpArgs) Check() error {
 
 func pageTools(ctx context.Context, c *call.Call, args webmcpArgs) error {
 	if args.Action == "list" {
-		return call.Reading(listPageTools)(ctx, c, args)
+		return call.Reading(showPageTools)(ctx, c, args)
 	}
 	if args.Input == nil {
 		args.Input = wire.RawJSON("{}")
@@ -60,8 +60,8 @@ func namesOf(tools []page.Tool) (names []string) {
 	return names
 }
 
-func listPageTools(ctx context.Context, p *call.PageCall, _ webmcpArgs) error {
-	tools, err := List(ctx, p.Page)
+func showPageTools(ctx context.Context, p *call.PageCall, _ webmcpArgs) error {
+	tools, err := ListPageTools(ctx, p.Page)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func listPageTools(ctx context.Context, p *call.PageCall, _ webmcpArgs) error {
 }
 
 func callPageTool(ctx context.Context, p *call.PageCall, args webmcpArgs) error {
-	tools, err := List(ctx, p.Page)
+	tools, err := ListPageTools(ctx, p.Page)
 	if err != nil {
 		return err
 	}
@@ -123,13 +123,13 @@ func callPageTool(ctx context.Context, p *call.PageCall, args webmcpArgs) error 
 }
 
 func invokeAndWait(ctx context.Context, p *call.PageCall, tool page.Tool, args webmcpArgs) (wire.RawJSON, error) {
-	invocation, err := Invoke(ctx, p.Page, tool, args.Input)
+	running, err := invoke(ctx, p.Page, tool, args.Input)
 	if err != nil {
 		return nil, err
 	}
-	defer invocation.Close()
+	defer running.Close()
 	if tool.WaitsForSubmit() {
 		return nil, nil
 	}
-	return invocation.Result(ctx, max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime))
+	return running.Result(ctx, max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime))
 }

@@ -123,7 +123,7 @@ func beginDownload(ctx context.Context, c *call.Call, url string, deadline time.
 	if err != nil {
 		return e, err
 	}
-	log.Told(e, download.Begun)
+	log.MarkReported(e, download.Begun)
 	if c.Gate == nil {
 		return e, nil
 	}
@@ -155,10 +155,10 @@ func followDownload(ctx context.Context, c *call.Call, e download.Entry, deadlin
 	case err != nil || e.State == port.Downloaded:
 		return e, err
 	case e.Running():
-		c.Downloads().Told(e, download.Begun)
+		c.Downloads().MarkReported(e, download.Begun)
 		return e, wire.Errorf(wire.Timeout, "%s. It goes on; %s, and takes a path.", call.DescribeDownload(e), call.WaitForIt)
 	}
-	c.Downloads().Told(e, download.Collected)
+	c.Downloads().MarkReported(e, download.Collected)
 	if e.Error == port.DownloadCancelled {
 		return e, wire.Errorf(wire.Cancelled, "%s.", call.DescribeDownload(e))
 	}
@@ -191,7 +191,7 @@ func tellDelivered(c *call.Call, e download.Entry, file wire.FileInfo) {
 	c.Show(call.DescribeDownload(e))
 	c.ListFile(file)
 	c.SetValue(viewOfDownload(e))
-	c.Downloads().Told(e, download.Ended)
+	c.Downloads().MarkReported(e, download.Ended)
 	if e.Tab == 0 && isWebPage(e) {
 		c.Say("[It is a web page. If you expected a file, the site may want a sign-in.]")
 	}
@@ -225,7 +225,7 @@ func awaitDownload(ctx context.Context, c *call.Call, args downloadArgs, stage d
 	if err := deliverDownload(ctx, c, e, args.Saving); err != nil {
 		return err
 	}
-	log.Told(e, stage)
+	log.MarkReported(e, stage)
 	return nil
 }
 
@@ -291,7 +291,7 @@ func cancelDownload(ctx context.Context, c *call.Call, number int) error {
 	if e.Error != port.DownloadCancelled {
 		return wire.Errorf(wire.NotActionable, "It could not be cancelled. %s", call.DescribeDownload(e))
 	}
-	c.Downloads().Told(e, download.Collected)
+	c.Downloads().MarkReported(e, download.Collected)
 	c.Show(call.DescribeDownload(e) + ".")
 	c.SetValue(viewOfDownload(e))
 	return nil

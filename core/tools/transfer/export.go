@@ -57,7 +57,7 @@ func export(ctx context.Context, c *call.Call, args struct {
 		return deliverDownload(ctx, c, e, args.Saving)
 	}
 	// It must not lie among the user's downloads, or be taken for the document by a later wait.
-	c.Downloads().Told(e, download.Collected)
+	c.Downloads().MarkReported(e, download.Collected)
 	if _, _, err := moveDownload(ctx, c, e, call.Saving{}); err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func (s *stateCall) install(ctx context.Context, p *page.Page, v login.Visitor, 
 		if failure == nil {
 			failure = login.Local.Write(ctx, p, o.Origin, o.Local)
 		}
-		if failure == nil && o.Local.Bulky() {
+		if failure == nil && o.Local.Large() {
 			failure = s.witness(ctx, o)
 		}
 		_ = s.warn(ctx, failure, "The storage of %s was not loaded in full", quote.URL(o.Origin))
@@ -108,6 +108,6 @@ func (s *stateCall) offer(ctx context.Context, o login.Origin, shown []wire.Tab)
 			return err
 		}
 	}
-	s.Session.Trail().Offer(o.Origin, o.Session, given...)
+	s.Session.Storage().Offer(o.Origin, o.Session, given...)
 	return nil
 }

@@ -56,14 +56,14 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	err = inSpareTab(ctx, s.Call, func(p *page.Page, v login.Visitor) (err error) {
 		var sites []string
 		for _, origin := range origins {
-			local, known := s.Session.Trail().Unmoved(origin)
+			local, known := s.Session.Storage().Cached(origin)
 			if isOpen := slices.Contains(open, origin); !known || !options.routine || isOpen {
 				s.Progress("Saving %s", quote.URL(origin))
 				var site string
 				site, local, err = readLocal(ctx, p, v, origin, local)
 				sites = append(sites, site, login.HostOf(origin))
 				if err == nil && options.routine && !isOpen {
-					s.Session.Trail().Remember(origin, local)
+					s.Session.Storage().Remember(origin, local)
 				} else if err := s.warn(ctx, err, "The localStorage of %s was not saved", quote.URL(origin)); err != nil {
 					return err
 				}
@@ -130,7 +130,7 @@ func (s *stateCall) readTabs(ctx context.Context, shown []wire.Tab, options save
 			if err == nil && (len(items) > 0 || found[origin] == nil) {
 				found[origin] = items
 				if options.closing {
-					s.Session.Trail().Offer(origin, items, tab.TabID)
+					s.Session.Storage().Offer(origin, items, tab.TabID)
 				}
 			}
 			return err
@@ -139,7 +139,7 @@ func (s *stateCall) readTabs(ctx context.Context, shown []wire.Tab, options save
 			return nil, err
 		}
 	}
-	all := s.Session.Trail().Waiting()
+	all := s.Session.Storage().Waiting()
 	maps.Copy(all, found)
 	return all, nil
 }

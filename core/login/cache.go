@@ -9,10 +9,10 @@ import (
 // Take gives a tab at most this many origins other than its destination, since each costs a page load.
 const maxOtherOrigins = 20
 
-// Trail is what a session keeps of storage between calls. The zero value is ready, and safe for concurrent use.
+// StorageCache is what a session keeps of storage between calls. The zero value is ready, and safe for concurrent use.
 //
 // sessionStorage belongs to one tab, so what is loaded waits here until a tab has shown a page with it. After that it is the page's, and is not given again.
-type Trail struct {
+type StorageCache struct {
 	mu      sync.Mutex
 	waiting map[string]*offer
 	unmoved map[string]Items // localStorage as it was last read, of origins that no tab has shown since
@@ -24,7 +24,7 @@ type offer struct {
 }
 
 // Offer keeps an origin's sessionStorage for the next tab that goes there. The tabs have it already.
-func (t *Trail) Offer(origin string, items Items, tabs ...int) {
+func (t *StorageCache) Offer(origin string, items Items, tabs ...int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.waiting == nil {
@@ -37,7 +37,7 @@ func (t *Trail) Offer(origin string, items Items, tabs ...int) {
 }
 
 // Waiting returns what has been offered and not used.
-func (t *Trail) Waiting() map[string]Items {
+func (t *StorageCache) Waiting() map[string]Items {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	waiting := map[string]Items{}
@@ -48,7 +48,7 @@ func (t *Trail) Waiting() map[string]Items {
 }
 
 // Take returns what a tab must be given on its way to an origin: that one's, and what no tab has yet, since it may be sent on from there.
-func (t *Trail) Take(tab int, destination string) (taken []Origin) {
+func (t *StorageCache) Take(tab int, destination string) (taken []Origin) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, origin := range slices.Sorted(maps.Keys(t.waiting)) {
@@ -60,7 +60,7 @@ func (t *Trail) Take(tab int, destination string) (taken []Origin) {
 }
 
 // Arrived records that a tab has loaded a page of an origin.
-func (t *Trail) Arrived(tab int, origin string) {
+func (t *StorageCache) Arrived(tab int, origin string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if o := t.waiting[origin]; o != nil && slices.Contains(o.tabs, tab) {
@@ -68,8 +68,8 @@ func (t *Trail) Arrived(tab int, origin string) {
 	}
 }
 
-// Unmoved returns an origin's localStorage, if that is known without a visit.
-func (t *Trail) Unmoved(origin string) (items Items, known bool) {
+// Cached returns an origin's localStorage, if that is known without a visit.
+func (t *StorageCache) Cached(origin string) (items Items, known bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	items, known = t.unmoved[origin]
@@ -77,7 +77,7 @@ func (t *Trail) Unmoved(origin string) (items Items, known bool) {
 }
 
 // Remember notes an origin's localStorage until Touch.
-func (t *Trail) Remember(origin string, items Items) {
+func (t *StorageCache) Remember(origin string, items Items) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.unmoved == nil {
@@ -86,8 +86,8 @@ func (t *Trail) Remember(origin string, items Items) {
 	t.unmoved[origin] = items
 }
 
-// Touch records that an origin's storage may have changed.
-func (t *Trail) Touch(origin string) {
+// Invalidate records that an origin's storage may have changed.
+func (t *StorageCache) Invalidate(origin string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.unmoved, origin)
