@@ -26,7 +26,7 @@ func request(into any, function string, args ...any) Request {
 
 // condition returns a request that leaves all after it unanswered, unless the function gives true.
 func condition(function string, args ...any) Request {
-	r := request(nil, function, args...)
+	r := request(new(bool), function, args...)
 	r.isCondition = true
 	return r
 }
