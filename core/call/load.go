@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/action"
 	"pi-browser/core/login"
 	"pi-browser/core/page"
+	"pi-browser/core/page/navigation"
 	"pi-browser/core/port"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
@@ -217,7 +218,7 @@ func (c *Call) OpenAt(ctx context.Context, address string, args Loading) error {
 	if err := c.AdmitFileURL(ctx, url, args.UserRequested); err != nil { // before there is a tab to leave behind
 		return err
 	}
-	if page.IsData(url) {
+	if navigation.IsData(url) {
 		id, err := c.Session.Open(true, url)
 		if err != nil {
 			return err
@@ -231,7 +232,7 @@ func (c *Call) OpenAt(ctx context.Context, address string, args Loading) error {
 		p.fresh = true
 		err := p.LoadURL(ctx, args, url)
 		if p.Page != nil {
-			p.Page.ForgetHistory() // of the blank page that the tab was opened with
+			navigation.ForgetHistory(p.Page) // of the blank page that the tab was opened with
 		}
 		return err
 	})
@@ -244,9 +245,9 @@ func (p *PageCall) navigate(ctx context.Context, url string, deadline time.Time)
 		waiting = p.Session.Storage().Take(p.Tab.ID, login.OriginOf(url))
 	}
 	if len(waiting) == 0 {
-		return p.Page.Navigate(ctx, url, deadline)
+		return navigation.To(ctx, p.Page, url, deadline)
 	}
-	defer p.Page.ForgetHistory()
+	defer navigation.ForgetHistory(p.Page)
 	restore := func(v login.Visitor, o login.Origin) error {
 		if _, err := v.Go(ctx, o.Origin); err != nil {
 			return err
@@ -268,5 +269,5 @@ func (p *PageCall) navigate(ctx context.Context, url string, deadline time.Time)
 	if err != nil {
 		return err
 	}
-	return p.Page.Navigate(ctx, url, deadline)
+	return navigation.To(ctx, p.Page, url, deadline)
 }

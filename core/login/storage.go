@@ -13,6 +13,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"pi-browser/core/page"
+	"pi-browser/core/page/navigation"
 	"pi-browser/core/wire"
 )
 
@@ -107,7 +108,7 @@ func (v Visitor) Go(ctx context.Context, origin string) (site string, err error)
 	defer unsubscribe()
 	arrived := make(chan error, 1)
 	go func() {
-		arrived <- wire.Recover(func() error { return v.page.Navigate(ctx, origin+standInPath, time.Now().Add(visitTimeout)) })()
+		arrived <- wire.Recover(func() error { return navigation.To(ctx, v.page, origin+standInPath, time.Now().Add(visitTimeout)) })()
 	}()
 	for {
 		select {

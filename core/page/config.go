@@ -20,7 +20,7 @@ import (
 // all that was set up through it, so every new session is configured from here. The zero value is ready for use.
 type Config struct {
 	Journal journal.Journal
-	Input   InputLog
+	Input   journal.InputLog
 
 	pdf atomic.Pointer[pdfCopy] // the viewer ends the attachment that copied it
 

@@ -119,12 +119,5 @@ func (p *Page) forget(d *Dialog) {
 }
 
 func (p *Page) awaitClosed(ctx context.Context, d *Dialog) error {
-	for changed := p.changes(); p.Dialog() == d; changed = p.changes() {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	return nil
+	return p.AwaitThroughDialogs(ctx, func() bool { return p.Dialog() != d })
 }

@@ -104,10 +104,10 @@ func (p *Page) Effects() Effects {
 // BeginAction attributes what follows to a new action, until the function it returns is called.
 func (p *Page) BeginAction() (end func()) {
 	p.update(func() {
-		p.effects, p.requests.acting = Effects{}, true
-		p.requests.actions++
+		p.effects = Effects{}
+		p.requests.BeginAction()
 	})
-	return func() { p.update(func() { p.requests.acting = false }) }
+	return func() { p.update(func() { p.requests.Acting = false }) }
 }
 
 // ClearEffects forgets what has happened, once it has been waited for.
@@ -116,7 +116,7 @@ func (p *Page) ClearEffects() { p.update(func() { p.effects = Effects{} }) }
 // ExpectInput has the page report its requests, and keeps the system's file dialog from opening over the user's work.
 // Input can overtake these commands, so a round trip must lie between. It must be stopped again, since the user's own clicks need that dialog.
 func (p *Page) ExpectInput() (stop func()) {
-	p.unmuteRequests()
+	p.UnmuteRequests()
 	p.Set(page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	return func() { p.Unset(page.CommandSetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{}) }
 }

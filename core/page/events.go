@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
@@ -45,7 +46,7 @@ var handlers = map[string]handler{
 	"Network.responseReceived":           on((*Page).onResponse),
 	"Network.loadingFinished":            on((*Page).onRequestOver),
 	"Network.loadingFailed":              on((*Page).onRequestOver),
-	"Fetch.requestPaused":                on((*Page).onResponsePaused),
+	"Fetch.requestPaused":                on((*Page).onRequestPaused),
 	"Fetch.authRequired":                 on((*Page).onChallenge),
 	"WebMCP.toolsAdded":                  on((*Page).onToolsAdded),
 	"WebMCP.toolsRemoved":                on((*Page).onToolsRemoved),
@@ -75,7 +76,7 @@ func (p *Page) Notice(f wire.Frame) {
 			take(p, f.Child, f.Body)
 		}
 		if !known || !p.wasMuted(f.Child) { // or it is part of the replay after a flood
-			p.recorder.note(f)
+			p.recorder.Note(f)
 		}
 		for t := range p.taps {
 			if t.method == f.Method && t.child == f.Child && len(t.events) < cap(t.events) {
@@ -93,7 +94,7 @@ func (p *Page) dropSession(child string) {
 			delete(p.frames, id)
 		}
 	}
-	p.requests.drop(func(r *Request) bool { return r.child == child })
+	p.requests.Drop(func(r *inflight.Request) bool { return r.Child == child })
 	delete(p.meters, child)
 }
 

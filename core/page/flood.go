@@ -153,7 +153,7 @@ func (s Session) countDropped(dropped port.Dropped) {
 	}
 	p.update(func() {
 		p.meters.of(s.child).unanswered = dropped.Unanswered
-		p.recorder.countDropped(dropped.Counts)
+		p.recorder.CountDropped(dropped.Counts)
 	})
 }
 

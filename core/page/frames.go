@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/port"
 )
@@ -82,7 +83,7 @@ func (p *Page) watchChild(parentSession string, attached target.EventAttachedToT
 	p.update(func() {
 		f := p.setFrame(session.child, cdp.FrameID(attached.TargetInfo.TargetID), attached.TargetInfo.ParentFrameID, "")
 		// The parent's session never hears that the frame's document has finished loading.
-		p.requests.drop(func(r *Request) bool { return r.frame == f.ID && r.child == parentSession })
+		p.requests.Drop(func(r *inflight.Request) bool { return r.Frame == f.ID && r.Child == parentSession })
 	})
 	session.reconfigure()
 }
@@ -95,7 +96,7 @@ func (p *Page) onFrameDetached(child string, e page.EventFrameDetached) {
 	// A frame that moves to another process is detached from one session and attached to another, in either order.
 	if f := p.frames[e.FrameID]; f != nil && f.child == child && e.Reason != page.FrameDetachedReasonSwap {
 		delete(p.frames, e.FrameID)
-		p.requests.drop(func(r *Request) bool { return r.frame == e.FrameID })
+		p.requests.Drop(func(r *inflight.Request) bool { return r.Frame == e.FrameID })
 	}
 }
 
@@ -103,7 +104,7 @@ func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
 	f.mime = e.Frame.MimeType
 	f.noteAddress(e.Frame.URL, true)
-	p.requests.drop(func(r *Request) bool { return r.loader != f.loader && (f == p.main || r.frame == f.ID) })
+	p.requests.Drop(func(r *inflight.Request) bool { return r.Loader != f.loader && (f == p.main || r.Frame == f.ID) })
 	if f != p.main {
 		p.loading.FrameCommits++
 		return

@@ -3,13 +3,16 @@ package page
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
+	"pi-browser/core/wire"
 )
 
 // A page can tell that Runtime is enabled, and runs slower for it, so these are sent only once the console has been read.
@@ -24,6 +27,7 @@ func (s Session) enableConsole() {
 }
 
 func (s Session) enableNetwork() {
+	const inlinedBody = 1024 // the body of a request comes with its event if it is no longer than this
 	s.Post(network.CommandEnable, network.EnableParams{MaxPostDataSize: new(int64(inlinedBody))})
 }
 
@@ -67,7 +71,7 @@ func (p *Page) replayConsole(ctx context.Context) error {
 // ListenToNetwork has the journal get every request from now on: also those of workers, and the first of a cross-site frame.
 // It reports whether it did not before.
 func (p *Page) ListenToNetwork() (began bool) {
-	p.unmuteRequests()
+	p.UnmuteRequests()
 	if began = !p.config.Journal.Network.Wanted.Swap(true); began {
 		for _, s := range p.Sessions() {
 			s.attachToChildren()
@@ -98,4 +102,53 @@ func (p *Page) onAttached(parent string, e target.EventAttachedToTarget) {
 	if e.WaitingForDebugger {
 		child.Post(runtime.CommandRunIfWaitingForDebugger, cdp.Empty{})
 	}
+}
+
+// Record starts buffering events by their names, or by domain as in "Network.*". It turns on those that need no choices made.
+func (p *Page) Record(patterns []string) {
+	p.mu.Lock()
+	before := p.recorder.Patterns
+	p.recorder.Patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, patterns))))
+	p.mu.Unlock()
+	if journal.WantsConsole(patterns) {
+		for _, s := range p.Sessions() {
+			s.unmuteConsole()
+		}
+		p.Session().allowInterrupts()
+	}
+	if journal.WantsNetwork(patterns) {
+		p.UnmuteRequests()
+	}
+	for event, command := range switches {
+		if journal.MatchesAny(patterns, event) && !journal.MatchesAny(before, event) {
+			p.Session().Post(command, wire.RawJSON(`{"enabled":true}`))
+		}
+	}
+}
+
+// switches are the commands without which these events do not come.
+var switches = map[string]string{
+	"Runtime.consoleAPICalled": "Runtime.enable", "Runtime.exceptionThrown": "Runtime.enable",
+	"Log.entryAdded": "Log.enable", "Page.lifecycleEvent": "Page.setLifecycleEventsEnabled",
+}
+
+// Recording reports whether something is going on that letting the debugger go would cut short.
+func (p *Page) Recording() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.recorder.Patterns) > 0 || p.recorder.Held
+}
+
+// TakeRecorded is Recorder.Take.
+func (p *Page) TakeRecorded(patterns []string) (taken []journal.RecordedEvent, dropped int, incomplete bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.recorder.Take(patterns)
+}
+
+// Hold makes Recording true for the rest of the attachment.
+func (p *Page) Hold() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.recorder.Held = true
 }

@@ -45,7 +45,7 @@ type Loading struct {
 }
 
 // IsOfForm reports whether the document is known to be the result of a form that a reload would send again.
-func (l Loading) IsOfForm() bool { return l.Method != "" && l.Method != methodGet }
+func (l Loading) IsOfForm() bool { return l.Method != "" && l.Method != MethodGet }
 
 // IsPDF reports whether the document is shown by the browser's PDF viewer.
 func (l Loading) IsPDF() bool { return l.MIME == pdfType }
@@ -78,9 +78,9 @@ func (p *Page) onCommitted(e page.EventFrameNavigated) {
 	l := &p.loading
 	l.Document, l.URL, l.Stage, l.Pending = string(e.Frame.LoaderID), e.Frame.URL+e.Frame.URLFragment, Committed, ""
 	l.MIME = e.Frame.MimeType
-	l.Status, l.Failure = p.requests.outcomeOf(e.Frame.LoaderID)
+	l.Status, l.Failure = p.requests.OutcomeOf(e.Frame.LoaderID)
 	l.Method = ""
-	if request := p.requests.find(string(e.Frame.LoaderID)); request != nil {
+	if request := p.requests.Find(string(e.Frame.LoaderID)); request != nil {
 		l.Method = request.Method
 	}
 	if e.Frame.UnreachableURL == "" {
@@ -98,7 +98,7 @@ func (p *Page) onNavigatedWithinDocument(_ string, e page.EventNavigatedWithinDo
 	if !p.isMain(e.FrameID) {
 		return
 	}
-	if p.loading.Method != methodGet {
+	if p.loading.Method != MethodGet {
 		p.loading.Method = "" // a history entry that a script has written is loaded with GET
 	}
 	// A page may rewrite its address while a real navigation is on its way.
@@ -147,7 +147,7 @@ func (p *Page) AwaitStage(ctx context.Context, stage Stage, deadline time.Time) 
 		return false, err
 	}
 	// A navigation that the page asked for but the browser never started, such as to mailto:, has no event to end it.
-	started, err := p.Await(ctx, earlier(deadline, time.Second), func() bool {
+	started, err := p.Await(ctx, Sooner(deadline, time.Second), func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		return p.loading.Pending == "" || p.navigating
@@ -175,8 +175,8 @@ func (p *Page) AwaitStage(ctx context.Context, stage Stage, deadline time.Time) 
 	}
 }
 
-// earlier returns the deadline, or the time after d if that comes first.
-func earlier(deadline time.Time, d time.Duration) time.Time {
+// Sooner returns the deadline, or the time after d if that comes first.
+func Sooner(deadline time.Time, d time.Duration) time.Time {
 	if soon := time.Now().Add(d); soon.Before(deadline) {
 		return soon
 	}
@@ -188,7 +188,7 @@ func (p *Page) AwaitUsable(ctx context.Context, deadline time.Time) (bool, error
 	if reached, err := p.AwaitStage(ctx, ContentLoaded, deadline); !reached {
 		return false, err
 	}
-	if loaded, err := p.AwaitStage(ctx, Loaded, earlier(deadline, 3*time.Second)); loaded || err != nil {
+	if loaded, err := p.AwaitStage(ctx, Loaded, Sooner(deadline, 3*time.Second)); loaded || err != nil {
 		return loaded, err
 	}
 	return p.AwaitStage(ctx, ContentLoaded, deadline) // it may have redirected meanwhile
@@ -210,4 +210,42 @@ func (p *Page) learnStage(ctx context.Context) error {
 		}
 	})
 	return err
+}
+
+func (l Loading) asksForSignIn() bool { return l.Failure == "net::ERR_INVALID_AUTH_CREDENTIALS" }
+
+// Importing net/http for it would add much to core.wasm.
+const MethodGet = "GET"
+
+// NeedsResubmission reports whether the tab has gone back to the result of a form, and the browser had not kept that page.
+func (l Loading) NeedsResubmission() bool { return l.Failure == "net::ERR_CACHE_MISS" }
+
+// History returns the entries of the tab's history, and the index of the current one.
+func (p *Page) History(ctx context.Context) ([]*page.NavigationEntry, int, error) {
+	history, err := cdp.Call(ctx, p.Session(), page.GetNavigationHistory, cdp.Empty{})
+	return history.Entries, int(history.CurrentIndex), err
+}
+
+// HistoryEntry returns the entry that many steps from the current one, or nil if there is none.
+func (p *Page) HistoryEntry(ctx context.Context, steps int) (*page.NavigationEntry, error) {
+	entries, current, err := p.History(ctx)
+	if index := current + steps; err == nil && index >= 0 && index < len(entries) {
+		return entries[index], nil
+	}
+	return nil, err
+}
+
+// Err describes the failure that the browser's error page stands for.
+func (l Loading) Err() error {
+	switch {
+	case isOfCertificate(l.Failure):
+		return Warning{URL: l.URL, Failure: l.Failure}
+	case l.asksForSignIn():
+		return wire.Errorf(wire.NavigationFailed, "%s asks for a user name and password, in the browser's own prompt (HTTP %d). "+
+			"browser_request_manual_handoff lets the user sign in. "+
+			"If they gave you both, navigate to the address with user:password@ before its host.", quote.URL(l.URL), l.Status)
+	case l.Status != 0:
+		return wire.Errorf(wire.NavigationFailed, "%s answered HTTP %d with no page (%s).", quote.URL(l.URL), l.Status, l.Failure)
+	}
+	return wire.Errorf(wire.NavigationFailed, "Cannot load %s: %s.", quote.URL(l.URL), l.Failure)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/page/journal"
 )
 
@@ -77,7 +78,7 @@ func (s Session) unmuteConsole() {
 // markConsoleGap tells the readers of messages that some went uncounted. The lock must be held.
 func (p *Page) markConsoleGap(gap journal.Gap) {
 	p.config.Journal.Console.MarkGap(gap)
-	p.recorder.consoleGap = true
+	p.recorder.ConsoleGap = true
 }
 
 func (p *Page) consoleMutings() (count int) {
@@ -106,7 +107,7 @@ func (s Session) muteNetwork() {
 	muted := s.interruptWith(network.CommandDisable)
 	go func() {
 		<-muted
-		p.update(func() { p.requests.drop(func(r *Request) bool { return r.child == s.child }) })
+		p.update(func() { p.requests.Drop(func(r *inflight.Request) bool { return r.Child == s.child }) })
 		s.renewInterrupts()
 		time.AfterFunc(rest, s.unmuteNetwork)
 	}()
@@ -126,8 +127,8 @@ func (s Session) unmuteNetwork() {
 	}
 }
 
-// unmuteRequests is for when the next requests matter.
-func (p *Page) unmuteRequests() {
+// UnmuteRequests is for when the next requests matter.
+func (p *Page) UnmuteRequests() {
 	for _, s := range p.Sessions() {
 		s.unmuteNetwork()
 	}
@@ -136,5 +137,5 @@ func (p *Page) unmuteRequests() {
 // markNetworkGap tells the readers of requests that some went uncounted. The lock must be held.
 func (p *Page) markNetworkGap() {
 	p.config.Journal.Network.MarkGap()
-	p.recorder.networkGap = true
+	p.recorder.NetworkGap = true
 }

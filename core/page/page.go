@@ -11,6 +11,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
+	"pi-browser/core/page/inflight"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
@@ -40,21 +42,19 @@ type Page struct {
 	loading       Loading
 	navigating    bool // the browser has started the pending navigation
 	dialog        *Dialog
-	requests      requests
+	requests      inflight.Tracker
 	effects       Effects
 	popupsComing  int
 	windowAsked   time.Time
 	chooser       *Chooser
 	heldButton    *HeldButton
 	taps          map[*tap]bool
-	recorder      recorder
+	recorder      journal.Recorder
 	meters        meters
 	rejoin        rejoining
-	signIn        *signIn
+	interceptor   *Interceptor
 	watchingPause bool
-	copyingPDFs   bool // CopyPDFs has enabled Fetch
-	fetchTaken    bool // something else has
-	intercepting  bool // a raw command has enabled Fetch
+	rawFetch      bool // a raw command has enabled Fetch
 	rawDebugger   bool // a raw command has used the Debugger domain
 	rawNetwork    bool // a raw command has made a setting that turning the Network domain off would undo
 }
@@ -158,9 +158,19 @@ func (p *Page) Ended() error {
 	return p.ended
 }
 
-// changes returns a channel that is closed at the next change of the page's state.
-func (p *Page) changes() <-chan struct{} {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.changed
+// AwaitThroughDialogs waits until holds is true, whatever becomes of the page.
+func (p *Page) AwaitThroughDialogs(ctx context.Context, holds func() bool) error {
+	for {
+		p.mu.Lock()
+		changed := p.changed
+		p.mu.Unlock()
+		if holds() {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
 }

@@ -65,73 +65,37 @@ func (p *Page) dropPDFUnless(loader cdp.LoaderID) {
 	}
 }
 
-// copying is the type of the parameters with which CopyPDFs turns Fetch on and off.
-type copying struct {
-	Patterns []fetch.RequestPattern `json:"patterns,omitempty"`
-}
-
-// noteFetch takes in a command, and so who has the Fetch domain: a session has only one set of patterns. The lock must be held.
-func (p *Page) noteFetch(method string, params any) {
-	if method != fetch.CommandEnable && method != fetch.CommandDisable {
-		return
-	}
-	_, ours := params.(copying)
-	p.copyingPDFs, p.fetchTaken = method == fetch.CommandEnable && ours, method == fetch.CommandEnable && !ours
-}
-
 // CopyPDFs keeps a PDF that a frame loads until stop is called. It does nothing while something else intercepts requests.
 func (p *Page) CopyPDFs() (stop func()) {
-	p.mu.Lock()
-	taken := p.fetchTaken
-	p.mu.Unlock()
-	if taken {
-		return func() {}
+	responses := &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}
+	_, stop = p.Intercept(&Interceptor{EnableParams: fetch.EnableParams{Patterns: []*fetch.RequestPattern{responses}}, OnPaused: p.copyIfPDF})
+	return stop
+}
+
+func (p *Page) copyIfPDF(r PausedRequest) {
+	defer p.Continue(r)
+	if !r.isForViewer() {
+		return
 	}
-	documents := fetch.RequestPattern{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}
-	p.Session().Post(fetch.CommandEnable, copying{[]fetch.RequestPattern{documents}})
-	return func() {
-		p.mu.Lock()
-		ours := p.copyingPDFs
-		p.mu.Unlock()
-		if ours {
-			p.Session().Post(fetch.CommandDisable, copying{})
-		}
+	var got struct {
+		Body []byte `json:"body"`
+	}
+	request := fetch.GetResponseBodyParams{RequestID: r.ID}
+	if wire.Recover(func() error {
+		return p.Session().Call(context.Background(), fetch.CommandGetResponseBody, request, &got)
+	})() == nil {
+		p.config.pdf.Store(&pdfCopy{r.Loader, got.Body})
 	}
 }
 
-type pausedResponse struct {
-	ID      fetch.RequestID     `json:"requestId"`
-	Loader  cdp.LoaderID        `json:"networkId"`
-	Headers []fetch.HeaderEntry `json:"responseHeaders"`
-}
-
-func (r pausedResponse) header(name string) string {
+func (r PausedRequest) header(name string) string {
 	if i := slices.IndexFunc(r.Headers, func(h fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }); i >= 0 {
 		return strings.ToLower(r.Headers[i].Value)
 	}
 	return ""
 }
 
-func (r pausedResponse) isForViewer() bool {
+func (r PausedRequest) isForViewer() bool {
 	length, _ := strconv.Atoi(r.header("Content-Length")) // 0 if it is not known
 	return strings.HasPrefix(r.header("Content-Type"), pdfType) && !strings.HasPrefix(r.header("Content-Disposition"), "attachment") && length <= MaxPDF
-}
-
-func (p *Page) onResponsePaused(child string, r pausedResponse) {
-	if !p.copyingPDFs && p.signIn == nil || child != "" {
-		return
-	}
-	go func() {
-		root, request := p.Session(), fetch.GetResponseBodyParams{RequestID: r.ID}
-		defer root.Post(fetch.CommandContinueRequest, request)
-		if !r.isForViewer() {
-			return
-		}
-		var got struct {
-			Body []byte `json:"body"`
-		}
-		if wire.Recover(func() error { return root.Call(context.Background(), fetch.CommandGetResponseBody, request, &got) })() == nil {
-			p.config.pdf.Store(&pdfCopy{r.Loader, got.Body})
-		}
-	}()
 }

@@ -100,7 +100,7 @@ func (s Session) blockWhilePaused() {
 	dialog := &Dialog{Type: PrintDialog, child: s.child}
 	p.update(func() {
 		if p.dialog == nil && unsettled.Err() == nil {
-			dialog.ByAction = p.requests.acting
+			dialog.ByAction = p.requests.Acting
 			p.block(dialog)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
@@ -122,7 +123,7 @@ func (p *Page) resume(ctx context.Context) error {
 			}
 		}
 		// The ends of requests and of loading may have gone unseen.
-		p.requests.drop(func(*Request) bool { return true })
+		p.requests.Drop(func(*inflight.Request) bool { return true })
 		p.meters = meters{}
 		if p.loading.Stage < Loaded {
 			p.loading.Stage = Unknown

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -75,9 +74,6 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	w := &waiter{child: s.child, throughDialog: throughDialog[method], isInput: strings.HasPrefix(method, "Input.")}
 	s.page.mu.Lock()
 	err, patience := s.page.obstacleFor(w), s.page.patience
-	if method == fetch.CommandEnable || method == fetch.CommandDisable {
-		s.page.intercepting = method == fetch.CommandEnable
-	}
 	s.page.mu.Unlock()
 	if err == nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -85,7 +81,8 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	if err != nil {
 		return func(context.Context, any) error { return err }
 	}
-	answered := s.page.config.Input.begin(method, params)
+	s.noteRawFetch(method)
+	answered := s.page.config.Input.Begin(method, params)
 	await := s.send(method, params, w)
 	return func(ctx context.Context, result any) error {
 		defer answered()
@@ -111,6 +108,7 @@ func (s Session) noteAnswer(method string, failure error) {
 // Post sends a command whose answer does not matter.
 func (s Session) Post(method string, params any) {
 	s.page.postOverdue()
+	s.noteRawFetch(method)
 	if s.page.Ended() == nil {
 		s.page.port.Post(s.frame(method, params))
 	}
@@ -142,9 +140,6 @@ func (p *Page) postOverdue() {
 func (s Session) frame(method string, params any) wire.Frame {
 	s.page.mu.Lock()
 	child := cmp.Or(s.page.rejoin.sessionNow[s.child], s.child)
-	if s.child == "" {
-		s.page.noteFetch(method, params)
-	}
 	s.page.mu.Unlock()
 	return wire.Frame{Kind: wire.KindCDP, Tab: s.page.TabID, Child: child, Method: method, Body: wire.JSON(params)}
 }

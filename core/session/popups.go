@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"pi-browser/core/page"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
 )
@@ -54,13 +55,13 @@ func (b *Browser) isWithUser(held *ledger.Tab) bool {
 // causedPopup looks for evidence that the agent caused a tab which opened from a page within the user's reach.
 // There is none while the user has given input that no earlier popup has answered, even if the agent's was under way too.
 func (t *Tab) causedPopup(p *page.Page, opened, previousPopup time.Time) bool {
-	byInput := t.Config.Input.Covers(page.AnyInput, opened, opened)
+	byInput := t.Config.Input.Covers(journal.AnyInput, opened, opened)
 	if !byInput {
 		announced, _ := p.Await(t.browser.lifetime, opened.Add(announcementLag), func() bool { return p.WindowAsked().After(opened.Add(-announcementLag)) })
 		if !announced {
 			return false
 		}
-		byInput = t.Config.Input.Covers(page.AnyInput, p.WindowAsked(), p.WindowAsked())
+		byInput = t.Config.Input.Covers(journal.AnyInput, p.WindowAsked(), p.WindowAsked())
 	}
 	if t.pollInput() != nil && !byInput {
 		return false

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pi-browser/core/page"
+	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 )
@@ -68,10 +68,10 @@ func (t *Tab) takeInputs(ctx context.Context, answered port.Await) error {
 func (t *Tab) onInput(input port.Input) {
 	at := time.UnixMilli(input.At)
 	var isAgents bool
-	switch kind := page.InputKind(input.Kind); kind {
+	switch kind := journal.InputKind(input.Kind); kind {
 	case port.RecentInput:
-		isAgents = t.Config.Input.Covers(page.AnyInput, at.Add(-port.ActivationSpan), at)
-	case page.PressInput:
+		isAgents = t.Config.Input.Covers(journal.AnyInput, at.Add(-port.ActivationSpan), at)
+	case journal.PressInput:
 		isAgents = t.Config.Input.AccountsForPress(at)
 	default:
 		isAgents = t.Config.Input.Covers(kind, at, at)
@@ -148,7 +148,7 @@ func (t *Tab) pollProbes(ctx context.Context) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if latest != 0 {
-		t.onInput(port.Input{Kind: string(page.AnyInput), At: latest})
+		t.onInput(port.Input{Kind: string(journal.AnyInput), At: latest})
 	}
 	if held := b.book.Tabs[t.ID]; held != nil && held.Document != "" && held.Document != p.Loading().Document && !t.isOrWasActing() {
 		b.yieldToUser(t.ID)

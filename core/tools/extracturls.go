@@ -13,6 +13,7 @@ import (
 
 	"pi-browser/core/call"
 	"pi-browser/core/page"
+	"pi-browser/core/page/navigation"
 	"pi-browser/core/policy/approval"
 	"pi-browser/core/policy/gate"
 	"pi-browser/core/text/quote"
@@ -140,7 +141,7 @@ func extractURL(ctx context.Context, c *call.Call, args extractArgs, budget int,
 
 // loadQuietly loads an address, and says nothing of it.
 func loadQuietly(ctx context.Context, p *call.PageCall, url string, deadline time.Time) error {
-	navigate := func(ctx context.Context, deadline time.Time) error { return p.Page.Navigate(ctx, url, deadline) }
+	navigate := func(ctx context.Context, deadline time.Time) error { return navigation.To(ctx, p.Page, url, deadline) }
 	if err := p.Arrive(ctx, url, deadline, navigate); err != nil {
 		return err
 	}

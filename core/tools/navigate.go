@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/call"
 	"pi-browser/core/page"
+	"pi-browser/core/page/navigation"
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
 	"pi-browser/core/session"
@@ -61,17 +62,17 @@ func reload(ctx context.Context, c *call.Call, args Revisiting) error {
 	return c.WithTab(ctx, args.OnPage, func(p *call.PageCall) error {
 		// Reload checks this too, but a tab that has crashed or is stuck does not get that far.
 		if p.Tab.Loading().IsOfForm() && !args.Resubmit {
-			return page.ErrResubmits
+			return navigation.ErrResubmits
 		}
 		return p.Load(ctx, args.Loading, "", func(ctx context.Context, deadline time.Time) error {
-			return p.Page.Reload(ctx, deadline, args.Resubmit)
+			return navigation.Reload(ctx, p.Page, deadline, args.Resubmit)
 		})
 	})
 }
 
 // traverse goes to an entry of the history. The browser shows the result of a form only if it has kept it, and never sends the form again by itself.
 func traverse(ctx context.Context, p *call.PageCall, entry *cdppage.NavigationEntry, deadline time.Time, resubmit bool) error {
-	err := p.Page.Traverse(ctx, entry, deadline)
+	err := navigation.Traverse(ctx, p.Page, entry, deadline)
 	if err == nil || !p.Page.Loading().NeedsResubmission() {
 		return err
 	}
@@ -80,7 +81,7 @@ func traverse(ctx context.Context, p *call.PageCall, entry *cdppage.NavigationEn
 		if _, err := p.Page.AwaitStage(ctx, page.Loaded, deadline); err != nil {
 			return err
 		}
-		return p.Page.Reload(ctx, deadline, true)
+		return navigation.Reload(ctx, p.Page, deadline, true)
 	}
 	return wire.Errorf(wire.NavigationFailed, "%s was the result of a form, and the browser has not kept it. "+
 		"The tab shows an error page there, and nothing was sent. "+

@@ -9,8 +9,8 @@ import (
 
 	"pi-browser/core/action"
 	"pi-browser/core/element/locator"
-	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
@@ -104,7 +104,7 @@ func awaitMore(ctx context.Context, a *action.Actor, pane action.Element) (bool,
 	if err != nil {
 		return false, action.ExplainDetached(pane, err)
 	}
-	loading := func(work page.Work) bool { return len(work.Open) > 0 }
+	loading := func(work inflight.Work) bool { return len(work.Open) > 0 }
 	if loading(a.Page.Work()) {
 		_, err := a.Page.Await(ctx, a.Deadline, func() bool { return !loading(a.Page.Work()) })
 		return true, err

@@ -8,6 +8,7 @@ import (
 
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/page/navigation"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
 )
@@ -80,7 +81,7 @@ func CanFetchAgain(ctx context.Context, p *page.Page, shown *dom.Document) bool 
 		return false
 	}
 	if shown.Owner == nil {
-		return p.RefuseIfMayResubmit(ctx) == nil
+		return navigation.RefuseIfMayResubmit(ctx, p) == nil
 	}
 	// The browser does not tell how a frame came by its document. One that is at its element's own address has hardly been posted to.
 	owner := shown.Owner

@@ -11,6 +11,8 @@ import (
 
 	"pi-browser/core/call"
 	"pi-browser/core/page"
+	"pi-browser/core/page/journal"
+	"pi-browser/core/page/navigation"
 	"pi-browser/core/policy"
 	"pi-browser/core/port"
 	"pi-browser/core/session"
@@ -140,7 +142,7 @@ func spareUsersThings(ctx context.Context, p *call.PageCall, args cdpArgs) error
 	if args.Method != "Page.reload" || args.Resubmit {
 		return nil
 	}
-	return p.Page.RefuseIfMayResubmit(ctx)
+	return navigation.RefuseIfMayResubmit(ctx, p.Page)
 }
 
 // keepFromOwnPages also refuses a tab that could go back to one: a raw command can leave a script for the tab's next document.
@@ -168,8 +170,8 @@ func keepFromOwnPages(ctx context.Context, p *call.PageCall) error {
 
 func sendCDP(ctx context.Context, p *call.PageCall, args cdpArgs) error {
 	var data struct {
-		Value  wire.RawJSON `json:"value,omitzero"`
-		Events []page.Event `json:"events,omitzero"`
+		Value  wire.RawJSON            `json:"value,omitzero"`
+		Events []journal.RecordedEvent `json:"events,omitzero"`
 		loss
 	}
 	if args.Method != "" {
@@ -195,7 +197,7 @@ func sendCDP(ctx context.Context, p *call.PageCall, args cdpArgs) error {
 	if len(args.Events) > 0 {
 		data.Events, data.Dropped, data.Incomplete = p.Page.TakeRecorded(args.Events)
 		if data.Events == nil {
-			data.Events = []page.Event{}
+			data.Events = []journal.RecordedEvent{}
 		}
 		p.Say("[%s]", wording.Count(len(data.Events), "event"))
 		sayDropped(p.Call, data.loss, "event")

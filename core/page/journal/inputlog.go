@@ -1,4 +1,4 @@
-package page
+package journal
 
 import (
 	"bytes"
@@ -66,8 +66,8 @@ func kindOf(method string, params any) InputKind {
 	return ""
 }
 
-// begin notes that a command is being sent. The function that it returns notes the answer.
-func (l *InputLog) begin(method string, params any) (answered func()) {
+// Begin notes that a command is being sent. The function that it returns notes the answer.
+func (l *InputLog) Begin(method string, params any) (answered func()) {
 	kind := kindOf(method, params)
 	if kind == "" {
 		return func() {}

@@ -1,4 +1,5 @@
-package page
+// Package inflight tracks a page's requests, to tell which of them an action must wait for.
+package inflight
 
 import (
 	"slices"
@@ -14,8 +15,6 @@ const (
 	maxRequests = 10_000
 	// Work names no more than this many open requests, and as many failed ones.
 	namedRequests = 20
-	// The body of a request comes with its event if it is no longer than this.
-	inlinedBody = 1024
 	// An address that the page fetched by itself this recently is being polled.
 	pollingWithin = 15 * time.Second
 	// Chrome does not report the end of a body that the page never reads, and a stream has none.
@@ -30,9 +29,9 @@ type Request struct {
 
 	id       string
 	kind     string
-	child    string
-	frame    cdp.FrameID
-	loader   cdp.LoaderID
+	Child    string
+	Frame    cdp.FrameID
+	Loader   cdp.LoaderID
 	action   int // the action during which it began, or 0
 	polled   bool
 	began    time.Time
@@ -40,49 +39,49 @@ type Request struct {
 	over     bool
 }
 
-// requests are the latest ones, and older ones that still matter.
-type requests struct {
+// Tracker keeps the latest requests, and older ones that still matter. It is not safe for concurrent use.
+type Tracker struct {
 	log     []*Request // oldest first
 	byID    map[string]*Request
 	added   int // since the log was pruned
-	strays  int
+	Strays  int
 	actions int
-	acting  bool
+	Acting  bool
 }
 
-func (rs *requests) find(id string) *Request { return rs.byID[id] }
+func (t *Tracker) Find(id string) *Request { return t.byID[id] }
 
-func (rs *requests) add(r *Request) {
-	if rs.byID == nil {
-		rs.byID = map[string]*Request{}
+func (t *Tracker) add(r *Request) {
+	if t.byID == nil {
+		t.byID = map[string]*Request{}
 	}
-	rs.log, rs.byID[r.id] = append(rs.log, r), r
-	rs.added++
-	if rs.added == keptRequests/4 {
-		rs.added = 0
-		rs.prune()
+	t.log, t.byID[r.id] = append(t.log, r), r
+	t.added++
+	if t.added == keptRequests/4 {
+		t.added = 0
+		t.prune()
 	}
 }
 
 // prune spares what a reply may yet depend on, so that a flood of requests does not hide one that is open or has failed.
-func (rs *requests) prune() {
+func (t *Tracker) prune() {
 	var kept []*Request
 	failures := 0
-	for i, r := range rs.log {
-		failed := r.action == rs.actions && rs.acting && !r.polled && r.failed() && r.changesPage()
+	for i, r := range t.log {
+		failed := r.action == t.actions && t.Acting && !r.polled && r.failed() && r.changesPage()
 		if failed {
 			failures++
 		}
-		newer := len(rs.log) - 1 - i
+		newer := len(t.log) - 1 - i
 		// A document's outcome is asked for when it commits, which can be after its request is over.
 		matters := r.keepsBusy() || failed && failures <= namedRequests || r.kind == "Document" && time.Since(r.began) < time.Minute
 		if newer < keptRequests || matters && newer < maxRequests {
 			kept = append(kept, r)
 		} else {
-			delete(rs.byID, r.id)
+			delete(t.byID, r.id)
 		}
 	}
-	rs.log = kept
+	t.log = kept
 }
 
 func (r *Request) failed() bool { return r.Failure != "" || r.Status >= 400 }
@@ -96,16 +95,16 @@ func (r *Request) changesPage() bool {
 	return r.kind == "XHR" || r.kind == "Fetch" || r.kind == "Script" || r.kind == "Stylesheet"
 }
 
-// drop gives up on requests whose end will never be reported.
-func (rs *requests) drop(matches func(*Request) bool) {
-	for _, r := range rs.log {
+// Drop gives up on requests whose end will never be reported.
+func (t *Tracker) Drop(matches func(*Request) bool) {
+	for _, r := range t.log {
 		r.over = r.over || matches(r)
 	}
 }
 
-// outcomeOf tells how the request for a document ended. It shares its id with the loader.
-func (rs *requests) outcomeOf(loader cdp.LoaderID) (status int, failure string) {
-	if r := rs.find(string(loader)); r != nil {
+// OutcomeOf tells how the request for a document ended. It shares its id with the loader.
+func (t *Tracker) OutcomeOf(loader cdp.LoaderID) (status int, failure string) {
+	if r := t.Find(string(loader)); r != nil {
 		return r.Status, r.Failure
 	}
 	return 0, ""
@@ -117,7 +116,7 @@ func (r *Request) endpoint() string {
 }
 
 // These events are frequent and large, so only what is used of them is decoded.
-type requestEvent struct {
+type Event struct {
 	ID      string       `json:"requestId"`
 	Loader  cdp.LoaderID `json:"loaderId"`
 	Frame   cdp.FrameID  `json:"frameId"`
@@ -133,32 +132,11 @@ type requestEvent struct {
 	Canceled bool   `json:"canceled"`
 }
 
-func (p *Page) onRequest(child string, e requestEvent) {
-	if f := p.frames[e.Frame]; f != nil && e.Kind != "Document" {
-		f.noteAddress(e.Request.URL, false)
-	}
-	rs := &p.requests
-	if redirected := rs.find(e.ID); redirected != nil {
-		redirected.Method, redirected.URL = e.Request.Method, e.Request.URL
-		return
-	}
-	// A worker's script is reported to the worker from here on, and has no loader.
-	if e.Loader == "" || strings.HasPrefix(e.Request.URL, "data:") {
-		return
-	}
-	r := &Request{Method: e.Request.Method, URL: e.Request.URL, id: e.ID, kind: e.Kind, child: child, frame: e.Frame, loader: e.Loader, began: time.Now()}
-	if rs.acting {
-		r.action = rs.actions
-		r.polled = rs.isPolling(r)
-	}
-	rs.add(r)
-}
-
 // isPolling reports whether r repeats what the page keeps doing by itself: between actions, or over and over within this one.
-func (rs *requests) isPolling(r *Request) bool {
+func (t *Tracker) isPolling(r *Request) bool {
 	unasked, repeats := 0, 0
-	for _, earlier := range rs.log[max(0, len(rs.log)-keptRequests):] {
-		if earlier.loader != r.loader || earlier.Method != r.Method || earlier.endpoint() != r.endpoint() {
+	for _, earlier := range t.log[max(0, len(t.log)-keptRequests):] {
+		if earlier.Loader != r.Loader || earlier.Method != r.Method || earlier.endpoint() != r.endpoint() {
 			continue
 		}
 		switch {
@@ -178,54 +156,6 @@ func (r *Request) endsLongPoll() bool {
 	return r.over && time.Since(r.answered) < 50*time.Millisecond && r.answered.Sub(r.began) > 2*time.Second
 }
 
-func (p *Page) onResponse(_ string, e requestEvent) {
-	if r := p.requests.find(e.ID); r != nil {
-		r.Status, r.answered = e.Response.Status, time.Now()
-	}
-}
-
-func (p *Page) onRequestOver(_ string, e requestEvent) {
-	r := p.requests.find(e.ID)
-	if r == nil {
-		p.requests.strays++
-		return
-	}
-	r.over = true
-	if !e.Canceled {
-		r.Failure = e.Failure
-	}
-}
-
-// strayRequests counts those that ended without having been seen to begin. While they keep ending, more may be open.
-func (p *Page) strayRequests() int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.requests.strays
-}
-
-func (p *Page) networkIdle() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, m := range p.meters {
-		if m.unanswered > 0 || m.network.muted {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(p.requests.log, (*Request).keepsBusy)
-}
-
-// Unanswered returns the oldest request from before the running action that has had no answer yet.
-func (p *Page) Unanswered() (Request, bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, r := range p.requests.log {
-		if !r.over && r.answered.IsZero() && r.action != p.requests.actions {
-			return *r, true
-		}
-	}
-	return Request{}, false
-}
-
 // Work sums up the requests that the running action started and that can change what the page shows.
 type Work struct {
 	Started int
@@ -235,14 +165,67 @@ type Work struct {
 	Draining time.Time
 }
 
+func appendFew(named []Request, r *Request) []Request {
+	if len(named) == namedRequests {
+		return named
+	}
+	return append(named, *r)
+}
+
+// Began records the start of a request, or its redirect.
+func (t *Tracker) Began(child string, e Event) {
+	if redirected := t.Find(e.ID); redirected != nil {
+		redirected.Method, redirected.URL = e.Request.Method, e.Request.URL
+		return
+	}
+	// A worker's script is reported to the worker from here on, and has no loader.
+	if e.Loader == "" || strings.HasPrefix(e.Request.URL, "data:") {
+		return
+	}
+	r := &Request{Method: e.Request.Method, URL: e.Request.URL, id: e.ID, kind: e.Kind, Child: child, Frame: e.Frame, Loader: e.Loader, began: time.Now()}
+	if t.Acting {
+		r.action = t.actions
+		r.polled = t.isPolling(r)
+	}
+	t.add(r)
+}
+
+// Answered records a response.
+func (t *Tracker) Answered(e Event) {
+	if r := t.Find(e.ID); r != nil {
+		r.Status, r.answered = e.Response.Status, time.Now()
+	}
+}
+
+// Ended records that a request has finished or failed.
+func (t *Tracker) Ended(e Event) {
+	r := t.Find(e.ID)
+	if r == nil {
+		t.Strays++
+		return
+	}
+	r.over = true
+	if !e.Canceled {
+		r.Failure = e.Failure
+	}
+}
+
+// Unanswered returns the oldest request from before the running action that has had no answer yet.
+func (t *Tracker) Unanswered() (Request, bool) {
+	for _, r := range t.log {
+		if !r.over && r.answered.IsZero() && r.action != t.actions {
+			return *r, true
+		}
+	}
+	return Request{}, false
+}
+
 // Work returns the state of the running action's requests.
-func (p *Page) Work() Work {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (t *Tracker) Work(top cdp.FrameID) Work {
 	var work Work
-	for _, r := range p.requests.log {
-		matters := r.changesPage() || r.kind == "Document" && !p.isMain(r.frame)
-		if r.action != p.requests.actions || r.polled || !matters {
+	for _, r := range t.log {
+		matters := r.changesPage() || r.kind == "Document" && r.Frame != top
+		if r.action != t.actions || r.polled || !matters {
 			continue
 		}
 		work.Started++
@@ -259,9 +242,8 @@ func (p *Page) Work() Work {
 	return work
 }
 
-func appendFew(named []Request, r *Request) []Request {
-	if len(named) == namedRequests {
-		return named
-	}
-	return append(named, *r)
-}
+// Busy reports whether any request keeps the network from counting as idle.
+func (t *Tracker) Busy() bool { return slices.ContainsFunc(t.log, (*Request).keepsBusy) }
+
+// BeginAction attributes the requests that begin from now on to a new action, until Acting is cleared.
+func (t *Tracker) BeginAction() { t.Acting, t.actions = true, t.actions+1 }

@@ -1,4 +1,4 @@
-package page
+package journal
 
 import (
 	"testing"
@@ -10,7 +10,7 @@ import (
 func TestAClickAccountsForOnePress(t *testing.T) {
 	var log InputLog
 	for _, event := range []string{`{"type":"mousePressed"}`, `{"type":"mouseReleased"}`} {
-		log.begin("Input.dispatchMouseEvent", wire.RawJSON(event)) // neither has been answered
+		log.Begin("Input.dispatchMouseEvent", wire.RawJSON(event)) // neither has been answered
 	}
 	first := time.Now()
 	for _, press := range []struct {

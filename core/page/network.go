@@ -6,9 +6,56 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 )
+
+func (p *Page) onRequest(child string, e inflight.Event) {
+	if f := p.frames[e.Frame]; f != nil && e.Kind != "Document" {
+		f.noteAddress(e.Request.URL, false)
+	}
+	p.requests.Began(child, e)
+}
+
+func (p *Page) onResponse(_ string, e inflight.Event) { p.requests.Answered(e) }
+
+func (p *Page) onRequestOver(_ string, e inflight.Event) { p.requests.Ended(e) }
+
+// strayRequests counts those that ended without having been seen to begin. While they keep ending, more may be open.
+func (p *Page) strayRequests() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.requests.Strays
+}
+
+func (p *Page) networkIdle() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, m := range p.meters {
+		if m.unanswered > 0 || m.network.muted {
+			return false
+		}
+	}
+	return !p.requests.Busy()
+}
+
+// Unanswered returns the oldest request from before the running action that has had no answer yet.
+func (p *Page) Unanswered() (inflight.Request, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.requests.Unanswered()
+}
+
+// Work returns the state of the running action's requests.
+func (p *Page) Work() inflight.Work {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.main == nil {
+		return inflight.Work{}
+	}
+	return p.requests.Work(p.main.ID)
+}
 
 // RequestBody returns what a request sent, without the files of a form.
 func (p *Page) RequestBody(ctx context.Context, r *journal.Request) ([]byte, error) {
