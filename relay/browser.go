@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -17,11 +18,10 @@ const (
 )
 
 // Call ids start from the clock, so that a reply meant for an earlier relay never matches a call of this one.
-var lastCallID = func() *atomic.Uint64 {
-	var id atomic.Uint64
-	id.Store(uint64(time.Now().UnixMicro()))
-	return &id
-}()
+var (
+	firstCallID = uint64(time.Now().UnixMicro())
+	callCount   atomic.Uint64
+)
 
 // Browser is one connection from a browser's host. It is safe for concurrent use.
 type Browser struct {
@@ -118,9 +118,9 @@ func (b *Browser) Forward(ctx context.Context, call *Call) (await func() wire.Fr
 		return func() wire.Frame { return wire.Failure(err).Frame(0) }
 	}
 	f := call.Frame
-	f.ID = lastCallID.Add(1)
+	f.ID = firstCallID + callCount.Add(1)
 	reply := make(chan wire.Frame, 1)
-	files := b.server.newFileQueue(call.Naming(), b.conn)
+	files := b.server.newFileQueue(call.FilesOf, b.conn)
 	b.mu.Lock()
 	b.open[f.ID] = forwarded{call, reply, files}
 	b.mu.Unlock()
@@ -150,5 +150,82 @@ func (b *Browser) await(ctx context.Context, id uint64, reply chan wire.Frame) w
 			}
 			return wire.Failure(wire.LinkBroke("browser")).Frame(0)
 		}
+	}
+}
+
+// How long file work that has been stopped gets to take its temporary file away. A disk that hangs must not hold a reply for good.
+const cleanupTimeout = 3 * time.Second
+
+var errCallOver = errors.New("the call is over")
+
+// fileQueue does one call's file requests in order, and off the browser's read loop, which every session shares.
+type fileQueue struct {
+	server  *Server
+	browser link.Conn
+	serve   func(request wire.Frame) wire.Frame
+	life    context.Context
+	cancel  context.CancelFunc
+
+	mu   sync.Mutex
+	idle chan struct{} // closed once the latest request has been answered
+}
+
+func (s *Server) newFileQueue(call wire.Frame, browser link.Conn) *fileQueue {
+	q := &fileQueue{server: s, browser: browser, idle: make(chan struct{})}
+	close(q.idle)
+	q.life, q.cancel = context.WithCancel(context.Background())
+	q.serve = s.Files(q.life, call)
+	return q
+}
+
+// add returns at once.
+func (q *fileQueue) add(request wire.Frame) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	previous, done := q.idle, make(chan struct{})
+	q.idle = done
+	go func() {
+		defer close(done)
+		<-previous
+		q.browser.Send(q.answer(request))
+	}()
+}
+
+func (q *fileQueue) answer(request wire.Frame) (result wire.Frame) {
+	q.server.fileWork.RLock()
+	defer q.server.fileWork.RUnlock()
+	if q.life.Err() != nil {
+		return wire.Result(request.ID, nil, errCallOver)
+	}
+	if err := wire.Recover(func() error { result = q.serve(request); return nil })(); err != nil {
+		return wire.Result(request.ID, nil, err)
+	}
+	return result
+}
+
+// stop cancels the work and waits for it, so that no file changes after the call's reply.
+func (q *fileQueue) stop() {
+	q.cancel()
+	q.mu.Lock()
+	idle := q.idle
+	q.mu.Unlock()
+	awaitCleanup(idle)
+}
+
+// AwaitFileWork waits for the file requests that are under way. A relay that exits sooner could leave a temporary file.
+func (s *Server) AwaitFileWork() {
+	idle := make(chan struct{})
+	go func() {
+		s.fileWork.Lock()
+		defer s.fileWork.Unlock()
+		close(idle)
+	}()
+	awaitCleanup(idle)
+}
+
+func awaitCleanup(done <-chan struct{}) {
+	select {
+	case <-done:
+	case <-time.After(cleanupTimeout):
 	}
 }

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,24 +25,21 @@ const (
 type Call struct {
 	wire.Frame
 
-	// Placed lets the client's next call be routed. A router calls it once this one has been sent on.
-	Placed func()
+	// Dispatched lets the client's next call be routed. A router calls it once this one has been sent on.
+	Dispatched func()
 
-	// For is the held call that this one confirms, if a router knows it.
-	For *wire.Frame
+	// FilesOf is the call whose arguments name the files that this one may use: itself, or the held call that it confirms.
+	FilesOf wire.Frame
 
 	client link.Conn
 }
-
-// Naming returns the call whose arguments name the files that this one may use.
-func (c *Call) Naming() wire.Frame { return *cmp.Or(c.For, &c.Frame) }
 
 // client is one connection from Pi, the command line or any other program.
 type client struct {
 	server   *Server
 	conn     link.Conn
 	sessions map[string]bool
-	turn     chan struct{} // closed once the latest call has been sent on or answered
+	latest   chan struct{} // closed once the latest call has been sent on or answered
 
 	mu      sync.Mutex
 	cancels map[uint64]context.CancelFunc
@@ -52,8 +48,8 @@ type client struct {
 func (s *Server) serveClient(ctx context.Context, conn link.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c := &client{server: s, conn: conn, sessions: map[string]bool{}, turn: make(chan struct{}), cancels: map[uint64]context.CancelFunc{}}
-	close(c.turn)
+	c := &client{server: s, conn: conn, sessions: map[string]bool{}, latest: make(chan struct{}), cancels: map[uint64]context.CancelFunc{}}
+	close(c.latest)
 	conn.Serve(ctx, func(f wire.Frame) error {
 		switch f.Kind {
 		case wire.KindCall:
@@ -62,7 +58,7 @@ func (s *Server) serveClient(ctx context.Context, conn link.Conn) {
 			c.cancel(f.ID)
 			return nil
 		case wire.KindPresence:
-			return c.attend(f.Envelope)
+			return c.markPresent(f.Envelope)
 		}
 		return fmt.Errorf("a client cannot send a frame of kind %.40q", f.Kind)
 	})
@@ -75,9 +71,9 @@ func (s *Server) serveClient(ctx context.Context, conn link.Conn) {
 	}
 }
 
-// attend notes that a session has a client for as long as this connection lasts.
+// markPresent notes that a session has a client for as long as this connection lasts.
 // The command line connects once per command, so its presence says nothing.
-func (c *client) attend(envelope wire.Envelope) error {
+func (c *client) markPresent(envelope wire.Envelope) error {
 	switch session := envelope.Session; {
 	case session == "" || len(session) > MaxSessionID || !utf8.ValidString(session):
 		return fmt.Errorf("a session id of 1 to %d bytes of UTF-8 is required", MaxSessionID)
@@ -92,7 +88,7 @@ func (c *client) attend(envelope wire.Envelope) error {
 }
 
 func (c *client) start(ctx context.Context, f wire.Frame) error {
-	if err := c.attend(f.Envelope); err != nil {
+	if err := c.markPresent(f.Envelope); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -105,22 +101,25 @@ func (c *client) start(ctx context.Context, f wire.Frame) error {
 	case len(f.Body)+len(f.Blob) > wire.MaxArguments:
 		c.conn.Send(wire.Failure(wire.ArgumentsTooLarge(len(f.Body) + len(f.Blob))).Frame(f.ID))
 		return nil
+	case len(f.Policy) > wire.MaxPolicy:
+		c.conn.Send(wire.Failure(wire.ErrPolicyTooLarge).Frame(f.ID))
+		return nil
 	case len(c.cancels) >= maxOpenCalls:
 		c.conn.Send(wire.Failure(wire.Errorf(wire.TooLarge, "%d calls are already waiting for their replies.", maxOpenCalls)).Frame(f.ID))
 		return nil
 	}
 	ctx, c.cancels[f.ID] = context.WithCancel(ctx)
-	previous, turn := c.turn, make(chan struct{})
-	c.turn = turn
+	previous, dispatched := c.latest, make(chan struct{})
+	c.latest = dispatched
 	f = wire.Frame{Kind: f.Kind, ID: f.ID, Envelope: f.Envelope, Method: f.Method, Body: f.Body, Blob: f.Blob}
-	call := &Call{Frame: f, client: c.conn, Placed: sync.OnceFunc(func() { close(turn) })}
+	call := &Call{Frame: f, FilesOf: f, client: c.conn, Dispatched: sync.OnceFunc(func() { close(dispatched) })}
 	go func() {
 		<-previous // calls reach a browser in the order they were made
 		var reply wire.Frame
 		if err := wire.Recover(func() error { reply = c.server.Router.Route(ctx, call); return nil })(); err != nil {
 			reply = wire.Failure(err).Frame(f.ID)
 		}
-		call.Placed()
+		call.Dispatched()
 		c.cancel(f.ID)
 		c.mu.Lock()
 		delete(c.cancels, f.ID)

@@ -22,7 +22,7 @@ func (r onlyBrowser) Route(ctx context.Context, call *Call) wire.Frame {
 	b := <-r
 	r <- b
 	await := b.Forward(ctx, call)
-	call.Placed()
+	call.Dispatched()
 	return await()
 }
 

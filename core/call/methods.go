@@ -42,16 +42,13 @@ func endSession(_ context.Context, c *Call) error {
 	return c.Tidy(ledger.TurnAbort)
 }
 
-// NotPaused answers the resuming of a session that has not started.
-const NotPaused = "The session was not paused."
-
 func pausing(paused bool, done string) func(context.Context, *Call) error {
 	return func(_ context.Context, c *Call) error {
 		if c.Frame.Local && !c.Session.Started() { // pausing would start it again
 			return wire.Errorf(wire.NotFound, "That session has ended.")
 		}
 		if !paused && !c.Session.Started() && !c.Session.IsPaused() {
-			c.Show(NotPaused)
+			c.Show(wire.NotPaused)
 			return nil
 		}
 		if err := c.Session.Pause(paused); err != nil {
@@ -80,20 +77,10 @@ func configure(_ context.Context, c *Call) error {
 	return nil
 }
 
-// NothingToTidy is the reply to tidying a session that holds no tab.
-const NothingToTidy = "No tabs to tidy."
-
-// Tidied is the data of a reply to tidying: tab ids.
-type Tidied struct {
-	Closed   []int `json:"closed"`
-	Kept     []int `json:"kept"`
-	Released []int `json:"released"`
-}
-
 // Tidy tidies the session's tabs, and tells what became of them.
 func (c *Call) Tidy(occasion ledger.Occasion) error {
 	plan, err := c.Session.Tidy(occasion)
-	c.Reply.Data = wire.JSON(Tidied{plan.Close, plan.Kept, plan.Released})
+	c.Reply.Data = wire.JSON(wire.Tidied{Closed: plan.Close, Kept: plan.Kept, Released: plan.Released})
 	var parts []string
 	for i, ids := range [][]int{plan.Close, plan.Kept, plan.Released} {
 		if len(ids) > 0 {
@@ -103,7 +90,7 @@ func (c *Call) Tidy(occasion ledger.Occasion) error {
 	if len(parts) > 0 {
 		c.Say("%s", strings.Join(parts, " "))
 	} else if err == nil {
-		c.Say(NothingToTidy)
+		c.Say(wire.NothingToTidy)
 	}
 	return err
 }

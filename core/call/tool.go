@@ -20,7 +20,7 @@ import (
 )
 
 // Prefix starts the name of every tool.
-const Prefix = "browser_"
+const Prefix = wire.ToolPrefix
 
 // Tier says when a client with lazy tools offers a tool.
 type Tier string

@@ -46,7 +46,7 @@ func (m Managed) present() bool { return !reflect.ValueOf(m).IsZero() }
 // ParseFile reads a policy file's bytes. Whatever it does not know is an error.
 func ParseFile(data []byte) (File, error) {
 	if len(data) > wire.MaxPolicy {
-		return File{}, wire.Errorf(wire.TooLarge, "The action policy has more than %d bytes, which is the limit.", wire.MaxPolicy)
+		return File{}, wire.ErrPolicyTooLarge
 	}
 	file, err := parseFile(data)
 	if err != nil {

@@ -11,10 +11,9 @@ import (
 
 // Tools that clients treat apart.
 const (
-	Status       = call.Prefix + "status"
-	Cleanup      = call.Prefix + "cleanup"
-	ContextReset = call.Prefix + "context_reset"
-	Confirm      = call.Prefix + "confirm"
+	Status       = wire.ToolStatus
+	ContextReset = wire.ToolContextReset
+	Confirm      = wire.ToolConfirm
 )
 
 // Catalog lists the tools by name.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"pi-browser/core/call"
 	"pi-browser/core/policy"
@@ -124,14 +123,6 @@ func adopt(ctx context.Context, c *call.Call, targetID string, force bool) error
 		c.Say("Warning: force took this tab although %s.", warning)
 	}
 	return c.ShowTab(ctx, id, true)
-}
-
-// SessionWide reports whether a checked call concerns the session in every browser that it uses.
-func SessionWide(tool string, args wire.RawJSON) bool {
-	var given struct {
-		Action string `json:"action"`
-	}
-	return tool == call.Prefix+"session" && wire.ParseJSON(args, &given) == nil && slices.Contains([]string{"handoff", "resume", "name"}, given.Action)
 }
 
 func cleanup(_ context.Context, c *call.Call, _ call.Anywhere) error { return c.Tidy(ledger.Cleanup) }

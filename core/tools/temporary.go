@@ -8,11 +8,9 @@ import (
 type (
 	Tool   = call.Tool
 	Tier   = call.Tier
-	Tidied = call.Tidied
 	Moved  = transfer.Moved
 )
 
 const (
 	Entry, Everyday, Extra   = call.Entry, call.Everyday, call.Extra
-	NotPaused, NothingToTidy = call.NotPaused, call.NothingToTidy
 )

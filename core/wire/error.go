@@ -110,7 +110,24 @@ func ArgumentsTooLarge(size int) error {
 	return Errorf(TooLarge, "The arguments take %d bytes; the limit is %d.", size, MaxArguments)
 }
 
+// ErrPolicyTooLarge is the error for an action policy of over MaxPolicy bytes.
+var ErrPolicyTooLarge = Errorf(TooLarge, "The action policy has more than %d bytes, which is the limit.", MaxPolicy)
+
 // LinkBroke is the error for a call that was sent and never answered. Such a call is not sent again.
 func LinkBroke(peer string) error {
-	return Errorf(OutcomeUnknown, "The link to the %s broke during the call, so it may or may not have taken effect. Look at the page before you retry.", peer)
+	return Errorf(OutcomeUnknown,
+		"The link to the %s broke during the call, so it may or may not have taken effect. Look at the page before you retry.", peer)
+}
+
+// Recover returns run with a panic turned into an INTERNAL error. A panic on any
+// goroutine ends the whole program, so each that works on a call's or a page's data needs one.
+func Recover(run func() error) func() error {
+	return func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = Errorf(Internal, "pi-browser failed on this call: %v. Other calls are not affected.", cause)
+			}
+		}()
+		return run()
+	}
 }

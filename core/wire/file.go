@@ -6,7 +6,7 @@ const (
 	FileRead     = "read"     // answered with a Blob of up to FileChunk bytes from Offset
 	FileWrite    = "write"    // stores the frame's Blob, and is answered with a FileInfo
 	FileMove     = "move"     // moves Download, and is answered with a FileInfo
-	FileSecrets  = "secrets"  // answered with the named secrets of the home
+	FileSecrets  = "secrets"  // answered with the home's list of NamedSecret
 	FileClassify = "classify" // answered with a FileClass for Paths, which the call need not have named
 )
 
@@ -32,6 +32,13 @@ type FileRequest struct {
 	Within bool     `json:"within,omitzero"` // a folder among Paths stands for all it holds
 }
 
+// NamedSecret is a value that the user has stored for agents to enter on some sites.
+type NamedSecret struct {
+	Name  string   `json:"name"`
+	Sites []string `json:"sites"` // as vault.ParseSite returns them
+	Value string   `json:"value,omitempty"`
+}
+
 // Secret is a kind of file that pages and models are kept from. It is empty for any other file.
 type Secret string
 
@@ -42,7 +49,7 @@ const (
 	SecretCredentials Secret = "credentials" // another program's, which the user may ask for
 )
 
-// FileClass is all that a call learns of paths that it did not name: the most guarded kind among them.
+// FileClass is all that a call learns of paths that it did not name: the most sensitive kind among them.
 type FileClass struct {
 	Secret Secret `json:"secret,omitempty"`
 }

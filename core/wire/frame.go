@@ -141,10 +141,24 @@ func Refusal(id uint64, reason error) Frame {
 	return Frame{Kind: KindRefusal, ID: id, Error: reason.Error()}
 }
 
-// Result answers the request id with value, or with err if there is one.
+// Result answers the request id with value, or with err if there is one. Bytes go in the Blob, anything else in the Body.
 func Result(id uint64, value any, err error) Frame {
 	if err != nil {
 		return Frame{Kind: KindResult, ID: id, Error: err.Error()}
 	}
+	if blob, ok := value.([]byte); ok {
+		return Frame{Kind: KindResult, ID: id, Blob: blob}
+	}
 	return Frame{Kind: KindResult, ID: id, Body: JSON(value)}
+}
+
+// Identity is what a core tells the relay about its browser.
+type Identity struct {
+	BrowserID string `json:"browserId"`
+	Family    string `json:"family"`
+	Profile   string `json:"profile"`
+	Version   string `json:"version"`           // the browser's
+	Session   string `json:"session,omitempty"` // set if the browser is that session's alone
+	// Attached says that only sessions that ask for it by its id get it.
+	Attached bool `json:"attached,omitzero"`
 }

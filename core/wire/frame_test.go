@@ -77,7 +77,7 @@ func TestMalformedReplyHasAnError(t *testing.T) {
 	}
 }
 
-func TestGuardTurnsOnlyPanicsIntoInternalErrors(t *testing.T) {
+func TestRecoverTurnsOnlyPanicsIntoInternalErrors(t *testing.T) {
 	if err := Recover(func() error { panic("boom") })(); !HasCode(err, Internal) || !strings.Contains(err.Error(), "boom") {
 		t.Error(err)
 	}

@@ -45,11 +45,27 @@ type Tab struct {
 	Mark            string `json:"mark,omitempty"`
 }
 
+// Tidied is the data of a reply to tidying: tab ids. The relay adds up those of several browsers.
+type Tidied struct {
+	Closed   []int `json:"closed"`
+	Kept     []int `json:"kept"`
+	Released []int `json:"released"`
+}
+
+// Texts that a core answers with, and that the relay gives for a session that has used no browser.
+const (
+	NothingToTidy = "No tabs to tidy."
+	NotPaused     = "The session was not paused."
+)
+
 // Failure is the reply to a call that ended in err.
 func Failure(err error) Reply {
 	cause := AsError(err)
 	return Reply{Text: string(cause.Code) + ": " + cause.Message, Error: cause}
 }
+
+// Failed reports whether the reply is a failure of that kind.
+func (r Reply) Failed(code Code) bool { return !r.OK && r.Error.Code == code }
 
 // Frame wraps the reply as the answer to call id.
 func (r Reply) Frame(id uint64) Frame {

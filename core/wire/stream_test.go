@@ -89,7 +89,9 @@ func TestOnlyAStreamCarriesLocal(t *testing.T) {
 	if f, err := stream.Read(); err != nil || !f.Local {
 		t.Errorf("a stream gave %+v, %v", f, err)
 	}
-	for _, data := range []string{string(local.Encode()), "\xa2\x64kind\x64call\x65local\xf5", "\xa2\x64kind\x64call\x65Local\xf5", "\xa2\x64kind\x64call\x61-\xf5"} {
+	for _, data := range []string{
+		string(local.Encode()), "\xa2\x64kind\x64call\x65local\xf5", "\xa2\x64kind\x64call\x65Local\xf5", "\xa2\x64kind\x64call\x61-\xf5",
+	} {
 		if f, err := Decode([]byte(data)); err != nil || f.Local {
 			t.Errorf("%q gave %+v, %v", data, f, err)
 		}

@@ -2,7 +2,7 @@
 
 import { openOffscreenPage } from "./revival.ts";
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
 /** What the clipboard holds. The picture is in base64. */
 export interface Content {
@@ -24,7 +24,7 @@ export interface ClipboardAnswer {
 async function inOffscreenPage(request: ClipboardRequest): Promise<Content | undefined> {
   await openOffscreenPage();
   // A program that holds the clipboard and hangs must not block every later request.
-  const giveUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, { error: "it did not answer" }));
+  const giveUp = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS, { error: "it did not answer" }));
   try {
     const { content, error }: ClipboardAnswer = await Promise.race([chrome.runtime.sendMessage(request), giveUp]);
     if (error) throw new Error(error);
@@ -39,13 +39,13 @@ async function inOffscreenPage(request: ClipboardRequest): Promise<Content | und
 // An extension may have only one such page.
 let queue: Promise<unknown> = Promise.resolve();
 
-function inTurn(request: ClipboardRequest): Promise<unknown> {
+function enqueue(request: ClipboardRequest): Promise<unknown> {
   const done = queue.then(() => inOffscreenPage(request));
   queue = done.catch(() => {});
   return done;
 }
 
 export const clipboardOperations = {
-  "clipboard.read": () => inTurn({ clipboard: "read" }),
-  "clipboard.write": (content: Content) => inTurn({ clipboard: "write", content }),
+  "clipboard.read": () => enqueue({ clipboard: "read" }),
+  "clipboard.write": (content: Content) => enqueue({ clipboard: "write", content }),
 };

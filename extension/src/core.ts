@@ -1,6 +1,7 @@
 // Runs core.wasm, and starts it again if it dies.
 
 import { encodeFrame, type Frame, MAX_FRAME, toBody } from "../../relay/ts/frame.ts";
+import { delay } from "./promises.ts";
 import { Process } from "./wasi.ts";
 
 const RESTART_DELAY_MS = 200;
@@ -64,7 +65,7 @@ export class Core {
       await this.#process.run(module).catch((error) => console.error("The core stopped.", error));
       this.#process = this.#newProcess();
       onCrash();
-      await new Promise((resolve) => setTimeout(resolve, RESTART_DELAY_MS));
+      await delay(RESTART_DELAY_MS);
     }
   }
 }

@@ -2,9 +2,9 @@
 
 import type { Core } from "./core.ts";
 import { forwardDownloads } from "./downloads.ts";
-import { wasFlashed } from "./flash.ts";
 import type { Notices } from "./notices.ts";
 import { forwardNotifications } from "./notifications.ts";
+import { wasFlashed } from "./tabs.ts";
 
 /** Must run while the worker starts, or these events would not wake it. */
 export function forwardEvents(core: Core, notices: Notices): void {

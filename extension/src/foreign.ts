@@ -6,7 +6,7 @@ declare global {
   var hiddenFrames: Map<HTMLIFrameElement, { display: string; at: number }> | undefined;
 }
 
-function hide(): void {
+export function hideForeignFrames(): void {
   const hidden = globalThis.hiddenFrames ?? new Map();
   globalThis.hiddenFrames = hidden;
   const roots: ParentNode[] = [document];
@@ -33,17 +33,10 @@ function hide(): void {
   for (const type of ["focus", "focusin"]) addEventListener(type, swallow, options);
 }
 
-function show(): void {
+export function showForeignFrames(): void {
   for (const [frame, { display }] of globalThis.hiddenFrames ?? []) {
     frame.removeAttribute("srcdoc");
     if (frame.style.display === "none") frame.style.display = display;
   }
   globalThis.hiddenFrames = undefined;
 }
-
-async function inEveryFrame(tabId: number, func: () => void): Promise<void> {
-  await chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func, injectImmediately: true });
-}
-
-export const hideForeignFrames = (tabId: number): Promise<void> => inEveryFrame(tabId, hide);
-export const showForeignFrames = (tabId: number): Promise<void> => inEveryFrame(tabId, show);

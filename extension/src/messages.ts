@@ -1,12 +1,12 @@
 // What passes between our pages and the worker.
 
-/** A reply as core/wire defines it, with what travels beside it. Bytes are data URLs, since messages are JSON. */
-export interface Reply<Value = unknown> {
-  ok: boolean;
-  text: string;
+import type * as wire from "../../relay/ts/wire.gen.ts";
+
+export { failure } from "../../relay/ts/failure.ts";
+
+/** A reply with what travels beside it. Bytes are data URLs, since messages are JSON. */
+export interface Reply<Value = unknown> extends wire.Reply {
   data?: { value?: Value };
-  error?: { code: string; message: string };
-  imageType?: string;
   image?: string;
   written?: { name: string; url: string }[];
 }
@@ -44,9 +44,3 @@ export type ToPage =
 
 /** The session in which the pages run tools. */
 export const OWN_SESSION = "side-panel";
-
-export const failure = (code: string, message: string): Reply<never> => ({
-  ok: false,
-  text: `${code}: ${message}`,
-  error: { code, message },
-});

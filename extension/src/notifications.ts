@@ -1,24 +1,24 @@
 // The notifications that ask for the user: to do something in a tab, or to answer a held call.
 
+import type { Request } from "./core.gen.ts";
 import type { Report } from "./core.ts";
-import { text } from "./text.ts";
-import { actionName, questionOf, type Request, reasonOf } from "./wording.ts";
+import { actionName, questionOf, reasonOf, text } from "./text.ts";
 
 // The id of a notification is this and the held call's, or else that of its tab.
 const APPROVAL = "approval ";
 // A notification has room for two buttons. Its body leads to the card, which has all three.
 const BUTTONS = ["once", "decline"] as const;
 
-const LOOK = { type: "basic", iconUrl: "icons/on-128.png", requireInteraction: true } as const;
+const STYLE = { type: "basic", iconUrl: "icons/on-128.png", requireInteraction: true } as const;
 
 function showHandoff(tabId: number, reason: string): Promise<string> {
   const message = `${reason}\n${text("clickToHandBack")}`;
-  return chrome.notifications.create(String(tabId), { ...LOOK, title: text("needsYou"), message });
+  return chrome.notifications.create(String(tabId), { ...STYLE, title: text("needsYou"), message });
 }
 
 function showApproval(request: Request): Promise<string> {
   return chrome.notifications.create(APPROVAL + request.id, {
-    ...LOOK,
+    ...STYLE,
     title: questionOf(request),
     message: [request.site, actionName(request.tool), request.detail].filter(Boolean).join(" · "),
     contextMessage: reasonOf(request),

@@ -1,7 +1,7 @@
 // The offscreen page, for the clipboard. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
 
 import type { ClipboardAnswer, ClipboardRequest, Content } from "./clipboard.ts";
-import { toDataUrl } from "./dataurl.ts";
+import { toDataUrl } from "./promises.ts";
 import { reviveWorker } from "./revival.ts";
 
 function run(page: Document | null, command: "copy" | "paste", handle?: (data: DataTransfer) => void): void {

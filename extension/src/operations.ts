@@ -2,13 +2,14 @@
 
 import { bodyOf, type Frame } from "../../relay/ts/frame.ts";
 import { clipboardOperations } from "./clipboard.ts";
+import type { Tally } from "./core.gen.ts";
 import { downloadOperations } from "./downloads.ts";
-import { guardOperations } from "./guard.ts";
 import { historyOperations } from "./history.ts";
 import { notificationOperations } from "./notifications.ts";
 import { tellPages } from "./pagecalls.ts";
+import { policyOperations } from "./policy.ts";
 import { tabOperations, whenEditable } from "./tabs.ts";
-import { showTally, type Tally } from "./toolbar.ts";
+import { showTally } from "./toolbar.ts";
 import { inputOperations } from "./userinput.ts";
 
 interface Params extends Tally {
@@ -52,7 +53,7 @@ const operations: Record<string, (params: never) => Promise<unknown>> = {
   ...downloadOperations,
   ...clipboardOperations,
   ...historyOperations,
-  ...guardOperations,
+  ...policyOperations,
   ...notificationOperations,
   ...inputOperations,
 };

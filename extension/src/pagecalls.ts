@@ -2,10 +2,10 @@
 
 import { bodyOf, type Frame, toBody } from "../../relay/ts/frame.ts";
 import type { Answer } from "./core.ts";
-import { toDataUrl } from "./dataurl.ts";
 import { type Call, failure, type Link, OWN_SESSION, type Reply, type ToPage, type ToWorker } from "./messages.ts";
 import { PageFiles } from "./pagefiles.ts";
 import { pair, unpair } from "./pairing.ts";
+import { toDataUrl } from "./promises.ts";
 
 type Port = chrome.runtime.Port;
 

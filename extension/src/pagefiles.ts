@@ -2,21 +2,13 @@
 // what the user attached, and one that is written is offered to them for saving.
 
 import { bodyOf, type Frame } from "../../relay/ts/frame.ts";
-import { toDataUrl } from "./dataurl.ts";
+import type { FileRequest } from "../../relay/ts/wire.gen.ts";
 import type { Attachment, Reply } from "./messages.ts";
+import { toDataUrl } from "./promises.ts";
 
 const CHUNK = 1 << 20;
 // A message to a page may take 64 MB, and these bytes travel in base64.
 const MAX_WRITTEN = 32 << 20;
-
-/** As core/wire/file.go defines it. */
-interface FileRequest {
-  path?: string;
-  name?: string;
-  offset?: number;
-  append?: boolean;
-  download?: { path: string; size: number };
-}
 
 export class PageFiles {
   #attached: Attachment[];

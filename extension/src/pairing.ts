@@ -1,6 +1,7 @@
 // Which relay this browser belongs to: the one whose code the user pasted, or else the one whose setup wrote this folder.
 
-import { linkUrl, type Pairing, runLink } from "../../relay/ts/link.ts";
+import { linkUrl, runLink } from "../../relay/ts/link.ts";
+import type { Pairing } from "../../relay/ts/wire.gen.ts";
 import { text } from "./text.ts";
 
 const KEY = "pairing";
@@ -44,14 +45,14 @@ export const isListening = ({ port }: Pairing): Promise<boolean> =>
     () => false,
   );
 
-/** Reads what relay/cli/pair.go prints. A terminal may have wrapped it, and more than the code may have been copied. */
+/** Reads what `pi-browser pair` prints. A terminal may have wrapped it, and more than the code may have been copied. */
 function parseCode(code: string): Pairing {
   const [, port, secret] = /pibrowser_(\d{4,5})_(\w{32,}?)_end/.exec(code.replace(/\s/g, "")) ?? [];
   if (!secret || Number(port) > 65535) throw new Error(text("pairMalformed"));
   return { port: Number(port), secret };
 }
 
-async function tryOut(pairing: Pairing): Promise<void> {
+async function checkPairing(pairing: Pairing): Promise<void> {
   if (!(await isListening(pairing))) throw new Error(text("pairNoRelay", pairing.port));
   const socket = new WebSocket(linkUrl(pairing));
   const version = chrome.runtime.getManifest().version;
@@ -63,7 +64,7 @@ async function tryOut(pairing: Pairing): Promise<void> {
 /** Keeps the present pairing unless the code works. */
 export async function pair(code: string): Promise<void> {
   const pairing = parseCode(code);
-  await tryOut(pairing);
+  await checkPairing(pairing);
   const folder = await folderPairing();
   if (folder?.secret === pairing.secret && folder.port === pairing.port) await chrome.storage.local.remove(KEY);
   else await store(pairing);

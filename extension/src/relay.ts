@@ -5,8 +5,8 @@ import type { Link } from "./messages.ts";
 import { currentPairing, isListening } from "./pairing.ts";
 import { followUpgrade } from "./upgrade.ts";
 
-const LOOK_EVERY_MS = 1000;
-const LOOK_UNPAIRED_MS = 30_000;
+const RETRY_MS = 1000;
+const RETRY_UNPAIRED_MS = 30_000;
 // The user can narrow this. The browser would then ignore the blocking of sites, and keep the relay's answers from us.
 const ALL_SITES = { origins: ["http://*/*", "https://*/*"] };
 
@@ -52,7 +52,7 @@ export class RelayLink {
       if (signal.aborted) continue;
       await new Promise((resolve) => {
         signal.onabort = resolve;
-        setTimeout(resolve, this.#link?.state === "unpaired" ? LOOK_UNPAIRED_MS : LOOK_EVERY_MS);
+        setTimeout(resolve, this.#link?.state === "unpaired" ? RETRY_UNPAIRED_MS : RETRY_MS);
       });
     }
   }

@@ -1,6 +1,8 @@
 // Chrome starts a stopped worker only for an event, which may be half a minute away. The offscreen page
 // waits for a lock that the worker holds for life, and sends it a message the moment that is free.
 
+import { delay } from "./promises.ts";
+
 const LIFE = "the worker lives";
 const WAKE = "wake";
 
@@ -18,7 +20,7 @@ export async function openOffscreenPage(): Promise<void> {
 }
 
 /** Must run while the worker starts. */
-export function beRevived(): void {
+export function acceptRevival(): void {
   const held = new Promise<void>((resolve) => navigator.locks.request(LIFE, () => new Promise(() => resolve())));
   chrome.runtime.onMessage.addListener((message, _sender, answer) => {
     if (message === WAKE) held.then(answer);
@@ -32,7 +34,7 @@ export async function reviveWorker(): Promise<never> {
   const PAUSE_MS = 200; // so that a worker that cannot start is not tried without end at full speed
   for (;;) {
     await navigator.locks.request(LIFE, () => {});
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    await delay(PAUSE_MS);
     await chrome.runtime.sendMessage(WAKE).catch(() => {});
   }
 }

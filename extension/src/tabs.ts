@@ -1,7 +1,7 @@
 // The operations on tabs, groups, windows and the debugger that core/port/browser.go lists.
 
-import { flashTab } from "./flash.ts";
 import { hideForeignFrames, showForeignFrames } from "./foreign.ts";
+import { delay } from "./promises.ts";
 
 interface Params {
   tabId: number;
@@ -33,19 +33,25 @@ async function withTargetIds(tabs: chrome.tabs.Tab[]) {
 }
 
 // Less than the core waits for an operation, so that none takes effect after it has given up.
-const DRAG_PATIENCE_MS = 4000;
+const DRAG_TIMEOUT_MS = 4000;
 const RETRY_MS = 100;
 
 /** While the user drags a tab, the browser refuses to open, move, group or close any. */
 export async function whenEditable<T>(operation: () => Promise<T>): Promise<T> {
-  for (const deadline = Date.now() + DRAG_PATIENCE_MS; ; ) {
+  for (const deadline = Date.now() + DRAG_TIMEOUT_MS; ; ) {
     try {
       return await operation();
     } catch (error) {
       if (!String(error).includes("cannot be edited right now") || Date.now() > deadline) throw error;
     }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await delay(RETRY_MS);
   }
+}
+
+/** Runs a function in one of a tab's frames, or in all of them. */
+export async function inFrames<T>(tabId: number, func: () => T, frameId?: number) {
+  const target = frameId ? { tabId, frameIds: [frameId] } : { tabId, allFrames: true };
+  return chrome.scripting.executeScript({ target, func, injectImmediately: true });
 }
 
 const absent = () => null;
@@ -79,8 +85,34 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
   "windows.lower": ({ windowId }) => chrome.windows.update(windowId, { focused: false }).then(absent),
   "windows.create": async ({ url }) =>
     (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
-  "frames.hide": ({ tabId }) => hideForeignFrames(tabId),
-  "frames.show": ({ tabId }) => showForeignFrames(tabId),
+  "frames.hide": ({ tabId }) => inFrames(tabId, hideForeignFrames).then(absent),
+  "frames.show": ({ tabId }) => inFrames(tabId, showForeignFrames).then(absent),
   "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
   "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
 };
+
+/** The tabs whose next coming to the front is a flash's doing, and not the user's. */
+const flashing = new Set<number>();
+
+/**
+ * A tab that was discarded, or has come from another window, draws nothing and takes no input until it has been in front.
+ * This brings it there and sends it back. Both calls go at once, so that no key of the user's falls between them.
+ */
+async function flashTab(tabId: number): Promise<void> {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const [front] = await chrome.tabs.query({ windowId, active: true });
+  if (front?.id === undefined || front.id === tabId) return;
+  const activate = (id: number) => {
+    flashing.add(id);
+    return chrome.tabs.update(id, { active: true }).catch((error: unknown) => {
+      flashing.delete(id);
+      throw error;
+    });
+  };
+  await Promise.all([activate(tabId), activate(front.id)]);
+}
+
+/** Whether a tab has come to the front for a flash. Ask once for each such event. */
+export function wasFlashed(tabId: number): boolean {
+  return flashing.delete(tabId);
+}

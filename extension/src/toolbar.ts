@@ -1,14 +1,8 @@
 // The toolbar button: its icon, badge and tooltip, and what a click on it opens.
 
+import type { Tally } from "./core.gen.ts";
 import type { Link } from "./messages.ts";
 import { text } from "./text.ts";
-
-/** As core/port/pages.go defines it. */
-export interface Tally {
-  waiting: number;
-  working: number;
-  paused: number;
-}
 
 const AMBER = "#fbbc04";
 const GREEN = "#188038";
@@ -20,7 +14,7 @@ let tally: Tally = { waiting: 0, working: 0, paused: 0 };
 let drawn = "";
 
 /** The most pressing thing wins. */
-function look(): [badge: string, color: string, tip: string] {
+function appearance(): [badge: string, color: string, tip: string] {
   if (tally.waiting) return [String(tally.waiting), AMBER, text("tipWaiting", tally.waiting)];
   if (link !== "connected" && link !== "waiting") return ["!", RED, text(`link_${link}`)];
   if (link === "connected" && tally.working) return [String(tally.working), GREEN, text("tipWorking", tally.working)];
@@ -29,7 +23,7 @@ function look(): [badge: string, color: string, tip: string] {
 }
 
 function draw(): void {
-  const [badge, color, tip] = look();
+  const [badge, color, tip] = appearance();
   if (drawn === tip) return;
   drawn = tip;
   chrome.action.setBadgeBackgroundColor({ color });

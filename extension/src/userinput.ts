@@ -1,6 +1,7 @@
 // Tells the core of presses, keys and navigations in a tab, so that it can tell when the user has begun to work there.
 
 import type { Report } from "./core.ts";
+import { inFrames } from "./tabs.ts";
 
 /** As core/port has it. The time is in Unix milliseconds. */
 interface Input {
@@ -23,7 +24,7 @@ function listen(): Input[] {
   const { latest, stop } = { latest: earlier?.latest ?? missed, stop: new AbortController() };
   globalThis.inputWatch = { latest, stop };
 
-  const onlyLooks = (event: Event): boolean => {
+  const isPassive = (event: Event): boolean => {
     if (event instanceof PointerEvent) return event.target === document.documentElement && onScrollbar(event);
     if (!(event instanceof KeyboardEvent)) return false;
     // Shortcuts are the browser's or the desktop's, and one that edits is followed by beforeinput.
@@ -37,7 +38,7 @@ function listen(): Input[] {
   const kinds = { pointerdown: "press", keydown: "key", beforeinput: "any", drop: "any" } as const;
   for (const [type, kind] of Object.entries(kinds)) {
     const note = (event: Event) => {
-      if (!event.isTrusted || onlyLooks(event)) return;
+      if (!event.isTrusted || isPassive(event)) return;
       const input = { kind, at: Math.round(Date.now() - (performance.now() - event.timeStamp)) };
       if (latest.push(input) > KEPT) latest.shift();
       // The id is gone once the extension has been reloaded.
@@ -53,15 +54,10 @@ function stopListening(): void {
   globalThis.inputWatch = undefined;
 }
 
-async function inFrames<T>(tabId: number, frameId: number | undefined, func: () => T) {
-  const target = frameId ? { tabId, frameIds: [frameId] } : { tabId, allFrames: true };
-  return chrome.scripting.executeScript({ target, func, injectImmediately: true });
-}
-
 export const inputOperations: Record<string, (params: { tabId: number; frameId?: number }) => Promise<unknown>> = {
   "input.watch": async ({ tabId, frameId }) =>
-    (await inFrames(tabId, frameId, listen)).flatMap((frame) => frame.result ?? []),
-  "input.unwatch": async ({ tabId }) => void (await inFrames(tabId, undefined, stopListening)),
+    (await inFrames(tabId, listen, frameId)).flatMap((frame) => frame.result ?? []),
+  "input.unwatch": async ({ tabId }) => void (await inFrames(tabId, stopListening)),
 };
 
 /** Must run while the worker starts, or these events would not wake it. */

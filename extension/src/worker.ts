@@ -7,7 +7,7 @@ import { Notices } from "./notices.ts";
 import { carryOut } from "./operations.ts";
 import { PageCalls, tellPages } from "./pagecalls.ts";
 import { RelayLink } from "./relay.ts";
-import { beRevived } from "./revival.ts";
+import { acceptRevival } from "./revival.ts";
 import { answerClicks, showLink } from "./toolbar.ts";
 import { forwardUserInput } from "./userinput.ts";
 
@@ -40,7 +40,7 @@ chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch((
 
 // Chrome stops a worker that has called no API for 30 s. The alarm is for when the offscreen page has gone too.
 setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);
-beRevived();
+acceptRevival();
 chrome.alarms.create("wake", { periodInMinutes: 0.5 });
 chrome.alarms.onAlarm.addListener(() => {});
 chrome.runtime.onStartup.addListener(() => {});

@@ -2,17 +2,9 @@
 
 import generated from "../catalog.json" with { type: "json" };
 
-export interface Tool {
-  name: string;
-  description: string;
-  tier: string;
-  category: string;
-  readOnly: boolean;
-  parameters: object;
-}
+export type Tool = (typeof generated.tools)[number];
 
-export const version: string = generated.version;
-export const tools: Tool[] = generated.tools;
+export const { version, tools } = generated;
 
 export const namesInTier = (tier: string): string[] =>
   tools.filter((tool) => tool.tier === tier).map((tool) => tool.name);

@@ -1,9 +1,10 @@
 // A browser other than the user's own: one that is launched for the session, or one that is attached to.
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { runBinary } from "./binary.ts";
-import type { Call } from "./connection.ts";
-import { policyPath } from "./guard.ts";
+import type { Prepare } from "../../relay/ts/wire.gen.ts";
+import { type Output, prepareBrowser, runBinary } from "./binary.ts";
+import type { Call, Envelope } from "./connection.ts";
+import { underPolicy } from "./policy.ts";
 import { failure, type Reply } from "./reply.ts";
 
 /** With neither `launch` nor `attach`, the relay chooses among the browsers that have the extension. */
@@ -22,7 +23,7 @@ const FLAGS = [
   ["browser-session-name", "string", "Restore and save the launched browser's login under this name"],
 ] as const;
 
-const TORN =
+const CONFLICT =
   "--browser-cdp goes with no other --browser- flag, since those launch a browser. Tell the user: /chrome launch or /chrome attach chooses.";
 
 export function registerFlags(pi: ExtensionAPI): void {
@@ -39,7 +40,7 @@ export class BrowserChoice {
   #address?: string;
   #prepared = false;
   /** The flags ask for two browsers. */
-  #torn = false;
+  #conflicting = false;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -61,14 +62,14 @@ export class BrowserChoice {
     if (saved && reloaded) this.choose(saved);
     else if (launching) this.choose({ launch: flag("browser-headed") ? "headed" : "headless" });
     else this.choose(address ? { attach: true } : (saved ?? {}), address);
-    this.#torn = launching && !!flag("browser-cdp") && !this.#choice.browserId && !!this.#choice.launch;
+    this.#conflicting = launching && !!flag("browser-cdp") && !this.#choice.browserId && !!this.#choice.launch;
   }
 
   choose(choice: Choice, address?: string): void {
     this.#choice = choice;
     this.#address = address;
     this.#prepared = false;
-    this.#torn = false;
+    this.#conflicting = false;
   }
 
   /** The browser has gone, or may have. */
@@ -77,30 +78,27 @@ export class BrowserChoice {
   }
 
   /** Returns why the browser cannot be had, if so. An attached one whose address is not known any more may still be connected. */
-  async prepare(session: string, cwd: string, { method, signal }: Call): Promise<Reply | undefined> {
+  async prepare(envelope: Envelope, { method, signal }: Call): Promise<Reply | undefined> {
     const choice = this.#choice;
     if (this.#prepared || (!choice.launch && !this.#address)) return;
-    if (this.#torn) return failure("INVALID_ARGUMENT", TORN);
+    if (this.#conflicting) return failure("INVALID_ARGUMENT", CONFLICT);
     const confirming = method === "browser_confirm"; // what is held may be the loading of the login
-    const flags = Object.entries({
-      "action-policy": policyPath(this.#pi, cwd),
-      state: choice.launch && !confirming ? this.#text("browser-state") : undefined,
-      "session-name": choice.launch && this.#text("browser-session-name"),
-    }).flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []));
-    const { text } = await this.run(["prepare", "--client=pi", "--json", ...flags], session, { cwd, signal });
-    if (signal?.aborted) return failure("CANCELLED", "The call was cancelled before it was sent.");
-    if (!text.startsWith("{")) return failure("NO_BROWSER", text);
-    const reply: Reply = JSON.parse(text);
+    const wanted: Prepare = { address: this.#address, launch: !!choice.launch, headed: choice.launch === "headed" };
+    if (choice.launch) wanted.sessionName = this.#text("browser-session-name");
+    if (choice.launch && !confirming) wanted.state = this.#text("browser-state");
+    const reply = await underPolicy(this.#pi, envelope.dir, (rules) =>
+      prepareBrowser({ ...envelope, ...rules }, wanted, signal),
+    );
     if (!reply.ok) return reply;
     choice.browserId = reply.data?.browsers?.find((browser) => browser.chosen)?.browserId;
     this.#prepared = choice === this.#choice && !confirming;
   }
 
-  /** Runs the program with the flags that stand for this choice. */
-  run(args: string[], session: string, options: { cwd?: string; signal?: AbortSignal } = {}) {
+  /** Runs `pi-browser doctor` with the flags that stand for this choice. */
+  doctor(session: string): Promise<Output> {
     const flags = [`--session=${session}`];
     if (this.#choice.launch) flags.push("--launch", `--headed=${this.#choice.launch === "headed"}`);
-    return runBinary([...args, ...flags], { ...options, env: { ...process.env, PI_BROWSER_CDP: this.#address } });
+    return runBinary(["doctor", ...flags], { env: { ...process.env, PI_BROWSER_CDP: this.#address } });
   }
 
   #text(name: string): string | undefined {

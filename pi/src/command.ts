@@ -6,7 +6,7 @@ import type { Output } from "./binary.ts";
 import { locate } from "./locate.ts";
 import type { BrowserSession } from "./session.ts";
 import { type Invocation, SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
-import { tell } from "./tell.ts";
+import { tell } from "./text.ts";
 
 // A command cannot be interrupted, so a browser that hangs must not hold it for ever.
 const TIMEOUT_MS = 15_000;

@@ -3,7 +3,6 @@
 import { addAbortListener } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
-import { homedir } from "node:os";
 import WebSocket from "ws";
 import {
   bodyOf,
@@ -14,19 +13,20 @@ import {
   MAX_FRAME,
   toBody,
 } from "../../relay/ts/frame.ts";
-import { linkUrl, type Pairing, runLink } from "../../relay/ts/link.ts";
+import { linkUrl, runLink } from "../../relay/ts/link.ts";
+import type { Pairing } from "../../relay/ts/wire.gen.ts";
 import { failure, type Reply } from "./reply.ts";
 
 // How long a cancelled call gets to say how far it got. Pi cannot stop, or even quit, until it returns.
 const CANCEL_GRACE_MS = 500;
 
-export type Envelope = Required<Pick<Frame, "session" | "client" | "dir">>;
+export type Envelope = Required<Pick<Frame, "session" | "client" | "dir" | "userHome">>;
 
 export interface Call {
   method: string;
   args?: unknown;
   browser?: string;
-  guard?: Pick<Frame, "agents" | "policy" | "noSensitiveSites">;
+  rules?: Pick<Frame, "agents" | "policy" | "noSensitiveSites">;
   signal?: AbortSignal;
   onProgress?(text: string): void;
 }
@@ -85,7 +85,7 @@ export class Connection {
   }
 
   /** Sends a call once, on a link that is open. Every failure is a reply. */
-  async call(envelope: Envelope, { method, args, browser, guard, signal, onProgress }: Call): Promise<Reply> {
+  async call(envelope: Envelope, { method, args, browser, rules, signal, onProgress }: Call): Promise<Reply> {
     const body = toBody(args ?? {});
     if (body.length > MAX_ARGUMENTS) {
       return failure("TOO_LARGE", `The arguments take ${body.length} bytes; the limit is ${MAX_ARGUMENTS}.`);
@@ -94,12 +94,12 @@ export class Connection {
     const { promise: replied, resolve: settle } = Promise.withResolvers<Reply>();
     this.#calls.set(id, { settle, onProgress });
     this.#stream?.ref();
-    this.send({ kind: "call", id, method, body, ...guard, ...envelope, browser, userHome: homedir() });
+    this.send({ kind: "call", id, method, body, ...rules, ...envelope, browser });
 
     const cancel = () => {
       this.send({ kind: "cancel", id });
       const cancelled = failure("CANCELLED", "The call was cancelled. What it had already done stays done.");
-      setTimeout(settle, CANCEL_GRACE_MS, cancelled).unref();
+      setTimeout(() => settle(cancelled), CANCEL_GRACE_MS).unref();
     };
     const cancelling = signal && addAbortListener(signal, cancel);
     const reply = await replied;

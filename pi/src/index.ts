@@ -4,12 +4,14 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { registerFlags } from "./choice.ts";
 import { registerCommand } from "./command.ts";
 import { showBuildsIn } from "./locate.ts";
+import { registerPolicyFlag } from "./policy.ts";
 import { BrowserSession } from "./session.ts";
 import { registerTools } from "./tools.ts";
 
 export default function piBrowser(pi: ExtensionAPI): void {
   const session = new BrowserSession(pi);
   registerFlags(pi);
+  registerPolicyFlag(pi);
   registerTools(pi, session);
   registerCommand(pi, session);
 

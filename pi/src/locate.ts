@@ -16,16 +16,16 @@ const BUILDING = "Building pi-browser, once for each update. The first time take
 const nearby = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 let building: Promise<string> | undefined;
-let watcher: ExtensionContext | undefined;
+let shownIn: ExtensionContext | undefined;
 
 /** Names the session that is shown a build's progress. Pi's context must not outlive its session. */
 export function showBuildsIn(ctx: ExtensionContext | undefined): void {
-  watcher = ctx;
+  shownIn = ctx;
 }
 
 function showStep(step: string | undefined): void {
   const lines = step === undefined ? undefined : [BUILDING, printable(step)];
-  if (watcher?.hasUI) watcher.ui.setWidget("pi-browser-build", lines);
+  if (shownIn?.hasUI) shownIn.ui.setWidget("pi-browser-build", lines);
   else if (lines) console.error(`Building pi-browser: ${lines[1]}`);
 }
 
@@ -45,15 +45,15 @@ async function build(): Promise<string> {
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,
   });
-  const said: string[] = [];
+  const printed: string[] = [];
   createInterface(script.stderr).on("line", (line) => {
-    said.push(line.replace(/^build\.sh: /, ""));
-    showStep(said.at(-1));
+    printed.push(line.replace(/^build\.sh: /, ""));
+    showStep(printed.at(-1));
   });
   const [path, [status]] = await Promise.all([text(script.stdout), once(script, "close")]);
-  if (said.length > 0) showStep(undefined);
+  if (printed.length > 0) showStep(undefined);
   if (status === 0) return path.trim();
   throw new Error(
-    `Cannot build pi-browser:\n${said.slice(-10).join("\n")}\nThe user must mend that, install a release's Pi package in place of the source, or name a built program in PI_BROWSER_BIN.`,
+    `Cannot build pi-browser:\n${printed.slice(-10).join("\n")}\nThe user must mend that, install a release's Pi package in place of the source, or name a built program in PI_BROWSER_BIN.`,
   );
 }

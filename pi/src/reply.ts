@@ -1,29 +1,9 @@
-// Replies as core/wire defines them, as far as this package reads them.
+import type * as wire from "../../relay/ts/wire.gen.ts";
 
-export interface Reply {
-  ok: boolean;
-  text: string;
-  data?: { browsers?: Browser[]; kept?: number[]; paused?: boolean };
-  tab?: { title: string; url: string; owner: string };
-  error?: { code: string; message: string; id?: string; approver?: string };
-  imageType?: string;
-  /** The frame's blob. */
+export { failure } from "../../relay/ts/failure.ts";
+
+/** A reply with the kinds of data that this package reads, and the frame's blob. */
+export interface Reply extends wire.Reply {
+  data?: Partial<wire.Status & wire.Tidied & wire.PauseState>;
   image?: Uint8Array;
-  activate?: string[];
-  resetTools?: boolean;
 }
-
-export interface Browser {
-  browserId: string;
-  family: string;
-  profile: string;
-  version: string;
-  ready: boolean;
-  chosen: boolean;
-}
-
-export const failure = (code: string, message: string): Reply => ({
-  ok: false,
-  text: `${code}: ${message}`,
-  error: { code, message },
-});

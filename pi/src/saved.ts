@@ -24,7 +24,7 @@ export function save(pi: ExtensionAPI, ctx: ExtensionContext, saved: Saved): voi
   pi.appendEntry<Entry>(ENTRY_TYPE, { version: VERSION, session: ctx.sessionManager.getSessionId(), ...saved });
 }
 
-/** No session may turn to the user's browser unasked: a fork keeps the choice, and one that a newer version saved is disconnected. */
+/** No session may switch to the user's browser unasked: a fork keeps the choice, and one that a newer version saved is disconnected. */
 export function load({ sessionManager }: ExtensionContext): Saved {
   const entries = sessionManager.getEntries();
   const last = entries.findLast((entry) => entry.type === "custom" && entry.customType === ENTRY_TYPE);

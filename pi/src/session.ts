@@ -1,17 +1,22 @@
 // Maps the life of a Pi session onto that of a browser session.
 
+import { homedir } from "node:os";
 import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
 import type { Output } from "./binary.ts";
 import { BrowserChoice, type Choice } from "./choice.ts";
-import type { Call } from "./connection.ts";
+import type { Call, Envelope } from "./connection.ts";
 import { Relay } from "./relay.ts";
 import { failure, type Reply } from "./reply.ts";
 import { load, type State, save } from "./saved.ts";
 import { StatusLine } from "./status.ts";
-import { tell } from "./tell.ts";
+import { tell } from "./text.ts";
 
 // Pi's next prompt, and its exit, wait for tidying. The core finishes it even if nobody waits.
 const TIDY_TIMEOUT_MS = 10_000;
+
+function envelopeOf(ctx: ExtensionContext): Envelope {
+  return { session: ctx.sessionManager.getSessionId(), client: "pi", dir: ctx.cwd, userHome: homedir() };
+}
 
 /** Lives as long as one instance of the extension: Pi makes another for each session, and on /reload. */
 export class BrowserSession {
@@ -44,7 +49,7 @@ export class BrowserSession {
 
   /** Makes a call that may leave something to tidy. */
   use(ctx: ExtensionContext, call: Call): Promise<Reply> {
-    if (this.#state === "unused") this.#become(ctx, "using");
+    if (this.#state === "unused") this.#setState(ctx, "using");
     return this.ask(ctx, call);
   }
 
@@ -62,12 +67,12 @@ export class BrowserSession {
 
   /** Names the browser in each call, so that none falls back on the user's. */
   async #callChosen(ctx: ExtensionContext, relay: Relay, call: Call): Promise<Reply> {
-    if (this.#state === "unused") this.#become(ctx, "using");
+    if (this.#state === "unused") this.#setState(ctx, "using");
     const known = this.#browser.current.browserId;
-    const obstacle = await this.#browser.prepare(ctx.sessionManager.getSessionId(), ctx.cwd, call);
+    const obstacle = await this.#browser.prepare(envelopeOf(ctx), call);
     const { browserId, launch } = this.#browser.current;
     if (obstacle) return obstacle;
-    if (browserId !== known && this.#ctx) this.#become(ctx, this.#state);
+    if (browserId !== known && this.#ctx) this.#setState(ctx, this.#state);
     const reply = browserId ? await relay.call({ ...call, browser: browserId }) : undefined;
     if (reply && !(reply.error?.code === "NO_BROWSER" && reply.text.includes(browserId ?? ""))) return reply;
     this.#browser.lose();
@@ -79,17 +84,17 @@ export class BrowserSession {
     );
   }
 
-  /** Ends the session's work in one browser and turns to another. If that cannot be had, it stays the choice all the same. */
-  async turnTo(ctx: ExtensionContext, choice: Choice, address?: string): Promise<Reply> {
+  /** Ends the session's work in one browser and switches to another. If that cannot be had, it stays the choice all the same. */
+  async switchTo(ctx: ExtensionContext, choice: Choice, address?: string): Promise<Reply> {
     const ended = this.#state === "using" ? await this.#end(ctx) : undefined;
     this.#browser.choose(choice, address);
-    this.#become(ctx, "unused");
+    this.#setState(ctx, "unused");
     const reply = await this.ask(ctx, { method: "browser_status" });
     return ended ? { ...reply, text: `${ended.text}\n${reply.text}` } : reply;
   }
 
   doctor(ctx: ExtensionContext): Promise<Output> {
-    return this.#browser.run(["doctor"], ctx.sessionManager.getSessionId());
+    return this.#browser.doctor(ctx.sessionManager.getSessionId());
   }
 
   get inUsersBrowser(): boolean {
@@ -111,20 +116,20 @@ export class BrowserSession {
     this.#ctx = undefined;
     this.#status.detach();
     if (reason === "reload" || this.#state !== "using") this.#dropLink();
-    else if ((await this.#end(ctx)).ok) this.#become(ctx, "unused");
+    else if ((await this.#end(ctx)).ok) this.#setState(ctx, "unused");
   }
 
   /** Refuses calls until connect. Returns the reply to ending the browser session, if there was one to end. */
   async disconnect(ctx: ExtensionContext): Promise<Reply | undefined> {
     const wasUsing = this.#state === "using";
-    this.#become(ctx, "disconnected");
+    this.#setState(ctx, "disconnected");
     this.#status.showDisconnected();
     if (wasUsing) return this.#end(ctx);
     this.#dropLink();
   }
 
   connect(ctx: ExtensionContext): void {
-    if (this.#state === "disconnected") this.#become(ctx, "unused");
+    if (this.#state === "disconnected") this.#setState(ctx, "unused");
   }
 
   async #end(ctx: ExtensionContext): Promise<Reply> {
@@ -141,14 +146,13 @@ export class BrowserSession {
     this.#relay = undefined;
   }
 
-  #become(ctx: ExtensionContext, state: State): void {
+  #setState(ctx: ExtensionContext, state: State): void {
     this.#state = state;
     save(this.#pi, ctx, { state, choice: { ...this.#browser.current } });
   }
 
   #relayFor(ctx: ExtensionContext): Relay {
-    const envelope = { session: ctx.sessionManager.getSessionId(), client: "pi", dir: ctx.cwd };
-    this.#relay ??= new Relay(envelope, (up) => this.#status.showLink(up));
+    this.#relay ??= new Relay(envelopeOf(ctx), (up) => this.#status.showLink(up));
     return this.#relay;
   }
 }

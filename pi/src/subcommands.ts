@@ -2,8 +2,9 @@
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import type { BrowserStatus } from "../../relay/ts/wire.gen.ts";
 import { type Output, runBinary } from "./binary.ts";
-import type { Browser, Reply } from "./reply.ts";
+import type { Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
 import { oneLine } from "./text.ts";
 
@@ -23,6 +24,13 @@ export interface Subcommand {
   complete?(invocation: Invocation): Promise<AutocompleteItem[]>;
 }
 
+/** Returns a subcommand's body that makes one call with no arguments. */
+function asking(method: string): (invocation: Invocation) => Promise<Reply> {
+  return ({ session, ctx, signal }) => session.ask(ctx, { method, signal });
+}
+
+const status = asking("browser_status");
+
 export const SUBCOMMANDS: Subcommand[] = [
   { name: "status", description: "Show the connection and this session's tab count", run: status },
   { name: "targets", description: "List the connected browsers", run: targets },
@@ -34,26 +42,14 @@ export const SUBCOMMANDS: Subcommand[] = [
     run: ({ session, ctx, argument, signal }) =>
       session.ask(ctx, { method: "browser_tabs", args: { query: argument }, signal }),
   },
-  {
-    name: "cleanup",
-    description: "Close Pi's unmarked tabs and release yours",
-    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "browser_cleanup", signal }),
-  },
+  { name: "cleanup", description: "Close Pi's unmarked tabs and release yours", run: asking("browser_cleanup") },
   {
     name: "pause",
     description: "Take control: Pi keeps its tabs, and cannot act until you resume",
     run: ({ session, ctx, signal }) => session.use(ctx, { method: "session.pause", signal }),
   },
-  {
-    name: "resume",
-    description: "Give control back to Pi",
-    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "session.resume", signal }),
-  },
-  {
-    name: "release",
-    description: "Keep all of Pi's tabs for yourself, as they stand",
-    run: ({ session, ctx, signal }) => session.ask(ctx, { method: "session.release", signal }),
-  },
+  { name: "resume", description: "Give control back to Pi", run: asking("session.resume") },
+  { name: "release", description: "Keep all of Pi's tabs for yourself, as they stand", run: asking("session.release") },
   {
     name: "label",
     takes: "TEXT",
@@ -88,11 +84,7 @@ export const SUBCOMMANDS: Subcommand[] = [
   { name: "uninstall", takes: "--force", description: "List what pi-browser has stored, or delete it", run: uninstall },
 ];
 
-function status({ session, ctx, signal }: Invocation): Promise<Reply> {
-  return session.ask(ctx, { method: "browser_status", signal });
-}
-
-const describe = (browser: Browser): string =>
+const describe = (browser: BrowserStatus): string =>
   oneLine(`${browser.family} ${browser.version}, profile ${JSON.stringify(browser.profile)}`);
 
 async function targets(invocation: Invocation): Promise<Output> {
@@ -136,16 +128,16 @@ async function agentWindow(invocation: Invocation): Promise<Output> {
 
 async function launch({ session, ctx, argument }: Invocation): Promise<Output> {
   if (argument && argument !== "headed") return { ok: false, text: "/chrome launch takes nothing, or headed." };
-  return session.turnTo(ctx, { launch: argument ? "headed" : "headless" });
+  return session.switchTo(ctx, { launch: argument ? "headed" : "headless" });
 }
 
 async function attach({ session, ctx, argument }: Invocation): Promise<Output> {
   if (!argument) return { ok: false, text: "/chrome attach takes a port such as 9222, or an http or ws address." };
-  return session.turnTo(ctx, { attach: true }, argument);
+  return session.switchTo(ctx, { attach: true }, argument);
 }
 
 function mine(invocation: Invocation): Promise<Output> {
-  return invocation.session.inUsersBrowser ? status(invocation) : invocation.session.turnTo(invocation.ctx, {});
+  return invocation.session.inUsersBrowser ? status(invocation) : invocation.session.switchTo(invocation.ctx, {});
 }
 
 function connect(invocation: Invocation): Promise<Output> {

@@ -1,9 +1,8 @@
 // Registers the catalog's tools with Pi, and turns replies into tool results.
 
 import type { AgentToolResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { applyActivation } from "./activation.ts";
-import { tools } from "./catalog.ts";
-import { guardedCalls } from "./guard.ts";
+import { namesInTier, type Tool, tools } from "./catalog.ts";
+import { awaitApproval, underPolicy } from "./policy.ts";
 import { renderCall, renderResult } from "./render.ts";
 import type { Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
@@ -14,7 +13,6 @@ const GUIDELINES: Record<string, string[]> = {
 };
 
 export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
-  const guarded = guardedCalls(pi);
   const knownBlocked = new Set<string>();
 
   function noteBlocked(names: string[]): string {
@@ -38,8 +36,10 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
       renderResult,
       async execute(_id, args, signal, onUpdate, ctx) {
         const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
-        const reply = await guarded(ctx, { method: tool.name, args, signal, onProgress }, (call) =>
-          session.use(ctx, call),
+        const reply = await underPolicy(pi, ctx.cwd, (rules) =>
+          awaitApproval({ method: tool.name, args, signal, onProgress }, (call) =>
+            session.use(ctx, { ...call, rules }),
+          ),
         );
         return toResult(reply, noteBlocked(applyActivation(pi, tool, reply)));
       },
@@ -54,4 +54,27 @@ function toResult(reply: Reply, note: string): AgentToolResult<{ code?: string }
   }
   // Details go into the session file, so the reply's data stays out of them.
   return { content, details: { code: reply.error?.code }, isError: !reply.ok };
+}
+
+/** Switches tools on and off as a reply asks. Pi stores which are active. Returns those that it would not switch on. */
+function applyActivation(pi: ExtensionAPI, used: Tool, reply: Reply): string[] {
+  const active = pi.getActiveTools();
+  if (reply.resetTools) {
+    const lazy = tools.filter((tool) => tool.tier !== "entry").map((tool) => tool.name);
+    pi.setActiveTools(active.filter((name) => !lazy.includes(name)));
+    return [];
+  }
+  const wanted = [...new Set(reply.activate ?? impliedBy(used, reply))].filter((name) => !active.includes(name));
+  if (wanted.length === 0) return [];
+  pi.setActiveTools([...active, ...wanted]);
+  const granted = pi.getActiveTools();
+  return wanted.filter((name) => isOurs(name) && !granted.includes(name));
+}
+
+const isOurs = (name: string): boolean => tools.some((tool) => tool.name === name);
+
+/** A call that never reached a core has nobody to list tools for it. Only an error's first line is free of page text. */
+function impliedBy(used: Tool, reply: Reply): string[] {
+  const named = reply.error?.message.split("\n", 1)[0]?.match(/\w+/g)?.filter(isOurs) ?? [];
+  return used.tier === "entry" ? [...namesInTier("everyday"), ...named] : named;
 }

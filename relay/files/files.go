@@ -2,6 +2,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,9 @@ import (
 	"io/fs"
 	"mime"
 	"os"
+	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pi-browser/core/wire"
@@ -47,38 +50,34 @@ func (s Store) For(ctx context.Context, call wire.Frame) func(request wire.Frame
 	return (&job{Store: s, ctx: ctx, call: call, classifier: classifier}).serve
 }
 
-// Serve answers a file frame that needs no other before or after it.
-func (s Store) Serve(call, frame wire.Frame) wire.Frame {
-	return s.For(context.Background(), call)(frame)
+func (j *job) serve(frame wire.Frame) wire.Frame {
+	answer, err := j.do(frame)
+	return wire.Result(frame.ID, answer, err)
 }
 
-func (j *job) serve(frame wire.Frame) wire.Frame {
+func (j *job) do(frame wire.Frame) (any, error) {
 	var request wire.FileRequest
-	var answer any
-	err := wire.ParseJSON(frame.Body, &request)
-	switch {
-	case err != nil:
-	case frame.Method == wire.FileStat && request.Writing:
-		answer, err = j.occupant(request)
-	case frame.Method == wire.FileStat:
-		answer, err = j.stat(request.Path)
-	case frame.Method == wire.FileRead:
-		var chunk []byte
-		if chunk, err = read(j.call, request); err == nil {
-			return wire.Frame{Kind: wire.KindResult, ID: frame.ID, Blob: chunk}
-		}
-	case frame.Method == wire.FileWrite:
-		answer, err = j.write(request, frame.Blob)
-	case frame.Method == wire.FileMove && request.Download != nil:
-		answer, err = j.move(request)
-	case frame.Method == wire.FileSecrets && j.home() != "":
-		answer, err = j.home().Secrets()
-	case frame.Method == wire.FileClassify:
-		answer, err = j.classify(request)
-	default:
-		err = fmt.Errorf("unknown or malformed file request %.40q", frame.Method)
+	if err := wire.ParseJSON(frame.Body, &request); err != nil {
+		return nil, err
 	}
-	return wire.Result(frame.ID, answer, err)
+	switch {
+	case frame.Method == wire.FileStat && request.Writing:
+		t, err := j.inspect(request)
+		return wire.FileInfo{Path: t.path, Exists: t.present != nil, Ours: t.ours}, err
+	case frame.Method == wire.FileStat:
+		return j.stat(request.Path)
+	case frame.Method == wire.FileRead:
+		return read(j.call, request)
+	case frame.Method == wire.FileWrite:
+		return j.write(request, frame.Blob)
+	case frame.Method == wire.FileMove && request.Download != nil:
+		return j.move(request)
+	case frame.Method == wire.FileSecrets && j.home() != "":
+		return j.home().Secrets()
+	case frame.Method == wire.FileClassify:
+		return j.classify(request)
+	}
+	return nil, fmt.Errorf("unknown or malformed file request %.40q", frame.Method)
 }
 
 // ordinary returns what is at path, or nil. Opening anything but an ordinary file, such as a pipe, could take for ever.
@@ -118,10 +117,10 @@ func (j *job) stat(given string) (wire.FileInfo, error) {
 
 func read(call wire.Frame, request wire.FileRequest) ([]byte, error) {
 	path, err := named(call, request.Path, reading)
-	if err == nil {
-		_, err = ordinary(path)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if _, err := ordinary(path); err != nil {
 		return nil, err
 	}
 	file, err := os.Open(path)
@@ -146,4 +145,77 @@ func (j *job) classify(request wire.FileRequest) (wire.FileClass, error) {
 		class.Secret = secrets.Stricter(class.Secret, inner)
 	}
 	return class, nil
+}
+
+// access picks the paths that arguments name for one kind of use.
+type access func(wire.FileArguments) []string
+
+func writing(a wire.FileArguments) []string {
+	path, _ := a.Path.(string)
+	return []string{path}
+}
+
+func reading(a wire.FileArguments) []string {
+	return slices.Concat(writing(a), a.Files, []string{a.Image})
+}
+
+// named returns a path as an absolute one, if the call named it for that use.
+func named(call wire.Frame, given string, use access) (string, error) {
+	path, err := absolute(call.Envelope, given)
+	if err != nil {
+		return "", err
+	}
+	if !names(call.FileArguments(), call.Envelope, path, use) {
+		return "", fmt.Errorf("the call did not name %s", path)
+	}
+	if given != "" && os.IsPathSeparator(given[len(given)-1]) {
+		return "", fmt.Errorf("%s names a folder; add a file name", given)
+	}
+	return path, nil
+}
+
+func names(a wire.FileArguments, caller wire.Envelope, path string, use access) bool {
+	for _, step := range a.Steps {
+		if names(step.Args, caller, path, use) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(use(a), func(given string) bool {
+		named, err := absolute(caller, given)
+		return given != "" && err == nil && named == path
+	})
+}
+
+// UserHome returns this process's home folder, or nothing if it has none.
+func UserHome() string {
+	if dir, err := os.UserHomeDir(); err == nil {
+		return dir
+	}
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
+	}
+	return ""
+}
+
+func inHome(path string) bool { return len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) }
+
+// ExpandHome replaces the ~ of a path that starts with ~/.
+func ExpandHome(path, userHome string) string {
+	if !inHome(path) || userHome == "" {
+		return path
+	}
+	return filepath.Join(userHome, path[1:])
+}
+
+func absolute(caller wire.Envelope, given string) (string, error) {
+	path := ExpandHome(given, cmp.Or(caller.UserHome, UserHome())) // the protocol lets a client leave its own out
+	switch {
+	case filepath.IsAbs(path):
+		return filepath.Clean(path), nil
+	case inHome(path):
+		return "", fmt.Errorf("%s is in a home folder, and the client has none", path)
+	case !filepath.IsAbs(caller.Dir):
+		return "", fmt.Errorf("%s is relative, and the client did not say what to", path)
+	}
+	return filepath.Join(caller.Dir, path), nil
 }

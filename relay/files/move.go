@@ -122,9 +122,11 @@ func (s Store) copyTo(ctx context.Context, source string, t target) error {
 // copyUntil is io.Copy, which stops when ctx ends.
 func copyUntil(ctx context.Context, to io.Writer, from io.Reader) error {
 	for ctx.Err() == nil {
-		if _, err := io.CopyN(to, from, copyStep); errors.Is(err, io.EOF) {
+		_, err := io.CopyN(to, from, copyStep)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -162,7 +162,8 @@ func TestACopiedDownloadIsStillTheDownload(t *testing.T) {
 	dir := t.TempDir()
 	d, source := downloaded(t, dir, "content"), filepath.Join(dir, "download")
 	d.Path, d.Started, d.Ended = filepath.Join(dir, "copy"), d.Started-60_000, d.Ended-60_000
-	if err := errors.Join(os.Chtimes(source, time.Time{}, time.UnixMilli(d.Ended)), Store{}.copyTo(t.Context(), source, target{path: d.Path, real: d.Path}), isDownload(d)); err != nil {
+	if err := errors.Join(os.Chtimes(source, time.Time{}, time.UnixMilli(d.Ended)),
+		Store{}.copyTo(t.Context(), source, target{path: d.Path, real: d.Path}), isDownload(d)); err != nil {
 		t.Fatal(err)
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 1 {

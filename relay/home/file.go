@@ -1,12 +1,15 @@
 package home
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"pi-browser/core/wire"
@@ -23,13 +26,15 @@ func (h Home) load(name string, version int, value any) (bool, error) {
 	data, err := robustio.ReadFile(h.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	var stored struct {
 		Version int `json:"version"`
 	}
-	if err = wire.ParseJSON(data, &stored); err != nil {
+	err = wire.ParseJSON(data, &stored)
+	if err != nil {
 		_, _ = fmt.Sscanf(string(data), jsonStart+"%d", &stored.Version) // a newer file is not ours to judge, even if it is cut short
 	}
 	switch {
@@ -50,7 +55,8 @@ func (h Home) load(name string, version int, value any) (bool, error) {
 // LoadOrReset reads a JSON file that can be rebuilt. One that is missing gives the zero value.
 // So does a damaged one, which is set aside under another name, and reset is then true.
 func LoadOrReset[T any](h Home, name string, version int) (value T, reset bool, err error) {
-	if _, err = h.load(name, version, &value); !errors.Is(err, errDamaged) {
+	_, err = h.load(name, version, &value)
+	if !errors.Is(err, errDamaged) {
 		return value, false, err
 	}
 	var empty T
@@ -64,11 +70,32 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	if err = MakePrivate(temp.Name()); err == nil {
-		_, err = temp.Write(data)
+	if err := MakePrivate(temp.Name()); err != nil {
+		return errors.Join(err, temp.Close())
 	}
-	if err = errors.Join(err, temp.Close()); err != nil {
+	_, err = temp.Write(data)
+	if err := errors.Join(err, temp.Close()); err != nil {
 		return err
 	}
 	return robustio.Rename(temp.Name(), path) // Windows refuses while someone reads the file
+}
+
+// PollEvery is how often a wait for a lock, or for another process, looks again.
+const PollEvery = 5 * time.Millisecond
+
+// Lock waits for a lock file in the home until ctx ends. The system releases the lock however the process dies.
+func (h Home) Lock(ctx context.Context, name string) (unlock func(), err error) {
+	lock := flock.New(h.Path(name))
+	if _, err := lock.TryLockContext(ctx, PollEvery); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Locked reports whether a process holds a lock file. It takes a free lock for an instant, and makes no file.
+func (h Home) Locked(name string) bool {
+	lock := flock.New(h.Path(name), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
 }

@@ -2,9 +2,16 @@
 package home
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // The version rises when the folder changes so that an older program would misuse it. Each JSON file in it has its own, too.
@@ -28,10 +35,10 @@ func Find() (Home, error) {
 		dir = filepath.Join(config, "pi-browser")
 	}
 	dir, err := filepath.Abs(dir)
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
-	}
 	if err != nil {
+		return "", fmt.Errorf("cannot use the home folder: %w", err)
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", fmt.Errorf("cannot use the home folder: %w", err)
 	}
 	return Home(dir), Home(dir).claim()
@@ -45,5 +52,79 @@ func (h Home) Path(parts ...string) string {
 // ExtensionDir is the unpacked extension that the user loads.
 func (h Home) ExtensionDir() string { return h.Path("extension") }
 
+// HasExtension reports whether that folder exists.
+func (h Home) HasExtension() bool {
+	_, err := os.Stat(h.ExtensionDir())
+	return err == nil
+}
+
 // OutputDir holds the files that calls gave no path for.
 func (h Home) OutputDir() string { return h.Path("output") }
+
+// Every JSON file that we write begins so.
+const jsonStart = `{"version":`
+
+var (
+	formatContent = fmt.Appendf(nil, jsonStart+"%d}", formatVersion)
+	// After the version comes a member of ours, the end, or the place where the file was cut.
+	ownStart = regexp.MustCompile(`^\{"version":\d+(,"(browsers|sessions|port|secret|secrets|path)":|\}$|,?"?\w*"?$)`)
+)
+
+// claim marks the folder as a home, unless it is one. PI_BROWSER_HOME may name a folder that holds the user's own files.
+func (h Home) claim() error {
+	if content, _ := robustio.ReadFile(h.Path(formatFile)); bytes.Equal(content, formatContent) {
+		return nil
+	}
+	found, err := h.load(formatFile, formatVersion, &struct{}{})
+	if err != nil && !errors.Is(err, errDamaged) {
+		return err
+	}
+	if !h.HasPairing() {
+		if err := h.checkVacant(); err != nil {
+			return err
+		}
+	}
+	if found && err == nil {
+		return nil // it has members that a later release added
+	}
+	return WriteFile(h.Path(formatFile), formatContent)
+}
+
+// checkVacant fails if a file that we would write to or delete is there, and is not ours.
+func (h Home) checkVacant() error {
+	var taken []string
+	for _, name := range ownFiles {
+		if !isOursOrAbsent(h.Path(name)) {
+			taken = append(taken, h.Path(name))
+		}
+	}
+	// Another process may have claimed the folder meanwhile, and written those files.
+	if content, _ := robustio.ReadFile(h.Path(formatFile)); bytes.Equal(content, formatContent) {
+		return nil
+	}
+	if len(taken) > 0 {
+		return fmt.Errorf("pi-browser did not write %s, and needs that name for a file of its own. Set PI_BROWSER_HOME to a new folder, such as %s",
+			taken[0], h.Path("pi-browser"))
+	}
+	return nil
+}
+
+// isOursOrAbsent also holds for what a crash leaves of a file: its beginning, zeros or nothing.
+func isOursOrAbsent(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	if !info.Mode().IsRegular() {
+		return false
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return false
+	}
+	text := strings.Trim(string(content), "\x00\n")
+	if filepath.Base(path) == formatFile {
+		return strings.HasPrefix(string(formatContent), text)
+	}
+	return strings.HasPrefix(jsonStart, text) || ownStart.MatchString(text)
+}

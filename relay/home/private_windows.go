@@ -17,10 +17,11 @@ func MakePrivate(path string) error {
 		return err
 	}
 	access, _, err := descriptor.DACL()
-	if err == nil {
-		const replace = windows.DACL_SECURITY_INFORMATION | windows.PROTECTED_DACL_SECURITY_INFORMATION
-		err = windows.SetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, replace, nil, nil, access, nil)
+	if err != nil {
+		return err
 	}
+	const replace = windows.DACL_SECURITY_INFORMATION | windows.PROTECTED_DACL_SECURITY_INFORMATION
+	err = windows.SetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, replace, nil, nil, access, nil)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return nil // a file system with no access lists
 	}

@@ -39,12 +39,14 @@ func (c Conn) Read(ctx context.Context) (wire.Frame, error) {
 func (c Conn) Serve(ctx context.Context, handle func(wire.Frame) error) {
 	for {
 		f, err := c.Read(ctx)
-		if err == nil {
-			err = handle(f)
-		} else if !errors.Is(err, wire.ErrBadFrame) {
+		if errors.Is(err, wire.ErrBadFrame) {
+			c.Send(wire.Refusal(0, err))
+			continue
+		}
+		if err != nil {
 			return
 		}
-		if err != nil && f.Kind != wire.KindRefusal {
+		if err := handle(f); err != nil && f.Kind != wire.KindRefusal {
 			c.Send(wire.Refusal(f.ID, err))
 		}
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"golang.org/x/mod/semver"
 
 	"pi-browser/core/wire"
 )
@@ -162,4 +164,42 @@ func (c Conn) challenge(ctx context.Context, pairing Pairing) (Greeting, error) 
 		return Greeting{}, fmt.Errorf("unknown role %.40q", peer.Role)
 	}
 	return peer, nil
+}
+
+// Compare is negative for a peer that is older than this program, and positive for a newer one.
+func (g Greeting) Compare() int {
+	return cmp.Or(cmp.Compare(g.Protocol, wire.Protocol), semver.Compare("v"+g.Version, "v"+wire.Version))
+}
+
+// Compatible reports whether the peer and this program read each other's frames, which different versions of one protocol do.
+func (g Greeting) Compatible() bool { return g.Protocol == wire.Protocol }
+
+// ExtensionAdvice says whether to update the relay, which is this program, or the extension. It is empty if their versions agree.
+func (g Greeting) ExtensionAdvice() string {
+	relation := "older than"
+	if !g.Compatible() {
+		relation = "too old for"
+	}
+	switch order := g.Compare(); {
+	case order < 0:
+		const fix = "Update the extension: run `pi-browser setup`, then reload it at chrome://extensions."
+		return fmt.Sprintf("The extension (%s) is %s the relay (%s). %s", g.Version, relation, wire.Version, fix)
+	case order > 0:
+		const fix = "Update pi-browser, then run `pi-browser daemon restart`."
+		return fmt.Sprintf("The relay (%s) is %s the extension (%s). %s", wire.Version, relation, g.Version, fix)
+	}
+	return ""
+}
+
+// RelayMismatch says whether to update the relay or this program, which is its client. It is nil if their versions agree.
+func (g Greeting) RelayMismatch() error {
+	if g.Compare() == 0 {
+		return nil
+	}
+	relation, fix := "older", "Update the relay: run"
+	if g.Compare() > 0 {
+		relation, fix = "newer", "Update this pi-browser, or go back to it with"
+	}
+	return wire.Errorf(wire.Unsupported, "The running relay (%s, protocol %d) is %s than this program (%s, protocol %d). %s `pi-browser daemon restart`.",
+		g.Version, g.Protocol, relation, wire.Version, wire.Protocol, fix)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,36 +12,42 @@ import (
 
 // choose returns the browser for a call. A session's chosen browser is never swapped for another.
 func (r *Router) choose(ctx context.Context, session, named string, bind bool) (*connection, error) {
-	r.await(ctx, func() []string { return r.expected(session, named) })
+	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.await(ctx, func() []string { return r.expected(session, named) })
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	ready := slices.DeleteFunc(r.candidates(session, named), func(id string) bool { return r.connected[id] == nil })
+	ready := r.onlyConnected(r.candidates(session, named))
 	switch {
 	case len(ready) == 0:
 		return nil, r.noBrowser(session, named)
 	case len(ready) > 1:
-		return nil, wire.Errorf(wire.BrowserAmbiguous, "Several browsers are connected. Choose one with browser_status {\"browser\": ID}:\n%s", r.describeAll(ready))
+		return nil, wire.Errorf(wire.BrowserAmbiguous,
+			"Several browsers are connected. Choose one with browser_status {\"browser\": ID}:\n%s", r.describeAll(ready))
 	}
-	if err := mismatch(r.connected[ready[0]]); err != nil {
+	if err := r.connected[ready[0]].checkProtocol(); err != nil {
 		return nil, err
 	}
-	r.note(session, ready[0], bind)
+	r.noteUse(session, ready[0], bind)
 	return r.connected[ready[0]], nil
+}
+
+func (r *Router) onlyConnected(ids []string) []string {
+	return slices.DeleteFunc(ids, func(id string) bool { return r.connected[id] == nil })
 }
 
 // visible lists the known browsers that are not another session's own, nor attached to by others only.
 func (r *Router) visible(session string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.record.Browsers)), func(id string) bool {
 		b := r.record.Browsers[id]
-		return b.Session != "" && b.Session != session || b.Attached && !slices.Contains(r.choiceOf(session).Used, id)
+		return b.Session != "" && b.Session != session || b.Attached && !slices.Contains(r.session(session).Used, id)
 	})
 }
 
 // candidates lists the browsers, connected or not, that a call may mean.
 func (r *Router) candidates(session, named string) []string {
-	chosen := r.choiceOf(session).Chosen
+	chosen := r.session(session).Chosen
 	if named == "" && chosen != "" {
 		return []string{chosen}
 	}
@@ -66,15 +71,15 @@ func (r *Router) candidates(session, named string) []string {
 // expected lists the browsers worth waiting for. "" stands for one never met, if there is an extension for it to have loaded.
 func (r *Router) expected(session, named string) []string {
 	ids := r.candidates(session, named)
-	if _, err := os.Stat(r.home.ExtensionDir()); len(ids) == 0 && err == nil {
+	if len(ids) == 0 && r.home.HasExtension() {
 		return []string{""}
 	}
 	return ids
 }
 
 func (r *Router) noBrowser(session, named string) error {
-	others := slices.DeleteFunc(r.visible(session), func(id string) bool { return r.connected[id] == nil })
-	chosen := r.choiceOf(session).Chosen
+	others := r.onlyConnected(r.visible(session))
+	chosen := r.session(session).Chosen
 	var cause string
 	switch {
 	case named != "":
@@ -91,11 +96,12 @@ func (r *Router) noBrowser(session, named string) error {
 }
 
 func (r *Router) howToConnect() string {
-	load := fmt.Sprintf("open chrome://extensions (or edge://extensions), turn on Developer mode, choose \"Load unpacked\" and pick %s", r.home.ExtensionDir())
-	if _, err := os.Stat(r.home.ExtensionDir()); err != nil {
+	load := `open chrome://extensions (or edge://extensions), turn on Developer mode, choose "Load unpacked" and pick ` + r.home.ExtensionDir()
+	if !r.home.HasExtension() {
 		return fmt.Sprintf("The user must run `/chrome setup` in Pi (or `pi-browser setup` in a shell), then %s.", load)
 	}
-	return fmt.Sprintf("The browser must be running with the pi-browser extension. If that is not loaded yet, the user must %s. `/chrome doctor` (or `pi-browser doctor`) checks each link.", load)
+	return "The browser must be running with the pi-browser extension. If that is not loaded yet, the user must " + load +
+		". `/chrome doctor` (or `pi-browser doctor`) checks each link."
 }
 
 func (r *Router) describe(id string) string {

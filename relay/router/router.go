@@ -1,4 +1,4 @@
-// Package router decides which browser a session's call goes to, and remembers that.
+// Package router decides which browser a session's call goes to, and remembers that. It checks no argument and no policy: the core does.
 package router
 
 import (
@@ -8,14 +8,13 @@ import (
 	"sync"
 	"time"
 
-	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay"
 	"pi-browser/relay/home"
 )
 
 // How long a browser gets to turn up after the relay starts, or after it drops out. Extensions look once a second.
-const grace = 3 * time.Second
+const joinGrace = 3 * time.Second
 
 // Router is a relay.Router. It is safe for concurrent use.
 type Router struct {
@@ -26,8 +25,7 @@ type Router struct {
 	record    record
 	connected map[string]*connection // by browser id
 	left      map[string]time.Time
-	held      map[string]heldCall // by id
-	changed   chan struct{}       // closed and replaced when a browser joins
+	joined    *sync.Cond // signalled when a browser joins
 }
 
 type connection struct {
@@ -37,13 +35,20 @@ type connection struct {
 	warned map[string]bool
 }
 
+// checkProtocol refuses a browser that would misread the relay's frames.
+func (c *connection) checkProtocol() error {
+	if c.Peer.Compatible() {
+		return nil
+	}
+	return wire.Errorf(wire.Unsupported, "%s", c.Peer.ExtensionAdvice())
+}
+
 // New reads the home's record of browsers and choices.
 func New(h home.Home) (*Router, error) {
 	stored, err := loadRecord(h)
-	return &Router{
-		home: h, started: time.Now(), record: stored,
-		connected: map[string]*connection{}, left: map[string]time.Time{}, held: map[string]heldCall{}, changed: make(chan struct{}),
-	}, err
+	r := &Router{home: h, started: time.Now(), record: stored, connected: map[string]*connection{}, left: map[string]time.Time{}}
+	r.joined = sync.NewCond(&r.mu)
+	return r, err
 }
 
 // AllowStart gives known browsers that much longer to turn up. It must precede any call.
@@ -56,20 +61,20 @@ func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 	switch earlier := r.connected[identity.BrowserID]; {
 	case earlier == nil || earlier.Browser == b:
 		r.admit(b, identity)
-	case mismatch(earlier) != nil: // it cannot be asked anything
+	case !earlier.Peer.Compatible(): // it cannot be asked anything
 		earlier.Close()
 		r.admit(b, identity)
 	default:
-		go r.settleTwins(earlier, b, identity)
+		go r.resolveDuplicate(earlier, b, identity)
 	}
 }
 
-// settleTwins decides between two connections with one id. If the earlier still answers, the later is a copy of its profile.
-func (r *Router) settleTwins(earlier *connection, later *relay.Browser, identity wire.Identity) {
+// resolveDuplicate decides between two connections with one id. If the earlier still answers, the later is a copy of its profile.
+func (r *Router) resolveDuplicate(earlier *connection, later *relay.Browser, identity wire.Identity) {
 	ctx, cancel := context.WithTimeout(context.Background(), statusTimeout)
 	defer cancel()
 	own := wire.Envelope{Session: "relay", Client: wire.ClientCLI}
-	if earlier.Forward(ctx, ownCall(own, tools.Status))().Reply().OK {
+	if earlier.Forward(ctx, ownCall(own, wire.ToolStatus))().Reply().OK {
 		if !later.Forward(ctx, ownCall(own, wire.Reidentify))().Reply().OK {
 			later.Close()
 		}
@@ -103,11 +108,10 @@ func (r *Router) admit(b *relay.Browser, identity wire.Identity) {
 	}
 	if identity.Session != "" {
 		// The session's end must reach its own browser, even if no call ever did.
-		r.note(identity.Session, id, false)
+		r.noteUse(identity.Session, id, false)
 	}
 	r.save()
-	close(r.changed)
-	r.changed = make(chan struct{})
+	r.joined.Broadcast()
 }
 
 // Left implements relay.Router.
@@ -132,69 +136,85 @@ func (r *Router) Route(ctx context.Context, call *relay.Call) wire.Frame {
 }
 
 func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error) {
-	if err := r.carryPolicy(call); err != nil {
-		return wire.Frame{}, err
-	}
+	r.carryPolicy(call)
 	switch call.Method {
 	case wire.TurnEnd, wire.TurnAbort, wire.SessionEnd, wire.Release:
 		return r.toEveryUsed(ctx, call), nil
-	case MethodSurvey:
-		return r.survey(ctx, call)
 	case wire.Pause, wire.Resume:
 		return r.toEveryVisible(ctx, call)
 	case wire.Configure, wire.Answer:
-		return r.toOne(ctx, call, call.Browser)
+		return r.toOne(ctx, call)
+	case MethodList:
+		return r.list(ctx, call)
 	}
-	// A bad call is refused here as well as in the core, so that the answer is the same with no browser.
-	name, named, err := tools.Check(call.Method, call.Body)
-	if err != nil {
-		return wire.Frame{}, err
-	}
-	if named == "" {
-		named = call.Browser
-	}
-	switch call.Method = name; name {
-	case tools.Status:
-		return r.status(ctx, call, named)
-	case tools.Cleanup, tools.ContextReset:
+	// Any other method is taken for a tool, so that no client reaches those that a core keeps for its host or the relay.
+	call.Method = wire.ToolName(call.Method)
+	switch call.Method {
+	case wire.ToolStatus:
+		return r.status(ctx, call)
+	case wire.ToolCleanup, wire.ToolContextReset:
 		return r.toEveryUsed(ctx, call), nil
 	}
-	return r.toOne(ctx, call, named)
+	return r.toOne(ctx, call)
 }
 
-func (r *Router) toOne(ctx context.Context, call *relay.Call, named string) (wire.Frame, error) {
-	browser, err := r.choose(ctx, call.Session, cmp.Or(r.recallHeld(call), named), false)
+func (r *Router) toOne(ctx context.Context, call *relay.Call) (wire.Frame, error) {
+	routing := call.Routing()
+	named := cmp.Or(routing.Browser, call.Browser)
+	if held, found := r.findHeld(call.Session, routing.HeldID); found {
+		named, call.FilesOf = held.Browser, held.frame()
+	}
+	browser, err := r.choose(ctx, call.Session, named, false)
 	if err != nil {
 		return wire.Frame{}, err
 	}
 	await := browser.Forward(ctx, call)
-	if tools.SessionWide(call.Method, call.Body) {
+	if routing.SessionWide {
 		forwardToAll(ctx, call, r.othersUsed(call.Session, browser))
 	}
-	call.Placed()
+	call.Dispatched()
 	reply := await()
 	r.noteHeld(call, browser.browserID, reply)
-	return r.noteVersions(browser, call.Session, reply), nil
+	return r.addVersionAdvice(browser, call.Session, reply), nil
 }
 
-// await returns, with the lock held, once expected has no browser left that may still turn up.
+// addVersionAdvice adds it to a session's first reply, and to each refusal of arguments, which another version might take.
+func (r *Router) addVersionAdvice(c *connection, session string, f wire.Frame) wire.Frame {
+	advice := c.Peer.ExtensionAdvice()
+	if advice == "" {
+		return f
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	reply := f.Reply()
+	if c.warned[session] && !reply.Failed(wire.InvalidArgument) {
+		return f
+	}
+	c.warned[session] = true
+	reply.Text += "\n[Tell the user: " + advice + "]"
+	return reply.Frame(f.ID)
+}
+
+// await returns once expected has no browser left that may still turn up. The lock must be held, and is released while it waits.
 func (r *Router) await(ctx context.Context, expected func() []string) {
-	for r.mu.Lock(); ctx.Err() == nil; r.mu.Lock() {
+	wake := func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.joined.Broadcast()
+	}
+	defer context.AfterFunc(ctx, wake)()
+	for ctx.Err() == nil {
 		var wait time.Duration
 		for _, id := range expected() {
 			if r.connected[id] == nil {
-				wait = max(wait, time.Until(r.started.Add(grace)), time.Until(r.left[id].Add(grace)))
+				wait = max(wait, time.Until(r.started.Add(joinGrace)), time.Until(r.left[id].Add(joinGrace)))
 			}
 		}
 		if wait <= 0 {
 			return
 		}
-		changed := r.changed
-		r.mu.Unlock()
-		select {
-		case <-changed:
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
+		timer := time.AfterFunc(wait, wake)
+		r.joined.Wait()
+		timer.Stop()
 	}
 }

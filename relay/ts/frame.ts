@@ -1,30 +1,12 @@
 // Frames as core/wire defines them, for the extension and the Pi package.
 
 import { decode, encode } from "cborg";
+import type { Frame } from "./wire.gen.ts";
+
+export type { Frame };
 
 export const MAX_FRAME = 64 << 20;
 export const MAX_ARGUMENTS = 8 << 20;
-
-export interface Frame {
-  kind: string;
-  id?: number;
-  method?: string;
-  /** JSON. */
-  body?: Uint8Array;
-  blob?: Uint8Array;
-  error?: string;
-  session?: string;
-  client?: string;
-  browser?: string;
-  dir?: string;
-  userHome?: string;
-  agents?: string[];
-  policy?: Uint8Array;
-  noSensitiveSites?: boolean;
-  call?: number;
-  tab?: number;
-  child?: string;
-}
 
 const textEncoder = new TextEncoder();
 const textDecoder = new TextDecoder();

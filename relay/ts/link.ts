@@ -1,19 +1,10 @@
 // The peer's side of the link that relay/link defines.
 
 import { bodyOf, decodeFrame, encodeFrame, type Frame, toBody } from "./frame.ts";
+import type { Greeting, Pairing } from "./wire.gen.ts";
 
 const PROTOCOL = 1;
 const HANDSHAKE_TIMEOUT_MS = 10_000;
-
-export interface Pairing {
-  port: number;
-  secret: string;
-}
-
-interface Greeting {
-  nonce?: string;
-  proof?: string;
-}
 
 /** What the browser's WebSocket and that of the ws package have in common. */
 export interface Socket {
@@ -52,7 +43,7 @@ export function runLink(socket: Socket, pairing: Pairing, peer: Peer): Promise<v
   return new Promise((resolve, reject) => {
     const nonce = hex(crypto.getRandomValues(new Uint8Array(16)));
     const send = (frame: Uint8Array) => socket.send(frame as Uint8Array<ArrayBuffer>);
-    const greet = (kind: string, greeting: object) => send(encodeFrame({ kind, body: toBody(greeting) }));
+    const greet = (kind: string, greeting: Greeting) => send(encodeFrame({ kind, body: toBody(greeting) }));
     let stage: "challenge" | "checking" | "welcome" | "open" | "failed" = "challenge";
     const fail = (reason: string) => {
       stage = "failed";

@@ -1,4 +1,4 @@
-// Package generated renders what derives from the tool catalog: Pi's tool list and the tool reference.
+// Package generated renders what derives from the Go source: Pi's tool list, the tool reference and the TypeScript types.
 package generated
 
 import (
@@ -29,7 +29,12 @@ func Files() (map[string][]byte, error) {
 		Version string  `json:"version"`
 		Tools   []entry `json:"tools"`
 	}{wire.Version, entries}), "", "  ")
-	return map[string][]byte{"pi/catalog.json": append(catalog.Bytes(), '\n'), "docs/tools.md": reference()}, err
+	return map[string][]byte{
+		"pi/catalog.json":           append(catalog.Bytes(), '\n'),
+		"docs/tools.md":             reference(),
+		"relay/ts/wire.gen.ts":      wireTypes.source(),
+		"extension/src/core.gen.ts": coreTypes.source(),
+	}, err
 }
 
 const introduction = `# Tool reference

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pi-browser/core/wire"
-	"pi-browser/relay/host/launched"
+	"pi-browser/relay/host"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
@@ -28,7 +28,7 @@ func TestPiLaunchesAndAttaches(t *testing.T) {
 		}
 		p.finish()
 	}
-	own := launched.HostOf(home.Home, "one")
+	own := host.Launched(home.Home, "one")
 	t.Cleanup(func() { home.Run(t, "close", "--session", "one") })
 
 	p := in.start(t, "--session-id", "one", "--browser-launch", "--browser-session-name", "work")

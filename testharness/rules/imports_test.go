@@ -73,22 +73,60 @@ func TestProductNeverImportsTheHarness(t *testing.T) {
 	}
 }
 
-func TestPackageRelayKnowsOnlyTheWire(t *testing.T) {
-	forbid(t, "relay", func(file, imported string) bool {
-		return slices.Contains([]string{"relay", "relay/link"}, path.Dir(file)) &&
-			within(imported, "pi-browser") && !within(imported, "pi-browser/core/wire", "pi-browser/relay/link")
-	})
-}
-
-func TestPackageRelayStaysSmall(t *testing.T) {
-	lines := 0
-	for name := range sources(t, "relay") {
-		if path.Dir(name) == "relay" {
-			lines += strings.Count(read(t, name), "\n")
+// importedBy returns the lines of each package of ours that the given ones import, directly or not, and their own.
+func importedBy(t *testing.T, packages ...string) map[string]int {
+	t.Helper()
+	lines := map[string]int{}
+	for ; len(packages) > 0; packages = packages[1:] {
+		folder := packages[0]
+		if lines[folder] > 0 {
+			continue
+		}
+		for name, file := range sources(t, folder) {
+			if path.Dir(name) != folder {
+				continue
+			}
+			lines[folder] += strings.Count(read(t, name), "\n")
+			for _, spec := range file.Imports {
+				if imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "pi-browser/"); ours {
+					packages = append(packages, imported)
+				}
+			}
 		}
 	}
-	if lines > 800 {
-		t.Errorf("package relay has %d lines", lines)
+	return lines
+}
+
+// The daemon joins all that a call passes through: the server, the link, the router and the file work.
+func TestTheRelayKnowsOnlyTheWireOfTheCore(t *testing.T) {
+	for name := range importedBy(t, "relay/app/daemon") {
+		if name != "core/wire" && (!within(name, "relay") || within(name, "relay/host")) {
+			t.Errorf("the relay's daemon must not depend on %s", name)
+		}
+	}
+}
+
+func TestPackageRelayKnowsOnlyTheWire(t *testing.T) {
+	for name := range importedBy(t, "relay") {
+		if !slices.Contains([]string{"relay", "relay/link", "core/wire"}, name) {
+			t.Errorf("package relay must not depend on %s", name)
+		}
+	}
+}
+
+func TestForwardingStaysSmall(t *testing.T) {
+	lines := importedBy(t, "relay/router")
+	if lines["relay"] > 800 {
+		t.Errorf("package relay has %d lines", lines["relay"])
+	}
+	total := 0
+	for name, count := range lines {
+		if !within(name, "core/wire", "relay/home") { // the frames, and the folder that the router's record is in
+			total += count
+		}
+	}
+	if total > 1700 {
+		t.Errorf("forwarding takes %d lines: %v", total, lines)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"pi-browser/relay/host/launched"
+	"pi-browser/relay/host"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/site"
 	"pi-browser/testharness/testbrowser"
@@ -74,7 +74,7 @@ func TestASessionNameKeepsALogin(t *testing.T) {
 	t.Parallel()
 	const name = "../work: Ünï/*"
 	h := launchingHome(t, "default")
-	s, named, file := newAccountSite(t, h), []string{"--launch", "--session-name", name}, launched.LoginFile(h.Home, name)
+	s, named, file := newAccountSite(t, h), []string{"--launch", "--session-name", name}, host.LoginFile(h.Home, name)
 	expect(t, h.Run(t, append(named, "open", s.URL("/login?user=ada"))...), 0)
 	expect(t, h.Run(t, "--session-name", "other", "snapshot"), 1, "not launched with the session name")
 	// The turn's end closes the tab, and the user has control when the session ends.

@@ -16,7 +16,7 @@ import (
 
 const (
 	// Lifetime is how long a held call waits for its answer and its confirmation.
-	Lifetime = 10 * time.Minute
+	Lifetime = wire.HoldLifetime
 	// An agent that leaves more calls than this held is in a loop, and its oldest makes way.
 	maxHolds = 20
 )

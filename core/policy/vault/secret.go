@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/policy"
+	"pi-browser/core/wire"
 )
 
 // The limits of a secret, in characters. A shorter one could not be masked without garbling other text.
@@ -23,11 +24,7 @@ const (
 )
 
 // Secret is a value that an agent may enter by its name, and never sees.
-type Secret struct {
-	Name  string   `json:"name"`
-	Sites []string `json:"sites"` // as ParseSite returns them
-	Value string   `json:"value,omitempty"`
-}
+type Secret wire.NamedSecret
 
 // Index returns the place of the secret that has a name, or -1.
 func Index(all []Secret, name string) int {

@@ -1,12 +1,12 @@
 // The options for this browser: its pairing, its label, and where agents' tabs go.
 
 import { useId, useRef } from "preact/hooks";
+import type { Settings } from "../core.gen.ts";
 import type { Link } from "../messages.ts";
 import { text } from "../text.ts";
 import { act } from "./calls.ts";
 import { LinkState, PairForm } from "./connection.tsx";
 import { Switch, TextSetting } from "./controls.tsx";
-import type { Settings } from "./overview.ts";
 import { Section } from "./parts.tsx";
 
 const COLORS = ["grey", "blue", "red", "yellow", "green", "pink", "purple", "cyan", "orange"] as const;

@@ -3,9 +3,34 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Call, failure, type Link, type Reply, type ToPage, type ToWorker } from "../messages.ts";
 import { text } from "../text.ts";
-import { Shared } from "./shared.ts";
 
 const RECONNECT_MS = 300;
+
+/** A value that components follow. */
+class Shared<T> extends EventTarget {
+  value: T;
+
+  constructor(value: T) {
+    super();
+    this.value = value;
+  }
+
+  set(value: T): void {
+    this.value = value;
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+export function useShared<T>(shared: Shared<T>): T {
+  const [, setValue] = useState(shared.value);
+  useEffect(() => {
+    const follow = () => setValue(shared.value);
+    follow();
+    shared.addEventListener("change", follow);
+    return () => shared.removeEventListener("change", follow);
+  }, [shared]);
+  return shared.value;
+}
 
 export const link = new Shared<Link | undefined>(undefined);
 /** Why the user's latest request failed. */
@@ -81,7 +106,9 @@ export function useRead<Value>(method: string): Value | undefined {
       else if (error.code !== "OUTCOME_UNKNOWN") problem.set(error.message); // a new core says when it is up
     }
     function read(): Promise<void> {
-      if (!queued && !document.hidden) [queued, latest] = [true, latest.then(ask)];
+      if (queued || document.hidden) return latest;
+      queued = true;
+      latest = latest.then(ask);
       return latest;
     }
     readers.add(read);

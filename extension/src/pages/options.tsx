@@ -2,15 +2,13 @@
 
 import { text } from "../text.ts";
 import { AgentTabs, Connection } from "./browser.tsx";
-import { link as sharedLink, useRead } from "./calls.ts";
-import type { Guard } from "./guard.ts";
-import type { Overview } from "./overview.ts";
+import { link as sharedLink, useRead, useShared } from "./calls.ts";
+import type { Guard, Overview } from "./overview.ts";
 import { show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
 import { Records } from "./records.tsx";
 import { Requests } from "./requests.tsx";
 import { Mode, Rules } from "./rules.tsx";
-import { useShared } from "./shared.ts";
 import { OrganisationLists, Sites } from "./sites.tsx";
 
 function Options() {

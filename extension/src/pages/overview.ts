@@ -1,48 +1,19 @@
-// What panel.overview answers, as core/session defines it.
+// What the pages read from the core.
 
+import type { Coverage, GuardView, Session, Settings } from "../core.gen.ts";
 import { OWN_SESSION } from "../messages.ts";
 import { text, textFor } from "../text.ts";
 
-export interface Settings {
-  browserId: string;
-  profile: string;
-  groupName: string;
-  groupColor: string;
-  agentWindow: boolean;
+/** What guard.get answers. It adds what each entry covers in a list that allows, and in one that blocks or asks. */
+export interface Guard extends GuardView {
+  allowing: Record<string, Coverage>;
+  restricting: Record<string, Coverage>;
 }
 
-export interface Action {
-  tool: string;
-  variant?: string;
-  element?: string;
-  site?: string;
-  started: number;
-  running?: boolean;
-  error?: string;
-}
+export const isManaged = ({ managed, managedFault }: Guard): boolean =>
+  !!managedFault || Object.keys(managed).length > 0;
 
-export interface HeldTab {
-  tabId: number;
-  title: string;
-  url: string;
-  site: string;
-  claimed: boolean;
-  taken: boolean;
-  mark?: string;
-  awaiting?: string;
-}
-
-export interface Session {
-  sessionId: string;
-  name?: string;
-  client: string;
-  running: boolean;
-  handedOff: boolean;
-  paused: boolean;
-  tabs: HeldTab[];
-  actions: Action[];
-}
-
+/** What panel.overview answers. */
 export interface Overview {
   settings: Settings;
   sessions: Session[];

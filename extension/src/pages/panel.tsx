@@ -1,16 +1,15 @@
 // The side panel.
 
 import { useEffect } from "preact/hooks";
+import type { Session } from "../core.gen.ts";
 import { text } from "../text.ts";
-import { readAgain, link as sharedLink, useRead } from "./calls.ts";
+import { readAgain, link as sharedLink, useRead, useShared } from "./calls.ts";
 import { LinkState, PairForm } from "./connection.tsx";
-import { type Guard, isManaged } from "./guard.ts";
-import type { Overview, Session } from "./overview.ts";
+import { type Guard, isManaged, type Overview } from "./overview.ts";
 import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
 import { Requests } from "./requests.tsx";
 import { SessionCard } from "./sessions.tsx";
-import { useShared } from "./shared.ts";
 import { ToolBox } from "./toolbox.tsx";
 
 /** The core is not told when a title changes, which would cost it something in every tab all day. */

@@ -1,7 +1,7 @@
 // The pieces that every page is made of.
 
 import { type ComponentChildren, render } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { text } from "../text.ts";
 
 export function show(title: string, page: ComponentChildren): void {
@@ -91,4 +91,15 @@ export function Facts({ of }: { of: (string | false | undefined)[] }) {
       ))}
     </span>
   );
+}
+
+/** Shows the first few of a list. Returns those to show, and the button for the rest if there are more. */
+export function useFew<T>(items: T[], few: number): [T[], ComponentChildren] {
+  const [all, setAll] = useState(false);
+  const button = items.length > few && (
+    <button type="button" class="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
+      {text(all ? "showFewer" : "showMore")}
+    </button>
+  );
+  return [all ? items : items.slice(0, few), button];
 }

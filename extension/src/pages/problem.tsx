@@ -1,7 +1,6 @@
 import { text } from "../text.ts";
-import { problem } from "./calls.ts";
+import { problem, useShared } from "./calls.ts";
 import { IconButton } from "./parts.tsx";
-import { useShared } from "./shared.ts";
 
 /** Says why a request failed, until it is dismissed or another succeeds. */
 export function Problem() {

@@ -1,11 +1,9 @@
 // What became of the calls that ran into a rule.
 
-import { useState } from "preact/hooks";
-import { text, textFor } from "../text.ts";
-import { actionName, reasonOf } from "../wording.ts";
+import { actionName, reasonOf, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
-import type { Guard } from "./guard.ts";
-import { Section } from "./parts.tsx";
+import type { Guard } from "./overview.ts";
+import { Section, useFew } from "./parts.tsx";
 
 const FEW_RECORDS = 10;
 
@@ -17,7 +15,7 @@ const when = new Intl.DateTimeFormat(chrome.i18n.getUILanguage(), {
 });
 
 export function Records({ guard: { guarded, records } }: { guard: Guard }) {
-  const [all, setAll] = useState(false);
+  const [shown, showMore] = useFew(records, FEW_RECORDS);
   if (!guarded && records.length === 0) return null;
   return (
     <Section title={text("records")}>
@@ -33,7 +31,7 @@ export function Records({ guard: { guarded, records } }: { guard: Guard }) {
           </button>
         </div>
         <ol class="records" aria-label={text("records")}>
-          {records.slice(0, all ? undefined : FEW_RECORDS).map((record, i) => (
+          {shown.map((record, i) => (
             <li key={i} class="row setting">
               <div class="grows">
                 <bdi>{record.site || actionName(record.tool)}</bdi>
@@ -50,13 +48,7 @@ export function Records({ guard: { guarded, records } }: { guard: Guard }) {
             </li>
           ))}
         </ol>
-        <footer>
-          {records.length > FEW_RECORDS && (
-            <button type="button" class="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
-              {text(all ? "showFewer" : "showMore")}
-            </button>
-          )}
-        </footer>
+        <footer>{showMore}</footer>
       </div>
     </Section>
   );

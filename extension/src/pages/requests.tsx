@@ -1,11 +1,10 @@
 // What waits for a person.
 
 import { useEffect, useId, useState } from "preact/hooks";
-import { text } from "../text.ts";
-import { actionName, questionOf, type Request, reasonOf } from "../wording.ts";
+import type { HeldTab, Request, Session } from "../core.gen.ts";
+import { actionName, questionOf, reasonOf, text } from "../text.ts";
 import { act } from "./calls.ts";
-import type { Guard } from "./guard.ts";
-import { type HeldTab, nameOf, type Session } from "./overview.ts";
+import { type Guard, nameOf } from "./overview.ts";
 import { Facts, Icon, IconButton, Section } from "./parts.tsx";
 
 // An agent decides when a card appears or goes, and so could slip one under a click that was meant for another.
@@ -25,12 +24,12 @@ function useSteady(place: number): boolean {
 function ApprovalCard({ request, asker, place }: { request: Request; asker: string; place: number }) {
   const id = useId();
   const steady = useSteady(place);
-  const choice = (answer: "once" | "always" | "decline", look = "") => {
+  const choice = (answer: "once" | "always" | "decline", style = "") => {
     const ready = steady || answer === "decline";
     return (
       <button
         type="button"
-        class={look}
+        class={style}
         aria-disabled={!ready}
         aria-describedby={`${id} ${id}-what`}
         onClick={() => ready && act("guard.answer", { id: request.id, answer })}

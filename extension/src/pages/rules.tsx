@@ -1,10 +1,10 @@
 // The choice of mode, and the switches of Guarded Mode.
 
-import { text, textFor } from "../text.ts";
-import { categoryName } from "../wording.ts";
+import type { Rule } from "../core.gen.ts";
+import { categoryName, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
 import { Locked, Switch } from "./controls.tsx";
-import { type Guard, isManaged, type Rule } from "./guard.ts";
+import { type Guard, isManaged } from "./overview.ts";
 import { Fold, Section } from "./parts.tsx";
 
 const set = (change: object) => act("guard.set", change);

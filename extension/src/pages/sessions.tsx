@@ -1,12 +1,12 @@
 // A session's card, with its tabs and latest actions.
 
-import { useId, useState } from "preact/hooks";
+import { useId } from "preact/hooks";
+import type { Action, HeldTab, Session } from "../core.gen.ts";
 import { OWN_SESSION } from "../messages.ts";
-import { text, textFor } from "../text.ts";
-import { actionName } from "../wording.ts";
+import { actionName, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
-import { type Action, clientOf, type HeldTab, nameOf, type Session } from "./overview.ts";
-import { Facts, Favicon, Icon } from "./parts.tsx";
+import { clientOf, nameOf } from "./overview.ts";
+import { Facts, Favicon, Icon, useFew } from "./parts.tsx";
 
 const FEW_ACTIONS = 3;
 
@@ -74,7 +74,7 @@ function ActionRow({ action }: { action: Action }) {
 
 export function SessionCard({ session }: { session: Session }) {
   const id = useId();
-  const [all, setAll] = useState(false);
+  const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
   const { sessionId, tabs, actions, handedOff } = session;
   const own = sessionId === OWN_SESSION;
   const steer = (method: string) => () => act(method, {}, sessionId);
@@ -106,17 +106,13 @@ export function SessionCard({ session }: { session: Session }) {
       )}
       {actions.length > 0 && (
         <ol class="actions" aria-label={text("latestActions")}>
-          {actions.slice(0, all ? undefined : FEW_ACTIONS).map((action, i) => (
+          {shown.map((action, i) => (
             <ActionRow key={i} action={action} />
           ))}
         </ol>
       )}
       <footer>
-        {actions.length > FEW_ACTIONS && (
-          <button type="button" class="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
-            {text(all ? "showFewer" : "showMore")}
-          </button>
-        )}
+        {showMore}
         {tabs.length > 0 && (
           <button type="button" class="quiet last" title={text("releaseTip")} onClick={steer("session.release")}>
             {text("release")}

@@ -2,11 +2,11 @@
 
 import type { TargetedSubmitEvent } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
-import { type TextName, text } from "../text.ts";
-import { categoryName } from "../wording.ts";
+import type { BadEntry, Coverage } from "../core.gen.ts";
+import { categoryName, type TextName, text } from "../text.ts";
 import { act, call } from "./calls.ts";
 import { Locked } from "./controls.tsx";
-import type { BadEntry, Coverage, Guard } from "./guard.ts";
+import type { Guard } from "./overview.ts";
 import { IconButton, Section } from "./parts.tsx";
 
 /** An entry of a list, with what it covers in words. */
@@ -14,7 +14,7 @@ function Site({ site, coverage }: { site: string; coverage: Coverage | undefined
   return (
     <span class="grows">
       <span class="site">{site}</span>
-      {coverage && <span class="note">{text(`covers_${coverage.kind}`, coverage.site)}</span>}
+      {coverage && <span class="note">{text(`covers_${coverage.kind}` as TextName, coverage.site)}</span>}
     </span>
   );
 }
@@ -36,7 +36,7 @@ function SiteList({ list, sites, coverage, note }: SiteListProps) {
     const form = event.currentTarget;
     const entries = field.current?.value.split(/[\s,;，、；]+/).filter(Boolean) ?? [];
     const bad = (await call<BadEntry | null>("guard.check", { entries })).data?.value;
-    if (bad) return setRefusal(text(`badEntry_${bad.fault}`, bad.entry, bad.site));
+    if (bad) return setRefusal(text(`badEntry_${bad.fault}` as TextName, bad.entry, bad.site));
     const { error } = await call("guard.set", { [list]: entries });
     setRefusal(error?.message ?? "");
     if (!error) form.reset();

@@ -5,65 +5,31 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/urfave/cli/v2"
 
+	"pi-browser/core/policy"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
-	"pi-browser/relay/host/attached"
+	"pi-browser/relay/host"
 	"pi-browser/relay/host/devtools"
-	"pi-browser/relay/host/launched"
 )
 
 const nameVariable = "AGENT_BROWSER_SESSION_NAME"
 
-// browserCommands are run by this program itself, and by Pi.
-func browserCommands() []*cli.Command {
-	commands := []*cli.Command{
-		command(launched.HostCommand, "EXECUTABLE", "Run a session's own browser.", 1, 1, func(in invocation) error {
-			return launched.Host(in.ctx, in.home, in.clientEnvelope(), in.Args().First(), launchOptions(in.Context, in.String("session-name")))
-		}),
-		command(attached.HostCommand, "", "Serve a browser that is running.", 0, 0, func(in invocation) error {
-			socket, err := devtools.ParseAddress(os.Getenv(attached.Variable))
-			if err != nil {
-				return err
-			}
-			return attached.Host(in.ctx, in.home, in.clientEnvelope(), socket)
-		}),
-		command("prepare", "", "Give the session the browser and the login that the flags ask for.", 0, 0, prepare),
-	}
-	for _, c := range commands {
-		c.Hidden, c.Flags = true, []cli.Flag{&cli.StringFlag{Name: "client", Value: wire.ClientCLI}}
-	}
-	return commands
+// browserChoice is what the flags, or Pi, ask of the session's browser.
+type browserChoice struct {
+	launch bool
+	host.LaunchOptions
+	address          *devtools.Address // of the browser to attach to, or nil
+	addressIsDefault bool              // only the variable gives it
+	state            string            // a saved login to load
 }
 
-func (in invocation) clientEnvelope() wire.Envelope {
-	envelope := in.envelope()
-	envelope.Client = in.String("client")
-	return envelope
-}
-
-func prepare(in invocation) error {
-	c := in.callerFor(in.clientEnvelope())
-	defer c.relay.Close()
-	return c.report(c.call(c.ctx, tools.Status, nil))
-}
-
-func launchOptions(c *cli.Context, name string) launched.Options {
-	proxy, _ := launched.ParseProxy(c.String("proxy")) // checkGlobalFlags has refused a bad one
-	return launched.Options{Headed: c.Bool("headed"), Name: name, Network: launched.Network{Proxy: proxy, IgnoreHTTPSErrors: c.Bool("ignore-https-errors")}}
-}
-
-// cdpAddress returns the address of the browser to attach to, or nil. A flag for another browser outranks the variable.
-func cdpAddress(c *cli.Context) (*devtools.Address, error) {
-	source, text := "--cdp", c.String("cdp")
-	if text == "" && !c.Bool("launch") && c.String("browser") == "" {
-		source, text = attached.Variable, strings.TrimSpace(os.Getenv(attached.Variable))
-	}
+// parseAddress returns nil for no text.
+func parseAddress(source, text string) (*devtools.Address, error) {
 	if text == "" {
 		return nil, nil
 	}
@@ -74,28 +40,84 @@ func cdpAddress(c *cli.Context) (*devtools.Address, error) {
 	return &address, nil
 }
 
-// chooseBrowser launches or attaches to the session's browser, if the flags say so.
-func (c caller) chooseBrowser(ctx context.Context, relay *client.Client) error {
-	name, own := c.String("session-name"), launched.HostOf(c.home, c.envelope.Session)
-	if c.Bool("launch") {
-		return launched.Ensure(ctx, c.home, relay, c.envelope, launchOptions(c.Context, cmp.Or(name, os.Getenv(nameVariable))))
+// hiddenCommands are run by this program itself, and by Pi.
+func hiddenCommands() []*cli.Command {
+	first := func(in invocation) wire.Envelope {
+		return wire.Envelope{Session: in.session.ID, Client: in.String("client")}
 	}
-	if name != "" && !own.Running() {
-		warnOfName()
-	} else if err := launched.CheckName(c.home, c.envelope.Session, name); err != nil {
+	commands := []*cli.Command{
+		command(host.LaunchCommand, "EXECUTABLE", "Run a session's own browser.", 1, 1, func(in invocation) error {
+			return host.ServeLaunched(in.ctx, in.home, first(in), in.Args().First(), in.browser.LaunchOptions)
+		}),
+		command(host.AttachCommand, "", "Serve a browser that is running.", 0, 0, func(in invocation) error {
+			if in.browser.address == nil {
+				return usagef("%s is not set", host.AddressVariable)
+			}
+			return host.ServeAttached(in.ctx, in.home, first(in), *in.browser.address)
+		}),
+		command("prepare", "", "Answer a call frame for a browser and a login, from standard input.", 0, 0, servePrepare),
+	}
+	for _, c := range commands {
+		c.Hidden, c.Flags = true, []cli.Flag{&cli.StringFlag{Name: "client", Value: wire.ClientCLI}}
+	}
+	return commands
+}
+
+func servePrepare(in invocation) error {
+	input, err := readAtMost(standardInput, wire.MaxFrame)
+	if err != nil {
 		return err
 	}
-	address, err := cdpAddress(c.Context)
-	if address == nil || c.staysLaunched() {
+	call, err := wire.Decode(input)
+	if err != nil {
 		return err
 	}
-	_, err = attached.Ensure(ctx, c.home, relay, c.envelope, *address)
+	_, err = os.Stdout.Write(prepare(in, call).Frame(call.ID).Encode())
 	return err
 }
 
-// staysLaunched reports whether the session's launched browser outranks an address that only the variable gives. For Pi, the variable is the flag.
-func (c caller) staysLaunched() bool {
-	return !c.IsSet("cdp") && c.envelope.Client != wire.ClientPi && launched.HostOf(c.home, c.envelope.Session).Running()
+// prepare gives a session the browser and the login that a wire.Prepare asks for. A bad policy starts nothing.
+func prepare(in invocation, call wire.Frame) wire.Reply {
+	var wanted wire.Prepare
+	if err := wire.ParseJSON(call.Body, &wanted); err != nil {
+		return wire.Failure(err)
+	}
+	if _, err := policy.ParseFile(call.Policy); err != nil && len(call.Policy) > 0 {
+		return wire.Failure(err)
+	}
+	address, err := parseAddress("The browser's address", wanted.Address)
+	if err != nil {
+		return wire.Failure(wire.Errorf(wire.InvalidArgument, "%v", err))
+	}
+	in.browser = browserChoice{launch: wanted.Launch, address: address, state: wanted.State}
+	in.browser.Headed, in.browser.Name = wanted.Headed, wanted.SessionName
+	c := in.callerFor(call.Envelope)
+	defer c.relay.Close()
+	return c.call(c.ctx, wire.ToolStatus, nil)
+}
+
+// chooseBrowser launches or attaches to the session's browser, if that is asked for.
+func (c caller) chooseBrowser(ctx context.Context, relay *client.Client) error {
+	options := c.browser.LaunchOptions
+	if c.browser.launch {
+		options.Name = cmp.Or(options.Name, os.Getenv(nameVariable))
+		return host.Launch(ctx, c.home, relay, c.envelope, options)
+	}
+	if options.Name != "" && !host.Launched(c.home, c.envelope.Session).Running() {
+		warnOfName()
+	} else if err := host.CheckName(c.home, c.envelope.Session, options.Name); err != nil {
+		return err
+	}
+	if !c.attaches() {
+		return nil
+	}
+	_, err := host.Attach(ctx, c.home, relay, c.envelope, *c.browser.address)
+	return err
+}
+
+// attaches reports whether there is an address to attach to. The session's launched browser outranks one that only the variable gives.
+func (c caller) attaches() bool {
+	return c.browser.address != nil && (!c.browser.addressIsDefault || !host.Launched(c.home, c.envelope.Session).Running())
 }
 
 var warnOfName = sync.OnceFunc(func() {
@@ -104,11 +126,11 @@ var warnOfName = sync.OnceFunc(func() {
 
 // loadState loads the file of --state, unless the session has: the flag may come with every command.
 func (c caller) loadState(ctx context.Context, relay *client.Client) error {
-	if !c.IsSet("state") {
+	if c.browser.state == "" {
 		return nil
 	}
-	args := arguments{"action": wire.JSON("load"), "path": wire.JSON(c.String("state")), "once": wire.JSON(true), "force": wire.JSON(c.Bool("force"))}
-	reply := c.askAtTerminal(ctx, relay, relay.Call(ctx, c.envelope, toolPrefix+"state", wire.JSON(args)))
+	args := arguments{"action": wire.JSON("load"), "path": wire.JSON(c.browser.state), "once": wire.JSON(true), "force": wire.JSON(c.Bool("force"))}
+	reply := c.askAtTerminal(ctx, relay, relay.Call(ctx, c.envelope, wire.ToolPrefix+"state", wire.JSON(args)))
 	if !reply.OK {
 		return reply.Error
 	}
@@ -119,13 +141,12 @@ func (c caller) loadState(ctx context.Context, relay *client.Client) error {
 	return nil
 }
 
-// looking runs a listing. A browser that --cdp names is connected meanwhile, and is the only one listed.
-func (c caller) looking(ctx context.Context, relay *client.Client, list func(wire.Envelope) error) error {
-	address, err := cdpAddress(c.Context)
-	if address == nil || c.staysLaunched() {
-		return cmp.Or(err, list(c.envelope))
+// withListedBrowser runs a listing. A browser that --cdp names is connected meanwhile, and is the only one listed.
+func (c caller) withListedBrowser(ctx context.Context, relay *client.Client, list func(wire.Envelope) error) error {
+	if !c.attaches() {
+		return list(c.envelope)
 	}
-	return attached.Borrow(ctx, c.home, relay, *address, func(browserID string) error {
+	return host.Borrow(ctx, c.home, relay, *c.browser.address, func(browserID string) error {
 		c.envelope.Browser = browserID
 		return list(c.envelope)
 	})

@@ -1,19 +1,25 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
 	"pi-browser/relay/app/daemon"
-	"pi-browser/relay/app/handles"
 	"pi-browser/relay/files"
-	"pi-browser/relay/host/launched"
+	"pi-browser/relay/host"
 )
 
 // arguments are a call's, by name.
@@ -23,7 +29,7 @@ func (in invocation) envelope() wire.Envelope {
 	dir, _ := os.Getwd() // without it, only relative paths fail
 	return wire.Envelope{
 		Session: in.session.ID, Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir, UserHome: files.UserHome(),
-		Agents: agentsAround(), Policy: in.policy, NoSensitiveSites: os.Getenv("PI_BROWSER_SENSITIVE_SITES") == "0",
+		Agents: enclosingAgents(), Policy: in.policy, NoSensitiveSites: os.Getenv("PI_BROWSER_SENSITIVE_SITES") == "0",
 	}
 }
 
@@ -55,7 +61,7 @@ func connected(run func(caller) error) func(invocation) error {
 
 // call runs a tool, or one of the methods that mark a session's life.
 func (c caller) call(ctx context.Context, method string, args wire.RawJSON) wire.Reply {
-	reply, err := c.try(ctx, method, args)
+	reply, err := c.send(ctx, method, args)
 	if err != nil {
 		return wire.Failure(err)
 	}
@@ -63,20 +69,20 @@ func (c caller) call(ctx context.Context, method string, args wire.RawJSON) wire
 	return reply
 }
 
-func (c caller) try(ctx context.Context, method string, args wire.RawJSON) (wire.Reply, error) {
+func (c caller) send(ctx context.Context, method string, args wire.RawJSON) (wire.Reply, error) {
 	if method == wire.TurnEnd || method == wire.SessionEnd {
 		return c.tidy(ctx, method)
 	}
 	tool, _ := findTool(method)
-	args, err := c.complete(ctx, tool, method, args)
+	args, err := c.applyFlags(ctx, tool, method, args)
 	if err != nil {
 		return wire.Reply{}, err
 	}
 	relay, err := c.relay.Client(ctx)
-	if err == nil {
-		err = c.prepareBrowser(ctx, relay, tool)
-	}
 	if err != nil {
+		return wire.Reply{}, err
+	}
+	if err := c.prepareBrowser(ctx, relay, tool); err != nil {
 		return wire.Reply{}, err
 	}
 	return c.askAtTerminal(ctx, relay, relay.Call(ctx, c.envelope, tool.Name, args)), nil
@@ -84,14 +90,17 @@ func (c caller) try(ctx context.Context, method string, args wire.RawJSON) (wire
 
 // prepareBrowser gives the session the browser that the flags ask for. It precedes every call of a tool, but no listing or tidying.
 func (c caller) prepareBrowser(ctx context.Context, relay *client.Client, tool tools.Tool) error {
-	if err := c.chooseBrowser(ctx, relay); err != nil || tool.Name == tools.Confirm { // what is held may be the loading itself
+	if err := c.chooseBrowser(ctx, relay); err != nil {
 		return err
+	}
+	if tool.Name == wire.ToolConfirm { // what is held may be the loading itself
+		return nil
 	}
 	return c.loadState(ctx, relay)
 }
 
-// complete checks a call, and adds --tab and --force where the tool takes them. A bad call starts neither the relay nor a browser.
-func (c *caller) complete(ctx context.Context, tool tools.Tool, method string, args wire.RawJSON) (wire.RawJSON, error) {
+// applyFlags checks a call, and adds --tab and --force where the tool takes them. A bad call starts neither the relay nor a browser.
+func (c *caller) applyFlags(ctx context.Context, tool tools.Tool, method string, args wire.RawJSON) (wire.RawJSON, error) {
 	if len(args) > wire.MaxArguments {
 		return nil, wire.ArgumentsTooLarge(len(args))
 	}
@@ -127,7 +136,70 @@ func (c caller) tidy(ctx context.Context, method string) (wire.Reply, error) {
 	}
 	reply := relay.Call(ctx, c.envelope, method, nil)
 	if reply.OK && method == wire.SessionEnd {
-		err = cmp.Or(launched.AwaitExit(ctx, c.home, c.envelope.Session), handles.Forget(ctx, c.home, c.envelope.Session))
+		err = cmp.Or(host.AwaitExit(ctx, c.home, c.envelope.Session), forgetHandles(ctx, c.home, c.envelope.Session))
 	}
 	return reply, err
+}
+
+// errHeld is a reply, which has been printed, that asks for confirmation.
+var errHeld = errors.New("held")
+
+func confirmCommands() []*cli.Command {
+	confirming := func(action string) func(invocation) error {
+		return connected(func(c caller) error {
+			return c.do(wire.ToolConfirm, wire.JSON(arguments{"id": wire.JSON(c.Args().First()), "action": wire.JSON(action)}))
+		})
+	}
+	return []*cli.Command{
+		withExamples(withFlags(command("confirm", "ID", "Wait up to 40 s for the user to allow a held call, and run it.", 1, 1, confirming("wait")),
+			&cli.StringFlag{Name: fromEnv, Usage: "`VAR` The call fills in this variable, so keep it out of the reply"}), "confirm c-4kq7xw"),
+		command("deny", "ID", "Withdraw a held call.", 1, 1, confirming("deny")),
+	}
+}
+
+// askAtTerminal has a person answer a held call, and any that confirming it leads to. With nobody to ask, the call stays held.
+func (c caller) askAtTerminal(ctx context.Context, relay *client.Client, reply wire.Reply) wire.Reply {
+	// A program can answer through a pipe.
+	atTerminal := term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+	for c.Bool("confirm-interactive") && c.envelope.Client == wire.ClientCLI && reply.Failed(wire.ConfirmationRequired) {
+		held := reply.Error.Held
+		switch {
+		case !atTerminal:
+			reply.Text += "\n[--confirm-interactive asks only at a terminal]"
+			return reply
+		case len(held.Answers) == 0:
+			reply.Text += "\n[The organisation's rules can be answered only in the browser]"
+			return reply
+		}
+		var answer string
+		withoutProgress(func() {
+			if _, done, _ := strings.Cut(reply.Text, "\n"); done != "" {
+				fmt.Fprintln(os.Stderr, done)
+			}
+			answer = prompt(ctx, held)
+		})
+		// It fails if the browser has had an answer meanwhile, which then stands.
+		relay.Call(context.WithoutCancel(ctx), c.envelope, wire.Answer, wire.JSON(arguments{"id": wire.JSON(held.ID), "answer": wire.JSON(answer)}))
+		reply = relay.Call(ctx, c.envelope, wire.ToolConfirm, wire.JSON(arguments{"id": wire.JSON(held.ID)}))
+	}
+	return reply
+}
+
+var typedLines = bufio.NewReader(os.Stdin)
+
+// prompt takes whatever is not a clear yes for a no.
+func prompt(ctx context.Context, held wire.Held) string {
+	choices, always := "[y]es once or [N]o", slices.Contains(held.Answers, wire.AnswerAlways)
+	if always {
+		choices = "[y]es once, [a]lways on " + held.Site + ", or [N]o"
+	}
+	fmt.Fprintf(os.Stderr, "Allow %s?\n%s: ", held.Question, choices)
+	typed, _ := interruptible(ctx, func() ([]byte, error) { return typedLines.ReadBytes('\n') }) // what has been typed is judged
+	switch line := strings.ToLower(strings.TrimSpace(string(typed))); {
+	case line == "y" || line == "yes":
+		return wire.AnswerOnce
+	case always && (line == "a" || line == "always"):
+		return wire.AnswerAlways
+	}
+	return wire.AnswerDecline
 }

@@ -14,7 +14,9 @@ import (
 
 func TestFlagsMayStandAnywhere(t *testing.T) {
 	root := rootCommand()
-	global := rapid.SampledFrom([][]string{{"--json"}, {"--json=false"}, {"--launch"}, {"--session", "call"}, {"--session", "--"}, {"--browser", "--json"}, {"--browser="}})
+	global := rapid.SampledFrom([][]string{
+		{"--json"}, {"--json=false"}, {"--launch"}, {"--session", "call"}, {"--session", "--"}, {"--browser", "--json"}, {"--browser="},
+	})
 	local := rapid.SampledFrom([][]string{{"-i"}, {"--find", "--json"}, {"--find=-h"}, {"--timeout", "-1"}})
 	word := rapid.SampledFrom([]string{"call", "help", "-", "", "-5", "- item", "--a b", `{"a":"--json=1"}`, "session=a"})
 	rapid.Check(t, func(t *rapid.T) {
@@ -27,7 +29,8 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 			args, *into = append(args, part...), append(*into, part...)
 		}
 		got := split(root, append(args, "--", "--json", "--"))
-		if got.check() != nil || got.help || !slices.Equal(got.globals, globals) || !slices.Equal(got.flags, flags) || !slices.Equal(got.words, append(words, "--json", "--")) {
+		if got.check() != nil || got.help || !slices.Equal(got.globals, globals) || !slices.Equal(got.flags, flags) ||
+			!slices.Equal(got.words, append(words, "--json", "--")) {
 			t.Fatalf("%q became %+v", args, got)
 		}
 	})

@@ -2,9 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,22 +19,24 @@ import (
 )
 
 func sessionCommands() []*cli.Command {
-	action := func(name string) func(invocation) error {
-		return connected(func(c caller) error { return c.do("session", wire.JSON(arguments{"action": wire.JSON(name)})) })
+	calling := func(method string, args wire.RawJSON) func(invocation) error {
+		return connected(func(c caller) error { return c.do(method, args) })
 	}
 	return []*cli.Command{
 		group("session", "List, name, hand off and end sessions.",
 			command("list", "", "List the sessions of every browser. It only looks.", 0, 0, connected(listSessions)),
 			withFlags(command("name", "[TEXT]", "Show the session's name, or give it one, and with that a tab group of its own.", 0, 1, connected(nameSession)),
 				&cli.BoolFlag{Name: "clear", Usage: "Take the name away"}),
-			command("handoff", "", "Give the user control of the session's tabs, until resume.", 0, 0, action("handoff")),
-			command("resume", "", "Take control back.", 0, 0, action("resume")),
-			command("stop", "[NAME]", "End this session, or the one with that id or name. One whose Pi or MCP client is running needs --force.", 0, 1, connected(stopSession)),
+			command("handoff", "", "Give the user control of the session's tabs, until resume.",
+				0, 0, calling("session", wire.RawJSON(`{"action":"handoff"}`))),
+			command("resume", "", "Take control back.", 0, 0, calling("session", wire.RawJSON(`{"action":"resume"}`))),
+			command("stop", "[NAME]", "End this session, or the one with that id or name. One whose Pi or MCP client is running needs --force.",
+				0, 1, connected(stopSession)),
 			command("prune", "", "End the sessions whose client has gone, and those of the command line that hold nothing.", 0, 0, connected(pruneSessions)),
 		),
 		group("turn", "Mark the session's turns.",
-			command("end", "", "Close unmarked tabs, release claimed ones and age marks.", 0, 0, connected(func(c caller) error { return c.do(wire.TurnEnd, nil) }))),
-		command("close", "", "End the session: kept and claimed tabs stay, the rest close.", 0, 0, connected(func(c caller) error { return c.do(wire.SessionEnd, nil) })),
+			command("end", "", "Close unmarked tabs, release claimed ones and age marks.", 0, 0, calling(wire.TurnEnd, nil))),
+		command("close", "", "End the session: kept and claimed tabs stay, the rest close.", 0, 0, calling(wire.SessionEnd, nil)),
 	}
 }
 
@@ -43,7 +49,7 @@ type listedSession struct {
 }
 
 func (c caller) sessions() (listed []*listedSession, problems []string, err error) {
-	s, err := c.survey(c.ctx)
+	s, err := c.listBrowsers(c.ctx)
 	byID := map[string]*listedSession{}
 	for _, b := range s.browsers {
 		if b.Session != "" && len(b.Sessions) == 0 {
@@ -107,7 +113,7 @@ func nameSession(c caller) error {
 // end ends another session.
 func (c caller) end(session string) wire.Reply {
 	c.envelope.Session = session
-	return c.watch(wire.SessionEnd, nil)
+	return c.callWithProgress(wire.SessionEnd, nil)
 }
 
 func stopSession(c caller) error {
@@ -116,22 +122,23 @@ func stopSession(c caller) error {
 		return c.do(wire.SessionEnd, nil)
 	}
 	sessions, _, err := c.sessions()
+	if err != nil {
+		return err
+	}
 	meant := slices.DeleteFunc(slices.Clone(sessions), func(s *listedSession) bool { return s.ID != name })
 	if len(meant) == 0 {
 		meant = slices.DeleteFunc(sessions, func(s *listedSession) bool { return s.Name != name || name == "" })
 	}
-	switch shown := quote.String(name, relay.MaxSessionID); {
-	case err != nil:
+	shown := quote.String(name, relay.MaxSessionID)
+	switch {
 	case len(meant) == 0:
-		err = wire.Errorf(wire.NotFound, "No session has the id or name %s. See `pi-browser session list`.", shown)
+		return wire.Errorf(wire.NotFound, "No session has the id or name %s. See `pi-browser session list`.", shown)
 	case len(meant) > 1:
-		err = wire.Errorf(wire.Ambiguous, "%d sessions are named %s. Give the id from `pi-browser session list`.", len(meant), shown)
+		return wire.Errorf(wire.Ambiguous, "%d sessions are named %s. Give the id from `pi-browser session list`.", len(meant), shown)
 	case meant[0].Running && meant[0].Client != wire.ClientCLI && !c.Bool("force"):
-		err = wire.Errorf(wire.NotOwner, "The %s client of %s is running. To close its tabs all the same, add --force.", meant[0].Client, shown)
-	default:
-		return c.report(c.end(meant[0].ID))
+		return wire.Errorf(wire.NotOwner, "The %s client of %s is running. To close its tabs all the same, add --force.", meant[0].Client, shown)
 	}
-	return err
+	return c.report(c.end(meant[0].ID))
 }
 
 func pruneSessions(c caller) error {
@@ -157,4 +164,79 @@ func pruneSessions(c caller) error {
 		lines = []string{"No session to prune."}
 	}
 	return c.reportSessions(sessions, append(lines, problems...))
+}
+
+var (
+	chosenVariables = []string{"PI_BROWSER_SESSION", "AGENT_BROWSER_SESSION"}
+	agentVariables  = []string{"CODEX_THREAD_ID", "CLAUDE_PID", "AGENT_BROWSER_SESSION_ID"}
+	agentSuffixes   = []string{"_SESSION_ID", "_THREAD_ID", "_CONVERSATION_ID"}
+	// These have an agent's suffix, but every agent on the desktop, or in the terminal, has the same value.
+	desktopVariables  = []string{"XDG_SESSION_ID", "GNOME_DESKTOP_SESSION_ID", "DESKTOP_SESSION_ID"}
+	terminalVariables = []string{
+		"WT_SESSION", "TERM_SESSION_ID", "ITERM_SESSION_ID", "SHELL_SESSION_ID", "WARP_SESSION_ID", "POSH_SESSION_ID", "MCFLY_SESSION_ID",
+	}
+)
+
+// sessionID is the session that a command works in.
+type sessionID struct {
+	ID     string `json:"id"`
+	Source string `json:"source"` // --session, a variable's name, or default
+}
+
+// chosen says that the user named the session, and it was not inferred.
+func (s sessionID) chosen() bool {
+	return s.Source == "--session" || slices.Contains(chosenVariables, s.Source)
+}
+
+func (s sessionID) String() string {
+	if s.Source == "default" {
+		return fmt.Sprintf("%q, since no flag or variable names one", s.ID)
+	}
+	return fmt.Sprintf("%q, from %s", s.ID, s.Source)
+}
+
+// findSession gives each agent the same session on every command, and two agents different ones.
+func findSession(flag string, environment []string) sessionID {
+	if flag != "" {
+		return sessionID{flag, "--session"}
+	}
+	values := map[string]string{}
+	for _, entry := range environment {
+		if name, value, _ := strings.Cut(entry, "="); strings.TrimSpace(value) != "" {
+			values[name] = value
+		}
+	}
+	order := slices.Concat(chosenVariables, agentVariables)
+	for _, suffix := range agentSuffixes {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if strings.HasSuffix(name, suffix) && !slices.Contains(desktopVariables, name) && !slices.Contains(terminalVariables, name) {
+				order = append(order, name)
+			}
+		}
+	}
+	for _, name := range append(order, terminalVariables...) {
+		value := values[name]
+		if len(value) > relay.MaxSessionID || !utf8.ValidString(value) {
+			return sessionID{fmt.Sprintf("%.8x", sha256.Sum256([]byte(value))), name}
+		}
+		if value != "" {
+			return sessionID{value, name}
+		}
+	}
+	return sessionID{"default", "default"}
+}
+
+// What each agent sets for the commands that it runs.
+var agentMarkers = map[string][]string{
+	"pi":       {"PI_CODING_AGENT", "PI_SESSION_ID"},
+	"codex":    {"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"},
+	"claude":   {"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PID"},
+	"opencode": {"OPENCODE", "OPENCODE_PID", "OPENCODE_SESSION_ID"},
+}
+
+// enclosingAgents names the agents that this process runs in. One may have started another.
+func enclosingAgents() []string {
+	return slices.DeleteFunc(slices.Clone(wire.Agents), func(agent string) bool {
+		return !slices.ContainsFunc(agentMarkers[agent], func(name string) bool { return os.Getenv(name) != "" })
+	})
 }

@@ -11,11 +11,8 @@ import (
 	"pi-browser/core/session"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
-	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay"
-	"pi-browser/relay/app/handles"
-	"pi-browser/relay/router"
 )
 
 // How much of a title and an address a listing shows without --full.
@@ -50,27 +47,27 @@ func (c caller) onTab() caller {
 }
 
 func selectTab(c caller) error {
-	return c.turnTo("select_tab", func(tab wire.Tab) arguments {
+	return c.switchTo("select_tab", func(tab wire.Tab) arguments {
 		return arguments{"tabId": wire.JSON(tab.TabID), "show": wire.JSON(c.Bool("show"))}
 	})
 }
 
 func adoptTab(c caller) error {
-	return c.turnTo("session", func(tab wire.Tab) arguments {
+	return c.switchTo("session", func(tab wire.Tab) arguments {
 		return arguments{"action": wire.JSON("adopt"), "targetId": wire.JSON(tab.TargetID)}
 	})
 }
 
-// turnTo calls a tool that makes the command's tab current. Later commands then go to that tab's browser.
-func (c caller) turnTo(tool string, args func(wire.Tab) arguments) error {
+// switchTo calls a tool that makes the command's tab current. Later commands then go to that tab's browser.
+func (c caller) switchTo(tool string, args func(wire.Tab) arguments) error {
 	tab, err := c.findTab(c.ctx, c.Args().First())
 	if err != nil {
 		return err
 	}
 	c.envelope.Browser = tab.BrowserID
-	reply := c.watch(tool, wire.JSON(args(tab)))
+	reply := c.callWithProgress(tool, wire.JSON(args(tab)))
 	if reply.OK {
-		if chosen := c.call(c.ctx, tools.Status, nil); !chosen.OK {
+		if chosen := c.call(c.ctx, wire.ToolStatus, nil); !chosen.OK {
 			reply = chosen
 		}
 	}
@@ -83,12 +80,12 @@ type listedTab struct {
 }
 
 func listTabs(c caller) error {
-	s, err := c.survey(c.ctx)
+	s, err := c.listBrowsers(c.ctx)
 	if err != nil {
 		return err
 	}
 	if c.Bool("launch") {
-		s.absence, s.browsers = "", slices.DeleteFunc(s.browsers, func(b router.Surveyed) bool { return b.Session != c.session.ID })
+		s.absence, s.browsers = "", slices.DeleteFunc(s.browsers, func(b listedBrowser) bool { return b.Session != c.session.ID })
 	}
 	shown, others := s.tabs(c.session.ID)
 	var notes []string
@@ -104,11 +101,11 @@ func listTabs(c caller) error {
 	if err != nil {
 		return err
 	}
-	named, listed := table.ByTab(), make([]listedTab, len(shown))
+	named, listed := table.byTab(), make([]listedTab, len(shown))
 	severalBrowsers := slices.ContainsFunc(shown, func(tab wire.Tab) bool { return tab.BrowserID != shown[0].BrowserID })
 	var lines []string
 	for i, tab := range shown {
-		listed[i] = listedTab{named[handles.Of(tab)], tab}
+		listed[i] = listedTab{named[keyOf(tab)], tab}
 		lines = append(lines, listed[i].row(c.session.ID, c.Bool("full"), severalBrowsers))
 	}
 	if len(notes) > 0 {

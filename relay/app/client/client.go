@@ -96,8 +96,8 @@ func (c *Client) Call(ctx context.Context, envelope wire.Envelope, method string
 	}
 }
 
-// Attend tells the relay that a session has a client, for as long as this connection lasts.
-func (c *Client) Attend(envelope wire.Envelope) {
+// MarkPresent tells the relay that a session has a client, for as long as this connection lasts.
+func (c *Client) MarkPresent(envelope wire.Envelope) {
 	c.conn.Send(wire.Frame{Kind: wire.KindPresence, Envelope: envelope})
 }
 

@@ -11,8 +11,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"pi-browser/core/wire"
 	"pi-browser/relay"
 	"pi-browser/relay/files"
@@ -41,19 +39,22 @@ type Info struct {
 	Version string `json:"version"`
 }
 
-// The relay holds this lock for as long as it lives. The system lets go of it however the relay dies.
-func lifeLock(h home.Home) *flock.Flock { return flock.New(h.Path("relay.lock")) }
+// The relay holds this lock for as long as it lives.
+const lifeLock = "relay.lock"
 
 // Serve runs the home's relay until ctx ends, a client stops it or its pairing is gone. It never idles out.
 func Serve(ctx context.Context, h home.Home) error {
-	lock := lifeLock(h)
 	// Others take the lock for an instant, to see whether a relay is alive.
-	if held, err := tryFor(ctx, lock, 500*time.Millisecond); err != nil {
-		return err
-	} else if !held {
+	brief, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	unlock, err := h.Lock(brief, lifeLock)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return ErrRunning
 	}
-	defer lock.Close()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	pairing, err := h.Pairing()
 	if err != nil {
 		return err
@@ -64,7 +65,7 @@ func Serve(ctx context.Context, h home.Home) error {
 	}
 	listener, err := net.Listen("tcp", pairing.Address())
 	if err != nil {
-		return portTaken(pairing.Port, err)
+		return fmt.Errorf("port %d is in use (%w). Stop what holds it, or move with `PI_BROWSER_PORT=<port> pi-browser setup`", pairing.Port, err)
 	}
 	if upgraded, err := unpacked.Upgrade(h); err != nil {
 		log.Printf("cannot upgrade the extension's folder: %v", err)
@@ -78,7 +79,7 @@ func Serve(ctx context.Context, h home.Home) error {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	router := controlled{choices, Info{os.Getpid(), pairing.Port, wire.Version}, stop}
+	router := controlRouter{choices, Info{os.Getpid(), pairing.Port, wire.Version}, stop}
 	handler := &relay.Server{Pairing: pairing, Router: router, Files: store.For}
 	defer handler.AwaitFileWork()
 	server := &http.Server{
@@ -90,10 +91,11 @@ func Serve(ctx context.Context, h home.Home) error {
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	go stopWhenAbandoned(ctx, h, pairing, stop)
 	log.Printf("relay %s is listening on %s", wire.Version, pairing.Address())
-	if err := server.Serve(listener); ctx.Err() == nil {
-		return err
+	err = server.Serve(listener)
+	if ctx.Err() != nil {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // No client could reach a relay whose pairing is gone, not even to stop it, and it would keep the next from starting.
@@ -109,28 +111,14 @@ func stopWhenAbandoned(ctx context.Context, h home.Home, pairing link.Pairing, s
 	stop()
 }
 
-func portTaken(port int, cause error) error {
-	return fmt.Errorf("port %d is in use (%w). Stop what holds it, or move with `PI_BROWSER_PORT=<port> pi-browser setup`", port, cause)
-}
-
-func tryFor(ctx context.Context, lock *flock.Flock, limit time.Duration) (bool, error) {
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	held, err := lock.TryLockContext(limited, pollEvery)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return false, ctx.Err()
-	}
-	return held, err
-}
-
-// controlled answers the calls about the relay itself, and passes on the rest.
-type controlled struct {
+// controlRouter answers the calls about the relay itself, and passes on the rest.
+type controlRouter struct {
 	relay.Router
 	info Info
 	stop func()
 }
 
-func (c controlled) Route(ctx context.Context, call *relay.Call) wire.Frame {
+func (c controlRouter) Route(ctx context.Context, call *relay.Call) wire.Frame {
 	switch call.Method {
 	case methodStop:
 		c.stop()

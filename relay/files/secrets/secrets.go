@@ -2,12 +2,15 @@
 package secrets
 
 import (
+	"bytes"
 	"context"
+	"crypto/x509"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"pi-browser/core/wire"
@@ -28,7 +31,7 @@ type Classifier struct {
 	known map[string][]fs.FileInfo // the credential files of each folder that has been searched
 }
 
-// Stricter returns the more guarded of two kinds.
+// Stricter returns the more sensitive of two kinds.
 func Stricter(a, b wire.Secret) wire.Secret {
 	order := []wire.Secret{"", wire.SecretCredentials, wire.SecretLogin, wire.SecretPairing}
 	return order[max(slices.Index(order, a), slices.Index(order, b))]
@@ -52,18 +55,22 @@ func (c *Classifier) Of(path string) wire.Secret {
 	return credentialsIf(named || inBrowserProfile(resolved) || c.isKnown(info, filepath.Dir(resolved)))
 }
 
-// Within returns the most guarded kind among the files in a folder, at any depth. For anything else it returns none.
+// Within returns the most sensitive kind among the files in a folder, at any depth. For anything else it returns none.
 func (c *Classifier) Within(ctx context.Context, folder string) (wire.Secret, error) {
 	var kind wire.Secret
 	seen := map[string]bool{}
 	for waiting, count := []string{folder}, 0; len(waiting) > 0; waiting = waiting[1:] {
 		dir, err := filepath.EvalSymlinks(waiting[0])
-		if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() || seen[dir] {
+		if err != nil {
+			continue
+		}
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() || seen[dir] {
 			continue
 		}
 		seen[dir] = true
 		entries, _ := os.ReadDir(dir) // the browser cannot read it either
-		if count += len(entries); count > maxWithin {
+		count += len(entries)
+		if count > maxWithin {
 			return "", fmt.Errorf("a folder of over %d files cannot be searched for secrets; give the files that are needed", maxWithin)
 		}
 		for _, entry := range entries {
@@ -185,4 +192,60 @@ func (c *Classifier) isKnown(info fs.FileInfo, itsFolder string) bool {
 		}
 	}
 	return false
+}
+
+var (
+	pairingShape = regexp.MustCompile(`^\s*\{\s*"version"\s*:\s*\d+\s*,\s*"port"\s*:\s*\d+\s*,\s*"secret"\s*:`)
+	// Ours begins with its version. Playwright's has none.
+	loginShape = regexp.MustCompile(`^\s*\{\s*("version"\s*:\s*\d+\s*,\s*)?"cookies"\s*:\s*\[\s*(\]\s*,\s*"origins"|\{[^\n]*"domain"\s*:|\{[^}]*"domain"\s*:)`)
+)
+
+// signature is a kind of credential file. The text is searched for first, since that is many times quicker than the expression.
+type signature struct {
+	text       string
+	expression *regexp.Regexp
+}
+
+var signatures = []signature{
+	// A key must follow on the next line, also within a JSON string, so that text which only names the marker passes.
+	{"PRIVATE KEY", regexp.MustCompile(`-BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)? ?-+(\r?\n|\\r|\\n)+[ \t]*[A-Za-z0-9]| PRIVATE KEY-+ ?[A-Za-z0-9+/]{40}`)},
+	{"PuTTY-User-Key-File-", regexp.MustCompile(`^PuTTY-User-Key-File-\d`)},
+	{"AGE-SECRET-KEY-1", regexp.MustCompile(`(?m)^AGE-SECRET-KEY-1`)},
+	{"aws_secret_access_key", regexp.MustCompile(`(?m)^aws_secret_access_key\s*=\s*\S`)},
+	{"client-key-data:", regexp.MustCompile(`(?m)^\s+client-key-data: *\S`)},
+	{"Netscape HTTP Cookie File", regexp.MustCompile(`^# Netscape HTTP Cookie File`)},
+	{"SQLite format 3\x00", regexp.MustCompile(`(?s)^SQLite format 3.*CREATE TABLE "?(moz_cookies|cookies"? ?\(creation_utc|logins"? ?\(origin_url)`)},
+}
+
+// byContent judges the start of a file, and so finds a copy under any name.
+func (c *Classifier) byContent(head []byte) wire.Secret {
+	if isBinaryKey(head) {
+		return wire.SecretCredentials
+	}
+	text, _ := wire.Text(head) // as far as it can be decoded
+	if pairingShape.Match(text) || c.holdsPairingSecret(text) {
+		return wire.SecretPairing
+	}
+	login := loginShape.FindSubmatch(text)
+	if login != nil && len(login[1]) > 0 {
+		return wire.SecretLogin
+	}
+	signed := slices.ContainsFunc(signatures, func(s signature) bool { return bytes.Contains(text, []byte(s.text)) && s.expression.Match(text) })
+	return credentialsIf(login != nil || signed)
+}
+
+func (c *Classifier) holdsPairingSecret(text []byte) bool {
+	if len(text) == 0 || c.Home == "" || !c.Home.HasPairing() {
+		return false
+	}
+	pairing, err := c.Home.Pairing()
+	return err == nil && bytes.Contains(text, []byte(pairing.Secret))
+}
+
+// isBinaryKey reports whether a file is a private key in DER.
+func isBinaryKey(der []byte) bool {
+	_, pkcs8 := x509.ParsePKCS8PrivateKey(der)
+	_, pkcs1 := x509.ParsePKCS1PrivateKey(der)
+	_, sec1 := x509.ParseECPrivateKey(der)
+	return pkcs8 == nil || pkcs1 == nil || sec1 == nil
 }

@@ -79,13 +79,15 @@ func TestContent(t *testing.T) {
 	state, parseErr := login.Parse([]byte(`{"cookies": [{"name": "a", "value": "}", "domain": "a.test", "path": "/"}]}`), "")
 	saved, encodeErr := state.Encode()
 	empty, emptyErr := login.State{}.Encode()
-	d.check(err, parseErr, encodeErr, emptyErr, os.Mkdir(d.at("home"), 0o700), home.Home(d.at("home")).SavePairing(link.Pairing{Port: 2000, Secret: strings.Repeat("S", 40)}))
+	d.check(err, parseErr, encodeErr, emptyErr, os.Mkdir(d.at("home"), 0o700),
+		home.Home(d.at("home")).SavePairing(link.Pairing{Port: 2000, Secret: strings.Repeat("S", 40)}))
 	key := string(pem.EncodeToMemory(&pem.Block{Type: "OPENSSH PRIVATE KEY", Bytes: der}))
 	d.want(wire.SecretCredentials, d.put("der", string(der)), d.put("account.json", string(wire.JSON(map[string]string{"private_key": key}))))
 	for kind, texts := range map[wire.Secret][]string{
-		wire.SecretPairing:     {"code: " + strings.Repeat("S", 40), `{"version":1,"port":3000,"secret":"of another home"}`},
-		wire.SecretLogin:       {string(saved), string(empty), strings.Join(strings.Fields(string(saved)), "")},
-		wire.SecretCredentials: {key, "Bag Attributes\n" + key, "[default]\naws_secret_access_key = x", `{"cookies":[{"name":"a","domain":"a.test"}],"origins":[]}`},
+		wire.SecretPairing: {"code: " + strings.Repeat("S", 40), `{"version":1,"port":3000,"secret":"of another home"}`},
+		wire.SecretLogin:   {string(saved), string(empty), strings.Join(strings.Fields(string(saved)), "")},
+		wire.SecretCredentials: {key, "Bag Attributes\n" + key, "[default]\naws_secret_access_key = x",
+			`{"cookies":[{"name":"a","domain":"a.test"}],"origins":[]}`},
 		"": {
 			"A key starts with -----BEGIN RSA PRIVATE KEY----- and goes on.", strings.ReplaceAll(key, "OPENSSH PRIVATE KEY", "CERTIFICATE"),
 			`{"version": 1, "cookies": [{"name": "oatmeal"}]}`, "",

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"log"
 	"sync"
+	"sync/atomic"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -161,7 +162,7 @@ func (b *browser) dropSessions(tab int) {
 	}
 }
 
-func (b *browser) event(name string, tab int, detail port.EventDetail) {
+func (b *browser) event(name string, tab int, detail any) {
 	b.emit(wire.Frame{Kind: wire.KindEvent, Method: name, Tab: tab, Body: wire.JSON(detail)})
 }
 
@@ -180,10 +181,36 @@ func (b *browser) command(f wire.Frame) {
 	}
 	answered := b.muting.during(session, f.Method)
 	b.options.Conn.Send(session, f.Method, f.Body, func(result wire.RawJSON, err error) {
-		if answered(); err != nil {
+		answered()
+		if err != nil {
 			b.emit(wire.Result(f.ID, nil, err))
 		} else {
 			b.emit(wire.Frame{Kind: wire.KindResult, ID: f.ID, Body: result})
 		}
 	})
+}
+
+// This many of the queued messages still pass, since the page may leave before the browser can replay them.
+const queuedMessages = 800
+
+// muting drops a session's further console messages while a command to turn them off is under way.
+// Its answer comes after all that the browser has queued, which the core would take long to work through.
+type muting struct{ sessions sync.Map }
+
+// during takes in a command. The function that it returns takes in the answer.
+func (m *muting) during(session, method string) (answered func()) {
+	if method != "Runtime.disable" {
+		return func() {}
+	}
+	m.sessions.Store(session, new(atomic.Int32))
+	return func() { m.sessions.Delete(session) }
+}
+
+func (m *muting) drops(e devtools.Event) bool {
+	if e.Method != "Runtime.consoleAPICalled" && e.Method != "Runtime.exceptionThrown" && e.Method != "Log.entryAdded" {
+		return false
+	}
+	value, _ := m.sessions.Load(e.Session)
+	queued, muted := value.(*atomic.Int32)
+	return muted && queued.Add(1) > queuedMessages
 }

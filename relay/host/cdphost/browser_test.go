@@ -78,7 +78,8 @@ func TestDiscardingRemovesOnlyTheDownload(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.messages <- `{"method": "Browser.downloadWillBegin", "params": {"guid": "d"}}`
-		s.messages <- fmt.Sprintf(`{"method": "Browser.downloadProgress", "params": {"guid": "d", "state": "completed", "receivedBytes": 5, "filePath": %s}}`, wire.JSON(path))
+		s.messages <- fmt.Sprintf(`{"method": "Browser.downloadProgress",
+				"params": {"guid": "d", "state": "completed", "receivedBytes": 5, "filePath": %s}}`, wire.JSON(path))
 		err := b.discardDownload(t.Context(), "d")
 		if _, missing := os.Stat(path); (missing == nil) != stays {
 			t.Errorf("the file with %q: %v, %v", content, missing, err)
@@ -89,7 +90,8 @@ func TestDiscardingRemovesOnlyTheDownload(t *testing.T) {
 func TestADownloadWithNoPathIsNotCalledComplete(t *testing.T) {
 	b, s := attachTo(t, "")
 	s.messages <- `{"method": "Browser.downloadWillBegin", "params": {"guid": "d"}}`
-	s.messages <- `{"method": "Browser.downloadProgress", "params": {"guid": "d", "state": "completed"}}`
+	s.messages <- `{"method": "Browser.downloadProgress",
+				"params": {"guid": "d", "state": "completed"}}`
 	if err := b.catchUp(t.Context()); err != nil || b.getDownload("d").State != port.Interrupted {
 		t.Fatalf("%+v, %v", b.getDownload("d"), err)
 	}

@@ -16,7 +16,7 @@ import (
 	"pi-browser/relay/host/devtools"
 )
 
-// fencing is what it takes to tell whose a request is. The browser's lock guards it.
+// fencing is what it takes to tell whose a request is. The browser's lock protects it.
 type fencing struct {
 	fences  []port.Fence
 	frames  map[cdp.FrameID]int // the tab of each frame that is navigating
@@ -33,7 +33,8 @@ func (b *browser) setFences(ctx context.Context, body []byte) error {
 	}
 	b.mu.Lock()
 	intercepting := b.fencing.intercepting
-	if b.fencing.fences = fences; !intercepting {
+	b.fencing.fences = fences
+	if !intercepting {
 		b.fencing.frames, b.fencing.openers = map[cdp.FrameID]int{}, map[int]int{}
 	}
 	b.mu.Unlock()

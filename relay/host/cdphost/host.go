@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"pi-browser/core/port"
 	"pi-browser/core/wire"
 	"pi-browser/relay/files"
 	"pi-browser/relay/host/devtools"
@@ -15,7 +16,7 @@ import (
 )
 
 // How long a host that is told to stop takes to end its sessions.
-const partingTimeout = 15 * time.Second
+const shutdownTimeout = 15 * time.Second
 
 // ErrHomeGone stops the host when Options.Pairing returns it: nothing could end its sessions any more.
 var ErrHomeGone = errors.New("the home has been deleted")
@@ -45,20 +46,20 @@ type Options struct {
 
 type host struct {
 	Options
-	life    context.Context
-	stop    func()
-	browser *browser
-	toCore  *outbox
-	members *members
+	life     context.Context
+	stop     func()
+	browser  *browser
+	toCore   *outbox
+	members  *members
+	idleSave *time.Timer // saves the login once calls have paused
 
-	// gate is held while the host makes calls of its own, so that the relay's wait for them.
-	gate sync.Mutex
+	// ownCalls is held while the host makes calls of its own, so that the relay's wait for them.
+	ownCalls sync.Mutex
 
 	mu      sync.Mutex
 	relay   *link.Conn
 	open    map[uint64]*openCall
 	lastOwn uint64 // the relay's ids are far above the host's
-	pause   *time.Timer
 }
 
 // openCall is one that the core has not answered yet.
@@ -73,6 +74,8 @@ func Run(ctx context.Context, options Options) error {
 	h := &host{Options: options, toCore: newOutbox(), open: map[uint64]*openCall{}}
 	h.life, h.stop = context.WithCancel(context.WithoutCancel(ctx))
 	defer h.stop()
+	h.idleSave = time.AfterFunc(savePause, h.saveIfIdle)
+	h.idleSave.Stop() // the first reply starts it
 	coreIn, toCore := io.Pipe()
 	fromCore, coreOut := io.Pipe()
 	stream := wire.NewStream(fromCore, toCore)
@@ -92,13 +95,14 @@ func Run(ctx context.Context, options Options) error {
 	work(func() { h.toCore.drain(h.life, stream) })
 	work(func() { h.serveCore(stream) })
 	work(func() {
-		if restoreErr = h.restoreLogin(); restoreErr == nil {
+		restoreErr = h.restoreLogin()
+		if restoreErr == nil {
 			h.stayLinked()
 		}
 	})
 	select {
 	case <-ctx.Done():
-		defer time.AfterFunc(partingTimeout, h.stop).Stop()
+		defer time.AfterFunc(shutdownTimeout, h.stop).Stop()
 		for _, session := range h.members.list() {
 			h.end(session)
 		}
@@ -123,10 +127,6 @@ func (h *host) serveCore(stream *wire.Stream) {
 		case f.Kind == wire.KindHost:
 			go func() {
 				result, err := h.browser.operate(h.life, f)
-				if content, binary := result.([]byte); binary && err == nil {
-					h.toCore.put(wire.Frame{Kind: wire.KindResult, ID: f.ID, Blob: content})
-					return
-				}
 				h.toCore.put(wire.Result(f.ID, result, err))
 			}()
 		default:
@@ -146,7 +146,7 @@ func (h *host) fromCore(f wire.Frame) {
 	}
 	h.mu.Unlock()
 	if f.Kind == wire.KindFile && served != nil && served.answered != nil {
-		h.toCore.put(files.Store{}.Serve(served.Frame, f))
+		h.toCore.put(files.Store{}.For(context.Background(), served.Frame)(f))
 		return
 	}
 	if call != nil && call.answered != nil {
@@ -165,16 +165,17 @@ func (h *host) fromCore(f wire.Frame) {
 	if last {
 		h.stop()
 	} else if call != nil {
-		h.saveAtPause(call.Method)
+		h.scheduleSave(call.Method)
 	}
 }
 
-// call makes a call of the host's own. The gate must be held.
+// call makes a call of the host's own. The lock ownCalls must be held.
 func (h *host) call(session, method string, args any) wire.Reply {
 	call := &openCall{answered: make(chan wire.Reply, 1)}
 	h.mu.Lock()
 	h.lastOwn++
-	call.Frame = wire.Frame{Kind: wire.KindCall, ID: h.lastOwn, Method: method, Body: wire.JSON(args), Envelope: wire.Envelope{Session: session, Client: h.Client}}
+	call.Frame = wire.Frame{Kind: wire.KindCall, ID: h.lastOwn, Method: method, Body: wire.JSON(args)}
+	call.Session, call.Client = session, h.Client
 	h.open[call.ID] = call
 	h.mu.Unlock()
 	h.toCore.put(call.Frame)
@@ -188,11 +189,111 @@ func (h *host) call(session, method string, args any) wire.Reply {
 
 // end ends a session in place of its client.
 func (h *host) end(session string) {
-	h.gate.Lock()
-	defer h.gate.Unlock()
+	h.ownCalls.Lock()
+	defer h.ownCalls.Unlock()
 	logWarning(h.saveLogin(wire.SessionEnd))
 	h.call(session, wire.SessionEnd, struct{}{})
 	if h.members.leave(session) {
 		h.stop()
+	}
+}
+
+const redialEvery = 100 * time.Millisecond
+
+func (h *host) stayLinked() {
+	for !errors.Is(h.serveRelay(), ErrHomeGone) {
+		select {
+		case <-h.life.Done():
+			return
+		case <-time.After(redialEvery):
+		}
+	}
+}
+
+// serveRelay connects to the relay, and passes its frames to the core until the link ends.
+func (h *host) serveRelay() error {
+	pairing, err := h.Pairing()
+	if err != nil {
+		return err
+	}
+	conn, _, err := link.Dial(h.life, pairing, link.RoleBrowser)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	h.mu.Lock()
+	h.relay = &conn
+	h.mu.Unlock()
+	h.toCore.put(wire.Frame{Kind: wire.KindEvent, Method: port.LinkUp})
+	conn.Serve(h.life, h.fromRelay)
+	h.members.unlinked()
+	h.ownCalls.Lock() // the event would cancel the host's own calls too
+	defer h.ownCalls.Unlock()
+	h.toCore.put(wire.Frame{Kind: wire.KindEvent, Method: port.LinkDown})
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.relay = nil
+	return nil
+}
+
+func (h *host) fromRelay(f wire.Frame) error {
+	var present []string
+	switch {
+	case f.Kind == wire.KindPresence && wire.ParseJSON(f.Body, &present) == nil:
+		h.members.present(present)
+	case f.Kind == wire.KindCall:
+		h.ownCalls.Lock()
+		defer h.ownCalls.Unlock()
+		if !h.members.admit(f) {
+			return errors.New("its host is stopping")
+		}
+		call := &openCall{Frame: wire.Frame{Method: f.Method, Envelope: f.Envelope}}
+		if f.Session == h.Session && (f.Method == wire.TurnEnd || f.Method == wire.SessionEnd) {
+			call.warning = h.saveLogin(f.Method)
+		}
+		h.mu.Lock()
+		h.open[f.ID] = call
+		h.mu.Unlock()
+	}
+	h.toCore.put(f)
+	return nil
+}
+
+// outbox queues frames for the core. Putting never waits: the core may itself
+// be waiting to write, and the browser's reader must not wait for either.
+type outbox struct {
+	mu     sync.Mutex
+	frames []wire.Frame
+	filled chan struct{}
+}
+
+func newOutbox() *outbox { return &outbox{filled: make(chan struct{}, 1)} }
+
+func (o *outbox) put(f wire.Frame) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.frames = append(o.frames, f)
+	select {
+	case o.filled <- struct{}{}:
+	default:
+	}
+}
+
+func (o *outbox) drain(ctx context.Context, stream *wire.Stream) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-o.filled:
+		}
+		o.mu.Lock()
+		frames := o.frames
+		o.frames = nil
+		o.mu.Unlock()
+		for _, f := range frames {
+			if stream.Write(f) != nil {
+				return
+			}
+		}
 	}
 }

@@ -2,12 +2,17 @@
 package devtools
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/coder/websocket"
 
 	"pi-browser/core/wire"
 )
@@ -117,7 +122,8 @@ func (c *Conn) read() {
 		}
 		// A page can make a message unreadable, which must cost only that message. Its id comes first.
 		var m message
-		if err = wire.ParseJSON(data, &m); m.ID != 0 {
+		err = wire.ParseJSON(data, &m)
+		if m.ID != 0 {
 			c.answer(m, err)
 		} else if err == nil {
 			c.publish(m)
@@ -159,10 +165,7 @@ func (c *Conn) publish(m message) {
 		_ = wire.ParseJSON(m.Params, &detached) // without a session there is nothing to fail
 	}
 	c.mu.Lock()
-	listeners := make([]func(Event), 0, len(c.listeners))
-	for _, listener := range c.listeners {
-		listeners = append(listeners, listener)
-	}
+	listeners := slices.Collect(maps.Values(c.listeners))
 	// Chrome never answers the commands of a session that it has detached.
 	var orphans []command
 	for id, cmd := range c.pending {
@@ -217,3 +220,42 @@ func (s Session) Subscribe(method string) (<-chan jsonv2.Value, func()) {
 		}
 	})
 }
+
+type pipe struct {
+	from     io.Closer
+	messages *bufio.Reader
+	to       io.WriteCloser
+}
+
+// Pipe is the transport of --remote-debugging-pipe, where a NUL ends each message.
+func Pipe(from io.ReadCloser, to io.WriteCloser) Transport {
+	return &pipe{from: from, messages: bufio.NewReaderSize(from, 256<<10), to: to}
+}
+
+func (p *pipe) Read() ([]byte, error) {
+	message, err := p.messages.ReadBytes(0)
+	if err != nil {
+		return nil, err
+	}
+	return message[:len(message)-1], nil
+}
+
+func (p *pipe) Write(message []byte) error {
+	_, err := p.to.Write(append(message, 0))
+	return err
+}
+
+func (p *pipe) Close() error { return errors.Join(p.to.Close(), p.from.Close()) }
+
+type socket struct{ conn *websocket.Conn }
+
+func (s socket) Read() ([]byte, error) {
+	_, message, err := s.conn.Read(context.Background())
+	return message, err
+}
+
+func (s socket) Write(message []byte) error {
+	return s.conn.Write(context.Background(), websocket.MessageText, message)
+}
+
+func (s socket) Close() error { return s.conn.CloseNow() }

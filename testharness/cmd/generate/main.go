@@ -1,4 +1,4 @@
-// Command generate writes the files that derive from the tool catalog. Run it from the repository's root.
+// Command generate writes the files that derive from the Go source. Run it from the repository's root.
 package main
 
 import (
