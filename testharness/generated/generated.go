@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/core/wire/schema"
@@ -16,7 +17,7 @@ import (
 // Files returns each generated file by its path from the repository's root.
 func Files() (map[string][]byte, error) {
 	type entry struct {
-		tools.Tool
+		call.Tool
 		ReadOnly   bool           `json:"readOnly"`
 		Parameters *schema.Schema `json:"parameters"`
 	}

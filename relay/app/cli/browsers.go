@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pi-browser/core/policy"
-	"pi-browser/core/tools"
+	"pi-browser/core/tools/transfer"
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
 	"pi-browser/relay/host"
@@ -134,7 +134,7 @@ func (c caller) loadState(ctx context.Context, relay *client.Client) error {
 	if !reply.OK {
 		return reply.Error
 	}
-	var loaded tools.Moved
+	var loaded transfer.Moved
 	if wire.ParseJSON(reply.Data, &loaded) == nil && len(loaded.Warnings) > 0 {
 		fmt.Fprintln(os.Stderr, reply.Text)
 	}

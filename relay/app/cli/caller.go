@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
@@ -89,7 +90,7 @@ func (c caller) send(ctx context.Context, method string, args wire.RawJSON) (wir
 }
 
 // prepareBrowser gives the session the browser that the flags ask for. It precedes every call of a tool, but no listing or tidying.
-func (c caller) prepareBrowser(ctx context.Context, relay *client.Client, tool tools.Tool) error {
+func (c caller) prepareBrowser(ctx context.Context, relay *client.Client, tool call.Tool) error {
 	if err := c.chooseBrowser(ctx, relay); err != nil {
 		return err
 	}
@@ -100,7 +101,7 @@ func (c caller) prepareBrowser(ctx context.Context, relay *client.Client, tool t
 }
 
 // applyFlags checks a call, and adds --tab and --force where the tool takes them. A bad call starts neither the relay nor a browser.
-func (c *caller) applyFlags(ctx context.Context, tool tools.Tool, method string, args wire.RawJSON) (wire.RawJSON, error) {
+func (c *caller) applyFlags(ctx context.Context, tool call.Tool, method string, args wire.RawJSON) (wire.RawJSON, error) {
 	if len(args) > wire.MaxArguments {
 		return nil, wire.ArgumentsTooLarge(len(args))
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pi-browser/core/tools"
+	"pi-browser/core/call"
 	"pi-browser/core/wire"
 	"pi-browser/core/wire/schema"
 )
@@ -56,7 +56,7 @@ func namesOf(argument string) []string {
 	return []string{strings.ToLower(capital.ReplaceAllString(argument, "-$0"))}
 }
 
-func (s shortcut) declaration() tools.Tool {
+func (s shortcut) declaration() call.Tool {
 	tool, _ := findTool(cmp.Or(s.tool, s.name))
 	return tool
 }
@@ -148,7 +148,7 @@ func (s shortcut) arguments(in invocation) (arguments, error) {
 }
 
 // place deals out the words. Optional slots are filled from the left, as far as there are words to spare.
-func place(in invocation, tool tools.Tool, pattern string, args arguments) error {
+func place(in invocation, tool call.Tool, pattern string, args arguments) error {
 	slots := slices.DeleteFunc(strings.Fields(pattern), func(slot string) bool { return args[slotName(slot)] != nil })
 	optional := func(slot string) bool { return strings.HasPrefix(slot, "[") }
 	words := in.Args().Slice()

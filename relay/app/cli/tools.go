@@ -12,21 +12,22 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/core/wire/schema"
 )
 
-func findTool(name string) (tools.Tool, bool) {
+func findTool(name string) (call.Tool, bool) {
 	catalog := tools.Catalog()
-	if at := slices.IndexFunc(catalog, func(t tools.Tool) bool { return t.Name == wire.ToolName(name) }); at >= 0 {
+	if at := slices.IndexFunc(catalog, func(t call.Tool) bool { return t.Name == wire.ToolName(name) }); at >= 0 {
 		return catalog[at], true
 	}
-	return tools.Tool{}, false
+	return call.Tool{}, false
 }
 
 // property returns nil if the tool has no such argument.
-func property(tool tools.Tool, name string) *schema.Schema {
+func property(tool call.Tool, name string) *schema.Schema {
 	for _, p := range tool.Schema().Properties {
 		if p.Name == name {
 			return p.Schema
@@ -35,7 +36,7 @@ func property(tool tools.Tool, name string) *schema.Schema {
 	return nil
 }
 
-func required(tool tools.Tool, name string) bool {
+func required(tool call.Tool, name string) bool {
 	return slices.Contains(tool.Schema().Required, name)
 }
 
@@ -61,7 +62,7 @@ func callTool(c caller) error {
 	return c.do(c.Args().First(), bytes.TrimSpace(args))
 }
 
-func shortName(tool tools.Tool) string { return strings.TrimPrefix(tool.Name, wire.ToolPrefix) }
+func shortName(tool call.Tool) string { return strings.TrimPrefix(tool.Name, wire.ToolPrefix) }
 
 func listTools(in invocation) error {
 	type described struct {

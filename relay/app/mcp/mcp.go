@@ -16,6 +16,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"pi-browser/core/call"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
@@ -84,7 +85,7 @@ func Serve(ctx context.Context, call Call) error {
 	return err
 }
 
-func describe(tool tools.Tool) *sdk.Tool {
+func describe(tool call.Tool) *sdk.Tool {
 	described := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema()}
 	if tool.ReadOnly() {
 		described.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}

@@ -14,6 +14,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 )
@@ -209,7 +210,7 @@ func (r *running) defineGlobals() (err error) {
 }
 
 // caller returns a tool as a function. It takes the arguments, or only the first of them, and throws if the call fails.
-func (r *running) caller(tool tools.Tool) func(goja.FunctionCall) goja.Value {
+func (r *running) caller(tool call.Tool) func(goja.FunctionCall) goja.Value {
 	return func(call goja.FunctionCall) goja.Value {
 		if len(call.Arguments) > 1 {
 			panic(r.vm.NewTypeError("%s takes one object of arguments", tool.Name))

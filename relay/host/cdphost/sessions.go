@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"pi-browser/core/tools"
+	"pi-browser/core/tools/transfer"
 	"pi-browser/core/wire"
 )
 
@@ -163,7 +163,7 @@ func (h *host) saveLogin(before string) (warning string) {
 	if !reply.OK {
 		return "Warning: the login was not saved. " + reply.Error.Message
 	}
-	var saved tools.Moved
+	var saved transfer.Moved
 	if wire.ParseJSON(reply.Data, &saved) == nil && len(saved.Warnings) > 0 {
 		return "Warning: the login was saved only in part. " + strings.Join(saved.Warnings[:min(len(saved.Warnings), 3)], " ")
 	}
