@@ -10,7 +10,7 @@ import (
 	"pi-browser/core/port"
 )
 
-// The first three answer with a guardView.
+// The first three answer with a GuardView.
 func init() {
 	declare("guard.get", func(ctx context.Context, c *call.Call, _ struct{}) error { return showGuard(ctx, c) })
 	declare("guard.set", setGuard)
@@ -23,8 +23,8 @@ func init() {
 	declare("guard.check", checkEntries)
 }
 
-// guardView adds what each entry of the lists of sites covers.
-type guardView struct {
+// GuardView adds what each entry of the lists of sites covers.
+type GuardView struct {
 	approval.View
 	Allowing    map[string]policy.Coverage `json:"allowing"`
 	Restricting map[string]policy.Coverage `json:"restricting"`
@@ -34,7 +34,7 @@ func showGuard(ctx context.Context, c *call.Call) error {
 	if err := c.Browser.Approvals.AwaitManaged(ctx); err != nil {
 		return err
 	}
-	view := guardView{View: c.Browser.Approvals.View()}
+	view := GuardView{View: c.Browser.Approvals.View()}
 	view.Allowing, view.Restricting = c.Browser.Approvals.Rules().Coverages()
 	c.SetValue(view)
 	return nil

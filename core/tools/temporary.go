@@ -6,11 +6,11 @@ import (
 )
 
 type (
-	Tool   = call.Tool
-	Tier   = call.Tier
-	Moved  = transfer.Moved
+	Tool  = call.Tool
+	Tier  = call.Tier
+	Moved = transfer.Moved
 )
 
 const (
-	Entry, Everyday, Extra   = call.Entry, call.Everyday, call.Extra
+	Entry, Everyday, Extra = call.Entry, call.Everyday, call.Extra
 )

@@ -29,7 +29,7 @@ export interface Fence {
   openers: string[];
 }
 
-export interface GuardView {
+export interface Guard {
   guarded: boolean;
   sensitiveSites: Rule;
   ask: Record<string, Rule>;
@@ -60,6 +60,8 @@ export interface GuardView {
   managedFault?: string;
   pending: Request[];
   records: RequestRecord[];
+  allowing: Record<string, Coverage>;
+  restricting: Record<string, Coverage>;
 }
 
 export interface HeldTab {
@@ -71,6 +73,11 @@ export interface HeldTab {
   taken: boolean;
   mark?: string;
   awaiting?: string;
+}
+
+export interface Overview {
+  settings: Settings;
+  sessions: Session[];
 }
 
 export interface Request {

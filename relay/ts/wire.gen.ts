@@ -50,6 +50,7 @@ export interface Frame {
   agents?: string[];
   policy?: Uint8Array;
   noSensitiveSites?: boolean;
+  trace?: boolean;
   call?: number;
   tab?: number;
   child?: string;
@@ -87,6 +88,13 @@ export interface Reply {
   files?: string[];
   tab?: Tab;
   error?: ReplyError;
+  trace?: {
+    atUs: number;
+    step: string;
+    request?: string;
+    tookUs?: number;
+    note?: string;
+  }[];
   imageType?: string;
   activate?: string[];
   resetTools?: boolean;

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/panel"
+	"pi-browser/core/panel/activity"
 	"pi-browser/core/policy"
 	"pi-browser/core/policy/approval"
 	"pi-browser/core/port"
@@ -30,8 +32,8 @@ var wireTypes = interfaces{
 
 // coreTypes pass between the core and the extension.
 var coreTypes = interfaces{
-	"Settings": session.Settings{}, "Session": session.Standing{}, "HeldTab": session.HeldTab{}, "Action": session.Action{},
-	"GuardView": approval.View{}, "Request": approval.Request{}, "RequestRecord": approval.Record{},
+	"Overview": panel.Overview{}, "Settings": session.Settings{}, "Session": panel.Session{}, "HeldTab": panel.HeldTab{}, "Action": activity.Action{},
+	"Guard": panel.GuardView{}, "Request": approval.Request{}, "RequestRecord": approval.Record{},
 	"Rule": policy.Switch{}, "Coverage": policy.Coverage{}, "BadEntry": policy.BadEntry{},
 	"Fence": port.Fence{}, "Tally": port.Tally{},
 }

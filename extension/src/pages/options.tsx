@@ -1,9 +1,9 @@
 // The options page.
 
+import type { Guard, Overview } from "../core.gen.ts";
 import { text } from "../text.ts";
 import { AgentTabs, Connection } from "./browser.tsx";
 import { link as sharedLink, useRead, useShared } from "./calls.ts";
-import type { Guard, Overview } from "./overview.ts";
 import { show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
 import { Records } from "./records.tsx";

@@ -1,11 +1,11 @@
 // The side panel.
 
 import { useEffect } from "preact/hooks";
-import type { Session } from "../core.gen.ts";
+import type { Guard, Overview, Session } from "../core.gen.ts";
 import { text } from "../text.ts";
 import { readAgain, link as sharedLink, useRead, useShared } from "./calls.ts";
 import { LinkState, PairForm } from "./connection.tsx";
-import { type Guard, isManaged, type Overview } from "./overview.ts";
+import { isManaged } from "./overview.ts";
 import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
 import { Requests } from "./requests.tsx";

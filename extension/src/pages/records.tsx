@@ -1,8 +1,8 @@
 // What became of the calls that ran into a rule.
 
+import type { Guard } from "../core.gen.ts";
 import { actionName, reasonOf, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
-import type { Guard } from "./overview.ts";
 import { Section, useFew } from "./parts.tsx";
 
 const FEW_RECORDS = 10;

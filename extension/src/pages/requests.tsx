@@ -1,10 +1,10 @@
 // What waits for a person.
 
 import { useEffect, useId, useState } from "preact/hooks";
-import type { HeldTab, Request, Session } from "../core.gen.ts";
+import type { Guard, HeldTab, Request, Session } from "../core.gen.ts";
 import { actionName, questionOf, reasonOf, text } from "../text.ts";
 import { act } from "./calls.ts";
-import { type Guard, nameOf } from "./overview.ts";
+import { nameOf } from "./overview.ts";
 import { Facts, Icon, IconButton, Section } from "./parts.tsx";
 
 // An agent decides when a card appears or goes, and so could slip one under a click that was meant for another.

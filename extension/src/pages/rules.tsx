@@ -1,10 +1,10 @@
 // The choice of mode, and the switches of Guarded Mode.
 
-import type { Rule } from "../core.gen.ts";
+import type { Guard, Rule } from "../core.gen.ts";
 import { categoryName, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
 import { Locked, Switch } from "./controls.tsx";
-import { type Guard, isManaged } from "./overview.ts";
+import { isManaged } from "./overview.ts";
 import { Fold, Section } from "./parts.tsx";
 
 const set = (change: object) => act("guard.set", change);

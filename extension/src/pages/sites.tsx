@@ -2,11 +2,10 @@
 
 import type { TargetedSubmitEvent } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
-import type { BadEntry, Coverage } from "../core.gen.ts";
+import type { BadEntry, Coverage, Guard } from "../core.gen.ts";
 import { categoryName, type TextName, text } from "../text.ts";
 import { act, call } from "./calls.ts";
 import { Locked } from "./controls.tsx";
-import type { Guard } from "./overview.ts";
 import { IconButton, Section } from "./parts.tsx";
 
 /** An entry of a list, with what it covers in words. */
