@@ -6,13 +6,11 @@ import (
 )
 
 type (
-	Tool   = call.Tool
-	Tier   = call.Tier
-	Tidied = call.Tidied
-	Moved  = transfer.Moved
+	Tool  = call.Tool
+	Tier  = call.Tier
+	Moved = transfer.Moved
 )
 
 const (
-	Entry, Everyday, Extra   = call.Entry, call.Everyday, call.Extra
-	NotPaused, NothingToTidy = call.NotPaused, call.NothingToTidy
+	Entry, Everyday, Extra = call.Entry, call.Everyday, call.Extra
 )

@@ -1,4 +1,4 @@
-// Package generated renders what derives from the tool catalog: Pi's tool list and the tool reference.
+// Package generated renders what derives from the Go source: Pi's tool list, the tool reference and the TypeScript types.
 package generated
 
 import (
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/core/wire/schema"
@@ -16,7 +17,7 @@ import (
 // Files returns each generated file by its path from the repository's root.
 func Files() (map[string][]byte, error) {
 	type entry struct {
-		tools.Tool
+		call.Tool
 		ReadOnly   bool           `json:"readOnly"`
 		Parameters *schema.Schema `json:"parameters"`
 	}
@@ -29,7 +30,12 @@ func Files() (map[string][]byte, error) {
 		Version string  `json:"version"`
 		Tools   []entry `json:"tools"`
 	}{wire.Version, entries}), "", "  ")
-	return map[string][]byte{"pi/catalog.json": append(catalog.Bytes(), '\n'), "docs/tools.md": reference()}, err
+	return map[string][]byte{
+		"pi/catalog.json":           append(catalog.Bytes(), '\n'),
+		"docs/tools.md":             reference(),
+		"relay/ts/wire.gen.ts":      wireTypes.source(),
+		"extension/src/core.gen.ts": coreTypes.source(),
+	}, err
 }
 
 const introduction = `# Tool reference

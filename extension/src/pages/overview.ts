@@ -1,52 +1,11 @@
-// What panel.overview answers, as core/session defines it.
+// What several pages derive from what the core answers.
 
+import type { Guard, Session } from "../core.gen.ts";
 import { OWN_SESSION } from "../messages.ts";
 import { text, textFor } from "../text.ts";
 
-export interface Settings {
-  browserId: string;
-  profile: string;
-  groupName: string;
-  groupColor: string;
-  agentWindow: boolean;
-}
-
-export interface Action {
-  tool: string;
-  variant?: string;
-  element?: string;
-  site?: string;
-  started: number;
-  running?: boolean;
-  error?: string;
-}
-
-export interface HeldTab {
-  tabId: number;
-  title: string;
-  url: string;
-  site: string;
-  claimed: boolean;
-  taken: boolean;
-  mark?: string;
-  awaiting?: string;
-}
-
-export interface Session {
-  sessionId: string;
-  name?: string;
-  client: string;
-  running: boolean;
-  handedOff: boolean;
-  paused: boolean;
-  tabs: HeldTab[];
-  actions: Action[];
-}
-
-export interface Overview {
-  settings: Settings;
-  sessions: Session[];
-}
+export const isManaged = ({ managed, managedFault }: Guard): boolean =>
+  !!managedFault || Object.keys(managed).length > 0;
 
 /** As much of a session as a held call knows, which may come before its first tab. */
 type Caller = Pick<Session, "sessionId" | "client" | "name">;
