@@ -33,7 +33,7 @@ func hasOurSyntax(text string) bool {
 }
 
 // Print writes + before a new line, - before one that went, and ~ before one whose element changed or moved.
-// If that is over budget, lines in view go first.
+// If that is over budget, lines in view go first, and each gap is marked.
 func (d Diff) Print(budget int, give Giver) string {
 	var changes []change
 	moved := d.moved()
@@ -47,18 +47,18 @@ func (d Diff) Print(budget int, give Giver) string {
 		}
 	}
 	var out []string
-	left := 0
+	left, gap := 0, ""
 	for _, c := range changes {
-		cost := c.line.cost() + len(c.sign)
+		cost := c.line.cost() + len(c.sign) + len(gap)
 		if !c.line.InView {
 			spare -= cost
 		}
 		if len(out) > 0 && (cost > budget || !c.line.InView && spare < 0) {
-			left++
+			left, gap = left+1, "[…]\n"
 			continue
 		}
 		budget -= cost
-		out = append(out, c.sign+indent(c.line.Depth)+c.line.Print(give))
+		out, gap = append(out, gap+c.sign+indent(c.line.Depth)+c.line.Print(give)), ""
 	}
 	if left > 0 {
 		out = append(out, fmt.Sprintf("[%d more changed lines: see browser_snapshot]", left))

@@ -52,8 +52,13 @@ func TestDiffOverBudgetKeepsTheViewAndCountsTheRest(t *testing.T) {
 		below += block("p box=0,5000,9,9", text(fmt.Sprint("Far below, number ", i)))
 	}
 	diff := baselineOf(t).Diff(linesOf(t, below, paragraph("Saved")), false)
-	expect(t, diff.Print(70, counting()), "+ Far below, number 0", "+ Far below, number 1", "+ Saved", "[28 more changed lines: see browser_snapshot]")
+	expect(t, diff.Print(70, counting()), "+ Far below, number 0", "+ Far below, number 1", "[…]", "+ Saved", "[28 more changed lines: see browser_snapshot]")
 	if !diff.MostlyNew() {
 		t.Error("a page that is all new is not a sweeping change")
 	}
+}
+
+func TestDiffMarksALineThatDidNotFit(t *testing.T) {
+	diff := baselineOf(t).Diff(linesOf(t, paragraphs("92 46 "+strings.Repeat("115", 20)+" 23")), false)
+	expect(t, diff.Print(30, counting()), "+ 92", "+ 46", "[…]", "+ 23", "[1 more changed lines: see browser_snapshot]")
 }
