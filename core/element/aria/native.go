@@ -32,7 +32,7 @@ func (w *nameWriter) native(n *dom.Node, p path) bool {
 
 func (w *nameWriter) labels(n *dom.Node, p path) bool {
 	start := len(w.text)
-	for _, label := range n.Labels() {
+	for _, label := range n.NamingLabels() {
 		if n == w.root && !p.referenced || !w.repeats(label, p) {
 			w.label(label, p)
 		}
@@ -125,7 +125,7 @@ func LabelTexts(n *dom.Node) []string {
 		if label := n.Attr("aria-label"); !blank(label) {
 			return []string{dom.Squash(label)}
 		}
-		labels = n.Labels()
+		labels = n.NamingLabels()
 	}
 	var texts []string
 	for _, label := range labels {

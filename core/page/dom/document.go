@@ -1,6 +1,9 @@
 package dom
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Document is one read of one frame. It is not safe for concurrent use: its indexes are built on demand.
 type Document struct {
@@ -24,7 +27,7 @@ type Document struct {
 	Owner *Node   // the frame element that shows this document, if that has been read
 
 	elements map[ID]*Node
-	anchors  map[anchor]*Node
+	anchors  map[anchor][]*Node
 	labels   map[*Node][]*Node
 }
 
@@ -48,12 +51,19 @@ func (d *Document) Element(id ID) *Node {
 
 // Referenced returns the element that an id reference on n means: ids do not cross shadow roots.
 func (n *Node) Referenced(id string) *Node {
+	if all := n.allWithID(id); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
+
+func (n *Node) allWithID(id string) []*Node {
 	d := n.Doc
 	if d.anchors == nil {
-		d.anchors = map[anchor]*Node{}
+		d.anchors = map[anchor][]*Node{}
 		for _, candidate := range d.Nodes {
-			if key := (anchor{candidate.Scope, candidate.Attr("id")}); key.id != "" && d.anchors[key] == nil {
-				d.anchors[key] = candidate
+			if key := (anchor{candidate.Scope, candidate.Attr("id")}); key.id != "" {
+				d.anchors[key] = append(d.anchors[key], candidate)
 			}
 		}
 	}
@@ -72,6 +82,17 @@ func (n *Node) Labels() []*Node {
 		}
 	}
 	return d.labels[n]
+}
+
+// NamingLabels is Labels as a person reads them. Where a page repeats a control and its label with one id,
+// each control gets its own label, though the browser gives all of them to the first.
+func (n *Node) NamingLabels() []*Node {
+	twins := n.allWithID(n.Attr("id"))
+	if len(twins) < 2 || twins[0].Tag != twins[1].Tag || len(twins[0].Labels()) != len(twins) {
+		return n.Labels()
+	}
+	i := slices.Index(twins, n)
+	return twins[0].Labels()[i : i+1]
 }
 
 // Control returns the control that n labels, or nil if n is no label or labels nothing.

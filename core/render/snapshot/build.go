@@ -66,12 +66,14 @@ func MarkKeys(lines []Line) {
 
 func (b *builder) document(root *dom.Node) {
 	for _, n := range root.Subtree() {
-		if n.Tag == "label" {
-			b.noteLabel(n, n.Control(), root)
-		} else if !n.IsText() {
-			for id := range strings.FieldsSeq(n.Attr("aria-labelledby")) {
-				b.noteLabel(n.Referenced(id), n, root)
-			}
+		if n.IsText() {
+			continue
+		}
+		for _, label := range n.NamingLabels() {
+			b.noteLabel(label, n)
+		}
+		for id := range strings.FieldsSeq(n.Attr("aria-labelledby")) {
+			b.noteLabel(n.Referenced(id), n)
 		}
 	}
 	outer, outerZone := b.modal, b.zone
@@ -84,9 +86,9 @@ func (b *builder) document(root *dom.Node) {
 	b.modal, b.zone = outer, outerZone
 }
 
-// noteLabel makes sure that a label is printed once, as its control's name.
-func (b *builder) noteLabel(label, control, root *dom.Node) {
-	if label == nil || control == nil || !root.Contains(control) || control.Contains(label) || !isField(control) && len(control.Labels()) == 0 {
+// noteLabel makes sure that a label is printed once, as its control's name, unless a column would then look empty.
+func (b *builder) noteLabel(label, control *dom.Node) {
+	if label == nil || control.Contains(label) || !isField(control) && len(control.NamingLabels()) == 0 || inOtherColumn(label, control) {
 		return
 	}
 	if kind := aria.Role(label); kind == "" && controlKind(control, aria.Role(control)) != "" && shown(control) {

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"strings"
 
 	"pi-browser/core/page/dom"
@@ -97,4 +98,17 @@ func cellsOf(row *dom.Node) []*dom.Node {
 		}
 	}
 	return cells
+}
+
+func isCell(n *dom.Node) bool {
+	return n.Tag == "td" || n.Tag == "th" || slices.Contains([]string{"cell", "gridcell", "rowheader", "columnheader"}, n.Attr("role"))
+}
+
+// inOtherColumn reports whether a label lies in a cell without its control. A row of only those two cells lays out a form, and has no columns.
+func inOtherColumn(label, control *dom.Node) bool {
+	cell := label
+	if !isCell(cell) {
+		cell = label.Ancestor(isCell)
+	}
+	return cell != nil && !cell.Contains(control) && (!cell.Parent.Contains(control) || len(cellsOf(cell.Parent)) > 2)
 }

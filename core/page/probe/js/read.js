@@ -47,7 +47,7 @@ let earlierHosts = 0;
  * @property {number} host
  * @property {Set<Element>} namers elements that aria-labelledby points at
  * @property {Set<Element>} owned elements that aria-owns moves
- * @property {Map<Element, Element[]>} labels label elements by their control
+ * @property {Map<Element, Element[]>} labels by control, the elements that its name depends on
  * @property {import("./sheets.js").SheetSelectors | null} selectors null in a narrowed read, which prints nothing
  */
 
@@ -274,6 +274,12 @@ class Reader {
     }
     for (const label of this.wanted ? root.querySelectorAll("label") : []) {
       if (label.control) scope.labels.set(label.control, [...(scope.labels.get(label.control) ?? []), label]);
+    }
+    // Controls that share an id are paired with its labels in order, so each name depends on them all.
+    for (const [control, labels] of [...scope.labels]) {
+      const twins = labels.length > 1 && control.id ? [...root.querySelectorAll(`#${CSS.escape(control.id)}`)] : [];
+      const all = [...labels, ...twins];
+      if (twins.length === labels.length) for (const twin of twins) scope.labels.set(twin, all);
     }
     this.scopes.set(node, scope);
     return scope;
