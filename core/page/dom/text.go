@@ -44,6 +44,11 @@ func (n *Node) IsGlyph() bool {
 	return text != "" && text[0] >= 0xee && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
 }
 
+// ShowsSpaceRun reports whether n is text with several spaces between two words, all of which its style preserves.
+func (n *Node) ShowsSpaceRun() bool {
+	return n.IsText() && n.Is(Seen) && n.Parent.Is(KeepsSpaces) && strings.Contains(strings.ReplaceAll(strings.TrimSpace(n.Text), "\u00a0", " "), "  ")
+}
+
 // SeenLines is SeenText with the line breaks, the spaces and the numbers of lists that show.
 func (n *Node) SeenLines() string {
 	var w lineWriter

@@ -31,7 +31,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	case n.Tag == "select":
 		c.selection(n, at)
 	default:
-		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at)
+		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at, false)
 	}
 	c.out.separate(space)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
 )
 
 // Markdown converts root and what lies within it to GitHub Flavored Markdown.
@@ -131,19 +132,23 @@ func (c *converter) text(n *dom.Node, at place) {
 		}
 	case n.IsGlyph():
 	case !n.Is(dom.Generated) && n.Parent != nil && n.Parent.Is(dom.Preformatted):
-		c.lines(n.Text, at)
+		c.lines(n.Text, at, n.ShowsSpaceRun())
 	default:
 		c.out.words(n.Text, at.style)
 	}
 }
 
-// lines writes text whose line breaks and indentation show.
-func (c *converter) lines(text string, at place) {
-	for line := range strings.Lines(text) {
+// lines writes text whose line breaks and indentation show. With spaced, so do the spaces between its words.
+func (c *converter) lines(text string, at place, spaced bool) {
+	write := c.out.words
+	if spaced && mask.Prose(dom.Squash(text)) == dom.Squash(text) { // the spaces could hide a secret from the mask
+		write = c.out.spacedWords
+	}
+	for line := range strings.Lines(strings.ReplaceAll(text, "\u00a0", " ")) {
 		if at.room != oneLine {
 			c.out.indent(line[:len(line)-len(strings.TrimLeft(line, " \t"))])
 		}
-		c.out.words(line, at.style)
+		write(line, at.style)
 		if strings.HasSuffix(line, "\n") {
 			c.out.lineBreak(at.room)
 		}
@@ -178,7 +183,7 @@ func (c *converter) structure(n *dom.Node, at place) bool {
 	if at.room != anyBlocks {
 		if kind == codeBlock {
 			at.code = true
-			c.lines(c.codeText(n), at)
+			c.lines(c.codeText(n), at, false)
 		}
 		return kind == codeBlock
 	}

@@ -114,6 +114,22 @@ func (w *writer) words(text string, s style) {
 	}
 }
 
+// spacedWords is words for one line, with the runs of spaces between its words kept.
+func (w *writer) spacedWords(line string, s style) {
+	extra, begun := 0, false
+	for piece := range strings.SplitAfterSeq(printable(line), " ") {
+		if strings.TrimSpace(piece) == "" {
+			extra++
+		} else {
+			if begun {
+				w.paragraph.text(strings.Repeat(" ", extra))
+			}
+			extra, begun = 0, true
+		}
+		w.words(piece, s)
+	}
+}
+
 // markup writes syntax of our own within a line.
 func (w *writer) markup(syntax string, s style) {
 	s.code = false

@@ -179,6 +179,8 @@ func (b *builder) endBlock(n *dom.Node, first int) {
 	b.endLine()
 	if len(b.lines) > first {
 		b.noteUndrawn(n, n.UndrawnRows())
+	} else if first > 0 && numbersEmptyLine(b.lines[first-1], n) {
+		b.lines[first-1].Text += " |"
 	}
 	if len(b.lines) != first || first == 0 || !b.lines[first-1].spaced || !n.Is(dom.Seen) || n.Box.H == 0 || n.Box.H > dom.HighestLine {
 		return

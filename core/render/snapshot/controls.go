@@ -8,6 +8,8 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 )
 
 func (b *builder) control(n *dom.Node, kind string) {
@@ -187,8 +189,11 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		kind = role
 	}
 	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Listens) })
-	if text := n.SeenText(); simple && len(text) <= maxItemLine && !slices.ContainsFunc(n.Subtree(), showsLineBreak) {
-		b.writeElement(control(n, kind, cmp.Or(text, iconName(n))), n)
+	text := n.SeenText()
+	isPartOfCode := func(inner *dom.Node) bool { return inner.Tag == "pre" && inner.Is(dom.Seen) && inner.SeenText() != text }
+	listing := role != "row" && slices.ContainsFunc(n.Subtree(), isPartOfCode)
+	if simple && !listing && len(text) <= maxItemLine && (b.inRow > 0 || !slices.ContainsFunc(n.Subtree(), showsLineBreak)) {
+		b.writeElement(namedByText(n, kind, text), n)
 		return
 	}
 	lines := b.capture(func() {
@@ -202,10 +207,26 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		b.lines = append(b.lines, lines...) // a mere wrapper of one control
 		return
 	}
-	if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
+	if len(lines) > 1 && !listing && fitsOneLine(lines, maxItemLine) {
 		lines = []Line{join(lines, b.divider())}
 	}
-	b.writeGroup(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, true)
+	b.writeGroup(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, !listing)
+}
+
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+// namedByText is control for a plain element. Its name keeps the breaks and spaces that the page preserves, unless they could hide a secret from the mask.
+func namedByText(n *dom.Node, kind, text string) string {
+	plain := control(n, kind, cmp.Or(text, iconName(n)))
+	if text == "" || !slices.ContainsFunc(n.Subtree(), showsSpacing) || mask.Prose(text) != text {
+		return plain
+	}
+	name := quote.Spaced(escaper.Replace(quote.Cut(n.SeenLines(), maxName)))
+	return kind + ` "` + name + `"` + strings.TrimPrefix(plain, withName(kind, text))
+}
+
+func showsSpacing(n *dom.Node) bool {
+	return showsLineBreak(n) || n.ShowsSpaceRun() || n.Tag == "br" && !n.Is(dom.Unrendered) && n.Parent.Is(dom.Preformatted)
 }
 
 func showsLineBreak(n *dom.Node) bool {

@@ -29,13 +29,22 @@ func foldGutters(lines []Line) []Line {
 			l.quoted, l.spaced = false, false
 			i += length - 1
 		case isNumber && !l.broken && i+1 < len(lines) && lines[i+1].spaced && lines[i+1].Depth == l.Depth && lines[i+1].Text != "":
-			if _, ok := numberIn(lines[i+1]); !ok {
+			if _, ok := numberIn(lines[i+1]); !ok || !l.spaced {
 				l, i = join(lines[i:i+2], " | "), i+1
 			}
 		}
 		folded = append(folded, l)
 	}
 	return folded
+}
+
+// numbersEmptyLine reports whether l is the number beside an empty block of code. Alone, it would read as the code.
+func numbersEmptyLine(l Line, empty *dom.Node) bool {
+	if _, isNumber := numberIn(l); !isNumber || empty.Tag != "pre" || !empty.Is(dom.Seen) {
+		return false
+	}
+	gutter := empty.PreviousSibling()
+	return gutter != nil && gutter.Box.Y == empty.Box.Y && gutter.SeenText() == l.Text
 }
 
 func numberIn(l Line) (int, bool) {
