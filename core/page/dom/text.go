@@ -49,6 +49,12 @@ func (n *Node) ShowsSpaceRun() bool {
 	return n.IsText() && n.Is(Seen) && n.Parent.Is(KeepsSpaces) && strings.Contains(strings.ReplaceAll(strings.TrimSpace(n.Text), "\u00a0", " "), "  ")
 }
 
+// RepeatsCaption reports whether n is an image whose alt is the very text that stands beside it.
+func (n *Node) RepeatsCaption() bool {
+	const mostNodes = 8
+	return n.Tag == "img" && n.Attr("alt") != "" && n.Parent != nil && len(n.Parent.Subtree()) <= mostNodes && n.Parent.SeenText() == Squash(n.Attr("alt"))
+}
+
 // SeenLines is SeenText with the line breaks, the spaces and the numbers of lists that show.
 func (n *Node) SeenLines() string {
 	var w lineWriter

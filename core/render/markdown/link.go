@@ -93,7 +93,9 @@ func (c *converter) image(n *dom.Node, at place) {
 		source = c.resolver.resolve(n.Doc, src)
 	}
 	if source == "" {
-		c.out.words(alt, at.style)
+		if !n.RepeatsCaption() {
+			c.out.words(alt, at.style)
+		}
 		return
 	}
 	at.code = false

@@ -177,6 +177,9 @@ var fitInCell = strings.NewReplacer("|", `\|`, "\n", "<br>")
 
 // pipeTable pads only the header: a row may have fewer cells than that, but no more.
 func pipeTable(rows [][]string, headed bool) string {
+	for headed && len(rows[0]) > 1 && rows[0][len(rows[0])-1] == "" {
+		rows[0] = rows[0][:len(rows[0])-1]
+	}
 	columns := 0
 	for _, row := range rows {
 		columns = max(columns, len(row))

@@ -53,7 +53,7 @@ func legibleName(n *dom.Node) string {
 // withoutRepeats drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.
 func withoutRepeats(name string, n *dom.Node) string {
 	const longestRepeat = 8
-	if len(n.Children) < 2 || len(name) > maxName {
+	if len(name) > maxName || len(n.Children) < 2 && !slices.ContainsFunc(n.Subtree(), (*dom.Node).RepeatsCaption) {
 		return name
 	}
 	words := strings.Fields(name)
@@ -93,7 +93,7 @@ func nameAndStates(n *dom.Node, kind, name string) string {
 	if name == "" {
 		return text + hint(n)
 	}
-	return text + tick(n)
+	return text + tooltip(n, name) + tick(n)
 }
 
 // control returns the text for a control.

@@ -65,3 +65,14 @@ func TestClickableKeepsPreservedSpacing(t *testing.T) {
 		t.Errorf("a card's number shows: %s", got)
 	}
 }
+
+func TestIconsInNames(t *testing.T) {
+	icon := func(attributes string, beside ...string) string {
+		return el("a href=/", 0, el("span", 0, el("img "+attributes, 0), strings.Join(beside, "")))
+	}
+	readings{
+		"a sign has its tooltip": {icon("alt=> title=Pin"), `link ">" [e1] [title "Pin"]`},
+		"a word needs none":      {icon("alt=Pin title=Fasten"), `link "Pin" [e1]`},
+		"an alt that repeats":    {icon("alt=Edit", text("\u00a0Edit")), `link "Edit" [e1]`},
+	}.check(t)
+}

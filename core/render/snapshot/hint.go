@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/quote"
@@ -27,6 +29,20 @@ func hint(n *dom.Node) string {
 		text += " [" + quote.Line(color) + "]"
 	}
 	return text
+}
+
+// tooltip returns the title of the image that names n, if that name is only a sign or a single character.
+func tooltip(n *dom.Node, name string) string {
+	if utf8.RuneCountInString(name) > 1 && strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return ""
+	}
+	nodes := n.Subtree()
+	for _, inner := range nodes[:min(len(nodes), iconReach)] {
+		if title := cmp.Or(inner.Attr("title"), n.Attr("title")); dom.Squash(inner.Attr("alt")) == name && title != name {
+			return labelled("title", title)
+		}
+	}
+	return ""
 }
 
 func markupName(n *dom.Node) string {
