@@ -17,12 +17,17 @@ export function noteScroll() {
   moved = true;
 }
 
+/** @param {Node} target an element whose style attribute has changed */
+export function noteRestyle(target) {
+  moved ||= Boolean(target.textContent?.trim());
+}
+
 /**
  * Takes in a mutation that the running action has caused.
  * @param {MutationRecord} record
  */
 export function noteMotion({ target, attributeName, addedNodes }) {
-  if (attributeName === "style" && !moved) moved = Boolean(target.textContent?.trim());
+  if (attributeName === "style") noteRestyle(target);
   for (const node of attributeName ? [target] : addedNodes) {
     if (node instanceof Element && newcomers.size < MAX_ENTERING) newcomers.add(node);
   }

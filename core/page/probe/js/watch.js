@@ -2,7 +2,7 @@
 
 import { errorsOfAction, forgetErrors } from "./errors.js";
 import { idOf } from "./ids.js";
-import { forgetMotion, isEntering, noteMotion, noteScroll, takeMotion } from "./motion.js";
+import { forgetMotion, isEntering, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.js";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.js";
 import { after, firstPaint, forgetTimers, idle, nextFrame, pageAskedForIdleTime, timerCount } from "./timers.js";
 import { flatParentOf, focusedElement } from "./tree.js";
@@ -16,6 +16,7 @@ const RESTLESS_FOR_MS = 2500;
 const MAX_TOUCHED = 500;
 // How long an action waits, in all, for each of these.
 const MOTION_MS = 1000;
+const LOADING_MOTION_MS = 600;
 const ENTERING_MS = 600;
 const RENDERING_MS = 2000;
 // A page that uses this many idle moments in a row, and changes nothing, is not building itself.
@@ -40,7 +41,7 @@ const invalidFields = new Set();
 /** @type {Set<Node>} some of the nodes that the latest action changed */
 const touched = new Set();
 let selectedBefore = "";
-let motionLeft = 0;
+let motionLeft = LOADING_MOTION_MS;
 /** @type {Set<() => void>} */
 const wakers = new Set();
 /** @type {Set<Document | ShadowRoot>} */
@@ -248,10 +249,17 @@ async function idleWorkEnded() {
 
 /** Is moment for a new document. One that is still blank may be rendering in small tasks, which leave no timer to count. */
 export async function firstMoment() {
+  // The main observer would take all that the page builds now for restless.
+  const styles = new MutationObserver((records) => {
+    for (const { target } of records) noteRestyle(target);
+  });
+  styles.observe(document, { subtree: true, attributeFilter: ["style"] });
   await moment();
   await idleWorkEnded();
   const blank = document.getElementsByTagName("*").length < SHELL_ELEMENTS && !document.body?.innerText?.trim();
   if (blank && document.scripts.length) await idle(RENDERING_MS);
+  await motionEnded();
+  styles.disconnect();
 }
 
 /** Waits while a script slides or scrolls something, or prepares a popup. A script's frame can miss one of ours. */
@@ -260,7 +268,7 @@ async function motionEnded() {
   const spent = () => performance.now() - began;
   const entering = () => MOTION_MS - motionLeft + spent() < ENTERING_MS && isEntering();
   for (let frames = 0, grace = 0; spent() < motionLeft; frames++) {
-    changeCount();
+    if (acting) changeCount();
     if (takeMotion()) grace = frames ? 2 : 1;
     if (grace-- <= 0 && !entering()) break;
     await nextFrame();
