@@ -190,7 +190,9 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 	}
 	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Listens) })
 	text := n.SeenText()
-	isPartOfCode := func(inner *dom.Node) bool { return inner.Tag == "pre" && inner.Is(dom.Seen) && inner.SeenText() != text }
+	isPartOfCode := func(inner *dom.Node) bool {
+		return inner.Tag == "pre" && inner.Is(dom.Seen) && inner.SeenText() != text
+	}
 	listing := role != "row" && slices.ContainsFunc(n.Subtree(), isPartOfCode)
 	if simple && !listing && len(text) <= maxItemLine && (b.inRow > 0 || !slices.ContainsFunc(n.Subtree(), showsLineBreak)) {
 		b.writeElement(namedByText(n, kind, text), n)
