@@ -313,7 +313,7 @@ case ${1:-build} in
     need_packages
     build_if_needed
     [ $# -gt 0 ] || set -- ./testharness/e2e ./... # the longest first
-    quietly go test -vet=off -count=1 ./testharness/wasmrun # compiles the core for wazero, without the race detector
+    quietly go test -vet=off -count=1 ./testharness/rig/wasmrun # compiles the core for wazero, without the race detector
     # lint vets. The race detector would linger for a second in each package.
     GORACE=atexit_sleep_ms=0 go test -race -vet=off -count=1 -p 2 -timeout 45m "$@"
     ;;

@@ -1,5 +1,5 @@
 package fileurl
 
-import "pi-browser/testharness/seeded"
+import "pi-browser/testharness/rig/seeded"
 
 func init() { seeded.Checks(200) }

@@ -1,5 +1,5 @@
 package wire
 
-import "pi-browser/testharness/seeded"
+import "pi-browser/testharness/rig/seeded"
 
 func init() { seeded.Checks(500) }

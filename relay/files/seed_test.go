@@ -1,5 +1,5 @@
 package files
 
-import "pi-browser/testharness/seeded"
+import "pi-browser/testharness/rig/seeded"
 
 func init() { seeded.Checks(200) }

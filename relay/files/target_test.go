@@ -154,7 +154,7 @@ func TestAFileThatComesMeanwhileIsKept(t *testing.T) {
 func TestALoginWithNoRecordCanBeSavedAgain(t *testing.T) {
 	dir, saveLogin := t.TempDir(), writeAs(true)
 	encoded, err := login.State{}.Encode()
-	sample, sampleErr := os.ReadFile("../../testharness/install/testdata/home-1/logins/work-00e13ed7af55.json")
+	sample, sampleErr := os.ReadFile("../../testharness/release/testdata/home-1/logins/work-00e13ed7af55.json")
 	check(t, err, sampleErr)
 	for i, saved := range []string{string(encoded), string(sample)} {
 		path := put(t, dir, fmt.Sprint(i), saved)

@@ -15,7 +15,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // object is a JSON object to send.

@@ -20,7 +20,7 @@ import (
 	"testing"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // Gitea is a running Gitea. gitea_seed.go says what it holds.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // What Gitea is seeded with.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // Ground is the running apps. All tests of a binary share them, so a test that changes data first makes its own.

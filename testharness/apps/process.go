@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // nobody is the user and group that the apps run as when the tests run as root, which Gitea and MariaDB refuse.

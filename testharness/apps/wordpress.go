@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // WordPress is a running WordPress with a block theme. wordpress_seed.go says what it holds.

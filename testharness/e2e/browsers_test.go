@@ -10,8 +10,8 @@ import (
 	"pi-browser/relay/host/chromium"
 	"pi-browser/relay/router"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // altered copies the paired extension, and replaces texts in the files that are named before them.

@@ -8,8 +8,8 @@ import (
 	"pi-browser/core/policy/approval"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // guarded turns Guarded Mode on in the options, for one scenario.

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"pi-browser/testharness/site"
+	"pi-browser/testharness/rig/site"
 )
 
 // serveClaim serves a form of three pages. Each passes on what it was given, and the receipt lists it all.

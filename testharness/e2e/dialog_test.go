@@ -11,7 +11,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 const unsaved = `<input><script>onbeforeunload = (e) => e.preventDefault()</script>`

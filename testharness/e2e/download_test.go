@@ -13,7 +13,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestDownloads(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // serveGoogle stands in for Google's editors. An export holds the address that it was asked for.

@@ -11,7 +11,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // trap is a page whose first click does not end until the server lets it, so that a fault can strike in the middle.

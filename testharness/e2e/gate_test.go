@@ -15,8 +15,8 @@ import (
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // till is a place on the site that notes every request.

@@ -14,8 +14,8 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func (s scene) guard(method string, a any) approval.View {

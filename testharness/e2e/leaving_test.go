@@ -10,7 +10,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
+	"pi-browser/testharness/rig/site"
 )
 
 // shop opens a form and sends it. It returns a check of how many orders the server has had.

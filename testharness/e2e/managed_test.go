@@ -7,7 +7,7 @@ import (
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestManagedPolicy(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/home"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 const storedPassword = `Zq7"made up&é-9f3`

@@ -15,8 +15,8 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestTheUsersFiles(t *testing.T) {

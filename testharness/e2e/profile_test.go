@@ -14,7 +14,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // The browser's clock is 14 hours ahead, so that a date read as UTC would show.

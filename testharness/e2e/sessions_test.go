@@ -9,7 +9,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func names(t *testing.T, r *rig.Rig) {

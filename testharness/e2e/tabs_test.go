@@ -11,8 +11,8 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func claimArgs(tab rig.Tab) args { return args{"tabId": tab.ID, "title": tab.Title, "url": tab.URL} }

@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // No test can drag a tab, so the worker is given the browser's refusal.

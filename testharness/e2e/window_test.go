@@ -11,7 +11,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // focused returns the browser's window that has the focus, or 0.

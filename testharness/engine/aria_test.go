@@ -17,8 +17,8 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // TestAria shows each line of testdata/aria/*.txt as a page, and checks every element on it.

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/relay/host/chromium"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // The tests run one after another, each in the front tab of this browser.

@@ -9,8 +9,8 @@ import (
 
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestHTMLLeavesOutSecretsAndNoTrace(t *testing.T) {

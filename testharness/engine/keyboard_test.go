@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pi-browser/core/action/keyboard"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 const keyLogPage = `<textarea id=first></textarea><input id=second><script>

@@ -7,8 +7,8 @@ import (
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestReadSeesWhatAPersonSees(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // callOn calls a function with a node as `this`, and decodes its result, which is in the form of CDP's deep serialization.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // View lists what a person can see of a page: text, values, ticks, pictures and selected text. It has no colours or positions,

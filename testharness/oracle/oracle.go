@@ -13,7 +13,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // Check is one of the four promises that are checked.

@@ -10,7 +10,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // Args are a tool's arguments.

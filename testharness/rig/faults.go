@@ -12,7 +12,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/daemon"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // RelayPID returns the process id of the relay that this home started.

@@ -15,7 +15,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/home"
 	"pi-browser/relay/host/chromium"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // Root returns a path in the repository.

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // OwnURL returns the address of one of the extension's files.

@@ -15,8 +15,8 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // Chromium reads no other folder, and every browser of the machine reads this one.

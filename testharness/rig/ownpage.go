@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"pi-browser/core/wire"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // OwnPage is one of the extension's pages, used as a person would: by what it says, with the mouse and the keyboard.

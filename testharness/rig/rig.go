@@ -15,9 +15,9 @@ import (
 	"pi-browser/relay/host/cdphost"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/relay/router"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
-	"pi-browser/testharness/wasmrun"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
+	"pi-browser/testharness/rig/wasmrun"
 )
 
 // Rig is a browser that is connected to a home's relay, and a site for it to visit.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"pi-browser/relay/host/chromium"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // User is a person at a headed browser. Their input comes from the X server, as no debugger's does.

@@ -16,8 +16,8 @@ import (
 	"pi-browser/relay/app/client"
 	"pi-browser/relay/link"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // tally compares what the sessions asked for with what the pages tell the server. Each page has a name of its own.

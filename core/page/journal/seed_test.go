@@ -1,5 +1,5 @@
 package journal
 
-import "pi-browser/testharness/seeded"
+import "pi-browser/testharness/rig/seeded"
 
 func init() { seeded.Checks(1000) }

@@ -1,5 +1,5 @@
 package cli
 
-import "pi-browser/testharness/seeded"
+import "pi-browser/testharness/rig/seeded"
 
 func init() { seeded.Checks(1000) }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 // The gallery has no server, so its state is that of its components.

@@ -8,7 +8,7 @@ import (
 
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 type piBrowser struct {

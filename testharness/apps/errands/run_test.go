@@ -16,7 +16,7 @@ import (
 
 	"pi-browser/testharness/apps"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 var (

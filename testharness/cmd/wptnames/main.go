@@ -30,7 +30,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/relay/host/devtools"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func main() {
