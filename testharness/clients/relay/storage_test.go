@@ -14,7 +14,7 @@ import (
 
 func TestTheExtensionStartsFromTheSampleOfItsStorage(t *testing.T) {
 	t.Parallel()
-	sample := rig.Read(t, rig.Root("core", "stored", "testdata", "storage-1.json"))
+	sample := rig.Read(t, rig.Root("core", "port", "testdata", "storage-1.json"))
 	h := rig.NewHome(t)
 	dir := h.Setup(t)
 	pairing := pairingOf(t, h)
