@@ -23,7 +23,7 @@ import (
 
 func TestCapture(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, captureScenarios.runIn)
+	rig.InSharedBrowsers(t, captureScenarios.runIn)
 }
 
 // picture decodes the latest reply's image, which must be what its file holds.

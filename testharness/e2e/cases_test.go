@@ -32,7 +32,7 @@ func TestHardCases(t *testing.T) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
-	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
+	rig.InSharedBrowsers(t, func(t *testing.T, r *rig.Rig) {
 		r.ServeFolder("/", "testharness/e2e/testdata/cases")
 		for _, file := range files {
 			t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) { runCase(t, r, file) })

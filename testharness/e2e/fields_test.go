@@ -16,7 +16,7 @@ func TestFields(t *testing.T) {
 	maps.Copy(all, fieldScenarios)
 	maps.Copy(all, entryScenarios)
 	maps.Copy(all, drawnScenarios)
-	rig.InBothHosts(t, all.runIn)
+	rig.InSharedBrowsers(t, all.runIn)
 }
 
 var fieldScenarios = scenarios{

@@ -10,7 +10,7 @@ import (
 
 func TestGestures(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, gestureScenarios.runIn)
+	rig.InSharedBrowsers(t, gestureScenarios.runIn)
 }
 
 // virtualList draws only the rows in view, of 300.

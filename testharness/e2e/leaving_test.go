@@ -42,7 +42,7 @@ func thanks(markup string) func(http.ResponseWriter, *http.Request) {
 
 func TestFormsAreSentOnce(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, scenarios{
+	rig.InSharedBrowsers(t, scenarios{
 		"by reload, seen or not": func(s scene) {
 			wantOrders := s.shop(thanks(`<script>mark = Math.random()</script>`))
 			for sent := int32(1); sent <= 2; sent++ {

@@ -14,7 +14,7 @@ import (
 
 func TestPageText(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, pageTextScenarios.runIn)
+	rig.InSharedBrowsers(t, pageTextScenarios.runIn)
 }
 
 var (

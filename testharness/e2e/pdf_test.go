@@ -19,7 +19,7 @@ import (
 
 func TestPDFs(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, pdfScenarios.runIn)
+	rig.InSharedBrowsers(t, pdfScenarios.runIn)
 	t.Run("headed", func(t *testing.T) {
 		t.Parallel()
 		pdfScenarios.runIn(t, rig.WithExtension(t, chromium.Options{Headed: true}))

@@ -11,7 +11,7 @@ import (
 
 func TestPointer(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, pointerScenarios.runIn)
+	rig.InSharedBrowsers(t, pointerScenarios.runIn)
 }
 
 // Input to a background tab is lost only in a browser with real windows.

@@ -20,7 +20,7 @@ import (
 
 func TestReplies(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, replyScenarios.runIn)
+	rig.InSharedBrowsers(t, replyScenarios.runIn)
 }
 
 func slowPage(delay, body string) string {

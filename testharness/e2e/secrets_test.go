@@ -17,7 +17,7 @@ import (
 
 func TestSecrets(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, secretScenarios.runIn)
+	rig.InSharedBrowsers(t, secretScenarios.runIn)
 }
 
 func TestSecretsInTheUsersBrowser(t *testing.T) {

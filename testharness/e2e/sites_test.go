@@ -14,7 +14,7 @@ import (
 func TestABlockCatchesWhatWasMeant(t *testing.T) {
 	t.Parallel()
 	long := strings.Repeat("n", 32)
-	rig.InBothHosts(t, scenarios{
+	rig.InSharedBrowsers(t, scenarios{
 		"in calls, and in the frames that a page loads": func(s scene) {
 			s.follow(`{"sites": {"deny": ["https://www.shop.test/", "facebook", "localhost", "` + long + `"]}}`)
 			till := s.till()

@@ -15,7 +15,7 @@ import (
 
 func TestSnapshots(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, snapshotScenarios.runIn)
+	rig.InSharedBrowsers(t, snapshotScenarios.runIn)
 }
 
 var refPattern = regexp.MustCompile(`\[e\d+\]`)

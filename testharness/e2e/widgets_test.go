@@ -20,7 +20,7 @@ func TestWidgets(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	rig.InBothHosts(t, func(t *testing.T, r *rig.Rig) {
+	rig.InSharedBrowsers(t, func(t *testing.T, r *rig.Rig) {
 		r.Site.Handle("/widgets/", http.StripPrefix("/widgets/", http.FileServer(http.Dir(bundles))))
 		widgetScenarios.runIn(t, r)
 	})
