@@ -6,7 +6,9 @@ usage() {
   cat <<'EOF'
 usage: ./build.sh            build everything into dist/
        ./build.sh run ARGS   build if needed, then run pi-browser
-       ./build.sh test ARGS  run all tests; ARGS go to `go test` in place of ./...
+       ./build.sh test ARGS  run the tests, or pass ARGS to `go test`
+       ./build.sh test-release ARGS
+                             make a release, and test installing it; ARGS go to `go test`
        ./build.sh apps ARGS  install real web apps and test on them; ARGS go to `go test`
        ./build.sh soak ARGS  run 8 sessions and 10,000 calls while things break (-calls N, -idle 3m, -seed N)
        ./build.sh bench ARGS measure against other tools (errands, or --only NAME,NAME, --rounds N, --docs DIR)
@@ -283,6 +285,33 @@ release() {
 
 archive() { COPYFILE_DISABLE=1 tar -czf "$1" --owner=0 --group=0 --numeric-owner -C "$2" "$3"; }
 
+prepare_tests() {
+  need_node 22.19.0 # what Pi needs
+  need_test_browser
+  need_packages
+  build_if_needed
+}
+
+# lint vets. Browsers keep the processors busy, so one test more than there are processors is enough to fill the waits.
+go_test() { go test -vet=off -count=1 -p 2 -parallel $(($(getconf _NPROCESSORS_ONLN) + 1)) -timeout 45m "$@"; }
+
+# Tests that are built with the race detector run a program that has it too. It would linger for a second in each package.
+go_test_race() {
+  quietly go_test ./testharness/rig/wasmrun && # compiles the core for wazero, which would take minutes under the race detector
+    go build -race -buildvcs=false -o dist/race/ ./relay/cmd/pi-browser &&
+    GORACE=atexit_sleep_ms=0 go_test -race "$@"
+}
+
+# The race detector cannot see into core.wasm, so it is left out where the core runs as that.
+test_all() {
+  local status=0 raced=(./core/... ./relay/... ./testharness/clients/relay) others
+  mapfile -t others < <(go list ./... | grep -vxF "$(go list "${raced[@]}" ./testharness/release)")
+  go_test_race "${raced[@]}" || status=1
+  go_test_race ./testharness/e2e -run NativeCore || status=1
+  go_test ./testharness/e2e "${others[@]}" || status=1 # the longest first
+  return $status
+}
+
 lint() {
   need_node 18.0.0
   need_packages
@@ -308,14 +337,18 @@ case ${1:-build} in
   test)
     shift
     cd "$root"
-    need_node 22.19.0 # what Pi needs
-    need_test_browser
-    need_packages
-    build_if_needed
-    [ $# -gt 0 ] || set -- ./testharness/e2e ./... # the longest first
-    quietly go test -vet=off -count=1 ./testharness/rig/wasmrun # compiles the core for wazero, without the race detector
-    # lint vets. The race detector would linger for a second in each package.
-    GORACE=atexit_sleep_ms=0 go test -race -vet=off -count=1 -p 2 -timeout 45m "$@"
+    prepare_tests
+    case " $* " in
+      "  ") test_all ;;
+      *" -race "*) go_test_race "$@" ;;
+      *) go_test "$@" ;;
+    esac
+    ;;
+  test-release)
+    shift
+    cd "$root"
+    prepare_tests
+    go_test ./testharness/release "$@"
     ;;
   apps)
     shift
@@ -329,7 +362,7 @@ case ${1:-build} in
     ;;
   soak)
     shift
-    exec "$root/build.sh" test -race=false -tags soak -timeout 60m ./testharness/soak -v -args "$@"
+    exec "$root/build.sh" test -tags soak -timeout 60m ./testharness/soak -v -args "$@"
     ;;
   bench)
     shift

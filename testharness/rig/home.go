@@ -63,6 +63,9 @@ exec "$REAL_BROWSER" '` + strings.Join(args, "' '") + `' "$@"
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "PI_BROWSER_HOME=" + string(h.Home),
 		"PI_BROWSER_EXECUTABLE=" + filepath.Join(dir, "browser"), "REAL_BROWSER=" + browser,
 	}
+	if raceDetector {
+		h.failOnRaces(t)
+	}
 	t.Cleanup(func() { h.Run(t, "daemon", "stop") })
 	return h
 }
@@ -85,7 +88,7 @@ type Result struct {
 
 // Command prepares the built binary to run in this home.
 func (h *Home) Command(t testing.TB, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(testbrowser.Context(t), Dist(t, "pi-browser"), args...)
+	cmd := exec.CommandContext(testbrowser.Context(t), program(t), args...)
 	cmd.Env, cmd.Dir = h.Env, filepath.Dir(string(h.Home))
 	return cmd
 }

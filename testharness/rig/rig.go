@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
+	"pi-browser/core"
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/cdphost"
 	"pi-browser/relay/host/chromium"
@@ -76,19 +77,29 @@ func Module(t testing.TB) *wasmrun.Module {
 // UnderWazero starts Chromium with no extension, and hosts core.wasm in this process.
 func UnderWazero(t testing.TB, options chromium.Options) *Rig {
 	t.Helper()
-	module := Module(t)
+	return hosting(t, options, Module(t).Run)
+}
+
+// Natively is UnderWazero with the core that is linked into the test, which the race detector can see into.
+func Natively(t testing.TB, options chromium.Options) *Rig {
+	t.Helper()
+	return hosting(t, options, core.Run)
+}
+
+func hosting(t testing.TB, options chromium.Options, run cdphost.Core) *Rig {
+	t.Helper()
 	r := &Rig{Home: NewHome(t), Site: site.New(t)}
 	r.Browser = testbrowser.Launch(t, options)
 	JSON[struct{}](t, r.Home, "daemon", "start")
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() {
-		stopped <- cdphost.Run(ctx, cdphost.Options{Conn: r.Browser.Conn, Core: module.Run, Pairing: r.Pairing, Downloads: r.Path("output"), Headed: options.Headed})
+		stopped <- cdphost.Run(ctx, cdphost.Options{Conn: r.Browser.Conn, Core: run, Pairing: r.Pairing, Downloads: r.Path("output"), Headed: options.Headed})
 	}()
 	t.Cleanup(func() {
 		stop()
 		if err := <-stopped; err != nil {
-			t.Errorf("the core under wazero: %v", err)
+			t.Errorf("the hosted core: %v", err)
 		}
 	})
 	r.AwaitBrowsers(t, 1)
