@@ -17,13 +17,13 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestCapture(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, captureScenarios.runIn)
+	rig.InSharedBrowsers(t, captureScenarios.runIn)
 }
 
 // picture decodes the latest reply's image, which must be what its file holds.

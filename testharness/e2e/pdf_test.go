@@ -14,12 +14,12 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestPDFs(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, pdfScenarios.runIn)
+	rig.InSharedBrowsers(t, pdfScenarios.runIn)
 	t.Run("headed", func(t *testing.T) {
 		t.Parallel()
 		pdfScenarios.runIn(t, rig.WithExtension(t, chromium.Options{Headed: true}))

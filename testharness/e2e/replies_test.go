@@ -14,13 +14,13 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/site"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestReplies(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, replyScenarios.runIn)
+	rig.InSharedBrowsers(t, replyScenarios.runIn)
 }
 
 func slowPage(delay, body string) string {

@@ -12,12 +12,12 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/testbrowser"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestSecrets(t *testing.T) {
 	t.Parallel()
-	rig.InBothHosts(t, secretScenarios.runIn)
+	rig.InSharedBrowsers(t, secretScenarios.runIn)
 }
 
 func TestSecretsInTheUsersBrowser(t *testing.T) {
