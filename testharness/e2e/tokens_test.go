@@ -10,6 +10,7 @@ import (
 
 	"github.com/tiktoken-go/tokenizer/codec"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/core/wire/schema"
@@ -33,7 +34,7 @@ func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
 		Description string         `json:"description"`
 		Parameters  *schema.Schema `json:"parameters"`
 	}
-	for budget, tiers := range map[int][]tools.Tier{300: {tools.Entry}, 2500: {tools.Entry, tools.Everyday}} {
+	for budget, tiers := range map[int][]call.Tier{300: {call.Entry}, 2500: {call.Entry, call.Everyday}} {
 		var offered []definition
 		for _, tool := range tools.Catalog() {
 			if slices.Contains(tiers, tool.Tier) {

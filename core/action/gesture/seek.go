@@ -70,7 +70,7 @@ func step(delta probe.Point, pane action.Element, last wheeling) probe.Point {
 
 // textWithin finds the first visible element with the text: in the pane's frame or, if scoped, in the pane that the wheel moves.
 func textWithin(ctx context.Context, a *action.Actor, pane action.Element, scoped bool, text string) (action.Element, error) {
-	found, err := locator.ByText(text).Resolve(ctx, action.SearchableFrame{pane.Frame})
+	found, err := locator.ByText(text).Resolve(ctx, action.SearchableFrame{Frame: pane.Frame})
 	if err != nil {
 		return action.Element{}, action.ExplainDetached(pane, err)
 	}

@@ -1,5 +1,5 @@
 package snapshot
 
-import "pi-browser/testharness/seeded"
+import "pi-browser/testharness/rig/seeded"
 
 func init() { seeded.Checks(300) }

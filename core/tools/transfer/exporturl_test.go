@@ -10,7 +10,7 @@ import (
 
 const docs = "https://docs.google.com"
 
-func TestexportURLs(t *testing.T) {
+func TestExportURLs(t *testing.T) {
 	for _, c := range []struct{ page, format, extension, want string }{
 		{"/document/d/A-b_1/edit?tab=t.0#heading=h.1", "md", "", "/document/d/A-b_1/export?format=md"},
 		{"/document/u/2/d/A", "", "docx", "/document/u/2/d/A/export?format=docx"},

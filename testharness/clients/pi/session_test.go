@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
@@ -38,7 +39,7 @@ func TestWithBrowser(t *testing.T) {
 }
 
 // wantTools checks that the model is offered the tools of those tiers, those named, and no other of ours.
-func (p *running) wantTools(tiers []tools.Tier, named ...string) {
+func (p *running) wantTools(tiers []call.Tier, named ...string) {
 	p.t.Helper()
 	var want []string
 	for _, tool := range tools.Catalog() {
@@ -52,8 +53,8 @@ func (p *running) wantTools(tiers []tools.Tier, named ...string) {
 }
 
 var (
-	entry    = []tools.Tier{tools.Entry}
-	everyday = []tools.Tier{tools.Entry, tools.Everyday}
+	entry    = []call.Tier{call.Entry}
+	everyday = []call.Tier{call.Entry, call.Everyday}
 )
 
 func toolsAreLazy(t *testing.T, r *rig.Rig, in *installation) {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"testing"
 
+	"pi-browser/core/call"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
@@ -16,7 +17,7 @@ func TestWhatTheModelReadsFirstNamesOnlyToolsThatItCanCall(t *testing.T) {
 	t.Parallel()
 	texts, callable := rig.Read(t, skillFile(t)), map[string]bool{}
 	for _, tool := range tools.Catalog() {
-		if callable[tool.Name] = tool.Tier != tools.Extra; callable[tool.Name] {
+		if callable[tool.Name] = tool.Tier != call.Extra; callable[tool.Name] {
 			texts += tool.Description + string(wire.JSON(tool.Schema()))
 		}
 	}
