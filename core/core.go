@@ -23,7 +23,7 @@ type engine struct {
 	mu      sync.Mutex
 	started bool
 	backlog []wire.Frame     // what came while the ledger was being read
-	keeper  *session.Browser // nil if starting failed
+	browser *session.Browser // nil if starting failed
 	failure error
 	calls   map[callID]context.CancelFunc
 	lines   map[string]chan struct{} // by session: closed once its latest call has its place on a tab
@@ -63,20 +63,20 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 func (e *engine) send(f wire.Frame) { _ = e.stream.Write(f) }
 
 func (e *engine) start(ctx context.Context) {
-	var keeper *session.Browser
+	var browser *session.Browser
 	err := wire.Recover(func() (err error) {
-		keeper, err = session.Start(ctx, e.port)
+		browser, err = session.Start(ctx, e.port)
 		return err
 	})()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.keeper, e.failure, e.started = keeper, err, true
+	e.browser, e.failure, e.started = browser, err, true
 	for _, f := range e.backlog {
 		e.handle(ctx, f)
 	}
 	e.backlog = nil
-	if err == nil && keeper.Host.ExtensionID != "" {
-		go panel.FollowChanges(ctx, keeper)
+	if err == nil && browser.Host.ExtensionID != "" {
+		go panel.FollowChanges(ctx, browser)
 	}
 }
 
@@ -109,13 +109,13 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 		e.event(f)
 	case wire.KindNotice:
 		if e.failure == nil {
-			e.keeper.Notice(f)
+			e.browser.Notice(f)
 		}
 	case wire.KindPresence:
 		var sessions []string
 		if wire.ParseJSON(f.Body, &sessions) == nil && e.failure == nil {
-			e.keeper.Presence(sessions)
-			e.keeper.Changed()
+			e.browser.Presence(sessions)
+			e.browser.Changed()
 		}
 	case wire.KindRefusal: // answering it could start an endless exchange
 	default:
@@ -129,8 +129,8 @@ func (e *engine) event(f wire.Frame) {
 	case port.LinkUp:
 		// A core that could not start still says who it is, so that calls learn why.
 		identity := wire.Identity{BrowserID: "unusable", Family: "unknown"}
-		if e.keeper != nil {
-			identity = e.keeper.Identity()
+		if e.browser != nil {
+			identity = e.browser.Identity()
 		}
 		e.send(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(identity)})
 	case port.LinkDown:
@@ -142,9 +142,9 @@ func (e *engine) event(f wire.Frame) {
 		}
 	}
 	if e.failure == nil {
-		e.keeper.Event(f)
+		e.browser.Event(f)
 		if f.Method == port.LinkDown {
-			e.keeper.Changed()
+			e.browser.Changed()
 		}
 	}
 }
@@ -172,7 +172,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		}
 		var reply wire.Frame
 		if err := wire.Recover(func() error {
-			reply = call.Run(ctx, e.keeper, f, inLine, e.send).Frame(f.ID)
+			reply = call.Run(ctx, e.browser, f, inLine, e.send).Frame(f.ID)
 			return nil
 		})(); err != nil {
 			reply = wire.Failure(err).Frame(f.ID)

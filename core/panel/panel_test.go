@@ -7,8 +7,7 @@ import (
 	"pi-browser/core/wire"
 )
 
-// The relay knows none of these methods, but the core must not rely on that.
-func TestMethodsRefuseCallsFromElsewhere(t *testing.T) {
+func TestLocalMethodsRefuseOtherCalls(t *testing.T) {
 	if methods["guard.answer"] == nil {
 		t.Fatal("guard.answer is not a method of the panel")
 	}

@@ -115,3 +115,27 @@ func TestACallIsDescribedWithoutWhatItEnters(t *testing.T) {
 		t.Error(got, err)
 	}
 }
+
+// The relay does not know the catalog, and lets the core use only the files that these arguments name.
+func TestTheRelayFindsEachArgumentThatNamesAFile(t *testing.T) {
+	found := 0
+	for _, tool := range Catalog() {
+		for _, p := range tool.Schema().Properties {
+			if meaning := p.Schema.Meaning(); meaning != schema.Path && meaning != schema.Source {
+				continue
+			}
+			found++
+			var value any = "needle"
+			if p.Schema.Items != nil {
+				value = []any{value}
+			}
+			named := wire.Frame{Body: wire.JSON(map[string]any{p.Name: value})}.FileArguments()
+			if !strings.Contains(fmt.Sprint(named), "needle") {
+				t.Errorf("%s of %s names a file, so it must be called as a field of wire.FileArguments is", p.Name, tool.Name)
+			}
+		}
+	}
+	if found == 0 {
+		t.Error("no tool takes a file")
+	}
+}

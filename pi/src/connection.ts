@@ -27,6 +27,7 @@ export interface Call {
   args?: unknown;
   browser?: string;
   rules?: Pick<Frame, "agents" | "policy" | "noSensitiveSites">;
+  trace?: boolean;
   signal?: AbortSignal;
   onProgress?(text: string): void;
 }
@@ -85,7 +86,7 @@ export class Connection {
   }
 
   /** Sends a call once, on a link that is open. Every failure is a reply. */
-  async call(envelope: Envelope, { method, args, browser, rules, signal, onProgress }: Call): Promise<Reply> {
+  async call(envelope: Envelope, { method, args, browser, rules, trace, signal, onProgress }: Call): Promise<Reply> {
     const body = toBody(args ?? {});
     if (body.length > MAX_ARGUMENTS) {
       return failure("TOO_LARGE", `The arguments take ${body.length} bytes; the limit is ${MAX_ARGUMENTS}.`);
@@ -94,7 +95,7 @@ export class Connection {
     const { promise: replied, resolve: settle } = Promise.withResolvers<Reply>();
     this.#calls.set(id, { settle, onProgress });
     this.#stream?.ref();
-    this.send({ kind: "call", id, method, body, ...rules, ...envelope, browser });
+    this.send({ kind: "call", id, method, body, ...rules, ...envelope, browser, trace });
 
     const cancel = () => {
       this.send({ kind: "cancel", id });

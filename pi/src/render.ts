@@ -3,7 +3,13 @@
 import type { AgentToolResult, Theme, ToolRenderResultOptions } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { Tool } from "./catalog.ts";
+import type { Reply } from "./reply.ts";
 import { clip, printable } from "./text.ts";
+
+/** What a result holds besides its text. The model gets none of it. */
+export interface Details extends Pick<Reply, "trace"> {
+  code?: string;
+}
 
 /** A component of one line, drawn for the width at hand. */
 const line = (draw: (width: number) => string): Component => ({
@@ -30,15 +36,21 @@ function describeArgument(tool: Tool, name: string, value: unknown): string {
 }
 
 export function renderResult(
-  result: AgentToolResult<unknown>,
+  result: AgentToolResult<Details | undefined>,
   { expanded }: ToolRenderResultOptions,
   theme: Theme,
   { isError }: { isError: boolean },
 ): Component {
   const text = printable(result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n"));
   const colour = isError ? "error" : "toolOutput";
-  if (expanded) return new Text(theme.fg(colour, text), 0, 0);
+  if (expanded) return new Text(theme.fg(colour, text) + theme.fg("dim", traceLines(result.details?.trace)), 0, 0);
   const [first = "", ...rest] = text.split("\n");
   const more = rest.length === 0 ? "" : ` +${rest.length} ${rest.length === 1 ? "line" : "lines"}`;
   return line((width) => theme.fg(colour, clip(first, width - more.length)) + theme.fg("dim", more));
+}
+
+function traceLines(trace: Reply["trace"] = []): string {
+  const ms = (microseconds: number) => `${(microseconds / 1000).toFixed(1)} ms`;
+  const rows = trace.map((e) => [ms(e.atUs).padStart(10), e.step, e.request, e.tookUs && ms(e.tookUs), e.note]);
+  return printable(rows.map((cells) => `\n${cells.filter(Boolean).join("  ")}`).join(""));
 }

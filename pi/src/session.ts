@@ -26,6 +26,8 @@ export class BrowserSession {
   #state: State = "unused";
   #relay?: Relay;
   #ctx?: ExtensionContext;
+  /** Whether the model's calls ask for a trace. */
+  traces = false;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;

@@ -31,6 +31,8 @@ function asking(method: string): (invocation: Invocation) => Promise<Reply> {
 
 const status = asking("browser_status");
 
+const onOrOff = async () => ["on", "off"].map((value) => ({ value, label: value, description: "" }));
+
 export const SUBCOMMANDS: Subcommand[] = [
   { name: "status", description: "Show the connection and this session's tab count", run: status },
   { name: "targets", description: "List the connected browsers", run: targets },
@@ -61,8 +63,9 @@ export const SUBCOMMANDS: Subcommand[] = [
     takes: "on|off",
     description: "Open agents' tabs in a window of their own",
     run: agentWindow,
-    complete: async () => ["on", "off"].map((value) => ({ value, label: value, description: "" })),
+    complete: onOrOff,
   },
+  { name: "trace", takes: "on|off", description: "Show each call's steps under its result", run: trace, complete: onOrOff },
   {
     name: "launch",
     takes: "headed",
@@ -124,6 +127,12 @@ async function agentWindow(invocation: Invocation): Promise<Output> {
   const { argument } = invocation;
   if (!["", "on", "off"].includes(argument)) return { ok: false, text: "/chrome window takes on or off." };
   return configure(invocation, { agentWindow: argument ? argument === "on" : undefined });
+}
+
+async function trace({ session, argument }: Invocation): Promise<Output> {
+  if (!["", "on", "off"].includes(argument)) return { ok: false, text: "/chrome trace takes on or off." };
+  if (argument) session.traces = argument === "on";
+  return { ok: true, text: session.traces ? "Tracing is on. Expand a result to see its steps." : "Tracing is off." };
 }
 
 async function launch({ session, ctx, argument }: Invocation): Promise<Output> {

@@ -3,7 +3,7 @@
 import type { AgentToolResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { namesInTier, type Tool, tools } from "./catalog.ts";
 import { awaitApproval, underPolicy } from "./policy.ts";
-import { renderCall, renderResult } from "./render.ts";
+import { type Details, renderCall, renderResult } from "./render.ts";
 import type { Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
 
@@ -38,7 +38,7 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
         const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
         const reply = await underPolicy(pi, ctx.cwd, (rules) =>
           awaitApproval({ method: tool.name, args, signal, onProgress }, (call) =>
-            session.use(ctx, { ...call, rules }),
+            session.use(ctx, { ...call, rules, trace: session.traces }),
           ),
         );
         return toResult(reply, noteBlocked(applyActivation(pi, tool, reply)));
@@ -47,13 +47,13 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
   }
 }
 
-function toResult(reply: Reply, note: string): AgentToolResult<{ code?: string }> {
+function toResult(reply: Reply, note: string): AgentToolResult<Details> {
   const content: AgentToolResult<unknown>["content"] = [{ type: "text", text: reply.text + note }];
   if (reply.imageType && reply.image) {
     content.push({ type: "image", mimeType: reply.imageType, data: Buffer.from(reply.image).toString("base64") });
   }
   // Details go into the session file, so the reply's data stays out of them.
-  return { content, details: { code: reply.error?.code }, isError: !reply.ok };
+  return { content, details: { code: reply.error?.code, trace: reply.trace }, isError: !reply.ok };
 }
 
 /** Switches tools on and off as a reply asks. Pi stores which are active. Returns those that it would not switch on. */

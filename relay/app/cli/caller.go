@@ -30,7 +30,7 @@ func (in invocation) envelope() wire.Envelope {
 	dir, _ := os.Getwd() // without it, only relative paths fail
 	return wire.Envelope{
 		Session: in.session.ID, Client: wire.ClientCLI, Browser: in.String("browser"), Dir: dir, UserHome: files.UserHome(),
-		Agents: enclosingAgents(), Policy: in.policy, NoSensitiveSites: os.Getenv("PI_BROWSER_SENSITIVE_SITES") == "0",
+		Agents: enclosingAgents(), Policy: in.policy, NoSensitiveSites: os.Getenv("PI_BROWSER_SENSITIVE_SITES") == "0", Trace: in.Bool("trace"),
 	}
 }
 
@@ -66,6 +66,8 @@ func (c caller) call(ctx context.Context, method string, args wire.RawJSON) wire
 	if err != nil {
 		return wire.Failure(err)
 	}
+	logTrace(method, reply.Trace)
+	reply.Trace = nil
 	reply.Activate, reply.ResetTools = nil, false // every tool is always at hand here
 	return reply
 }

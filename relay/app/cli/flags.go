@@ -34,6 +34,7 @@ func globalFlags() []cli.Flag {
 		&cli.StringFlag{Name: "session-name", Usage: "`NAME` With --launch, restore and save the browser's login under this name"},
 		&cli.StringFlag{Name: "action-policy", Usage: "`FILE` Follow these rules until the session ends"},
 		&cli.BoolFlag{Name: "confirm-interactive", Usage: "Ask at the terminal when a call needs approval"},
+		&cli.BoolFlag{Name: "trace", Usage: "Log each step of a call, and its requests to the browser, to standard error"},
 	}
 }
 

@@ -61,3 +61,24 @@ func TestASavedSessionKeepsOutOfTheUsersBrowser(t *testing.T) {
 		p.Quit()
 	}
 }
+
+func TestTheTraceGoesToTheUserAlone(t *testing.T) {
+	t.Parallel()
+	home, s := rig.NewHome(t), site.New(t)
+	p := install(t, home).start(t, "--browser-launch")
+	for _, state := range []string{"on", "off"} {
+		p.chrome("trace "+state, "Tracing is "+state)
+		p.prompt()
+		p.asked.CallTool("browser_new_tab", rig.Args{"url": s.URL("/?token=hunter2hunter2")})
+		details := string(wire.JSON(p.AwaitType("tool_execution_end").Result.(map[string]any)["details"]))
+		p.asked = p.model.Asked()
+		if strings.Contains(details, "Page.navigate") != (state == "on") || strings.Contains(details, "hunter2") {
+			t.Errorf("with tracing %s, the details are %s", state, details)
+		}
+		if strings.Contains(p.asked.Result(), "Page.navigate") {
+			t.Errorf("the model got the trace: %s", p.asked.Result())
+		}
+		p.finish()
+	}
+	p.Quit()
+}

@@ -26,7 +26,7 @@ var (
 type Event struct {
 	Type, Method, Error, StatusText string
 	IsError                         bool
-	Message, PartialResult          any
+	Message, PartialResult, Result  any
 	WidgetLines                     []string
 }
 
