@@ -149,7 +149,7 @@ amend() {
 stage_extension() {
   find $staged -mindepth 1 ! -name .keep -delete
   fingerprint >$staged/build.txt
-  bundle $probe/js/index.js --format=iife --global-name=probe --minify --target=chrome137 --outfile=$probe/built/probe.js
+  bundle $probe/ts/index.ts --format=iife --global-name=probe --minify --target=chrome137 --outfile=$probe/built/probe.js
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages

@@ -65,7 +65,13 @@ export const SUBCOMMANDS: Subcommand[] = [
     run: agentWindow,
     complete: onOrOff,
   },
-  { name: "trace", takes: "on|off", description: "Show each call's steps under its result", run: trace, complete: onOrOff },
+  {
+    name: "trace",
+    takes: "on|off",
+    description: "Show each call's steps under its result",
+    run: trace,
+    complete: onOrOff,
+  },
   {
     name: "launch",
     takes: "headed",

@@ -64,7 +64,7 @@ func TestTypeScriptSpeaksTheSameProtocol(t *testing.T) {
 
 func TestProbeAndGoListTheSameFlags(t *testing.T) {
 	var inProbe, inGo []string
-	for _, flag := range regexp.MustCompile(`(?m)^  (\w+: .*),`).FindAllStringSubmatch(read(t, "core/page/probe/js/flags.js"), -1) {
+	for _, flag := range regexp.MustCompile(`(?m)^  (\w+: .*),`).FindAllStringSubmatch(read(t, "core/page/probe/ts/flags.ts"), -1) {
 		inProbe = append(inProbe, flag[1])
 	}
 	reported, _, _ := strings.Cut(read(t, "core/page/dom/flags.go"), "\n)\n")

@@ -3,7 +3,7 @@ package dom
 // Flags are yes-or-no facts about a node.
 type Flags uint64
 
-// Facts that the probe reports about an element, in the order of its flags.js.
+// Facts that the probe reports about an element, in the order of its flags.ts.
 const (
 	Unrendered   Flags = 1 << iota // it or an ancestor is not displayed; no other style fact is known
 	Invisible                      // visibility hides it

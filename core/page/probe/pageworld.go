@@ -42,7 +42,7 @@ const errorListener = `(channel, Custom, add, send) => {
 func TakingErrors(into *[]string) Request { return request(into, "takeErrors") }
 
 // promptWatcher is a script for the page's own world, since the debugger does not tell when a page has the browser ask the user something.
-// It wraps the functions that do so, but only while an action lasts. js/prompts.js is its other end.
+// It wraps the functions that do so, but only while an action lasts. ts/prompts.ts is its other end.
 const promptWatcher = `(channel, Custom, add, send) => {
 	const {apply, defineProperty} = Reflect, Wrapper = Proxy;
 	const asking = () => [

@@ -119,7 +119,7 @@ func (p *Probe) bind(ctx context.Context) (*objects, error) {
 	return bound, nil
 }
 
-// call runs a function that js/index.js exports, exactly once. Arguments travel as values, never as source.
+// call runs a function that ts/index.ts exports, exactly once. Arguments travel as values, never as source.
 func call[T any](ctx context.Context, p *Probe, function string, args ...any) (T, error) {
 	if function != "runInOrder" {
 		trace.Note(ctx, "probe: "+function)

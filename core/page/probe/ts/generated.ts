@@ -1,0 +1,69 @@
+// The text that CSS draws: ::before, ::after and the markers of lists.
+
+import { type Counters, formatCounter } from "./counters.ts";
+
+const MAX_GENERATED = 4096;
+const CSS_STRING = /"(?:[^"\\]|\\.)*"/;
+// A string, a function with its arguments, a keyword, or the slash before alternative text.
+const CONTENT_PART = /"(?:[^"\\]|\\.)*"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)"])*\)|[\w-]+|\//g;
+
+/** @param literal a serialised CSS string, with its quotes */
+const unquote = (literal: string) =>
+  literal
+    .slice(1, -1)
+    .replace(
+      /\\(?:([0-9a-f]{1,2}) ?|(.))/g,
+      (_, code, other) => other ?? String.fromCharCode(Number.parseInt(code, 16)),
+    );
+
+/** @param part of a value of content */
+function textOfPart(part: string, valuesOf: (name: string) => number[]) {
+  if (part.startsWith('"')) return unquote(part);
+  if (part === "open-quote") return "“";
+  if (part === "close-quote") return "”";
+  const name = /^counters?\(([^,)]+)/.exec(part)?.[1];
+  if (!name) return "";
+  const style = /, ([\w-]+)\)$/.exec(part)?.[1] ?? "decimal";
+  const values = valuesOf(name).map((value) => formatCounter(value, style));
+  return part.startsWith("counters") ? values.join(unquote(CSS_STRING.exec(part)?.[0] ?? '""')) : (values.at(-1) ?? "");
+}
+
+function textOfContent(element: Element, pseudo: string, content: string, counters: Counters) {
+  let text = "";
+  for (const [part] of content.slice(0, MAX_GENERATED).matchAll(CONTENT_PART)) {
+    if (part === "/") break;
+    text += textOfPart(part, (name) => counters.valuesOf(element, pseudo, name));
+  }
+  return text.replace(/\p{Co}/gu, ""); // the glyphs of icon fonts
+}
+
+const hidesPseudo = (style: CSSStyleDeclaration) =>
+  style.display === "none" ||
+  style.visibility !== "visible" ||
+  Number(style.opacity) < 0.05 ||
+  Number.parseFloat(style.fontSize) < 2 ||
+  Number.parseFloat(style.textIndent) < -500 ||
+  style.webkitTextFillColor === "rgba(0, 0, 0, 0)" ||
+  style.transform.startsWith("matrix(0, 0, 0, 0") ||
+  (style.overflow !== "visible" && [style.width, style.height].some((size) => Number.parseFloat(size) <= 1));
+
+/** The text that a person sees in ::before or ::after, or "". */
+export function generatedText(element: Element, pseudo: string, counters: Counters) {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (content === "none" || content === '""' || hidesPseudo(style)) return "";
+  const text = textOfContent(element, pseudo, content, counters);
+  if (!text.trim()) return "";
+  const apart = style.display !== "inline" || style.marginLeft !== "0px" || style.marginRight !== "0px";
+  return apart ? ` ${text} ` : text;
+}
+
+/** The marker of a list's item, such as "2." or "iv.". That of a bullet is "". */
+export function markerOf(item: Element, style: CSSStyleDeclaration, counters: Counters) {
+  const content = counters.mayGenerate(item) ? getComputedStyle(item, "::marker").content : "normal";
+  if (content !== "normal") return textOfContent(item, "::marker", content, counters).trim();
+  const type = style.listStyleType;
+  if (type.startsWith('"')) return unquote(type).trim();
+  if (!formatCounter(1, type) || style.listStyleImage !== "none") return "";
+  return `${formatCounter(counters.ordinalOf(item), type)}.`;
+}

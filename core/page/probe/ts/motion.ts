@@ -1,0 +1,52 @@
+// What a script moves frame by frame, which the browser does not list among its animations.
+
+import { wasShown } from "./looks.ts";
+
+const MAX_ENTERING = 20;
+
+/** What the running action has added or restyled, and that did not show before. */
+const newcomers = new Set<Element>();
+let moved = false;
+
+export function forgetMotion() {
+  newcomers.clear();
+  moved = false;
+}
+
+export function noteScroll() {
+  moved = true;
+}
+
+/** @param target an element whose style attribute has changed */
+export function noteRestyle(target: Node) {
+  moved ||= Boolean(target.textContent?.trim());
+}
+
+/** Takes in a mutation that the running action has caused. */
+export function noteMotion({ target, attributeName, addedNodes }: MutationRecord) {
+  if (attributeName === "style") noteRestyle(target);
+  for (const node of attributeName ? [target] : addedNodes) {
+    if (node instanceof Element && newcomers.size < MAX_ENTERING) newcomers.add(node);
+  }
+}
+
+/** Whether something with text has been moved, resized or scrolled since the last call. */
+export function takeMotion() {
+  const was = moved;
+  moved = false;
+  return was;
+}
+
+/** Whether a popup has been put in place and is still transparent, as libraries do some frames before they fade it in. */
+export function isEntering() {
+  for (const newcomer of newcomers) {
+    // A portal puts a wrapper or two around it.
+    for (const element of [newcomer, newcomer.firstElementChild, newcomer.firstElementChild?.firstElementChild]) {
+      if (!element?.checkVisibility() || element.checkVisibility({ opacityProperty: true })) continue;
+      const { opacity, position } = getComputedStyle(element);
+      const floats = position === "absolute" || position === "fixed";
+      if (opacity === "0" && floats && element.textContent.trim() && !wasShown(element)) return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,342 @@
+// Reads the flat tree into the one string that core/page/dom/decode.go describes.
+
+import { Counters } from "./counters.ts";
+import { addAttributes, addColor, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.ts";
+import { Flag } from "./flags.ts";
+import { hasGapAfter, hasGapBefore } from "./gaps.ts";
+import { generatedText, markerOf } from "./generated.ts";
+import { findElement, idOf, pruneIds, token } from "./ids.ts";
+import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
+import { farFromView, mayMention } from "./narrow.ts";
+import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
+import { isVeil, layoutFlags, newPalette, textFlags } from "./style.ts";
+import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
+import { actionTouched, changeCount, takeGained, watchRoot } from "./watch.ts";
+
+const MAX_NODES = 400000;
+const MAX_PAYLOAD = 24 << 20;
+// Their children are source or fallback, not content.
+const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
+// Names take generated content as the browser does, which is dear to look up, so that is done only within these.
+const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1 h2 h3 h4 h5 h6 th option".split(" "));
+
+// Those that can have a shadow root.
+const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|blockquote|h[1-6])$|-/;
+// What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
+const TEXT_COST = 2;
+const CONTROL_COST = 15;
+
+const isText = (node: Node) => node instanceof Text;
+const isWritten = (node: Node) => node instanceof Text && /\S/.test(node.data);
+
+const matchesSelector = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
+
+const FIELD_ESCAPES: Record<string, string> = { "|": "^f", "`": "^r", "^": "^^" };
+const field = (text: string) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
+
+let earlierHosts = 0;
+
+/** What the elements of the document or of one shadow root share. */
+interface TreeScope {
+  host: number;
+  namers: Set<Element>; // elements that aria-labelledby points at
+  owned: Set<Element>; // elements that aria-owns moves
+  labels: Map<Element, Element[]>; // by control, the elements that its name depends on
+  selectors: SheetSelectors | null; // null in a narrowed read, which prints nothing
+}
+
+/** An element whose children are being read. */
+interface Level {
+  children: Node[];
+  next: number;
+  shown: number; // how many of the children are in the flat tree; the rest have no slot
+  flags: number;
+  naming: boolean;
+  whole: boolean;
+  counts?: boolean; // whether its text is visible, and not above the view
+  visible?: boolean; // whether styles show it
+  before?: string; // its generated text
+  after?: string;
+  scope: TreeScope | null; // that of all the children, if they share one
+}
+
+class Reader {
+  records: string[] = [];
+  size = 0;
+  cut = false;
+  skipped = new Set<Node>();
+  /** About how many characters of an outline have been read, from the top of the view on. */
+  printable = 0;
+  /** The summed heights of elements that seem empty, which is the one sign of a closed shadow root. */
+  hosts = 0;
+  looks = new Looks();
+  scopes = new Map<Node, TreeScope>();
+  /** Elements that the names of those read depend on. */
+  needed = new Set<Element>();
+  spine = new Set<Element>();
+  focused = focusedElement();
+  palette = newPalette();
+  counters = new Counters((element) => this.mayGenerate(element, this.scopeOf(element.getRootNode())));
+
+  /**
+   * @param wanted the subtrees to read, or null for all
+   * @param isFar which of them to leave out
+   */
+  constructor(
+    readonly wanted: Set<Element> | null,
+    readonly isFar: ((element: Element, printable: number) => boolean) | null,
+  ) {
+    for (const element of wanted ?? []) {
+      for (let e = flatParentOf(element); e && !this.spine.has(e); e = flatParentOf(e)) this.spine.add(e);
+    }
+  }
+
+  walk() {
+    const roots = document.documentElement ? [document.documentElement] : [];
+    const levels: Level[] = [
+      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null },
+    ];
+    for (let level = levels.at(-1); level; level = levels.at(-1)) {
+      const node = this.cut ? undefined : level.children[level.next++];
+      if (!node) {
+        levels.pop();
+        if (level.after) this.add(`+${field(level.after)}`);
+        if (levels.length) this.records.push(">");
+      } else if (node instanceof Element) {
+        if (level.flags & Flag.Block && this.isFar?.(node, this.printable)) {
+          this.skipped.add(node);
+          this.markSkipped();
+        } else if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
+          levels.push(this.open(node, level));
+        }
+      } else if (level.whole && level.next <= level.shown && node instanceof Text) {
+        const text = node.data;
+        if (this.records.at(-1) === "~" && !/\S/.test(text)) continue;
+        this.add(`'${field(text)}`);
+        if (level.counts && this.isFar && /\S/.test(text)) this.printable += text.trim().length + TEXT_COST;
+      }
+    }
+  }
+
+  markSkipped() {
+    if (this.records.at(-1) !== "~") this.records.push("~");
+  }
+
+  add(record: string) {
+    this.size += record.length;
+    this.cut = this.records.push(record) > MAX_NODES * 1.5 || this.size > MAX_PAYLOAD;
+  }
+
+  open(element: Element, parent: Level): Level {
+    const tag = tagOf(element);
+    const scope = parent.scope ?? this.scopeOf(element.getRootNode());
+    const facts: string[] = [];
+    addAttributes(element, facts);
+    addSurroundings(element, tag, facts);
+    const owned = scope.owned.has(element);
+    if (owned) facts.push(".owned", "");
+    const level = this.levelOf(element, tag, scope);
+    level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
+    level.naming = parent.naming || NAMING_TAGS.has(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
+    if (this.wanted) this.noteNeeds(element, scope, level.whole);
+
+    let flags = Flag.Unrendered;
+    let box = "0|0|0|0";
+    let fullyVisible = false;
+    let offPage = false;
+    if (!(parent.flags & Flag.Unrendered) && parent.next <= parent.shown) {
+      const style = getComputedStyle(element);
+      fullyVisible = isFullyVisible(element);
+      flags = layoutFlags(element, style, parent.flags, fullyVisible);
+      if (!(flags & Flag.Unrendered)) {
+        const { x, y, width, height } = boxOf(element);
+        box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
+        if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
+        level.counts = fullyVisible && y + height > 0 && width > 1;
+        if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
+        if (level.whole && level.children.some(isText)) {
+          flags |= textFlags(element, style, this.palette, !level.children.some(isWritten));
+        }
+        if (level.naming && level.whole) addStyledText(element, style, facts);
+        if (fullyVisible && scope.selectors) this.addDrawn(element, style, flags, scope, level, facts);
+        if (flags & Flag.Fixed && width > innerWidth / 2 && isVeil(element, style)) facts.push(".veil", "");
+        offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
+      }
+      level.visible = (fullyVisible && !offPage) || (flags & Flag.Boxless) !== 0;
+      const hiddenItself = !level.visible && parent.visible;
+      if (hiddenItself && scope.selectors && showsOnHover(element, style, offPage, scope.selectors))
+        flags |= Flag.OnHover;
+    }
+    this.looks.add(element, tag, fullyVisible);
+    flags |= addState(element, tag, facts);
+    if (element === this.focused) flags |= Flag.Focused;
+    if (element instanceof HTMLElement && element.isContentEditable === true) flags |= Flag.Editable;
+    if (!level.whole) flags |= Flag.Partial;
+    level.flags = flags;
+
+    let record = `<${idOf(element)}|${field(tag)}|${flags >>> 0}|${scope.host}|${box}`;
+    for (const fact of facts) record += `|${field(fact)}`;
+    this.add(record);
+    if (level.before) this.add(`+${field(level.before)}`);
+    return level;
+  }
+
+  /** Takes in what CSS draws for an element. */
+  addDrawn(
+    element: Element,
+    style: CSSStyleDeclaration,
+    flags: number,
+    scope: TreeScope,
+    level: Level,
+    facts: string[],
+  ) {
+    if (this.mayGenerate(element, scope)) {
+      level.before = generatedText(element, "::before", this.counters);
+      level.after = generatedText(element, "::after", this.counters);
+    }
+    if (!(flags & (Flag.Block | Flag.InlineBox))) {
+      if (hasGapBefore(element, style)) level.before = ` ${level.before ?? ""}`;
+      if (hasGapAfter(element, style)) level.after = `${level.after ?? ""} `;
+    }
+    if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
+    const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
+    if (marker) facts.push(".marker", marker);
+    if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))
+      addColor(element, style, facts);
+  }
+
+  mayGenerate(element: Element, scope: TreeScope) {
+    // The browser's own sheet gives quotations their marks, and a shadow root's can style its host.
+    if (element instanceof HTMLQuoteElement || shadowOf(element)) return true;
+    const generating = scope.selectors?.generating;
+    return Boolean(generating) && matchesSelector(element, generating ?? "");
+  }
+
+  levelOf(element: Element, tag: string, scope: TreeScope): Level {
+    let children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
+    let shown = children.length;
+    let shared: TreeScope | null = scope;
+    const shadow = shadowOf(element);
+    if (shadow) {
+      watchRoot(shadow);
+      const unslotted = children.filter((child) => child instanceof Element && !slotOf(child));
+      children = childrenOf(shadow);
+      shown = children.length;
+      children.push(...unslotted);
+      shared = null;
+    } else if (element instanceof HTMLSlotElement && element.assignedNodes().length) {
+      children = element.assignedNodes();
+      shown = children.length;
+      shared = null;
+    }
+    return { children, next: 0, shown, flags: 0, naming: false, whole: true, counts: false, scope: shared };
+  }
+
+  scopeOf(node: Node) {
+    let scope = this.scopes.get(node);
+    if (scope) return scope;
+    const root = node as Document | ShadowRoot;
+    const host = root instanceof ShadowRoot ? idOf(root.host) : 0;
+    const selectors = this.wanted ? null : sheetSelectors(root);
+    scope = { host, namers: new Set(), owned: new Set(), labels: new Map(), selectors };
+    for (const referrer of root.querySelectorAll("[aria-labelledby],[aria-owns]")) {
+      for (const namer of labelledByOf(referrer)) scope.namers.add(namer);
+      for (const owned of ownedBy(referrer)) scope.owned.add(owned);
+    }
+    for (const label of this.wanted ? root.querySelectorAll("label") : []) {
+      if (label.control) scope.labels.set(label.control, [...(scope.labels.get(label.control) ?? []), label]);
+    }
+    // Controls that share an id are paired with its labels in order, so each name depends on them all.
+    for (const [control, labels] of [...scope.labels]) {
+      const twins = labels.length > 1 && control.id ? [...root.querySelectorAll(`#${CSS.escape(control.id)}`)] : [];
+      const all = [...labels, ...twins];
+      if (twins.length === labels.length) for (const twin of twins) scope.labels.set(twin, all);
+    }
+    this.scopes.set(node, scope);
+    return scope;
+  }
+
+  noteNeeds(element: Element, scope: TreeScope, whole: boolean) {
+    // Even of an ancestor: a section's role depends on its having a name.
+    for (const other of labelledByOf(element)) this.needed.add(other);
+    if (!whole) return;
+    for (const other of Reflect.get(Element.prototype, "ariaDescribedByElements", element) ?? [])
+      this.needed.add(other);
+    for (const other of scope.labels.get(element) ?? []) this.needed.add(other);
+    if (element instanceof HTMLLabelElement && element.control) this.needed.add(element.control);
+    for (const other of ownedBy(element)) this.needed.add(other);
+  }
+}
+
+/** The elements that aria-owns makes children of owner. Nothing can own what it lies within. */
+function ownedBy(owner: Element) {
+  const ids = Element.prototype.getAttribute.call(owner, "aria-owns");
+  if (!ids) return [];
+  const root = owner.getRootNode() as Document | ShadowRoot;
+  return ids.split(/\s+/).flatMap((id) => {
+    const owned = root.getElementById(id);
+    return owned && !Node.prototype.contains.call(owned, owner) ? [owned] : [];
+  });
+}
+
+function hasNamingRole(facts: string[]) {
+  const role = factOf(facts, "role");
+  return role !== undefined && /button|link|tab\b|item|option|check|radio|switch|head|cell|tooltip/i.test(role);
+}
+
+/**
+ * Reads the document. With ids or css it reads only those elements' subtrees,
+ * the ancestors that lead to them, and whatever their names depend on.
+ */
+export function read({
+  ids,
+  css,
+  mentions,
+  near,
+}: {
+  ids?: number[];
+  css?: string;
+  mentions?: string;
+  near?: boolean;
+}) {
+  pruneIds();
+  let wanted: Set<Element> | null = null;
+  if (ids || css) {
+    const matches = css ? allRoots().flatMap((root) => [...root.querySelectorAll(css)]) : [];
+    wanted = new Set([...mayMention(matches, mentions), ...(ids ?? []).flatMap((id) => findElement(id) ?? [])]);
+  }
+  let reader = new Reader(wanted, near ? farFromView() : null);
+  reader.walk();
+  // A label can hold a control that has a label of its own, but such chains are short.
+  for (let pass = 0; wanted && !reader.needed.isSubsetOf(wanted) && pass < 3; pass++) {
+    wanted = wanted.union(reader.needed);
+    reader = new Reader(wanted, null);
+    reader.walk();
+  }
+  const mayHaveNewRoot = !ids && (takeGained() || (!wanted && reader.hosts !== earlierHosts));
+  if (!wanted) earlierHosts = reader.hosts;
+  return [Number(mayHaveNewRoot) + header(reader)].concat(reader.records).join("`").toWellFormed();
+}
+
+function header({ cut, skipped, wanted, looks }: Reader) {
+  const scroller = document.scrollingElement ?? document.documentElement;
+  const width = Math.max(scroller?.scrollWidth ?? 0, innerWidth);
+  const height = Math.max(scroller?.scrollHeight ?? 0, innerHeight);
+  // Right-to-left pages grow to the left.
+  const flow = document.body && getComputedStyle(document.body);
+  const growsLeft = flow?.direction === "rtl" || flow?.writingMode === "vertical-rl";
+  const left = (growsLeft ? innerWidth - width : 0) - scrollX;
+  const numbers = [
+    innerWidth,
+    innerHeight,
+    left,
+    -scrollY,
+    width,
+    height,
+    changeCount(),
+    Number(cut) + 2 * Number(skipped.size > 0) + 4 * Number(actionTouched(skipped)),
+    wanted ? 0 : keepLooks(looks),
+  ];
+  return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join("|");
+}

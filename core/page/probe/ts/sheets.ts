@@ -1,0 +1,114 @@
+// What style sheets tell that computed styles do not, or only at great cost: which elements may have generated text, and which show on hover.
+
+const PSEUDO_ELEMENT = /::(before|after|marker)/g;
+// Nothing, a picture, or glyphs of an icon font.
+const WORDLESS_CONTENT = /^(none|normal|url\(.*\)|"[\s\p{Co}]*")?( \/ ".*")?$/u;
+const HOVER_ABOVE = /(?<!\\):hover[^\s,>~+]*[\s>~+]/;
+const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
+// The ways to hide an element, and the properties that can undo each.
+const UNDONE_BY = {
+  display: ["display"],
+  visibility: ["visibility", "animation-name"],
+  opacity: ["opacity", "animation-name"],
+  place: ["left", "right", "position", "transform", "translate"],
+};
+const HIDINGS = Object.keys(UNDONE_BY) as Hiding[];
+
+type Hiding = keyof typeof UNDONE_BY;
+
+interface SheetSummary {
+  length: number; // how many rules the sheet had
+  generating: string[];
+  hovering: { selector: string; undoes: Hiding }[];
+}
+
+const summaries = new WeakMap<CSSStyleSheet, SheetSummary>();
+
+/** A sheet of another origin cannot be read. */
+function rulesOf(sheet: CSSStyleSheet | null) {
+  try {
+    return sheet?.cssRules ?? [];
+  } catch {
+    return null;
+  }
+}
+
+/** @param outer the selector of the rule that they are nested in */
+function summarise(rules: Iterable<CSSRule> | null, outer: string, summary: SheetSummary) {
+  if (!rules) summary.generating.push("*");
+  for (const rule of rules ?? []) {
+    let selector = outer;
+    if (rule instanceof CSSStyleRule) selector = nest(rule.selectorText, outer);
+    if (selector && "style" in rule) noteRule(selector, rule.style as CSSStyleDeclaration, summary);
+    if (rule instanceof CSSImportRule) summarise(rulesOf(rule.styleSheet), "", summary);
+    else if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule)
+      summarise(rule.cssRules, selector, summary);
+  }
+}
+
+const nest = (selector: string, outer: string): string =>
+  outer ? selector.replaceAll("&", () => `:is(${outer})`) : selector;
+
+function noteRule(selector: string, style: CSSStyleDeclaration, summary: SheetSummary) {
+  if (selector.includes("::")) {
+    if (!WORDLESS_CONTENT.test(style.content)) summary.generating.push(selector.replace(PSEUDO_ELEMENT, ":is(*)"));
+  } else if (HOVER_ABOVE.test(selector)) {
+    const hides = style.display === "none" || style.visibility === "hidden" || style.opacity === "0";
+    if (hides !== selector.includes(":not(:hover)")) return;
+    for (const undoes of HIDINGS) {
+      if (!UNDONE_BY[undoes].some((name) => style.getPropertyValue(name))) continue;
+      summary.hovering.push({ selector: selector.replace(HOVER, ":is(*)"), undoes });
+    }
+  }
+}
+
+function summaryOf(sheet: CSSStyleSheet) {
+  const rules = rulesOf(sheet);
+  let summary = summaries.get(sheet);
+  if (summary?.length !== (rules?.length ?? 0)) {
+    summary = { length: rules?.length ?? 0, generating: [], hovering: [] };
+    summarise(rules, "", summary);
+    summaries.set(sheet, summary);
+  }
+  return summary;
+}
+
+/** each is empty if it would match nothing */
+export interface SheetSelectors {
+  generating: string; // matches each element that may have generated text, and maybe others
+  hovering: Map<Hiding, string>; // matches the elements for which hovering over another undoes that way of hiding
+}
+
+export function sheetSelectors(root: Document | ShadowRoot): SheetSelectors {
+  const all = [...root.styleSheets, ...root.adoptedStyleSheets].map(summaryOf);
+  // Within :is, a selector that cannot be matched spoils no other.
+  const anyOf = (selectors: string[]) => (selectors.length ? `:is(${selectors.join()})` : "");
+  const generating = all.flatMap((summary) => summary.generating);
+  const byHiding = Map.groupBy(
+    all.flatMap((summary) => summary.hovering),
+    (rule) => rule.undoes,
+  );
+  return {
+    generating: generating.includes("*") ? "*" : anyOf(generating),
+    hovering: new Map([...byHiding].map(([hiding, rules]) => [hiding, anyOf(rules.map((rule) => rule.selector))])),
+  };
+}
+
+/** Whether a hover undoes every way in which an element is hidden. */
+export function showsOnHover(
+  element: Element,
+  style: CSSStyleDeclaration,
+  offPage: boolean,
+  { hovering }: SheetSelectors,
+) {
+  if (!hovering.size) return false;
+  const hidden = {
+    display: style.display === "none",
+    visibility: style.visibility !== "visible",
+    opacity: style.opacity === "0",
+    place: offPage,
+  };
+  const ways = HIDINGS.filter((way) => hidden[way]);
+  const isUndone = (way: Hiding) => Element.prototype.matches.call(element, hovering.get(way) ?? ":not(*)");
+  return ways.length > 0 && ways.every(isUndone);
+}

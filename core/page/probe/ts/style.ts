@@ -1,0 +1,147 @@
+// What an element's computed style says about how it shows.
+
+import { Flag } from "./flags.ts";
+import { flatParentOf, tagOf } from "./tree.ts";
+
+const FAINTEST = 0.05;
+const MAX_LAYERS = 64;
+const SCROLLBAR = 20;
+const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
+const CLIPPED_AWAY = /^(inset\((50|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
+// These are displayed by their owner, without a box of their own.
+const DRAWN_BY_OWNER = new Set(["option", "optgroup", "area"]);
+
+export function layoutFlags(element: Element, style: CSSStyleDeclaration, parentFlags: number, fullyVisible: boolean) {
+  const display = style.display;
+  let flags = parentFlags & Flag.Transparent;
+  if (!fullyVisible) {
+    const tag = tagOf(element);
+    if (display === "none" && tag !== "area") return Flag.Unrendered;
+    if (display !== "contents" && !DRAWN_BY_OWNER.has(tag) && !element.checkVisibility()) return Flag.Unrendered;
+    if (style.visibility !== "visible") flags |= Flag.Invisible;
+  }
+  const cursor = style.cursor;
+  if (cursor === "pointer") flags |= Flag.Pointer;
+  else if (cursor === "move" || cursor === "grab") flags |= Flag.Grip;
+  if (display === "contents") return flags | Flag.Boxless;
+  const { opacity, filter } = style;
+  if (opacity !== "1" && Number(opacity) < FAINTEST) flags |= Flag.Transparent;
+  if (filter !== "none" && filter.includes("opacity(0)")) flags |= Flag.Transparent;
+  flags |= positionFlags(style);
+  if (display === "inline") return flags;
+  flags |=
+    display.startsWith("inline") || display.startsWith("ruby") || display === "math" ? Flag.InlineBox : Flag.Block;
+  if (display === "list-item") flags |= Flag.ListItem;
+  if (style.contentVisibility === "hidden") flags |= Flag.Folded;
+  const clipPath = style.clipPath;
+  if (clipPath !== "none" && CLIPPED_AWAY.test(clipPath)) flags |= Flag.ClippedAway;
+  return flags | overflowFlags(element, style);
+}
+
+function positionFlags(style: CSSStyleDeclaration) {
+  const position = style.position;
+  if (position === "static") return 0;
+  if (position !== "absolute" && position !== "fixed") return Flag.Positioned;
+  const [top, right = 0, bottom = 0, left = 0] = style.clip.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  const clipped = top !== undefined && !style.clip.includes("auto") && (right - left <= 1 || bottom - top <= 1);
+  return Flag.Positioned | (position === "fixed" ? Flag.Fixed : Flag.Absolute) | (clipped ? Flag.ClippedAway : 0);
+}
+
+function overflowFlags(element: Element, style: CSSStyleDeclaration) {
+  if (style.overflow === "visible" || overflowBelongsToViewport(element)) return 0;
+  const { overflowX, overflowY } = style;
+  let flags = 0;
+  if (overflowX !== "visible") flags |= Flag.ClipsX;
+  if (overflowY !== "visible") flags |= Flag.ClipsY;
+  if (/auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth + 1) flags |= Flag.ScrollsX;
+  if (/auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 1) flags |= Flag.ScrollsY;
+  return flags;
+}
+
+function overflowBelongsToViewport(element: Element) {
+  const root = document.documentElement;
+  if (element !== document.body) return element === root;
+  // A body that clips without scrolling is a scroll lock under a dialog, not hidden content.
+  return getComputedStyle(root).overflow === "visible" || getComputedStyle(element).overflowY === "hidden";
+}
+
+/** What one read remembers about colours. */
+interface Palette {
+  usual: string; // the page's own text colour, which need not be checked for contrast
+  backdrops: Map<Element, string>; // what backdropOf has found
+}
+
+export function newPalette(): Palette {
+  return { usual: document.body ? getComputedStyle(document.body).color : "", backdrops: new Map() };
+}
+
+/**
+ * Facts about the text that lies directly in an element.
+ * @param blank whether it is only white space
+ */
+export function textFlags(element: Element, style: CSSStyleDeclaration, palette: Palette, blank: boolean) {
+  const collapse = style.whiteSpaceCollapse;
+  let flags = collapse === "collapse" ? 0 : Flag.Preformatted;
+  if (flags && collapse !== "preserve-breaks") flags |= Flag.KeepsSpaces;
+  if (blank && !flags) return 0;
+  const color = style.webkitTextFillColor;
+  const illegible =
+    Number.parseFloat(style.fontSize) < 2 ||
+    Number.parseFloat(style.textIndent) < -500 ||
+    (element instanceof SVGElement
+      ? style.fill === "none" && style.stroke === "none"
+      : (color !== palette.usual || style.backgroundColor === color) && blendsIn(element, style, color, palette));
+  return illegible ? flags | Flag.Illegible : flags;
+}
+
+/** Whether text of this colour surely cannot be told from what is behind it. */
+function blendsIn(element: Element, style: CSSStyleDeclaration, color: string, palette: Palette) {
+  const blends = CLEAR_COLOR.test(color)
+    ? !isStencil(element)
+    : backdropOf(element, style, palette, 0) === color && liesFlat(element);
+  if (!blends) return false;
+  return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px";
+}
+
+/** Whether a background is painted through the element's text, as for gradient headings. */
+function isStencil(element: Element | null) {
+  for (let level = 0; element && level < 8; level++, element = flatParentOf(element)) {
+    if (getComputedStyle(element).backgroundClip.includes("text")) return true;
+  }
+  return false;
+}
+
+/** The nearest background colour at or around an element, or "" if that is not known. */
+function backdropOf(element: Element, style: CSSStyleDeclaration, palette: Palette, level: number): string {
+  const own = style.backgroundColor;
+  if (own !== "rgba(0, 0, 0, 0)" && !CLEAR_COLOR.test(own)) return own;
+  const parent = flatParentOf(element);
+  if (!parent) return window === top && !style.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";
+  let backdrop = palette.backdrops.get(parent);
+  if (backdrop === undefined && level < MAX_LAYERS) {
+    backdrop = backdropOf(parent, getComputedStyle(parent), palette, level + 1);
+    palette.backdrops.set(parent, backdrop);
+  }
+  return backdrop ?? "";
+}
+
+/** Whether nothing can lie between an element's text and that colour. Anything may be painted between positioned or stacked layers. */
+function liesFlat(element: Element | null) {
+  for (let level = 0; element; level++, element = flatParentOf(element)) {
+    const { position, backgroundImage, backgroundColor, display } = getComputedStyle(element);
+    if (level > MAX_LAYERS || position !== "static" || backgroundImage !== "none") return false;
+    if (level > 0 && display === "grid") return false;
+    if (!CLEAR_COLOR.test(backgroundColor)) break;
+  }
+  return true;
+}
+
+/** Whether a fixed element dims the whole view and takes its clicks, as the backdrop of a dialog does. */
+export function isVeil(element: Element, style: CSSStyleDeclaration) {
+  const { backgroundColor, opacity, backdropFilter } = style;
+  const tinted = /^rgba\(|\//.test(backgroundColor) || opacity !== "1";
+  if (backdropFilter === "none" && (!tinted || CLEAR_COLOR.test(backgroundColor))) return false;
+  const [right, bottom] = [innerWidth - SCROLLBAR, innerHeight - SCROLLBAR];
+  const isHit = (x: number, y: number) => element.contains(document.elementFromPoint(x, y));
+  return isHit(1, 1) && isHit(1, bottom) && isHit(right, 1) && isHit(right, bottom) && isHit(right / 2, bottom / 2);
+}

@@ -1,0 +1,104 @@
+// The flat tree, closed shadow roots included.
+
+/**
+ * A form's fields hide its properties of the same name, even in our world, so those are read from the prototype.
+ * Binding the native getters instead would be shorter, but crashes the tab once Chromium 156 has optimised the calls.
+ */
+const builtIn = (form: HTMLFormElement, name: string) => Reflect.get(HTMLFormElement.prototype, name, form);
+
+export const parentOf = (node: Node): Node | null =>
+  node instanceof HTMLFormElement ? builtIn(node, "parentNode") : node.parentNode;
+const firstChildOf = (node: Node): Node | null =>
+  node instanceof HTMLFormElement ? builtIn(node, "firstChild") : node.firstChild;
+const nextSiblingOf = (node: Node): Node | null =>
+  node instanceof HTMLFormElement ? builtIn(node, "nextSibling") : node.nextSibling;
+export const tagOf = (element: Element): string => (element instanceof HTMLFormElement ? "form" : element.localName);
+const openRootOf = (element: Element): ShadowRoot | null =>
+  element instanceof HTMLFormElement ? null : element.shadowRoot;
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function rememberClosedRoot(root: ShadowRoot) {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element) {
+  return openRootOf(element) ?? closedRoots.get(element) ?? null;
+}
+
+export function childrenOf(parent: Node) {
+  const children = [];
+  for (let child = firstChildOf(parent); child; child = nextSiblingOf(child)) children.push(child);
+  return children;
+}
+
+/** The slot that shows a node. assignedSlot does not tell of slots in closed roots. */
+export function slotOf(node: Element | Text): HTMLSlotElement | null {
+  const parent = parentOf(node);
+  const root = parent instanceof Element ? shadowOf(parent) : null;
+  if (!root) return null;
+  if (root.mode === "open") return node.assignedSlot;
+  return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? null;
+}
+
+export function flatParentOf(node: Element | Text): Element | null {
+  const parent = slotOf(node) ?? parentOf(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+export function flatContains(outer: Element, inner: Element | null) {
+  while (inner && inner !== outer) inner = flatParentOf(inner);
+  return inner === outer;
+}
+
+/** The element that takes key presses in this document. */
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
+  return element;
+}
+
+/** The document and every shadow root in it. */
+export function allRoots() {
+  const roots: (Document | ShadowRoot)[] = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = shadowOf(element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+export function countClosedRoots() {
+  return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
+}
+
+/** The image that an area of an image map lies on. */
+export function imageOf(area: Element) {
+  const map = area.closest("map");
+  return [...document.images].find((image) => map && image.useMap === `#${map.name || map.id}`) ?? null;
+}
+
+/** The box of a level or upright line has no room for its stroke. */
+const withStroke = (box: DOMRect) => new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
+
+/** An element's box. That of an area is the box around its shape. */
+export function boxOf(element: Element) {
+  const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
+  const box = Element.prototype.getBoundingClientRect.call(image ?? element);
+  if (!box.width !== !box.height && element instanceof SVGElement) return withStroke(box);
+  const coords = image
+    ? element
+        .getAttribute("coords")
+        ?.match(/-?[\d.]+/g)
+        ?.map(Number)
+    : null;
+  if (!coords || !box.width) return box;
+  const [x = 0, y = 0, radius = 0] = coords;
+  const corners = coords.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : coords.slice(0, 2000);
+  const [xs, ys] = [corners.filter((_, i) => i % 2 === 0), corners.filter((_, i) => i % 2)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys, box.height)];
+  return new DOMRect(box.x + left, box.y + top, Math.max(...xs) - left, Math.max(...ys, top) - top);
+}

@@ -1,0 +1,294 @@
+// Notices that the page changed, and what work an action set going.
+
+import { errorsOfAction, forgetErrors } from "./errors.ts";
+import { idOf } from "./ids.ts";
+import { forgetMotion, isEntering, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
+import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
+import { after, firstPaint, forgetTimers, idle, nextFrame, pageAskedForIdleTime, timerCount } from "./timers.ts";
+import { flatParentOf, focusedElement } from "./tree.ts";
+
+const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
+// These change what a page shows without a mutation.
+const CHANGE_EVENTS = ["input", "change", "toggle"];
+const REVEALING =
+  /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
+const RESTLESS_FOR_MS = 2500;
+const MAX_TOUCHED = 500;
+// How long an action waits, in all, for each of these.
+const MOTION_MS = 1000;
+const LOADING_MOTION_MS = 600;
+const ENTERING_MS = 600;
+const RENDERING_MS = 2000;
+// A page that uses this many idle moments in a row, and changes nothing, is not building itself.
+const IDLE_ROUNDS = 3;
+const SHELL_ELEMENTS = 300;
+const MAX_SELECTED = 1000;
+
+let changes = 0;
+/** Changes other than those of restless nodes: clocks, tickers and scripted animations. */
+let meaningful = 0;
+/** Those of them that were mutations. */
+let mutations = 0;
+let acting = false;
+let gained = false;
+const pastOf = new WeakMap<Node, { at: number; idle: number; action: number; batches: number }>();
+let actionCount = 0;
+let earlierAnimations = new Set<Animation>();
+/** Those for which the browser would not submit a form. */
+const invalidFields = new Set<HTMLInputElement>();
+/** Some of the nodes that the latest action changed. */
+const touched = new Set<Node>();
+let selectedBefore = "";
+let motionLeft = LOADING_MOTION_MS;
+const wakers = new Set<() => void>();
+const watched = new Set<Document | ShadowRoot>();
+
+const observer = new MutationObserver(noteMutations);
+
+const showsClock = (node: Node) =>
+  node.childNodes.length <= 1 && /^\D{0,12}\d+:\d\d:\d\d\D{0,12}$/.test(node.textContent ?? "");
+
+const addsElement = (record: MutationRecord) => [...record.addedNodes].some((node) => node instanceof Element);
+
+function noteMutations(records: MutationRecord[]) {
+  if (!records.length) return;
+  changes++;
+  gained ||= records.some(addsElement);
+  const now = performance.now();
+  let restless = true;
+  for (const target of new Set(records.map((record) => record.target))) {
+    let past = pastOf.get(target);
+    if (!past || now - past.at > RESTLESS_FOR_MS) past = { at: now, idle: 0, action: 0, batches: 0 };
+    if (past.action !== actionCount) past.batches = 0;
+    if (acting) past.batches++;
+    else past.idle++;
+    past.at = now;
+    past.action = actionCount;
+    pastOf.set(target, past);
+    if (past.idle || past.batches >= 4 || showsClock(target)) continue;
+    restless = false;
+    if (acting && touched.size < MAX_TOUCHED) touched.add(target);
+  }
+  if (acting) for (const record of records) if (!pastOf.get(record.target)?.idle) noteMotion(record);
+  if (!restless) {
+    meaningful++;
+    mutations++;
+  }
+  for (const wake of wakers) wake();
+}
+
+function noteChange() {
+  changes++;
+  meaningful++;
+}
+
+function noteInvalid({ target }: Event) {
+  const field = target as HTMLInputElement;
+  if (acting && invalidFields.size < 10) invalidFields.add(field);
+}
+
+export function watchRoot(root: Document | ShadowRoot) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  gained = true;
+  observer.observe(root, OBSERVED);
+  root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  root.addEventListener("invalid", noteInvalid, { capture: true, passive: true });
+  for (const type of CHANGE_EVENTS) root.addEventListener(type, noteChange, { capture: true, passive: true });
+}
+
+export function changeCount() {
+  watchRoot(document);
+  noteMutations(observer.takeRecords());
+  return changes;
+}
+
+/** Whether the page has gained elements since this was last asked. */
+export function takeGained() {
+  changeCount();
+  const answer = gained;
+  gained = false;
+  return answer;
+}
+
+export function mutationCount() {
+  changeCount();
+  return mutations;
+}
+
+export function meaningfulCount() {
+  changeCount();
+  return meaningful;
+}
+
+/** A document does not list the animations within its shadow roots. */
+function allAnimations() {
+  for (const root of watched) if (!root.isConnected) watched.delete(root);
+  return [...watched].flatMap((root) => root.getAnimations());
+}
+
+/** Whether an element holds something to read, as against a ripple or a spinner. */
+const hasContent = (element: Element | null) =>
+  element && (element.textContent.trim() || element.querySelector("slot"));
+
+/** Whether the latest action changed anything within these nodes. */
+export function actionTouched(roots: Set<Node>) {
+  if (!roots.size) return false;
+  for (const node of touched) {
+    let around = node instanceof Element || node instanceof Text ? node : null;
+    while (around && !roots.has(around)) around = flatParentOf(around);
+    if (around) return true;
+  }
+  return false;
+}
+
+/** Starts attributing what happens to an action. */
+export function beginAction() {
+  changeCount();
+  acting = true;
+  actionCount++;
+  invalidFields.clear();
+  touched.clear();
+  forgetErrors();
+  watchPrompts();
+  forgetMotion();
+  motionLeft = MOTION_MS;
+  selectedBefore = selectedText();
+  earlierAnimations = new Set(allAnimations());
+  forgetTimers();
+  return activity();
+}
+
+export function isActing() {
+  return acting;
+}
+
+export function endAction() {
+  acting = false;
+  unwatchPrompts();
+  forgetMotion();
+  earlierAnimations.clear();
+}
+
+/** How long until the animations that the action started have finished showing or hiding content. */
+function animationsLeft() {
+  let left = 0;
+  for (const animation of allAnimations()) {
+    const effect = animation.effect;
+    if (earlierAnimations.has(animation) || animation.playState !== "running") continue;
+    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !hasContent(effect.target)) continue;
+    if (!effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)))) continue;
+    const rest = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+    if (Number.isFinite(rest)) left = Math.max(left, rest);
+  }
+  return Math.ceil(left);
+}
+
+/** What is selected in the page's text. A field's selection may be of a secret. */
+function selectedText() {
+  const selection = getSelection();
+  if (selection?.type !== "Range" || focusedElement()?.matches("input, textarea")) return "";
+  return String(selection).slice(0, MAX_SELECTED).toWellFormed();
+}
+
+function activity() {
+  const selectedNow = selectedText();
+  const selected = selectedNow === selectedBefore ? "" : selectedNow;
+  const errors = errorsOfAction();
+  const invalid = [...invalidFields]
+    .filter((field) => field.isConnected && field.matches(":invalid"))
+    .map((field) => ({ id: idOf(field), message: field.validationMessage ?? "" }));
+  return {
+    changes: changeCount(),
+    meaningful,
+    timers: timerCount(),
+    animationMs: animationsLeft(),
+    invalid,
+    selected,
+    errors,
+  };
+}
+
+async function activityWithPrompts() {
+  const prompts = await openPrompts();
+  return { ...activity(), prompts };
+}
+
+/** Gives the page a frame and a task in which to react. */
+export async function moment() {
+  firstPaint(); // so that the first action on a new page need not wait for it
+  await nextFrame();
+  await new Promise((resolve) => after(() => resolve(0), 0));
+}
+
+/** Waits while the page builds itself in the browser's idle time. */
+async function idleWorkEnded() {
+  const end = performance.now() + RENDERING_MS;
+  const content = () => `${document.getElementsByTagName("*").length} ${document.body?.textContent}`;
+  for (let fruitless = 0; fruitless < IDLE_ROUNDS && performance.now() < end && pageAskedForIdleTime(); ) {
+    const before = content();
+    await idle(end - performance.now());
+    await moment();
+    fruitless = content() === before ? fruitless + 1 : 0;
+  }
+}
+
+/** Is moment for a new document. One that is still blank may be rendering in small tasks, which leave no timer to count. */
+export async function firstMoment() {
+  // The main observer would take all that the page builds now for restless.
+  const styles = new MutationObserver((records) => {
+    for (const { target } of records) noteRestyle(target);
+  });
+  styles.observe(document, { subtree: true, attributeFilter: ["style"] });
+  await moment();
+  await idleWorkEnded();
+  const blank = document.getElementsByTagName("*").length < SHELL_ELEMENTS && !document.body?.innerText?.trim();
+  if (blank && document.scripts.length) await idle(RENDERING_MS);
+  await motionEnded();
+  styles.disconnect();
+}
+
+/** Waits while a script slides or scrolls something, or prepares a popup. A script's frame can miss one of ours. */
+async function motionEnded() {
+  const began = performance.now();
+  const spent = () => performance.now() - began;
+  const entering = () => MOTION_MS - motionLeft + spent() < ENTERING_MS && isEntering();
+  for (let frames = 0, grace = 0; spent() < motionLeft; frames++) {
+    if (acting) changeCount();
+    if (takeMotion()) grace = frames ? 2 : 1;
+    if (grace-- <= 0 && !entering()) break;
+    await nextFrame();
+  }
+  motionLeft -= spent();
+}
+
+export function isSettled() {
+  return timerCount() === 0 && animationsLeft() === 0;
+}
+
+export async function reaction() {
+  await moment();
+  await motionEnded();
+  return activityWithPrompts();
+}
+
+/**
+ * Waits until the page has changed since a count was taken, for at most ms.
+ * @param since a count of meaningful changes
+ */
+export function awaitChange(since: number, ms: number) {
+  return new Promise((resolve) => {
+    const finish = () => {
+      wakers.delete(check);
+      cancel();
+      resolve(activityWithPrompts());
+    };
+    const check = () => {
+      if (meaningful > since) finish();
+    };
+    const cancel = after(finish, ms);
+    changeCount();
+    wakers.add(check);
+    check();
+  });
+}
