@@ -44,7 +44,7 @@ export async function overMcp(context: Context, session = "bench"): Promise<Tool
 async function overCommandLine({ dir, meter }: Context): Promise<Tool> {
   const cli = async (...args: string[]) => meter(await command(dir, ...args));
   return {
-    definitions: fs.readFileSync(path.join(DIST, "..", "relay", "cli", "SKILL.md"), "utf8"),
+    definitions: fs.readFileSync(path.join(DIST, "..", "relay", "app", "cli", "SKILL.md"), "utf8"),
     refPattern: REF,
     pids: async () => [await relayPid(dir)],
     stop: () => cli("close"),

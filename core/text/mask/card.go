@@ -30,6 +30,7 @@ var (
 const (
 	shortestCard = 13
 	longestCard  = 19
+	widestGap    = 3 // further spaces between groups, as some fields format them
 )
 
 // card masks the card number that starts at i, if one does.
@@ -53,6 +54,7 @@ func (s *scanner) card(i int) (next int) {
 			return 0
 		}
 		at = end + s.separatorAt(end)
+		at = min(s.skip(at, func(c byte) bool { return c == ' ' }), at+widestGap)
 	}
 }
 

@@ -6,6 +6,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
@@ -80,11 +81,7 @@ func (s *Schema) add(field reflect.StructField) {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 	member := For(field.Type)
 	member.Description, member.meaning = field.Tag.Get("help"), Meaning(field.Tag.Get("is"))
-	if values := strings.Fields(field.Tag.Get("enum")); member.Items != nil {
-		member.Items.Enum = values
-	} else {
-		member.Enum = values
-	}
+	cmp.Or(member.Items, member).Enum = strings.Fields(field.Tag.Get("enum"))
 	_, err := fmt.Sscan(field.Tag.Get("range"), &member.low, &member.high)
 	member.bounded = err == nil
 	if field.Tag.Get("arg") == "required" {

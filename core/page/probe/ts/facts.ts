@@ -43,7 +43,7 @@ export function isSecret(element: Element) {
 }
 
 /** An element with the properties of any control. Its tag says which of them it has. */
-export type Control = HTMLInputElement & { selected: boolean; open: boolean; editContext: unknown };
+export type Control = HTMLInputElement & { selected: boolean; open: boolean; editContext?: { updateText: unknown } };
 
 /** Adds a control's value to facts, and returns its flags. */
 export function addState(control: Element, tag: string, facts: string[]) {
