@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"crypto/rand"
 	"os"
 
 	"pi-browser/core/wire"
@@ -66,15 +65,4 @@ func attach(ctx context.Context, h home.Home, c *client.Client, envelope wire.En
 		return "", err
 	}
 	return process.ID, home.WriteFile(aliasFile(h, address), []byte(process.ID))
-}
-
-// Borrow connects to the browser for as long as list runs, under a temporary session, so that listing starts none of the user's.
-func Borrow(ctx context.Context, h home.Home, c *client.Client, address devtools.Address, list func(browserID string) error) error {
-	temporary := wire.Envelope{Session: "look-" + rand.Text()[:8], Client: wire.ClientCLI}
-	defer c.Call(context.WithoutCancel(ctx), temporary, wire.SessionEnd, nil)
-	id, err := Attach(ctx, h, c, temporary, address)
-	if err != nil {
-		return err
-	}
-	return list(id)
 }

@@ -140,14 +140,3 @@ func (c caller) loadState(ctx context.Context, relay *client.Client) error {
 	}
 	return nil
 }
-
-// withListedBrowser runs a listing. A browser that --cdp names is connected meanwhile, and is the only one listed.
-func (c caller) withListedBrowser(ctx context.Context, relay *client.Client, list func(wire.Envelope) error) error {
-	if !c.attaches() {
-		return list(c.envelope)
-	}
-	return host.Borrow(ctx, c.home, relay, *c.browser.address, func(browserID string) error {
-		c.envelope.Browser = browserID
-		return list(c.envelope)
-	})
-}

@@ -76,7 +76,7 @@ func (c caller) send(ctx context.Context, method string, args wire.RawJSON) (wir
 	if method == wire.TurnEnd || method == wire.SessionEnd {
 		return c.tidy(ctx, method)
 	}
-	tool, _ := findTool(method)
+	tool := findTool(method)
 	args, err := c.applyFlags(ctx, tool, method, args)
 	if err != nil {
 		return wire.Reply{}, err

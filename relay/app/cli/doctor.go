@@ -89,14 +89,6 @@ func (d *diagnosis) checkPairing() bool {
 	return true
 }
 
-// passWithoutFolder passes a home that has no extension folder, once a browser has connected without one.
-func (d *diagnosis) passWithoutFolder() {
-	if !d.home.HasExtension() {
-		at := slices.IndexFunc(d.findings, func(f finding) bool { return f.Name == "extension" })
-		d.findings[at] = finding{"extension", true, "paired by a code", ""}
-	}
-}
-
 func (d *diagnosis) checkExtension() {
 	dir := d.home.ExtensionDir()
 	current, err := unpacked.Current(d.home)
@@ -175,8 +167,10 @@ func (d *diagnosis) checkBrowsers(relay *client.Client) {
 				d.home.ExtensionDir()+" and turned on. If its toolbar button has a red !, click that")
 	}
 	for _, b := range status.Browsers {
-		if b.ExtensionVersion != "" && b.Session == "" && !b.Attached {
-			d.passWithoutFolder()
+		// A home needs no extension folder, once a browser has connected without one.
+		if b.ExtensionVersion != "" && b.Session == "" && !b.Attached && !d.home.HasExtension() {
+			at := slices.IndexFunc(d.findings, func(f finding) bool { return f.Name == "extension" })
+			d.findings[at] = finding{"extension", true, "paired by a code", ""}
 		}
 		var problem error
 		if !b.Ready {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -22,17 +23,15 @@ const rootExamples = `  pi-browser open example.com            # prints the page
 
 const targetNote = `A TARGET is a ref from a snapshot (@e3), a Playwright locator ("getByRole('button', {name: 'Save'})") or CSS.`
 
+var trailingSpaces = regexp.MustCompile(`(?m) +$`)
+
 // columns lines up what write separates with tabs.
 func columns(write func(printf func(format string, args ...any))) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	write(func(format string, args ...any) { fmt.Fprintf(table, format, args...) })
 	_ = table.Flush() // a builder takes everything
-	lines := strings.Split(text.String(), "\n")
-	for i := range lines {
-		lines[i] = strings.TrimRight(lines[i], " ")
-	}
-	return strings.Join(lines, "\n")
+	return trailingSpaces.ReplaceAllString(text.String(), "")
 }
 
 func help(l line) string {

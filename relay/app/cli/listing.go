@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 	"pi-browser/relay/home"
+	"pi-browser/relay/host"
 	"pi-browser/relay/router"
 )
 
@@ -29,19 +31,26 @@ type listing struct {
 	absence  string // why the session has no browser, if so
 }
 
+// listBrowsers asks every connected browser. One that --cdp names is connected meanwhile, and is the only one listed.
 func (c caller) listBrowsers(ctx context.Context) (s listing, err error) {
 	relay, err := c.relay.Client(ctx)
 	if err != nil {
 		return s, err
 	}
-	err = c.withListedBrowser(ctx, relay, func(envelope wire.Envelope) error {
-		reply := relay.Call(ctx, envelope, router.MethodList, nil)
-		if !reply.OK {
-			return reply.Error
+	if c.attaches() {
+		// Under a temporary session, so that listing starts none of the user's.
+		temporary := wire.Envelope{Session: "look-" + rand.Text()[:8], Client: wire.ClientCLI}
+		defer relay.Call(context.WithoutCancel(ctx), temporary, wire.SessionEnd, nil)
+		if c.envelope.Browser, err = host.Attach(ctx, c.home, relay, temporary, *c.browser.address); err != nil {
+			return s, err
 		}
-		s.absence = reply.Text
-		return wire.ParseJSON(reply.Data, &s.browsers)
-	})
+	}
+	reply := relay.Call(ctx, c.envelope, router.MethodList, nil)
+	if !reply.OK {
+		return s, reply.Error
+	}
+	s.absence = reply.Text
+	err = wire.ParseJSON(reply.Data, &s.browsers)
 	return s, err
 }
 

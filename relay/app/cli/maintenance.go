@@ -22,7 +22,11 @@ func maintenanceCommands() []*cli.Command {
 		command("pair", "", "Print the code that pairs an extension from a store, or an unpaired one.", 0, 0, pair),
 		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
 		command("serve", "", "Run the relay in the foreground.", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
-		daemonCommand(),
+		group("daemon", "Control the relay, which any client starts when it needs it.",
+			command("status", "", "Say whether it is running.", 0, 0, daemonStatus),
+			command("start", "", "Start it unless it is running.", 0, 0, daemonStart),
+			command("stop", "", "Stop it.", 0, 0, daemonStop),
+			command("restart", "", "Stop it and start it again.", 0, 0, daemonRestart)),
 		command("uninstall", "", "List what pi-browser has stored. With --force, end every session, stop the relay and delete that.",
 			0, 0, connected(uninstall)),
 		completionCommand(),
@@ -146,15 +150,6 @@ func uninstall(c caller) error {
 	return nil
 }
 
-func daemonCommand() *cli.Command {
-	return group("daemon", "Control the relay, which any client starts when it needs it.",
-		command("status", "", "Say whether it is running.", 0, 0, daemonStatus),
-		command("start", "", "Start it unless it is running.", 0, 0, daemonStart),
-		command("stop", "", "Stop it.", 0, 0, daemonStop),
-		command("restart", "", "Stop it and start it again.", 0, 0, daemonRestart),
-	)
-}
-
 // relayState is what the daemon commands print.
 type relayState struct {
 	Running bool `json:"running"`
@@ -164,6 +159,7 @@ type relayState struct {
 
 func daemonStatus(in invocation) error { return in.describeRelay(daemon.Dial(in.ctx, in.home)) }
 func daemonStart(in invocation) error  { return in.describeRelay(daemon.Connect(in.ctx, in.home)) }
+func daemonStop(in invocation) error   { return in.describeRelay(nil, daemon.Stop(in.ctx, in.home)) }
 
 // describeRelay takes a nil client for no relay.
 func (in invocation) describeRelay(c *client.Client, err error) error {
@@ -187,8 +183,6 @@ func (in invocation) describeRelay(c *client.Client, err error) error {
 	in.print(fmt.Sprintf("The relay %s is running on 127.0.0.1:%d (pid %d).", info.Version, info.Port, info.PID), state)
 	return nil
 }
-
-func daemonStop(in invocation) error { return in.describeRelay(nil, daemon.Stop(in.ctx, in.home)) }
 
 func daemonRestart(in invocation) error {
 	if err := daemon.Stop(in.ctx, in.home); err != nil {

@@ -20,7 +20,7 @@ import (
 
 // do makes a command's one call, and prints the reply.
 func (c caller) do(method string, args wire.RawJSON) error {
-	if tool, isTool := findTool(method); c.tab != "" && isTool && property(tool, "tabId") == nil {
+	if tool := findTool(method); c.tab != "" && tool.Name != "" && property(tool, "tabId") == nil {
 		return usagef("--tab does not go with %s, which works in no one tab", shortName(tool))
 	}
 	reply := c.callWithProgress(method, args)

@@ -78,8 +78,8 @@ func (s listedSession) String() string {
 	return fmt.Sprintf("%s%s (%s)", quote.String(s.ID, relay.MaxSessionID), name, joinNotes(notes...))
 }
 
-func (c caller) reportSessions(sessions []*listedSession, lines []string) error {
-	return c.report(wire.Reply{OK: true, Text: strings.Join(lines, "\n"), Data: wire.JSON(struct {
+func (c caller) reportSessions(sessions []*listedSession, text string, problems []string) error {
+	return c.report(wire.Reply{OK: true, Text: strings.Join(append([]string{text}, problems...), "\n"), Data: wire.JSON(struct {
 		Sessions []*listedSession `json:"sessions"`
 	}{sessions})})
 }
@@ -93,10 +93,7 @@ func listSessions(c caller) error {
 	for _, s := range sessions {
 		lines = append(lines, s.String())
 	}
-	if len(lines) == 0 {
-		lines = []string{"No connected browser has a session."}
-	}
-	return c.reportSessions(sessions, append(lines, problems...))
+	return c.reportSessions(sessions, cmp.Or(strings.Join(lines, "\n"), "No connected browser has a session."), problems)
 }
 
 func nameSession(c caller) error {
@@ -160,10 +157,7 @@ func pruneSessions(c caller) error {
 		}
 		lines = append(lines, fmt.Sprintf("Ended %s. %s", s, reply.Text))
 	}
-	if len(lines) == 0 {
-		lines = []string{"No session to prune."}
-	}
-	return c.reportSessions(sessions, append(lines, problems...))
+	return c.reportSessions(sessions, cmp.Or(strings.Join(lines, "\n"), "No session to prune."), problems)
 }
 
 var (

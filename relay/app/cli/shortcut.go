@@ -30,7 +30,7 @@ type shortcut struct {
 	examples []string
 	flags    []cli.Flag // besides the tool's
 	// read takes the words itself, when they do not map onto arguments one by one.
-	read func(in invocation, args arguments) error
+	read func(in invocation, tool call.Tool, args arguments) error
 }
 
 // The flags that are not named after their argument, or have a second name. --state is a global flag's name.
@@ -56,10 +56,7 @@ func namesOf(argument string) []string {
 	return []string{strings.ToLower(capital.ReplaceAllString(argument, "-$0"))}
 }
 
-func (s shortcut) declaration() call.Tool {
-	tool, _ := findTool(cmp.Or(s.tool, s.name))
-	return tool
-}
+func (s shortcut) declaration() call.Tool { return findTool(cmp.Or(s.tool, s.name)) }
 
 func slotName(slot string) string { return strings.Trim(slot, "[].") }
 
@@ -139,7 +136,7 @@ func (s shortcut) arguments(in invocation) (arguments, error) {
 		}
 	}
 	if s.read != nil {
-		return args, s.read(in, args)
+		return args, s.read(in, s.declaration(), args)
 	}
 	if s.name == "scroll" && args["until"] != nil {
 		s.words = "[target]" // it goes on until it finds the text
@@ -245,8 +242,7 @@ func shortCommands(run func(shortcut, invocation) error) (commands []*cli.Comman
 	return commands
 }
 
-func readFields(in invocation, args arguments) error {
-	tool, _ := findTool("fill")
+func readFields(in invocation, tool call.Tool, args arguments) error {
 	if in.IsSet(fromEnv) {
 		text := os.Getenv(in.String(fromEnv))
 		if text == "" {
@@ -276,8 +272,7 @@ func readFields(in invocation, args arguments) error {
 // How long `download URL` waits for the file. The tool would only start it, which leaves a shell nothing to go on with.
 const downloadTimeoutMs = 600_000
 
-func readDownload(in invocation, args arguments) error {
-	tool, _ := findTool("download")
+func readDownload(in invocation, tool call.Tool, args arguments) error {
 	switch first := in.Args().First(); {
 	case first == "start":
 		return place(in, tool, "action url [path]", args)
@@ -290,8 +285,7 @@ func readDownload(in invocation, args arguments) error {
 	return place(in, tool, "url [path]", args)
 }
 
-func readExpression(in invocation, args arguments) error {
-	tool, _ := findTool("evaluate")
+func readExpression(in invocation, tool call.Tool, args arguments) error {
 	if err := place(in, tool, "expression", args); err != nil {
 		return err
 	}

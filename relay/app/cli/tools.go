@@ -18,12 +18,14 @@ import (
 	"pi-browser/core/wire/schema"
 )
 
-func findTool(name string) (call.Tool, bool) {
-	catalog := tools.Catalog()
-	if at := slices.IndexFunc(catalog, func(t call.Tool) bool { return t.Name == wire.ToolName(name) }); at >= 0 {
-		return catalog[at], true
+// findTool returns a tool with no name if there is none.
+func findTool(name string) call.Tool {
+	for _, tool := range tools.Catalog() {
+		if tool.Name == wire.ToolName(name) {
+			return tool
+		}
 	}
-	return call.Tool{}, false
+	return call.Tool{}
 }
 
 // property returns nil if the tool has no such argument.
@@ -34,10 +36,6 @@ func property(tool call.Tool, name string) *schema.Schema {
 		}
 	}
 	return nil
-}
-
-func required(tool call.Tool, name string) bool {
-	return slices.Contains(tool.Schema().Required, name)
 }
 
 func toolCommands() []*cli.Command {
@@ -81,8 +79,8 @@ func listTools(in invocation) error {
 		in.print(strings.TrimSuffix(text, "\n"), all)
 		return nil
 	}
-	tool, found := findTool(in.Args().First())
-	if !found {
+	tool := findTool(in.Args().First())
+	if tool.Name == "" {
 		_, _, err := tools.Check(in.Args().First(), nil)
 		return err
 	}
@@ -90,7 +88,7 @@ func listTools(in invocation) error {
 		printf("%s: %s\n", tool.Name, tool.Description)
 		for _, p := range tool.Schema().Properties {
 			if !p.Unlisted {
-				kind := joinNotes(typeOf(p.Schema), when(required(tool, p.Name), "required"))
+				kind := joinNotes(typeOf(p.Schema), when(slices.Contains(tool.Schema().Required, p.Name), "required"))
 				printf("  %s\t%s%s\n", p.Name, kind, when(p.Schema.Description != "", ". "+p.Schema.Description))
 			}
 		}
@@ -119,8 +117,7 @@ func typeOf(s *schema.Schema) string {
 const maxSteps = 100
 
 func batchCommand() *cli.Command {
-	tool, _ := findTool("batch")
-	c := command("batch", "[FILE | - | STEP...]", tool.Description, 0, many, connected(runBatch))
+	c := command("batch", "[FILE | - | STEP...]", findTool("batch").Description, 0, many, connected(runBatch))
 	c.Description = `A step is a command for pages, such as "click @e3". A file has one on each line, or is JSON: [{"tool": …, "args": {…}}].` +
 		"\nWithout arguments, the steps are read from standard input."
 	return withExamples(c, `batch "fill @e1 'Ada Lovelace'" "check @e2" "click @e3"`, "batch steps.txt")

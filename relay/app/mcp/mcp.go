@@ -16,7 +16,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"pi-browser/core/call"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
@@ -62,7 +61,11 @@ func Serve(ctx context.Context, call Call) error {
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	for _, tool := range tools.Catalog() {
-		protocol.AddTool(describe(tool), s.handler(tool.Name))
+		described := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema()}
+		if tool.ReadOnly() {
+			described.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
+		}
+		protocol.AddTool(described, s.handler(tool.Name))
 	}
 	protocol.AddTool(&sdk.Tool{
 		Name: EndTurn, InputSchema: &schema.Schema{Type: "object", Properties: schema.Properties{}},
@@ -83,14 +86,6 @@ func Serve(ctx context.Context, call Call) error {
 		}
 	}
 	return err
-}
-
-func describe(tool call.Tool) *sdk.Tool {
-	described := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema()}
-	if tool.ReadOnly() {
-		described.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
-	}
-	return described
 }
 
 func (s *server) handler(method string) sdk.ToolHandler {

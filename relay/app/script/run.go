@@ -39,11 +39,6 @@ type Script struct {
 	Log          func(line string)
 }
 
-type outcome struct {
-	value wire.RawJSON
-	err   error
-}
-
 // Run returns what the script returns, as JSON, or nil if that is nothing.
 func (s Script) Run(ctx context.Context) (wire.RawJSON, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Limit,
@@ -56,16 +51,14 @@ func (s Script) Run(ctx context.Context) (wire.RawJSON, error) {
 	r := &running{Script: s, ctx: ctx, vm: goja.New()}
 	r.vm.SetMaxCallStackSize(maxCallDepth)
 	defer context.AfterFunc(ctx, func() { r.vm.Interrupt(nil) })()
-	ended := make(chan outcome, 1)
-	go func() {
-		var o outcome
-		o.err = wire.Recover(func() (err error) { o.value, err = r.run(); return err })()
-		ended <- o
-	}()
+	var value wire.RawJSON
+	run := wire.Recover(func() (err error) { value, err = r.run(); return err })
+	ended := make(chan error, 1)
+	go func() { ended <- run() }()
 	select {
-	case o := <-ended:
+	case err := <-ended:
 		if ctx.Err() == nil {
-			return o.value, o.err
+			return value, err
 		}
 	case <-ctx.Done():
 		select {
