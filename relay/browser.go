@@ -29,7 +29,7 @@ type Browser struct {
 
 	server *Server
 	conn   link.Conn
-	gone   chan struct{}
+	life   context.Context // ends with the connection
 
 	mu   sync.Mutex
 	open map[uint64]forwarded
@@ -42,11 +42,12 @@ type forwarded struct {
 }
 
 func (s *Server) serveBrowser(ctx context.Context, conn link.Conn, peer link.Greeting) {
-	b := &Browser{Peer: peer, server: s, conn: conn, gone: make(chan struct{}), open: map[uint64]forwarded{}}
+	life, end := context.WithCancel(context.Background())
+	b := &Browser{Peer: peer, server: s, conn: conn, life: life, open: map[uint64]forwarded{}}
 	s.update(func() { s.browsers[b] = true })
 	conn.Serve(ctx, func(f wire.Frame) error { return s.fromBrowser(b, f) })
 	s.update(func() { delete(s.browsers, b) })
-	close(b.gone)
+	end()
 	s.Router.Left(b)
 }
 
@@ -100,14 +101,7 @@ func (b *Browser) forget(id uint64) {
 }
 
 // Gone reports whether the connection has ended.
-func (b *Browser) Gone() bool {
-	select {
-	case <-b.gone:
-		return true
-	default:
-		return false
-	}
-}
+func (b *Browser) Gone() bool { return b.life.Err() != nil }
 
 // Close drops the connection.
 func (b *Browser) Close() { b.conn.Close() }
@@ -144,7 +138,7 @@ func (b *Browser) await(ctx context.Context, id uint64, reply chan wire.Frame) w
 			cancelled, giveUp = nil, time.After(cancelTimeout)
 		case <-giveUp:
 			return wire.Failure(ctx.Err()).Frame(0)
-		case <-b.gone:
+		case <-b.life.Done():
 			if len(reply) > 0 {
 				return <-reply
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -173,7 +174,7 @@ const maxDraft = 1 << 30
 // draft is a file whose chunks are arriving. They wait in memory, so that a call that ends early, however it does, leaves nothing on the disk.
 type draft struct {
 	target
-	chunks [][]byte
+	chunks net.Buffers
 	size   int
 }
 
@@ -197,21 +198,16 @@ func (j *job) write(request wire.FileRequest, chunk []byte) (wire.FileInfo, erro
 		j.draft = d
 		return d.info(), nil
 	}
-	if err := d.fill(func(file *os.File) error { return j.writeChunks(file, d.chunks) }); err != nil {
+	err := d.fill(func(file *os.File) error {
+		_, err := d.chunks.WriteTo(file)
+		return cmp.Or(err, j.ctx.Err())
+	})
+	if err != nil {
 		return wire.FileInfo{}, err
 	}
 	j.written = d.real
 	j.record().add(d.real)
 	return d.info(), nil
-}
-
-func (j *job) writeChunks(file *os.File, chunks [][]byte) error {
-	for _, chunk := range chunks {
-		if _, err := file.Write(chunk); err != nil {
-			return err
-		}
-	}
-	return j.ctx.Err()
 }
 
 // extend adds a chunk to the file that the call wrote last. The protocol does not oblige a core to say that more follows.

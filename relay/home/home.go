@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -72,7 +73,7 @@ var (
 
 // claim marks the folder as a home, unless it is one. PI_BROWSER_HOME may name a folder that holds the user's own files.
 func (h Home) claim() error {
-	if content, _ := robustio.ReadFile(h.Path(formatFile)); bytes.Equal(content, formatContent) {
+	if h.isMarked() {
 		return nil
 	}
 	found, err := h.load(formatFile, formatVersion, &struct{}{})
@@ -92,21 +93,18 @@ func (h Home) claim() error {
 
 // checkVacant fails if a file that we would write to or delete is there, and is not ours.
 func (h Home) checkVacant() error {
-	var taken []string
-	for _, name := range ownFiles {
-		if !isOursOrAbsent(h.Path(name)) {
-			taken = append(taken, h.Path(name))
-		}
-	}
+	taken := slices.IndexFunc(ownFiles, func(name string) bool { return !isOursOrAbsent(h.Path(name)) })
 	// Another process may have claimed the folder meanwhile, and written those files.
-	if content, _ := robustio.ReadFile(h.Path(formatFile)); bytes.Equal(content, formatContent) {
+	if taken < 0 || h.isMarked() {
 		return nil
 	}
-	if len(taken) > 0 {
-		return fmt.Errorf("pi-browser did not write %s, and needs that name for a file of its own. Set PI_BROWSER_HOME to a new folder, such as %s",
-			taken[0], h.Path("pi-browser"))
-	}
-	return nil
+	return fmt.Errorf("pi-browser did not write %s, and needs that name for a file of its own. Set PI_BROWSER_HOME to a new folder, such as %s",
+		h.Path(ownFiles[taken]), h.Path("pi-browser"))
+}
+
+func (h Home) isMarked() bool {
+	content, _ := robustio.ReadFile(h.Path(formatFile))
+	return bytes.Equal(content, formatContent)
 }
 
 // isOursOrAbsent also holds for what a crash leaves of a file: its beginning, zeros or nothing.

@@ -76,7 +76,7 @@ func Current(h home.Home) (bool, error) {
 
 // OfAnotherBuild reports whether the home has an extension folder that another build of the program wrote.
 func OfAnotherBuild(h home.Home) bool {
-	ours, err := built.ReadFile("built/" + buildFile)
+	ours, err := File(buildFile)
 	theirs := read(h, buildFile)
 	return err == nil && theirs != nil && !bytes.Equal(ours, theirs) && installed(h) != nil
 }
@@ -114,9 +114,7 @@ func contents(h home.Home) (map[string][]byte, error) {
 	return files, err
 }
 
-func pathOf(h home.Home, name string) string {
-	return filepath.Join(h.ExtensionDir(), filepath.FromSlash(name))
-}
+func pathOf(h home.Home, name string) string { return filepath.Join(h.ExtensionDir(), name) }
 
 // read returns nil for a file that cannot be read.
 func read(h home.Home, name string) []byte {

@@ -39,12 +39,9 @@ func Stricter(a, b wire.Secret) wire.Secret {
 
 // Of returns the kind of secret at a path, by its name, by where its links lead, and by its content. The file need not exist.
 func (c *Classifier) Of(path string) wire.Secret {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || !filepath.IsAbs(path) {
-		return credentialsIf(hasCredentialName(path, nil))
-	}
-	info, err := os.Stat(resolved)
-	if err != nil {
+	resolved, linkErr := filepath.EvalSymlinks(path)
+	info, statErr := os.Stat(resolved)
+	if linkErr != nil || statErr != nil || !filepath.IsAbs(path) {
 		return credentialsIf(hasCredentialName(path, nil))
 	}
 	head := readHead(resolved, info)

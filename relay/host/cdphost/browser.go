@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/crc32"
 	"log"
+	"maps"
 	"sync"
 	"sync/atomic"
 
@@ -155,11 +156,7 @@ func (b *browser) onDetached(session string) {
 // dropSessions forgets a tab's attachment. The lock must be held.
 func (b *browser) dropSessions(tab int) {
 	delete(b.attached, tab)
-	for session, owner := range b.sessions {
-		if owner == tab {
-			delete(b.sessions, session)
-		}
-	}
+	maps.DeleteFunc(b.sessions, func(_ string, owner int) bool { return owner == tab })
 }
 
 func (b *browser) event(name string, tab int, detail any) {

@@ -71,7 +71,7 @@ type openCall struct {
 
 // Run serves the core, and keeps it linked to the relay, until ctx ends or the browser or core does.
 func Run(ctx context.Context, options Options) error {
-	h := &host{Options: options, toCore: newOutbox(), open: map[uint64]*openCall{}}
+	h := &host{Options: options, toCore: &outbox{filled: make(chan struct{}, 1)}, open: map[uint64]*openCall{}}
 	h.life, h.stop = context.WithCancel(context.WithoutCancel(ctx))
 	defer h.stop()
 	h.idleSave = time.AfterFunc(savePause, h.saveIfIdle)
@@ -164,8 +164,8 @@ func (h *host) fromCore(f wire.Frame) {
 	}
 	if last {
 		h.stop()
-	} else if call != nil {
-		h.scheduleSave(call.Method)
+	} else if call != nil && h.Login != "" && isTool(call.Method) && call.Method != wire.ToolStatus {
+		h.idleSave.Reset(savePause)
 	}
 }
 
@@ -266,8 +266,6 @@ type outbox struct {
 	frames []wire.Frame
 	filled chan struct{}
 }
-
-func newOutbox() *outbox { return &outbox{filled: make(chan struct{}, 1)} }
 
 func (o *outbox) put(f wire.Frame) {
 	o.mu.Lock()

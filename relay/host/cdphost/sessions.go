@@ -170,13 +170,6 @@ func (h *host) saveLogin(before string) (warning string) {
 	return ""
 }
 
-// scheduleSave is called when a call has been answered.
-func (h *host) scheduleSave(method string) {
-	if h.Login != "" && isTool(method) && method != wire.ToolStatus {
-		h.idleSave.Reset(savePause)
-	}
-}
-
 func (h *host) saveIfIdle() {
 	h.ownCalls.Lock()
 	defer h.ownCalls.Unlock()

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/target"
 	"github.com/coder/websocket"
 
 	"pi-browser/core/wire"
@@ -158,10 +159,8 @@ func (c *Conn) answer(m message, unreadable error) {
 }
 
 func (c *Conn) publish(m message) {
-	var detached struct {
-		Session string `json:"sessionId"`
-	}
-	if m.Method == "Target.detachedFromTarget" {
+	var detached target.EventDetachedFromTarget
+	if m.Method == target.DetachedFromTarget.Method {
 		_ = wire.ParseJSON(m.Params, &detached) // without a session there is nothing to fail
 	}
 	c.mu.Lock()
@@ -169,7 +168,7 @@ func (c *Conn) publish(m message) {
 	// Chrome never answers the commands of a session that it has detached.
 	var orphans []command
 	for id, cmd := range c.pending {
-		if detached.Session != "" && cmd.session == detached.Session {
+		if detached.SessionID != "" && cmd.session == string(detached.SessionID) {
 			orphans = append(orphans, cmd)
 			delete(c.pending, id)
 		}
