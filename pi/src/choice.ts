@@ -35,7 +35,7 @@ export function registerFlags(pi: ExtensionAPI): void {
 /** Brings up the browser that a session has chosen. */
 export class BrowserChoice {
   readonly #pi: ExtensionAPI;
-  #choice: Choice = {};
+  current: Choice = {};
   /** It may hold a token, so it goes into no argument and no session file. */
   #address?: string;
   #prepared = false;
@@ -46,12 +46,8 @@ export class BrowserChoice {
     this.#pi = pi;
   }
 
-  get current(): Choice {
-    return this.#choice;
-  }
-
   get isUsers(): boolean {
-    return !this.#choice.launch && !this.#choice.attach;
+    return !this.current.launch && !this.current.attach;
   }
 
   /** Takes up what the session had chosen. Pi's flags outrank that, except after /reload. */
@@ -62,11 +58,11 @@ export class BrowserChoice {
     if (saved && reloaded) this.choose(saved);
     else if (launching) this.choose({ launch: flag("browser-headed") ? "headed" : "headless" });
     else this.choose(address ? { attach: true } : (saved ?? {}), address);
-    this.#conflicting = launching && !!flag("browser-cdp") && !this.#choice.browserId && !!this.#choice.launch;
+    this.#conflicting = launching && !!flag("browser-cdp") && !this.current.browserId && !!this.current.launch;
   }
 
   choose(choice: Choice, address?: string): void {
-    this.#choice = choice;
+    this.current = choice;
     this.#address = address;
     this.#prepared = false;
     this.#conflicting = false;
@@ -79,7 +75,7 @@ export class BrowserChoice {
 
   /** Returns why the browser cannot be had, if so. An attached one whose address is not known any more may still be connected. */
   async prepare(envelope: Envelope, { method, signal }: Call): Promise<Reply | undefined> {
-    const choice = this.#choice;
+    const choice = this.current;
     if (this.#prepared || (!choice.launch && !this.#address)) return;
     if (this.#conflicting) return failure("INVALID_ARGUMENT", CONFLICT);
     const confirming = method === "browser_confirm"; // what is held may be the loading of the login
@@ -91,13 +87,13 @@ export class BrowserChoice {
     );
     if (!reply.ok) return reply;
     choice.browserId = reply.data?.browsers?.find((browser) => browser.chosen)?.browserId;
-    this.#prepared = choice === this.#choice && !confirming;
+    this.#prepared = choice === this.current && !confirming;
   }
 
   /** Runs `pi-browser doctor` with the flags that stand for this choice. */
   doctor(session: string): Promise<Output> {
     const flags = [`--session=${session}`];
-    if (this.#choice.launch) flags.push("--launch", `--headed=${this.#choice.launch === "headed"}`);
+    if (this.current.launch) flags.push("--launch", `--headed=${this.current.launch === "headed"}`);
     return runBinary(["doctor", ...flags], { env: { ...process.env, PI_BROWSER_CDP: this.#address } });
   }
 

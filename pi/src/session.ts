@@ -2,7 +2,6 @@
 
 import { homedir } from "node:os";
 import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
-import type { Output } from "./binary.ts";
 import { BrowserChoice, type Choice } from "./choice.ts";
 import type { Call, Envelope } from "./connection.ts";
 import { Relay } from "./relay.ts";
@@ -22,29 +21,25 @@ function envelopeOf(ctx: ExtensionContext): Envelope {
 export class BrowserSession {
   readonly #pi: ExtensionAPI;
   readonly #status = new StatusLine();
-  readonly #browser: BrowserChoice;
+  readonly browser: BrowserChoice;
   #state: State = "unused";
   #relay?: Relay;
-  #ctx?: ExtensionContext;
+  /** Set while the session lives. Pi hands no context to completions. */
+  context?: ExtensionContext;
   /** Whether the model's calls ask for a trace. */
   traces = false;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
-    this.#browser = new BrowserChoice(pi);
-  }
-
-  /** For completions, to which Pi hands no context. */
-  get context(): ExtensionContext | undefined {
-    return this.#ctx;
+    this.browser = new BrowserChoice(pi);
   }
 
   restore(ctx: ExtensionContext, reloaded: boolean): void {
-    this.#ctx = ctx;
+    this.context = ctx;
     const { state, choice } = load(ctx);
     this.#state = state;
-    this.#browser.restore(choice, reloaded);
-    this.#status.attach(ctx.ui);
+    this.browser.restore(choice, reloaded);
+    this.#status.showIn(ctx.ui);
     if (this.#state === "disconnected") this.#status.showDisconnected();
     if (this.#state === "using") void this.#relayFor(ctx).rejoin();
   }
@@ -61,7 +56,7 @@ export class BrowserSession {
       return failure("NO_BROWSER", "The user has disconnected the browser. Only they can undo that: /chrome connect.");
     }
     const relay = this.#relayFor(ctx);
-    const needsBrowser = !this.#browser.isUsers && call.method.startsWith("browser");
+    const needsBrowser = !this.browser.isUsers && call.method.startsWith("browser");
     const reply = await (needsBrowser ? this.#callChosen(ctx, relay, call) : relay.call(call));
     if (relay === this.#relay) this.#status.follow(reply);
     return reply;
@@ -70,14 +65,14 @@ export class BrowserSession {
   /** Names the browser in each call, so that none falls back on the user's. */
   async #callChosen(ctx: ExtensionContext, relay: Relay, call: Call): Promise<Reply> {
     if (this.#state === "unused") this.#setState(ctx, "using");
-    const known = this.#browser.current.browserId;
-    const obstacle = await this.#browser.prepare(envelopeOf(ctx), call);
-    const { browserId, launch } = this.#browser.current;
+    const known = this.browser.current.browserId;
+    const obstacle = await this.browser.prepare(envelopeOf(ctx), call);
+    const { browserId, launch } = this.browser.current;
     if (obstacle) return obstacle;
-    if (browserId !== known && this.#ctx) this.#setState(ctx, this.#state);
+    if (browserId !== known && this.context) this.#setState(ctx, this.#state);
     const reply = browserId ? await relay.call({ ...call, browser: browserId }) : undefined;
     if (reply && !(reply.error?.code === "NO_BROWSER" && reply.text.includes(browserId ?? ""))) return reply;
-    this.#browser.lose();
+    this.browser.lose();
     return failure(
       "NO_BROWSER",
       launch
@@ -89,18 +84,10 @@ export class BrowserSession {
   /** Ends the session's work in one browser and switches to another. If that cannot be had, it stays the choice all the same. */
   async switchTo(ctx: ExtensionContext, choice: Choice, address?: string): Promise<Reply> {
     const ended = this.#state === "using" ? await this.#end(ctx) : undefined;
-    this.#browser.choose(choice, address);
+    this.browser.choose(choice, address);
     this.#setState(ctx, "unused");
     const reply = await this.ask(ctx, { method: "browser_status" });
     return ended ? { ...reply, text: `${ended.text}\n${reply.text}` } : reply;
-  }
-
-  doctor(ctx: ExtensionContext): Promise<Output> {
-    return this.#browser.doctor(ctx.sessionManager.getSessionId());
-  }
-
-  get inUsersBrowser(): boolean {
-    return this.#browser.isUsers;
   }
 
   async endTurn(ctx: ExtensionContext, aborted: boolean): Promise<void> {
@@ -108,15 +95,15 @@ export class BrowserSession {
     const signal = AbortSignal.timeout(TIDY_TIMEOUT_MS);
     const reply = await this.ask(ctx, { method: aborted ? "turn.abort" : "turn.end", signal });
     // That the relay cannot be reached is on the status line already.
-    if (!reply.ok && reply.error?.code !== "NO_BROWSER" && this.#ctx) {
+    if (!reply.ok && reply.error?.code !== "NO_BROWSER" && this.context) {
       const cause = signal.aborted ? "The browser did not answer in time." : reply.text;
       tell(ctx, `Browser tabs may not have been tidied. ${cause} /chrome cleanup tries again.`, "warning");
     }
   }
 
   async shutDown(ctx: ExtensionContext, reason: SessionShutdownEvent["reason"]): Promise<void> {
-    this.#ctx = undefined;
-    this.#status.detach();
+    this.context = undefined;
+    this.#status.showIn(undefined);
     if (reason === "reload" || this.#state !== "using") this.#dropLink();
     else if ((await this.#end(ctx)).ok) this.#setState(ctx, "unused");
   }
@@ -137,7 +124,7 @@ export class BrowserSession {
   async #end(ctx: ExtensionContext): Promise<Reply> {
     const relay = this.#relayFor(ctx);
     this.#relay = undefined;
-    this.#browser.lose();
+    this.browser.lose();
     const reply = await relay.call({ method: "session.end", signal: AbortSignal.timeout(TIDY_TIMEOUT_MS) });
     relay.close();
     return reply;
@@ -150,7 +137,7 @@ export class BrowserSession {
 
   #setState(ctx: ExtensionContext, state: State): void {
     this.#state = state;
-    save(this.#pi, ctx, { state, choice: { ...this.#browser.current } });
+    save(this.#pi, ctx, { state, choice: { ...this.browser.current } });
   }
 
   #relayFor(ctx: ExtensionContext): Relay {

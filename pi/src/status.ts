@@ -17,14 +17,10 @@ export class StatusLine {
   #text = IDLE;
   #relayLost = false;
 
-  attach(ui: ExtensionUIContext): void {
+  /** Must be given undefined at the end: Pi's context throws once its session has been replaced, and a socket may outlive that by a moment. */
+  showIn(ui: ExtensionUIContext | undefined): void {
     this.#ui = ui;
     this.#draw();
-  }
-
-  /** Pi's context throws once its session has been replaced, and a socket may outlive that by a moment. */
-  detach(): void {
-    this.#ui = undefined;
   }
 
   showLink(up: boolean): void {

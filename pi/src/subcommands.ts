@@ -24,10 +24,11 @@ export interface Subcommand {
   complete?(invocation: Invocation): Promise<AutocompleteItem[]>;
 }
 
+const ask = ({ session, ctx, signal }: Invocation, method: string, args?: object): Promise<Reply> =>
+  session.ask(ctx, { method, args, signal });
+
 /** Returns a subcommand's body that makes one call with no arguments. */
-function asking(method: string): (invocation: Invocation) => Promise<Reply> {
-  return ({ session, ctx, signal }) => session.ask(ctx, { method, signal });
-}
+const asking = (method: string) => (invocation: Invocation) => ask(invocation, method);
 
 const status = asking("browser_status");
 
@@ -41,8 +42,7 @@ export const SUBCOMMANDS: Subcommand[] = [
     name: "tabs",
     takes: "WORDS",
     description: "List the browser's tabs",
-    run: ({ session, ctx, argument, signal }) =>
-      session.ask(ctx, { method: "browser_tabs", args: { query: argument }, signal }),
+    run: (invocation) => ask(invocation, "browser_tabs", { query: invocation.argument }),
   },
   { name: "cleanup", description: "Close Pi's unmarked tabs and release yours", run: asking("browser_cleanup") },
   {
@@ -56,7 +56,7 @@ export const SUBCOMMANDS: Subcommand[] = [
     name: "label",
     takes: "TEXT",
     description: "Label the browser's profile, to choose it by",
-    run: (invocation) => configure(invocation, { profile: invocation.argument || undefined }),
+    run: (invocation) => ask(invocation, "browser.configure", { profile: invocation.argument || undefined }),
   },
   {
     name: "window",
@@ -87,7 +87,7 @@ export const SUBCOMMANDS: Subcommand[] = [
   {
     name: "doctor",
     description: "Check each link from Pi to the browser",
-    run: ({ session, ctx }) => session.doctor(ctx),
+    run: ({ session, ctx }) => session.browser.doctor(ctx.sessionManager.getSessionId()),
   },
   { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
   { name: "uninstall", takes: "--force", description: "List what pi-browser has stored, or delete it", run: uninstall },
@@ -107,7 +107,7 @@ async function targets(invocation: Invocation): Promise<Output> {
 
 async function profile(invocation: Invocation): Promise<Output> {
   const { session, ctx, argument, signal } = invocation;
-  if (argument && !session.inUsersBrowser) {
+  if (argument && !session.browser.isUsers) {
     return { ok: false, text: "This session has a launched or attached browser. /chrome mine leaves it." };
   }
   if (argument) return session.use(ctx, { method: "browser_status", args: { browser: argument }, signal });
@@ -116,7 +116,7 @@ async function profile(invocation: Invocation): Promise<Output> {
 }
 
 async function profiles(invocation: Invocation): Promise<AutocompleteItem[]> {
-  if (!invocation.session.inUsersBrowser) return []; // asking would launch a browser
+  if (!invocation.session.browser.isUsers) return []; // asking would launch a browser
   const browsers = (await status(invocation)).data?.browsers ?? [];
   return browsers.map((browser) => ({
     value: browser.browserId,
@@ -125,14 +125,10 @@ async function profiles(invocation: Invocation): Promise<AutocompleteItem[]> {
   }));
 }
 
-function configure({ session, ctx, signal }: Invocation, change: object): Promise<Output> {
-  return session.ask(ctx, { method: "browser.configure", args: change, signal });
-}
-
 async function agentWindow(invocation: Invocation): Promise<Output> {
   const { argument } = invocation;
   if (!["", "on", "off"].includes(argument)) return { ok: false, text: "/chrome window takes on or off." };
-  return configure(invocation, { agentWindow: argument ? argument === "on" : undefined });
+  return ask(invocation, "browser.configure", { agentWindow: argument ? argument === "on" : undefined });
 }
 
 async function trace({ session, argument }: Invocation): Promise<Output> {
@@ -152,7 +148,7 @@ async function attach({ session, ctx, argument }: Invocation): Promise<Output> {
 }
 
 function mine(invocation: Invocation): Promise<Output> {
-  return invocation.session.inUsersBrowser ? status(invocation) : invocation.session.switchTo(invocation.ctx, {});
+  return invocation.session.browser.isUsers ? status(invocation) : invocation.session.switchTo(invocation.ctx, {});
 }
 
 function connect(invocation: Invocation): Promise<Output> {
