@@ -37,13 +37,8 @@ async function inOffscreenPage(request: ClipboardRequest): Promise<Content | und
 }
 
 // An extension may have only one such page.
-let queue: Promise<unknown> = Promise.resolve();
-
-function enqueue(request: ClipboardRequest): Promise<unknown> {
-  const done = queue.then(() => inOffscreenPage(request));
-  queue = done.catch(() => {});
-  return done;
-}
+const enqueue = (request: ClipboardRequest): Promise<unknown> =>
+  navigator.locks.request("clipboard", () => inOffscreenPage(request));
 
 export const clipboardOperations = {
   "clipboard.read": () => enqueue({ clipboard: "read" }),

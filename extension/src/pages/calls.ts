@@ -7,34 +7,28 @@ import { text } from "../text.ts";
 const RECONNECT_MS = 300;
 
 /** A value that components follow. */
-class Shared<T> extends EventTarget {
-  value: T;
-
-  constructor(value: T) {
-    super();
-    this.value = value;
-  }
-
-  set(value: T): void {
-    this.value = value;
-    this.dispatchEvent(new Event("change"));
-  }
+function shared<T>(value: T) {
+  const followers = new Set<(value: T) => void>();
+  return {
+    set(next: T): void {
+      value = next;
+      for (const follow of followers) follow(next);
+    },
+    use(): T {
+      const [, follow] = useState(value);
+      useEffect(() => {
+        follow(value);
+        followers.add(follow);
+        return () => followers.delete(follow);
+      }, []);
+      return value;
+    },
+  };
 }
 
-export function useShared<T>(shared: Shared<T>): T {
-  const [, setValue] = useState(shared.value);
-  useEffect(() => {
-    const follow = () => setValue(shared.value);
-    follow();
-    shared.addEventListener("change", follow);
-    return () => shared.removeEventListener("change", follow);
-  }, [shared]);
-  return shared.value;
-}
-
-export const link = new Shared<Link | undefined>(undefined);
+export const link = shared<Link | undefined>(undefined);
 /** Why the user's latest request failed. */
-export const problem = new Shared("");
+export const problem = shared("");
 
 interface Options extends Pick<Call, "session" | "files"> {
   signal?: AbortSignal;

@@ -3,7 +3,7 @@
 import type { Guard, Overview } from "../core.gen.ts";
 import { text } from "../text.ts";
 import { AgentTabs, Connection } from "./browser.tsx";
-import { link as sharedLink, useRead, useShared } from "./calls.ts";
+import { link as sharedLink, useRead } from "./calls.ts";
 import { show } from "./parts.tsx";
 import { Problem } from "./problem.tsx";
 import { Records } from "./records.tsx";
@@ -12,7 +12,7 @@ import { Mode, Rules } from "./rules.tsx";
 import { OrganisationLists, Sites } from "./sites.tsx";
 
 function Options() {
-  const link = useShared(sharedLink);
+  const link = sharedLink.use();
   const overview = useRead<Overview>("panel.overview");
   const guard = useRead<Guard>("guard.get");
   return (

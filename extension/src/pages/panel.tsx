@@ -3,7 +3,7 @@
 import { useEffect } from "preact/hooks";
 import type { Guard, Overview, Session } from "../core.gen.ts";
 import { text } from "../text.ts";
-import { readAgain, link as sharedLink, useRead, useShared } from "./calls.ts";
+import { readAgain, link as sharedLink, useRead } from "./calls.ts";
 import { LinkState, PairForm } from "./connection.tsx";
 import { isManaged } from "./overview.ts";
 import { Icon, IconButton, Section, show } from "./parts.tsx";
@@ -34,7 +34,7 @@ function NoSessions() {
 }
 
 function Panel() {
-  const link = useShared(sharedLink);
+  const link = sharedLink.use();
   const overview = useRead<Overview>("panel.overview");
   const guard = useRead<Guard>("guard.get");
   const mode = guard && text(guard.guarded ? "mode_guarded" : isManaged(guard) ? "managed" : "mode_trusted");

@@ -1,10 +1,10 @@
 import { text } from "../text.ts";
-import { problem, useShared } from "./calls.ts";
+import { problem } from "./calls.ts";
 import { IconButton } from "./parts.tsx";
 
 /** Says why a request failed, until it is dismissed or another succeeds. */
 export function Problem() {
-  const why = useShared(problem);
+  const why = problem.use();
   return (
     <div role="alert">
       {why && (
