@@ -43,7 +43,7 @@ type Browser struct {
 	live     map[int]*Tab
 	sessions map[string]*sessionState
 	focus    focus
-	present  map[string]bool
+	present  []string // the sessions that have a client at the relay
 	linked   bool
 	events   int // how many of the host's may have changed how a held tab is listed
 }
@@ -107,6 +107,19 @@ func (b *Browser) choreContext() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(b.lifetime, choreTimeout)
 }
 
+// arrange begins a chore that holds arranging until done is called.
+func (b *Browser) arrange() (ctx context.Context, done func()) {
+	b.arranging.Lock()
+	ctx, cancel := b.choreContext()
+	return ctx, func() { cancel(); b.arranging.Unlock() }
+}
+
+func stopTimer(timer *time.Timer) {
+	if timer != nil {
+		timer.Stop()
+	}
+}
+
 // state returns a session's state. The lock must be held.
 func (b *Browser) state(session string) *sessionState {
 	if b.sessions[session] == nil {
@@ -132,12 +145,13 @@ func (b *Browser) Session(envelope wire.Envelope) Session {
 	return Session{b, envelope.Session, envelope.Client}
 }
 
-// join starts the session if need be. The lock must be held.
-func (s Session) join() {
+// join returns the session's record, and starts the session if need be. The lock must be held.
+func (s Session) join() *ledger.Session {
 	if s.browser.book.Sessions[s.ID] == nil {
 		s.browser.book.Join(s.ID, s.client)
 		s.browser.restartExpiry(s.ID)
 	}
+	return s.browser.book.Sessions[s.ID]
 }
 
 // Refs returns the session's refs.
@@ -160,9 +174,8 @@ func (s Session) ReserveRefs() error {
 	if reserved {
 		return nil
 	}
-	return s.browser.record(func(*ledger.Ledger) error {
+	return s.browser.update(func(*ledger.Ledger) {
 		session.RefCeiling = max(session.RefCeiling, (last/block+1)*block)
-		return nil
 	})
 }
 

@@ -13,7 +13,7 @@ func TestTheJournalOutlivesTheLeaseAndACaptureHoldsIt(t *testing.T) {
 		s := b.session("a", wire.ClientCLI)
 		tab := must(s.Open(true, ""))
 		use(t, s, tab)
-		b.keeper.Notice(wire.Frame{Tab: tab, Method: "Network.requestWillBeSent", Body: []byte(`{"requestId":"1"}`)})
+		b.browser.Notice(wire.Frame{Tab: tab, Method: "Network.requestWillBeSent", Body: []byte(`{"requestId":"1"}`)})
 		b.after(t, 61*time.Second, tab, true, false)
 
 		turn := must(s.Lock(t.Context(), tab, func() {}))

@@ -48,6 +48,47 @@ func (s Session) Claim(ctx context.Context, seen ListedTab) (*wire.Tab, error) {
 	return now, err
 }
 
+// Adopt takes over a tab as it stands, and makes it current. It returns a warning if that took force.
+func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int, warning string, err error) {
+	b := s.browser
+	missing := wire.Errorf(wire.StaleTab, `No tab has the targetId %s. List them with browser_session {"action": "list"}.`, quote.String(targetID, 60))
+	tab, err := b.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID }, missing)
+	if err != nil {
+		return 0, "", err
+	}
+	b.arranging.Lock()
+	defer b.arranging.Unlock()
+	err = b.record(func(book *ledger.Ledger) error {
+		if err := b.untaken(tab.ID); err != nil {
+			return err
+		}
+		held := book.Tabs[tab.ID]
+		switch {
+		case held == nil:
+			warning = "it is the user's"
+		case held.Session != s.ID && b.running(held.Session):
+			warning = "its session " + quote.String(held.Session, 80) + " is running"
+		}
+		if warning != "" && !force {
+			return wire.Errorf(wire.NotOwner, "Tab %d cannot be adopted: %s. If the user asked for it, pass \"force\": true.", tab.ID, warning)
+		}
+		if held == nil {
+			s.hold(tab)
+		} else if held.Session != s.ID {
+			b.takeFrom(tab.ID, "another session adopted it")
+			s.join()
+			held.Session, held.Document, held.Renewed = s.ID, "", held.Mark != ""
+			book.Tabs[tab.ID] = held
+		}
+		book.Select(tab.ID)
+		return nil
+	})
+	if err != nil {
+		return 0, "", err
+	}
+	return tab.ID, warning, b.regroup(ctx, tab.ID)
+}
+
 // hold enters a tab as claimed. The lock must be held.
 func (s Session) hold(tab port.Tab) {
 	s.join()
@@ -105,12 +146,10 @@ func (s Session) ForceClaim(ctx context.Context, id int) (warning string, err er
 
 // takeFrom removes a tab from its session, which is told why when it next asks for it. The lock must be held.
 func (b *Browser) takeFrom(id int, why string) {
-	held := b.book.Tabs[id]
-	if held == nil {
-		return
+	if held := b.book.Tabs[id]; held != nil {
+		b.state(held.Session).lose(id, why)
+		delete(b.book.Tabs, id)
 	}
-	b.state(held.Session).lose(id, why)
-	delete(b.book.Tabs, id)
 }
 
 // Release gives the locked tab to the user as it stands.

@@ -33,10 +33,7 @@ func (t *LockedTab) Close(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.browser.record(func(*ledger.Ledger) error {
-		t.Session.moveOn(t.ID)
-		return nil
-	})
+	return t.browser.update(func(*ledger.Ledger) { t.Session.moveOn(t.ID) })
 }
 
 func (t *LockedTab) closeGently(ctx context.Context) error {
@@ -90,13 +87,7 @@ func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
 	if p.Ended() != nil {
 		return false
 	}
-	t.browser.mu.Lock()
-	var id string
-	if held := t.browser.book.Tabs[t.ID]; held != nil {
-		id = held.TargetID
-	}
-	t.browser.mu.Unlock()
-	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
+	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.Record().TargetID)})
 	if !errors.Is(err, page.ErrDetached) {
 		return !port.Refused(err) && !page.IsWarning(err)
 	}
@@ -153,13 +144,12 @@ func (t *LockedTab) Fate(ctx context.Context) (Fate, error) {
 		}
 	}
 	fate := Closed
-	err := t.browser.record(func(*ledger.Ledger) error {
+	err := t.browser.update(func(*ledger.Ledger) {
 		if t.discarded {
 			fate = Discarded
 		}
 		t.browser.onRemoved(t.ID)
 		t.Session.moveOn(t.ID)
-		return nil
 	})
 	return fate, err
 }

@@ -36,7 +36,7 @@ func TestNoCrashLosesOrLeaksATab(t *testing.T) {
 				}
 			}()
 			h := &history{T: t, fakeBrowser: b, random: rand.New(rand.NewPCG(seed, 0)), owner: map[int]string{}, spared: map[int]bool{}}
-			if err := b.keeper.Configure(Change{AgentWindow: new(seed%2 == 0)}); err != nil {
+			if err := b.browser.Configure(Change{AgentWindow: new(seed%2 == 0)}); err != nil {
 				t.Fatal(err)
 			}
 			for range 30 {
@@ -51,7 +51,7 @@ func (h *history) step() {
 	tab, known := max(1, h.lastID-h.random.IntN(5)), h.lastID
 	placeholders := map[int]bool{}
 	for id, open := range h.tabs {
-		placeholders[id] = h.keeper.isPlaceholder(*open)
+		placeholders[id] = h.browser.isPlaceholder(*open)
 	}
 	if h.touched = nil; h.random.IntN(3) == 0 {
 		h.stepsLeft = h.random.IntN(14)
@@ -63,9 +63,9 @@ func (h *history) step() {
 		tidied = h.sessionActs(h.session(id, wire.ClientPi), tab)
 	}
 	synctest.Wait()
-	died := h.keeper.lifetime.Err() != nil
+	died := h.browser.lifetime.Err() != nil
 	for opened := known + 1; opened <= h.lastID; opened++ {
-		if open := h.tabs[opened]; open.URL != "user" && !h.keeper.isPlaceholder(*open) {
+		if open := h.tabs[opened]; open.URL != "user" && !h.browser.isPlaceholder(*open) {
 			h.owner[opened], h.spared[opened] = id, died && open.URL == "popup"
 		}
 	}
@@ -75,7 +75,7 @@ func (h *history) step() {
 		}
 	}
 	// An adoption that a crash cut short may have happened or not.
-	if held := h.keeper.book.Tabs[tab]; h.adopting == tab && held != nil && held.Session == id && h.owner[tab] != "" {
+	if held := h.browser.book.Tabs[tab]; h.adopting == tab && held != nil && held.Session == id && h.owner[tab] != "" {
 		h.owner[tab] = id
 	}
 	if h.adopting = 0; tidied {
@@ -106,7 +106,7 @@ func (h *history) sessionActs(s Session, tab int) bool {
 		if turn, err := s.Lock(ctx, tab, func() {}); err == nil {
 			turn.Acting()
 			url := "popup"
-			if h.keeper.inFront(tab) || !turn.userInput.IsZero() {
+			if h.browser.inFront(tab) || !turn.userInput.IsZero() {
 				url = "user" // the session sent no input, and the user could have
 			}
 			h.mu.Lock()
@@ -123,7 +123,7 @@ func (h *history) sessionActs(s Session, tab int) bool {
 }
 
 func (h *history) userActs(tab int) {
-	open, held := h.tabs[tab], h.keeper.book.Tabs[tab]
+	open, held := h.tabs[tab], h.browser.book.Tabs[tab]
 	switch action := h.random.IntN(6); {
 	case open == nil:
 		h.add("user")
@@ -138,7 +138,7 @@ func (h *history) userActs(tab int) {
 			delete(h.owner, tab)
 		}
 		h.event(port.TabActivated, tab, port.EventDetail{WindowID: open.WindowID})
-	case action == 3 && h.keeper.isPlaceholder(*open):
+	case action == 3 && h.browser.isPlaceholder(*open):
 		open.PendingURL = "user"
 	case action == 4:
 		delete(h.tabs, tab)
@@ -158,7 +158,7 @@ func (h *history) checkTidy(id string) {
 			h.Fatalf("tab %d of session %s outlived cleanup", tab, id)
 		}
 		behind := func(other int) bool { return h.owner[other] != "" && h.tabs[other].WindowID == h.tabs[tab].WindowID }
-		if h.keeper.isPlaceholder(*h.tabs[tab]) && !slices.ContainsFunc(left, behind) {
+		if h.browser.isPlaceholder(*h.tabs[tab]) && !slices.ContainsFunc(left, behind) {
 			h.Fatalf("placeholder %d outlived the agents' tabs", tab)
 		}
 	}

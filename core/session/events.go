@@ -68,9 +68,8 @@ func (b *Browser) Event(f wire.Frame) {
 	case port.WindowRemoved:
 		delete(b.focus.fronts, detail.WindowID)
 	case port.HandedBack:
-		b.withdrawRequest(f.Tab)
+		b.endRequest(f.Tab)
 		if held != nil {
-			held.Awaiting = ""
 			b.saveSoon()
 		}
 	case port.TabRegrouped:
@@ -127,17 +126,15 @@ func (b *Browser) onReplaced(old, successor int) {
 		ctx, cancel := b.choreContext()
 		defer cancel()
 		if tab, err := b.findByID(ctx, successor); err == nil {
-			_ = b.record(func(*ledger.Ledger) error { held.TargetID = tab.TargetID; return nil }) // unstored, it is the user's after a restart
+			_ = b.update(func(*ledger.Ledger) { held.TargetID = tab.TargetID }) // unstored, it is the user's after a restart
 		}
 	})
 }
 
 // checkGroup sees whether the user pulled a tab out of its group. Our own grouping is over by the time it looks.
 func (b *Browser) checkGroup(id int) {
-	b.arranging.Lock()
-	defer b.arranging.Unlock()
-	ctx, cancel := b.choreContext()
-	defer cancel()
+	ctx, done := b.arrange()
+	defer done()
 	tab, _ := b.Port.Tab(ctx, id) // tidying looks again before it closes anything
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -158,7 +155,7 @@ func (b *Browser) followDownloads(f wire.Frame) {
 	case port.NavigationDropped, begins:
 		// The first is the only sign from a tab without the debugger, such as the one that a link to a file opens.
 		held, live := b.book.Tabs[f.Tab], b.live[f.Tab]
-		if held == nil || held.Awaiting != "" || held.Taken || b.book.Sessions[held.Session].HandedOff || held.Claimed && (live == nil || !live.attached) {
+		if held == nil || b.isWithUser(held) || held.Claimed && (live == nil || !live.attached) {
 			return
 		}
 		var about struct {

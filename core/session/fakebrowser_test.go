@@ -12,7 +12,7 @@ import (
 	"pi-browser/core/wire"
 )
 
-// fakeBrowser is a host with tabs and storage but no pages. It outlives the keepers that run against it.
+// fakeBrowser is a host with tabs and storage but no pages. It outlives the cores that run against it.
 type fakeBrowser struct {
 	mu       sync.Mutex
 	tabs     map[int]*port.Tab
@@ -20,20 +20,20 @@ type fakeBrowser struct {
 	attached map[int]bool
 	storage  map[string]string
 	lastID   int
-	// touched lists the tabs that a keeper closed, moved or regrouped.
+	// touched lists the tabs that a core closed, moved or regrouped.
 	touched []int
-	// stepsLeft is how many more requests the running keeper gets before it dies, if that is not negative.
+	// stepsLeft is how many more requests the running core gets before it dies, if that is not negative.
 	stepsLeft int
 
-	keeper *Browser
-	stop   func()
+	browser *Browser
+	stop    func()
 }
 
 func newFakeBrowser() *fakeBrowser {
 	return &fakeBrowser{tabs: map[int]*port.Tab{}, groups: map[int]*port.Group{}, attached: map[int]bool{}, storage: map[string]string{}, stop: func() {}}
 }
 
-// start runs a new keeper in place of the last.
+// start runs a new core in place of the last.
 func (b *fakeBrowser) start() error {
 	b.stop()
 	ctx, stop := context.WithCancel(context.Background())
@@ -57,13 +57,13 @@ func (b *fakeBrowser) start() error {
 	b.mu.Lock()
 	b.stepsLeft, b.stop = -1, stop
 	b.mu.Unlock()
-	keeper, err := Start(ctx, p)
-	b.keeper = keeper
+	browser, err := Start(ctx, p)
+	b.browser = browser
 	return err
 }
 
 func (b *fakeBrowser) event(name string, tab int, detail port.EventDetail) {
-	b.keeper.Event(wire.Frame{Kind: wire.KindEvent, Method: name, Tab: tab, Body: wire.JSON(detail)})
+	b.browser.Event(wire.Frame{Kind: wire.KindEvent, Method: name, Tab: tab, Body: wire.JSON(detail)})
 }
 
 func (b *fakeBrowser) add(url string) *port.Tab { return b.addIn(1, url) }
@@ -139,5 +139,5 @@ func (b *fakeBrowser) state(id int) (open, attached bool) {
 }
 
 func (b *fakeBrowser) session(id, client string) Session {
-	return b.keeper.Session(wire.Envelope{Session: id, Client: client})
+	return b.browser.Session(wire.Envelope{Session: id, Client: client})
 }

@@ -5,6 +5,7 @@ import (
 
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -37,15 +38,13 @@ func (s Session) HandOff(handedOff bool) error {
 func (s Session) setControl(change func(*ledger.Session) error) error {
 	var given []*Tab
 	err := s.browser.record(func(book *ledger.Ledger) error {
-		s.join()
-		session := book.Sessions[s.ID]
+		session := s.join()
 		if err := change(session); err != nil {
 			return err
 		}
 		for _, id := range book.TabsOf(s.ID) {
-			if held := book.Tabs[id]; held.Awaiting != "" {
-				held.Awaiting = ""
-				s.browser.withdrawRequest(id)
+			if book.Tabs[id].Awaiting != "" {
+				s.browser.endRequest(id)
 			}
 			if session.HandedOff {
 				given = append(given, s.browser.tab(id))
@@ -72,11 +71,10 @@ func (t *LockedTab) AskUser(ctx context.Context, reason string) (notified bool, 
 		return false, err
 	}
 	t.Detach()
-	if err := t.Session.Show(ctx, t.ID); err != nil {
+	if err := t.browser.Show(ctx, t.ID); err != nil {
 		return false, err
 	}
-	notice := port.Params{TabID: t.ID, Value: reason}
-	return t.browser.Port.Do(ctx, port.OpNotify, notice) == nil, nil
+	return t.browser.Port.Do(ctx, port.OpNotify, port.Params{TabID: t.ID, Value: reason}) == nil, nil
 }
 
 // takeBack ends an earlier turn's request to the user, now that the session uses the tab again.
@@ -84,17 +82,18 @@ func (t *LockedTab) takeBack() error {
 	if t.Record().Awaiting == "" {
 		return nil
 	}
-	err := t.browser.record(func(book *ledger.Ledger) error {
-		if held := book.Tabs[t.ID]; held != nil {
-			held.Awaiting = ""
-		}
-		t.browser.withdrawRequest(t.ID)
-		return nil
-	})
-	if err != nil {
+	if err := t.browser.update(func(*ledger.Ledger) { t.browser.endRequest(t.ID) }); err != nil {
 		return err
 	}
 	return t.browser.updateFences()
+}
+
+// endRequest stops waiting for the user to step into a tab. The lock must be held.
+func (b *Browser) endRequest(id int) {
+	if held := b.book.Tabs[id]; held != nil {
+		held.Awaiting = ""
+	}
+	b.withdrawRequest(id)
 }
 
 // withdrawRequest takes down a tab's notification, if it has one.
@@ -145,4 +144,60 @@ func (s Session) UntilPaused(ctx context.Context) (_ context.Context, done func(
 	ctx, cancel := context.WithCancelCause(ctx)
 	stop := context.AfterFunc(state.untilPause, func() { cancel(errHandedOff) })
 	return ctx, func() { stop(); cancel(nil) }, nil
+}
+
+func errTaken(id int) error {
+	return wire.Errorf(wire.HandedOff, "The user has taken over tab %d. Only they can hand it back, in the extension's side panel.", id)
+}
+
+// untaken fails while the user has control of the tab, which no force overrides. The lock must be held.
+func (b *Browser) untaken(id int) error {
+	switch held := b.book.Tabs[id]; {
+	case held == nil:
+	case held.Taken:
+		return errTaken(id)
+	case b.book.Sessions[held.Session].Paused:
+		return wire.Errorf(wire.HandedOff, "The user has paused the session that holds tab %d. "+
+			"Only they can resume it or release its tabs, in the side panel.", id)
+	case held.WithUser():
+		return wire.Errorf(wire.HandedOff, "Tab %d is with the user, who was asked: %s. "+
+			"End your turn, and go on when they answer.", id, quote.String(held.Awaiting, 300))
+	}
+	return nil
+}
+
+var errNoLongerHeld = wire.Errorf(wire.StaleTab, "No agent has that tab any more.")
+
+// TakeOver stops all work in one tab until the user hands it back, and shows it.
+// It counts as claimed from then on, so that what they do there is never closed.
+func (b *Browser) TakeOver(ctx context.Context, id int) error {
+	var tab *Tab
+	err := b.record(func(book *ledger.Ledger) error {
+		held := book.Tabs[id]
+		if held == nil {
+			return errNoLongerHeld
+		}
+		held.Taken, held.Claimed, tab = true, true, b.tab(id)
+		return nil
+	})
+	if tab != nil {
+		tab.detach(errTaken(id))
+	}
+	if err != nil {
+		return err
+	}
+	return b.Show(ctx, id)
+}
+
+// HandBack lets a session go on in a tab that the user took over, or was asked to step into.
+func (b *Browser) HandBack(id int) error {
+	return b.record(func(book *ledger.Ledger) error {
+		held := book.Tabs[id]
+		if held == nil {
+			return errNoLongerHeld
+		}
+		held.Taken = false
+		b.endRequest(id)
+		return nil
+	})
 }

@@ -16,7 +16,7 @@ import (
 // The owners of a tab.
 const (
 	OwnerAgent   = "agent"
-	OwnerClaimed = "claimed"
+	ownerClaimed = "claimed"
 	OwnerUser    = "user"
 )
 
@@ -58,7 +58,7 @@ func (s Session) view(tab port.Tab) wire.Tab {
 	}
 	view.Owner = OwnerAgent
 	if held.Claimed {
-		view.Owner = OwnerClaimed
+		view.Owner = ownerClaimed
 	}
 	view.TargetID, view.SessionID, view.Mark = held.TargetID, held.Session, string(held.Mark)
 	view.SessionName, view.SessionRunning = s.browser.book.Sessions[held.Session].Name, new(s.browser.running(held.Session))
@@ -211,31 +211,19 @@ func (s Session) Row(tab wire.Tab) string {
 	return row
 }
 
-// TabCount returns how many tabs the session holds.
-func (s Session) TabCount() int {
-	s.browser.mu.Lock()
-	defer s.browser.mu.Unlock()
-	return len(s.browser.book.TabsOf(s.ID))
-}
-
-func (b *Browser) find(ctx context.Context, matches func(port.Tab) bool) (*port.Tab, error) {
+// find returns the first tab that matches, and fails with missing if none does.
+func (b *Browser) find(ctx context.Context, matches func(port.Tab) bool, missing error) (port.Tab, error) {
 	open, err := b.Port.Tabs(ctx)
-	if i := slices.IndexFunc(open, matches); i >= 0 {
-		if b.IsOwnPage(open[i].URL) {
-			return nil, ErrOwnPage
-		}
-		return &open[i], nil
+	i := slices.IndexFunc(open, matches)
+	if i < 0 {
+		return port.Tab{}, cmp.Or(err, missing)
 	}
-	return nil, err
+	if b.IsOwnPage(open[i].URL) {
+		return port.Tab{}, ErrOwnPage
+	}
+	return open[i], nil
 }
 
 func (b *Browser) findByID(ctx context.Context, id int) (port.Tab, error) {
-	tab, err := b.find(ctx, func(t port.Tab) bool { return t.ID == id })
-	if tab == nil && err == nil {
-		err = noSuchTab(id)
-	}
-	if err != nil {
-		return port.Tab{}, err
-	}
-	return *tab, nil
+	return b.find(ctx, func(t port.Tab) bool { return t.ID == id }, noSuchTab(id))
 }

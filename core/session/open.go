@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"pi-browser/core/port"
@@ -21,10 +23,8 @@ const BlankPrefix = "about:blank#pi-"
 // Open opens a tab behind the user's, in the session's group. It is blank, unless it is given an address that could not be loaded later.
 func (s Session) Open(current bool, address string) (int, error) {
 	b := s.browser
-	b.arranging.Lock()
-	defer b.arranging.Unlock()
-	ctx, cancel := b.choreContext()
-	defer cancel()
+	ctx, done := b.arrange()
+	defer done()
 	if err := s.mayAct(0); err != nil {
 		return 0, err
 	}
@@ -44,7 +44,7 @@ func (s Session) Open(current bool, address string) (int, error) {
 	if port.Refused(openErr) {
 		openErr = wire.Errorf(wire.CDPError, "The browser would not open a tab: %v", openErr)
 	}
-	err = b.record(func(book *ledger.Ledger) error {
+	err = b.update(func(book *ledger.Ledger) {
 		delete(book.Opening, address)
 		if openErr == nil {
 			book.Tabs[tab.ID] = &ledger.Tab{Session: s.ID, TargetID: tab.TargetID}
@@ -52,7 +52,6 @@ func (s Session) Open(current bool, address string) (int, error) {
 				book.Select(tab.ID)
 			}
 		}
-		return nil
 	})
 	if err = errors.Join(openErr, err); err != nil {
 		return 0, err
@@ -79,4 +78,169 @@ func (b *Browser) create(ctx context.Context, address string) (tab port.Tab, err
 		}
 	}
 	return port.Ask[port.Tab](ctx, b.Port, op, params)
+}
+
+// The agent window is known by what it holds, so there is no record of it to lose or to go stale.
+// A page of ours stays in front there, because a click in a window's front tab takes the focus from other programs.
+func (b *Browser) placeholderURL() string {
+	return "chrome-extension://" + b.Host.ExtensionID + "/agent-window.html"
+}
+
+// isPlaceholder is false once the user has begun to load a page of their own in it.
+func (b *Browser) isPlaceholder(tab port.Tab) bool {
+	return tab.URL == b.placeholderURL() && (tab.PendingURL == "" || tab.PendingURL == tab.URL)
+}
+
+// occupants are a window's tabs by kind.
+type occupants struct {
+	placeholders  []port.Tab
+	agents, users int
+}
+
+func (b *Browser) occupantsByWindow(open []port.Tab) map[int]occupants {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	windows := map[int]occupants{}
+	for _, tab := range open {
+		in := windows[tab.WindowID]
+		switch held := b.book.Tabs[tab.ID]; {
+		case held != nil && !held.Claimed:
+			in.agents++
+		case b.isPlaceholder(tab):
+			in.placeholders = append(in.placeholders, tab)
+		default:
+			in.users++
+		}
+		windows[tab.WindowID] = in
+	}
+	return windows
+}
+
+// agentWindow returns a window with nothing of the user's in it, and opens one if need be. The caller holds arranging.
+func (b *Browser) agentWindow(ctx context.Context, windows []port.Window) (int, error) {
+	open, err := b.Port.Tabs(ctx)
+	if err != nil {
+		return 0, err
+	}
+	occupied := b.occupantsByWindow(open)
+	i := slices.IndexFunc(windows, func(w port.Window) bool {
+		in, listed := occupied[w.ID]
+		return w.Normal && listed && in.users == 0
+	})
+	if i < 0 {
+		placeholder, err := port.Ask[port.Tab](ctx, b.Port, port.OpOpenWindow, port.Params{URL: b.placeholderURL()})
+		return placeholder.WindowID, err
+	}
+	// The user can close the placeholder, and reloading the extension does. It is not put before their eyes, though.
+	if window := windows[i]; len(occupied[window.ID].placeholders) == 0 && !window.Focused {
+		placeholder, err := port.Ask[port.Tab](ctx, b.Port, port.OpCreateTab, port.Params{WindowID: window.ID, URL: b.placeholderURL()})
+		if err != nil {
+			return 0, err
+		}
+		return window.ID, b.Port.Do(ctx, port.OpActivateTab, port.Params{TabID: placeholder.ID})
+	}
+	return windows[i].ID, nil
+}
+
+// closePlaceholders closes those that no longer stand before an agent's tab. A window with nothing else goes with them.
+func (b *Browser) closePlaceholders() error {
+	ctx, done := b.arrange()
+	defer done()
+	open, err := b.Port.Tabs(ctx)
+	for _, in := range b.occupantsByWindow(open) {
+		if in.agents > 0 {
+			continue
+		}
+		for _, placeholder := range in.placeholders {
+			refusal := b.Port.Do(ctx, port.OpRemoveTab, port.Params{TabID: placeholder.ID})
+			if left, _ := b.Port.Tab(ctx, placeholder.ID); refusal != nil && left != nil {
+				err = errors.Join(err, wire.Errorf(wire.CDPError, "The agent window's placeholder, tab %d, did not close: %v The window is still used, "+
+					"and the next cleanup tries again.", left.ID, refusal))
+			}
+		}
+	}
+	return err
+}
+
+// groupOf returns the key and the title of a session's groups. The lock must be held.
+func (b *Browser) groupOf(session string) (key, title string) {
+	if s := b.book.Sessions[session]; s != nil && s.Name != "" {
+		return session, b.settings.GroupName + " · " + s.Name
+	}
+	return "", b.settings.GroupName
+}
+
+// group puts an agent's tab in its session's group in that window. The caller holds arranging.
+// A tab that the browser will not group, as in a popup window or while the user drags one, works all the same.
+func (b *Browser) group(ctx context.Context, tab port.Tab) error {
+	b.mu.Lock()
+	held := b.book.Tabs[tab.ID]
+	if held == nil || held.Claimed || !b.Host.Can(port.CanGroup) {
+		b.mu.Unlock()
+		return nil
+	}
+	key, title := b.groupOf(held.Session)
+	moves := held.GroupID != 0
+	b.mu.Unlock()
+	if moves { // or after a crash halfway it would seem that the user had pulled it out
+		if err := b.update(func(*ledger.Ledger) { held.GroupID = 0 }); err != nil {
+			return err
+		}
+	}
+
+	existing, err := b.findGroup(ctx, key, tab.WindowID)
+	if err != nil {
+		return err
+	}
+	id, err := port.Ask[int](ctx, b.Port, port.OpGroupTab, port.Params{TabID: tab.ID, GroupID: existing, WindowID: tab.WindowID})
+	if err == nil && existing == 0 {
+		err = b.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title, Color: b.Settings().GroupColor})
+	}
+	if id == 0 || err != nil && !port.Refused(err) {
+		return ctx.Err()
+	}
+	return b.update(func(book *ledger.Ledger) { held.GroupID, book.Groups[id] = id, key })
+}
+
+// findGroup returns the group that we made for key in a window, or 0. A group of the user's with the same title is never it.
+func (b *Browser) findGroup(ctx context.Context, key string, window int) (int, error) {
+	for _, id := range b.groupsFor(key) {
+		group, err := port.Ask[*port.Group](ctx, b.Port, port.OpGetGroup, port.Params{GroupID: id})
+		switch {
+		case err != nil:
+			return 0, err
+		case !b.stillOurs(group):
+			b.mu.Lock()
+			delete(b.book.Groups, id)
+			b.mu.Unlock()
+		case group.WindowID == window:
+			return id, nil
+		}
+	}
+	return 0, nil
+}
+
+// stillOurs reports whether a group that we made is neither gone nor renamed by the user, which makes it theirs.
+func (b *Browser) stillOurs(group *port.Group) bool {
+	return group != nil && strings.HasPrefix(group.Title, b.Settings().GroupName)
+}
+
+func (b *Browser) groupsFor(key string) []int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(b.book.Groups)), func(id int) bool { return b.book.Groups[id] != key })
+}
+
+// regroup moves a tab to its session's group, unless the user has pulled it out of ours. The caller holds arranging.
+func (b *Browser) regroup(ctx context.Context, id int) error {
+	tab, err := b.Port.Tab(ctx, id)
+	if tab == nil {
+		return err
+	}
+	b.mu.Lock()
+	if held := b.book.Tabs[id]; held != nil {
+		held.SawInGroup(tab.GroupID)
+	}
+	b.mu.Unlock()
+	return b.group(ctx, *tab)
 }

@@ -57,7 +57,7 @@ func (b *Browser) recover(ctx context.Context) error {
 		}
 	}
 	b.mu.Unlock()
-	return b.save()
+	return b.update(func(*ledger.Ledger) {})
 }
 
 // record changes the ledger, and returns once that is stored.
@@ -77,7 +77,10 @@ func (b *Browser) record(change func(book *ledger.Ledger) error) error {
 	return nil
 }
 
-func (b *Browser) save() error { return b.record(func(*ledger.Ledger) error { return nil }) }
+// update is record for a change that cannot be refused.
+func (b *Browser) update(change func(book *ledger.Ledger)) error {
+	return b.record(func(book *ledger.Ledger) error { change(book); return nil })
+}
 
 // saveSoon stores a change that nothing is about to act on. The lock must be held.
 func (b *Browser) saveSoon() { b.Port.Tell(port.OpStore, b.changedLedger()) }

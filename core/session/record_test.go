@@ -37,7 +37,7 @@ func TestTheSampleOfVersion1IsReadWhole(t *testing.T) {
 	if err := b.start(); err != nil {
 		t.Fatal(err)
 	}
-	k := b.keeper
+	k := b.browser
 	if mine := k.book.TabsOf("second"); !slices.Equal(mine, []int{2, 3}) {
 		t.Errorf("the session that was opening a tab has %v", mine)
 	}
@@ -79,14 +79,14 @@ func TestDamagedDataGivesWayToWhatIsSafe(t *testing.T) {
 		if err := b.start(); err != nil {
 			t.Fatalf("%s: %v", damaged, err)
 		}
-		if k := b.keeper; len(k.book.Tabs) > 0 || !k.Approvals.Rules().User.Guarded || k.Settings().GroupName != "Pi" || len(k.Approvals.View().Records) > 0 {
+		if k := b.browser; len(k.book.Tabs) > 0 || !k.Approvals.Rules().User.Guarded || k.Settings().GroupName != "Pi" || len(k.Approvals.View().Records) > 0 {
 			t.Errorf("%s gave %+v, %+v and %+v", damaged, k.book, k.Approvals.View(), k.Settings())
 		}
 	}
 	for _, unsound := range []string{`null`, `{"tabs":null}`, `{"sessions":{"a":null}}`, `{"tabs":{"1":null}}`, `{"tabs":{"1":{"session":"gone","targetId":"target1"}}}`} {
 		b := withSample(t)
 		b.storage["ledger"] = `{"version":1,"data":` + unsound + `}`
-		if err := b.start(); err != nil || len(b.keeper.book.Tabs)+len(b.keeper.book.Sessions) > 0 {
+		if err := b.start(); err != nil || len(b.browser.book.Tabs)+len(b.browser.book.Sessions) > 0 {
 			t.Fatalf("%s gave %v", unsound, err)
 		}
 		must(b.session("a", wire.ClientPi).Open(true, ""))

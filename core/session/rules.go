@@ -38,9 +38,9 @@ func (s Session) keepPolicy(data []byte) error {
 	if err != nil {
 		return err
 	}
-	return s.browser.record(func(book *ledger.Ledger) error {
-		s.join()
-		switch session := book.Sessions[s.ID]; {
+	return s.browser.record(func(*ledger.Ledger) error {
+		session := s.join()
+		switch {
 		case slices.ContainsFunc(session.Policies, func(kept policy.File) bool { return reflect.DeepEqual(kept, file) }):
 		case len(session.Policies) == maxPolicies:
 			return wire.Errorf(wire.TooLarge, "The session has had %d different action policies, which is the limit. End it, and start another.", maxPolicies)
@@ -111,9 +111,7 @@ func (t *Tab) currentOpeners() []string {
 	if t.calls == 0 && time.Since(t.used) >= popupWindow {
 		t.openers = nil
 	}
-	if t.openersTimer != nil {
-		t.openersTimer.Stop()
-	}
+	stopTimer(t.openersTimer)
 	if len(t.openers) > 0 {
 		t.openersTimer = time.AfterFunc(popupWindow, t.browser.fences.Invalidate)
 	}

@@ -1,15 +1,14 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 
+	"pi-browser/core/login"
 	"pi-browser/core/panel/activity"
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
-	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -35,7 +34,7 @@ func (b *Browser) summary(id string) Summary {
 // running reports whether a session has a client. The command line has no process to tell by. The lock must be held.
 func (b *Browser) running(id string) bool {
 	s := b.book.Sessions[id]
-	return b.present[id] || s != nil && s.Client == wire.ClientCLI
+	return slices.Contains(b.present, id) || s != nil && s.Client == wire.ClientCLI
 }
 
 // Summary describes this session.
@@ -61,7 +60,7 @@ func (b *Browser) Sessions() (all []State) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, id := range slices.Sorted(maps.Keys(b.book.Sessions)) {
-		s := State{Summary: b.summary(id), Paused: b.book.Sessions[id].Paused, Connected: b.present[id]}
+		s := State{Summary: b.summary(id), Paused: b.book.Sessions[id].Paused, Connected: slices.Contains(b.present, id)}
 		s.Records, s.Activity = map[int]ledger.Tab{}, &b.state(id).activity
 		for _, tab := range s.Tabs {
 			s.Records[tab] = *b.book.Tabs[tab]
@@ -87,67 +86,148 @@ func (s Session) Activity() *activity.Log {
 // Rename gives the session a name, or takes it away, and makes its groups follow. Its id stays its identity.
 func (s Session) Rename(name string) error {
 	b := s.browser
-	b.arranging.Lock()
-	defer b.arranging.Unlock()
-	ctx, cancel := b.choreContext()
-	defer cancel()
+	ctx, done := b.arrange()
+	defer done()
 	var title string
 	var held []int
-	err := b.record(func(book *ledger.Ledger) error {
-		s.join()
-		book.Sessions[s.ID].Name, held = name, book.TabsOf(s.ID)
+	err := b.update(func(book *ledger.Ledger) {
+		s.join().Name, held = name, book.TabsOf(s.ID)
 		_, title = b.groupOf(s.ID)
-		return nil
 	})
 	for _, id := range b.groupsFor(s.ID) {
 		_ = b.Port.Do(ctx, port.OpUpdateGroup, port.Params{GroupID: id, Title: title}) // it fails for a group that has gone
 	}
+	if err != nil {
+		return err
+	}
 	for _, id := range held {
-		if err != nil {
-			break
-		}
-		err = b.regroup(ctx, id)
-	}
-	return err
-}
-
-// Adopt takes over a tab as it stands, and makes it current. It returns a warning if that took force.
-func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int, warning string, err error) {
-	b := s.browser
-	tab, err := b.find(ctx, func(t port.Tab) bool { return t.TargetID == targetID })
-	if tab == nil {
-		return 0, "", cmp.Or(err, wire.Errorf(wire.StaleTab, "No tab has the targetId %s. "+
-			"List them with browser_session {\"action\": \"list\"}.", quote.String(targetID, 60)))
-	}
-	b.arranging.Lock()
-	defer b.arranging.Unlock()
-	err = b.record(func(book *ledger.Ledger) error {
-		if err := b.untaken(tab.ID); err != nil {
+		if err := b.regroup(ctx, id); err != nil {
 			return err
 		}
-		held := book.Tabs[tab.ID]
-		switch {
-		case held == nil:
-			warning = "it is the user's"
-		case held.Session != s.ID && b.running(held.Session):
-			warning = "its session " + quote.String(held.Session, 80) + " is running"
-		}
-		if warning != "" && !force {
-			return wire.Errorf(wire.NotOwner, "Tab %d cannot be adopted: %s. If the user asked for it, pass \"force\": true.", tab.ID, warning)
-		}
-		if held == nil {
-			s.hold(*tab)
-		} else if held.Session != s.ID {
-			b.takeFrom(tab.ID, "another session adopted it")
-			s.join()
-			held.Session, held.Document, held.Renewed = s.ID, "", held.Mark != ""
-			book.Tabs[tab.ID] = held
-		}
-		book.Select(tab.ID)
-		return nil
-	})
-	if err != nil {
-		return 0, "", err
 	}
-	return tab.ID, warning, b.regroup(ctx, tab.ID)
+	return nil
+}
+
+// Current returns the tab that a call without a tab id means. Guessed is set if the current tab
+// was tidied away, and this is only the session's most recent one. It is never one of the user's.
+func (s Session) Current() (id int, guessed bool, err error) {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	var current int
+	if session := s.browser.book.Sessions[s.ID]; session != nil {
+		current = session.Current
+	}
+	if held := s.browser.book.Tabs[current]; held != nil && held.Session == s.ID {
+		return current, false, nil
+	}
+	latest, why := s.browser.book.Latest(s.ID), s.browser.state(s.ID).lost[current]
+	switch {
+	case current != 0 && why == "":
+		why = "the browser has restarted, or it closed"
+	case current == 0 && latest != 0:
+		return latest, true, nil
+	case current == 0:
+		return 0, false, wire.Errorf(wire.NoTab, "This session has no tab. "+
+			"Open one with browser_new_tab, or find one of the user's with browser_tabs and claim it.")
+	}
+	if latest != 0 {
+		return 0, false, wire.Errorf(wire.StaleTab, "Your current tab %d is gone: %s. "+
+			"Pick another with browser_select_tab; you have %v.", current, why, s.browser.book.TabsOf(s.ID))
+	}
+	return 0, false, wire.Errorf(wire.NoTab, "Your tab %d is gone: %s. Open one with browser_new_tab.", current, why)
+}
+
+// HasCurrent reports whether a call without a tab id means a tab for sure.
+func (s Session) HasCurrent() bool {
+	_, guessed, err := s.Current()
+	return !guessed && err == nil
+}
+
+// Select makes one of the session's tabs its current one.
+func (s Session) Select(ctx context.Context, id int) error {
+	return s.change(ctx, id, func(book *ledger.Ledger, _ *ledger.Tab) { book.Select(id) })
+}
+
+// moveOn picks a new current tab after the session has itself given one up. The lock must be held.
+func (s Session) moveOn(from int) {
+	if session := s.browser.book.Sessions[s.ID]; session != nil && session.Current == from {
+		session.Current = s.browser.book.Latest(s.ID)
+	}
+}
+
+// A session that crawls the web must not make the ledger grow without end.
+const maxOrigins = 1000
+
+// followOrigins notes where a tab goes: its pages, and their frames of the same site. An embedded site is not one that the session used. The lock must be held.
+func (b *Browser) followOrigins(f wire.Frame) {
+	held, t := b.book.Tabs[f.Tab], b.live[f.Tab]
+	if f.Method != "Page.frameNavigated" || held == nil || t == nil || t.page == nil || held.Claimed && t.calls == 0 {
+		return
+	}
+	var e struct {
+		Frame struct {
+			URL    string `json:"url"`
+			Parent string `json:"parentId"`
+			Site   string `json:"domainAndRegistry"`
+		} `json:"frame"`
+	}
+	if wire.ParseJSON(f.Body, &e) != nil || login.IsStandIn(e.Frame.URL) {
+		return
+	}
+	host := login.HostOf(t.page.Loading().URL)
+	if e.Frame.Parent == "" && f.Child == "" || login.Within(host, e.Frame.Site) || host == login.HostOf(e.Frame.URL) {
+		b.noteOrigin(held.Session, e.Frame.URL)
+		b.state(held.Session).storage.Arrived(f.Tab, login.OriginOf(e.Frame.URL))
+	}
+}
+
+// noteOrigin must be called with the lock held.
+func (b *Browser) noteOrigin(id, address string) {
+	session, origin := b.book.Sessions[id], login.OriginOf(address)
+	if session == nil || origin == "" || login.IsStandIn(address) {
+		return
+	}
+	b.state(id).storage.Invalidate(origin)
+	if !slices.Contains(session.Origins, origin) {
+		session.Origins = append(session.Origins[max(0, len(session.Origins)-maxOrigins+1):], origin)
+		b.saveSoon()
+	}
+}
+
+// Origins lists those that the session has used or loaded storage for.
+func (s Session) Origins() []string {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	if session := s.browser.book.Sessions[s.ID]; session != nil {
+		return slices.Clone(session.Origins)
+	}
+	return nil
+}
+
+// Storage returns what the session keeps of storage.
+func (s Session) Storage() *login.StorageCache {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	return &s.browser.state(s.ID).storage
+}
+
+// NoteLoaded records that the session has loaded a file with storage for these origins.
+func (s Session) NoteLoaded(path string, origins []login.Origin) error {
+	return s.browser.update(func(*ledger.Ledger) {
+		session := s.join()
+		if !slices.Contains(session.Loaded, path) {
+			session.Loaded = append(session.Loaded, path)
+		}
+		for _, o := range origins {
+			s.browser.noteOrigin(s.ID, o.Origin)
+		}
+	})
+}
+
+// HasLoaded reports whether the session has loaded the file at an absolute path.
+func (s Session) HasLoaded(path string) bool {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	session := s.browser.book.Sessions[s.ID]
+	return session != nil && slices.Contains(session.Loaded, path)
 }

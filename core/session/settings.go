@@ -90,10 +90,8 @@ func (b *Browser) Configure(change Change) error {
 }
 
 func (b *Browser) changeSettings(change func(*Settings)) error {
-	b.arranging.Lock()
-	defer b.arranging.Unlock()
-	ctx, cancel := b.choreContext()
-	defer cancel()
+	ctx, done := b.arrange()
+	defer done()
 	before := b.Settings()
 	after := before
 	change(&after)
@@ -133,19 +131,17 @@ func (b *Browser) Identity() wire.Identity {
 }
 
 // Reidentify gives the browser a new id. A copied profile needs one, or sessions could not tell it from the original.
-func (b *Browser) Reidentify() error {
-	return b.changeSettings(func(s *Settings) { s.BrowserID = "" })
-}
+func (b *Browser) Reidentify() error { return b.changeSettings(func(s *Settings) { s.BrowserID = "" }) }
 
 // family tells the browsers apart. All of them also call themselves Chromium.
 func (b *Browser) family() (name, version string) {
-	name = "chromium"
+	families := map[string]string{"Google Chrome": "chrome", "Microsoft Edge": "edge", "Brave": "brave"}
 	for _, entry := range b.Host.Brands {
-		if known, ok := map[string]string{"Google Chrome": "chrome", "Microsoft Edge": "edge", "Brave": "brave"}[entry.Brand]; ok {
+		if known, ok := families[entry.Brand]; ok {
 			return known, entry.Version
 		} else if entry.Brand == "Chromium" {
 			version = entry.Version
 		}
 	}
-	return name, version
+	return "chromium", version
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pi-browser/core/page"
+	"pi-browser/core/port"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/text/quote"
@@ -53,7 +54,7 @@ type Tab struct {
 	openersTimer *time.Timer
 }
 
-// tab returns a tab's live. The lock must be held.
+// tab returns a tab's state within this core, and makes it if need be. The lock must be held.
 func (b *Browser) tab(id int) *Tab {
 	if b.live[id] == nil {
 		b.live[id] = &Tab{ID: id, browser: b, queue: make(chan struct{}), closed: make(chan struct{})}
@@ -106,17 +107,22 @@ func (t *LockedTab) Unlock() {
 		t.acting, t.acted = false, time.Now()
 	}
 	t.calls--
-	t.noteShown()
+	if t.page != nil && t.page.Loading().Failure == "" { // it may have loaded before the debugger came
+		t.browser.noteOrigin(t.Session.ID, t.page.Loading().URL)
+	}
 	t.used = time.Now()
 	t.renewLease()
 	t.browser.dropIfUnused(t.Tab)
 	close(t.done)
 }
 
-// dropIfUnused forgets the life of a tab that nobody holds. The lock must be held.
+// dropIfUnused forgets a tab that nobody holds, and stops watching its input. The lock must be held.
 func (b *Browser) dropIfUnused(t *Tab) {
 	if t.calls == 0 && !t.attached && b.book.Tabs[t.ID] == nil && b.live[t.ID] == t {
-		t.unwatchInput()
+		if t.watched {
+			b.Port.Tell(port.OpUnwatchInput, port.Params{TabID: t.ID})
+		}
+		t.watched = false
 		delete(b.live, t.ID)
 	}
 }
@@ -133,7 +139,7 @@ func (t *LockedTab) Acting() {
 }
 
 // Record returns what the ledger says of the tab.
-func (t *LockedTab) Record() ledger.Tab {
+func (t *Tab) Record() ledger.Tab {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	if held := t.browser.book.Tabs[t.ID]; held != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
@@ -37,7 +38,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	if hasPlaceholder {
 		failures = append(failures, b.closePlaceholders())
 	}
-	err = b.record(func(book *ledger.Ledger) error {
+	err = b.update(func(book *ledger.Ledger) {
 		plan.Close = slices.DeleteFunc(plan.Close, func(id int) bool { return book.Tabs[id] != nil })
 		session := book.Sessions[s.ID]
 		if session != nil && occasion != ledger.TurnAbort && occasion != ledger.Release && book.Tabs[session.Current] == nil {
@@ -46,7 +47,6 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 		if occasion == ledger.SessionEnd && len(book.TabsOf(s.ID)) == 0 {
 			b.endSession(s.ID)
 		}
-		return nil
 	})
 	return plan, errors.Join(append(failures, err)...)
 }
@@ -54,15 +54,13 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 // plan decides each tab's fate from the browser's present state, and stores that before anything is done.
 func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Tab, hasPlaceholder bool, err error) {
 	b := s.browser
-	b.arranging.Lock()
-	defer b.arranging.Unlock()
-	ctx, cancel := b.choreContext()
-	defer cancel()
+	ctx, done := b.arrange()
+	defer done()
 	open, err := b.Port.Tabs(ctx)
 	if err != nil {
 		return plan, nil, false, err
 	}
-	err = b.record(func(book *ledger.Ledger) error {
+	err = b.update(func(book *ledger.Ledger) {
 		for _, id := range book.TabsOf(s.ID) {
 			held := book.Tabs[id]
 			if held.Awaiting != "" && (occasion == ledger.SessionEnd || occasion == ledger.Release) {
@@ -76,8 +74,8 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 			handled = append(handled, b.tab(id))
 			if i >= 0 {
 				held.TargetID = open[i].TargetID
-				// A launched browser has no user, though some tab is always in front.
 				held.SawInGroup(open[i].GroupID)
+				// A launched browser has no user, though some tab is always in front.
 				if open[i].Active && b.Host.Session == "" {
 					held.SawVisit()
 				}
@@ -94,16 +92,13 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 		for _, id := range plan.Released {
 			b.state(s.ID).lose(id, why)
 		}
-		return nil
 	})
 	return plan, handled, slices.ContainsFunc(open, b.isPlaceholder), err
 }
 
 // endSession forgets a session. The lock must be held.
 func (b *Browser) endSession(id string) {
-	if state := b.sessions[id]; state != nil && state.expiry != nil {
-		state.expiry.Stop()
-	}
+	stopTimer(b.state(id).expiry)
 	delete(b.sessions, id)
 	b.Downloads.Forget(id)
 	b.Approvals.Forget(id)
@@ -123,4 +118,51 @@ func (s Session) Reset() {
 // Mark keeps a tab through the end of this turn.
 func (s Session) Mark(ctx context.Context, id int, mark ledger.Mark) error {
 	return s.change(ctx, id, func(_ *ledger.Ledger, held *ledger.Tab) { held.Mark, held.Renewed = mark, true })
+}
+
+const (
+	// How long a client that vanished gets to return. It cannot while the relay is down, so that time does not count.
+	vanishedGrace = 2 * time.Minute
+	// The command line has no process that could vanish, so only its claims run out.
+	commandLineIdle = 30 * time.Minute
+)
+
+// Presence takes in which sessions have a client connected to the relay.
+func (b *Browser) Presence(sessions []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.setPresence(true, sessions)
+}
+
+func (b *Browser) setPresence(linked bool, sessions []string) {
+	was, wasLinked := b.present, b.linked
+	b.present, b.linked = slices.Clone(sessions), linked
+	for id, session := range b.book.Sessions {
+		changed := linked != wasLinked || slices.Contains(was, id) != slices.Contains(b.present, id)
+		if session.Client != wire.ClientCLI && changed || b.state(id).expiry == nil {
+			b.restartExpiry(id)
+		}
+	}
+}
+
+// restartExpiry starts the clock that applies to a session now, if any does. The lock must be held.
+func (b *Browser) restartExpiry(id string) {
+	state := b.state(id)
+	stopTimer(state.expiry)
+	after, occasion := vanishedGrace, ledger.SessionEnd
+	if b.book.Sessions[id].Client == wire.ClientCLI {
+		after, occasion = commandLineIdle, ledger.Idle
+	} else if !b.linked || slices.Contains(b.present, id) {
+		return
+	}
+	state.expiry = time.AfterFunc(after, func() {
+		tidy := func() error { _, err := (Session{browser: b, ID: id}).Tidy(occasion); return err }
+		if wire.Recover(tidy)() != nil && b.lifetime.Err() == nil {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			if b.book.Sessions[id] != nil {
+				b.restartExpiry(id)
+			}
+		}
+	})
 }

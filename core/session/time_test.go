@@ -60,20 +60,20 @@ func TestTheDebuggerIsALease(t *testing.T) {
 
 func TestAVanishedClientGetsTwoMinutesOfRelayTime(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, b *fakeBrowser) {
-		b.keeper.Presence([]string{"a"})
+		b.browser.Presence([]string{"a"})
 		s := b.session("a", wire.ClientPi)
 		plain, marked := must(s.Open(true, "")), must(s.Open(true, ""))
 		if err := s.Mark(t.Context(), marked, ledger.Deliverable); err != nil {
 			t.Fatal(err)
 		}
 		b.after(t, time.Hour, plain, true, false)
-		b.keeper.Presence(nil)
+		b.browser.Presence(nil)
 		b.after(t, 119*time.Second, plain, true, false)
 		b.event(port.LinkDown, 0, port.EventDetail{})
 		b.after(t, time.Hour, plain, true, false)
-		b.keeper.Presence(nil)
+		b.browser.Presence(nil)
 		b.after(t, 119*time.Second, plain, true, false)
-		b.keeper.Presence([]string{"another"})
+		b.browser.Presence([]string{"another"})
 		b.after(t, 2*time.Second, plain, false, false)
 		b.after(t, time.Hour, marked, true, false)
 	})
@@ -81,7 +81,7 @@ func TestAVanishedClientGetsTwoMinutesOfRelayTime(t *testing.T) {
 
 func TestAnIdleCommandLineLosesOnlyItsClaims(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, b *fakeBrowser) {
-		b.keeper.Presence(nil)
+		b.browser.Presence(nil)
 		user := b.add("https://mail.test/")
 		s := b.session("a", wire.ClientCLI)
 		own := must(s.Open(true, ""))

@@ -45,14 +45,6 @@ func (b *Browser) watchInput(id, frame int) {
 	})
 }
 
-// unwatchInput stops that in a tab that nobody holds any more. The lock must be held.
-func (t *Tab) unwatchInput() {
-	if t.watched {
-		t.browser.Port.Tell(port.OpUnwatchInput, port.Params{TabID: t.ID})
-	}
-	t.watched = false
-}
-
 func (t *Tab) takeInputs(ctx context.Context, answered port.Await) error {
 	var inputs []port.Input
 	err := answered(ctx, &inputs)
@@ -159,18 +151,14 @@ func (t *Tab) pollProbes(ctx context.Context) error {
 // pollOwnTabs is pollInput for each tab that tidying might close.
 func (s Session) pollOwnTabs() {
 	b := s.browser
+	var polls errgroup.Group
 	b.mu.Lock()
-	var own []*Tab
 	for _, id := range b.book.TabsOf(s.ID) {
 		if !b.book.Tabs[id].Claimed {
-			own = append(own, b.tab(id))
+			polls.Go(wire.Recover(b.tab(id).pollInput))
 		}
 	}
 	b.mu.Unlock()
-	var polls errgroup.Group
-	for _, t := range own {
-		polls.Go(wire.Recover(t.pollInput))
-	}
 	_ = polls.Wait() // a page that cannot answer now has told of its input as that came
 }
 

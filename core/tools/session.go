@@ -38,7 +38,7 @@ func status(_ context.Context, c *call.Call, _ struct {
 	Browser string `json:"browser"`
 	Secrets bool   `json:"secrets" arg:"unlisted"`
 }) error {
-	c.Say("ready; this session has %s there", wording.Count(c.Session.TabCount(), "tab"))
+	c.Say("ready; this session has %s there", wording.Count(len(c.Session.Summary().Tabs), "tab"))
 	return nil
 }
 
@@ -50,6 +50,7 @@ type sessionArgs struct {
 	call.Anywhere
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args sessionArgs) Check() error {
 	return cmp.Or(
 		call.Needs(args.Action, "name", args.Action != "name" || args.Name != nil),

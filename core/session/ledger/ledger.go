@@ -77,14 +77,13 @@ func (l *Ledger) Sound() bool {
 		!slices.ContainsFunc(slices.Collect(maps.Values(l.Tabs)), func(t *Tab) bool { return t == nil || l.Sessions[t.Session] == nil })
 }
 
-// Join returns a session, and starts it if it is new.
-func (l *Ledger) Join(session, client string) *Session {
+// Join starts a session, unless it has started.
+func (l *Ledger) Join(session, client string) {
 	if l.Sessions[session] == nil {
 		paused := l.IsPaused(session)
 		l.Sessions[session] = &Session{Client: client, RefCeiling: l.RefCeiling(session), Paused: paused, HandedOff: paused}
 		l.Ended = slices.DeleteFunc(l.Ended, func(e Ended) bool { return e.Session == session })
 	}
-	return l.Sessions[session]
 }
 
 // Ended is what is kept of a session that is over.
