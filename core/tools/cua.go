@@ -49,9 +49,9 @@ func (args Keying) checkFor(action string) error {
 // keys carries out the actions type and keypress.
 func keys(ctx context.Context, p *call.PageCall, action, target string, args Keying) error {
 	if action == "type" {
-		return typeInto(ctx, p, target, args.Text)
+		return typeText(ctx, p, typeArgs{Target: target, Text: args.Text})
 	}
-	return pressKeyOn(ctx, p, target, args.Key)
+	return pressKey(ctx, p, keyArgs{Target: target, Key: args.Key})
 }
 
 type pixel struct {
@@ -81,6 +81,7 @@ func (args cuaArgs) pixels() []pixel {
 
 func (args cuaArgs) usesKeys() bool { return args.Action == "type" || args.Action == "keypress" }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args cuaArgs) Check() error {
 	return cmp.Or(
 		call.Needs(args.Action, "x, with y,", args.usesKeys() || args.Action == "mouse_up" || len(args.pixels()) > 0),
@@ -163,10 +164,7 @@ func operateAt(ctx context.Context, p *call.PageCall, args cuaArgs) error {
 		return err
 	case "drag":
 		e, err := gesture.DragAlong(ctx, p.Actor, points, time.Duration(args.HoldMs)*time.Millisecond)
-		if err == nil {
-			p.Show(fmt.Sprintf("Dragged from %s.", e))
-		}
-		return err
+		return showIfDone(p, err, "Dragged from %s.", e)
 	}
 	count := map[string]int{"click": 1, "type": 1, "double_click": 2}[args.Action]
 	press, err := press(p, args.Pressing, count)
@@ -203,10 +201,7 @@ func useHeldButton(ctx context.Context, p *call.PageCall, what string, points []
 	default:
 		e, err = gesture.MouseUp(ctx, p.Actor, nil)
 	}
-	if err == nil {
-		p.Show(fmt.Sprintf(did, e))
-	}
-	return err
+	return showIfDone(p, err, did, e)
 }
 
 type domCuaArgs struct {
@@ -217,6 +212,7 @@ type domCuaArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args domCuaArgs) Check() error {
 	onNode := slices.Contains([]string{"click", "double_click", "downloadMedia"}, args.Action)
 	return cmp.Or(call.Needs(args.Action, "nodeId", !onNode || args.NodeID != ""), args.checkFor(args.Action))
@@ -229,17 +225,17 @@ func domCua(ctx context.Context, c *call.Call, args domCuaArgs) error {
 	case "downloadMedia":
 		return locate(ctx, c, locatorArgs{Target: args.NodeID, Action: args.Action, OnPage: args.OnPage})
 	}
-	return call.Acting(func(ctx context.Context, p *call.PageCall, args domCuaArgs) error {
+	return c.Act(ctx, args.OnPage, func(p *call.PageCall) error {
 		switch args.Action {
 		case "click":
 			return click(ctx, p, args.NodeID, Pressing{}, 1)
 		case "double_click":
 			return click(ctx, p, args.NodeID, Pressing{}, 2)
 		case "scroll":
-			return scrollBy(ctx, p, args.NodeID, args.Deltas)
+			return scroll(ctx, p, scrollArgs{Target: args.NodeID, Deltas: args.Deltas})
 		}
 		return keys(ctx, p, args.Action, args.NodeID, args.Keying)
-	})(ctx, c, args)
+	})
 }
 
 func visibleDOM(ctx context.Context, p *call.PageCall, _ domCuaArgs) error {

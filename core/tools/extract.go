@@ -41,6 +41,7 @@ type extractArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args extractArgs) Check() error {
 	switch {
 	case args.Main && args.Format == "html":
@@ -55,9 +56,7 @@ func extract(ctx context.Context, c *call.Call, args extractArgs) error {
 	if args.URLs != nil {
 		return extractURLs(ctx, c, args)
 	}
-	return call.Reading(func(ctx context.Context, p *call.PageCall, args extractArgs) error {
-		return extractPage(ctx, p, args, budget(p, args.Paging, extractBudget))
-	})(ctx, c, args)
+	return c.Read(ctx, args.OnPage, func(p *call.PageCall) error { return extractPage(ctx, p, args, budget(p, args.Paging, extractBudget)) })
 }
 
 // extractPage reads again if the debugger was taken away, as the browser's viewer does when it starts.

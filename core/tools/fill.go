@@ -31,6 +31,7 @@ type field struct {
 	FromSecret string  `json:"fromSecret,omitempty"`
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (f field) Check() error {
 	switch {
 	case f.Text != nil && f.FromSecret != "":
@@ -49,6 +50,7 @@ type fillArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args fillArgs) Check() error {
 	switch {
 	case args.Fields != nil && (args.Target != "" || args.Text != nil || args.FromSecret != ""):
@@ -72,10 +74,6 @@ func (args fillArgs) fields() []field {
 	return args.Fields
 }
 
-func fill(ctx context.Context, p *call.PageCall, args fillArgs) error {
-	return fillFields(ctx, p, args.fields())
-}
-
 func fillOne(ctx context.Context, p *call.PageCall, f field, target action.Target, then form.Then) (form.Filled, error) {
 	if f.FromSecret == "" {
 		return form.Fill(ctx, p.Actor, target, *f.Text, then)
@@ -87,7 +85,8 @@ func fillOne(ctx context.Context, p *call.PageCall, f field, target action.Targe
 	return form.FillSecret(ctx, p.Actor, target, secret)
 }
 
-func fillFields(ctx context.Context, p *call.PageCall, fields []field) (err error) {
+func fill(ctx context.Context, p *call.PageCall, args fillArgs) (err error) {
+	fields := args.fields()
 	targets := make([]action.Target, len(fields)+1) // the last field has none after it
 	for i, f := range fields {
 		if targets[i], err = action.ParseTarget(f.Target); err != nil {
@@ -104,8 +103,8 @@ func fillFields(ctx context.Context, p *call.PageCall, fields []field) (err erro
 		p.RestartTimeout()
 		one, failure := fillOne(ctx, p, f, targets[i], form.Then{Field: targets[i+1], Finish: i == len(fields)-1})
 		if gate.StopIn(failure) != nil && i > 0 {
-			failure = gate.GoOnWith(failure, fmt.Sprintf("fields[%d] and those after it were not filled.",
-				i), "fill", unfinished{TabID: p.Tab.ID, Fields: fields[i:]})
+			left := fmt.Sprintf("fields[%d] and those after it were not filled.", i)
+			failure = gate.GoOnWith(failure, left, "fill", unfinished{TabID: p.Tab.ID, Fields: fields[i:]})
 		}
 		if err = inField(i, len(fields), failure); err != nil {
 			break

@@ -53,6 +53,7 @@ func parseMoment(argument, text string) (moment, error) {
 	return moment{}, wire.Errorf(wire.InvalidArgument, "%s must be a date such as 2026-01-31, or a time such as 2026-01-31T14:30.", argument)
 }
 
+// String returns the bound as a HistoryQuery takes it.
 func (m moment) String() string {
 	switch {
 	case m.IsZero():
@@ -112,7 +113,10 @@ func allowedVisits(ctx context.Context, c *call.Call, query port.HistoryQuery) (
 		for _, visit := range visits {
 			if c.Session.Blocks(visit.URL) {
 				blocked++
-			} else if allowed = append(allowed, visit); len(allowed) == wanted {
+				continue
+			}
+			allowed = append(allowed, visit)
+			if len(allowed) == wanted {
 				return allowed, blocked, nil
 			}
 		}

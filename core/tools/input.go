@@ -66,6 +66,14 @@ func (args Pressing) verb(count int) string {
 	return "Clicked"
 }
 
+// showIfDone says what an action did unless it failed with err, which it returns.
+func showIfDone(p *call.PageCall, err error, format string, args ...any) error {
+	if err == nil {
+		p.Show(fmt.Sprintf(format, args...))
+	}
+	return err
+}
+
 type clickArgs struct {
 	Target string `json:"target" is:"target" arg:"required"`
 	Pressing
@@ -85,10 +93,7 @@ func click(ctx context.Context, p *call.PageCall, target string, args Pressing, 
 		return err
 	}
 	e, err := p.Actor.Click(ctx, t, press)
-	if err == nil {
-		p.Show(fmt.Sprintf("%s %s.", args.verb(count), e))
-	}
-	return err
+	return showIfDone(p, err, "%s %s.", args.verb(count), e)
 }
 
 func drag(ctx context.Context, p *call.PageCall, from action.Target, onto string, holdMs *int) error {
@@ -123,13 +128,8 @@ type typeArgs struct {
 	call.OnPage
 }
 
-func (args typeArgs) Check() error {
-	return checkTyped(args.Text)
-}
-
-func typeText(ctx context.Context, p *call.PageCall, args typeArgs) error {
-	return typeInto(ctx, p, args.Target, args.Text)
-}
+// Check refuses arguments that are missing, malformed or at odds.
+func (args typeArgs) Check() error { return checkTyped(args.Text) }
 
 const maxTyped = 10_000
 
@@ -143,41 +143,33 @@ func checkTyped(text string) error {
 	return nil
 }
 
-func typeInto(ctx context.Context, p *call.PageCall, target, text string) error {
-	t, err := call.OptionalTarget(target)
+func typeText(ctx context.Context, p *call.PageCall, args typeArgs) error {
+	t, err := call.OptionalTarget(args.Target)
 	if err != nil {
 		return err
 	}
-	e, err := p.Actor.Type(ctx, t, text)
+	e, err := p.Actor.Type(ctx, t, args.Text)
 	if untyped, ok := errors.AsType[action.Untyped](err); ok {
 		done := fmt.Sprintf("The text was typed but for its last %s.", wording.Count(len([]rune(untyped.Rest)), "character"))
 		return gate.GoOnWith(err, done, "type", unfinished{TabID: p.Tab.ID, Text: untyped.Rest})
 	}
-	if err == nil {
-		p.Show(fmt.Sprintf("Typed into %s.", e.Recipient()))
-	}
-	return err
+	return showIfDone(p, err, "Typed into %s.", e.Recipient())
 }
 
-func pressKey(ctx context.Context, p *call.PageCall, args struct {
+type keyArgs struct {
 	Key    string `json:"key" is:"secret" arg:"required"`
 	Target string `json:"target" is:"target"`
 	call.OnPage
-}) error {
-	return pressKeyOn(ctx, p, args.Target, args.Key)
 }
 
-func pressKeyOn(ctx context.Context, p *call.PageCall, target, key string) error {
-	t, targetErr := call.OptionalTarget(target)
-	chord, err := keyboard.ParseChord(key, p.Actor.Mac)
+func pressKey(ctx context.Context, p *call.PageCall, args keyArgs) error {
+	t, targetErr := call.OptionalTarget(args.Target)
+	chord, err := keyboard.ParseChord(args.Key, p.Actor.Mac)
 	if err = cmp.Or(targetErr, err); err != nil {
 		return err
 	}
 	e, err := p.Actor.PressKey(ctx, t, chord)
-	if err == nil {
-		p.Show(fmt.Sprintf("Pressed %s on %s.", chord, e.Recipient()))
-	}
-	return err
+	return showIfDone(p, err, "Pressed %s on %s.", chord, e.Recipient())
 }
 
 // Deltas is in the arguments of every tool that scrolls.
@@ -188,34 +180,25 @@ type Deltas struct {
 
 func (d Deltas) point() probe.Point { return probe.Point{X: d.DeltaX, Y: d.DeltaY} }
 
-func scroll(ctx context.Context, p *call.PageCall, args struct {
+type scrollArgs struct {
 	Target string `json:"target" is:"target"`
 	Until  string `json:"until" range:"0 500"`
 	Deltas
 	call.OnPage
-}) error {
-	if strings.TrimSpace(args.Until) == "" {
-		return scrollBy(ctx, p, args.Target, args.Deltas)
-	}
+}
+
+func scroll(ctx context.Context, p *call.PageCall, args scrollArgs) error {
 	t, err := call.OptionalTarget(args.Target)
 	if err != nil {
 		return err
 	}
-	p.Actor.Deadline = time.Now().Add(args.Timeout(call.NavigationTimeout))
-	found, err := gesture.ScrollUntil(ctx, p.Actor, t, args.point(), args.Until)
-	if err == nil {
-		p.Show(found)
-		p.Scrolled = true
+	var moved string
+	if strings.TrimSpace(args.Until) == "" {
+		moved, err = gesture.Scroll(ctx, p.Actor, t, args.point())
+	} else {
+		p.Actor.Deadline = time.Now().Add(args.Timeout(call.NavigationTimeout))
+		moved, err = gesture.ScrollUntil(ctx, p.Actor, t, args.point(), args.Until)
 	}
-	return err
-}
-
-func scrollBy(ctx context.Context, p *call.PageCall, target string, deltas Deltas) error {
-	t, err := call.OptionalTarget(target)
-	if err != nil {
-		return err
-	}
-	moved, err := gesture.Scroll(ctx, p.Actor, t, deltas.point())
 	if err == nil {
 		p.Show(moved)
 		p.Scrolled = true

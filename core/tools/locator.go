@@ -3,13 +3,21 @@ package tools
 import (
 	"context"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"pi-browser/core/action"
 	"pi-browser/core/action/form"
 	"pi-browser/core/call"
+	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/policy"
+	"pi-browser/core/render/screenshot"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/mask"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/tools/transfer"
 )
@@ -43,6 +51,7 @@ type locatorArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args locatorArgs) Check() error {
 	switch args.Action {
 	case "fill", "type":
@@ -75,23 +84,17 @@ func operateElement(ctx context.Context, p *call.PageCall, args locatorArgs) err
 	if err != nil {
 		return err
 	}
-	did := func(verb string, e fmt.Stringer, err error) error {
-		if err == nil {
-			p.Show(fmt.Sprintf("%s %s.", verb, e))
-		}
-		return err
-	}
 	switch args.Action {
 	case "click":
 		return click(ctx, p, args.Target, args.Pressing, 1)
 	case "dblclick":
 		return click(ctx, p, args.Target, args.Pressing, 2)
 	case "fill":
-		return fillFields(ctx, p, []field{{Target: args.Target, Text: args.Text}})
+		return fill(ctx, p, fillArgs{Target: args.Target, Text: args.Text})
 	case "type":
-		return typeInto(ctx, p, args.Target, *args.Text)
+		return typeText(ctx, p, typeArgs{Target: args.Target, Text: *args.Text})
 	case "press":
-		return pressKeyOn(ctx, p, args.Target, args.Key)
+		return pressKey(ctx, p, keyArgs{Target: args.Target, Key: args.Key})
 	case "selectOption":
 		if args.Values == nil {
 			args.Values = []string{*args.Text}
@@ -100,22 +103,22 @@ func operateElement(ctx context.Context, p *call.PageCall, args locatorArgs) err
 		if err == nil {
 			readBackLater(ctx, p, filled)
 		}
-		return did("Selected in", filled, err)
+		return showIfDone(p, err, "Selected in %s.", filled)
 	case "check", "uncheck":
 		e, clicked, err := form.Check(ctx, p.Actor, t, args.Action == "check")
 		if err == nil {
 			readBackLater(ctx, p, e)
 		}
 		if !clicked {
-			return did("Already "+args.Action+"ed:", e, err)
+			return showIfDone(p, err, "Already %sed: %s.", args.Action, e)
 		}
-		return did(map[string]string{"check": "Checked", "uncheck": "Unchecked"}[args.Action], e, err)
+		return showIfDone(p, err, "%s %s.", wording.Either(args.Action == "check", "Checked", "Unchecked"), e)
 	case "hover":
 		e, err := p.Actor.Hover(ctx, t)
-		return did("Hovering over", e, err)
+		return showIfDone(p, err, "Hovering over %s.", e)
 	case "focus":
 		e, err := p.Actor.Focus(ctx, t)
-		return did("Focused", e, err)
+		return showIfDone(p, err, "Focused %s.", e)
 	}
 	return drag(ctx, p, t, args.To, args.HoldMs)
 }
@@ -221,5 +224,63 @@ func inputValue(ctx context.Context, p *call.PageCall, e action.Element) error {
 	default:
 		p.ShowValue(field.Value)
 	}
+	return nil
+}
+
+type elementInfo struct {
+	Ref        string            `json:"ref"`
+	Tag        string            `json:"tag"`
+	Role       string            `json:"role"`
+	Name       string            `json:"name"`
+	Box        box               `json:"box"`
+	Visible    bool              `json:"visible"`
+	Enabled    bool              `json:"enabled"`
+	Attributes map[string]string `json:"attributes"`
+}
+
+// box is in the pixels of a viewport screenshot.
+type box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+func showElementInfo(ctx context.Context, p *call.PageCall, e action.Element) error {
+	attributes, err := e.Probe.Attributes(ctx, e.ID)
+	if err != nil {
+		return err
+	}
+	info := elementInfo{Tag: e.Tag, Role: aria.Role(e.Node), Name: aria.ExactName(e.Node), Attributes: attributes}
+	info.Visible, info.Enabled = e.HasBox(), action.IsEnabled(e)
+	place := "hidden"
+	if info.Visible {
+		camera, err := screenshot.New(ctx, p.Page)
+		if err != nil {
+			return err
+		}
+		from, to, err := e.Bounds(ctx)
+		if err != nil {
+			return err
+		}
+		pixels := func(length float64) float64 { return math.Round(length * camera.Scale(camera.Viewport())) }
+		info.Box = box{pixels(from.X), pixels(from.Y), pixels(to.X - from.X), pixels(to.Y - from.Y)}
+		place = fmt.Sprintf("at x=%.0f y=%.0f, %.0f×%.0f", info.Box.X, info.Box.Y, info.Box.Width, info.Box.Height)
+	}
+	if e, err = e.WithRow(ctx); err != nil {
+		return err
+	}
+	info.Ref = fmt.Sprintf("e%d", p.RefOf(e.Node))
+	p.Show(snapshot.Describe(e.Node, p.RefOf) + " " + place)
+	markup := "<" + quote.Line(e.Tag)
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		value := attributes[name]
+		if name == "value" {
+			value = snapshot.MarkIfSecret(e.Node, value)
+		}
+		markup += " " + quote.Line(name) + "=" + quote.String(value, 200)
+	}
+	p.Show(p.Hide(mask.Data, markup+">"))
+	p.SetValue(info)
 	return nil
 }

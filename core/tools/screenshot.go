@@ -54,6 +54,7 @@ func (args screenshotArgs) format() (string, error) {
 	return format, nil
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args screenshotArgs) Check() error {
 	_, err := args.format()
 	return err

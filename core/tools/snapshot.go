@@ -44,6 +44,7 @@ type snapshotArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args snapshotArgs) Check() error {
 	if args.Diff && (args.Target != "" || args.Find != "" || args.Cursor != "" || args.Interactive) {
 		return wire.Errorf(wire.InvalidArgument, "diff is of the whole page, so it does not go with target, find, cursor or interactive.")

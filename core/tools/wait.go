@@ -39,6 +39,7 @@ type waitArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args waitArgs) Check() error {
 	conditions := []string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}
 	conditions = slices.DeleteFunc(conditions, func(s string) bool { return s == "" })

@@ -85,6 +85,7 @@ func allowedCDP(c *call.Call, args cdpArgs, closesUsersTab bool) error {
 	return nil
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args cdpArgs) Check() error {
 	if args.Method == "" && len(args.Events) == 0 {
 		return wire.Errorf(wire.InvalidArgument, "method is required, unless you give events.")

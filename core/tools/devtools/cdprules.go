@@ -27,9 +27,7 @@ func admitCDP(ctx context.Context, p *call.PageCall, args cdpArgs) error {
 	if slices.Contains(allCookies, args.Method) && p.Gate.Rules.HasSiteRules() {
 		return wire.Errorf(wire.Denied, "%s would also reach the sites that the rules protect. Network.getCookies gives those of this page.", args.Method)
 	}
-	// Each by itself, so that a member of the wrong type cannot hide another.
-	var params map[string]wire.RawJSON
-	_ = wire.ParseJSON(args.Params, &params) // it is an object
+	params := args.members()
 	stops := []error{admitNamedSites(p, params)}
 	for _, cookie := range member[[]map[string]wire.RawJSON](params, "cookies") {
 		stops = append(stops, admitNamedSites(p, cookie))
@@ -49,6 +47,12 @@ func admitCDP(ctx context.Context, p *call.PageCall, args cdpArgs) error {
 		return err
 	}
 	return admitRawInput(ctx, p, args.Method, params)
+}
+
+// members returns the parameters undecoded, so that a member of the wrong type cannot hide another.
+func (args cdpArgs) members() (params map[string]wire.RawJSON) {
+	_ = wire.ParseJSON(args.Params, &params) // it is an object
+	return params
 }
 
 func member[T any](params map[string]wire.RawJSON, name string) (value T) {
@@ -104,9 +108,7 @@ var absolutePath = regexp.MustCompile(`^(/|\\\\|[A-Za-z]:[/\\])`)
 
 // admitCDPFiles judges the local files that a raw command would open, or hand to a page.
 func admitCDPFiles(ctx context.Context, c *call.Call, args cdpArgs) error {
-	// Each by itself, so that a member of the wrong type cannot hide another.
-	var params map[string]wire.RawJSON
-	_ = wire.ParseJSON(args.Params, &params) // it is an object
+	params := args.members()
 	dragged := member[map[string]wire.RawJSON](params, "data")
 	urls := []string{member[string](params, "url")}
 	for _, item := range member[[]map[string]wire.RawJSON](dragged, "items") {
@@ -146,8 +148,7 @@ func (args cdpArgs) keepFromLocalText() wire.RawJSON {
 	if name == "" {
 		return args.Params
 	}
-	var params map[string]wire.RawJSON
-	_ = wire.ParseJSON(args.Params, &params) // it is an object
+	params := args.members()
 	source := member[string](params, name)
 	if source == "" {
 		return args.Params
@@ -167,6 +168,7 @@ var likeTools = map[string]policy.Category{
 	"DOM.setFileInputFiles": policy.Upload, "Input.dispatchDragEvent": policy.Upload, "Network.loadNetworkResource": policy.DownloadURL,
 }
 
+// Categories adds that of the tool which does what the command does.
 func (args cdpArgs) Categories() []policy.Category {
 	if also := likeTools[args.Method]; also != "" {
 		return []policy.Category{policy.Eval, also}

@@ -21,10 +21,6 @@ func init() {
 	}, console)
 }
 
-func containsFold(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
-}
-
 // consoleEntry is a message, with those like it that followed at once.
 type consoleEntry struct {
 	Level journal.Level `json:"level"`
@@ -96,7 +92,7 @@ func consoleEntries(messages []*journal.Message, part string) (entries []*consol
 		text := strings.Join(append([]string{m.Text()}, m.Stack...), "\n    at ")
 		entry := &consoleEntry{Level: m.Level, Text: text, Place: m.Place, Time: m.Time, Count: 1}
 		switch {
-		case !containsFold(entry.Text+" "+entry.Place, part):
+		case !strings.Contains(strings.ToLower(entry.Text+" "+entry.Place), strings.ToLower(part)):
 		case entry.Level == last.Level && entry.Text == last.Text && entry.Place == last.Place:
 			last.Count++
 		default:

@@ -42,6 +42,7 @@ var (
 	staticTypes  = []string{"script", "stylesheet", "image", "font", "media"}
 )
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args networkArgs) Check() error {
 	if !statusFilter.MatchString(strings.ToLower(args.Status)) {
 		return wire.Errorf(wire.InvalidArgument, "status must be a code such as 404, a class such as 5xx, failed or open, not %s.",
@@ -120,10 +121,9 @@ func listRequests(p *call.PageCall, args networkArgs, all []*journal.Request, lo
 			p.Say("[%s left out; type lists scripts, stylesheets, images, fonts or media]", wording.Count(left, "static file"))
 		}
 	}
-	var previous int
 	gapBefore := map[*journal.Request]bool{}
 	for i, r := range requests {
-		gapBefore[r], previous = i > 0 && r.Attachment != previous, r.Attachment
+		gapBefore[r] = i > 0 && r.Attachment != requests[i-1].Attachment
 	}
 	const gap = "[Recording was interrupted here, so requests may be missing]"
 	showLatest(p, args.Listing, requests, lost, "request", func(r *journal.Request) string {

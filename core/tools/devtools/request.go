@@ -185,7 +185,7 @@ func showBody(ctx context.Context, p *call.PageCall, side string, body []byte, m
 	budget := cmp.Or(args.MaxChars, bodyBudget)
 	text := quote.Cut(p.Hide(mask.Data, quote.Cut(string(body), budget+lookahead)), budget)
 	if length := utf8.RuneCount(body); length > budget {
-		p.Say("%s body, cut from %d characters (raise maxChars%s):", side, length, map[string]string{"Response": ", or give path"}[side])
+		p.Say("%s body, cut from %d characters (raise maxChars%s):", side, length, wording.When(side == "Response", ", or give path"))
 	} else {
 		p.Say("%s body:", side)
 	}

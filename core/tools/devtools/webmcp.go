@@ -1,14 +1,20 @@
 package devtools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
 
 	"pi-browser/core/call"
 	"pi-browser/core/page"
+	"pi-browser/core/page/script"
 	"pi-browser/core/policy"
+	"pi-browser/core/port"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/spelling"
@@ -30,6 +36,7 @@ type webmcpArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args webmcpArgs) Check() error {
 	if args.Action == "call" && args.Name == "" {
 		return wire.Errorf(wire.InvalidArgument, "name is required to call a tool. {\"action\": \"list\"} gives the names.")
@@ -104,7 +111,7 @@ func callPageTool(ctx context.Context, p *call.PageCall, args webmcpArgs) error 
 	if err := p.Actor.Begin(ctx, p.Page.Frame(tools[i].Frame)); err != nil {
 		return err
 	}
-	output, err := invokeAndWait(ctx, p, tools[i], args)
+	output, err := invoke(ctx, p.Page, tools[i], args.Input, max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime))
 	switch {
 	case err == nil && tools[i].WaitsForSubmit():
 		p.Show("Called " + name + ", which fills in a form and leaves it to be submitted.")
@@ -122,14 +129,117 @@ func callPageTool(ctx context.Context, p *call.PageCall, args webmcpArgs) error 
 	return nil
 }
 
-func invokeAndWait(ctx context.Context, p *call.PageCall, tool page.Tool, args webmcpArgs) (wire.RawJSON, error) {
-	running, err := invoke(ctx, p.Page, tool, args.Input)
-	if err != nil {
+// A stuck frame must not hold up the rest.
+const framePatience = 2 * time.Second
+
+// ListPageTools returns the tools of all frames, those of the top one first. It fails with UNSUPPORTED where the page can have none.
+func ListPageTools(ctx context.Context, p *page.Page) ([]page.Tool, error) {
+	for i, session := range p.Sessions() {
+		if err := announce(ctx, session); i == 0 && port.Refused(err) {
+			return nil, wire.Errorf(wire.Unsupported, "This browser is too old for WebMCP: %s.", quote.Line(err.Error()))
+		} else if i == 0 && err != nil {
+			return nil, err
+		}
+	}
+	tools, top := p.Tools(), string(p.Main().ID)
+	if len(tools) == 0 {
+		return nil, whyOff(ctx, p)
+	}
+	inFrame := func(t page.Tool) int {
+		if t.Frame == top {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(tools, func(a, b page.Tool) int {
+		return cmp.Or(inFrame(a)-inFrame(b), strings.Compare(a.Name, b.Name), strings.Compare(a.Frame, b.Frame))
+	})
+	return tools, nil
+}
+
+// announce has the browser tell again, before it answers, of tools that came before their frame was known.
+func announce(ctx context.Context, session page.Session) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, framePatience, page.ErrUnresponsive)
+	defer cancel()
+	session.Post("WebMCP.disable", cdp.Empty{})
+	return session.Call(ctx, "WebMCP.enable", cdp.Empty{}, nil)
+}
+
+// whyOff returns nil if the page could have tools. The browser accepts the domain's commands even where it cannot.
+func whyOff(ctx context.Context, p *page.Page) error {
+	const state = `"modelContext" in Document.prototype || "modelContext" in Navigator.prototype ? "on" : isSecureContext ? "off" : "insecure"`
+	value, err := script.Script{Source: state, Session: p.Session(), Timeout: framePatience}.Run(ctx)
+	switch string(value) {
+	case `"off"`:
+		return wire.Errorf(wire.Unsupported, "WebMCP is off in this browser. It is on when the browser is started with --enable-features=WebMCP.")
+	case `"insecure"`:
+		return wire.Errorf(wire.Unsupported, "WebMCP is off in this page, which is not on https or localhost. "+
+			"The browser must also be started with --enable-features=WebMCP.")
+	}
+	return err
+}
+
+// invocation names a call of a tool that is under way.
+type invocation struct {
+	ID string `json:"invocationId"`
+}
+
+type response struct {
+	ID        string       `json:"invocationId"`
+	Status    string       `json:"status"`
+	Output    wire.RawJSON `json:"output"`
+	Error     string       `json:"errorText"`
+	Exception struct {
+		Description string       `json:"description"`
+		Value       wire.RawJSON `json:"value"`
+	} `json:"exception"`
+}
+
+// invoke calls a tool that ListPageTools has just returned, and waits for its output, unless the tool waits for a form to be submitted.
+// The output is nil if it gave none or its document was replaced. A call that is given up is cancelled in the page.
+func invoke(ctx context.Context, p *page.Page, tool page.Tool, input wire.RawJSON, timeout time.Duration) (wire.RawJSON, error) {
+	frame := p.Frame(tool.Frame)
+	if frame == nil {
+		return nil, wire.Errorf(wire.NotFound, "The frame that offered %s has gone.", quote.String(tool.Name, 100))
+	}
+	responses, unsubscribe := frame.Session().Subscribe("WebMCP.toolResponded")
+	defer unsubscribe()
+	params := struct {
+		Frame string       `json:"frameId"`
+		ID    string       `json:"toolId,omitempty"`
+		Name  string       `json:"toolName,omitempty"`
+		Input wire.RawJSON `json:"input"`
+	}{Frame: tool.Frame, ID: tool.ID, Input: input}
+	if tool.ID == "" {
+		params.Name = tool.Name // which the protocol has deprecated
+	}
+	var started invocation
+	if err := frame.Session().Call(ctx, "WebMCP.invokeTool", params, &started); port.Refused(err) {
+		return nil, wire.Errorf(wire.CDPError, "The browser would not call %s: %s.", quote.String(tool.Name, 100), quote.Line(err.Error()))
+	} else if err != nil || tool.WaitsForSubmit() {
 		return nil, err
 	}
-	defer running.Close()
-	if tool.WaitsForSubmit() {
-		return nil, nil
+	var got response
+	over, err := p.Await(ctx, time.Now().Add(timeout), func() bool {
+		for len(responses) > 0 {
+			var r response
+			if wire.ParseJSON(<-responses, &r) == nil && r.ID == started.ID {
+				got = r
+				return true
+			}
+		}
+		return p.Frame(string(frame.ID)) != frame
+	})
+	switch {
+	case page.Blocked(err):
+		return nil, err
+	case !over:
+		frame.Session().Post("WebMCP.cancelInvocation", started)
+		return nil, cmp.Or(err, wire.Errorf(wire.Timeout, "The page's tool did not finish within %s, and was told to stop. "+
+			"What it had done by then stays done.", timeout))
+	case got.Status == "Completed", got.Status == "":
+		return got.Output, nil
 	}
-	return running.Result(ctx, max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime))
+	reason := cmp.Or(got.Exception.Description, string(got.Exception.Value), got.Error, got.Status)
+	return nil, wire.Errorf(wire.ScriptError, "The page's tool failed: %s", quote.Line(quote.Cut(reason, 1000)))
 }

@@ -37,6 +37,7 @@ type clipboardArgs struct {
 	call.Anywhere
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args clipboardArgs) Check() error {
 	words := args.Text != nil || args.HTML != ""
 	switch {

@@ -33,17 +33,18 @@ type downloadArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args downloadArgs) Check() error {
-	moves := args.Action == "start" || args.Action == "wait"
 	switch {
 	case args.URL != "" && args.Action != "start":
 		return wire.Errorf(wire.InvalidArgument, "url goes only with the action start.")
-	case args.Path != "" && !moves:
+	case args.Path != "" && args.Action != "start" && args.Action != "wait":
 		return wire.Errorf(wire.InvalidArgument, "path goes only with the actions start and wait.")
 	}
 	return call.Needs(args.Action, "url", args.Action != "start" || args.URL != "")
 }
 
+// Categories counts a start as fetching an address too.
 func (args downloadArgs) Categories() []policy.Category {
 	if args.Action != "start" {
 		return nil
@@ -85,13 +86,13 @@ func afterEarlierCalls(ctx context.Context, c *call.Call, args downloadArgs) (sa
 	return saved, err
 }
 
-var ErrNotWeb = wire.Errorf(wire.InvalidArgument,
+var errNotWeb = wire.Errorf(wire.InvalidArgument,
 	"url must be an http or https address, or a blob of the tab's page. For a data URL, click its link, or use browser_locator's downloadMedia.")
 
 func startDownload(ctx context.Context, c *call.Call, args downloadArgs) error {
 	url, err := c.Destination(args.URL)
 	if wire.HasCode(err, wire.Unsupported) || err == nil && !strings.HasPrefix(strings.ToLower(url), "http") {
-		return ErrNotWeb
+		return errNotWeb
 	} else if err != nil {
 		return err
 	}

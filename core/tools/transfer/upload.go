@@ -31,6 +31,7 @@ type uploadArgs struct {
 	call.OnPage
 }
 
+// Check refuses arguments that are missing, malformed or at odds.
 func (args uploadArgs) Check() error {
 	if slices.Contains(args.Files, "") {
 		return wire.Errorf(wire.InvalidArgument, "files has an empty path.")
@@ -59,7 +60,7 @@ func upload(ctx context.Context, c *call.Call, args uploadArgs) error {
 			"For more, ask the user with browser_request_manual_handoff.", wording.Size(total), maxUpload>>20)
 	}
 	progress := func(sent int64) { c.Progress("Passed %s of %s to the page", wording.Size(sent), wording.Size(total)) }
-	return call.Acting(func(ctx context.Context, p *call.PageCall, _ uploadArgs) error {
+	return c.Act(ctx, args.OnPage, func(p *call.PageCall) error {
 		progress(0)
 		done, err := form.Upload(ctx, p.Actor, t, form.Files{List: files, Source: c.Files(), Progress: progress})
 		if err == nil {
@@ -68,7 +69,7 @@ func upload(ctx context.Context, c *call.Call, args uploadArgs) error {
 			p.Show(fmt.Sprintf("Clicked %s.", done.Element))
 		}
 		return err
-	})(ctx, c, args)
+	})
 }
 
 func sayUploaded(p *call.PageCall, files []wire.FileInfo, total int64, done form.Uploaded) {
