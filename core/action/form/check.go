@@ -83,12 +83,8 @@ func setChecked(ctx context.Context, a *action.Actor, t action.Target, wanted bo
 		return e, false, err
 	}
 	// A mixed box takes a second click to reach one of its states.
-	err = confirmChecked(ctx, a, t, e, wanted, aria.Checked(e.Node) == aria.Mixed)
-	return e, true, err
-}
-
-func confirmChecked(ctx context.Context, a *action.Actor, t action.Target, e action.Element, wanted, wasMixed bool) error {
-	err := a.WhileSameDocument(ctx, func(ctx context.Context) error {
+	wasMixed := aria.Checked(e.Node) == aria.Mixed
+	err = a.WhileSameDocument(ctx, func(ctx context.Context) error {
 		return a.RetryBriefly(ctx, func() error {
 			now, err := e.Reread(ctx)
 			if errors.Is(err, probe.ErrDetached) {
@@ -107,7 +103,7 @@ func confirmChecked(ctx context.Context, a *action.Actor, t action.Target, e act
 	if errors.Is(err, errAsWanted) {
 		_, _, err = setChecked(ctx, a, t, wanted)
 	}
-	return action.UnlessInterrupted(err)
+	return e, true, action.UnlessInterrupted(err)
 }
 
 // IsMixed reports whether a checkbox is neither checked nor clear.

@@ -3,6 +3,7 @@ package form
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +11,7 @@ import (
 	"pi-browser/core/action"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/policy/vault"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
@@ -140,4 +142,93 @@ func acceptable(ctx context.Context, e action.Element, text string) (string, err
 		return "", wire.Errorf(wire.InvalidArgument, "text %s would be discarded by %s, a %s field. Give it as %s.", quote.String(text, 40), e, kind, format)
 	}
 	return held, nil
+}
+
+// boxesFrom returns a box and those nearby that follow it, up to any other field.
+func boxesFrom(ctx context.Context, first action.Element) ([]*dom.Node, error) {
+	const levels = 4
+	around := first.Node
+	for level := 0; level < levels && around.Parent != nil; level++ {
+		around = around.Parent
+	}
+	wide, err := action.ElementOf(ctx, first.Frame, around.ID)
+	if err != nil {
+		return nil, err
+	}
+	var boxes []*dom.Node
+	for _, n := range wide.Subtree() {
+		switch {
+		case n.ID == first.ID, len(boxes) > 0 && action.IsBox(n) && n.HasBox():
+			boxes = append(boxes, n)
+		case len(boxes) > 0 && action.IsTextField(n) && n.HasBox():
+			return boxes, nil
+		}
+	}
+	return boxes, nil
+}
+
+// fillBoxes gives each box of a code its character.
+func fillBoxes(ctx context.Context, a *action.Actor, first action.Element, text string) (Filled, error) {
+	boxes, err := boxesFrom(ctx, first)
+	if err != nil {
+		return Filled{}, err
+	}
+	if len(boxes) < 2 {
+		return fillText(ctx, a, first, text, Then{})
+	}
+	if length := utf8.RuneCountInString(text); length > len(boxes) {
+		return Filled{}, wire.Errorf(wire.InvalidArgument, "text has %d characters, but there are %d boxes from %s on.", length, len(boxes), first)
+	}
+	// A page that sends the code once every box is full must not get a mix of the old and the new.
+	for _, box := range slices.Backward(boxes) {
+		if box.Attr(dom.Value) == "" && !box.Is(dom.Filled) {
+			continue
+		}
+		if _, err := fillText(ctx, a, first.With(box), "", Then{}); err != nil {
+			return Filled{}, err
+		}
+	}
+	var last Filled
+	for i, character := range []rune(text) {
+		if last, err = fillText(ctx, a, first.With(boxes[i]), string(character), Then{}); err != nil {
+			return Filled{}, err
+		}
+	}
+	return Filled{Element: first, wanted: text, Consumed: last.Consumed}, nil
+}
+
+// FillSecret is Fill with a named secret, for a text field on one of its sites.
+func FillSecret(ctx context.Context, a *action.Actor, t action.Target, secret vault.Secret) (Filled, error) {
+	e, err := a.PrepareField(ctx, t, func(e *action.Element) error {
+		if !action.IsTextField(e.Node) && !e.Is(dom.Editable) {
+			return wire.Errorf(wire.InvalidArgument, "target is %s, and a secret goes only into a text field.", e)
+		}
+		return nil
+	})
+	if err != nil {
+		return Filled{}, err
+	}
+	if err := checkSites(ctx, e, secret); err != nil {
+		return Filled{}, action.ExplainDetached(e, err)
+	}
+	if action.IsBox(e.Node) {
+		return Filled{}, wire.Errorf(wire.InvalidArgument, "target is %s, which takes one character. Spread over such boxes, a secret could not be masked.", e)
+	}
+	return fillText(ctx, a, e, secret.Value, Then{})
+}
+
+// checkSites also looks at the frames around the field, since any of them could take the focus just before the text arrives.
+func checkSites(ctx context.Context, e action.Element, secret vault.Secret) error {
+	for frame := e.Frame; frame != nil; frame = frame.Parent() {
+		doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{0}})
+		if err != nil {
+			return err
+		}
+		madeByParent := !frame.IsTop() && strings.HasPrefix(doc.URL, "about:")
+		if !madeByParent && !secret.Allows(doc.URL) {
+			return wire.Errorf(wire.Denied, "The secret %s is only for %s, and the field lies within %s. Nothing was entered.",
+				quote.String(secret.Name, 64), quote.Line(strings.Join(secret.Sites, ", ")), quote.URL(doc.URL))
+		}
+	}
+	return nil
 }

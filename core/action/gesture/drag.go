@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"pi-browser/core/action"
+	"pi-browser/core/element/refs"
 	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
@@ -160,9 +161,11 @@ func Drag(ctx context.Context, a *action.Actor, from, to action.Target, hold *ti
 	if done.Source, start, err = a.Prepare(ctx, from, action.Actionability{Enabled: true, Stable: true}); err != nil {
 		return done, err
 	}
-	if done.Carried, err = carried(ctx, done.Source); err != nil {
+	handle, err := done.Source.WithRow(ctx)
+	if err != nil {
 		return done, action.ExplainDetached(done.Source, err)
 	}
+	done.Carried = &Carried{handle.Frame, handle.Node, refs.ItemOf(handle.Node)}
 	return done, action.ExplainDetached(done.Destination, dragBetween(ctx, a, done, start, hold))
 }
 

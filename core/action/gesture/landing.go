@@ -21,14 +21,6 @@ type Carried struct {
 	item   *dom.Node // that the handle is in, or nil if there seemed to be no list
 }
 
-func carried(ctx context.Context, e action.Element) (*Carried, error) {
-	e, err := e.WithRow(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &Carried{e.Frame, e.Node, refs.ItemOf(e.Node)}, nil
-}
-
 // rehomed returns the element around the handle that has a new parent, or nil. That finds a card which was alone in its column.
 func (c *Carried) rehomed(doc *dom.Document) *dom.Node {
 	for was := c.handle; was.Parent != nil; was = was.Parent {
