@@ -183,3 +183,13 @@ func (p *Port) Tab(ctx context.Context, id int) (*Tab, error) {
 func (p *Port) Windows(ctx context.Context) ([]Window, error) {
 	return Ask[[]Window](ctx, p, OpListWindows, Params{})
 }
+
+// OpChanged has the extension's open pages read again, and takes a Tally. Only a host with an ExtensionID gets it.
+const OpChanged = "pages.changed"
+
+// Tally is what the toolbar's badge shows.
+type Tally struct {
+	Waiting int `json:"waiting"` // requests that a person has to answer
+	Working int `json:"working"` // sessions that hold tabs and may use them
+	Paused  int `json:"paused"`  // sessions that the user has stopped
+}

@@ -20,7 +20,7 @@ const (
 
 // Input is a press, a key or an edit that a page took for a person's. It may be the agent's.
 type Input struct {
-	Kind string `json:"kind"` // a page.InputKind, or RecentInput
+	Kind string `json:"kind"` // a journal.InputKind, or RecentInput
 	At   int64  `json:"at"`   // in Unix milliseconds
 }
 

@@ -14,6 +14,7 @@ import (
 // HostError is the reason that the host or the browser gave for a failed request.
 type HostError string
 
+// Error returns the reason.
 func (e HostError) Error() string { return string(e) }
 
 // Code is that of a refusal which nothing has explained further.
@@ -108,4 +109,15 @@ func (p *Port) request(ctx context.Context, request wire.Frame, result any) erro
 func Refused(err error) bool {
 	_, refused := errors.AsType[HostError](err)
 	return refused
+}
+
+// NoticesDropped is the one notice that is no CDP event. A host sends it while a tab has more events of one kind
+// than the core could take in. Its body is a Dropped.
+const NoticesDropped = "notices.dropped"
+
+// Dropped tells of the events that a host has left out since it last said so. A request is dropped whole, and a document's never.
+type Dropped struct {
+	Counts map[string]int `json:"counts"` // by method
+	// Unanswered is how many of all the session's dropped requests still wait for their answer.
+	Unanswered int `json:"unanswered"`
 }

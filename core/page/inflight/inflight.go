@@ -49,6 +49,7 @@ type Tracker struct {
 	Acting  bool
 }
 
+// Find returns the request with a CDP id, or nil.
 func (t *Tracker) Find(id string) *Request { return t.byID[id] }
 
 func (t *Tracker) add(r *Request) {
@@ -115,7 +116,7 @@ func (r *Request) endpoint() string {
 	return address
 }
 
-// These events are frequent and large, so only what is used of them is decoded.
+// Event is what is used of a Network event. These are frequent and large, so no more is decoded.
 type Event struct {
 	ID      string       `json:"requestId"`
 	Loader  cdp.LoaderID `json:"loaderId"`

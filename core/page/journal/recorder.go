@@ -29,13 +29,15 @@ type Recorder struct {
 	ConsoleGap, NetworkGap bool
 }
 
+// MatchesAny reports whether patterns has the method, or its domain as Domain.*.
 func MatchesAny(patterns []string, method string) bool {
 	domain, _, _ := strings.Cut(method, ".")
 	return slices.Contains(patterns, method) || slices.Contains(patterns, domain+".*")
 }
 
+// Note buffers an event that matches Patterns, and drops the oldest ones if it lacks room.
 func (r *Recorder) Note(f wire.Frame) {
-	if len(r.Patterns) == 0 || !MatchesAny(r.Patterns, f.Method) {
+	if !MatchesAny(r.Patterns, f.Method) {
 		return
 	}
 	r.events, r.bytes = append(r.events, RecordedEvent{f.Method, f.Body}), r.bytes+len(f.Body)
@@ -47,6 +49,7 @@ func (r *Recorder) Note(f wire.Frame) {
 	}
 }
 
+// CountDropped adds the matching events that the host has left out.
 func (r *Recorder) CountDropped(byMethod map[string]int) {
 	for method, count := range byMethod {
 		if MatchesAny(r.Patterns, method) {
@@ -55,10 +58,12 @@ func (r *Recorder) CountDropped(byMethod map[string]int) {
 	}
 }
 
+// WantsConsole reports whether a pattern is of the Runtime or Log domain.
 func WantsConsole(patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(name string) bool { return strings.HasPrefix(name, "Runtime.") || strings.HasPrefix(name, "Log.") })
 }
 
+// WantsNetwork reports whether a pattern is of the Network domain.
 func WantsNetwork(patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(name string) bool { return strings.HasPrefix(name, "Network.") })
 }

@@ -18,8 +18,8 @@ var (
 	// ErrResubmits refuses a reload that would send a form again.
 	ErrResubmits = wire.Errorf(wire.Denied, "This page is the result of a form, and reloading would send that form again, so nothing was done. "+
 		`browser_navigate loads an address without it. Pass "resubmit": true only if the form should be sent a second time.`)
-	// ErrMayResubmit refuses a reload of which that cannot be found out.
-	ErrMayResubmit = wire.Errorf(wire.Denied, "This page may be the result of a form, which reloading would send again, so nothing was done. "+
+	// errMayResubmit refuses a reload of which that cannot be found out.
+	errMayResubmit = wire.Errorf(wire.Denied, "This page may be the result of a form, which reloading would send again, so nothing was done. "+
 		`browser_navigate loads an address without it. Pass "resubmit": true only if sending it a second time does no harm.`)
 )
 
@@ -32,7 +32,7 @@ func Reload(ctx context.Context, p *page.Page, deadline time.Time, resubmit bool
 	switch {
 	case err == nil:
 		return sendReload(ctx, p, deadline)
-	case errors.Is(err, ErrMayResubmit):
+	case errors.Is(err, errMayResubmit):
 		return reloadUnlessPost(ctx, p, deadline)
 	}
 	return err
@@ -48,7 +48,7 @@ func RefuseIfMayResubmit(ctx context.Context, p *page.Page) error {
 	}
 	entry, err := p.HistoryEntry(ctx, 0)
 	if err == nil && mayBeOfForm(entry) {
-		return ErrMayResubmit
+		return errMayResubmit
 	}
 	return err
 }
@@ -69,10 +69,10 @@ func sendReload(ctx context.Context, p *page.Page, deadline time.Time) error {
 func reloadUnlessPost(ctx context.Context, p *page.Page, deadline time.Time) error {
 	top, err := p.Probe(ctx)
 	if err != nil {
-		return ErrMayResubmit
+		return errMayResubmit
 	}
 	if hasWorker, err := top.HasServiceWorker(ctx); err != nil || hasWorker {
-		return ErrMayResubmit
+		return errMayResubmit
 	}
 	var stopped atomic.Bool
 	before := p.Loading().Outcomes
@@ -85,7 +85,7 @@ func reloadUnlessPost(ctx context.Context, p *page.Page, deadline time.Time) err
 		p.Session().Post(fetch.CommandFailRequest, fetch.FailRequestParams{RequestID: r.ID, ErrorReason: network.ErrorReasonAborted})
 	}})
 	if enabled == nil {
-		return ErrMayResubmit
+		return errMayResubmit
 	}
 	if err := enabled(ctx, nil); err != nil {
 		stop()

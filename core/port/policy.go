@@ -12,7 +12,7 @@ const (
 const (
 	OpManaged   = "managed.get"    // the organisation's policy, as JSON text
 	OpSetFences = "fences.set"     // takes a list of Fence
-	OpAsk       = "approvals.show" // a notification about the held call Key; Value is its guard.Request
+	OpAsk       = "approvals.show" // a notification about the held call Key; Value is its approval.Request
 	OpUnask     = "approvals.clear"
 	// OpDiscardDownload cancels the download Key, or removes its file if it is too late for that.
 	OpDiscardDownload = "downloads.discard"
