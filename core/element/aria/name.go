@@ -21,23 +21,14 @@ const maxDepth = 300
 
 // Name returns an element's accessible name on one line. An element that is
 // itself hidden gets the name that it would have if it were shown.
-func Name(n *dom.Node) string {
-	w := nameWriter{root: n, budget: nameBudget}
-	return w.name()
-}
+func Name(n *dom.Node) string { return nameOf(n, nameWriter{}) }
 
 // NameAsWritten is Name without CSS text-transform, which Playwright ignores.
 // A locator written from a page's source says "Save" where the page shows "SAVE".
-func NameAsWritten(n *dom.Node) string {
-	w := nameWriter{root: n, budget: nameBudget, asWritten: true}
-	return w.name()
-}
+func NameAsWritten(n *dom.Node) string { return nameOf(n, nameWriter{asWritten: true}) }
 
 // ExactName is Name as accname defines it: only ASCII white space is squashed, so no-break spaces are kept.
-func ExactName(n *dom.Node) string {
-	w := nameWriter{root: n, budget: nameBudget, exact: true}
-	return w.name()
-}
+func ExactName(n *dom.Node) string { return nameOf(n, nameWriter{exact: true}) }
 
 // Description returns an element's accessible description on one line. As in Playwright, a title counts even if it is the name too.
 func Description(n *dom.Node) string {
@@ -82,13 +73,13 @@ func (w *nameWriter) spend(cost int) bool {
 	return w.budget > 0
 }
 
-func (w *nameWriter) name() string {
-	n := w.root
+// nameOf computes n's name with a writer that has only its options set.
+func nameOf(n *dom.Node, w nameWriter) string {
 	if n.IsText() {
 		return dom.Squash(n.Text)
 	}
 	p := path{ignored: n.Flags & (dom.Unrendered | dom.Invisible)}
-	w.role = computedRole(n)
+	w.root, w.role, w.budget = n, computedRole(n), nameBudget
 	switch {
 	case w.role == "none", n.Tag == "slot":
 	case w.references(n, p):
@@ -153,9 +144,11 @@ func (w *nameWriter) textAlternative(n *dom.Node, role string, p path) bool {
 }
 
 func (p path) excludes(n *dom.Node) bool {
+	switch n.Tag {
+	case "script", "style", "noscript", "template", "desc", "metadata", "title":
+		return true // these never show their text
+	}
 	switch {
-	case isNeverRendered(n):
-		return true
 	case p.showAll:
 		return false
 	case n.IsText():
@@ -167,15 +160,6 @@ func (p path) excludes(n *dom.Node) bool {
 		}
 	}
 	return isTrue(n, "aria-hidden")
-}
-
-// isNeverRendered reports whether n never shows its text.
-func isNeverRendered(n *dom.Node) bool {
-	switch n.Tag {
-	case "script", "style", "noscript", "template", "desc", "metadata", "title":
-		return true
-	}
-	return false
 }
 
 // references writes the elements that aria-labelledby points at.

@@ -116,7 +116,7 @@ var disablable = strings.Fields(`application button checkbox columnheader combob
 // A control does. A mere container spares a heading, a picture and the like.
 func Disables(outer, n *dom.Node) bool {
 	role := Role(n)
-	return outer == n || role == "" || role == "generic" || slices.Contains(disablable, role) || has(Role(outer), control|fromContent)
+	return outer == n || role == "" || slices.Contains(disablable, role) || has(Role(outer), control|fromContent)
 }
 
 // ReadOnly reports whether n shows a value that a person may not change.
