@@ -69,9 +69,15 @@ func (p *parser) call(steps []step) []step {
 	p.countPart()
 	p.checkMethod(method, at, steps)
 	p.require("(")
+	addFilter := func(key string) { steps = append(steps, p.filterOption(key, steps)) }
 	switch method {
 	case "locator":
-		steps = p.locatorArguments(steps)
+		if p.atChain() {
+			steps = appendFromEach(steps, p.nested(steps))
+		} else {
+			steps = p.inside(p.quoted()).selector(steps)
+		}
+		p.options(locatorOptions, addFilter)
 	case "frameLocator":
 		steps = append(p.inside(p.quoted()).selector(steps), enterFrame{})
 	case "contentFrame":
@@ -80,7 +86,7 @@ func (p *parser) call(steps []step) []step {
 		steps = steps[:len(steps)-1]
 	case "filter":
 		if !p.peek(")") {
-			p.object(filterOptions, func(key string) { steps = append(steps, p.filterOption(key, steps)) })
+			p.object(filterOptions, addFilter)
 		}
 	case "and":
 		steps = append(steps, and{p.nested(steps)})
@@ -152,16 +158,6 @@ func wayIntoFrame(steps []step) []step {
 	return steps
 }
 
-func (p *parser) locatorArguments(steps []step) []step {
-	if p.atChain() {
-		steps = appendFromEach(steps, p.nested(steps))
-	} else {
-		steps = p.inside(p.quoted()).selector(steps)
-	}
-	p.options(locatorOptions, func(key string) { steps = append(steps, p.filterOption(key, steps)) })
-	return steps
-}
-
 func (p *parser) filterOption(key string, outer []step) step {
 	switch key {
 	case "has", "hasNot":
@@ -188,7 +184,7 @@ func (p *parser) getBy(method string) find {
 	p.options([]string{"exact"}, func(string) { text.exact = p.boolean() })
 	switch method {
 	case "getByText":
-		return find{test: smallestWithText{text}, orSelf: true}
+		return findText(text)
 	case "getByLabel":
 		// A narrowed read brings each label's control with it.
 		return find{test: labelled{text}, candidates: "label,[aria-label],[aria-labelledby]"}
@@ -207,3 +203,5 @@ func findAttribute(name string, value *pattern) find {
 func findTestID(id string) find {
 	return find{test: testID(id), candidates: attributeCSS(testIDAttribute, id)}
 }
+
+func findText(text *pattern) find { return find{test: smallestWithText{text}, orSelf: true} }

@@ -140,7 +140,7 @@ func (p *parser) skipCSSToken() {
 		switch r := p.next(); {
 		case r == '\\':
 			p.cssEscaped()
-		case len(open) > 0 && r == closerOf(p.text[open[len(open)-1]]):
+		case len(open) > 0 && r == closers[p.text[open[len(open)-1]]]:
 			open = open[:len(open)-1]
 		case !inString && strings.ContainsRune(`(["'`, r):
 			open = append(open, at)
@@ -150,20 +150,12 @@ func (p *parser) skipCSSToken() {
 		}
 		if p.done() {
 			last := open[len(open)-1]
-			p.fail(last, "this %c has no closing %c.", p.text[last], closerOf(p.text[last]))
+			p.fail(last, "this %c has no closing %c.", p.text[last], closers[p.text[last]])
 		}
 	}
 }
 
-func closerOf(opener byte) rune {
-	switch opener {
-	case '(':
-		return ')'
-	case '[':
-		return ']'
-	}
-	return rune(opener)
-}
+var closers = map[byte]rune{'(': ')', '[': ']', '"': '"', '\'': '\''}
 
 // cssEscaped reads what follows a backslash: a character, or its code and the space that may end that.
 func (p *parser) cssEscaped() rune {
@@ -245,7 +237,7 @@ func (p *parser) textPseudoClass(name string) test {
 func (p *parser) applyToSelf(list [][]step, name string, at int) {
 	for _, steps := range list {
 		parts := steps[0].(query).selector.CSS[0]
-		if len(parts) > 1 || slices.ContainsFunc(steps[1:], func(s step) bool { _, ok := s.(query); return ok }) {
+		if len(parts) > 1 || slices.ContainsFunc(steps[1:], is[query]) {
 			p.fail(at, ":%s(…) cannot hold both a combinator and :visible or a text pseudo-class. Use .filter(…).", name)
 		}
 		parts[0].Combinator = ""

@@ -16,9 +16,7 @@ import (
 type Locator struct{ steps []step }
 
 // ByText is getByText(text).
-func ByText(text string) *Locator {
-	return &Locator{[]step{find{test: smallestWithText{textPattern(text)}, orSelf: true}}}
-}
+func ByText(text string) *Locator { return &Locator{[]step{findText(textPattern(text))}} }
 
 // Frame is a document that can be searched.
 type Frame interface {
@@ -68,23 +66,18 @@ type (
 	enterFrame struct{}
 )
 
-// independent reports whether steps treat each element alike, whatever else was found and from where.
-func independent(steps []step) bool {
-	return !slices.ContainsFunc(steps, func(s step) bool {
-		switch s.(type) {
-		case nth, and, or:
-			return true
-		}
-		return false
-	})
-}
-
-func entersFrame(s step) bool {
-	_, ok := s.(enterFrame)
+// is reports whether a step is of a type.
+func is[T step](s step) bool {
+	_, ok := s.(T)
 	return ok
 }
 
-func endsInFrame(steps []step) bool { return len(steps) > 0 && entersFrame(steps[len(steps)-1]) }
+// independent reports whether steps treat each element alike, whatever else was found and from where.
+func independent(steps []step) bool {
+	return !slices.ContainsFunc(steps, func(s step) bool { return is[nth](s) || is[and](s) || is[or](s) })
+}
+
+func endsInFrame(steps []step) bool { return len(steps) > 0 && is[enterFrame](steps[len(steps)-1]) }
 
 // appendFromEach appends a fromEach step, or its steps where that means the same.
 func appendFromEach(steps, inner []step) []step {
@@ -112,9 +105,9 @@ func Ref(target string) (number int, ok bool) {
 
 // WithHidden returns the locator with its last step also finding hidden elements, or nil if that would find no more.
 func (l *Locator) WithHidden() *Locator {
-	last, ok := l.steps[len(l.steps)-1].(find)
+	last, _ := l.steps[len(l.steps)-1].(find)
 	role, byRole := last.test.(withRole)
-	if !ok || !byRole || role.includeHidden {
+	if !byRole || role.includeHidden {
 		return nil
 	}
 	role.includeHidden = true
@@ -124,12 +117,9 @@ func (l *Locator) WithHidden() *Locator {
 
 // Scope returns the locator for what its last step searches within, or nil if that is a whole document.
 func (l *Locator) Scope() *Locator {
-	before := l.steps[:len(l.steps)-1]
-	switch l.steps[len(before)].(type) {
-	case find, query:
-		if len(before) > 0 && !endsInFrame(before) {
-			return &Locator{before}
-		}
+	before, last := l.steps[:len(l.steps)-1], l.steps[len(l.steps)-1]
+	if (is[find](last) || is[query](last)) && len(before) > 0 && !endsInFrame(before) {
+		return &Locator{before}
 	}
 	return nil
 }

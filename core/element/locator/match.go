@@ -116,10 +116,10 @@ func (t withRole) on(*texts) func(*dom.Node) bool {
 
 func (t withRole) stateMatches(n *dom.Node) bool {
 	// To Playwright, a plain button is not pressed, but it is neither expanded nor collapsed.
-	is := func(wanted aria.Tristate, state func(*dom.Node) aria.Tristate) bool {
+	fits := func(wanted aria.Tristate, state func(*dom.Node) aria.Tristate) bool {
 		return wanted == aria.NotApplicable || wanted == max(state(n), aria.False)
 	}
-	return is(t.checked, aria.Checked) && is(t.pressed, aria.Pressed) && is(t.selected, aria.Selected) &&
+	return fits(t.checked, aria.Checked) && fits(t.pressed, aria.Pressed) && fits(t.selected, aria.Selected) &&
 		(t.expanded == aria.NotApplicable || t.expanded == aria.Expanded(n)) &&
 		(t.level == nil || *t.level == aria.Level(n)) &&
 		(t.disabled == nil || *t.disabled == aria.Disabled(n))

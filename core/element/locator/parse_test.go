@@ -239,7 +239,7 @@ func runnable(steps []step, nested bool) bool {
 		if !ok {
 			return false
 		}
-		starting = entersFrame(s)
+		starting = is[enterFrame](s)
 	}
 	return !starting
 }

@@ -92,8 +92,8 @@ func newPageText(doc *dom.Document, form textForm) *pageText {
 		if n.Tag == "head" {
 			return
 		}
-		start := len(text)
-		switch own := writtenText(n); form {
+		start, own := len(text), writtenText(n)
+		switch form {
 		case asIs:
 			text = append(text, own...)
 		case normalized:

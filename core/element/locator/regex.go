@@ -303,7 +303,8 @@ func (t *translator) classSet(at int) string {
 }
 
 func (t *translator) setOperand(classAt int) string {
-	switch at := t.at; {
+	at := t.at
+	switch {
 	case t.take("["):
 		return t.classSet(at)
 	case t.take(`\q{`):

@@ -15,7 +15,7 @@ import (
 func (l *Locator) Resolve(ctx context.Context, top Frame) (Matches, error) {
 	frame, steps := top, l.steps
 	for {
-		entry := slices.IndexFunc(steps, entersFrame)
+		entry := slices.IndexFunc(steps, is[enterFrame])
 		if entry < 0 {
 			nodes, err := resolveIn(ctx, frame, steps)
 			return Matches{frame, nodes}, err
@@ -72,7 +72,7 @@ type plan struct {
 
 func newPlan(ctx context.Context, frame Frame, steps []step) (*plan, error) {
 	p := &plan{from: []dom.ID{probe.WholeDocument}, steps: steps}
-	if _, ok := steps[0].(query); !ok {
+	if !is[query](steps[0]) {
 		return p, p.include(ctx, frame, steps)
 	}
 	for ; len(p.steps) > 0; p.steps = p.steps[1:] {

@@ -113,7 +113,7 @@ func (s *search) withMatch(ctx context.Context, steps []step, origins set) (set,
 	if last := steps[len(steps)-1]; last == step(nth(0)) || last == step(nth(-1)) {
 		return s.withMatch(ctx, steps[:len(steps)-1], origins) // whatever is found has a first and a last
 	}
-	if _, perElement := steps[0].(fromEach); perElement || !independent(steps) {
+	if is[fromEach](steps[0]) || !independent(steps) {
 		found, err := s.run(ctx, steps, origins.apart(), origins.apart())
 		return withAny(origins, found), err
 	}
