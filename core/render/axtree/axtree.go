@@ -81,26 +81,19 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	if err != nil {
 		return err
 	}
-	frames := map[cdp.BackendNodeID]*dom.Node{}
-	secrets := map[cdp.BackendNodeID]*dom.Node{}
+	elements := map[cdp.BackendNodeID]*dom.Node{} // the root, the frames and the fields with secrets
 	var top cdp.BackendNodeID
 	for _, n := range root.Subtree() {
-		secret := n.Is(dom.Secret) || snapshot.HoldsSecret(n)
-		if n != root && n.Content == nil && !secret {
+		if n != root && n.Content == nil && !n.Is(dom.Secret) && !snapshot.HoldsSecret(n) {
 			continue
 		}
 		id, err := p.BackendID(ctx, n.ID)
 		if err != nil {
 			return err
 		}
-		if secret {
-			secrets[id] = n
-		}
+		elements[id] = n
 		if n == root {
 			top = id
-		}
-		if n.Content != nil {
-			frames[id] = n.Content.Root
 		}
 	}
 	var tree struct {
@@ -120,15 +113,15 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	byID := make(map[string]*node, len(tree.Nodes))
 	for _, n := range tree.Nodes {
 		byID[n.ID] = n
-		switch field := secrets[n.Element]; {
+		switch field := elements[n.Element]; {
 		case field == nil:
 		case field.Is(dom.Secret): // the browser masks only fields of the type password
 			n.Value, n.Children = value{}, nil
-		default:
+		case snapshot.HoldsSecret(field):
 			n.Value, n.Children = value{mask.Mark(n.Value.String())}, nil
 		}
 	}
-	return out.walk(ctx, tree.Nodes[0], byID, frames, depth)
+	return out.walk(ctx, tree.Nodes[0], byID, elements, depth)
 }
 
 // content prints what is in an element that has no node in the tree, such as a plain span. The browser tells nothing of it.
@@ -148,7 +141,7 @@ func (out *printer) content(ctx context.Context, element *dom.Node, depth int) e
 }
 
 // walk keeps its own stack, since the tree may be thousands of levels deep.
-func (out *printer) walk(ctx context.Context, root *node, byID map[string]*node, frames map[cdp.BackendNodeID]*dom.Node, depth int) error {
+func (out *printer) walk(ctx context.Context, root *node, byID map[string]*node, elements map[cdp.BackendNodeID]*dom.Node, depth int) error {
 	type visit struct {
 		*node
 		depth      int
@@ -164,8 +157,8 @@ func (out *printer) walk(ctx context.Context, root *node, byID map[string]*node,
 			out.lines = append(out.lines, snapshot.Line{Depth: v.depth, Text: text})
 			v.depth, v.parentName = min(v.depth+1, maxDepth), v.Name.String()+v.Value.String()
 		}
-		if content := frames[v.Element]; content != nil {
-			if err := out.subtree(ctx, content, v.depth); err != nil {
+		if element := elements[v.Element]; element != nil && element.Content != nil {
+			if err := out.subtree(ctx, element.Content.Root, v.depth); err != nil {
 				return err
 			}
 		}
@@ -190,7 +183,8 @@ func (n *node) describe(parentName string) string {
 		text += " " + quote.String(name, maxName)
 	}
 	for _, property := range n.Properties {
-		switch state := property.Value.String(); property.Name {
+		state := property.Value.String()
+		switch property.Name {
 		case "checked", "pressed", "expanded", "level", "live":
 			text += fmt.Sprintf(" [%s=%s]", property.Name, quote.Line(state))
 		case "disabled", "focused", "modal", "readonly", "required", "selected", "invalid", "busy":

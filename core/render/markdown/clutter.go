@@ -66,16 +66,9 @@ func isNote(aside *dom.Node, t tally) bool {
 
 // isNamed reports whether one of the words is part of the class or the id of n.
 func isNamed(n *dom.Node, words ...string) bool {
-	switch kindOf(n) {
-	case generic, itemList:
-	case prose:
-		if n.Tag == "dl" || n.Tag == "dt" {
-			return false
-		}
-	default:
-		return false
-	}
-	if n.Tag == "td" || n.Tag == "th" || n.Tag == "tr" {
+	kind := kindOf(n)
+	isBox := kind == generic || kind == itemList || kind == prose && n.Tag != "dl" && n.Tag != "dt"
+	if !isBox || n.Tag == "td" || n.Tag == "th" || n.Tag == "tr" {
 		return false
 	}
 	names := strings.Fields(n.Attr("class"))

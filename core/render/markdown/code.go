@@ -172,15 +172,11 @@ func language(block *dom.Node) string {
 	if i := slices.IndexFunc(block.Children, func(n *dom.Node) bool { return n.Tag == "code" }); i >= 0 {
 		namers = []*dom.Node{block.Children[i], block}
 	}
-	wrappers := 0
-	for wrapper := range block.Ancestors() {
+	most := len(namers) + languageReach
+	for wrapper := block.Parent; wrapper != nil && len(namers) < most; wrapper = wrapper.Parent {
 		if wrapper.Tag == "div" || wrapper.Tag == "figure" {
 			namers = append(namers, wrapper)
-			wrappers++
 		} else if !slices.Contains([]string{"td", "tr", "tbody", "table"}, wrapper.Tag) {
-			break
-		}
-		if wrappers == languageReach {
 			break
 		}
 	}

@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"strings"
+
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
 )
@@ -57,13 +59,11 @@ func (c *converter) checkbox(checked bool, at place) {
 }
 
 func (c *converter) selection(n *dom.Node, at place) {
-	separator := ""
+	var labels []string
 	for _, option := range n.Subtree() {
-		if !option.Is(dom.Selected) {
-			continue
+		if option.Is(dom.Selected) {
+			labels = append(labels, option.OptionLabel())
 		}
-		c.out.words(separator, at.style)
-		separator = ", "
-		c.out.words(option.OptionLabel(), at.style)
 	}
+	c.out.words(strings.Join(labels, ", "), at.style)
 }

@@ -118,11 +118,11 @@ func (b *resolver) resolve(doc *dom.Document, reference string) string {
 		}
 	}
 	target := parseURL(reference)
-	if target != nil && b.base != nil && b.base.Opaque == "" {
-		target = b.base.ResolveReference(target)
-	}
 	if target == nil {
 		return ""
+	}
+	if b.base != nil && b.base.Opaque == "" {
+		target = b.base.ResolveReference(target)
 	}
 	switch target.Scheme {
 	case "", "data", "javascript", "vbscript", "blob", "about":

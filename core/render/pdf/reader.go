@@ -77,17 +77,13 @@ func (r *Reader) evaluate(ctx context.Context, expression string, into any) erro
 	case err != nil:
 		return err
 	case answer.ExceptionDetails != nil:
-		return explain(answer.ExceptionDetails)
+		description, _, _ := strings.Cut(answer.ExceptionDetails.Text, "\n")
+		if strings.Contains(description, "PasswordException") {
+			return ErrPassword
+		}
+		return Damaged(strings.TrimPrefix(description, "Uncaught (in promise) Error: "))
 	case into == nil:
 		return nil
 	}
 	return wire.ParseJSON(answer.Result.Value, into)
-}
-
-func explain(thrown *runtime.ExceptionDetails) error {
-	description, _, _ := strings.Cut(thrown.Text, "\n")
-	if strings.Contains(description, "PasswordException") {
-		return ErrPassword
-	}
-	return Damaged(strings.TrimPrefix(description, "Uncaught (in promise) Error: "))
 }
