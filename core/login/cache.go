@@ -76,7 +76,7 @@ func (t *StorageCache) Cached(origin string) (items Items, known bool) {
 	return items, known
 }
 
-// Remember notes an origin's localStorage until Touch.
+// Remember notes an origin's localStorage until Invalidate.
 func (t *StorageCache) Remember(origin string, items Items) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -204,7 +204,7 @@ func (r Rules) siteQuestions(file File, site string, of []Category) (questions [
 			questions = append(questions, Finding{reason, site, category, source, IsHost(site)})
 		}
 	}
-	if on, source := r.sensitiveSites(file); on && IsSensitive(site) {
+	if on, source := r.sensitiveSites(file); on && isSensitive(site) {
 		ask(SensitiveSite, of[0], source)
 	}
 	if file.Sites.Confirm.catchLength(site) > file.Sites.Allow.coverLength(site) {

@@ -113,5 +113,5 @@ var sensitive = sync.OnceValue(func() (domains Domains) {
 	return domains
 })
 
-// IsSensitive reports whether a site is a bank, a broker, a crypto exchange or a government's identity service.
-func IsSensitive(site string) bool { return sensitive().Cover(site) }
+// isSensitive reports whether a site is a bank, a broker, a crypto exchange or a government's identity service.
+func isSensitive(site string) bool { return sensitive().Cover(site) }

@@ -66,7 +66,7 @@ func TestASiteIsSpelledOneWay(t *testing.T) {
 func TestSensitiveListIsTidy(t *testing.T) {
 	for _, domain := range sensitive() {
 		_, parent, _ := strings.Cut(domain, ".")
-		if SiteOf("https://"+domain) != domain || IsSensitive(parent) {
+		if SiteOf("https://"+domain) != domain || isSensitive(parent) {
 			t.Errorf("%s is not canonical, or another entry covers it", domain)
 		}
 	}
@@ -74,7 +74,7 @@ func TestSensitiveListIsTidy(t *testing.T) {
 		"mybank.icbc.com.cn": true, "direct.bk.mufg.jp": true, "secure.login.gov": true, "a.bank": true,
 		"www.gov.uk": false, "qq.com": false, "js.stripe.com": false, "bank.test": false,
 	} {
-		if IsSensitive(site) != want {
+		if isSensitive(site) != want {
 			t.Errorf("%s: want %v", site, want)
 		}
 	}

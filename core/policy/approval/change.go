@@ -79,8 +79,7 @@ func switched(name string, before map[policy.Category]bool, change wire.RawJSON,
 	if wire.ParseJSON(change, &given) != nil {
 		return nil, wire.Errorf(wire.InvalidArgument, "%s must give true or false for each category.", name)
 	}
-	after := map[policy.Category]bool{}
-	maps.Copy(after, before)
+	after := maps.Collect(maps.All(before))
 	for category, on := range given {
 		if switches[category].Locked {
 			return nil, errLocked
