@@ -66,10 +66,12 @@ func (o Obstacle) Urgent() Obstacle {
 	return o
 }
 
+// NotReady returns an obstacle whose explanation is known already.
 func NotReady(code wire.Code, format string, args ...any) Obstacle {
 	return Obstacle{Explain: func(context.Context) error { return wire.Errorf(code, format, args...) }}
 }
 
+// IsTransient reports whether err comes of a page that changed during the attempt.
 func IsTransient(err error) bool {
 	return errors.Is(err, probe.ErrGone) || errors.Is(err, probe.ErrDetached) || errors.Is(err, page.ErrNoBox)
 }
@@ -105,6 +107,7 @@ func (a *Actor) Retry(ctx context.Context, attempt func() error) error {
 	}
 }
 
+// Sleep fails at once if the page ends or a dialog opens.
 func (a *Actor) Sleep(ctx context.Context, d time.Duration) error {
 	_, err := a.Page.Await(ctx, time.Now().Add(d), func() bool { return false })
 	return err

@@ -35,6 +35,7 @@ func (e Element) Reread(ctx context.Context) (Element, error) {
 	return ElementOf(ctx, e.Frame, e.ID)
 }
 
+// ElementOf reads an element of a frame.
 func ElementOf(ctx context.Context, frame *page.Frame, id dom.ID) (Element, error) {
 	doc, err := frame.Read(ctx, probe.Narrowing{IDs: []dom.ID{id}})
 	if err != nil {
@@ -135,10 +136,12 @@ func TakesRoom(n *dom.Node) bool {
 	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible|dom.ClipsX|dom.ClipsY) && slices.ContainsFunc(n.Subtree(), (*dom.Node).HasBox)
 }
 
+// Unusable is the obstacle "e is why".
 func Unusable(e Element, why string) Obstacle {
 	return NotReady(wire.NotActionable, "%s is %s", e, why)
 }
 
+// Hidden is the obstacle for an element that does not show.
 func Hidden(e Element) Obstacle {
 	if e.Tag == "option" {
 		return Unusable(e, "an option of a select. Choose it with browser_fill on the select.")

@@ -13,6 +13,7 @@ import (
 	"pi-browser/core/wire"
 )
 
+// IsTextField reports whether n takes typed text.
 func IsTextField(n *dom.Node) bool {
 	switch n.InputType() {
 	case "hidden", "checkbox", "radio", "file", "submit", "button", "reset", "image":
@@ -138,6 +139,7 @@ func firstBox(n *dom.Node) *dom.Node {
 	return fields[0]
 }
 
+// DescribeValue says what a field holds, or only how long a secret is.
 func DescribeValue(field probe.Field) string {
 	switch {
 	case field.Length == 0:

@@ -27,6 +27,7 @@ func (s inputSession) Subscribe(method string) (<-chan jsonv2.Value, func()) {
 	return s.Page.Session().Subscribe(method)
 }
 
+// SendInput sends a command of the Input domain, and waits until the page has taken it in.
 func (a *Actor) SendInput(ctx context.Context, method string, params any) error {
 	trace.Step(ctx, "sending the input")
 	ctx, cancel := a.inputContext(ctx)
@@ -34,10 +35,12 @@ func (a *Actor) SendInput(ctx context.Context, method string, params any) error 
 	return a.Page.Session().Call(ctx, method, params, nil)
 }
 
+// Keyboard returns one that types into the page.
 func (a *Actor) Keyboard() keyboard.Keyboard {
 	return keyboard.Keyboard{Session: inputSession{a}, Mac: a.Mac}
 }
 
+// PressChord presses a key such as "Shift+Enter", wherever the focus is.
 func (a *Actor) PressChord(ctx context.Context, key string) error {
 	chord, err := keyboard.ParseChord(key, a.Mac)
 	if err != nil {

@@ -41,10 +41,12 @@ type Press struct {
 
 var buttonBits = map[string]int{"left": 1, "right": 2, "middle": 4}
 
+// MoveTo returns the event that moves the pointer.
 func MoveTo(at probe.Point, modifiers int64) MouseEvent {
 	return MouseEvent{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: modifiers}
 }
 
+// Event returns an event of the press's button. Count is 2 in the second click of a double one.
 func (p Press) Event(kind string, at probe.Point, count int) MouseEvent {
 	e := MouseEvent{Type: kind, X: at.X, Y: at.Y, Modifiers: p.Modifiers, Button: cmp.Or(p.Button, "left"), ClickCount: count}
 	if kind != "mouseReleased" {
@@ -107,5 +109,6 @@ func (a *Actor) inputContext(ctx context.Context) (context.Context, context.Canc
 	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
 }
 
+// ErrButtonDown refuses a press while an earlier call holds the button.
 var ErrButtonDown = wire.Errorf(wire.NotActionable,
 	`The mouse button is still down, so nothing was pressed. Let it up with browser_cua {"action": "mouse_up"}.`)

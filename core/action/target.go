@@ -46,6 +46,7 @@ func (t Target) IsRef() bool { return t.ref != 0 }
 // SearchableFrame is a frame as locators use it.
 type SearchableFrame struct{ *page.Frame }
 
+// Query implements locator.Frame.
 func (f SearchableFrame) Query(ctx context.Context, scopes []dom.ID, selector probe.Selector) ([][]dom.ID, error) {
 	p, err := f.Probe(ctx)
 	if err != nil {
@@ -54,6 +55,7 @@ func (f SearchableFrame) Query(ctx context.Context, scopes []dom.ID, selector pr
 	return p.Query(ctx, scopes, selector)
 }
 
+// Child implements locator.Frame.
 func (f SearchableFrame) Child(ctx context.Context, frameElement *dom.Node) (locator.Frame, error) {
 	children, err := f.Children(ctx)
 	child := children[frameElement.ID]
@@ -142,6 +144,7 @@ func (a *Actor) findAgain(ctx context.Context, t Target, before Element) (Elemen
 	return a.FindOne(ctx, t)
 }
 
+// FindOne is one attempt to find the only element that a target means.
 func (a *Actor) FindOne(ctx context.Context, t Target) (Element, error) {
 	find, acting := a.matches, a.Document != ""
 	if acting {

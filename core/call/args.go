@@ -8,12 +8,12 @@ import (
 	"pi-browser/core/wire"
 )
 
+// The usual timeouts. However short its own, a call gives a page MinAnswerTime to show that it is alive, and MinWorkTime for any one piece of work.
 const (
 	ElementTimeout    = 5 * time.Second
 	NavigationTimeout = 30 * time.Second
-	// However short a call's timeout, a page gets this long to show that it is alive, and this long for any one piece of work.
-	MinAnswerTime = 1500 * time.Millisecond
-	MinWorkTime   = 20 * time.Second
+	MinAnswerTime     = 1500 * time.Millisecond
+	MinWorkTime       = 20 * time.Second
 )
 
 // OnTab is in the arguments of every tool that takes a tab.
@@ -31,6 +31,7 @@ type OnPage struct {
 
 func (o OnPage) pageArgs() OnPage { return o }
 
+// Timeout returns the call's own, or else the usual one.
 func (o OnPage) Timeout(usual time.Duration) time.Duration {
 	if o.TimeoutMs == nil {
 		return usual
@@ -67,6 +68,7 @@ type Saving struct {
 	Overwrite bool   `json:"overwrite"`
 }
 
+// Destination says where the file goes. Name is for one without a path.
 func (s Saving) Destination(name string) port.Destination {
 	return port.Destination{Path: s.Path, Name: name, Replace: s.Overwrite}
 }

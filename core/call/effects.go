@@ -29,6 +29,7 @@ func (p *PageCall) reportEffects(ctx context.Context) bool {
 	return effects.WindowsAsked+len(effects.Popups)+downloads > 0 || effects.FileChooser
 }
 
+// SayChooser tells that the page waits for a file.
 func (p *PageCall) SayChooser() {
 	p.Say("The page asked for a file. Its chooser was not shown to the user; answer it with browser_upload and no target.")
 }
@@ -53,6 +54,7 @@ func (p *PageCall) AnnouncePopups(ctx context.Context, ids []int) (told int) {
 	return told
 }
 
+// SayDialog tells of the open dialog, if there is one.
 func (p *PageCall) SayDialog() {
 	if open := p.Page.Dialog(); open != nil {
 		p.Say("The page opened its %s. %s", open, open.Advice())

@@ -35,6 +35,7 @@ func (c *Call) CheckFree(ctx context.Context, to Saving) error {
 	return c.CheckDestination(ctx, to.Destination(""))
 }
 
+// CheckDestination fails, before any work is done, if the file could not be written there.
 func (c *Call) CheckDestination(ctx context.Context, to port.Destination) error {
 	if to.Path == "" {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/text/quote"
 )
 
+// IsPDF reports whether a document is the browser's viewer of one.
 func (p *PageCall) IsPDF(doc *dom.Document) bool {
 	frame := p.Page.Frame(doc.Frame)
 	return frame != nil && frame.IsPDF()
@@ -81,9 +82,10 @@ func hasPostForm(top *dom.Document) bool {
 	return false
 }
 
+// For replies about PDFs.
 const (
 	namedPDFs      = 3
-	PdfNoteRoom    = 200
+	PDFNoteRoom    = 200
 	ViewerPatience = 15 * time.Second // it may have only just started
 	ScanAdvice     = "browser_screenshot shows what the viewer has in view."
 )

@@ -214,7 +214,7 @@ func (p *Page) learnStage(ctx context.Context) error {
 
 func (l Loading) asksForSignIn() bool { return l.Failure == "net::ERR_INVALID_AUTH_CREDENTIALS" }
 
-// Importing net/http for it would add much to core.wasm.
+// MethodGet is that of net/http. Importing that package would add much to core.wasm.
 const MethodGet = "GET"
 
 // NeedsResubmission reports whether the tab has gone back to the result of a form, and the browser had not kept that page.

@@ -66,7 +66,7 @@ func pagesOf(ctx context.Context, reader *pdf.Reader, cursor string, budget int)
 	}
 	var parts, notes []string
 	anyEmpty := false
-	budget -= call.PdfNoteRoom
+	budget -= call.PDFNoteRoom
 	for n := first; n <= reader.Pages; n++ {
 		text, empty, err := markedPage(ctx, reader, n)
 		if err != nil {

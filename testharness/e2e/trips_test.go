@@ -62,8 +62,8 @@ func commandBudgets(s scene) {
 // traced makes a call with a trace.
 func (s scene) traced(tool string, given args) wire.Reply {
 	s.Helper()
-	s.Envelope.Trace = true
-	defer func() { s.Envelope.Trace = false }()
+	s.Trace = true
+	defer func() { s.Trace = false }()
 	return s.Try(tool, given)
 }
 

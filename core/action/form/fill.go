@@ -1,3 +1,4 @@
+// Package form sets controls: text fields, editors, checkboxes, selects, dates, sliders and file inputs.
 package form
 
 import (

@@ -1,3 +1,4 @@
+// Package gesture drags and scrolls.
 package gesture
 
 import (

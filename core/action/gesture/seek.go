@@ -27,7 +27,7 @@ func ScrollUntil(ctx context.Context, a *action.Actor, t *action.Target, delta p
 	}
 	stood := "It has not been scrolled."
 	for last := (wheeling{}); ; {
-		found, err := textWithin(ctx, a, pane, t != nil, text)
+		found, err := textWithin(ctx, pane, t != nil, text)
 		switch {
 		case err != nil:
 			return "", err
@@ -68,7 +68,7 @@ func step(delta probe.Point, pane action.Element, last wheeling) probe.Point {
 }
 
 // textWithin finds the first visible element with the text: in the pane's frame or, if scoped, in the pane that the wheel moves.
-func textWithin(ctx context.Context, a *action.Actor, pane action.Element, scoped bool, text string) (action.Element, error) {
+func textWithin(ctx context.Context, pane action.Element, scoped bool, text string) (action.Element, error) {
 	found, err := locator.ByText(text).Resolve(ctx, action.SearchableFrame{Frame: pane.Frame})
 	if err != nil {
 		return action.Element{}, action.ExplainDetached(pane, err)

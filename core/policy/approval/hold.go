@@ -148,6 +148,8 @@ func (s *Store) Answer(answer port.Answer) error {
 	switch {
 	case h == nil:
 		return wire.Errorf(wire.NotFound, "That call is no longer waiting for an answer.")
+	case !always && answer.Answer != wire.AnswerOnce && answer.Answer != wire.AnswerDecline:
+		return wire.Errorf(wire.InvalidArgument, "%q is no answer.", answer.Answer)
 	case always && !h.Always:
 		return wire.Errorf(wire.InvalidArgument, "This rule asks every time, so the call can be allowed only once.")
 	case always:

@@ -1,3 +1,4 @@
+// Package devtools declares the tools for developers: scripts, the console, requests and raw commands.
 package devtools
 
 import (
