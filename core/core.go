@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"pi-browser/core/call"
 	"pi-browser/core/panel"
@@ -27,6 +28,10 @@ type engine struct {
 	failure error
 	calls   map[callID]context.CancelFunc
 	lines   map[string]chan struct{} // by session: closed once its latest call has its place on a tab
+
+	idle     *time.Timer
+	taken    uint64 // how many frames have come, other than results
+	presence []byte // the relay's latest frame of that kind, while the link is up
 }
 
 // callID keeps the calls of the extension's pages apart from those of the relay.
@@ -83,6 +88,7 @@ func (e *engine) start(ctx context.Context) {
 func (e *engine) take(ctx context.Context, f wire.Frame) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.taken++
 	if e.started {
 		e.handle(ctx, f)
 	} else {
@@ -113,6 +119,7 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 		}
 	case wire.KindPresence:
 		var sessions []string
+		e.presence = f.Encode()
 		if wire.ParseJSON(f.Body, &sessions) == nil && e.failure == nil {
 			e.browser.Presence(sessions)
 			e.browser.Changed()
@@ -134,6 +141,7 @@ func (e *engine) event(f wire.Frame) {
 		}
 		e.send(wire.Frame{Kind: wire.KindAnnounce, Body: wire.JSON(identity)})
 	case port.LinkDown:
+		e.presence = nil
 		// Their callers have been told that the outcome is unknown, and must not see more happen.
 		for call, cancel := range e.calls {
 			if !call.local {
@@ -181,6 +189,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		cancel()
 		e.mu.Lock()
 		delete(e.calls, id)
+		e.watchForIdle()
 		if e.lines[f.Session] == placed {
 			delete(e.lines, f.Session)
 		}

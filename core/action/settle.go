@@ -18,7 +18,7 @@ const (
 	animationsBound = time.Second
 	popupBound      = time.Second      // to open
 	placingBound    = 10 * time.Second // to be moved and grouped, once it has
-	// A timer cannot be seen into, so how long it is given depends on how finished the page looks.
+	// What a timer will do cannot be known, so how long it is given depends on how finished the page looks.
 	timerBoundChanged   = 350 * time.Millisecond
 	timerBoundUnchanged = 1200 * time.Millisecond
 	timerBoundBusy      = 2 * time.Second
@@ -180,7 +180,7 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 		return s.Page.Work().Started > requests || s.Page.Loading().Pending != "" || effects.WindowsAsked > 0 && !s.popupAwaited
 	}
 	err := s.racing(ctx, started, errNavigating, func(ctx context.Context) (err error) {
-		after, err = w.probe.AwaitMeaningful(ctx, w.last.Meaningful, min(bound, time.Until(s.bound)))
+		after, err = w.probe.AwaitTimers(ctx, w.last.Meaningful, min(bound, time.Until(s.bound)), bound > timerBoundChanged)
 		return err
 	})
 	if err != nil {

@@ -127,3 +127,15 @@ func (t *Tracker) Forget(session string) {
 	defer t.mu.Unlock()
 	delete(t.logs, session)
 }
+
+// IsEmpty reports whether no session has a download.
+func (t *Tracker) IsEmpty() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, log := range t.logs {
+		if len(log.entries) > 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -121,3 +121,10 @@ type Dropped struct {
 	// Unanswered is how many of all the session's dropped requests still wait for their answer.
 	Unanswered int `json:"unanswered"`
 }
+
+// CanRenew is the capability of a host that takes OpRenew.
+const CanRenew = "renewal"
+
+// OpRenew has the host replace the core, and give the new one the frame in Blob, if there is one.
+// It does nothing unless it has sent the core exactly Call frames other than results.
+const OpRenew = "core.renew"

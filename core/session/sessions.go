@@ -231,3 +231,18 @@ func (s Session) HasLoaded(path string) bool {
 	session := s.browser.book.Sessions[s.ID]
 	return session != nil && slices.Contains(session.Loaded, path)
 }
+
+// IsIdle reports whether a new core could take over with no loss: no tab is held, and no call, download or loaded login is remembered.
+func (b *Browser) IsIdle() bool {
+	if !b.Approvals.IsEmpty() || !b.Downloads.IsEmpty() {
+		return false
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, state := range b.sessions {
+		if len(state.storage.Waiting()) > 0 {
+			return false
+		}
+	}
+	return len(b.book.Tabs)+len(b.live) == 0
+}

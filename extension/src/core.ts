@@ -32,8 +32,15 @@ async function resultOf({ id }: Frame, work: Promise<unknown>): Promise<Frame> {
   }
 }
 
+/** Thrown through the core, which ends it. It is no Error, whose stack would keep the old memory alive. */
+class Renewal {
+  firstFrame?: Uint8Array;
+}
+
 export class Core {
   #process: Process;
+  /** How many frames it has been sent, other than results. */
+  #sent = 0;
   #onFrame: (frame: Uint8Array, answer: Answer) => void;
 
   constructor(onFrame: (frame: Uint8Array, answer: Answer) => void) {
@@ -42,6 +49,7 @@ export class Core {
   }
 
   #newProcess(): Process {
+    this.#sent = 0;
     const answer: Answer = async (request, work) => writeFrame(process, encodeFrame(await resultOf(request, work)));
     // The core writes each frame, after its length, in one piece.
     const process: Process = new Process((bytes) => this.#onFrame(bytes.slice(4), answer));
@@ -50,20 +58,32 @@ export class Core {
 
   /** What is sent before the core has started waits for it. */
   send(frame: Frame | Uint8Array): void {
+    this.#sent++;
     writeFrame(this.#process, frame instanceof Uint8Array ? frame : encodeFrame(frame));
   }
 
   report: Report = (method, tab, detail = {}) => this.send({ kind: "event", method, tab, body: toBody(detail) });
 
   sendLocal(frame: Frame): void {
+    this.#sent++;
     writeFrame(this.#process, encodeFrame(frame), LOCAL);
+  }
+
+  /** Carries out port.OpRenew. It must be called while the core writes that request. */
+  renew({ call, blob }: Frame): void {
+    if (call === this.#sent) throw Object.assign(new Renewal(), { firstFrame: blob });
   }
 
   async keepRunning(onCrash: () => void): Promise<never> {
     const module = await WebAssembly.compileStreaming(fetch(chrome.runtime.getURL("core.wasm")));
     for (;;) {
-      await this.#process.run(module).catch((error) => console.error("The core stopped.", error));
+      const cause = await this.#process.run(module).catch((error: unknown) => error);
       this.#process = this.#newProcess();
+      if (cause instanceof Renewal) {
+        if (cause.firstFrame) this.send(cause.firstFrame);
+        continue;
+      }
+      console.error("The core stopped.", cause);
       onCrash();
       await delay(RESTART_DELAY_MS);
     }

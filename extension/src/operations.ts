@@ -34,6 +34,7 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
       chrome.storage.managed && "managed",
       chrome.declarativeNetRequest && "fences",
       chrome.scripting && "input",
+      "renewal",
     ].filter(Boolean);
     return { brands, mac: platform === "macOS", capabilities, extensionId: chrome.runtime.id };
   },

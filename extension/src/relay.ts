@@ -5,7 +5,7 @@ import type { Link } from "./messages.ts";
 import { currentPairing, isListening } from "./pairing.ts";
 import { followUpgrade } from "./upgrade.ts";
 
-const RETRY_MS = 1000;
+const RETRY_MS = 400;
 const RETRY_UNPAIRED_MS = 30_000;
 // The user can narrow this. The browser would then ignore the blocking of sites, and keep the relay's answers from us.
 const ALL_SITES = { origins: ["http://*/*", "https://*/*"] };

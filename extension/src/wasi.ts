@@ -46,7 +46,7 @@ export class Process {
     const imports = WebAssembly.Module.imports(module).map(({ name }) => [name, provided[name] ?? (() => ENOSYS)]);
     const { exports } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: Object.fromEntries(imports) });
     this.#memory = exports.memory as WebAssembly.Memory;
-    await WebAssembly.promising(exports._start)();
+    await WebAssembly.promising(exports._start)().finally(() => clearTimeout(this.#alarm?.timer));
   }
 
   #view(): DataView {

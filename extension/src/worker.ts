@@ -13,7 +13,8 @@ import { forwardUserInput } from "./userinput.ts";
 
 const core = new Core((bytes, answer) => {
   const frame = decodeFrame(bytes);
-  if (frame.kind === "host" || frame.kind === "cdp") answer(frame, notices.during(frame, carryOut(frame)));
+  if (frame.kind === "host" && frame.method === "core.renew") core.renew(frame);
+  else if (frame.kind === "host" || frame.kind === "cdp") answer(frame, notices.during(frame, carryOut(frame)));
   else if (!pages.take(frame, answer)) relay.send(bytes);
 });
 

@@ -13,7 +13,7 @@ import (
 	"pi-browser/relay/home"
 )
 
-// How long a browser gets to turn up after the relay starts, or after it drops out. Extensions look once a second.
+// How long a browser gets to turn up after the relay starts, or after it drops out. Extensions look at least once a second.
 const joinGrace = 3 * time.Second
 
 // Router is a relay.Router. It is safe for concurrent use.

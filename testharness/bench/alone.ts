@@ -5,9 +5,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { firstSnapshot, onPage } from "./compare.ts";
-import { findRef, run, type Tool } from "./driver.ts";
-import { command, DIST, overMcp, relayPid } from "./ours.ts";
+import { run } from "./driver.ts";
+import { command, DIST, relayPid } from "./ours.ts";
+import { GROWING } from "./pages.ts";
 import { countTokens, residentMb, sample, type Trial } from "./trial.ts";
+
+const IDLE_SECONDS = 32;
 
 const inWorker = <T>({ browser }: Trial, expression: string) => browser.peek<T>("/worker.js", expression);
 
@@ -55,31 +58,6 @@ async function idleCpu(...roots: number[]): Promise<number> {
   return living().reduce((sum, pid) => sum + ticksOf(pid) - (before.get(pid) ?? 0), 0) / SECONDS;
 }
 
-/** Each session fills and clicks in a tab of its own. */
-async function throughput(trial: Trial, sessions: number): Promise<number> {
-  const ROUNDS = Math.ceil(160 / sessions);
-  const opened: { tool: Tool; url: string; form: string }[] = [];
-  for (let i = 0; i < sessions; i++) {
-    const [tool, url] = [await overMcp(trial, `s${i}`), trial.visit("form")];
-    opened.push({ tool, url, form: await tool.navigate(url) });
-  }
-  const began = performance.now();
-  await Promise.all(
-    opened.map(async ({ tool, form }) => {
-      for (let round = 0; round < ROUNDS; round++) {
-        await tool.fill(findRef(form, "textbox", "City", tool.refPattern), `City ${round}`);
-        await tool.click(findRef(form, "button", "Sign up", tool.refPattern));
-      }
-    }),
-  );
-  const seconds = (performance.now() - began) / 1000;
-  for (const { tool, url } of opened) {
-    assert.deepEqual(await trial.browser.peek(url, "[clicks, sent[6]]"), [ROUNDS, `City ${ROUNDS - 1}`]);
-    await tool.stop();
-  }
-  return Math.round((2 * ROUNDS * sessions) / seconds);
-}
-
 function piDefinitions(...tiers: string[]): number {
   const catalog: { tools: Record<string, string>[] } = JSON.parse(
     fs.readFileSync(path.join(DIST, "..", "pi", "catalog.json"), "utf8"),
@@ -114,8 +92,15 @@ export async function alone(trial: Trial): Promise<void> {
     await onPage(trial, tool, page);
     await row(`${page}: memory of relay / core, MB`, memory);
   }
+  for (const [page, { sign }] of Object.entries(GROWING)) {
+    await tool.navigate(trial.visit(page));
+    const check = (text: string) => assert(text.includes(sign));
+    await row(`${page}: complete snapshot, ms`, async () => (await sample(tool.snapshot, check, 5)).ms);
+    await row(`${page}: memory of relay / core, MB`, memory);
+  }
   await tool.stop();
-  for (const count of [1, 8, 32]) await row(`actions a second with ${count} sessions`, () => throughput(trial, count));
+  await sleep(IDLE_SECONDS * 1000);
+  await row(`after ${IDLE_SECONDS} idle seconds: memory of relay / core, MB`, memory);
   await row("core.wasm, MB / ms to start", async () => {
     const { size } = fs.statSync(path.join(DIST, "extension", "core.wasm"));
     const [compiling, running] = await inWorker<[number, number]>(trial, CORE_START);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { on, once } from "node:events";
+import { once } from "node:events";
 import path from "node:path";
 import readline from "node:readline";
 
@@ -12,6 +12,31 @@ export interface Browser {
   /** Evaluates an expression in the tab or worker whose address ends in `url`. */
   peek<T>(url: string, expression: string): Promise<T>;
   stop(): Promise<unknown>;
+}
+
+export interface Connection {
+  send<T>(method: string, params: object): Promise<T>;
+  close(): void;
+}
+
+/** Plain CDP, to a target or to the browser itself. */
+export async function connect(address: string): Promise<Connection> {
+  const socket = new WebSocket(address);
+  await once(socket, "open");
+  const pending: ((message: { result?: unknown }) => void)[] = [];
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    pending[message.id]?.(message);
+  };
+  return {
+    send: <T>(method: string, params: object) =>
+      new Promise<T>((resolve, reject) => {
+        const take = (message: { result?: unknown }) =>
+          message.result ? resolve(message.result as T) : reject(new Error(JSON.stringify(message)));
+        socket.send(JSON.stringify({ id: pending.push(take) - 1, method, params }));
+      }),
+    close: () => socket.close(),
+  };
 }
 
 /** No telemetry, no update checks, no proxy, and nothing written outside `dir`. */
@@ -59,18 +84,13 @@ export async function launch(dir: string, more: string[]): Promise<Browser> {
     const targets: { url: string; webSocketDebuggerUrl: string }[] = await (await fetch(`${cdp}/json`)).json();
     const target = targets.find((target) => target.url.endsWith(url));
     assert(target, `nothing is at ${url}`);
-    const socket = new WebSocket(target.webSocketDebuggerUrl);
-    await once(socket, "open");
+    const { send, close } = await connect(target.webSocketDebuggerUrl);
     const params = { expression, returnByValue: true, awaitPromise: true };
-    socket.send(JSON.stringify({ id: 1, method: "Runtime.evaluate", params }));
-    for await (const [{ data }] of on(socket, "message")) {
-      const { id, result } = JSON.parse(data);
-      if (!id) continue; // a worker sends events unasked
-      socket.close();
-      assert(result && !result.exceptionDetails, data);
-      return result.result.value;
-    }
-    assert.fail("unreachable");
+    const answer = await send<{ result: { value: T }; exceptionDetails?: object }>("Runtime.evaluate", params).finally(
+      close,
+    );
+    assert(!answer.exceptionDetails, JSON.stringify(answer));
+    return answer.result.value;
   }
 
   function stop(): Promise<unknown> {

@@ -54,8 +54,13 @@ async function formTask(trial: Trial, tool: Tool): Promise<number[]> {
 
 export async function onPage(trial: Trial, tool: Tool, page: PageName): Promise<void> {
   const { button } = PAGES[page];
-  const navigate = () => tool.navigate(trial.visit(page));
-  await timed(trial, `${page}: navigate`, navigate, () => trial.expect("document.readyState", "complete"));
+  const navigate = async () => {
+    const reply = await tool.navigate(trial.visit(page));
+    return /button "|\[Snapshot\]/.test(reply) ? reply : (tool.interactive ?? tool.snapshot)();
+  };
+  await timed(trial, `${page}: navigate, with a snapshot`, navigate, () =>
+    trial.expect("document.readyState", "complete"),
+  );
   await snapshots(trial, tool, page, page === "form" ? button : "Edit 1", button);
   const snapshot = await tool.snapshot();
   const target = findRef(snapshot, "button", button, tool.refPattern);

@@ -1,5 +1,5 @@
 // Measures pi-browser and its peers side by side, each in a fresh Chromium that is already running, as a user's is.
-//   --only NAME,NAME   these drivers; "alone" and "profile" are pi-browser's own figures
+//   --only NAME,NAME   these drivers; "alone", "sessions" and "profile" are pi-browser's own figures
 //   --docs DIR         only snapshots, of Python's documentation in DIR
 //   --rounds N         the drivers take turns N times, and each figure is the median of those
 
@@ -12,12 +12,15 @@ import { serve } from "./pages.ts";
 import { PEERS } from "./peers.ts";
 import { profile } from "./profile.ts";
 import { Table } from "./table.ts";
+import { sessions } from "./throughput.ts";
 import { inTrial, type Put, type Trial } from "./trial.ts";
 
 const text = { type: "string" } as const;
 const { only, docs, rounds = "1" } = parseArgs({ options: { only: text, docs: text, rounds: text } }).values;
 if (!/^[1-9]\d*$/.test(rounds)) throw new Error(`--rounds takes a count, not ${rounds}`);
-const drivers = new Map(Object.entries({ ...OURS, ...PEERS, ...(docs ? {} : { alone: MCP, profile: MCP }) }));
+const drivers = new Map(
+  Object.entries({ ...OURS, ...PEERS, ...(docs ? {} : { alone: MCP, sessions: MCP, profile: MCP }) }),
+);
 const names = only?.split(",") ?? [...drivers].flatMap(([name, { pages }]) => (docs && pages ? [] : [name]));
 const chosen = names.map((name) => {
   const driver = drivers.get(name);
@@ -32,10 +35,12 @@ for (let round = 1; round <= Number(rounds); round++) {
     console.error(`${name}, round ${round} (at ${Math.round(process.uptime())} s)`);
     const usual = (trial: Trial) => compare(trial, driver.pages ?? ["form", "table-1k", "table-10k"]);
     const put: Put = (label, figures) => table.add(label, name, figures);
-    await inTrial(driver, origin, put, { alone, profile }[name] ?? (docs ? compareOnDocs : usual)).catch((error) => {
-      console.error(name, error);
-      process.exitCode = 1;
-    });
+    await inTrial(driver, origin, put, { alone, sessions, profile }[name] ?? (docs ? compareOnDocs : usual)).catch(
+      (error) => {
+        console.error(name, error);
+        process.exitCode = 1;
+      },
+    );
   }
 }
 

@@ -69,6 +69,30 @@ export const PAGES = {
   "table-100k": table(12500),
 };
 
+const frames = (count: number) => ({
+  sign: `Frame ${count}`,
+  html: html(
+    "Frames",
+    Array.from({ length: count }, (_, i) => `<iframe srcdoc="<button>Frame ${i + 1}</button>"></iframe>`).join(""),
+  ),
+});
+
+const text = (megabytes: number) => ({
+  sign: "some words some words",
+  html: html(
+    "Text",
+    `<pre></pre><script>document.querySelector("pre").append("${"some words ".repeat(9)}\\n".repeat(${megabytes}e4))</script>`,
+  ),
+});
+
+/** Pages in two sizes, to see that cost grows no faster than they do. */
+export const GROWING: Record<string, { sign: string; html: string }> = {
+  "frames-20": frames(20),
+  "frames-200": frames(200),
+  "text-1mb": text(1),
+  "text-10mb": text(10),
+};
+
 export type PageName = keyof typeof PAGES;
 
 /** Pages of Python 3.11's documentation, as Debian's python3.11-doc has it. */
@@ -85,7 +109,9 @@ const TYPES: Record<string, string> = {
 export async function serve(folder?: string): Promise<string> {
   const server = http.createServer(async (request, response) => {
     const name = new URL(request.url ?? "", "http://127.0.0.1").pathname.slice(1);
-    const body = PAGES[name as PageName]?.html ?? (folder && (await readFile(path.join(folder, name)).catch(() => "")));
+    const body =
+      (PAGES[name as PageName] ?? GROWING[name])?.html ??
+      (folder && (await readFile(path.join(folder, name)).catch(() => "")));
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[path.extname(name)] ?? "text/html" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

@@ -14,14 +14,39 @@ func Listeners() string {
 	return fmt.Sprintf(`((channel, Custom, add, send) => {
 	if (!send(new Custom(channel, {cancelable: true}))) return;
 	add(channel, (event) => event.preventDefault());
-	(%s)(channel, Custom, add, send);
-	(%s)(channel, Custom, add, send);
-})(%q, CustomEvent, addEventListener.bind(window), dispatchEvent.bind(window))`, errorListener, promptWatcher, channel())
+	const answer = (question, give) => add(channel + question, () => send(new Custom(channel + question + "!", {detail: give()})));
+	const {wrap, onBegin, onEnd} = (%s)(channel, add);
+	(%s)(add, answer);
+	(%s)(wrap, onBegin, onEnd, answer);
+	(%s)(wrap, onBegin, onEnd, answer);
+})(%q, CustomEvent, addEventListener.bind(window), dispatchEvent.bind(window))`, wrapping, errorListener, promptWatcher, timerWatcher, channel())
 }
+
+// wrapping lets the watchers wrap the browser's functions, but only while an action lasts. A wrapper's observer gives the call's result.
+const wrapping = `(channel, add) => {
+	const {apply, defineProperty} = Reflect, Wrapper = Proxy, undoing = [];
+	const end = () => {
+		for (const undo of undoing.splice(0)) undo();
+	};
+	add(channel + "end", end);
+	add(channel + "begin", end);
+	const wrap = (owner, name, observe) => {
+		const original = owner?.[name];
+		if (typeof original != "function") return;
+		let wrapped = true; // the page may keep the wrapper
+		const value = new Wrapper(original, {apply(_, self, args) {
+			const result = apply(original, self, args);
+			return wrapped ? observe(result, args) : result;
+		}});
+		if (!defineProperty(owner, name, {value})) return;
+		undoing.push(() => (wrapped = false, owner[name] === value && defineProperty(owner, name, {value: original})));
+	};
+	return {wrap, onBegin: (begin) => add(channel + "begin", begin), onEnd: (undo) => undoing.push(undo)};
+}`
 
 // errorListener is a script for the page's own world, which keeps its first uncaught errors until the probe asks.
 // The debugger would tell of them too, but only together with all that the page logs.
-const errorListener = `(channel, Custom, add, send) => {
+const errorListener = `(add, answer) => {
 	let errors = "", count = 0;
 	const keep = (describe) => (event) => {
 		if (!event.isTrusted || count >= 5) return;
@@ -32,9 +57,10 @@ const errorListener = `(channel, Custom, add, send) => {
 	};
 	add("error", keep((e) => e.message + (e.lineno ? " at " + e.filename + ":" + e.lineno : "")));
 	add("unhandledrejection", keep((e) => "Uncaught (in promise) " + e.reason));
-	add(channel + "errors", () => {
-		send(new Custom(channel + "errors!", {detail: errors}));
+	answer("errors", () => {
+		const all = errors;
 		errors = "", count = 0;
+		return all;
 	});
 }`
 
@@ -42,9 +68,8 @@ const errorListener = `(channel, Custom, add, send) => {
 func TakingErrors(into *[]string) Request { return request(into, "takeErrors") }
 
 // promptWatcher is a script for the page's own world, since the debugger does not tell when a page has the browser ask the user something.
-// It wraps the functions that do so, but only while an action lasts. ts/prompts.ts is its other end.
-const promptWatcher = `(channel, Custom, add, send) => {
-	const {apply, defineProperty} = Reflect, Wrapper = Proxy;
+// ts/prompts.ts is its other end.
+const promptWatcher = `(wrap, onBegin, onEnd, answer) => {
 	const asking = () => [
 		[window.Geolocation?.prototype, ["getCurrentPosition", "watchPosition"], () => "geolocation"],
 		[window.Notification, ["requestPermission"], () => "notifications"],
@@ -55,26 +80,41 @@ const promptWatcher = `(channel, Custom, add, send) => {
 		[window.CredentialsContainer?.prototype, ["get", "create"], (wanted) => wanted?.publicKey && wanted.mediation != "conditional" && "passkey"],
 	];
 	const open = new Set();
-	let unwrap = [];
-	const wrap = (owner, name, kindOf) => {
-		const original = owner?.[name];
-		if (typeof original != "function") return;
-		const value = new Wrapper(original, {apply(_, self, args) {
-			const result = apply(original, self, args), ask = {kind: kindOf(args[0])};
-			if (!ask.kind) return result;
-			open.add(ask);
-			if (ask.kind != "passkey" && ask.kind != "screen") unwrap.push(() => open.delete(ask)); // those two block later actions
-			return result?.finally?.(() => open.delete(ask)) ?? result;
-		}});
-		if (defineProperty(owner, name, {value})) unwrap.push(() => owner[name] === value && defineProperty(owner, name, {value: original}));
+	const observer = (kindOf) => (result, args) => {
+		const ask = {kind: kindOf(args[0])};
+		if (!ask.kind) return result;
+		open.add(ask);
+		if (ask.kind != "passkey" && ask.kind != "screen") onEnd(() => open.delete(ask)); // those two block later actions
+		return result?.finally?.(() => open.delete(ask)) ?? result;
 	};
-	const end = () => {
-		for (const undo of unwrap.splice(0)) undo();
-	};
-	add(channel + "end", end);
-	add(channel + "begin", () => {
-		end();
-		for (const [owner, names, kindOf] of asking()) for (const name of names) wrap(owner, name, kindOf);
+	onBegin(() => {
+		for (const [owner, names, kindOf] of asking()) for (const name of names) wrap(owner, name, observer(kindOf));
 	});
-	add(channel + "prompts", () => send(new Custom(channel + "prompts!", {detail: [...open].map((ask) => ask.kind).join("\0")})));
+	answer("prompts", () => [...open].map((ask) => ask.kind).join("\0"));
+}`
+
+// timerWatcher is a script for the page's own world, which tells when the timers that are set during an action are due. ts/pagetimers.ts is its other end.
+// It goes by the clock of events, since a page may have replaced the others.
+const timerWatcher = `(wrap, onBegin, onEnd, answer) => {
+	const Stamped = Event, sourceOf = Function.prototype.call.bind(Function.prototype.toString);
+	let news = "";
+	const note = (...fields) => {
+		if (news.length < 100000) news += fields.join(" ") + "\0";
+	};
+	const set = (id, [callback, ms]) => {
+		if (typeof id != "number" || typeof callback != "function" || typeof (ms ?? 0) != "number") return id;
+		note(id, new Stamped("").timeStamp, ms || 0, +!!window.event?.isTrusted, sourceOf(callback).slice(0, 100).replaceAll("\0", ""));
+		return id;
+	};
+	const clear = (result, [id]) => (typeof id == "number" && note(id), result);
+	onBegin(() => {
+		news = "";
+		wrap(window, "setTimeout", set);
+		wrap(window, "clearTimeout", clear);
+	});
+	answer("timers", () => {
+		const all = news;
+		news = "";
+		return all;
+	});
 }`

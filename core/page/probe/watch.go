@@ -13,7 +13,7 @@ import (
 type Activity struct {
 	Changes     int `json:"changes"`
 	Meaningful  int `json:"meaningful"` // changes other than those of clocks, tickers and scripted animations
-	Timers      int `json:"timers"`     // how many the page has set
+	Timers      int `json:"timers"`     // how many the page has set, other than by loops that it was running anyway
 	AnimationMs int `json:"animationMs"`
 	Invalid     []struct {
 		ID      dom.ID `json:"id"`
@@ -68,6 +68,11 @@ func IfSettled() Request { return condition("isSettled") }
 // AwaitMeaningful waits at most limit for the count of meaningful changes to pass since.
 func (p *Probe) AwaitMeaningful(ctx context.Context, since int, limit time.Duration) (Activity, error) {
 	return call[Activity](ctx, p, "awaitChange", since, limit.Milliseconds())
+}
+
+// AwaitTimers is AwaitMeaningful that ends once no timer of the action is due within the limit. A patient one ends only if the action has set none.
+func (p *Probe) AwaitTimers(ctx context.Context, since int, limit time.Duration, patient bool) (Activity, error) {
+	return call[Activity](ctx, p, "awaitTimers", since, limit.Milliseconds(), patient)
 }
 
 // LooksAsRead reports whether no style has shown or hidden anything, and no field has changed, since that dom.Document.Reading.

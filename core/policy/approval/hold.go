@@ -211,3 +211,6 @@ func (s *Store) withdrawAll(matches func(*Hold) bool) {
 		}
 	}
 }
+
+// IsEmpty reports whether no call is held, answered or not.
+func (s *Store) IsEmpty() bool { return s.find(func(*Hold) bool { return true }) == nil }

@@ -69,6 +69,11 @@ type transcript struct {
 	// inBatch says that further commands can join the last call, since the agent has not had to read its reply.
 	inBatch  bool
 	retryFor time.Duration
+
+	// These are for pi-browser alone.
+	targetID  string          // of its latest reply's tab
+	lags      []time.Duration // from the page's last change to each action's reply
+	measuring time.Duration   // spent on finding those out
 }
 
 // act records an action's reply. Attempts that a peer refuses, as while a menu fades, are not counted.

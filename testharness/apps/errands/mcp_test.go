@@ -9,6 +9,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"pi-browser/core/wire"
+	"pi-browser/relay/app/mcp"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/testbrowser"
 )
@@ -36,6 +38,10 @@ func (s server) ask(name string, a args) (text string, err error) {
 	result, err := s.session.CallTool(testbrowser.Context(s.t), &sdk.CallToolParams{Name: name, Arguments: a})
 	if err != nil {
 		return "", err
+	}
+	var meta map[string]wire.Reply
+	if wire.ParseJSON(wire.JSON(result.Meta), &meta) == nil && meta[mcp.ReplyKey].Tab != nil {
+		s.targetID = meta[mcp.ReplyKey].Tab.TargetID
 	}
 	for _, part := range result.Content {
 		if part, ok := part.(*sdk.TextContent); ok {

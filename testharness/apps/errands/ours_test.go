@@ -3,8 +3,13 @@
 package errands
 
 import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
@@ -13,14 +18,40 @@ import (
 
 type piBrowser struct {
 	server
-	file string
+	file    string
+	browser testbrowser.Browser
 }
 
 func startOurs(t *testing.T) (testbrowser.Browser, starter) {
-	r := rig.WithExtension(t, chromium.Options{Headed: true, Args: []string{windowSize}})
+	r := &rig.Rig{Home: rig.NewHome(t)}
+	watcher := rig.Root("testharness/apps/errands/testdata/changes")
+	r.Browser = rig.LaunchWith(t, chromium.Options{Headed: true, Args: []string{windowSize}}, r.Setup(t), watcher)
+	r.AwaitBrowsers(t, 1)
 	return r.Browser, func(t *testing.T, record *transcript, file string) tool {
-		return piBrowser{connect(t, r.Command(t, "mcp"), record), file}
+		cmd := r.Command(t, "mcp")
+		if *transcripts != "" {
+			log, err := os.Create(filepath.Join(*transcripts, path.Base(t.Name())+".trace"))
+			rig.Check(t, err)
+			t.Cleanup(func() { _ = log.Close() })
+			cmd.Args, cmd.Stderr = append(cmd.Args, "--trace"), log
+		}
+		return piBrowser{connect(t, cmd, record), file, r.Browser}
 	}
+}
+
+// call also notes how long after the page's last change the reply came.
+func (p piBrowser) call(name string, a args) error {
+	began := time.Now()
+	err := p.server.call(name, a)
+	replied := time.Now()
+	for _, tab := range rig.Targets(p.t, p.browser, "page") {
+		if string(tab.TargetID) == p.targetID && err == nil {
+			changed := rig.Peek[int64](p.t, p.browser, p.targetID, fmt.Sprintf("window.changeTimes?.findLast((at) => at <= %d) ?? 0", replied.UnixMilli()))
+			p.lags = append(p.lags, min(replied.Sub(time.UnixMilli(changed)), replied.Sub(began)))
+		}
+	}
+	p.measuring += time.Since(replied)
+	return err
 }
 
 var ourElements = regexp.MustCompile(`(?P<role>\w+)(?: "(?P<name>(?:[^"\\\n]|\\.)*)")? \[(?P<ref>e\d+)\](?:(?: \[[^\]\n]*\])*: "(?P<text>[^"\n]*))?`)

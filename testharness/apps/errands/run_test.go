@@ -21,7 +21,7 @@ import (
 
 var (
 	withPeers   = flag.Bool("peers", false, "give the errands to the other tools too")
-	transcripts = flag.String("transcripts", "", "a folder to save the replies of each errand in")
+	transcripts = flag.String("transcripts", "", "a folder to save the replies of each errand, and our traces, in")
 )
 
 func TestMain(m *testing.M) { apps.Main(m) }
@@ -86,7 +86,7 @@ func attempt(t *testing.T, contender string, start starter, e errand) score {
 
 	began := time.Now()
 	err := a.run(e.url, e.steps)
-	s := score{tool: contender, errand: e.name, calls: a.calls, time: time.Since(began)}
+	s := score{tool: contender, errand: e.name, calls: a.calls, time: time.Since(began) - a.measuring, lags: a.lags}
 	if err == nil {
 		err = e.await(t, a.patience)
 	}

@@ -14,6 +14,7 @@ type score struct {
 	done          bool
 	calls, tokens int
 	time          time.Duration
+	lags          []time.Duration
 }
 
 type scores []score
@@ -25,6 +26,7 @@ func (all scores) where(holds func(score) bool) scores {
 func (all scores) sum() (total score) {
 	for _, s := range all {
 		total.calls, total.tokens, total.time = total.calls+s.calls, total.tokens+s.tokens, total.time+s.time
+		total.lags = append(total.lags, s.lags...)
 	}
 	return total
 }
@@ -73,5 +75,9 @@ func (all scores) tables() string {
 		a, b := same.sum(), theirs.sum()
 		return fmt.Sprintf("%.2f / %.2f / %.2f", float64(a.calls)/float64(b.calls), float64(a.tokens)/float64(b.tokens), a.time.Seconds()/b.time.Seconds())
 	})
+	if lags := slices.Sorted(slices.Values(doneBy(ours).sum().lags)); len(lags) > 0 {
+		fmt.Fprintf(&out, "\nFrom the page's last change to our reply, in %d calls: median %d ms, 95th percentile %d ms\n",
+			len(lags), lags[len(lags)/2].Milliseconds(), lags[len(lags)*95/100].Milliseconds())
+	}
 	return out.String()
 }

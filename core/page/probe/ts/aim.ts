@@ -4,7 +4,7 @@ import { elementOf, idOf } from "./ids.ts";
 import { scrollChain } from "./scroll.ts";
 import { nextFrame, painted } from "./timers.ts";
 import { boxOf, flatContains, flatParentOf, imageOf, shadowOf } from "./tree.ts";
-import { changeCount } from "./watch.ts";
+import { changeCount, isAtRest } from "./watch.ts";
 
 const OWN_ACTION =
   "a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=checkbox],[role=switch]," +
@@ -154,7 +154,7 @@ export async function aim(id: number, watchStillness: boolean) {
     return { x: x + width / 2, y: y + height / 2 };
   };
   let moving = false;
-  if (watchStillness) {
+  if (watchStillness && !isAtRest()) {
     const before = centre();
     await nextFrame();
     // A box is measured at the time of the coming frame, so an animation shows only in the one after.

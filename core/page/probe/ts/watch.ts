@@ -3,8 +3,9 @@
 import { errorsOfAction, forgetErrors } from "./errors.ts";
 import { idOf } from "./ids.ts";
 import { forgetMotion, isEntering, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
+import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
-import { after, firstPaint, forgetTimers, idle, nextFrame, pageAskedForIdleTime, timerCount } from "./timers.ts";
+import { after, firstPaint, idle, nextFrame, pageAskedForIdleTime } from "./timers.ts";
 import { flatParentOf, focusedElement } from "./tree.ts";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -13,6 +14,7 @@ const CHANGE_EVENTS = ["input", "change", "toggle"];
 const REVEALING =
   /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
 const RESTLESS_FOR_MS = 2500;
+const RESTING_MS = 100;
 const MAX_TOUCHED = 500;
 // How long an action waits, in all, for each of these.
 const MOTION_MS = 1000;
@@ -39,6 +41,9 @@ const invalidFields = new Set<HTMLInputElement>();
 /** Some of the nodes that the latest action changed. */
 const touched = new Set<Node>();
 let selectedBefore = "";
+/** When the page last changed or scrolled, and whether a frame has since begun without either. */
+let stirredAt = performance.now();
+let rested = false;
 let motionLeft = LOADING_MOTION_MS;
 const wakers = new Set<() => void>();
 const watched = new Set<Document | ShadowRoot>();
@@ -53,6 +58,7 @@ const addsElement = (record: MutationRecord) => [...record.addedNodes].some((nod
 function noteMutations(records: MutationRecord[]) {
   if (!records.length) return;
   changes++;
+  stir();
   gained ||= records.some(addsElement);
   const now = performance.now();
   let restless = true;
@@ -77,6 +83,18 @@ function noteMutations(records: MutationRecord[]) {
   for (const wake of wakers) wake();
 }
 
+function stir() {
+  stirredAt = performance.now();
+  rested = false;
+}
+
+/** Whether nothing can be moving: a script that moves something changes the page in each frame. */
+export function isAtRest() {
+  changeCount();
+  const still = rested || performance.now() - stirredAt > RESTING_MS;
+  return still && !allAnimations().some((animation) => animation.playState === "running");
+}
+
 function noteChange() {
   changes++;
   meaningful++;
@@ -91,8 +109,9 @@ export function watchRoot(root: Document | ShadowRoot) {
   if (watched.has(root)) return;
   watched.add(root);
   gained = true;
+  stir();
   observer.observe(root, OBSERVED);
-  root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  for (const note of [noteScroll, stir]) root.addEventListener("scroll", note, { capture: true, passive: true });
   root.addEventListener("invalid", noteInvalid, { capture: true, passive: true });
   for (const type of CHANGE_EVENTS) root.addEventListener(type, noteChange, { capture: true, passive: true });
 }
@@ -155,7 +174,8 @@ export function beginAction() {
   motionLeft = MOTION_MS;
   selectedBefore = selectedText();
   earlierAnimations = new Set(allAnimations());
-  forgetTimers();
+  beginTimers();
+  pageAskedForIdleTime();
   return activity();
 }
 
@@ -165,6 +185,7 @@ export function isActing() {
 
 export function endAction() {
   acting = false;
+  endTimers();
   unwatchPrompts();
   forgetMotion();
   earlierAnimations.clear();
@@ -201,7 +222,7 @@ function activity() {
   return {
     changes: changeCount(),
     meaningful,
-    timers: timerCount(),
+    timers: actionTimers().count,
     animationMs: animationsLeft(),
     invalid,
     selected,
@@ -217,8 +238,11 @@ async function activityWithPrompts() {
 /** Gives the page a frame and a task in which to react. */
 export async function moment() {
   firstPaint(); // so that the first action on a new page need not wait for it
+  changeCount();
+  const before = stirredAt;
   await nextFrame();
   await new Promise((resolve) => after(() => resolve(0), 0));
+  rested = stirredAt === before;
 }
 
 /** Waits while the page builds itself in the browser's idle time. */
@@ -263,7 +287,7 @@ async function motionEnded() {
 }
 
 export function isSettled() {
-  return timerCount() === 0 && animationsLeft() === 0;
+  return actionTimers().count === 0 && animationsLeft() === 0;
 }
 
 export async function reaction() {
@@ -272,16 +296,12 @@ export async function reaction() {
   return activityWithPrompts();
 }
 
-/**
- * Waits until the page has changed since a count was taken, for at most ms.
- * @param since a count of meaningful changes
- */
-export function awaitChange(since: number, ms: number) {
+function changeOrTimeout(since: number, ms: number) {
   return new Promise((resolve) => {
     const finish = () => {
       wakers.delete(check);
       cancel();
-      resolve(activityWithPrompts());
+      resolve(0);
     };
     const check = () => {
       if (meaningful > since) finish();
@@ -291,4 +311,28 @@ export function awaitChange(since: number, ms: number) {
     wakers.add(check);
     check();
   });
+}
+
+/** Waits for at most ms until the count of meaningful changes has passed since. */
+export async function awaitChange(since: number, ms: number) {
+  await changeOrTimeout(since, ms);
+  return activityWithPrompts();
+}
+
+/**
+ * Is awaitChange for as long as the action's timers give a reason.
+ * @param patient whether any timer does, or only one that is due in time. A page that waits for a socket or a worker often sets a long one.
+ */
+export async function awaitTimers(since: number, ms: number, patient: boolean) {
+  const end = performance.now() + ms;
+  for (let left = ms; left > 0 && meaningfulCount() <= since; left = end - performance.now()) {
+    const { count, untimed, due } = actionTimers();
+    const next = Math.min(...due);
+    if (next <= left) await changeOrTimeout(since, next + 1);
+    else if (untimed || (patient && count)) await changeOrTimeout(since, left);
+    else if (pageAskedForIdleTime()) await idle(left);
+    else break;
+    if (meaningful <= since && performance.now() < end) await moment();
+  }
+  return activityWithPrompts();
 }
