@@ -78,11 +78,7 @@ func (p *Page) onDialogClosed(_ string, e page.EventJavascriptDialogClosed) {
 }
 
 // Dialog returns the open dialog, or nil.
-func (p *Page) Dialog() *Dialog {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.dialog
-}
+func (p *Page) Dialog() *Dialog { return locked(p, &p.dialog) }
 
 // AsksToLeave reports whether a beforeunload dialog is open.
 func (p *Page) AsksToLeave() bool {
@@ -108,6 +104,18 @@ func (p *Page) Answer(ctx context.Context, d *Dialog, accept bool, text string) 
 		}
 	})
 	return nil
+}
+
+// blockUntil takes the page for blocked by a dialog that no event has told of, until gone is done. A dialog that is known already stays.
+func (p *Page) blockUntil(gone context.Context, d *Dialog) {
+	p.update(func() {
+		if p.dialog == nil && gone.Err() == nil {
+			d.ByAction = d.IsPrint() && p.requests.Acting
+			p.block(d)
+		}
+	})
+	<-gone.Done()
+	p.forget(d)
 }
 
 func (p *Page) forget(d *Dialog) {

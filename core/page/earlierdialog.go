@@ -72,14 +72,7 @@ func (s Session) watchForEarlierDialog(unanswered context.Context) {
 			return
 		}
 	}
-	earlier := &Dialog{Type: EarlierDialog, child: s.child}
-	p.update(func() {
-		if p.dialog == nil && suspicion.Err() == nil {
-			p.block(earlier)
-		}
-	})
-	<-suspicion.Done()
-	p.forget(earlier)
+	p.blockUntil(suspicion, &Dialog{Type: EarlierDialog, child: s.child})
 }
 
 // DismissEarlierDialog dismisses the open dialog if it is from before the debugger came, and waits until the page answers.
@@ -117,7 +110,10 @@ func (p *Page) navigatePast(ctx context.Context, d *Dialog) error {
 		"The dialog did not close; it may belong to another tab of the same site. Ask the user to answer it."))
 	defer cancel()
 	// As if typed, the same address would be a reload.
-	move := page.NavigateParams{URL: withFragment(here.URL), TransitionType: page.TransitionTypeAutoToplevel}
+	move := page.NavigateParams{URL: here.URL, TransitionType: page.TransitionTypeAutoToplevel}
+	if !strings.Contains(move.URL, "#") {
+		move.URL += "#"
+	}
 	if err := p.Session().start(page.CommandNavigate, move)(ctx, nil); err != nil {
 		return err
 	}
@@ -135,11 +131,4 @@ func (p *Page) navigatePast(ctx context.Context, d *Dialog) error {
 		at(here.URL)
 	}
 	return nil
-}
-
-func withFragment(url string) string {
-	if strings.Contains(url, "#") {
-		return url
-	}
-	return url + "#"
 }

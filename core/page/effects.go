@@ -28,11 +28,7 @@ func (p *Page) onWindowOpen(string, struct{}) {
 }
 
 // WindowAsked returns when the page last asked for a new tab or window. It does not for one that the browser's own menu opens.
-func (p *Page) WindowAsked() time.Time {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.windowAsked
-}
+func (p *Page) WindowAsked() time.Time { return locked(p, &p.windowAsked) }
 
 // Chooser is a page's request for files, which was kept from the user.
 type Chooser struct {
@@ -83,11 +79,7 @@ func (p *Page) ExpectPopup() (placed func()) {
 }
 
 // PopupComing reports whether a popup has opened, and is yet to be added or to turn out closed.
-func (p *Page) PopupComing() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.popupsComing > 0
-}
+func (p *Page) PopupComing() bool { return locked(p, &p.popupsComing) > 0 }
 
 // AddPopup records that the page opened a tab which is now the session's.
 func (p *Page) AddPopup(tab int) {
@@ -95,11 +87,7 @@ func (p *Page) AddPopup(tab int) {
 }
 
 // Effects returns what has happened since the latest action began.
-func (p *Page) Effects() Effects {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.effects
-}
+func (p *Page) Effects() Effects { return locked(p, &p.effects) }
 
 // BeginAction attributes what follows to a new action, until the function it returns is called.
 func (p *Page) BeginAction() (end func()) {
@@ -131,15 +119,7 @@ type HeldButton struct {
 }
 
 // HeldButton returns the button that an earlier call has left down, or nil.
-func (p *Page) HeldButton() *HeldButton {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.heldButton
-}
+func (p *Page) HeldButton() *HeldButton { return locked(p, &p.heldButton) }
 
 // SetHeldButton leaves a button down for later calls. Nil says that it has come up.
-func (p *Page) SetHeldButton(button *HeldButton) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.heldButton = button
-}
+func (p *Page) SetHeldButton(button *HeldButton) { p.update(func() { p.heldButton = button }) }

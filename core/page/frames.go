@@ -123,11 +123,7 @@ func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 }
 
 // Main returns the top frame. Ready must have succeeded.
-func (p *Page) Main() *Frame {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.main
-}
+func (p *Page) Main() *Frame { return locked(p, &p.main) }
 
 // Probe returns the top frame's probe.
 func (p *Page) Probe(ctx context.Context) (*probe.Probe, error) { return p.Main().Probe(ctx) }

@@ -87,11 +87,7 @@ func (s Session) pauseUntil(done <-chan struct{}) {
 	}
 }
 
-func (s Session) hasRawDebugger() bool {
-	s.page.mu.Lock()
-	defer s.page.mu.Unlock()
-	return s.child == "" && s.page.rawDebugger
-}
+func (s Session) hasRawDebugger() bool { return s.child == "" && locked(s.page, &s.page.rawDebugger) }
 
 // postToDebugger posts a command of the Debugger domain, unless raw commands have taken that over.
 func (s Session) postToDebugger(method string, params any) {

@@ -147,8 +147,4 @@ func (p *Page) TakeRecorded(patterns []string) (taken []journal.RecordedEvent, d
 }
 
 // Hold makes Recording true for the rest of the attachment.
-func (p *Page) Hold() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.recorder.Held = true
-}
+func (p *Page) Hold() { p.update(func() { p.recorder.Held = true }) }

@@ -51,11 +51,7 @@ func (l Loading) IsOfForm() bool { return l.Method != "" && l.Method != MethodGe
 func (l Loading) IsPDF() bool { return l.MIME == pdfType }
 
 // Loading returns the state of the top frame.
-func (p *Page) Loading() Loading {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.loading
-}
+func (p *Page) Loading() Loading { return locked(p, &p.loading) }
 
 func (p *Page) isMain(id cdp.FrameID) bool { return p.main != nil && p.main.ID == id }
 

@@ -23,11 +23,7 @@ func (p *Page) onResponse(_ string, e inflight.Event) { p.requests.Answered(e) }
 func (p *Page) onRequestOver(_ string, e inflight.Event) { p.requests.Ended(e) }
 
 // strayRequests counts those that ended without having been seen to begin. While they keep ending, more may be open.
-func (p *Page) strayRequests() int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.requests.Strays
-}
+func (p *Page) strayRequests() int { return locked(p, &p.requests.Strays) }
 
 func (p *Page) networkIdle() bool {
 	p.mu.Lock()

@@ -107,6 +107,13 @@ func (p *Page) update(change func()) {
 	p.changed = make(chan struct{})
 }
 
+// locked returns a field that the page's lock guards. The lock must not be held.
+func locked[T any](p *Page, field *T) T {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return *field
+}
+
 // Await waits until holds is true, and reports whether it became so before the deadline.
 // It fails if the page ends or a dialog opens first.
 func (p *Page) Await(ctx context.Context, deadline time.Time, holds func() bool) (bool, error) {
@@ -152,18 +159,12 @@ func (p *Page) End(cause error) {
 }
 
 // Ended returns the cause that End was given, or nil.
-func (p *Page) Ended() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.ended
-}
+func (p *Page) Ended() error { return locked(p, &p.ended) }
 
 // AwaitThroughDialogs waits until holds is true, whatever becomes of the page.
 func (p *Page) AwaitThroughDialogs(ctx context.Context, holds func() bool) error {
 	for {
-		p.mu.Lock()
-		changed := p.changed
-		p.mu.Unlock()
+		changed := locked(p, &p.changed)
 		if holds() {
 			return nil
 		}

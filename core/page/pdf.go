@@ -29,11 +29,7 @@ type pdfCopy struct {
 }
 
 // IsPDF reports whether the frame shows a PDF in the browser's viewer.
-func (f *Frame) IsPDF() bool {
-	f.page.mu.Lock()
-	defer f.page.mu.Unlock()
-	return f.mime == pdfType
-}
+func (f *Frame) IsPDF() bool { return locked(f.page, &f.mime) == pdfType }
 
 // ShowsPDF reports whether any frame does. It does not wait for a page that is stuck.
 func (p *Page) ShowsPDF(ctx context.Context) bool {

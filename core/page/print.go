@@ -72,7 +72,6 @@ func (p *Page) checkForPrint(w *waiter) {
 
 // blockWhilePaused takes the page for blocked by the dialog if the session shows its signs, until it no longer does.
 func (s Session) blockWhilePaused() {
-	p := s.page
 	if s.hasRawDebugger() { // the pause may be the agent's own
 		return
 	}
@@ -97,15 +96,7 @@ func (s Session) blockWhilePaused() {
 			return
 		}
 	}
-	dialog := &Dialog{Type: PrintDialog, child: s.child}
-	p.update(func() {
-		if p.dialog == nil && unsettled.Err() == nil {
-			dialog.ByAction = p.requests.Acting
-			p.block(dialog)
-		}
-	})
-	<-unsettled.Done()
-	p.forget(dialog)
+	s.page.blockUntil(unsettled, &Dialog{Type: PrintDialog, child: s.child})
 }
 
 // closePrint dismisses the dialog by a navigation that changes nothing: it writes the history's entry again as it is.

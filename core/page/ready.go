@@ -83,11 +83,7 @@ func (p *Page) ExpectAnswer(limit time.Duration) (neverSent func() bool) {
 }
 
 // AnsweredWithin reports whether the page has run a script of ours that recently, and has left no command unanswered since.
-func (p *Page) AnsweredWithin(d time.Duration) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return time.Since(p.answered) < d
-}
+func (p *Page) AnsweredWithin(d time.Duration) bool { return time.Since(locked(p, &p.answered)) < d }
 
 func (p *Page) explainSilence(err error) error {
 	if pending := p.Loading().Pending; errors.Is(err, ErrUnresponsive) && pending != "" {

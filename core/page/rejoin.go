@@ -39,11 +39,7 @@ func (lostAttachment) Error() string { return ErrDetached.Error() }
 func (lostAttachment) Unwrap() error { return ErrDetached }
 
 // Rejoins counts the times that the page has rejoined its tab. Each voids the ids of its remote objects.
-func (s Session) Rejoins() int {
-	s.page.mu.Lock()
-	defer s.page.mu.Unlock()
-	return s.page.rejoin.count
-}
+func (s Session) Rejoins() int { return locked(s.page, &s.page.rejoin.count) }
 
 // Detached takes in that the browser has taken the debugger away. The page rejoins its tab, or ends.
 func (p *Page) Detached() {

@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -214,10 +213,7 @@ func (s Session) explain(refusal error, breaking bool) error {
 }
 
 // Blocked reports whether err means that a dialog is open.
-func Blocked(err error) bool {
-	known, ok := errors.AsType[*wire.Error](err)
-	return ok && known.Code == wire.DialogOpen
-}
+func Blocked(err error) bool { return wire.HasCode(err, wire.DialogOpen) }
 
 // tap is a subscription to one kind of event.
 type tap struct {

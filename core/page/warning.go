@@ -34,8 +34,7 @@ const blockedByBrowser = "net::ERR_BLOCKED_BY_CLIENT"
 // WarningOver returns the Warning that the browser shows as a dialog over the document, or nil.
 // The document of a site that is blocked for any other reason says so.
 func (l Loading) WarningOver(doc *dom.Document) error {
-	hasText := func(n *dom.Node) bool { return n.IsText() }
-	if l.Failure != blockedByBrowser || !strings.HasPrefix(l.URL, "http:") || slices.ContainsFunc(doc.Nodes, hasText) {
+	if l.Failure != blockedByBrowser || !strings.HasPrefix(l.URL, "http:") || slices.ContainsFunc(doc.Nodes, (*dom.Node).IsText) {
 		return nil
 	}
 	return Warning{URL: l.URL, PlainHTTP: true}

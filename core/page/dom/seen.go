@@ -125,10 +125,5 @@ func (n *Node) HasBox() bool {
 	if !n.Is(Boxless) {
 		return !n.Box.Empty()
 	}
-	for _, child := range n.Children {
-		if child.HasBox() || child.IsText() && Squash(child.Text) != "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Children, func(child *Node) bool { return child.HasBox() || child.IsText() && Squash(child.Text) != "" })
 }

@@ -40,8 +40,8 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 	if len(nodes) == 0 {
 		return nil, nil
 	}
-	name, release := p.objectGroup()
-	defer release()
+	name := "pi-browser " + strconv.FormatInt(objectGroups.Add(1), 10)
+	defer func() { go p.release(name) }() // nothing waits for it
 	objects := make([]*runtime.CallArgument, len(nodes))
 	var group errgroup.Group
 	group.SetLimit(64)
@@ -71,15 +71,9 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 
 var objectGroups atomic.Int64
 
-// objectGroup returns a fresh group for remote objects, and a function that frees them.
-func (p *Probe) objectGroup() (name string, release func()) {
-	name = "pi-browser " + strconv.FormatInt(objectGroups.Add(1), 10)
-	return name, func() {
-		// Nothing waits for it. A group that cannot be released has gone with its document.
-		go func() {
-			_, _ = cdp.Call(context.Background(), p.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: name})
-		}()
-	}
+// release frees a group of remote objects. One that cannot be released has gone with its document.
+func (p *Probe) release(group string) {
+	_, _ = cdp.Call(context.Background(), p.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
 }
 
 // object returns an element as a remote object.

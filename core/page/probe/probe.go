@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -66,7 +67,7 @@ func (p *Probe) rejoins() int {
 //go:embed all:built
 var built embed.FS
 
-// script is the probe as one expression, which build.sh bundles from js/, and the name of the world that it lives in. A world outlives
+// script is the probe as one expression, which build.sh bundles from ts/, and the name of the world that it lives in. A world outlives
 // the debugger's attachment, and so do the ids kept there; its name holds a checksum, so that a newer core does not meet an older probe.
 var script = sync.OnceValues(func() (expression, world string) {
 	bundle, err := built.ReadFile("built/probe.js")
@@ -225,10 +226,8 @@ var goneMessages = []string{
 }
 
 func classify(err error) error {
-	for _, message := range goneMessages {
-		if strings.Contains(err.Error(), message) {
-			return ErrGone
-		}
+	if slices.ContainsFunc(goneMessages, func(message string) bool { return strings.Contains(err.Error(), message) }) {
+		return ErrGone
 	}
 	return err
 }
