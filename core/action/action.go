@@ -162,7 +162,7 @@ func UnlessInterrupted(err error) error {
 	return err
 }
 
-// UnlessApplied is unlessInterrupted for the step that makes the change. If its element had gone, it made none.
+// UnlessApplied is UnlessInterrupted for the step that makes the change. If its element had gone, it made none.
 func UnlessApplied(err error) error {
 	if errors.Is(err, probe.ErrDetached) {
 		return err

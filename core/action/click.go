@@ -57,11 +57,11 @@ func (a *Actor) clickable(t Target, check func(*Element) error) preparation {
 func (c *click) run(ctx context.Context) (e Element, err error) {
 	err = c.Retry(ctx, func() error {
 		defer c.disarm()
-		var link probe.Link
+		var link *probe.Link
 		if e, link, err = c.prepare(ctx); err != nil {
 			return err
 		}
-		if sent, err := c.input(ctx, e, link); !sent {
+		if sent, err := c.input(ctx, e, *link); !sent {
 			return err
 		}
 		return c.finish(ctx, e)
@@ -73,7 +73,7 @@ func (c *click) run(ctx context.Context) (e Element, err error) {
 func (c *click) hoversFirst() bool { return c.Page.HasFrames() || c.Gate != nil }
 
 // prepare finds the element, aims at it, and has the page intercept a press that would land elsewhere.
-func (c *click) prepare(ctx context.Context) (e Element, _ probe.Link, err error) {
+func (c *click) prepare(ctx context.Context) (e Element, link *probe.Link, err error) {
 	extent := aimAndArm
 	if c.Gate != nil || c.Began() {
 		extent = aimOnly
@@ -81,16 +81,13 @@ func (c *click) prepare(ctx context.Context) (e Element, _ probe.Link, err error
 		extent = aimAndHover
 	}
 	if e, err = c.attempt(ctx, extent); err != nil {
-		return e, probe.Link{}, err
+		return e, nil, err
 	}
 	if err := c.PermitPressAt(ctx, c.point); err != nil {
-		return e, probe.Link{}, err
+		return e, nil, err
 	}
-	link, err := c.intercept(ctx, e)
-	if err != nil {
-		return e, probe.Link{}, err
-	}
-	return e, *link, nil
+	link, err = c.intercept(ctx, e)
+	return e, link, err
 }
 
 func (c *click) intercept(ctx context.Context, e Element) (link *probe.Link, err error) {

@@ -122,10 +122,8 @@ func surface(n *dom.Node) *dom.Node {
 		return n
 	}
 	if kind := n.InputType(); kind == "checkbox" || kind == "radio" || kind == "file" {
-		for _, label := range n.Labels() {
-			if label.HasBox() {
-				return label
-			}
+		if i := slices.IndexFunc(n.Labels(), (*dom.Node).HasBox); i >= 0 {
+			return n.Labels()[i]
 		}
 	}
 	return n

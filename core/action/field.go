@@ -62,9 +62,7 @@ func decoration(field, cover Element) bool {
 func (a *Actor) PrepareField(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
 	tried := false
 	toField := func(e *Element) error {
-		if field := controlOf(e.Node); field != nil {
-			*e = e.With(field)
-		}
+		e.Node = cmp.Or(controlOf(e.Node), e.Node)
 		if err := check(e); err != nil {
 			return err
 		}
@@ -113,12 +111,8 @@ func IsDrawnSelect(n *dom.Node) bool {
 		return false
 	}
 	// In ARIA 1.1 the role is on an element around the input.
-	for around := range n.Ancestors() {
-		if role := around.Attr("role"); role == "combobox" || role == "listbox" {
-			return role == "combobox"
-		}
-	}
-	return false
+	around := n.Ancestor(func(a *dom.Node) bool { return a.Attr("role") == "combobox" || a.Attr("role") == "listbox" })
+	return around != nil && around.Attr("role") == "combobox"
 }
 
 // IsSlider reports whether n is a slider or a spin button that takes only the arrow keys.

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -46,9 +47,7 @@ func (a *Actor) enter(ctx context.Context, frame *page.Frame) (own string, err e
 		if err := a.Gate.Enter(site); err != nil {
 			return "", err
 		}
-		if own == "" {
-			own = site
-		}
+		own = cmp.Or(own, site)
 	}
 	return own, nil
 }
@@ -131,10 +130,7 @@ func (a *Actor) PermitFilling(ctx context.Context, targets []Target) error {
 	for _, t := range targets {
 		// Filling meets any other trouble again, in its turn.
 		if found, _, err := a.resolve(ctx, t); err == nil && len(found) == 1 {
-			field := found[0]
-			if inner := controlOf(field.Node); inner != nil {
-				field = field.With(inner)
-			}
+			field := found[0].With(cmp.Or(controlOf(found[0].Node), found[0].Node))
 			subjects, err := a.subjects(ctx, field, Entering)
 			if err != nil && !IsTransient(err) {
 				return err

@@ -14,14 +14,6 @@ import (
 // Where to scroll an element, in turn, to get it out from under sticky bars.
 var alignments = []string{"center", "end", "start", "0.3", "0.7", "0.15", "0.85"}
 
-func (p *preparation) aimAtOnce(ctx context.Context, e, pressed Element) error {
-	aim, err := e.Probe.Aim(ctx, pressed.ID, false)
-	if err != nil {
-		return err
-	}
-	return p.follow(ctx, e, pressed, aim, false)
-}
-
 // follow takes an aim out through the frames around the element, and leaves the point in p.
 func (p *preparation) follow(ctx context.Context, e, pressed Element, aim probe.Aim, stable bool) (err error) {
 	if aim.Moving {

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -96,9 +97,7 @@ func (a *Actor) keyRecipient(ctx context.Context, t *Target, typing bool) (Eleme
 		return a.PrepareField(ctx, *t, func(*Element) error { return nil })
 	}
 	e, _, err := a.Prepare(ctx, *t, Actionability{Enabled: true, Passable: decoration, Accept: func(e *Element) error {
-		if control := e.Control(); control != nil {
-			*e = e.With(control)
-		}
+		e.Node = cmp.Or(e.Control(), e.Node)
 		return nil
 	}})
 	return e, err

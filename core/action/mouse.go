@@ -79,7 +79,7 @@ func (a *Actor) SendMouse(ctx context.Context, events ...MouseEvent) (taken int,
 	return a.startMouse(ctx, events...)()
 }
 
-// startMouse sends the events, and returns a function that waits as mouse does.
+// startMouse sends the events, and returns a function that waits as SendMouse does.
 func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (taken int, err error) {
 	trace.Step(ctx, "sending the input")
 	answers := make([]port.Await, len(events))

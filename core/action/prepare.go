@@ -109,7 +109,11 @@ func (p *preparation) aimInFrame(ctx context.Context, e, pressed Element) (probe
 	}
 	if !e.Frame.IsTop() {
 		// A frame that is out of view draws nothing, so it is scrolled in before its paint is awaited.
-		if err := p.aimAtOnce(ctx, e, pressed); err != nil {
+		aim, err := e.Probe.Aim(ctx, pressed.ID, false)
+		if err != nil {
+			return probe.Aim{}, err
+		}
+		if err := p.follow(ctx, e, pressed, aim, false); err != nil {
 			return probe.Aim{}, err
 		}
 		if err := e.Frame.Painted(ctx); err != nil {

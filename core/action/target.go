@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -134,7 +135,7 @@ func (a *Actor) WaitFor(ctx context.Context, t Target, check func(*Element) erro
 	return element, err
 }
 
-// findAgain is one for a target that may have been found before. The page is searched anew only if it has changed.
+// findAgain is FindOne for a target that may have been found before. The page is searched anew only if it has changed.
 func (a *Actor) findAgain(ctx context.Context, t Target, before Element) (Element, error) {
 	if before.Node != nil && t.locator != nil {
 		if now, err := before.Reread(ctx); err == nil && now.Doc.Token == before.Doc.Token && now.Doc.Changes == before.Doc.Changes && now.HasBox() {
@@ -181,10 +182,7 @@ func (a *Actor) Ambiguous(ctx context.Context, t Target, elements []Element) err
 			nodes = append(nodes, n)
 		}
 	}
-	more := ""
-	if len(elements) > len(nodes) {
-		more = fmt.Sprintf("\n[%d more]", len(elements)-len(nodes))
-	}
+	more := wording.When(len(elements) > len(nodes), fmt.Sprintf("\n[%d more]", len(elements)-len(nodes)))
 	return wire.Errorf(wire.Ambiguous, "%s matches %d elements. Use the ref of one, or narrow the locator:\n%s%s", t, len(elements), a.list(nodes), more)
 }
 
@@ -195,12 +193,7 @@ func (a *Actor) list(nodes []*dom.Node) string {
 		if row := refs.RowOf(n); row != nil && row != n {
 			lines[i] += " in " + quote.String(row.SeenText(), 80)
 		}
-		if n.Doc.Owner != nil {
-			lines[i] += " (in a frame)"
-		}
-		if !n.HasBox() {
-			lines[i] += " (hidden)"
-		}
+		lines[i] += wording.When(n.Doc.Owner != nil, " (in a frame)") + wording.When(!n.HasBox(), " (hidden)")
 	}
 	return strings.Join(lines, "\n")
 }

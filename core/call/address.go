@@ -18,7 +18,7 @@ var (
 // Destination returns the URL that an address means, if an agent may go there.
 func (c *Call) Destination(address string) (string, error) {
 	// The browser ignores tabs and line breaks in a URL, so they could disguise its scheme.
-	url := strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
+	url := ignored.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
 	scheme := urlScheme.FindStringSubmatch(url)
 	host, _, _ := strings.Cut(url, "/")
 	switch {

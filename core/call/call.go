@@ -51,7 +51,11 @@ func Run(ctx context.Context, browser *session.Browser, f wire.Frame, queued fun
 			return method(ctx, c)
 		}
 		c.learnSecrets(ctx)
-		return c.hold(c.dispatch(ctx, f.Method, f.Body))
+		err := c.dispatch(ctx, f.Method, f.Body)
+		if s := gate.StopIn(err); s != nil {
+			return gate.Hold(browser, f.Envelope, s) // records the gate's refusal, or holds the call and asks
+		}
+		return err
 	})()
 	if wire.HasCode(err, wire.Timeout) && steps.Step() != "" {
 		err = wire.Errorf(wire.Timeout, "%s\n[Timed out while %s]", wire.AsError(err).Message, steps.Step())

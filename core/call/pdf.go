@@ -38,7 +38,7 @@ func (p *PageCall) outermostPDF(doc *dom.Document) (found *dom.Document) {
 	}
 }
 
-// PdfOf is pdfAt for an element that was found by itself.
+// PdfOf is PdfAt for an element that was found by itself.
 func (p *PageCall) PdfOf(ctx context.Context, e action.Element) (*dom.Document, error) {
 	if !p.Page.ShowsPDF(ctx) {
 		return nil, nil

@@ -139,11 +139,3 @@ func (p *PageCall) elementAtPoint(ctx context.Context, args any) (action.Element
 	e, _, err := p.Actor.At(ctx, point)
 	return e, err == nil
 }
-
-// hold records the gate's refusal, or holds the call and asks. Any other error stands.
-func (c *Call) hold(err error) error {
-	if s := gate.StopIn(err); s != nil {
-		return gate.Hold(c.Browser, c.Frame.Envelope, s)
-	}
-	return err
-}

@@ -26,6 +26,15 @@ type Reply struct {
 	ResetTools bool     `json:"resetTools,omitzero"`
 }
 
+// TraceEntry is one line of a call's trace: the start of a step, a request to the browser, or a note. Times are in microseconds.
+type TraceEntry struct {
+	At      int64  `json:"atUs"` // since the call began
+	Step    string `json:"step"`
+	Request string `json:"request,omitempty"`
+	Took    int64  `json:"tookUs,omitzero"`
+	Note    string `json:"note,omitempty"`
+}
+
 // Tab is a tab as replies show it.
 type Tab struct {
 	BrowserID       string `json:"browserId"`

@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 )
 
 const (
@@ -288,12 +289,8 @@ func (b *builder) container(n *dom.Node, kind string) {
 		lines = lines[1:] // a caption or legend
 	}
 	head := Line{Text: withName(kind, name) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView) && len(lines) == 0}
-	if kind != scrollable && n.Is(dom.ScrollsY) {
-		head.Text += " [" + scrollable + "]"
-	}
-	if hasState(n, "aria-busy") {
-		head.Text += " [busy]"
-	}
+	head.Text += wording.When(kind != scrollable && n.Is(dom.ScrollsY), " ["+scrollable+"]")
+	head.Text += wording.When(hasState(n, "aria-busy"), " [busy]")
 	b.writeGroup(head, lines, false)
 }
 

@@ -77,10 +77,8 @@ func shown(n *dom.Node) bool {
 	}
 	kind := n.InputType()
 	styled := kind == "checkbox" || kind == "radio" || kind == "file"
-	for _, label := range n.Labels() {
-		if styled && label.Is(dom.Seen) && (label.Box.W > 1 || label.SeenText() != "") {
-			return true
-		}
+	if styled && slices.ContainsFunc(n.Labels(), func(label *dom.Node) bool { return label.Is(dom.Seen) && (label.Box.W > 1 || label.SeenText() != "") }) {
+		return true
 	}
 	overlaid := styled || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
 	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()

@@ -10,6 +10,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
 )
 
 // Deeper lines are indented no further.
@@ -70,12 +71,7 @@ func (l Line) Print(give Giver) string {
 	return string(append(text, rest...))
 }
 
-func (l Line) mark() string {
-	if l.quoted {
-		return textMark
-	}
-	return ""
-}
+func (l Line) mark() string { return wording.When(l.quoted, textMark) }
 
 // afterElement keeps page text from reading as a state or the value of the element before it.
 func afterElement(text string) string {

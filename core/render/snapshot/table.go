@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
 )
 
 // rowSpans holds the cells that reach into the rows below their own, by column.
@@ -62,12 +63,7 @@ func (b *builder) row(n *dom.Node) {
 }
 
 // divider stands between the parts of a line. Within a cell, a bar would seem to start the next column.
-func (w *writer) divider() string {
-	if w.inRow > 0 {
-		return " · "
-	}
-	return " | "
-}
+func (w *writer) divider() string { return wording.Either(w.inRow > 0, " · ", " | ") }
 
 // noteRowSpan notes a cell that spans rows. Only short text is repeated, and no heading of a column.
 func (b *builder) noteRowSpan(rows *dom.Node, column int, cell *dom.Node, line Line) {

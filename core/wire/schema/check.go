@@ -14,6 +14,7 @@ import (
 
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/spelling"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -76,10 +77,7 @@ func invalid(path, format string, args ...any) error {
 }
 
 func (s *Schema) mistyped(path string, value wire.RawJSON) error {
-	article := "a"
-	if strings.IndexByte("aio", s.Type[0]) >= 0 {
-		article = "an"
-	}
+	article := wording.Either(strings.IndexByte("aio", s.Type[0]) >= 0, "an", "a")
 	return invalid(path, "must be %s %s, not %s.", article, s.Type, quote.Line(quote.Cut(string(value), 60)))
 }
 

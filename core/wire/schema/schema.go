@@ -49,23 +49,19 @@ func (ps Properties) MarshalJSON() ([]byte, error) {
 	return []byte("{" + strings.Join(members, ",") + "}"), nil
 }
 
+var scalars = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
+
 // For returns the schema of a type. A wire.RawJSON is any object.
 func For(t reflect.Type) *Schema {
 	if t == reflect.TypeFor[wire.RawJSON]() {
 		return &Schema{Type: "object"}
 	}
-	switch t.Kind() {
-	case reflect.Pointer:
+	switch kind := t.Kind(); {
+	case scalars[kind] != "":
+		return &Schema{Type: scalars[kind]}
+	case kind == reflect.Pointer:
 		return For(t.Elem())
-	case reflect.String:
-		return &Schema{Type: "string"}
-	case reflect.Bool:
-		return &Schema{Type: "boolean"}
-	case reflect.Int:
-		return &Schema{Type: "integer"}
-	case reflect.Float64:
-		return &Schema{Type: "number"}
-	case reflect.Slice:
+	case kind == reflect.Slice:
 		return &Schema{Type: "array", Items: For(t.Elem())}
 	}
 	object := &Schema{Type: "object", Properties: Properties{}}
