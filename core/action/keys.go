@@ -8,6 +8,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
+	"github.com/chromedp/cdproto/input"
+
 	"pi-browser/core/action/keyboard"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
@@ -31,6 +33,7 @@ func (s inputSession) Subscribe(method string) (<-chan jsonv2.Value, func()) {
 // SendInput sends a command of the Input domain, and waits until the page has taken it in.
 func (a *Actor) SendInput(ctx context.Context, method string, params any) error {
 	trace.Step(ctx, "sending the input")
+	a.sentText, a.sentOther = a.sentText || method == input.CommandInsertText, a.sentOther || method != input.CommandInsertText
 	ctx, cancel := a.inputContext(ctx)
 	defer cancel()
 	return a.Page.Session().Call(ctx, method, params, nil)

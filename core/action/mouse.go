@@ -82,6 +82,7 @@ func (a *Actor) SendMouse(ctx context.Context, events ...MouseEvent) (taken int,
 // startMouse sends the events, and returns a function that waits as SendMouse does.
 func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (taken int, err error) {
 	trace.Step(ctx, "sending the input")
+	a.sentOther = true
 	answers := make([]port.Await, len(events))
 	for i, e := range events {
 		answers[i] = a.Page.Session().Start(context.WithoutCancel(ctx), input.CommandDispatchMouseEvent, e)

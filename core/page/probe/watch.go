@@ -59,8 +59,8 @@ func (p *Probe) Reaction(ctx context.Context) (Activity, error) {
 	return call[Activity](ctx, p, "reaction")
 }
 
-// Reacting is Reaction as a request.
-func Reacting(into **Activity) Request { return request(into, "reaction") }
+// Reacting is Reaction as a request. After mere text, it waits for a frame only if the page has taken some notice.
+func Reacting(into **Activity, ofText bool) Request { return request(into, "reaction", ofText) }
 
 // IfSettled is the condition that the action has set no timer, and that no animation of it is running.
 func IfSettled() Request { return condition("isSettled") }

@@ -42,7 +42,7 @@ func Covered(ctx context.Context, tab *page.Page, doc *dom.Document, elements []
 func blockedAt(ctx context.Context, tab *page.Page, doc *dom.Document, points []probe.Point, subjects []*dom.Node) ([]bool, error) {
 	frame := tab.Frame(doc.Frame)
 	if frame == nil || len(points) == 0 {
-		return nil, nil
+		return make([]bool, len(points)), nil
 	}
 	p, err := frame.Probe(ctx)
 	if err != nil {

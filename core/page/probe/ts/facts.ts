@@ -16,6 +16,7 @@ const MAX_ATTRIBUTE = 4096;
 
 /** Adds names and values to facts. */
 export function addAttributes(element: Element, facts: string[]) {
+  if (!Element.prototype.hasAttributes.call(element)) return;
   for (const name of Element.prototype.getAttributeNames.call(element)) {
     const kept = KEPT_ATTRIBUTES.has(name) || name.startsWith("aria-");
     if (!kept && !DESCRIBING_DATA.test(name)) continue;
@@ -134,9 +135,8 @@ export function factOf(facts: string[], name: string) {
   return undefined;
 }
 
-/** Adds what CSS does to an element's text: ::before, ::after and text-transform. */
-export function addStyledText(element: Element, style: CSSStyleDeclaration, facts: string[]) {
-  if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
+/** Adds the content of ::before and ::after. */
+export function addPseudoContent(element: Element, facts: string[]) {
   for (const side of ["before", "after"]) {
     const generated = getComputedStyle(element, `::${side}`);
     const content = generated.content;

@@ -15,6 +15,7 @@ export class Looks {
   shown: Element[] = [];
   unshown: Element[] = [];
   fields: [Element, string][] = [];
+  scrollers: Element[] = [];
 
   add(element: Element, tag: string, fullyVisible: boolean) {
     (fullyVisible ? this.shown : this.unshown).push(element);
@@ -45,4 +46,9 @@ export function looksAsRead(reading: number) {
 /** Whether the latest read found an element visible. */
 export function wasShown(element: Element) {
   return latestLooks?.shown.includes(element) ?? false;
+}
+
+/** Where the page, and the panes of the latest read, are scrolled to now. */
+export function scrollPositions() {
+  return `${scrollX} ${scrollY} ${latestLooks?.scrollers.map((pane) => `${pane.scrollLeft} ${pane.scrollTop}`)}`;
 }

@@ -1,7 +1,7 @@
 // Reads the flat tree into the one string that core/page/dom/decode.go describes.
 
 import { Counters } from "./counters.ts";
-import { addAttributes, addColor, addState, addStyledText, addSurroundings, factOf, labelledByOf } from "./facts.ts";
+import { addAttributes, addColor, addPseudoContent, addState, addSurroundings, factOf, labelledByOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 import { hasGapAfter, hasGapBefore } from "./gaps.ts";
 import { generatedText, markerOf } from "./generated.ts";
@@ -25,6 +25,8 @@ const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|bloc
 // What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
 const TEXT_COST = 2;
 const CONTROL_COST = 15;
+// Matching a longer one, as an icon font gives, costs more than asking for the styles.
+const LONGEST_SELECTOR = 2000;
 
 const isText = (node: Node) => node instanceof Text;
 const isWritten = (node: Node) => node instanceof Text && /\S/.test(node.data);
@@ -150,6 +152,7 @@ class Reader {
       fullyVisible = isFullyVisible(element);
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
+        if (flags & (Flag.ScrollsX | Flag.ScrollsY)) this.looks.scrollers.push(element);
         const { x, y, width, height } = boxOf(element);
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
         if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
@@ -158,7 +161,10 @@ class Reader {
         if (level.whole && level.children.some(isText)) {
           flags |= textFlags(element, style, this.palette, !level.children.some(isWritten));
         }
-        if (level.naming && level.whole) addStyledText(element, style, facts);
+        if (level.naming && level.whole) {
+          if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
+          if (mayBeDecorated(element, parent)) addPseudoContent(element, facts);
+        }
         if (fullyVisible && scope.selectors) this.addDrawn(element, style, flags, scope, level, facts);
         if (flags & Flag.Fixed && width > innerWidth / 2 && isVeil(element, style)) facts.push(".veil", "");
         offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
@@ -267,6 +273,13 @@ class Reader {
     if (element instanceof HTMLLabelElement && element.control) this.needed.add(element.control);
     for (const other of ownedBy(element)) this.needed.add(other);
   }
+}
+
+/** Whether an element may have a ::before or an ::after. Around shadow roots, rules of other trees can give it one. */
+function mayBeDecorated(element: Element, { scope }: Level) {
+  if (!scope?.selectors || scope.host || element instanceof HTMLQuoteElement || shadowOf(element)) return true;
+  const { decorated } = scope.selectors;
+  return decorated.length > LONGEST_SELECTOR || (decorated !== "" && matchesSelector(element, decorated));
 }
 
 /** The elements that aria-owns makes children of owner. Nothing can own what it lies within. */

@@ -19,6 +19,7 @@ type Hiding = keyof typeof UNDONE_BY;
 interface SheetSummary {
   length: number; // how many rules the sheet had
   generating: string[];
+  decorated: string[];
   hovering: { selector: string; undoes: Hiding }[];
 }
 
@@ -35,7 +36,7 @@ function rulesOf(sheet: CSSStyleSheet | null) {
 
 /** @param outer the selector of the rule that they are nested in */
 function summarise(rules: Iterable<CSSRule> | null, outer: string, summary: SheetSummary) {
-  if (!rules) summary.generating.push("*");
+  if (!rules) for (const list of [summary.generating, summary.decorated]) list.push("*");
   for (const rule of rules ?? []) {
     let selector = outer;
     if (rule instanceof CSSStyleRule) selector = nest(rule.selectorText, outer);
@@ -51,7 +52,9 @@ const nest = (selector: string, outer: string): string =>
 
 function noteRule(selector: string, style: CSSStyleDeclaration, summary: SheetSummary) {
   if (selector.includes("::")) {
-    if (!WORDLESS_CONTENT.test(style.content)) summary.generating.push(selector.replace(PSEUDO_ELEMENT, ":is(*)"));
+    const origin = selector.replace(PSEUDO_ELEMENT, ":is(*)");
+    if (style.content) summary.decorated.push(origin);
+    if (!WORDLESS_CONTENT.test(style.content)) summary.generating.push(origin);
   } else if (HOVER_ABOVE.test(selector)) {
     const hides = style.display === "none" || style.visibility === "hidden" || style.opacity === "0";
     if (hides !== selector.includes(":not(:hover)")) return;
@@ -66,30 +69,31 @@ function summaryOf(sheet: CSSStyleSheet) {
   const rules = rulesOf(sheet);
   let summary = summaries.get(sheet);
   if (summary?.length !== (rules?.length ?? 0)) {
-    summary = { length: rules?.length ?? 0, generating: [], hovering: [] };
+    summary = { length: rules?.length ?? 0, generating: [], decorated: [], hovering: [] };
     summarise(rules, "", summary);
     summaries.set(sheet, summary);
   }
   return summary;
 }
 
-/** each is empty if it would match nothing */
+/** Each is empty if it would match nothing. */
 export interface SheetSelectors {
   generating: string; // matches each element that may have generated text, and maybe others
+  decorated: string; // the same for any generated content, if no rule of another tree reaches the element
   hovering: Map<Hiding, string>; // matches the elements for which hovering over another undoes that way of hiding
 }
 
 export function sheetSelectors(root: Document | ShadowRoot): SheetSelectors {
   const all = [...root.styleSheets, ...root.adoptedStyleSheets].map(summaryOf);
   // Within :is, a selector that cannot be matched spoils no other.
-  const anyOf = (selectors: string[]) => (selectors.length ? `:is(${selectors.join()})` : "");
-  const generating = all.flatMap((summary) => summary.generating);
+  const anyOf = (list: string[]) => (list.includes("*") ? "*" : list.length ? `:is(${list.join()})` : "");
   const byHiding = Map.groupBy(
     all.flatMap((summary) => summary.hovering),
     (rule) => rule.undoes,
   );
   return {
-    generating: generating.includes("*") ? "*" : anyOf(generating),
+    generating: anyOf(all.flatMap((summary) => summary.generating)),
+    decorated: anyOf(all.flatMap((summary) => summary.decorated)),
     hovering: new Map([...byHiding].map(([hiding, rules]) => [hiding, anyOf(rules.map((rule) => rule.selector))])),
   };
 }

@@ -63,11 +63,31 @@ export function idle(timeout: number) {
   return new Promise((resolve) => requestIdle(resolve, Math.max(timeout, 1)));
 }
 
+let frameMark = 0;
+let pageFrameCallbacks = 0;
+
+/** So do the ids of animation frames. */
+function requestFrame(callback: FrameRequestCallback) {
+  const id = requestAnimationFrame(callback);
+  pageFrameCallbacks += id - frameMark - 1;
+  frameMark = id;
+  return id;
+}
+
+/** How many animation frames the page has asked for. */
+export function frameCount() {
+  cancelAnimationFrame(requestFrame(() => {}));
+  return pageFrameCallbacks;
+}
+
+/** Resolves after the tasks that are queued now. */
+export const nextTask = () => new Promise<void>((resolve) => after(resolve, 0));
+
 /** Resolves once the browser has begun its next frame, or gives up on a page that draws none. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     const cancel = after(resolve, 250);
-    requestAnimationFrame(() => {
+    requestFrame(() => {
       cancel();
       resolve();
     });

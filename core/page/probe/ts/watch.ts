@@ -2,10 +2,11 @@
 
 import { errorsOfAction, forgetErrors } from "./errors.ts";
 import { idOf } from "./ids.ts";
+import { scrollPositions } from "./looks.ts";
 import { forgetMotion, isEntering, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
 import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
-import { after, firstPaint, idle, nextFrame, pageAskedForIdleTime } from "./timers.ts";
+import { after, firstPaint, frameCount, idle, nextFrame, nextTask, pageAskedForIdleTime } from "./timers.ts";
 import { flatParentOf, focusedElement } from "./tree.ts";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -41,6 +42,7 @@ const invalidFields = new Set<HTMLInputElement>();
 /** Some of the nodes that the latest action changed. */
 const touched = new Set<Node>();
 let selectedBefore = "";
+let signsBefore = "";
 /** When the page last changed or scrolled, and whether a frame has since begun without either. */
 let stirredAt = performance.now();
 let rested = false;
@@ -173,6 +175,7 @@ export function beginAction() {
   forgetMotion();
   motionLeft = MOTION_MS;
   selectedBefore = selectedText();
+  signsBefore = signs();
   earlierAnimations = new Set(allAnimations());
   beginTimers();
   pageAskedForIdleTime();
@@ -241,7 +244,7 @@ export async function moment() {
   changeCount();
   const before = stirredAt;
   await nextFrame();
-  await new Promise((resolve) => after(() => resolve(0), 0));
+  await nextTask();
   rested = stirredAt === before;
 }
 
@@ -290,7 +293,16 @@ export function isSettled() {
   return actionTimers().count === 0 && animationsLeft() === 0;
 }
 
-export async function reaction() {
+/** What shows that a page has taken any notice of an action. */
+const signs = () => `${stirredAt} ${frameCount()} ${scrollPositions()}`;
+
+/** @param ofText whether the action only put text in a field. If the page then takes no notice, a frame would bring nothing. */
+export async function reaction(ofText = false) {
+  if (ofText) {
+    await nextTask();
+    changeCount();
+    if (signs() === signsBefore && isSettled()) return activityWithPrompts();
+  }
   await moment();
   await motionEnded();
   return activityWithPrompts();
