@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -21,6 +22,8 @@ import (
 // It is safe for concurrent use, though the calls that drive it take turns.
 type Page struct {
 	TabID int
+	// Measurement holds nil unless performance is being measured.
+	Measurement atomic.Pointer[Measurement]
 
 	port   *port.Port
 	config *Config

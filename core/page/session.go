@@ -227,7 +227,12 @@ type tap struct {
 
 // Subscribe implements cdp.Session. A subscriber that falls far behind loses events.
 func (s Session) Subscribe(method string) (<-chan jsonv2.Value, func()) {
-	t := &tap{s.child, method, make(chan jsonv2.Value, 64)}
+	return s.SubscribeUpTo(method, 64)
+}
+
+// SubscribeUpTo is Subscribe for a subscriber that may fall that many events behind.
+func (s Session) SubscribeUpTo(method string, behind int) (<-chan jsonv2.Value, func()) {
+	t := &tap{s.child, method, make(chan jsonv2.Value, behind)}
 	s.page.mu.Lock()
 	defer s.page.mu.Unlock()
 	s.page.taps[t] = true

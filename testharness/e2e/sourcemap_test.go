@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 )
 
@@ -62,6 +63,7 @@ var sourceMapScenarios = scenarios{
 		s.click("#c", "/broken.js:1")
 		s.click("#d", "/foreign.js:1")
 		s.click("#e", "at bundler:///(app)/page.tsx:13")
+		s.Fails(wire.ScriptError, "evaluate", args{"expression": "go()"}, cart+":13:1", "2 library frames")
 		s.Do("console", nil, "at fail ("+cart+":13:1)\n  … 2 library frames\n  at go ("+cart+":21:1)", "warning: late ("+cart+":31)", "/broken.js:1:", "page.tsx:13:1")
 		s.Lacks("bundle.js", "vendor.ts")
 		s.Do("console", args{"text": "page.tsx"}, "hot")

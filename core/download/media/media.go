@@ -116,20 +116,28 @@ func Load(ctx context.Context, frame *page.Frame, address string) ([]byte, error
 	} else if !r.Success {
 		return nil, wire.Errorf(wire.NavigationFailed, "Cannot fetch %s: %s (HTTP %.0f).", quote.URL(address), r.NetErrorName, r.HTTPStatusCode)
 	}
-	stream := answer.Resource.Stream
+	content, whole, err := ReadStream(ctx, session, string(answer.Resource.Stream), maxSize)
+	if err == nil && !whole {
+		return nil, wire.Errorf(wire.TooLarge, "%s is over %d MB.", quote.URL(address), maxSize>>20)
+	}
+	return content, err
+}
+
+// ReadStream reads one of the browser's streams, and closes it. It gives up once it has more than limit bytes.
+func ReadStream(ctx context.Context, session page.Session, handle string, limit int) (content []byte, whole bool, err error) {
+	stream := cdpio.StreamHandle(handle)
 	defer session.Post(cdpio.CommandClose, cdpio.CloseParams{Handle: stream})
-	var content []byte
-	for len(content) <= maxSize {
+	for len(content) <= limit {
 		var chunk body
 		if err := session.Call(ctx, cdpio.CommandRead, cdpio.ReadParams{Handle: stream, Size: 4 << 20}, &chunk); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		content, err = chunk.appendTo(content)
 		if err != nil || chunk.EOF {
-			return content, err
+			return content, chunk.EOF, err
 		}
 	}
-	return nil, wire.Errorf(wire.TooLarge, "%s is over %d MB.", quote.URL(address), maxSize>>20)
+	return nil, false, nil
 }
 
 func loaded(ctx context.Context, frame *page.Frame, address string) ([]byte, error) {

@@ -38,6 +38,8 @@ type Script struct {
 	// Element, if set, is the function's argument, and `element` in an expression.
 	Element cdp.BackendNodeID
 	Timeout time.Duration
+	// MapStack, if set, rewrites the stack of what the script throws.
+	MapStack func(stack string) string
 }
 
 // Run returns the script's value as JSON, or nil if that is undefined. It awaits a promise.
@@ -47,7 +49,13 @@ func (s Script) Run(ctx context.Context) (wire.RawJSON, error) {
 	defer cancel()
 	defer s.Session.PostLater(runtime.CommandReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
 	value, err := s.run(ctx)
+	thrown, threw := errors.AsType[thrownError](err)
+	if threw && s.MapStack != nil {
+		thrown = thrownError(s.MapStack(string(thrown)))
+	}
 	switch {
+	case threw: // the page chooses what is thrown, so it is quoted
+		err = wire.Errorf(wire.ScriptError, "The script threw %s", quote.String(string(thrown), 1000))
 	case port.Refused(err) && probe.IsGone(err):
 		err = wire.Errorf(wire.ScriptError, "The page navigated before the script gave its result.")
 	case port.Refused(err):
@@ -143,6 +151,10 @@ type compileError string
 
 func (e compileError) Error() string { return string(e) }
 
+type thrownError string
+
+func (e thrownError) Error() string { return string(e) }
+
 func outcome(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject, error) {
 	thrown := returned.ExceptionDetails
 	if err != nil || thrown == nil {
@@ -159,8 +171,7 @@ func outcome(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject,
 			return nil, compileError(quote.Line(description))
 		}
 	}
-	// The page chooses what is thrown, so it is quoted.
-	return nil, wire.Errorf(wire.ScriptError, "The script threw %s", quote.String(description, 1000))
+	return nil, thrownError(description)
 }
 
 //go:embed brief.js

@@ -67,7 +67,7 @@ func (r Resolver) Resolve(ctx context.Context, frame *page.Frame, positions ...P
 }
 
 func (r Resolver) resolveNow(ctx context.Context, frames []*page.Frame, positions []Position) []Position {
-	if !slices.ContainsFunc(positions, func(p Position) bool { return !p.IsLibrary() }) {
+	if !slices.ContainsFunc(positions, func(p Position) bool { return !p.IsLibrary() && p.URL != "<anonymous>" }) {
 		return positions
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)

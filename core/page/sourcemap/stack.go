@@ -78,6 +78,11 @@ func rewrite(stack string, originals []Position) string {
 	return strings.Join(written, "\n")
 }
 
+// Stack returns a stack that a frame has just made, with its originals.
+func (r Resolver) Stack(ctx context.Context, frame *page.Frame, stack string) string {
+	return rewrite(stack, r.Resolve(ctx, frame, Frames(stack)...))
+}
+
 // Logged is a console message with its originals.
 type Logged struct{ Text, Place string }
 

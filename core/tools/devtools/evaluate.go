@@ -50,6 +50,8 @@ func runScript(ctx context.Context, p *call.PageCall, args evaluateArgs) error {
 		return errScriptResubmits
 	}
 	s := script.Script{Source: args.Expression, Session: p.Page.Session(), Timeout: max(args.Timeout(call.NavigationTimeout), call.MinAnswerTime)}
+	frame := p.Page.Main()
+	s.MapStack = func(stack string) string { return p.Actor.Sources().Stack(ctx, frame, stack) }
 	if args.Target != "" {
 		e, err := p.FindTarget(ctx, args.Target)
 		if err != nil {
@@ -58,7 +60,7 @@ func runScript(ctx context.Context, p *call.PageCall, args evaluateArgs) error {
 		if s.Element, err = e.Probe.BackendID(ctx, e.ID); err != nil {
 			return err
 		}
-		s.Session = e.Frame.Session()
+		s.Session, frame = e.Frame.Session(), e.Frame
 	}
 	p.Page.SetPatience(s.Timeout + call.MinAnswerTime)
 	p.Tab.Acting()

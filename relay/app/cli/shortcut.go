@@ -230,6 +230,8 @@ func shortcuts() []shortcut {
 			examples: []string{"download example.com/report.pdf report.pdf", "download wait receipt.pdf"},
 		},
 		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
+		{name: "styles", words: "target [properties...]", examples: []string{"styles @e3", "styles .banner width margin"}},
+		{name: "perf", words: "action [path]", examples: []string{"perf start", "perf stop trace.json"}},
 		{name: "console", examples: []string{"console --level error"}},
 		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
 	}
