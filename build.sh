@@ -233,7 +233,7 @@ notices() {
     echo "Go $(go env GOROOT)"
     GOOS=windows go list -tags urfave_cli_no_docs -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./relay/cmd/pi-browser
     # pdf.js comes with core-js in it.
-    for name in cborg core-js pdfjs-dist pdfjs-dist/cmaps preact ws; do echo "$name node_modules/$name"; done
+    for name in cborg core-js pdfjs-dist pdfjs-dist/cmaps playwright-core preact ws; do echo "$name node_modules/$name"; done
   } | sort -u | while read -r name folder; do
     printf '\n==== %s ====\n\n' "$name"
     find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"slices"
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page"
@@ -32,6 +33,13 @@ func (p *preparation) follow(ctx context.Context, e, pressed Element, aim probe.
 		if points, coverFrame, cover, err = outward(ctx, frame, points, stable); err != nil {
 			return err
 		}
+	}
+	if !e.Frame.IsTop() { // the top frame's own aim keeps to the screen
+		screen, err := p.Page.Screen(ctx)
+		if err != nil {
+			return err
+		}
+		points = slices.DeleteFunc(points, func(at probe.Point) bool { return screen.Nearest(at) != at })
 	}
 	if len(points) > 0 {
 		p.point = points[0]

@@ -32,6 +32,13 @@ type MouseEvent struct {
 	DeltaY     float64 `json:"deltaY"`
 }
 
+// On takes an event from the viewport to the screen, where the browser expects it.
+func (e MouseEvent) On(screen page.Screen) MouseEvent {
+	at, scale := screen.Input(probe.Point{X: e.X, Y: e.Y}), cmp.Or(screen.Scale, 1)
+	e.X, e.Y, e.DeltaX, e.DeltaY = at.X, at.Y, e.DeltaX*scale, e.DeltaY*scale
+	return e
+}
+
 // Press says how to click.
 type Press struct {
 	Button    string // left if empty
@@ -82,8 +89,13 @@ func (a *Actor) SendMouse(ctx context.Context, events ...MouseEvent) (taken int,
 // startMouse sends the events, and returns a function that waits as mouse does.
 func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (taken int, err error) {
 	trace.Step(ctx, "sending the input")
+	screen, err := a.Page.Screen(ctx)
+	if err != nil {
+		return func() (int, error) { return 0, err }
+	}
 	answers := make([]port.Await, len(events))
 	for i, e := range events {
+		e = e.On(screen)
 		answers[i] = a.Page.Session().Start(context.WithoutCancel(ctx), input.CommandDispatchMouseEvent, e)
 	}
 	return func() (taken int, err error) {

@@ -6,6 +6,7 @@ import (
 
 	"pi-browser/core/session"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/urlpattern"
 	"pi-browser/core/wire"
 )
 
@@ -45,15 +46,6 @@ func (c *Call) Destination(address string) (string, error) {
 
 // URLMatcher takes a part of a URL, a glob for the whole in which only ** crosses slashes, or a /regular expression/.
 func URLMatcher(pattern string) func(string) bool {
-	expression := "^" + strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*").Replace(regexp.QuoteMeta(pattern)) + "$"
-	if strings.HasPrefix(pattern, "*") || !strings.Contains(pattern, "://") {
-		expression = expression[1:]
-	}
-	if len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' && strings.ContainsAny(pattern, `\^$|[(`) {
-		expression = pattern[1 : len(pattern)-1]
-	}
-	compiled, err := regexp.Compile(expression)
-	return func(url string) bool {
-		return strings.Contains(url, pattern) || err == nil && compiled.MatchString(url)
-	}
+	matches, _ := urlpattern.Matcher(pattern) // a malformed expression is plain text
+	return matches
 }

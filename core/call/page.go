@@ -35,6 +35,8 @@ type PageCall struct {
 	Scrolled      bool
 	AboutDialog   bool
 	HistoryOp     string // the host's operation that goes back or forward, where the debugger cannot
+	// RepeatsOverflow has the reply tell of an overflow that an earlier one has told of.
+	RepeatsOverflow bool
 	// AfterSettling says what could be known only once the page had reacted.
 	AfterSettling func() error
 
@@ -151,6 +153,7 @@ func (c *Call) WithTab(ctx context.Context, args OnPage, work func(*PageCall) er
 		p.Actor.End()
 		c.element, c.tabURL = cmp.Or(p.Actor.Found, c.element), tab.Loading().URL
 	}()
+	work = reportingOverflow(ctx, work)
 	if c.Gate != nil {
 		return p.withholdSecretFiles(ctx, p.workUnderRules(ctx, work))
 	}

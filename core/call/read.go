@@ -70,6 +70,7 @@ func (p *PageCall) ShowHeader(doc *dom.Document) {
 	if loading.Stage != page.Unknown && loading.Stage < page.Loaded {
 		notes = append(notes, "still loading")
 	}
+	notes, p.RepeatsOverflow = append(notes, p.Page.Conditions().Notes()...), true
 	if len(notes) > 0 {
 		line += " (" + strings.Join(notes, ", ") + ")"
 	}

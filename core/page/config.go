@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 
+	"pi-browser/core/page/conditions"
 	"pi-browser/core/page/journal"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/wire"
@@ -21,6 +22,11 @@ import (
 type Config struct {
 	Journal journal.Journal
 	Input   journal.InputLog
+
+	// Conditions are those in force while the debugger is attached. Once it is, only Impose changes them.
+	Conditions atomic.Pointer[conditions.Set]
+	// PickRoute returns the route that takes a request, or nil, and counts the hit. It is needed only with routes.
+	PickRoute func(conditions.Request) *conditions.Route
 
 	pdf atomic.Pointer[pdfCopy] // the viewer ends the attachment that copied it
 
@@ -74,6 +80,7 @@ func (s Session) configure() (awaitFrames func() error) {
 	for method, params := range settings {
 		s.Post(method, params)
 	}
+	s.configureConditions()
 	s.attachToChildren()
 	await := s.start(page.CommandGetFrameTree, cdp.Empty{})
 	return wire.Recover(func() error {

@@ -125,7 +125,7 @@ func (s Session) countRequests(count int) {
 	p := s.page
 	p.mu.Lock()
 	m := p.meters.of(s.child)
-	floods := !m.network.muted && !p.rawNetwork && m.network.add(count, time.Now(), requestsPerSecond) > burstRequests
+	floods := !m.network.muted && !p.rawNetwork && !p.Conditions().NeedsNetwork() && m.network.add(count, time.Now(), requestsPerSecond) > burstRequests
 	p.mu.Unlock()
 	if floods {
 		s.muteNetwork()

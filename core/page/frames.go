@@ -27,6 +27,7 @@ type Frame struct {
 	child  string // the session that serves it
 	loader cdp.LoaderID
 	mime   string          // the page's lock guards it
+	url    string          // the page's lock guards it
 	tools  map[string]Tool // the page's lock guards it
 	files  map[string]bool // the local files that it has loaded, until they are admitted; true for its document. The lock guards it
 
@@ -67,7 +68,7 @@ func (p *Page) addFrames(child string, tree *page.FrameTree) {
 		}
 	}
 	if f := p.frames[frame.ID]; f.mime == "" && f.child == child {
-		f.mime = frame.MimeType
+		f.mime, f.url = frame.MimeType, frame.URL
 	}
 	for _, inner := range tree.ChildFrames {
 		p.addFrames(child, inner)
@@ -102,7 +103,7 @@ func (p *Page) onFrameDetached(child string, e page.EventFrameDetached) {
 
 func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
-	f.mime = e.Frame.MimeType
+	f.mime, f.url = e.Frame.MimeType, e.Frame.URL
 	f.noteAddress(e.Frame.URL, true)
 	p.requests.Drop(func(r *inflight.Request) bool { return r.Loader != f.loader && (f == p.main || r.Frame == f.ID) })
 	if f != p.main {

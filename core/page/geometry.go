@@ -68,9 +68,15 @@ func (f *Frame) inParentSession(ctx context.Context) (projection, error) {
 	if err != nil {
 		return identity, err
 	}
+	var screen Screen
+	if parent.child == "" {
+		if screen, err = f.page.Screen(ctx); err != nil {
+			return identity, err
+		}
+	}
 	zoom, err := parent.zoomInSession(ctx)
 	for i := range box.Model.Content {
-		box.Model.Content[i] *= zoom
+		box.Model.Content[i] = box.Model.Content[i]*zoom + [2]float64{screen.X, screen.Y}[i%2]
 	}
 	m := projectOnto(box.Model.Content, viewport.Width, viewport.Height)
 	if sum := m[0] + m[4] + m[6] + m[7]; err == nil && (math.IsNaN(sum) || math.IsInf(sum, 0)) {

@@ -1,11 +1,15 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 
+	"pi-browser/core/page/conditions"
 	"pi-browser/core/port"
 )
 
@@ -18,13 +22,25 @@ type Interceptor struct {
 
 // PausedRequest is a request, or its response, that waits for an Interceptor.
 type PausedRequest struct {
-	ID      fetch.RequestID     `json:"requestId"`
-	Frame   cdp.FrameID         `json:"frameId"`
-	Loader  cdp.LoaderID        `json:"networkId"`
-	Headers []fetch.HeaderEntry `json:"responseHeaders"`
-	Request struct {
-		Method string `json:"method"`
-	} `json:"request"`
+	ID      fetch.RequestID      `json:"requestId"`
+	Frame   cdp.FrameID          `json:"frameId"`
+	Loader  cdp.LoaderID         `json:"networkId"`
+	Headers []fetch.HeaderEntry  `json:"responseHeaders"`
+	Request conditions.Request   `json:"request"`
+	Type    network.ResourceType `json:"resourceType"`
+	Status  int                  `json:"responseStatusCode"`
+	Failure string               `json:"responseErrorReason"`
+
+	child string // the session that has paused it
+}
+
+func (r PausedRequest) isResponse() bool { return r.Status != 0 || r.Failure != "" }
+
+// wants reports whether the interceptor's patterns have paused a request, and not only those of the routes. It goes by type and stage.
+func (i *Interceptor) wants(r PausedRequest) bool {
+	return i != nil && r.child == "" && slices.ContainsFunc(i.Patterns, func(pattern *fetch.RequestPattern) bool {
+		return cmp.Or(pattern.ResourceType, r.Type) == r.Type && (pattern.RequestStage == fetch.RequestStageResponse) == r.isResponse()
+	})
 }
 
 // Challenge is a server's or a proxy's demand to sign in.
@@ -34,7 +50,7 @@ type Challenge struct {
 }
 
 // Intercept turns the Fetch domain on until stop is called; enabled waits until that holds. A session has only one set of patterns,
-// so enabled is nil, and nothing is done, while another interceptor or a raw command has the domain.
+// so enabled is nil, and nothing is done, while another interceptor or a raw command has the domain. Routes share it, and get what is passed to Continue.
 func (p *Page) Intercept(i *Interceptor) (enabled port.Await, stop func()) {
 	p.mu.Lock()
 	taken := p.interceptor != nil || p.rawFetch
@@ -46,7 +62,7 @@ func (p *Page) Intercept(i *Interceptor) (enabled port.Await, stop func()) {
 		return nil, func() {}
 	}
 	root := p.Session()
-	answer := root.start(fetch.CommandEnable, i.EnableParams)
+	answer := root.updateFetch()
 	enabled = func(ctx context.Context, result any) error { return root.await(ctx, answer, result, &waiter{}) }
 	return enabled, func() {
 		p.mu.Lock()
@@ -56,14 +72,34 @@ func (p *Page) Intercept(i *Interceptor) (enabled port.Await, stop func()) {
 		}
 		p.mu.Unlock()
 		if ours {
-			root.start(fetch.CommandDisable, cdp.Empty{})
+			root.updateFetch()
 		}
 	}
 }
 
-// Continue lets a paused request go on.
-func (p *Page) Continue(r PausedRequest) {
-	p.Session().Post(fetch.CommandContinueRequest, fetch.ContinueRequestParams{RequestID: r.ID})
+// updateFetch has the session pause what the interceptor and the routes need now, and no more.
+func (s Session) updateFetch() port.Await {
+	p := s.page
+	p.fetching.Lock()
+	defer p.fetching.Unlock()
+	var params fetch.EnableParams
+	p.mu.Lock()
+	if p.interceptor != nil && s.child == "" {
+		params = p.interceptor.EnableParams
+	}
+	p.mu.Unlock()
+	params.Patterns = slices.Concat(params.Patterns, p.Conditions().Patterns())
+	if len(params.Patterns) == 0 {
+		return s.start(fetch.CommandDisable, cdp.Empty{})
+	}
+	return s.start(fetch.CommandEnable, params)
+}
+
+// HasRawFetch reports whether a raw command has the Fetch domain.
+func (p *Page) HasRawFetch() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.rawFetch
 }
 
 // noteRawFetch records that a command which is not Intercept's takes the Fetch domain, or lets it go.
@@ -74,13 +110,20 @@ func (s Session) noteRawFetch(method string) {
 }
 
 func (p *Page) onRequestPaused(child string, r PausedRequest) {
-	if p.interceptor != nil && child == "" {
+	r.child, r.Request.Type = child, string(r.Type)
+	switch {
+	case p.interceptor.wants(r):
 		go p.interceptor.OnPaused(r)
+	case !p.rawFetch || child != "":
+		go p.Continue(r)
 	}
 }
 
 func (p *Page) onChallenge(child string, c Challenge) {
 	if p.interceptor != nil && p.interceptor.OnChallenge != nil && child == "" {
 		go p.interceptor.OnChallenge(c)
+	} else if !p.rawFetch { // its interceptor has stopped, and routes keep the domain on
+		usual := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseDefault}
+		go p.SessionOf(child).Post(fetch.CommandContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: c.ID, AuthChallengeResponse: usual})
 	}
 }

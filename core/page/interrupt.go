@@ -103,6 +103,7 @@ func (s Session) postToDebugger(method string, params any) {
 // PrepareFor takes in that a raw command is about to be sent. One of the Debugger domain finds that as if it had not been used.
 func (p *Page) PrepareFor(method string) {
 	root := p.Session()
+	p.update(func() { p.rawUsed = true })
 	switch {
 	case method == "Runtime.enable", method == "Log.enable":
 		root.unmuteConsole()

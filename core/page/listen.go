@@ -83,9 +83,9 @@ func (p *Page) ListenToNetwork() (began bool) {
 // attachToChildren asks for the sessions of a session's cross-site frames. It is not recursive: each is asked in turn.
 func (s Session) attachToChildren() {
 	params := target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}}
-	// Each child then waits for us before it starts, which no page should have to unless its requests are of interest.
+	// Each child then waits for us before it starts, which no page should have to unless its requests are of interest, or it has conditions.
 	// Workers wait even if the filter leaves them out.
-	if s.page.config.Journal.Network.Wanted.Load() {
+	if s.page.config.Journal.Network.Wanted.Load() || s.page.Conditions() != nil {
 		params.WaitForDebuggerOnStart, params.Filter = true, target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}}
 	}
 	s.Post(target.CommandSetAutoAttach, params)

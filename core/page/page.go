@@ -28,6 +28,9 @@ type Page struct {
 
 	pauseChecks sync.Map // the sessions that are being checked for a print dialog
 
+	fetching sync.Mutex // held while the patterns of the Fetch domain are worked out and sent
+	delays   sync.Map   // of each *delay
+
 	sending sync.Mutex
 	later   []wire.Frame // see PostLater
 
@@ -54,6 +57,7 @@ type Page struct {
 	rejoin        rejoining
 	interceptor   *Interceptor
 	watchingPause bool
+	rawUsed       bool // a raw command has been sent
 	rawFetch      bool // a raw command has enabled Fetch
 	rawDebugger   bool // a raw command has used the Debugger domain
 	rawNetwork    bool // a raw command has made a setting that turning the Network domain off would undo
@@ -77,6 +81,7 @@ func Attach(ctx context.Context, browser *port.Port, tabID int, config *Config, 
 	if err != nil {
 		// Chrome announces the cross-site frames again only if it has let go of them.
 		root.Post(target.CommandSetAutoAttach, target.SetAutoAttachParams{})
+		root.Post("Fetch.disable", cdp.Empty{}) // nothing else frees the requests that the earlier core had paused
 	}
 	awaitFrames := root.configure()
 	unanswered, answered := context.WithCancel(context.Background())

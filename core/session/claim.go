@@ -75,6 +75,7 @@ func (s Session) Adopt(ctx context.Context, targetID string, force bool) (id int
 		if held == nil {
 			s.hold(tab)
 		} else if held.Session != s.ID {
+			b.endConditions(tab.ID)
 			b.takeFrom(tab.ID, "another session adopted it")
 			s.join()
 			held.Session, held.Document, held.Renewed = s.ID, "", held.Mark != ""
@@ -136,6 +137,7 @@ func (s Session) ForceClaim(ctx context.Context, id int) (warning string, err er
 		warning = "Warning: force claimed the user's tab without checking what it shows."
 		if held := book.Tabs[id]; held != nil {
 			warning = "Warning: force took this tab from the session " + quote.String(held.Session, 80) + "."
+			s.browser.endConditions(id)
 			s.browser.takeFrom(id, "another session took it")
 		}
 		s.hold(tab)

@@ -96,6 +96,7 @@ func (t *Tab) register(p *page.Page) {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	t.page, t.attached = p, true
+	t.Config.Conditions.Store(t.conditions())
 }
 
 // Detach lets the debugger go, so that the next call attaches afresh.
@@ -108,6 +109,9 @@ func (t *Tab) detach(cause error) {
 	b := t.browser
 	b.mu.Lock()
 	attached := t.attached
+	if t.page != nil {
+		t.page.Leave()
+	}
 	t.lose(cause)
 	b.mu.Unlock()
 	if attached {
@@ -142,7 +146,7 @@ func (t *Tab) renewLease() {
 func (t *Tab) expireLease() {
 	b := t.browser
 	b.mu.Lock()
-	if t.calls > 0 || b.lifetime.Err() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
+	if t.calls > 0 || b.lifetime.Err() != nil || t.conditions() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
 		b.mu.Unlock()
 		return // the next call, or the turn's end, sees to it
 	}

@@ -26,6 +26,7 @@ func (b *Browser) Notice(f wire.Frame) {
 		}
 	}
 	b.mu.Unlock()
+	b.releaseStray(f, p)
 	if p != nil {
 		p.Notice(f)
 	}
@@ -89,6 +90,9 @@ func (b *Browser) Event(f wire.Frame) {
 			t.page.Detached()
 		} else if t != nil {
 			t.lose(cause)
+			if t.keepsDebugger() {
+				background(t.reimpose)
+			}
 		}
 	}
 }

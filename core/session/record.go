@@ -50,6 +50,7 @@ func (b *Browser) recover(ctx context.Context) error {
 		tab := b.tab(id)
 		tab.attached, tab.hidFrames = true, true
 		tab.renewLease()
+		tab.recoverConditions()
 		// The earlier core has judged all but the latest input, which in doubt is the user's.
 		tab.Config.Input.ForgetUntil(time.Now().Add(-port.ActivationSpan))
 		if b.inFront(id) {
@@ -88,6 +89,7 @@ func (b *Browser) saveSoon() { b.Port.Tell(port.OpStore, b.changedLedger()) }
 // changedLedger returns what stores the ledger. The lock must be held until that is sent, so that ledgers are stored in the order they came to be.
 func (b *Browser) changedLedger() port.Params {
 	b.Changed()
+	b.yieldRestingTabs()
 	return port.StoredLedger.Params(b.book)
 }
 

@@ -24,6 +24,8 @@ type Tab struct {
 	RequestedFile string
 	// Formless is the latest document that was seen to have no form that posts. The same call uses it.
 	Formless string
+	// Misfit is what a reply last said of how the page fails to fit an emulated viewport. The same call uses it.
+	Misfit string
 	// Config is what its attachments share.
 	Config page.Config
 
@@ -37,6 +39,7 @@ type Tab struct {
 	attached  bool
 	hidFrames bool // those of other extensions
 	lease     *time.Timer
+	resting   bool // it has kept the debugger since its session tidied up
 	acting    bool
 	acted     time.Time
 	used      time.Time // when the latest call ended
@@ -58,6 +61,7 @@ type Tab struct {
 func (b *Browser) tab(id int) *Tab {
 	if b.live[id] == nil {
 		b.live[id] = &Tab{ID: id, browser: b, queue: make(chan struct{}), closed: make(chan struct{})}
+		b.live[id].Config.PickRoute = b.live[id].pickRoute
 		close(b.live[id].queue)
 	}
 	return b.live[id]
@@ -80,6 +84,7 @@ func (s Session) Lock(ctx context.Context, id int, inLine func()) (*LockedTab, e
 	previous := locked.queue
 	locked.queue = locked.done
 	locked.calls++
+	locked.resting = false
 	if !locked.watched && s.browser.inFront(id) {
 		s.browser.watchInput(id, 0)
 	}

@@ -30,7 +30,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 		if slices.Contains(plan.Close, tab.ID) {
 			work.Go(func() { failures[i] = wire.Recover(tab.close)() })
 		} else {
-			work.Go(func() { tab.detach(errTidied) })
+			work.Go(func() { tab.rest(occasion) })
 		}
 	}
 	work.Wait()

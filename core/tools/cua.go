@@ -103,7 +103,7 @@ func (args cuaArgs) points(ctx context.Context, p *call.PageCall) ([]probe.Point
 	for i, px := range pixels {
 		view := camera.Viewport()
 		points[i] = camera.FromImage(probe.Point(px))
-		if px.X < 0 || px.Y < 0 || points[i].X >= view.W || points[i].Y >= view.H {
+		if px.X < 0 || px.Y < 0 || points[i].X >= view.X+view.W || points[i].Y >= view.Y+view.H {
 			scale := camera.Scale(view)
 			return nil, wire.Errorf(wire.InvalidArgument, "x=%g, y=%g lies outside the viewport, whose screenshot is %.0f×%.0f.",
 				px.X, px.Y, view.W*scale, view.H*scale)

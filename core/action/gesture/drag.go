@@ -27,7 +27,8 @@ const (
 type dragging struct {
 	*action.Actor
 	*page.HeldButton
-	over bool
+	over   bool
+	screen page.Screen // at the latest step
 }
 
 func startDrag(ctx context.Context, a *action.Actor, at probe.Point) (*dragging, error) {
@@ -70,7 +71,7 @@ func (d *dragging) end() {
 		session.Post(input.CommandDispatchDragEvent, d.event("dragCancel"))
 	}
 	if !d.over {
-		session.Post(input.CommandDispatchMouseEvent, action.Press{}.Event("mouseReleased", d.Pointer, 0))
+		session.Post(input.CommandDispatchMouseEvent, action.Press{}.Event("mouseReleased", d.Pointer, 0).On(d.screen))
 	}
 	session.Post(input.CommandSetInterceptDrags, input.SetInterceptDragsParams{})
 	d.Unsubscribe()
@@ -78,11 +79,15 @@ func (d *dragging) end() {
 }
 
 func (d *dragging) event(kind input.DispatchDragEventType) input.DispatchDragEventParams {
-	return input.DispatchDragEventParams{Type: kind, X: d.Pointer.X, Y: d.Pointer.Y, Data: d.Data}
+	at := d.screen.Input(d.Pointer)
+	return input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: d.Data}
 }
 
 // step moves the pointer, and lets the page draw a frame.
-func (d *dragging) step(ctx context.Context, to probe.Point) error {
+func (d *dragging) step(ctx context.Context, to probe.Point) (err error) {
+	if d.screen, err = d.Page.Screen(ctx); err != nil {
+		return err
+	}
 	d.Pointer = to
 	if d.Data == nil {
 		if _, err := d.SendMouse(ctx, action.Press{}.Event("mouseMoved", to, 0)); err != nil {
@@ -220,6 +225,11 @@ func (d *dragging) carryTo(ctx context.Context, destination action.Element, sort
 	if err != nil {
 		return err
 	}
+	screen, err := d.Page.Screen(ctx)
+	if err != nil {
+		return err
+	}
+	topLeft, bottomRight = screen.Nearest(topLeft), screen.Nearest(bottomRight)
 	to := probe.Point{X: (topLeft.X + bottomRight.X) / 2, Y: (topLeft.Y + bottomRight.Y) / 2}
 	if sorting {
 		to.X += overshoot(d.Pointer.X, topLeft.X, bottomRight.X)

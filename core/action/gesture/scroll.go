@@ -1,6 +1,7 @@
 package gesture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -28,7 +29,11 @@ func Scroll(ctx context.Context, a *action.Actor, t *action.Target, delta probe.
 		return "", err
 	}
 	if delta == (probe.Point{}) {
-		delta.Y = math.Round(0.8 * float64(e.Doc.Viewport.H))
+		screen, err := a.Page.Screen(ctx)
+		if err != nil {
+			return "", err
+		}
+		delta.Y = math.Round(0.8 * min(float64(e.Doc.Viewport.H), cmp.Or(screen.Height, math.Inf(1))))
 	}
 	return Wheel(ctx, a, at, delta)
 }

@@ -21,8 +21,9 @@ type Request struct {
 	State      string `json:"state"`
 	MIMEType   string `json:"mimeType,omitempty"`
 	Cached     bool   `json:"cached,omitzero"`
-	Bytes      int    `json:"bytes,omitzero"` // as sent over the network
-	DurationMs int    `json:"durationMs"`     // until its end or, for lack of one, its answer
+	Routed     string `json:"routed,omitempty"` // what a route did to it: mocked, aborted or delayed
+	Bytes      int    `json:"bytes,omitzero"`   // as sent over the network
+	DurationMs int    `json:"durationMs"`       // until its end or, for lack of one, its answer
 
 	Detail `json:"-"`
 }
@@ -121,9 +122,11 @@ type assembly struct {
 	// The headers as they were on the wire, cookies included. They come by another path, early or late, one for each hop.
 	sent, received map[string][]event
 	attachment     int
+	routed         map[[2]string]string // by id and URL
 }
 
 var steps = map[string]func(*assembly, event){
+	routed:                    (*assembly).noteRouted,
 	resumed:                   (*assembly).resume,
 	"Page.frameNavigated":     (*assembly).leaveDocument,
 	"Target.attachedToTarget": (*assembly).leaveProcess,
@@ -172,6 +175,7 @@ func assemble(events []storedEvent) []*Request {
 		}
 	}
 	for _, r := range a.all {
+		r.Routed = a.routed[[2]string{r.BrowserID, r.URL}]
 		if sent := a.sent[r.BrowserID]; len(sent) > 0 && !r.noRaw {
 			r.RequestHeaders, a.sent[r.BrowserID] = sent[0].RawHeaders, sent[1:]
 		}

@@ -27,6 +27,7 @@ type Area struct{ X, Y, W, H float64 }
 type Camera struct {
 	page     *page.Page
 	viewport probe.Viewport
+	screen   page.Screen
 }
 
 // New measures the page.
@@ -40,11 +41,20 @@ func New(ctx context.Context, p *page.Page) (Camera, error) {
 		return Camera{}, err
 	}
 	viewport, err := top.Viewport(ctx)
-	return Camera{p, viewport}, err
+	if err != nil {
+		return Camera{}, err
+	}
+	screen, err := p.Screen(ctx)
+	return Camera{p, viewport, screen}, err
 }
 
 // Viewport is what a person sees of the page.
-func (c Camera) Viewport() Area { return Area{W: c.viewport.Width, H: c.viewport.Height} }
+func (c Camera) Viewport() Area {
+	if s := c.screen; s.Known() {
+		return Area{s.X, s.Y, s.Width, s.Height}
+	}
+	return Area{W: c.viewport.Width, H: c.viewport.Height}
+}
 
 // Page is all of the page, up to MaxHeight, and whether that is the whole.
 func (c Camera) Page() (Area, bool) {
@@ -53,17 +63,18 @@ func (c Camera) Page() (Area, bool) {
 }
 
 // Scale is how many pixels of an image of that area one CSS pixel takes. It does not depend on zoom or pixel ratio.
+// A phone's screen is shown at its own size, however it has shrunk the page.
 func (c Camera) Scale(area Area) float64 {
 	if area == c.Viewport() {
-		return min(1, maxSide/max(area.W, area.H))
+		return min(cmp.Or(c.screen.Scale, 1), maxSide/max(area.W, area.H))
 	}
 	return min(1, maxSide/area.W)
 }
 
 // FromImage takes a pixel of a viewport screenshot to the viewport.
 func (c Camera) FromImage(p probe.Point) probe.Point {
-	scale := c.Scale(c.Viewport())
-	return probe.Point{X: p.X / scale, Y: p.Y / scale}
+	view := c.Viewport()
+	return probe.Point{X: view.X + p.X/c.Scale(view), Y: view.Y + p.Y/c.Scale(view)}
 }
 
 // Take returns an area as "png" or "jpeg".
@@ -74,7 +85,7 @@ func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, err
 		params.Quality = new(int64(80))
 	}
 	// A clip makes the browser lay the page out anew, so it is left out where it changes nothing.
-	if scale := c.Scale(area) / c.viewport.PixelRatio; area != c.Viewport() || scale != 1 {
+	if scale := c.Scale(area) / c.viewport.PixelRatio; area != c.Viewport() || scale != 1 || c.screen.Known() {
 		metrics, err := cdp.Call(ctx, c.page.Session(), cdppage.GetLayoutMetrics, cdp.Empty{})
 		if err != nil {
 			return nil, err
@@ -84,7 +95,8 @@ func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, err
 			X: max(0, area.X+c.viewport.X) * zoom, Y: max(0, area.Y+c.viewport.Y) * zoom,
 			Width: math.Round(area.W * zoom), Height: math.Round(area.H * zoom), Scale: scale,
 		}
-		params.CaptureBeyondViewport = new(area.X < 0 || area.Y < 0 || area.X+area.W > c.viewport.Width || area.Y+area.H > c.viewport.Height)
+		view := c.Viewport()
+		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y || area.X+area.W > view.X+view.W || area.Y+area.H > view.Y+view.H)
 	}
 	taken, err := cdp.Call(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
 	return taken.Data, err

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"pi-browser/core/page/conditions"
 	"pi-browser/core/policy"
 	"pi-browser/core/wire"
 )
@@ -63,6 +64,8 @@ type Tab struct {
 	Taken    bool   `json:"taken,omitzero"`     // the user has taken it over, and alone may hand it back
 	Document string `json:"document,omitempty"` // the latest that a reply has reported
 	Selected int    `json:"selected,omitzero"`  // the Clock when it last became current
+
+	Conditions *conditions.Set `json:"conditions,omitzero"`
 }
 
 // New returns an empty ledger.
@@ -74,7 +77,9 @@ func New() *Ledger {
 func (l *Ledger) Sound() bool {
 	return l.Sessions != nil && l.Tabs != nil && l.Groups != nil && l.Opening != nil &&
 		!slices.Contains(slices.Collect(maps.Values(l.Sessions)), nil) &&
-		!slices.ContainsFunc(slices.Collect(maps.Values(l.Tabs)), func(t *Tab) bool { return t == nil || l.Sessions[t.Session] == nil })
+		!slices.ContainsFunc(slices.Collect(maps.Values(l.Tabs)), func(t *Tab) bool {
+			return t == nil || l.Sessions[t.Session] == nil || slices.Contains(t.Conditions.Value().Routes, nil)
+		})
 }
 
 // Join starts a session, unless it has started.

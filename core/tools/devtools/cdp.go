@@ -115,7 +115,7 @@ func rawCDP(ctx context.Context, c *call.Call, args cdpArgs) error {
 		if err := p.Attach(ctx); err != nil {
 			return err
 		}
-		if err := keepFromOwnPages(ctx, p); err != nil {
+		if err := cmp.Or(keepFromOwnPages(ctx, p), spareConditions(p, args.Method)); err != nil {
 			return err
 		}
 		if err := admitCDP(ctx, p, args); err != nil {

@@ -151,6 +151,9 @@ func requestLine(r *journal.Request, url string) string {
 	case r.State == "unknown" && r.Status == 0:
 		outcome = append(outcome, "outcome not seen")
 	}
+	if r.Routed != "" {
+		outcome = append(outcome, r.Routed+" by a route")
+	}
 	if r.DurationMs > 0 {
 		outcome = append(outcome, fmt.Sprintf("%d ms", r.DurationMs))
 	}

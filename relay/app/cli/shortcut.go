@@ -232,6 +232,8 @@ func shortcuts() []shortcut {
 		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
 		{name: "console", examples: []string{"console --level error"}},
 		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
+		emulateShortcut(),
+		routeShortcut(),
 	}
 }
 

@@ -89,9 +89,17 @@ export function boxesOf(element: Element) {
   return filled(range.getClientRects());
 }
 
+/** The part of the viewport that is on the screen. A phone pans over the viewport of a page that is too wide for it. */
+function onScreen() {
+  const view = window === top ? visualViewport : null;
+  if (!view) return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const [x, y] = [view.offsetLeft, view.offsetTop];
+  return { left: Math.ceil(x), top: Math.ceil(y), right: x + view.width, bottom: y + view.height };
+}
+
 /** The part of the viewport that an element's scrolling ancestors leave for it. */
 function windowOf(element: Element) {
-  let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
+  let { left, top, right, bottom } = onScreen();
   for (let e = flatParentOf(element); e && e !== document.body; e = flatParentOf(e)) {
     if (e.scrollHeight <= e.clientHeight && e.scrollWidth <= e.clientWidth) continue;
     if (e === document.documentElement || getComputedStyle(e).overflow === "visible") continue;
@@ -106,7 +114,7 @@ function windowOf(element: Element) {
 export function* pointsOn(element: Element) {
   const boxes = boxesOf(element).slice(0, 8);
   // A positioned element may escape its ancestors' clipping, so the bare viewport is tried too.
-  for (const view of [() => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }), () => windowOf(element)]) {
+  for (const view of [onScreen, () => windowOf(element)]) {
     const bounds = view();
     for (const box of boxes) {
       const [left, top] = [Math.max(box.left, bounds.left), Math.max(box.top, bounds.top)];

@@ -12,6 +12,7 @@ export * from "./ids.ts";
 export * from "./lines.ts";
 export * from "./looks.ts";
 export * from "./media.ts";
+export * from "./overflow.ts";
 export * from "./pdf.ts";
 export * from "./press.ts";
 export * from "./query.ts";

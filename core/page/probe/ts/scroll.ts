@@ -63,15 +63,22 @@ let textBeforeWheel = "";
 let positionsAtRest = "";
 
 function scrollPositions() {
-  return watchedScrollers.map((e) => ({
-    page: e === pageScroller(),
-    x: Math.round(e.scrollLeft),
-    y: Math.round(e.scrollTop),
-    maxX: e.scrollWidth - e.clientWidth,
-    maxY: e.scrollHeight - e.clientHeight,
-    width: Math.min(e.clientWidth, innerWidth),
-    height: Math.min(e.clientHeight, innerHeight),
-  }));
+  return watchedScrollers.map((e) => {
+    const page = e === pageScroller();
+    // A phone also scrolls by moving its screen over the viewport.
+    const screen = page ? visualViewport : null;
+    const shown = screen && screen.scale !== 1 ? screen : { width: e.clientWidth, height: e.clientHeight };
+    const [width, height] = [Math.round(shown.width), Math.round(shown.height)];
+    return {
+      page,
+      x: Math.round(e.scrollLeft + (screen?.offsetLeft ?? 0)),
+      y: Math.round(e.scrollTop + (screen?.offsetTop ?? 0)),
+      maxX: e.scrollWidth - width,
+      maxY: e.scrollHeight - height,
+      width: Math.min(width, innerWidth),
+      height: Math.min(height, innerHeight),
+    };
+  });
 }
 
 /** Says where the scrollers under a point stand, and remembers them for scrollsAtRest. */
