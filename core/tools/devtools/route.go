@@ -192,6 +192,9 @@ func newRoute(ctx context.Context, p *call.PageCall, args routeArgs) (*condition
 	if err := p.AdmitSecret(file.Secret, quote.Line(file.Path), "given to a page", args.UserRequested); err != nil {
 		return nil, err
 	}
+	if _, given := headers["content-type"]; !given && file.Type != "" {
+		headers["content-type"] = file.Type + wording.When(strings.HasPrefix(file.Type, "text/") && !strings.Contains(file.Type, ";"), "; charset=utf-8")
+	}
 	body, err := p.Files().Read(ctx, args.Path, maxRouteBodies)
 	r.SetBody(body)
 	return r, err
