@@ -234,6 +234,8 @@ func shortcuts() []shortcut {
 		{name: "perf", words: "action [path]", examples: []string{"perf start", "perf stop trace.json"}},
 		{name: "console", examples: []string{"console --level error"}},
 		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
+		emulateShortcut(),
+		routeShortcut(),
 	}
 }
 
