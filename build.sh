@@ -155,6 +155,8 @@ stage_extension() {
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
   bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
     --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
+  bundle core/render/audit/auditor.ts --format=iife --global-name=library --minify --target=chrome137 \
+    --define:setTimeout=probe.after --outfile=$staged/auditor.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
 }
@@ -233,7 +235,7 @@ notices() {
     echo "Go $(go env GOROOT)"
     GOOS=windows go list -tags urfave_cli_no_docs -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./relay/cmd/pi-browser
     # pdf.js comes with core-js in it.
-    for name in cborg core-js pdfjs-dist pdfjs-dist/cmaps preact ws; do echo "$name node_modules/$name"; done
+    for name in axe-core cborg core-js pdfjs-dist pdfjs-dist/cmaps preact ws; do echo "$name node_modules/$name"; done
   } | sort -u | while read -r name folder; do
     printf '\n==== %s ====\n\n' "$name"
     find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +

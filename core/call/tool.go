@@ -113,10 +113,11 @@ func ByName(name string) (*Tool, error) {
 // Schema describes the tool's arguments.
 func (t Tool) Schema() *schema.Schema { return t.schema() }
 
-// ReadOnly reports whether a client may run the tool without asking. One that can write a file, load an address or do more than one thing may not.
+// ReadOnly reports whether a client may run the tool without asking. One that can write a file, load an address, run code
+// or do more than one thing may not.
 func (t Tool) ReadOnly() bool {
 	return t.Category == policy.Read && !t.Schema().Has("action") && !slices.ContainsFunc(t.Schema().Properties, func(p schema.Property) bool {
-		return p.Schema.Meaning() == schema.Path || p.Schema.Meaning() == schema.Address
+		return slices.Contains([]schema.Meaning{schema.Path, schema.Address, schema.Code}, p.Schema.Meaning())
 	})
 }
 

@@ -147,6 +147,9 @@ func (s Session) countScripts(count int) {
 func (s Session) countDropped(dropped port.Dropped) {
 	p := s.page
 	p.config.Journal.Network.CountDropped(dropped.Counts["Network.requestWillBeSent"])
+	for _, method := range journal.MessageEvents {
+		p.config.Journal.Network.CountDroppedMessages(dropped.Counts[method])
+	}
 	s.countScripts(dropped.Counts["Debugger.scriptParsed"])
 	for _, method := range networkFloods {
 		s.countRequests(dropped.Counts[method])

@@ -199,3 +199,9 @@ func parseEntry(entry string) (string, *BadEntry) {
 	}
 	return host, nil
 }
+
+// IsLoopback reports whether a host is this computer.
+func IsLoopback(host string) bool {
+	ip, _ := netip.ParseAddr(strings.Trim(host, "[]")) // the zero address is no loopback
+	return ip.IsLoopback() || Covers("localhost", host)
+}

@@ -33,6 +33,7 @@ type screenshotArgs struct {
 	Target    string `json:"target" is:"target"`
 	Annotate  bool   `json:"annotate"`
 	Path      string `json:"path" is:"path"`
+	Compare   string `json:"compare" is:"source"`
 	Format    string `json:"format" enum:"png jpeg pdf"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	call.OnPage
@@ -50,6 +51,8 @@ func (args screenshotArgs) format() (string, error) {
 		return "", wire.Errorf(wire.InvalidArgument, "Give either fullPage or target.")
 	case format == "pdf" && (args.Target != "" || args.Annotate):
 		return "", wire.Errorf(wire.InvalidArgument, "format pdf prints the whole page, so it does not go with target or annotate.")
+	case args.Compare != "" && (format != "png" || args.Annotate):
+		return "", wire.Errorf(wire.InvalidArgument, "compare needs a plain PNG, so it does not go with annotate or another format.")
 	}
 	return format, nil
 }
@@ -67,6 +70,10 @@ func takeScreenshot(ctx context.Context, p *call.PageCall, args screenshotArgs) 
 	}
 	to := call.Saving{Path: args.Path, Overwrite: args.Overwrite}
 	if err := p.CheckFree(ctx, to); err != nil {
+		return err
+	}
+	earlier, err := readEarlier(ctx, p, args.Compare)
+	if err != nil {
 		return err
 	}
 	if err := p.TabGate.EnterFrames(ctx); err != nil {
@@ -107,6 +114,9 @@ func takeScreenshot(ctx context.Context, p *call.PageCall, args screenshotArgs) 
 	}
 	if args.FullPage {
 		sayLargePane(ctx, p)
+	}
+	if earlier != nil {
+		return showDifference(ctx, p, *earlier, picture, area, camera.Scale(area))
 	}
 	p.AttachImage(format, picture)
 	return nil

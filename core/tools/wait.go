@@ -17,6 +17,7 @@ import (
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
+	"pi-browser/core/tools/devtools"
 	"pi-browser/core/tools/transfer"
 	"pi-browser/core/wire"
 )
@@ -29,24 +30,33 @@ func init() {
 }
 
 type waitArgs struct {
-	Text      string `json:"text"`
-	TextGone  string `json:"textGone"`
-	Target    string `json:"target" is:"target"`
-	State     string `json:"state" enum:"visible hidden attached detached enabled"`
-	URL       string `json:"url" is:"pattern" help:"Part of it, or a glob"`
-	LoadState string `json:"loadState" enum:"load domcontentloaded networkidle"`
-	Event     string `json:"event" enum:"download filechooser popup dialog"`
+	Text       string `json:"text"`
+	TextGone   string `json:"textGone"`
+	Target     string `json:"target" is:"target"`
+	State      string `json:"state" enum:"visible hidden attached detached enabled"`
+	URL        string `json:"url" is:"pattern" help:"Part of it, or a glob"`
+	LoadState  string `json:"loadState" enum:"load domcontentloaded networkidle"`
+	Event      string `json:"event" enum:"download filechooser popup dialog"`
+	Expression string `json:"expression" is:"code" range:"0 100000"`
 	call.OnPage
 }
 
 // Check refuses arguments that are missing, malformed or at odds.
 func (args waitArgs) Check() error {
-	conditions := []string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event}
+	conditions := []string{args.Text, args.TextGone, args.Target, args.URL, args.LoadState, args.Event, strings.TrimSpace(args.Expression)}
 	conditions = slices.DeleteFunc(conditions, func(s string) bool { return s == "" })
 	if len(conditions) != 1 || args.State != "" && args.Target == "" {
-		return wire.Errorf(wire.InvalidArgument, "Give exactly one of text, textGone, target (with state), url, loadState and event.")
+		return wire.Errorf(wire.InvalidArgument, "Give exactly one of text, textGone, target (with state), url, loadState, event and expression.")
 	}
 	return nil
+}
+
+// Categories puts an expression under the rules for scripts.
+func (args waitArgs) Categories() []policy.Category {
+	if args.Expression == "" {
+		return nil
+	}
+	return []policy.Category{policy.Eval, policy.Read}
 }
 
 func wait(ctx context.Context, c *call.Call, args waitArgs) error {
@@ -88,6 +98,8 @@ func waitForPage(ctx context.Context, p *call.PageCall, args waitArgs) error {
 			return err
 		}
 		return waitForElement(ctx, p, t, args.State)
+	case strings.TrimSpace(args.Expression) != "":
+		return devtools.WaitForExpression(ctx, p, args.Expression)
 	case args.URL != "":
 		matches := call.URLMatcher(args.URL)
 		held, err := p.Page.Await(ctx, p.Actor.Deadline, func() bool { return matches(p.Page.Loading().URL) })

@@ -52,10 +52,11 @@ func (f Frame) Routing() Routing {
 
 // FileArguments are the places where a call's arguments can name a local file. The relay lets the core use no other.
 type FileArguments struct {
-	Path  any      `json:"path,omitzero"` // that of a drag is a list of points
-	Files []string `json:"files,omitempty"`
-	Image string   `json:"image,omitempty"`
-	Steps []struct {
+	Path    any      `json:"path,omitzero"` // that of a drag is a list of points
+	Files   []string `json:"files,omitempty"`
+	Image   string   `json:"image,omitempty"`
+	Compare string   `json:"compare,omitempty"`
+	Steps   []struct {
 		Args FileArguments `json:"args,omitempty"`
 	} `json:"steps,omitempty"`
 }

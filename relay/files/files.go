@@ -156,7 +156,7 @@ func writing(a wire.FileArguments) []string {
 }
 
 func reading(a wire.FileArguments) []string {
-	return slices.Concat(writing(a), a.Files, []string{a.Image})
+	return slices.Concat(writing(a), a.Files, []string{a.Image, a.Compare})
 }
 
 // named returns a path as an absolute one, if the call named it for that use.

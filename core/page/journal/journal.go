@@ -12,6 +12,7 @@ type Journal struct {
 // Note records a CDP event from the tab, and reports whether it is a console message that had come before.
 func (j *Journal) Note(f wire.Frame) (known bool) {
 	j.Network.note(f)
+	j.Network.messages.note(f)
 	return j.Console.note(f)
 }
 
@@ -27,4 +28,5 @@ func (j *Journal) Reset() {
 	j.Network.Wanted.Store(false)
 	j.Console.Read(true)
 	j.Network.take(true)
+	j.Network.messages.take(true)
 }

@@ -25,6 +25,8 @@ type Network struct {
 	// Wanted is set once it has been read, and so is worth making complete.
 	Wanted atomic.Bool
 
+	messages messageLog
+
 	mu      sync.Mutex
 	events  []storedEvent
 	bytes   int
@@ -148,5 +150,5 @@ func (n *Network) Incomplete() bool {
 // Read returns the requests, oldest first, and how many were lost for lack of room. Each hop of a redirect is one.
 func (n *Network) Read(andClear bool) (requests []*Request, dropped int) {
 	events, dropped := n.take(andClear)
-	return assemble(events), dropped
+	return addMessages(assemble(events), n.messages.take(andClear)), dropped
 }

@@ -36,6 +36,10 @@ type Detail struct {
 	HasBody         bool
 	Body            string // the request's own, if it is short
 	Timing          Timing
+	Started         float64 // in Unix seconds, or 0
+	Protocol        string
+	StatusText      string
+	Messages        []StreamMessage
 	Attachment      int  // differs between two requests if the debugger was away between them
 	Earlier         bool // the debugger has been away since
 
@@ -48,8 +52,19 @@ type Detail struct {
 // Headers are by name. Those that share one are on lines of their own.
 type Headers map[string]string
 
+// Get returns the value of a header, whatever the case of its name.
+func (h Headers) Get(name string) string {
+	for given, value := range h {
+		if strings.EqualFold(given, name) {
+			return value
+		}
+	}
+	return ""
+}
+
 // Timing says when each phase began and ended, in milliseconds into the request, or -1.
 type Timing struct {
+	Base         float64 `json:"requestTime"` // when the network took the request, in the seconds of events
 	DNSStart     float64 `json:"dnsStart"`
 	DNSEnd       float64 `json:"dnsEnd"`
 	ConnectStart float64 `json:"connectStart"`
@@ -59,12 +74,14 @@ type Timing struct {
 }
 
 type response struct {
-	URL      string  `json:"url"`
-	Status   int     `json:"status"`
-	Headers  Headers `json:"headers"`
-	MIMEType string  `json:"mimeType"`
-	Cached   bool    `json:"fromDiskCache"`
-	Timing   Timing  `json:"timing"`
+	URL        string  `json:"url"`
+	Status     int     `json:"status"`
+	Headers    Headers `json:"headers"`
+	MIMEType   string  `json:"mimeType"`
+	Cached     bool    `json:"fromDiskCache"`
+	Timing     Timing  `json:"timing"`
+	Protocol   string  `json:"protocol"`
+	StatusText string  `json:"statusText"`
 }
 
 // event has the members that are used of any event in steps.
@@ -74,6 +91,7 @@ type event struct {
 	Type    string  `json:"type"`
 	URL     string  `json:"url"`
 	Time    float64 `json:"timestamp"`
+	Wall    float64 `json:"wallTime"`
 	Request struct {
 		Method  string  `json:"method"`
 		URL     string  `json:"url"`
@@ -139,7 +157,7 @@ var steps = map[string]func(*assembly, event){
 	"Network.loadingFinished":            about(func(r *Request, e event) { r.State, r.Bytes = "done", int(e.Bytes) }),
 	"Network.loadingFailed":              about((*Request).fail),
 
-	"Network.webSocketWillSendHandshakeRequest":  about(func(r *Request, e event) { r.RequestHeaders, r.began = e.Request.Headers, e.Time }),
+	"Network.webSocketWillSendHandshakeRequest":  about(func(r *Request, e event) { r.RequestHeaders, r.began, r.Started = e.Request.Headers, e.Time, e.Wall }),
 	"Network.webSocketHandshakeResponseReceived": about(func(r *Request, e event) { r.answer(e.Response, false) }),
 	"Network.webSocketFrameError":                about((*Request).fail),
 	"Network.webSocketClosed": about(func(r *Request, _ event) {
@@ -195,7 +213,7 @@ func (a *assembly) begin(e event) {
 		ID: fmt.Sprint("r", e.stored.serial), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(cmp.Or(e.Type, "other")), State: "open",
 		Detail: Detail{
 			BrowserID: e.ID, Child: e.stored.child, RequestHeaders: e.Request.Headers, HasBody: e.Request.HasBody,
-			Attachment: a.attachment, began: e.Time, frame: e.FrameID, loader: e.Loader,
+			Attachment: a.attachment, Started: e.Wall, began: e.Time, frame: e.FrameID, loader: e.Loader,
 		},
 	}
 	for _, part := range e.Request.Parts {
@@ -247,8 +265,12 @@ func (r *Request) extendTo(seconds float64) {
 	}
 }
 
+// QueuedMs is how long the request waited before its Timing begins.
+func (r *Request) QueuedMs() float64 { return max(r.Timing.Base-r.began, 0) * 1000 }
+
 func (r *Request) answer(with response, hasRaw bool) {
 	r.Status, r.ResponseHeaders, r.MIMEType, r.Timing = with.Status, with.Headers, with.MIMEType, with.Timing
+	r.Protocol, r.StatusText = with.Protocol, with.StatusText
 	r.Cached, r.noRaw = r.Cached || with.Cached, !hasRaw
 }
 

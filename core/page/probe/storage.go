@@ -12,6 +12,11 @@ func (p *Probe) WriteStorage(ctx context.Context, origin, area, items string) er
 	return p.do(ctx, "writeStorage", origin, area, items)
 }
 
+// RemoveStorage removes the items of a JSON list of names.
+func (p *Probe) RemoveStorage(ctx context.Context, origin, area, names string) error {
+	return p.do(ctx, "removeStorage", origin, area, names)
+}
+
 // AwaitStorage reports whether an origin's localStorage comes to have these items.
 func (p *Probe) AwaitStorage(ctx context.Context, origin, items string) (bool, error) {
 	return call[bool](ctx, p, "awaitStorage", origin, items)

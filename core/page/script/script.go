@@ -38,6 +38,8 @@ type Script struct {
 	// Element, if set, is the function's argument, and `element` in an expression.
 	Element cdp.BackendNodeID
 	Timeout time.Duration
+
+	isCondition bool
 }
 
 // Run returns the script's value as JSON, or nil if that is undefined. It awaits a promise.
@@ -75,6 +77,8 @@ func (s Script) run(ctx context.Context) (wire.RawJSON, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case s.isCondition:
+		return s.truth(ctx, value)
 	case value.ObjectID != "":
 		return s.serialize(ctx, value.ObjectID)
 	case value.UnserializableValue != "":
@@ -128,7 +132,7 @@ func (s Script) evaluate(ctx context.Context, element []*runtime.CallArgument) (
 		}
 		first = cmp.Or(first, err)
 	}
-	return nil, wire.Errorf(wire.ScriptError, "%v", first)
+	return nil, first
 }
 
 func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, function string, byValue bool,
@@ -142,6 +146,9 @@ func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, funct
 type compileError string
 
 func (e compileError) Error() string { return string(e) }
+
+// Code implements the interface by which wire.AsError finds a code.
+func (compileError) Code() wire.Code { return wire.ScriptError }
 
 func outcome(returned runtime.EvaluateResult, err error) (*runtime.RemoteObject, error) {
 	thrown := returned.ExceptionDetails

@@ -46,7 +46,7 @@ type Request struct {
 
 // MaskedDetail returns the detail without its secrets.
 func (r Request) MaskedDetail() string {
-	if r.Tool == "evaluate" {
+	if r.Tool == "evaluate" || r.Tool == "wait" {
 		return mask.Script(r.Detail)
 	}
 	return mask.Data(r.Detail)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -67,7 +66,7 @@ func ParseSite(text string) (string, error) {
 	if !strings.ContainsAny(host, ".:") && host != "localhost" {
 		return "", fmt.Errorf("%.80q is only a part of a site's name; give all of it, such as example.com", text)
 	}
-	if isThisComputer(host) {
+	if policy.IsLoopback(host) {
 		parsed.Scheme = "http"
 	}
 	if parsed.Port() != "" {
@@ -89,13 +88,8 @@ func (s Secret) Allows(address string) bool {
 		if err != nil || !policy.Covers(policy.SiteOf(site), host) || bound.Port() != "" && bound.Port() != port {
 			return false
 		}
-		return page.Scheme == "https" || bound.Scheme == "http" || isThisComputer(host)
+		return page.Scheme == "https" || bound.Scheme == "http" || policy.IsLoopback(host)
 	})
 }
 
 var originOf = regexp.MustCompile(`^https?://[^/?#]*`)
-
-func isThisComputer(host string) bool {
-	ip, _ := netip.ParseAddr(strings.Trim(host, "[]")) // the zero address is no loopback
-	return ip.IsLoopback() || policy.Covers("localhost", host)
-}

@@ -41,21 +41,14 @@ var inks = []color.RGBA{{200, 0, 40, 255}, {0, 90, 200, 255}, {0, 120, 60, 255},
 
 // Annotate draws labels on a PNG, and returns it in the given format. Drawing them in the page would let the page see them.
 func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
-	decoded, err := png.Decode(bytes.NewReader(picture))
+	canvas, err := decodePNG(picture)
 	if err != nil {
 		return nil, err
 	}
-	canvas := image.NewRGBA(decoded.Bounds())
-	draw.Draw(canvas, canvas.Rect, decoded, image.Point{}, draw.Src)
 	tags := placeTags(labels, canvas)
 	for i, label := range labels {
 		b := label.Box
-		for _, side := range []image.Rectangle{
-			image.Rect(b.Min.X, b.Min.Y, b.Max.X, b.Min.Y+1), image.Rect(b.Min.X, b.Max.Y-1, b.Max.X, b.Max.Y),
-			image.Rect(b.Min.X, b.Min.Y, b.Min.X+1, b.Max.Y), image.Rect(b.Max.X-1, b.Min.Y, b.Max.X, b.Max.Y),
-		} {
-			fill(canvas, side, inks[i%len(inks)])
-		}
+		drawBorder(canvas, b, 1, inks[i%len(inks)])
 		if isAmbiguous(tags[i], b, labels) {
 			drawLeader(canvas, tags[i], b, inks[i%len(inks)])
 		}
@@ -70,6 +63,16 @@ func Annotate(picture []byte, labels []Label, format string) ([]byte, error) {
 		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, canvas)
 	}
 	return out.Bytes(), err
+}
+
+// drawBorder draws the sides of a box, within it.
+func drawBorder(canvas *image.RGBA, b image.Rectangle, width int, ink color.Color) {
+	for _, side := range []image.Rectangle{
+		image.Rect(b.Min.X, b.Min.Y, b.Max.X, b.Min.Y+width), image.Rect(b.Min.X, b.Max.Y-width, b.Max.X, b.Max.Y),
+		image.Rect(b.Min.X, b.Min.Y, b.Min.X+width, b.Max.Y), image.Rect(b.Max.X-width, b.Min.Y, b.Max.X, b.Max.Y),
+	} {
+		fill(canvas, side, ink)
+	}
 }
 
 func fill(canvas *image.RGBA, box image.Rectangle, ink color.Color) {

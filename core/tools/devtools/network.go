@@ -21,7 +21,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "network", Tier: call.Extra, Category: policy.Read,
-		Description: "List the tab's requests, from all frames. requestId gives one's headers, timing and bodies.",
+		Description: "List the tab's requests, from all frames. requestId gives one's headers, timing, bodies and messages.",
 	}, network)
 }
 
@@ -31,9 +31,9 @@ type networkArgs struct {
 	Type      string `json:"type" enum:"document fetch script stylesheet image font media websocket other" help:"fetch includes XHR"`
 	Status    string `json:"status" help:"Such as 404 or 5xx; or failed, or open"`
 	RequestID string `json:"requestId"`
-	Path      string `json:"path" is:"path" help:"Saves that request's response body, unmasked"`
+	Path      string `json:"path" is:"path" help:"Saves that request's response body, unmasked; or without requestId, a .har of the list"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
-	MaxChars  int    `json:"maxChars" range:"1 500000" help:"Of each body; 5000"`
+	MaxChars  int    `json:"maxChars" range:"1 500000" help:"Of each body, 5000; or message, 500"`
 	Listing
 }
 
@@ -48,8 +48,8 @@ func (args networkArgs) Check() error {
 		return wire.Errorf(wire.InvalidArgument, "status must be a code such as 404, a class such as 5xx, failed or open, not %s.",
 			quote.String(args.Status, 40))
 	}
-	if args.Path != "" && args.RequestID == "" {
-		return wire.Errorf(wire.InvalidArgument, "path needs a requestId: it saves one response's body.")
+	if args.Path != "" && args.RequestID == "" && !args.savesHAR() {
+		return wire.Errorf(wire.InvalidArgument, "path needs a requestId, to save one response's body; or it must end in .har, to save all requests.")
 	}
 	return nil
 }
@@ -67,6 +67,9 @@ func network(ctx context.Context, c *call.Call, args networkArgs) error {
 		began := p.Page != nil && p.Page.ListenToNetwork()
 		if args.RequestID != "" {
 			return showRequest(ctx, p, args, obstacle)
+		}
+		if args.savesHAR() {
+			return saveHAR(ctx, p, args, obstacle, began)
 		}
 		incomplete := p.Tab.Config.Journal.Network.Incomplete()
 		requests, dropped := p.Tab.Config.Journal.Network.Read(args.Clear)
@@ -148,8 +151,11 @@ func requestLine(r *journal.Request, url string) string {
 		outcome = append(outcome, "failed: "+quote.Line(r.Failure))
 	case r.State == "open" && (r.Status == 0 || r.Type != "fetch"): // a body that the page ignores has no end
 		outcome = append(outcome, "still open")
-	case r.State == "unknown" && r.Status == 0:
+	case r.State == "unknown" && r.Status == 0 && r.URL != "":
 		outcome = append(outcome, "outcome not seen")
+	}
+	if len(r.Messages) > 0 {
+		outcome = append(outcome, wording.Count(len(r.Messages), "message"))
 	}
 	if r.DurationMs > 0 {
 		outcome = append(outcome, fmt.Sprintf("%d ms", r.DurationMs))
@@ -159,5 +165,5 @@ func requestLine(r *journal.Request, url string) string {
 	} else if r.Bytes >= 1000 {
 		outcome = append(outcome, fmt.Sprintf("%d kB", r.Bytes/1000))
 	}
-	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.Type, quote.Line(r.Method), url, strings.Join(outcome, ", "))
+	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.Type, quote.Line(r.Method), cmp.Or(url, "(opened before the log begins)"), strings.Join(outcome, ", "))
 }

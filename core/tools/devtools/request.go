@@ -29,12 +29,13 @@ var errUnread = errors.New("the page has not read it to its end")
 // requestDetail is the value of a reply about one request.
 type requestDetail struct {
 	*journal.Request
-	BrowserID       string          `json:"cdpRequestId"`
-	Timing          map[string]int  `json:"timingMs,omitempty"`
-	RequestHeaders  journal.Headers `json:"requestHeaders"`
-	RequestBody     string          `json:"requestBody,omitempty"`
-	ResponseHeaders journal.Headers `json:"responseHeaders"`
-	ResponseBody    string          `json:"responseBody,omitempty"`
+	BrowserID       string                  `json:"cdpRequestId"`
+	Timing          map[string]int          `json:"timingMs,omitempty"`
+	RequestHeaders  journal.Headers         `json:"requestHeaders"`
+	RequestBody     string                  `json:"requestBody,omitempty"`
+	ResponseHeaders journal.Headers         `json:"responseHeaders"`
+	ResponseBody    string                  `json:"responseBody,omitempty"`
+	Messages        []journal.StreamMessage `json:"messages,omitempty"`
 }
 
 // showRequest tells all that is known of one request. With an obstacle, the page cannot be asked for its bodies.
@@ -50,10 +51,7 @@ func showRequest(ctx context.Context, p *call.PageCall, args networkArgs, obstac
 		return wire.Errorf(wire.NotFound, "The tab's log has no request %s; it may have been cleared or dropped. "+
 			"List them with browser_network.", quote.String(args.RequestID, 60))
 	}
-	if err := p.Gate.AdmitAddress(r.URL); err != nil {
-		return err
-	}
-	if err := p.AdmitFileURL(ctx, r.URL, r.URL == p.Tab.RequestedFile); err != nil {
+	if err := admitRequest(ctx, p, r); err != nil {
 		return err
 	}
 	p.MaxChars, r.URL = 3*args.MaxChars, p.Hide(mask.Data, r.URL)
@@ -72,18 +70,7 @@ func showRequest(ctx context.Context, p *call.PageCall, args networkArgs, obstac
 		}
 	}
 	detail.ResponseHeaders = showHeaders(p, "Response", r.ResponseHeaders)
-	received, err := fetchBody(ctx, p, r, cmp.Or(whyNoBody(r), obstacle), (*page.Page).ResponseBody)
-	if len(received) == 0 && err == nil && r.State != "done" {
-		err = errUnread
-	}
-	switch {
-	case args.Path == "":
-		detail.ResponseBody, err = showBody(ctx, p, "Response", received, err, args, "response"+extensionFor(r.MIMEType))
-	case err != nil:
-		err = wire.Errorf(wire.NotFound, "The response's body cannot be saved: %s.", strings.TrimSuffix(err.Error(), "."))
-	default:
-		err = saveBody(ctx, p, "Response", received, call.Saving{Path: args.Path, Overwrite: args.Overwrite}, "")
-	}
+	err = showResponse(ctx, p, &detail, args, obstacle)
 	p.SetValue(detail)
 	if args.Clear && err == nil {
 		p.Tab.Config.Journal.Network.Read(true)
@@ -92,12 +79,39 @@ func showRequest(ctx context.Context, p *call.PageCall, args networkArgs, obstac
 	return err
 }
 
+// showResponse shows or saves what a request got: its messages, or else its body.
+func showResponse(ctx context.Context, p *call.PageCall, detail *requestDetail, args networkArgs, obstacle error) error {
+	r := detail.Request
+	if messagesAreLogged(r) && args.Path == "" {
+		detail.Messages = showMessages(p, r, args)
+		return nil
+	}
+	received, err := fetchBody(ctx, p, r, cmp.Or(whyNoBody(r), obstacle), responseGetter(r))
+	if len(received) == 0 && err == nil && r.State != "done" {
+		err = errUnread
+	}
+	if r.IsEventStream() {
+		r.Messages = journal.ParseEventStream(received)
+	}
+	switch {
+	case args.Path != "" && err != nil:
+		return wire.Errorf(wire.NotFound, "The response's body cannot be saved: %s.", strings.TrimSuffix(err.Error(), "."))
+	case args.Path != "":
+		return saveBody(ctx, p, "Response", received, call.Saving{Path: args.Path, Overwrite: args.Overwrite}, "")
+	case len(r.Messages) > 0:
+		detail.Messages = showMessages(p, r, args)
+		return nil
+	}
+	detail.ResponseBody, err = showBody(ctx, p, "Response", received, err, args, "response"+extensionFor(r.MIMEType))
+	return err
+}
+
 func whyNoBody(r *journal.Request) error {
 	switch {
 	case r.State == "redirected":
 		return errors.New("the browser keeps none for a redirect")
 	case r.Type == "websocket":
-		return errors.New("a socket's messages are not recorded; browser_cdp can subscribe to Network.webSocketFrameReceived")
+		return errors.New("a socket has only messages, which a path that ends in .har saves, without requestId")
 	case r.Status == 0:
 		return errors.New("no answer was seen")
 	}
@@ -142,14 +156,18 @@ func showTiming(p *call.PageCall, r *journal.Request) map[string]int {
 	return phases
 }
 
-func showHeaders(p *call.PageCall, side string, headers journal.Headers) journal.Headers {
+func hideInHeaders(p *call.PageCall, headers journal.Headers) journal.Headers {
 	shown := journal.Headers{}
 	for name, value := range headers {
 		if !strings.HasPrefix(name, ":") { // HTTP/2 repeats the method and the address in these
 			shown[strings.ToLower(name)] = p.Hide(func(value string) string { return mask.Header(name, value) }, value)
 		}
 	}
-	longest := 500
+	return shown
+}
+
+func showHeaders(p *call.PageCall, side string, headers journal.Headers) journal.Headers {
+	shown, longest := hideInHeaders(p, headers), 500
 	if p.Reveals {
 		longest = 10_000
 	}

@@ -45,6 +45,7 @@ var argumentNotes = map[string]string{
 	"main": "Only the article", "urls": "Read this page in a temporary tab", "annotate": "Draw refs on the picture",
 	"overwrite": "Replace a file that pi-browser did not write", "userRequested": "The user asked for exactly this", "resubmit": "Send a form's data again",
 	"fullPage": "The whole page, not only what is in view", "text": "Text to wait for", "textGone": "Text that must go",
+	"compare": "An earlier PNG: tell what has changed", "expression": "JavaScript that must become true",
 }
 
 var capital = regexp.MustCompile(`[A-Z]`)
@@ -190,7 +191,7 @@ func shortcuts() []shortcut {
 		{name: "reload"},
 		{name: "snapshot", words: "[target]", examples: []string{"snapshot -i", "snapshot --find Total", "snapshot @e7"}},
 		{name: "extract", words: "[target]", examples: []string{"extract --main", "extract --urls example.com/a --urls example.com/b"}},
-		{name: "screenshot", words: "[path]", examples: []string{"screenshot", "screenshot page.png --full-page"}},
+		{name: "screenshot", words: "[path]", examples: []string{"screenshot", "screenshot page.png --full-page", "screenshot --compare page.png"}},
 		{name: "click", words: "target", examples: []string{"click @e3", `click "getByRole('button', {name: 'Save'})"`}},
 		{name: "dblclick", tool: "double_click", words: "target"},
 		{name: "hover", tool: "locator", action: "hover", words: "target", usage: "Move the mouse over an element."},
@@ -231,7 +232,9 @@ func shortcuts() []shortcut {
 		},
 		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
 		{name: "console", examples: []string{"console --level error"}},
-		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
+		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx", "network --path requests.har"}},
+		{name: "audit", words: "[target]", examples: []string{"audit", "audit --rule color-contrast"}},
+		{name: "storage", words: "action [area] [name] [value]", examples: []string{"storage list", "storage set local theme dark", "storage clear cookies"}},
 	}
 }
 

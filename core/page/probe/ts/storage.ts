@@ -22,6 +22,11 @@ export function writeStorage(wanted: string, area: Area, items: string) {
   for (const { name, value } of JSON.parse(items)) storage.setItem(name, value);
 }
 
+export function removeStorage(wanted: string, area: Area, names: string) {
+  const storage = storageOf(wanted, area);
+  for (const name of JSON.parse(names)) storage.removeItem(name);
+}
+
 /** Waits until localStorage has the items, and returns false if it stays without them. */
 export async function awaitStorage(wanted: string, items: string) {
   const storage = storageOf(wanted, "localStorage");
