@@ -14,6 +14,7 @@ type Journal struct {
 func (j *Journal) Note(f wire.Frame) (known bool) {
 	j.Network.note(f)
 	j.Scripts.note(f)
+	j.Network.messages.note(f)
 	return j.Console.note(f, j.Scripts.Now())
 }
 
@@ -30,4 +31,5 @@ func (j *Journal) Reset() {
 	j.Network.Wanted.Store(false)
 	j.Console.Read(true)
 	j.Network.take(true)
+	j.Network.messages.take(true)
 }

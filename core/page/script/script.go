@@ -40,6 +40,8 @@ type Script struct {
 	Timeout time.Duration
 	// MapStack, if set, rewrites the stack of what the script throws.
 	MapStack func(stack string) string
+
+	isCondition bool
 }
 
 // Run returns the script's value as JSON, or nil if that is undefined. It awaits a promise.
@@ -83,6 +85,8 @@ func (s Script) run(ctx context.Context) (wire.RawJSON, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case s.isCondition:
+		return s.truth(ctx, value)
 	case value.ObjectID != "":
 		return s.serialize(ctx, value.ObjectID)
 	case value.UnserializableValue != "":
@@ -136,7 +140,7 @@ func (s Script) evaluate(ctx context.Context, element []*runtime.CallArgument) (
 		}
 		first = cmp.Or(first, err)
 	}
-	return nil, wire.Errorf(wire.ScriptError, "%v", first)
+	return nil, first
 }
 
 func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, function string, byValue bool,
@@ -150,6 +154,9 @@ func (s Script) callOn(ctx context.Context, object runtime.RemoteObjectID, funct
 type compileError string
 
 func (e compileError) Error() string { return string(e) }
+
+// Code implements the interface by which wire.AsError finds a code.
+func (compileError) Code() wire.Code { return wire.ScriptError }
 
 type thrownError string
 
