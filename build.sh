@@ -150,6 +150,7 @@ stage_extension() {
   find $staged -mindepth 1 ! -name .keep -delete
   fingerprint >$staged/build.txt
   bundle $probe/ts/index.ts --format=iife --global-name=probe --minify --target=chrome137 --outfile=$probe/built/probe.js
+  bundle $probe/ts/modules/*.ts --format=iife --global-name=bundle --minify --target=chrome137 --outdir=$probe/built
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
@@ -234,6 +235,7 @@ notices() {
     GOOS=windows go list -tags urfave_cli_no_docs -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./relay/cmd/pi-browser
     # pdf.js comes with core-js in it.
     for name in cborg core-js pdfjs-dist pdfjs-dist/cmaps preact ws; do echo "$name node_modules/$name"; done
+    for name in @jridgewell/{trace-mapping,sourcemap-codec,resolve-uri}; do echo "$name node_modules/$name"; done
   } | sort -u | while read -r name folder; do
     printf '\n==== %s ====\n\n' "$name"
     find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
 
@@ -48,9 +47,7 @@ func (s *settler) outcome(ctx context.Context) Outcome {
 			}
 		}
 	}
-	for _, thrown := range s.thrown[:min(len(s.thrown), listed)] {
-		out.Notes = append(out.Notes, "Page error: "+quote.String(mask.Data(thrown), 300))
-	}
+	out.Notes = append(out.Notes, s.errorNotes(ctx, s.thrown[:min(len(s.thrown), listed)])...)
 	return out
 }
 

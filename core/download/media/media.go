@@ -64,7 +64,7 @@ func Fetch(ctx context.Context, frame *page.Frame, element dom.ID, allow func(ur
 	if err := allow(found.URL); err != nil {
 		return File{}, err
 	}
-	content, err := load(ctx, frame, found.URL)
+	content, err := Load(ctx, frame, found.URL)
 	if port.Refused(err) { // the page's policy forbids fetching, though the browser may still have what it showed
 		content, err = loaded(ctx, frame, found.URL)
 	}
@@ -102,7 +102,8 @@ func decodeDataURL(address string) (File, error) {
 	return File{nameForType(header), content}, nil
 }
 
-func load(ctx context.Context, frame *page.Frame, address string) ([]byte, error) {
+// Load fetches an address as the frame would, with its cookies.
+func Load(ctx context.Context, frame *page.Frame, address string) ([]byte, error) {
 	session := frame.Session()
 	answer, err := cdp.Call(ctx, session, network.LoadNetworkResource, network.LoadNetworkResourceParams{
 		FrameID: frame.ID, URL: address, Options: &network.LoadNetworkResourceOptions{IncludeCredentials: true},

@@ -46,6 +46,9 @@ type Message struct {
 	Stack []string // innermost first
 	Time  float64  // in milliseconds since 1970
 	Child string   // the session that holds its objects
+	// Column is that of Place, counted from 1, or 0. With Heard it tells which code the message is about.
+	Column int
+	Heard  Moment
 
 	epoch int
 }
@@ -125,7 +128,7 @@ func (c *Console) Read(andClear bool) (messages []*Message, dropped int) {
 
 var seed = maphash.MakeSeed()
 
-func (c *Console) note(f wire.Frame) (known bool) {
+func (c *Console) note(f wire.Frame, heard Moment) (known bool) {
 	m := decodeMessage(f)
 	if m == nil {
 		return false
@@ -152,7 +155,7 @@ func (c *Console) note(f wire.Frame) (known bool) {
 	if c.seen == nil || len(c.seen) == rememberedMessages {
 		c.seen, c.seenBefore = map[uint64]bool{}, c.seen
 	}
-	c.seen[key], m.Child, m.epoch = true, f.Child, c.epoch
+	c.seen[key], m.Child, m.Heard, m.epoch = true, f.Child, heard, c.epoch
 	kept := &c.others
 	if m.Level.Rank() >= Level("warning").Rank() {
 		kept = &c.problems
@@ -169,6 +172,23 @@ type callFrame struct {
 	Function string `json:"functionName"`
 	URL      string `json:"url"`
 	Line     *int   `json:"lineNumber"`
+	Column   *int   `json:"columnNumber"`
+}
+
+// column counts from 1, and is 0 if the frame has no position.
+func (f callFrame) column() int {
+	if f.URL == "" || f.Line == nil || f.Column == nil {
+		return 0
+	}
+	return *f.Column + 1
+}
+
+func (f callFrame) String() string {
+	text := strings.TrimSpace(quote.Cut(f.Function, 100) + " " + f.place())
+	if f.column() == 0 {
+		return text
+	}
+	return fmt.Sprintf("%s:%d", text, f.column())
 }
 
 func (f callFrame) place() string {
@@ -188,6 +208,7 @@ type report struct {
 	Time      float64 `json:"timestamp"`
 	URL       string  `json:"url"`
 	Line      *int    `json:"lineNumber"`
+	Column    *int    `json:"columnNumber"`
 	Trace     struct {
 		Frames []callFrame `json:"callFrames"`
 	} `json:"stackTrace"`
@@ -220,14 +241,16 @@ func decodeMessage(f wire.Frame) *Message {
 		m.Parts = format(r.Args)
 	}
 	frames := r.Trace.Frames
-	m.Place = callFrame{URL: r.URL, Line: r.Line}.place()
-	if m.Place == "" && len(frames) > 0 {
-		m.Place = frames[0].place()
+	at := callFrame{URL: r.URL, Line: r.Line, Column: r.Column}
+	// The browser's own messages have their column only in the stack.
+	if len(frames) > 0 && (at.URL == "" || at.Column == nil && at.place() == frames[0].place()) {
+		at = frames[0]
 	}
+	m.Place, m.Column = at.place(), at.column()
 	// An Error brings its own stack.
 	if (r.Type == "trace" || r.Exception != nil) && !strings.Contains(m.Text(), "\n    at ") {
 		for _, frame := range frames[:min(len(frames), maxStackFrames)] {
-			m.Stack = append(m.Stack, strings.TrimSpace(quote.Cut(frame.Function, 100)+" "+frame.place()))
+			m.Stack = append(m.Stack, frame.String())
 		}
 	}
 	return m

@@ -7,17 +7,20 @@ import "pi-browser/core/wire"
 type Journal struct {
 	Console Console
 	Network Network
+	Scripts Scripts
 }
 
 // Note records a CDP event from the tab, and reports whether it is a console message that had come before.
 func (j *Journal) Note(f wire.Frame) (known bool) {
 	j.Network.note(f)
-	return j.Console.note(f)
+	j.Scripts.note(f)
+	return j.Console.note(f, j.Scripts.Now())
 }
 
 // Resume says that the debugger has attached, and so that something may have been missed.
 func (j *Journal) Resume() {
 	j.Console.ForgetObjects()
+	j.Scripts.beginEra()
 	j.Network.note(wire.Frame{Method: resumed})
 }
 

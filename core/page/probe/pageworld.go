@@ -30,8 +30,14 @@ const errorListener = `(channel, Custom, add, send) => {
 			if (!errors.includes(text)) errors += text, count++;
 		} catch {}
 	};
-	add("error", keep((e) => e.message + (e.lineno ? " at " + e.filename + ":" + e.lineno : "")));
-	add("unhandledrejection", keep((e) => "Uncaught (in promise) " + e.reason));
+	// As many whole frames as fit, the page's own before those of installed packages.
+	const withStack = (message, error, place) => {
+		const frames = (typeof error?.stack == "string" && error.stack.match(/\n    at .*:\d+:\d+\)?$/gm)) || (place ? ["\n    at " + place] : []);
+		const own = frames.filter((frame) => !frame.includes("/node_modules/"));
+		return (own.length ? own : frames).reduce((text, frame) => (text + frame).length > 500 ? text : text + frame, message);
+	};
+	add("error", keep((e) => withStack(e.message, e.error, e.lineno && e.filename && e.filename + ":" + e.lineno + ":" + (e.colno || 1))));
+	add("unhandledrejection", keep((e) => withStack("Uncaught (in promise) " + e.reason, e.reason)));
 	add(channel + "errors", () => {
 		send(new Custom(channel + "errors!", {detail: errors}));
 		errors = "", count = 0;

@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/call"
 	"pi-browser/core/page/journal"
 	"pi-browser/core/page/script"
+	"pi-browser/core/page/sourcemap"
 	"pi-browser/core/policy"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
@@ -71,12 +72,14 @@ func console(ctx context.Context, c *call.Call, args struct {
 		messages = slices.DeleteFunc(messages, func(m *journal.Message) bool {
 			return args.Level != "" && m.Level.Rank() < journal.Level(args.Level).Rank()
 		})
+		var sources sourcemap.Resolver
 		if obstacle == nil {
+			sources = p.Actor.Sources()
 			script.ExpandObjects(ctx, p.Page, messages)
 		} else {
 			p.Say("[The latest may be missing. %v]", obstacle)
 		}
-		entries := consoleEntries(messages, args.Text)
+		entries := consoleEntries(messages, sources.Messages(ctx, messages), args.Text)
 		sayNone(p, len(entries), all, "console message")
 		showLatest(p, args.Listing, entries, loss{dropped, incomplete}, "message", func(e *consoleEntry) string {
 			e.Text, e.Place = p.Hide(mask.Data, e.Text), p.Hide(mask.Data, e.Place)
@@ -86,11 +89,10 @@ func console(ctx context.Context, c *call.Call, args struct {
 	})
 }
 
-func consoleEntries(messages []*journal.Message, part string) (entries []*consoleEntry) {
+func consoleEntries(messages []*journal.Message, logged []sourcemap.Logged, part string) (entries []*consoleEntry) {
 	last := &consoleEntry{}
-	for _, m := range messages {
-		text := strings.Join(append([]string{m.Text()}, m.Stack...), "\n    at ")
-		entry := &consoleEntry{Level: m.Level, Text: text, Place: m.Place, Time: m.Time, Count: 1}
+	for i, m := range messages {
+		entry := &consoleEntry{Level: m.Level, Text: logged[i].Text, Place: logged[i].Place, Time: m.Time, Count: 1}
 		switch {
 		case !strings.Contains(strings.ToLower(entry.Text+" "+entry.Place), strings.ToLower(part)):
 		case entry.Level == last.Level && entry.Text == last.Text && entry.Place == last.Place:
