@@ -156,6 +156,7 @@ stage_extension() {
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
   bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
     --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
+  bundle core/pick/ts/index.ts --format=iife --global-name=picker --minify --target=chrome137 --outfile=$staged/picker.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
 }
@@ -178,9 +179,10 @@ build() {
   cp -R $staged/* dist/extension/
   # Pi supplies its own packages. ws is CommonJS, and asks for Node's modules with require.
   # Splitting keeps the link and its libraries out of Pi's start.
-  bundle pi/src/index.ts --platform=node --splitting --outdir=dist/pi --external:'@earendil-works/*' \
+  # Pi lists a package from a folder by the folder of its entry point.
+  bundle pi/src/index.ts --platform=node --splitting --outdir=dist/pi/pi-browser --external:'@earendil-works/*' \
     --banner:js='import { createRequire } from "node:module"; const require = createRequire(import.meta.url);'
-  amend pi/package.json dist/pi/package.json "{version: '$(version)', pi: {extensions: ['./index.js'], skills: ['./skills']}}"
+  amend pi/package.json dist/pi/package.json "{version: '$(version)', pi: {extensions: ['./pi-browser/index.js'], skills: ['./skills']}}"
   cp -R pi/skills dist/pi/
   cp dist/pi-browser* "dist/pi/bin/$platform/"
   cp $staged/build.txt dist/.built

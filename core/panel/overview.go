@@ -25,6 +25,7 @@ const (
 type Overview struct {
 	Settings session.Settings `json:"settings"`
 	Sessions []Session        `json:"sessions"`
+	Picks    int              `json:"picks"` // how many wait for an agent
 }
 
 // Session is a session as its user sees it.
@@ -52,7 +53,7 @@ func overview(ctx context.Context, c *call.Call, _ struct{}) error {
 	if err != nil {
 		return err
 	}
-	all := Overview{Settings: c.Browser.Settings()}
+	all := Overview{Settings: c.Browser.Settings(), Picks: len(c.Browser.Picks.Waiting())}
 	for _, state := range c.Browser.Sessions() {
 		s := Session{Summary: state.Summary, Paused: state.Paused, Actions: state.Activity.Latest()}
 		for _, id := range s.Tabs {

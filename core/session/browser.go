@@ -6,12 +6,14 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pi-browser/core/download"
 	"pi-browser/core/element/refs"
 	"pi-browser/core/login"
 	"pi-browser/core/panel/activity"
+	"pi-browser/core/pick"
 	"pi-browser/core/policy/approval"
 	"pi-browser/core/policy/fence"
 	"pi-browser/core/policy/vault"
@@ -31,10 +33,12 @@ type Browser struct {
 	Downloads *download.Tracker
 	Approvals *approval.Store
 	Secrets   vault.Known
+	Picks     pick.Inbox
 
 	lifetime  context.Context
 	changes   chan struct{}
 	fences    *fence.Fences
+	picking   atomic.Pointer[Picking]
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
 
 	mu       sync.Mutex

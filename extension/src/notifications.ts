@@ -6,6 +6,7 @@ import { actionName, questionOf, reasonOf, text } from "./text.ts";
 
 // The id of a notification is this and the held call's, or else that of its tab.
 const APPROVAL = "approval ";
+const PROBLEM = "problem";
 // A notification has room for two buttons. Its body leads to the card, which has all three.
 const BUTTONS = ["once", "decline"] as const;
 
@@ -26,6 +27,11 @@ function showApproval(request: Request): Promise<string> {
   });
 }
 
+/** Tells of something that the user asked for, where no page of ours is open to say that it failed. */
+export function showProblem(message: string): void {
+  chrome.notifications?.create(PROBLEM, { ...STYLE, requireInteraction: false, title: "pi-browser", message });
+}
+
 interface Params {
   tabId: number;
   key: string;
@@ -44,7 +50,7 @@ const isApproval = (id: string): boolean => id.startsWith(APPROVAL);
 export function forwardNotifications(report: Report): void {
   chrome.notifications.onClicked.addListener((id) => {
     if (isApproval(id)) chrome.runtime.openOptionsPage();
-    else report("notification.clicked", Number(id));
+    else if (id !== PROBLEM) report("notification.clicked", Number(id));
   });
   chrome.notifications.onButtonClicked.addListener((id, button) => {
     if (!isApproval(id)) return;

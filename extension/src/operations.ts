@@ -7,6 +7,7 @@ import { downloadOperations } from "./downloads.ts";
 import { historyOperations } from "./history.ts";
 import { notificationOperations } from "./notifications.ts";
 import { tellPages } from "./pagecalls.ts";
+import { pickerOperations } from "./picking.ts";
 import { policyOperations } from "./policy.ts";
 import { tabOperations, whenEditable } from "./tabs.ts";
 import { showTally } from "./toolbar.ts";
@@ -56,6 +57,7 @@ const operations: Record<string, (params: never) => Promise<unknown>> = {
   ...policyOperations,
   ...notificationOperations,
   ...inputOperations,
+  ...pickerOperations,
 };
 
 /** Carries out a host or cdp frame. */

@@ -8,14 +8,17 @@ import { pair, unpair } from "./pairing.ts";
 import { toDataUrl } from "./promises.ts";
 
 type Port = chrome.runtime.Port;
+/** A page, or what takes the reply to a call of the worker's own. */
+type Caller = Port | ((reply: Reply) => void);
 
 const PAGES = ["/panel.html", "/options.html"];
 
 const ports = new Set<Port>();
 let link: Link | undefined;
 
-function tell(port: Port, message: ToPage): void {
-  if (ports.has(port)) port.postMessage(message);
+function tell(port: Caller, message: ToPage): void {
+  if (typeof port === "function" && "reply" in message) port(message.reply);
+  if (typeof port !== "function" && ports.has(port)) port.postMessage(message);
 }
 
 export function tellPages(message: ToPage): void {
@@ -41,7 +44,7 @@ interface Host {
 
 export class PageCalls {
   #host: Host;
-  #open = new Map<number, { port: Port; call: Call; files: PageFiles }>();
+  #open = new Map<number, { port: Caller; call: Call; files: PageFiles }>();
   // The relay counts from the clock, in microseconds, so its ids never meet these.
   #lastId = 0;
 
@@ -63,7 +66,12 @@ export class PageCalls {
     });
   }
 
-  #start(port: Port, call: Call): void {
+  /** Makes a call for what the user has chosen in the browser's own menus or keys. */
+  callAsUser(method: string, args: object): Promise<Reply> {
+    return new Promise((resolve) => this.#start(resolve, { id: 0, method, args }));
+  }
+
+  #start(port: Caller, call: Call): void {
     const changePairing = pairingMethods.get(call.method);
     if (changePairing) {
       changePairing(call.args as { code: string })

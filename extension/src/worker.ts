@@ -6,6 +6,7 @@ import { forwardEvents } from "./events.ts";
 import { Notices } from "./notices.ts";
 import { carryOut } from "./operations.ts";
 import { PageCalls, tellPages } from "./pagecalls.ts";
+import { offerPicking } from "./picking.ts";
 import { RelayLink } from "./relay.ts";
 import { acceptRevival } from "./revival.ts";
 import { answerClicks, showLink } from "./toolbar.ts";
@@ -33,6 +34,7 @@ const relay = new RelayLink({
 
 forwardEvents(core, notices);
 answerClicks();
+offerPicking((method, args) => pages.callAsUser(method, args));
 forwardUserInput(core.report);
 chrome.permissions.onRemoved.addListener(() => relay.startOver());
 // Our content scripts run inside pages, and storage holds the secret and the rules. Chrome before 140 refuses this.

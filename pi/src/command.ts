@@ -4,9 +4,11 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import type { Output } from "./binary.ts";
 import { locate } from "./locate.ts";
+import type { Picks } from "./picks.ts";
 import type { BrowserSession } from "./session.ts";
 import { type Invocation, SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
 import { tell } from "./text.ts";
+import { forUser } from "./wording.ts";
 
 // A command cannot be interrupted, so a browser that hangs must not hold it for ever.
 const TIMEOUT_MS = 15_000;
@@ -39,9 +41,10 @@ async function complete(input: string, invocation?: Invocation): Promise<Autocom
     .map((item) => ({ ...item, value: `${name} ${item.value}` }));
 }
 
-export function registerCommand(pi: ExtensionAPI, session: BrowserSession): void {
+export function registerCommand(pi: ExtensionAPI, session: BrowserSession, picks: Picks): void {
   const invocation = (ctx: ExtensionContext, argument = ""): Invocation => ({
     session,
+    picks,
     ctx,
     argument,
     signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -58,7 +61,7 @@ export function registerCommand(pi: ExtensionAPI, session: BrowserSession): void
       const { ok, text } = fits
         ? await locate().then(() => subcommand.run(invocation(ctx, argument)), unbuilt)
         : usage();
-      tell(ctx, text, ok ? "info" : "warning");
+      tell(ctx, forUser(text), ok ? "info" : "warning");
     },
 
     async getArgumentCompletions(input) {

@@ -1,22 +1,33 @@
 // The Pi package's entry point. Loading it starts no process and opens no socket.
 
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { registerFlags } from "./choice.ts";
 import { registerCommand } from "./command.ts";
 import { showBuildsIn } from "./locate.ts";
+import { ElementNames } from "./names.ts";
+import { Picks } from "./picks.ts";
 import { registerPolicyFlag } from "./policy.ts";
 import { BrowserSession } from "./session.ts";
 import { registerTools } from "./tools.ts";
 
 export default function piBrowser(pi: ExtensionAPI): void {
   const session = new BrowserSession(pi);
+  const names = new ElementNames();
+  const picks = new Picks(pi, session, names);
   registerFlags(pi);
   registerPolicyFlag(pi);
-  registerTools(pi, session);
-  registerCommand(pi, session);
+  registerTools(pi, session, names);
+  registerCommand(pi, session, picks);
 
   pi.on("session_start", (_event, ctx) => showBuildsIn(ctx));
   pi.on("session_shutdown", () => showBuildsIn(undefined));
+
+  pi.on("input", (event, ctx) => picks.send(event, ctx));
+  // Listening anew with each prompt makes this the Pi that the user was in last.
+  const listen = (_event: unknown, ctx: ExtensionContext) => (ctx.mode === "tui" ? picks.listen(ctx) : undefined);
+  pi.on("session_start", listen);
+  pi.on("input", listen);
+  pi.on("session_shutdown", () => picks.stop());
 
   pi.on("session_start", (event, ctx) => session.restore(ctx, event.reason === "reload"));
   // Not turn_end, which follows every model response, nor agent_end, which a retry repeats.

@@ -32,7 +32,7 @@ function showStep(step: string | undefined): void {
 /** Returns the program's path. Callers share a build that is under way. */
 export async function locate(): Promise<string> {
   if (process.env.PI_BROWSER_BIN) return process.env.PI_BROWSER_BIN;
-  if (!import.meta.url.endsWith(".ts")) return nearby(`./bin/${PLATFORM}/${NAME}`);
+  if (!import.meta.url.endsWith(".ts")) return nearby(`../bin/${PLATFORM}/${NAME}`);
   building ??= build().finally(() => {
     building = undefined;
   });

@@ -37,6 +37,11 @@ export class Relay {
     return this.#connection.call(this.#envelope, call);
   }
 
+  /** Makes a call only if there is a link. */
+  callIfLinked(call: Call): Promise<Reply> | undefined {
+    return this.#connection?.isOpen ? this.#connection.call(this.#envelope, call) : undefined;
+  }
+
   /** Links in the background as soon as the relay runs, without starting it, lest the core take the session for vanished. */
   async rejoin(): Promise<void> {
     if (this.#rejoining) return;

@@ -4,6 +4,6 @@ export { failure } from "../../relay/ts/failure.ts";
 
 /** A reply with the kinds of data that this package reads, and the frame's blob. */
 export interface Reply extends wire.Reply {
-  data?: Partial<wire.Status & wire.Tidied & wire.PauseState>;
+  data?: Partial<wire.Status & wire.Tidied & wire.PauseState & wire.Drafts>;
   image?: Uint8Array;
 }

@@ -62,6 +62,13 @@ export class BrowserSession {
     return reply;
   }
 
+  /** Makes a call in the background, which starts neither the relay nor a browser, and does not show on the status line. */
+  async askIfLinked(call: Call): Promise<Reply> {
+    const { browserId } = this.browser.current;
+    const sent = (this.browser.isUsers || browserId) && this.#relay?.callIfLinked({ ...call, browser: browserId });
+    return sent || failure("NO_BROWSER", "No browser is connected.");
+  }
+
   /** Names the browser in each call, so that none falls back on the user's. */
   async #callChosen(ctx: ExtensionContext, relay: Relay, call: Call): Promise<Reply> {
     if (this.#state === "unused") this.#setState(ctx, "using");

@@ -4,12 +4,14 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import type { BrowserStatus } from "../../relay/ts/wire.gen.ts";
 import { type Output, runBinary } from "./binary.ts";
+import type { Picks } from "./picks.ts";
 import type { Reply } from "./reply.ts";
 import type { BrowserSession } from "./session.ts";
 import { oneLine } from "./text.ts";
 
 export interface Invocation {
   session: BrowserSession;
+  picks: Picks;
   ctx: ExtensionContext;
   argument: string;
   signal: AbortSignal;
@@ -43,6 +45,11 @@ export const SUBCOMMANDS: Subcommand[] = [
     takes: "WORDS",
     description: "List the browser's tabs",
     run: (invocation) => ask(invocation, "browser_tabs", { query: invocation.argument }),
+  },
+  {
+    name: "pick",
+    description: "Point at elements in the browser, for your next prompt",
+    run: ({ picks, ctx, signal }) => picks.start(ctx, signal),
   },
   { name: "cleanup", description: "Close Pi's unmarked tabs and release yours", run: asking("browser_cleanup") },
   {

@@ -2,6 +2,7 @@
 
 import type { AgentToolResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Tool, tools } from "./catalog.ts";
+import type { ElementNames } from "./names.ts";
 import { awaitApproval, underPolicy } from "./policy.ts";
 import { type Details, renderCall, renderResult } from "./render.ts";
 import type { Reply } from "./reply.ts";
@@ -15,11 +16,11 @@ const GUIDELINES: Record<string, string[]> = {
 const LAZY = tools.filter((tool) => tool.tier !== "entry").map((tool) => tool.name);
 const EVERYDAY = tools.filter((tool) => tool.tier === "everyday").map((tool) => tool.name);
 
-export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
+export function registerTools(pi: ExtensionAPI, session: BrowserSession, names: ElementNames): void {
   const knownBlocked = new Set<string>();
 
-  function noteBlocked(names: string[]): string {
-    const news = names.filter((name) => !knownBlocked.has(name));
+  function noteBlocked(blocked: string[]): string {
+    const news = blocked.filter((name) => !knownBlocked.has(name));
     for (const name of news) knownBlocked.add(name);
     if (news.length === 0) return "";
     return `\nPi's tool list (--tools or --exclude-tools) keeps these off; if you need one, ask the user to allow it: ${news.join(", ")}.`;
@@ -35,8 +36,8 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
       promptGuidelines: GUIDELINES[tool.name],
       defaultActive: tool.tier === "entry",
       executionMode: "sequential",
-      renderCall: (args, theme) => renderCall(tool, args, theme),
-      renderResult,
+      renderCall: (args, theme, context) => renderCall(tool, args, theme, context, names),
+      renderResult: (result, options, theme, context) => renderResult(result, options, theme, context, names),
       async execute(_id, args, signal, onUpdate, ctx) {
         const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
         const reply = await underPolicy(pi, ctx.cwd, (rules) =>
@@ -50,13 +51,24 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession): void {
   }
 }
 
-function toResult(reply: Reply, note: string): AgentToolResult<Details> {
-  const content: AgentToolResult<unknown>["content"] = [{ type: "text", text: reply.text + note }];
+export function contentOf(reply: Reply): AgentToolResult<unknown>["content"] {
+  const content: AgentToolResult<unknown>["content"] = [{ type: "text", text: reply.text }];
   if (reply.imageType && reply.image) {
     content.push({ type: "image", mimeType: reply.imageType, data: Buffer.from(reply.image).toString("base64") });
   }
+  return content;
+}
+
+function toResult(reply: Reply, note: string): AgentToolResult<Details> {
+  const content = contentOf({ ...reply, text: reply.text + note });
   // Details go into the session file, so the reply's data stays out of them.
   return { content, details: { code: reply.error?.code, trace: reply.trace }, isError: !reply.ok };
+}
+
+export function activateEveryday(pi: ExtensionAPI): void {
+  const active = pi.getActiveTools();
+  const missing = EVERYDAY.filter((name) => !active.includes(name));
+  if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
 }
 
 /** Switches tools on and off as a reply asks. Pi stores which are active. Returns those that it would not switch on. */

@@ -142,7 +142,7 @@ func (r *Router) route(ctx context.Context, call *relay.Call) (wire.Frame, error
 		return r.toEveryUsed(ctx, call), nil
 	case wire.Pause, wire.Resume:
 		return r.toEveryVisible(ctx, call)
-	case wire.Configure, wire.Answer:
+	case wire.Configure, wire.Answer, wire.StartPick, wire.AwaitDrafts, wire.DiscardDrafts:
 		return r.toOne(ctx, call)
 	case MethodList:
 		return r.list(ctx, call)

@@ -27,7 +27,7 @@ type interfaces map[string]any
 var wireTypes = interfaces{
 	"Frame": wire.Frame{}, "Reply": wire.Reply{}, "ReplyError": wire.Error{}, "Tab": wire.Tab{}, "Tidied": wire.Tidied{},
 	"FileRequest": wire.FileRequest{}, "Prepare": wire.Prepare{}, "Pairing": link.Pairing{}, "Greeting": link.Greeting{},
-	"Status": router.Status{}, "BrowserStatus": router.BrowserStatus{}, "PauseState": router.PauseState{},
+	"Status": router.Status{}, "BrowserStatus": router.BrowserStatus{}, "PauseState": router.PauseState{}, "Drafts": wire.Drafts{},
 }
 
 // coreTypes pass between the core and the extension.

@@ -7,6 +7,7 @@ import { readAgain, link as sharedLink, useRead } from "./calls.ts";
 import { LinkState, PairForm } from "./connection.tsx";
 import { isManaged } from "./overview.ts";
 import { Icon, IconButton, Section, show } from "./parts.tsx";
+import { Picks } from "./picks.tsx";
 import { Problem } from "./problem.tsx";
 import { Requests } from "./requests.tsx";
 import { SessionCard } from "./sessions.tsx";
@@ -55,6 +56,7 @@ function Panel() {
         {needsCode && <PairForm />}
       </div>
       <Requests sessions={overview?.sessions} guard={guard} />
+      {overview && !needsCode && <Picks waiting={overview.picks} />}
       {overview && overview.sessions.length > 0 && (
         <Section title={text("sessions")}>
           {overview.sessions.map((session) => (

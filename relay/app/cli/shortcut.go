@@ -230,6 +230,7 @@ func shortcuts() []shortcut {
 			examples: []string{"download example.com/report.pdf report.pdf", "download wait receipt.pdf"},
 		},
 		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
+		{name: "pick", words: "[prompt]", examples: []string{"pick", `pick "Which button do you mean?"`, "pick --timeout-ms 0"}},
 		{name: "console", examples: []string{"console --level error"}},
 		{name: "network", words: "[requestId]", examples: []string{"network --type fetch --status 5xx"}},
 	}

@@ -86,7 +86,7 @@ func TestAHeadedBrowserFromTheTerminal(t *testing.T) {
 	in.model.Asked().CallTool("browser_new_tab", rig.Args{"url": page})
 	term.press("", `"Vault" `+page+" (HTTP 200) +")
 	in.model.Asked().CallTool("browser_fill", rig.Args{"target": "input", "text": "hunter2"})
-	term.press("", "browser_fill input")
+	term.press("", "fill input")
 	in.model.Asked().CallTool("browser_mark_handoff", rig.Args{})
 	in.model.Asked().Say("Done.")
 	term.press("", "browser: 1 tab kept")

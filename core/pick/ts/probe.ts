@@ -1,0 +1,7 @@
+// The probe that runs in the same world. Importing its modules would make a second copy, with other ids.
+
+import type * as Probe from "../../page/probe/ts/index.ts";
+
+export const { allRoots, boxOf, childrenOf, elementOf, flatParentOf, focusedElement, idOf, shadowOf, tagOf } = (
+  globalThis as unknown as { probe: typeof Probe }
+).probe;
