@@ -9,6 +9,7 @@ import (
 
 func init() {
 	declare("pick.start", func(ctx context.Context, c *call.Call, args oneTab) error {
+		c.Browser.KeepForUser(args.TabID)
 		_, err := c.Browser.StartPicking(ctx, args.TabID, "")
 		return err
 	})

@@ -48,7 +48,9 @@ function origins() {
       const file = text(get(options, "__file"));
       const [, place = "", number] = /^(.+):(\d{1,9}):\d+$/.exec(inspected) ?? [];
       const name = text(get(options, "name"), get(options, "__name"), nameOfFile(file));
-      return file ? { framework: "Vue", name, file, line: i === 0 && place && file.endsWith(place) ? Number(number) : 0 } : [];
+      return file
+        ? { framework: "Vue", name, file, line: i === 0 && place && file.endsWith(place) ? Number(number) : 0 }
+        : [];
     });
   }
 

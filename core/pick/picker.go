@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"pi-browser/core/page"
@@ -54,8 +55,18 @@ type spot struct {
 
 type picked struct {
 	*Pick
-	spot  spot
-	press int // which of the notes is its own
+	spot    spot
+	presses []int // which of the notes are its own
+}
+
+func (p picked) takeNotes(notes []string) {
+	var own []string
+	for _, press := range p.presses {
+		if press < len(notes) && notes[press] != "" {
+			own = append(own, notes[press])
+		}
+	}
+	p.Note = strings.Join(own, " ")
 }
 
 // input is what ts/glass.ts reports.
@@ -138,9 +149,7 @@ func (k *Picker) follow(ctx context.Context, onPick func()) error {
 			return err
 		}
 		for _, p := range k.picked {
-			if p.press < len(in.Notes) {
-				p.Note = in.Notes[p.press]
-			}
+			p.takeNotes(in.Notes)
 		}
 		switch {
 		case in.Kind == "send" && len(k.picked) > 0:
@@ -183,13 +192,22 @@ func (k *Picker) handle(ctx context.Context, in input) (err error) {
 	return nil
 }
 
+// pick takes the current element. Picking it again, as a double click does, only adds to its note.
 func (k *Picker) pick(ctx context.Context) error {
+	if i := k.indexOfCurrent(); i >= 0 {
+		k.picked[i].presses = append(k.picked[i].presses, k.presses-1)
+		return nil
+	}
 	described, err := k.describe(ctx, k.current)
 	if err != nil {
 		return err
 	}
-	k.picked = append(k.picked, picked{described, k.current, k.presses - 1})
+	k.picked = append(k.picked, picked{described, k.current, []int{k.presses - 1}})
 	return nil
+}
+
+func (k *Picker) indexOfCurrent() int {
+	return slices.IndexFunc(k.picked, func(p picked) bool { return p.spot == k.current })
 }
 
 // measure returns where an element is in the page's viewport.
@@ -222,7 +240,7 @@ func (k *Picker) measureMarks(ctx context.Context) {
 
 func (k *Picker) draw(ctx context.Context) error {
 	current, err := k.measure(ctx, k.current)
-	if err != nil || slices.ContainsFunc(k.picked, func(p picked) bool { return p.spot == k.current }) {
+	if err != nil || k.indexOfCurrent() >= 0 {
 		return k.tell(ctx, "draw", nil, k.marks)
 	}
 	return k.tell(ctx, "draw", current, k.marks)

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 
 	"pi-browser/core/pick"
 	"pi-browser/core/port"
-	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
 )
 
@@ -26,10 +24,12 @@ var (
 
 // Picking is one showing of the picker. A browser has one at a time.
 type Picking struct {
-	Done  chan struct{} // closed once the picker has gone, and its picks are in the inbox
-	Err   error         // why it brought none; set before Done is closed
-	begun atomic.Bool
-	stop  context.CancelCauseFunc
+	Done     chan struct{} // closed once the picker has gone, and its picks are in the inbox
+	Err      error         // why it brought none; set before Done is closed
+	Tab      int
+	begun    atomic.Bool
+	detaches atomic.Bool // the debugger is there only for the picker
+	stop     context.CancelCauseFunc
 }
 
 // StopUnlessBegun closes the picker and waits for that, unless the user has picked something there. It reports whether it did.
@@ -55,14 +55,14 @@ func (b *Browser) StartPicking(ctx context.Context, id int, prompt string) (*Pic
 		return nil, err
 	}
 	life, stop := context.WithCancelCause(b.lifetime)
-	p, shown := &Picking{Done: make(chan struct{}), stop: stop}, make(chan struct{}, 1)
+	p, shown := &Picking{Done: make(chan struct{}), Tab: id, stop: stop}, make(chan struct{})
 	if earlier := b.picking.Swap(p); earlier != nil {
 		earlier.stop(ErrPickerMoved)
 		<-earlier.Done
 	}
 	expiry := time.AfterFunc(pickerLifetime, func() { stop(errPickerExpired) })
 	go func() {
-		p.Err = wire.Recover(func() error { return b.runPicker(life, p, id, options, shown) })()
+		p.Err = wire.Recover(func() error { return b.runPicker(life, p, options, shown) })()
 		expiry.Stop()
 		stop(nil)
 		b.picking.CompareAndSwap(p, nil)
@@ -93,35 +93,50 @@ func (b *Browser) pickerOptions(ctx context.Context, prompt string) (options pic
 }
 
 // runPicker puts the picks in the inbox only once the tab is free again, since whoever takes them works there.
-func (b *Browser) runPicker(ctx context.Context, p *Picking, id int, options pick.Options, shown chan<- struct{}) error {
+func (b *Browser) runPicker(ctx context.Context, p *Picking, options pick.Options, shown chan<- struct{}) error {
 	var picks []*pick.Pick
 	defer func() { b.Picks.Add(picks) }()
-	tab, err := b.borrow(ctx, id)
+	tab, err := b.borrow(ctx, p.Tab)
 	if err != nil {
 		return err
 	}
 	defer tab.Unlock()
 	if !tab.IsAttached() {
-		defer tab.Detach()
+		p.detaches.Store(true)
 	}
-	onPick := func() {
+	defer func() {
+		b.picking.CompareAndSwap(p, nil)
+		if p.detaches.Load() {
+			tab.Detach()
+		}
+	}()
+	picker, err := tab.openPicker(ctx, options)
+	if err != nil {
+		return err
+	}
+	close(shown)
+	picks, err = picker.Run(ctx, func() {
 		p.begun.Store(true)
-		_ = b.update(func(*ledger.Ledger) { b.yieldToUser(id) }) // the next change to the ledger stores it too
+		b.KeepForUser(p.Tab)
+	})
+	return err
+}
+
+// KeepForUser makes an agent's tab count as claimed, as the user's own input there does.
+func (b *Browser) KeepForUser(id int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.yieldToUser(id)
+}
+
+// detachAfterPicking reports whether the user is picking in a tab, and if so has the debugger let go once they are done.
+func (b *Browser) detachAfterPicking(id int) bool {
+	p := b.Picking()
+	if p == nil || p.Tab != id {
+		return false
 	}
-	for {
-		picker, err := tab.openPicker(ctx, options)
-		if err != nil {
-			return err
-		}
-		select {
-		case shown <- struct{}{}:
-		default:
-		}
-		// The end of an agent's turn lets the debugger go, but the user is not done.
-		if picks, err = picker.Run(ctx, onPick); !errors.Is(err, errTidied) {
-			return err
-		}
-	}
+	p.detaches.Store(true)
+	return true
 }
 
 // borrow takes a turn on a tab for the user, as a call does for a session.

@@ -29,7 +29,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	for i, tab := range handled {
 		if slices.Contains(plan.Close, tab.ID) {
 			work.Go(func() { failures[i] = wire.Recover(tab.close)() })
-		} else {
+		} else if !b.detachAfterPicking(tab.ID) {
 			work.Go(func() { tab.detach(errTidied) })
 		}
 	}

@@ -78,6 +78,7 @@ export interface HeldTab {
 export interface Overview {
   settings: Settings;
   sessions: Session[];
+  picks: number;
 }
 
 export interface Request {

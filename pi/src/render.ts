@@ -62,8 +62,14 @@ function describeArgument(tool: Tool, name: string, value: unknown, nameOf: (tar
 }
 
 function describeItem(item: unknown, nameOf: (target: string) => string): string {
-  const { tool, args, target = args?.target }: { tool?: unknown; args?: { target?: unknown }; target?: unknown } = Object(item);
-  return [typeof tool === "string" && verbOf(tool), typeof target === "string" && nameOf(target)].filter(Boolean).join(" ");
+  const {
+    tool,
+    args,
+    target = args?.target,
+  }: { tool?: unknown; args?: { target?: unknown }; target?: unknown } = Object(item);
+  return [typeof tool === "string" && verbOf(tool), typeof target === "string" && nameOf(target)]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function renderResult(

@@ -37,7 +37,8 @@ export function registerTools(pi: ExtensionAPI, session: BrowserSession, names: 
       defaultActive: tool.tier === "entry",
       executionMode: "sequential",
       renderCall: (args, theme, context) => renderCall(tool, args, theme, context, names),
-      renderResult: (result, options, theme, context) => renderResult(result, options, theme, context, names),
+      renderResult: (result: AgentToolResult<Details>, options, theme, context) =>
+        renderResult(result, options, theme, context, names),
       async execute(_id, args, signal, onUpdate, ctx) {
         const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
         const reply = await underPolicy(pi, ctx.cwd, (rules) =>

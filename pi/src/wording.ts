@@ -30,7 +30,10 @@ function withoutAdvice(line: string): string | undefined {
   const note = /^\[(.*)\]$/.exec(reworded)?.[1];
   const clauses = (note ?? reworded).match(CLAUSE) ?? [];
   const kept = clauses.filter((clause) => !isAdvice(clause));
-  const text = kept.join("").trim().replace(/;$/, note ? "" : ".");
+  const text = kept
+    .join("")
+    .trim()
+    .replace(/;$/, note ? "" : ".");
   if (!text) return undefined;
   return note ? `[${text}]` : text;
 }

@@ -16,6 +16,14 @@ export interface BrowserStatus {
   connectionGeneration: number;
 }
 
+export interface Drafts {
+  drafts: {
+    id: number;
+    label: string;
+    note: string;
+  }[];
+}
+
 export interface FileRequest {
   path?: string;
   name?: string;

@@ -63,6 +63,7 @@ func pickByMouse(s scene) {
 		user.Wheel("pane", 30)
 		s.awaitInPage("pane.scrollTop == 30")
 		user.Click("b2")
+		user.Click("b2")
 		user.Type(`make it "blue"`)
 		user.Click("widget")
 		user.Click("f1")
@@ -136,5 +137,14 @@ func pickUnasked(s scene) {
 	panel.StopsSaying("Picks not sent")
 	s.click(s.Ref(`button "Go"`))
 	s.Sees("done", "1")
-	s.Do(wire.TurnEnd, nil, "Released 1 tab")
+
+	panel.Click("Point at an element")
+	user = rig.AtPicker(s.T, s.rig.Browser, tab.TargetID)
+	s.Do(wire.TurnEnd, nil, "Released 1 tab") // the picker outlasts it
+	user.Click("go")
+	user.Press("Enter")
+	panel.Says("Picks not sent yet: 1")
+	panel.Click("Discard")
+	panel.StopsSaying("Picks not sent")
+	s.Do("pick", args{"timeoutMs": 0}, "has not picked")
 }

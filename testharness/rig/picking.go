@@ -30,7 +30,7 @@ func AtPicker(t testing.TB, b testbrowser.Browser, targetID string) Pointer {
 
 func (p Pointer) send(method, format string, values ...any) {
 	p.t.Helper()
-	if err := p.Call(testbrowser.Context(p.t), method, wire.RawJSON(fmt.Sprintf(format, values...)), nil); err != nil {
+	if err := p.Call(testbrowser.Context(p.t), method, wire.RawJSON(fmt.Sprintf(format, values...)), new(wire.RawJSON)); err != nil {
 		p.t.Fatal(err)
 	}
 }

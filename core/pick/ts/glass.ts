@@ -18,6 +18,11 @@ interface Input {
   key?: string;
 }
 
+type Heard = Pick<
+  WindowEventMap,
+  "pointermove" | "mousedown" | "contextmenu" | "click" | "wheel" | "input" | "keydown"
+>;
+
 interface Glass {
   host: HTMLElement;
   frame: HTMLIFrameElement;
@@ -57,8 +62,8 @@ function report(input: Input) {
 
 function listen(inner: Window, view: Glass["view"], limit: number) {
   const { texts, bar, hint, note, send, cancel } = view;
-  const on = <Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void) =>
-    inner.addEventListener(type, (event) => event.isTrusted && handle(event), { passive: false });
+  const on = <Type extends keyof Heard>(type: Type, handle: (event: Heard[Type]) => void) =>
+    inner.addEventListener(type, (event: Event) => event.isTrusted && handle(event as Heard[Type]), { passive: false });
   const onPage = (event: Event) => !event.composedPath().includes(bar);
   const pointOf = ({ clientX: x, clientY: y }: MouseEvent) => ({ x, y });
 
@@ -88,7 +93,13 @@ function listen(inner: Window, view: Glass["view"], limit: number) {
     else pick();
   }
 
-  on("pointermove", (event) => onPage(event) && report({ kind: "hover", at: pointOf(event) }));
+  let rested = "";
+  on("pointermove", (event) => {
+    // The browser also sends this for a pointer at rest, which must not undo a step by key.
+    const place = `${event.screenX} ${event.screenY}`;
+    if (onPage(event) && place !== rested) report({ kind: "hover", at: pointOf(event) });
+    rested = place;
+  });
   on("mousedown", (event) => event.target !== note && event.preventDefault()); // keeps the focus where it is
   on("contextmenu", (event) => onPage(event) && event.preventDefault());
   on("click", (event) => {

@@ -54,11 +54,15 @@ export function buildView(inner: Window & typeof globalThis, prompt: string, tra
   const sheet = new inner.CSSStyleSheet();
   sheet.replaceSync(STYLE);
   document.adoptedStyleSheets = [sheet];
-  const add = <Tag extends keyof HTMLElementTagNameMap>(
+  function add<Tag extends "div" | "span" | "b" | "small" | "button" | "input">(
     parent: Element,
     tag: Tag,
-    properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-  ) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+    properties: Partial<HTMLInputElement>,
+  ) {
+    const element = parent.appendChild(document.createElement(tag));
+    Object.assign(element, properties);
+    return element;
+  }
 
   Object.assign(document.body, { tabIndex: -1, role: "application", ariaLabel: texts.title });
   const outlines = add(document.body, "div", { ariaHidden: "true" });
@@ -85,8 +89,8 @@ export function buildView(inner: Window & typeof globalThis, prompt: string, tra
 
   function draw(current: Outline | null, picked: Outline[]) {
     outlines.replaceChildren();
-    if (current) addOutline(current, false);
     for (const outline of picked) addOutline(outline, true);
+    if (current) addOutline(current, false);
     if (current && spoken.textContent !== current.label) spoken.textContent = current.label;
   }
 

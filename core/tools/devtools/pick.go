@@ -13,6 +13,7 @@ import (
 	"pi-browser/core/policy/gate"
 	"pi-browser/core/session"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
 
@@ -99,6 +100,7 @@ func askToPick(ctx context.Context, c *call.Call, args pickArgs, timeout time.Du
 		}
 		own = true
 	}
+	trace.Step(ctx, "waiting for the user")
 	c.Progress("Waiting for a pick in the browser")
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -40,9 +40,11 @@ func startPickForUser(ctx context.Context, c *call.Call) error {
 		c.Say("Fetching what you have picked.")
 		return nil
 	}
-	if _, err := startPicking(ctx, c, 0, ""); err != nil {
+	picking, err := startPicking(ctx, c, 0, "")
+	if err != nil {
 		return err
 	}
+	c.Browser.KeepForUser(picking.Tab)
 	c.Say("Point at an element in the browser. It arrives here as a draft.")
 	return nil
 }
