@@ -40,8 +40,8 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 	if len(nodes) == 0 {
 		return nil, nil
 	}
-	name := "pi-browser " + strconv.FormatInt(objectGroups.Add(1), 10)
-	defer func() { go p.release(name) }() // nothing waits for it
+	name, release := p.objectGroup()
+	defer release()
 	objects := make([]*runtime.CallArgument, len(nodes))
 	var group errgroup.Group
 	group.SetLimit(64)
@@ -70,6 +70,12 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 }
 
 var objectGroups atomic.Int64
+
+// objectGroup returns a fresh group for remote objects, and a function that frees them without waiting.
+func (p *Probe) objectGroup() (name string, release func()) {
+	name = "pi-browser " + strconv.FormatInt(objectGroups.Add(1), 10)
+	return name, func() { go p.release(name) }
+}
 
 // release frees a group of remote objects. One that cannot be released has gone with its document.
 func (p *Probe) release(group string) {
