@@ -156,9 +156,9 @@ stage_extension() {
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
   bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
     --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
-  bundle core/render/audit/auditor.ts --format=iife --global-name=library --minify --target=chrome137 \
+  bundle core/render/audit/auditor.ts --format=iife --global-name=bundle --minify --target=chrome137 \
     --define:setTimeout=probe.after --outfile=$staged/auditor.js
-  bundle core/pick/ts/index.ts --format=iife --global-name=picker --minify --target=chrome137 --outfile=$staged/picker.js
+  bundle core/pick/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome137 --outfile=$staged/picker.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pi-browser/core/call"
@@ -26,12 +27,12 @@ type engine struct {
 	backlog []wire.Frame     // what came while the ledger was being read
 	browser *session.Browser // nil if starting failed
 	failure error
-	calls   map[callID]context.CancelFunc
+	calls   map[callID]*openCall
 	lines   map[string]chan struct{} // by session: closed once its latest call has its place on a tab
 
 	idle     *time.Timer
-	taken    uint64 // how many frames have come, other than results
-	presence []byte // the relay's latest frame of that kind, while the link is up
+	taken    atomic.Uint64 // how many frames have been dealt with
+	presence []byte        // the relay's latest frame of that kind, while the link is up
 }
 
 // callID keeps the calls of the extension's pages apart from those of the relay.
@@ -40,11 +41,17 @@ type callID struct {
 	local bool
 }
 
+type openCall struct {
+	method  string
+	cancel  context.CancelFunc
+	replied chan struct{}
+}
+
 // Run serves a host until in ends.
 func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	e := &engine{stream: wire.NewStream(in, out), calls: map[callID]context.CancelFunc{}, lines: map[string]chan struct{}{}}
+	e := &engine{stream: wire.NewStream(in, out), calls: map[callID]*openCall{}, lines: map[string]chan struct{}{}}
 	e.port = port.New(e.send)
 	go e.start(ctx)
 	for {
@@ -61,6 +68,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		default:
 			e.take(ctx, f)
 		}
+		e.taken.Add(1)
 	}
 }
 
@@ -88,7 +96,6 @@ func (e *engine) start(ctx context.Context) {
 func (e *engine) take(ctx context.Context, f wire.Frame) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.taken++
 	if e.started {
 		e.handle(ctx, f)
 	} else {
@@ -108,8 +115,8 @@ func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
 	case wire.KindCall:
 		return e.call(ctx, f)
 	case wire.KindCancel:
-		if cancel := e.calls[callID{f.ID, f.Local}]; cancel != nil {
-			cancel()
+		if c := e.calls[callID{f.ID, f.Local}]; c != nil {
+			c.cancel()
 		}
 	case wire.KindEvent:
 		e.event(f)
@@ -143,9 +150,9 @@ func (e *engine) event(f wire.Frame) {
 	case port.LinkDown:
 		e.presence = nil
 		// Their callers have been told that the outcome is unknown, and must not see more happen.
-		for call, cancel := range e.calls {
-			if !call.local {
-				cancel()
+		for id, c := range e.calls {
+			if !id.local {
+				c.cancel()
 			}
 		}
 	}
@@ -167,7 +174,8 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		return errors.New("a call needs a session, and an id that is not in use")
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	e.calls[id] = cancel
+	open := &openCall{f.Method, cancel, make(chan struct{})}
+	e.calls[id] = open
 	var previous chan struct{}
 	placed := make(chan struct{})
 	if !f.Local { // a person who steps in does not wait behind the agent
@@ -195,6 +203,7 @@ func (e *engine) call(ctx context.Context, f wire.Frame) error {
 		}
 		e.mu.Unlock()
 		e.send(reply)
+		close(open.replied)
 	}()
 	return nil
 }

@@ -39,7 +39,7 @@ func (a *Actor) AskLast(ctx context.Context, p *probe.Probe, checks []probe.Requ
 }
 
 // Finish is Settle at the end of a call's action.
-func (a *Actor) Finish(ctx context.Context, deadline time.Time, busy func() bool) (Outcome, error) {
+func (a *Actor) Finish(ctx context.Context, deadline time.Time, busy func() Busy) (Outcome, error) {
 	if watched := a.action.watched; a.action.early == nil && len(watched) == 1 && a.Page.IsIdleWebPage() {
 		bounded, cancel := a.inputContext(ctx)
 		defer cancel()

@@ -24,9 +24,18 @@ const (
 	timerBoundBusy      = 2 * time.Second
 )
 
-// Settle waits, within bounds, for the work that the action started. It asks busy whether the page looks
-// as if it were still working; with a nil busy it does not wait for timers. A navigation has until the deadline.
-func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() bool) (Outcome, error) {
+// Busy is how much a page looks as if it were still working.
+type Busy int
+
+// The degrees.
+const (
+	NotBusy   Busy = iota
+	MaybeBusy      // it has disabled something, as it may also do once it has finished
+	SaysBusy
+)
+
+// Settle waits, within bounds, for the work that the action started. With a nil busy it does not wait for timers. A navigation has until the deadline.
+func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy) (Outcome, error) {
 	s := settler{Actor: a, busy: busy, navigationDeadline: deadline, document: a.action.loading.Document, bound: time.Now().Add(requestsBound)}
 	trace.Step(ctx, "waiting for the page to settle")
 	var err error
@@ -47,7 +56,7 @@ func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() bool
 
 type settler struct {
 	*Actor
-	busy               func() bool
+	busy               func() Busy
 	navigationDeadline time.Time
 	bound              time.Time
 	document           string // the latest that has been waited for
@@ -165,13 +174,9 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 	}
 	w := s.action.watched[i]
 	s.action.early = nil
-	bound := timerBoundUnchanged
-	if changed := w.last.Meaningful != w.start.Meaningful; changed && s.busy() {
-		bound = timerBoundBusy
-	} else if s.timerWaits > 0 {
+	bound, patient := s.timerBound(w, requests)
+	if bound == 0 {
 		return false, nil
-	} else if changed || requests > 0 {
-		bound = timerBoundChanged
 	}
 	s.timerWaits++
 	var after probe.Activity
@@ -180,7 +185,7 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 		return s.Page.Work().Started > requests || s.Page.Loading().Pending != "" || effects.WindowsAsked > 0 && !s.popupAwaited
 	}
 	err := s.racing(ctx, started, errNavigating, func(ctx context.Context) (err error) {
-		after, err = w.probe.AwaitTimers(ctx, w.last.Meaningful, min(bound, time.Until(s.bound)), bound > timerBoundChanged)
+		after, err = w.probe.AwaitTimers(ctx, w.last.Meaningful, min(bound, time.Until(s.bound)), patient)
 		return err
 	})
 	if err != nil {
@@ -189,4 +194,21 @@ func (s *settler) awaitTimers(ctx context.Context, requests int) (bool, error) {
 	more := after.Meaningful != w.last.Meaningful
 	w.last = after
 	return more, nil
+}
+
+// timerBound returns how long the action's timers get, or 0, and whether to wait even if none is due by then.
+func (s *settler) timerBound(w *watched, requests int) (bound time.Duration, patient bool) {
+	changed, busy := w.last.Meaningful != w.start.Meaningful, NotBusy
+	if changed {
+		busy = s.busy()
+	}
+	switch {
+	case busy != NotBusy:
+		return timerBoundBusy, busy == SaysBusy
+	case s.timerWaits > 0:
+		return 0, false
+	case changed || requests > 0:
+		return timerBoundChanged, false
+	}
+	return timerBoundUnchanged, true
 }

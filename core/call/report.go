@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,20 +33,29 @@ func (p *PageCall) isUnchanged(ctx context.Context, shown snapshot.Baseline, out
 }
 
 // What a page shows while it is still working.
-var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a-z]*$|^(status: |alert: )?\w+ing\b|\[busy\]|\[disabled\]|progressbar`)
+var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a-z]*$|^(status: |alert: )?\w+ing\b|\[busy\]|progressbar`)
 
-func (p *PageCall) looksBusy(ctx context.Context) bool {
+func (p *PageCall) looksBusy(ctx context.Context) (busy action.Busy) {
 	read, err := p.ReadPage(ctx)
 	p.lastRead = read
-	return err == nil && slices.ContainsFunc(p.Tab.Shown.Diff(read.Lines, read.Doc.Near).Added(), func(line snapshot.Line) bool {
-		asks := strings.HasSuffix(line.Text, "?") // as in "Deleting this cannot be undone. Go on?"
-		return len(line.Text) < 120 && !asks && busyWords.MatchString(strings.TrimPrefix(line.Bare(), "heading"))
-	})
+	if err != nil {
+		return action.NotBusy
+	}
+	for _, line := range p.Tab.Shown.Diff(read.Lines, read.Doc.Near).Added() {
+		switch {
+		case len(line.Text) >= 120, strings.HasSuffix(line.Text, "?"): // as in "Deleting this cannot be undone. Go on?"
+		case busyWords.MatchString(strings.TrimPrefix(strings.Replace(line.Bare(), " [disabled]", "", 1), "heading")):
+			return action.SaysBusy
+		case strings.Contains(line.Text, "[disabled]"):
+			busy = action.MaybeBusy
+		}
+	}
+	return busy
 }
 
 // ReportAction waits for what the action started, and tells what came of it.
 func (p *PageCall) ReportAction(ctx context.Context) error {
-	busy := func() bool { return p.looksBusy(ctx) }
+	busy := func() action.Busy { return p.looksBusy(ctx) }
 	outcome, err := p.Actor.Finish(ctx, time.Now().Add(max(p.Args.Timeout(NavigationTimeout), MinAnswerTime)), busy)
 	if err == nil && p.AfterSettling != nil {
 		err = p.AfterSettling()

@@ -28,7 +28,7 @@ var errLost = wire.Errorf(wire.StaleTab, "The page took the picker away before a
 
 // Options say how a picker looks.
 type Options struct {
-	Bundle []byte            // the Library
+	Module probe.Module      // of the Library
 	Prompt string            // an agent's words to the user, if any
 	Texts  map[string]string // in the browser's language, or nil for English
 }
@@ -39,7 +39,6 @@ type Picker struct {
 	options Options
 	top     *probe.Probe
 	host    dom.ID // the element of the top frame that holds the picker
-	loaded  map[*probe.Probe]bool
 
 	current spot
 	picked  []picked
@@ -86,7 +85,7 @@ type outline struct {
 
 // Open shows the picker in a page that answers. Run must follow.
 func Open(ctx context.Context, p *page.Page, options Options) (_ *Picker, err error) {
-	k := &Picker{page: p, options: options, loaded: map[*probe.Probe]bool{}, current: spot{frame: p.Main()}}
+	k := &Picker{page: p, options: options, current: spot{frame: p.Main()}}
 	if _, _, err := p.ReadAll(ctx, page.AroundView); err != nil { // finds the closed shadow roots
 		return nil, err
 	}
@@ -96,7 +95,7 @@ func Open(ctx context.Context, p *page.Page, options Options) (_ *Picker, err er
 	if k.top, err = k.current.frame.Probe(ctx); err != nil {
 		return nil, err
 	}
-	if k.host, err = probe.CallPicker[dom.ID](ctx, k.top, "open", options.Prompt, options.Texts, maxPicks); err != nil {
+	if err := options.Module.Call(ctx, k.top, &k.host, "open", options.Prompt, options.Texts, maxPicks); err != nil {
 		return nil, err
 	}
 	if k.host == 0 {
@@ -105,24 +104,18 @@ func Open(ctx context.Context, p *page.Page, options Options) (_ *Picker, err er
 	return k, nil
 }
 
-// ask runs a function of the bundle in a frame, and loads it there first if need be.
-func ask[T any](ctx context.Context, k *Picker, frame *page.Frame, function string, args ...any) (none T, err error) {
+// ask runs a function of the module in a frame.
+func ask[T any](ctx context.Context, k *Picker, frame *page.Frame, function string, args ...any) (answer T, err error) {
 	p, err := frame.Probe(ctx)
 	if err != nil {
-		return none, err
+		return answer, err
 	}
-	if !k.loaded[p] {
-		if err := p.LoadPicker(ctx, k.options.Bundle); err != nil {
-			return none, err
-		}
-		k.loaded[p] = true
-	}
-	return probe.CallPicker[T](ctx, p, function, args...)
+	err = k.options.Module.Call(ctx, p, &answer, function, args...)
+	return answer, err
 }
 
 func (k *Picker) tell(ctx context.Context, function string, args ...any) error {
-	_, err := probe.CallPicker[wire.RawJSON](ctx, k.top, function, args...)
-	return err
+	return k.options.Module.Call(ctx, k.top, nil, function, args...)
 }
 
 // Run follows the user until they send or cancel, and takes the picker away. It calls onPick for each element.
@@ -144,8 +137,8 @@ func (k *Picker) follow(ctx context.Context, onPick func()) error {
 		if err := k.draw(ctx); err != nil {
 			return err
 		}
-		in, err := probe.CallPicker[input](ctx, k.top, "next")
-		if err != nil {
+		var in input
+		if err := k.options.Module.Call(ctx, k.top, &in, "next"); err != nil {
 			return err
 		}
 		for _, p := range k.picked {

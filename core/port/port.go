@@ -126,5 +126,5 @@ type Dropped struct {
 const CanRenew = "renewal"
 
 // OpRenew has the host replace the core, and give the new one the frame in Blob, if there is one.
-// It does nothing unless it has sent the core exactly Call frames other than results.
+// It does nothing unless it has sent the core exactly Call frames.
 const OpRenew = "core.renew"

@@ -149,7 +149,8 @@ func (t *Tab) recoverConditions() {
 	for _, route := range t.conditions().Routes {
 		route.Restored = true
 	}
-	if t.resting = t.keepsDebugger(); t.resting {
+	t.resting = t.keepsDebugger()
+	if t.resting {
 		background(t.reimpose)
 	} else {
 		background(t.letGoUnlessKept)

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
 
+	"pi-browser/core/page/probe"
 	"pi-browser/core/pick"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
@@ -84,8 +85,9 @@ func (b *Browser) pickerOptions(ctx context.Context, prompt string) (options pic
 	if b.Host.Session != "" && !b.Host.Watched {
 		return options, wire.Errorf(wire.Unsupported, "This browser has no window, so nobody can point at anything in it. Launch it headed.")
 	}
-	options.Prompt = prompt
-	if options.Bundle, err = b.Port.Library(ctx, pick.Library); err != nil || b.Host.ExtensionID == "" {
+	bundle, err := b.Port.Library(ctx, pick.Library)
+	options.Prompt, options.Module = prompt, probe.ModuleOf(bundle)
+	if err != nil || b.Host.ExtensionID == "" {
 		return options, err
 	}
 	options.Texts, err = port.Ask[map[string]string](ctx, b.Port, port.OpPickerTexts, port.Params{})

@@ -232,9 +232,9 @@ func (s Session) HasLoaded(path string) bool {
 	return session != nil && slices.Contains(session.Loaded, path)
 }
 
-// IsIdle reports whether a new core could take over with no loss: no tab is held, and no call, download or loaded login is remembered.
+// IsIdle reports whether a new core could take over with no loss: no tab is held, and no call, download, pick or loaded login is remembered.
 func (b *Browser) IsIdle() bool {
-	if !b.Approvals.IsEmpty() || !b.Downloads.IsEmpty() {
+	if !b.Approvals.IsEmpty() || !b.Downloads.IsEmpty() || b.Picking() != nil || len(b.Picks.Waiting()) > 0 {
 		return false
 	}
 	b.mu.Lock()

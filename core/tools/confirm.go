@@ -14,7 +14,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "confirm", Tier: call.Extra, Category: policy.Tabs, Ungated: true, Alone: true,
-		Description: "Wait for the user's answer to a call that was held with CONFIRMATION_REQUIRED, and run it if they allow it. deny withdraws it.",
+		Description: "Wait for the user's answer to CONFIRMATION_REQUIRED, and run the call if allowed. deny withdraws it.",
 	}, confirm)
 }
 

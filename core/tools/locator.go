@@ -16,7 +16,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "locator", Tier: call.Extra, Category: policy.Input,
-		Description: "Act on or read the element a target matches: hover, drag, check, select, count, read text or attributes, wait, save its media.",
+		Description: "Act on or read an element: hover, drag, check, select, count and more.",
 		Actions: map[policy.Category]string{
 			policy.Read: "count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked " +
 				"waitFor elementInfo elementScreenshot",

@@ -21,7 +21,7 @@ func init() {
 	}, status)
 	call.Declare(call.Tool{
 		Name: "session", Tier: call.Extra, Category: policy.Tabs,
-		Description: "Get or name this session, list all sessions and their tabs, adopt a tab by targetId, or hand all your tabs to the user and resume.",
+		Description: "Get, name or list sessions, adopt a tab, or hand all your tabs to the user and resume.",
 	}, manageSession)
 	call.Declare(call.Tool{
 		Name: "cleanup", Tier: call.Extra, Category: policy.Tabs, Ungated: true,

@@ -20,7 +20,7 @@ func init() {
 	}, call.Reading(takeSnapshot))
 	call.Declare(call.Tool{
 		Name: "accessibility_snapshot", Tier: call.Extra, Category: policy.Read,
-		Description: "The browser's own accessibility tree, as a screen reader gets it. Slow, and without refs.",
+		Description: "The page as a screen reader gets it. Slow, and without refs.",
 	}, call.Reading(accessibilitySnapshot))
 }
 

@@ -39,8 +39,6 @@ class Renewal {
 
 export class Core {
   #process: Process;
-  /** How many frames it has been sent, other than results. */
-  #sent = 0;
   #onFrame: (frame: Uint8Array, answer: Answer) => void;
 
   constructor(onFrame: (frame: Uint8Array, answer: Answer) => void) {
@@ -49,7 +47,6 @@ export class Core {
   }
 
   #newProcess(): Process {
-    this.#sent = 0;
     const answer: Answer = async (request, work) => writeFrame(process, encodeFrame(await resultOf(request, work)));
     // The core writes each frame, after its length, in one piece.
     const process: Process = new Process((bytes) => this.#onFrame(bytes.slice(4), answer));
@@ -58,20 +55,18 @@ export class Core {
 
   /** What is sent before the core has started waits for it. */
   send(frame: Frame | Uint8Array): void {
-    this.#sent++;
     writeFrame(this.#process, frame instanceof Uint8Array ? frame : encodeFrame(frame));
   }
 
   report: Report = (method, tab, detail = {}) => this.send({ kind: "event", method, tab, body: toBody(detail) });
 
   sendLocal(frame: Frame): void {
-    this.#sent++;
     writeFrame(this.#process, encodeFrame(frame), LOCAL);
   }
 
   /** Carries out port.OpRenew. It must be called while the core writes that request. */
   renew({ call, blob }: Frame): void {
-    if (call === this.#sent) throw Object.assign(new Renewal(), { firstFrame: blob });
+    if (call === this.#process.writes) throw Object.assign(new Renewal(), { firstFrame: blob });
   }
 
   async keepRunning(onCrash: () => void): Promise<never> {

@@ -22,6 +22,8 @@ const YIELD_EVERY_MS = 20;
 
 /** One run of a module. */
 export class Process {
+  /** How often write has been called. */
+  writes = 0;
   #memory!: WebAssembly.Memory;
   #input: Uint8Array[] = [];
   #wake: (() => void) | undefined;
@@ -36,6 +38,7 @@ export class Process {
 
   /** Adds bytes to stdin. */
   write(...chunks: Uint8Array[]): void {
+    this.writes++;
     this.#input.push(...chunks.filter((chunk) => chunk.length)); // a read of nothing would mean the end
     this.#wake?.();
   }

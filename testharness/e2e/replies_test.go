@@ -36,10 +36,16 @@ var replyScenarios = scenarios{
 			`out.textContent = 'Saving…'; setTimeout(done, 800)`,
 			`setTimeout(done, 800)`,
 			`setTimeout(() => fetch('/api?delay=200ms').then((r) => r.text()).then(() => fetch('/api?delay=200ms')).then(done), 150)`,
+			`this.disabled = true; setTimeout(() => {}, 60000); setTimeout(done, 800)`,
+			`out.textContent = 'Sent'; keptTimeout(done, 200)`,
+			`out.textContent = 'Sent'; clearTimeout(setTimeout(done, 10)); setTimeout(() => setTimeout(() => requestAnimationFrame(done), 100), 100)`,
+			`out.textContent = 'Saving…'; setTimeout(() => {}, 60000); AbortSignal.timeout(800).onabort = done`,
 			`done(); out.animate({opacity: [0, 0, 1]}, 400)`,
 		} {
-			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p><script>done = () => out.textContent = "Stored"</script>`, handler))
+			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p>
+				<script>done = () => out.textContent = "Stored"; keptTimeout = setTimeout</script>`, handler))
 			s.click("button", "+ status: Stored")
+			s.awaitPage("setTimeout === keptTimeout")
 		}
 	},
 	"what a page does by itself does not hold a reply": func(s scene) {

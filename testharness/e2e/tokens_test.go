@@ -14,6 +14,7 @@ import (
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/core/wire/schema"
+	"pi-browser/relay/app/mcp"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
@@ -22,7 +23,9 @@ var encoding = codec.NewO200kBase()
 
 func wantTokens(t *testing.T, what, text string, budget int) {
 	t.Helper()
-	if count, err := encoding.Count(text); err != nil || count > budget {
+	count, err := encoding.Count(text)
+	t.Logf("%s takes %d tokens", what, count)
+	if err != nil || count > budget {
 		t.Errorf("%s takes %d tokens, and the budget is %d (%v)", what, count, budget, err)
 	}
 }
@@ -34,7 +37,7 @@ func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
 		Description string         `json:"description"`
 		Parameters  *schema.Schema `json:"parameters"`
 	}
-	for budget, tiers := range map[int][]call.Tier{300: {call.Entry}, 2500: {call.Entry, call.Everyday}} {
+	for budget, tiers := range map[int][]call.Tier{300: {call.Entry}, 1800: {call.Entry, call.Everyday}} {
 		var offered []definition
 		for _, tool := range tools.Catalog() {
 			if slices.Contains(tiers, tool.Tier) {
@@ -43,6 +46,11 @@ func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
 		}
 		wantTokens(t, fmt.Sprint("defining ", tiers), string(wire.JSON(offered)), budget)
 	}
+	var listed []definition
+	for _, tool := range mcp.Tools() {
+		listed = append(listed, definition{tool.Name, tool.Description, tool.InputSchema.(*schema.Schema)})
+	}
+	wantTokens(t, "MCP's list", mcp.Instructions+string(wire.JSON(listed)), 4500)
 }
 
 // The budgets are 0.6 times what the cheapest peer needs on the benchmark's pages, and 1.5 times the plain text of documentation.

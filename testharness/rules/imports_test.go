@@ -132,7 +132,7 @@ func TestForwardingStaysSmall(t *testing.T) {
 
 func TestWasmOnlyStartsTheCore(t *testing.T) {
 	forbid(t, "wasm", func(_, imported string) bool {
-		return !slices.Contains([]string{"context", "os", "runtime", "syscall", "pi-browser/core"}, imported)
+		return !slices.Contains([]string{"context", "os", "syscall", "pi-browser/core"}, imported)
 	})
 	files := sources(t, "wasm")
 	if len(files) != 1 || len(files["wasm/main.go"].Decls) != 2 || strings.Count(read(t, "wasm/main.go"), "\n") > 40 {

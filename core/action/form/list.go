@@ -49,7 +49,7 @@ func (l *list) await(ctx context.Context, done func() bool) error {
 	if err := l.read(ctx); err != nil || done() {
 		return err
 	}
-	if _, err := l.Settle(ctx, time.Now().Add(l.patience), func() bool { return false }); err != nil {
+	if _, err := l.Settle(ctx, time.Now().Add(l.patience), func() action.Busy { return action.NotBusy }); err != nil {
 		return err
 	}
 	return l.read(ctx)

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"hash/crc32"
 	"sync"
@@ -13,32 +14,38 @@ import (
 	"pi-browser/core/wire"
 )
 
-// Module is a file of ts/modules: a part of the script that only some calls need, and that a document gets on first use.
+// Module is a script that only some calls need. A document gets it on first use, beside the probe, where the page cannot see it.
 type Module struct {
 	// load returns an expression for the module's place in the world, and a statement that fills it.
 	load func() (place, install string)
 }
 
-// NewModule returns the module of that name.
+// NewModule returns the file of that name in ts/modules.
 func NewModule(name string) Module {
 	return Module{sync.OnceValues(func() (place, install string) {
 		bundle, err := built.ReadFile("built/" + name + ".js")
 		if err != nil {
 			panic("the probe has not been bundled: build with ./build.sh")
 		}
-		place = fmt.Sprintf(`globalThis[Symbol.for("%s %08x")]`, name, crc32.ChecksumIEEE(bundle))
-		return place, fmt.Sprintf("%s ??= (() => {%s\nreturn bundle})();", place, bundle)
+		return ModuleOf(bundle).load()
 	})}
 }
 
-// Call runs a function that the module exports, with the probe as its `this`, and decodes the result into a pointer, which may be nil.
-// The function may run twice.
+// ModuleOf returns the module of a bundle that declares its exports as `bundle`.
+func ModuleOf(bundle []byte) Module {
+	place := fmt.Sprintf(`globalThis[Symbol.for("module %08x")]`, crc32.ChecksumIEEE(bundle))
+	install := fmt.Sprintf("%s ??= (() => {%s\nreturn bundle})();", place, bundle)
+	return Module{func() (string, string) { return place, install }}
+}
+
+// Call runs a function that the module exports, once, with the probe as its `this`. It decodes the result into a pointer, which may be nil.
 func (m Module) Call(ctx context.Context, p *Probe, into any, function string, args ...any) error {
+	const layout = "async function(key, args = []) { %s return %s && JSON.stringify(await this.once(key, () => %[2]s.%s.apply(this, args)) ?? null) }"
 	trace.Note(ctx, "probe: "+function)
 	place, install := m.load()
+	key, values := &runtime.CallArgument{Value: wire.JSON(rand.Text())}, &runtime.CallArgument{Value: wire.JSON(args)}
 	for _, first := range []string{"", install} {
-		source := fmt.Sprintf("async function(args = []) { %s return %s && JSON.stringify(await %[2]s.%s.apply(this, args) ?? null) }", first, place, function)
-		answer, err := p.invoke(ctx, source, true, &runtime.CallArgument{Value: wire.JSON(args)})
+		answer, err := p.invoke(ctx, fmt.Sprintf(layout, first, place, function), true, key, values)
 		if err != nil {
 			return err
 		}

@@ -48,8 +48,8 @@ type Element struct {
 // Auditor serves one audit.
 type Auditor struct {
 	Page   *page.Page
-	Bundle []byte
-	Rule   string // the only one to check, if it is set
+	Module probe.Module // of the Library
+	Rule   string       // the only one to check, if it is set
 	// FrameTime is how long a frame may take, so that a stuck one does not cost the rest.
 	FrameTime time.Duration
 
@@ -71,48 +71,48 @@ var impacts = []string{"minor", "moderate", "serious", "critical"}
 
 // Run checks an element of a document, or with the ID 0 all of it. Of its frames it checks those that have been read.
 func (a *Auditor) Run(ctx context.Context, doc *dom.Document, id dom.ID) (Report, error) {
-	library, err := a.load(ctx, doc)
+	script, err := a.probeOf(ctx, doc)
 	if err != nil {
 		return Report{}, err
 	}
-	if err := a.checkRule(ctx, library); err != nil {
+	if err := a.checkRule(ctx, script); err != nil {
 		return Report{}, err
 	}
 	var top checked
-	if err := library.Call(ctx, &top, "check", a.Rule, id, ""); err != nil {
+	if err := a.Module.Call(ctx, script, &top, "check", a.Rule, id, ""); err != nil {
 		return Report{}, err
 	}
 	a.descend(ctx, doc, top)
-	err = library.Call(ctx, &a.report, "finish", a.Rule, a.partials)
+	err = a.Module.Call(ctx, script, &a.report, "finish", a.Rule, a.partials)
 	slices.SortStableFunc(a.report.Violations, func(x, y Finding) int {
 		return cmp.Compare(slices.Index(impacts, y.Impact), slices.Index(impacts, x.Impact))
 	})
 	return a.report, err
 }
 
-func (a *Auditor) load(ctx context.Context, doc *dom.Document) (probe.Library, error) {
+func (a *Auditor) probeOf(ctx context.Context, doc *dom.Document) (*probe.Probe, error) {
 	frame := a.Page.Frame(doc.Frame)
 	if frame == nil {
-		return probe.Library{}, probe.ErrGone
+		return nil, probe.ErrGone
 	}
 	script, err := frame.Probe(ctx)
 	if err != nil {
-		return probe.Library{}, err
+		return nil, err
 	}
 	// The rules have judged the document that was read, and no other.
 	now, err := script.Read(ctx, probe.Narrowing{IDs: []dom.ID{0}})
 	if err != nil || now.Token != doc.Token {
-		return probe.Library{}, cmp.Or(err, probe.ErrGone)
+		return nil, cmp.Or(err, probe.ErrGone)
 	}
-	return script.Load(ctx, a.Bundle)
+	return script, nil
 }
 
-func (a *Auditor) checkRule(ctx context.Context, library probe.Library) error {
+func (a *Auditor) checkRule(ctx context.Context, script *probe.Probe) error {
 	if a.Rule == "" {
 		return nil
 	}
 	var rules []string
-	if err := library.Call(ctx, &rules, "rules"); err != nil || slices.Contains(rules, a.Rule) {
+	if err := a.Module.Call(ctx, script, &rules, "rules"); err != nil || slices.Contains(rules, a.Rule) {
 		return err
 	}
 	near, found := spelling.Closest(a.Rule, rules)
@@ -145,8 +145,8 @@ func (a *Auditor) checkFrame(ctx context.Context, doc *dom.Document, frameContex
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.FrameTime)
 	defer cancel()
-	library, err := a.load(ctx, doc)
-	if err != nil || library.Call(ctx, &result, "check", a.Rule, 0, frameContext) != nil {
+	script, err := a.probeOf(ctx, doc)
+	if err != nil || a.Module.Call(ctx, script, &result, "check", a.Rule, 0, frameContext) != nil {
 		return checked{}, false
 	}
 	return result, true

@@ -10,6 +10,7 @@ import (
 	"pi-browser/core/call"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/page/probe"
 	"pi-browser/core/policy"
 	"pi-browser/core/render/audit"
 	"pi-browser/core/render/snapshot"
@@ -110,7 +111,7 @@ func auditPage(ctx context.Context, p *call.PageCall, args auditArgs) (audit.Rep
 	}
 	limit := max(p.Args.Timeout(call.NavigationTimeout), call.MinAnswerTime)
 	p.Page.SetPatience(limit)
-	auditor := audit.Auditor{Page: p.Page, Bundle: bundle, Rule: args.Rule, FrameTime: limit / 2}
+	auditor := audit.Auditor{Page: p.Page, Module: probe.ModuleOf(bundle), Rule: args.Rule, FrameTime: limit / 2}
 	if args.Target == "" {
 		return auditor.Run(ctx, read.Doc, 0)
 	}

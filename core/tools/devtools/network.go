@@ -31,7 +31,7 @@ type networkArgs struct {
 	Type      string `json:"type" enum:"document fetch script stylesheet image font media websocket other" help:"fetch includes XHR"`
 	Status    string `json:"status" help:"Such as 404 or 5xx; or failed, or open"`
 	RequestID string `json:"requestId"`
-	Path      string `json:"path" is:"path" help:"Saves that request's response body, unmasked; or without requestId, a .har of the list"`
+	Path      string `json:"path" is:"path" help:"Saves that response, unmasked; or else a .har of the list"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	MaxChars  int    `json:"maxChars" range:"1 500000" help:"Of each body, 5000; or message, 500"`
 	Listing

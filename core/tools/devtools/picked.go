@@ -49,7 +49,8 @@ func showPicks(ctx context.Context, c *call.Call, picks []*pick.Pick, withNotes 
 		}
 		for _, p := range rest[:count] {
 			shown := showPick(c, p, live[p], err == nil, withNotes)
-			if shown.Picture = savePicture(ctx, c, p); shown.Picture != "" {
+			shown.Picture = savePicture(ctx, c, p)
+			if shown.Picture != "" {
 				pictures = append(pictures, p.Picture)
 			}
 			all = append(all, shown)

@@ -28,7 +28,7 @@ const downloadTimeout = 30 * time.Second
 type downloadArgs struct {
 	Action string `json:"action" arg:"required" enum:"start wait list cancel"`
 	URL    string `json:"url" is:"address" help:"start"`
-	ID     int    `json:"id" help:"wait, cancel: a download's number, if not the latest action's"`
+	ID     int    `json:"id" help:"wait, cancel: if not the latest"`
 	call.Saving
 	call.OnPage
 }

@@ -29,8 +29,8 @@ func init() {
 type stateArgs struct {
 	Action    string `json:"action" arg:"required" enum:"save load"`
 	Path      string `json:"path" is:"path" arg:"required" range:"1 4096"`
-	All       bool   `json:"all" help:"Save every site of the user's profile, not only those you used"`
-	Force     bool   `json:"force" help:"Load into the user's own profile, over their logins. Only if they asked"`
+	All       bool   `json:"all" help:"Save every site, not only those you used"`
+	Force     bool   `json:"force" help:"Load over the user's own logins. Only if they asked"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	// Once skips a file that the session has loaded, for a flag that comes with every command.
 	Once bool `json:"once" arg:"unlisted"`

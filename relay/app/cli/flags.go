@@ -65,7 +65,8 @@ func checkGlobalFlags(c *cli.Context) error {
 			return usagef("--%s must not be empty", name)
 		}
 	}
-	for name, given := range map[string]bool{"headed": c.Bool("headed"), "proxy": c.IsSet("proxy"), "ignore-https-errors": c.Bool("ignore-https-errors")} {
+	for _, name := range []string{"headed", "proxy", "ignore-https-errors"} {
+		given := c.Bool(name) || name == "proxy" && c.IsSet(name)
 		if given && !c.Bool("launch") && !c.Command.Hidden {
 			return usagef("--%s goes with --launch", name)
 		}

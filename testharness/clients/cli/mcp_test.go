@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"image/png"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -108,8 +110,14 @@ func TestMCPListsTheCatalogAndStartsNothing(t *testing.T) {
 	}
 	for _, tool := range tools.Catalog() {
 		got := listed.Tools[slices.IndexFunc(listed.Tools, func(l *sdk.Tool) bool { return l.Name == tool.Name })]
-		schema, want := wire.JSON(got.InputSchema), wire.JSON(tool.Schema())
-		if schema.Canonicalize() != nil || want.Canonicalize() != nil || !bytes.Equal(schema, want) || got.Description != tool.Description {
+		var declared, shown map[string]any
+		rig.Check(t, wire.ParseJSON(wire.JSON(tool.Schema()), &declared), wire.ParseJSON(wire.JSON(got.InputSchema), &shown))
+		// An optional argument that the instructions name, or a reply will, may be left out.
+		maps.DeleteFunc(declared["properties"].(map[string]any), func(name string, _ any) bool {
+			isShared := slices.Contains([]string{"tabId", "timeoutMs", "waitUntil", "button", "modifiers"}, name) && strings.Contains(mcp.Instructions, name)
+			return (isShared || slices.Contains([]string{"cursor", "maxChars", "overwrite", "secrets"}, name)) && shown["properties"].(map[string]any)[name] == nil && !slices.Contains(tool.Schema().Required, name)
+		})
+		if !reflect.DeepEqual(shown, declared) || got.Description != tool.Description {
 			t.Errorf("%s is listed as %+v", tool.Name, got)
 		}
 		readOnly := got.Annotations != nil && got.Annotations.ReadOnlyHint

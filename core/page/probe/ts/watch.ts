@@ -11,7 +11,7 @@ import { flatParentOf, focusedElement } from "./tree.ts";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 // These change what a page shows without a mutation.
-const CHANGE_EVENTS = ["input", "change", "toggle"];
+const CHANGE_EVENTS = ["input", "change", "toggle", "select"];
 const REVEALING =
   /^(opacity|visibility|transform|translate|scale|clipPath|(max)?[hH]eight|(max)?[wW]idth|left|right|top|bottom)$/;
 const RESTLESS_FOR_MS = 2500;

@@ -11,17 +11,6 @@ import (
 	"pi-browser/core/wire"
 )
 
-// LoadPicker starts the picker's bundle beside the probe, unless it is there.
-func (p *Probe) LoadPicker(ctx context.Context, bundle []byte) error {
-	_, err := p.invoke(ctx, "function() { this.picker ??= (() => {"+string(bundle)+"\nreturn picker})() }", true)
-	return err
-}
-
-// CallPicker runs a function that the picker's bundle exports.
-func CallPicker[T any](ctx context.Context, p *Probe, function string, args ...any) (T, error) {
-	return call[T](ctx, p, "picker."+function, args...)
-}
-
 // AskPageWorld runs a function on an element in the page's own world, where frameworks keep their data, and decodes the JSON text that it returns.
 // The page decides the answer.
 func (p *Probe) AskPageWorld(ctx context.Context, id dom.ID, function string, into any) error {
