@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/download"
 	"pi-browser/core/page"
 	"pi-browser/core/session"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -24,7 +25,7 @@ func (p *PageCall) reportEffects(ctx context.Context) bool {
 		p.SayChooser()
 	}
 	if effects.WindowsAsked > 0 && popups+downloads == 0 {
-		p.Say("The page asked for a new window, but none stayed open.")
+		p.Say("The page asked for a new window, but none stayed open%s.", wording.When(p.Tab.Record().Claimed, ", or it counts as the user's"))
 	}
 	return effects.WindowsAsked+len(effects.Popups)+downloads > 0 || effects.FileChooser
 }

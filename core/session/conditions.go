@@ -73,9 +73,8 @@ func mayRoute(rules policy.Rules, route *conditions.Route, q conditions.Request)
 	}
 	return !slices.ContainsFunc(reached, func(url string) bool {
 		site := policy.SiteOf(url)
-		verdict := rules.JudgeSite(site, policy.Eval)
-		asks := len(verdict.Questions) > 0 && site != route.Site
-		return url == "" && rules.HasSiteRules() || verdict.Refusal != nil || asks
+		asks := len(rules.JudgeSite(site, policy.Eval).Questions) > 0 && site != route.Site
+		return url == "" && rules.HasSiteRules() || rules.Judge(site, policy.Eval).Refusal != nil || asks
 	})
 }
 

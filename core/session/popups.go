@@ -15,6 +15,9 @@ const popupWindow = 1500 * time.Millisecond
 // How far the page's request for a tab and the browser's word of that tab can lie apart.
 const announcementLag = time.Second
 
+// On a busy machine, word of a tab can come this long after the answer to the input that opened it.
+const deliveryLag = 300 * time.Millisecond
+
 // onOpened gives a popup to the session that caused it. One that the user may have opened is theirs. The lock must be held.
 func (b *Browser) onOpened(id, opener int) {
 	source, live := b.book.Tabs[opener], b.live[opener]
@@ -68,7 +71,7 @@ func (t *Tab) causedPopup(p *page.Page, opened, previousPopup time.Time) bool {
 	if opened.Sub(t.userInput) > port.ActivationSpan {
 		return true
 	}
-	return byInput && t.userInput.Before(previousPopup)
+	return t.userInput.Before(previousPopup) && (byInput || t.Config.Input.Covers(journal.AnyInput, opened.Add(-deliveryLag), opened))
 }
 
 // adoptPopup enters a popup as its opener's session's. The lock must be held.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/core/call"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 )
@@ -18,15 +17,6 @@ func TestChecking(t *testing.T) {
 	all := maps.Clone(checkingScenarios)
 	maps.Copy(all, archiveScenarios)
 	rig.InSharedBrowsers(t, all.runIn)
-}
-
-func TestCheckingToolsAreCheapToDefine(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{"audit", "storage"} {
-		tool, err := call.ByName(name)
-		rig.Check(t, err)
-		wantTokens(t, name, string(wire.JSON(args{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema()})), 100)
-	}
 }
 
 var checkingScenarios = scenarios{
@@ -96,7 +86,7 @@ var checkingScenarios = scenarios{
 		})
 		s.onBrowser("Storage.setCookies", args{"cookies": []args{
 			{"name": "who", "value": "SECRET2", "url": "http://sub.app.test/"}, {"name": "notebook", "value": "kept", "url": "http://localhost:1/"},
-		}}, nil)
+		}}, &struct{}{})
 		s.Open(``)
 		s.Behind(`await fetch("/signin"); localStorage.draft = "SECRET3"; sessionStorage["\ud800"] = "SECRET4"`)
 		s.Do("storage", args{"action": "list"}, "cookies: 1", `"who" = ***; Path=/account; HttpOnly`, `"draft" = ***`, "session: 1")

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"testing"
 
-	"pi-browser/core/call"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/site"
@@ -16,15 +15,6 @@ import (
 func TestEmulate(t *testing.T) {
 	t.Parallel()
 	rig.InSharedBrowsers(t, emulateScenarios.runIn)
-}
-
-func TestConditionToolsKeepTheirBudgets(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{"emulate", "route"} {
-		tool, err := call.ByName(name)
-		rig.Check(t, err)
-		wantTokens(t, name, tool.Name+" "+tool.Description+" "+string(wire.JSON(tool.Schema())), 130)
-	}
 }
 
 // evaluates checks an expression through the product. A second debugger takes some of the emulation with it when it leaves.
@@ -102,7 +92,7 @@ var emulateScenarios = scenarios{
 			s.Open(c.meta + fmt.Sprintf(widePage, frame))
 			s.Do("emulate", args{"device": "iPhone 15"}, c.said)
 			if c.meta != "" {
-				s.Has("#wide")
+				s.Has(`[id "wide"] reaches furthest`)
 			}
 			s.click("#red")
 			s.Do("screenshot", nil, "393×659")

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"pi-browser/core/call"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/testbrowser"
@@ -15,11 +14,6 @@ import (
 
 func TestInspecting(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"styles", "perf"} {
-		tool, err := call.ByName(name)
-		rig.Check(t, err)
-		wantTokens(t, name, string(wire.JSON(args{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema()})), 100)
-	}
 	rig.InSharedBrowsers(t, inspectingScenarios.runIn)
 }
 

@@ -71,15 +71,25 @@ var routeScenarios = scenarios{
 			s.Fatalf("the server got %d requests", reached.Load())
 		}
 		s.Do("route", args{"action": "clear"}, "Cleared 5 routes")
+		s.Do("navigate", args{"url": s.rig.Site.Page("")}) // the browser keeps a mocked page from reaching loopback
 		s.Sees(`fetch("/v1/items").then((r) => r.text())`, `"real"`)
 	},
-	"a delayed request is answered when the tab is released": func(s scene) {
+	"a delayed request is answered when its route ends, and never reaches the server": func(s scene) {
+		reached := s.serveReal("/held")
 		s.Open(asker)
-		s.route("/held", args{"body": "late", "delayMs": 600_000})
-		s.Behind(`held = ask("/held")`)
-		s.until("route", args{"action": "list"}, "took 1 request")
-		s.Do("release_tab", nil)
-		s.Sees("held", `"200 late"`)
+		tab := s.Tab
+		for _, end := range []func(){func() { s.Do("route", args{"action": "clear"}) }, func() { s.Do("release", nil) }} {
+			s.route("/held", args{"body": "late", "delayMs": 600_000})
+			s.Behind(`held = ask("/held")`)
+			s.until("route", args{"action": "list"}, "took 1 request")
+			end()
+			if got := rig.Peek[string](s.T, s.rig.Browser, tab.TargetID, "held"); got != "200 late" {
+				s.Fatalf("the page got %q", got)
+			}
+		}
+		if reached.Load() != 0 {
+			s.Fatalf("the server got %d requests", reached.Load())
+		}
 	},
 	"a mock runs nothing on a site that the rules guard": func(s scene) {
 		s.serveReal("/code.js")

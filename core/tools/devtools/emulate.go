@@ -20,7 +20,7 @@ import (
 )
 
 func init() {
-	call.Declare(call.Tool{Name: "emulate", Tier: call.Extra, Category: policy.Input, Description: "Emulate until reset."}, emulate)
+	call.Declare(call.Tool{Name: "emulate", Tier: call.Extra, Category: policy.Input, Description: "Emulate a device or a network, until reset."}, emulate)
 }
 
 type emulateArgs struct {
