@@ -2,6 +2,7 @@
 package port
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -26,12 +27,17 @@ type Port struct {
 
 	mu      sync.Mutex
 	lastID  uint64
-	pending map[uint64]chan wire.Frame
+	pending map[uint64]chan answer
+}
+
+type answer struct {
+	wire.Frame
+	at time.Time
 }
 
 // New returns a port that sends its requests through send. Their results must be passed to Deliver.
 func New(send func(wire.Frame)) *Port {
-	return &Port{send: send, pending: map[uint64]chan wire.Frame{}}
+	return &Port{send: send, pending: map[uint64]chan answer{}}
 }
 
 // Deliver hands a result to the request that waits for it, if it still does.
@@ -40,7 +46,7 @@ func (p *Port) Deliver(result wire.Frame) {
 	defer p.mu.Unlock()
 	if waiting := p.pending[result.ID]; waiting != nil {
 		delete(p.pending, result.ID)
-		waiting <- result
+		waiting <- answer{result, time.Now()}
 	}
 }
 
@@ -52,7 +58,7 @@ type Await func(ctx context.Context, result any) error
 
 // Start sends a request. Requests are carried out in the order they were started.
 func (p *Port) Start(request wire.Frame) Await {
-	answered := make(chan wire.Frame, 1)
+	answered := make(chan answer, 1)
 	p.mu.Lock()
 	p.lastID++
 	request.ID = p.lastID
@@ -62,14 +68,16 @@ func (p *Port) Start(request wire.Frame) Await {
 
 	id, method, sent := request.ID, request.Method, time.Now()
 	return func(ctx context.Context, result any) (err error) {
-		defer func() { trace.Request(ctx, method, sent, err) }()
+		var got answer
+		defer func() { trace.Request(ctx, method, sent, cmp.Or(got.at, time.Now()), err) }()
 		select {
-		case answer := <-answered:
-			return decode(answer, result)
+		case got = <-answered:
+			return decode(got.Frame, result)
 		case <-ctx.Done():
 		}
 		if len(answered) > 0 {
-			return decode(<-answered, result)
+			got = <-answered
+			return decode(got.Frame, result)
 		}
 		p.mu.Lock()
 		defer p.mu.Unlock()

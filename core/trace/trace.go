@@ -50,13 +50,13 @@ func Note(ctx context.Context, text string) {
 	}
 }
 
-// Request logs a request to the browser that has just ended. Its parameters are left out, since they may hold secrets.
-func Request(ctx context.Context, method string, sent time.Time, failure error) {
+// Request logs a request to the browser that has ended. Its parameters are left out, since they may hold secrets.
+func Request(ctx context.Context, method string, sent, ended time.Time, failure error) {
 	t, _ := ctx.Value(key{}).(*Trace)
 	if t == nil {
 		return
 	}
-	entry := wire.TraceEntry{Request: method, Took: time.Since(sent).Microseconds()}
+	entry := wire.TraceEntry{Request: method, Took: ended.Sub(sent).Microseconds()}
 	if failure != nil {
 		entry.Note = string(wire.AsError(failure).Code)
 	}
@@ -83,7 +83,7 @@ func (t *Trace) Step() string {
 	return t.step
 }
 
-// Entries returns the log, with requests in the order they ended.
+// Entries returns the log, with requests in the order that they were waited for.
 func (t *Trace) Entries() []wire.TraceEntry {
 	t.mu.Lock()
 	defer t.mu.Unlock()

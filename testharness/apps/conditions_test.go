@@ -27,7 +27,8 @@ func TestTheDevAppOnAPhoneWithAMockedAPI(t *testing.T) {
 	take(a, Step{"wait", object{"text": "Not saved"}})
 	take(a, Step{"screenshot", object{}})
 	a.Has("393×659")
-	rig.Has(t, take(a, Step{"network", object{"url": "/api/"}}), "503, mocked by a route")
+	rig.Has(t, take(a, Step{"network", object{"url": "/api/save"}}), "→ 503, ", "mocked by a route")
+	a.Lacks("failed")
 	received := rig.Peek[string](t, r.Browser, a.Tab.TargetID, `fetch("/api/received").then((r) => r.text())`)
 	if strings.Count(received, "/api/orders") != 1 || strings.Contains(received, "/api/save") {
 		t.Fatalf("the server got %s", received)

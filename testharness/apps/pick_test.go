@@ -18,6 +18,6 @@ func TestAPickNamesItsReactComponentAndLine(t *testing.T) {
 	user.Press("Enter")
 	a.Last = testbrowser.Receive(t, asked)
 	t.Log(a.Last.Text)
-	a.Has(`React component "Checkout" at "src/App.tsx:16", used in "App" at "src/App.tsx:`, `"OrderRow" at "src/App.tsx:24", used in "Orders" at "src/App.tsx:43"`)
+	a.Has(`React component "Checkout" at "/src/App.tsx:16", used in "App" at "/src/App.tsx:`, `"OrderRow" at "/src/App.tsx:24", used in "Orders" at "/src/App.tsx:43"`)
 	a.Do("click", rig.Args{"target": a.Ref("Check out")}, "The cart is empty")
 }

@@ -279,6 +279,11 @@ func (r *Request) answer(with response, hasRaw bool) {
 }
 
 func (r *Request) fail(e event) {
+	// The browser aborts an answer that it may not cache, once the page has let go of its body.
+	if r.Type == "fetch" && r.Status != 0 && e.Failure == "net::ERR_ABORTED" {
+		r.State = "unread"
+		return
+	}
 	r.State, r.Failure = "failed", cmp.Or(e.Failure, e.SocketFailure)
 	if e.CORS.Error != "" {
 		r.Failure += " (CORS: " + e.CORS.Error + ")"

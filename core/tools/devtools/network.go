@@ -149,6 +149,8 @@ func requestLine(r *journal.Request, url string) string {
 	switch {
 	case r.State == "failed":
 		outcome = append(outcome, "failed: "+quote.Line(r.Failure))
+	case r.State == "unread":
+		outcome = append(outcome, "body not read to its end")
 	case r.State == "open" && (r.Status == 0 || r.Type != "fetch"): // a body that the page ignores has no end
 		outcome = append(outcome, "still open")
 	case r.State == "unknown" && r.Status == 0 && r.URL != "":
