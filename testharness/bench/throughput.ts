@@ -7,6 +7,7 @@ import { overMcp } from "./ours.ts";
 import type { Trial } from "./trial.ts";
 
 const ROUNDS_IN_ALL = 160;
+const WARM_UP = 2;
 
 /** Works in a tab of its own, which shows the form. */
 interface Worker {
@@ -67,17 +68,19 @@ async function throughput(trial: Trial, count: number, start: typeof session): P
     const url = trial.visit("form");
     workers.set(url, await start(trial, url));
   }
-  const began = performance.now();
-  const work = async (worker: Worker) => {
-    for (let round = 0; round < rounds; round++) {
+  const work = async (worker: Worker, times: number) => {
+    for (let round = 0; round < times; round++) {
       await worker.fill(`City ${round}`);
       await worker.click();
     }
   };
-  await Promise.all(workers.values().map(work));
+  // A page's first input is dearer, which would count against many tabs.
+  await Promise.all(workers.values().map((worker) => work(worker, WARM_UP)));
+  const began = performance.now();
+  await Promise.all(workers.values().map((worker) => work(worker, rounds)));
   const seconds = (performance.now() - began) / 1000;
   for (const [url, worker] of workers) {
-    assert.deepEqual(await trial.browser.peek(url, "[clicks, sent[6]]"), [rounds, `City ${rounds - 1}`]);
+    assert.deepEqual(await trial.browser.peek(url, "[clicks, sent[6]]"), [WARM_UP + rounds, `City ${rounds - 1}`]);
     await worker.stop();
   }
   return Math.round((2 * rounds * count) / seconds);

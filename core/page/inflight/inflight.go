@@ -28,6 +28,7 @@ type Request struct {
 	Failure     string
 
 	id       string
+	endpoint string // its URL without the query
 	kind     string
 	Child    string
 	Frame    cdp.FrameID
@@ -111,11 +112,6 @@ func (t *Tracker) OutcomeOf(loader cdp.LoaderID) (status int, failure string) {
 	return 0, ""
 }
 
-func (r *Request) endpoint() string {
-	address, _, _ := strings.Cut(r.URL, "?")
-	return address
-}
-
 // Event is what is used of a Network event. These are frequent and large, so no more is decoded.
 type Event struct {
 	ID      string       `json:"requestId"`
@@ -137,7 +133,7 @@ type Event struct {
 func (t *Tracker) isPolling(r *Request) bool {
 	unasked, repeats := 0, 0
 	for _, earlier := range t.log[max(0, len(t.log)-keptRequests):] {
-		if earlier.Loader != r.Loader || earlier.Method != r.Method || earlier.endpoint() != r.endpoint() {
+		if earlier.endpoint != r.endpoint || earlier.Loader != r.Loader || earlier.Method != r.Method {
 			continue
 		}
 		switch {
@@ -184,6 +180,7 @@ func (t *Tracker) Began(child string, e Event) {
 		return
 	}
 	r := &Request{Method: e.Request.Method, URL: e.Request.URL, id: e.ID, kind: e.Kind, Child: child, Frame: e.Frame, Loader: e.Loader, began: time.Now()}
+	r.endpoint, _, _ = strings.Cut(r.URL, "?")
 	if t.Acting {
 		r.action = t.actions
 		r.polled = t.isPolling(r)

@@ -4,6 +4,7 @@ const PSEUDO_ELEMENT = /::(before|after|marker)/g;
 // Nothing, a picture, or glyphs of an icon font.
 const WORDLESS_CONTENT = /^(none|normal|url\(.*\)|"[\s\p{Co}]*")?( \/ ".*")?$/u;
 const HOVER_ABOVE = /(?<!\\):hover[^\s,>~+]*[\s>~+]/;
+const OF_INTEREST = /::|:hover/;
 const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
 // The ways to hide an element, and the properties that can undo each.
 const UNDONE_BY = {
@@ -40,9 +41,10 @@ function summarise(rules: Iterable<CSSRule> | null, outer: string, summary: Shee
   for (const rule of rules ?? []) {
     let selector = outer;
     if (rule instanceof CSSStyleRule) selector = nest(rule.selectorText, outer);
-    if (selector && "style" in rule) noteRule(selector, rule.style as CSSStyleDeclaration, summary);
+    // A sheet has thousands of rules, and asking for the style of each is dear.
+    if (OF_INTEREST.test(selector) && "style" in rule) noteRule(selector, rule.style as CSSStyleDeclaration, summary);
     if (rule instanceof CSSImportRule) summarise(rulesOf(rule.styleSheet), "", summary);
-    else if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule)
+    else if ((rule instanceof CSSStyleRule || rule instanceof CSSGroupingRule) && rule.cssRules.length > 0)
       summarise(rule.cssRules, selector, summary);
   }
 }
