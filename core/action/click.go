@@ -35,7 +35,7 @@ func (a *Actor) Click(ctx context.Context, t Target, press Press) (Element, erro
 	return (&click{preparation: a.clickable(t, nil), press: press, last: true}).run(ctx)
 }
 
-// ClickStep is a plain click as one step of an action. Check is the Accept of Actionability.
+// ClickStep is a plain click as one step of an action. check, if set, can refuse the element.
 func (a *Actor) ClickStep(ctx context.Context, t Target, check func(*Element) error) (Element, error) {
 	return (&click{preparation: a.clickable(t, check)}).run(ctx)
 }

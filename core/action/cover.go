@@ -15,6 +15,11 @@ func (e Element) Exposure(ctx context.Context) (Exposure, error) {
 		return Exposure{}, err
 	}
 	points, coverFrame, cover := aim.Points, e.Frame, aim.Cover
+	if len(points) > 0 { // aiming has stopped at the first point that hits
+		if cover, err = e.Probe.CoverOf(ctx, e.ID); err != nil {
+			return Exposure{}, err
+		}
+	}
 	for frame := e.Frame; len(points) > 0 && !frame.IsTop(); {
 		kept, parent, over, err := outward(ctx, frame, points, false)
 		if err != nil {

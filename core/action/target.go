@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-browser/core/element/locator"
@@ -208,6 +209,9 @@ func (a *Actor) notFound(ctx context.Context, t Target) error {
 	for doc := range top.WithFrames() {
 		near = append(near, t.locator.Near(doc, offered)...)
 	}
+	// A snapshot's word for an element, such as main, is its role and may not be its tag.
+	withRole := slices.DeleteFunc(slices.Clone(top.Nodes), func(n *dom.Node) bool { return n.Attr("role") != t.String() || !n.HasBox() })
+	near = append(withRole, near...)
 	if len(near) == 0 {
 		return wire.Errorf(wire.NotFound, "Nothing matches %s. "+
 			"Look for it with browser_snapshot {\"find\": TEXT}; it may need scrolling or a wait to appear.", t)

@@ -9,11 +9,15 @@ import (
 	"pi-browser/core/text/wording"
 )
 
-// reportingOverflow adds to work that shows a page under an emulated viewport: it tells how the page fails to fit.
+// reportingOverflow adds to work in a page under an emulated viewport: it tells how the page fails to fit.
 func reportingOverflow(ctx context.Context, work func(*PageCall) error) func(*PageCall) error {
 	return func(p *PageCall) error {
-		if err := work(p); err != nil || !p.ShownPage || p.Page == nil || !p.Page.Conditions().Value().Emulation.HasViewport() {
+		if err := work(p); err != nil || p.Page == nil || !p.Page.Conditions().Value().Emulation.HasViewport() {
 			return err
+		}
+		// Any call after a fix tells that it has worked, or a later action would seem to have done that.
+		if !p.ShownPage && (p.Tab.Misfit == "" || p.InBatch() || !p.Page.IsIdleWebPage()) {
+			return nil
 		}
 		ctx, cancel := context.WithTimeout(ctx, MinAnswerTime)
 		defer cancel()

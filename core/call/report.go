@@ -32,8 +32,13 @@ func (p *PageCall) isUnchanged(ctx context.Context, shown snapshot.Baseline, out
 	return same
 }
 
-// What a page shows while it is still working.
-var busyWords = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|\b(\w+ing|wait)\b[^a-z]*$|^(status: |alert: )?\w+ing\b|\[busy\]|progressbar`)
+// What a page shows while it is still working. Among many new lines, as of a menu, some word is bound to end in "ing".
+var (
+	busySigns = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|^(status|alert): \w+ing\b|\[busy\]|progressbar`)
+	busyWords = regexp.MustCompile(`(?i)\b(\w+ing|wait)\b[^a-z]*$|^\w+ing\b`)
+)
+
+const fewLines = 12
 
 func (p *PageCall) looksBusy(ctx context.Context) (busy action.Busy) {
 	read, err := p.ReadPage(ctx)
@@ -41,10 +46,12 @@ func (p *PageCall) looksBusy(ctx context.Context) (busy action.Busy) {
 	if err != nil {
 		return action.NotBusy
 	}
-	for _, line := range p.Tab.Shown.Diff(read.Lines, read.Doc.Near).Added() {
+	added := p.Tab.Shown.Diff(read.Lines, read.Doc.Near).Added()
+	for _, line := range added {
+		text := strings.TrimPrefix(strings.Replace(line.Bare(), " [disabled]", "", 1), "heading")
 		switch {
 		case len(line.Text) >= 120, strings.HasSuffix(line.Text, "?"): // as in "Deleting this cannot be undone. Go on?"
-		case busyWords.MatchString(strings.TrimPrefix(strings.Replace(line.Bare(), " [disabled]", "", 1), "heading")):
+		case busySigns.MatchString(text), len(added) <= fewLines && busyWords.MatchString(text):
 			return action.SaysBusy
 		case strings.Contains(line.Text, "[disabled]"):
 			busy = action.MaybeBusy

@@ -51,7 +51,8 @@ func (b *Browser) noteHome() {
 }
 
 // NewTabKeys returns the modifiers with which a link's new tab disturbs the user least. One opened behind leaves
-// theirs in front, but still raises its window over other programs. A new window gives those the focus back when its tab is moved out.
+// theirs in front, but still raises its window over other programs.
+// A new window closes when its tab is moved out, and the program that had the focus gets it back.
 func (b *Browser) NewTabKeys() []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -18,13 +18,16 @@ import (
 // Tab is a held tab's life within this core.
 type Tab struct {
 	ID int
-	// Shown is the page as replies have told it. Only the call whose turn it is uses it.
+
+	// Only the call that has locked the tab uses the next four.
+
+	// Shown is the page as replies have told it.
 	Shown snapshot.Baseline
-	// RequestedFile is the address of the latest local file that was opened because the user asked. The same call uses it.
+	// RequestedFile is the address of the latest local file that was opened because the user asked.
 	RequestedFile string
-	// Formless is the latest document that was seen to have no form that posts. The same call uses it.
+	// Formless is the latest document that was seen to have no form that posts. Only such a form can bring a PDF that must be copied as it loads.
 	Formless string
-	// Misfit is what a reply last said of how the page fails to fit an emulated viewport. The same call uses it.
+	// Misfit is what a reply last said of how the page fails to fit an emulated viewport.
 	Misfit string
 	// Config is what its attachments share.
 	Config page.Config

@@ -16,6 +16,8 @@ func TestTheDevAppOnAPhoneWithAMockedAPI(t *testing.T) {
 	a := openPage(t, r, Page{URL: address + "/", Ready: `!!document.querySelector("#orders")`})
 	take(a, Step{"emulate", object{"device": "iPhone 15", "colorScheme": "dark"}})
 	a.Has("overflows its 393 px viewport by 247 px", "Free ice with every second cup", "624 px wide")
+	take(a, Step{"evaluate", object{"expression": `document.querySelector(".banner").style.width = "auto"`}})
+	a.Has("fits its viewport now")
 	take(a, Step{"evaluate", object{"expression": "getComputedStyle(document.body).backgroundColor"}})
 	a.Value(`"rgb(17, 17, 17)"`)
 

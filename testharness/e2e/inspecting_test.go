@@ -32,7 +32,8 @@ var inspectingScenarios = scenarios{
 			p { background: url("/api?access_token=abcdef0123456789abcdef") }`)
 		s.serveFixed("/built.css", "text/css", "p { height: 30px }\n/*# sourceMappingURL="+inlineMap("theme.scss", "AAYA")+" */")
 		frame := s.elsewhere("other.test", "<style>\ni { color: green }</style><i>Framed</i>")
-		s.Open(fmt.Sprintf(`<link rel=stylesheet href="/site.css"><link rel=stylesheet href="/built.css">
+		s.serveFixed("/load.css", "text/css", strings.Repeat("u{top:0}", 30)+"p{flex-grow:3}")
+		s.Open(fmt.Sprintf(`<link rel=stylesheet href="/site.css"><link rel=stylesheet href="/built.css"><link rel=stylesheet media=all href="/load.css?parts=common,forms,menu,tables">
 			<button id=go class=a style="top: 5px !important; color: teal">Go</button><p>Text</p><div id=host></div><iframe src=%q></iframe>
 			<style>p { order: 2 }</style><style id=made></style><script>made.sheet.insertRule("p { z-index: 4 }")
 			host.attachShadow({mode: "closed"}).innerHTML = "<style>:host { order: 1 !important } b { order: 3 }</style><b>In</b>"
@@ -47,6 +48,7 @@ var inspectingScenarios = scenarios{
 		s.styles("#go", []string{"top", "width", "cursor"}, "top: 1px !important (button @layer first", "ignores the invalid 10 px", "(no rule sets it)", "browser default")
 		s.Sees(`getComputedStyle(go).top`, `"1px"`)
 		s.styles("p", nil, "height: 30px (p, /theme.scss:13)", "font-size: 20px (inherited from body, /site.css:1)", "z-index: 4 (p, a script's rule", "order: 2 (p, /page", ":3)")
+		s.Has("flex-grow: 3 (p, /load.css?…:1:243)")
 		if strings.Contains(s.Last.Text, "abcdef0123456789") {
 			s.Fatal("a token in a value is not masked")
 		}
@@ -63,9 +65,11 @@ var inspectingScenarios = scenarios{
 			#bar { position: fixed; z-index: 9; inset: 0 0 auto; height: 60px }</style>
 			<button id=under>Under</button><div id=bar><p style="margin: 0; height: 100%">Cookies</p></div>
 			<nav class=shut><a id=link href=#>Link</a></nav><div class=veil><p><b id=veiled>Veiled</b></div><div class=fold><p id=folded>Folded</div>
-			<details><summary>More</summary><p id=more>Inside</details><div id=empty></div><p id=far style="margin-top: 5000px">Far`)
+			<details><summary>More</summary><p id=more>Inside</details><div id=empty></div>
+			<div style="position: relative"><p id=half>Half</p><b style="position: absolute; inset: 0 75% 0 0">Menu</b></div><p id=far style="margin-top: 5000px">Far`)
 		s.styles("#under", nil, "Covered by", "Cookies", "position: fixed (#bar", "z-index: 9")
 		s.Sees(`bar.contains(document.elementFromPoint(20, 15))`, "true")
+		s.styles("#half", nil, "Partly covered by", "Menu")
 		s.styles("#link", nil, "no box", "Hidden by its ancestor", "display: none (.shut")
 		s.styles("#veiled", nil, "visibility: hidden (.veil")
 		s.styles("#folded", nil, "Clipped or scrolled out of its ancestor", "height: 0")

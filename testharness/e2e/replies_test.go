@@ -40,12 +40,27 @@ var replyScenarios = scenarios{
 			`out.textContent = 'Sent'; keptTimeout(done, 200)`,
 			`out.textContent = 'Sent'; clearTimeout(setTimeout(done, 10)); setTimeout(() => setTimeout(() => requestAnimationFrame(done), 100), 100)`,
 			`out.textContent = 'Saving…'; setTimeout(() => {}, 60000); AbortSignal.timeout(800).onabort = done`,
+			`requestIdleCallback(() => requestIdleCallback(() => setTimeout(done, 120)))`,
 			`done(); out.animate({opacity: [0, 0, 1]}, 400)`,
 		} {
 			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p>
 				<script>done = () => out.textContent = "Stored"; keptTimeout = setTimeout</script>`, handler))
 			s.click("button", "+ status: Stored")
 			s.awaitPage("setTimeout === keptTimeout")
+		}
+	},
+	"a message that fades in as a page loads is in the reply": func(s scene) {
+		s.Open(`<style>#note { opacity: 0; transition: opacity 1s ease-in }</style><h1>Page</h1><div id=area style="position:fixed"></div><script>
+			onload = () => requestIdleCallback(() => { area.innerHTML = "<p id=note>Saved</p>"
+				requestAnimationFrame(() => requestAnimationFrame(() => note.style.opacity = 1)) })</script>`, "Saved")
+	},
+	"a cell that spans columns differs from one beside an empty cell": func(s scene) {
+		s.Open(`<table><tr><th>Year<th>North<th>South<tr><td>2020<td colspan=2>closed<tr><td>2021<td>closed<td><tr><td colspan=3>All</table>`,
+			"2020 | closed | ←\n", "2021 | closed\n")
+		s.times("←", 1)
+		for format, row := range map[string]string{"markdown": "| 2020 | closed | ← |", "text": "2020\tclosed\t←"} {
+			s.Do("extract", args{"format": format}, row)
+			s.times("←", 1)
 		}
 	},
 	"what a page does by itself does not hold a reply": func(s scene) {

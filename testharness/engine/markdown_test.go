@@ -120,7 +120,7 @@ func TestMarkdownOfTables(t *testing.T) {
 			"Plans\n\n| Plan | Mode |\n| --- | --- |\n| - Team | r\\|w ´a\\|b´ |\n| | c<br>d |"},
 		"no header": {`<table><tr><th>a<td>b<tr><th>c<td>d</table>`, "| | |\n| --- | --- |\n| a | b |\n| c | d |"},
 		"spans": {`<table><tr><td><th colspan=2>a<tr><td rowspan=2>b<td>c<td rowspan=2>d<tr><td>e<tr><td colspan=2>f<td>g</table>`,
-			"| | a | |\n| --- | --- | --- |\n| b | c | d |\n| b | e | d |\n| f | | g |"},
+			"| | a | ← |\n| --- | --- | --- |\n| b | c | d |\n| b | e | d |\n| f | ← | g |"},
 		"grid": {`<div role=grid><div role=row><div role=columnheader>a</div><div role=columnheader>b</div></div>
 			<div><div role=row><div><span role=gridcell>c</span><span role=gridcell>d</span></div></div></div></div>`,
 			"| a | b |\n| --- | --- |\n| c | d |"},

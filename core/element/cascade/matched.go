@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pi-browser/core/text/wording"
 )
 
 // matched is what is used of CSS.getMatchedStylesForNode. Its rules come the weakest first.
@@ -103,7 +105,7 @@ func (m match) selector() (text string) {
 
 func (m match) conditions() (text string) {
 	for _, media := range m.Rule.Media {
-		text += " @media " + media.Text
+		text += wording.When(media.Text != "all", " @media "+media.Text)
 	}
 	for _, container := range m.Rule.Containers {
 		text += " @container " + container.Text

@@ -7,12 +7,14 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
 
 	"pi-browser/core/page"
 	"pi-browser/core/page/sourcemap"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -88,11 +90,20 @@ func (s sheet) locate(ctx context.Context, sources sourcemap.Resolver, frame *pa
 		if originals[i] == positions[i] {
 			originals[i].Line += linesBefore
 		}
-		d.Source = originals[i].Within(pageURL)
+		d.Source = shortPlace(originals[i], pageURL)
 		if d.line == 0 || s.Mutable || s.Constructed {
 			d.Source = "a script's rule in " + sourcemap.Relative(name, pageURL)
 		}
 	}
+}
+
+// shortPlace leaves out a long query, which each rule would repeat. It adds the column where a minified line holds many rules.
+func shortPlace(at sourcemap.Position, pageURL string) string {
+	const longestQuery, longestLine = 20, 200
+	if file, query, _ := strings.Cut(at.URL, "?"); len(query) > longestQuery {
+		at.URL = file + "?…"
+	}
+	return at.Within(pageURL) + wording.When(at.Column > longestLine, fmt.Sprint(":", at.Column))
 }
 
 // isInMarkup reports whether an inline sheet stands in its document's text. One that a script wrote starts at 0,

@@ -4,6 +4,7 @@ package dom
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -169,6 +170,18 @@ func (n *Node) Subtree() []*Node {
 // Contains reports whether other is n or lies within it.
 func (n *Node) Contains(other *Node) bool {
 	return other.Doc == n.Doc && other.Order >= n.Order && other.Order < n.Order+len(n.Subtree())
+}
+
+// SpanMark returns what stands in the further columns that a cell spans. A cell that is empty, or is all of its row, needs nothing there.
+func (n *Node) SpanMark() string {
+	const widestMarked = 20
+	if span := n.Span("colspan"); span == 1 || span > widestMarked || n.SeenText() == "" {
+		return ""
+	}
+	if !slices.ContainsFunc(n.Parent.Children, func(other *Node) bool { return other != n && !other.IsText() && !other.Is(Unrendered) }) {
+		return ""
+	}
+	return "←"
 }
 
 // Span returns a cell's colspan or rowspan, or that of ARIA.

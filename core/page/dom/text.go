@@ -119,7 +119,7 @@ func (w *lineWriter) row(n *Node) {
 	for _, cell := range n.Children {
 		if !cell.IsText() && !cell.Is(Unrendered) {
 			cells = append(cells, cell.SeenText())
-			cells = append(cells, make([]string, min(cell.Span("colspan"), widestSpan)-1)...)
+			cells = append(cells, slices.Repeat([]string{cell.SpanMark()}, min(cell.Span("colspan"), widestSpan)-1)...)
 		}
 	}
 	w.endLine()

@@ -75,3 +75,8 @@ func ListeningFor(types ...string) Request { return request(nil, "listenFor", ty
 func Hearing(into *[]string, limit time.Duration) Request {
 	return request(into, "heard", limit.Milliseconds())
 }
+
+// CoverOf returns what lies over any part of an element, or 0.
+func (p *Probe) CoverOf(ctx context.Context, id dom.ID) (dom.ID, error) {
+	return call[dom.ID](ctx, p, "coverOf", id)
+}

@@ -155,7 +155,7 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 				if rowSpan := cell.Span("rowspan"); rowSpan > 1 {
 					above[len(row)] = spanningCell{repeatable(text, at.heading), y + rowSpan - 1}
 				}
-				row, text = append(row, text), ""
+				row, text = append(row, text), cell.SpanMark()
 			}
 		}
 		skipSpanned()

@@ -42,7 +42,7 @@ func (b *builder) row(n *dom.Node) {
 		}
 		for range min(cell.Span("colspan"), max(mostColumns-len(slots), 1)) {
 			b.noteRowSpan(n.Parent, len(slots), cell, slot)
-			slots, slot = append(slots, slot), Line{}
+			slots, slot = append(slots, slot), Line{Text: cell.SpanMark()}
 		}
 	}
 	fillSpanned()

@@ -81,6 +81,7 @@ var named = []string{
 	`login(password: """«a"b»""")`,
 	`data=%7B%22password%22%3A%22«abc»%22%7D&n=1`,
 	"<a><user>kim</user><w:Password Type=\"t\">«a b»</w:Password><token>\n  «abc»\n</token><secret><![CDATA[«a<b»]]></secret></a>",
+	`<a href="/post.php?action=trash&amp;_wpnonce=«51b4d72017»&annonce=12"> {"nonce":"«2b0ac50d0f»"}`,
 	`<login password="«abc»"/><input value="«abc»" type="hidden" name="csrf_token"><input name="q" value="bolts"><meta name="csrf-token" content="«abc»">`,
 	"Content-Disposition: form-data; name=\"password\"\r\nContent-Type: text/plain\r\n\r\n«a b»\r\n--x\r\n; name=\"user\"\r\n\r\nkim",
 	`[{"name":"theme","value":"«dark»","httpOnly":false},{"name":"password","value":"«a»"},{"name":"city","value":"Oslo"}]`,
@@ -112,7 +113,7 @@ func TestMaskedNumbersLeaveJSONValid(t *testing.T) {
 
 func TestHeaders(t *testing.T) {
 	for name, value := range map[string]string{
-		"Cookie": "a=«1»; b=«x=y»; «bare»; «YQ==»", "set-cookie": "a=«1»; Path=/\nb=«2»", "Proxy-Authorization": "«Basic abc»", "X-CSRF-Token": "«abc»",
+		"Cookie": "a=«1»; b=«x=y»; «bare»; «YQ==»", "set-cookie": "a=«1»; Path=/\nb=«2»\nc=; Max-Age=0", "Proxy-Authorization": "«Basic abc»", "X-CSRF-Token": "«abc»",
 		"Referer": "https://a.test/?token=«abc»", "Access-Control-Allow-Credentials": "true",
 	} {
 		check(t, func(value string) string { return Header(name, value) }, value)

@@ -191,7 +191,11 @@ func cookieValues(text string, from, to int, firstOnly bool) []span {
 	s := scanner{text: text}
 	for cookie := range strings.SplitSeq(text[from:to], ";") {
 		start := from + len(cookie) - len(strings.TrimLeft(cookie, " "))
-		if name, value, _ := strings.Cut(cookie, "="); strings.Trim(value, "=") != "" { // or it may be a value with no name
+		name, value, hasEquals := strings.Cut(cookie, "=")
+		if firstOnly && hasEquals && value == "" { // the server deletes it
+			break
+		}
+		if strings.Trim(value, "=") != "" { // or it may be a value with no name
 			start = from + len(name) + 1
 		}
 		s.add(span{from: start, to: from + len(cookie)})

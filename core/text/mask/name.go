@@ -29,9 +29,9 @@ var endings = []struct {
 	kind  kind
 	words []string
 }{
-	{plainName, strings.Fields(`pagetoken nexttoken continuationtoken paginationtoken synctoken`)},
+	{plainName, strings.Fields(`pagetoken nexttoken continuationtoken paginationtoken synctoken annonce`)},
 	{secretName, strings.Fields(`secret token apikey accesskey privatekey secretkey subscriptionkey authkey sessionkey credential credentials
-		signature sessionid sessid csrf xsrf jwt assertion codeverifier samlresponse`)},
+		signature sessionid sessid csrf xsrf nonce jwt assertion codeverifier samlresponse`)},
 	{passwordName, strings.Fields(`password passwd passphrase passcode passwort pwd`)},
 	{cardName, strings.Fields(`cardnumber cardnum cardno ccnumber ccnum`)},
 	{cardCodeName, strings.Fields(`cvv cvc cccsc securitycode cardcode`)},

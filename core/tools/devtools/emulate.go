@@ -170,7 +170,7 @@ func sayEmulation(p *call.PageCall, before, now conditions.Emulation) {
 		p.Say("Emulating %s.", now)
 	}
 	if now.Device.UserAgent != before.Device.UserAgent || now.Locale != before.Locale {
-		p.Say("[The page loaded with another user agent or language; browser_reload if it depends on that]")
+		p.Say("[The page loaded with another user agent or language; reload it if it depends on that]")
 	}
 }
 

@@ -184,6 +184,17 @@ export async function aim(id: number, watchStillness: boolean) {
   return { at: id, points, cover, moving, changes: changeCount() };
 }
 
+/** What lies over any part of an element, or 0. What is around it, as at a round corner, is no cover. */
+export function coverOf(id: number) {
+  const element = elementOf(id);
+  for (const { x, y } of pointsOn(element)) {
+    const hit = elementAt(x, y);
+    if (!hit || flatContains(element, hit) || flatContains(hit, element)) continue;
+    if ((element.getRootNode() as Document).elementsFromPoint(x, y).includes(element)) return idOf(hit);
+  }
+  return 0;
+}
+
 let latestAimHit = false;
 
 export function aimHit() {

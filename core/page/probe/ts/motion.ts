@@ -1,8 +1,10 @@
 // What a script moves frame by frame, which the browser does not list among its animations.
 
 import { wasShown } from "./looks.ts";
+import { FAINTEST } from "./style.ts";
 
 const MAX_ENTERING = 20;
+const SOON_MS = 200;
 
 /** What the running action has added or restyled, and that did not show before. */
 const newcomers = new Set<Element>();
@@ -41,12 +43,22 @@ export function takeMotion() {
 export function isEntering() {
   for (const newcomer of newcomers) {
     // A portal puts a wrapper or two around it.
+    let floats = false;
     for (const element of [newcomer, newcomer.firstElementChild, newcomer.firstElementChild?.firstElementChild]) {
-      if (!element?.checkVisibility() || element.checkVisibility({ opacityProperty: true })) continue;
+      if (!element?.checkVisibility()) continue;
       const { opacity, position } = getComputedStyle(element);
-      const floats = position === "absolute" || position === "fixed";
+      floats ||= position === "fixed" || (position === "absolute" && opacity === "0");
       if (opacity === "0" && floats && element.textContent.trim() && !wasShown(element)) return true;
     }
   }
   return false;
+}
+
+/** Whether an animation is about to fade in text that is still too faint to be read. */
+export function isFadingIn({ effect, playState, currentTime }: Animation) {
+  if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+  const { delay = 0, endTime } = effect.getComputedTiming();
+  if (!Number.isFinite(endTime) || delay - Number(currentTime) > SOON_MS) return false;
+  const fades = Number(effect.getKeyframes().at(-1)?.opacity) > FAINTEST;
+  return fades && !!effect.target?.textContent.trim() && Number(getComputedStyle(effect.target).opacity) <= FAINTEST;
 }

@@ -3,7 +3,7 @@
 import { Flag } from "./flags.ts";
 import { flatParentOf, tagOf } from "./tree.ts";
 
-const FAINTEST = 0.05;
+export const FAINTEST = 0.05;
 const MAX_LAYERS = 64;
 const SCROLLBAR = 20;
 const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;

@@ -3,7 +3,7 @@
 import { errorsOfAction, forgetErrors } from "./errors.ts";
 import { idOf } from "./ids.ts";
 import { scrollPositions } from "./looks.ts";
-import { forgetMotion, isEntering, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
+import { forgetMotion, isEntering, isFadingIn, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
 import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
 import { after, firstPaint, frameCount, idle, nextFrame, nextTask, pageAskedForIdleTime } from "./timers.ts";
@@ -21,9 +21,12 @@ const MAX_TOUCHED = 500;
 const MOTION_MS = 1000;
 const LOADING_MOTION_MS = 600;
 const ENTERING_MS = 600;
+const IDLE_MS = 600;
 const RENDERING_MS = 2000;
 // A page that uses this many idle moments in a row, and changes nothing, is not building itself.
 const IDLE_ROUNDS = 3;
+// Libraries let this many frames pass before they start a transition.
+const FRAME_ROUNDS = 3;
 const SHELL_ELEMENTS = 300;
 const MAX_SELECTED = 1000;
 
@@ -267,11 +270,18 @@ export async function firstMoment() {
     for (const { target } of records) noteRestyle(target);
   });
   styles.observe(document, { subtree: true, attributeFilter: ["style"] });
+  let frames = frameCount();
   await moment();
   await idleWorkEnded();
+  for (let round = 0; round < FRAME_ROUNDS && frames !== frameCount(); round++) {
+    frames = frameCount();
+    await moment();
+  }
   const blank = document.getElementsByTagName("*").length < SHELL_ELEMENTS && !document.body?.innerText?.trim();
   if (blank && document.scripts.length) await idle(RENDERING_MS);
   await motionEnded();
+  for (const end = performance.now() + motionLeft; performance.now() < end && allAnimations().some(isFadingIn); )
+    await nextFrame();
   styles.disconnect();
 }
 
@@ -293,6 +303,14 @@ export function isSettled() {
   return actionTimers().count === 0 && animationsLeft() === 0;
 }
 
+/** Lets the page do what it has put off until the browser is idle, and tells whether there was any such thing. */
+async function idleCallbacksRan() {
+  const end = performance.now() + IDLE_MS;
+  let rounds = 0;
+  for (; rounds < IDLE_ROUNDS && pageAskedForIdleTime(); rounds++) await idle(end - performance.now());
+  return rounds > 0;
+}
+
 /** What shows that a page has taken any notice of an action. */
 const signs = () => `${stirredAt} ${frameCount()} ${scrollPositions()}`;
 
@@ -300,10 +318,12 @@ const signs = () => `${stirredAt} ${frameCount()} ${scrollPositions()}`;
 export async function reaction(ofText = false) {
   if (ofText) {
     await nextTask();
+    await idleCallbacksRan();
     changeCount();
     if (signs() === signsBefore && isSettled()) return activityWithPrompts();
   }
   await moment();
+  if (await idleCallbacksRan()) await moment();
   await motionEnded();
   return activityWithPrompts();
 }
