@@ -10,5 +10,6 @@ linters:
     presets: [std-error-handling]
     rules:
       - { path: _test\.go|^testharness/, linters: [lll] } # tests quote pages and replies whole
+      - { path: ^core/, linters: [usestdlibvars] } # net/http would add megabytes to core.wasm
 formatters:
   enable: [gofmt]

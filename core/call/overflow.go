@@ -46,7 +46,8 @@ func (p *PageCall) describeMisfit(ctx context.Context) (string, error) {
 	}
 	var text string
 	if emulated := p.Page.Conditions().Value().Emulation; emulated.Device.Mobile && fit.Width > emulated.Width+1 {
-		text = fmt.Sprintf("The page is laid out %d px wide, %s viewport meta tag", fit.Width, wording.Either(fit.HasMeta, "by its", "and shrunk, for lack of a"))
+		why := wording.Either(fit.HasMeta, "by its", "and shrunk, for lack of a")
+		text = fmt.Sprintf("The page is laid out %d px wide, %s viewport meta tag", fit.Width, why)
 	}
 	if fit.Excess == 0 {
 		return text, nil

@@ -88,7 +88,8 @@ func (k *Picker) componentOf(ctx context.Context, s spot, addresses []string) *C
 			continue
 		}
 		file := strings.TrimSuffix(at.Within(addresses[len(addresses)-1]), ":"+strconv.Itoa(at.Line))
-		own = append(own, &Component{Framework: origins[i].Framework, Name: origins[i].Name, File: file, Line: at.Line, AsServed: at.Column > 0 && at == served[i]})
+		asServed := at.Column > 0 && at == served[i]
+		own = append(own, &Component{Framework: origins[i].Framework, Name: origins[i].Name, File: file, Line: at.Line, AsServed: asServed})
 	}
 	if len(own) == 0 {
 		return nil

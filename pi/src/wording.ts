@@ -2,6 +2,9 @@
 
 /** Advice that the user can follow too, in their own terms. */
 const REWORDED: [RegExp, string][] = [
+  [/^browser_(\w+)(: .*| is available\.)$/, "Tool: $1"],
+  [/ Use the ref of one, or narrow the locator:$/, ""],
+  [/; reload it if it depends on that/, ""],
   [/(call|with) browser_status \{"browser": ID\}/g, "$1 /chrome profile ID"],
   [/call \/chrome/g, "run /chrome"],
   [/^\[Tell the user: (.*)\]$/, "$1"],

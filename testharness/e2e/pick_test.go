@@ -140,6 +140,7 @@ func pickUnasked(s scene) {
 
 	panel.Click("Point at an element")
 	user = rig.AtPicker(s.T, s.rig.Browser, tab.TargetID)
+	s.Fails(wire.HandedOff, "evaluate", args{"expression": "done = 2"}, "is pointing at something")
 	s.Do(wire.TurnEnd, nil, "Released 1 tab") // the picker outlasts it
 	user.Click("go")
 	user.Press("Enter")

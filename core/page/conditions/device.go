@@ -82,7 +82,8 @@ var (
 	android     = regexp.MustCompile(`Android ([\d.]+);(?: en-us;)? ([^;)]*?)(?: Build.*?)?[;)]`)
 	chromeMajor = regexp.MustCompile(`Chrome/(\d+)`)
 	platforms   = [][3]string{ // a word of the user agent, navigator.platform, and the platform of the client hints
-		{"Android", "Linux armv81", "Android"}, {"iPhone", "iPhone", ""}, {"iPad", "iPad", ""}, {"Windows", "Win32", "Windows"}, {"Macintosh", "MacIntel", "macOS"},
+		{"Android", "Linux armv81", "Android"}, {"iPhone", "iPhone", ""}, {"iPad", "iPad", ""},
+		{"Windows", "Win32", "Windows"}, {"Macintosh", "MacIntel", "macOS"},
 	}
 )
 

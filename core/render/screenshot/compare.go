@@ -38,7 +38,8 @@ func DecodeEarlier(content []byte) (Earlier, error) {
 		return Earlier{}, wire.Errorf(wire.InvalidArgument, "compare must be a PNG; a JPEG differs everywhere by its compression.")
 	}
 	if config.Width > maxSide || config.Height > MaxHeight {
-		return Earlier{}, wire.Errorf(wire.TooLarge, "compare has %d×%d pixels; a screenshot has at most %d×%d.", config.Width, config.Height, maxSide, MaxHeight)
+		return Earlier{}, wire.Errorf(wire.TooLarge, "compare has %d×%d pixels; a screenshot has at most %d×%d.",
+			config.Width, config.Height, maxSide, MaxHeight)
 	}
 	picture, err := decodePNG(content)
 	if err != nil {

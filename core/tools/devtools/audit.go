@@ -125,7 +125,8 @@ func sayUnchecked(p *call.PageCall, report audit.Report) {
 		for _, frame := range frames[:min(len(frames), named)] {
 			names = append(names, snapshot.Describe(frame, p.RefOf))
 		}
-		p.Show(fmt.Sprintf("[Not checked: %s that did not answer or that the rules keep back: %s]", wording.Count(len(frames), "frame"), strings.Join(names, ", ")))
+		p.Show(fmt.Sprintf("[Not checked: %s that did not answer or that the rules keep back: %s]",
+			wording.Count(len(frames), "frame"), strings.Join(names, ", ")))
 	}
 	if report.ClosedRoots > 0 {
 		p.Say("[Not checked: the page's %s]", wording.Count(report.ClosedRoots, "closed shadow root"))

@@ -21,7 +21,8 @@ func WaitForExpression(ctx context.Context, p *call.PageCall, expression string)
 			return false, err
 		}
 		p.Tab.Acting()
-		s := script.Script{Source: expression, Session: p.Page.Session(), Timeout: max(time.Until(p.Actor.Deadline), call.MinAnswerTime).Round(time.Millisecond)}
+		limit := max(time.Until(p.Actor.Deadline), call.MinAnswerTime).Round(time.Millisecond)
+		s := script.Script{Source: expression, Session: p.Page.Session(), Timeout: limit}
 		holds, err := s.Holds(ctx)
 		thrown = nil
 		if wire.HasCode(err, wire.ScriptError) && !script.IsSyntaxError(err) {

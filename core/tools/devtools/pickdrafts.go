@@ -20,17 +20,18 @@ func init() {
 	call.DeclareMethod(wire.DiscardDrafts, discardDrafts)
 }
 
-// admitClient returns the session's rules, unless its agent may not use this browser.
-func admitClient(ctx context.Context, c *call.Call) (policy.Rules, error) {
+// admitClient fails if the session's agent may not use this browser, or its policy is malformed.
+func admitClient(ctx context.Context, c *call.Call) error {
 	c.Queued()
 	if err := c.Browser.Approvals.Admit(ctx, c.Frame.Agents); err != nil {
-		return policy.Rules{}, err
+		return err
 	}
-	return c.Session.Rules(c.Frame.Envelope)
+	_, err := c.Session.Rules(c.Frame.Envelope)
+	return err
 }
 
 func startPickForUser(ctx context.Context, c *call.Call) error {
-	if _, err := admitClient(ctx, c); err != nil {
+	if err := admitClient(ctx, c); err != nil {
 		return err
 	}
 	if c.Session.IsPaused() {
@@ -50,7 +51,7 @@ func startPickForUser(ctx context.Context, c *call.Call) error {
 }
 
 func awaitDrafts(ctx context.Context, c *call.Call) error {
-	if _, err := admitClient(ctx, c); err != nil {
+	if err := admitClient(ctx, c); err != nil {
 		return err
 	}
 	picks, err := c.Browser.Picks.AwaitDrafts(ctx, c.Session.ID, c.Browser.HolderOf)

@@ -114,7 +114,8 @@ func grant(ctx context.Context, c *call.Call, picks []*pick.Pick) (map[*pick.Pic
 
 func showPick(c *call.Call, p *pick.Pick, live livePick, granted, withNote bool) shownPick {
 	shown := shownPick{
-		ID: p.ID, TabID: p.Place.Tab, URL: p.Addresses[0], Element: mask.Unmark(p.Element), Note: p.Note, Locator: p.Locator, Component: p.Component, Styles: p.Styles,
+		ID: p.ID, TabID: p.Place.Tab, URL: p.Addresses[0], Element: mask.Unmark(p.Element), Note: p.Note,
+		Locator: p.Locator, Component: p.Component, Styles: p.Styles,
 	}
 	if live.ref != 0 {
 		shown.Ref = fmt.Sprintf("e%d", live.ref)

@@ -65,7 +65,8 @@ func (args storageArgs) Check() error {
 	case args.Action != "set":
 		return nil
 	}
-	if err := cmp.Or(call.Needs("set", "area", args.Area != ""), call.Needs("set", "name", args.Name != nil), call.Needs("set", "value", args.Value != nil)); err != nil {
+	err := cmp.Or(call.Needs("set", "area", args.Area != ""), call.Needs("set", "name", args.Name != nil), call.Needs("set", "value", args.Value != nil))
+	if err != nil {
 		return err
 	}
 	if *args.Value == mask.Masked {

@@ -1,3 +1,4 @@
+// Package transfer declares the tools that move files and data into or out of the browser.
 package transfer
 
 import (

@@ -114,7 +114,7 @@ func TestMCPListsTheCatalogAndStartsNothing(t *testing.T) {
 		rig.Check(t, wire.ParseJSON(wire.JSON(tool.Schema()), &declared), wire.ParseJSON(wire.JSON(got.InputSchema), &shown))
 		// An optional argument that the instructions name, or a reply will, may be left out.
 		maps.DeleteFunc(declared["properties"].(map[string]any), func(name string, _ any) bool {
-			isShared := slices.Contains([]string{"tabId", "timeoutMs", "waitUntil", "button", "modifiers"}, name) && strings.Contains(mcp.Instructions, name)
+			isShared := slices.Contains([]string{"tabId", "timeoutMs", "waitUntil", "button", "modifiers"}, name) && strings.Contains(c.InitializeResult().Instructions, name)
 			return (isShared || slices.Contains([]string{"cursor", "maxChars", "overwrite", "secrets"}, name)) && shown["properties"].(map[string]any)[name] == nil && !slices.Contains(tool.Schema().Required, name)
 		})
 		if !reflect.DeepEqual(shown, declared) || got.Description != tool.Description {

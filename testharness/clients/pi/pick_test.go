@@ -43,6 +43,8 @@ func TestAPickBecomesADraftAndCallsShowByName(t *testing.T) {
 	term.press("", "Page error:")
 	in.model.Asked().CallTool("browser_click", rig.Args{"target": "e99"})
 	term.press("", "has given the ref e99.")
+	in.model.Asked().CallTool("browser_capabilities", rig.Args{})
+	term.press("", "Tool: accessibility_snapshot")
 	in.model.Asked().Say("Done.")
 	term.press("", "Done.")
 	shown := rig.Has(t, escapeCode.ReplaceAllString(term.drawn, ""), `click "Save"`, "Request failed: GET", "HTTP 404")
