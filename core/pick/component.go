@@ -37,7 +37,7 @@ func (c Component) ShortPlace() string { return c.place()[strings.LastIndexAny(c
 func (c Component) String() string {
 	text := c.Framework + " component" + c.nameAndPlace()
 	if c.UsedIn != nil {
-		text += ", used in" + c.UsedIn.nameAndPlace()
+		text += ", used" + wording.When(c.UsedIn.Name != "", " in") + c.UsedIn.nameAndPlace()
 	}
 	return text
 }

@@ -41,7 +41,7 @@ func (s scene) askToPick(answer func(user rig.Pointer)) []pickData {
 	}](s).Value
 }
 
-const logInput = `<script>heard = []; for (const t of ["pointerdown", "mouseup", "click", "keydown", "input", "wheel"])
+const logInput = `<script>heard = []; for (const t of ["pointerdown", "mouseup", "click", "keydown", "keyup", "input", "wheel"])
 	addEventListener(t, (e) => e.isTrusted && heard.push(t), true)</script>`
 
 func pickByMouse(s scene) {
@@ -123,7 +123,7 @@ func pickUnasked(s scene) {
 		user.Click(element)
 	}
 	user.Press("Enter")
-	panel.Says("Picks not sent yet: 4")
+	panel.Says("Picks waiting: 4")
 	user.Detach(s.T)
 	if rig.Tabs(s.T, s.rig.Browser)[tab.ID].Attached {
 		s.Fatal("the debugger stayed attached")
@@ -134,7 +134,7 @@ func pickUnasked(s scene) {
 	s.follow(`{"sites": {"deny": ["bank.test"]}}`)
 	s.Do("pick", nil, "claimed", "1 pick on blocked sites left out", "a frame that the rules keep back", `"Saved" (no ref`)
 	s.Lacks("Balance")
-	panel.StopsSaying("Picks not sent")
+	panel.StopsSaying("Picks waiting")
 	s.click(s.Ref(`button "Go"`))
 	s.Sees("done", "1")
 
@@ -144,8 +144,8 @@ func pickUnasked(s scene) {
 	s.Do(wire.TurnEnd, nil, "Released 1 tab") // the picker outlasts it
 	user.Click("go")
 	user.Press("Enter")
-	panel.Says("Picks not sent yet: 1")
+	panel.Says("Picks waiting: 1")
 	panel.Click("Discard")
-	panel.StopsSaying("Picks not sent")
+	panel.StopsSaying("Picks waiting")
 	s.Do("pick", args{"timeoutMs": 0}, "has not picked")
 }

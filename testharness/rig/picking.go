@@ -71,6 +71,8 @@ func (p Pointer) Press(keys ...string) {
 		if modifier, rest, found := strings.Cut(key, "+"); found {
 			key, modifiers = rest, map[string]int{"Control": 2, "Shift": 8}[modifier]
 		}
-		p.send("Input.dispatchKeyEvent", `{"type": "rawKeyDown", "key": %q, "modifiers": %d}`, key, modifiers)
+		for _, kind := range []string{"rawKeyDown", "keyUp"} {
+			p.send("Input.dispatchKeyEvent", `{"type": %q, "key": %q, "modifiers": %d}`, kind, key, modifiers)
+		}
 	}
 }

@@ -20,7 +20,7 @@ interface Input {
 
 type Heard = Pick<
   WindowEventMap,
-  "pointermove" | "mousedown" | "contextmenu" | "click" | "wheel" | "input" | "keydown"
+  "pointermove" | "mousedown" | "contextmenu" | "click" | "wheel" | "input" | "keydown" | "keyup"
 >;
 
 interface Glass {
@@ -87,9 +87,11 @@ function listen(inner: Window, view: Glass["view"], limit: number) {
     report({ kind: "cancel" });
     close();
   }
+  // A key that ends the picker does so as it comes up, or the page would get that half of it.
+  let onRelease: (() => void) | undefined;
   function onEnter(event: KeyboardEvent) {
     if (event.target === note && event.shiftKey) leaveNote();
-    else if (event.target === note || event.ctrlKey || event.metaKey) report({ kind: "send" });
+    else if (event.target === note || event.ctrlKey || event.metaKey) onRelease = () => report({ kind: "send" });
     else pick();
   }
 
@@ -97,7 +99,8 @@ function listen(inner: Window, view: Glass["view"], limit: number) {
   on("pointermove", (event) => {
     // The browser also sends this for a pointer at rest, which must not undo a step by key.
     const place = `${event.screenX} ${event.screenY}`;
-    if (onPage(event) && place !== rested) report({ kind: "hover", at: pointOf(event) });
+    const hasMoved = rested ? place !== rested : event.movementX !== 0 || event.movementY !== 0;
+    if (onPage(event) && hasMoved) report({ kind: "hover", at: pointOf(event) });
     rested = place;
   });
   on("mousedown", (event) => event.target !== note && event.preventDefault()); // keeps the focus where it is
@@ -113,10 +116,14 @@ function listen(inner: Window, view: Glass["view"], limit: number) {
     report({ kind: "wheel", at: pointOf(event), by: { x: event.deltaX, y: event.deltaY } });
   });
   on("input", () => notes.splice(-1, 1, note.value.toWellFormed()));
+  on("keyup", () => {
+    onRelease?.();
+    onRelease = undefined;
+  });
   on("keydown", (event) => {
     const { key } = event;
     if (event.isComposing) return;
-    if (key === "Escape") abandon();
+    if (key === "Escape") onRelease = abandon;
     else if (key === "Enter") event.repeat || onEnter(event);
     else if (key === "Tab" || (key.startsWith("Arrow") && event.target !== note)) {
       if (event.target === note) leaveNote();

@@ -120,7 +120,7 @@ func showPick(c *call.Call, p *pick.Pick, live livePick, granted, withNote bool)
 	if live.ref != 0 {
 		shown.Ref = fmt.Sprintf("e%d", live.ref)
 	}
-	gone := wording.When(granted && live.ref == 0, " (no ref: it has changed or left the page since)")
+	gone := wording.When(granted && live.ref == 0, " (no ref: it has changed or left the page since it was picked at "+quote.URL(p.Addresses[0])+")")
 	c.Show(fmt.Sprintf("Pick %d: %s%s", p.ID, cmp.Or(live.line, p.Element), gone))
 	if withNote && p.Note != "" {
 		c.Show("  The user's note: " + quote.String(p.Note, 2000))

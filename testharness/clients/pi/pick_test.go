@@ -54,4 +54,12 @@ func TestAPickBecomesADraftAndCallsShowByName(t *testing.T) {
 		}
 	}
 	r.Agent(t).Do("pick", rig.Args{"timeoutMs": 0}, "has not picked")
+
+	rig.LocalValue[any](t, r.Browser, "pick.start", rig.Args{"tabId": tab.ID})
+	user = rig.AtPicker(t, r.Browser, tab.TargetID)
+	user.Click("other")
+	user.Press("Enter")
+	term.press("", "[pick 3:")
+	rig.LocalValue[any](t, r.Browser, "pick.discard", rig.Args{})
+	term.press("\r", "The picks could not be sent")
 }
