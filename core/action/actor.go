@@ -49,8 +49,8 @@ type Actor struct {
 	stopExpecting func() // ends Page.ExpectInput
 
 	hoveredScope bool
-	// The kinds of input that have been sent: inserted text, and keys or the mouse.
-	sentText, sentOther bool
+	// The kinds of input that have been sent.
+	sentText, sentKeys, sentMouse bool
 }
 
 // Obstacle is a failure that may pass. Explaining it can be dear, so that is left until the time is up.

@@ -30,7 +30,8 @@ func (a *Actor) AskLast(ctx context.Context, p *probe.Probe, checks []probe.Requ
 	}
 	early := &earlyResult{frame: watched[0].frame}
 	a.action.early = early
-	requests := slices.Concat(checks, []probe.Request{probe.Reacting(&early.reaction, a.sentText && !a.sentOther), probe.IfSettled()}, values)
+	onlyText := a.sentText && !a.sentKeys && !a.sentMouse
+	requests := slices.Concat(checks, []probe.Request{probe.Reacting(&early.reaction, onlyText), probe.IfSettled()}, values)
 	if !a.ReadsPage || a.Gate != nil || a.Page.Work().Started > 0 {
 		return p.Ask(ctx, requests...)
 	}

@@ -33,7 +33,14 @@ func (s inputSession) Subscribe(method string) (<-chan jsonv2.Value, func()) {
 // SendInput sends a command of the Input domain, and waits until the page has taken it in.
 func (a *Actor) SendInput(ctx context.Context, method string, params any) error {
 	trace.Step(ctx, "sending the input")
-	a.sentText, a.sentOther = a.sentText || method == input.CommandInsertText, a.sentOther || method != input.CommandInsertText
+	switch method {
+	case input.CommandInsertText:
+		a.sentText = true
+	case input.CommandDispatchKeyEvent:
+		a.sentKeys = true
+	default:
+		a.sentMouse = true
+	}
 	ctx, cancel := a.inputContext(ctx)
 	defer cancel()
 	return a.Page.Session().Call(ctx, method, params, nil)

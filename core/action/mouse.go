@@ -89,7 +89,7 @@ func (a *Actor) SendMouse(ctx context.Context, events ...MouseEvent) (taken int,
 // startMouse sends the events, and returns a function that waits as SendMouse does.
 func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (taken int, err error) {
 	trace.Step(ctx, "sending the input")
-	a.sentOther = true
+	a.sentMouse = true
 	screen, err := a.Page.Screen(ctx)
 	if err != nil {
 		return func() (int, error) { return 0, err }

@@ -20,6 +20,7 @@ const (
 	placingBound    = 10 * time.Second // to be moved and grouped, once it has
 	// What a timer will do cannot be known, so how long it is given depends on how finished the page looks.
 	timerBoundChanged   = 350 * time.Millisecond
+	timerBoundTyped     = 600 * time.Millisecond // a search waits for a pause in the typing
 	timerBoundUnchanged = 1200 * time.Millisecond
 	timerBoundBusy      = 2 * time.Second
 )
@@ -41,7 +42,8 @@ func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy
 	var err error
 	for more := true; more && err == nil; {
 		more, err = s.step(ctx)
-		if more || err != nil || a.Page.Effects().WindowsAsked > 0 {
+		// A request may have begun and ended while the early answer was on its way.
+		if more || err != nil || a.Page.Effects().WindowsAsked > 0 || a.Page.Work().Started > 0 {
 			a.action.early = nil
 		}
 		if errors.Is(err, errNavigating) || IsTransient(err) {
@@ -207,6 +209,8 @@ func (s *settler) timerBound(w *watched, requests int) (bound time.Duration, pat
 		return timerBoundBusy, busy == SaysBusy
 	case s.timerWaits > 0:
 		return 0, false
+	case changed && requests == 0 && !s.sentMouse:
+		return timerBoundTyped, false
 	case changed || requests > 0:
 		return timerBoundChanged, false
 	}

@@ -41,6 +41,7 @@ var replyScenarios = scenarios{
 			`out.textContent = 'Sent'; clearTimeout(setTimeout(done, 10)); setTimeout(() => setTimeout(() => requestAnimationFrame(done), 100), 100)`,
 			`out.textContent = 'Saving…'; setTimeout(() => {}, 60000); AbortSignal.timeout(800).onabort = done`,
 			`requestIdleCallback(() => requestIdleCallback(() => setTimeout(done, 120)))`,
+			`requestAnimationFrame(() => requestAnimationFrame(done))`,
 			`done(); out.animate({opacity: [0, 0, 1]}, 400)`,
 		} {
 			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p>
@@ -48,6 +49,25 @@ var replyScenarios = scenarios{
 			s.click("button", "+ status: Stored")
 			s.awaitPage("setTimeout === keptTimeout")
 		}
+	},
+	"an answer that comes while the page is being read is in the reply": func(s scene) {
+		// The request begins just before the read that follows the first frame, and ends while the large markup is searched for closed roots.
+		s.Open(`<button onclick="out.append(document.createElement('i')); requestAnimationFrame(ask)">Save</button><p role=status id=out></p>
+			<script>count = 0; ask = () => fetch("/api?delay=5ms").then((r) => r.text()).then(() => out.textContent = "Stored " + ++count)
+			document.body.append(new Comment("x".repeat(2e6)))</script>`)
+		button := s.Ref("Save")
+		for count := 1; count <= 3; count++ {
+			s.click(button, fmt.Sprint("Stored ", count))
+		}
+	},
+	"a search that waits for a pause, a tree's arrow, and a place to break a word": func(s scene) {
+		s.Open(`<input title=Alt+F placeholder=Search oninput="setTimeout(() => out.textContent = 'Match: alpine', 500)"><p id=out></p>
+			<p>projects:<wbr style="display:inline-block">alpha
+			<ul role=tree onclick="opened = event.target.alt"><li role=treeitem><div><img alt=+ style="cursor:pointer;width:9px;height:9px;display:inline-block"> <a href=#>wiki</a></div></ul>`,
+			`"Alt+F" [e`, `[empty, showing "Search"]`, "projects:alpha")
+		s.click(s.Ref(`clickable "+"`))
+		s.Sees("opened", `"+"`)
+		s.Do("fill", args{"target": "input", "text": "alp"}, "Match: alpine")
 	},
 	"a message that fades in as a page loads is in the reply": func(s scene) {
 		s.Open(`<style>#note { opacity: 0; transition: opacity 1s ease-in }</style><h1>Page</h1><div id=area style="position:fixed"></div><script>

@@ -151,7 +151,7 @@ func (b *builder) element(n *dom.Node, role string) {
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
 		defer b.endBlock(n, len(b.lines))
-	} else if n.Is(dom.InlineBox) {
+	} else if n.Is(dom.InlineBox) && n.Tag != "wbr" {
 		b.space()
 		defer b.space()
 	}
@@ -317,7 +317,7 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 	name := aria.Name(n)
 	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio"
 	switch {
-	case !n.Is(dom.Seen) || b.muted > 0 || n.Box.W <= 1:
+	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0) || n.Box.W <= 1:
 	case kind == "progressbar" || kind == "meter":
 		b.writeElement(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
 	case pointer != "" && !large:

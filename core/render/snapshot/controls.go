@@ -143,7 +143,8 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" && b.items[n] {
 		kind = clickable
 	}
-	if kind != "" && isCross(n) {
+	isOwnIcon := b.inClickable > 0 && n.Tag == "img" && n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer) // as a tree's arrow beside its link
+	if kind != "" && (isCross(n) || isOwnIcon) {
 		return kind
 	}
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {

@@ -111,6 +111,10 @@ func control(n *dom.Node, kind, name string) string {
 	if showsPlaceholder(n) && n.SeenText() != name {
 		text += " [empty, showing " + quote.String(n.SeenText(), maxName) + "]"
 	}
+	// A title shows only on hover, so a person knows such a field by its placeholder.
+	if hint := n.Attr("placeholder"); hint != "" && hint != name && name == n.Attr("title") && n.Attr(dom.Value) == "" && !n.Is(dom.Filled) {
+		text += " [empty, showing " + quote.String(hint, maxName) + "]"
+	}
 	return text
 }
 

@@ -60,7 +60,19 @@ export function pageAskedForIdleTime() {
 
 /** Resolves after the idle callbacks that the page has asked for so far. */
 export function idle(timeout: number) {
-  return new Promise((resolve) => requestIdle(resolve, Math.max(timeout, 1)));
+  return new Promise<void>((resolve) => {
+    let frame = 0;
+    // After input, the browser may begin no idle period until it has drawn another frame.
+    const draw = () => {
+      frame = requestFrame(draw);
+    };
+    draw();
+    const finish = () => {
+      cancelAnimationFrame(frame);
+      resolve();
+    };
+    requestIdle(finish, Math.max(timeout, 1));
+  });
 }
 
 let frameMark = 0;

@@ -322,8 +322,10 @@ export async function reaction(ofText = false) {
     changeCount();
     if (signs() === signsBefore && isSettled()) return activityWithPrompts();
   }
+  const frames = frameCount();
   await moment();
-  if (await idleCallbacksRan()) await moment();
+  // A page that asks for a frame within a frame has put something off until then.
+  if ((await idleCallbacksRan()) || frameCount() > frames) await moment();
   await motionEnded();
   return activityWithPrompts();
 }
