@@ -84,6 +84,7 @@ var checkingScenarios = scenarios{
 		s.rig.Site.HandleFunc("/signin", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Add("Set-Cookie", "who=SECRET1; HttpOnly; Path=/account")
 		})
+		s.onBrowser("Storage.clearCookies", args{}, &struct{}{}) // of the scenarios before
 		s.onBrowser("Storage.setCookies", args{"cookies": []args{
 			{"name": "who", "value": "SECRET2", "url": "http://sub.app.test/"}, {"name": "notebook", "value": "kept", "url": "http://localhost:1/"},
 		}}, &struct{}{})

@@ -185,9 +185,13 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 		s.Sees("[h.textContent, o.value]", `["Lemons","Kim"]`)
 	},
 	"a row that is recycled by scrolling to it is refused": func(s scene) {
-		s.Open(logClicks + `<div style="height:3000px"></div><ul><li><span id=who>Bob</span> <button>Remove</button></ul><script>onscroll = () => who.textContent = "Kim"</script>`)
-		s.Fails(wire.StaleRef, "click", args{"target": s.Ref("Remove")})
-		s.Sees("log", "[]")
+		for _, pane := range []string{"", "height:200px;overflow:auto"} {
+			s.Open(logClicks + `<div style="` + pane + `"><div style="height:3000px"></div><ul><li><span id=who>Bob</span> <button>Remove</button></ul></div>
+				<script>addEventListener("scroll", () => who.textContent = "Kim", true)</script>`)
+			s.awaitPage("performance.now() > 400") // by then the page counts as at rest
+			s.Fails(wire.StaleRef, "click", args{"target": s.Ref("Remove")})
+			s.Sees("log", "[]")
+		}
 	},
 	"errors offer a way on": func(s scene) {
 		s.Open(logClicks + `<a href=# id=save>Save draft</a><ul><li>Bob <button id=bob>Edit</button><li>Kim <button id=kim>Edit</button></ul><iframe srcdoc="<button>Inside</button>"></iframe>`)

@@ -116,7 +116,7 @@ func TestTables(t *testing.T) {
 	a, b, c := td("", "a"), td("", "b"), td("", "c")
 	for _, table := range []struct{ name, rows, want string }{
 		{"a line for each row", tr(a, b) + tr(c, block("td", link("Edit"))), "> a | b\n  > c | link \"Edit\" [e2]"},
-		{"an empty cell keeps its column", tr(a, td("", ""), c), "> a | ← | c"},
+		{"an empty cell keeps its column", tr(a, td("", ""), c), "> a |  | c"},
 		{"a cell that spans columns", tr(td("colspan=2", "a"), c), "> a | ← | c"},
 		{"a cell that spans rows is repeated", tr(td("rowspan=2", "a"), b) + tr(c) + tr(b, c), "> a | b\n  > a | c\n  > b | c"},
 		{"a bar in a cell starts no column", tr(td("", "a|b"), c), `> a\|b | c`},

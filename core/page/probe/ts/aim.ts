@@ -4,7 +4,7 @@ import { elementOf, idOf } from "./ids.ts";
 import { scrollChain } from "./scroll.ts";
 import { nextFrame, painted } from "./timers.ts";
 import { boxOf, flatContains, flatParentOf, imageOf, shadowOf } from "./tree.ts";
-import { changeCount, isAtRest } from "./watch.ts";
+import { changeCount, isAtRest, stir } from "./watch.ts";
 
 const OWN_ACTION =
   "a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=checkbox],[role=switch]," +
@@ -208,6 +208,7 @@ export function reveal(id: number, where: string) {
   while (element && getComputedStyle(element).display === "contents") element = flatParentOf(element);
   const share = Number(where);
   const block = (share ? "center" : where) as ScrollLogicalPosition;
+  stir();
   element?.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
   const scroller = share ? scrollChain(element && flatParentOf(element), false)[0] : null;
   scroller?.scrollBy({ top: (0.5 - share) * scroller.clientHeight, behavior: "instant" });

@@ -4,6 +4,7 @@ import { elementAt } from "./aim.ts";
 import { elementOf, idOf } from "./ids.ts";
 import { painted } from "./timers.ts";
 import { flatParentOf, focusedElement } from "./tree.ts";
+import { stir } from "./watch.ts";
 
 const OPTIONS = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
 const FIELDS = "input,select,textarea,[role=combobox]";
@@ -180,6 +181,7 @@ export async function scrollOptions(id: number, toStart: boolean) {
   if (!last || !pane || !scrolls(pane) || pane === document.body) return false;
   const before = pane.scrollTop;
   const top = toStart ? 0 : before + last.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  stir();
   pane.scrollTo({ top, behavior: "instant" });
   await painted();
   return pane.scrollTop !== before;

@@ -49,6 +49,7 @@ let signsBefore = "";
 /** When the page last changed or scrolled, and whether a frame has since begun without either. */
 let stirredAt = performance.now();
 let rested = false;
+let positionsSeen = "";
 let motionLeft = LOADING_MOTION_MS;
 const wakers = new Set<() => void>();
 const watched = new Set<Document | ShadowRoot>();
@@ -88,7 +89,8 @@ function noteMutations(records: MutationRecord[]) {
   for (const wake of wakers) wake();
 }
 
-function stir() {
+/** Must be called for a scroll of our own, of which the page hears only in the next frame. */
+export function stir() {
   stirredAt = performance.now();
   rested = false;
 }
@@ -97,7 +99,7 @@ function stir() {
 export function isAtRest() {
   changeCount();
   const still = rested || performance.now() - stirredAt > RESTING_MS;
-  return still && !allAnimations().some((animation) => animation.playState === "running");
+  return still && scrollPositions() === positionsSeen && !allAnimations().some((animation) => animation.playState === "running");
 }
 
 function noteChange() {
@@ -249,6 +251,7 @@ export async function moment() {
   await nextFrame();
   await nextTask();
   rested = stirredAt === before;
+  positionsSeen = scrollPositions();
 }
 
 /** Waits while the page builds itself in the browser's idle time. */
