@@ -108,7 +108,7 @@ func (tab *Tab) dropRevealed(page *account, phantoms []Difference) []Difference 
 		testbrowser.Must(tab.t, n.session, css.ForcePseudoState, css.ForcePseudoStateParams{NodeID: pushed.NodeIDs[0], ForcedPseudoClasses: []string{"hover"}})
 	}
 	for _, document := range page.documents {
-		tab.callOn(document, `function () { for (const a of this.getAnimations()) if (a.transitionProperty) a.finish() }`, nil)
+		tab.callOn(document, `function () { for (const a of this.getAnimations()) if (Number.isFinite(a.effect.getComputedTiming().endTime)) a.finish() }`, nil)
 	}
 	revealed := tab.capture()
 	return slices.DeleteFunc(phantoms, func(d Difference) bool {
