@@ -60,6 +60,7 @@ func TestBuild(t *testing.T) {
 		{"text cannot pass for a state", block("p", link("Pay"), text("[disabled]")), `link "Pay" [e1] \[disabled]`},
 		{"a label is printed once", block("label for=n", text("Name")) + el("input id=n type=text .value=Kim", 0), `textbox "Name" [e1]: "Kim"`},
 		{"states", el("input type=checkbox aria-label=Gift", dom.Checked|dom.Disabled), `checkbox "Gift" [e1] [checked] [disabled]`},
+		{"a label on a part", el("a href=/", 0, el("span aria-label=Friday", 0, text("now"))), `link "Friday" [e1]: "now"`},
 		{"a password", el("input type=password aria-label=Key .value=hunter2", dom.Secret|dom.Filled), `textbox "Key" [e1] [filled]`},
 		{"a nameless control", block("button id=close"), `button [e1] [id "close"]`},
 		{"an element with a hand cursor", el("div", dom.Block|dom.Pointer, text("More")), `clickable "More" [e1]`},

@@ -213,6 +213,10 @@ func showsMoreThan(n *dom.Node, name string) bool {
 	if !renamed && (len(n.Children) == 1 && n.Children[0].IsText() || len(name) > maxName) {
 		return false
 	}
+	// A label on a part replaces that part's text in the name.
+	renamed = renamed || slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		return inner.Has("aria-label") && utf8.RuneCountInString(inner.SeenText()) > 2 && !slices.ContainsFunc(n.Children, holdsControl)
+	})
 	lacks := slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
 		return inner.IsText() && inner.Is(dom.Seen) && !inner.IsGlyph() && !nameContains(name, inner.Text, renamed)
 	})
