@@ -99,7 +99,11 @@ export function stir() {
 export function isAtRest() {
   changeCount();
   const still = rested || performance.now() - stirredAt > RESTING_MS;
-  return still && scrollPositions() === positionsSeen && !allAnimations().some((animation) => animation.playState === "running");
+  return (
+    still &&
+    scrollPositions() === positionsSeen &&
+    !allAnimations().some((animation) => animation.playState === "running")
+  );
 }
 
 function noteChange() {
