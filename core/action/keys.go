@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-
 	"github.com/chromedp/cdproto/input"
 
 	"pi-browser/core/action/keyboard"

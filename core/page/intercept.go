@@ -96,11 +96,7 @@ func (s Session) updateFetch() port.Await {
 }
 
 // HasRawFetch reports whether a raw command has the Fetch domain.
-func (p *Page) HasRawFetch() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.rawFetch
-}
+func (p *Page) HasRawFetch() bool { return locked(p, &p.rawFetch) }
 
 // noteRawFetch records that a command which is not Intercept's takes the Fetch domain, or lets it go.
 func (s Session) noteRawFetch(method string) {

@@ -56,7 +56,7 @@ func (p *Page) documentsReachedBy(r PausedRequest) (urls []string) {
 	if r.Type == network.ResourceTypeDocument {
 		return []string{r.Request.URL}
 	}
-	if referrer := r.Request.Header("Referer"); referrer != "" {
+	if referrer := r.Request.Headers.Get("Referer"); referrer != "" {
 		urls = append(urls, referrer)
 	}
 	p.mu.Lock()

@@ -9,7 +9,6 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/site"
-	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestEmulate(t *testing.T) {
@@ -72,7 +71,7 @@ var emulateScenarios = scenarios{
 		s.evaluates("place().then((at) => [at, innerWidth, devicePixelRatio, resizes])", "[[48.86,2.35],412,2.625,0]")
 		s.Fails(wire.Denied, "cdp", args{"method": "Emulation.clearDeviceMetricsOverride"}, "browser_emulate")
 		s.Do("session", args{"action": "handoff"})
-		s.awaitPage(everything + " == " + string(wire.JSON(plain)))
+		s.awaitInPage(everything + " == " + string(wire.JSON(plain)))
 		s.Do("session", args{"action": "resume"})
 		s.evaluates("place().then((at) => [at, innerWidth])", "[[48.86,2.35],412]")
 
@@ -103,7 +102,7 @@ var emulateScenarios = scenarios{
 			s.redIsAt(image.Rect(0, 0, 100, 50))
 			s.Do("locator", args{"target": "#from", "action": "dragTo", "to": "#to"})
 			s.click("frameLocator('iframe').getByRole('button')")
-			s.awaitPage("dropped && window.framed == 'clicked'")
+			s.awaitInPage("dropped && window.framed == 'clicked'")
 			s.Do("evaluate", args{"expression": "start = visualViewport.pageTop"})
 			s.Do("scroll", args{"deltaY": 200}, "Scrolled")
 			s.evaluates("Math.abs(visualViewport.pageTop - start - 200) < 3", "true")
@@ -123,10 +122,10 @@ var emulateScenarios = scenarios{
 		other := scene{s.T, s.rig.Agent(s.T), s.rig}
 		other.Do("snapshot", args{"tabId": s.Tab.TabID, "force": true})
 		other.Lacks("emulating", "route")
-		s.awaitPage(plain)
+		s.awaitInPage(plain)
 		other.Do("emulate", args{"width": 333})
 		other.Do(wire.TurnEnd, nil)
-		s.awaitPage(plain)
+		s.awaitInPage(plain)
 		if !s.hasExtension() {
 			return
 		}
@@ -135,12 +134,6 @@ var emulateScenarios = scenarios{
 		s.letGo()
 		s.Sees(plain, "false")
 		s.userDoes(`chrome.tabs.update(%d, {active: true})`, s.Tab.TabID)
-		s.awaitPage(plain)
+		s.awaitInPage(plain)
 	},
-}
-
-// awaitPage waits, behind the product's back, until an expression is true in the tab.
-func (s scene) awaitPage(expression string) {
-	s.Helper()
-	testbrowser.Eventually(s.T, expression, func() bool { return rig.Peek[bool](s.T, s.rig.Browser, s.Tab.TargetID, expression) })
 }

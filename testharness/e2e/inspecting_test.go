@@ -9,7 +9,6 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
-	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestInspecting(t *testing.T) {
@@ -96,19 +95,16 @@ var inspectingScenarios = scenarios{
 		s.Open(`<script src="/slow.js"></script><div id=gap></div><h1>A large heading</h1><button onclick="spin()">Work</button>
 			<script>fetch("/api?delay=150ms&access_token=abcdef0123456789abcdef").then((r) => r.text()).then(() => window.fetched = true)
 			shifted = 0; new PerformanceObserver((list) => list.getEntries().forEach((e) => shifted += e.value)).observe({type: "layout-shift"})</script>`)
-		await := func(expression string) {
-			testbrowser.Eventually(s.T, expression, func() bool { return rig.Peek[bool](s.T, s.rig.Browser, s.Tab.TargetID, expression) })
-		}
 		s.Fails(wire.InvalidArgument, "perf", args{"action": "stop"}, "not being measured")
 		s.Fails(wire.InvalidArgument, "perf", args{"action": "start", "path": "trace.json"}, "stop")
 		s.Do("perf", args{"action": "start"})
 		s.Fails(wire.InvalidArgument, "perf", args{"action": "start"}, "already")
 		s.Do("reload", nil)
-		await(`window.fetched === true && performance.getEntriesByType("paint").length == 2`)
+		s.awaitInPage(`window.fetched === true && performance.getEntriesByType("paint").length == 2`)
 		s.Behind(`gap.style.height = "200px"`)
-		await("shifted > 0")
+		s.awaitInPage("shifted > 0")
 		s.click("button")
-		await(`performance.getEntriesByType("first-input").length > 0`)
+		s.awaitInPage(`performance.getEntriesByType("first-input").length > 0`)
 		s.put("mine.json", "", "mine")
 		s.Fails(wire.InvalidArgument, "perf", args{"action": "stop", "path": "mine.json"}, "exists")
 		s.Do("perf", args{"action": "stop", "path": "trace.json"}, `heading "A large heading"`, `click on button "Work"`, "in spin (/slow.ts:13)", "ms: /api?delay=150ms")

@@ -47,7 +47,7 @@ var replyScenarios = scenarios{
 			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p>
 				<script>done = () => out.textContent = "Stored"; keptTimeout = setTimeout</script>`, handler))
 			s.click("button", "+ status: Stored")
-			s.awaitPage("setTimeout === keptTimeout")
+			s.awaitInPage("setTimeout === keptTimeout")
 		}
 	},
 	"an answer that comes while the page is being read is in the reply": func(s scene) {

@@ -188,7 +188,7 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 		for _, pane := range []string{"", "height:200px;overflow:auto"} {
 			s.Open(logClicks + `<div style="` + pane + `"><div style="height:3000px"></div><ul><li><span id=who>Bob</span> <button>Remove</button></ul></div>
 				<script>addEventListener("scroll", () => who.textContent = "Kim", true)</script>`)
-			s.awaitPage("performance.now() > 400") // by then the page counts as at rest
+			s.awaitInPage("performance.now() > 400") // by then the page counts as at rest
 			s.Fails(wire.StaleRef, "click", args{"target": s.Ref("Remove")})
 			s.Sees("log", "[]")
 		}

@@ -18,6 +18,7 @@ import (
 // Large, so that the pointer finds it while the browser's debugging bar slides in and out.
 const notepad = `<body style="margin:0"><textarea id=note autofocus style="width:100%;height:70vh"></textarea><div style="height:300vh"></div>`
 
+// awaitInPage waits, behind the product's back, until an expression is true in the tab.
 func (s scene) awaitInPage(expression string) {
 	s.Helper()
 	testbrowser.Eventually(s.T, expression, func() bool { return rig.Peek[bool](s.T, s.rig.Browser, s.Tab.TargetID, expression) })

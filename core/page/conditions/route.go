@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 
+	"pi-browser/core/page/journal"
 	"pi-browser/core/text/urlpattern"
 	"pi-browser/core/wire"
 )
@@ -77,28 +78,18 @@ const (
 
 // Request is one that waits to be routed.
 type Request struct {
-	URL     string            `json:"url"`
-	Method  string            `json:"method"`
-	Headers map[string]string `json:"headers"`
-	Type    string            `json:"-"` // CDP's type of resource
+	URL     string          `json:"url"`
+	Method  string          `json:"method"`
+	Headers journal.Headers `json:"headers"`
+	Type    string          `json:"-"` // CDP's type of resource
 	// Documents are the addresses of the pages that the answer may reach, or "" for one that is not known.
 	Documents []string `json:"-"`
-}
-
-// Header returns the value of a header, or "".
-func (q Request) Header(name string) string {
-	for given, value := range q.Headers {
-		if strings.EqualFold(given, name) {
-			return value
-		}
-	}
-	return ""
 }
 
 // IsPreflight reports whether the browser only asks if another request may be sent.
 func (q Request) IsPreflight() bool { return q.Method == "OPTIONS" && q.askedMethod() != "" }
 
-func (q Request) askedMethod() string { return q.Header("Access-Control-Request-Method") }
+func (q Request) askedMethod() string { return q.Headers.Get("Access-Control-Request-Method") }
 
 // Takes reports whether the route is for the request or, if that is a preflight, for the one that it asks about.
 func (r *Route) Takes(q Request) bool {
@@ -114,13 +105,13 @@ func (r *Route) Takes(q Request) bool {
 func (r *Route) Response(id fetch.RequestID, q Request) fetch.FulfillRequestParams {
 	response := fetch.FulfillRequestParams{RequestID: id, ResponseCode: 204}
 	headers := map[string]string{"cache-control": "no-store"}
-	if origin := q.Header("Origin"); origin != "" {
+	if origin := q.Headers.Get("Origin"); origin != "" {
 		headers["access-control-allow-origin"], headers["access-control-allow-credentials"] = origin, "true"
 		headers["access-control-expose-headers"] = strings.Join(slices.Sorted(maps.Keys(r.Headers)), ", ")
 	}
 	if q.IsPreflight() {
 		headers["access-control-allow-methods"], headers["access-control-max-age"] = q.askedMethod(), "0"
-		headers["access-control-allow-headers"] = q.Header("Access-Control-Request-Headers")
+		headers["access-control-allow-headers"] = q.Headers.Get("Access-Control-Request-Headers")
 	} else {
 		response.ResponseCode, response.Body, headers["content-type"] = int64(r.Status), r.body(), contentType(q.Type, r.body())
 		maps.Copy(headers, r.Headers)
