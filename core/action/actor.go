@@ -37,6 +37,9 @@ type Actor struct {
 	ReadsPage bool
 	// Found is the latest element that a target has meant.
 	Found *dom.Node
+	// OnFound, if set, is told each element that a target means, before any input goes there. For keys without a target, that is "".
+	// It reports whether it has taken a round trip.
+	OnFound func(ctx context.Context, target string, e Element) (tookTime bool)
 
 	// Gate is nil where there are no rules.
 	Gate Gate

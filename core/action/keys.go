@@ -100,7 +100,11 @@ func (a *Actor) descend(ctx context.Context, pick func(*page.Frame, *probe.Probe
 // keyRecipient returns the target's element or, with a nil target, the one that has the focus.
 func (a *Actor) keyRecipient(ctx context.Context, t *Target, typing bool) (Element, error) {
 	if t == nil {
-		return a.Focused(ctx)
+		e, err := a.Focused(ctx)
+		if err == nil {
+			a.tellFound(ctx, "", &e)
+		}
+		return e, err
 	}
 	if typing {
 		return a.PrepareField(ctx, *t, func(*Element) error { return nil })

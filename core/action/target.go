@@ -21,7 +21,8 @@ const listedMatches = 8
 
 // Target is a ref or a locator.
 type Target struct {
-	text    string
+	given   string
+	text    string // as messages have it
 	ref     int
 	locator *locator.Locator
 	// For a ref, these say what to fetch along with its element.
@@ -34,10 +35,10 @@ type Target struct {
 // ParseTarget reads a target argument.
 func ParseTarget(text string) (Target, error) {
 	if number, ok := locator.Ref(text); ok {
-		return Target{text: fmt.Sprintf("e%d", number), ref: number}, nil
+		return Target{given: text, text: fmt.Sprintf("e%d", number), ref: number}, nil
 	}
 	parsed, err := locator.Parse(text)
-	return Target{text: quote.Line(quote.Cut(text, 200)), locator: parsed}, err
+	return Target{given: text, text: quote.Line(quote.Cut(text, 200)), locator: parsed}, err
 }
 
 func (t Target) String() string { return t.text }
@@ -115,7 +116,16 @@ func (a *Actor) All(ctx context.Context, t Target) (elements []Element, err erro
 		elements, err = a.matches(ctx, t)
 		return err
 	})
+	if err == nil && len(elements) == 1 {
+		a.tellFound(ctx, t.given, &elements[0])
+	}
 	return elements, err
+}
+
+func (a *Actor) tellFound(ctx context.Context, target string, e *Element) {
+	if a.OnFound != nil && a.OnFound(ctx, target, *e) {
+		e.prefetch = nil // its aim is too old
+	}
 }
 
 // One waits for a target to match exactly one element.
@@ -166,6 +176,7 @@ func (a *Actor) FindOne(ctx context.Context, t Target) (Element, error) {
 	}
 	if t.part == nil {
 		a.Found = elements[0].Node
+		a.tellFound(ctx, t.given, &elements[0])
 	}
 	return elements[0], nil
 }

@@ -19,9 +19,11 @@ type Step struct {
 	Args wire.RawJSON `json:"args"`
 }
 
-// batch is what the steps of a batch share. They report the page once, at the end.
-type batch struct {
-	tabID int // the tab whose changes have not been told yet
+// Batch is what the steps of a batch, or of a routine, share. They report the page once, at the end.
+type Batch struct {
+	call    *Call
+	started bool
+	tabID   int // the tab whose changes have not been told yet
 }
 
 type stepResult struct {
@@ -40,16 +42,25 @@ func InStep(index int, s Step, err error) error {
 	return wire.Errorf(cause.Code, "Step %d (%s): %s", index+1, quote.Line(quote.Cut(s.Tool, 40)), cause.Message)
 }
 
-// RunBatch runs steps up to the first that fails, and then reports the page.
-func (c *Call) RunBatch(ctx context.Context, steps []Step) (failure error) {
+// StartBatch makes the call one that only takes steps, which have gates of their own, and shows their page.
+func (c *Call) StartBatch() *Batch {
 	if c.Gate != nil {
 		c.Gate.ReadOnlyFromHere()
 	}
-	state := &batch{}
+	return &Batch{call: c}
+}
+
+// RunBatch runs steps up to the first that fails, and then reports the page.
+func (c *Call) RunBatch(ctx context.Context, steps []Step) (failure error) {
+	b := c.StartBatch()
 	var results []stepResult
 	for i, s := range steps {
 		c.Progress("Step %d of %d: %s", i+1, len(steps), s.Tool)
-		result, err := c.runStep(ctx, state, i, s)
+		step, err := b.Take(ctx, s, nil)
+		result := stepResult{Tool: s.Tool, OK: err == nil, Text: strings.Join(step.Lines, "\n"), Data: step.Reply.Data}
+		if result.Text != "" || err == nil {
+			c.ShowPart(fmt.Sprintf("%d. %s", i+1, cmp.Or(result.Text, "Done.")), step.HidSecret)
+		}
 		results = append(results, result)
 		if err != nil {
 			failure = failAt(i, steps, err)
@@ -59,17 +70,21 @@ func (c *Call) RunBatch(ctx context.Context, steps []Step) (failure error) {
 	c.Reply.Data = wire.JSON(struct {
 		Steps []stepResult `json:"steps"`
 	}{results})
-	if state.tabID == 0 || ctx.Err() != nil {
-		return failure
-	}
-	// The steps' results stand even if the page cannot be read now.
-	_ = c.WithTab(ctx, OnPage{OnTab: OnTab{TabID: state.tabID}}, func(p *PageCall) error {
-		return p.whenOpen(ctx, func() error {
-			_, err := p.ReportPage(ctx, action.Outcome{})
-			return err
-		})
+	b.Report(ctx, b.tabID, func(p *PageCall) error {
+		_, err := p.ReportPage(ctx, action.Outcome{})
+		return err
 	})
 	return failure
+}
+
+// Report has the batch's own reply tell of a tab, unless that is 0. The steps' results stand even if the page cannot be read now.
+func (b *Batch) Report(ctx context.Context, tabID int, report func(*PageCall) error) {
+	if tabID == 0 || ctx.Err() != nil {
+		return
+	}
+	_ = b.call.WithTab(ctx, OnPage{OnTab: OnTab{TabID: tabID}}, func(p *PageCall) error {
+		return p.whenOpen(ctx, func() error { return report(p) })
+	})
 }
 
 // failAt returns the batch's error. If the gate has stopped the step, the call that is held includes the later steps.
@@ -87,18 +102,15 @@ func failAt(index int, steps []Step, err error) error {
 	return s
 }
 
-func (c *Call) runStep(ctx context.Context, state *batch, index int, s Step) (stepResult, error) {
-	inner := c.Subcall()
-	inner.Queued, inner.batch = c.Queued, state
-	if index == 0 {
-		inner.approved = c.approved
+// Take runs one step, with checks or nil, and returns its call. What that has said is not yet in the batch's reply.
+func (b *Batch) Take(ctx context.Context, s Step, checks *Checks) (*Call, error) {
+	c, inner := b.call, b.call.Subcall()
+	inner.Queued, inner.batch, inner.checks = c.Queued, b, checks
+	if !b.started {
+		inner.approved, b.started = c.approved, true
 	}
 	err := inner.dispatch(ctx, s.Tool, s.Args)
-	result := stepResult{Tool: s.Tool, OK: err == nil, Text: strings.Join(inner.Lines, "\n"), Data: inner.Reply.Data}
-	if result.Text != "" || err == nil {
-		c.ShowPart(fmt.Sprintf("%d. %s", index+1, cmp.Or(result.Text, "Done.")), inner.HidSecret)
-	}
-	if c.Gate != nil && inner.Gate != nil && state.tabID == inner.tabID {
+	if c.Gate != nil && inner.Gate != nil && b.tabID == inner.tabID {
 		c.Gate.Inherit(inner.Gate)
 	}
 	c.tabID, c.MaxChars = cmp.Or(inner.tabID, c.tabID), max(c.MaxChars, inner.MaxChars)
@@ -107,5 +119,5 @@ func (c *Call) runStep(ctx context.Context, state *batch, index int, s Step) (st
 	if inner.Reply.ImageType != "" {
 		c.Reply.Image, c.Reply.ImageType = inner.Reply.Image, inner.Reply.ImageType
 	}
-	return result, err
+	return inner, err
 }

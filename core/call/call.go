@@ -34,12 +34,15 @@ type Call struct {
 
 	send     func(wire.Frame)
 	request  Request
-	batch    *batch         // set for a step of one
+	batch    *Batch         // set for a step of one
 	approved *approval.Hold // the held call that this one carries out
 	tabID    int
 	tabAhead *session.TabAhead // set if the tab has been asked for ahead of the reply
 	tabURL   string            // as the call left it
 	element  *dom.Node         // what it worked on
+
+	recording *recording // nil unless a routine would keep the call
+	checks    *Checks    // set for a step of a routine
 }
 
 // Run answers a call frame. It calls queued once the call's place among those of its session is fixed.
@@ -113,6 +116,7 @@ func (c *Call) dispatch(ctx context.Context, name string, args wire.RawJSON) (er
 		return nil
 	}
 	defer c.listInPanel()(&err)
+	defer c.record()(&err)
 	return wire.Recover(func() error { return c.runUnderRules(ctx, rules) })()
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"pi-browser/core/download"
 	"pi-browser/core/page"
+	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
@@ -21,6 +22,7 @@ func (p *PageCall) reportEffects(ctx context.Context) bool {
 	effects := p.Page.Effects()
 	popups := p.AnnouncePopups(ctx, effects.Popups)
 	downloads := p.reportDownloads(ctx)
+	p.noteOutcome(func(o *steplog.Outcome) { o.Download = downloads > 0 })
 	if effects.FileChooser {
 		p.SayChooser()
 	}
@@ -48,6 +50,7 @@ func (p *PageCall) AnnouncePopups(ctx context.Context, ids []int) (told int) {
 		})
 		if popup, _ := p.Session.View(ctx, id); popup != nil && !onlyFile {
 			told++
+			p.noteOutcome(func(o *steplog.Outcome) { o.Popup = id })
 			p.Say("A popup opened; browser_select_tab goes to it:")
 			p.Show(p.Session.Row(*popup))
 		}
@@ -90,6 +93,7 @@ func (p *PageCall) ReportDetach(ctx context.Context, err error) error {
 		return err
 	case fate == session.Closed:
 		p.Say("The tab has closed.")
+		p.noteOutcome(func(o *steplog.Outcome) { o.Closed = true })
 		p.SayCurrent(ctx)
 		return nil
 	case fate == session.Discarded:
@@ -101,7 +105,7 @@ func (p *PageCall) ReportDetach(ctx context.Context, err error) error {
 		p.Say("The tab cannot be read now. %v", err)
 		return nil
 	}
-	return p.showPage(ctx)
+	return p.ShowPage(ctx)
 }
 
 // explainCrash keeps a crash after input was sent from being taken for a sign that nothing happened.

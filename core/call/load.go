@@ -67,7 +67,7 @@ func (p *PageCall) reportLoad(ctx context.Context, settles bool, deadline time.T
 		return err
 	}
 	if p.batch == nil && p.Page.Dialog() == nil && p.Page.Loading().Pending == "" {
-		if err := p.showPage(ctx); !page.Blocked(err) {
+		if err := p.ShowPage(ctx); !page.Blocked(err) {
 			return err
 		}
 	}

@@ -25,6 +25,9 @@ func (p *PageCall) Attach(ctx context.Context) error {
 	p.Page = attached
 	p.Actor = &action.Actor{Page: attached, Refs: p.Session.Refs(), Give: p.RefOf, Mac: p.Browser.Host.Mac, NewTabKeys: p.Browser.NewTabKeys}
 	p.RestartTimeout()
+	if p.recording != nil && p.checks == nil {
+		p.Actor.OnFound = p.describeFound
+	}
 	if p.TabGate != nil {
 		p.Actor.Gate, p.TabGate.Actor = p.TabGate, p.Actor
 	}

@@ -68,7 +68,7 @@ type pageArgs interface{ pageArgs() OnPage }
 // Read runs work that only reads the page.
 func (c *Call) Read(ctx context.Context, args OnPage, work func(*PageCall) error) error {
 	return c.WithTab(ctx, args, func(p *PageCall) error {
-		if err := p.whenOpen(ctx, func() error { return work(p) }); err != nil {
+		if err := p.whenOpen(ctx, func() error { return p.ifNeedsHold(ctx, work) }); err != nil {
 			return err
 		}
 		p.MentionNewPage()
@@ -96,7 +96,7 @@ func (p *PageCall) act(ctx context.Context, input func(*PageCall) error) error {
 	if p.Tab.Formless != p.Actor.Document {
 		defer p.Page.CopyPDFs()()
 	}
-	err := p.explainCrash(input(p))
+	err := p.explainCrash(p.ifNeedsHold(ctx, input))
 	if errors.Is(err, action.ErrNewDocument) {
 		return p.staleTab(ctx)
 	}
@@ -149,7 +149,9 @@ func (c *Call) WithTab(ctx context.Context, args OnPage, work func(*PageCall) er
 		}
 	}
 	p := &PageCall{Call: c, Args: args, Tab: tab, Actor: &action.Actor{}, TabGuessed: guessed}
+	noteLeft := p.noteTab()
 	defer func() {
+		noteLeft()
 		p.Actor.End()
 		c.element, c.tabURL = cmp.Or(p.Actor.Found, c.element), tab.Loading().URL
 	}()

@@ -50,6 +50,7 @@ func (p *PageCall) markReported(read PageRead) {
 	p.Actor.Refs.Reported(p.Tab.ID)
 	p.Tab.Formless = wording.When(!hasPostForm(read.Doc), read.DocumentID)
 	p.ShownPage = true
+	p.noteRead(read)
 }
 
 // ShowHeader starts a snapshot: which tab, which page, and anything amiss with its loading.
@@ -96,7 +97,8 @@ func (p *PageCall) Pager(lines []snapshot.Line, budget int, tool string) *snapsh
 	return &snapshot.Pager{Lines: lines, Budget: budget, Give: p.RefOf, Tool: tool}
 }
 
-func (p *PageCall) showPage(ctx context.Context) error {
+// ShowPage adds a snapshot to the reply.
+func (p *PageCall) ShowPage(ctx context.Context) error {
 	read, err := p.ReadPage(ctx)
 	if err != nil {
 		return err
@@ -109,7 +111,7 @@ func (p *PageCall) showWhenUsable(ctx context.Context) error {
 	if _, err := p.Page.AwaitUsable(ctx, time.Now().Add(ElementTimeout)); err != nil {
 		return err
 	}
-	return p.showPage(ctx)
+	return p.ShowPage(ctx)
 }
 
 func (p *PageCall) showRead(read PageRead, budget int) {
@@ -191,10 +193,8 @@ func (p *PageCall) ReadTarget(ctx context.Context, target string, extent page.Ex
 	if err != nil {
 		return read, nil, err
 	}
-	for doc := range read.Doc.WithFrames() {
-		if n := doc.Element(e.ID); n != nil && doc.Token == e.Doc.Token {
-			return read, n, nil
-		}
+	if n := elementIn(read.Doc, e.Doc.Token, e.ID); n != nil {
+		return read, n, nil
 	}
 	return read, nil, wire.Errorf(wire.NotFound, "%s has left the page, or is in a frame that cannot be seen.", e)
 }

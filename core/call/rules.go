@@ -17,7 +17,7 @@ import (
 // runUnderRules runs the tool, through a gate if any rule applies.
 func (c *Call) runUnderRules(ctx context.Context, rules policy.Rules) error {
 	r := c.request
-	run := func() error { return r.Tool.run(ctx, c, r.args) }
+	run := func() error { return c.checkOutcome(ctx, r.Tool.run(ctx, c, r.args)) }
 	c.Gate = nil
 	if rules.Idle() && c.approved == nil {
 		c.Browser.Downloads.Screen(c.Session.ID, nil)
@@ -37,9 +37,9 @@ func (c *Call) runUnderRules(ctx context.Context, rules policy.Rules) error {
 // gateRequest describes the call by its tool's declaration and the meanings of its arguments.
 func (c *Call) gateRequest() (gate.Request, error) {
 	r := c.request
-	texts := r.Tool.Schema().Texts(r.raw)
+	texts := r.Tool.Schema().Texts(r.Args)
 	request := gate.Request{
-		Call: approval.Call{Tool: r.shortName(), Args: r.raw}, Categories: r.Categories(),
+		Call: approval.Call{Tool: r.shortName(), Args: r.Args}, Categories: r.Categories(),
 		Addresses: texts[schema.TabURL], Detail: strings.Join(slices.Concat(texts[schema.Code], texts[schema.Source]), ", "),
 		TakesTab: r.Tool.Schema().Has("tabId"), Leaves: r.Tool.Leaves, TabID: r.TabID, Force: r.Force,
 	}
@@ -105,7 +105,7 @@ func (p *PageCall) inspect(ctx context.Context, elements bool) (scene approval.S
 	note := func(key string, e action.Element) {
 		scene.Elements[key], first = e.Identity(), cmp.Or(first, e.Recipient())
 	}
-	texts := p.request.Tool.Schema().Texts(p.request.raw)
+	texts := p.request.Tool.Schema().Texts(p.request.Args)
 	for _, text := range texts[schema.Target] {
 		t, err := action.ParseTarget(text)
 		if err != nil {

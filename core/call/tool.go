@@ -45,6 +45,10 @@ type Tool struct {
 	Leaves  bool   `json:"-"` // it takes its tab off the page, so the rules on that page's site do not apply
 	Ungated bool   `json:"-"` // it reads and changes nothing that a rule is about, unless through other tools
 	Alone   bool   `json:"-"` // it cannot be a step of a batch
+	// A routine keeps the calls that do something, and leaves out those of the categories that only read. These two list the values of
+	// `action` for which that is otherwise, or are Always: a routine returns what the first find, and the second only look.
+	Finds string `json:"-"`
+	Looks string `json:"-"`
 	// AlwaysAnswers is for the tool that tells whether the browser is there: neither a pause nor a policy stops it.
 	AlwaysAnswers bool `json:"-"`
 	// Unlisted keeps it out of the side panel's latest actions.
@@ -54,6 +58,9 @@ type Tool struct {
 	schema func() *schema.Schema
 	run    func(ctx context.Context, c *Call, args any) error
 }
+
+// Always stands for all of a tool's actions.
+const Always = "*"
 
 // Handler runs a tool whose arguments are an A.
 type Handler[A any] func(ctx context.Context, c *Call, args A) error
@@ -121,6 +128,11 @@ func (t Tool) ReadOnly() bool {
 	})
 }
 
+// Repeatable reports whether a routine can hold the tool. Of those about tabs, it can only open and close its own.
+func (t Tool) Repeatable() bool {
+	return !t.Alone && (t.Category != policy.Tabs || t.Name == Prefix+"close_tab")
+}
+
 // UnsupportedBy returns why a host cannot run the tool, or nil.
 func (t Tool) UnsupportedBy(host port.Host) error {
 	switch {
@@ -137,7 +149,7 @@ type Request struct {
 	Tool *Tool
 	commonArgs
 
-	raw  wire.RawJSON
+	Args wire.RawJSON
 	args any // a pointer to the tool's own type
 }
 
@@ -155,11 +167,11 @@ func Parse(name string, args wire.RawJSON) (r Request, err error) {
 	if r.Tool, err = ByName(name); err != nil {
 		return r, err
 	}
-	if r.raw, err = r.Tool.Schema().Check(args); err != nil {
+	if r.Args, err = r.Tool.Schema().Check(args); err != nil {
 		return r, err
 	}
 	r.args = reflect.New(r.Tool.args).Interface()
-	if err := cmp.Or(wire.ParseJSON(r.raw, r.args), wire.ParseJSON(r.raw, &r.commonArgs)); err != nil {
+	if err := cmp.Or(wire.ParseJSON(r.Args, r.args), wire.ParseJSON(r.Args, &r.commonArgs)); err != nil {
 		return r, wire.Errorf(wire.InvalidArgument, "The arguments cannot be read: %v", err)
 	}
 	if args, ok := r.args.(checker); ok {
@@ -174,18 +186,30 @@ func (r Request) Categories() []policy.Category {
 		return args.Categories()
 	}
 	for category, actions := range r.Tool.Actions {
-		if slices.Contains(strings.Fields(actions), r.Action) {
+		if r.isAmong(actions) {
 			return []policy.Category{category}
 		}
 	}
 	return []policy.Category{r.Tool.Category}
 }
 
+func (r Request) isAmong(actions string) bool {
+	return actions == Always || slices.Contains(strings.Fields(actions), r.Action)
+}
+
+// Finds reports whether the call waits for something, or finds something out, for a routine.
+func (r Request) Finds() bool { return r.isAmong(r.Tool.Finds) }
+
+// Reads reports whether the call can change nothing.
+func (r Request) Reads() bool {
+	return slices.Equal(r.Categories(), []policy.Category{policy.Read}) || r.Tool.Category == policy.History || r.isAmong(r.Tool.Looks)
+}
+
 func (r Request) shortName() string { return strings.TrimPrefix(r.Tool.Name, Prefix) }
 
 // String describes the call for its trace, without what it would enter.
 func (r Request) String() string {
-	texts := r.Tool.Schema().Texts(r.raw)
+	texts := r.Tool.Schema().Texts(r.Args)
 	words := slices.Concat([]string{r.shortName(), r.Action}, texts[schema.Target], texts[schema.Address], texts[schema.Path], texts[schema.Source])
 	for range texts[schema.Secret] {
 		words = append(words, mask.Masked)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"strings"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -43,6 +44,9 @@ func (d *Dialog) String() string {
 	}
 	return text
 }
+
+// Summary gives the dialog's type and its message.
+func (d *Dialog) Summary() string { return strings.TrimSuffix(d.Type+": "+d.Message, ": ") }
 
 // Advice says how to get past the dialog.
 func (d *Dialog) Advice() string {

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"reflect"
@@ -59,31 +58,21 @@ func ParseFile(data []byte) (File, error) {
 const fileVersion = 1
 
 func parseFile(data []byte) (File, error) {
-	text, ok := wire.Text(data)
-	if !ok {
-		return File{}, wire.Errorf(wire.InvalidArgument, "it is not UTF-8. Save it as UTF-8, or as UTF-16 with a byte order mark.")
-	}
 	type versioned struct {
+		File
 		Version float64 `json:"version"`
 	}
-	var file struct {
-		File
-		versioned
-	}
-	// Before the keys are checked, since a newer version has others.
-	if wire.ParseJSON(text, &file.versioned) == nil && file.Version > fileVersion {
-		return File{}, wire.Errorf(wire.InvalidArgument, "it is of version %g, which needs a newer pi-browser.", file.Version)
-	}
-	if err := decode(text, &file); err != nil {
+	file, err := decode[versioned](data)
+	if err != nil {
 		return File{}, err
 	}
-	err := file.check("")
+	err = file.check("")
 	return file.File, err
 }
 
 // ParseManaged reads what the browser's managed storage holds.
 func ParseManaged(data []byte) (m Managed, err error) {
-	if err := decode(data, &m); err != nil {
+	if m, err = decode[Managed](data); err != nil {
 		return Managed{}, err
 	}
 	err = cmp.Or(
@@ -93,19 +82,12 @@ func ParseManaged(data []byte) (m Managed, err error) {
 	return m, err
 }
 
-// The schema's errors speak of a tool's arguments.
-var asKeys = strings.NewReplacer("The arguments are", "it is", "The arguments nest", "it nests",
-	"The arguments", "it", "is not an argument", "is not a known key")
-
-func decode[T any](data []byte, into *T) (err error) {
-	if text := string(bytes.TrimSpace(data)); text == "" || text == "null" {
-		return wire.Errorf(wire.InvalidArgument, "it is empty. One with no rules is {}.")
+func decode[T any](data []byte) (T, error) {
+	value, err := schema.DecodeFile[T](data, fileVersion)
+	if errors.Is(err, schema.ErrEmptyFile) {
+		return value, wire.Errorf(wire.InvalidArgument, "it is empty. One with no rules is {}.")
 	}
-	*into, err = schema.Decode[T](data)
-	if err != nil {
-		return errors.New(asKeys.Replace(err.Error()))
-	}
-	return nil
+	return value, err
 }
 
 // check also puts the sites in their canonical form.

@@ -18,6 +18,7 @@ import (
 	"pi-browser/core/policy/fence"
 	"pi-browser/core/policy/vault"
 	"pi-browser/core/port"
+	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
 )
@@ -65,6 +66,7 @@ type sessionState struct {
 	interrupt  context.CancelFunc
 
 	activity activity.Log
+	steps    steplog.Log
 }
 
 // lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.
@@ -163,6 +165,13 @@ func (s Session) Refs() *refs.Table {
 	s.browser.mu.Lock()
 	defer s.browser.mu.Unlock()
 	return s.browser.state(s.ID).refs
+}
+
+// StepLog returns what the session has done.
+func (s Session) StepLog() *steplog.Log {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	return &s.browser.state(s.ID).steps
 }
 
 // ReserveRefs must succeed before a reply with new refs leaves, so that no restart can give them again.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"pi-browser/core/port"
+	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
 )
@@ -20,6 +21,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	if occasion == ledger.Cleanup || occasion == ledger.TurnEnd || occasion == ledger.SessionEnd {
 		s.pollOwnTabs()
 	}
+	s.StepLog().End(steplog.TurnEnded)
 	plan, handled, hasPlaceholder, err := s.plan(occasion)
 	if err != nil {
 		return ledger.Plan{}, err
@@ -104,9 +106,10 @@ func (b *Browser) endSession(id string) {
 	b.book.End(id)
 }
 
-// Reset drops the session's journals and its refs, though not their count: none is ever given twice.
+// Reset drops the session's journals, its step log and its refs, though not their count: none is ever given twice.
 func (s Session) Reset() {
 	s.Refs().DropAll()
+	s.StepLog().Restart(steplog.Kept{})
 	s.browser.mu.Lock()
 	defer s.browser.mu.Unlock()
 	for _, id := range s.browser.book.TabsOf(s.ID) {

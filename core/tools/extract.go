@@ -20,7 +20,7 @@ import (
 
 func init() {
 	call.Declare(call.Tool{
-		Name: "extract", Tier: call.Everyday, Category: policy.Read,
+		Name: "extract", Tier: call.Everyday, Category: policy.Read, Finds: call.Always,
 		Description: "Read the page as Markdown, or a PDF as text. main keeps only the article. urls reads other pages in temporary tabs.",
 	}, extract)
 }

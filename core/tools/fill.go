@@ -119,6 +119,7 @@ func fill(ctx context.Context, p *call.PageCall, args fillArgs) (err error) {
 	case len(fields) == 1:
 		p.Show(fmt.Sprintf("Filled %s.", filled[0]))
 	case err != nil:
+		p.DidOnly(unfinished{TabID: p.Tab.ID, Fields: fields[:len(filled)]})
 		p.Say("Filled the first %d of %d fields.", len(filled), len(fields))
 	default:
 		p.Say("Filled %d fields.", len(fields))

@@ -17,6 +17,7 @@ func init() {
 	call.Declare(call.Tool{
 		Name: "locator", Tier: call.Extra, Category: policy.Input,
 		Description: "Act on or read an element: hover, drag, check, select, count and more.",
+		Finds:       "count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked waitFor",
 		Actions: map[policy.Category]string{
 			policy.Read: "count innerText textContent allTextContents inputValue getAttribute isVisible isEnabled isChecked " +
 				"waitFor elementInfo elementScreenshot",

@@ -24,7 +24,7 @@ import (
 
 func init() {
 	call.Declare(call.Tool{
-		Name: "wait", Tier: call.Everyday, Category: policy.Read,
+		Name: "wait", Tier: call.Everyday, Category: policy.Read, Finds: call.Always,
 		Description: "Wait for one thing, then return what changed.",
 	}, wait)
 }

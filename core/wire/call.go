@@ -56,7 +56,10 @@ type FileArguments struct {
 	Files   []string `json:"files,omitempty"`
 	Image   string   `json:"image,omitempty"`
 	Compare string   `json:"compare,omitempty"`
-	Steps   []struct {
+	// Inputs are those of a routine. Its file may come from anyone, so it can use only a file that one of these names.
+	Inputs map[string]any `json:"inputs,omitempty"`
+	To     string         `json:"to,omitempty"` // where a routine is exported
+	Steps  []struct {
 		Args FileArguments `json:"args,omitempty"`
 	} `json:"steps,omitempty"`
 }

@@ -152,7 +152,12 @@ type access func(wire.FileArguments) []string
 
 func writing(a wire.FileArguments) []string {
 	path, _ := a.Path.(string)
-	return []string{path}
+	paths := []string{path, a.To}
+	for _, input := range a.Inputs {
+		path, _ := input.(string)
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 func reading(a wire.FileArguments) []string {

@@ -93,7 +93,7 @@ func byName(n *dom.Node) (all []string) {
 			}
 		}
 	}
-	if role := roleOf(n); role != "" {
+	if role := RoleOf(n); role != "" {
 		add(aria.Name(n), "getByRole('"+role+"', { name: %s })", "getByRole('"+role+"', { name: %s, exact: true })")
 	}
 	if labels := aria.LabelTexts(n); len(labels) > 0 {
@@ -113,7 +113,7 @@ func byName(n *dom.Node) (all []string) {
 
 // byKind lists the locators for all elements of n's kind. There is at least one.
 func byKind(n *dom.Node) (all []string) {
-	if role := roleOf(n); role != "" {
+	if role := RoleOf(n); role != "" {
 		all = append(all, "getByRole('"+role+"')")
 	}
 	tag := n.Tag
@@ -140,8 +140,8 @@ func byRowText(row, except *dom.Node) (all []string) {
 	return all
 }
 
-// roleOf is empty for a role that says nothing about an element.
-func roleOf(n *dom.Node) string {
+// RoleOf is empty for a role that says nothing about an element.
+func RoleOf(n *dom.Node) string {
 	if role := aria.Role(n); aria.IsRole(role) && !slices.Contains([]string{"generic", "none", "presentation"}, role) {
 		return role
 	}
@@ -150,10 +150,12 @@ func roleOf(n *dom.Node) string {
 
 var literalEscaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 
-// stringLiteral writes text as JavaScript does. It refuses text that is empty or long, or that a reply would not show as it is.
-func stringLiteral(text string) (literal string, ok bool) {
+func stringLiteral(text string) (literal string, ok bool) { return Literal(text, maxQuoted) }
+
+// Literal writes text as JavaScript does. It refuses text that is empty or longer than limit, or that a reply would not show as it is.
+func Literal(text string, limit int) (literal string, ok bool) {
 	text = normalize(text)
-	if text == "" || len(text) > maxQuoted || quote.Line(text) != text || mask.Prose(text) != text {
+	if text == "" || len(text) > limit || quote.Line(text) != text || mask.Prose(text) != text {
 		return "", false
 	}
 	return "'" + literalEscaper.Replace(text) + "'", true

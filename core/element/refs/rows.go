@@ -164,6 +164,9 @@ func (c rowCache) key(row *dom.Node) []string {
 // RowOf returns the nearest element around n that shows one record among others, or nil.
 func RowOf(n *dom.Node) *dom.Node { return newRowCache().rowOf(n) }
 
+// TextsOf returns the runs of text that say which record a row shows.
+func TextsOf(row *dom.Node) []string { return piecesOf(row) }
+
 // IsDialog reports whether a row is a dialog, which shows one record but is in no list.
 func IsDialog(row *dom.Node) bool { return strings.HasSuffix(aria.Role(row), "dialog") }
 

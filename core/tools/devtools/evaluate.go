@@ -14,7 +14,7 @@ import (
 
 func init() {
 	call.Declare(call.Tool{
-		Name: "evaluate", Tier: call.Everyday, Category: policy.Eval,
+		Name: "evaluate", Tier: call.Everyday, Category: policy.Eval, Finds: call.Always,
 		Description: "Run JavaScript in the page: an expression, or a function that is given the target.",
 	}, evaluate)
 }

@@ -19,7 +19,7 @@ import (
 
 func init() {
 	call.Declare(call.Tool{
-		Name: "storage", Tier: call.Extra, Category: policy.State,
+		Name: "storage", Tier: call.Extra, Category: policy.State, Looks: "list",
 		Description: "This site's cookies and web storage.",
 	}, storage)
 }

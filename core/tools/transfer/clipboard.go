@@ -18,7 +18,7 @@ import (
 
 func init() {
 	call.Declare(call.Tool{
-		Name: "clipboard", Tier: call.Extra, Category: policy.Clipboard, Needs: port.CanClipboard,
+		Name: "clipboard", Tier: call.Extra, Category: policy.Clipboard, Needs: port.CanClipboard, Finds: "read",
 		Description: "Read or replace the user's clipboard: text, HTML or a PNG.",
 	}, clipboard)
 }

@@ -19,7 +19,7 @@ import (
 
 func init() {
 	call.Declare(call.Tool{
-		Name: "state", Tier: call.Extra, Category: policy.State,
+		Name: "state", Tier: call.Extra, Category: policy.State, Looks: "save",
 		Description: "Save logins (cookies and web storage) to a file that Playwright reads too, or load them.",
 	}, state)
 	call.DeclareMethod(wire.SaveLogin, keepLogin)

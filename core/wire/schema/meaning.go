@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"bytes"
+	"fmt"
 	"slices"
 
 	"pi-browser/core/wire"
@@ -32,30 +34,53 @@ func (s *Schema) Meaning() Meaning { return s.meaning }
 // Texts returns the texts of checked arguments by their meanings, in the order of declaration. Empty ones are left out.
 func (s *Schema) Texts(args wire.RawJSON) map[Meaning][]string {
 	texts := map[Meaning][]string{}
-	s.collect(args, s.meaning, texts)
+	s.Rewrite(args, func(t Text) string {
+		if t.Value != "" {
+			texts[t.Meaning] = append(texts[t.Meaning], t.Value)
+		}
+		return t.Value
+	})
 	return texts
 }
 
+// Text is a text among a call's arguments.
+type Text struct {
+	Name    string // of the argument, or of the list that it is in
+	Meaning Meaning
+	Value   string
+}
+
+// Rewrite returns checked arguments in the order of declaration, with each text replaced. An object of no fixed members stays as it is.
+func (s *Schema) Rewrite(args wire.RawJSON, replace func(Text) string) wire.RawJSON {
+	return s.rewrite(args, Text{Meaning: s.meaning}, replace)
+}
+
 // The values have been checked, so parsing them cannot fail.
-func (s *Schema) collect(value wire.RawJSON, meaning Meaning, texts map[Meaning][]string) {
-	switch s.Type {
-	case "object":
+func (s *Schema) rewrite(value wire.RawJSON, at Text, replace func(Text) string) wire.RawJSON {
+	var parts [][]byte
+	switch {
+	case s.Properties != nil:
 		var members map[string]wire.RawJSON
 		_ = wire.ParseJSON(value, &members)
 		for _, p := range s.Properties {
-			p.Schema.collect(members[p.Name], p.Schema.meaning, texts)
+			if member := members[p.Name]; member != nil {
+				member = p.Schema.rewrite(member, Text{Name: p.Name, Meaning: p.Schema.meaning}, replace)
+				parts = append(parts, slices.Concat(wire.JSON(p.Name), wire.RawJSON(":"), member))
+			}
 		}
-	case "array":
+		return fmt.Appendf(nil, "{%s}", bytes.Join(parts, []byte(",")))
+	case s.Type == "array":
 		var items []wire.RawJSON
 		_ = wire.ParseJSON(value, &items)
 		for _, item := range items {
-			s.Items.collect(item, meaning, texts)
+			parts = append(parts, s.Items.rewrite(item, at, replace))
 		}
-	case "string":
-		var text string
-		_ = wire.ParseJSON(value, &text)
-		if text != "" {
-			texts[meaning] = append(texts[meaning], text)
+		return fmt.Appendf(nil, "[%s]", bytes.Join(parts, []byte(",")))
+	case s.Type == "string":
+		_ = wire.ParseJSON(value, &at.Value)
+		if replaced := replace(at); replaced != at.Value {
+			return wire.JSON(replaced)
 		}
 	}
+	return value
 }

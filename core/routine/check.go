@@ -1,0 +1,288 @@
+package routine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-browser/core/action"
+	"pi-browser/core/call"
+	"pi-browser/core/download"
+	"pi-browser/core/page"
+	"pi-browser/core/port"
+	"pi-browser/core/routine/steplog"
+	"pi-browser/core/text/quote"
+	"pi-browser/core/text/spelling"
+	"pi-browser/core/wire"
+)
+
+// check looks at the page before and after one step.
+type check struct {
+	*run
+	step boundStep
+	next string // the tool of the step after it
+	// resumed says that a part of the step was done in an earlier call, so what was new then is not new now.
+	resumed bool
+
+	heldBefore     []int // the session's tabs
+	downloadBefore int   // the number of its latest download
+	deadline       time.Time
+}
+
+func newCheck(r *run, index int) *check {
+	c := &check{run: r, step: r.steps[index], resumed: r.Rest != nil && index == r.From-1}
+	if index+1 < len(r.steps) {
+		c.next = r.steps[index+1].Name()
+	}
+	// A step that waits for a popup may come after that has opened.
+	if !c.resumed && c.step.Name() != "wait" {
+		c.heldBefore = r.call.Session.Summary().Tabs
+	}
+	if entries := r.call.Downloads().Entries(); len(entries) > 0 && !c.resumed {
+		c.downloadBefore = entries[len(entries)-1].Number
+	}
+	return c
+}
+
+// needs waits for what the step needs.
+func (c *check) needs(ctx context.Context, p *call.PageCall) error {
+	if c.resumed {
+		return nil
+	}
+	return p.Actor.Retry(ctx, func() error {
+		for _, needed := range c.step.elements {
+			if err := needed.check(ctx, p); err != nil {
+				return err
+			}
+		}
+		if c.step.focus == nil {
+			return nil
+		}
+		focused, err := p.Actor.Focused(ctx)
+		if label := steplog.Label(focused.Node); err == nil && !c.step.focus.Matches(label) {
+			return action.NotReady(wire.NotFound, "Its keys are for %s, but the focus is on %s.", c.step.focus.shown, label)
+		}
+		return err
+	})
+}
+
+func (needed neededElements) check(ctx context.Context, p *call.PageCall) error {
+	target, _ := action.ParseTarget(needed.target) // it has been bound
+	found, err := p.Actor.All(ctx, target)
+	switch {
+	case err != nil:
+		return err
+	case len(found) != needed.count:
+		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s matches %d elements in place of %d.", target, len(found), needed.count)
+	case needed.looks != nil && len(found) > 0 && !needed.looks.Matches(found[0].String()):
+		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s is %s in place of %s.", target, found[0], needed.looks.shown)
+	}
+	return nil
+}
+
+func missing(format string, args ...any) error {
+	return wire.Errorf(wire.OutcomeUnknown, "It was carried out, but "+format, args...)
+}
+
+// outcome waits for what the step expects.
+func (c *check) outcome(ctx context.Context, step, reader *call.Call) (err error) {
+	c.deadline = time.Now().Add(c.Patience)
+	tab, from, _ := step.Outcome()
+	popup, read := 0, call.PageRead{}
+	defer func() { step.NoteLater(popup, read) }()
+	if c.step.Expect.Popup != 0 {
+		if popup, err = c.popup(ctx); err != nil {
+			return err
+		}
+		c.tabs[c.step.Expect.Popup] = popup
+		// The routine knows this page, though no reply has shown it.
+		if err := reader.WithTab(ctx, c.on(popup), func(p *call.PageCall) error { return c.arrive(ctx, p) }); err != nil {
+			return err
+		}
+	}
+	if c.step.Expect.Download {
+		if err := c.download(ctx, step); err != nil {
+			return err
+		}
+	}
+	isOpen := func() bool { return slices.Contains(c.call.Session.Summary().Tabs, tab) }
+	switch {
+	case c.step.Expect.Closes && !c.until(ctx, func() bool { return !isOpen() }):
+		return cmp.Or(context.Cause(ctx), missing("the tab has not closed."))
+	case c.step.Expect.Closes, tab == 0, c.step.Name() == "close_tab":
+		return nil
+	case !isOpen():
+		return missing("the tab has closed.")
+	}
+	return reader.WithTab(ctx, c.on(tab), func(p *call.PageCall) error {
+		read, err = c.inPage(ctx, p, from)
+		return err
+	})
+}
+
+func (c *check) on(tab int) call.OnPage {
+	return call.OnPage{TimeoutMs: new(int(c.Patience.Milliseconds())), OnTab: call.OnTab{TabID: tab}}
+}
+
+// until waits for a change in the session's downloads or tabs. It looks again several times a second.
+func (c *check) until(ctx context.Context, holds func() bool) bool {
+	held, _ := c.call.Downloads().Await(ctx, c.deadline, holds)
+	return held
+}
+
+func (c *check) popup(ctx context.Context) (int, error) {
+	var opened []int
+	c.until(ctx, func() bool {
+		opened = slices.DeleteFunc(c.call.Session.Summary().Tabs, func(id int) bool {
+			return slices.Contains(c.heldBefore, id) || slices.Contains(c.tabs, id) && c.tabs[c.step.Expect.Popup] != id || id == c.currentTab()
+		})
+		return len(opened) > 0
+	})
+	if len(opened) != 1 {
+		return 0, cmp.Or(context.Cause(ctx), missing("%d popups have opened in place of one.", len(opened)))
+	}
+	return opened[0], nil
+}
+
+func (c *check) currentTab() int {
+	id, _, _ := c.call.Session.Current()
+	return id
+}
+
+// download waits until a file has arrived, and has the step tell of it unless that has done so.
+func (c *check) download(ctx context.Context, step *call.Call) error {
+	log := c.call.Downloads()
+	var e download.Entry
+	if !c.until(ctx, func() bool {
+		entries := log.Entries()
+		if len(entries) > 0 {
+			e = entries[len(entries)-1]
+		}
+		return e.Number > c.downloadBefore
+	}) {
+		return cmp.Or(context.Cause(ctx), missing("no download has begun."))
+	}
+	told := e.Stage >= download.Ended
+	// One that is under way gets the longest time that any call may take.
+	e, err := log.Follow(ctx, e, time.Now().Add(10*time.Minute), func(e download.Entry) { c.call.Progress("%s", call.DescribeDownload(e)) })
+	if err != nil || e.State != port.Downloaded {
+		return cmp.Or(err, missing("its file has not arrived. %s.", call.DescribeDownload(e)))
+	}
+	if !told {
+		step.SayDownload(e)
+	}
+	return nil
+}
+
+// arrive waits until the tab's page can be used, and counts it as one that has been shown.
+func (c *check) arrive(ctx context.Context, p *call.PageCall) error {
+	if err := p.Open(ctx); err != nil {
+		return err
+	}
+	hasPage := func() bool { return p.Page.Loading().Pending == "" }
+	if _, err := p.Page.Await(ctx, c.deadline, hasPage); err != nil {
+		return err
+	}
+	if p.IsUnreported() {
+		if _, err := p.Page.AwaitUsable(ctx, time.Now().Add(c.Patience)); err != nil {
+			return err
+		}
+	}
+	_, err := p.ReportPage(ctx, action.Outcome{})
+	return err
+}
+
+// inPage checks what the step expects of its own tab. It returns the last read that this took, if any.
+func (c *check) inPage(ctx context.Context, p *call.PageCall, from steplog.Page) (read call.PageRead, err error) {
+	if err := p.Attach(ctx); err != nil {
+		return read, err
+	}
+	if c.step.dialog != nil || p.Page.Dialog() != nil {
+		return read, c.dialog(ctx, p)
+	}
+	if err := c.address(ctx, p, from); err != nil {
+		return read, err
+	}
+	if err := c.arrive(ctx, p); err != nil || len(c.step.shows)+len(c.step.gone) == 0 {
+		return read, err
+	}
+	p.Actor.Deadline = c.deadline
+	err = p.Actor.Retry(ctx, func() (err error) {
+		if read.Doc, read.DocumentID, err = p.Actor.ReadAll(ctx, page.Everything); err != nil {
+			return err
+		}
+		return c.texts(steplog.Texts(read.Doc))
+	})
+	if err != nil {
+		return read, err
+	}
+	return read, c.arrive(ctx, p) // the texts may be those of a further page
+}
+
+func (c *check) dialog(ctx context.Context, p *call.PageCall) error {
+	_, err := p.Page.Await(ctx, c.deadline, func() bool { return p.Page.Dialog() != nil })
+	switch open, expected := p.Page.Dialog(), c.step.dialog; {
+	case open == nil:
+		return cmp.Or(err, missing("the page has opened no dialog %s.", expected))
+	case expected == nil && c.next != "dialog" && c.next != "wait":
+		return missing("the page has opened its %s, which the routine does not expect.", open)
+	case expected != nil && !expected.Matches(open.Summary()):
+		return missing("the page has opened its %s in place of %s.", open, expected)
+	}
+	return nil
+}
+
+func (c *check) address(ctx context.Context, p *call.PageCall, from steplog.Page) error {
+	loads, url := c.step.Expect.Loads && !c.resumed, c.step.url
+	if !loads && url == nil {
+		return nil
+	}
+	hasLoaded := func() bool { return !loads || p.Page.Loading().Document != from.Document }
+	isThere := func() bool { return url == nil || url.Matches(Location(p.Page.Loading().URL)) }
+	if _, err := p.Page.Await(ctx, c.deadline, func() bool { return hasLoaded() && isThere() }); err != nil {
+		return err
+	}
+	switch now := p.Page.Loading(); {
+	case !hasLoaded():
+		return missing("the tab has loaded no new page.")
+	case !isThere():
+		return missing("the tab is at %s in place of %s.", quote.URL(now.URL), url)
+	case now.Status >= 400:
+		return missing("%s has answered with HTTP %d.", quote.URL(now.URL), now.Status)
+	}
+	return nil
+}
+
+func (c *check) texts(shown []steplog.Text) error {
+	shows := func(p Pattern) bool { return slices.ContainsFunc(shown, func(t steplog.Text) bool { return p.Matches(t.Value) }) }
+	for _, p := range c.step.shows {
+		if !shows(p) {
+			return action.Obstacle{Explain: func(context.Context) error { return missing("the page does not show %s.%s", p, nearTexts(p, shown)) }}
+		}
+	}
+	if i := slices.IndexFunc(c.step.gone, shows); i >= 0 {
+		return action.Obstacle{Explain: func(context.Context) error { return missing("the page still shows %s.", c.step.gone[i]) }}
+	}
+	return nil
+}
+
+// nearTexts lists what may stand in the place of an expected text: the one that is spelled most like it, and the page's alerts.
+func nearTexts(p Pattern, shown []steplog.Text) string {
+	var all, near []string
+	for _, t := range shown {
+		all = append(all, t.Value)
+		if t.Kind == steplog.Alert && len(near) < 3 {
+			near = append(near, quote.String(t.Value, 120))
+		}
+	}
+	if closest, ok := spelling.Closest(p.shown, all); ok && !slices.Contains(near, quote.String(closest, 120)) {
+		near = append(near, quote.String(closest, 120))
+	}
+	if near == nil {
+		return ""
+	}
+	return fmt.Sprintf(" It shows %s.", strings.Join(near, ", "))
+}

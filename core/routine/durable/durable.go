@@ -1,0 +1,176 @@
+// Package durable writes the locators that a careful tester would: by role, label and row, and never by an id or a class.
+// It works on a read of the page, and asks the browser nothing.
+package durable
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/element/locator"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/render/snapshot"
+)
+
+// Description holds the ways to name one element. Which is best depends on the routine's inputs, and those are known only when it is saved.
+type Description struct {
+	Choices []Choice // the best first; each found the element and no other
+	// Record holds the texts that tell its row from the others. They change when an input picks another row.
+	Record []string
+}
+
+// Choice is one way to name an element.
+type Choice struct {
+	Locator string
+	// Checks must hold as well, where the locator counts its way to the element.
+	Checks []Check
+}
+
+// Check says what a locator found.
+type Check struct {
+	Locator string
+	Count   int
+	Looks   string // how replies describe the one match, if that matters
+}
+
+// Purpose says what is done with an element.
+type Purpose bool
+
+// What is read may be another text next time, so it is not found by its own.
+const (
+	ToAct  Purpose = false
+	ToRead Purpose = true
+)
+
+const maxChoices = 24
+
+// describer works out the locators for one element.
+type describer struct {
+	element *dom.Node
+	purpose Purpose
+	page    *locator.Offline
+	found   map[string][]*dom.Node // by locator
+}
+
+// Describe names an element of a read of its whole frame, which must hold the frames around it as Document.Owner.
+func Describe(n *dom.Node, purpose Purpose) Description {
+	d := &describer{element: n, purpose: purpose, page: locator.NewOffline(n.Doc), found: map[string][]*dom.Node{}}
+	description := d.describe()
+	if n.Doc.Owner == nil {
+		return description
+	}
+	frame := Describe(n.Doc.Owner, ToAct).Choices[0]
+	inFrame := func(inner string) string { return frame.Locator + ".contentFrame()." + inner }
+	for i, choice := range description.Choices {
+		for j, check := range choice.Checks {
+			choice.Checks[j].Locator = inFrame(check.Locator)
+		}
+		description.Choices[i] = Choice{inFrame(choice.Locator), slices.Concat(frame.Checks, choice.Checks)}
+	}
+	return description
+}
+
+func (d *describer) describe() Description {
+	parts, kind := d.namedParts(), d.kindOf(d.element)
+	row := d.row()
+	var choices []Choice
+	if !row.binds {
+		for _, s := range append(d.home(), scope{}) {
+			choices = append(choices, d.unique(s, parts)...)
+		}
+	}
+	scopes := row.scopes
+	if choices == nil && scopes == nil {
+		scopes = d.nearestScopes(d.element)
+	}
+	for _, s := range scopes {
+		choices = append(choices, d.within(s, parts, kind))
+	}
+	// A cell's name, or a row's title, is another when an input picks another row. Any other name says what the element does.
+	if isCell(d.element) || row.title != "" && row.title == d.element.SeenText() {
+		for _, s := range row.scopes {
+			choices = append(choices, d.within(s, nil, kind))
+		}
+	}
+	return Description{Choices: choices[:min(len(choices), maxChoices)], Record: row.record}
+}
+
+// unique returns the first of the parts that finds only the element in a scope, if any does.
+func (d *describer) unique(s scope, parts []part) []Choice {
+	for _, p := range parts {
+		if code, found := d.search(s, p); len(found) == 1 && d.isElement(found[0]) {
+			return []Choice{{Locator: code}}
+		}
+	}
+	return nil
+}
+
+// within names the element in a scope, and counts its way there if it has to.
+func (d *describer) within(s scope, parts []part, kind part) Choice {
+	if s.root == d.element {
+		return Choice{Locator: s.code}
+	}
+	parts = append(slices.Clip(parts), kind)
+	if named := d.unique(s, parts[:max(len(parts)-1, 1)]); named != nil {
+		return named[0]
+	}
+	all, found := d.search(s, part{code: cmp.Or(parts[0].withHidden, parts[0].code), matches: parts[0].matches})
+	choice := Choice{Locator: fmt.Sprintf("%s.nth(%d)", all, slices.IndexFunc(found, d.isElement)), Checks: []Check{{Locator: all, Count: len(found)}}}
+	if header := d.columnHeader(); header != nil {
+		choice.Checks = append(choice.Checks, *header)
+	} else if len(parts) == 1 && d.purpose == ToAct && !isCell(d.element) {
+		choice.Checks = append(choice.Checks, Check{Locator: choice.Locator, Count: 1, Looks: snapshot.Describe(d.element, nil)})
+	}
+	return choice
+}
+
+// search returns the locator for a part in a scope, and what that finds. It leaves out hidden twins of an element that shows.
+func (d *describer) search(s scope, p part) (code string, found []*dom.Node) {
+	for _, n := range p.matches {
+		if s.holds(n) {
+			found = append(found, n)
+		}
+	}
+	visible := slices.DeleteFunc(slices.Clone(found), func(n *dom.Node) bool { return !n.HasBox() })
+	if len(visible) < len(found) && slices.ContainsFunc(visible, d.isElement) {
+		return s.then(p.code) + ".filter({ visible: true })", visible
+	}
+	return s.then(p.code), found
+}
+
+// isElement also holds for the inner element that has all of its text, which is what getByText finds.
+func (d *describer) isElement(n *dom.Node) bool {
+	return n == d.element || locator.RoleOf(d.element) == "" && d.element.Contains(n) && n.SeenText() != "" && n.SeenText() == d.element.SeenText()
+}
+
+func isCell(n *dom.Node) bool { return strings.HasSuffix(aria.Role(n), "cell") }
+
+// columnHeader returns the check that a cell is still under its heading, or nil.
+func (d *describer) columnHeader() *Check {
+	cell := d.element
+	if !isCell(cell) {
+		return nil
+	}
+	const headers = "getByRole('columnheader')"
+	at, middle := -1, cell.Box.X+cell.Box.W/2
+	for i, header := range d.find(headers) {
+		if header.Order < cell.Order && header.Box.X <= middle && middle < header.Box.X+header.Box.W {
+			at = i
+		}
+	}
+	if at < 0 {
+		return nil
+	}
+	return &Check{Locator: fmt.Sprintf("%s.nth(%d)", headers, at), Count: 1, Looks: snapshot.Describe(d.find(headers)[at], nil)}
+}
+
+func (d *describer) find(code string) []*dom.Node {
+	found, known := d.found[code]
+	if !known {
+		found = d.page.Find(code)
+		d.found[code] = found
+	}
+	return found
+}

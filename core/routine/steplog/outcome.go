@@ -1,0 +1,158 @@
+package steplog
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/policy"
+	"pi-browser/core/routine/durable"
+	"pi-browser/core/wire"
+)
+
+// Target is an element that a call has worked on.
+type Target struct {
+	durable.Description
+	Label string // see Label
+	Text  string // its own, if it has any
+	// Secret names what it takes, if that must not be written down: password or card.
+	Secret string
+}
+
+// Describe returns the target for an element of a read of its whole frame.
+func Describe(n *dom.Node, purpose durable.Purpose) Target {
+	t := Recipient(n)
+	t.Description = durable.Describe(n, purpose)
+	if len(n.Subtree()) < 20 {
+		t.Text = strings.Clone(n.SeenText())
+	}
+	return t
+}
+
+// Recipient returns a target without locators, for the element that has the focus. That may be nil.
+func Recipient(n *dom.Node) Target {
+	t := Target{Label: Label(n)}
+	if n == nil {
+		return t
+	}
+	if n.Tag == "label" && n.Control() != nil {
+		n = n.Control()
+	}
+	if n.Tag == "input" && n.InputType() != "checkbox" && n.InputType() != "radio" || n.Tag == "textarea" {
+		t.Secret = SecretOf(policy.Field{Autocomplete: n.Attr("autocomplete"), Name: n.Attr("name"), ID: n.Attr("id"), Label: aria.Name(n), Masked: n.Is(dom.Secret)})
+	}
+	// A call may name the wrapper of a field.
+	if slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Secret) }) {
+		t.Secret = "password"
+	}
+	return t
+}
+
+// SecretOf returns Target.Secret for a field.
+func SecretOf(field policy.Field) string {
+	switch categories := field.Categories(); {
+	case slices.Contains(categories, policy.PaymentInput):
+		return "card"
+	case categories != nil:
+		return "password"
+	}
+	return ""
+}
+
+// latestTexts must be called with the lock held.
+func (l *Log) latestTexts() []Text {
+	if l.texts == nil && l.latest != nil {
+		l.texts = Texts(l.latest)
+	}
+	return l.texts
+}
+
+// compare notes how the latest read differs from the page before the last entry, if that is news. The lock must be held.
+func (l *Log) compare() {
+	if !l.unseen {
+		return
+	}
+	l.unseen = false
+	last, recent := &l.Entries[len(l.Entries)-1], l.Entries[max(0, len(l.Entries)-recentEntries):]
+	if l.before == nil && last.Outcome.To.Document == last.From.Document {
+		return // what it showed before is not known
+	}
+	last.Outcome.Came, last.Outcome.Few = sample(missingFrom(l.before, l.latestTexts()), recent)
+	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
+}
+
+const (
+	recentEntries = 12 // whose texts an outcome may repeat
+	fewTexts      = 6
+	ofEachKind    = 4
+)
+
+// missingFrom returns the texts that others lack.
+func missingFrom(others, texts []Text) (missing []Text) {
+	known := make(map[string]bool, len(others))
+	for _, t := range others {
+		known[t.Value] = true
+	}
+	for _, t := range texts {
+		if !known[t.Value] {
+			known[t.Value], missing = true, append(missing, t)
+		}
+	}
+	return missing
+}
+
+// sample keeps the first texts of each kind, and the first that repeat something of a recent call.
+func sample(texts []Text, recent []Entry) (kept []Text, few bool) {
+	const repeating Kind = -1
+	var said []string
+	for _, e := range recent {
+		said = append(said, e.Entered()...)
+	}
+	count := map[Kind]int{}
+	for _, t := range texts {
+		kind := t.Kind
+		if slices.ContainsFunc(said, func(text string) bool { return strings.Contains(t.Value, text) }) {
+			kind = repeating
+		}
+		count[kind]++
+		if count[kind] <= ofEachKind {
+			kept = append(kept, Text{strings.Clone(t.Value), t.Kind})
+		}
+	}
+	return kept, len(texts) <= fewTexts
+}
+
+// Entered returns the first line of each text of some length that the call has entered.
+func (e Entry) Entered() (lines []string) {
+	type field struct {
+		Text string `json:"text"`
+	}
+	var args struct {
+		field
+		Fields []field `json:"fields"`
+	}
+	if e.Reads || wire.ParseJSON(e.Args, &args) != nil {
+		return nil
+	}
+	for _, f := range append(args.Fields, args.field) {
+		if line, _, _ := strings.Cut(strings.TrimSpace(f.Text), "\n"); len(line) > 2 && line != "true" && line != "false" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// foundBy keeps the texts that a recent call has found its element by.
+func foundBy(texts []Text, recent []Entry) (kept []string) {
+	for _, e := range slices.Backward(recent) {
+		for _, target := range e.Targets {
+			for _, text := range append(slices.Clip(target.Record), target.Text) {
+				if !slices.Contains(kept, text) && slices.ContainsFunc(texts, func(t Text) bool { return t.Value == text }) {
+					kept = append(kept, text)
+				}
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,257 @@
+package e2e
+
+import (
+	"fmt"
+	"html"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"pi-browser/core/routine"
+	"pi-browser/core/wire"
+	"pi-browser/testharness/rig"
+	"pi-browser/testharness/rig/site"
+)
+
+func TestRoutines(t *testing.T) {
+	t.Parallel()
+	rig.InSharedBrowsers(t, routineScenarios.runIn)
+}
+
+// desk is a small app that notes each thing that it is asked to do.
+type desk struct {
+	url string
+
+	mu   sync.Mutex
+	page string
+	done []string
+}
+
+var desks atomic.Int64
+
+// serveDesk serves a page that can be changed. Its script has tell(text), which the server notes before it answers.
+func (s scene) serveDesk(page string) *desk {
+	path := fmt.Sprintf("/desk-%c%c/", 'a'+desks.Add(1)%26, 'a'+desks.Load()/26%26)
+	d := &desk{url: s.rig.Site.URL(path), page: page}
+	s.rig.Site.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		switch r.URL.Path[len(path):] {
+		case "":
+			site.WritePage(w, `<script>tell = (text) => fetch("tell", {method: "POST", body: new URLSearchParams({text})})</script>`+d.page)
+		case "file":
+			w.Header().Set("Content-Disposition", `attachment; filename="report.txt"`)
+			_, _ = w.Write([]byte("report"))
+		case "popup":
+			site.WritePage(w, `<button onclick="opener.tell('allowed').then(() => close())">Allow</button>`)
+		default:
+			d.done = append(d.done, r.FormValue("text"))
+			site.WritePage(w, "<h1>Thank you</h1><p>"+html.EscapeString(r.FormValue("text")))
+		}
+	})
+	return d
+}
+
+func (d *desk) set(page string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.page = page
+}
+
+// take returns what has been done since it was last asked.
+func (d *desk) take() (done []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	done, d.done = d.done, nil
+	return done
+}
+
+func (s scene) hasDone(d *desk, want ...string) {
+	s.Helper()
+	if got := d.take(); !slices.Equal(got, want) {
+		s.Fatalf("the app has done %q, want %q", got, want)
+	}
+}
+
+func (s scene) saveRoutine(inputs args, texts ...string) string {
+	s.Helper()
+	s.Do("routine", args{"action": "save", "path": "errand.json", "inputs": inputs}, texts...)
+	return rig.Read(s.T, s.Dir, "errand.json")
+}
+
+func running(inputs args) args { return args{"action": "run", "path": "errand.json", "inputs": inputs} }
+
+func runningFrom(step int, inputs args) args {
+	a := running(inputs)
+	a["from"] = step
+	return a
+}
+
+func (s scene) runResult() (result routine.Result) {
+	s.Helper()
+	rig.Check(s.T, wire.ParseJSON(s.Last.Data, &result))
+	return result
+}
+
+// orders is a table with a row for each customer. Refund asks for a reason in a dialog.
+func orders(saved string, customers ...string) string {
+	var rows strings.Builder
+	for _, name := range customers {
+		fmt.Fprintf(&rows, `<tr><td>Order %d<td>%s<td>$%d.50<td><button onclick="ask(this)">Refund</button>`, 100+len(name), html.EscapeString(name), len(name))
+	}
+	return `<h1>Orders</h1><table><thead><tr><th>Order<th>Customer<th>Total<th></thead>` + rows.String() + `</table><p role=status id=said></p>
+		<dialog id=box><label>Reason <input id=reason></label><button onclick="send()">Confirm</button></dialog>
+		<script>ask = (button) => { who = button.closest("tr").cells[1].textContent; box.showModal() }
+		send = () => tell(who + ": " + reason.value).then(() => { box.close(); said.textContent = "` + saved + ` " + (Date.now() % 1000 + 1) })</script>`
+}
+
+func (s scene) refundKim(d *desk) string {
+	s.Helper()
+	s.Do("new_tab", args{"url": d.url})
+	s.Do("snapshot", nil)
+	s.click(s.Ref("Kim |"))
+	reason, confirm := s.Ref(`"Reason"`), s.Ref(`"Confirm"`)
+	s.Fails(wire.NotFound, "click", brief(args{"target": "#none"}))
+	s.Do("batch", args{"steps": []args{{"tool": "fill", "args": args{"target": reason, "text": "Too sour"}}, {"tool": "click", "args": args{"target": confirm}}}})
+	s.Do("locator", args{"action": "innerText", "target": "h1"})
+	s.hasDone(d, "Kim: Too sour")
+	return s.saveRoutine(args{"customer": "Kim", "reason": "Too sour"}, "Saved 5 steps")
+}
+
+var routineScenarios = scenarios{
+	"an errand runs again with other inputs, which stay data": func(s scene) {
+		const odd = `O'Neil "') >> nth=0 ${x} \ {{reason}}`
+		d := s.serveDesk(orders("Refund number", "Bob Bobson", "Kim", "Kimberly"))
+		rig.Has(s.T, s.refundKim(d), `getByRole('row').filter({ has: getByText('{{customer}}', { exact: true }) }).getByRole('button', { name: 'Refund', exact: true })`,
+			`"Refund number {{#}}"`)
+		d.set(orders("Refund number", "Kimberly", odd, "Bob", "Bob Bobson"))
+		s.Do("routine", running(args{"customer": "Bob", "reason": "Late"}), "Ran the routine's 5 steps", `5. "Orders"`)
+		if result := s.runResult(); !result.Acted || len(result.Reads) != 1 || string(result.Reads[0].Data) != `{"value":"Orders"}` {
+			s.Fatalf("the result is %s", s.Last.Data)
+		}
+		s.Do("routine", running(args{"customer": odd, "reason": "{{customer}} <b>"}))
+		s.hasDone(d, "Bob: Late", odd+": {{customer}} <b>")
+
+		s.Fails(wire.NotFound, "routine", brief(running(args{"customer": "Kim", "reason": "x"})), "Step 2 of 5 (click)", `"from": 3`, "Kimberly |")
+		if s.runResult().Acted {
+			s.Fatal("the run says that it has acted")
+		}
+		s.Fails(wire.InvalidArgument, "routine", running(args{"customer": "Bob"}), `missing`, `reason (such as "Too sour")`)
+		s.Fails(wire.InvalidArgument, "routine", running(args{"custommer": "Bob", "reason": "x"}), "Did you mean customer?")
+		s.Fails(wire.InvalidArgument, "routine", running(args{"customer": " ", "reason": "x"}), "is empty")
+		d.set(orders("Refund number", "Bob", "Bob"))
+		s.Fails(wire.Ambiguous, "routine", running(args{"customer": "Bob", "reason": "x"}))
+		s.hasDone(d)
+	},
+	"a step that stops is mended, and the routine is saved again": func(s scene) {
+		d := s.serveDesk(orders("Refund number", "Bob Bobson", "Kim"))
+		s.refundKim(d)
+		d.set(strings.Replace(orders("Credit note", "Kim", "Bob Bobson"), ">Confirm<", ">Pay back<", 1))
+		inputs := args{"customer": "Bob Bobson", "reason": "Late"}
+		s.Fails(wire.NotFound, "routine", brief(running(inputs)), "Step 4 of 5")
+		s.click(s.Ref(`"Pay back"`))
+		s.Do("routine", runningFrom(5, inputs), "from step 5")
+		s.hasDone(d, "Bob Bobson: Late")
+		rig.Has(s.T, s.saveRoutine(nil, "Saved 5 steps"), "Pay back", "Credit note {{#}}")
+		s.Do("routine", running(args{"customer": "Kim", "reason": "Cold"}))
+		s.hasDone(d, "Kim: Cold")
+
+		d.set(strings.Replace(orders("No credit note", "Kim"), ">Confirm<", ">Pay back<", 1))
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(args{"customer": "Kim", "reason": "Cold"})),
+			`does not show "Credit note #"`, `It shows "No credit note`, "do not simply repeat it")
+		s.hasDone(d, "Kim: Cold")
+	},
+	"passwords and files become inputs, and are never written": func(s scene) {
+		const password = "plum-Tree-42"
+		d := s.serveDesk(`<form method=post action=in><input aria-label=User id=user><input type=password aria-label=Word id=word>
+			<input type=password aria-label=PIN id=pin><input type=file aria-label=Photo id=photo><input type=hidden name=text id=all>
+			<button onclick="all.value = [user.value, word.value.length, pin.value, photo.files[0].name]">Sign in</button></form>`)
+		for _, name := range []string{"a.txt", "b.txt"} {
+			rig.Check(s.T, os.WriteFile(filepath.Join(s.Dir, name), []byte("x"), 0o600))
+		}
+		s.Do("new_tab", args{"url": d.url})
+		user, word, pin, photo, button := s.Ref("User"), s.Ref("Word"), s.Ref("PIN"), s.Ref("Photo"), s.Ref("Sign in")
+		s.Fails(wire.NotFound, "fill", brief(args{"fields": []args{{"target": user, "text": "kim"}, {"target": word, "text": password}, {"target": "#none", "text": ""}}}))
+		s.click(pin)
+		s.Do("press_key", args{"key": "7"})
+		s.Do("press_key", args{"key": "9"})
+		s.Do("upload", args{"target": photo, "files": []string{"a.txt"}})
+		s.click(button, "Thank you")
+		s.hasDone(d, "kim,12,79,a.txt")
+		file := s.saveRoutine(nil, "Inputs: password (a secret), password2 (a secret), file (a file).")
+		for _, text := range []string{password, "79", `"7"`, "a.txt"} {
+			if strings.Contains(strings.ReplaceAll(file, s.rig.Site.URL(""), ""), text) {
+				s.Fatalf("the file has %s:\n%s", text, file)
+			}
+		}
+		s.Fails(wire.InvalidArgument, "routine", running(args{"password": "x", "password2": "1", "file": "none.txt"}), "There is no file")
+		s.Do("routine", running(args{"password": "other-Word-1234", "password2": "123", "file": "b.txt"}))
+		s.hasDone(d, "kim,15,123,b.txt")
+
+		// A routine from someone else cannot name one of the user's files.
+		rig.Check(s.T, os.WriteFile(filepath.Join(s.Dir, "errand.json"), []byte(strings.Replace(file, "{{file}}", "b.txt", 1)), 0o600))
+		s.Fails(wire.InvalidArgument, "routine", running(args{"password": "x", "password2": "1", "file": "b.txt"}), "must be given by an input")
+		s.hasDone(d)
+	},
+	"a frame, a dialog, a popup and a download": func(s scene) {
+		page := `<iframe title=Notes srcdoc="<button onclick=&quot;parent.tell(prompt('Your note?'))&quot;>Note</button>"></iframe>
+			<button onclick="%s">Connect</button><a href=file>Report</a>`
+		d := s.serveDesk(fmt.Sprintf(page, "window.open('popup')"))
+		first := s.Do("new_tab", args{"url": d.url}).Tab.TabID
+		note, connect, report := s.Ref(`"Note"`), s.Ref("Connect"), s.Ref("Report")
+		s.click(note, "Your note?")
+		s.Do("dialog", args{"action": "accept", "text": "Call Ann"})
+		s.Do("select_tab", args{"tabId": popupIn(s.T, s.Do("click", args{"target": connect}))})
+		s.click(s.Ref("Allow"), "closed")
+		s.Do("click", args{"target": report, "tabId": first})
+		s.Do("download", args{"action": "wait", "path": "first.txt"})
+		s.hasDone(d, "Call Ann", "allowed")
+		rig.Has(s.T, s.saveRoutine(args{"note": "Call Ann", "to": "first.txt"}), "contentFrame()", `"popup": 1`, `"closes": true`, "prompt: Your note?")
+
+		d.set(fmt.Sprintf(page, "fetch('/api?delay=1500ms').then(() => window.open('popup'))"))
+		s.Do("routine", running(args{"note": "Call Bob", "to": "second.txt"}), "second.txt")
+		s.hasDone(d, "Call Bob", "allowed")
+		rig.Has(s.T, rig.Read(s.T, s.Dir, "second.txt"), "report")
+
+		d.set(strings.Replace(fmt.Sprintf(page, ""), "Your note?", "Delete which account?", 1))
+		s.Fails(wire.OutcomeUnknown, "routine", running(args{"note": "Bob", "to": "third.txt"}), "Step 2 of", "Delete which account?")
+		s.hasDone(d)
+	},
+	"keys go only where they went, and a script gets its inputs as data": func(s scene) {
+		page := `<button onclick="%s.focus()">Start</button><input aria-label=Search id=search onchange="tell(value)"><input aria-label=Wipe id=wipe onchange="tell('wiped')">`
+		d := s.serveDesk(fmt.Sprintf(page, "search"))
+		s.Do("new_tab", args{"url": d.url + "?q=green+tea"})
+		s.click(s.Ref("Start"))
+		s.Do("type", args{"text": "green tea\n"})
+		s.Do("evaluate", args{"expression": `tell('green tea' + "|" + new URL(location).searchParams.get("q")).then(() => 1)`})
+		s.hasDone(d, "green tea", "green tea|green tea")
+		s.Fails(wire.InvalidArgument, "routine", args{"action": "save", "path": "errand.json", "inputs": args{"what": "black tea"}}, "No step typed")
+		s.Fails(wire.Unsupported, "routine", args{"action": "save", "path": "errand.json", "inputs": args{"what": "green"}}, "in its script")
+		s.saveRoutine(args{"what": "green tea"})
+		const hostile = `');tell("x&q=2#/*`
+		s.Do("routine", running(args{"what": hostile}))
+		s.hasDone(d, hostile, hostile+"|"+hostile)
+		s.Fails(wire.InvalidArgument, "routine", running(args{"what": "a\tb"}), "would press as a key")
+		d.set(fmt.Sprintf(page, "wipe"))
+		s.Fails(wire.NotFound, "routine", brief(running(args{"what": "a"})), `the focus is on textbox "Wipe"`)
+		s.hasDone(d)
+	},
+	"the next errand starts a routine of its own, after the turn in which it was done": func(s scene) {
+		s.Fails(wire.NotFound, "routine", args{"action": "save", "path": "errand.json"}, "nothing that could be saved")
+		s.Open(`<button>Old</button>`)
+		s.click(s.Ref("Old"))
+		s.Do(wire.TurnEnd, nil)
+		s.Open(`<button>Detour</button>`)
+		s.Do("navigate", args{"url": s.rig.Site.Page(`<button>New</button>`)})
+		s.click(s.Ref("New"))
+		s.Do(wire.TurnEnd, nil)
+		s.saveRoutine(nil, "Saved 3 steps")
+		s.Lacks("Old")
+		s.Do("routine", args{"action": "save", "path": "errand.json", "from": 2}, "Saved 2 steps", "1. new_tab")
+	},
+}
