@@ -27,8 +27,9 @@ type check struct {
 	// resumed says that a part of the step was done in an earlier call, so what was new then is not new now.
 	resumed bool
 
-	heldBefore     []int // the session's tabs
-	downloadBefore int   // the number of its latest download
+	heldBefore     []int          // the session's tabs
+	downloadBefore int            // the number of its latest download
+	textsBefore    []steplog.Text // if the step is to change them
 	deadline       time.Time
 }
 
@@ -51,6 +52,13 @@ func newCheck(r *run, index int) *check {
 func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 	if c.resumed {
 		return nil
+	}
+	if c.step.Expect.Changes {
+		doc, _, err := p.Actor.ReadAll(ctx, page.Everything)
+		if err != nil {
+			return err
+		}
+		c.textsBefore = steplog.Texts(doc)
 	}
 	return p.Actor.Retry(ctx, func() error {
 		for _, needed := range c.step.elements {
@@ -206,7 +214,7 @@ func (c *check) inPage(ctx context.Context, p *call.PageCall, from steplog.Page)
 	if err := c.address(ctx, p, from); err != nil {
 		return read, err
 	}
-	if err := c.arrive(ctx, p); err != nil || len(c.step.shows)+len(c.step.gone) == 0 {
+	if err := c.arrive(ctx, p); err != nil || len(c.step.shows)+len(c.step.gone)+len(c.textsBefore) == 0 {
 		return read, err
 	}
 	p.Actor.Deadline = c.deadline
@@ -257,7 +265,9 @@ func (c *check) address(ctx context.Context, p *call.PageCall, from steplog.Page
 }
 
 func (c *check) texts(shown []steplog.Text) error {
-	shows := func(p Pattern) bool { return slices.ContainsFunc(shown, func(t steplog.Text) bool { return p.Matches(t.Value) }) }
+	shows := func(p Pattern) bool {
+		return slices.ContainsFunc(shown, func(t steplog.Text) bool { return p.Matches(t.Value) })
+	}
 	for _, p := range c.step.shows {
 		if !shows(p) {
 			return action.Obstacle{Explain: func(context.Context) error { return missing("the page does not show %s.%s", p, nearTexts(p, shown)) }}
@@ -265,6 +275,9 @@ func (c *check) texts(shown []steplog.Text) error {
 	}
 	if i := slices.IndexFunc(c.step.gone, shows); i >= 0 {
 		return action.Obstacle{Explain: func(context.Context) error { return missing("the page still shows %s.", c.step.gone[i]) }}
+	}
+	if c.textsBefore != nil && slices.Equal(c.textsBefore, shown) {
+		return action.Obstacle{Explain: func(context.Context) error { return missing("the page reads as before.") }}
 	}
 	return nil
 }

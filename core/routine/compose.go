@@ -227,7 +227,7 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 		if c.leftInSelector(candidate) || c.holdsSecret(candidate) {
 			continue
 		}
-		if score := c.score(candidate, described.Record); best == nil || score > bestScore {
+		if score := c.score(candidate); best == nil || score > bestScore {
 			best, template, bestScore = &choices[i], candidate, score
 		}
 	}
@@ -263,15 +263,13 @@ func (c *composer) leftInSelector(template string) bool {
 
 var roleArgument = regexp.MustCompile(`getByRole\(\s*['"]\w+['"]`)
 
-// score is higher for a locator that goes by more inputs, and then for one that goes by less of what changes along with them.
-func (c *composer) score(template string, record []string) int {
-	inputs, linked := len(namesIn(template)), c.linked
-	if inputs > 0 {
-		linked = slices.Concat(linked, c.unnamed(record))
-	}
+// score is higher for a locator that goes by more inputs, and then for one that goes by fewer of the texts that may change along with them.
+func (c *composer) score(template string) int {
+	inputs := len(namesIn(template))
 	score := 100 * inputs
 	for _, piece := range Pieces(template) {
-		if piece.Holds != Syntax && slices.ContainsFunc(linked, func(text string) bool { return hasWords(piece.Source, text) }) {
+		isLinked := slices.ContainsFunc(c.linked, func(text string) bool { return hasWords(piece.Source, text) })
+		if piece.Holds != Syntax && (isLinked || inputs > 0 && namesIn(piece.Source) == nil) {
 			score--
 		}
 	}

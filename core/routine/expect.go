@@ -29,7 +29,12 @@ func (c *composer) expect(e steplog.Entry, action string) Expect {
 	if goes || !submits && slices.Contains([]string{"fill", "type", "press_key", "press", "selectOption", "scroll", "hover", "focus"}, tool) {
 		return expect
 	}
-	if expect.Shows = c.news(o); expect.Shows != nil {
+	if tool == "dragTo" { // what it moves stays the same, and only its place tells
+		expect.Changes = o.Changed && !expect.Loads
+		return expect
+	}
+	expect.Shows = c.news(o)
+	if expect.Shows != nil {
 		return expect
 	}
 	for _, text := range o.Went {
@@ -67,7 +72,7 @@ func (c *composer) news(o steplog.Outcome) (patterns []string) {
 	if o.Few {
 		kinds = []steplog.Kind{steplog.Heading, steplog.Plain, steplog.Caption}
 	}
-	if c.picked {
+	if c.picked && (!o.Few || o.Went == nil) { // unless its row has gone, the page may now show that record
 		kinds = []steplog.Kind{steplog.Caption}
 	}
 	for _, kind := range kinds {

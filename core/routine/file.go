@@ -75,6 +75,7 @@ type Expect struct {
 	URL      string   `json:"url,omitempty"`                // without its query, and its fragment unless that is a route
 	Shows    []string `json:"shows,omitempty" range:"0 10"` // each is the whole text, or the name, of an element that shows
 	Gone     []string `json:"gone,omitempty" range:"0 10"`  // none is
+	Changes  bool     `json:"changes,omitzero"`             // the page's texts, or their order, are other than before
 	Dialog   string   `json:"dialog,omitempty"`             // the kind and message of an open one, as in "confirm: Delete it?"
 	Popup    int      `json:"popup,omitzero" range:"0 100"` // a tab opens, which later steps know by this number
 	Download bool     `json:"download,omitzero"`            // a file arrives

@@ -54,7 +54,7 @@ func (d *describer) namedParts() (parts []part) {
 	if role == "" && d.purpose == ToAct && !n.Is(dom.Editable) && len(n.Subtree()) < 20 {
 		add("getByText(%s, { exact: true })", sourceText(n))
 	}
-	if sent := d.byFormName(); sent.code != "" && parts == nil {
+	if sent := d.byFormName(); sent.code != "" {
 		keep(sent)
 	}
 	if slices.Contains(containerRoles, role) || n.IsFrame() || role == "heading" && aria.Level(n) == 1 {

@@ -3,6 +3,7 @@ package durable
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,11 +66,15 @@ func (d *describer) row() row {
 	if keys := d.keysOf(root); record != nil && keys[0].text == record[0] {
 		r.title = record[0]
 	}
-	// Blocks that merely repeat may be the columns of a layout, whose counts and dates change.
-	lasting := declared || record != nil && !strings.ContainsFunc(record[0], unicode.IsDigit)
+	// Blocks that merely repeat may be the parts of a form or the columns of a layout.
+	isRecord := declared || r.title != "" && !slices.ContainsFunc(root.Subtree(), isEntryField)
 	namesRow := r.title != "" && strings.Contains(aria.Name(d.element), r.title) || root == d.element && !slices.Contains(recordRoles, aria.Role(root))
-	r.binds = scopes != nil && lasting && !namesRow
+	r.binds = scopes != nil && isRecord && !namesRow && (declared || !slices.Contains(record, d.element.SeenText()) || aria.Role(d.element) == "button")
 	return r
+}
+
+func isEntryField(n *dom.Node) bool {
+	return (n.Tag == "input" && !strings.HasSuffix(aria.Role(n), "button") || n.Tag == "textarea" || n.Is(dom.Editable)) && n.Is(dom.Seen)
 }
 
 // rowElement also takes the only item of a list for a row: a small block that begins with a link, and goes on to a button.
@@ -77,7 +82,7 @@ func (d *describer) rowElement() (root *dom.Node, declared bool) {
 	if root := refs.RowOf(d.element); root != nil && !refs.IsDialog(root) {
 		return root, root.Tag == "tr" || locator.RoleOf(root) != ""
 	}
-	const largestItem = 60
+	const largestItem = 100
 	for around := range d.element.Ancestors() {
 		if aria.Role(d.element) != "button" || len(around.Subtree()) > largestItem || around.Tag == "form" && around != d.element.Parent {
 			break
@@ -89,7 +94,6 @@ func (d *describer) rowElement() (root *dom.Node, declared bool) {
 		if around.Subtree()[first].Ancestor(func(n *dom.Node) bool { return n.Tag == "a" }) != nil {
 			return around, false
 		}
-		break
 	}
 	return nil, false
 }
@@ -154,28 +158,46 @@ type key struct {
 
 func (k key) isWord() bool { return strings.ContainsFunc(k.text, unicode.IsLetter) }
 
-// keysOf returns the first texts in root. They leave out a row's number, which changes with its place.
+// keysOf returns the first texts in root. They leave out a row's number, which changes with its place, and outside a row any count.
 func (d *describer) keysOf(root *dom.Node) (keys []key) {
-	texts := refs.TextsOf(root)
+	texts, isRow := refs.TextsOf(root), slices.Contains(recordRoles, aria.Role(root))
 	for _, n := range root.Subtree() {
 		if len(keys) == maxKeys {
 			break
 		}
 		text := dom.Squash(n.SourceText())
-		literal, ok := locator.Literal(text, longestText)
 		isOwn := d.element != root && d.element.Contains(n) && d.purpose == ToRead
-		if !ok || isOwn || !n.Is(dom.Seen) || !slices.Contains(texts, text) || isNumberOf(root, text) || !hasLetterOrDigit(text) {
+		passes := isNumberOf(root, text) || !isRow && count.MatchString(text)
+		if isOwn || passes || !n.Is(dom.Seen) || !slices.Contains(texts, text) || !hasLetterOrDigit(text) {
 			continue
 		}
-		code := "getByText(" + literal + ", { exact: true })"
-		if !slices.Contains(d.find(code), n.Parent) { // its element holds other text too
-			code = `locator('text="` + text + `"')`
-		}
-		if slices.Contains(d.find(code), n.Parent) && !slices.ContainsFunc(keys, func(k key) bool { return k.text == text }) {
-			keys = append(keys, key{strings.Clone(text), code, n.Parent, d.find(code)})
+		if k, ok := d.keyFor(n, root); ok && !slices.ContainsFunc(keys, func(other key) bool { return other.text == k.text }) {
+			keys = append(keys, k)
 		}
 	}
 	return keys
+}
+
+var count = regexp.MustCompile(`^\d[\d,.]*\s*\pL`)
+
+// keyFor returns the key for a text node. In a line of many small runs, as of highlighted code, that is the whole line.
+func (d *describer) keyFor(n, root *dom.Node) (key, bool) {
+	const manyRuns = 4
+	holder, text := n.Parent, dom.Squash(n.SourceText())
+	line := holder
+	for line != root && !line.Is(dom.Block) && line.Tag != "td" && line.Tag != "a" {
+		line = line.Parent
+	}
+	isLine := !slices.ContainsFunc(line.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Block) || locator.RoleOf(inner) == "link" })
+	if whole := dom.Squash(sourceText(line)); line != root && isLine && len(refs.TextsOf(line)) >= manyRuns && len(whole) <= longestText {
+		holder, text = n.Ancestor(func(around *dom.Node) bool { return dom.Squash(sourceText(around)) == whole }), whole
+	}
+	literal, ok := locator.Literal(text, longestText)
+	code := "getByText(" + literal + ", { exact: true })"
+	if ok && !slices.Contains(d.find(code), holder) { // its element holds other text too
+		code = `locator('text="` + text + `"')`
+	}
+	return key{strings.Clone(text), code, holder, d.find(code)}, ok && slices.Contains(d.find(code), holder)
 }
 
 func hasLetterOrDigit(text string) bool {

@@ -39,7 +39,8 @@ func Recipient(n *dom.Node) Target {
 	if n.Tag == "label" && n.Control() != nil {
 		n = n.Control()
 	}
-	if n.Tag == "input" && n.InputType() != "checkbox" && n.InputType() != "radio" || n.Tag == "textarea" {
+	// A select that the page draws often poses as a new password, to keep autofill away.
+	if role := aria.Role(n); (n.Tag == "input" || n.Tag == "textarea") && role != "checkbox" && role != "radio" && role != "combobox" {
 		t.Secret = SecretOf(policy.Field{Autocomplete: n.Attr("autocomplete"), Name: n.Attr("name"), ID: n.Attr("id"), Label: aria.Name(n), Masked: n.Is(dom.Secret)})
 	}
 	// A call may name the wrapper of a field.
@@ -78,7 +79,9 @@ func (l *Log) compare() {
 	if l.before == nil && last.Outcome.To.Document == last.From.Document {
 		return // what it showed before is not known
 	}
-	last.Outcome.Came, last.Outcome.Few = sample(missingFrom(l.before, l.latestTexts()), recent)
+	came := missingFrom(l.before, l.latestTexts())
+	last.Outcome.Came, last.Outcome.Few = sample(came, recent), len(came) <= max(fewTexts, len(l.latestTexts())/8)
+	last.Outcome.Changed = !slices.Equal(l.before, l.latestTexts())
 	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
 }
 
@@ -103,7 +106,7 @@ func missingFrom(others, texts []Text) (missing []Text) {
 }
 
 // sample keeps the first texts of each kind, and the first that repeat something of a recent call.
-func sample(texts []Text, recent []Entry) (kept []Text, few bool) {
+func sample(texts []Text, recent []Entry) (kept []Text) {
 	const repeating Kind = -1
 	var said []string
 	for _, e := range recent {
@@ -120,7 +123,7 @@ func sample(texts []Text, recent []Entry) (kept []Text, few bool) {
 			kept = append(kept, Text{strings.Clone(t.Value), t.Kind})
 		}
 	}
-	return kept, len(texts) <= fewTexts
+	return kept
 }
 
 // Entered returns the first line of each text of some length that the call has entered.

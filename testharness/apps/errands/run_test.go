@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -65,12 +66,16 @@ func TestErrands(t *testing.T) {
 			g := apps.StartAnother(t) // each tool finds the same data
 			b, start := contender.launch(t)
 			g.SignIn(t, b)
-			for _, e := range append(append(inGitea(t, g.Gitea), inWordPress(g.WordPress)...), inGallery(g.GalleryURL, b)...) {
+			for _, e := range errandsOn(t, g, b) {
 				t.Run(e.name, func(t *testing.T) { all = append(all, attempt(t, contender.name, start, e)) })
 			}
 		})
 	}
 	fmt.Print(all.tables())
+}
+
+func errandsOn(t testing.TB, g *apps.Ground, b testbrowser.Browser) []errand {
+	return slices.Concat(inGitea(t, g.Gitea), inWordPress(g.WordPress), inGallery(g.GalleryURL, b))
 }
 
 func attempt(t *testing.T, contender string, start starter, e errand) score {
