@@ -13,6 +13,7 @@ import (
 	"pi-browser/core/download"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
+	"pi-browser/core/routine/durable"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/spelling"
@@ -85,8 +86,9 @@ func (needed neededElements) check(ctx context.Context, p *call.PageCall) error 
 		return err
 	case len(found) != needed.count:
 		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s matches %d elements in place of %d.", target, len(found), needed.count)
-	case needed.looks != nil && len(found) > 0 && !needed.looks.Matches(found[0].String()):
-		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s is %s in place of %s.", target, found[0], needed.looks.shown)
+	case needed.looks != nil && len(found) > 0 && !needed.looks.Matches(durable.Looks(found[0].Node)):
+		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s is %s in place of %s.",
+			target, durable.Looks(found[0].Node), needed.looks.shown)
 	}
 	return nil
 }

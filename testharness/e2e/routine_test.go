@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"pi-browser/core/routine"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/site"
@@ -48,7 +49,7 @@ func (s scene) serveDesk(page string) *desk {
 			w.Header().Set("Content-Disposition", `attachment; filename="report.txt"`)
 			_, _ = w.Write([]byte("report"))
 		case "popup":
-			site.WritePage(w, `<button onclick="opener.tell('allowed').then(() => close())">Allow</button>`)
+			site.WritePage(w, `<button onclick="opener.tell('allowed').then(() => window.close())">Allow</button>`)
 		default:
 			d.done = append(d.done, r.FormValue("text"))
 			site.WritePage(w, "<h1>Thank you</h1><p>"+html.EscapeString(r.FormValue("text")))
@@ -240,6 +241,69 @@ var routineScenarios = scenarios{
 		d.set(fmt.Sprintf(page, "wipe"))
 		s.Fails(wire.NotFound, "routine", brief(running(args{"what": "a"})), `the focus is on textbox "Wipe"`)
 		s.hasDone(d)
+	},
+	"rules apply to each step, and an approved run goes on as it was held": func(s scene) {
+		d := s.serveDesk(`<button onclick="tell('cart')">Add</button><button onclick="tell('paid')">Pay now</button><button onclick="tell('left')">Leave</button>`)
+		page := s.Do("new_tab", args{"url": d.url})
+		for _, name := range []string{"Add", "Pay now", "Leave"} {
+			s.click(rig.RefIn(s.T, page, name))
+		}
+		s.hasDone(d, "cart", "paid", "left")
+		s.saveRoutine(nil)
+		s.follow(askAboutMoney)
+		s.held("purchase", "routine", running(nil), "Step 3 of 4 (click)")
+		s.hasDone(d, "cart")
+		approved := s.allow()
+		rig.Check(s.T, os.Rename(filepath.Join(s.Dir, "errand.json"), filepath.Join(s.Dir, "moved.json")))
+		s.Do("confirm", approved, "from step 3")
+		s.hasDone(d, "paid", "left")
+		s.follow(`{"sites": {"deny": ["app.test"]}}`)
+		s.Fails(wire.Denied, "routine", args{"action": "run", "path": "moved.json"}, "Step 1 of 4")
+		s.hasDone(d)
+	},
+	"a target keeps to its record in a page that is built anew": func(s scene) {
+		// Each kind of list has a control in only one record, so that nothing but its row keeps a run from another's.
+		lists := map[string]string{
+			"table": `<tr id=r%[1]d class=c%[1]d><td>%[1]d<td>%[2]s<td>%[3]s`,
+			"list":  `<li class=c%[1]d>%[2]s %[3]s`,
+			"cards": `<div class="card c%[1]d"><div><h3>%[2]s</h3></div><div>%[3]s</div></div>`,
+		}
+		for kind, row := range lists {
+			page := func(has string, names ...string) (markup string) {
+				for i, name := range names {
+					markup += fmt.Sprintf(row, i+1, name, wording.When(name == has, `<button onclick="tell('`+name+`')">Approve</button>`))
+				}
+				return map[string]string{"table": "<table>", "list": "<ul>", "cards": "<div>"}[kind] + markup
+			}
+			d := s.serveDesk(page("Kim", "Ann", "Kim", "Bob"))
+			s.Do(wire.TurnEnd, nil)
+			s.Do("new_tab", args{"url": d.url})
+			s.click(s.Ref("Approve"))
+			s.saveRoutine(nil)
+			d.set(page("Kim", "Kim", "Bob", "Cy", "Ann"))
+			s.Do("routine", running(nil))
+			d.set(page("Kimberly", "Ann", "Kimberly", "Kim"))
+			s.Fails(wire.NotFound, "routine", brief(running(nil)))
+			s.hasDone(d, "Kim", "Kim")
+		}
+	},
+	"controls without a name are counted, and stop the run once they have moved": func(s scene) {
+		icons := func(names ...string) (markup string) {
+			for _, name := range names {
+				markup += fmt.Sprintf(`<button onclick="tell('%s')"><i class="icon-%[1]s" style="display:block;width:9px;height:9px"></i></button>`, name)
+			}
+			return `<p>Draft ` + markup
+		}
+		d := s.serveDesk(icons("trash", "pencil"))
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button >> nth=1")
+		s.saveRoutine(nil)
+		s.Do("routine", running(nil))
+		for _, page := range []string{icons("pencil", "trash"), icons("star", "trash", "pencil")} {
+			d.set(page)
+			s.Fails(wire.NotFound, "routine", brief(running(nil)), "by counting")
+		}
+		s.hasDone(d, "pencil", "pencil")
 	},
 	"the next errand starts a routine of its own, after the turn in which it was done": func(s scene) {
 		s.Fails(wire.NotFound, "routine", args{"action": "save", "path": "errand.json"}, "nothing that could be saved")

@@ -5,6 +5,7 @@ package durable
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"pi-browser/core/element/locator"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
 )
 
 // Description holds the ways to name one element. Which is best depends on the routine's inputs, and those are known only when it is saved.
@@ -112,18 +114,36 @@ func (d *describer) within(s scope, parts []part, kind part) Choice {
 	if s.root == d.element {
 		return Choice{Locator: s.code}
 	}
+	if byColumn := d.byColumn(s); byColumn != nil && parts == nil {
+		return *byColumn
+	}
 	parts = append(slices.Clip(parts), kind)
 	if named := d.unique(s, parts[:max(len(parts)-1, 1)]); named != nil {
 		return named[0]
 	}
 	all, found := d.search(s, part{code: cmp.Or(parts[0].withHidden, parts[0].code), matches: parts[0].matches})
 	choice := Choice{Locator: fmt.Sprintf("%s.nth(%d)", all, slices.IndexFunc(found, d.isElement)), Checks: []Check{{Locator: all, Count: len(found)}}}
-	if header := d.columnHeader(); header != nil {
-		choice.Checks = append(choice.Checks, *header)
+	if header, at := d.columnHeader(); header != nil {
+		choice.Checks = append(choice.Checks, Check{Locator: fmt.Sprintf("%s.nth(%d)", headers, at), Count: 1, Looks: Looks(header)})
 	} else if len(parts) == 1 && d.purpose == ToAct && !isCell(d.element) {
-		choice.Checks = append(choice.Checks, Check{Locator: choice.Locator, Count: 1, Looks: snapshot.Describe(d.element, nil)})
+		choice.Checks = append(choice.Checks, Check{Locator: choice.Locator, Count: 1, Looks: Looks(d.element)})
 	}
 	return choice
+}
+
+// Looks describes an element as replies do. Without a name, the markup within it is all that tells it from the one beside it.
+func Looks(n *dom.Node) string {
+	const mostParts = 4
+	looks := snapshot.Describe(n, nil)
+	if aria.Name(n) != "" || n.SeenText() != "" || strings.Contains(looks, "[icon ") {
+		return looks
+	}
+	for _, inner := range n.Subtree()[1:min(len(n.Subtree()), mostParts)] {
+		if mark := cmp.Or(inner.Attr("class"), path.Base(inner.Attr("src"))); mark != "." {
+			looks += " " + quote.String(mark, 40)
+		}
+	}
+	return looks
 }
 
 // search returns the locator for a part in a scope, and what that finds. It leaves out hidden twins of an element that shows.
@@ -143,27 +163,6 @@ func (d *describer) search(s scope, p part) (code string, found []*dom.Node) {
 // isElement also holds for the inner element that has all of its text, which is what getByText finds.
 func (d *describer) isElement(n *dom.Node) bool {
 	return n == d.element || locator.RoleOf(d.element) == "" && d.element.Contains(n) && n.SeenText() != "" && n.SeenText() == d.element.SeenText()
-}
-
-func isCell(n *dom.Node) bool { return strings.HasSuffix(aria.Role(n), "cell") }
-
-// columnHeader returns the check that a cell is still under its heading, or nil.
-func (d *describer) columnHeader() *Check {
-	cell := d.element
-	if !isCell(cell) {
-		return nil
-	}
-	const headers = "getByRole('columnheader')"
-	at, middle := -1, cell.Box.X+cell.Box.W/2
-	for i, header := range d.find(headers) {
-		if header.Order < cell.Order && header.Box.X <= middle && middle < header.Box.X+header.Box.W {
-			at = i
-		}
-	}
-	if at < 0 {
-		return nil
-	}
-	return &Check{Locator: fmt.Sprintf("%s.nth(%d)", headers, at), Count: 1, Looks: snapshot.Describe(d.find(headers)[at], nil)}
 }
 
 func (d *describer) find(code string) []*dom.Node {

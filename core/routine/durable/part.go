@@ -54,7 +54,7 @@ func (d *describer) namedParts() (parts []part) {
 	if role == "" && d.purpose == ToAct && !n.Is(dom.Editable) && len(n.Subtree()) < 20 {
 		add("getByText(%s, { exact: true })", sourceText(n))
 	}
-	if sent := d.byFormName(); sent.code != "" {
+	if sent := d.byFormName(n); sent.code != "" {
 		keep(sent)
 	}
 	if slices.Contains(containerRoles, role) || n.IsFrame() || role == "heading" && aria.Level(n) == 1 {
@@ -93,8 +93,7 @@ func (d *describer) kindOf(n *dom.Node) part {
 }
 
 // byFormName goes by what a control sends to the server, which lasts longer than the page's looks.
-func (d *describer) byFormName() part {
-	n := d.element
+func (d *describer) byFormName(n *dom.Node) part {
 	name := n.Attr("name")
 	if !plainName.MatchString(name) || !slices.Contains([]string{"input", "select", "textarea", "button", "iframe", "frame"}, n.Tag) {
 		return part{}

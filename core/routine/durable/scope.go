@@ -23,7 +23,10 @@ var (
 		search navigation main banner contentinfo complementary`)
 )
 
-const maxKeys = 8 // of a row's texts, that an input can be
+const (
+	maxKeys     = 8   // of a row's texts, that an input can be
+	largestItem = 100 // in nodes
+)
 
 // scope is a locator that finds one element around the target. The zero value is the page.
 type scope struct {
@@ -82,7 +85,6 @@ func (d *describer) rowElement() (root *dom.Node, declared bool) {
 	if root := refs.RowOf(d.element); root != nil && !refs.IsDialog(root) {
 		return root, root.Tag == "tr" || locator.RoleOf(root) != ""
 	}
-	const largestItem = 100
 	for around := range d.element.Ancestors() {
 		if aria.Role(d.element) != "button" || len(around.Subtree()) > largestItem || around.Tag == "form" && around != d.element.Parent {
 			break
@@ -144,8 +146,24 @@ func (d *describer) nearestScopes(n *dom.Node) []scope {
 		if scopes, _ := d.keyed(around, scope{}); scopes != nil {
 			return scopes
 		}
+		if scopes := d.byField(around); scopes != nil {
+			return scopes
+		}
 	}
 	return []scope{{}}
+}
+
+// byField returns the scope that knows a part of a form by another control in it, if there is one.
+func (d *describer) byField(root *dom.Node) []scope {
+	for _, n := range root.Subtree()[:min(len(root.Subtree()), largestItem)] {
+		if !n.HasBox() || n == d.element {
+			continue
+		}
+		if field := d.byFormName(n); field.code != "" {
+			return d.byKeys(root, scope{}, key{code: field.code, holder: n, all: field.matches})
+		}
+	}
+	return nil
 }
 
 // key is a text that shows in a row.
@@ -158,7 +176,7 @@ type key struct {
 
 func (k key) isWord() bool { return strings.ContainsFunc(k.text, unicode.IsLetter) }
 
-// keysOf returns the first texts in root. They leave out a row's number, which changes with its place, and outside a row any count.
+// keysOf returns the first texts in root. They leave out a row's number, which changes with its place, and for a part of the page its counts and tables.
 func (d *describer) keysOf(root *dom.Node) (keys []key) {
 	texts, isRow := refs.TextsOf(root), slices.Contains(recordRoles, aria.Role(root))
 	for _, n := range root.Subtree() {
@@ -167,8 +185,13 @@ func (d *describer) keysOf(root *dom.Node) (keys []key) {
 		}
 		text := dom.Squash(n.SourceText())
 		isOwn := d.element != root && d.element.Contains(n) && d.purpose == ToRead
-		passes := isNumberOf(root, text) || !isRow && count.MatchString(text)
-		if isOwn || passes || !n.Is(dom.Seen) || !slices.Contains(texts, text) || !hasLetterOrDigit(text) {
+		if isOwn || !n.Is(dom.Seen) || !slices.Contains(texts, text) || !hasLetterOrDigit(text) || isNumberOf(root, text) {
+			continue
+		}
+		inTable := n.Ancestor(func(around *dom.Node) bool {
+			return around == root || around.Tag == "tr" || around.Attr("role") == "row"
+		}) != root
+		if !isRow && (inTable || count.MatchString(text)) {
 			continue
 		}
 		if k, ok := d.keyFor(n, root); ok && !slices.ContainsFunc(keys, func(other key) bool { return other.text == k.text }) {
@@ -185,11 +208,10 @@ func (d *describer) keyFor(n, root *dom.Node) (key, bool) {
 	const manyRuns = 4
 	holder, text := n.Parent, dom.Squash(n.SourceText())
 	line := holder
-	for line != root && !line.Is(dom.Block) && line.Tag != "td" && line.Tag != "a" {
+	for line.Parent != root && line != root && !slices.ContainsFunc(line.Parent.Subtree()[1:], endsLine) {
 		line = line.Parent
 	}
-	isLine := !slices.ContainsFunc(line.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Block) || locator.RoleOf(inner) == "link" })
-	if whole := dom.Squash(sourceText(line)); line != root && isLine && len(refs.TextsOf(line)) >= manyRuns && len(whole) <= longestText {
+	if whole := dom.Squash(sourceText(line)); line != root && len(refs.TextsOf(line)) >= manyRuns && len(whole) <= longestText {
 		holder, text = n.Ancestor(func(around *dom.Node) bool { return dom.Squash(sourceText(around)) == whole }), whole
 	}
 	literal, ok := locator.Literal(text, longestText)
@@ -198,6 +220,10 @@ func (d *describer) keyFor(n, root *dom.Node) (key, bool) {
 		code = `locator('text="` + text + `"')`
 	}
 	return key{strings.Clone(text), code, holder, d.find(code)}, ok && slices.Contains(d.find(code), holder)
+}
+
+func endsLine(n *dom.Node) bool {
+	return n.Is(dom.Block) || n.Tag == "a" || n.Tag == "button" || n.Tag == "td"
 }
 
 func hasLetterOrDigit(text string) bool {

@@ -48,7 +48,7 @@ type Page struct{ Document, URL string }
 type Outcome struct {
 	To       Page
 	Came     []Text   `json:",omitempty"` // a sample of the texts that are new
-	Few      bool     // hardly any others are
+	Few      bool     // most of the page is as before
 	Went     []string `json:",omitempty"` // those of the texts by which elements were found that no longer show
 	Changed  bool     // the texts, or their order, are other than before
 	Dialog   string   // as Expect.Dialog has it

@@ -80,7 +80,7 @@ func (l *Log) compare() {
 		return // what it showed before is not known
 	}
 	came := missingFrom(l.before, l.latestTexts())
-	last.Outcome.Came, last.Outcome.Few = sample(came, recent), len(came) <= max(fewTexts, len(l.latestTexts())/8)
+	last.Outcome.Came, last.Outcome.Few = sample(came, recent), len(came) <= max(fewTexts, len(l.latestTexts())/4)
 	last.Outcome.Changed = !slices.Equal(l.before, l.latestTexts())
 	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
 }

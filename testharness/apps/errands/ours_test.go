@@ -22,11 +22,16 @@ type piBrowser struct {
 	browser testbrowser.Browser
 }
 
-func startOurs(t *testing.T) (testbrowser.Browser, starter) {
+func launchOurs(t *testing.T) *rig.Rig {
 	r := &rig.Rig{Home: rig.NewHome(t)}
 	watcher := rig.Root("testharness/apps/errands/testdata/changes")
 	r.Browser = rig.LaunchWith(t, chromium.Options{Headed: true, Args: []string{windowSize}}, r.Setup(t), watcher)
 	r.AwaitBrowsers(t, 1)
+	return r
+}
+
+func startOurs(t *testing.T) (testbrowser.Browser, starter) {
+	r := launchOurs(t)
 	return r.Browser, func(t *testing.T, record *transcript, file string) tool {
 		cmd := r.Command(t, "mcp")
 		if *transcripts != "" {

@@ -35,11 +35,11 @@
     none() {},
     "new ids and classes"() {
       const references = ["id", "for", "aria-labelledby", "aria-describedby", "aria-controls", "aria-owns"];
+      // A style sheet may need an id, and a new build would have one to match. So only the ids of the element and its labels change.
+      const renamed = [element, ...(element.labels ?? [])].map((node) => node.id).filter(Boolean);
       for (const node of all(document.body)) {
-        // A page's own style sheet may need an id, and a new build would have its sheet to match.
-        const isNear = node === element || node.control === element;
-        for (const name of references.filter((name) => isNear && node.getAttribute(name) === element.id)) {
-          setAttribute(node, name, `${element.id}x${seed}`);
+        for (const name of references.filter((name) => renamed.includes(node.getAttribute(name)))) {
+          setAttribute(node, name, `${node.getAttribute(name)}x${seed}`);
         }
         if (node.hasAttribute("class")) setAttribute(node, "class", `css-${seed} ${node.getAttribute("class")}`);
       }
@@ -49,7 +49,12 @@
     },
     duplicate() {
       const original = seed % 3 ? element : (row ?? element.parentElement);
-      insert(original, original.cloneNode(true));
+      const copy = original.cloneNode(true);
+      // With the same id, the copy would take the element's label away from it.
+      const label = element.labels?.[0]?.textContent;
+      if (label) all(copy)[all(original).indexOf(element)].ariaLabel ??= label;
+      for (const node of all(copy)) node.removeAttribute("id");
+      insert(original, copy);
     },
     remove() {
       move(seed % 2 ? element : (row ?? element), (node) => node.remove());

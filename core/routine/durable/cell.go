@@ -1,0 +1,47 @@
+package durable
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/element/locator"
+	"pi-browser/core/page/dom"
+)
+
+const headers = "getByRole('columnheader')"
+
+func isCell(n *dom.Node) bool { return strings.HasSuffix(aria.Role(n), "cell") }
+
+// columnHeader returns the heading that stands right above the element, if that is a cell, and its place among the page's headings.
+func (d *describer) columnHeader() (header *dom.Node, at int) {
+	cell := d.element
+	if !isCell(cell) {
+		return nil, 0
+	}
+	middle := cell.Box.X + cell.Box.W/2
+	for i, n := range d.find(headers) {
+		if n.Order < cell.Order && n.Box.X <= middle && middle < n.Box.X+n.Box.W {
+			header, at = n, i
+		}
+	}
+	return header, at
+}
+
+// byColumn names a cell of a row by the number that a grid gives its column, or returns nil. Such a grid may keep its cells in any order.
+func (d *describer) byColumn(row scope) *Choice {
+	header, _ := d.columnHeader()
+	index := d.element.Attr("aria-colindex")
+	if _, err := strconv.Atoi(index); err != nil || header == nil || header.Attr("aria-colindex") != index {
+		return nil
+	}
+	column := d.byCSS(`[aria-colindex="`+index+`"]`, func(n *dom.Node) bool { return n.Attr("aria-colindex") == index })
+	name, named := locator.Literal(aria.NameAsWritten(header), longestText)
+	choices := d.unique(row, []part{column})
+	if choices == nil || !named {
+		return nil
+	}
+	heading := fmt.Sprintf("getByRole('columnheader', { name: %s, exact: true }).and(%s)", name, column.code)
+	return &Choice{Locator: choices[0].Locator, Checks: []Check{{Locator: heading, Count: 1}}}
+}
