@@ -3,6 +3,7 @@ package routine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,9 @@ type check struct {
 	// resumed says that a part of the step was done in an earlier call, so what was new then is not new now.
 	resumed bool
 
+	// mayClose is for the last step in a popup, which may have closed only after the reply when the routine was saved.
+	mayClose bool
+
 	heldBefore     []int          // the session's tabs
 	downloadBefore int            // the number of its latest download
 	textsBefore    []steplog.Text // if the step is to change them
@@ -39,6 +43,8 @@ func newCheck(r *run, index int) *check {
 	if index+1 < len(r.steps) {
 		c.next = r.steps[index+1].Name()
 	}
+	usedLater := slices.ContainsFunc(r.steps[index+1:], func(s boundStep) bool { return s.Tab == c.step.Tab })
+	c.mayClose = c.step.Tab != 0 && !usedLater
 	// A step that waits for a popup may come after that has opened.
 	if !c.resumed && c.step.Name() != "wait" {
 		c.heldBefore = r.call.Session.Summary().Tabs
@@ -124,13 +130,19 @@ func (c *check) outcome(ctx context.Context, step, reader *call.Call) (err error
 		return cmp.Or(context.Cause(ctx), missing("the tab has not closed."))
 	case c.step.Expect.Closes, tab == 0, c.step.Name() == "close_tab":
 		return nil
-	case !isOpen():
-		return missing("the tab has closed.")
 	}
-	return reader.WithTab(ctx, c.on(tab), func(p *call.PageCall) error {
+	err = reader.WithTab(ctx, c.on(tab), func(p *call.PageCall) (err error) {
 		read, err = c.inPage(ctx, p, from)
 		return err
 	})
+	isGone := errors.Is(err, page.ErrDetached) || !isOpen()
+	switch {
+	case err == nil, !isGone:
+		return err
+	case c.mayClose:
+		return nil
+	}
+	return missing("the tab has closed.")
 }
 
 func (c *check) on(tab int) call.OnPage {

@@ -87,6 +87,11 @@ func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
 	if p.Ended() != nil {
 		return false
 	}
+	// The whole browser crashes if a tab closes while the debugger holds a dialog of one of its frames.
+	if open := p.Dialog(); open != nil {
+		_ = p.Answer(ctx, open, false, "") // it may have been answered meanwhile
+	}
+	p.Session().Post(cdppage.CommandDisable, cdp.Empty{})
 	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.Record().TargetID)})
 	if !errors.Is(err, page.ErrDetached) {
 		return !port.Refused(err) && !page.IsWarning(err)

@@ -32,6 +32,15 @@ func (s scene) claimUnsaved(markup string) {
 }
 
 var dialogScenarios = scenarios{
+	"dialogs: a tab is tidied away while a frame has one open, and the browser lives on": func(s scene) {
+		for _, script := range []string{"prompt()", "for (;;) prompt()"} {
+			s.Open(`<iframe srcdoc="<button onclick='` + script + `'>Ask</button>"></iframe>`)
+			s.click(s.Ref("Ask"), "prompt dialog")
+			if s.Do(wire.TurnEnd, nil, "Closed 1 tab"); s.isOpen(s.Tab.TargetID) {
+				s.Fatal("the tab is still open")
+			}
+		}
+	},
 	"dialogs: leaving by a link, a reload and the history": func(s scene) {
 		s.Open("Before")
 		s.Do("navigate", args{"url": s.rig.Site.Page(unsaved + `<a href="/api?body=Left">Leave</a>`)})

@@ -49,7 +49,7 @@ func (s scene) serveDesk(page string) *desk {
 			w.Header().Set("Content-Disposition", `attachment; filename="report.txt"`)
 			_, _ = w.Write([]byte("report"))
 		case "popup":
-			site.WritePage(w, `<button onclick="opener.tell('allowed').then(() => window.close())">Allow</button>`)
+			site.WritePage(w, `<button onclick="x = new XMLHttpRequest; x.open('POST', 'tell?text=allowed', false); x.send(); window.close()">Allow</button>`)
 		default:
 			d.done = append(d.done, r.FormValue("text"))
 			site.WritePage(w, "<h1>Thank you</h1><p>"+html.EscapeString(r.FormValue("text")))
