@@ -158,6 +158,7 @@ stage_extension() {
     --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
   bundle core/render/audit/auditor.ts --format=iife --global-name=bundle --minify --target=chrome137 \
     --define:setTimeout=probe.after --outfile=$staged/auditor.js
+  bundle core/render/video/encoder.ts --format=iife --global-name=encoder --minify --target=chrome137 --outfile=$staged/video-encoder.js
   bundle core/pick/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome137 --outfile=$staged/picker.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
@@ -239,7 +240,7 @@ notices() {
     GOOS=windows go list -tags urfave_cli_no_docs -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./relay/cmd/pi-browser
     # pdf.js comes with core-js in it.
     for name in @jridgewell/{trace-mapping,sourcemap-codec,resolve-uri}; do echo "$name node_modules/$name"; done
-    for name in axe-core cborg core-js pdfjs-dist pdfjs-dist/cmaps playwright-core preact ws; do echo "$name node_modules/$name"; done
+    for name in axe-core cborg core-js mediabunny pdfjs-dist pdfjs-dist/cmaps playwright-core preact ws; do echo "$name node_modules/$name"; done
   } | sort -u | while read -r name folder; do
     printf '\n==== %s ====\n\n' "$name"
     find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +

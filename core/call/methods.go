@@ -30,16 +30,16 @@ var methods = map[string]func(context.Context, *Call) error{
 func DeclareMethod(name string, run func(context.Context, *Call) error) { methods[name] = run }
 
 func tidying(occasion ledger.Occasion) func(context.Context, *Call) error {
-	return func(_ context.Context, c *Call) error { return c.Tidy(occasion) }
+	return func(ctx context.Context, c *Call) error { return c.Tidy(ctx, occasion) }
 }
 
 // endSession leaves a paused session of the command line as it is: there the agent itself ends one, and would so let go of its tabs.
-func endSession(_ context.Context, c *Call) error {
+func endSession(ctx context.Context, c *Call) error {
 	if c.Frame.Client != wire.ClientCLI || c.Frame.Local || !c.Session.IsPaused() {
-		return c.Tidy(ledger.SessionEnd)
+		return c.Tidy(ctx, ledger.SessionEnd)
 	}
 	c.Say("The user has paused this session, so it goes on until they resume it.")
-	return c.Tidy(ledger.TurnAbort)
+	return c.Tidy(ctx, ledger.TurnAbort)
 }
 
 func pausing(paused bool, done string) func(context.Context, *Call) error {
@@ -77,10 +77,14 @@ func configure(_ context.Context, c *Call) error {
 	return nil
 }
 
-// Tidy tidies the session's tabs, and tells what became of them.
-func (c *Call) Tidy(occasion ledger.Occasion) error {
+// Tidy tidies the session's tabs, and tells what became of them. A video ends with the turn.
+func (c *Call) Tidy(ctx context.Context, occasion ledger.Occasion) error {
+	var notes []string
+	if occasion == ledger.TurnEnd || occasion == ledger.TurnAbort || occasion == ledger.SessionEnd {
+		notes = c.saveRunningVideo(ctx)
+	}
 	plan, err := c.Session.Tidy(occasion)
-	c.Reply.Data = wire.JSON(wire.Tidied{Closed: plan.Close, Kept: plan.Kept, Released: plan.Released})
+	c.Reply.Data = wire.JSON(wire.Tidied{Closed: plan.Close, Kept: plan.Kept, Released: plan.Released, Notes: notes})
 	var parts []string
 	for i, ids := range [][]int{plan.Close, plan.Kept, plan.Released} {
 		if len(ids) > 0 {

@@ -143,6 +143,9 @@ func (c *Call) WithTab(ctx context.Context, args OnPage, work func(*PageCall) er
 	defer tab.Unlock()
 	trace.Step(ctx, "working in the tab")
 	c.tabID, c.tabAhead = id, nil
+	if c.request.Tool != nil { // or the tab is one that only a part of the work needs
+		tab.Film()
+	}
 	if guessed {
 		if err := c.Session.Select(ctx, id); err != nil {
 			return err

@@ -27,6 +27,8 @@ type Config struct {
 	Conditions atomic.Pointer[conditions.Set]
 	// PickRoute returns the route that takes a request, or nil, and counts the hit. It is needed only with routes.
 	PickRoute func(conditions.Request) *conditions.Route
+	// Pointer holds nil unless a video needs to know where the pointer is.
+	Pointer atomic.Pointer[PointerTrack]
 
 	pdf atomic.Pointer[pdfCopy] // the viewer ends the attachment that copied it
 
@@ -65,7 +67,7 @@ func (s Session) configure() (awaitFrames func() error) {
 		s.Post("Inspector.enable", cdp.Empty{}) // tells of a crash from before
 		// A background tab needs both: with the first alone, screenshots hang; with the second alone, timers and the pointer are throttled.
 		s.Post(emulation.CommandSetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-		s.Post(page.CommandStartScreencast, page.StartScreencastParams{MaxWidth: 1, MaxHeight: 1, EveryNthFrame: 1000})
+		s.Post(page.CommandStartScreencast, s.page.screencastParams())
 	}
 	s.Post(page.CommandEnable, page.EnableParams{})
 	s.enableNetwork()

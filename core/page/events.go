@@ -63,6 +63,11 @@ func (p *Page) Notice(f wire.Frame) {
 		if f.Child == "" {
 			p.End(ErrCrashed)
 		}
+	case page.ScreencastFrame.Method:
+		if s := p.screencast.Load(); s != nil && f.Child == "" {
+			p.update(func() { s.receive(f.Body) })
+			return
+		}
 	case target.AttachedToTarget.Method:
 		var attached target.EventAttachedToTarget
 		if wire.ParseJSON(f.Body, &attached) == nil && attached.TargetInfo != nil {

@@ -105,6 +105,7 @@ func (p *Page) onFrameNavigated(child string, e page.EventFrameNavigated) {
 	f := p.setFrame(child, e.Frame.ID, e.Frame.ParentID, e.Frame.LoaderID)
 	f.mime, f.url = e.Frame.MimeType, e.Frame.URL
 	f.noteAddress(e.Frame.URL, true)
+	p.screencast.Load().noteNavigation(e.Frame)
 	p.requests.Drop(func(r *inflight.Request) bool { return r.Loader != f.loader && (f == p.main || r.Frame == f.ID) })
 	if f != p.main {
 		p.loading.FrameCommits++

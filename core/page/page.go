@@ -29,6 +29,7 @@ type Page struct {
 	config *Config
 	setUp  chan struct{} // closed once the frames are known
 
+	screencast  atomic.Pointer[Screencast]
 	pauseChecks sync.Map // the sessions that are being checked for a print dialog
 
 	fetching sync.Mutex // held while the patterns of the Fetch domain are worked out and sent

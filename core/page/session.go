@@ -81,6 +81,7 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 		return func(context.Context, any) error { return err }
 	}
 	s.noteRawFetch(method)
+	s.page.config.Pointer.Load().note(method, params)
 	answered := s.page.config.Input.Begin(method, params)
 	await := s.send(method, params, w)
 	return func(ctx context.Context, result any) error {

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	// A session with neither a tab nor a client is shown for this long after its latest action.
+	// A session with neither a tab nor a client counts as finished this long after its latest action.
 	lingering = 10 * time.Minute
 	// However busy the agents are, the pages are told to read again no more often than this.
 	changePace = 150 * time.Millisecond
@@ -23,9 +24,10 @@ const (
 
 // Overview is what the side panel shows.
 type Overview struct {
-	Settings session.Settings `json:"settings"`
-	Sessions []Session        `json:"sessions"`
-	Picks    int              `json:"picks"` // how many wait for an agent
+	Settings session.Settings    `json:"settings"`
+	Sessions []Session           `json:"sessions"`
+	Finished []activity.Finished `json:"finished"` // the latest first
+	Picks    int                 `json:"picks"`    // how many wait for an agent
 }
 
 // Session is a session as its user sees it.
@@ -54,19 +56,37 @@ func overview(ctx context.Context, c *call.Call, _ struct{}) error {
 		return err
 	}
 	all := Overview{Settings: c.Browser.Settings(), Picks: len(c.Browser.Picks.Waiting())}
+	all.Finished = c.Browser.Ended()
 	for _, state := range c.Browser.Sessions() {
 		s := Session{Summary: state.Summary, Paused: state.Paused, Actions: state.Activity.Latest()}
+		if isDormant(state) {
+			if len(s.Actions) > 0 {
+				all.Finished = append(all.Finished, activity.Finished{ID: s.ID, Name: s.Name, Client: s.Client, Actions: s.Actions})
+			}
+			continue
+		}
 		for _, id := range s.Tabs {
 			if i := slices.IndexFunc(open, func(tab port.Tab) bool { return tab.ID == id }); i >= 0 {
 				s.Held = append(s.Held, heldTab(open[i], state.Records[id]))
 			}
 		}
-		recent := len(s.Actions) > 0 && time.Since(time.UnixMilli(s.Actions[0].Started)) < lingering
-		if len(s.Held) > 0 || s.HandedOff || state.Connected || recent {
-			all.Sessions = append(all.Sessions, s)
-		}
+		all.Sessions = append(all.Sessions, s)
 	}
+	slices.SortStableFunc(all.Finished, func(a, b activity.Finished) int { return cmp.Compare(b.Actions[0].Started, a.Actions[0].Started) })
+	all.Finished = all.Finished[:min(len(all.Finished), activity.KeptSessions)]
 	c.SetValue(all)
+	return nil
+}
+
+// isDormant reports whether a session that has not ended is over as far as its user can tell.
+func isDormant(s session.State) bool {
+	actions := s.Activity.Latest()
+	recent := len(actions) > 0 && time.Since(time.UnixMilli(actions[0].Started)) < lingering
+	return len(s.Tabs) == 0 && !s.HandedOff && !s.Connected && !recent
+}
+
+func clearFinished(_ context.Context, c *call.Call, _ struct{}) error {
+	c.Browser.ClearHistory(slices.DeleteFunc(c.Browser.Sessions(), func(s session.State) bool { return !isDormant(s) }))
 	return nil
 }
 

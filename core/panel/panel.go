@@ -36,6 +36,7 @@ type oneTab struct {
 
 func init() {
 	declare("panel.overview", overview)
+	declare("panel.clearFinished", clearFinished)
 	declare("panel.tools", listTools)
 	declare("tab.show", func(ctx context.Context, c *call.Call, args oneTab) error { return c.Browser.Show(ctx, args.TabID) })
 	declare("tab.takeOver", func(ctx context.Context, c *call.Call, args oneTab) error { return c.Browser.TakeOver(ctx, args.TabID) })

@@ -33,6 +33,8 @@ const (
 	OpShowFrames  = "frames.show"
 	OpLoad        = "storage.get"
 	OpStore       = "storage.set"
+	OpRecall      = "memory.get" // as OpLoad and OpStore, but never on the disk. Only a host with an ExtensionID has them
+	OpRemember    = "memory.set"
 	OpGetLibrary  = "library.get"        // the built file that Key names, as bytes
 	OpNotify      = "notifications.show" // about a tab; it stays until it is clicked
 	OpUnnotify    = "notifications.clear"

@@ -47,6 +47,7 @@ type Browser struct {
 	book     *ledger.Ledger
 	live     map[int]*Tab
 	sessions map[string]*sessionState
+	ended    []activity.Finished // the latest first
 	focus    focus
 	present  []string // the sessions that have a client at the relay
 	linked   bool
@@ -67,6 +68,9 @@ type sessionState struct {
 
 	activity activity.Log
 	steps    steplog.Log
+
+	filming    *filming
+	savedVideo string // the path of the latest
 }
 
 // lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.
@@ -97,6 +101,7 @@ func Start(ctx context.Context, browser *port.Port) (*Browser, error) {
 	if err := b.loadSettings(ctx); err != nil {
 		return nil, err
 	}
+	b.recallHistory(ctx)
 	if err := b.recover(ctx); err != nil {
 		return nil, err
 	}

@@ -146,6 +146,11 @@ func (t *Tab) renewLease() {
 func (t *Tab) expireLease() {
 	b := t.browser
 	b.mu.Lock()
+	if t.page != nil && t.page.HasScreencast() {
+		t.renewLease()
+		b.mu.Unlock()
+		return
+	}
 	if t.calls > 0 || b.lifetime.Err() != nil || t.conditions() != nil || t.page != nil && (t.page.Dialog() != nil || t.page.Recording()) {
 		b.mu.Unlock()
 		return // the next call, or the turn's end, sees to it

@@ -57,6 +57,11 @@ func (b *Browser) recover(ctx context.Context) error {
 			b.watchInput(id, 0)
 		}
 	}
+	for id, session := range b.book.Sessions {
+		if session.Video != nil {
+			b.film(id, "the extension was restarting")
+		}
+	}
 	b.mu.Unlock()
 	return b.update(func(*ledger.Ledger) {})
 }

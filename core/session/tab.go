@@ -53,6 +53,8 @@ type Tab struct {
 
 	watched     bool      // the host tells of its input
 	userInput   time.Time // of the latest that was not the agent's
+	userSeen    time.Time // when the user last worked or navigated in it
+	filmed      time.Time // when a call last turned the video to it
 	lastPopup   time.Time // when it last opened one, whoever caused that
 	shownByCall bool      // the agent is bringing it to the front, which is no visit
 

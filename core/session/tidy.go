@@ -48,6 +48,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 		if occasion == ledger.SessionEnd && len(book.TabsOf(s.ID)) == 0 {
 			b.endSession(s.ID)
 		}
+		b.rememberHistory()
 	})
 	return plan, errors.Join(append(failures, err)...)
 }
@@ -100,6 +101,8 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 // endSession forgets a session. The lock must be held.
 func (b *Browser) endSession(id string) {
 	stopTimer(b.state(id).expiry)
+	b.dropVideo(id)
+	b.keepActions(id)
 	delete(b.sessions, id)
 	b.Downloads.Forget(id)
 	b.Approvals.Forget(id)

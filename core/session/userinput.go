@@ -69,7 +69,7 @@ func (t *Tab) onInput(input port.Input) {
 		isAgents = t.Config.Input.Covers(kind, at, at)
 	}
 	if at.After(t.userInput) && !isAgents {
-		t.userInput = at
+		t.userInput, t.userSeen = at, at
 		t.browser.yieldToUser(t.ID)
 	}
 }
@@ -97,9 +97,11 @@ func (b *Browser) onNavigated(id int, detail port.EventDetail) {
 	switch {
 	case detail.FrameID != 0:
 	case by("from_address_bar", "auto_bookmark") && !by("forward_back", "reload"):
+		t.userSeen = time.Now()
 		b.yieldToUser(id)
 	case !inFront, t.isOrWasActing(): // the agent's navigations look like the rest
 	case by("forward_back"), by("typed") && t.calls == 0:
+		t.userSeen = time.Now()
 		b.yieldToUser(id)
 	}
 }

@@ -126,9 +126,11 @@ func adopt(ctx context.Context, c *call.Call, targetID string, force bool) error
 	return c.ShowTab(ctx, id, true)
 }
 
-func cleanup(_ context.Context, c *call.Call, _ call.Anywhere) error { return c.Tidy(ledger.Cleanup) }
+func cleanup(ctx context.Context, c *call.Call, _ call.Anywhere) error {
+	return c.Tidy(ctx, ledger.Cleanup)
+}
 
-func contextReset(_ context.Context, c *call.Call, _ call.Anywhere) error {
+func contextReset(ctx context.Context, c *call.Call, _ call.Anywhere) error {
 	defer c.Session.Reset()
-	return c.Tidy(ledger.Cleanup)
+	return c.Tidy(ctx, ledger.Cleanup)
 }

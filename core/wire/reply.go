@@ -59,6 +59,8 @@ type Tidied struct {
 	Closed   []int `json:"closed"`
 	Kept     []int `json:"kept"`
 	Released []int `json:"released"`
+	// Notes are for the user, such as where a video that was still recording went.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Texts that a core answers with, and that the relay gives for a session that has used no browser.

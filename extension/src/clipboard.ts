@@ -19,19 +19,22 @@ export interface ClipboardRequest {
 export interface ClipboardAnswer {
   content?: Content;
   error?: string;
+  /** The page holds a video, which would be lost with it. */
+  needed?: boolean;
 }
 
 async function inOffscreenPage(request: ClipboardRequest): Promise<Content | undefined> {
   await openOffscreenPage();
   // A program that holds the clipboard and hangs must not block every later request.
   const giveUp = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS, { error: "it did not answer" }));
+  let answer: ClipboardAnswer = {};
   try {
-    const { content, error }: ClipboardAnswer = await Promise.race([chrome.runtime.sendMessage(request), giveUp]);
-    if (error) throw new Error(error);
-    return content;
+    answer = await Promise.race([chrome.runtime.sendMessage(request), giveUp]);
+    if (answer.error) throw new Error(answer.error);
+    return answer.content;
   } finally {
     // A fresh page holds nothing of the clipboard, and is not stuck.
-    await chrome.offscreen.closeDocument();
+    if (!answer.needed) await chrome.offscreen.closeDocument();
     await openOffscreenPage();
   }
 }

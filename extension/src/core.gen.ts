@@ -78,6 +78,12 @@ export interface HeldTab {
 export interface Overview {
   settings: Settings;
   sessions: Session[];
+  finished: {
+    sessionId: string;
+    name?: string;
+    client: string;
+    actions: Action[];
+  }[];
   picks: number;
 }
 

@@ -1,8 +1,15 @@
-// The offscreen page, for the clipboard. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
+// The offscreen page, for the clipboard and for videos. It never has the focus that navigator.clipboard asks for, so it uses execCommand.
 
+import type * as Encoder from "../../core/render/video/encoder.ts";
 import type { ClipboardAnswer, ClipboardRequest, Content } from "./clipboard.ts";
 import { toDataUrl } from "./promises.ts";
 import { reviveWorker } from "./revival.ts";
+import type { VideoAnswer, VideoRequest } from "./video.ts";
+
+declare global {
+  /** What video-encoder.js defines. */
+  var encoder: typeof Encoder | undefined;
+}
 
 function run(page: Document | null, command: "copy" | "paste", handle?: (data: DataTransfer) => void): void {
   const listener = (event: ClipboardEvent) => {
@@ -66,16 +73,40 @@ async function write({ text, html, png }: Content): Promise<undefined> {
   }
 }
 
+async function encode({ video, params }: VideoRequest): Promise<unknown> {
+  if (!globalThis.encoder) {
+    await new Promise((onload, onerror) => {
+      document.head.append(Object.assign(document.createElement("script"), { src: "video-encoder.js", onload, onerror }));
+    });
+  }
+  return globalThis.encoder?.[video](params);
+}
+
+/** A content script can send messages too, from within a page's process. */
+const isOurs = ({ origin, tab }: chrome.runtime.MessageSender): boolean => !tab && (!origin || origin === location.origin);
+
 chrome.runtime.onMessage.addListener(
-  ({ clipboard, content = {} }: ClipboardRequest, { origin, tab }, answer: (answer: ClipboardAnswer) => void) => {
-    // A content script can send messages too, from within a page's process.
-    if (!clipboard || tab || (origin && origin !== location.origin)) return false;
+  ({ clipboard, content = {} }: ClipboardRequest, sender, answer: (answer: ClipboardAnswer) => void) => {
+    if (!clipboard || !isOurs(sender)) return false;
+    const finish = (outcome: ClipboardAnswer) => {
+      document.body.replaceChildren();
+      answer({ ...outcome, needed: globalThis.encoder?.isBusy() });
+    };
     (clipboard === "read" ? read() : write(content)).then(
-      (content) => answer({ content }),
-      (error: Error) => answer({ error: error.message }),
+      (content) => finish({ content }),
+      (error: Error) => finish({ error: error.message }),
     );
     return true;
   },
 );
+
+chrome.runtime.onMessage.addListener((request: VideoRequest, sender, answer: (answer: VideoAnswer) => void) => {
+  if (!request.video || !isOurs(sender)) return false;
+  encode(request).then(
+    (result) => answer({ result }),
+    (error: Error) => answer({ error: error.message ?? "the encoder did not load" }),
+  );
+  return true;
+});
 
 reviveWorker();

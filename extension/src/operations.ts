@@ -12,6 +12,7 @@ import { policyOperations } from "./policy.ts";
 import { tabOperations, whenEditable } from "./tabs.ts";
 import { showTally } from "./toolbar.ts";
 import { inputOperations } from "./userinput.ts";
+import { videoOperations } from "./video.ts";
 
 interface Params extends Tally {
   key: string;
@@ -46,6 +47,8 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
   "library.get": async ({ key }) => (await fetch(chrome.runtime.getURL(key))).bytes(),
   "storage.get": async ({ key }) => (await chrome.storage.local.get(key))[key] ?? "",
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
+  "memory.get": async ({ key }) => (await chrome.storage.session.get(key))[key] ?? "",
+  "memory.set": ({ key, value }) => chrome.storage.session.set({ [key]: value }),
 };
 
 // Each table types the arguments that its own operations take.
@@ -59,6 +62,7 @@ const operations: Record<string, (params: never) => Promise<unknown>> = {
   ...notificationOperations,
   ...inputOperations,
   ...pickerOperations,
+  ...videoOperations,
 };
 
 /** Carries out a host or cdp frame. */

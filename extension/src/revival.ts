@@ -13,8 +13,8 @@ export async function openOffscreenPage(): Promise<void> {
     if ((await chrome.runtime.getContexts({ contextTypes: ["OFFSCREEN_DOCUMENT"] })).length > 0) return;
     await chrome.offscreen.createDocument({
       url: "offscreen.html",
-      reasons: ["CLIPBOARD"],
-      justification: "Reads and writes the clipboard for the agent, and restarts the worker if it is stopped.",
+      reasons: ["CLIPBOARD", "BLOBS"],
+      justification: "Uses the clipboard and encodes videos for the agent, and restarts the worker if it is stopped.",
     });
   });
 }

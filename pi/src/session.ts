@@ -101,6 +101,7 @@ export class BrowserSession {
     if (this.#state !== "using") return;
     const signal = AbortSignal.timeout(TIDY_TIMEOUT_MS);
     const reply = await this.ask(ctx, { method: aborted ? "turn.abort" : "turn.end", signal });
+    for (const note of reply.data?.notes ?? []) if (this.context) tell(ctx, note, "warning");
     // That the relay cannot be reached is on the status line already.
     if (!reply.ok && reply.error?.code !== "NO_BROWSER" && this.context) {
       const cause = signal.aborted ? "The browser did not answer in time." : reply.text;

@@ -60,7 +60,9 @@ func (p Process) run(ctx context.Context, first wire.Envelope, serve func(cdphos
 		}
 		return p.Home.Pairing()
 	}
-	return serve(cdphost.Options{Core: core.Run, Pairing: pairing, BrowserID: p.ID, Session: first.Session, Client: first.Client, Grace: vanishedGrace})
+	return serve(cdphost.Options{
+		Core: core.Run, Pairing: pairing, BrowserID: p.ID, Output: p.Home.OutputDir(), Session: first.Session, Client: first.Client, Grace: vanishedGrace,
+	})
 }
 
 // command is how this program is run to be a host.

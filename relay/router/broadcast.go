@@ -93,7 +93,7 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 	merged := wire.Reply{OK: true, ResetTools: call.Method == wire.ToolContextReset}
 	var tidied wire.Tidied
 	for i, reply := range forwardToAll(ctx, call, browsers) {
-		lines = append(lines, reply.Text)
+		lines, merged.Files = append(lines, reply.Text), append(merged.Files, reply.Files...)
 		if !reply.OK {
 			merged.OK, merged.Error = false, reply.Error
 		}
@@ -107,6 +107,7 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 			tidied.Closed = append(tidied.Closed, part.Closed...)
 			tidied.Kept = append(tidied.Kept, part.Kept...)
 			tidied.Released = append(tidied.Released, part.Released...)
+			tidied.Notes = append(tidied.Notes, part.Notes...)
 		}
 	}
 	if len(lines) == 0 && call.Method == wire.Resume {

@@ -146,4 +146,5 @@ export interface Tidied {
   closed: number[];
   kept: number[];
   released: number[];
+  notes?: string[];
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-browser/core/panel"
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
@@ -18,7 +19,7 @@ func TestPanel(t *testing.T) {
 	r := rig.WithExtension(t, chromium.Options{})
 	scenarios{
 		"pause and resume": pauseFromPanel, "take over": takeOver, "handoff": handoffCard, "release": releaseFromPanel,
-		"actions": latestActions, "outside text": outsideText, "options": browserOptions,
+		"actions": latestActions, "finished sessions": finishedSessions, "outside text": outsideText, "options": browserOptions,
 		"only our pages call": onlyOwnPagesCall, "agents stay out": agentsStayOut, "without a side panel": panelWindow, "screen reader": everythingIsNamed,
 		"purchase card": purchaseCard, "site card": siteCard, "blocked site": blockedInOptions,
 	}.runIn(t, r)
@@ -146,6 +147,54 @@ func latestActions(s scene) {
 	if kept := len(actions()); kept != 20 {
 		s.Errorf("%d actions are kept", kept)
 	}
+}
+
+func finishedSessions(s scene) {
+	const secret = "hunter2"
+	finished := func() (names []string) {
+		for _, session := range rig.LocalValue[panel.Overview](s.T, s.rig.Browser, "panel.overview", nil).Finished {
+			names = append(names, session.Name)
+		}
+		return names
+	}
+	s.Open(`<input aria-label="Code">`)
+	s.fill("input", secret)
+	s.Do("session", args{"action": "name", "name": "Errand"})
+	s.Do(wire.SessionEnd, nil)
+	s.Open(clickCounter) // the same id again
+	s.click("button")
+	s.Do(wire.TurnEnd, nil)
+
+	connection := s.rig.AwaitBrowsers(s.T, 1)[0].ConnectionID
+	rig.CrashCore(s.T, s.rig.Browser)
+	s.rig.AwaitReconnection(s.T, connection)
+	page := s.panel()
+	page.Says("Finished", "Errand", "Fill in Code", "Click Count")
+	if stored := rig.Chrome[string](s.T, s.rig.Browser, `JSON.stringify(await chrome.storage.local.get())`); strings.Contains(stored, "Code") {
+		s.Errorf("an action is on the disk: %s", stored)
+	}
+	inMemory := func() string {
+		return rig.Chrome[string](s.T, s.rig.Browser, `JSON.stringify(await chrome.storage.session.get())`)
+	}
+	if strings.Contains(rig.Has(s.T, inMemory(), "Code"), secret) {
+		s.Error("typed text is kept")
+	}
+
+	page.Click("Clear finished sessions")
+	page.StopsSaying("Errand")
+	page.Says("Click Count")
+	if strings.Contains(inMemory(), "Code") {
+		s.Error("cleared actions are kept")
+	}
+	for i := range 11 {
+		s.Do("session", args{"action": "name", "name": fmt.Sprint(i)})
+		s.Do(wire.SessionEnd, nil)
+	}
+	if got := strings.Join(finished(), " "); got != "10 9 8 7 6 5 4 3 2 1" {
+		s.Errorf("the finished sessions are %s", got)
+	}
+	page.Click("Clear finished sessions")
+	page.StopsSaying("Finished")
 }
 
 func outsideText(s scene) {

@@ -48,6 +48,16 @@ type Session struct {
 	Loaded  []string `json:"loaded,omitempty"`  // the paths of the logins it has loaded
 	// Policies are the action policies that its calls have brought.
 	Policies []policy.File `json:"policies,omitempty"`
+	Video    *Video        `json:"video,omitzero"`
+}
+
+// Video is one that is being recorded. The host has its frames, so a later core can go on with it.
+type Video struct {
+	ID    string `json:"id"`
+	Began int64  `json:"began"` // in Unix milliseconds
+	// Site is the one that its start was allowed on, and NoSensitiveSites what that call said.
+	Site             string `json:"site,omitempty"`
+	NoSensitiveSites bool   `json:"noSensitiveSites,omitzero"`
 }
 
 // Tab is a tab that a session holds.

@@ -10,7 +10,7 @@ import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Picks } from "./picks.tsx";
 import { Problem } from "./problem.tsx";
 import { Requests } from "./requests.tsx";
-import { SessionCard } from "./sessions.tsx";
+import { FinishedSessions, SessionCard } from "./sessions.tsx";
 import { ToolBox } from "./toolbox.tsx";
 
 /** The core is not told when a title changes, which would cost it something in every tab all day. */
@@ -65,6 +65,7 @@ function Panel() {
         </Section>
       )}
       {overview?.sessions.length === 0 && !needsCode && <NoSessions />}
+      {overview && <FinishedSessions sessions={overview.finished} />}
       {overview && <ToolBox />}
       <Problem />
     </main>

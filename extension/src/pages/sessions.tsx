@@ -1,12 +1,12 @@
-// A session's card, with its tabs and latest actions.
+// A session's card, with its tabs and latest actions, and the cards of sessions that are over.
 
 import { useId } from "preact/hooks";
-import type { Action, HeldTab, Session } from "../core.gen.ts";
+import type { Action, Finished, HeldTab, Session } from "../core.gen.ts";
 import { OWN_SESSION } from "../messages.ts";
 import { actionName, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
 import { clientOf, nameOf } from "./overview.ts";
-import { Facts, Favicon, Icon, useFew } from "./parts.tsx";
+import { Facts, Favicon, Icon, Section, useFew } from "./parts.tsx";
 
 const FEW_ACTIONS = 3;
 
@@ -72,6 +72,16 @@ function ActionRow({ action }: { action: Action }) {
   );
 }
 
+function ActionList({ actions }: { actions: Action[] }) {
+  return (
+    <ol class="actions" aria-label={text("latestActions")}>
+      {actions.map((action, i) => (
+        <ActionRow key={i} action={action} />
+      ))}
+    </ol>
+  );
+}
+
 export function SessionCard({ session }: { session: Session }) {
   const id = useId();
   const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
@@ -104,13 +114,7 @@ export function SessionCard({ session }: { session: Session }) {
           ))}
         </ul>
       )}
-      {actions.length > 0 && (
-        <ol class="actions" aria-label={text("latestActions")}>
-          {shown.map((action, i) => (
-            <ActionRow key={i} action={action} />
-          ))}
-        </ol>
-      )}
+      {actions.length > 0 && <ActionList actions={shown} />}
       <footer>
         {showMore}
         {tabs.length > 0 && (
@@ -125,5 +129,39 @@ export function SessionCard({ session }: { session: Session }) {
         )}
       </footer>
     </article>
+  );
+}
+
+function FinishedCard({ session }: { session: Finished }) {
+  const id = useId();
+  const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
+  const day = new Date(session.actions[0]?.started ?? 0).toLocaleDateString(chrome.i18n.getUILanguage(), { dateStyle: "medium" });
+  return (
+    <article class="card" aria-labelledby={id}>
+      <header class="row">
+        <div class="grows">
+          <h3 id={id} class="clipped">
+            <bdi>{nameOf(session)}</bdi>
+          </h3>
+          <Facts of={[day, session.sessionId !== OWN_SESSION && (session.name ? clientOf(session) : session.sessionId)]} />
+        </div>
+      </header>
+      <ActionList actions={shown} />
+      <footer>{showMore}</footer>
+    </article>
+  );
+}
+
+export function FinishedSessions({ sessions }: { sessions: Finished[] }) {
+  if (sessions.length === 0) return null;
+  return (
+    <Section title={text("finishedSessions")}>
+      {sessions.map((session) => (
+        <FinishedCard key={`${session.sessionId} ${session.actions[0]?.started}`} session={session} />
+      ))}
+      <button type="button" class="quiet" onClick={() => act("panel.clearFinished", {})}>
+        {text("clearFinished")}
+      </button>
+    </Section>
   );
 }

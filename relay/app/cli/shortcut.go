@@ -233,6 +233,7 @@ func shortcuts() []shortcut {
 		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
 		{name: "styles", words: "target [properties...]", examples: []string{"styles @e3", "styles .banner width margin"}},
 		{name: "perf", words: "action [path]", examples: []string{"perf start", "perf stop trace.json"}},
+		{name: "video", words: "action [path]", examples: []string{"video start", "video stop demo.webm"}},
 		{name: "pick", words: "[prompt]", examples: []string{"pick", `pick "Which button do you mean?"`, "pick --timeout-ms 0"}},
 		{name: "console", examples: []string{"console --level error"}},
 		emulateShortcut(),

@@ -37,6 +37,7 @@ type browser struct {
 	downloads map[string]*download
 	fencing   fencing
 	muting    muting
+	encoders  sync.Map // of encoderPage, by video
 }
 
 func newBrowser(options Options, emit func(wire.Frame)) *browser {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,6 +33,8 @@ type Options struct {
 	BrowserID string
 	// Downloads is our output folder. Without it, downloads go where the browser puts them.
 	Downloads string
+	// Output is the home's output folder, for a video of a session that the host itself ends.
+	Output string
 
 	// With Session set, the host stops when it has no session left. The browser is that one's alone, unless it is Attached.
 	Session  string
@@ -65,8 +68,9 @@ type host struct {
 // openCall is one that the core has not answered yet.
 type openCall struct {
 	wire.Frame
-	answered chan wire.Reply // for a call of the host's own
-	warning  string          // for its reply
+	answered chan wire.Reply             // for a call of the host's own
+	files    func(wire.Frame) wire.Frame // the same
+	warning  string                      // for its reply
 }
 
 // Run serves the core, and keeps it linked to the relay, until ctx ends or the browser or core does.
@@ -146,7 +150,7 @@ func (h *host) fromCore(f wire.Frame) {
 	}
 	h.mu.Unlock()
 	if f.Kind == wire.KindFile && served != nil && served.answered != nil {
-		h.toCore.put(files.Store{}.For(context.Background(), served.Frame)(f))
+		h.toCore.put(served.files(f))
 		return
 	}
 	if call != nil && call.answered != nil {
@@ -176,6 +180,7 @@ func (h *host) call(session, method string, args any) wire.Reply {
 	h.lastOwn++
 	call.Frame = wire.Frame{Kind: wire.KindCall, ID: h.lastOwn, Method: method, Body: wire.JSON(args)}
 	call.Session, call.Client = session, h.Client
+	call.files = files.Store{Output: h.Output}.For(context.Background(), call.Frame)
 	h.open[call.ID] = call
 	h.mu.Unlock()
 	h.toCore.put(call.Frame)
@@ -192,7 +197,10 @@ func (h *host) end(session string) {
 	h.ownCalls.Lock()
 	defer h.ownCalls.Unlock()
 	logWarning(h.saveLogin(wire.SessionEnd))
-	h.call(session, wire.SessionEnd, struct{}{})
+	var tidied wire.Tidied
+	if wire.ParseJSON(h.call(session, wire.SessionEnd, struct{}{}).Data, &tidied) == nil {
+		logWarning(strings.Join(tidied.Notes, "\n"))
+	}
 	if h.members.leave(session) {
 		h.stop()
 	}

@@ -26,6 +26,9 @@ func (b *browser) operate(ctx context.Context, request wire.Frame) (any, error) 
 	if request.Method == port.OpSetFences {
 		return nil, b.setFences(ctx, request.Body)
 	}
+	if strings.HasPrefix(request.Method, "video.") {
+		return b.operateVideo(ctx, request)
+	}
 	var params port.Params
 	if err := wire.ParseJSON(request.Body, &params); err != nil {
 		return nil, err
