@@ -88,7 +88,7 @@ func (s scene) play(spots ...[2]float64) (p playback) {
 	s.rig.Site.HandleFunc(url, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) })
 	viewer := s.rig.Agent(s.T)
 	viewer.Open(rig.Read(s.T, "testdata", "player.html"))
-	viewer.Do("wait", args{"expression": "window.play"})
+	viewer.Do("wait", args{"expression": "!!window.play"})
 	var played struct {
 		Value *playback `json:"value"`
 	}
@@ -213,7 +213,7 @@ func videoAcrossTabs(s scene) {
 	s.Do("close_tab", nil)
 	s.awaitFrame("blue")
 	s.Do("extract", args{"urls": []string{s.rig.Site.Page(filled("red"))}})
-	s.Do("emulate", args{"viewport": "300x600"})
+	s.Do("emulate", args{"width": 300, "height": 600})
 	least := time.Since(latest).Seconds()
 	s.Do("video", stopVideo)
 	most := time.Since(earliest).Seconds() + 0.5
@@ -283,7 +283,9 @@ func TestVideoBesideAUser(t *testing.T) {
 			connection := r.AwaitBrowsers(s.T, 1)[0].ConnectionID
 			rig.StopWorker(s.T, r.Browser)
 			r.AwaitReconnection(s.T, connection)
-			s.click("button")
+			s.awaitFrame("blank")
+			s.Behind(`document.documentElement.style.background = "lime"`)
+			s.Do("snapshot", nil)
 			s.Do("video", stopVideo, "the extension was restarting")
 			s.shows("red, blank, lime")
 		},

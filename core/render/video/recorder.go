@@ -26,8 +26,7 @@ const (
 	framePace    = time.Second / 15
 	stillPace    = time.Second            // players seek badly without some frames
 	lastFrame    = 500 * time.Millisecond // how long the end stays in view
-	pagePatience = time.Second
-	endsPatience = 4 * time.Second // for the first picture and the last
+	pagePatience = 4 * time.Second
 	hostPatience = 30 * time.Second
 )
 
@@ -96,7 +95,7 @@ func (r *Recorder) AwaitFirstFrame(ctx context.Context) {
 	case <-r.rolling:
 	case <-r.stopped:
 	case <-ctx.Done():
-	case <-time.After(endsPatience):
+	case <-time.After(2 * pagePatience):
 	}
 }
 
@@ -107,7 +106,7 @@ func (r *Recorder) record(ctx context.Context, stopping <-chan struct{}) error {
 		if time.Since(r.began) >= MaxLength {
 			return fmt.Errorf("it reached the limit of %.0f minutes", MaxLength.Minutes())
 		}
-		r.look(ctx, last || r.length == 0)
+		r.look(ctx, last)
 		if err := r.draw(ctx, last); err != nil || last {
 			return err
 		}
@@ -122,19 +121,18 @@ func (r *Recorder) record(ctx context.Context, stopping <-chan struct{}) error {
 }
 
 // look brings the scene up to date. A picture is judged after it has been taken, so that none shows what has only just become forbidden.
-func (r *Recorder) look(ctx context.Context, fresh bool) {
-	patience := pagePatience
-	if fresh {
-		patience = endsPatience
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (r *Recorder) look(ctx context.Context, last bool) {
+	ctx, cancel := context.WithTimeout(ctx, pagePatience)
 	defer cancel()
-	if p, reason := r.judge(); p != nil && reason == "" && r.cast == nil {
-		r.cast, _ = p.StartScreencast(ctx, maxSide) // a page that does not answer now is tried again for the next frame
+	if p := r.judge(); p != nil && r.cast == nil {
+		var err error // whatever it is, the page is tried again for the next frame
+		if r.cast, err = p.StartScreencast(ctx, maxSide); page.Blocked(err) || ctx.Err() != nil {
+			r.blank("the page did not answer")
+		}
 	}
 	var picture *page.Picture
 	if r.cast != nil {
-		if fresh {
+		if last {
 			_ = r.cast.Refresh(ctx) // of a page that does not answer, the latest picture is right
 		}
 		picture = r.cast.Take()
@@ -147,23 +145,27 @@ func (r *Recorder) look(ctx context.Context, fresh bool) {
 	}
 }
 
-// judge returns what may be shown, and ends a screencast of anything else.
-func (r *Recorder) judge() (p *page.Page, reason string) {
-	p, reason = r.subject.Page()
+// judge returns the page that may be shown, if any, and ends a screencast of anything else.
+func (r *Recorder) judge() *page.Page {
+	p, reason := r.subject.Page()
 	if p != nil {
 		reason = r.withholds(p)
 	}
 	if reason != "" || r.cast != nil && r.cast.Page != p {
 		r.stopScreencast()
 	}
-	if reason == "" {
-		return p, ""
+	if reason != "" {
+		r.blank(reason)
+		return nil
 	}
+	return p
+}
+
+func (r *Recorder) blank(reason string) {
 	r.scene.blank()
 	if !slices.Contains(r.reasons, reason) {
 		r.reasons = append(r.reasons, reason)
 	}
-	return p, reason
 }
 
 // withholds also judges the documents that have come and gone, since a picture of one may be waiting.
