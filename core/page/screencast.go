@@ -50,22 +50,26 @@ type Picture struct {
 
 // StartScreencast waits until the page has been drawn as it is now, since until then the browser shows the page before it.
 func (p *Page) StartScreencast(ctx context.Context, maxSide int) (*Screencast, error) {
-	if p.Main() == nil {
-		return nil, probe.ErrGone
-	}
-	top, err := p.Probe(ctx)
-	if err != nil {
+	if err := p.awaitDrawn(ctx); err != nil {
 		return nil, err
-	}
-	for range 2 { // under load the screen lags a frame or two behind the page
-		if err := top.Painted(ctx); err != nil {
-			return nil, err
-		}
 	}
 	s := &Screencast{Page: p, Pointer: cmp.Or(p.config.Pointer.Load(), &PointerTrack{}), maxSide: maxSide, zoom: 1}
 	p.screencast.Store(s)
 	s.restart()
 	return s, nil
+}
+
+// awaitDrawn waits until the screen has caught up with the page, which under load takes more than one paint.
+// A screenshot would tell exactly, but it resizes an emulated screen for a moment.
+func (p *Page) awaitDrawn(ctx context.Context) error {
+	if p.Main() == nil {
+		return probe.ErrGone
+	}
+	top, err := p.Probe(ctx)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(top.Painted(ctx), top.Painted(ctx))
 }
 
 // HasScreencast reports whether one has been started and not stopped.
@@ -156,10 +160,9 @@ func (s *Screencast) Take() *Picture {
 	return picture
 }
 
-// Refresh returns once Take has a picture of the page as it is now. No call may be taking a screenshot meanwhile.
+// Refresh returns once Take has a picture of the page as it is now.
 func (s *Screencast) Refresh(ctx context.Context) error {
-	// Only a screenshot waits until all that has changed is on the screen.
-	if err := s.Page.Session().Call(ctx, page.CommandCaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(0))}, nil); err != nil {
+	if err := s.Page.awaitDrawn(ctx); err != nil {
 		return err
 	}
 	// Pictures that were on their way come before this answer.

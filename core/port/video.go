@@ -19,6 +19,7 @@ type VideoParams struct {
 	ID     string      `json:"id"`
 	Width  int         `json:"width,omitzero"`
 	Height int         `json:"height,omitzero"`
+	Rate   int         `json:"rate,omitzero"` // the most frames in a second
 	Offset int         `json:"offset,omitzero"`
 	Frame  *VideoFrame `json:"frame,omitzero"`
 }

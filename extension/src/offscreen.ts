@@ -76,14 +76,17 @@ async function write({ text, html, png }: Content): Promise<undefined> {
 async function encode({ video, params }: VideoRequest): Promise<unknown> {
   if (!globalThis.encoder) {
     await new Promise((onload, onerror) => {
-      document.head.append(Object.assign(document.createElement("script"), { src: "video-encoder.js", onload, onerror }));
+      document.head.append(
+        Object.assign(document.createElement("script"), { src: "video-encoder.js", onload, onerror }),
+      );
     });
   }
   return globalThis.encoder?.[video](params);
 }
 
 /** A content script can send messages too, from within a page's process. */
-const isOurs = ({ origin, tab }: chrome.runtime.MessageSender): boolean => !tab && (!origin || origin === location.origin);
+const isOurs = ({ origin, tab }: chrome.runtime.MessageSender): boolean =>
+  !tab && (!origin || origin === location.origin);
 
 chrome.runtime.onMessage.addListener(
   ({ clipboard, content = {} }: ClipboardRequest, sender, answer: (answer: ClipboardAnswer) => void) => {

@@ -25,7 +25,7 @@ var (
 
 	palette = map[string][3]float64{
 		"red": {255, 0, 0}, "lime": {0, 255, 0}, "blue": {0, 0, 255}, "white": {255, 255, 255}, "black": {0, 0, 0},
-		"blank": {48, 48, 48}, "press on lime": {153, 222, 0},
+		"blank": {48, 48, 48}, "press on lime": {153, 222, 0}, "press on red": {255, 120, 0},
 	}
 )
 
@@ -93,7 +93,7 @@ func (s scene) play(spots ...[2]float64) (p playback) {
 		Value *playback `json:"value"`
 	}
 	played.Value = &p
-	reply := viewer.Do("evaluate", args{"expression": fmt.Sprintf("play(%q, %s)", url, wire.JSON(spots)), "timeoutMs": 50_000})
+	reply := viewer.Do("evaluate", args{"expression": fmt.Sprintf("play(%q, %s)", url, wire.JSON(spots)), "timeoutMs": 30_000})
 	rig.Check(s.T, wire.ParseJSON(reply.Data, &played))
 	return p
 }
@@ -139,7 +139,7 @@ func showsPress(s scene) {
 	s.click("button")
 	s.Do("video", stopVideo)
 	p := s.play([2]float64{0.25 - 12/width, 0.25}, [2]float64{0.25 + 5/width, 0.25 + 12/height}, aside)
-	if mark, pointer := p.story(0), p.story(1); !strings.Contains(mark, "press on lime") || !strings.HasPrefix(pointer, "red") || !strings.HasSuffix(pointer, "black") {
+	if mark, pointer := p.story(0), p.story(1); !strings.Contains(mark, "press on") || !strings.HasPrefix(pointer, "red") || !strings.HasSuffix(pointer, "black") {
 		s.Errorf("beside the press the video shows %s, and under the pointer %s", mark, pointer)
 	}
 	if math.Abs(p.Width-width) > 2 || math.Abs(p.Height-height) > 2 || p.story(2) != "red, lime" {

@@ -22,6 +22,7 @@ interface Params {
   id: string;
   width: number;
   height: number;
+  rate: number;
   offset?: number;
   frame: Frame;
 }
@@ -33,7 +34,8 @@ interface Video {
   picture?: ImageBitmap;
   /** How many bytes have been encoded. */
   size: number;
-  /** When the latest frame starts and ends, in seconds. */
+  rate: number;
+  /** Where the latest frame starts and ends, counted in frames. */
   latest?: number;
   end: number;
   finished?: Promise<void>;
@@ -49,7 +51,7 @@ function find(id: string): Video {
 
 export const isBusy = (): boolean => videos.size > 0;
 
-export async function open({ id, width, height }: Params): Promise<void> {
+export async function open({ id, width, height, rate }: Params): Promise<void> {
   const canvas = new OffscreenCanvas(width, height);
   const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
   if (!pen || !(await canEncodeVideo("vp9", { width, height }))) throw new Error("it has no VP9 encoder");
@@ -65,8 +67,9 @@ export async function open({ id, width, height }: Params): Promise<void> {
     },
   });
   const output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
-  const video: Video = { pen, source, output, size: 0, end: 0 };
-  output.addVideoTrack(source);
+  const video: Video = { pen, source, output, rate, size: 0, end: 0 };
+  // Without a rate, a player guesses how long frames last, and shows the wrong one after a seek.
+  output.addVideoTrack(source, { frameRate: rate });
   await output.start();
   videos.set(id, video);
 }
@@ -80,10 +83,10 @@ export async function draw({ id, frame }: Params): Promise<number> {
     video.picture = picture;
   }
   paint(video, frame);
-  const start = video.latest === undefined ? 0 : Math.max(frame.seconds, video.latest + 0.001);
+  const start = video.latest === undefined ? 0 : Math.max(Math.floor(frame.seconds * video.rate), video.latest + 1);
   video.latest = start;
-  video.end = Math.max(start, frame.seconds) + frame.duration;
-  await video.source.add(start, video.end - start);
+  video.end = start + Math.round(frame.duration * video.rate);
+  await video.source.add(start / video.rate, (video.end - start) / video.rate);
   return video.size;
 }
 
@@ -127,7 +130,7 @@ export async function finish({ id }: Params): Promise<{ size: number; seconds: n
   const video = find(id);
   video.finished ??= video.output.finalize();
   await video.finished;
-  return { size: video.output.target.buffer?.byteLength ?? 0, seconds: video.end };
+  return { size: video.output.target.buffer?.byteLength ?? 0, seconds: video.end / video.rate };
 }
 
 /** Returns a part of the finished file, in base64. */

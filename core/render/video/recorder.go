@@ -23,9 +23,10 @@ const (
 
 const (
 	maxSide      = 1600
-	framePace    = time.Second / 15
+	frameRate    = 15
+	framePace    = time.Second / frameRate
 	stillPace    = time.Second            // players seek badly without some frames
-	lastFrame    = 500 * time.Millisecond // how long the end stays in view
+	lastFrame    = 400 * time.Millisecond // how long the end stays in view
 	pagePatience = 4 * time.Second
 	hostPatience = 30 * time.Second
 )
@@ -64,7 +65,7 @@ type Recorder struct {
 func Open(ctx context.Context, host *port.Port, id string, width, height float64) error {
 	scale := min(1, maxSide/max(width, height))
 	even := func(side float64) int { return max(2, int(side*scale/2)*2) } // some players take no other size
-	err := host.Video(ctx, port.OpOpenVideo, port.VideoParams{ID: id, Width: even(width), Height: even(height)}, nil)
+	err := host.Video(ctx, port.OpOpenVideo, port.VideoParams{ID: id, Width: even(width), Height: even(height), Rate: frameRate}, nil)
 	if port.Refused(err) {
 		return wire.Errorf(wire.Unsupported, "This browser cannot record a video: %v", err)
 	}
@@ -140,7 +141,7 @@ func (r *Recorder) look(ctx context.Context, last bool) {
 	if picture != nil {
 		r.subject.PollUser()
 	}
-	if r.judge(); r.cast != nil {
+	if r.judge() != nil && r.cast != nil {
 		r.scene.show(r.cast, picture)
 	}
 }

@@ -135,7 +135,9 @@ export function SessionCard({ session }: { session: Session }) {
 function FinishedCard({ session }: { session: Finished }) {
   const id = useId();
   const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
-  const day = new Date(session.actions[0]?.started ?? 0).toLocaleDateString(chrome.i18n.getUILanguage(), { dateStyle: "medium" });
+  const day = new Date(session.actions[0]?.started ?? 0).toLocaleDateString(chrome.i18n.getUILanguage(), {
+    dateStyle: "medium",
+  });
   return (
     <article class="card" aria-labelledby={id}>
       <header class="row">
@@ -143,7 +145,9 @@ function FinishedCard({ session }: { session: Finished }) {
           <h3 id={id} class="clipped">
             <bdi>{nameOf(session)}</bdi>
           </h3>
-          <Facts of={[day, session.sessionId !== OWN_SESSION && (session.name ? clientOf(session) : session.sessionId)]} />
+          <Facts
+            of={[day, session.sessionId !== OWN_SESSION && (session.name ? clientOf(session) : session.sessionId)]}
+          />
         </div>
       </header>
       <ActionList actions={shown} />

@@ -154,13 +154,17 @@ func TestAHostEndsTheSessionOfAClientThatVanished(t *testing.T) {
 	agent.Do("status", nil)
 	go func() {
 		stopped <- cdphost.Run(context.Background(), cdphost.Options{
-			Conn: r.Browser.Conn, Core: core.Run, Pairing: r.Pairing, Session: agent.Session, Client: agent.Client, Grace: time.Second, Login: login,
+			Conn: r.Browser.Conn, Core: core.Run, Pairing: r.Pairing, Session: agent.Session, Client: agent.Client, Grace: time.Second, Login: login, Output: r.Path("output"),
 		})
 	}()
 	testbrowser.Eventually(t, "the host", func() bool { return agent.Try("tabs", nil).OK })
 	agent.Do("new_tab", rig.Args{"url": r.Site.URL("/login?user=ada")})
+	agent.Do("video", rig.Args{"action": "start"})
 	agent.Reconnect() // the new connection makes no call, so the session has no client
 	rig.Check(t, testbrowser.Receive(t, stopped))
+	if videos, _ := filepath.Glob(r.Path("output", "video-*.webm")); len(videos) != 1 {
+		t.Errorf("the videos that were saved: %q", videos)
+	}
 	if saved, open := rig.Read(t, login), addresses(t, r.Browser); !strings.Contains(saved, "session-ada") || len(open) != 1 {
 		t.Fatalf("it left the tabs %q and the login %s", open, saved)
 	}
