@@ -61,7 +61,7 @@ func (s Session) mayStartVideo() error {
 		}
 	}
 	if running >= maxVideos {
-		return wire.Errorf(wire.TooLarge, "This browser is recording %d videos, which is the limit. Try again when another session has stopped its own.", maxVideos)
+		return wire.Errorf(wire.TooLarge, "This browser is recording %d videos, which is the limit. Try again when one has stopped.", maxVideos)
 	}
 	return nil
 }
