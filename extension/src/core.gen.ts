@@ -29,6 +29,13 @@ export interface Fence {
   openers: string[];
 }
 
+export interface Finished {
+  sessionId: string;
+  name?: string;
+  client: string;
+  actions: Action[];
+}
+
 export interface Guard {
   guarded: boolean;
   sensitiveSites: Rule;
@@ -78,12 +85,7 @@ export interface HeldTab {
 export interface Overview {
   settings: Settings;
   sessions: Session[];
-  finished: {
-    sessionId: string;
-    name?: string;
-    client: string;
-    actions: Action[];
-  }[];
+  finished: Finished[];
   picks: number;
 }
 

@@ -35,7 +35,7 @@ var coreTypes = interfaces{
 	"Overview": panel.Overview{}, "Settings": session.Settings{}, "Session": panel.Session{}, "HeldTab": panel.HeldTab{}, "Action": activity.Action{},
 	"Guard": panel.GuardView{}, "Request": approval.Request{}, "RequestRecord": approval.Record{},
 	"Rule": policy.Switch{}, "Coverage": policy.Coverage{}, "BadEntry": policy.BadEntry{},
-	"Fence": port.Fence{}, "Tally": port.Tally{},
+	"Fence": port.Fence{}, "Tally": port.Tally{}, "Finished": activity.Finished{},
 }
 
 func (all interfaces) source() []byte {
