@@ -40,7 +40,7 @@ func (a *Actor) subjects(ctx context.Context, e Element, use Use) ([]Subject, er
 	var pressed []dom.ID
 	field := IsTextField(e.Node) || e.Tag == "select" || e.Is(dom.Editable)
 	if (field || IsDrawnSelect(e.Node) || IsSlider(e.Node)) && use&Entering != 0 {
-		facts := policy.Field{Autocomplete: e.Attr("autocomplete"), Name: e.Attr("name"), ID: e.Attr("id"), Label: aria.Name(e.Node), Masked: e.Is(dom.Secret)}
+		facts := policy.FieldOf(e.Attr, aria.Name(e.Node), e.Is(dom.Secret))
 		if categories := facts.Categories(); categories != nil {
 			subjects = append(subjects, Subject{site, categories, e.String(), e.Identity()})
 		}

@@ -64,7 +64,7 @@ type Loading struct {
 
 // Saving is in the arguments of every tool that brings a file from the web.
 type Saving struct {
-	Path      string `json:"path" is:"path" help:"The file to save it as"`
+	Path      string `json:"path" is:"path"`
 	Overwrite bool   `json:"overwrite"`
 }
 

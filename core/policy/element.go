@@ -14,7 +14,12 @@ type Field struct {
 	Masked                 bool   // it shows dots
 }
 
-// pattern is compiled on first use, which outside Guarded Mode never comes.
+// FieldOf describes a field by its attributes.
+func FieldOf(attribute func(name string) string, label string, masked bool) Field {
+	return Field{Autocomplete: attribute("autocomplete"), Name: attribute("name"), ID: attribute("id"), Label: label, Masked: masked}
+}
+
+// pattern is compiled on first use, so that the core starts sooner.
 func pattern(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }

@@ -171,8 +171,10 @@ func (b *binder) argument(t schema.Text) string {
 	return b.keep(b.values.expand(t.Value, refusing(t.Name)))
 }
 
-func isPath(t schema.Text) bool    { return t.Meaning == schema.Path || t.Meaning == schema.Source }
-func isEntered(t schema.Text) bool { return t.Meaning == schema.Secret && t.Name != "key" && t.Name != "html" }
+func isPath(t schema.Text) bool { return t.Meaning == schema.Path || t.Meaning == schema.Source }
+func isEntered(t schema.Text) bool {
+	return t.Meaning == schema.Secret && t.Name != "key" && t.Name != "html"
+}
 
 func isLookedFor(t schema.Text) bool {
 	return t.Meaning == "" && slices.Contains([]string{"text", "textGone", "until"}, t.Name)
@@ -183,10 +185,11 @@ func (b *binder) target(template string) string {
 		return b.keep("", fmt.Errorf("%s is a ref, which means nothing in another run; write a locator", template))
 	}
 	target := b.keep(b.values.expandTarget(template))
-	if _, err := locator.Parse(target); target != "" {
-		return b.keep(target, err)
+	if target == "" {
+		return "" // it is optional, or the error has been kept
 	}
-	return target
+	_, err := locator.Parse(target)
+	return b.keep(target, err)
 }
 
 // path keeps a routine that comes from someone else from choosing a file of the user's.

@@ -86,12 +86,14 @@ func (c *composer) declareAll(ofRun []steplog.Input, named Values, entries []ste
 	for _, e := range entries {
 		secret := cmp.Or(secretOf(e), wording.When(e.Tool == "dialog", steplog.SecretOf(policy.Field{Label: prompt})))
 		prompt = cmp.Or(e.Outcome.Dialog, prompt)
-		if tool, _ := call.ByName(e.Tool); e.Step == nil {
-			tool.Schema().Rewrite(e.Args, func(t schema.Text) string {
-				c.declareUnwritable(t, e.Tool, secret)
-				return t.Value
-			})
+		if e.Step != nil {
+			continue
 		}
+		tool, _ := call.ByName(e.Tool) // drafts has found it
+		tool.Schema().Rewrite(e.Args, func(t schema.Text) string {
+			c.declareUnwritable(t, e.Tool, secret)
+			return t.Value
+		})
 	}
 	return nil
 }

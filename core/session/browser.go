@@ -102,6 +102,7 @@ func Start(ctx context.Context, browser *port.Port) (*Browser, error) {
 		return nil, err
 	}
 	b.recallHistory(ctx)
+	b.recallSteps(ctx)
 	if err := b.recover(ctx); err != nil {
 		return nil, err
 	}

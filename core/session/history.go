@@ -6,6 +6,7 @@ import (
 
 	"pi-browser/core/panel/activity"
 	"pi-browser/core/port"
+	"pi-browser/core/routine/steplog"
 	"pi-browser/core/wire"
 )
 
@@ -40,6 +41,39 @@ func (b *Browser) rememberHistory() {
 		history.Live[id] = b.state(id).activity.Latest()
 	}
 	b.Port.Tell(port.OpRemember, port.Params{Key: historyKey, Value: string(wire.JSON(history))})
+}
+
+// The step logs are there too, so that an errand can be saved in a later turn.
+const stepsKey = "steps "
+
+// recallSteps takes up the step logs that an earlier core has left.
+func (b *Browser) recallSteps(ctx context.Context) {
+	if b.Host.ExtensionID == "" {
+		return
+	}
+	for id := range b.book.Sessions {
+		// A session with tabs may have worked since, and a part of an errand must not pass for the whole.
+		kept := steplog.Kept{Cut: len(b.book.TabsOf(id)) > 0}
+		if !kept.Cut {
+			text, _ := port.Ask[string](ctx, b.Port, port.OpRecall, port.Params{Key: stepsKey + id})
+			_ = wire.ParseJSON([]byte(text), &kept) // without one, there is nothing to save
+		}
+		b.mu.Lock()
+		b.state(id).steps.Restart(kept)
+		b.mu.Unlock()
+	}
+}
+
+// rememberSteps leaves a session's step log for a later core, or takes it away if the session has ended. The lock must be held.
+func (b *Browser) rememberSteps(id string) {
+	if b.Host.ExtensionID == "" {
+		return
+	}
+	params := port.Params{Key: stepsKey + id}
+	if state := b.sessions[id]; state != nil && b.book.Sessions[id] != nil {
+		params.Value = string(wire.JSON(state.steps.Copy()))
+	}
+	b.Port.Tell(port.OpRemember, params)
 }
 
 // keepActions keeps those of a session that is ending. The lock must be held.

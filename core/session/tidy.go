@@ -49,6 +49,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 			b.endSession(s.ID)
 		}
 		b.rememberHistory()
+		b.rememberSteps(s.ID)
 	})
 	return plan, errors.Join(append(failures, err)...)
 }
@@ -107,6 +108,7 @@ func (b *Browser) endSession(id string) {
 	b.Downloads.Forget(id)
 	b.Approvals.Forget(id)
 	b.book.End(id)
+	b.rememberSteps(id)
 }
 
 // Reset drops the session's journals, its step log and its refs, though not their count: none is ever given twice.
@@ -115,6 +117,7 @@ func (s Session) Reset() {
 	s.StepLog().Restart(steplog.Kept{})
 	s.browser.mu.Lock()
 	defer s.browser.mu.Unlock()
+	s.browser.rememberSteps(s.ID)
 	for _, id := range s.browser.book.TabsOf(s.ID) {
 		s.browser.tab(id).Config.Journal.Reset()
 	}

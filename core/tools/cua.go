@@ -28,7 +28,7 @@ func init() {
 	}, cua)
 	call.Declare(call.Tool{
 		Name: "dom_cua", Tier: call.Extra, Category: policy.Input,
-		Description: "List the elements in view that can be acted on, and act on one by its ref, given as nodeId.",
+		Description: "List the controls in view, and act on one by its ref, as nodeId.",
 		Actions:     map[policy.Category]string{policy.Read: "get_visible_dom", policy.Download: "downloadMedia"},
 	}, domCua)
 }

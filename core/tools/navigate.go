@@ -28,7 +28,7 @@ func init() {
 	}, traversing(-1, port.OpGoBack, "earlier"))
 	call.Declare(call.Tool{
 		Name: "forward", Tier: call.Extra, Category: policy.Navigation, Leaves: true,
-		Description: "Go forward in the tab's history.",
+		Description: "Go forward.",
 	}, traversing(1, port.OpGoForward, "later"))
 	call.Declare(call.Tool{
 		Name: "reload", Tier: call.Extra, Category: policy.Navigation,

@@ -18,14 +18,14 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "routine", Tier: call.Extra, Category: policy.Input, Ungated: true, Alone: true, Unlisted: true,
-		Description: "Save the errand you just did as a file, run one, or export it for Playwright.",
+		Description: "Save the errand you just did, run it again, or export it to Playwright.",
 	}, useRoutine)
 }
 
 type routineArgs struct {
 	Action string       `json:"action" arg:"required" enum:"save run export"`
 	Path   string       `json:"path" is:"path"`
-	Inputs wire.RawJSON `json:"inputs,omitzero" help:"Name: value. To save, what you typed, picked or found a row by"`
+	Inputs wire.RawJSON `json:"inputs,omitzero" help:"By name. save: what you typed, picked or found a row by"`
 	From   int          `json:"from" range:"1 501" help:"A step"`
 	To     string       `json:"to" is:"path" help:"export"`
 	// Routine is a file's content, in place of its path.
@@ -112,7 +112,7 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 		c.Say("[Left out %s that failed after sending input. Check that the errand works without]", wording.Count(kept.Failed, "call"))
 	}
 	if kept.Cut {
-		c.Say("[The session's earliest calls are no longer known, so the routine may begin midway]")
+		c.Say("[The session's earliest calls are no longer known, as after a restart of the extension, so the routine may begin midway]")
 	}
 	c.SetValue(r)
 	return nil

@@ -203,7 +203,7 @@ func marking(mark ledger.Mark) call.Handler[call.OnTab] {
 }
 
 func requestHandoff(ctx context.Context, c *call.Call, args struct {
-	Reason string `json:"reason" arg:"required" range:"1 300" help:"What the user should do"`
+	Reason string `json:"reason" arg:"required" range:"1 300"`
 	call.OnTab
 }) error {
 	return c.WithTab(ctx, call.OnPage{OnTab: args.OnTab}, func(p *call.PageCall) error {

@@ -48,7 +48,11 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
   "storage.get": async ({ key }) => (await chrome.storage.local.get(key))[key] ?? "",
   "storage.set": ({ key, value }) => chrome.storage.local.set({ [key]: value }),
   "memory.get": async ({ key }) => (await chrome.storage.session.get(key))[key] ?? "",
-  "memory.set": ({ key, value }) => chrome.storage.session.set({ [key]: value }),
+  "memory.set": async ({ key, value }) => {
+    // If the new value is too large to keep, the old one must not stand for it.
+    await chrome.storage.session.remove(key);
+    if (value) await chrome.storage.session.set({ [key]: value });
+  },
 };
 
 // Each table types the arguments that its own operations take.

@@ -15,8 +15,10 @@ import (
 	"pi-browser/core/routine"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/site"
+	"pi-browser/testharness/rig/testbrowser"
 )
 
 func TestRoutines(t *testing.T) {
@@ -318,4 +320,29 @@ var routineScenarios = scenarios{
 		s.Lacks("Old")
 		s.Do("routine", args{"action": "save", "path": "errand.json", "from": 2}, "Saved 2 steps", "1. new_tab")
 	},
+}
+
+func TestAnErrandCanBeSavedAfterTheCoreHasBeenReplaced(t *testing.T) {
+	t.Parallel()
+	r := rig.WithExtension(t, chromium.Options{})
+	s := scene{t, r.Agent(t), r}
+	replaceCore := func() {
+		connection := r.AwaitBrowsers(t, 1)[0].ConnectionID
+		rig.CrashCore(t, r.Browser)
+		r.AwaitReconnection(t, connection)
+	}
+	d := s.serveDesk(orders("Refund number", "Bob", "Kim"))
+	s.refundKim(d)
+	s.Do(wire.TurnEnd, nil)
+	replaceCore()
+	s.saveRoutine(args{"customer": "Kim"}, "Saved 5 steps", "Refund number")
+
+	s.Do("new_tab", args{"url": d.url})
+	replaceCore()
+	s.click("tr:has-text('Bob') button")
+	s.saveRoutine(nil, "Saved 2 steps", "may begin midway")
+	s.Do(wire.SessionEnd, nil)
+	testbrowser.Eventually(t, "the steps to be forgotten", func() bool {
+		return !strings.Contains(rig.Chrome[string](t, r.Browser, `JSON.stringify(await chrome.storage.session.get())`), "steps ")
+	})
 }

@@ -41,7 +41,7 @@ func Recipient(n *dom.Node) Target {
 	}
 	// A select that the page draws often poses as a new password, to keep autofill away.
 	if role := aria.Role(n); (n.Tag == "input" || n.Tag == "textarea") && role != "checkbox" && role != "radio" && role != "combobox" {
-		t.Secret = SecretOf(policy.Field{Autocomplete: n.Attr("autocomplete"), Name: n.Attr("name"), ID: n.Attr("id"), Label: aria.Name(n), Masked: n.Is(dom.Secret)})
+		t.Secret = SecretOf(policy.FieldOf(n.Attr, aria.Name(n), n.Is(dom.Secret)))
 	}
 	// A call may name the wrapper of a field.
 	if slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Secret) }) {

@@ -18,7 +18,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "console", Tier: call.Extra, Category: policy.Read,
-		Description: "Read the tab's console messages and uncaught errors, from all frames.",
+		Description: "Read the tab's console messages and uncaught errors.",
 	}, console)
 }
 

@@ -19,8 +19,8 @@ const (
 
 // Listing is in the arguments of the tools that read a tab's journal.
 type Listing struct {
-	Limit int  `json:"limit" range:"1 1000" help:"How many of the latest; 50"`
-	Clear bool `json:"clear" help:"Empty the log after reading"`
+	Limit int  `json:"limit" range:"1 1000" help:"Of the latest; 50"`
+	Clear bool `json:"clear" help:"After reading"`
 	// Secrets lists, for these tools, the argument that all take.
 	Secrets bool `json:"secrets" help:"Do not mask cookies, tokens and passwords"`
 	call.OnPage

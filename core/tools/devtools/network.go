@@ -21,7 +21,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "network", Tier: call.Extra, Category: policy.Read,
-		Description: "List the tab's requests, from all frames. requestId gives one's headers, timing, bodies and messages.",
+		Description: "List the tab's requests. requestId gives one's headers, timing, bodies and messages.",
 	}, network)
 }
 

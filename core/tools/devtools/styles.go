@@ -22,7 +22,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "styles", Tier: call.Extra, Category: policy.Read,
-		Description: "Show an element's box, its winning CSS rules with file and line, and what hides or covers it.",
+		Description: "An element's box, its winning CSS rules with file and line, and what hides or covers it.",
 	}, call.Reading(styles))
 }
 

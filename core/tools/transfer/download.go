@@ -18,7 +18,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "download", Tier: call.Extra, Category: policy.Download, Needs: port.CanDownload, Finds: "wait",
-		Description: "Start a download from a URL, or wait for, list or cancel this session's. wait also returns one that has just finished.",
+		Description: "Download a URL, or manage this session's downloads. wait also returns one just finished.",
 		Actions:     map[policy.Category]string{policy.Read: "wait list cancel"},
 	}, downloads)
 }

@@ -21,7 +21,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "export", Tier: call.Extra, Category: policy.Download, Needs: port.CanDownload,
-		Description: "Save the tab's Google Doc (pdf, md, docx), Sheet (xlsx, csv, pdf) or Slides (pptx, pdf) as a file.",
+		Description: "Save the tab's Google Doc, Sheet or Slides as a file.",
 	}, export)
 }
 

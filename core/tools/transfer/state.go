@@ -20,7 +20,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "state", Tier: call.Extra, Category: policy.State, Looks: "save",
-		Description: "Save logins (cookies and web storage) to a file that Playwright reads too, or load them.",
+		Description: "Save or load logins (cookies and web storage), in Playwright's format.",
 	}, state)
 	call.DeclareMethod(wire.SaveLogin, keepLogin)
 	call.DeclareMethod(wire.RestoreLogin, keepLogin)

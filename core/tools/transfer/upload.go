@@ -25,7 +25,7 @@ func init() {
 const maxUpload = 100 << 20
 
 type uploadArgs struct {
-	Files         []string `json:"files" is:"source" arg:"required" help:"Paths" range:"1 100"`
+	Files         []string `json:"files" is:"source" arg:"required" range:"1 100"`
 	Target        string   `json:"target" is:"target"`
 	UserRequested bool     `json:"userRequested" arg:"unlisted"` // named by the error that calls for it
 	call.OnPage
