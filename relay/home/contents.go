@@ -15,7 +15,7 @@ const WrittenFile = "written.jsonl"
 
 // The folders that we make in a home. The user may keep files in them too.
 // The hosts' come first: a host that finds its own gone writes nothing more.
-var ownFolders = []string{"launched", "attached", "logins", "output", "extension", "running"}
+var ownFolders = []string{"launched", "attached", "logins", "output", "extension", "running", "routines"}
 
 // The files of ours that have a fixed name. The one that marks the folder as a home comes last.
 var ownFiles = []string{
@@ -24,9 +24,9 @@ var ownFiles = []string{
 	"handles.lock", "named-secrets.lock", "pairing.lock", "relay.lock", "start.lock", "written.lock", formatFile,
 }
 
-// The names that we generate: those of hosts, saved logins, copies of the program and unfinished writes.
+// The names that we generate: those of hosts, saved logins, routines' locks, copies of the program and unfinished writes.
 var generatedName = regexp.MustCompile(`^(launched/launched-[0-9a-f]{12}(\.lock)?|attached/attached-[0-9a-f]{12}\.(lock|alias)|` +
-	`logins/\w*-[0-9a-f]{12}\.json|running/pi-browser-\d+-\d+\.exe|(.*/)?\.new-\d+)$`)
+	`logins/\w*-[0-9a-f]{12}\.json|routines/[0-9a-f]{12}\.lock|running/pi-browser-\d+-\d+\.exe|(.*/)?\.new-\d+)$`)
 
 // Owns reports whether a name in the home, with slashes, is one that only pi-browser gives.
 func Owns(name string) bool {

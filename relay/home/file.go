@@ -2,6 +2,7 @@ package home
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -90,6 +91,14 @@ func (h Home) Lock(ctx context.Context, name string) (unlock func(), err error) 
 		return nil, err
 	}
 	return func() { _ = lock.Close() }, nil
+}
+
+// LockRoutines is Lock for the routines of one session.
+func (h Home) LockRoutines(ctx context.Context, session string) (unlock func(), err error) {
+	if err := os.MkdirAll(h.Path("routines"), 0o700); err != nil {
+		return nil, err
+	}
+	return h.Lock(ctx, fmt.Sprintf("routines/%.6x.lock", sha256.Sum256([]byte(session))))
 }
 
 // Locked reports whether a process holds a lock file. It takes a free lock for an instant, and makes no file.

@@ -35,7 +35,7 @@ func ServeAttached(ctx context.Context, h home.Home, first wire.Envelope, socket
 
 // A service may start another browser each time it is asked for its socket, so this file names the host that an address last led to.
 func aliasFile(h home.Home, address devtools.Address) string {
-	return processFor(h, attached, address.Secret()).Path(".alias")
+	return processFor(h, attached, address.Secret()+address.Owner).Path(".alias")
 }
 
 // Attach connects to the browser unless that has been done, makes it the session's choice, and returns its id.
@@ -59,7 +59,7 @@ func attach(ctx context.Context, h home.Home, c *client.Client, envelope wire.En
 	}
 	process := processFor(h, attached, socket.Key())
 	err = process.ensure(ctx, c, envelope, func() (command, error) {
-		return command{args: []string{AttachCommand}, env: []string{AddressVariable + "=" + socket.Secret()}}, nil
+		return command{args: []string{AttachCommand, "--owner=" + socket.Owner}, env: []string{AddressVariable + "=" + socket.Secret()}}, nil
 	})
 	if err != nil {
 		return "", err

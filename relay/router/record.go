@@ -70,6 +70,12 @@ func loadRecord(h home.Home) (record, error) {
 	return r, err
 }
 
+// PolicyOf returns the action policy that a session's calls are given, or nil.
+func PolicyOf(h home.Home, session string) ([]byte, error) {
+	stored, err := loadRecord(h)
+	return (&Router{record: stored}).session(session).Policy, err
+}
+
 // save must be called with the router's lock held. A full disk must not stop calls, so it only logs.
 func (r *Router) save() {
 	for _, s := range r.record.Sessions {

@@ -53,12 +53,12 @@ func hiddenCommands() []*cli.Command {
 			if in.browser.address == nil {
 				return usagef("%s is not set", host.AddressVariable)
 			}
-			return host.ServeAttached(in.ctx, in.home, first(in), *in.browser.address)
+			return host.ServeAttached(in.ctx, in.home, first(in), in.browser.address.For(in.String("owner")))
 		}),
 		command("prepare", "", "Answer a call frame for a browser and a login, from standard input.", 0, 0, servePrepare),
 	}
 	for _, c := range commands {
-		c.Hidden, c.Flags = true, []cli.Flag{&cli.StringFlag{Name: "client", Value: wire.ClientCLI}}
+		c.Hidden, c.Flags = true, []cli.Flag{&cli.StringFlag{Name: "client", Value: wire.ClientCLI}, &cli.StringFlag{Name: "owner"}}
 	}
 	return commands
 }

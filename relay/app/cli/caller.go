@@ -40,11 +40,13 @@ type caller struct {
 	envelope wire.Envelope
 	tab      string // as --tab gives it
 	relay    *daemon.Connection
+	// beforeAsking, unless it is nil, gets each reply that a question at the terminal replaces with a later one.
+	beforeAsking func(held wire.Reply)
 }
 
 // callerFor starts nothing until its first call. Its relay must be closed.
 func (in invocation) callerFor(envelope wire.Envelope) caller {
-	return caller{in, envelope, in.String("tab"), daemon.NewConnection(in.home, envelope)}
+	return caller{invocation: in, envelope: envelope, tab: in.String("tab"), relay: daemon.NewConnection(in.home, envelope)}
 }
 
 // connected is the body of a command that makes calls. An error with a code is printed as a failed call is.
@@ -162,17 +164,18 @@ func confirmCommands() []*cli.Command {
 
 // askAtTerminal has a person answer a held call, and any that confirming it leads to. With nobody to ask, the call stays held.
 func (c caller) askAtTerminal(ctx context.Context, relay *client.Client, reply wire.Reply) wire.Reply {
-	// A program can answer through a pipe.
-	atTerminal := term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 	for c.Bool("confirm-interactive") && c.envelope.Client == wire.ClientCLI && reply.Failed(wire.ConfirmationRequired) {
 		held := reply.Error.Held
 		switch {
-		case !atTerminal:
+		case !atTerminal():
 			reply.Text += "\n[--confirm-interactive asks only at a terminal]"
 			return reply
 		case len(held.Answers) == 0:
 			reply.Text += "\n[The organisation's rules can be answered only in the browser]"
 			return reply
+		}
+		if c.beforeAsking != nil {
+			c.beforeAsking(reply)
 		}
 		var answer string
 		withoutProgress(func() {
@@ -188,7 +191,18 @@ func (c caller) askAtTerminal(ctx context.Context, relay *client.Client, reply w
 	return reply
 }
 
+// atTerminal reports whether there is a person to ask. A program can answer through a pipe.
+func atTerminal() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+}
+
 var typedLines = bufio.NewReader(os.Stdin)
+
+// readAnswer returns a line from the terminal, in lower case.
+func readAnswer(ctx context.Context) string {
+	typed, _ := interruptible(ctx, func() ([]byte, error) { return typedLines.ReadBytes('\n') }) // what has been typed is judged
+	return strings.ToLower(strings.TrimSpace(string(typed)))
+}
 
 // prompt takes whatever is not a clear yes for a no.
 func prompt(ctx context.Context, held wire.Held) string {
@@ -197,8 +211,7 @@ func prompt(ctx context.Context, held wire.Held) string {
 		choices = "[y]es once, [a]lways on " + held.Site + ", or [N]o"
 	}
 	fmt.Fprintf(os.Stderr, "Allow %s?\n%s: ", held.Question, choices)
-	typed, _ := interruptible(ctx, func() ([]byte, error) { return typedLines.ReadBytes('\n') }) // what has been typed is judged
-	switch line := strings.ToLower(strings.TrimSpace(string(typed))); {
+	switch line := readAnswer(ctx); {
 	case line == "y" || line == "yes":
 		return wire.AnswerOnce
 	case always && (line == "a" || line == "always"):

@@ -42,6 +42,7 @@ func toolCommands() []*cli.Command {
 	return []*cli.Command{
 		batchCommand(),
 		scriptCommand(),
+		routineCommand(),
 		withExamples(command("call", "TOOL [JSON | -]", "Call any tool. - reads its arguments from standard input.", 1, 2, connected(callTool)),
 			`call locator '{"target": "tr", "action": "count"}'`),
 		command("tools", "[TOOL]", "List the tools, or the arguments of one.", 0, 1, listTools),

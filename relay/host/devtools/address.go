@@ -20,7 +20,14 @@ import (
 )
 
 // Address is where a running browser takes debugging connections. It may hold a token, so it prints as its host alone.
-type Address struct{ url url.URL }
+type Address struct {
+	url url.URL
+	// Owner is the session that shares its connection with no other, if there is one.
+	Owner string
+}
+
+// For returns the address with an Owner. A pool gives each connection a browser of its own.
+func (a Address) For(owner string) Address { return Address{a.url, owner} }
 
 // ErrPort is the error for an address whose port is out of range.
 var ErrPort = errors.New("must have a port from 1 to 65535")
@@ -55,7 +62,7 @@ func ParseAddress(text string) (Address, error) {
 		return Address{}, errors.New("must be a port such as 9222, or an http, https, ws or wss address")
 	}
 	u.Host, u.Fragment = strings.ToLower(u.Host), ""
-	return Address{*u}, nil
+	return Address{url: *u}, nil
 }
 
 func (a Address) String() string { return a.url.Host }
@@ -76,12 +83,12 @@ const browserPath = "/devtools/browser"
 // Key is the same for the addresses that Resolve gives for one browser. It may hold the token.
 func (a Address) Key() string {
 	if _, id, _ := strings.Cut(a.url.Path, browserPath+"/"); len(id) == len("01234567-89ab-cdef-0123-456789abcdef") {
-		return id
+		return id // it is the same browser for every connection
 	}
 	if a.isLocal() {
 		a.url.Host = "localhost:" + a.url.Port()
 	}
-	return a.Secret()
+	return a.Secret() + a.Owner
 }
 
 const (
@@ -130,7 +137,7 @@ func (a Address) Resolve(ctx context.Context) (Address, error) {
 		return Address{}, fmt.Errorf("what answers at %s is not a browser's debugging port", a)
 	}
 	if !told.isLocal() && told.url.Hostname() != a.url.Hostname() {
-		return told, nil // a service that sends us on adds a token of its own
+		return told.For(a.Owner), nil // a service that sends us on adds a token of its own
 	}
 	// Behind a tunnel or a proxy, a browser does not know how it is reached.
 	socket.url.Path, socket.url.RawQuery = base+strings.TrimPrefix(told.url.Path, base), cmp.Or(told.url.RawQuery, a.url.RawQuery)

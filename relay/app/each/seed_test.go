@@ -1,0 +1,5 @@
+package each
+
+import "pi-browser/testharness/rig/seeded"
+
+func init() { seeded.Checks(300) }
