@@ -133,7 +133,7 @@ func (w *worker) Run(ctx context.Context, values routine.Values) (a each.Attempt
 	// To confirm only waits where the user answers in the browser. Elsewhere it would approve.
 	for reply.Failed(wire.ConfirmationRequired) && reply.Error.Approver == wire.ApproverUser {
 		w.addTo(&a, reply)
-		w.warn("waiting for your answer in the browser: " + reply.Error.Question)
+		w.warn(fmt.Sprintf("%s waits for your answer in the browser: %s", reply.Error.ID, reply.Error.Question))
 		id := wire.JSON(reply.Error.ID)
 		if reply = c.call(ctx, wire.ToolConfirm, wire.JSON(arguments{"id": id})); reply.Failed(wire.Cancelled) {
 			c.call(context.WithoutCancel(ctx), wire.ToolConfirm, wire.JSON(arguments{"id": id, "action": wire.JSON("deny")}))

@@ -90,10 +90,10 @@ func (r *run) hasNext(ctx context.Context) bool {
 func (r *run) giveUp(err error, aloud bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.lost = err
-	if aloud {
-		r.tell("One of the sessions takes no more rows: " + err.Error())
+	if aloud && (r.lost == nil || r.lost.Error() != err.Error()) {
+		r.tell("A session takes no more rows: " + err.Error())
 	}
+	r.lost = err
 }
 
 // begin takes the next row, or returns nil. The row is unknown on the disk from here on, whatever becomes of this process.

@@ -52,6 +52,13 @@ func ReadTable(text string, inputs []routine.Input, constants routine.Values) (T
 		text, separators = text[len(found[0]):], found[1]
 	}
 	h := findHeader(text, separators, t.Columns)
+	if h.found == 0 && len(h.cells) <= 1 { // the first row may be the header, and unreadable
+		if _, err := newReader(text, rune(separators[0])).next(); errors.Is(err, io.EOF) {
+			return t, errors.New("it is empty")
+		} else if err != nil {
+			return t, err
+		}
+	}
 	if err := h.check(inputs, constants); err != nil {
 		return t, err
 	}
@@ -69,6 +76,9 @@ type record struct {
 	number int
 	cells  []string
 }
+
+// text has a line for each cell.
+func (r record) text() string { return strings.Join(r.cells, "\n") + "\n" }
 
 func (r record) filled() (count int) {
 	for _, cell := range r.cells {
@@ -127,7 +137,7 @@ func newReader(text string, separator rune) *reader {
 	return &reader{csv: r}
 }
 
-// next returns io.EOF at the end. It can go on after any other error.
+// next returns io.EOF at the end.
 func (r *reader) next() (record, error) {
 	for {
 		cells, err := r.csv.Read()
@@ -156,8 +166,7 @@ func (r *reader) next() (record, error) {
 type header struct {
 	record
 	separator rune
-	found     int   // how many it names
-	err       error // the first fault of the file up to there, or up to where the search ended
+	found     int // how many it names
 }
 
 // findHeader takes the first of equally good rows, and for that row the separator that gives it the most cells.
@@ -167,15 +176,12 @@ func findHeader(text, separators string, inputs []routine.Input) (best header) {
 		for range headerRows {
 			row, err := r.next()
 			if err != nil {
-				if best.err == nil && best.found == 0 && !errors.Is(err, io.EOF) {
-					best.err = err
-				}
 				break
 			}
 			found := row.countNamed(inputs)
 			isWider := row.number == best.number && len(row.cells) > len(best.cells)
 			if best.cells == nil || found > best.found || found == best.found && (row.number < best.number || isWider) {
-				best = header{record: row, separator: separator, found: found}
+				best = header{row, separator, found}
 			}
 		}
 	}
@@ -183,12 +189,6 @@ func findHeader(text, separators string, inputs []routine.Input) (best header) {
 }
 
 func (h header) check(inputs []routine.Input, constants routine.Values) error {
-	switch {
-	case h.found == 0 && h.err != nil:
-		return h.err
-	case h.cells == nil:
-		return errors.New("it is empty")
-	}
 	taken := map[int]string{}
 	for _, input := range inputs {
 		places := h.named(input.Name)
@@ -217,17 +217,25 @@ func (h header) lacks(input routine.Input) error {
 	return fmt.Errorf("no column is named %s. %s", input.Name, advice)
 }
 
+// Spreadsheets often have such rows below the header and at the end. These match a record's text.
+var (
+	unitsRow = regexp.MustCompile(`^(\s*(\p{Sc}|%|\(.*\)|\[.*\]))+\s*$`)
+	totalRow = regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|合[计計]|总计):? *\n`)
+)
+
 func (t *Table) readRows(r *reader, h header) error {
 	var places []int
 	for _, input := range t.Columns {
 		places = append(places, h.named(input.Name)[0])
 	}
-	width := h.filled()
+	width, last := h.filled(), record{}
 	for {
 		row, err := r.next()
 		switch {
 		case errors.Is(err, io.EOF) && t.Rows == nil:
 			return errors.New("it has no rows below its header")
+		case errors.Is(err, io.EOF) && totalRow.MatchString(last.text()):
+			return fmt.Errorf("row %d looks like a total. Delete it, or move it up if it is to be run", last.number)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -236,7 +244,10 @@ func (t *Table) readRows(r *reader, h header) error {
 			return fmt.Errorf("row %d stands above the header in row %d. Move the header to the top, or delete that row if it is a title", row.number, h.number)
 		case row.number < h.number:
 			t.Titles++
+		case row.number > h.number && t.Rows == nil && row.filled() < width && unitsRow.MatchString(row.text()):
+			return fmt.Errorf("row %d looks like the columns' units. Delete it, or move it down if it is to be run", row.number)
 		case row.number > h.number:
+			last = row
 			if err := t.add(row, h, places); err != nil {
 				return err
 			}

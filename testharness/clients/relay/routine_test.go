@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"bufio"
 	"html"
 	"net/http"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	"pi-browser/core/wire"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/site"
 	"pi-browser/testharness/rig/testbrowser"
@@ -27,9 +30,9 @@ type refunds struct {
 	done []string
 }
 
-func newRefunds(t *testing.T) *refunds {
+func newRefunds(t *testing.T, h *rig.Home) *refunds {
 	s := site.New(t)
-	r := &refunds{Home: launchingHome(t, "default"), t: t, slow: make(chan string, 10)}
+	r := &refunds{Home: h, t: t, slow: make(chan string, 10)}
 	r.url = s.Serve("/form", `<form method=post action=refund><label>Customer <input name=customer></label><button>Refund</button></form>`)
 	s.HandleFunc("/refund", func(w http.ResponseWriter, request *http.Request) {
 		customer := request.FormValue("customer")
@@ -96,7 +99,7 @@ func (r *refunds) typing(keys string, cmd *exec.Cmd) rig.Result {
 
 func TestARoutineFromTheCommandLine(t *testing.T) {
 	t.Parallel()
-	r := newRefunds(t)
+	r := newRefunds(t, launchingHome(t, "default"))
 	b, port := testbrowser.LaunchWithPort(t)
 	usersTabs := addresses(t, b)
 	hasTabs := func(more int) {
@@ -144,7 +147,7 @@ func TestARoutineFromTheCommandLine(t *testing.T) {
 
 func TestEachRowIsDoneOnceWhateverInterruptsIt(t *testing.T) {
 	t.Parallel()
-	r := newRefunds(t)
+	r := newRefunds(t, launchingHome(t, "default"))
 	r.write("rows.csv", "customer\nKim\nSlow 1\nSlow 2\nKim\nSlow 3\nBo\n")
 	killed := r.each("--launch")
 	r.interrupt(killed, 1, func() {
@@ -170,7 +173,7 @@ func TestEachRowIsDoneOnceWhateverInterruptsIt(t *testing.T) {
 
 func TestAParallelJobOutlivesItsBrowsers(t *testing.T) {
 	t.Parallel()
-	r := newRefunds(t)
+	r := newRefunds(t, launchingHome(t, "default"))
 	r.write("login.json", `{"cookies": [{"name": "user", "value": "-ada", "domain": "app.test", "path": "/"}]}`)
 	r.write("rows.csv", "customer\nSlow 1\nSlow 2\nBo\nKim\n")
 	result := r.interrupt(r.each("--launch", "--state", "login.json", "--parallel", "2"), 2, func() {
@@ -184,4 +187,29 @@ func TestAParallelJobOutlivesItsBrowsers(t *testing.T) {
 	expect(t, result, 1, "2 done, 2 unknown", `"Slow 1"): unknown`)
 	r.hasDone("Bo-ada", "Kim-ada", "Slow 1-ada", "Slow 2-ada")
 	awaitNoLaunchedBrowser(t, r.Home)
+}
+
+func TestRowsWaitForTheUserInTheirBrowser(t *testing.T) {
+	t.Parallel()
+	user := rig.WithExtension(t, chromium.Options{})
+	r, agent, usersTabs := newRefunds(t, user.Home), user.Agent(t), addresses(t, user.Browser)
+	r.write("rows.csv", "customer\nKim\nBo\n")
+	r.write("policy.json", `{"confirm": ["input"]}`)
+	cmd := r.each("--session", agent.Session, "--action-policy", "policy.json")
+	notes, err := cmd.StderrPipe()
+	rig.Check(t, err, cmd.Start())
+	answers := []string{wire.AnswerOnce, wire.AnswerOnce, wire.AnswerDecline}
+	for lines := bufio.NewScanner(notes); lines.Scan(); {
+		if strings.Contains(lines.Text(), "waits for your answer") {
+			rig.LocalValue[any](t, user.Browser, "guard.answer", rig.Args{"id": strings.Fields(lines.Text())[1], "answer": answers[0]})
+			answers = answers[1:]
+		}
+	}
+	_ = cmd.Wait()
+	if now := addresses(t, user.Browser); len(answers) > 0 || !slices.Equal(now, usersTabs) {
+		t.Fatalf("the answers %q are left, and the tabs %q", answers, now)
+	}
+	agent.Do(wire.Pause, nil)
+	expect(t, rig.Finish(t, r.each("--session", agent.Session)), 1, "HANDED_OFF", "1 done, 1 failed", `2. "Refund"`, "Receipt for Kim")
+	r.hasDone("Kim")
 }
