@@ -183,7 +183,7 @@ func (c caller) runOnce(args wire.RawJSON, tidy bool) wire.Reply {
 		return reply
 	}
 	if closed := w.closeNewTabs(context.WithoutCancel(c.ctx)); closed > 0 {
-		reply.Text += fmt.Sprintf("\nClosed the run's %s; --keep-tabs would not.", wording.Count(closed, "tab"))
+		reply.Text += fmt.Sprintf("\nClosed the run's %s. To go on there, give --keep-tabs.", wording.Count(closed, "tab"))
 	}
 	w.Close()
 	return reply

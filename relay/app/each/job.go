@@ -2,6 +2,7 @@
 package each
 
 import (
+	"cmp"
 	"crypto/pbkdf2"
 	"crypto/rand"
 	"crypto/sha256"
@@ -154,12 +155,12 @@ func (j *Job) list() error {
 	for _, row := range j.Table.Rows {
 		hash := j.hash(row.Values)
 		t := &Task{Row: row, Inputs: j.shown(row), key: fmt.Sprintf("%s-%d", hash, len(alike[hash])+1)}
-		if t.Outcome, t.Earlier = j.progress.outcomes[t.key]; !t.Earlier {
-			t.Status = Pending
-		}
+		t.Outcome, t.Earlier = j.progress.outcomes[t.key]
+		t.Status = cmp.Or(t.Status, Pending)
 		j.Tasks, keys, alike[hash] = append(j.Tasks, t), append(keys, t.key), append(alike[hash], t)
 	}
-	if slices.Sort(keys); slices.Equal(keys, j.progress.listed) {
+	slices.Sort(keys)
+	if slices.Equal(keys, j.progress.listed) {
 		return nil
 	}
 	return j.progress.add(append(j.doubtEdits(keys, alike), entry{Listed: keys})...)

@@ -25,7 +25,8 @@ func (j *Job) hider(row Row) func(string) string {
 	var secrets, pairs []string
 	for name, value := range j.Values(row) {
 		if j.isSecret(name) && value != "" {
-			secrets = append(secrets, value)
+			quoted := string(wire.JSON(value))
+			secrets = append(secrets, value, quoted[1:len(quoted)-1])
 		}
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) }) // one may begin with another

@@ -105,8 +105,8 @@ func (r *run) begin(ctx context.Context) (t *Task, failedBefore bool) {
 	}
 	t = r.waiting[0]
 	before := *t
-	if r.halt = r.record(t, outcomeNow(Unknown, "The run ended while this row was under way.")); r.halt != nil {
-		*t = before
+	if err := r.record(t, outcomeNow(Unknown, "The run ended while this row was under way.")); err != nil {
+		*t, r.halt = before, err
 		return nil, false
 	}
 	r.waiting = r.waiting[1:]

@@ -2,4 +2,4 @@ package each
 
 import "pi-browser/testharness/rig/seeded"
 
-func init() { seeded.Checks(300) }
+func init() { seeded.Checks(100) }

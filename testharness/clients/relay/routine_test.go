@@ -112,8 +112,11 @@ func TestARoutineFromTheCommandLine(t *testing.T) {
 	if started := processes(r.Home, ""); len(started) > 0 {
 		t.Fatal(started)
 	}
+	other := r.Command(t, "--cdp", port, "routine", "run", "refund.json", "--input", "customer=Eve") // at once, in the same session
+	rig.Check(t, other.Start())
 	expect(t, rig.Finish(t, withEnv(r.Command(t, "--cdp", port, "routine", "run", "refund.json", "--input-env", "customer=WHO"), "WHO=a=b, c")), 0, "Receipt for a=b, c")
-	r.hasDone("a=b, c")
+	rig.Check(t, other.Wait())
+	r.hasDone("Eve", "a=b, c")
 	hasTabs(0)
 	awaitNoAttachedHost(t, r.Home)
 
