@@ -41,7 +41,7 @@ func newRefunds(t *testing.T, h *rig.Home) *refunds {
 		r.mu.Unlock()
 		if strings.HasPrefix(customer, "Slow") {
 			r.slow <- customer
-			<-request.Context().Done()
+			<-t.Context().Done()
 		}
 		site.WritePage(w, "<h1>Refunded</h1><p>Receipt for "+html.EscapeString(customer))
 	})
