@@ -8,7 +8,9 @@ type Result struct {
 	// StoppedAt is the step that failed, or 0. All before it were done.
 	StoppedAt int `json:"stoppedAt,omitzero"`
 	// Acted says that the run has sent input or run a script, so that to repeat it may do something twice.
-	Acted bool   `json:"acted"`
+	Acted bool `json:"acted"`
+	// Tabs lists the ids of those that the run has opened.
+	Tabs  []int  `json:"tabs"`
 	Reads []Read `json:"reads,omitempty"`
 }
 

@@ -110,15 +110,22 @@ func (r *run) take(ctx context.Context, index int) (*call.Call, error) {
 	if err := r.goToTab(ctx, s); err != nil {
 		return nil, err
 	}
-	check := newCheck(r, index)
+	check, held := newCheck(r, index), r.call.Session.Summary().Tabs
 	given := withDefaults(s.call, r.tabs[s.Tab], r.Patience)
 	if check.resumed {
 		given = *r.Rest
 	}
 	step, err := r.batch.Take(ctx, given, &call.Checks{Before: check.needs, After: check.outcome, Step: wire.JSON(s.Step)})
 	r.result.Acted = r.result.Acted || step.MayHaveActed()
-	if tab, _, _ := step.Outcome(); tab != 0 {
+	tab, _, outcome := step.Outcome()
+	if tab != 0 {
 		r.tabs[s.Tab] = tab
+	}
+	if tab != 0 && !slices.Contains(held, tab) {
+		r.result.Tabs = append(r.result.Tabs, tab)
+	}
+	if outcome.Popup != 0 {
+		r.result.Tabs = append(r.result.Tabs, outcome.Popup)
 	}
 	if err == nil {
 		r.keepFindings(index, step)

@@ -182,7 +182,9 @@ func (c caller) runOnce(args wire.RawJSON, tidy bool) wire.Reply {
 	if !reply.OK || !tidy {
 		return reply
 	}
-	if closed := w.closeNewTabs(context.WithoutCancel(c.ctx)); closed > 0 {
+	var result routine.Result
+	_ = wire.ParseJSON(reply.Data, &result) // without one, no tab is known to close
+	if closed := w.closeTabs(context.WithoutCancel(c.ctx), result.Tabs); closed > 0 {
 		reply.Text += fmt.Sprintf("\nClosed the run's %s. To go on there, give --keep-tabs.", wording.Count(closed, "tab"))
 	}
 	w.Close()

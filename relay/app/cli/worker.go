@@ -24,11 +24,10 @@ type worker struct {
 
 	unlock  func()
 	ends    bool        // the session has a browser or a connection only for this command, and ends with it
-	before  listing     // as it was ahead of the present run
 	stepped atomic.Bool // the present call has begun a step
 }
 
-// takeTurn waits until no other routine runs in the session, since each would take the other's tabs for its own. unlock ends the turn.
+// takeTurn waits until no other routine runs in the session, since they would share its current tab and its step log. unlock ends the turn.
 func (w *worker) takeTurn(ctx context.Context) (err error) {
 	w.progress.show("Waiting for this session's other routine")
 	if w.unlock, err = w.home.LockRoutines(ctx, w.envelope.Session); err != nil {
@@ -67,7 +66,7 @@ func (w *worker) warn(text string) {
 	w.progress.hideDuring(func() { fmt.Fprintln(os.Stderr, "pi-browser:", text) })
 }
 
-// Prepare gives the session its browser and login, and notes the tabs that it has.
+// Prepare gives the session its browser and login.
 func (w *worker) Prepare(ctx context.Context) error {
 	relay, err := w.relay.Client(ctx)
 	if err != nil {
@@ -81,39 +80,24 @@ func (w *worker) Prepare(ctx context.Context) error {
 		w.ends = w.ends && (w.parallel || !wire.HasCode(err, wire.ConfirmationRequired)) // a held call ends with its session
 		return err
 	}
-	if w.ends { // it has no other tabs
-		return nil
-	}
-	if w.before, err = w.prepared().listBrowsers(ctx); err == nil && w.before.absence != "" {
-		return wire.Errorf(wire.NoBrowser, "%s", w.before.absence)
-	}
-	return err
+	return nil
 }
 
-// closeNewTabs closes the tabs that the session has got since Prepare, unless the user has worked in them, and counts them.
-func (w *worker) closeNewTabs(ctx context.Context) (closed int) {
-	earlier, _ := w.before.tabs(w.envelope.Session)
-	if len(earlier) == 0 && w.before.problems() == nil { // a policy may refuse close_tab, but never this
+// closeTabs closes the tabs that a run has opened, unless the user has worked in them, and counts them.
+func (w *worker) closeTabs(ctx context.Context, opened []int) (closed int) {
+	c := w.prepared()
+	var listed struct {
+		Tabs []wire.Tab `json:"tabs"`
+	}
+	_ = wire.ParseJSON(c.call(ctx, "tabs", wire.RawJSON(`{"scope":"mine"}`)).Data, &listed) // a browser that has gone has no tabs
+	own := slices.DeleteFunc(slices.Clone(listed.Tabs), func(tab wire.Tab) bool { return !slices.Contains(opened, tab.TabID) })
+	if w.ends || len(own) > 0 && len(own) == len(listed.Tabs) { // a policy may refuse close_tab, but never this
 		var tidied wire.Tidied
-		_ = wire.ParseJSON(w.prepared().call(ctx, wire.ToolCleanup, nil).Data, &tidied) // a browser that has gone has no tabs
+		_ = wire.ParseJSON(c.call(ctx, wire.ToolCleanup, nil).Data, &tidied) // likewise
 		return len(tidied.Closed)
 	}
-	now, _ := w.prepared().listBrowsers(ctx) // likewise
-	tabs, _ := now.tabs(w.envelope.Session)
-	for _, b := range w.before.browsers {
-		if b.Problem != "" && b.Chosen {
-			w.warn("the run's tabs stay open, since the session's could not be listed: " + b.Problem)
-			return 0
-		}
-	}
-	for _, tab := range tabs {
-		listed := slices.ContainsFunc(w.before.browsers, func(b listedBrowser) bool { return b.BrowserID == tab.BrowserID && b.Problem == "" })
-		if !listed || slices.ContainsFunc(earlier, func(old wire.Tab) bool { return keyOf(old) == keyOf(tab) }) {
-			continue
-		}
-		c := w.prepared()
-		c.envelope.Browser = tab.BrowserID
-		if reply := c.call(ctx, "close_tab", wire.JSON(arguments{"tabId": wire.JSON(tab.TabID), "force": wire.JSON(false)})); reply.OK {
+	for _, tab := range own {
+		if reply := c.call(ctx, "close_tab", wire.JSON(arguments{"tabId": wire.JSON(tab.TabID)})); reply.OK {
 			closed++
 		} else {
 			w.warn(fmt.Sprintf("tab %d stays open. %s", tab.TabID, reply.Text))
@@ -151,7 +135,7 @@ func (w *worker) Run(ctx context.Context, values routine.Values) (a each.Attempt
 		w.ends = w.parallel
 		return a
 	}
-	w.closeNewTabs(context.WithoutCancel(ctx))
+	w.closeTabs(context.WithoutCancel(ctx), a.Tabs)
 	return a
 }
 
@@ -162,6 +146,7 @@ func (w *worker) addTo(a *each.Attempt, reply wire.Reply) {
 	refused := !w.stepped.Swap(false) && slices.ContainsFunc(refusals, reply.Failed)
 	a.Acted = a.Acted || result.Acted || reply.Failed(wire.OutcomeUnknown) || result.Steps == 0 && !refused
 	a.Reads, a.Files, a.Error = append(a.Reads, result.Reads...), append(a.Files, reply.Files...), reply.Error
+	a.Tabs = append(a.Tabs, result.Tabs...)
 	if result.Steps > 0 {
 		a.StoppedAt = result.StoppedAt
 	}
