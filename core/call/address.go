@@ -18,8 +18,20 @@ var (
 
 // Destination returns the URL that an address means, if an agent may go there.
 func (c *Call) Destination(address string) (string, error) {
-	// The browser ignores tabs and line breaks in a URL, so they could disguise its scheme.
-	url := ignored.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
+	if c.Browser.IsOwnPage(strings.ToLower(tidyAddress(address))) {
+		return "", session.ErrOwnPage
+	}
+	return CompleteAddress(address)
+}
+
+// The browser ignores tabs and line breaks in a URL, so they could disguise its scheme.
+func tidyAddress(address string) string {
+	return ignored.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
+}
+
+// CompleteAddress returns the URL that an address means, if that is of a kind that can be driven.
+func CompleteAddress(address string) (string, error) {
+	url := tidyAddress(address)
 	scheme := urlScheme.FindStringSubmatch(url)
 	host, _, _ := strings.Cut(url, "/")
 	switch {
@@ -30,8 +42,6 @@ func (c *Call) Destination(address string) (string, error) {
 	case scheme == nil:
 		return "", wire.Errorf(wire.InvalidArgument, "url %s is not an address. "+
 			"Give one such as https://example.com/ or file:///path.", quote.String(address, 100))
-	case c.Browser.IsOwnPage(strings.ToLower(url)):
-		return "", session.ErrOwnPage
 	}
 	switch name := strings.ToLower(scheme[1]); {
 	case name == "http", name == "https", name == "file", name == "data", url == "about:blank":

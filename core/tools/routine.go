@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/call"
 	"pi-browser/core/policy"
 	"pi-browser/core/routine"
+	"pi-browser/core/routine/playwright"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
@@ -57,6 +58,9 @@ func useRoutine(ctx context.Context, c *call.Call, args routineArgs) error {
 		return err
 	}
 	patience := call.OnPage{TimeoutMs: args.TimeoutMs}.Timeout(routine.Patience)
+	if args.Action == "export" {
+		return exportRoutine(ctx, c, r, args, playwright.Options{Values: values, Patience: patience})
+	}
 	// What was approved is the routine as it is now, whatever becomes of its file.
 	hold := func(from int, rest *call.Step) call.Step {
 		return call.Step{Tool: "routine", Args: wire.JSON(routineArgs{
@@ -115,5 +119,26 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 		c.Say("[The session's earliest calls are no longer known, as after a restart of the extension, so the routine may begin midway]")
 	}
 	c.SetValue(r)
+	return nil
+}
+
+func exportRoutine(ctx context.Context, c *call.Call, r *routine.Routine, args routineArgs, options playwright.Options) error {
+	options.Title, _, _ = strings.Cut(args.To[strings.LastIndexAny(args.To, `/\`)+1:], ".")
+	test, err := playwright.Export(r, options)
+	if err != nil {
+		return err
+	}
+	to := call.Saving{Path: args.To, Overwrite: args.Overwrite}
+	if err := c.CheckFree(ctx, to); err != nil {
+		return err
+	}
+	path, err := c.SaveFile(ctx, to, "", []byte(test.Source))
+	if err != nil {
+		return err
+	}
+	c.Say("Wrote %s to %s, as a test for `npx playwright test`. It has not been run.", wording.Count(len(r.Steps), "step"), quote.Defuse(path))
+	if test.Required != nil {
+		c.Show("It needs these environment variables: " + strings.Join(test.Required, ", ") + ".")
+	}
 	return nil
 }

@@ -38,6 +38,14 @@ func (c Chord) String() string {
 	return spelled.String() + c.key.spelling()
 }
 
+// Physical is String with a key that Shift changes given by its code, as in Shift+KeyA.
+func (c Chord) Physical() string {
+	if c.key.shifted == "" || !slices.ContainsFunc(c.held, shiftKey.sameModifier) {
+		return c.String()
+	}
+	return strings.TrimSuffix(c.String(), c.key.spelling()) + c.key.code
+}
+
 func (k key) spelling() string {
 	if k.code == "" || k.location == leftSide || k.shifted != "" {
 		return k.name

@@ -45,7 +45,7 @@ func (p *parser) atChain() bool {
 	}
 }
 
-func (p *parser) chain() []step {
+func (p *parser) skipReceiver() {
 	p.accept("await ")
 	for _, receiver := range []string{"this", "page"} {
 		ahead := *p
@@ -53,6 +53,10 @@ func (p *parser) chain() []step {
 			p.at = ahead.at
 		}
 	}
+}
+
+func (p *parser) chain() []step {
+	p.skipReceiver()
 	steps := p.call(nil)
 	for p.accept(".") {
 		steps = p.call(steps)

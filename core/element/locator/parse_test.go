@@ -209,6 +209,9 @@ func checkParse(t interface{ Fatalf(string, ...any) }, target string) {
 		if !runnable(l.steps, false) {
 			t.Fatalf("%q gave the steps %+v", target, l.steps)
 		}
+		if calls, err := Calls(target); err != nil || len(calls) == 0 {
+			t.Fatalf("%q gave the calls %+v, %v", target, calls, err)
+		}
 	case length > maxLength:
 	case !wire.HasCode(err, wire.InvalidArgument) && !wire.HasCode(err, wire.TooLarge):
 		t.Fatalf("%q gave %v", target, err)

@@ -29,7 +29,9 @@ const (
 )
 
 // regexLiteral reads /expression/flags.
-func (p *parser) regexLiteral() *pattern {
+func (p *parser) regexLiteral() *pattern { return p.regex(p.regexParts()) }
+
+func (p *parser) regexParts() (expression, flags source) {
 	start := p.at
 	p.next()
 	for inClass := false; inClass || !p.sees("/"); {
@@ -45,11 +47,11 @@ func (p *parser) regexLiteral() *pattern {
 			inClass = false
 		}
 	}
-	expression := p.since(start + 1)
+	expression = p.since(start + 1)
 	p.next()
 	flagsAt := p.at
 	p.takeWhile(isAlphanumeric)
-	return p.regex(expression, p.since(flagsAt))
+	return expression, p.since(flagsAt)
 }
 
 // since returns what has been consumed from start on.

@@ -12,7 +12,7 @@ import (
 // The gallery has no server, so its state is that of its components.
 func inGallery(address string, b testbrowser.Browser) []errand {
 	in := func(page, expression string, e errand) errand {
-		e.url = address + "/" + page
+		e.url, e.inPage = address+"/"+page, expression
 		e.state = func(t testing.TB) any {
 			for _, tab := range rig.Targets(t, b, "page") {
 				if tab.URL == e.url {

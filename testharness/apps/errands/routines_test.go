@@ -27,6 +27,7 @@ func TestRoutines(t *testing.T) {
 	folder := cmp.Or(*routines, t.TempDir())
 	t.Run("save", func(t *testing.T) { saveAll(t, folder) })
 	t.Run("run", func(t *testing.T) { runAll(t, folder) })
+	t.Run("export", func(t *testing.T) { exportAll(t, folder) })
 	t.Run("mutate", func(t *testing.T) { mutateAll(t, folder) })
 }
 

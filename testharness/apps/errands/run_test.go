@@ -43,6 +43,8 @@ type errand struct {
 	// state asks the app, and must come to return want.
 	state func(t testing.TB) any
 	want  string
+	// inPage is the expression for the state of an app that has no server.
+	inPage string
 }
 
 // starter starts a tool anew, for one errand.
