@@ -79,6 +79,9 @@ func (p *PageCall) noteTab() func() {
 	}
 	return func() {
 		rec.sent, rec.Outcome.To = rec.sent || p.Actor.Began(), p.shownPage()
+		if p.Tab.Loading().Pending != "" {
+			rec.Outcome.To = steplog.Page{Document: "on its way"}
+		}
 		if p.Page != nil && p.Page.Dialog() != nil {
 			rec.Outcome.Dialog = p.Page.Dialog().Summary()
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-browser/core/call"
+	"pi-browser/core/page"
 	"pi-browser/core/policy"
 	"pi-browser/core/routine"
 	"pi-browser/core/routine/playwright"
@@ -93,7 +94,16 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 	if err := c.CheckFree(ctx, to); err != nil {
 		return err
 	}
-	kept := c.Session.StepLog().Copy()
+	// The last step's outcome may have come only after its reply.
+	log := c.Session.StepLog()
+	c.StartBatch().Report(ctx, log.Observed(), func(p *call.PageCall) error {
+		top, document, err := p.Actor.ReadAll(ctx, page.AroundView)
+		if err == nil {
+			log.Saw(p.Tab.ID, document, top)
+		}
+		return err
+	})
+	kept := log.Copy()
 	r, err := routine.Compose(kept, values, args.From, c.Named)
 	if err != nil {
 		return err
@@ -102,7 +112,7 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 	if err != nil {
 		return err
 	}
-	c.Session.StepLog().End(steplog.Saved)
+	log.End(steplog.Saved)
 	c.Say("Saved %s to %s:", wording.Count(len(r.Steps), "step"), quote.Defuse(path))
 	for i, s := range r.Steps {
 		c.Show(fmt.Sprintf("%d. %s", i+1, s))

@@ -307,6 +307,14 @@ var routineScenarios = scenarios{
 		}
 		s.hasDone(d, "pencil", "pencil")
 	},
+	"an outcome that comes after the reply is saved too": func(s scene) {
+		d := s.serveDesk(`<button onclick="tell('sent')">Send</button><p id=said></p>`)
+		s.Do("new_tab", args{"url": d.url})
+		s.click(s.Ref("Send"))
+		s.Behind(`said.textContent = "Delivered"`)
+		s.saveRoutine(nil, `shows "Delivered"`)
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(nil)), `does not show "Delivered"`)
+	},
 	"the next errand starts a routine of its own, after the turn in which it was done": func(s scene) {
 		s.Fails(wire.NotFound, "routine", args{"action": "save", "path": "errand.json"}, "nothing that could be saved")
 		s.Open(`<button>Old</button>`)

@@ -103,6 +103,9 @@ func (l *Log) Add(e Entry) {
 	if l.Ending != 0 && !known && e.Tab != 0 || l.Ending == Saved && e.Tool == "navigate" {
 		l.Kept = Kept{}
 	}
+	if l.isObserving(e.Tab) && e.From.Document != "" { // a page may have come since the last read
+		l.Entries[len(l.Entries)-1].Outcome.To = e.From
+	}
 	l.Entries, l.Ending = append(l.Entries, e), 0
 	for size := l.size(); len(l.Entries) > MaxEntries || size > maxBytes && len(l.Entries) > 1; l.Cut = true {
 		size -= len(l.Entries[0].Args)
@@ -115,6 +118,21 @@ func (l *Log) Add(e Entry) {
 	if !e.Reads {
 		l.until = time.Now().Add(outcomeWindow)
 	}
+}
+
+// isObserving reports whether what a tab shows now is the last entry's outcome. The lock must be held.
+func (l *Log) isObserving(tab int) bool {
+	return time.Now().Before(l.until) && len(l.Entries) > 0 && l.Entries[len(l.Entries)-1].Tab == tab
+}
+
+// Observed returns the tab that may still show more of the last entry's outcome, or 0.
+func (l *Log) Observed() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if last := len(l.Entries) - 1; last >= 0 && l.isObserving(l.Entries[last].Tab) && l.Entries[last].Step == nil {
+		return l.Entries[last].Tab
+	}
+	return 0
 }
 
 func (l *Log) size() (bytes int) {
@@ -136,7 +154,7 @@ func (l *Log) Fail() {
 func (l *Log) Saw(tab int, document string, top *dom.Document) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	observing := time.Now().Before(l.until) && l.Entries[len(l.Entries)-1].Tab == tab
+	observing := l.isObserving(tab)
 	if observing {
 		l.Entries[len(l.Entries)-1].Outcome.To = Page{document, top.URL}
 	} else {

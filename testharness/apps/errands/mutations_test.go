@@ -114,7 +114,8 @@ func (m mutator) mutateUnder(s routine.Step) {
 
 // try runs a step in a changed page, and reports whether it sent input.
 func (m mutator) try(s routine.Step, kind string) (touched bool, reply wire.Reply) {
-	script, seed := rig.Read(m.T, "testdata/mutate.js"), m.random.IntN(1000)
+	_, script, _ := strings.Cut(rig.Read(m.T, "testdata/mutate.js"), "export default ")
+	seed := m.random.IntN(1000)
 	rig.Peek[any](m.T, m.browser, m.agent.Tab.TargetID, fmt.Sprintf("(%s)(original, %q, %d)", strings.TrimSuffix(script, ";\n"), kind, seed))
 	patience := int64(0) // nothing will come of input that is held back
 	if kind == "none" || kind == "new ids and classes" {

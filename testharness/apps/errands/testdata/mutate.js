@@ -1,5 +1,5 @@
 // Changes the page around an element, and holds back all input until the change is undone. It notes where that input went.
-(element, kind, seed) => {
+export default (element, kind, seed) => {
   const undo = [];
   const ancestors = [];
   for (let up = element; up !== document.body; up = up.parentElement) ancestors.push(up);
@@ -23,7 +23,8 @@
   };
   const all = (root) => [root, ...root.querySelectorAll("*")];
   const reword = (root, spared) => {
-    const other = (text) => text.replace(/\p{L}/gu, (c) => "qzxj"[(c.charCodeAt(0) + seed) % 4]).replace(/\d/g, (d) => (+d + 3) % 10);
+    const other = (text) =>
+      text.replace(/\p{L}/gu, (c) => "qzxj"[(c.charCodeAt(0) + seed) % 4]).replace(/\d/g, (d) => (+d + 3) % 10);
     for (const node of all(root).filter((inner) => !spared?.contains(inner))) {
       for (const text of node.childNodes) if (text instanceof Text) set(text, "data", other(text.data));
       for (const name of ["aria-label", "placeholder", "title"]) {
@@ -48,12 +49,12 @@
       for (const part of [element, ...(element.labels ?? [])]) reword(part);
     },
     duplicate() {
-      const original = seed % 3 ? element : (row ?? element.parentElement);
+      const original = seed % 3 ? (element.closest("label") ?? element) : (row ?? element.parentElement);
       const copy = original.cloneNode(true);
-      // With the same id, the copy would take the element's label away from it.
-      const label = element.labels?.[0]?.textContent;
-      if (label) all(copy)[all(original).indexOf(element)].ariaLabel ??= label;
-      for (const node of all(copy)) node.removeAttribute("id");
+      // With the same ids, the copy would take the element's label away from it, or give it a second.
+      const label = element.labels?.[0];
+      if (label && !label.contains(element)) all(copy)[all(original).indexOf(element)].ariaLabel ??= label.textContent;
+      for (const node of all(copy)) for (const name of ["id", "for"]) node.removeAttribute(name);
       insert(original, copy);
     },
     remove() {
@@ -80,11 +81,25 @@
   const touched = new Set();
   const holding = new AbortController();
   const hold = (event) => {
-    touched.add(event.target);
+    if (event.type !== "focusin") touched.add(event.target); // an app moves the focus by itself too
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  for (const type of ["pointerdown", "mousedown", "mouseup", "pointerup", "click", "dblclick", "keydown", "keyup", "paste", "beforeinput", "input", "change", "focusin"]) {
+  for (const type of [
+    "pointerdown",
+    "mousedown",
+    "mouseup",
+    "pointerup",
+    "click",
+    "dblclick",
+    "keydown",
+    "keyup",
+    "paste",
+    "beforeinput",
+    "input",
+    "change",
+    "focusin",
+  ]) {
     addEventListener(type, hold, { capture: true, signal: holding.signal });
   }
   document.activeElement.blur();
@@ -94,6 +109,9 @@
     // What input reaches in the unchanged page is right by definition: the errand goes on to its end with it.
     if (kind === "none") window.rightlyTouched = touched;
     const isRight = (node) => rightlyTouched.has(node) || element.contains(node) || node.contains(element);
-    return { touched: touched.size, wrong: [...touched].filter((node) => !isRight(node)).map((node) => node.cloneNode().outerHTML) };
+    return {
+      touched: touched.size,
+      wrong: [...touched].filter((node) => !isRight(node)).map((node) => node.cloneNode().outerHTML),
+    };
   };
 };
