@@ -160,6 +160,7 @@ stage_extension() {
     --define:setTimeout=probe.after --outfile=$staged/auditor.js
   bundle core/render/video/encoder.ts --format=iife --global-name=encoder --minify --target=chrome137 --outfile=$staged/video-encoder.js
   bundle core/pick/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome137 --outfile=$staged/picker.js
+  bundle core/record/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome137 --outfile=$staged/recorder.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"maps"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -136,6 +137,16 @@ func (p *Page) Frame(id string) *Frame {
 	defer p.mu.Unlock()
 	return p.frames[cdp.FrameID(id)]
 }
+
+// Frames returns all of the page's frames, in no order.
+func (p *Page) Frames() []*Frame {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Collect(maps.Values(p.frames))
+}
+
+// URL returns the address that the frame's document was loaded from, if that is known.
+func (f *Frame) URL() string { return locked(f.page, &f.url) }
 
 // HasFrames reports whether the page has any frame but the top one.
 func (p *Page) HasFrames() bool { return len(p.Main().children()) > 0 }

@@ -113,6 +113,9 @@ func FollowChanges(ctx context.Context, browser *session.Browser) {
 // tally counts for the badge. It asks the browser nothing.
 func tally(browser *session.Browser) (tally port.Tally) {
 	tally.Waiting = len(browser.Approvals.View().Pending)
+	if r := browser.Recorder(); r != nil {
+		tally.Recording = r.Recording() == nil
+	}
 	for _, s := range browser.Sessions() {
 		for _, held := range s.Records {
 			if held.Awaiting != "" {

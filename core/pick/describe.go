@@ -26,9 +26,18 @@ type Pick struct {
 	Picture   []byte     // a PNG; nil if none of the element was in view
 	// Addresses are those of its page and of the frames down to its own. Pictured adds the other frames that the picture may show.
 	Addresses, Pictured []string
+	// Routine is set, with only Element and Addresses, if the user has shown an errand in place of an element.
+	Routine *Routine
 
 	sent    time.Time
 	drafted bool
+}
+
+// Routine is an errand that the user has recorded.
+type Routine struct {
+	Name string
+	File []byte
+	Gaps []string // what it lacks of what they did
 }
 
 // Styles are an element's size in CSS pixels, and its main computed styles.

@@ -194,4 +194,6 @@ type Tally struct {
 	Waiting int `json:"waiting"` // requests that a person has to answer
 	Working int `json:"working"` // sessions that hold tabs and may use them
 	Paused  int `json:"paused"`  // sessions that the user has stopped
+	// Recording says that the user is recording a routine.
+	Recording bool `json:"recording,omitzero"`
 }

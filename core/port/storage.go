@@ -20,6 +20,7 @@ var (
 	StoredLedger   = StoredFormat{"ledger", "tab ledger", 1}
 	StoredRules    = StoredFormat{"guard", "rules", 1}
 	StoredRecords  = StoredFormat{"guard.records", "records of Guarded Mode", 1}
+	StoredRoutines = StoredFormat{"routines", "routines", 1}
 )
 
 // ErrDamaged marks data that no release can have written. Its reader starts again from whatever is safe.

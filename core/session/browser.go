@@ -18,6 +18,7 @@ import (
 	"pi-browser/core/policy/fence"
 	"pi-browser/core/policy/vault"
 	"pi-browser/core/port"
+	"pi-browser/core/record"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
@@ -40,6 +41,7 @@ type Browser struct {
 	changes   chan struct{}
 	fences    *fence.Fences
 	picking   atomic.Pointer[Picking]
+	recorder  atomic.Pointer[record.Recorder]
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
 
 	mu       sync.Mutex

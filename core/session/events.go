@@ -30,6 +30,9 @@ func (b *Browser) Notice(f wire.Frame) {
 	if p != nil {
 		p.Notice(f)
 	}
+	if r := b.Recorder(); r != nil {
+		r.Notice(f)
+	}
 }
 
 // Event takes in an event from the host. It never waits for the browser.
@@ -37,6 +40,9 @@ func (b *Browser) Event(f wire.Frame) {
 	var detail port.EventDetail
 	if wire.ParseJSON(f.Body, &detail) != nil {
 		return
+	}
+	if r := b.Recorder(); r != nil {
+		r.Event(f, detail)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
 
+	"pi-browser/core/page"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/pick"
 	"pi-browser/core/port"
@@ -48,6 +49,9 @@ func (b *Browser) Picking() *Picking { return b.picking.Load() }
 
 // StartPicking brings a tab to the front, whoever holds it, and returns once the picker shows there. Nobody gets the tab by that.
 func (b *Browser) StartPicking(ctx context.Context, id int, prompt string) (*Picking, error) {
+	if b.isRecorded(id) {
+		return nil, errRecorded(id)
+	}
 	options, err := b.pickerOptions(ctx, prompt)
 	if err != nil {
 		return nil, err
@@ -163,7 +167,8 @@ func (b *Browser) borrow(ctx context.Context, id int) (*LockedTab, error) {
 	}
 }
 
-func (t *LockedTab) openPicker(ctx context.Context, options pick.Options) (*pick.Picker, error) {
+// pageForUser returns the page of a borrowed tab, once it answers.
+func (t *LockedTab) pageForUser(ctx context.Context) (*page.Page, error) {
 	p, err := t.attach()
 	if err != nil {
 		return nil, err
@@ -174,6 +179,14 @@ func (t *LockedTab) openPicker(ctx context.Context, options pick.Options) (*pick
 	}
 	if t.browser.IsOwnPage(p.Loading().URL) {
 		return nil, ErrOwnPage
+	}
+	return p, nil
+}
+
+func (t *LockedTab) openPicker(ctx context.Context, options pick.Options) (*pick.Picker, error) {
+	p, err := t.pageForUser(ctx)
+	if err != nil {
+		return nil, err
 	}
 	p.Session().Post(cdppage.CommandBringToFront, cdp.Empty{}) // the keyboard may be with the side panel
 	return pick.Open(ctx, p, options)

@@ -234,7 +234,7 @@ func (s Session) HasLoaded(path string) bool {
 
 // IsIdle reports whether a new core could take over with no loss: no tab is held, and no call, download, pick or loaded login is remembered.
 func (b *Browser) IsIdle() bool {
-	if !b.Approvals.IsEmpty() || !b.Downloads.IsEmpty() || b.Picking() != nil || len(b.Picks.Waiting()) > 0 {
+	if !b.Approvals.IsEmpty() || !b.Downloads.IsEmpty() || b.Picking() != nil || len(b.Picks.Waiting()) > 0 || b.Recorder() != nil {
 		return false
 	}
 	b.mu.Lock()

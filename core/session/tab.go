@@ -87,6 +87,9 @@ func (s Session) Lock(ctx context.Context, id int, inLine func()) (*LockedTab, e
 	if picking := s.browser.Picking(); picking != nil && picking.Tab == id { // its turn can last for minutes
 		return nil, wire.Errorf(wire.HandedOff, "The user is pointing at something in tab %d, so nothing was done. browser_pick waits for that.", id)
 	}
+	if s.browser.isRecorded(id) {
+		return nil, errRecorded(id)
+	}
 	s.browser.mu.Lock()
 	locked := &LockedTab{Tab: s.browser.tab(id), Session: s, done: make(chan struct{})}
 	previous := locked.queue

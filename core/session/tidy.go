@@ -31,7 +31,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 	for i, tab := range handled {
 		if slices.Contains(plan.Close, tab.ID) {
 			work.Go(func() { failures[i] = wire.Recover(tab.close)() })
-		} else if !b.detachAfterPicking(tab.ID) {
+		} else if !b.detachAfterPicking(tab.ID) && !b.isRecorded(tab.ID) {
 			work.Go(func() { tab.rest(occasion) })
 		}
 	}

@@ -21,6 +21,20 @@ export interface Coverage {
   site: string;
 }
 
+export interface Draft {
+  steps: DraftStep[];
+}
+
+export interface DraftStep {
+  gap?: string;
+  tool: string;
+  variant?: string;
+  element?: string;
+  detail?: string;
+  asked?: string;
+  values: string[];
+}
+
 export interface Fence {
   tabIds: number[];
   blocked: string[];
@@ -89,6 +103,15 @@ export interface Overview {
   picks: number;
 }
 
+export interface Recording {
+  running: boolean;
+  ending?: string;
+  steps: number;
+  tabs: number[];
+  maxSteps: number;
+  maxMinutes: number;
+}
+
 export interface Request {
   id?: string;
   time: number;
@@ -120,9 +143,33 @@ export interface RequestRecord {
   outcome: string;
 }
 
+export interface RoutineInput {
+  name: string;
+  kind?: string;
+  example?: string;
+}
+
+export interface RoutineResult {
+  steps: number;
+  stoppedAt?: number;
+  acted: boolean;
+  reads?: {
+    step: number;
+    text: string;
+    data?: unknown;
+  }[];
+}
+
 export interface Rule {
   on: boolean;
   locked: boolean;
+}
+
+export interface SavedRoutine {
+  name: string;
+  steps: number;
+  inputs: RoutineInput[];
+  fault?: string;
 }
 
 export interface Session {
@@ -149,4 +196,5 @@ export interface Tally {
   waiting: number;
   working: number;
   paused: number;
+  recording?: boolean;
 }

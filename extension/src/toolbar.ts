@@ -15,6 +15,7 @@ let drawn = "";
 
 /** The most pressing thing wins. */
 function appearance(): [badge: string, color: string, tip: string] {
+  if (tally.recording && !tally.waiting) return ["REC", RED, text("tipRecording")];
   if (tally.waiting) return [String(tally.waiting), AMBER, text("tipWaiting", tally.waiting)];
   if (link !== "connected" && link !== "waiting") return ["!", RED, text(`link_${link}`)];
   if (link === "connected" && tally.working) return [String(tally.working), GREEN, text("tipWorking", tally.working)];

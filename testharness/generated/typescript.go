@@ -14,6 +14,7 @@ import (
 	"pi-browser/core/policy"
 	"pi-browser/core/policy/approval"
 	"pi-browser/core/port"
+	"pi-browser/core/routine"
 	"pi-browser/core/session"
 	"pi-browser/core/wire"
 	"pi-browser/relay/link"
@@ -36,6 +37,8 @@ var coreTypes = interfaces{
 	"Guard": panel.GuardView{}, "Request": approval.Request{}, "RequestRecord": approval.Record{},
 	"Rule": policy.Switch{}, "Coverage": policy.Coverage{}, "BadEntry": policy.BadEntry{},
 	"Fence": port.Fence{}, "Tally": port.Tally{}, "Finished": activity.Finished{},
+	"Recording": panel.Recording{}, "Draft": panel.Draft{}, "DraftStep": panel.DraftStep{}, "SavedRoutine": panel.SavedRoutine{},
+	"RoutineInput": routine.Input{}, "RoutineResult": routine.Result{},
 }
 
 func (all interfaces) source() []byte {

@@ -52,6 +52,7 @@ func (u User) Visit(tab int, targetID string) {
 const (
 	LeftButton   = 1
 	MiddleButton = 2
+	RightButton  = 3
 	WheelDown    = 5
 )
 
@@ -75,6 +76,29 @@ func (u User) Click(targetID, selector string, button int) {
 func (u User) ClickAt(at [2]int, button int) {
 	u.t.Helper()
 	u.xdotool("mousemove", strconv.Itoa(at[0]), strconv.Itoa(at[1]), "click", strconv.Itoa(button))
+}
+
+// DoubleClickAt clicks twice at a place on the screen.
+func (u User) DoubleClickAt(at [2]int) {
+	u.t.Helper()
+	u.xdotool("mousemove", strconv.Itoa(at[0]), strconv.Itoa(at[1]), "click", "--repeat", "2", "--delay", "60", "1")
+}
+
+// MoveTo moves the pointer to a place on the screen.
+func (u User) MoveTo(at [2]int) {
+	u.t.Helper()
+	u.xdotool("mousemove", strconv.Itoa(at[0]), strconv.Itoa(at[1]))
+}
+
+// Drag moves the pointer in steps with its button down, at the pace of a hand.
+func (u User) Drag(from, to [2]int) {
+	u.t.Helper()
+	const steps = 8
+	args := []string{"mousemove", strconv.Itoa(from[0]), strconv.Itoa(from[1]), "mousedown", "1"}
+	for i := 1; i <= steps; i++ {
+		args = append(args, "sleep", "0.08", "mousemove", strconv.Itoa(from[0]+(to[0]-from[0])*i/steps), strconv.Itoa(from[1]+(to[1]-from[1])*i/steps))
+	}
+	u.xdotool(append(args, "sleep", "0.2", "mouseup", "1")...)
 }
 
 // Type types text wherever the focus is.

@@ -72,3 +72,18 @@ func (m Module) OnNewDocument(top *Probe, function string) page.AddScriptToEvalu
 		Source: fmt.Sprintf("if (window === top) { %s %s.%s() }", install, place, function), WorldName: world + " " + string(top.frame),
 	}
 }
+
+// OnNewDocumentWithProbe is OnNewDocument for a module that uses the probe.
+func (m Module) OnNewDocumentWithProbe(top *Probe, function string) page.AddScriptToEvaluateOnNewDocumentParams {
+	expression, _ := script()
+	params := m.OnNewDocument(top, function)
+	params.Source = fmt.Sprintf("if (window === top) { %s } %s", expression, params.Source)
+	return params
+}
+
+// Bind gives the probe's world a function of that name, whose calls arrive as Runtime.bindingCalled. The page cannot reach it.
+func (p *Probe) Bind(ctx context.Context, name string) error {
+	_, world := script()
+	params := runtime.AddBindingParams{Name: name, ExecutionContextName: world + " " + string(p.frame)}
+	return p.session.Call(ctx, runtime.CommandAddBinding, params, nil)
+}

@@ -62,7 +62,11 @@ func takePicks(ctx context.Context, c *call.Call, args pickArgs) error {
 	}
 	allowed := slices.DeleteFunc(slices.Clone(taken), func(p *pick.Pick) bool { return slices.Contains(refused, p) })
 	c.SayBlocked(len(taken)-len(allowed), "pick")
-	return showPicks(ctx, c, allowed, len(args.IDs) == 0)
+	elements, err := showRoutines(ctx, c, allowed)
+	if err != nil || len(elements) == 0 && len(allowed) > 0 {
+		return err
+	}
+	return showPicks(ctx, c, elements, len(args.IDs) == 0)
 }
 
 // admitPicks returns the picks that the rules refuse. If a rule asks about one, it fails, and all wait for the answer.

@@ -10,6 +10,7 @@ import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Picks } from "./picks.tsx";
 import { Problem } from "./problem.tsx";
 import { Requests } from "./requests.tsx";
+import { Routines } from "./routines.tsx";
 import { FinishedSessions, SessionCard } from "./sessions.tsx";
 import { ToolBox } from "./toolbox.tsx";
 
@@ -57,6 +58,7 @@ function Panel() {
       </div>
       <Requests sessions={overview?.sessions} guard={guard} />
       {overview && !needsCode && <Picks waiting={overview.picks} />}
+      {overview && <Routines />}
       {overview && overview.sessions.length > 0 && (
         <Section title={text("sessions")}>
           {overview.sessions.map((session) => (

@@ -1,7 +1,7 @@
 // The pieces that every page is made of.
 
 import { type ComponentChildren, render } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import { text } from "../text.ts";
 
 export function show(title: string, page: ComponentChildren): void {
@@ -27,6 +27,7 @@ const icons = {
   tabs: "M4.5 4h11A1.5 1.5 0 0 1 17 5.5v9a1.5 1.5 0 0 1-1.5 1.5h-11A1.5 1.5 0 0 1 3 14.5v-9A1.5 1.5 0 0 1 4.5 4M10 4v3.5h7",
   show: "M8.5 4H4v12h12v-4.5M12 4h4v4M16 4l-7 7",
   point: "M7 16H4V4h12v3M9.5 9.5l8 3-3.5 1.5-1.5 3.5z",
+  record: "M10 6a4 4 0 1 0 0 8 4 4 0 0 0 0-8",
   save: "M10 3.5v9M6.5 9.5l3.5 3.5 3.5-3.5M4.5 16.5h11",
 };
 
@@ -47,6 +48,36 @@ export function IconButton({ icon, label, onClick }: { icon: IconName; label: st
     <button type="button" class="round" aria-label={label} title={label} onClick={onClick}>
       <Icon name={icon} />
     </button>
+  );
+}
+
+/** A button for what cannot be undone. It asks first, with the focus on Cancel. */
+export function Confirming({ label, question, onConfirm }: { label: string; question: string; onConfirm(): void }) {
+  const id = useId();
+  const dialog = useRef<HTMLDialogElement>(null);
+  function answer(confirmed: boolean) {
+    dialog.current?.close();
+    if (confirmed) onConfirm();
+  }
+  return (
+    <>
+      <button type="button" class="quiet" onClick={() => dialog.current?.showModal()}>
+        {label}
+      </button>
+      <dialog ref={dialog} aria-labelledby={id}>
+        <h3 id={id}>{question}</h3>
+        <p>{text("cannotBeUndone")}</p>
+        <div class="choices">
+          <button type="button" onClick={() => answer(false)}>
+            {text("cancel")}
+          </button>
+          {/* The second click of a double one could land here. */}
+          <button type="button" class="primary" onClick={({ detail }) => detail < 2 && answer(true)}>
+            {label}
+          </button>
+        </div>
+      </dialog>
+    </>
   );
 }
 

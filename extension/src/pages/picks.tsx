@@ -5,10 +5,14 @@ import { act, call, problem } from "./calls.ts";
 import { Icon } from "./parts.tsx";
 
 /** The panel may be a window of its own, so the tab is that of the latest window with tabs. */
-async function pickInFront(): Promise<void> {
+export async function tabInFront(): Promise<number | undefined> {
   const { id: windowId } = await chrome.windows.getLastFocused({ windowTypes: ["normal"] });
   const [tab] = await chrome.tabs.query({ active: true, windowId });
-  const { ok } = await call("pick.start", { tabId: tab?.id });
+  return tab?.id;
+}
+
+async function pickInFront(): Promise<void> {
+  const { ok } = await call("pick.start", { tabId: await tabInFront() });
   problem.set(ok ? "" : text("pickFailed"));
 }
 

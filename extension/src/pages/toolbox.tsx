@@ -2,9 +2,10 @@
 
 import type { TargetedSubmitEvent } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Attachment, Reply } from "../messages.ts";
+import type { Reply } from "../messages.ts";
 import { text } from "../text.ts";
 import { call } from "./calls.ts";
+import { attach } from "./files.ts";
 import { Fold, Icon } from "./parts.tsx";
 
 interface Schema {
@@ -63,14 +64,6 @@ function Result({ reply }: { reply: Reply }) {
     </>
   );
 }
-
-const attach = (file: File): Attachment => ({
-  name: file.name,
-  type: file.type,
-  size: file.size,
-  modified: file.lastModified,
-  url: URL.createObjectURL(file),
-});
 
 export function ToolBox() {
   const [tools, setTools] = useState<Tool[]>([]);

@@ -1,0 +1,81 @@
+// The keys that may do something other than edit a text.
+
+import { forgetApproach } from "./approach.ts";
+import { readPage, send } from "./channel.ts";
+import {
+  endEdit,
+  expectEdit,
+  fieldOf,
+  hidesText,
+  noteMasking,
+  setByKey,
+  takesText,
+  watchForLineBreak,
+} from "./fields.ts";
+import { idOf, read as probeRead } from "./probe.ts";
+
+const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Fn|Dead|Process|Unidentified|)$/;
+const EDITING = /^(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$/;
+const MOVING_BY_LINES = /^(Arrow(Up|Down)|Page(Up|Down))$/;
+
+let latestKeyAt = -Infinity;
+
+/** Whether a key was just reported, so that a click or a paste is its doing. */
+export const followsKey = (event: Event) => event.timeStamp - latestKeyAt < 100;
+
+export function modifiersOf({ ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent | MouseEvent) {
+  const isMac = navigator.platform.startsWith("Mac");
+  const held = {
+    ControlOrMeta: isMac ? metaKey : ctrlKey,
+    [isMac ? "Control" : "Meta"]: isMac ? ctrlKey : metaKey,
+    Alt: altKey,
+    Shift: shiftKey,
+  };
+  return Object.keys(held).filter((name) => held[name]);
+}
+
+const isCharacter = ({ key, ctrlKey, metaKey, altKey }: KeyboardEvent) =>
+  [...key].length === 1 && !metaKey && (!ctrlKey || altKey);
+
+function edits(event: KeyboardEvent, field: Element) {
+  if (isCharacter(event) || EDITING.test(event.key)) return true;
+  if (event.ctrlKey || event.metaKey) return /^[acvxyz]$/i.test(event.key);
+  // In an editor, the arrows move in a list that it has opened.
+  const hasList = field.ariaExpanded === "true" || field.hasAttribute("aria-activedescendant");
+  return MOVING_BY_LINES.test(event.key) && !(field instanceof HTMLInputElement) && !hasList;
+}
+
+export function onKeyDown(event: KeyboardEvent) {
+  if (event.isComposing || NO_KEY.test(event.key ?? "")) return;
+  const field = fieldOf(event);
+  const { key } = event;
+  noteMasking(field);
+  forgetApproach();
+  setByKey(false);
+  if (hidesText(field)) {
+    if (/^v$/i.test(key) && (event.ctrlKey || event.metaKey)) return; // the paste is reported
+    const text = isCharacter(event) ? key : "";
+    return send({ kind: "stroke", id: idOf(field), key, text, modifiers: modifiersOf(event), read: focusRead(field) });
+  }
+  if (takesText(field) && edits(event, field)) return expectEdit(field);
+  endEdit();
+  const read = readPage();
+  const modifiers = modifiersOf(event).filter((name) => name !== "Shift" || !isCharacter(event) || key === " ");
+  send({ kind: "key", id: idOf(field), key, modifiers, read });
+  latestKeyAt = event.timeStamp;
+  setByKey(true);
+  if (key === "Enter") watchForLineBreak(field, read);
+  setTimeout(() => event.defaultPrevented && send({ kind: "handled" }));
+}
+
+export function onKeyUp(event: KeyboardEvent) {
+  if (event.key === " ") latestKeyAt = event.timeStamp; // it clicks as it comes up
+  setByKey(false);
+}
+
+const focusRead = (field: Element) => probeRead({ ids: [idOf(field)] });
+
+/** Text that reaches an editor which hides its text, other than by a key. */
+export function reportInserted(field: Element, text: string | null | undefined) {
+  if (text && hidesText(field)) send({ kind: "stroke", id: idOf(field), text, read: focusRead(field) });
+}
