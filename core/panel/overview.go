@@ -114,7 +114,7 @@ func FollowChanges(ctx context.Context, browser *session.Browser) {
 func tally(browser *session.Browser) (tally port.Tally) {
 	tally.Waiting = len(browser.Approvals.View().Pending)
 	if r := browser.Recorder(); r != nil {
-		tally.Recording = r.Recording() == nil
+		tally.Recording = r.IsRunning()
 	}
 	for _, s := range browser.Sessions() {
 		for _, held := range s.Records {

@@ -70,9 +70,8 @@ func init() {
 func recordingState(_ context.Context, c *call.Call, _ struct{}) error {
 	state := Recording{MaxSteps: record.MaxSteps, MaxMinutes: int(record.MaxTime / time.Minute)}
 	if r := c.Browser.Recorder(); r != nil {
-		recording := r.Recording()
-		state.Running, state.Steps, state.Tabs = recording == nil, r.Count(), r.Tabs()
-		if recording != nil {
+		state.Running, state.Steps, state.Tabs = r.IsRunning(), r.Count(), r.Tabs()
+		if recording := r.Recording(); recording != nil {
 			state.Ending = string(recording.Ending)
 		}
 	}

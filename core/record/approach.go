@@ -6,6 +6,7 @@ import (
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/routine/durable"
+	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/quote"
 )
 
@@ -94,13 +95,14 @@ func (r *Recorder) addScrolling(h heard, earlier *dom.Document, n *dom.Node) boo
 		return false
 	}
 	texts := append(durable.Describe(n, durable.ToAct).Record, n.SeenText())
-	if before := earlier.Element(n.ID); texts[0] == "" || before != nil && slices.Equal(durable.Describe(before, durable.ToAct).Record, texts[:len(texts)-1]) {
+	before := earlier.Element(n.ID)
+	wasThere := !h.Drawn && before != nil && slices.Equal(durable.Describe(before, durable.ToAct).Record, texts[:len(texts)-1])
+	if texts[0] == "" || wasThere {
 		return false
 	}
-	args := Args{Target: ownTarget, Until: quote.Cut(texts[0], 400)}
-	if scroller == h.doc.Root && h.doc.Owner == nil {
-		args.Target = ""
+	s := r.add(h.tab, "scroll", Args{Until: quote.Cut(texts[0], 400)}, scroller)
+	if scroller != h.doc.Root || h.doc.Owner != nil { // it is not found by its text, which scrolling changes
+		s.Args.Target, s.Targets = ownTarget, map[string]steplog.Target{ownTarget: steplog.Describe(earlier.Element(scroller.ID), durable.ToRead)}
 	}
-	r.add(h.tab, "scroll", args, scroller)
 	return true
 }

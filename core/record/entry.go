@@ -25,22 +25,41 @@ func chordOf(h heard) string {
 	return chord
 }
 
+func isPage(n *dom.Node) bool { return n.Tag == "body" || n.Tag == "html" }
+
+// addKeys adds a step for the element that has the focus. With that as its target, it needs none of the steps that only moved the focus.
+func (r *Recorder) addKeys(h heard, tool string, args Args) *step {
+	n, described := h.element(), h.element()
+	if h.Narrow {
+		described = nil
+		if earlier := frameIn(h.tab.whole, h.Frame); earlier != nil && earlier.Token == h.Token {
+			described = earlier.Element(n.ID)
+		}
+	}
+	if !isPage(n) && described != nil {
+		args.Target = ownTarget
+	}
+	s := r.add(h.tab, tool, args, described)
+	s.element = n
+	if !isPage(n) && described == nil {
+		s.Recipient = new(steplog.Recipient(n))
+	}
+	return s
+}
+
 func (r *Recorder) onKey(h heard) {
 	n, chord := h.element(), chordOf(h)
 	if n == nil {
 		r.addGap(h.tab, Missed)
 		return
 	}
-	r.takeAsOutcome(h)
-	previous, args := r.lastIn(h.tab), Args{Key: chord, Target: ownTarget}
-	// Only keys for the page itself go by the focus, which a run would have elsewhere unless it had pressed Tab as often.
-	isPage := n.Tag == "body" || n.Tag == "html"
-	if isPage {
-		args.Target = ""
+	if !h.Narrow {
+		r.takeAsOutcome(h)
 	}
-	s := r.add(h.tab, "press_key", args, n)
+	previous := r.lastIn(h.tab)
+	s := r.addKeys(h, "press_key", Args{Key: chord})
 	leavesText := h.Key == "Tab" && previous != nil && previous.Args.Text != nil && isSame(previous.element, n)
-	operates := !isPage && (h.Key == "Enter" || h.Key == " ")
+	operates := !isPage(n) && (h.Key == "Enter" || h.Key == " ")
 	s.doubtful = chord == "" || !leavesText && !operates
 	if chord == "" {
 		s.ifItDid = UnknownKey
@@ -48,9 +67,9 @@ func (r *Recorder) onKey(h heard) {
 	r.settle(h.tab)
 }
 
-// onHandled takes in that the page has kept the latest key for itself.
+// onHandled takes in that the page has kept the latest key or right click for itself.
 func (r *Recorder) onHandled(h heard) {
-	if s := r.lastIn(h.tab); s != nil && s.Tool == "press_key" {
+	if s := r.lastIn(h.tab); s != nil && (s.Tool == "press_key" || s.Args.Button == "right") {
 		s.doubtful, s.handled = s.ifItDid != "", true
 	}
 }
@@ -169,13 +188,26 @@ func (r *Recorder) onStroke(h heard) {
 		r.addGap(h.tab, UnknownKey)
 		return
 	}
+	// A click on the editor's text has only placed the caret.
+	if click := r.lastIn(h.tab); click != nil && click.Tool == "click" && click.doubtful && click.isNear(h) {
+		r.remove(click)
+	}
 	r.addGapOnce(h.tab, Caret)
 	if text == "" {
-		s = r.add(h.tab, "press_key", Args{Key: chordOf(h)}, nil)
+		r.addKeys(h, "press_key", Args{Key: chordOf(h)})
 	} else {
-		s = r.add(h.tab, "type", Args{Text: &text}, nil)
+		r.addKeys(h, "type", Args{Text: &text})
 	}
-	s.element, s.Recipient = field, new(steplog.Recipient(field))
+}
+
+// isNear reports whether a click was within the widget whose hidden field a message is about.
+func (s *step) isNear(h heard) bool {
+	const levels = 3
+	around := s.element.Doc.Element(h.ID)
+	for level := 0; around != nil && around.Parent != nil && level < levels; level++ {
+		around = around.Parent
+	}
+	return s.element.Doc.Token == h.Token && around != nil && around.Contains(s.element)
 }
 
 // onFiles makes an upload of the step that opened the chooser, if one did.

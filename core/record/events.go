@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,6 +40,8 @@ var noticeHandlers = map[string]func(*Recorder, *tab, []byte){
 	cdppage.JavascriptDialogOpening.Method:  on((*Recorder).onDialogOpening),
 	cdppage.JavascriptDialogClosed.Method:   on((*Recorder).onDialogClosed),
 	cdppage.FileChooserOpened.Method:        on((*Recorder).onFileChooser),
+	"Network.requestWillBeSent":             on((*Recorder).onRequest),
+	"Network.webSocketFrameSent":            on((*Recorder).onRequest),
 	"Page.downloadWillBegin":                on((*Recorder).onDownload),
 	target.AttachedToTarget.Method:          on(func(r *Recorder, t *tab, _ struct{}) { r.startInFrames(t.page) }),
 }
@@ -75,9 +79,22 @@ func (r *Recorder) onBindingCalled(t *tab, e runtime.EventBindingCalled) {
 	}
 }
 
+// request is a navigation that a page has asked for. It may never start, as for mailto:.
+type request struct {
+	url     string
+	reloads bool
+	at      time.Time
+}
+
+// onNavigationRequested takes in the page's word, which can come after the browser's word of the start.
 func (r *Recorder) onNavigationRequested(t *tab, e cdppage.EventFrameRequestedNavigation) {
-	if string(e.FrameID) == t.topFrame && e.Disposition == cdppage.ClientNavigationDispositionCurrentTab {
-		t.requested = time.Now()
+	if string(e.FrameID) != t.topFrame || e.Disposition != cdppage.ClientNavigationDispositionCurrentTab {
+		return
+	}
+	asked := request{e.URL, e.Reason == cdppage.ClientNavigationReasonReload, time.Now()}
+	t.requested = append(t.requested[max(0, len(t.requested)-4):], asked)
+	if s := r.lastIn(t); s != nil && s.Outcome.To == s.From && (s.Tool == "reload" && asked.reloads || s.Tool == "navigate" && s.Args.URL == e.URL) {
+		r.remove(s)
 	}
 }
 
@@ -86,22 +103,18 @@ func (r *Recorder) onNavigationStarted(t *tab, e cdppage.EventFrameStartedNaviga
 	if string(e.FrameID) != t.topFrame {
 		return
 	}
-	// One that a page asks for may never start, as for mailto:.
-	isOwn := time.Since(t.requested) < time.Second || t.page.AsksToLeave()
-	t.requested = time.Time{}
-	if isOwn || !t.arrived || r.browser.Blocks(e.URL) {
-		return
-	}
-	kind := string(e.NavigationType)
-	if strings.HasPrefix(kind, "reload") {
+	const lag = 3 * time.Second
+	reloads, traverses := strings.HasPrefix(string(e.NavigationType), "reload"), strings.HasPrefix(string(e.NavigationType), "history")
+	isOwn := slices.ContainsFunc(t.requested, func(asked request) bool {
+		return !traverses && asked.reloads == reloads && (reloads || asked.url == e.URL) && time.Since(asked.at) < lag
+	})
+	switch {
+	case isOwn, !t.arrived, r.browser.Blocks(e.URL), traverses && time.Since(t.traversed) < lag:
+	case reloads:
 		r.add(t, "reload", Args{}, nil)
-		return
+	default:
+		r.add(t, "navigate", Args{URL: e.URL}, nil).traverses = traverses
 	}
-	traverses := strings.HasPrefix(kind, "history")
-	if traverses && time.Since(t.traversed) < time.Second {
-		return
-	}
-	r.add(t, "navigate", Args{URL: e.URL}, nil).traverses = traverses
 }
 
 // onTraverse takes in that a script goes back or forward. Word of that can come before the navigation's start, or after.
@@ -118,8 +131,10 @@ func (r *Recorder) onFrameNavigated(t *tab, e cdppage.EventFrameNavigated) {
 		beside(func() { _ = r.startIn(r.life, f) }) // renew tries again
 	}
 	if string(e.Frame.ID) == t.topFrame {
-		t.whole, t.resting = nil, nil
-		r.arriveAt(t, steplog.Page{Document: string(e.Frame.LoaderID), URL: e.Frame.URL + e.Frame.URLFragment})
+		t.whole, t.resting, t.field = nil, nil, nil
+		clear(t.onHover)
+		clear(t.numbers) // a page that comes back may have spoken as it left
+		r.arriveAt(t, steplog.Page{Document: string(e.Frame.LoaderID), URL: cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)})
 	}
 }
 
@@ -136,8 +151,9 @@ func (r *Recorder) arriveAt(t *tab, now steplog.Page) {
 		r.end(BlockedSite)
 		return
 	}
+	r.noteAddresses(now.URL)
 	from := t.entry
-	t.shown, t.requested, t.traversed = now, time.Time{}, time.Time{}
+	t.shown, t.traversed = now, time.Time{}
 	t.noteHistory(r.life)
 	s := r.lastIn(t)
 	if s == nil || !s.traverses {
@@ -158,8 +174,16 @@ func (r *Recorder) arriveAt(t *tab, now steplog.Page) {
 
 // noteHistory learns the tab's place in its history, and returns it.
 func (t *tab) noteHistory(ctx context.Context) int {
-	if _, current, err := t.page.History(ctx); err == nil {
-		t.entry = current
+	// The browser refuses for a moment while it puts a new document in place.
+	for range 20 {
+		_, current, err := t.page.History(ctx)
+		if err == nil {
+			t.entry = current
+		}
+		if !port.Refused(err) {
+			break
+		}
+		time.Sleep(25 * time.Millisecond)
 	}
 	return t.entry
 }
@@ -191,8 +215,8 @@ func (r *Recorder) onDialogClosed(t *tab, e cdppage.EventJavascriptDialogClosed)
 	if e.Result && t.dialog.Type == cdppage.DialogTypePrompt {
 		args.Text = &e.UserInput
 	}
-	if e.Result && !t.requested.IsZero() {
-		t.requested = time.Now() // the page's navigation has waited for the answer
+	for i := range t.requested {
+		t.requested[i].at = time.Now() // the page's navigation has waited for the answer
 	}
 	cause := r.lastIn(t)
 	if s := r.add(t, "dialog", args, nil); cause != nil && cause.before != nil {
@@ -216,6 +240,14 @@ func (r *Recorder) onFileChooser(t *tab, e cdppage.EventFileChooserOpened) {
 	}
 	if ids, err := p.Adopt(r.life, []cdp.BackendNodeID{e.BackendNodeID}); err == nil {
 		_ = r.module.Call(r.life, p, nil, "followChooser", ids[0]) // it fails only if the page has gone
+	}
+}
+
+func (r *Recorder) onRequest(t *tab, e struct {
+	Kind string `json:"type"`
+}) {
+	if s := r.lastIn(t); s != nil && slices.Contains([]string{"", "XHR", "Fetch", "Document"}, e.Kind) {
+		s.sent = true
 	}
 }
 

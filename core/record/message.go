@@ -13,8 +13,9 @@ type message struct {
 	Number int    `json:"number"` // counts the document's messages
 	Missed bool   `json:"missed"` // the document got input while nothing listened
 
-	ID   dom.ID `json:"id"`
-	Read string `json:"read"` // of the frame, from before the page reacted
+	ID     dom.ID `json:"id"`
+	Read   string `json:"read"`   // of the frame, from before the page reacted
+	Narrow bool   `json:"narrow"` // it has only the element
 
 	Button    int      `json:"button"`
 	Modifiers []string `json:"modifiers"`
@@ -23,7 +24,8 @@ type message struct {
 	// How the pointer came to a press.
 	Trail    []dom.ID          `json:"trail"`    // what it passed over, in order
 	Causes   map[dom.ID]dom.ID `json:"causes"`   // for an element that came or changed, what the pointer had just reached
-	Scroller dom.ID            `json:"scroller"` // what was scrolled last
+	Scroller dom.ID            `json:"scroller"` // what the user scrolled last
+	Drawn    bool              `json:"drawn"`    // the element came or changed while that was being scrolled
 
 	// Where a drag ended.
 	At       probe.Point `json:"at"`
@@ -68,10 +70,13 @@ var hearers = map[string]func(*Recorder, heard){
 func (r *Recorder) onMessage(t *tab, m message) {
 	previous, known := t.numbers[m.Token]
 	t.numbers[m.Token] = m.Number
-	if m.Missed || known && m.Number != previous+1 {
+	hear := hearers[m.Kind]
+	if hear != nil {
+		previous++ // a sign of life has the number of the message before it
+	}
+	if m.Missed || known && m.Number != previous {
 		r.addGap(t, Missed)
 	}
-	hear := hearers[m.Kind]
 	if hear == nil {
 		return
 	}

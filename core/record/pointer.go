@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/action"
@@ -90,7 +91,7 @@ func (r *Recorder) onPress(h heard) {
 	case hit.Tag == "canvas":
 		s.doubtful, s.ifItDid = true, AtPoint
 		s.Outcome.To = steplog.Page{} // what it draws leaves no trace in the page
-	case control == nil && (all.within(n) || n.Tag == "html" || n.Tag == "body"):
+	case control == nil && (all.within(n) || isPage(n)):
 		s.doubtful, s.ifItDid = true, AtPoint
 	case control == nil:
 		s.doubtful = true
@@ -99,7 +100,7 @@ func (r *Recorder) onPress(h heard) {
 
 func pickedBy(n *dom.Node) string {
 	if slices.Contains([]string{"option", "radio", "menuitemradio", "treeitem"}, aria.Role(n)) {
-		return aria.Name(n)
+		return strings.Clone(aria.Name(n))
 	}
 	return ""
 }

@@ -81,6 +81,7 @@ type Recorder struct {
 	work    chan func()
 	done    chan struct{}
 	full    atomic.Bool // work was lost
+	started atomic.Bool
 	parting atomic.Bool
 	count   atomic.Int64
 	ids     sync.Map // of the tabs that are recorded
@@ -88,7 +89,6 @@ type Recorder struct {
 	first     *tab
 	tabs      map[int]*tab
 	open      []*step // the latest steps, which what follows may still change
-	log       steplog.Log
 	recording Recording
 }
 
@@ -105,6 +105,8 @@ func (r *Recorder) Start(ctx context.Context, tabID int) error {
 		r.close()
 		return err
 	}
+	r.started.Store(true)
+	r.browser.Changed()
 	go func() {
 		defer r.close()
 		r.run()
@@ -134,10 +136,14 @@ func (r *Recorder) begin(ctx context.Context, tabID int) (err error) {
 		return wire.Errorf(wire.Denied, "That tab shows a blocked site, so nothing can be recorded there.")
 	}
 	r.first, t.arrived = t, true
-	r.takeWhole(t, t.readWhole(ctx))
 	t.firstEntry = t.noteHistory(ctx)
+	t.lastEntry = t.firstEntry
+	r.takeWhole(t, t.readWhole(ctx))
 	return r.listenIn(ctx, p)
 }
+
+// IsRunning reports whether what the user does is being recorded.
+func (r *Recorder) IsRunning() bool { return r.started.Load() && r.Recording() == nil }
 
 // Has reports whether a tab is being recorded.
 func (r *Recorder) Has(tab int) bool {

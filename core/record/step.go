@@ -72,6 +72,7 @@ type step struct {
 	held      bool      // the button is still down
 	chooser   bool      // it opened a file chooser
 	handled   bool      // the page kept its key from the browser
+	sent      bool      // the page made a request after it
 	traverses bool      // it goes to an entry of the history, and has not arrived
 	popups    []*tab
 }
@@ -111,13 +112,14 @@ func (r *Recorder) add(t *tab, tool string, args Args, element *dom.Node) *step 
 	if args.Target != "" {
 		s.Targets = map[string]steplog.Target{args.Target: steplog.Describe(element, durable.ToAct)}
 	}
+	r.noteAddresses(t.shown.URL, args.URL)
+	if element != nil {
+		r.noteAddresses(element.Doc.URL)
+	}
 	r.judgeLast(element)
 	r.closeSteps(openSteps)
 	r.open = append(r.open, s)
 	t.waits++
-	if t.page != nil {
-		t.page.BeginAction()()
-	}
 	return s
 }
 
@@ -153,14 +155,17 @@ func (r *Recorder) judgeLast(next *dom.Node) {
 
 func (s *step) hadEffect(next *dom.Node) bool {
 	o := s.Outcome
-	if o.To != s.From || o.Dialog != "" || o.Download || o.Closed || s.popups != nil || s.tab.page.Work().Started > 0 {
+	if o.To != s.From || o.Dialog != "" || o.Download || o.Closed || s.popups != nil || s.sent || s.handled {
 		return true
 	}
 	before, after := s.element.Doc, frameIn(s.after.top, s.element.Doc.Frame)
 	if after == nil && next != nil && next.Doc.Frame == before.Frame {
 		after = next.Doc
 	}
-	return after != nil && (after.Token != before.Token || after.Changes != before.Changes)
+	if after == nil { // nothing tells. A key is most likely the browser's own, but a click is not
+		return s.pressed != nil
+	}
+	return after.Token != before.Token || after.Changes != before.Changes
 }
 
 // closeSteps moves all but the latest few steps to the recording.
@@ -182,24 +187,27 @@ func (r *Recorder) closeSteps(keep int) {
 }
 
 // withOutcome has the step log compare the reads from before and after a step.
-func (r *Recorder) withOutcome(s *step) steplog.Entry {
+func (r *Recorder) withOutcome(s *step) (entry steplog.Entry) {
 	s.Entry.Args = wire.JSON(s.Args)
 	for _, popup := range s.popups {
 		if popup.arrived {
 			s.Outcome.Popup = popup.id
 		}
 	}
-	r.log.Restart(r.log.Copy()) // so that the first read is not taken for the outcome of the step before
+	var log steplog.Log
+	log.Restart(r.recording.Kept(nil))
 	if s.before != nil {
-		r.log.Saw(s.Tab, s.From.Document, s.before)
+		log.Saw(s.Tab, s.From.Document, s.before)
 	}
-	r.log.Add(s.Entry)
+	log.Add(s.Entry)
 	if s.after.top != nil {
 		s.tab.hidePassing(s.after.top)
-		r.log.Saw(s.Tab, s.after.document, s.after.top)
+		log.Saw(s.Tab, s.after.document, s.after.top)
 	}
-	entries := r.log.Copy().Entries
-	return entries[len(entries)-1]
+	// A copy, since each of its texts would keep a whole read in memory.
+	entries := log.Copy().Entries
+	_ = wire.ParseJSON(wire.JSON(entries[len(entries)-1]), &entry)
+	return entry
 }
 
 // hidePassing takes out of a read what shows only because of where the user's pointer happens to be.

@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,7 +37,8 @@ type tab struct {
 	dialog      cdppage.EventJavascriptDialogOpening // the latest
 	readsFrames bool                                 // a read for its frames is due
 
-	requested, traversed         time.Time // when the page itself asked for the navigation that starts next
+	requested                    []request
+	traversed                    time.Time // when the page itself last went back or forward
 	entry, firstEntry, lastEntry int       // places in its history: the present one, and the range that a run would have too
 }
 
@@ -53,6 +55,7 @@ func (r *Recorder) adopt(t *tab, p *page.Page, release func()) {
 	loading := p.Loading()
 	t.page, t.topFrame, t.shown = p, string(p.Main().ID), steplog.Page{Document: loading.Document, URL: loading.URL}
 	p.Set(cdppage.CommandEnable, cdppage.EnableParams{EnableFileChooserOpenedEvent: new(true)})
+	p.BeginAction()
 	t.release = func() {
 		p.Unset(cdppage.CommandEnable, cdppage.EnableParams{})
 		release()
@@ -161,9 +164,7 @@ func (r *Recorder) takeWhole(t *tab, read wholeRead) bool {
 			}
 		}
 		t.noteHidden(doc)
-		if !slices.Contains(r.recording.Addresses, doc.URL) {
-			r.recording.Addresses = append(r.recording.Addresses, doc.URL)
-		}
+		r.noteAddresses(doc.URL)
 	}
 	t.whole = read.top
 	if t.resting == nil || t.resting.Token != read.top.Token {
@@ -172,13 +173,23 @@ func (r *Recorder) takeWhole(t *tab, read wholeRead) bool {
 	return true
 }
 
+// noteAddresses keeps those that rules can be about.
+func (r *Recorder) noteAddresses(addresses ...string) {
+	for _, address := range addresses {
+		address, _, _ = strings.Cut(address, "?")
+		if (strings.HasPrefix(address, "http") || strings.HasPrefix(address, "file:")) && !slices.Contains(r.recording.Addresses, address) {
+			r.recording.Addresses = append(r.recording.Addresses, strings.Clone(address))
+		}
+	}
+}
+
 func (t *tab) noteHidden(doc *dom.Document) {
 	for _, n := range doc.Nodes {
 		if !n.Is(dom.OnHover) {
 			continue
 		}
 		if t.onHover[doc.Token] == nil {
-			t.onHover[doc.Token] = map[dom.ID]bool{}
+			t.onHover[strings.Clone(doc.Token)] = map[dom.ID]bool{}
 		}
 		t.onHover[doc.Token][n.ID] = true
 	}
@@ -210,6 +221,7 @@ func (r *Recorder) readAtRest(t *tab, wait int, s *step) {
 		if wait != t.waits {
 			return
 		}
+		t.page.BeginAction() // the next wait is for the requests from now on
 		taken := r.takeWhole(t, read)
 		if taken {
 			t.resting, t.arrived = read.top, t.arrived || read.top.URL != "about:blank"

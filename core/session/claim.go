@@ -24,6 +24,9 @@ func (s Session) Claim(ctx context.Context, seen ListedTab) (*wire.Tab, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.browser.isRecorded(tab.ID) {
+		return nil, errRecorded(tab.ID)
+	}
 	var now *wire.Tab
 	err = s.browser.record(func(book *ledger.Ledger) error {
 		if s.blocks(tab.URL) { // whatever was given, or guesses could find out what it shows

@@ -59,6 +59,15 @@ func (s *showing) sees(expression string) {
 	s.user.Await(s.tab, expression)
 }
 
+// goTo uses the address bar. The browser takes the shortcut once the page has passed it on.
+func (s *showing) goTo(address string) {
+	s.Helper()
+	s.sees(`addEventListener("keydown", (e) => e.key == "l" && setTimeout(() => window.passed = true)), true`)
+	s.user.Press("ctrl+l")
+	s.sees("!!window.passed")
+	s.user.Type(address + "\n")
+}
+
 // told waits until the app has been told that many things.
 func (s *showing) told(count int) {
 	s.Helper()
@@ -104,7 +113,6 @@ func (s *showing) hand(tools string, inputs ...string) (path string) {
 	if got := strings.Join(names, " "); got != tools {
 		s.Fatalf("the steps are\n%s, want\n%s\n%s", got, tools, s.Last.Text)
 	}
-	s.Log(s.Last.Text)
 	return path
 }
 
@@ -150,14 +158,19 @@ func showForm(s *showing) {
 }
 
 func showRow(s *showing) {
-	s.record(orders("Refund number", "Bob", "Kim", "Kimberly"))
-	awaitBadge(s.T, s.rig.Browser, "REC")
+	s.desk = s.serveDesk(orders("Refund number", "Bob", "Kim", "Kimberly"))
+	s.tab = rig.UserOpens(s.T, s.rig.Browser, s.desk.url)
 	s.Do("tabs", args{"scope": "all"})
-	s.Do("claim_tab", args{"tabId": s.tab.ID})
+	claim := args{"tabId": s.tab.ID, "title": s.tab.Title, "url": s.tab.URL}
+	s.Do("claim_tab", claim)
+	s.user.StartRecording(s.panel, s.tab)
+	awaitBadge(s.T, s.rig.Browser, "REC")
 	s.press("tbody tr:nth-child(2) button")
 	s.sees("box.open")
 	s.Fails(wire.HandedOff, "click", args{"tabId": s.tab.ID, "target": "dialog button"}, "is recording")
-	s.Do(wire.TurnEnd, nil)
+	s.Do(wire.TurnEnd, nil, "Released 1 tab")
+	s.Fails(wire.HandedOff, "claim_tab", claim, "is recording")
+	s.Lacks("Claimed")
 	s.user.Type("Too sour")
 	s.press("dialog button")
 	s.did("Kim: Too sour")
@@ -184,7 +197,7 @@ func showRow(s *showing) {
 	s.panel.Click("Refund")
 	s.panel.Fill("customer", "Bob")
 	s.panel.Fill("reason", "Late")
-	s.panel.Click("Run", "Refund")
+	s.panel.Click("Run", "reason")
 	s.panel.Says("Every step was done")
 	s.did("Bob: Late")
 	s.panel.Click("End session")
@@ -199,7 +212,7 @@ func showPointer(s *showing) {
 			(this.offsetTop + this.offsetHeight) + 'px onclick=tell(id);this.remove()>Archive</button>')">More</button>
 		<div id=card draggable=true style="margin-top: 40px" ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
 		<section id=done aria-label=Done style="height: 40px" ondragover="return false" ondrop="tell('dropped'); this.append(card); return false">Done</section>
-		<div id=knob style="cursor: grab" onpointerdown="onpointerup = null; window.onpointerup = (e) => { window.onpointerup = null; tell('onto ' + e.target.id) }; return false">Knob</div>
+		<div id=knob style="cursor: grab" onpointerdown="onpointerup = null; window.onpointerup = (e) => { window.onpointerup = null; tell('onto ' + e.target.id); e.target.append(this) }; return false">Knob</div>
 		<div id=shelf style="height: 30px">Shelf</div>
 		<div id=list style="height: 90px; overflow: auto" onscroll="if (!window.last && this.scrollTop > 50) this.insertAdjacentHTML('beforeend', '<button id=last onclick=tell(id)>Last one</button>')">
 			<div style="height: 200px">Items</div></div>
@@ -220,7 +233,7 @@ func showPointer(s *showing) {
 	for range 4 {
 		s.user.ClickAt(s.at("#list"), rig.WheelDown)
 	}
-	s.sees("!!window.last && list.scrollTop + list.clientHeight >= list.scrollHeight - 1 || (list.scrollTop += 50, false)")
+	s.sees("!!window.last && (list.scrollTop = 1000, true)")
 	s.press("#last")
 	s.press("#gone")
 	s.user.Press("ctrl+k")
@@ -239,8 +252,7 @@ func showHistory(s *showing) {
 	}
 	s.press("#away")
 	arrives("link")
-	s.user.Press("ctrl+l")
-	s.user.Type(s.rig.Site.Page(`<h1>Typed</h1><button id=back onclick="history.back()">Return</button>`) + "\n")
+	s.goTo(s.rig.Site.Page(`<h1>Typed</h1><button id=back onclick="history.back()">Return</button>`))
 	arrives("Typed")
 	s.user.Press("alt+Left")
 	arrives("link")
@@ -264,10 +276,11 @@ func showHistory(s *showing) {
 func showWindows(s *showing) {
 	frame := s.elsewhere("other.test", `<input aria-label=Code style="position: fixed; inset: 0; width: 100%; height: 100%"
 		onkeydown="event.key == 'Enter' && parent.postMessage(value, '*')">`)
+	signIn := s.elsewhere("login.test", `<button onclick="opener.postMessage('allowed', '*'); window.close()">Allow</button>`)
 	s.record(`<script>onmessage = (e) => tell(e.data)</script><iframe title=Payment src="` + frame + `"></iframe>
 		<iframe id=near title=Near srcdoc="<button style='position: fixed; inset: 0; width: 100%' onclick='parent.tell(innerText)'>Near</button>"></iframe>
 		<button id=ask onclick="tell(prompt('Why?'))">Ask</button><button id=sure onclick="tell(confirm('Sure?'))">Remove</button>
-		<button id=sign onclick="window.open('popup')">Sign in</button>`)
+		<button id=sign onclick="window.open('` + signIn + `')">Sign in</button>`)
 	s.press("iframe")
 	s.user.Type("A-17\n")
 	s.told(1)
@@ -285,7 +298,7 @@ func showWindows(s *showing) {
 	}
 	s.user.Visit(s.tab.ID, s.tab.TargetID)
 	s.press("#sign")
-	popup := s.tabAt(s.desk.url + "popup")
+	popup := s.tabAt(signIn)
 	s.user.Await(popup, rig.HasRecordingMark)
 	s.user.Visit(popup.ID, popup.TargetID)
 	s.user.Click(popup.TargetID, "button", rig.LeftButton)
@@ -386,8 +399,7 @@ func showEndings(s *showing) {
 	}
 	ends("when the tab closed", func() { s.user.Press("ctrl+w") })
 	ends("a page that cannot be recorded", func() {
-		s.user.Press("ctrl+l")
-		s.user.Type("chrome://version\n")
+		s.goTo("chrome://version")
 	})
 	ends("you cancelled the debugging bar", func() {
 		rig.Chrome[any](s.T, s.rig.Browser, `{ await chrome.debugger.detach({tabId: %d}); chrome.debugger.onDetach.dispatch({tabId: %[1]d}, "canceled_by_user") }`, s.tab.ID)

@@ -18,7 +18,7 @@ let count = 0;
 const binding = () => (globalThis as { tellRecorder?(message: string): void }).tellRecorder;
 
 export function send(message: Message) {
-  const numbered = { ...message, number: ++count };
+  const numbered = { ...message, number: message.kind === "alive" ? count : ++count };
   if (frame) deliver(numbered);
   else if (waiting.length < MAX_WAITING) waiting.push(numbered);
 }

@@ -20,6 +20,8 @@ interface Edit {
 }
 
 let edit: Edit | null = null;
+/** The editor in which Enter was just pressed. */
+let entered: Edit | null = null;
 /** A key that was reported is down, so a change of the text is its doing. */
 let byKey = false;
 const everMasked = new WeakSet<Element>();
@@ -68,6 +70,7 @@ export function noteMasking(element: Element) {
 /** Takes in that the user is about to change a field. */
 export function expectEdit(field: Element) {
   if (!takesText(field) || hidesText(field)) return;
+  reportLineBreak();
   if (edit?.field !== field) {
     endEdit();
     edit = { field, initial: textOf(field), sent: textOf(field), read: readPage() };
@@ -90,6 +93,7 @@ function reportEdit() {
 
 /** Reports what an editor has not told yet. What the page does to the field from now on is its own doing. */
 export function endEdit() {
+  reportLineBreak();
   if (edit && isEditor(edit.field) && edit.sent !== "" && textOf(edit.field) === "") edit.due = false;
   if (edit && isEditor(edit.field)) reportEdit();
   clearTimeout(edit?.timer);
@@ -101,17 +105,20 @@ export function setByKey(isDown: boolean) {
 }
 
 /** Enter breaks the line in some editors, with no event to say so. In others it sends the text. */
-export function watchForLineBreak(editor: Element, read: string) {
-  if (!isEditor(editor)) return;
-  const before = textOf(editor);
-  setTimeout(() => {
-    const lines = (text: string) => text.split("\n").length;
-    if (edit || !editor.isConnected || lines(textOf(editor)) <= lines(before)) return;
-    edit = { field: editor, initial: before, sent: before, read, due: true };
-    byKey = true;
-    reportEdit();
-    byKey = false;
-  });
+export function watchForLineBreak(field: Element, read: string) {
+  if (!isEditor(field)) return;
+  entered = { field, initial: textOf(field), sent: textOf(field), read, due: true };
+  entered.timer = setTimeout(reportLineBreak, DRAWING_MS);
+}
+
+function reportLineBreak() {
+  const before = entered;
+  entered = null;
+  clearTimeout(before?.timer);
+  if (!before || textOf(before.field).split("\n").length <= before.initial.split("\n").length) return;
+  [edit, byKey] = [before, true];
+  reportEdit();
+  byKey = false;
 }
 
 /** The element that an event of the keyboard or of a field is for, also within a closed shadow root. */

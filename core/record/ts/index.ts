@@ -1,6 +1,6 @@
 // The recorder, which is loaded beside the probe on demand. It only listens: the page gets all input as it would without.
 
-import { forgetApproach, noteScroll } from "./approach.ts";
+import { expectScroll, forgetApproach, noteScroll } from "./approach.ts";
 import { connect, disconnect, send } from "./channel.ts";
 import { endEdit, expectEdit, fieldOf, onInput, watchChooser } from "./fields.ts";
 import { onKeyDown, onKeyUp, reportInserted } from "./keys.ts";
@@ -24,6 +24,7 @@ const listeners: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]
   dragstart: pointer.onDragStart,
   drop: pointer.onDrop,
   dragend: pointer.onDragEnd,
+  wheel: expectScroll,
   scroll: noteScroll,
   keydown: onKeyDown,
   keyup: onKeyUp,

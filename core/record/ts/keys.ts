@@ -18,6 +18,9 @@ const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Fn|Dead|Proce
 const EDITING = /^(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$/;
 const MOVING_BY_LINES = /^(Arrow(Up|Down)|Page(Up|Down))$/;
 
+/** The facts of a message that must be quick, and so reads only its element. */
+const about = (field: Element) => ({ id: idOf(field), read: probeRead({ ids: [idOf(field)] }), narrow: true });
+
 let latestKeyAt = -Infinity;
 
 /** Whether a key was just reported, so that a click or a paste is its doing. */
@@ -55,16 +58,18 @@ export function onKeyDown(event: KeyboardEvent) {
   if (hidesText(field)) {
     if (/^v$/i.test(key) && (event.ctrlKey || event.metaKey)) return; // the paste is reported
     const text = isCharacter(event) ? key : "";
-    return send({ kind: "stroke", id: idOf(field), key, text, modifiers: modifiersOf(event), read: focusRead(field) });
+    return send({ kind: "stroke", key, text, modifiers: modifiersOf(event), ...about(field) });
   }
   if (takesText(field) && edits(event, field)) return expectEdit(field);
   endEdit();
-  const read = readPage();
+  // The browser waits for the page before it takes a shortcut of its own, and what is typed meanwhile goes astray.
+  const mayBeBrowsers = key !== "Enter" && (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(key));
+  const facts = mayBeBrowsers ? about(field) : { id: idOf(field), read: readPage() };
   const modifiers = modifiersOf(event).filter((name) => name !== "Shift" || !isCharacter(event) || key === " ");
-  send({ kind: "key", id: idOf(field), key, modifiers, read });
+  send({ kind: "key", key, modifiers, ...facts });
   latestKeyAt = event.timeStamp;
   setByKey(true);
-  if (key === "Enter") watchForLineBreak(field, read);
+  if (key === "Enter") watchForLineBreak(field, facts.read);
   setTimeout(() => event.defaultPrevented && send({ kind: "handled" }));
 }
 
@@ -73,9 +78,7 @@ export function onKeyUp(event: KeyboardEvent) {
   setByKey(false);
 }
 
-const focusRead = (field: Element) => probeRead({ ids: [idOf(field)] });
-
 /** Text that reaches an editor which hides its text, other than by a key. */
 export function reportInserted(field: Element, text: string | null | undefined) {
-  if (text && hidesText(field)) send({ kind: "stroke", id: idOf(field), text, read: focusRead(field) });
+  if (text && hidesText(field)) send({ kind: "stroke", text, ...about(field) });
 }

@@ -1,6 +1,6 @@
 // Presses of the mouse, and drags.
 
-import { hasScrolled, noteHover, takeApproach } from "./approach.ts";
+import { expectScroll, hasScrolled, noteHover, takeApproach } from "./approach.ts";
 import { readPage, send } from "./channel.ts";
 import { endEdit, noteMasking, reportFiles, setByKey } from "./fields.ts";
 import { followsKey, modifiersOf } from "./keys.ts";
@@ -50,7 +50,8 @@ export function onPointerDown(event: PointerEvent) {
   const element = targetOf(event);
   pressed = null;
   // Further buttons go back and forward, which the browser tells of.
-  if (event.button > 2 || isOnScrollbar(event, element)) return;
+  if (event.button > 2) return;
+  if (isOnScrollbar(event, element)) return expectScroll();
   pressed = { element, x: event.clientX, y: event.clientY };
   reportPress(event, element);
 }
@@ -79,6 +80,7 @@ export function onPointerCancel() {
   if (!pressed || pressed.dragging) return;
   pressed = null;
   send({ kind: "undo" });
+  expectScroll();
 }
 
 export function onDragStart() {
@@ -100,7 +102,9 @@ export function onDragEnd(event: DragEvent) {
 export function onContextMenu(event: MouseEvent) {
   if (event.button !== 2) return;
   pressed = null; // a menu can swallow the release
-  setTimeout(() => send({ kind: event.defaultPrevented ? "release" : "browserMenu" }));
+  setTimeout(() => {
+    for (const kind of event.defaultPrevented ? ["handled", "release"] : ["browserMenu"]) send({ kind });
+  });
 }
 
 /** A label passes a script's click on to its control as if a person had made it. */

@@ -8,10 +8,22 @@ import { offerRoutine } from "./files.ts";
 import { Confirming, Facts, Icon } from "./parts.tsx";
 import { tabInFront } from "./picks.tsx";
 
-export async function recordInFront(): Promise<void> {
-  const { error } = await call("record.start", { tabId: await tabInFront() });
-  problem.set(error?.code === "DENIED" ? error.message : error ? text("recordFailed") : "");
-  await readAgain();
+export function RecordButton() {
+  const [starting, setStarting] = useState(false);
+  async function recordInFront(): Promise<void> {
+    if (starting) return;
+    setStarting(true);
+    const { error } = await call("record.start", { tabId: await tabInFront() });
+    problem.set(error?.code === "DENIED" ? error.message : error ? text("recordFailed") : "");
+    await readAgain();
+    setStarting(false);
+  }
+  return (
+    <button type="button" class="tonal grows" aria-disabled={starting} onClick={recordInFront}>
+      <Icon name={starting ? "running" : "record"} />
+      {text("record")}
+    </button>
+  );
 }
 
 function Running({ recording: { steps, tabs, maxMinutes, maxSteps } }: { recording: Recording }) {

@@ -8,7 +8,7 @@ import { text } from "../text.ts";
 import { act, call, problem, useRead } from "./calls.ts";
 import { attach, offerRoutine } from "./files.ts";
 import { Confirming, Fold, Icon, Section } from "./parts.tsx";
-import { Recorder, recordInFront } from "./recording.tsx";
+import { RecordButton, Recorder } from "./recording.tsx";
 
 const STORAGE_KEY = "routines";
 
@@ -220,10 +220,7 @@ export function Routines() {
       <Recorder recording={recording} />
       {!recording.running && !recording.ending && (
         <div class="card row">
-          <button type="button" class="tonal grows" onClick={recordInFront}>
-            <Icon name="record" />
-            {text("record")}
-          </button>
+          <RecordButton />
           <button type="button" class="quiet" onClick={() => chooser.current?.click()}>
             {text("import")}
           </button>
