@@ -20,8 +20,9 @@ type Outcome struct {
 
 func (s *settler) outcome(ctx context.Context) Outcome {
 	out := Outcome{Notes: append(s.action.notes, s.promptNotes()...), Unconfirmed: s.action.unconfirmed}
-	if watched := s.action.watched; len(watched) == 1 && !s.action.restyled && !s.animated && !s.Page.HasFrames() {
-		out.Quiet, out.Changes = true, watched[0].last.Changes
+	out.Quiet = len(s.action.watched) == 1 && !s.action.restyled && !s.animated && !s.Page.HasFrames()
+	for _, frame := range s.action.watched { // a batch tells by this whether anything happened
+		out.Changes += frame.last.Changes
 	}
 	const listed = 3
 	work := s.Page.Work()

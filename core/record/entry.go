@@ -53,10 +53,12 @@ func (r *Recorder) onKey(h heard) {
 		r.addGap(h.tab, Missed)
 		return
 	}
+	previous := r.lastIn(h.tab)
 	if !h.Narrow {
 		r.takeAsOutcome(h)
+	} else if previous != nil && previous.element == nil && h.Time <= previous.at.UnixMilli() {
+		return // it is the browser's shortcut for that step, whose word came first
 	}
-	previous := r.lastIn(h.tab)
 	s := r.addKeys(h, "press_key", Args{Key: chord})
 	leavesText := h.Key == "Tab" && previous != nil && previous.Args.Text != nil && isSame(previous.element, n)
 	operates := !isPage(n) && (h.Key == "Enter" || h.Key == " ")

@@ -20,6 +20,7 @@ type message struct {
 	Button    int      `json:"button"`
 	Modifiers []string `json:"modifiers"`
 	Key       string   `json:"key"`
+	Time      int64    `json:"time"` // of the key, in Unix milliseconds
 
 	// How the pointer came to a press.
 	Trail    []dom.ID          `json:"trail"`    // what it passed over, in order

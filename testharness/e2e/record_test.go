@@ -279,7 +279,7 @@ func showWindows(s *showing) {
 	signIn := s.elsewhere("login.test", `<button onclick="opener.postMessage('allowed', '*'); window.close()">Allow</button>`)
 	s.record(`<script>onmessage = (e) => tell(e.data)</script><iframe title=Payment src="` + frame + `"></iframe>
 		<iframe id=near title=Near srcdoc="<button style='position: fixed; inset: 0; width: 100%' onclick='parent.tell(innerText)'>Near</button>"></iframe>
-		<button id=ask onclick="tell(prompt('Why?'))">Ask</button><button id=sure onclick="tell(confirm('Sure?'))">Remove</button>
+		<button id=ask onclick="tell(prompt('Why?'))">Ask</button><button id=sure onpointerdown="tell(confirm('Sure?'))">Remove</button>
 		<button id=sign onclick="window.open('` + signIn + `')">Sign in</button>`)
 	s.press("iframe")
 	s.user.Type("A-17\n")

@@ -52,7 +52,7 @@ const inputCount = () =>
 
 function dispatch(event: Event) {
   if (event.isTrusted) listeners[event.type as keyof WindowEventMap]?.(event as never);
-  else if (event.type === "click") pointer.onScriptedClick();
+  else if (event.type === "click") pointer.expectClick();
 }
 
 /** A page that goes back by itself looks to the core like the browser's own button. */

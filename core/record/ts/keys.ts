@@ -21,10 +21,11 @@ const MOVING_BY_LINES = /^(Arrow(Up|Down)|Page(Up|Down))$/;
 /** The facts of a message that must be quick, and so reads only its element. */
 const about = (field: Element) => ({ id: idOf(field), read: probeRead({ ids: [idOf(field)] }), narrow: true });
 
-let latestKeyAt = -Infinity;
+/** The keys that are down. One counts until the task of its release has ended, since Space clicks then. */
+const down = new Map<string, Event>();
 
-/** Whether a key was just reported, so that a click or a paste is its doing. */
-export const followsKey = (event: Event) => event.timeStamp - latestKeyAt < 100;
+/** Whether a click is the doing of a key. */
+export const isKeyDown = () => down.has("Enter") || down.has(" ");
 
 export function modifiersOf({ ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent | MouseEvent) {
   const isMac = navigator.platform.startsWith("Mac");
@@ -49,6 +50,7 @@ function edits(event: KeyboardEvent, field: Element) {
 }
 
 export function onKeyDown(event: KeyboardEvent) {
+  down.set(event.key, event);
   if (event.isComposing || NO_KEY.test(event.key ?? "")) return;
   const field = fieldOf(event);
   const { key } = event;
@@ -66,15 +68,15 @@ export function onKeyDown(event: KeyboardEvent) {
   const mayBeBrowsers = key !== "Enter" && (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(key));
   const facts = mayBeBrowsers ? about(field) : { id: idOf(field), read: readPage() };
   const modifiers = modifiersOf(event).filter((name) => name !== "Shift" || !isCharacter(event) || key === " ");
-  send({ kind: "key", key, modifiers, ...facts });
-  latestKeyAt = event.timeStamp;
+  send({ kind: "key", key, modifiers, time: Date.now(), ...facts });
   setByKey(true);
   if (key === "Enter") watchForLineBreak(field, facts.read);
   setTimeout(() => event.defaultPrevented && send({ kind: "handled" }));
 }
 
 export function onKeyUp(event: KeyboardEvent) {
-  if (event.key === " ") latestKeyAt = event.timeStamp; // it clicks as it comes up
+  const pressed = down.get(event.key);
+  setTimeout(() => down.get(event.key) === pressed && down.delete(event.key));
   setByKey(false);
 }
 

@@ -3,15 +3,15 @@
 import { expectScroll, hasScrolled, noteHover, takeApproach } from "./approach.ts";
 import { readPage, send } from "./channel.ts";
 import { endEdit, noteMasking, reportFiles, setByKey } from "./fields.ts";
-import { followsKey, modifiersOf } from "./keys.ts";
+import { isKeyDown, modifiersOf } from "./keys.ts";
 import { flatContains, idOf, shadowOf } from "./probe.ts";
 
 // A hand moves this far while it clicks.
 const SLACK = 8;
 
 let pressed: { element: Element; x: number; y: number; dragging?: boolean } | null = null;
-let releasedAt = -Infinity;
-let scriptIsClicking = false;
+/** How many things are under way in this task that the browser may follow with a click of its own. */
+let causesOfClicks = 0;
 
 /** The element under the pointer, also within a closed shadow root. */
 function targetOf(event: MouseEvent) {
@@ -60,7 +60,7 @@ export function onRelease(event: MouseEvent) {
   if (!pressed) return;
   const { element, x, y, dragging } = pressed;
   pressed = null;
-  releasedAt = event.timeStamp;
+  expectClick();
   const { clientX, clientY } = event;
   if (!dragging && Math.hypot(clientX - x, clientY - y) <= SLACK) return send({ kind: "release" });
   const under = document.elementsFromPoint(clientX, clientY);
@@ -107,20 +107,19 @@ export function onContextMenu(event: MouseEvent) {
   });
 }
 
-/** A label passes a script's click on to its control as if a person had made it. */
-export function onScriptedClick() {
-  scriptIsClicking = true;
-  setTimeout(() => {
-    scriptIsClicking = false;
-  });
+/** A label passes any click on to its control, a script's too, as if a person had made it. */
+export function expectClick() {
+  causesOfClicks++;
+  setTimeout(() => causesOfClicks--);
 }
 
 /** Screen readers click with no press and no key. */
 export function onClick(event: MouseEvent) {
-  if (event.detail > 0 || scriptIsClicking || followsKey(event) || event.timeStamp - releasedAt < 100) return;
+  if (event.detail > 0) return expectClick();
+  if (pressed || causesOfClicks > 0 || isKeyDown()) return;
   const [element] = event.composedPath();
   if (!(element instanceof Element) || element.matches("select,option")) return;
-  releasedAt = event.timeStamp;
+  expectClick();
   reportPress(event, element);
   send({ kind: "release" });
 }

@@ -58,7 +58,6 @@ function Panel() {
       </div>
       <Requests sessions={overview?.sessions} guard={guard} />
       {overview && !needsCode && <Picks waiting={overview.picks} />}
-      {overview && <Routines />}
       {overview && overview.sessions.length > 0 && (
         <Section title={text("sessions")}>
           {overview.sessions.map((session) => (
@@ -66,6 +65,7 @@ function Panel() {
           ))}
         </Section>
       )}
+      {overview && <Routines />}
       {overview?.sessions.length === 0 && !needsCode && <NoSessions />}
       {overview && <FinishedSessions sessions={overview.finished} />}
       {overview && <ToolBox />}
