@@ -94,7 +94,7 @@ func (r *Recorder) addScrolling(h heard, earlier *dom.Document, n *dom.Node) boo
 	if scroller == nil || !scroller.Contains(n) || earlier.Element(scroller.ID) == nil {
 		return false
 	}
-	texts := append(durable.Describe(n, durable.ToAct).Record, n.SeenText())
+	texts := slices.Concat(durable.Describe(n, durable.ToAct).Record, []string{n.SeenText()})
 	before := earlier.Element(n.ID)
 	wasThere := !h.Drawn && before != nil && slices.Equal(durable.Describe(before, durable.ToAct).Record, texts[:len(texts)-1])
 	if texts[0] == "" || wasThere {
