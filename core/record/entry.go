@@ -137,7 +137,8 @@ func (r *Recorder) onEdit(h heard) {
 	if h.Text == "" {
 		s.Tool = "fill"
 	}
-	if target := s.Targets[ownTarget]; h.Masked {
+	if h.Masked {
+		target := s.Targets[ownTarget]
 		target.Secret = cmp.Or(target.Secret, "password")
 		s.Targets[ownTarget] = target
 	}

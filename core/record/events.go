@@ -219,7 +219,8 @@ func (r *Recorder) onDialogClosed(t *tab, e cdppage.EventJavascriptDialogClosed)
 		t.requested[i].at = time.Now() // the page's navigation has waited for the answer
 	}
 	cause := r.lastIn(t)
-	if s := r.add(t, "dialog", args, nil); cause != nil && cause.before != nil {
+	s := r.add(t, "dialog", args, nil)
+	if cause != nil && cause.before != nil {
 		s.before = cause.before
 	}
 	r.settle(t)

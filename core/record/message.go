@@ -83,7 +83,8 @@ func (r *Recorder) onMessage(t *tab, m message) {
 	}
 	h := heard{message: m, tab: t}
 	if m.Read != "" {
-		if h.doc = r.place(t, m); h.doc == nil {
+		h.doc = r.place(t, m)
+		if h.doc == nil {
 			r.addGap(t, Missed)
 			return
 		}

@@ -153,6 +153,7 @@ export interface RoutineResult {
   steps: number;
   stoppedAt?: number;
   acted: boolean;
+  tabs: number[];
   reads?: {
     step: number;
     text: string;

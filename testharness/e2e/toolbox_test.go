@@ -65,7 +65,7 @@ func toolBox(t *testing.T, r *rig.Rig) {
 	}
 	start("upload", args{"target": "input", "files": []string{notes}})
 	panel.Says("the side panel cannot reach your disk")
-	picker := testbrowser.Must(t, panel, runtime.Evaluate, runtime.EvaluateParams{Expression: `document.querySelector("[type=file]")`})
+	picker := testbrowser.Must(t, panel, runtime.Evaluate, runtime.EvaluateParams{Expression: `document.querySelector(".toolbox [type=file]")`})
 	testbrowser.Must(t, panel, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: picker.Result.ObjectID, Files: []string{notes}})
 	start("upload", args{"target": "input", "files": []string{"notes.txt"}})
 	panel.Await(`document.querySelector(".reply:not(.error)") != null`)
