@@ -10,6 +10,7 @@ import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Picks } from "./picks.tsx";
 import { Problem } from "./problem.tsx";
 import { Requests } from "./requests.tsx";
+import { Routines } from "./routines.tsx";
 import { FinishedSessions, SessionCard } from "./sessions.tsx";
 import { ToolBox } from "./toolbox.tsx";
 
@@ -64,6 +65,7 @@ function Panel() {
           ))}
         </Section>
       )}
+      {overview && <Routines />}
       {overview?.sessions.length === 0 && !needsCode && <NoSessions />}
       {overview && <FinishedSessions sessions={overview.finished} />}
       {overview && <ToolBox />}
