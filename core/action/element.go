@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"pi-browser/core/element/aria"
+	"pi-browser/core/element/refs"
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -29,6 +31,18 @@ func (e Element) With(n *dom.Node) Element {
 
 // String names the element for a reply.
 func (e Element) String() string { return snapshot.Describe(e.Node, nil) }
+
+// InRow is String, with the text of the row that tells a nameless element from its like, if that has been read.
+func (e Element) InRow() string {
+	if e.Node == nil {
+		return ""
+	}
+	row := refs.RowOf(e.Node)
+	if aria.Name(e.Node) != "" || row == nil || row.Is(dom.Partial) || row.SeenText() == "" {
+		return e.String()
+	}
+	return e.String() + " in " + quote.String(row.SeenText(), 80)
+}
 
 // Reread returns the element as it is now.
 func (e Element) Reread(ctx context.Context) (Element, error) {

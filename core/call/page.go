@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"pi-browser/core/action"
@@ -101,7 +102,7 @@ func (p *PageCall) act(ctx context.Context, input func(*PageCall) error) error {
 		return p.staleTab(ctx)
 	}
 	// An action that failed part of the way has still done something, which the reply tells.
-	didNothing := !p.Actor.Began() || err != nil && !wire.HasCode(err, wire.NotActionable) && len(p.Lines) == 0
+	didNothing := !p.Actor.Began() || err != nil && !isAboutElement(err) && len(p.Lines) == 0
 	if didNothing || ctx.Err() != nil || wire.HasCode(err, wire.Timeout) {
 		return err
 	}
@@ -112,6 +113,12 @@ func (p *PageCall) act(ctx context.Context, input func(*PageCall) error) error {
 		defer p.Actor.Refs.Reported(p.Tab.ID)
 	}
 	return cmp.Or(err, p.explainCrash(p.ReportAction(ctx)))
+}
+
+// isAboutElement reports whether an error says that an element was not as needed, which leaves the page fit to be read.
+func isAboutElement(err error) bool {
+	codes := []wire.Code{wire.NotActionable, wire.NotFound, wire.Ambiguous, wire.StaleRef, wire.InvalidArgument}
+	return slices.ContainsFunc(codes, func(code wire.Code) bool { return wire.HasCode(err, code) })
 }
 
 // WhichTab returns the tab that arguments mean.

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -64,8 +65,11 @@ func (p *PageCall) looksBusy(ctx context.Context) (busy action.Busy) {
 func (p *PageCall) ReportAction(ctx context.Context) error {
 	busy := func() action.Busy { return p.looksBusy(ctx) }
 	outcome, err := p.Actor.Finish(ctx, time.Now().Add(max(p.Args.Timeout(NavigationTimeout), MinAnswerTime)), busy)
+	var refusal error // the page did not keep the input, but may have acted on it
 	if err == nil && p.AfterSettling != nil {
-		err = p.AfterSettling()
+		if err = p.AfterSettling(); wire.HasCode(err, wire.NotActionable) {
+			refusal, err = err, nil
+		}
 	}
 	if errors.Is(err, page.ErrDetached) {
 		outcome.Notes = nil // they speak of a page that is gone
@@ -81,7 +85,9 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	changed, err := p.ReportPage(ctx, outcome)
 	switch {
 	case err != nil:
-		return p.ReportDetach(ctx, err)
+		return cmp.Or(p.ReportDetach(ctx, err), refusal)
+	case refusal != nil:
+		return refusal
 	case !changed && !eventful && outcome.Unconfirmed:
 		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
 	case changed, eventful, len(outcome.Notes) > 0, p.InBatch(), p.AfterSettling != nil:

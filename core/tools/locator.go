@@ -102,9 +102,9 @@ func operateElement(ctx context.Context, p *call.PageCall, args locatorArgs) err
 			readBackLater(ctx, p, e)
 		}
 		if !clicked {
-			return showIfDone(p, err, "Already %sed: %s.", args.Action, e)
+			return showIfDone(p, err, "Already %sed: %s.", args.Action, e.InRow())
 		}
-		return showIfDone(p, err, "%s %s.", wording.Either(args.Action == "check", "Checked", "Unchecked"), e)
+		return showIfDone(p, err, "%s %s.", wording.Either(args.Action == "check", "Checked", "Unchecked"), e.InRow())
 	case "hover":
 		e, err := p.Actor.Hover(ctx, t)
 		return showIfDone(p, err, "Hovering over %s.", e)

@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -64,11 +65,14 @@ func ReadBack(ctx context.Context, a *action.Actor, filled []Filled) ([]Reading,
 			reading.AsWanted, reading.Remark = f.judge(*fields[i])
 			reading.Altered = !reading.AsWanted && f.isAltered(*fields[i])
 		case docs[i] == nil || docs[i].Element(f.ID) == nil:
-			reading.Remark = f.movedOn()
+			if err := readSuccessor(ctx, a, f, reading); err != nil {
+				return readings[:i], err
+			}
 		default:
 			reading.Value, reading.AsWanted = f.state(f.With(docs[i].Element(f.ID)))
 			if !reading.AsWanted {
-				return readings[:i], wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s.", f, quote.String(reading.Value, 200))
+				return readings[:i], wire.Errorf(wire.NotActionable, "%s was set, but the page then changed it to %s. "+
+					"It may have acted on the choice first: see what changed before you try again.", f, quote.String(reading.Value, 200))
 			}
 		}
 	}
@@ -77,6 +81,35 @@ func ReadBack(ctx context.Context, a *action.Actor, filled []Filled) ([]Reading,
 
 func (f Filled) movedOn() string {
 	return fmt.Sprintf("%s could not be read back, since the page has moved on.", f)
+}
+
+// readSuccessor reads the field that the page has drawn in the place of a filled one: the only one with its id and its name.
+func readSuccessor(ctx context.Context, a *action.Actor, f Filled, into *Reading) error {
+	into.Remark = f.movedOn()
+	if f.Attr("id") == "" || f.Tag != "input" && f.Tag != "select" && f.Tag != "textarea" {
+		return nil
+	}
+	return action.UnlessInterrupted(a.WhileSameDocument(ctx, func(ctx context.Context) error {
+		doc, err := f.Frame.Read(ctx, probe.Narrowing{CSS: f.Tag + "[id]"})
+		if err != nil || doc.Token != f.Doc.Token {
+			return err
+		}
+		twins := slices.DeleteFunc(slices.Clone(doc.Nodes), func(n *dom.Node) bool { return n.Tag != f.Tag || n.Attr("id") != f.Attr("id") })
+		if len(twins) != 1 || f.With(twins[0]).String() != f.String() {
+			return nil
+		}
+		if f.state != nil {
+			into.Value, into.AsWanted = f.state(f.With(twins[0]))
+			into.Remark = wording.When(!into.AsWanted, fmt.Sprintf("The page drew %s anew, and it now holds %s.", f, quote.String(into.Value, 200)))
+			return nil
+		}
+		field, err := f.Probe.Field(ctx, twins[0].ID, f.wanted)
+		if err == nil {
+			into.Value = field.Value
+			into.AsWanted, into.Remark = f.judge(field)
+		}
+		return err
+	}))
 }
 
 func rereadDrawn(ctx context.Context, a *action.Actor, f Filled, into *Reading) error {

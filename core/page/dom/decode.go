@@ -18,6 +18,7 @@ const (
 //
 //	token url baseURL title width height canvas(x y w h) changes gaps reading   the first record
 //	<id tag flags scope x y w h name value name value …                         an element starts
+//	#ink fill traits                                                            its paint
 //	'text                                                                       a text node
 //	+text                                                                       generated text
 //	~                                                                           elements were skipped
@@ -73,6 +74,13 @@ func (d *Document) decodeNodes(records string) error {
 			open = open.Parent
 			continue
 		}
+		if kind == '#' {
+			open.Paint = Paint{RGBA(f.number()), RGBA(f.number()), Traits(f.number())}
+			if f.err != nil {
+				return f.err
+			}
+			continue
+		}
 		nodes = nodes[:len(nodes)+1]
 		n := &nodes[len(nodes)-1]
 		n.Doc, n.Parent, n.Order = d, open, len(nodes)-1
@@ -116,7 +124,7 @@ func (d *Document) decodeNodes(records string) error {
 func countNodes(records string) int {
 	count := 1
 	for i := 1; i < len(records); i++ {
-		if records[i-1] == '`' && records[i] != '>' {
+		if records[i-1] == '`' && records[i] != '>' && records[i] != '#' {
 			count++
 		}
 	}

@@ -24,8 +24,9 @@ type Node struct {
 	Attrs []Attr
 	Flags Flags
 	Box   Rect // in the viewport of the node's own frame
-	Scope ID   // the host of the shadow root that the element belongs to; 0 in the document
-	Order int  // position in Document.Nodes
+	Paint Paint
+	Scope ID  // the host of the shadow root that the element belongs to; 0 in the document
+	Order int // position in Document.Nodes
 
 	Doc      *Document
 	Parent   *Node
@@ -55,10 +56,12 @@ const (
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
-	LineThrough = ".struck" // its own style draws a line through its text
-	Marker      = ".marker" // what stands before a list's item, unless that is a bullet
-	Color       = ".color"  // that which fills an empty element
-	Data        = ".data"   // the value of a data attribute that may say what the element is for
+	LineThrough = ".struck"  // its own style draws a line through its text
+	Marker      = ".marker"  // what stands before a list's item, unless that is a bullet
+	Color       = ".color"   // that which fills an empty element
+	Picture     = ".picture" // the name of the file that CSS draws in it
+	Indent      = ".indent"  // by how many pixels its style moves the content of a cell in
+	Data        = ".data"    // the value of a data attribute that may say what the element is for
 )
 
 // Rect is a box in CSS pixels.
@@ -201,6 +204,15 @@ func (n *Node) OptionLabel() string {
 		text.WriteString(inner.SourceText())
 	}
 	return cmp.Or(n.Attr("label"), Squash(text.String()))
+}
+
+// IconName returns what the markup calls an element that is an icon.
+func (n *Node) IconName() string {
+	symbol := ""
+	if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "use" }); i >= 0 {
+		_, symbol, _ = strings.Cut(cmp.Or(n.Children[i].Attr("href"), n.Children[i].Attr("xlink:href")), "#")
+	}
+	return cmp.Or(n.Attr(Data), n.Attr("data-testid"), symbol, n.Attr("class"))
 }
 
 // Squash trims text and turns each run of white space into one space.

@@ -59,7 +59,7 @@ func (n *Node) RepeatsCaption() bool {
 func (n *Node) SeenLines() string {
 	var w lineWriter
 	w.children(n)
-	return strings.Trim(string(w.text), "\n")
+	return strings.TrimRight(string(w.text), "\n")
 }
 
 const widestSpan = 64

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 )
 
 const (
@@ -59,7 +60,7 @@ func longestBacktickRun(text string) (longest int) {
 
 // codeText returns the lines of a code block as they show, without blank ones at either end.
 func (c *converter) codeText(block *dom.Node) string {
-	l := listing{tallies: c.tallies}
+	l := listing{tallies: c.tallies, marks: &c.marks}
 	l.addChildren(block)
 	code := strings.TrimRight(string(l.text), " \t\n")
 	indented := len(code) - len(strings.TrimLeft(code, " \t\n"))
@@ -68,7 +69,10 @@ func (c *converter) codeText(block *dom.Node) string {
 
 type listing struct {
 	tallies
-	text []byte
+	marks   *looks.Marks
+	text    []byte
+	mark    span // the latest that was closed
+	markEnd int  // where in text that was
 }
 
 func (l *listing) addChildren(n *dom.Node) {
@@ -113,7 +117,31 @@ func (l *listing) addText(n *dom.Node) {
 	case blank && betweenRows(n):
 	// A span that holds only a line break has no width, and so is not Seen.
 	case n.Is(dom.Seen) || blank:
-		l.text = append(l.text, printable(n.Text)...)
+		l.addMarked(printable(n.Text), revisionOf(n, l.marks))
+	}
+}
+
+// addMarked puts marks around the words of each line, and carries on those of the text just before.
+func (l *listing) addMarked(text string, mark span) {
+	if mark == (span{}) {
+		l.text = append(l.text, text...)
+		return
+	}
+	for line := range strings.Lines(text) {
+		words := strings.TrimSpace(line)
+		before, after, _ := strings.Cut(line, words)
+		switch {
+		case words == "":
+			l.text = append(l.text, line...)
+			continue
+		case mark == l.mark && strings.Trim(string(l.text[l.markEnd:]), " \t") == "":
+			l.text = append(slices.Delete(l.text, l.markEnd-len(mark.closing), l.markEnd), before...)
+		default:
+			l.text = append(l.text, before+mark.opening...)
+		}
+		l.text = append(l.text, words+mark.closing...)
+		l.mark, l.markEnd = mark, len(l.text)
+		l.text = append(l.text, after...)
 	}
 }
 

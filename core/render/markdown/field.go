@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"strconv"
 	"strings"
 
 	"pi-browser/core/page/dom"
@@ -30,6 +31,8 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.checkbox(n.Is(dom.Checked), at)
 	case inputType == "image":
 		c.out.words(n.Attr("alt"), at.style)
+	case n.Tag == "select" && isListBox(n):
+		c.listBox(n, at)
 	case n.Tag == "select":
 		c.selection(n, at)
 	default:
@@ -56,6 +59,27 @@ func (c *converter) checkbox(checked bool, at place) {
 	c.out.markup(box, at.style)
 	c.out.separate(space)
 	c.out.glued = isTask
+}
+
+// isListBox reports whether a select shows its options without being opened.
+func isListBox(n *dom.Node) bool {
+	size, _ := strconv.Atoi(n.Attr("size"))
+	return size > 1 || size == 0 && n.Has("multiple")
+}
+
+// listBox writes each option on a line, with [x] before those that are chosen.
+func (c *converter) listBox(n *dom.Node, at place) {
+	for _, option := range n.Subtree() {
+		if option.Tag != "option" || option.Is(dom.Unrendered) {
+			continue
+		}
+		c.out.separate(newLine.within(at.room))
+		if option.Is(dom.Selected) {
+			c.checkbox(true, at)
+		}
+		c.out.words(option.OptionLabel(), at.style)
+	}
+	c.out.separate(newLine.within(at.room))
 }
 
 func (c *converter) selection(n *dom.Node, at place) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 	"pi-browser/core/text/mask"
 )
 
@@ -13,7 +14,7 @@ import (
 // With articleOnly it keeps just the main content and its title.
 func Markdown(root *dom.Node, articleOnly bool) string { return convert(root, articleOnly, false) }
 
-// Text is Markdown without the markup: only list markers are left, the marks of struck and inserted text, and tabs between the cells of a table.
+// Text is Markdown without the markup: only list markers are left, the marks of what only style says, and tabs between the cells of a table.
 func Text(root *dom.Node, articleOnly bool) string { return convert(root, articleOnly, true) }
 
 func convert(root *dom.Node, articleOnly, plain bool) string {
@@ -55,6 +56,7 @@ type converter struct {
 	tallies     tallies
 	leftOut     map[*dom.Node]bool
 	resolver    resolver
+	marks       looks.Marks
 }
 
 // page writes the root of the conversion, or that of a frame within it.
@@ -84,16 +86,28 @@ func (c *converter) node(n *dom.Node, at place) {
 	case isField(n):
 		c.field(n, at)
 	case c.isGutterBesideCode(n):
+	case n.Tag == "tr" && at.room == onlyLines:
+		c.innerRow(n, at)
 	default:
 		around := gapAround(n).within(at.room)
 		c.out.separate(around)
 		if !c.structure(n, at) {
 			c.inline(n, at)
 		}
+		c.note(n, at)
 		c.out.separate(around)
 		if at.room == anyBlocks {
 			c.noteUndrawn(n.UndrawnRows())
 		}
+	}
+}
+
+// note writes what an element says by its looks.
+func (c *converter) note(n *dom.Node, at place) {
+	if note := c.marks.Note(n); note != "" {
+		at.code = false
+		c.out.separate(space)
+		c.out.words(note+" ", at.style)
 	}
 }
 
@@ -119,10 +133,11 @@ func (c *converter) children(n *dom.Node, at place) {
 }
 
 func (c *converter) text(n *dom.Node, at place) {
-	if n.Is(dom.Struck) {
-		at.style = at.with(struck)
-	} else if n.Is(dom.Inserted) {
-		at.style = at.with(inserted)
+	if n.Parent != nil && n.Parent.Paint.Has(dom.Italic) && !at.heading {
+		at.style = at.with(italic)
+	}
+	if mark := revisionOf(n, &c.marks); mark != (span{}) {
+		at.style = at.with(mark)
 	}
 	switch {
 	case !n.Is(dom.Seen):

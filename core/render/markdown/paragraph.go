@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 )
 
 // span is a pair of inline marks.
@@ -21,7 +22,19 @@ var (
 )
 
 // isRevision reports whether the text would say something else without the marks.
-func (s span) isRevision() bool { return s == struck || s == inserted }
+func (s span) isRevision() bool { return s != bold && s != italic && s.link == nil }
+
+// revisionOf returns the marks of a text node that is struck out, inserted or tinted, or else the zero span.
+func revisionOf(n *dom.Node, marks *looks.Marks) span {
+	switch {
+	case n.Is(dom.Struck):
+		return struck
+	case n.Is(dom.Inserted):
+		return inserted
+	}
+	opening, closing := marks.Tint(n).Tags()
+	return span{opening: opening, closing: closing}
+}
 
 // style is how a piece of text is marked. Code is always innermost, since it can hold no marks.
 type style struct {

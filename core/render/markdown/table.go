@@ -109,8 +109,7 @@ func isPresentational(n *dom.Node) bool { return roleOf(n) == "presentation" || 
 
 // dataGrid returns the parts of a table of data, and false for one that only lays out a page.
 func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
-	nests := slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return all.of(child).holds&holdsTable != 0 })
-	if nests || isPresentational(n) || !g.collect(n) {
+	if isPresentational(n) || !g.collect(n) {
 		return g, false
 	}
 	headed, columns := isHeaderRow(g.rows[0]), 0
@@ -118,12 +117,28 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 		columns = max(columns, len(cells))
 		for _, cell := range cells {
 			t := all.of(cell)
-			if !headed && (t.holds&(holdsHeading|holdsCode) != 0 || t.text > maxDataCellText) {
+			if !headed && (t.holds&(holdsHeading|holdsCode|holdsTable) != 0 || t.text > maxDataCellText) {
 				return g, false
 			}
 		}
 	}
 	return g, headed || columns > 1 && len(g.rows) > 1
+}
+
+// innerRow writes a row of a table that lies in a cell of another.
+func (c *converter) innerRow(row *dom.Node, at place) {
+	c.out.separate(newLine)
+	at.room = oneLine
+	divided := false
+	for _, cell := range cellsOf(row, nil) {
+		if divided && c.tallies.of(row).text > 0 {
+			c.out.words(" · ", at.style)
+		}
+		c.node(cell, at)
+		divided = true
+	}
+	c.note(row, at)
+	c.out.separate(newLine)
 }
 
 // spanningCell is a cell that reaches into the rows below its own.

@@ -73,9 +73,9 @@ func (t *tally) addOwn(n *dom.Node) {
 	switch kind := kindOf(n); {
 	case n.Tag == "textarea" && n.Is(dom.Seen):
 		t.holds |= holdsTextarea
-	case kind == table && !n.Is(dom.Unrendered) && !isPresentational(n):
-		t.holds |= holdsTable
 	case t.text == 0:
+	case kind == table && !isPresentational(n):
+		t.holds |= holdsTable
 	case n.Tag == "a" && n.Has("href"):
 		t.linked, t.links = t.text, 1
 	case isMain(n):

@@ -101,7 +101,9 @@ func (b *builder) noteLabel(label, control *dom.Node) {
 
 func (b *builder) node(n *dom.Node) {
 	if n.IsText() {
-		if b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false) {
+		if b.isLabelsColon(n) {
+			b.space()
+		} else if b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false) {
 			b.text(n)
 		}
 		return
@@ -118,6 +120,11 @@ func (b *builder) node(n *dom.Node) {
 		defer b.number(len(b.lines), marker)
 	}
 	b.element(n, role)
+}
+
+// isLabelsColon reports whether n is only the colon after a label, which is printed elsewhere, as its control's name.
+func (b *builder) isLabelsColon(n *dom.Node) bool {
+	return len(b.labels) > 0 && strings.TrimSpace(n.Text) == ":" && b.labels[n.PreviousSibling()] != ""
 }
 
 // number puts the marker of a list's item before the first of its lines.
@@ -164,7 +171,7 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.frame(n)
 	case media != "":
 		b.media(n, media, pointer)
-	case container != "" && b.nesting < maxIndent:
+	case container != "" && b.nesting < maxIndent && !b.isDrawing(n):
 		b.nesting++
 		b.container(n, container)
 		b.nesting--
@@ -172,6 +179,9 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.pointerTarget(n, role, pointer)
 	default:
 		b.content(n, role)
+	}
+	if b.muted == 0 && (pointer == "" || n.SeenText() != "") {
+		b.writeNote(n)
 	}
 }
 
@@ -266,7 +276,7 @@ func (b *builder) heading(n *dom.Node) {
 	if !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isHandled) {
 		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
 			b.endLine()
-			b.add(Line{Text: withName("heading", cmp.Or(text, iconName(n))) + revisions(n), InView: n.Is(dom.InView), heading: true})
+			b.add(Line{Text: withName("heading", cmp.Or(text, iconName(n))) + revisions(n) + b.marks.States(n), InView: n.Is(dom.InView), heading: true})
 		}
 		return
 	}
@@ -317,7 +327,7 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 	name := aria.Name(n)
 	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio"
 	switch {
-	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0) || n.Box.W <= 1:
+	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0 && !isIconInLabel(n)) || n.Box.W <= 1:
 	case kind == "progressbar" || kind == "meter":
 		b.writeElement(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
 	case pointer != "" && !large:

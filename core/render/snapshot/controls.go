@@ -28,7 +28,8 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if b.longValue(n, kind, name) {
 		return
 	}
-	b.writeElement(control(n, kind, name), n)
+	b.writeNamed(control(n, kind, name), n)
+	b.writeNote(n)
 	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
 		return
 	}
@@ -144,7 +145,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		kind = clickable
 	}
 	isOwnIcon := b.inClickable > 0 && n.Tag == "img" && n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer) // as a tree's arrow beside its link
-	if kind != "" && (isCross(n) || isOwnIcon) {
+	if kind != "" && (isCross(n) || isOwnIcon || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
 		return kind
 	}
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
@@ -164,6 +165,16 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		return ""
 	}
 	return kind
+}
+
+// isIconInLabel reports whether n is a picture within a label that invites a click of its own. One may also stand in for a box that is tucked away.
+func isIconInLabel(n *dom.Node) bool {
+	label := n.Ancestor(func(a *dom.Node) bool { return a.Tag == "label" })
+	if label == nil || label.Control() == nil || n.Parent.Is(dom.Pointer) || n.Box.Empty() || n.SeenText() != "" || holdsAnyControl(n) {
+		return false
+	}
+	field := label.Control()
+	return field.Is(dom.Seen) && field.Box.W > 2 && field.Box.Intersect(n.Box).Area() < n.Box.Area()/2
 }
 
 // isCross reports whether all that n shows is the sign for closing or removing.
@@ -196,7 +207,7 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 	}
 	listing := role != "row" && slices.ContainsFunc(n.Subtree(), isPartOfCode)
 	if simple && !listing && len(text) <= maxItemLine && (b.inRow > 0 || !slices.ContainsFunc(n.Subtree(), showsLineBreak)) {
-		b.writeElement(namedByText(n, kind, text), n)
+		b.writeNamed(namedByText(n, kind, text), n)
 		return
 	}
 	lines := b.capture(func() {
@@ -224,7 +235,7 @@ func namedByText(n *dom.Node, kind, text string) string {
 	if text == "" || !slices.ContainsFunc(n.Subtree(), showsSpacing) || mask.Prose(text) != text {
 		return plain
 	}
-	name := quote.Spaced(escaper.Replace(quote.Cut(n.SeenLines(), maxName)))
+	name := quote.Spaced(escaper.Replace(quote.Cut(strings.TrimLeft(n.SeenLines(), "\n"), maxName)))
 	return kind + ` "` + name + `"` + strings.TrimPrefix(plain, withName(kind, text))
 }
 

@@ -77,11 +77,7 @@ func iconOf(n *dom.Node) string {
 		if !isIcon(inner) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
 			continue
 		}
-		symbol := ""
-		if i := slices.IndexFunc(inner.Children, func(child *dom.Node) bool { return child.Tag == "use" }); i >= 0 {
-			_, symbol, _ = strings.Cut(cmp.Or(inner.Children[i].Attr("href"), inner.Children[i].Attr("xlink:href")), "#")
-		}
-		if name := cmp.Or(inner.Attr(dom.Data), inner.Attr("data-testid"), symbol, inner.Attr("class")); name != "" {
+		if name := inner.IconName(); name != "" {
 			return name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/wording"
 )
@@ -29,12 +30,16 @@ func (b *builder) row(n *dom.Node) {
 			slots = append(slots, above[len(slots)].line)
 		}
 	}
+	var empty []int
 	b.inRow++
 	for _, cell := range cells {
 		fillSpanned()
 		first := len(b.lines)
 		b.node(cell)
 		b.endLine()
+		if len(b.lines) == first && cell.Is(dom.Seen) {
+			empty = append(empty, first)
+		}
 		var slot Line
 		flat = flat && fitsOneLine(b.lines[first:], maxCellLine)
 		if flat {
@@ -47,6 +52,9 @@ func (b *builder) row(n *dom.Node) {
 	}
 	fillSpanned()
 	b.inRow--
+	if !flat {
+		b.markEmptyCells(n, empty)
+	}
 	if !flat || len(b.lines) == start {
 		return
 	}
@@ -60,6 +68,26 @@ func (b *builder) row(n *dom.Node) {
 	b.lines, b.gap = b.lines[:start], false
 	b.add(line)
 	b.gap = gap
+}
+
+// markEmptyCells adds a line for each empty cell of a row that takes several lines, so that later cells keep their columns.
+// Each is given by the index of the line that follows it.
+func (b *builder) markEmptyCells(row *dom.Node, places []int) {
+	table := row.Ancestor(func(a *dom.Node) bool { return a.Tag == "table" })
+	const headReach = 20
+	if table == nil || !slices.ContainsFunc(table.Subtree()[:min(len(table.Subtree()), headReach)], func(n *dom.Node) bool { return n.Tag == "th" }) {
+		return // it only lays a page out
+	}
+	for _, at := range slices.Backward(places) {
+		if at < len(b.lines) {
+			b.lines = slices.Insert(b.lines, at, Line{Text: "[empty cell]", Depth: b.depth, InView: b.lines[at].InView, zone: b.zone})
+		}
+	}
+}
+
+// isDrawing reports whether n is a table that only draws something, such as a bar, with its cells.
+func (b *builder) isDrawing(n *dom.Node) bool {
+	return n.Tag == "table" && n != b.root && n.Box.H <= rowHeight && n.SeenText() == "" && !holdsAnyControl(n) && aria.Name(n) == ""
 }
 
 // divider stands between the parts of a line. Within a cell, a bar would seem to start the next column.

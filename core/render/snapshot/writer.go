@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
@@ -21,6 +22,7 @@ type writer struct {
 	depth int
 	inRow int
 	zone  zone
+	marks looks.Marks
 
 	editorLines *dom.Node // the element at hand whose children are an editor's lines, or nil
 
@@ -146,6 +148,19 @@ func (w *writer) writeElement(text string, n *dom.Node) {
 	}
 }
 
+// writeNote adds what an element says by its looks.
+func (w *writer) writeNote(n *dom.Node) {
+	if note := w.marks.Note(n); note != "" {
+		w.writeElement(note, nil)
+		w.seen(n)
+	}
+}
+
+// writeNamed is writeElement for an element whose text is printed as its name.
+func (w *writer) writeNamed(text string, n *dom.Node) {
+	w.writeElement(strings.Replace(text, refMark, refMark+w.marks.States(n), 1), n)
+}
+
 // endRun makes page text safe only once it is whole, since a forgery can be spread over several nodes.
 func (w *writer) endRun() {
 	w.endRevision()
@@ -232,22 +247,23 @@ func (w *writer) writeGroup(head Line, lines []Line, inline bool) {
 	}
 }
 
-// revision is the pair of marks around text that is struck out or inserted. Without them, an old price would read as the present one.
+// revision is the pair of marks around text that is struck out, inserted or tinted. Without them, an old price would read as the present one.
 type revision struct{ opening, closing string }
 
-func revisionOf(n *dom.Node) revision {
+func (w *writer) revisionOf(n *dom.Node) revision {
 	switch {
 	case n.Is(dom.Struck):
 		return revision{"~~", "~~"}
 	case n.Is(dom.Inserted):
 		return revision{"<ins>", "</ins>"}
 	}
-	return revision{}
+	opening, closing := w.marks.Tint(n).Tags()
+	return revision{opening, closing}
 }
 
 // revise returns a piece of n's text, with the mark that has to open before it.
 func (w *writer) revise(piece string, n *dom.Node) string {
-	next := revisionOf(n)
+	next := w.revisionOf(n)
 	if next == w.revision {
 		return piece
 	}

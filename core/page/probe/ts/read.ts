@@ -8,6 +8,7 @@ import { generatedText, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
+import { isIconSized, paintRecord } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
 import { isVeil, layoutFlags, newPalette, textFlags } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
@@ -19,6 +20,8 @@ const MAX_PAYLOAD = 24 << 20;
 const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
 // Names take generated content as the browser does, which is dear to look up, so that is done only within these.
 const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1 h2 h3 h4 h5 h6 th option".split(" "));
+
+const ITEM_TAGS = new Set(["tr", "li", "a", "button"]);
 
 // Those that can have a shadow root.
 const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|blockquote|h[1-6])$|-/;
@@ -58,6 +61,8 @@ interface Level {
   whole: boolean;
   counts?: boolean; // whether its text is visible, and not above the view
   visible?: boolean; // whether styles show it
+  inItem?: boolean; // whether it is, or lies within, a row, a list's item or a link
+  hovered?: boolean;
   before?: string; // its generated text
   after?: string;
   scope: TreeScope | null; // that of all the children, if they share one
@@ -97,7 +102,7 @@ class Reader {
   walk() {
     const roots = document.documentElement ? [document.documentElement] : [];
     const levels: Level[] = [
-      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null },
+      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, hovered: !this.wanted, scope: null },
     ];
     for (let level = levels.at(-1); level; level = levels.at(-1)) {
       const node = this.cut ? undefined : level.children[level.next++];
@@ -143,7 +148,11 @@ class Reader {
     level.naming = parent.naming || NAMING_TAGS.has(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
     if (this.wanted) this.noteNeeds(element, scope, level.whole);
 
+    level.inItem = parent.inItem || ITEM_TAGS.has(tag) || factOf(facts, "role") === "row";
+    level.hovered = parent.hovered === true && matchesSelector(element, ":hover");
+
     let flags = Flag.Unrendered;
+    let paint = "";
     let box = "0|0|0|0";
     let fullyVisible = false;
     let offPage = false;
@@ -153,13 +162,21 @@ class Reader {
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
         if (flags & (Flag.ScrollsX | Flag.ScrollsY)) this.looks.scrollers.push(element);
-        const { x, y, width, height } = boxOf(element);
+        const rect = boxOf(element);
+        const { x, y, width, height } = rect;
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
         if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
         level.counts = fullyVisible && y + height > 0 && width > 1;
         if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
-        if (level.whole && level.children.some(isText)) {
-          flags |= textFlags(element, style, this.palette, !level.children.some(isWritten));
+        const written = level.whole && level.children.some(isWritten);
+        const ink = written ? style.webkitTextFillColor : "";
+        const fill = written ? style.backgroundColor : "";
+        if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, this.palette, ink, fill);
+        if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
+          const { inItem, hovered, children } = level;
+          const empty = !written && children.every(isText);
+          const painted = { element, tag, style, flags, ink, fill, iconSized: isIconSized(rect), empty, inItem, hovered };
+          paint = paintRecord(painted, this.palette.usual, facts);
         }
         if (level.naming && level.whole) {
           if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
@@ -183,7 +200,7 @@ class Reader {
 
     let record = `<${idOf(element)}|${field(tag)}|${flags >>> 0}|${scope.host}|${box}`;
     for (const fact of facts) record += `|${field(fact)}`;
-    this.add(record);
+    this.add(paint ? `${record}\`${paint}` : record);
     if (level.before) this.add(`+${field(level.before)}`);
     return level;
   }

@@ -77,28 +77,30 @@ export function newPalette(): Palette {
 
 /**
  * Facts about the text that lies directly in an element.
- * @param blank whether it is only white space
+ * @param ink its colour, or "" if it is only white space
+ * @param fill the element's background colour, or "" as for ink
  */
-export function textFlags(element: Element, style: CSSStyleDeclaration, palette: Palette, blank: boolean) {
+export function textFlags(element: Element, style: CSSStyleDeclaration, palette: Palette, ink: string, fill: string) {
   const collapse = style.whiteSpaceCollapse;
   let flags = collapse === "collapse" ? 0 : Flag.Preformatted;
   if (flags && collapse !== "preserve-breaks") flags |= Flag.KeepsSpaces;
-  if (blank && !flags) return 0;
-  const color = style.webkitTextFillColor;
+  if (!ink && !flags) return 0;
+  const color = ink || style.webkitTextFillColor;
+  const own = fill || style.backgroundColor;
   const illegible =
     Number.parseFloat(style.fontSize) < 2 ||
     Number.parseFloat(style.textIndent) < -500 ||
     (element instanceof SVGElement
       ? style.fill === "none" && style.stroke === "none"
-      : (color !== palette.usual || style.backgroundColor === color) && blendsIn(element, style, color, palette));
+      : (color !== palette.usual || own === color) && blendsIn(element, style, color, own, palette));
   return illegible ? flags | Flag.Illegible : flags;
 }
 
 /** Whether text of this colour surely cannot be told from what is behind it. */
-function blendsIn(element: Element, style: CSSStyleDeclaration, color: string, palette: Palette) {
+function blendsIn(element: Element, style: CSSStyleDeclaration, color: string, own: string, palette: Palette) {
   const blends = CLEAR_COLOR.test(color)
     ? !isStencil(element)
-    : backdropOf(element, style, palette, 0) === color && liesFlat(element);
+    : backdropOf(element, style, palette, 0, own) === color && liesFlat(element);
   if (!blends) return false;
   return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px";
 }
@@ -112,8 +114,7 @@ function isStencil(element: Element | null) {
 }
 
 /** The nearest background colour at or around an element, or "" if that is not known. */
-function backdropOf(element: Element, style: CSSStyleDeclaration, palette: Palette, level: number): string {
-  const own = style.backgroundColor;
+function backdropOf(element: Element, style: CSSStyleDeclaration, palette: Palette, level: number, own = style.backgroundColor): string {
   if (own !== "rgba(0, 0, 0, 0)" && !CLEAR_COLOR.test(own)) return own;
   const parent = flatParentOf(element);
   if (!parent) return window === top && !style.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";

@@ -1,0 +1,27 @@
+package dom
+
+// Paint is how an element is drawn. It is known only in a read that is not narrowed, and only where it may matter.
+type Paint struct {
+	Ink    RGBA // of its own words, or of the icon that it is; 0 for the page's usual colour
+	Fill   RGBA // its own background
+	Traits Traits
+}
+
+// RGBA is a colour, with red in the highest byte.
+type RGBA uint32
+
+// Traits are yes-or-no facts about paint.
+type Traits uint8
+
+// In the order of the probe's paint.ts.
+const (
+	Bold     Traits = 1 << iota // its own words, within a row, a list's item or a link
+	Italic                      // its own words
+	Faint                       // it is half transparent
+	Padded                      // it is inline, and its background reaches well past its text
+	Hovered                     // the pointer is over it, so its paint may be passing
+	Pictured                    // CSS draws a picture or an icon in it
+)
+
+// Has reports whether the paint has any of the traits.
+func (p Paint) Has(traits Traits) bool { return p.Traits&traits != 0 }

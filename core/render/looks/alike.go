@@ -1,0 +1,188 @@
+package looks
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// What style sheets by custom call the states that they draw.
+var (
+	currentWords  = []string{"active", "selected", "current"}
+	disabledWords = []string{"disabled"}
+)
+
+// member is one of several controls in like places, as the tabs of a bar or the items of a menu.
+type member struct {
+	control *dom.Node
+	item    *dom.Node // the outermost element that is there only for the control
+	classes string    // from the control up to the item
+}
+
+// look is what a person tells members apart by.
+type look struct {
+	ink, fill dom.RGBA
+	traits    dom.Traits
+}
+
+// markLookAlikes marks the controls that are drawn unlike those beside them.
+func (p *page) markLookAlikes(controls []*dom.Node) {
+	type place struct {
+		parent    *dom.Node
+		item, tag string
+	}
+	groups := map[place][]member{}
+	for _, control := range controls {
+		m := p.memberOf(control)
+		if namesState(m.classes, disabledWords) && p.isGrey(m) && !saysDisabled(m) {
+			p.note(control, "greyed out")
+		}
+		if m.item.Parent != nil {
+			at := place{m.item.Parent, m.item.Tag, control.Tag}
+			groups[at] = append(groups[at], m)
+		}
+	}
+	for _, group := range groups {
+		if len(group) > 1 {
+			p.markTicked(group)
+			p.markOddOne(group)
+		}
+	}
+}
+
+func (p *page) memberOf(control *dom.Node) member {
+	const mostWrappers = 2
+	m := member{control, control, control.Attr("class")}
+	for range mostWrappers {
+		around := m.item.Parent
+		if around == nil || p.firstWords[around.Order] != p.firstWords[control.Order] || around.Tag == "td" || m.item.Tag == "li" || !p.wraps(around, m.item) {
+			break
+		}
+		m.item = around
+		if class := around.Attr("class"); class != "" {
+			m.classes += " " + class
+		}
+	}
+	return m
+}
+
+// wraps reports whether around has no words but those of inner. A list's item may have a list of its own too.
+func (p *page) wraps(around, inner *dom.Node) bool {
+	const mostChildren = 7
+	return len(around.Children) <= mostChildren && !slices.ContainsFunc(around.Children, func(other *dom.Node) bool {
+		return other != inner && p.hasWords(other) && (around.Tag != "li" || other.Tag != "ul")
+	})
+}
+
+// namesState reports whether a class is or ends with one of the words. A variant, as "active:underline" or "not-active", does not count.
+func namesState(classes string, words []string) bool {
+	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(classes, word[1:]) }) {
+		return false
+	}
+	for class := range strings.FieldsSeq(classes) {
+		parts := nameWords(class)
+		negated := slices.Contains(parts, "not") || slices.Contains(parts, "no") || slices.Contains(parts, "non")
+		isUtility := strings.Contains(class, ":") || len(parts) == 2 && parts[1] == "current" && slices.Contains([]string{"text", "fill", "stroke", "border", "bg"}, parts[0])
+		if len(parts) > 0 && slices.Contains(words, parts[len(parts)-1]) && !negated && !isUtility {
+			return true
+		}
+	}
+	return false
+}
+
+func saysDisabled(m member) bool {
+	return m.control.Is(dom.Disabled) || m.control.Attr("aria-disabled") == "true" || m.item.Attr("aria-disabled") == "true"
+}
+
+// saysState reports whether ARIA tells a member's state, which then needs no guess.
+func saysState(m member) bool {
+	return slices.ContainsFunc(m.control.Attrs, isState) || slices.ContainsFunc(m.item.Attrs, isState)
+}
+
+func isState(a dom.Attr) bool {
+	switch a.Name {
+	case "aria-current", "aria-selected", "aria-pressed", "aria-checked":
+		return true
+	}
+	return a.Name == "role" && a.Value == "option" || a.Name == "aria-expanded" && a.Value == "true"
+}
+
+func (p *page) isGrey(m member) bool {
+	const weakContrast = 150
+	words := p.writer(m.control)
+	return p.lookOf(m).traits&dom.Faint != 0 || inkHue(p.inkOf(words)) == "" && p.contrast(words) < weakContrast
+}
+
+func (p *page) lookOf(m member) look {
+	words := p.writer(m.control)
+	traits := words.Paint.Traits&dom.Bold | (m.control.Paint.Traits|m.item.Paint.Traits)&dom.Faint
+	return look{p.inkOf(words), fillBetween(words, m.item), traits}
+}
+
+// markTicked marks the members that have a tick for a background, unless the others have icons too.
+func (p *page) markTicked(group []member) {
+	var ticked []member
+	plain := 0
+	for _, m := range group {
+		switch {
+		case m.control.Paint.Has(dom.Pictured) && isNamed(m.control, tickWords), m.item.Paint.Has(dom.Pictured) && isNamed(m.item, tickWords):
+			ticked = append(ticked, m)
+		case !m.control.Paint.Has(dom.Pictured) && !m.item.Paint.Has(dom.Pictured):
+			plain++
+		}
+	}
+	for _, m := range ticked {
+		if 2*plain >= len(group)-len(ticked) {
+			p.note(m.control, "tick")
+		}
+	}
+}
+
+// markOddOne marks the member that its class calls the current one, or else the only one that looks different.
+func (p *page) markOddOne(group []member) {
+	if slices.ContainsFunc(group, saysState) {
+		return
+	}
+	var current []member
+	for _, m := range group {
+		if namesState(m.classes, currentWords) {
+			current = append(current, m)
+		}
+	}
+	if len(current) == 1 {
+		p.note(current[0].control, "current")
+		return
+	}
+	if len(group) < 3 {
+		return
+	}
+	// The pointer and the focus change a look too, but not a class.
+	usual := group[0]
+	if usual.classes != group[1].classes {
+		usual = group[2]
+	}
+	at := slices.IndexFunc(group, func(m member) bool { return m.classes != usual.classes })
+	if at < 0 || slices.ContainsFunc(group[at+1:], func(m member) bool { return m.classes != usual.classes }) {
+		return
+	}
+	odd := group[at]
+	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) })
+	if len(others) == 0 || p.lookOf(odd) == p.lookOf(others[0]) || slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != p.lookOf(others[0]) }) {
+		return
+	}
+	switch words := p.writer(odd.control); {
+	case p.isMarked(odd.control), saysDisabled(odd), p.tints[p.firstWords[odd.control.Order]].hue != "", !p.standsApart(odd.item):
+	case p.isGrey(odd) && !p.isGrey(others[0]) && fillBetween(words, odd.item) == p.lookOf(others[0]).fill:
+		p.note(odd.control, "greyed out")
+	default:
+		p.note(odd.control, "highlighted")
+	}
+}
+
+func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.control.Is(dom.Focused) }
+
+// standsApart reports whether an item is no part of a sentence.
+func (p *page) standsApart(item *dom.Node) bool {
+	return !slices.ContainsFunc(item.Parent.Children, func(other *dom.Node) bool { return strings.ContainsFunc(other.Text, isAlphanumeric) })
+}

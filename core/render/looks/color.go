@@ -1,0 +1,90 @@
+package looks
+
+import "pi-browser/core/page/dom"
+
+// hue is the everyday name of a colour, or "" for white, grey and black.
+type hue string
+
+const (
+	red    hue = "red"
+	orange hue = "orange"
+	yellow hue = "yellow"
+	green  hue = "green"
+	blue   hue = "blue"
+	purple hue = "purple"
+)
+
+// How far apart a colour's channels must be for a person to call it a colour. Thin strokes need more than areas do.
+const (
+	paleFill = 14
+	plainInk = 60
+)
+
+// signals reports whether a hue is one of a traffic light. Themes, selections and links mostly take the others.
+func (h hue) signals() bool { return h != "" && h != blue && h != purple }
+
+func channels(c dom.RGBA) (r, g, b, alpha int) {
+	return int(c >> 24), int(c >> 16 & 0xff), int(c >> 8 & 0xff), int(c & 0xff)
+}
+
+func fillHue(c dom.RGBA) hue { return hueOf(c, paleFill) }
+func inkHue(c dom.RGBA) hue  { return hueOf(c, plainInk) }
+
+func hueOf(c dom.RGBA, leastChroma int) hue {
+	r, g, b, alpha := channels(c)
+	high := max(r, g, b)
+	chroma := high - min(r, g, b)
+	if chroma*alpha < leastChroma*0xff {
+		return ""
+	}
+	var degrees int
+	switch high {
+	case r:
+		degrees = (360 + 60*(g-b)/chroma) % 360
+	case g:
+		degrees = 120 + 60*(b-r)/chroma
+	default:
+		degrees = 240 + 60*(r-g)/chroma
+	}
+	switch {
+	case degrees < 18 || degrees >= 335:
+		return red
+	case degrees < 42:
+		return orange
+	case degrees < 70:
+		return yellow
+	case degrees < 170:
+		return green
+	case degrees < 255:
+		return blue
+	}
+	return purple
+}
+
+// contrast returns how far an element's words are in brightness from what is behind them, up to 255.
+func (p *page) contrast(n *dom.Node) int {
+	brightness := func(c dom.RGBA) int {
+		r, g, b, _ := channels(c)
+		return (3*r + 6*g + b) / 10
+	}
+	isOpaque := func(around *dom.Node) bool { return around.Paint.Fill&0xff > 0x80 }
+	behind := 0xff
+	if isOpaque(n) {
+		behind = brightness(n.Paint.Fill)
+	} else if around := n.Ancestor(isOpaque); around != nil {
+		behind = brightness(around.Paint.Fill)
+	}
+	ink := p.inkOf(n)
+	difference := brightness(ink) - behind
+	return max(difference, -difference) * int(ink&0xff) / 0xff
+}
+
+// fillBetween returns the innermost background from n up to an ancestor, or 0.
+func fillBetween(n, outer *dom.Node) dom.RGBA {
+	for ; n != outer.Parent; n = n.Parent {
+		if n.Paint.Fill != 0 {
+			return n.Paint.Fill
+		}
+	}
+	return 0
+}

@@ -1,0 +1,144 @@
+// Package looks finds what a page says by style alone: by a colour, an icon, a bar, or one item that differs from those beside it.
+// Its marks say what shows, and leave the meaning to the reader.
+package looks
+
+import (
+	"strings"
+	"unicode"
+
+	"pi-browser/core/page/dom"
+)
+
+// Marks holds the marks of each document that it has been asked about.
+type Marks struct {
+	pages  map[*dom.Document]*page
+	latest *page
+}
+
+// page is the marks of one document, and what finding them needs. Its slices are by a node's Order.
+type page struct {
+	doc   *dom.Document
+	notes map[*dom.Node]string
+	tints map[*dom.Node]Tint // of text nodes
+
+	firstWords []*dom.Node // the first text within a node that is seen and not blank
+	usualInk   dom.RGBA
+}
+
+func (m *Marks) of(doc *dom.Document) *page {
+	if m.latest != nil && m.latest.doc == doc {
+		return m.latest
+	}
+	if m.pages == nil {
+		m.pages = map[*dom.Document]*page{}
+	}
+	if m.pages[doc] == nil {
+		m.pages[doc] = newPage(doc)
+	}
+	m.latest = m.pages[doc]
+	return m.latest
+}
+
+// Note returns the bracketed marks that follow an element's content, or "".
+func (m *Marks) Note(n *dom.Node) string { return m.of(n.Doc).notes[n] }
+
+// Tint returns the colour that sets a text node off.
+func (m *Marks) Tint(n *dom.Node) Tint { return m.of(n.Doc).tints[n] }
+
+func newPage(doc *dom.Document) *page {
+	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, firstWords: make([]*dom.Node, len(doc.Nodes))}
+	for _, n := range doc.Nodes {
+		if n.Tag == "body" {
+			p.usualInk = n.Paint.Ink
+		} else if n.IsText() && n.Is(dom.Seen) && !isBlank(n.Text) && !n.IsGlyph() {
+			for around := n; around != nil && p.firstWords[around.Order] == nil; around = around.Parent {
+				p.firstWords[around.Order] = n
+			}
+		}
+	}
+	var controls, rows, lines []*dom.Node
+	for _, n := range doc.Nodes {
+		switch {
+		case n.IsText() || !n.Is(dom.Seen):
+		case !p.hasWords(n):
+			p.markPicture(n)
+		case isRow(n):
+			rows = append(rows, n)
+		case isControl(n):
+			controls = append(controls, n)
+		}
+		if n.Paint.Fill != 0 && p.isColoredLine(n) {
+			lines = append(lines, n)
+		}
+	}
+	p.markLines(lines)
+	p.markRows(rows)
+	p.markRunningText()
+	p.markLinks(controls)
+	p.markLookAlikes(controls)
+	return p
+}
+
+func (p *page) note(n *dom.Node, text string) {
+	p.notes[n] = strings.TrimPrefix(p.notes[n]+" ["+text+"]", " ")
+}
+
+func (p *page) hasWords(n *dom.Node) bool { return p.firstWords[n.Order] != nil }
+
+// writer returns the element that holds the first words within n.
+func (p *page) writer(n *dom.Node) *dom.Node { return p.firstWords[n.Order].Parent }
+
+func (p *page) inkOf(n *dom.Node) dom.RGBA {
+	if n.Paint.Ink == 0 {
+		return p.usualInk
+	}
+	return n.Paint.Ink
+}
+
+func isBlank(text string) bool {
+	for i := range len(text) {
+		if text[i] > ' ' {
+			return text[i] >= 0x80 && strings.TrimSpace(text) == ""
+		}
+	}
+	return true
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Tag == "div" && n.Attr("role") == "row" }
+
+func isCell(n *dom.Node) bool {
+	return n.Tag == "td" || n.Tag == "th" || strings.HasSuffix(n.Attr("role"), "cell") || isHeader(n)
+}
+
+func isHeader(n *dom.Node) bool { return n.Tag == "th" || n.Attr("role") == "columnheader" }
+
+func isControl(n *dom.Node) bool {
+	return n.Tag == "a" || n.Tag == "button" || n.Is(dom.Pointer) && n.Parent != nil && !n.Parent.Is(dom.Pointer) && n.Tag != "label"
+}
+
+// within returns n or the nearest of a few ancestors that matches, or nil.
+func within(n *dom.Node, matches func(*dom.Node) bool) *dom.Node {
+	const reach = 6
+	for level := 0; n != nil && level < reach; n, level = n.Parent, level+1 {
+		if matches(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+// nameWords splits names in markup, such as "icon-check" or "CheckIcon", into words in lower case.
+func nameWords(names string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range names {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}

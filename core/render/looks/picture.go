@@ -1,0 +1,179 @@
+package looks
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
+)
+
+const (
+	smallestIcon, largestIcon = 6, 48
+	longestName               = 40
+)
+
+// What icon sets call the signs for yes and no.
+var (
+	tickWords  = []string{"check", "checked", "checkmark", "tick"}
+	crossWords = []string{"cross", "xmark", "times", "x", "ban"}
+)
+
+// markPicture marks an element without words if it is a bar, or an icon that no text speaks for.
+func (p *page) markPicture(n *dom.Node) {
+	if n.Parent == nil || n.Is(dom.Editable) {
+		return
+	}
+	if bar := barOf(n); bar != "" && within(n, p.isMarked) == nil {
+		p.note(n, bar)
+		return
+	}
+	if !isIcon(n) || within(n, p.isMarked) != nil {
+		return
+	}
+	outer := n
+	for outer.Parent.Parent != nil && !p.hasWords(outer.Parent) && !isCell(outer) {
+		outer = outer.Parent
+	}
+	alone := isCell(outer) || outer.Tag == "dd" || isColumn(outer, n)
+	switch operated := n.Is(dom.Pointer|dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
+	case operated && !(alone && isNamed(n, tickWords)):
+	case alone && !holdsField(outer), !operated && isVerdict(n, outer):
+		p.note(n, describeIcon(n))
+	}
+}
+
+func (p *page) isMarked(n *dom.Node) bool { return p.notes[n] != "" }
+
+func isOperated(n *dom.Node) bool {
+	role := n.Attr("role")
+	return n.Tag == "a" || n.Tag == "button" || n.Tag == "label" || n.Tag == "summary" ||
+		role == "button" || role == "checkbox" || role == "switch" || role == "radio" || role == "option" || role == "img" && n.Has("aria-label")
+}
+
+// holdsField reports whether n has a field, of which an icon would be only the picture.
+func holdsField(n *dom.Node) bool {
+	const mostNodes = 40
+	nodes := n.Subtree()
+	return len(nodes) > mostNodes || slices.ContainsFunc(nodes, func(inner *dom.Node) bool {
+		return inner.Tag == "input" && inner.InputType() != "hidden" || inner.Tag == "select" || inner.Tag == "textarea"
+	})
+}
+
+func isIcon(n *dom.Node) bool {
+	if n.Paint.Has(dom.Pictured) && n.Tag == "td" {
+		return true
+	}
+	if max(n.Box.W, n.Box.H) > largestIcon || max(n.Box.W, n.Box.H) < smallestIcon || min(n.Box.W, n.Box.H) < smallestIcon/2 {
+		return false
+	}
+	switch {
+	case n.Tag == "svg":
+		return n.Attr(dom.SVGTitle) == "" || n.Attr("role") != "img"
+	case n.Tag == "img":
+		return n.Attr("alt") == "" && n.Attr("title") == ""
+	case len(n.Children) == 0:
+		isDot := n.Box.W == n.Box.H && fillHue(n.Paint.Fill) != ""
+		return n.Paint.Has(dom.Pictured) || isDot
+	}
+	return len(n.Children) == 1 && n.Children[0].IsGlyph()
+}
+
+// isColumn reports whether an icon has a column to itself, in a row that is laid out without a table.
+func isColumn(outer, icon *dom.Node) bool {
+	const highestRow = 80
+	row := outer.Parent
+	return outer != icon && outer.Is(dom.Block) && row.Box.H <= highestRow && outer.Box.X > row.Box.X+largestIcon &&
+		outer.Box.W >= max(3*icon.Box.W, largestIcon) && touchesTwin(row)
+}
+
+// isVerdict reports whether an icon beside text is a tick or a cross, which can turn that text into its opposite.
+func isVerdict(icon, outer *dom.Node) bool {
+	return (isNamed(icon, tickWords) || isNamed(icon, crossWords) && !icon.Is(dom.Absolute)) && !holdsField(outer.Parent)
+}
+
+// isNamed reports whether one of the names of an icon has one of the words. Utility classes, as "translate-x-1" or "fa-2x", do not count.
+func isNamed(n *dom.Node, words []string) bool {
+	for name := range strings.FieldsSeq(iconName(n) + " " + n.Attr(dom.Picture)) {
+		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(nameWords(name), func(word string) bool { return slices.Contains(words, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// iconName returns what the markup calls an icon.
+func iconName(n *dom.Node) string {
+	if source := n.Attr("src"); n.Tag == "img" && !strings.HasPrefix(source, "data:") {
+		file, _, _ := strings.Cut(source, "?")
+		return strings.TrimSuffix(path.Base(file), path.Ext(file))
+	}
+	return cmp.Or(n.IconName(), n.Attr(dom.Picture))
+}
+
+func describeIcon(n *dom.Node) string {
+	text := "icon"
+	title := cmp.Or(n.Attr("aria-label"), n.Attr("title"), n.Attr(dom.SVGTitle))
+	if n.Parent.Tag != "tr" {
+		title = cmp.Or(title, n.Parent.Attr("aria-label"), n.Parent.Attr("title"))
+	}
+	if name := cmp.Or(title, iconName(n)); name != "" {
+		text += " " + quote.String(name, longestName)
+	}
+	if color := cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)); color != "" && title == "" {
+		text += " " + string(color)
+	}
+	return text
+}
+
+// barOf describes n if it is a flat track that coloured boxes fill from one end, and returns "" otherwise.
+func barOf(track *dom.Node) string {
+	const shortest, lowest, highest, mostParts, slack = 30, 3, 32, 12, 4
+	box := track.Box
+	if box.W < shortest || box.H < lowest || box.H > highest || box.W < 3*box.H || len(track.Children) > mostParts {
+		return ""
+	}
+	var parts []*dom.Node
+	var covered int32
+	end := box.X
+	for _, part := range track.Children {
+		if part.IsText() || !part.Is(dom.Seen) || part.Box.W == 0 {
+			continue
+		}
+		gap := part.Box.X - end
+		if part.Paint.Fill == 0 || part.Is(dom.Pointer|dom.Grip) || max(gap, -gap) > slack || part.Box.H < box.H-slack || part.Box.W > box.W+1 {
+			return ""
+		}
+		parts, covered, end = append(parts, part), covered+part.Box.W, part.Box.X+part.Box.W
+	}
+	whole := box.W
+	if track.Tag == "tr" || len(parts) > 1 && end >= box.X+box.W-slack {
+		whole = covered
+	} else if track.Paint.Fill == 0 {
+		return ""
+	}
+	var shares []string
+	for _, part := range parts {
+		if color := hueOf(part.Paint.Fill, paleFill+6); color != "" {
+			shares = append(shares, describeShare(part, whole)+" "+string(color))
+		}
+	}
+	if len(shares) > 0 {
+		return "bar " + strings.Join(shares, ", ")
+	}
+	if len(parts) == 1 && track.Tag == "tr" && within(track.Parent, isCell) != nil {
+		return "bar empty"
+	}
+	return ""
+}
+
+// describeShare takes the page's word for how long a part of a bar is, or else measures it.
+func describeShare(part *dom.Node, whole int32) string {
+	if title := part.Attr("title"); strings.ContainsAny(title, "0123456789") {
+		return quote.String(title, longestName)
+	}
+	return fmt.Sprintf("about %d%%", min(100, (100*part.Box.W+whole/2)/whole))
+}

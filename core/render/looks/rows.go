@@ -1,0 +1,238 @@
+package looks
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
+)
+
+// tableRow is a row with its cells.
+type tableRow struct {
+	node  *dom.Node
+	cells []*dom.Node
+}
+
+// markRows compares each row with the others of its table that have as many cells.
+func (p *page) markRows(rows []*dom.Node) {
+	type shape struct {
+		parent *dom.Node
+		cells  int
+	}
+	groups := map[shape][]tableRow{}
+	for _, row := range rows {
+		cells := make([]*dom.Node, 0, len(row.Children))
+		for _, cell := range row.Children {
+			if !cell.IsText() && !cell.Is(dom.Unrendered) {
+				cells = append(cells, cell)
+			}
+		}
+		if !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return p.hasWords(cell) && !isHeader(cell) }) {
+			p.markSorting(cells)
+		} else if at := (shape{row.Parent, len(cells)}); !p.isListing(cells) {
+			groups[at] = append(groups[at], tableRow{row, cells})
+		}
+	}
+	for _, group := range groups {
+		if len(group) < 2 {
+			continue
+		}
+		colored := p.markOddRows(group, p.rowColor)
+		p.markOddRows(group, p.rowWeight)
+		for column := range group[0].cells {
+			p.markColumn(group, column, colored)
+			p.markIndents(group, column)
+		}
+	}
+}
+
+func (p *page) isListing(cells []*dom.Node) bool {
+	last := cells[len(cells)-1]
+	return p.hasWords(last) && p.writer(last).Is(dom.KeepsSpaces) || !p.hasWords(last) && len(last.Children) > 0 && last.Children[0].Is(dom.KeepsSpaces)
+}
+
+// cellFill returns the hue behind a cell, if it signals. The pointer often turns a row yellow.
+func cellFill(cell *dom.Node) hue {
+	fill := fillHue(cmp.Or(cell.Paint.Fill, cell.Parent.Paint.Fill))
+	if !fill.signals() || cell.Parent.Paint.Has(dom.Hovered) && fill != red && fill != green {
+		return ""
+	}
+	return fill
+}
+
+func (p *page) rowColor(row tableRow) string {
+	fill := cellFill(row.cells[0])
+	if fill == "" || slices.ContainsFunc(row.cells, func(cell *dom.Node) bool { return cellFill(cell) != fill }) {
+		return ""
+	}
+	return string(fill)
+}
+
+// rowWeight returns "bold" if most of a row's words are.
+func (p *page) rowWeight(row tableRow) string {
+	bold, all := 0, 0
+	for _, cell := range row.cells {
+		if p.hasWords(cell) && cell.Tag != "th" {
+			all++
+			if p.writer(cell).Paint.Has(dom.Bold) {
+				bold++
+			}
+		}
+	}
+	if all > 1 && 2*bold > all {
+		return "bold"
+	}
+	return ""
+}
+
+// markOddRows marks the rows that have a look, unless all have it or it only makes stripes. It reports whether any row has one.
+func (p *page) markOddRows(group []tableRow, lookOf func(tableRow) string) bool {
+	looks := make([]string, len(group))
+	for i, row := range group {
+		looks[i] = lookOf(row)
+	}
+	if isPattern(looks) {
+		return looks[0] != "" || looks[1] != ""
+	}
+	for i, row := range group {
+		if looks[i] != "" {
+			p.note(row.cells[slices.IndexFunc(row.cells, p.hasWords)], looks[i]+" row")
+		}
+	}
+	return true
+}
+
+// isPattern reports whether all are the same, or four or more alternate.
+func isPattern[T comparable](looks []T) bool {
+	period := 1
+	if len(looks) >= 4 {
+		period = 2
+	}
+	return slices.Equal(looks[period:], looks[:len(looks)-period])
+}
+
+// markColumn marks the cells whose background or text has a signal's colour that is not the whole column's.
+func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
+	var cells []*dom.Node
+	var tints []Tint
+	for _, row := range group {
+		cell := row.cells[column]
+		if !p.hasWords(cell) {
+			continue
+		}
+		var tint Tint
+		words := p.writer(cell)
+		if fill := cellFill(cell); fill != "" && (!coloredRows || p.rowColor(row) == "") {
+			tint = Tint{fill, true}
+		} else if ink := inkHue(words.Paint.Ink); ink.signals() && !words.Is(dom.Pointer) && !isBadge(words, cell) && !isInlineCode(words) {
+			tint = Tint{hue: ink}
+		}
+		cells, tints = append(cells, cell), append(tints, tint)
+	}
+	if len(cells) < 2 || isPattern(tints) && (tints[0].behind || tints[1].behind || tints[0] == tints[1]) {
+		return
+	}
+	for i, cell := range cells {
+		if tints[i].behind {
+			p.tint(cell, tints[i])
+		} else if tints[i].hue != "" {
+			p.tintOwnWords(p.writer(cell), tints[i])
+		}
+	}
+}
+
+func isBadge(words, cell *dom.Node) bool {
+	for ; words != cell; words = words.Parent {
+		if words.Paint.Fill != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *page) tintOwnWords(n *dom.Node, tint Tint) {
+	for _, child := range n.Children {
+		if child.IsText() {
+			p.tint(child, tint)
+		}
+	}
+}
+
+// markIndents marks the cells that start further in than others of their column, as the rows of a tree do.
+func (p *page) markIndents(group []tableRow, column int) {
+	const leastStep = 8
+	indents, distinct := make([]int, len(group)), map[int]bool{}
+	for i, row := range group {
+		cell := row.cells[column]
+		if !p.hasWords(cell) {
+			indents[i] = -1
+			continue
+		}
+		for n := p.writer(cell); n != row.node; n = n.Parent {
+			if indent := n.Attr(dom.Indent); indent != "" {
+				pixels, _ := strconv.Atoi(indent)
+				indents[i] += pixels
+			}
+		}
+		if i == 0 || indents[i] != indents[i-1] {
+			distinct[indents[i]] = true
+		}
+	}
+	if len(distinct) < 2 {
+		return
+	}
+	levels := slices.CompactFunc(slices.Sorted(maps.Keys(distinct)), func(a, b int) bool { return max(a-b, b-a) < leastStep })
+	for i, row := range group {
+		if above, _ := slices.BinarySearch(levels, indents[i]+1); above > 1 {
+			p.note(row.cells[column], "indented "+strconv.Itoa(above-1))
+		}
+	}
+}
+
+// markSorting marks the heading that a table is sorted by. An arrow that several headings have only offers to sort.
+func (p *page) markSorting(headers []*dom.Node) {
+	arrows := map[string][]*dom.Node{}
+	for _, header := range headers {
+		if order := header.Attr("aria-sort"); order == "ascending" || order == "descending" {
+			p.note(header, "sorted "+order)
+			return
+		}
+		if arrow := p.arrowOf(header); arrow != "" {
+			arrows[arrow] = append(arrows[arrow], header)
+		}
+	}
+	for arrow, bearers := range arrows {
+		if len(bearers) == 1 {
+			p.note(bearers[0], "icon "+quote.String(arrow, longestName))
+		}
+	}
+}
+
+// arrowOf returns the name of an icon in a heading that points up or down, or "".
+func (p *page) arrowOf(header *dom.Node) string {
+	const reach = 12
+	if !p.hasWords(header) {
+		return ""
+	}
+	nodes := header.Subtree()
+	for _, n := range nodes[:min(len(nodes), reach)] {
+		if n.IsText() || !n.Is(dom.Seen) {
+			continue
+		}
+		drawn := n.Paint.Has(dom.Pictured) || !p.hasWords(n) && isIcon(n)
+		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n)) {
+			if (drawn || strings.Contains(strings.ToLower(name), "sort")) && slices.ContainsFunc(nameWords(name), isDirection) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func isDirection(word string) bool {
+	return slices.Contains([]string{"up", "down", "upward", "downward", "asc", "desc", "ascending", "descending"}, word)
+}

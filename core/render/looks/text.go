@@ -1,0 +1,182 @@
+package looks
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
+)
+
+// Tint is the colour of some text, or of what is behind it. The zero value is none.
+type Tint struct {
+	hue    hue
+	behind bool
+}
+
+// Tags returns what stands before and after text of that tint.
+func (t Tint) Tags() (opening, closing string) {
+	switch {
+	case t.hue == "":
+		return "", ""
+	case t.behind:
+		return "<mark " + string(t.hue) + ">", "</mark>"
+	}
+	return "<font " + string(t.hue) + ">", "</font>"
+}
+
+// States says which parts of an element's text are tinted, for where that text is printed as a name, which has no marks.
+func (m *Marks) States(n *dom.Node) string {
+	const longest = 100
+	p := m.of(n.Doc)
+	if len(p.tints) == 0 {
+		return ""
+	}
+	var order []Tint
+	var previous Tint
+	texts := map[Tint][]string{}
+	for _, inner := range n.Subtree() {
+		tint := p.tints[inner]
+		switch {
+		case !inner.IsText() || !inner.Is(dom.Seen):
+			continue
+		case tint.hue == "":
+		case texts[tint] == nil:
+			order, texts[tint] = append(order, tint), []string{inner.Text}
+		case tint == previous:
+			texts[tint] = append(texts[tint], inner.Text)
+		default:
+			texts[tint] = append(texts[tint], " … ", inner.Text)
+		}
+		previous = tint
+	}
+	var states strings.Builder
+	for _, tint := range order {
+		states.WriteString(" [")
+		if tint.behind {
+			states.WriteString("on ")
+		}
+		states.WriteString(string(tint.hue))
+		if text := dom.Squash(strings.Join(texts[tint], "")); text != n.SeenText() {
+			states.WriteString(" " + quote.String(text, longest))
+		}
+		states.WriteString("]")
+	}
+	return states.String()
+}
+
+// tint marks the text within n. What lies in an editor or is marked as revised needs no more.
+func (p *page) tint(n *dom.Node, tint Tint) {
+	for _, inner := range n.Subtree() {
+		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) {
+			p.tints[inner] = tint
+		}
+	}
+}
+
+// markRunningText marks words that are highlighted, or that have a signal's colour amid plain ones.
+func (p *page) markRunningText() {
+	for _, n := range p.doc.Nodes {
+		if n.Paint.Ink|n.Paint.Fill == 0 || n.Is(dom.Block|dom.InlineBox) || n.Paint.Has(dom.Padded) || !p.hasWords(n) {
+			continue
+		}
+		behind, ink := fillHue(n.Paint.Fill), inkHue(n.Paint.Ink)
+		switch {
+		case behind == "" && !ink.signals(), n.Tag == "a", n.Is(dom.Pointer) && n.Paint.Has(dom.Hovered):
+		case n.Is(dom.KeepsSpaces) && ink != "", isInlineCode(n): // syntax highlighting
+		case behind != "":
+			p.tint(n, Tint{behind, true})
+		case p.isAmidPlainWords(n) && strings.ContainsFunc(p.firstWords[n.Order].Text, isAlphanumeric):
+			p.tint(n, Tint{hue: ink})
+		}
+	}
+}
+
+func isInlineCode(n *dom.Node) bool {
+	isCode := func(e *dom.Node) bool { return e.Tag == "code" || e.Tag == "kbd" || e.Tag == "tt" || e.Tag == "samp" }
+	return isCode(n) || n.Paint.Fill == 0 && within(n, isCode) != nil
+}
+
+func (p *page) isAmidPlainWords(n *dom.Node) bool {
+	const mostSiblings = 20
+	siblings := n.Parent.Children[:min(len(n.Parent.Children), mostSiblings)]
+	return inkHue(p.inkOf(n.Parent)) == "" &&
+		slices.ContainsFunc(siblings, func(s *dom.Node) bool { return s.Is(dom.Seen) && strings.ContainsFunc(s.Text, isAlphanumeric) })
+}
+
+// isColoredLine reports whether n is one line of a listing, with a background as a diff gives it.
+func (p *page) isColoredLine(n *dom.Node) bool {
+	const highest = 200
+	if !n.Is(dom.Block) || !p.hasWords(n) || !fillHue(n.Paint.Fill).signals() || n.Box.H > highest || n.Paint.Has(dom.Hovered) && !isDiffHue(n) {
+		return false
+	}
+	if !slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.KeepsSpaces) }) {
+		return false
+	}
+	return n.Tag == "td" || n.Tag == "tr" || touchesTwin(n)
+}
+
+func isDiffHue(n *dom.Node) bool {
+	return fillHue(n.Paint.Fill) == red || fillHue(n.Paint.Fill) == green
+}
+
+// touchesTwin reports whether an element of n's tag lies right above or below it.
+func touchesTwin(n *dom.Node) bool {
+	touch := func(above, below *dom.Node) bool {
+		gap := below.Box.Y - above.Box.Y - above.Box.H
+		return above.Tag == below.Tag && max(gap, -gap) <= 1
+	}
+	previous := n.PreviousSibling()
+	if previous != nil && previous.IsText() {
+		previous = previous.PreviousSibling()
+	}
+	after := n.Doc.Nodes[n.Order+len(n.Subtree()):]
+	return previous != nil && touch(previous, n) ||
+		slices.ContainsFunc(after[:min(len(after), 2)], func(next *dom.Node) bool { return next.Parent == n.Parent && touch(n, next) })
+}
+
+// markLines marks the coloured lines of listings, unless each has the sign that says the same.
+func (p *page) markLines(lines []*dom.Node) {
+	signed := !slices.ContainsFunc(lines, func(line *dom.Node) bool { return isDiffHue(line) && !hasSign(line) })
+	for _, line := range lines {
+		if !signed || !isDiffHue(line) {
+			p.tint(line, Tint{fillHue(line.Paint.Fill), true})
+		}
+	}
+}
+
+// hasSign reports whether a line starts with + or -, after any numbers. The sign may have a cell of its own.
+func hasSign(line *dom.Node) bool {
+	text := line.SeenText()
+	if before := line.PreviousSibling(); line.Tag == "td" && before != nil {
+		if before.IsText() && before.PreviousSibling() != nil {
+			before = before.PreviousSibling()
+		}
+		text = before.SeenText() + text
+	}
+	text = strings.TrimLeft(text, "0123456789 ")
+	if fillHue(line.Paint.Fill) == green {
+		return strings.HasPrefix(text, "+")
+	}
+	return strings.HasPrefix(text, "-") || strings.HasPrefix(text, "−")
+}
+
+// markLinks marks red links on a page whose links are not, as a wiki shows those to missing pages.
+func (p *page) markLinks(controls []*dom.Node) {
+	var reds []*dom.Node
+	others, besideOther := 0, map[*dom.Node]bool{}
+	for _, link := range controls {
+		switch ink := inkHue(p.inkOf(p.writer(link))); {
+		case link.Tag != "a" || link.Paint.Has(dom.Hovered) || link.Is(dom.Focused) || ink == "":
+		case ink == red:
+			reds = append(reds, link)
+		default:
+			others, besideOther[link.Parent] = others+1, true
+		}
+	}
+	for _, link := range reds {
+		if (len(reds) <= others || besideOther[link.Parent]) && !isInlineCode(p.writer(link)) {
+			p.tint(link, Tint{hue: red})
+		}
+	}
+}
