@@ -153,7 +153,9 @@ func (tab *Tab) check(page *account, replies Replies) Result {
 	}
 	located := tab.locate(page, snapshot.elements)
 	phantoms := slices.Concat(hiddenControls(page, located), wrongColours(page, located))
-	comparisons := []*comparison{compare(words, snapshot), compare(words, parseExtract(replies.Extract))}
+	extract := parseExtract(replies.Extract)
+	phantoms = slices.Concat(phantoms, wrongTints(page, snapshot), wrongTints(page, extract))
+	comparisons := []*comparison{compare(words, snapshot), compare(words, extract)}
 	for _, c := range comparisons {
 		result.Differences = slices.Concat(result.Differences, c.missing(), c.lostLayout())
 		phantoms = append(phantoms, c.phantoms()...)

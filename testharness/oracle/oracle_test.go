@@ -55,6 +55,17 @@ var examples = []example{
 		},
 	},
 	{
+		name:     "looks",
+		markup:   `<p>Within <span style="background:#cfc">14</span> <span style="color:#c22">long</span> days`,
+		snapshot: "> Within <mark green>14</mark> <font red>long</font> days [icon \"clock\"]",
+		extract:  "Within <mark green>14</mark> <font red>long</font> days",
+		cases: []doctored{
+			inSnapshot("another colour", "mark green", "mark red", "snapshot: wrong tint"),
+			inExtract("plain words", "days", "<font red>days</font>", "extract: wrong tint"),
+			inExtract("a word within a mark", ">14<", "><", "extract: text"),
+		},
+	},
+	{
 		name:     "order",
 		markup:   `<p>First shut the valve<p>Then open the drain under the boiler`,
 		snapshot: "> First shut the valve\n> Then open the drain under the boiler",

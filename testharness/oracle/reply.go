@@ -31,6 +31,7 @@ type reply struct {
 	notes    []int // for each note of an omission, the index of the next word
 	elements []element
 	lines    []string // of a snapshot, without refs
+	tints    []tint
 
 	line, indent, spaces int
 	inCode               bool
@@ -57,8 +58,8 @@ var (
 var syntax = wordsOf(`options more characters x img image heading progressbar meter alert status separator math figure note timer log tooltip`)
 
 func parseSnapshot(text string) *reply {
-	r := &reply{tool: "snapshot"}
-	for _, line := range strings.Split(withoutInsertionMarks.Replace(text), "\n")[1:] { // the first line names the tab
+	r := &reply{tool: "snapshot", tints: tintsIn(text)}
+	for _, line := range strings.Split(withoutInsertionMarks.Replace(tintPattern.ReplaceAllString(text, "$3")), "\n")[1:] { // the first line names the tab
 		r.lines = append(r.lines, refPattern.ReplaceAllString(line, ""))
 		line = strings.TrimLeft(line, " ")
 		if remarkPattern.MatchString(line) && !notePattern.MatchString(line) {
@@ -80,6 +81,7 @@ func (r *reply) addSnapshotLine(line string, isText bool) {
 			continue // the page's own words
 		}
 		lead := line[end:at[0]]
+		lead = lookPattern.ReplaceAllString(lead, "")
 		r.addWithNotes(lead)
 		if notePattern.MatchString(part(4)) {
 			r.notes = append(r.notes, len(r.words))
@@ -102,7 +104,7 @@ func (r *reply) addSnapshotLine(line string, isText bool) {
 			r.elements = append(r.elements, e)
 		}
 	}
-	r.addWithNotes(line[end:])
+	r.addWithNotes(lookPattern.ReplaceAllString(line[end:], ""))
 }
 
 func unquote(text string) string {
@@ -114,7 +116,8 @@ func unquote(text string) string {
 }
 
 func parseExtract(text string) *reply {
-	r, fence := &reply{tool: "extract"}, ""
+	r, fence := &reply{tool: "extract", tints: tintsIn(text)}, ""
+	text = lookPattern.ReplaceAllString(tintPattern.ReplaceAllString(text, "$3"), "")
 	for line := range strings.SplitSeq(text, "\n") {
 		switch found := fencePattern.FindStringSubmatch(line); {
 		case found != nil && fence == "":
@@ -124,7 +127,7 @@ func parseExtract(text string) *reply {
 		case found != nil && found[1] == fence:
 			fence = ""
 		case fence != "":
-			r.addWithNotes(line)
+			r.addWithNotes(withoutInsertionMarks.Replace(line))
 		case rulePattern.MatchString(line):
 		default:
 			r.addWithNotes(markdownSpaces.Replace(addressPattern.ReplaceAllString(line, ") ")))

@@ -21,6 +21,7 @@ const (
 	Padded                      // it is inline, and its background reaches well past its text
 	Hovered                     // the pointer is over it, so its paint may be passing
 	Pictured                    // CSS draws a picture or an icon in it
+	Edged                       // a line runs under or beside it; known only where its class may call it the current one
 )
 
 // Has reports whether the paint has any of the traits.

@@ -116,7 +116,7 @@ func (p *page) isGrey(m member) bool {
 
 func (p *page) lookOf(m member) look {
 	words := p.writer(m.control)
-	traits := words.Paint.Traits&dom.Bold | (m.control.Paint.Traits|m.item.Paint.Traits)&dom.Faint
+	traits := words.Paint.Traits&dom.Bold | (m.control.Paint.Traits|m.item.Paint.Traits)&(dom.Faint|dom.Edged)
 	return look{p.inkOf(words), fillBetween(words, m.item), traits}
 }
 
@@ -139,45 +139,46 @@ func (p *page) markTicked(group []member) {
 	}
 }
 
-// markOddOne marks the member that its class calls the current one, or else the only one that looks different.
+// markOddOne marks the member that both its class and its look set apart. The pointer and the focus change a look too, but not a class.
 func (p *page) markOddOne(group []member) {
-	if slices.ContainsFunc(group, saysState) {
+	odd, named := oddByClass(group)
+	if odd == (member{}) || slices.ContainsFunc(group, saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
 		return
 	}
-	var current []member
-	for _, m := range group {
-		if namesState(m.classes, currentWords) {
-			current = append(current, m)
-		}
-	}
-	if len(current) == 1 {
-		p.note(current[0].control, "current")
+	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })
+	own := p.lookOf(odd)
+	if len(others) == 0 || slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) == own }) {
 		return
 	}
-	if len(group) < 3 {
-		return
-	}
-	// The pointer and the focus change a look too, but not a class.
-	usual := group[0]
-	if usual.classes != group[1].classes {
-		usual = group[2]
-	}
-	at := slices.IndexFunc(group, func(m member) bool { return m.classes != usual.classes })
-	if at < 0 || slices.ContainsFunc(group[at+1:], func(m member) bool { return m.classes != usual.classes }) {
-		return
-	}
-	odd := group[at]
-	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) })
-	if len(others) == 0 || p.lookOf(odd) == p.lookOf(others[0]) || slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != p.lookOf(others[0]) }) {
-		return
-	}
-	switch words := p.writer(odd.control); {
-	case p.isMarked(odd.control), saysDisabled(odd), p.tints[p.firstWords[odd.control.Order]].hue != "", !p.standsApart(odd.item):
-	case p.isGrey(odd) && !p.isGrey(others[0]) && fillBetween(words, odd.item) == p.lookOf(others[0]).fill:
+	usual := p.lookOf(others[0])
+	switch {
+	case named:
+		p.note(odd.control, "highlighted")
+	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
+	case p.isGrey(odd) && !p.isGrey(others[0]) && own.fill == usual.fill:
 		p.note(odd.control, "greyed out")
 	default:
 		p.note(odd.control, "highlighted")
 	}
+}
+
+// oddByClass returns the only member that a class names as the current one, or else the only one of several whose classes differ.
+func oddByClass(group []member) (odd member, named bool) {
+	only := func(matches func(member) bool) member {
+		at := slices.IndexFunc(group, matches)
+		if at < 0 || slices.ContainsFunc(group[at+1:], matches) {
+			return member{}
+		}
+		return group[at]
+	}
+	if current := only(func(m member) bool { return namesState(m.classes, currentWords) }); current != (member{}) || len(group) < 3 {
+		return current, true
+	}
+	usual := group[0].classes
+	if usual != group[1].classes {
+		usual = group[2].classes
+	}
+	return only(func(m member) bool { return m.classes != usual }), false
 }
 
 func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.control.Is(dom.Focused) }

@@ -4,7 +4,7 @@ import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
-const Trait = { Bold: 1, Italic: 2, Faint: 4, Padded: 8, Hovered: 16, Pictured: 32 };
+const Trait = { Bold: 1, Italic: 2, Faint: 4, Padded: 8, Hovered: 16, Pictured: 32, Edged: 64 };
 
 const CLEAR = "rgba(0, 0, 0, 0)";
 const LARGEST_ICON = 48;
@@ -13,6 +13,8 @@ const LEAST_INDENT = 12;
 const MAX_COLORS = 1000;
 // These often have an icon as their background, beside their text.
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
+
+const MAY_BE_CURRENT = /(active|selected|current)( |$)/i;
 
 const packedColors = new Map<string, number>();
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
@@ -76,6 +78,7 @@ export function paintRecord(painted: Painted, usualInk: string, facts: string[])
   }
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
   if (styled && ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
+  if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge)) traits |= Trait.Edged;
   if (tag === "svg" && iconSized) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
   } else if (styled && (empty || ICON_BEARERS.has(tag))) {
@@ -107,6 +110,19 @@ function drawsIcon(element: Element, style: CSSStyleDeclaration, facts: string[]
     const { content, display } = getComputedStyle(element, side);
     return content !== "none" && display !== "none";
   });
+}
+
+/** Whether a line runs under or beside an element, as it does for the open tab. */
+function hasEdge(element: Element | null) {
+  if (!element) return false;
+  const style = getComputedStyle(element);
+  const isDrawn = (width: string, color: string) => Number.parseFloat(width) >= 2 && packColor(color) !== 0;
+  return (
+    isDrawn(style.borderBottomWidth, style.borderBottomColor) ||
+    isDrawn(style.borderLeftWidth, style.borderLeftColor) ||
+    style.boxShadow !== "none" ||
+    getComputedStyle(element, "::after").content === '""'
+  );
 }
 
 const hasOwnIndent = (element: Element) =>

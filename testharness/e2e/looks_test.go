@@ -1,0 +1,115 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"pi-browser/core/wire"
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+func TestReadingLooks(t *testing.T) {
+	t.Parallel()
+	lookScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+// readsAs opens a page, and wants the texts in both its snapshot and its extract.
+func (s scene) readsAs(markup string, texts ...string) {
+	s.Helper()
+	s.Open(markup, texts...)
+	s.Do("extract", nil, texts...)
+}
+
+const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height: 16px } .glyph-lock::before { content: "\f023" }
+	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
+
+var lookScenarios = scenarios{
+	"words and lines that only a colour sets off are marked": func(s scene) {
+		s.readsAs(`<style>.in { background: #cfc } .out { background: oklch(0.9 0.06 20) }</style>
+			<pre>Within <span class=in>14 <b>full</b></span> <span class=out>30</span> days, <del>free</del></pre>
+			<p>You are <span style="color:#c00">not</span> covered for <mark>floods</mark>.
+			<div style="white-space:pre"><div>keep()</div><div class=out>  check()</div><div class=in>  skip()</div></div>`,
+			"Within <mark green>14 full</mark> <mark red>30</mark> days, ~~free~~", "<font red>not</font> covered for <mark yellow>floods</mark>.",
+			"  <mark red>check()</mark>", "  <mark green>skip()</mark>")
+		s.Open(`<h2>Refunds <span style="background:#fcc">never</span></h2>`, `heading "Refunds never" [on red "never"]`)
+	},
+	"highlighted syntax, badges, stripes and lines with signs are not marked": func(s scene) {
+		s.readsAs(`<style>tr:nth-child(odd) { background: #efe }</style>
+			<pre style="background:#efc"><span style="color:red">if</span> a == <span style="color:#d20;background:#fff0f0">"b"</span></pre>
+			<p>Call <code style="color:#c25;background:#fee">go</code> <span style="background:green;color:white;padding:0 6px">New</span>
+			<div style="white-space:pre"><div style="background:#fcc">-old</div><div style="background:#cfc">+new</div></div>
+			<table>`+rows(5, "<tr><td>Row #<td>Kim")+`</table>`, `if a == "b"`, "new")
+		s.Lacks("<mark", "<font", " row]")
+	},
+	"an icon that alone says something is marked, and decoration is not": func(s scene) {
+		s.readsAs(iconStyles+`<table><tr><th>Name<th>State<tr><td><i class=icon-user></i>Ann<td><i class=icon-check></i>
+			<tr><td>Bob<td><i class=spacer></i><tr><td>Cy<td><i class=glyph-lock></i><tr><td>Di<td><i class=masked></i>
+			<tr><td>Ed<td><svg width=16 height=16 fill=red data-icon=alert><circle r=8 /></svg><tr><td>Flo<td><span title=Online><i style="background:#0a0"></i></span>
+			</table><ul><li><i class=icon-cross></i> Audit log</ul>`,
+			`Ann | [icon "icon-check"]`, `Cy | [icon "glyph-lock"]`, `Di | [icon "masked" orange]`, `Ed | [icon "alert" red]`, `Flo | [icon "Online"]`,
+			`[icon "icon-cross"] Audit log`)
+		s.Lacks("icon-user", "spacer")
+	},
+	"bars are measured, and a table within a cell leaves the columns whole": func(s scene) {
+		s.readsAs(`<table><tr><th>Task<th>Due<th>Done
+			<tr><td>A<td>May<td><table width=80><tr><td title=40% style="width:40%;height:14px;background:#bae0ba"><td style="background:#eee"></table>
+			<tr><td>B<td>June<td><div style="width:200px;background:#eee"><div style="width:75%;height:8px;background:#06c"></div></div></table>
+			<div style="height:4px;background:#06c"></div>`, `A | May | [bar "40%" green]`, "B | June | [bar about 75% blue]")
+		s.times("[bar", 2)
+		s.Open(`<table><tr><th>Order<th>Note<th>Parts<tr><td>7<td><td><table><tr><td>Bolt<td>2<tr><td>Nut<td>3</table></table>`, "> 7\n  [empty cell]\n  table")
+		s.Do("extract", nil, "| 7 | | Bolt · 2<br>Nut · 3 |")
+	},
+	"rows and cells that differ from the others are marked": func(s scene) {
+		s.readsAs(`<table><thead><tr><th>Task<th aria-sort=descending>Due<tbody><tr><td>Roof<td>May<tr><td style="padding-left:24px">Tiles<td style="color:#c22">March
+			<tr style="background:#f8d7da"><td>Drain<td>June<tr style="font-weight:bold"><td>Door<td>July</table>
+			<table><tr><th class=sort-up>Name<th class=sorting>Age<tr><td>Ann<td style="background:#fc6">9<tr><td>Bob<td>8</table>`,
+			"Due [sorted descending]", "Roof | May", "Tiles [indented 1] | <font red>March</font>", "Drain [red row] | June", "Door [bold row]",
+			`Name [icon "sort-up"] | Age`, "Ann | <mark orange>9</mark>")
+	},
+	"the one that is drawn unlike those beside it is marked, but not for the pointer or a class alone": func(s scene) {
+		s.Open(iconStyles+`<style>a:hover { color: #c00 } .tabs .active a { border-bottom: 2px solid } .x1 { background: #ddf } .disabled, .x2 { color: #aaa }</style>
+			<ul class=tabs><li><a href=#a>Notes</a><li class=active><a href=#b>Files</a></ul>
+			<div><a href=#d>Day</a> <a href=#w class=x1>Week</a> <a href=#m>Month</a></div><div><a href=#c>Cut</a> <a href=#o>Copy</a> <a href=#p class=x2>Paste</a></div>
+			<ul><li><a href=#g>Bug</a><li><a href=#f class="icon-check disabled">Feature</a></ul><div><a href=#u class="user active">Ann</a> <a href=#x>Delete</a></div>
+			<p>See <a href=#h>Help</a> and <a href=#n style="color:#b00">Plans</a>.`)
+		s.matches(`(?s)"Files" \S+ \[highlighted\].*"Week" \S+ \[highlighted\].*"Paste" \S+ \[greyed out\].*"Feature" \S+ \[greyed out\] \[tick\].*"Plans" \S+ \[red\]`)
+		s.locate("text=Day", "hover")
+		s.Do("extract", nil, "[Files](#b) [highlighted]", "[Day](#d) [Week]", "[<font red>Plans</font>](#n)")
+		s.times("[highlighted]", 2)
+	},
+	"an icon within a label has a ref, and a label leaves no colon behind": func(s scene) {
+		s.Open(iconStyles + `<label>Role <select><option>Clerk</select> <i class=icon-user id=more style="cursor:pointer"></i></label>
+			<p><label for=town>Town</label>: <input id=town><script>document.onclick = (e) => window.hit ??= e.target.id</script>`)
+		s.Lacks("> :")
+		s.click(s.Ref("clickable"))
+		s.Sees("hit", `"more"`)
+	},
+	"an extract has a list box's options and italics from a style sheet": func(s scene) {
+		s.Open(`<select multiple><option>Tracker<option selected>Status<option hidden>Gone</select><p>Read <span style="font-style:italic">Emma</span> twice`)
+		s.Do("extract", nil, "Tracker\n[x] Status", "Read *Emma* twice")
+		s.Lacks("Gone")
+	},
+	"an editor keeps its leading blank line": func(s scene) {
+		s.Open(`<div contenteditable><p><br></p><p>Regards</p></div>`, `"\nRegards"`)
+	},
+	"an action that fails after its input tells what changed": func(s scene) {
+		s.Open(`<select onchange="out.append(this.value + ' filter'); this.value = ''"><option><option>Owner</select><p id=out></p>`)
+		s.Fails(wire.NotActionable, "fill", args{"target": "select", "text": "Owner"}, "page then changed it", "+ Owner filter")
+		s.Open(`<button role=combobox aria-controls=list onclick="list.hidden = !list.hidden; out.textContent = 'Draft discarded'">Any</button>
+			<ul id=list role=listbox hidden><li role=option>Open</ul><p id=out></p>`)
+		s.Fails(wire.NotFound, "fill", args{"target": "button", "text": "Shut"}, "+ Draft discarded")
+	},
+	"a field that the page draws anew is read back": func(s scene) {
+		const page = `<form onchange="this.innerHTML = '<select id=kind><option>Bug<option %s>Task</select>'"><select id=kind><option>Bug<option>Task</select></form>`
+		s.Open(fmt.Sprintf(page, "selected"))
+		s.fill("#kind", "Task")
+		s.Lacks("read back", "anew")
+		s.Open(fmt.Sprintf(page, ""))
+		s.fill("#kind", "Task", `anew, and it now holds "Bug"`)
+	},
+	"a nameless checkbox is confirmed by its row": func(s scene) {
+		s.Open(`<table><tr><td>Bolts<td><input type=checkbox><tr><td>Nuts<td><input type=checkbox></table>`)
+		s.locate(s.Ref("Nuts"), "check", `Checked checkbox in "Nuts"`)
+	},
+}

@@ -1,0 +1,79 @@
+package oracle
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const hues = `red|orange|yellow|green|blue|purple`
+
+var (
+	tintPattern = regexp.MustCompile(`<(mark|font) (` + hues + `)>(.*?)</(?:mark|font)>`)
+	// The marks for what a page says by style alone.
+	lookPattern = regexp.MustCompile(`\[(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
+		`highlighted|greyed out|tick|(?:bold|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
+	channelPattern = regexp.MustCompile(`[\d.]+`)
+)
+
+// tint is a reply's claim that words have a colour, or have it behind them.
+type tint struct {
+	style, hue, text string
+}
+
+func tintsIn(reply string) (tints []tint) {
+	styles := map[string]string{"mark": "background-color", "font": "-webkit-text-fill-color"}
+	for _, found := range tintPattern.FindAllStringSubmatch(reply, -1) {
+		tints = append(tints, tint{styles[found[1]], found[2], found[3]})
+	}
+	return tints
+}
+
+// wrongTints finds the tints whose first word is nowhere painted so.
+func wrongTints(page *account, r *reply) (found []Difference) {
+	for _, t := range r.tints {
+		words := wordsOf(t.text)
+		if len(words) == 0 {
+			continue
+		}
+		painted := false
+		page.root.walk(func(n *node) {
+			if painted || !slices.ContainsFunc(n.texts, func(text layoutText) bool { return overlaps(wordsOf(text.text), words[0]) }) {
+				return
+			}
+			painted = n.closest(func(e *node) bool { return hasHue(e.style(t.style), t.hue) }) != nil
+		})
+		if !painted {
+			found = append(found, Difference{Check: Phantom, Kind: r.tool + ": wrong tint", What: fmt.Sprintf("%q is not %s", t.text, t.hue)})
+		}
+	}
+	return found
+}
+
+// overlaps allows for markup that divides a word.
+func overlaps(painted []string, word string) bool {
+	return slices.ContainsFunc(painted, func(part string) bool { return strings.HasPrefix(word, part) })
+}
+
+// hasHue reports whether the channels of a computed colour are in the order that a hue needs.
+func hasHue(colour, hue string) bool {
+	var rgb [3]float64
+	channels := channelPattern.FindAllString(colour, len(rgb))
+	for i, channel := range channels {
+		rgb[i], _ = strconv.ParseFloat(channel, 64)
+	}
+	switch r, g, b := rgb[0], rgb[1], rgb[2]; hue {
+	case "red":
+		return r > g && r > b
+	case "orange", "yellow":
+		return r > b && g > b
+	case "green":
+		return g > r && g > b
+	case "blue":
+		return b > r
+	default:
+		return r > g && b > g
+	}
+}
