@@ -90,6 +90,24 @@ var lookScenarios = scenarios{
 		s.Do("extract", nil, "Tracker\n[x] Status", "Read *Emma* twice")
 		s.Lacks("Gone")
 	},
+	"a badge is marked where its text does not say the same, and kept apart from the next": func(s scene) {
+		s.readsAs(`<style>span { display: inline-block; padding: 0 6px; background: #789 } .up { background: #4a4 } .down { background: #d44 }</style>
+			<p><span class=up>Agent</span> on Ann, <span class=down>Agent</span> on Bob<p><span class=down>SNMP</span><p><span class=down>1</span> <span class=up>2</span>
+			<p><span>good first</span> <span>help wanted</span><p><span class=down>Failed</span>`,
+			"<mark green>Agent</mark> on Ann, <mark red>Agent</mark>", "<mark red>SNMP</mark>", "<mark red>1</mark> <mark green>2</mark>", "good first · help wanted")
+		s.Lacks(">Failed")
+	},
+	"a figure stays with its caption": func(s scene) {
+		s.Open(`<div style="display:flex"><div><p>0<p>Available</div><div><p>1<p>Down</div></div>`, "> 0 · Available\n> 1 · Down")
+		s.Do("extract", nil, "0 Available\n1 Down")
+	},
+	"a button that a label names shows its own text too": func(s scene) {
+		s.Open(`<label for=proxy>Monitored by</label> <button id=proxy>No proxy</button>`, `button "Monitored by" [e`, `]: "No proxy"`)
+	},
+	"a heading with an arrow for each way is not sorted": func(s scene) {
+		s.Open(iconStyles + `<table><tr><th>Name<th>Cups <i class="icon-user caret-up"></i><i class="icon-user caret-down"></i><tr><td>Ann<td>2</table>`)
+		s.Lacks("[icon")
+	},
 	"an editor keeps its leading blank line": func(s scene) {
 		s.Open(`<div contenteditable><p><br></p><p>Regards</p></div>`, `"\nRegards"`)
 	},

@@ -179,6 +179,54 @@ func (n *Node) IsApartFrom(next *Node) bool {
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H
 }
 
+// IsTile reports whether n is a figure above or below its caption, beside another such box. On lines of their own, a figure would seem to go with either neighbour.
+func (n *Node) IsTile() bool {
+	const mostChildren, mostNodes, longestFigure, longestCaption = 5, 14, 16, 60
+	if !n.Is(Block|InlineBox) || n.Is(Preformatted) || len(n.Children) < 2 || len(n.Children) > mostChildren || n.Parent == nil || n.Tag == "td" || n.Tag == "tr" {
+		return false
+	}
+	var parts [2]*Node
+	count := 0
+	for _, child := range n.Children {
+		if child.IsText() && strings.TrimSpace(child.Text) == "" || !child.Is(Seen) {
+			continue
+		}
+		if count == len(parts) || !child.Is(Block) {
+			return false
+		}
+		parts[count], count = child, count+1
+	}
+	if count < len(parts) || parts[1].Box.Y < parts[0].Box.Y+parts[0].Box.H/2 || len(n.Subtree()) > mostNodes || !n.hasNeighbour() {
+		return false
+	}
+	isFigure := func(text string) bool {
+		text = strings.TrimLeft(text, "$€£¥+-−")
+		return text != "" && len(text) <= longestFigure && '0' <= text[0] && text[0] <= '9'
+	}
+	above, below := parts[0].SeenText(), parts[1].SeenText()
+	return isFigure(above) != isFigure(below) && len(above)+len(below) <= longestCaption
+}
+
+// hasNeighbour reports whether n, or a wrapper of it alone, has an element of its tag beside it.
+func (n *Node) hasNeighbour() bool {
+	const mostWrappers, mostSiblings = 3, 24
+	for level := 0; level < mostWrappers && n.Parent != nil; level, n = level+1, n.Parent {
+		others := 0
+		for _, other := range n.Parent.Children[:min(len(n.Parent.Children), mostSiblings)] {
+			if other == n || other.IsText() {
+				continue
+			}
+			if others++; other.Tag == n.Tag && other.Box.Y == n.Box.Y && other.Box.X != n.Box.X && other.Is(Seen) {
+				return true
+			}
+		}
+		if others > 0 {
+			return false
+		}
+	}
+	return false
+}
+
 // markRevised sets Struck and Inserted on every node.
 func (d *Document) markRevised() {
 	for _, n := range d.Nodes {

@@ -95,9 +95,16 @@ func saysDisabled(m member) bool {
 	return m.control.Is(dom.Disabled) || m.control.Attr("aria-disabled") == "true" || m.item.Attr("aria-disabled") == "true"
 }
 
-// saysState reports whether ARIA tells a member's state, which then needs no guess.
-func saysState(m member) bool {
-	return slices.ContainsFunc(m.control.Attrs, isState) || slices.ContainsFunc(m.item.Attrs, isState)
+// saysState reports whether ARIA or a checked box tells a member's state, which then needs no guess.
+func (p *page) saysState(m member) bool {
+	for n := p.writer(m.control); n != m.item.Parent; n = n.Parent {
+		if slices.ContainsFunc(n.Attrs, isState) {
+			return true
+		}
+	}
+	const mostNodes = 12
+	nodes := m.item.Subtree()
+	return slices.ContainsFunc(nodes[:min(len(nodes), mostNodes)], func(n *dom.Node) bool { return n.Is(dom.Checked) })
 }
 
 func isState(a dom.Attr) bool {
@@ -142,7 +149,7 @@ func (p *page) markTicked(group []member) {
 // markOddOne marks the member that both its class and its look set apart. The pointer and the focus change a look too, but not a class.
 func (p *page) markOddOne(group []member) {
 	odd, named := oddByClass(group)
-	if odd == (member{}) || slices.ContainsFunc(group, saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
+	if odd == (member{}) || slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })

@@ -15,13 +15,14 @@ type Marks struct {
 	latest *page
 }
 
-// page is the marks of one document, and what finding them needs. Its slices are by a node's Order.
+// page is the marks of one document, and what finding them needs.
 type page struct {
 	doc   *dom.Document
 	notes map[*dom.Node]string
 	tints map[*dom.Node]Tint // of text nodes
 
-	firstWords []*dom.Node // the first text within a node that is seen and not blank
+	firstWords []*dom.Node        // by Order, the first text within a node that is seen and not blank
+	listings   map[*dom.Node]bool // the coloured lines of listings, and their parents
 	usualInk   dom.RGBA
 }
 
@@ -39,14 +40,15 @@ func (m *Marks) of(doc *dom.Document) *page {
 	return m.latest
 }
 
-// Note returns the bracketed marks that follow an element's content, or "".
+// Note returns the marks that follow an element's content, or "".
 func (m *Marks) Note(n *dom.Node) string { return m.of(n.Doc).notes[n] }
 
 // Tint returns the colour that sets a text node off.
 func (m *Marks) Tint(n *dom.Node) Tint { return m.of(n.Doc).tints[n] }
 
 func newPage(doc *dom.Document) *page {
-	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, firstWords: make([]*dom.Node, len(doc.Nodes))}
+	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, listings: map[*dom.Node]bool{}}
+	p.firstWords = make([]*dom.Node, len(doc.Nodes))
 	for _, n := range doc.Nodes {
 		if n.Tag == "body" {
 			p.usualInk = n.Paint.Ink
@@ -56,7 +58,7 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, rows, lines []*dom.Node
+	var controls, rows, lines, chips []*dom.Node
 	for _, n := range doc.Nodes {
 		switch {
 		case n.IsText() || !n.Is(dom.Seen):
@@ -67,12 +69,17 @@ func newPage(doc *dom.Document) *page {
 		case isControl(n):
 			controls = append(controls, n)
 		}
-		if n.Paint.Fill != 0 && p.isColoredLine(n) {
-			lines = append(lines, n)
+		switch {
+		case n.Paint.Fill == 0:
+		case p.isColoredLine(n):
+			lines, p.listings[n], p.listings[n.Parent] = append(lines, n), true, true
+		case p.isChip(n):
+			chips = append(chips, n)
 		}
 	}
 	p.markLines(lines)
 	p.markRows(rows)
+	p.markChips(chips)
 	p.markRunningText()
 	p.markLinks(controls)
 	p.markLookAlikes(controls)

@@ -33,7 +33,7 @@ func (p *page) markRows(rows []*dom.Node) {
 		}
 		if !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return p.hasWords(cell) && !isHeader(cell) }) {
 			p.markSorting(cells)
-		} else if at := (shape{row.Parent, len(cells)}); !p.isListing(cells) {
+		} else if at := (shape{row.Parent, len(cells)}); !p.isListing(tableRow{row, cells}) {
 			groups[at] = append(groups[at], tableRow{row, cells})
 		}
 	}
@@ -50,9 +50,18 @@ func (p *page) markRows(rows []*dom.Node) {
 	}
 }
 
-func (p *page) isListing(cells []*dom.Node) bool {
-	last := cells[len(cells)-1]
-	return p.hasWords(last) && p.writer(last).Is(dom.KeepsSpaces) || !p.hasWords(last) && len(last.Children) > 0 && last.Children[0].Is(dom.KeepsSpaces)
+// isListing reports whether a row is a coloured line of a diff, or a blank one with its number and sign.
+func (p *page) isListing(row tableRow) bool {
+	signed := false
+	for _, cell := range row.cells {
+		if words := p.firstWords[cell.Order]; words != nil {
+			text := strings.TrimSpace(words.Text)
+			if signed = signed || text == "+" || text == "-"; !isCount(strings.Trim(text, "+-")) {
+				return p.listings[row.node]
+			}
+		}
+	}
+	return signed
 }
 
 // cellFill returns the hue behind a cell, if it signals. The pointer often turns a row yellow.
@@ -212,25 +221,32 @@ func (p *page) markSorting(headers []*dom.Node) {
 	}
 }
 
-// arrowOf returns the name of an icon in a heading that points up or down, or "".
+// arrowOf returns the name of an icon in a heading that points up or down. It returns "" if there is none, or one for each way.
 func (p *page) arrowOf(header *dom.Node) string {
 	const reach = 12
 	if !p.hasWords(header) {
 		return ""
 	}
-	nodes := header.Subtree()
+	var bearer *dom.Node
+	nodes, arrow := header.Subtree(), ""
 	for _, n := range nodes[:min(len(nodes), reach)] {
 		if n.IsText() || !n.Is(dom.Seen) {
 			continue
 		}
 		drawn := n.Paint.Has(dom.Pictured) || !p.hasWords(n) && isIcon(n)
 		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n)) {
-			if (drawn || strings.Contains(strings.ToLower(name), "sort")) && slices.ContainsFunc(nameWords(name), isDirection) {
-				return name
+			if !drawn && !strings.Contains(strings.ToLower(name), "sort") || !slices.ContainsFunc(nameWords(name), isDirection) {
+				continue
+			}
+			if arrow != "" && !bearer.Contains(n) {
+				return ""
+			}
+			if arrow == "" {
+				arrow, bearer = name, n
 			}
 		}
 	}
-	return ""
+	return arrow
 }
 
 func isDirection(word string) bool {

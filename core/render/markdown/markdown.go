@@ -92,7 +92,7 @@ func (c *converter) node(n *dom.Node, at place) {
 		around := gapAround(n).within(at.room)
 		c.out.separate(around)
 		if !c.structure(n, at) {
-			c.inline(n, at)
+			c.inline(n, tiled(n, at))
 		}
 		c.note(n, at)
 		c.out.separate(around)
@@ -100,6 +100,14 @@ func (c *converter) node(n *dom.Node, at place) {
 			c.noteUndrawn(n.UndrawnRows())
 		}
 	}
+}
+
+// tiled keeps a figure on one line with its caption.
+func tiled(n *dom.Node, at place) place {
+	if n.IsTile() {
+		at.room = oneLine
+	}
+	return at
 }
 
 // note writes what an element says by its looks.

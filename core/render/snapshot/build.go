@@ -165,7 +165,7 @@ func (b *builder) element(n *dom.Node, role string) {
 	if b.muted == 0 && n.IsExponent() {
 		b.write("^", n)
 	}
-	pointer := b.pointerKind(n)
+	pointer, first := b.pointerKind(n), len(b.lines)
 	switch media, container := mediaKind(n, role), containerKind(n, role); {
 	case n.IsFrame():
 		b.frame(n)
@@ -180,8 +180,8 @@ func (b *builder) element(n *dom.Node, role string) {
 	default:
 		b.content(n, role)
 	}
-	if b.muted == 0 && (pointer == "" || n.SeenText() != "") {
-		b.writeNote(n)
+	if b.muted == 0 && b.marks.Note(n) != "" && (pointer == "" || n.SeenText() != "") {
+		b.writeNote(n, first)
 	}
 }
 
@@ -241,6 +241,12 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.children(n)
 		b.endLine()
 		b.depth--
+	case n.IsTile():
+		lines := b.capture(func() { b.children(n) })
+		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
+			lines = []Line{join(lines, " · ")}
+		}
+		b.lines = append(b.lines, lines...)
 	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || role != "list" && isRowHigh(n)):
 		lines := b.capture(func() { b.children(n) })
 		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) {

@@ -209,7 +209,7 @@ func showsPlaceholder(n *dom.Node) bool {
 
 // showsMoreThan reports whether an element has text that its name lacks.
 func showsMoreThan(n *dom.Node, name string) bool {
-	renamed := n.Has("aria-label") || n.Has("aria-labelledby")
+	renamed := n.Has("aria-label") || n.Has("aria-labelledby") || n.Tag == "button" && len(n.Labels()) > 0
 	if !renamed && (len(n.Children) == 1 && n.Children[0].IsText() || len(name) > maxName) {
 		return false
 	}

@@ -148,11 +148,18 @@ func (w *writer) writeElement(text string, n *dom.Node) {
 	}
 }
 
-// writeNote adds what an element says by its looks.
-func (w *writer) writeNote(n *dom.Node) {
-	if note := w.marks.Note(n); note != "" {
+// writeNote adds what an element says by its looks. If the element has ended lines, they began at first.
+func (w *writer) writeNote(n *dom.Node, first int) {
+	note := w.marks.Note(n)
+	switch {
+	case note == "":
+	case first >= len(w.lines) || len(w.written) > 0 || strings.TrimSpace(w.run.String()) != "":
 		w.writeElement(note, nil)
 		w.seen(n)
+	case w.lines[first].opens:
+		w.lines[first].Text += " " + note
+	default:
+		w.lines[len(w.lines)-1].Text += " " + note
 	}
 }
 

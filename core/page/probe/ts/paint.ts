@@ -20,7 +20,9 @@ const packedColors = new Map<string, number>();
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
 
 function channelsOf(color: string): Iterable<number> {
-  const [red, green = 0, blue = 0, alpha = 1] = color.startsWith("rgb") ? (color.match(/[\d.]+/g)?.map(Number) ?? []) : [];
+  const [red, green = 0, blue = 0, alpha = 1] = color.startsWith("rgb")
+    ? (color.match(/[\d.]+/g)?.map(Number) ?? [])
+    : [];
   if (red !== undefined) return [red, green, blue, Math.round(alpha * 255)];
   // Only drawing converts from the other colour spaces.
   canvas ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
@@ -78,7 +80,8 @@ export function paintRecord(painted: Painted, usualInk: string, facts: string[])
   }
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
   if (styled && ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
-  if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge)) traits |= Trait.Edged;
+  if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge))
+    traits |= Trait.Edged;
   if (tag === "svg" && iconSized) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
   } else if (styled && (empty || ICON_BEARERS.has(tag))) {
@@ -107,8 +110,12 @@ function drawsIcon(element: Element, style: CSSStyleDeclaration, facts: string[]
   if (addPicture(style.maskImage, facts)) return true;
   if (!element.clientWidth && style.borderLeftWidth !== "0px") return true;
   return ["::before", "::after"].some((side) => {
-    const { content, display } = getComputedStyle(element, side);
-    return content !== "none" && display !== "none";
+    const drawn = getComputedStyle(element, side);
+    if (drawn.content === "none" || drawn.display === "none") return false;
+    // A blank box in a cell is a line or a dot of the table's own.
+    return (
+      drawn.content !== '""' || !(element instanceof HTMLTableCellElement) || addPicture(drawn.backgroundImage, facts)
+    );
   });
 }
 
@@ -129,6 +136,7 @@ const hasOwnIndent = (element: Element) =>
   /-left|-inline-start/.test(Element.prototype.getAttribute.call(element, "style") ?? "");
 
 function addIndent(style: CSSStyleDeclaration, facts: string[]) {
-  const indent = Number.parseFloat(style.paddingLeft) + (style.display === "table-cell" ? 0 : Number.parseFloat(style.marginLeft));
+  const indent =
+    Number.parseFloat(style.paddingLeft) + (style.display === "table-cell" ? 0 : Number.parseFloat(style.marginLeft));
   if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
 }

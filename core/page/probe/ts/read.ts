@@ -102,7 +102,16 @@ class Reader {
   walk() {
     const roots = document.documentElement ? [document.documentElement] : [];
     const levels: Level[] = [
-      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, hovered: !this.wanted, scope: null },
+      {
+        children: roots,
+        next: 0,
+        shown: 1,
+        flags: 0,
+        naming: false,
+        whole: !this.wanted,
+        hovered: !this.wanted,
+        scope: null,
+      },
     ];
     for (let level = levels.at(-1); level; level = levels.at(-1)) {
       const node = this.cut ? undefined : level.children[level.next++];
@@ -175,7 +184,18 @@ class Reader {
         if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
           const { inItem, hovered, children } = level;
           const empty = !written && children.every(isText);
-          const painted = { element, tag, style, flags, ink, fill, iconSized: isIconSized(rect), empty, inItem, hovered };
+          const painted = {
+            element,
+            tag,
+            style,
+            flags,
+            ink,
+            fill,
+            iconSized: isIconSized(rect),
+            empty,
+            inItem,
+            hovered,
+          };
           paint = paintRecord(painted, this.palette.usual, facts);
         }
         if (level.naming && level.whole) {

@@ -114,7 +114,13 @@ function isStencil(element: Element | null) {
 }
 
 /** The nearest background colour at or around an element, or "" if that is not known. */
-function backdropOf(element: Element, style: CSSStyleDeclaration, palette: Palette, level: number, own = style.backgroundColor): string {
+function backdropOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  palette: Palette,
+  level: number,
+  own = style.backgroundColor,
+): string {
   if (own !== "rgba(0, 0, 0, 0)" && !CLEAR_COLOR.test(own)) return own;
   const parent = flatParentOf(element);
   if (!parent) return window === top && !style.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";

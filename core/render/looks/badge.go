@@ -1,0 +1,60 @@
+package looks
+
+import (
+	"strings"
+	"unicode"
+
+	"pi-browser/core/page/dom"
+)
+
+// isChip reports whether n is a few words on a background of their own, within a line.
+func (p *page) isChip(n *dom.Node) bool {
+	const highest, widest, mostNodes = 32, 240, 4
+	return p.hasWords(n) && n.Box.H <= highest && n.Box.W <= widest && (n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded)) &&
+		len(n.Subtree()) <= mostNodes && !isControl(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
+}
+
+// markChips parts neighbours that have several words, and marks the colour of those whose text cannot be saying the same:
+// a text that also comes in another colour, counts side by side, and a red abbreviation.
+func (p *page) markChips(chips []*dom.Node) {
+	texts, hues := make([]string, len(chips)), map[string]map[hue]bool{}
+	for i, chip := range chips {
+		texts[i] = chip.SeenText()
+		if hues[texts[i]] == nil {
+			hues[texts[i]] = map[hue]bool{}
+		}
+		hues[texts[i]][fillHue(chip.Paint.Fill)] = true
+	}
+	beside := func(i, j int) bool {
+		return 0 <= j && j < len(chips) && chips[i].Parent == chips[j].Parent && !p.hasWordsBetween(chips[min(i, j)], chips[max(i, j)])
+	}
+	for i, chip := range chips {
+		text, color := texts[i], fillHue(chip.Paint.Fill)
+		if beside(i, i+1) && strings.Contains(text+texts[i+1], " ") {
+			p.notes[chip] = "·"
+		}
+		differs := func(j int) bool { return beside(i, j) && isCount(texts[j]) && fillHue(chips[j].Paint.Fill) != color }
+		isInitials := 2*chip.Box.W < 3*chip.Box.H // as an avatar has
+		switch {
+		case !color.signals():
+		case isCount(text) && (differs(i-1) || differs(i+1)), !isCount(text) && !isInitials && (len(hues[text]) > 1 || color == red && isAbbreviation(text)):
+			p.tint(chip, Tint{color, true})
+		}
+	}
+}
+
+func (p *page) hasWordsBetween(first, second *dom.Node) bool {
+	for n := second.PreviousSibling(); n != nil && n != first; n = n.PreviousSibling() {
+		if p.hasWords(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func isCount(text string) bool { return strings.Trim(text, "0123456789") == "" }
+
+func isAbbreviation(text string) bool {
+	const longest = 4
+	return len(text) <= longest && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsUpper(r) })
+}
