@@ -98,7 +98,7 @@ var lookScenarios = scenarios{
 		s.Lacks(">Failed")
 	},
 	"a figure stays with its caption": func(s scene) {
-		s.Open(`<div style="display:flex"><div><p>0<p>Available</div><div><p>1<p>Down</div></div>`, "> 0 · Available\n> 1 · Down")
+		s.Open(`<div style="display:flex"><div><p>0<p>Available</div><div><div>1</div>Down</div></div>`, "> 0 · Available\n> 1 · Down")
 		s.Do("extract", nil, "0 Available\n1 Down")
 	},
 	"a button that a label names shows its own text too": func(s scene) {

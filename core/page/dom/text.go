@@ -191,12 +191,12 @@ func (n *Node) IsTile() bool {
 		if child.IsText() && strings.TrimSpace(child.Text) == "" || !child.Is(Seen) {
 			continue
 		}
-		if count == len(parts) || !child.Is(Block) {
+		if count == len(parts) || !child.Is(Block) && !child.IsText() {
 			return false
 		}
 		parts[count], count = child, count+1
 	}
-	if count < len(parts) || parts[1].Box.Y < parts[0].Box.Y+parts[0].Box.H/2 || len(n.Subtree()) > mostNodes || !n.hasNeighbour() {
+	if count < len(parts) || !n.stacks(parts[0], parts[1]) || len(n.Subtree()) > mostNodes || !n.hasNeighbour() {
 		return false
 	}
 	isFigure := func(text string) bool {
@@ -205,6 +205,15 @@ func (n *Node) IsTile() bool {
 	}
 	above, below := parts[0].SeenText(), parts[1].SeenText()
 	return isFigure(above) != isFigure(below) && len(above)+len(below) <= longestCaption
+}
+
+// stacks reports whether two children lie one above the other. Text has no box, but needs room.
+func (n *Node) stacks(first, second *Node) bool {
+	if first.IsText() || second.IsText() {
+		block := max(first.Box.H, second.Box.H)
+		return block > 0 && 2*n.Box.H >= 3*block
+	}
+	return second.Box.Y >= first.Box.Y+first.Box.H/2
 }
 
 // hasNeighbour reports whether n, or a wrapper of it alone, has an element of its tag beside it.

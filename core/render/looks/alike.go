@@ -34,11 +34,14 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 	}
 	groups := map[place][]member{}
 	for _, control := range controls {
+		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) {
+			continue // a part of a sentence
+		}
 		m := p.memberOf(control)
 		if namesState(m.classes, disabledWords) && p.isGrey(m) && !saysDisabled(m) {
 			p.note(control, "greyed out")
 		}
-		if m.item.Parent != nil {
+		if m.item.Parent != nil && len(m.item.Parent.Children) > 1 {
 			at := place{m.item.Parent, m.item.Tag, control.Tag}
 			groups[at] = append(groups[at], m)
 		}

@@ -10,7 +10,11 @@ import (
 // isChip reports whether n is a few words on a background of their own, within a line.
 func (p *page) isChip(n *dom.Node) bool {
 	const highest, widest, mostNodes = 32, 240, 4
-	return p.hasWords(n) && n.Box.H <= highest && n.Box.W <= widest && (n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded)) &&
+	if !p.hasWords(n) || n.Box.H > highest || n.Box.W > widest {
+		return false
+	}
+	isFlexCount := n.Tag == "span" && n.Is(dom.Block) && isCount(p.firstWords[n.Order].Text)
+	return (n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexCount) &&
 		len(n.Subtree()) <= mostNodes && !isControl(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
 }
 
@@ -31,7 +35,7 @@ func (p *page) markChips(chips []*dom.Node) {
 	for i, chip := range chips {
 		text, color := texts[i], fillHue(chip.Paint.Fill)
 		if beside(i, i+1) && strings.Contains(text+texts[i+1], " ") {
-			p.notes[chip] = "·"
+			p.notes[chip], p.marked[chip.Order] = "·", true
 		}
 		differs := func(j int) bool { return beside(i, j) && isCount(texts[j]) && fillHue(chips[j].Paint.Fill) != color }
 		isInitials := 2*chip.Box.W < 3*chip.Box.H // as an avatar has

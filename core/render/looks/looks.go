@@ -17,9 +17,10 @@ type Marks struct {
 
 // page is the marks of one document, and what finding them needs.
 type page struct {
-	doc   *dom.Document
-	notes map[*dom.Node]string
-	tints map[*dom.Node]Tint // of text nodes
+	doc    *dom.Document
+	notes  map[*dom.Node]string
+	tints  map[*dom.Node]Tint // of text nodes
+	marked []bool             // by Order, whether a node has either, which is quicker to ask
 
 	firstWords []*dom.Node        // by Order, the first text within a node that is seen and not blank
 	listings   map[*dom.Node]bool // the coloured lines of listings, and their parents
@@ -41,16 +42,26 @@ func (m *Marks) of(doc *dom.Document) *page {
 }
 
 // Note returns the marks that follow an element's content, or "".
-func (m *Marks) Note(n *dom.Node) string { return m.of(n.Doc).notes[n] }
+func (m *Marks) Note(n *dom.Node) string {
+	if p := m.of(n.Doc); p.marked[n.Order] {
+		return p.notes[n]
+	}
+	return ""
+}
 
 // Tint returns the colour that sets a text node off.
-func (m *Marks) Tint(n *dom.Node) Tint { return m.of(n.Doc).tints[n] }
+func (m *Marks) Tint(n *dom.Node) Tint {
+	if p := m.of(n.Doc); p.marked[n.Order] {
+		return p.tints[n]
+	}
+	return Tint{}
+}
 
 func newPage(doc *dom.Document) *page {
 	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, listings: map[*dom.Node]bool{}}
-	p.firstWords = make([]*dom.Node, len(doc.Nodes))
+	p.firstWords, p.marked = make([]*dom.Node, len(doc.Nodes)), make([]bool, len(doc.Nodes))
 	for _, n := range doc.Nodes {
-		if n.Tag == "body" {
+		if n.Paint.Ink != 0 && n.Tag == "body" {
 			p.usualInk = n.Paint.Ink
 		} else if n.IsText() && n.Is(dom.Seen) && !isBlank(n.Text) && !n.IsGlyph() {
 			for around := n; around != nil && p.firstWords[around.Order] == nil; around = around.Parent {
@@ -87,7 +98,7 @@ func newPage(doc *dom.Document) *page {
 }
 
 func (p *page) note(n *dom.Node, text string) {
-	p.notes[n] = strings.TrimPrefix(p.notes[n]+" ["+text+"]", " ")
+	p.notes[n], p.marked[n.Order] = strings.TrimPrefix(p.notes[n]+" ["+text+"]", " "), true
 }
 
 func (p *page) hasWords(n *dom.Node) bool { return p.firstWords[n.Order] != nil }

@@ -46,7 +46,7 @@ func (p *page) markPicture(n *dom.Node) {
 	}
 }
 
-func (p *page) isMarked(n *dom.Node) bool { return p.notes[n] != "" }
+func (p *page) isMarked(n *dom.Node) bool { return p.marked[n.Order] }
 
 func isOperated(n *dom.Node) bool {
 	role := n.Attr("role")

@@ -29,7 +29,7 @@ func (t Tint) Tags() (opening, closing string) {
 func (m *Marks) States(n *dom.Node) string {
 	const longest = 100
 	p := m.of(n.Doc)
-	if len(p.tints) == 0 {
+	if len(p.tints) == 0 || !slices.Contains(p.marked[n.Order:n.Order+len(n.Subtree())], true) {
 		return ""
 	}
 	var order []Tint
@@ -69,7 +69,7 @@ func (m *Marks) States(n *dom.Node) string {
 func (p *page) tint(n *dom.Node, tint Tint) {
 	for _, inner := range n.Subtree() {
 		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) {
-			p.tints[inner] = tint
+			p.tints[inner], p.marked[inner.Order] = tint, true
 		}
 	}
 }
@@ -164,18 +164,24 @@ func hasSign(line *dom.Node) bool {
 // markLinks marks red links on a page whose links are not, as a wiki shows those to missing pages.
 func (p *page) markLinks(controls []*dom.Node) {
 	var reds []*dom.Node
-	others, besideOther := 0, map[*dom.Node]bool{}
+	var others []*dom.Node // by their parents
 	for _, link := range controls {
 		switch ink := inkHue(p.inkOf(p.writer(link))); {
 		case link.Tag != "a" || link.Paint.Has(dom.Hovered) || link.Is(dom.Focused) || ink == "":
 		case ink == red:
 			reds = append(reds, link)
 		default:
-			others, besideOther[link.Parent] = others+1, true
+			others = append(others, link.Parent)
+		}
+	}
+	besideOther := map[*dom.Node]bool{}
+	if len(reds) > len(others) {
+		for _, parent := range others {
+			besideOther[parent] = true
 		}
 	}
 	for _, link := range reds {
-		if (len(reds) <= others || besideOther[link.Parent]) && !isInlineCode(p.writer(link)) {
+		if (len(reds) <= len(others) || besideOther[link.Parent]) && !isInlineCode(p.writer(link)) {
 			p.tint(link, Tint{hue: red})
 		}
 	}

@@ -14,6 +14,8 @@ const MAX_COLORS = 1000;
 // These often have an icon as their background, beside their text.
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
 
+// Of the facts about an element, those that style sheets mostly tell its state by.
+const STYLE_HOOKS = new Set(["class", ".data", "aria-selected", "aria-current", "aria-sort"]);
 const MAY_BE_CURRENT = /(active|selected|current)( |$)/i;
 
 const packedColors = new Map<string, number>();
@@ -45,56 +47,98 @@ function packColor(color: string) {
   return packed;
 }
 
+/** The elements whose tags and classes, and those of their ancestors, are the same. If the first of them is plain, the rest are taken to be. */
+export class Kin {
+  /** Set once one was found plain: whether that had words, since less is asked of one without. */
+  plainWithWords: boolean | undefined;
+  private children: Map<string, Kin> | undefined;
+
+  of(tag: string, facts: string[]) {
+    let key = tag;
+    for (let at = 0; at < facts.length; at += 2) if (STYLE_HOOKS.has(facts[at] ?? "")) key += ` ${facts[at + 1]}`;
+    this.children ??= new Map();
+    let kin = this.children.get(key);
+    if (!kin) {
+      kin = new Kin();
+      this.children.set(key, kin);
+    }
+    return kin;
+  }
+}
+
+/** Where an element lies. */
+export interface Setting {
+  kin: Kin;
+  inItem: boolean; // within a row, a list's item or a link
+  hovered: boolean;
+}
+
 /** What the reader has learned of a visible element. */
 export interface Painted {
   element: Element;
   tag: string;
   style: CSSStyleDeclaration;
   flags: number;
+  rect: DOMRect;
   ink: string; // the colour of its own words, or "" if it has none
   fill: string; // its background colour, or "" if that has not been asked for
-  iconSized: boolean;
   empty: boolean;
-  inItem: boolean; // within a row, a list's item or a link
-  hovered: boolean;
 }
 
-export const isIconSized = ({ width, height }: DOMRect) =>
+const isIconSized = ({ width, height }: DOMRect) =>
   Math.min(width, height) >= 4 && Math.max(width, height) <= LARGEST_ICON;
 
 /**
  * Returns an element's record of paint, or "" if it is plain. Each property is dear, so it is asked only of elements where it can matter.
  * @param usualInk the page's own text colour, which the record leaves out
  */
-export function paintRecord(painted: Painted, usualInk: string, facts: string[]) {
-  const { element, tag, style, flags, empty, iconSized } = painted;
-  const styled = factOf(facts, "class") !== undefined || Element.prototype.hasAttribute.call(element, "style");
-  let { ink } = painted;
-  let fill = packColor(painted.fill || (styled || empty || tag === "tr" || tag === "td" ? style.backgroundColor : ""));
-  let traits = painted.hovered ? Trait.Hovered : 0;
-  if (flags & Flag.KeepsSpaces) {
-    if (!fill) ink = ""; // syntax highlighting
-  } else if (ink) {
-    if (painted.inItem && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
-    if (styled && style.fontStyle !== "normal") traits |= Trait.Italic;
+export function paintRecord(painted: Painted, setting: Setting, usualInk: string, facts: string[]) {
+  const { element, tag, style, flags, rect, empty } = painted;
+  const ownStyle = Element.prototype.getAttribute.call(element, "style");
+  if (ownStyle) setting.kin = new Kin(); // it, and what lies within it, may look like no other
+  const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
+  const known = setting.kin.plainWithWords === Boolean(painted.ink) && !empty && tag !== "tr";
+  const mayBeFilled = !known && (styled || empty || tag === "tr" || tag === "td");
+  let fill = packColor(painted.fill || (mayBeFilled ? style.backgroundColor : ""));
+  let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink; // not that of highlighted syntax
+  let traits = 0;
+  if (!known) {
+    const before = facts.length;
+    traits = traitsOf(painted, setting, styled, facts);
+    const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
+    if (styled && !empty && mayBeIndented) addIndent(style, facts);
+    if (!traits && !fill && facts.length === before && !empty && !setting.hovered)
+      setting.kin.plainWithWords = Boolean(painted.ink);
   }
+  if (setting.hovered) traits |= Trait.Hovered;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
-  if (styled && ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
+  if (tag === "svg" && isIconSized(rect)) {
+    ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
+  } else if (styled && empty && !(traits & Trait.Pictured) && isIconSized(rect) && drawsIcon(element, style, facts)) {
+    traits |= Trait.Pictured;
+    [ink, fill] = [fill ? style.backgroundColor : style.color, 0];
+  }
+  const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
+  return ownInk || fill || traits ? `#${ownInk}|${fill}|${traits}` : "";
+}
+
+/** @param styled whether it has a class or a style of its own */
+function traitsOf(
+  { element, tag, style, flags, ink, empty }: Painted,
+  { inItem }: Setting,
+  styled: boolean,
+  facts: string[],
+) {
+  let traits = 0;
+  const hasProse = ink && !(flags & Flag.KeepsSpaces);
+  if (hasProse && inItem && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
+  if (!styled) return traits;
+  if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
+  if (ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
+  if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
   if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge))
     traits |= Trait.Edged;
-  if (tag === "svg" && iconSized) {
-    ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
-  } else if (styled && (empty || ICON_BEARERS.has(tag))) {
-    if (addPicture(style.backgroundImage, facts)) {
-      traits |= Trait.Pictured;
-    } else if (empty && iconSized && !(flags & Flag.Pointer && !painted.inItem) && drawsIcon(element, style, facts)) {
-      traits |= Trait.Pictured;
-      [ink, fill] = [fill ? style.backgroundColor : style.color, 0];
-    }
-  }
-  if (styled && !empty && (tag === "td" || (painted.inItem && hasOwnIndent(element)))) addIndent(style, facts);
-  const ownInk = ink === usualInk && tag !== "body" ? 0 : packColor(tag === "body" ? usualInk : ink);
-  return ownInk || fill || traits ? `#${ownInk}|${fill}|${traits}` : "";
+  return traits;
 }
 
 /** Adds the name of the file in a value such as background-image, and returns whether that is a picture. */
@@ -131,9 +175,6 @@ function hasEdge(element: Element | null) {
     getComputedStyle(element, "::after").content === '""'
   );
 }
-
-const hasOwnIndent = (element: Element) =>
-  /-left|-inline-start/.test(Element.prototype.getAttribute.call(element, "style") ?? "");
 
 function addIndent(style: CSSStyleDeclaration, facts: string[]) {
   const indent =

@@ -8,7 +8,7 @@ import { generatedText, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
-import { isIconSized, paintRecord } from "./paint.ts";
+import { Kin, paintRecord, type Setting } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
 import { isVeil, layoutFlags, newPalette, textFlags } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
@@ -52,7 +52,7 @@ interface TreeScope {
 }
 
 /** An element whose children are being read. */
-interface Level {
+interface Level extends Setting {
   children: Node[];
   next: number;
   shown: number; // how many of the children are in the flat tree; the rest have no slot
@@ -61,8 +61,6 @@ interface Level {
   whole: boolean;
   counts?: boolean; // whether its text is visible, and not above the view
   visible?: boolean; // whether styles show it
-  inItem?: boolean; // whether it is, or lies within, a row, a list's item or a link
-  hovered?: boolean;
   before?: string; // its generated text
   after?: string;
   scope: TreeScope | null; // that of all the children, if they share one
@@ -101,17 +99,9 @@ class Reader {
 
   walk() {
     const roots = document.documentElement ? [document.documentElement] : [];
+    const setting = { kin: new Kin(), inItem: false, hovered: !this.wanted };
     const levels: Level[] = [
-      {
-        children: roots,
-        next: 0,
-        shown: 1,
-        flags: 0,
-        naming: false,
-        whole: !this.wanted,
-        hovered: !this.wanted,
-        scope: null,
-      },
+      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null, ...setting },
     ];
     for (let level = levels.at(-1); level; level = levels.at(-1)) {
       const node = this.cut ? undefined : level.children[level.next++];
@@ -152,13 +142,13 @@ class Reader {
     addSurroundings(element, tag, facts);
     const owned = scope.owned.has(element);
     if (owned) facts.push(".owned", "");
-    const level = this.levelOf(element, tag, scope);
+    const level = this.levelOf(element, tag, scope, this.wanted ? parent.kin : parent.kin.of(tag, facts));
     level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
     level.naming = parent.naming || NAMING_TAGS.has(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
     if (this.wanted) this.noteNeeds(element, scope, level.whole);
 
     level.inItem = parent.inItem || ITEM_TAGS.has(tag) || factOf(facts, "role") === "row";
-    level.hovered = parent.hovered === true && matchesSelector(element, ":hover");
+    level.hovered = parent.hovered && matchesSelector(element, ":hover");
 
     let flags = Flag.Unrendered;
     let paint = "";
@@ -182,21 +172,8 @@ class Reader {
         const fill = written ? style.backgroundColor : "";
         if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, this.palette, ink, fill);
         if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
-          const { inItem, hovered, children } = level;
-          const empty = !written && children.every(isText);
-          const painted = {
-            element,
-            tag,
-            style,
-            flags,
-            ink,
-            fill,
-            iconSized: isIconSized(rect),
-            empty,
-            inItem,
-            hovered,
-          };
-          paint = paintRecord(painted, this.palette.usual, facts);
+          const empty = !written && level.children.every(isText);
+          paint = paintRecord({ element, tag, style, flags, rect, ink, fill, empty }, level, this.palette.usual, facts);
         }
         if (level.naming && level.whole) {
           if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
@@ -256,7 +233,7 @@ class Reader {
     return Boolean(generating) && matchesSelector(element, generating ?? "");
   }
 
-  levelOf(element: Element, tag: string, scope: TreeScope): Level {
+  levelOf(element: Element, tag: string, scope: TreeScope, kin: Kin): Level {
     let children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
     let shown = children.length;
     let shared: TreeScope | null = scope;
@@ -273,7 +250,19 @@ class Reader {
       shown = children.length;
       shared = null;
     }
-    return { children, next: 0, shown, flags: 0, naming: false, whole: true, counts: false, scope: shared };
+    return {
+      children,
+      next: 0,
+      shown,
+      flags: 0,
+      naming: false,
+      whole: true,
+      counts: false,
+      scope: shared,
+      kin,
+      inItem: false,
+      hovered: false,
+    };
   }
 
   scopeOf(node: Node) {
