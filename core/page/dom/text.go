@@ -225,7 +225,8 @@ func (n *Node) hasNeighbour() bool {
 			if other == n || other.IsText() {
 				continue
 			}
-			if others++; other.Tag == n.Tag && other.Box.Y == n.Box.Y && other.Box.X != n.Box.X && other.Is(Seen) {
+			others++
+			if other.Tag == n.Tag && other.Box.Y == n.Box.Y && other.Box.X != n.Box.X && other.Is(Seen) {
 				return true
 			}
 		}

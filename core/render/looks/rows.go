@@ -33,7 +33,8 @@ func (p *page) markRows(rows []*dom.Node) {
 		}
 		if !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return p.hasWords(cell) && !isHeader(cell) }) {
 			p.markSorting(cells)
-		} else if at := (shape{row.Parent, len(cells)}); !p.isListing(tableRow{row, cells}) {
+		} else if !p.isListing(tableRow{row, cells}) {
+			at := shape{row.Parent, len(cells)}
 			groups[at] = append(groups[at], tableRow{row, cells})
 		}
 	}
@@ -56,7 +57,8 @@ func (p *page) isListing(row tableRow) bool {
 	for _, cell := range row.cells {
 		if words := p.firstWords[cell.Order]; words != nil {
 			text := strings.TrimSpace(words.Text)
-			if signed = signed || text == "+" || text == "-"; !isCount(strings.Trim(text, "+-")) {
+			signed = signed || text == "+" || text == "-"
+			if !isCount(strings.Trim(text, "+-")) {
 				return p.listings[row.node]
 			}
 		}
