@@ -68,7 +68,7 @@ var lookScenarios = scenarios{
 			`Name [icon "sort-up"] | Age`, "Ann | <mark orange>9</mark>")
 	},
 	"the one that is drawn unlike those beside it is marked, but not for the pointer or a class alone": func(s scene) {
-		s.Open(iconStyles+`<style>a:hover { color: #c00 } .tabs .active a { border-bottom: 2px solid } .x1 { background: #ddf } .disabled, .x2 { color: #aaa }</style>
+		s.Open(iconStyles + `<style>a:hover { color: #c00 } .tabs .active a { border-bottom: 2px solid } .x1 { background: #ddf } .disabled, .x2 { color: #aaa }</style>
 			<ul class=tabs><li><a href=#a>Notes</a><li class=active><a href=#b>Files</a></ul>
 			<div><a href=#d>Day</a> <a href=#w class=x1>Week</a> <a href=#m>Month</a></div><div><a href=#c>Cut</a> <a href=#o>Copy</a> <a href=#p class=x2>Paste</a></div>
 			<ul><li><a href=#g>Bug</a><li><a href=#f class="icon-check disabled">Feature</a></ul><div><a href=#u class="user active">Ann</a> <a href=#x>Delete</a></div>

@@ -179,10 +179,11 @@ func (n *Node) IsApartFrom(next *Node) bool {
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H
 }
 
-// IsTile reports whether n is a figure above or below its caption, beside another such box. On lines of their own, a figure would seem to go with either neighbour.
+// IsTile reports whether n is a figure above or below its caption, beside another such box.
+// On lines of their own, a figure would seem to go with either neighbour.
 func (n *Node) IsTile() bool {
 	const mostChildren, mostNodes, longestFigure, longestCaption = 5, 14, 16, 60
-	if !n.Is(Block|InlineBox) || n.Is(Preformatted) || len(n.Children) < 2 || len(n.Children) > mostChildren || n.Parent == nil || n.Tag == "td" || n.Tag == "tr" {
+	if !n.Is(Block|InlineBox) || n.Is(Preformatted) || len(n.Children) < 2 || len(n.Children) > mostChildren || n.Tag == "td" || n.Tag == "tr" {
 		return false
 	}
 	var parts [2]*Node

@@ -10,6 +10,7 @@ import (
 // What style sheets by custom call the states that they draw.
 var (
 	currentWords  = []string{"active", "selected", "current"}
+	currentColors = []string{"text-current", "fill-current", "stroke-current", "border-current", "bg-current"} // these mean currentColor
 	disabledWords = []string{"disabled"}
 )
 
@@ -86,7 +87,7 @@ func namesState(classes string, words []string) bool {
 	for class := range strings.FieldsSeq(classes) {
 		parts := nameWords(class)
 		negated := slices.Contains(parts, "not") || slices.Contains(parts, "no") || slices.Contains(parts, "non")
-		isUtility := strings.Contains(class, ":") || len(parts) == 2 && parts[1] == "current" && slices.Contains([]string{"text", "fill", "stroke", "border", "bg"}, parts[0])
+		isUtility := strings.Contains(class, ":") || slices.Contains(currentColors, class)
 		if len(parts) > 0 && slices.Contains(words, parts[len(parts)-1]) && !negated && !isUtility {
 			return true
 		}

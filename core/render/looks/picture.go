@@ -40,7 +40,7 @@ func (p *page) markPicture(n *dom.Node) {
 	}
 	alone := isCell(outer) || outer.Tag == "dd" || isColumn(outer, n)
 	switch operated := n.Is(dom.Pointer|dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
-	case operated && !(alone && isNamed(n, tickWords)):
+	case operated && (!alone || !isNamed(n, tickWords)):
 	case alone && !holdsField(outer), !operated && isVerdict(n, outer):
 		p.note(n, describeIcon(n))
 	}
