@@ -59,7 +59,7 @@ func (n *Node) RepeatsCaption() bool {
 func (n *Node) SeenLines() string {
 	var w lineWriter
 	w.children(n)
-	return strings.Trim(string(w.text), "\n")
+	return strings.TrimRight(string(w.text), "\n")
 }
 
 const widestSpan = 64
@@ -177,6 +177,65 @@ func (n *Node) IsApartFrom(next *Node) bool {
 	return n.Tag == "a" && next.Tag == "a" ||
 		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H
+}
+
+// IsTile reports whether n is a figure above or below its caption, beside another such box.
+// On lines of their own, a figure would seem to go with either neighbour.
+func (n *Node) IsTile() bool {
+	const mostChildren, mostNodes, longestFigure, longestCaption = 5, 14, 16, 60
+	if !n.Is(Block|InlineBox) || n.Is(Preformatted) || len(n.Children) < 2 || len(n.Children) > mostChildren || n.Tag == "td" || n.Tag == "tr" {
+		return false
+	}
+	var parts [2]*Node
+	count := 0
+	for _, child := range n.Children {
+		if child.IsText() && strings.TrimSpace(child.Text) == "" || !child.Is(Seen) {
+			continue
+		}
+		if count == len(parts) || !child.Is(Block) && !child.IsText() {
+			return false
+		}
+		parts[count], count = child, count+1
+	}
+	if count < len(parts) || !n.stacks(parts[0], parts[1]) || len(n.Subtree()) > mostNodes || !n.hasNeighbour() {
+		return false
+	}
+	isFigure := func(text string) bool {
+		text = strings.TrimLeft(text, "$€£¥+-−")
+		return text != "" && len(text) <= longestFigure && '0' <= text[0] && text[0] <= '9'
+	}
+	above, below := parts[0].SeenText(), parts[1].SeenText()
+	return isFigure(above) != isFigure(below) && len(above)+len(below) <= longestCaption
+}
+
+// stacks reports whether two children lie one above the other. Text has no box, but needs room.
+func (n *Node) stacks(first, second *Node) bool {
+	if first.IsText() || second.IsText() {
+		block := max(first.Box.H, second.Box.H)
+		return block > 0 && 2*n.Box.H >= 3*block
+	}
+	return second.Box.Y >= first.Box.Y+first.Box.H/2
+}
+
+// hasNeighbour reports whether n, or a wrapper of it alone, has an element of its tag beside it.
+func (n *Node) hasNeighbour() bool {
+	const mostWrappers, mostSiblings = 3, 24
+	for level := 0; level < mostWrappers && n.Parent != nil; level, n = level+1, n.Parent {
+		others := 0
+		for _, other := range n.Parent.Children[:min(len(n.Parent.Children), mostSiblings)] {
+			if other == n || other.IsText() {
+				continue
+			}
+			others++
+			if other.Tag == n.Tag && other.Box.Y == n.Box.Y && other.Box.X != n.Box.X && other.Is(Seen) {
+				return true
+			}
+		}
+		if others > 0 {
+			return false
+		}
+	}
+	return false
 }
 
 // markRevised sets Struck and Inserted on every node.

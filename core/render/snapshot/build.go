@@ -101,7 +101,9 @@ func (b *builder) noteLabel(label, control *dom.Node) {
 
 func (b *builder) node(n *dom.Node) {
 	if n.IsText() {
-		if b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false) {
+		if b.isLabelsColon(n) {
+			b.space()
+		} else if b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false) {
 			b.text(n)
 		}
 		return
@@ -118,6 +120,11 @@ func (b *builder) node(n *dom.Node) {
 		defer b.number(len(b.lines), marker)
 	}
 	b.element(n, role)
+}
+
+// isLabelsColon reports whether n is only the colon after a label, which is printed elsewhere, as its control's name.
+func (b *builder) isLabelsColon(n *dom.Node) bool {
+	return len(b.labels) > 0 && strings.TrimSpace(n.Text) == ":" && b.labels[n.PreviousSibling()] != ""
 }
 
 // number puts the marker of a list's item before the first of its lines.
@@ -158,13 +165,13 @@ func (b *builder) element(n *dom.Node, role string) {
 	if b.muted == 0 && n.IsExponent() {
 		b.write("^", n)
 	}
-	pointer := b.pointerKind(n)
+	pointer, first := b.pointerKind(n), len(b.lines)
 	switch media, container := mediaKind(n, role), containerKind(n, role); {
 	case n.IsFrame():
 		b.frame(n)
 	case media != "":
 		b.media(n, media, pointer)
-	case container != "" && b.nesting < maxIndent:
+	case container != "" && b.nesting < maxIndent && !b.isDrawing(n):
 		b.nesting++
 		b.container(n, container)
 		b.nesting--
@@ -172,6 +179,9 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.pointerTarget(n, role, pointer)
 	default:
 		b.content(n, role)
+	}
+	if b.muted == 0 && b.marks.Note(n) != "" && (pointer == "" || n.SeenText() != "") {
+		b.writeNote(n, first)
 	}
 }
 
@@ -231,6 +241,12 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.children(n)
 		b.endLine()
 		b.depth--
+	case n.IsTile():
+		lines := b.capture(func() { b.children(n) })
+		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) {
+			lines = []Line{join(lines, " · ")}
+		}
+		b.lines = append(b.lines, lines...)
 	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || role != "list" && isRowHigh(n)):
 		lines := b.capture(func() { b.children(n) })
 		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) {
@@ -266,7 +282,7 @@ func (b *builder) heading(n *dom.Node) {
 	if !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isHandled) {
 		if text := n.SeenText(); b.muted == 0 && (text != "" || n.Is(dom.Seen) && holdsSeen(n)) {
 			b.endLine()
-			b.add(Line{Text: withName("heading", cmp.Or(text, iconName(n))) + revisions(n), InView: n.Is(dom.InView), heading: true})
+			b.add(Line{Text: withName("heading", cmp.Or(text, iconName(n))) + revisions(n) + b.marks.States(n), InView: n.Is(dom.InView), heading: true})
 		}
 		return
 	}
@@ -317,7 +333,7 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 	name := aria.Name(n)
 	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio"
 	switch {
-	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0) || n.Box.W <= 1:
+	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0 && !isIconInLabel(n)) || n.Box.W <= 1:
 	case kind == "progressbar" || kind == "meter":
 		b.writeElement(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
 	case pointer != "" && !large:

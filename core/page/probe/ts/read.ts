@@ -8,6 +8,7 @@ import { generatedText, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
+import { Kin, paintRecord, type Setting } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
 import { isVeil, layoutFlags, newPalette, textFlags } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
@@ -19,6 +20,8 @@ const MAX_PAYLOAD = 24 << 20;
 const OPAQUE_TAGS = new Set(["script", "style", "noscript", "template", "textarea", "iframe", "noframes"]);
 // Names take generated content as the browser does, which is dear to look up, so that is done only within these.
 const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1 h2 h3 h4 h5 h6 th option".split(" "));
+
+const ITEM_TAGS = new Set(["tr", "li", "a", "button"]);
 
 // Those that can have a shadow root.
 const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|blockquote|h[1-6])$|-/;
@@ -49,7 +52,7 @@ interface TreeScope {
 }
 
 /** An element whose children are being read. */
-interface Level {
+interface Level extends Setting {
   children: Node[];
   next: number;
   shown: number; // how many of the children are in the flat tree; the rest have no slot
@@ -96,8 +99,9 @@ class Reader {
 
   walk() {
     const roots = document.documentElement ? [document.documentElement] : [];
+    const setting = { kin: new Kin(), inItem: false, hovered: !this.wanted };
     const levels: Level[] = [
-      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null },
+      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null, ...setting },
     ];
     for (let level = levels.at(-1); level; level = levels.at(-1)) {
       const node = this.cut ? undefined : level.children[level.next++];
@@ -138,12 +142,16 @@ class Reader {
     addSurroundings(element, tag, facts);
     const owned = scope.owned.has(element);
     if (owned) facts.push(".owned", "");
-    const level = this.levelOf(element, tag, scope);
+    const level = this.levelOf(element, tag, scope, this.wanted ? parent.kin : parent.kin.of(tag, facts));
     level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
     level.naming = parent.naming || NAMING_TAGS.has(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
     if (this.wanted) this.noteNeeds(element, scope, level.whole);
 
+    level.inItem = parent.inItem || ITEM_TAGS.has(tag) || factOf(facts, "role") === "row";
+    level.hovered = parent.hovered && matchesSelector(element, ":hover");
+
     let flags = Flag.Unrendered;
+    let paint = "";
     let box = "0|0|0|0";
     let fullyVisible = false;
     let offPage = false;
@@ -153,13 +161,19 @@ class Reader {
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
         if (flags & (Flag.ScrollsX | Flag.ScrollsY)) this.looks.scrollers.push(element);
-        const { x, y, width, height } = boxOf(element);
+        const rect = boxOf(element);
+        const { x, y, width, height } = rect;
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
         if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
         level.counts = fullyVisible && y + height > 0 && width > 1;
         if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
-        if (level.whole && level.children.some(isText)) {
-          flags |= textFlags(element, style, this.palette, !level.children.some(isWritten));
+        const written = level.whole && level.children.some(isWritten);
+        const ink = written ? style.webkitTextFillColor : "";
+        const fill = written ? style.backgroundColor : "";
+        if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, this.palette, ink, fill);
+        if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
+          const empty = !written && level.children.every(isText);
+          paint = paintRecord({ element, tag, style, flags, rect, ink, fill, empty }, level, this.palette.usual, facts);
         }
         if (level.naming && level.whole) {
           if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
@@ -183,7 +197,7 @@ class Reader {
 
     let record = `<${idOf(element)}|${field(tag)}|${flags >>> 0}|${scope.host}|${box}`;
     for (const fact of facts) record += `|${field(fact)}`;
-    this.add(record);
+    this.add(paint ? `${record}\`${paint}` : record);
     if (level.before) this.add(`+${field(level.before)}`);
     return level;
   }
@@ -219,7 +233,7 @@ class Reader {
     return Boolean(generating) && matchesSelector(element, generating ?? "");
   }
 
-  levelOf(element: Element, tag: string, scope: TreeScope): Level {
+  levelOf(element: Element, tag: string, scope: TreeScope, kin: Kin): Level {
     let children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
     let shown = children.length;
     let shared: TreeScope | null = scope;
@@ -236,7 +250,19 @@ class Reader {
       shown = children.length;
       shared = null;
     }
-    return { children, next: 0, shown, flags: 0, naming: false, whole: true, counts: false, scope: shared };
+    return {
+      children,
+      next: 0,
+      shown,
+      flags: 0,
+      naming: false,
+      whole: true,
+      counts: false,
+      scope: shared,
+      kin,
+      inItem: false,
+      hovered: false,
+    };
   }
 
   scopeOf(node: Node) {

@@ -1,0 +1,183 @@
+// The colours, type and pictures by which a page may say what its text does not.
+
+import { factOf } from "./facts.ts";
+import { Flag } from "./flags.ts";
+
+/** In the order of core/page/dom/paint.go, which explains them. */
+const Trait = { Bold: 1, Italic: 2, Faint: 4, Padded: 8, Hovered: 16, Pictured: 32, Edged: 64 };
+
+const CLEAR = "rgba(0, 0, 0, 0)";
+const LARGEST_ICON = 48;
+const BADGE_PADDING = 4;
+const LEAST_INDENT = 12;
+const MAX_COLORS = 1000;
+// These often have an icon as their background, beside their text.
+const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
+
+// Of the facts about an element, those that style sheets mostly tell its state by.
+const STYLE_HOOKS = new Set(["class", ".data", "aria-selected", "aria-current", "aria-sort"]);
+const MAY_BE_CURRENT = /(active|selected|current)( |$)/i;
+
+const packedColors = new Map<string, number>();
+let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
+
+function channelsOf(color: string): Iterable<number> {
+  const [red, green = 0, blue = 0, alpha = 1] = color.startsWith("rgb")
+    ? (color.match(/[\d.]+/g)?.map(Number) ?? [])
+    : [];
+  if (red !== undefined) return [red, green, blue, Math.round(alpha * 255)];
+  // Only drawing converts from the other colour spaces.
+  canvas ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!canvas) return [];
+  canvas.reset();
+  canvas.fillStyle = color;
+  canvas.fillRect(0, 0, 1, 1);
+  return canvas.getImageData(0, 0, 1, 1).data;
+}
+
+/** A computed colour as the four bytes of RGBA. */
+function packColor(color: string) {
+  if (color === CLEAR || !color) return 0;
+  let packed = packedColors.get(color);
+  if (packed === undefined) {
+    if (packedColors.size >= MAX_COLORS) packedColors.clear();
+    packed = [...channelsOf(color)].reduce((all, channel) => (all << 8) | channel, 0);
+    packedColors.set(color, packed);
+  }
+  return packed;
+}
+
+/** The elements whose tags and classes, and those of their ancestors, are the same. If the first of them is plain, the rest are taken to be. */
+export class Kin {
+  /** Set once one was found plain: whether that had words, since less is asked of one without. */
+  plainWithWords: boolean | undefined;
+  private children: Map<string, Kin> | undefined;
+
+  of(tag: string, facts: string[]) {
+    let key = tag;
+    for (let at = 0; at < facts.length; at += 2) if (STYLE_HOOKS.has(facts[at] ?? "")) key += ` ${facts[at + 1]}`;
+    this.children ??= new Map();
+    let kin = this.children.get(key);
+    if (!kin) {
+      kin = new Kin();
+      this.children.set(key, kin);
+    }
+    return kin;
+  }
+}
+
+/** Where an element lies. */
+export interface Setting {
+  kin: Kin;
+  inItem: boolean; // within a row, a list's item or a link
+  hovered: boolean;
+}
+
+/** What the reader has learned of a visible element. */
+export interface Painted {
+  element: Element;
+  tag: string;
+  style: CSSStyleDeclaration;
+  flags: number;
+  rect: DOMRect;
+  ink: string; // the colour of its own words, or "" if it has none
+  fill: string; // its background colour, or "" if that has not been asked for
+  empty: boolean;
+}
+
+const isIconSized = ({ width, height }: DOMRect) =>
+  Math.min(width, height) >= 4 && Math.max(width, height) <= LARGEST_ICON;
+
+/**
+ * Returns an element's record of paint, or "" if it is plain. Each property is dear, so it is asked only of elements where it can matter.
+ * @param usualInk the page's own text colour, which the record leaves out
+ */
+export function paintRecord(painted: Painted, setting: Setting, usualInk: string, facts: string[]) {
+  const { element, tag, style, flags, rect, empty } = painted;
+  const ownStyle = Element.prototype.getAttribute.call(element, "style");
+  if (ownStyle) setting.kin = new Kin(); // it, and what lies within it, may look like no other
+  const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
+  const known = setting.kin.plainWithWords === Boolean(painted.ink) && !empty && tag !== "tr";
+  const mayBeFilled = !known && (styled || empty || tag === "tr" || tag === "td");
+  let fill = packColor(painted.fill || (mayBeFilled ? style.backgroundColor : ""));
+  let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink; // not that of highlighted syntax
+  let traits = 0;
+  if (!known) {
+    const before = facts.length;
+    traits = traitsOf(painted, setting, styled, facts);
+    const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
+    if (styled && !empty && mayBeIndented) addIndent(style, facts);
+    if (!traits && !fill && facts.length === before && !empty && !setting.hovered)
+      setting.kin.plainWithWords = Boolean(painted.ink);
+  }
+  if (setting.hovered) traits |= Trait.Hovered;
+  if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
+  if (tag === "svg" && isIconSized(rect)) {
+    ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
+  } else if (styled && empty && !(traits & Trait.Pictured) && isIconSized(rect) && drawsIcon(element, style, facts)) {
+    traits |= Trait.Pictured;
+    [ink, fill] = [fill ? style.backgroundColor : style.color, 0];
+  }
+  const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
+  return ownInk || fill || traits ? `#${ownInk}|${fill}|${traits}` : "";
+}
+
+/** @param styled whether it has a class or a style of its own */
+function traitsOf(
+  { element, tag, style, flags, ink, empty }: Painted,
+  { inItem }: Setting,
+  styled: boolean,
+  facts: string[],
+) {
+  let traits = 0;
+  const hasProse = ink && !(flags & Flag.KeepsSpaces);
+  if (hasProse && inItem && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
+  if (!styled) return traits;
+  if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
+  if (ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
+  if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
+  if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge))
+    traits |= Trait.Edged;
+  return traits;
+}
+
+/** Adds the name of the file in a value such as background-image, and returns whether that is a picture. */
+function addPicture(image: string, facts: string[]) {
+  if (!image.startsWith("url(")) return false;
+  const file = image.startsWith('url("data:') ? null : /([\w-]+)\.\w+(?:[?#][^"]*)?"\)/.exec(image.slice(0, 500));
+  if (file?.[1]) facts.push(".picture", file[1]);
+  return true;
+}
+
+/** Whether an empty element shows a mask, a triangle of borders, or the glyph of an icon font. */
+function drawsIcon(element: Element, style: CSSStyleDeclaration, facts: string[]) {
+  if (addPicture(style.maskImage, facts)) return true;
+  if (!element.clientWidth && style.borderLeftWidth !== "0px") return true;
+  return ["::before", "::after"].some((side) => {
+    const drawn = getComputedStyle(element, side);
+    if (drawn.content === "none" || drawn.display === "none") return false;
+    // A blank box in a cell is a line or a dot of the table's own.
+    return (
+      drawn.content !== '""' || !(element instanceof HTMLTableCellElement) || addPicture(drawn.backgroundImage, facts)
+    );
+  });
+}
+
+/** Whether a line runs under or beside an element, as it does for the open tab. */
+function hasEdge(element: Element | null) {
+  if (!element) return false;
+  const style = getComputedStyle(element);
+  const isDrawn = (width: string, color: string) => Number.parseFloat(width) >= 2 && packColor(color) !== 0;
+  return (
+    isDrawn(style.borderBottomWidth, style.borderBottomColor) ||
+    isDrawn(style.borderLeftWidth, style.borderLeftColor) ||
+    style.boxShadow !== "none" ||
+    getComputedStyle(element, "::after").content === '""'
+  );
+}
+
+function addIndent(style: CSSStyleDeclaration, facts: string[]) {
+  const indent =
+    Number.parseFloat(style.paddingLeft) + (style.display === "table-cell" ? 0 : Number.parseFloat(style.marginLeft));
+  if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
+}

@@ -1,0 +1,200 @@
+package looks
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// What style sheets by custom call the states that they draw.
+var (
+	currentWords  = []string{"active", "selected", "current"}
+	currentColors = []string{"text-current", "fill-current", "stroke-current", "border-current", "bg-current"} // these mean currentColor
+	disabledWords = []string{"disabled"}
+)
+
+// member is one of several controls in like places, as the tabs of a bar or the items of a menu.
+type member struct {
+	control *dom.Node
+	item    *dom.Node // the outermost element that is there only for the control
+	classes string    // from the control up to the item
+}
+
+// look is what a person tells members apart by.
+type look struct {
+	ink, fill dom.RGBA
+	traits    dom.Traits
+}
+
+// markLookAlikes marks the controls that are drawn unlike those beside them.
+func (p *page) markLookAlikes(controls []*dom.Node) {
+	type place struct {
+		parent    *dom.Node
+		item, tag string
+	}
+	groups := map[place][]member{}
+	for _, control := range controls {
+		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) {
+			continue // a part of a sentence
+		}
+		m := p.memberOf(control)
+		if namesState(m.classes, disabledWords) && p.isGrey(m) && !saysDisabled(m) {
+			p.note(control, "greyed out")
+		}
+		if m.item.Parent != nil && len(m.item.Parent.Children) > 1 {
+			at := place{m.item.Parent, m.item.Tag, control.Tag}
+			groups[at] = append(groups[at], m)
+		}
+	}
+	for _, group := range groups {
+		if len(group) > 1 {
+			p.markTicked(group)
+			p.markOddOne(group)
+		}
+	}
+}
+
+func (p *page) memberOf(control *dom.Node) member {
+	const mostWrappers = 2
+	m := member{control, control, control.Attr("class")}
+	for range mostWrappers {
+		around := m.item.Parent
+		if around == nil || p.firstWords[around.Order] != p.firstWords[control.Order] || around.Tag == "td" || m.item.Tag == "li" || !p.wraps(around, m.item) {
+			break
+		}
+		m.item = around
+		if class := around.Attr("class"); class != "" {
+			m.classes += " " + class
+		}
+	}
+	return m
+}
+
+// wraps reports whether around has no words but those of inner. A list's item may have a list of its own too.
+func (p *page) wraps(around, inner *dom.Node) bool {
+	const mostChildren = 7
+	return len(around.Children) <= mostChildren && !slices.ContainsFunc(around.Children, func(other *dom.Node) bool {
+		return other != inner && p.hasWords(other) && (around.Tag != "li" || other.Tag != "ul")
+	})
+}
+
+// namesState reports whether a class is or ends with one of the words. A variant, as "active:underline" or "not-active", does not count.
+func namesState(classes string, words []string) bool {
+	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(classes, word[1:]) }) {
+		return false
+	}
+	for class := range strings.FieldsSeq(classes) {
+		parts := nameWords(class)
+		negated := slices.Contains(parts, "not") || slices.Contains(parts, "no") || slices.Contains(parts, "non")
+		isUtility := strings.Contains(class, ":") || slices.Contains(currentColors, class)
+		if len(parts) > 0 && slices.Contains(words, parts[len(parts)-1]) && !negated && !isUtility {
+			return true
+		}
+	}
+	return false
+}
+
+func saysDisabled(m member) bool {
+	return m.control.Is(dom.Disabled) || m.control.Attr("aria-disabled") == "true" || m.item.Attr("aria-disabled") == "true"
+}
+
+// saysState reports whether ARIA or a checked box tells a member's state, which then needs no guess.
+func (p *page) saysState(m member) bool {
+	for n := p.writer(m.control); n != m.item.Parent; n = n.Parent {
+		if slices.ContainsFunc(n.Attrs, isState) {
+			return true
+		}
+	}
+	const mostNodes = 12
+	nodes := m.item.Subtree()
+	return slices.ContainsFunc(nodes[:min(len(nodes), mostNodes)], func(n *dom.Node) bool { return n.Is(dom.Checked) })
+}
+
+func isState(a dom.Attr) bool {
+	switch a.Name {
+	case "aria-current", "aria-selected", "aria-pressed", "aria-checked":
+		return true
+	}
+	return a.Name == "role" && a.Value == "option" || a.Name == "aria-expanded" && a.Value == "true"
+}
+
+func (p *page) isGrey(m member) bool {
+	const weakContrast = 150
+	words := p.writer(m.control)
+	return p.lookOf(m).traits&dom.Faint != 0 || inkHue(p.inkOf(words)) == "" && p.contrast(words) < weakContrast
+}
+
+func (p *page) lookOf(m member) look {
+	words := p.writer(m.control)
+	traits := words.Paint.Traits&dom.Bold | (m.control.Paint.Traits|m.item.Paint.Traits)&(dom.Faint|dom.Edged)
+	return look{p.inkOf(words), fillBetween(words, m.item), traits}
+}
+
+// markTicked marks the members that have a tick for a background, unless the others have icons too.
+func (p *page) markTicked(group []member) {
+	var ticked []member
+	plain := 0
+	for _, m := range group {
+		switch {
+		case m.control.Paint.Has(dom.Pictured) && isNamed(m.control, tickWords), m.item.Paint.Has(dom.Pictured) && isNamed(m.item, tickWords):
+			ticked = append(ticked, m)
+		case !m.control.Paint.Has(dom.Pictured) && !m.item.Paint.Has(dom.Pictured):
+			plain++
+		}
+	}
+	for _, m := range ticked {
+		if 2*plain >= len(group)-len(ticked) {
+			p.note(m.control, "tick")
+		}
+	}
+}
+
+// markOddOne marks the member that both its class and its look set apart. The pointer and the focus change a look too, but not a class.
+func (p *page) markOddOne(group []member) {
+	odd, named := oddByClass(group)
+	if odd == (member{}) || slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })
+	own := p.lookOf(odd)
+	if len(others) == 0 || slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) == own }) {
+		return
+	}
+	usual := p.lookOf(others[0])
+	switch {
+	case named:
+		p.note(odd.control, "highlighted")
+	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
+	case p.isGrey(odd) && !p.isGrey(others[0]) && own.fill == usual.fill:
+		p.note(odd.control, "greyed out")
+	default:
+		p.note(odd.control, "highlighted")
+	}
+}
+
+// oddByClass returns the only member that a class names as the current one, or else the only one of several whose classes differ.
+func oddByClass(group []member) (odd member, named bool) {
+	only := func(matches func(member) bool) member {
+		at := slices.IndexFunc(group, matches)
+		if at < 0 || slices.ContainsFunc(group[at+1:], matches) {
+			return member{}
+		}
+		return group[at]
+	}
+	if current := only(func(m member) bool { return namesState(m.classes, currentWords) }); current != (member{}) || len(group) < 3 {
+		return current, true
+	}
+	usual := group[0].classes
+	if usual != group[1].classes {
+		usual = group[2].classes
+	}
+	return only(func(m member) bool { return m.classes != usual }), false
+}
+
+func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.control.Is(dom.Focused) }
+
+// standsApart reports whether an item is no part of a sentence.
+func (p *page) standsApart(item *dom.Node) bool {
+	return !slices.ContainsFunc(item.Parent.Children, func(other *dom.Node) bool { return strings.ContainsFunc(other.Text, isAlphanumeric) })
+}
