@@ -12,7 +12,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "dialog", Tier: call.Extra, Category: policy.Input,
-		Description: "Read or answer the page's alert, confirm, prompt or beforeunload dialog. text answers a prompt.",
+		Description: "Read or answer an alert, confirm, prompt or beforeunload dialog. text answers a prompt.",
 		Actions:     map[policy.Category]string{policy.Read: "get"},
 	}, dialog)
 }

@@ -20,7 +20,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "navigate", Tier: call.Everyday, Category: policy.Navigation, Leaves: true,
-		Description: "Load a URL in the current tab, or a new one if you have none. Returns its snapshot.",
+		Description: "Load a URL in the current tab, or else a new one. Returns its snapshot.",
 	}, navigate)
 	call.Declare(call.Tool{
 		Name: "back", Tier: call.Everyday, Category: policy.Navigation, Leaves: true,
@@ -32,7 +32,7 @@ func init() {
 	}, traversing(1, port.OpGoForward, "later"))
 	call.Declare(call.Tool{
 		Name: "reload", Tier: call.Extra, Category: policy.Navigation,
-		Description: "Reload the page. It also recovers a stuck or crashed tab.",
+		Description: "Reload the page, also a stuck or crashed one.",
 	}, reload)
 }
 

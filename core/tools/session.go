@@ -25,7 +25,7 @@ func init() {
 	}, manageSession)
 	call.Declare(call.Tool{
 		Name: "cleanup", Tier: call.Extra, Category: policy.Tabs, Ungated: true,
-		Description: "Tidy now, as at turn end: close your unmarked tabs and release claimed ones.",
+		Description: "Close your unmarked tabs and release claimed ones now.",
 	}, cleanup)
 	call.Declare(call.Tool{
 		Name: "context_reset", Tier: call.Extra, Category: policy.Tabs, Ungated: true, Alone: true,

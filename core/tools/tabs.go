@@ -42,7 +42,7 @@ func init() {
 	}, closeTab)
 	call.Declare(call.Tool{
 		Name: "release", Tier: call.Extra, Category: policy.Tabs,
-		Description: "Give one of your tabs to the user as it stands, and stop controlling it.",
+		Description: "Give one of your tabs to the user as it stands.",
 	}, releaseTab)
 	call.Declare(call.Tool{
 		Name: "mark_deliverable", Tier: call.Everyday, Category: policy.Tabs,
@@ -54,7 +54,7 @@ func init() {
 	}, marking(ledger.Handoff))
 	call.Declare(call.Tool{
 		Name: "request_manual_handoff", Tier: call.Everyday, Category: policy.Tabs, Needs: port.CanNotify,
-		Description: "Show a tab to the user and ask them to do something in it, such as signing in. Then end your turn.",
+		Description: "Show the user a tab and ask them to act in it, such as to sign in. Then end your turn.",
 	}, requestHandoff)
 }
 

@@ -46,9 +46,14 @@ func TestToolDefinitionsKeepTheirBudgets(t *testing.T) {
 		}
 		wantTokens(t, fmt.Sprint("defining ", tiers), string(wire.JSON(offered)), budget)
 	}
-	var listed []definition
+	type listing struct {
+		Name        string `json:"name"`
+		Description string `json:"description"`
+		InputSchema any    `json:"inputSchema"`
+	}
+	var listed []listing
 	for _, tool := range mcp.Tools() {
-		listed = append(listed, definition{tool.Name, tool.Description, tool.InputSchema.(*schema.Schema)})
+		listed = append(listed, listing{tool.Name, tool.Description, tool.InputSchema})
 	}
 	wantTokens(t, "MCP's list", mcp.Instructions+string(wire.JSON(listed)), 4500)
 }

@@ -14,6 +14,9 @@ import (
 
 const longestText = 300 // in bytes
 
+// These take no name from their text, so they are found by it.
+var proseRoles = []string{"", "paragraph", "strong", "emphasis", "code", "mark", "term", "definition", "caption", "time"}
+
 // part is the last call of a locator, with all that it finds in the page.
 type part struct {
 	code    string
@@ -51,7 +54,7 @@ func (d *describer) namedParts() (parts []part) {
 		add("getByPlaceholder(%s, { exact: true })", n.Attr("placeholder"))
 		add("getByTitle(%s, { exact: true })", n.Attr("title"))
 	}
-	if role == "" && d.purpose == ToAct && !n.Is(dom.Editable) && len(n.Subtree()) < 20 {
+	if slices.Contains(proseRoles, role) && d.purpose == ToAct && !n.Is(dom.Editable) && len(n.Subtree()) < 20 {
 		add("getByText(%s, { exact: true })", sourceText(n))
 	}
 	if sent := d.byFormName(n); sent.code != "" {

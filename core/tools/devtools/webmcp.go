@@ -24,7 +24,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "webmcp", Tier: call.Extra, Category: policy.Input,
-		Description: "List or call the tools that the page itself offers to agents (WebMCP).",
+		Description: "List or call the page's own tools for agents (WebMCP).",
 		Actions:     map[policy.Category]string{policy.Read: "list"},
 	}, pageTools)
 }

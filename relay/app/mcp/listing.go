@@ -22,13 +22,13 @@ const Instructions = "These tools work in the user's signed-in browser, in backg
 
 // A client sends the whole list with each request to its model, so these optional arguments are listed only by some tools. All still take them.
 var listedBy = map[string][]string{
-	"tabId":     {"snapshot", "screenshot", "close_tab", "mark_deliverable", "mark_handoff", "release", "request_manual_handoff"},
-	"timeoutMs": {"navigate", "wait", "evaluate", "download", "pick"},
+	"tabId":     {"snapshot", "close_tab", "mark_deliverable", "mark_handoff", "release", "request_manual_handoff"},
+	"timeoutMs": {"wait", "download", "pick"},
 	"waitUntil": {"navigate"},
 	"button":    {"click"},
 	"modifiers": {"click"},
 	// A reply names these when it calls for them.
-	"cursor": {"snapshot", "extract"}, "maxChars": {"snapshot", "extract"}, "overwrite": nil, "secrets": nil,
+	"cursor": {"snapshot", "extract"}, "maxChars": {"snapshot"}, "overwrite": nil, "secrets": nil,
 }
 
 // Tools returns the tools as clients get them listed.
