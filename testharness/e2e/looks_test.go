@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -39,7 +40,7 @@ var lookScenarios = scenarios{
 			<pre style="background:#efc"><span style="color:red">if</span> a == <span style="color:#d20;background:#fff0f0">"b"</span></pre>
 			<p>Call <code style="color:#c25;background:#fee">go</code> <span style="background:green;color:white;padding:0 6px">New</span>
 			<div style="white-space:pre"><div style="background:#fcc">-old</div><div style="background:#cfc">+new</div></div>
-			<table>`+rows(5, "<tr><td>Row #<td>Kim")+`</table>`, `if a == "b"`, "new")
+			<table>`+strings.Repeat("<tr><td>Row<td>Kim", 5)+`</table>`, `if a == "b"`, "new")
 		s.Lacks("<mark", "<font", " row]")
 	},
 	"an icon that alone says something is marked, and decoration is not": func(s scene) {
@@ -96,6 +97,50 @@ var lookScenarios = scenarios{
 			<p><span>good first</span> <span>help wanted</span><p><span class=down>Failed</span>`,
 			"<mark green>Agent</mark> on Ann, <mark red>Agent</mark>", "<mark red>SNMP</mark>", "<mark red>1</mark> <mark green>2</mark>", "good first · help wanted")
 		s.Lacks(">Failed")
+	},
+	"no-break spaces indent, also in turn with plain ones": func(s scene) {
+		s.readsAs(`<table><tr><th>Old<th>New<th>Code<tr><td>13<td>&nbsp;<td><span>&nbsp; &nbsp; <del></del>return x</span>
+			<tr><td>&nbsp;<td>14<td><span>&nbsp; &nbsp; <ins>&nbsp; &nbsp; </ins>return y</span></table>`, "|     return x", "|         return y")
+	},
+	"where colour is a code, blue rows and rows in other groups are marked too, but not blue stripes": func(s scene) {
+		s.readsAs(`<table><tbody><tr style="background:#fcc"><td>Roof<td>a<tr><td>Door<td>b<tr style="background:#dff"><td>Sink<td>c
+			<tbody><tr style="background:#ffb"><td>Gate<td>d</table>`, "Roof [red row]", "Door | b", "Sink [blue row]", "Gate [yellow row]")
+		s.Open(`<style>tr:nth-child(odd) { background: #dde7ff }</style><table>`+strings.Repeat("<tr><td>Row<td>Kim", 5)+`<tr style="background:#fcc"><td>Late<td>Bob</table>`, "Late [red row]")
+		s.Lacks("blue")
+	},
+	"dots beside text are marked if they come in several colours": func(s scene) {
+		const style = `<style>li div { float: left; width: 12px; height: 12px } .rem { background: #f88 } .add { background: #bfb }</style>`
+		s.readsAs(style+`<ul><li><div class=rem> </div>old.txt<li><div class=add> </div>new.txt</ul>`, `[icon "rem" red]`, `[icon "add" green]`)
+		s.Open(style + `<ul><li><div class=add></div>One<li><div class=add></div>Two</ul>`)
+		s.Lacks("[icon")
+	},
+	"a watermark is marked, and a banner is not": func(s scene) {
+		s.Open(`<style>.preview { background: url(/draft.png) }</style><div style="background: url(/banner.png) repeat-x"><p>Tickets</div>
+			<div id=box><p>Status: open</div><button onclick="box.className = 'preview'">Preview</button>`)
+		s.Lacks("[background")
+		s.Do("click", args{"target": "button"}, `[background "draft"]`)
+		s.Do("extract", nil, `[background "draft"]`)
+	},
+	"a cell's own padding is no indent, and a heading's link may bear the arrow": func(s scene) {
+		s.readsAs(`<style>td { padding: 4px 16px } .asc a { background: url(/up.png) no-repeat right }</style>
+			<table><tr><th class=asc><a href=#>Field</a><th>Value<tr><td>Owner<td class=searchable>Ann<tr><td>Kind<td>Bug</table>`, `[icon "up"]`)
+		s.Lacks("[indented")
+	},
+	"an article keeps a box whatever its id, and a span adds no columns": func(s scene) {
+		s.Open(`<main><h1>Ticket</h1><input type=checkbox id=show-comments checked> <label for=show-comments>Show all</label>
+			<table><tr><th>Name<th>Cups<tr><td colspan=100>Staff<tr><td>Ann<td>2</table></main>`)
+		s.Do("extract", args{"main": true}, "[x] Show all", "| Name | Cups |\n| --- | --- |\n")
+	},
+	"a badge does not read as the end of a title, nor a pager's arrow as the open page": func(s scene) {
+		s.readsAs(`<p>First import <span style="background:#f6f6f6;padding:0 2px">main</span><p>Pasted <span style="background:#fff">words</span>
+			<div>1 <span><a href=#2>2</a></span> <span><a href=#3>3</a></span> <span class=next><a href=#n style="font-weight:bold">→</a></span></div>`,
+			"First import <mark grey>main</mark>", "Pasted words")
+		s.Open(`<div><span><a href=#1>1</a></span> <span><a href=#2>2</a></span> <span><a href=#3>3</a></span> <span class=next><a href=#n style="font-weight:bold">→</a></span></div>`)
+		s.Lacks("[highlighted]")
+	},
+	"a name of no width is none": func(s scene) {
+		s.Open(`<a href=/get title=Download style="padding:8px;background:#ccc">&#8203;</a>`, "Download")
+		s.Lacks(`link ""`)
 	},
 	"a figure stays with its caption": func(s scene) {
 		s.Open(`<div style="display:flex"><div><p>0<p>Available</div><div><div>1</div>Down</div></div>`, "> 0 · Available\n> 1 · Down")

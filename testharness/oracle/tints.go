@@ -8,13 +8,13 @@ import (
 	"strings"
 )
 
-const hues = `red|orange|yellow|green|blue|purple`
+const hues = `red|orange|yellow|green|blue|purple|grey`
 
 var (
 	tintPattern = regexp.MustCompile(`<(mark|font) (` + hues + `)>(.*?)</(?:mark|font)>`)
 	// The marks for what a page says by style alone.
 	lookPattern = regexp.MustCompile(`\[(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
-		`highlighted|greyed out|tick|(?:bold|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
+		`background ` + quoted + `|highlighted|greyed out|tick|(?:bold|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
 	channelPattern = regexp.MustCompile(`[\d.]+`)
 )
 
@@ -71,6 +71,9 @@ func hasHue(colour, hue string) bool {
 		return r > b && g > b
 	case "green":
 		return g > r && g > b
+	case "grey":
+		isClear := strings.HasSuffix(colour, ", 0)")
+		return !isClear && min(r, g, b) < 255 && max(r, g, b)-min(r, g, b) < 64
 	case "blue":
 		return b > r
 	default:

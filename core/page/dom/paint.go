@@ -22,6 +22,7 @@ const (
 	Hovered                     // the pointer is over it, so its paint may be passing
 	Pictured                    // CSS draws a picture or an icon in it
 	Edged                       // a line runs under or beside it; known only where its class may call it the current one
+	Tiled                       // a picture from a file repeats all over its background, as a watermark does
 )
 
 // Has reports whether the paint has any of the traits.

@@ -49,6 +49,25 @@ func (n *Node) ShowsSpaceRun() bool {
 	return n.IsText() && n.Is(Seen) && n.Parent.Is(KeepsSpaces) && strings.Contains(strings.ReplaceAll(strings.TrimSpace(n.Text), "\u00a0", " "), "  ")
 }
 
+// Indentation returns the spaces that a text node starts with, if no-break spaces make two or more of them show.
+func (n *Node) Indentation() string {
+	lead := n.Text[:len(n.Text)-len(strings.TrimLeft(n.Text, " \t\n\r\u00a0"))]
+	if len(lead) < len("\u00a0 ") {
+		return ""
+	}
+	width, afterSpace := 0, true
+	for _, r := range lead {
+		if r == '\u00a0' || !afterSpace {
+			width++
+		}
+		afterSpace = r != '\u00a0'
+	}
+	if width < 2 {
+		return ""
+	}
+	return strings.Repeat(" ", width)
+}
+
 // RepeatsCaption reports whether n is an image whose alt is the very text that stands beside it.
 func (n *Node) RepeatsCaption() bool {
 	const mostNodes = 8

@@ -1,6 +1,8 @@
 package looks
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -45,6 +47,32 @@ func (p *page) markChips(chips []*dom.Node) {
 			p.tint(chip, Tint{color, true})
 		}
 	}
+}
+
+// markTrailingBadge marks words in a box of their own that follow plain text and end its line, as a label after a title does.
+func (p *page) markTrailingBadge(n *dom.Node) {
+	const white, mostSiblings = 0xffffffff, 12
+	siblings := n.Parent.Children
+	if n.Paint.Fill == white || n.Is(dom.Block|dom.Pointer|dom.KeepsSpaces|dom.Editable) || len(siblings) > mostSiblings || !n.Parent.Is(dom.Block) && n.Parent.Tag != "td" {
+		return
+	}
+	at := slices.Index(siblings, n)
+	isPlain := func(other *dom.Node) bool { return other.Is(dom.Seen) && strings.ContainsFunc(other.Text, isAlphanumeric) }
+	continues := func(other *dom.Node) bool { return p.hasWords(other) && other.Paint.Fill == 0 }
+	if at == 0 || !isPlain(siblings[at-1]) || slices.ContainsFunc(siblings[at+1:], continues) || !p.hasWords(n) {
+		return
+	}
+	if words := p.firstWords[n.Order]; !p.isMarked(words) && !isCount(strings.TrimSpace(words.Text)) && !isInlineCode(n) && !isControl(n) && n.Paint.Fill != backdrop(n) {
+		p.tint(n, Tint{cmp.Or(fillHue(n.Paint.Fill), grey), true})
+	}
+}
+
+// backdrop returns the nearest background around n, or 0.
+func backdrop(n *dom.Node) dom.RGBA {
+	if around := n.Ancestor(func(a *dom.Node) bool { return a.Paint.Fill != 0 }); around != nil {
+		return around.Paint.Fill
+	}
+	return 0
 }
 
 func (p *page) hasWordsBetween(first, second *dom.Node) bool {

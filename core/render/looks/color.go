@@ -12,6 +12,7 @@ const (
 	green  hue = "green"
 	blue   hue = "blue"
 	purple hue = "purple"
+	grey   hue = "grey" // only for a badge that would else read as the end of the text before it
 )
 
 // How far apart a colour's channels must be for a person to call it a colour. Thin strokes need more than areas do.
@@ -21,7 +22,7 @@ const (
 )
 
 // signals reports whether a hue is one of a traffic light. Themes, selections and links mostly take the others.
-func (h hue) signals() bool { return h != "" && h != blue && h != purple }
+func (h hue) signals() bool { return h != "" && h != blue && h != purple && h != grey }
 
 func channels(c dom.RGBA) (r, g, b, alpha int) {
 	return int(c >> 24), int(c >> 16 & 0xff), int(c >> 8 & 0xff), int(c & 0xff)

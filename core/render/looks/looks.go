@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
 )
 
 // Marks holds the marks of each document that it has been asked about.
@@ -69,12 +70,16 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, rows, lines, chips []*dom.Node
+	var controls, rows, lines, chips, swatches []*dom.Node
 	for _, n := range doc.Nodes {
 		switch {
 		case n.IsText() || !n.Is(dom.Seen):
 		case !p.hasWords(n):
-			p.markPicture(n)
+			if p.markPicture(n); isSwatch(n) {
+				swatches = append(swatches, n)
+			}
+		case n.Paint.Has(dom.Tiled):
+			p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
 		case isRow(n):
 			rows = append(rows, n)
 		case isControl(n):
@@ -86,8 +91,12 @@ func newPage(doc *dom.Document) *page {
 			lines, p.listings[n], p.listings[n.Parent] = append(lines, n), true, true
 		case p.isChip(n):
 			chips = append(chips, n)
+			fallthrough
+		case n.Parent != nil:
+			p.markTrailingBadge(n)
 		}
 	}
+	p.markSwatches(swatches)
 	p.markLines(lines)
 	p.markRows(rows)
 	p.markChips(chips)

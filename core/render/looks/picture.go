@@ -76,10 +76,37 @@ func isIcon(n *dom.Node) bool {
 	case n.Tag == "img":
 		return n.Attr("alt") == "" && n.Attr("title") == ""
 	case len(n.Children) == 0:
-		isDot := n.Box.W == n.Box.H && fillHue(n.Paint.Fill) != ""
-		return n.Paint.Has(dom.Pictured) || isDot
+		return n.Paint.Has(dom.Pictured) || isSwatch(n)
 	}
-	return len(n.Children) == 1 && n.Children[0].IsGlyph()
+	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n))
+}
+
+// isSwatch reports whether n is a small, empty dot or square of colour.
+func isSwatch(n *dom.Node) bool {
+	const largest = 24
+	if n.Box.W != n.Box.H || n.Box.W < smallestIcon || n.Box.W > largest || fillHue(n.Paint.Fill) == "" {
+		return false
+	}
+	return len(n.Children) == 0 || len(n.Children) == 1 && n.Children[0].IsText() && isBlank(n.Children[0].Text)
+}
+
+// markSwatches marks the dots beside text that come in several colours, as those of a status or a legend do.
+func (p *page) markSwatches(swatches []*dom.Node) {
+	hues := map[int32]map[hue]bool{} // by size
+	swatches = slices.DeleteFunc(swatches, func(n *dom.Node) bool {
+		return n.Is(dom.Pointer|dom.Grip|dom.Listens|dom.Editable) || within(n, isOperated) != nil || n.Tag == "input" || holdsField(n.Parent)
+	})
+	for _, n := range swatches {
+		if hues[n.Box.W] == nil {
+			hues[n.Box.W] = map[hue]bool{}
+		}
+		hues[n.Box.W][fillHue(n.Paint.Fill)] = true
+	}
+	for _, n := range swatches {
+		if len(hues[n.Box.W]) > 1 && !p.isMarked(n) {
+			p.note(n, describeIcon(n))
+		}
+	}
 }
 
 // isColumn reports whether an icon has a column to itself, in a row that is laid out without a table.

@@ -20,8 +20,8 @@ type tableRow struct {
 // markRows compares each row with the others of its table that have as many cells.
 func (p *page) markRows(rows []*dom.Node) {
 	type shape struct {
-		parent *dom.Node
-		cells  int
+		table *dom.Node
+		cells int
 	}
 	groups := map[shape][]tableRow{}
 	for _, row := range rows {
@@ -34,7 +34,7 @@ func (p *page) markRows(rows []*dom.Node) {
 		if !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return p.hasWords(cell) && !isHeader(cell) }) {
 			p.markSorting(cells)
 		} else if !p.isListing(tableRow{row, cells}) {
-			at := shape{row.Parent, len(cells)}
+			at := shape{tableOf(row), len(cells)}
 			groups[at] = append(groups[at], tableRow{row, cells})
 		}
 	}
@@ -43,12 +43,22 @@ func (p *page) markRows(rows []*dom.Node) {
 			continue
 		}
 		colored := p.markOddRows(group, p.rowColor)
+		if colored {
+			p.markCoolRows(group)
+		}
 		p.markOddRows(group, p.rowWeight)
 		for column := range group[0].cells {
 			p.markColumn(group, column, colored)
 			p.markIndents(group, column)
 		}
 	}
+}
+
+func tableOf(row *dom.Node) *dom.Node {
+	if row.Parent.Tag == "tbody" {
+		return row.Parent.Parent
+	}
+	return row.Parent
 }
 
 // isListing reports whether a row is a coloured line of a diff, or a blank one with its number and sign.
@@ -81,6 +91,27 @@ func (p *page) rowColor(row tableRow) string {
 		return ""
 	}
 	return string(fill)
+}
+
+// markCoolRows marks the blue and purple rows of a table whose other colours show that colour is a code in it, unless they only make stripes.
+func (p *page) markCoolRows(group []tableRow) {
+	hues := make([]hue, len(group))
+	var atParity [2]int
+	for i, row := range group {
+		fill := fillHue(cmp.Or(row.cells[0].Paint.Fill, row.node.Paint.Fill))
+		if fill != "" && !fill.signals() && !row.node.Paint.Has(dom.Hovered) {
+			hues[i] = fill
+			atParity[i%2]++
+		}
+	}
+	if count := atParity[0] + atParity[1]; count > 1 && count >= len(group)/2-1 && min(atParity[0], atParity[1]) == 0 {
+		return
+	}
+	for i, row := range group {
+		if at := slices.IndexFunc(row.cells, p.hasWords); hues[i] != "" && at >= 0 {
+			p.note(row.cells[at], string(hues[i])+" row")
+		}
+	}
 }
 
 // rowWeight returns "bold" if most of a row's words are.

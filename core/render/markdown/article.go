@@ -232,7 +232,7 @@ func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {
 		return !sectioned || !isNote(n, t)
 	}
 	// What follows are guesses. A wrapper called "has-sidebar" must not take the article with it.
-	if t.holds&holdsTitle != 0 || !n.Is(dom.Block|dom.InlineBox) {
+	if t.holds&holdsTitle != 0 || !n.Is(dom.Block|dom.InlineBox) || isField(n) {
 		return false
 	}
 	if t.prose() > page.prose()/2 && percent(t.text, page.text) >= minTextShare {

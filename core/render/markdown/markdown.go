@@ -157,6 +157,9 @@ func (c *converter) text(n *dom.Node, at place) {
 	case !n.Is(dom.Generated) && n.Parent != nil && n.Parent.Is(dom.Preformatted):
 		c.lines(n.Text, at, n.ShowsSpaceRun())
 	default:
+		if at.room != oneLine {
+			c.out.indent(n.Indentation())
+		}
 		c.out.words(n.Text, at.style)
 	}
 }

@@ -152,6 +152,7 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 	var rows [][]string
 	above := map[int]spanningCell{}
 	spare := maxColumnSpan + spareSlotsByCell*g.cells
+	columns := 0 // up to the last in which a cell begins
 	at.room = onlyLines
 	for y, cells := range g.rows {
 		var row []string
@@ -163,6 +164,7 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 		at.heading = headed && y == 0
 		for _, cell := range cells {
 			skipSpanned()
+			columns = max(columns, len(row)+1)
 			text := c.capture(cell, at)
 			extra := min(cell.Span("colspan")-1, maxColumnSpan, spare)
 			spare -= extra
@@ -177,6 +179,9 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 		if at.heading || slices.ContainsFunc(row, func(text string) bool { return text != "" }) {
 			rows = append(rows, row)
 		}
+	}
+	for i, row := range rows {
+		rows[i] = row[:min(len(row), columns)]
 	}
 	return rows
 }

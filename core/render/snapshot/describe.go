@@ -29,7 +29,11 @@ func withName(kind, name string) string {
 
 // controlName falls back on what a person would go by when a control has no accessible name.
 func controlName(n *dom.Node) string {
-	if name := legibleName(n); name != "" || isField(n) {
+	name := legibleName(n)
+	if name != "" && quote.Line(name) == "" { // its characters have no width
+		return n.Attr("title")
+	}
+	if name != "" || isField(n) {
 		return cmp.Or(name, n.Attr("aria-placeholder"))
 	}
 	return cmp.Or(n.SeenText(), iconName(n))

@@ -70,9 +70,12 @@ func (w *writer) text(n *dom.Node) {
 		}
 	case n.Is(dom.Seen) && n.Parent.Is(dom.Preformatted):
 		w.preformatted(n)
-	case n.Is(dom.Seen) && (w.editorLines != nil || w.run.Len()+len(w.written) == 0 && strings.HasPrefix(n.Text, "\u00a0\u00a0")):
+	case n.Is(dom.Seen) && w.editorLines != nil:
 		w.spaced = true
 		w.write(n.Text, n)
+	case n.Is(dom.Seen) && w.run.Len()+len(w.written) == 0 && n.Indentation() != "":
+		w.spaced = true
+		w.write(strings.TrimLeft(collapsible.ReplaceAllString(n.Text, " "), " "), n)
 	case !n.Is(dom.Seen) || strings.TrimSpace(n.Text) == "" && !w.spaced:
 		if strings.TrimSpace(n.Text) != n.Text {
 			w.space()

@@ -4,12 +4,13 @@ import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
-const Trait = { Bold: 1, Italic: 2, Faint: 4, Padded: 8, Hovered: 16, Pictured: 32, Edged: 64 };
+const Trait = { Bold: 1, Italic: 2, Faint: 4, Padded: 8, Hovered: 16, Pictured: 32, Edged: 64, Tiled: 128 };
 
 const CLEAR = "rgba(0, 0, 0, 0)";
 const LARGEST_ICON = 48;
 const BADGE_PADDING = 4;
 const LEAST_INDENT = 12;
+const BOX_TAGS = new Set(["div", "section", "article", "form", "table"]);
 const MAX_COLORS = 1000;
 // These often have an icon as their background, beside their text.
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
@@ -106,7 +107,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     const before = facts.length;
     traits = traitsOf(painted, setting, styled, facts);
     const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
-    if (styled && !empty && mayBeIndented) addIndent(style, facts);
+    if (!empty && mayBeIndented) addIndent(style, facts);
     if (!traits && !fill && facts.length === before && !empty && !setting.hovered)
       setting.kin.plainWithWords = Boolean(painted.ink);
   }
@@ -132,7 +133,11 @@ function traitsOf(
   let traits = 0;
   const hasProse = ink && !(flags & Flag.KeepsSpaces);
   if (hasProse && inItem && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
-  if (!styled) return traits;
+  // A heading's link often gets its arrow from the heading's class.
+  const inHeading =
+    tag === "a" && element.parentElement instanceof HTMLTableCellElement && element.parentElement.localName === "th";
+  if (!styled && !inHeading) return traits;
+  if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
   if (ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
   if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
@@ -147,6 +152,12 @@ function addPicture(image: string, facts: string[]) {
   const file = image.startsWith('url("data:') ? null : /([\w-]+)\.\w+(?:[?#][^"]*)?"\)/.exec(image.slice(0, 500));
   if (file?.[1]) facts.push(".picture", file[1]);
   return true;
+}
+
+function isTiled(style: CSSStyleDeclaration, facts: string[]) {
+  const image = style.backgroundImage;
+  if (image === "none" || style.backgroundRepeat !== "repeat" || style.backgroundSize !== "auto") return false;
+  return addPicture(image, facts) && factOf(facts, ".picture") !== undefined;
 }
 
 /** Whether an empty element shows a mask, a triangle of borders, or the glyph of an icon font. */
@@ -176,8 +187,9 @@ function hasEdge(element: Element | null) {
   );
 }
 
+/** Padding that is the same on both sides indents nothing. */
 function addIndent(style: CSSStyleDeclaration, facts: string[]) {
-  const indent =
-    Number.parseFloat(style.paddingLeft) + (style.display === "table-cell" ? 0 : Number.parseFloat(style.marginLeft));
+  const padding = Number.parseFloat(style.paddingLeft) - Number.parseFloat(style.paddingRight);
+  const indent = Math.max(padding, 0) + (style.display === "table-cell" ? 0 : Number.parseFloat(style.marginLeft));
   if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
 }
