@@ -41,6 +41,11 @@ func (c *Call) record() func(failure *error) {
 	return func(failure *error) {
 		log, stop := c.Session.StepLog(), gate.StopIn(*failure)
 		ledOn := stop != nil && stop.Call.Tool == "snapshot" // it was carried out, and only its page is kept back
+		// A click may rest the pointer on a row to look for its element. If it finds none, it has pressed nothing.
+		missed := wire.HasCode(*failure, wire.NotFound) || wire.HasCode(*failure, wire.Ambiguous)
+		if missed && !rec.partly && (rec.Tool == "click" || rec.Tool == "double_click") {
+			rec.sent = false
+		}
 		switch {
 		case *failure == nil, rec.partly, ledOn:
 			c.describeGone(log)

@@ -67,7 +67,7 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 		}
 		c.textsBefore = steplog.Texts(doc)
 	}
-	return p.Actor.Retry(ctx, func() error {
+	err := p.Actor.Retry(ctx, func() error {
 		for _, needed := range c.step.elements {
 			if err := needed.check(ctx, p); err != nil {
 				return err
@@ -82,6 +82,24 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 		}
 		return err
 	})
+	if wire.HasCode(err, wire.NotFound) {
+		return cmp.Or(c.ownTarget(ctx, p), err)
+	}
+	return err
+}
+
+// ownTarget fails if the step's element is itself gone or ambiguous, which says more than a need that is not met.
+func (c *check) ownTarget(ctx context.Context, p *call.PageCall) error {
+	given := textArgument(steplog.Entry{Args: c.step.call.Args}, "target")
+	if given == "" {
+		return nil
+	}
+	target, _ := action.ParseTarget(given) // it has been bound
+	found, err := p.Actor.Candidates(ctx, target)
+	if err == nil && len(found) != 1 {
+		_, err = p.Actor.One(ctx, target)
+	}
+	return err
 }
 
 func (needed neededElements) check(ctx context.Context, p *call.PageCall) error {
@@ -91,9 +109,9 @@ func (needed neededElements) check(ctx context.Context, p *call.PageCall) error 
 	case err != nil:
 		return err
 	case len(found) != needed.count:
-		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s matches %d elements in place of %d.", target, len(found), needed.count)
+		return action.NotReady(wire.NotFound, "It goes by a place in the page, and %s matches %d elements in place of %d.", target, len(found), needed.count)
 	case needed.looks != nil && len(found) > 0 && !needed.looks.Matches(durable.Looks(found[0].Node)):
-		return action.NotReady(wire.NotFound, "It finds its element by counting, and %s is %s in place of %s.",
+		return action.NotReady(wire.NotFound, "It goes by a place in the page, and %s is %s in place of %s.",
 			target, durable.Looks(found[0].Node), needed.looks.shown)
 	}
 	return nil

@@ -29,6 +29,7 @@ type composer struct {
 	tabs    []int // their ids, by the routine's numbers
 	// linked holds the other texts of the rows that an input has picked. They will be others in another run, so nothing may go by them.
 	linked []string
+	fields []string // the same with those that other rows have too, such as a status
 	picked bool     // an input has picked a row or a page, so any text of a later page may depend on it
 	typed  []string // what the steps so far have entered
 	err    error    // the first in the present step
@@ -242,12 +243,16 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 		return given
 	}
 	for _, check := range best.Checks {
+		if check.IfInput != "" && len(c.unnamed([]string{check.IfInput})) > 0 {
+			continue
+		}
 		looks := c.apply(escape(check.Looks), c.inText)
 		needs.Elements = append(needs.Elements, Elements{Target: c.inTarget(escape(check.Locator)), Count: check.Count, Looks: looks})
 	}
 	c.use(template)
 	if namesIn(template) != nil {
 		c.picked, c.linked = true, append(c.linked, c.unnamed(described.Record)...)
+		c.fields = append(c.fields, c.unnamed(described.Fields)...)
 	}
 	return template
 }

@@ -102,7 +102,11 @@ func (c *composer) pattern(text string) string {
 		return ""
 	}
 	pattern := c.apply(escape(text), c.inText)
-	for _, linked := range c.linked {
+	varying := c.linked
+	if namesIn(pattern) != nil { // it speaks of the record, and the input alone makes it telling
+		varying = slices.Concat(c.linked, c.fields)
+	}
+	for _, linked := range varying {
 		pattern = replaceIn(pattern, slot(AnyText), func(text string) (from, to int) { return findWords(text, linked) })
 	}
 	// The numbers in a text that each run enters are the same each time.

@@ -167,6 +167,9 @@ func (s Step) String() string {
 		})
 	}
 	var outcomes []string
+	if s.Expect.Loads && s.Expect.Shows == nil && s.Expect.Gone == nil {
+		outcomes = append(outcomes, "only that a page loads")
+	}
 	for _, text := range s.Expect.Shows {
 		outcomes = append(outcomes, "shows "+quote.String(text, 60))
 	}

@@ -95,17 +95,17 @@ func (r *run) begin() {
 	}
 }
 
-func (r *run) noteRun() {
+func (r *run) noteRun(index int) {
 	var inputs []steplog.Input
 	for _, input := range r.Inputs {
 		inputs = append(inputs, steplog.Input{Name: input.Name, Kind: input.Kind, Value: r.Values[input.Name]})
 	}
-	r.call.Session.StepLog().NoteRun(inputs, r.tabs)
+	r.call.Session.StepLog().NoteRun(inputs, r.tabs, len(r.steps)-index-1)
 }
 
 // take runs one step. The call that it returns is nil if that did not begin.
 func (r *run) take(ctx context.Context, index int) (*call.Call, error) {
-	defer r.noteRun()
+	defer r.noteRun(index)
 	s := r.steps[index]
 	if err := r.goToTab(ctx, s); err != nil {
 		return nil, err
@@ -212,9 +212,15 @@ func (r *run) stop(ctx context.Context, index int, step *call.Call, err error) e
 		r.call.ShowPart(fmt.Sprintf("%d. %s", index+1, strings.Join(step.Lines, "\n")), step.HidSecret)
 	}
 	earlier := wording.When(index > 0, "The steps before it were done. ")
-	if step != nil && step.MayHaveActed() {
+	acted, isLast := step != nil && step.MayHaveActed(), index == len(r.steps)-1
+	switch {
+	case acted && isLast:
+		r.call.Say(`%sThis last one may have taken effect, so do not simply repeat it.`, earlier)
+	case acted:
 		r.call.Say(`%sThis one may have taken effect, so do not simply repeat it. Once the page is as it should be, run with "from": %d.`, earlier, index+2)
-	} else {
+	case isLast:
+		r.call.Say(`%sDo this last one yourself, or mend it in the file and run with "from": %d.`, earlier, index+1)
+	default:
 		r.call.Say(`%sDo this one yourself and run with "from": %d, or mend it in the file and run with "from": %d.`, earlier, index+2, index+1)
 	}
 	r.batch.Report(ctx, tab, func(p *call.PageCall) error { return p.ShowPage(ctx) })

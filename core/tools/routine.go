@@ -104,6 +104,10 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 		return err
 	})
 	kept := log.Copy()
+	if _, err := c.Files().Find(ctx, args.Path); err == nil && kept.Left > 0 && !args.Overwrite {
+		return wire.Errorf(wire.InvalidArgument, "The run has stopped with %s still to come, which the file would lose, so nothing was saved. "+
+			`Run those with "from" first. If you have done them yourself, add "overwrite": true.`, wording.Count(kept.Left, "step"))
+	}
 	r, err := routine.Compose(kept, values, args.From, c.Named)
 	if err != nil {
 		return err

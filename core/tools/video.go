@@ -39,9 +39,15 @@ func (args videoArgs) Check() error {
 	return nil
 }
 
-func recordVideo(ctx context.Context, c *call.Call, args videoArgs) error {
+func recordVideo(ctx context.Context, c *call.Call, args videoArgs) (err error) {
 	if args.Action == "stop" {
 		return stopVideo(ctx, c, call.Saving{Path: args.Path, Overwrite: args.Overwrite})
+	}
+	// A video takes its size from a tab, and may begin before an errand has opened one.
+	if args.TabID == 0 && len(c.Session.Summary().Tabs) == 0 {
+		if args.TabID, err = c.Session.Open(true, ""); err != nil {
+			return err
+		}
 	}
 	return c.Read(ctx, call.OnPage{OnTab: call.OnTab{TabID: args.TabID}}, func(p *call.PageCall) error { return startVideo(ctx, p) })
 }

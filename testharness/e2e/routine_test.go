@@ -303,9 +303,58 @@ var routineScenarios = scenarios{
 		s.Do("routine", running(nil))
 		for _, page := range []string{icons("pencil", "trash"), icons("star", "trash", "pencil")} {
 			d.set(page)
-			s.Fails(wire.NotFound, "routine", brief(running(nil)), "by counting")
+			s.Fails(wire.NotFound, "routine", brief(running(nil)), "by a place")
 		}
 		s.hasDone(d, "pencil", "pencil")
+	},
+	"an input finds a row only by its own column": func(s scene) {
+		for _, target := range []string{"tr:has-text('Red mug') button", "text=Red mug"} {
+			d := s.serveDesk(`<table onclick="tell(event.target.closest('tr').cells[0].innerText)"><tr><th>No.<th>Subject<th>
+				<tr><td><a href=#>17</a><td><a href=#>Red mug</a><td><button>Close</button><tr><td><a href=#>4</a><td><a href=#>Login</a><td><button>Close</button></table>`)
+			s.Do("new_tab", args{"url": d.url})
+			s.click(target)
+			s.Do("routine", args{"action": "save", "path": "errand.json", "inputs": args{"subject": "Red mug"}})
+			s.Do("routine", running(args{"subject": "Login"}))
+			s.Fails(wire.NotFound, "routine", brief(running(args{"subject": "4"})), "by a place")
+			s.hasDone(d, "17", "4")
+			s.Do("routine", args{"action": "save", "path": "ends the errand.json"})
+		}
+	},
+	"another record may have other fields and other links": func(s scene) {
+		d := s.serveDesk(`<table><tr><th>Kind<th>Subject` + strings.NewReplacer("[", "<tr><td>", "|", `<td><a href=# onclick="show(this)">`, "]", "</a>").Replace(
+			"[Bug|Red mug][Bug|Blue mug][Support|Login]") + `</table><script>show = (a) => { const kind = a.closest("tr").cells[0].innerText;
+			const bar = "<div><a href=watch>" + (kind == "Bug" ? "Unwatch" : "Watch") + "</a> <a href='log?text=logged'>Log time</a></div>";
+			document.body.innerHTML = bar + "<h2>" + kind + ": " + a.innerText + "</h2><section><p>Notes</p>" + bar + "</section>" }</script>`)
+		s.Do("new_tab", args{"url": d.url})
+		s.click("text=Red mug")
+		s.click("text=Log time >> nth=0")
+		s.saveRoutine(args{"subject": "Red mug"})
+		s.Do("routine", running(args{"subject": "Login"}))
+		s.hasDone(d, "logged", "logged")
+	},
+	"a flash message is the outcome": func(s scene) {
+		d := s.serveDesk(`<button onclick="tell('sent').then(() => document.body.innerHTML =
+			'<h1>Entries</h1><label>Add filter</label><div class=flash>Successful creation.</div>')">Create</button>`)
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button")
+		s.saveRoutine(nil, `shows "Successful creation."`)
+	},
+	"a form's line is no record": func(s scene) {
+		s.Open(`<form><p><label for=a>Hours</label> <input id=a></p><p><label for=b>Activity</label> <select id=b><option>Design<option>Test</select></p>
+			<p><label for=c>Comment</label> <input id=c></p></form>`)
+		s.fill("#b", "Test")
+		rig.Has(s.T, s.saveRoutine(nil), `"target": "getByRole('combobox', { name: 'Activity', exact: true })"`)
+	},
+	"a run that has stopped midway does not replace its file, and a click that found nothing has not acted": func(s scene) {
+		d := s.serveDesk(orders("Refund number", "Bob", "Kim"))
+		whole := s.refundKim(d)
+		d.set(strings.ReplaceAll(orders("Refund number", "Bob", "Kim"), ">Refund<", ">Pay back<"))
+		s.Fails(wire.NotFound, "routine", brief(running(args{"customer": "Bob", "reason": "Late"})), "Do this one yourself")
+		s.click("tr:has-text('Bob') button")
+		s.Fails(wire.InvalidArgument, "routine", args{"action": "save", "path": "errand.json"}, "3 steps still to come")
+		if rig.Read(s.T, s.Dir, "errand.json") != whole {
+			s.Error("the file has changed")
+		}
 	},
 	"an outcome that comes after the reply is saved too": func(s scene) {
 		d := s.serveDesk(`<button onclick="tell('sent')">Send</button><p id=said></p>`)

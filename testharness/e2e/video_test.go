@@ -163,6 +163,15 @@ func TestVideo(t *testing.T) {
 				showsPress(s)
 			},
 			"sites, popups and sizes": videoAcrossTabs,
+			"it begins before the first tab": func(s scene) {
+				s.Do("video", startVideo, "Recording")
+				s.Open(filled("red"))
+				s.click("button")
+				s.Do("video", stopVideo)
+				if story := s.play(aside).story(0); !strings.HasSuffix(story, "lime") {
+					s.Errorf("the video shows %s", story)
+				}
+			},
 			"the last picture of a page that has moved": func(s scene) {
 				s.record(filled("red") + `<p id=counter>`)
 				s.Do("evaluate", args{"expression": `(async () => {

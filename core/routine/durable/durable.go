@@ -11,6 +11,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/element/locator"
+	"pi-browser/core/element/refs"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
@@ -21,6 +22,8 @@ type Description struct {
 	Choices []Choice // the best first; each found the element and no other
 	// Record holds the texts that tell its row from the others. They change when an input picks another row.
 	Record []string
+	// Fields holds the first texts of its row, also those that other rows share.
+	Fields []string
 }
 
 // Choice is one way to name an element.
@@ -35,6 +38,7 @@ type Check struct {
 	Locator string
 	Count   int
 	Looks   string // how replies describe the one match, if that matters
+	IfInput string // unless this is empty, the check is needed only if that text holds an input
 }
 
 // Purpose says what is done with an element.
@@ -82,6 +86,9 @@ func (d *describer) describe() Description {
 		for _, s := range append(d.home(), scope{}) {
 			choices = append(choices, d.unique(s, parts)...)
 		}
+		if choices == nil && parts != nil && leadToOnePage(parts[0].matches) {
+			choices = append(choices, d.within(scope{}, parts, kind))
+		}
 	}
 	scopes := row.scopes
 	if choices == nil && scopes == nil {
@@ -96,7 +103,22 @@ func (d *describer) describe() Description {
 			choices = append(choices, d.within(s, nil, kind))
 		}
 	}
-	return Description{Choices: choices[:min(len(choices), maxChoices)], Record: row.record}
+	choices = choices[:min(len(choices), maxChoices)]
+	d.checkColumns(choices, row)
+	description := Description{Choices: choices, Record: row.record}
+	for _, k := range row.keys {
+		description.Fields = append(description.Fields, k.text)
+	}
+	return description
+}
+
+// leadToOnePage reports whether all are links to the same page, as a bar of actions has above and below its content.
+func leadToOnePage(links []*dom.Node) bool {
+	return !slices.ContainsFunc(links, func(n *dom.Node) bool {
+		address := n.Attr("href")
+		isScripted := address == "" || strings.HasPrefix(address, "#") || strings.HasPrefix(strings.ToLower(address), "javascript:")
+		return n.Tag != "a" || isScripted || address != links[0].Attr("href") || refs.RowOf(n) != nil && refs.RowOf(n).Tag == "tr"
+	})
 }
 
 // unique returns the first of the parts that finds only the element in a scope, if any does.

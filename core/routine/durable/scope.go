@@ -46,6 +46,7 @@ func (s scope) holds(n *dom.Node) bool { return s.root == nil || n != s.root && 
 // row is the record that the element belongs to.
 type row struct {
 	scopes []scope
+	keys   []key
 	record []string
 	title  string // its first text, if no other row has that
 	// binds says that the element must be found through its row, even if it has no twin now: another row may have one next time.
@@ -65,15 +66,22 @@ func (d *describer) row() row {
 			}
 		}
 	}
-	r := row{scopes: scopes, record: record}
-	if keys := d.keysOf(root); record != nil && keys[0].text == record[0] {
+	r := row{scopes: scopes, keys: d.keysOf(root), record: record}
+	if record != nil && r.keys[0].text == record[0] {
 		r.title = record[0]
 	}
 	// Blocks that merely repeat may be the parts of a form or the columns of a layout.
 	isRecord := declared || r.title != "" && !slices.ContainsFunc(root.Subtree(), isEntryField)
+	if !declared && isLabelled(d.element) && len(record) == 1 { // a line of a form, whose text is only a label
+		r.keys, r.record, isRecord = nil, nil, false
+	}
 	namesRow := r.title != "" && strings.Contains(aria.Name(d.element), r.title) || root == d.element && !slices.Contains(recordRoles, aria.Role(root))
 	r.binds = scopes != nil && isRecord && !namesRow && (declared || !slices.Contains(record, d.element.SeenText()) || aria.Role(d.element) == "button")
 	return r
+}
+
+func isLabelled(n *dom.Node) bool {
+	return (isEntryField(n) || n.Tag == "select") && n.InputType() != "checkbox" && n.InputType() != "radio" && len(n.Labels()) > 0
 }
 
 func isEntryField(n *dom.Node) bool {
@@ -83,7 +91,7 @@ func isEntryField(n *dom.Node) bool {
 // rowElement also takes the only item of a list for a row: a small block that begins with a link, and goes on to a button.
 func (d *describer) rowElement() (root *dom.Node, declared bool) {
 	if root := refs.RowOf(d.element); root != nil && !refs.IsDialog(root) {
-		return root, root.Tag == "tr" || locator.RoleOf(root) != ""
+		return root, root.Tag == "tr" || !slices.Contains(proseRoles, locator.RoleOf(root))
 	}
 	for around := range d.element.Ancestors() {
 		if aria.Role(d.element) != "button" || len(around.Subtree()) > largestItem || around.Tag == "form" && around != d.element.Parent {

@@ -77,6 +77,7 @@ type Kept struct {
 	Inputs []Input
 	// Tabs holds the ids of that routine's tabs, by their numbers.
 	Tabs   []int
+	Left   int  // how many of its steps come after the one at which it has stopped
 	Failed int  // how many calls have failed after they sent input
 	Cut    bool // older entries have been dropped
 	Ending Ending
@@ -193,11 +194,11 @@ func (l *Log) Restart(with Kept) {
 	l.Kept, l.unseen, l.until = with, false, time.Time{}
 }
 
-// NoteRun records the inputs and the tabs of the routine that is running.
-func (l *Log) NoteRun(inputs []Input, tabs []int) {
+// NoteRun records the inputs and the tabs of the routine that is running, and how many steps it has yet to begin.
+func (l *Log) NoteRun(inputs []Input, tabs []int, left int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.Inputs, l.Tabs = inputs, slices.Clone(tabs)
+	l.Inputs, l.Tabs, l.Left = inputs, slices.Clone(tabs), left
 }
 
 // Copy returns what is kept.

@@ -54,7 +54,7 @@ func kindOf(n *dom.Node) Kind {
 	for level := 0; n != nil && level < levels; n, level = n.Parent, level+1 {
 		role := n.Attr("role")
 		switch {
-		case role == "alert", role == "status", n.Tag == "output":
+		case role == "alert", role == "status", n.Tag == "output", isFlash(n):
 			if kind == Plain || kind == Heading {
 				return Alert
 			}
@@ -68,6 +68,16 @@ func kindOf(n *dom.Node) Kind {
 		}
 	}
 	return kind
+}
+
+// isFlash reports whether a class calls an element by one of the customary words for a message about the last action.
+func isFlash(n *dom.Node) bool {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		if word, _, _ := strings.Cut(class, "-"); word == "flash" || word == "toast" || word == "snackbar" {
+			return true
+		}
+	}
+	return false
 }
 
 // Label names the element that has the focus, which may be nil, by nothing that a new build of the page changes.

@@ -256,7 +256,7 @@ func (c caller) reportJob(job *each.Job, stopped error) error {
 	}
 	if unknown := job.With(each.Unknown); len(unknown) > 0 {
 		lines = append(lines, fmt.Sprintf("A row that is unknown may have taken effect, and is not run again unasked. "+
-			"Look on the site, and then add --redo %d or --mark-done %[1]d to this command.", unknown[0].Number))
+			"Look on the site, and then add --redo %d or --mark-done %[1]d to this command, and likewise for any other.", unknown[0].Number))
 		stopped = cmp.Or(stopped, wire.Errorf(wire.OutcomeUnknown, "Not every row is done."))
 	}
 	if left := job.With(each.Failed, each.Pending); len(left) > 0 {

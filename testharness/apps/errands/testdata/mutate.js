@@ -16,12 +16,14 @@ export default (element, kind, seed) => {
     put(node);
     undo.push(() => mark.replaceWith(node));
   };
+  const all = (root) => [root, ...root.querySelectorAll("*")];
   const insert = (beside, copy) => {
+    // A ticked radio button would take the tick from the one that it copies.
+    for (const radio of all(copy).filter((node) => node.type === "radio")) radio.checked = false;
     beside[seed % 2 ? "before" : "after"](copy);
     undo.push(() => copy.remove());
     return copy;
   };
-  const all = (root) => [root, ...root.querySelectorAll("*")];
   const reword = (root, spared) => {
     const other = (text) =>
       text.replace(/\p{L}/gu, (c) => "qzxj"[(c.charCodeAt(0) + seed) % 4]).replace(/\d/g, (d) => (+d + 3) % 10);
