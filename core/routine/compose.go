@@ -196,7 +196,8 @@ func (c *composer) use(template string) {
 // refuseValueIn fails if a text that no input can stand in holds the value of one, or a secret.
 func (c *composer) refuseValueIn(template, place string) {
 	if input := c.leftIn(template); input != nil {
-		c.err = cmp.Or(c.err, fmt.Errorf("has the value of %s in its %s, where an input cannot stand. Do that step with fill, click or extract", input.Name, place))
+		c.err = cmp.Or(c.err, fmt.Errorf("has the value of %s in its %s, where an input cannot stand. "+
+			"Do that step with fill, click or extract", input.Name, place))
 	} else if c.secrets.Hide(mask.Data(template)) != template {
 		c.err = cmp.Or(c.err, fmt.Errorf("has a secret in its %s. Enter secrets with fill", place))
 	}

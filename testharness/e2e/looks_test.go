@@ -142,6 +142,18 @@ var lookScenarios = scenarios{
 		s.Open(`<a href=/get title=Download style="padding:8px;background:#ccc">&#8203;</a>`, "Download")
 		s.Lacks(`link ""`)
 	},
+	"quoted text is not the writer's own": func(s scene) {
+		s.Open(`<button onclick="mail.hidden = false">Open</button><div id=mail hidden>Bob wrote:
+			<blockquote>I approve.<blockquote>Shall we pay?</blockquote></blockquote><p>I do not.</div>`)
+		s.Do("click", args{"target": "button"}, "quote: Shall we pay?")
+		s.Do("snapshot", nil, "quote\n  > I approve.\n  quote: Shall we pay?\n> I do not.")
+	},
+	"an icon's tooltip is read, and a row that becomes selected is a change": func(s scene) {
+		s.readsAs(iconStyles+`<table><tr onclick=""><td><i class=glyph-lock title=Unread></i> <a href=#>Lunch</a>
+			<td><span id=flag style="cursor:pointer"><i class=glyph-lock title=Flagged></i></span><tr id=trip><td>Trip<td>May</table>
+			<button onclick="trip.ariaSelected = true">Select</button><script>flag.firstChild.onclick = flag.onclick = () => {}</script>`, `"Unread"`, `"Flagged"`)
+		s.Do("click", args{"target": "button"}, "row [selected]: Trip | May")
+	},
 	"a figure stays with its caption": func(s scene) {
 		s.Open(`<div style="display:flex"><div><p>0<p>Available</div><div><div>1</div>Down</div></div>`, "> 0 · Available\n> 1 · Down")
 		s.Do("extract", nil, "0 Available\n1 Down")

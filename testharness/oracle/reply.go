@@ -55,7 +55,7 @@ var (
 )
 
 // syntax has the words that replies use for themselves where they cannot be told from a page's text.
-var syntax = wordsOf(`options more characters x img image heading progressbar meter alert status separator math figure note timer log tooltip`)
+var syntax = wordsOf(`options more characters x img image heading progressbar meter alert status quote separator math figure note timer log tooltip`)
 
 func parseSnapshot(text string) *reply {
 	r := &reply{tool: "snapshot", tints: tintsIn(text)}

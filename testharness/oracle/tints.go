@@ -13,7 +13,7 @@ const hues = `red|orange|yellow|green|blue|purple|grey`
 var (
 	tintPattern = regexp.MustCompile(`<(mark|font) (` + hues + `)>(.*?)</(?:mark|font)>`)
 	// The marks for what a page says by style alone.
-	lookPattern = regexp.MustCompile(`\[(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
+	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
 		`background ` + quoted + `|highlighted|greyed out|tick|(?:bold|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
 	channelPattern = regexp.MustCompile(`[\d.]+`)
 )

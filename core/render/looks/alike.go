@@ -165,6 +165,7 @@ func (p *page) markOddOne(group []member) {
 	switch {
 	case named:
 		p.note(odd.control, "highlighted")
+	case slices.ContainsFunc(others, saysDisabled): // it is merely enabled
 	case !strings.ContainsFunc(odd.control.SeenText(), isAlphanumeric): // an arrow is drawn otherwise than the numbers of a pager
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
 	case p.isGrey(odd) && !p.isGrey(others[0]) && own.fill == usual.fill:

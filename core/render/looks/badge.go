@@ -53,16 +53,20 @@ func (p *page) markChips(chips []*dom.Node) {
 func (p *page) markTrailingBadge(n *dom.Node) {
 	const white, mostSiblings = 0xffffffff, 12
 	siblings := n.Parent.Children
-	if n.Paint.Fill == white || n.Is(dom.Block|dom.Pointer|dom.KeepsSpaces|dom.Editable) || len(siblings) > mostSiblings || !n.Parent.Is(dom.Block) && n.Parent.Tag != "td" {
+	inLine := n.Parent.Is(dom.Block) || n.Parent.Tag == "td"
+	if !inLine || n.Paint.Fill == white || n.Is(dom.Block|dom.Pointer|dom.KeepsSpaces|dom.Editable) || len(siblings) > mostSiblings {
 		return
 	}
 	at := slices.Index(siblings, n)
-	isPlain := func(other *dom.Node) bool { return other.Is(dom.Seen) && strings.ContainsFunc(other.Text, isAlphanumeric) }
+	isPlain := func(other *dom.Node) bool {
+		return other.Is(dom.Seen) && strings.ContainsFunc(other.Text, isAlphanumeric)
+	}
 	continues := func(other *dom.Node) bool { return p.hasWords(other) && other.Paint.Fill == 0 }
 	if at == 0 || !isPlain(siblings[at-1]) || slices.ContainsFunc(siblings[at+1:], continues) || !p.hasWords(n) {
 		return
 	}
-	if words := p.firstWords[n.Order]; !p.isMarked(words) && !isCount(strings.TrimSpace(words.Text)) && !isInlineCode(n) && !isControl(n) && n.Paint.Fill != backdrop(n) {
+	words := p.firstWords[n.Order]
+	if !p.isMarked(words) && !isCount(strings.TrimSpace(words.Text)) && !isInlineCode(n) && !isControl(n) && n.Paint.Fill != backdrop(n) {
 		p.tint(n, Tint{cmp.Or(fillHue(n.Paint.Fill), grey), true})
 	}
 }

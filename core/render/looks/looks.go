@@ -75,7 +75,8 @@ func newPage(doc *dom.Document) *page {
 		switch {
 		case n.IsText() || !n.Is(dom.Seen):
 		case !p.hasWords(n):
-			if p.markPicture(n); isSwatch(n) {
+			p.markPicture(n)
+			if isSwatch(n) {
 				swatches = append(swatches, n)
 			}
 		case n.Paint.Has(dom.Tiled):

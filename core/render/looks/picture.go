@@ -40,6 +40,8 @@ func (p *page) markPicture(n *dom.Node) {
 	}
 	alone := isCell(outer) || outer.Tag == "dd" || isColumn(outer, n)
 	switch operated := n.Is(dom.Pointer|dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
+	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
+		p.note(n, describeIcon(n))
 	case operated && (!alone || !isNamed(n, tickWords)):
 	case alone && !holdsField(outer), !operated && isVerdict(n, outer):
 		p.note(n, describeIcon(n))

@@ -230,12 +230,16 @@ func (b *builder) content(n *dom.Node, role string) {
 	switch {
 	case role == "heading":
 		b.heading(n)
+	case (role == "row" || n.Tag == "tr") && hasState(n, "aria-selected"):
+		b.group("row [selected]", func() { b.row(n) })
 	case role == "row" || n.Tag == "tr":
 		b.row(n)
+	case role == "blockquote" && b.nesting < maxIndent:
+		b.nesting++
+		b.group("quote", func() { b.children(n) })
+		b.nesting--
 	case role == "alert" || role == "status":
-		if lines := b.capture(func() { b.children(n) }); len(lines) > 0 {
-			b.writeGroup(Line{Text: role}, lines, true)
-		}
+		b.group(role, func() { b.children(n) })
 	case role == "list" && n.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" }) != nil:
 		b.depth++
 		b.children(n)
@@ -255,6 +259,13 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.lines = append(b.lines, lines...)
 	default:
 		b.children(n)
+	}
+}
+
+// group puts what write produces under a head that has no ref.
+func (b *builder) group(head string, write func()) {
+	if lines := b.capture(write); len(lines) > 0 {
+		b.writeGroup(Line{Text: head}, lines, true)
 	}
 }
 

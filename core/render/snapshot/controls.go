@@ -217,6 +217,10 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 			b.children(n)
 		}
 	})
+	if len(lines) == 0 && role != "row" {
+		b.writeElement(control(n, kind, iconName(n)), n)
+		return
+	}
 	if len(lines) == 1 && len(lines[0].Nodes) == 1 && !lines[0].opens && role != "row" && lines[0].Nodes[0].SeenText() == n.SeenText() {
 		b.lines = append(b.lines, lines...) // a mere wrapper of one control
 		return
