@@ -154,6 +154,11 @@ var lookScenarios = scenarios{
 			<button onclick="trip.ariaSelected = true">Select</button><script>flag.firstChild.onclick = flag.onclick = () => {}</script>`, `"Unread"`, `"Flagged"`)
 		s.Do("click", args{"target": "button"}, "row [selected]: Trip | May")
 	},
+	"an icon that floats is read, unless it is hidden": func(s scene) {
+		s.readsAs(`<style>.dot::before { content: "\f111"; float: left }</style><p><span class=dot title=Unread></span><a href=#>Lunch</a>
+			<p><span class=dot title=Replied hidden></span><span class=dot title=Deleted style="visibility:hidden"></span><a href=#>Trip</a>`, `[icon "Unread"]`)
+		s.Lacks("Replied", "Deleted")
+	},
 	"a figure stays with its caption": func(s scene) {
 		s.Open(`<div style="display:flex"><div><p>0<p>Available</div><div><div>1</div>Down</div></div>`, "> 0 · Available\n> 1 · Down")
 		s.Do("extract", nil, "0 Available\n1 Down")

@@ -73,7 +73,7 @@ func newPage(doc *dom.Document) *page {
 	var controls, rows, lines, chips, swatches []*dom.Node
 	for _, n := range doc.Nodes {
 		switch {
-		case n.IsText() || !n.Is(dom.Seen):
+		case n.IsText() || !n.Is(dom.Seen) && !isFloatingIcon(n):
 		case !p.hasWords(n):
 			p.markPicture(n)
 			if isSwatch(n) {

@@ -66,7 +66,7 @@ func holdsField(n *dom.Node) bool {
 }
 
 func isIcon(n *dom.Node) bool {
-	if n.Paint.Has(dom.Pictured) && n.Tag == "td" {
+	if n.Paint.Has(dom.Pictured) && n.Tag == "td" || isFloatingIcon(n) {
 		return true
 	}
 	if max(n.Box.W, n.Box.H) > largestIcon || max(n.Box.W, n.Box.H) < smallestIcon || min(n.Box.W, n.Box.H) < smallestIcon/2 {
@@ -81,6 +81,12 @@ func isIcon(n *dom.Node) bool {
 		return n.Paint.Has(dom.Pictured) || isSwatch(n)
 	}
 	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n))
+}
+
+// isFloatingIcon reports whether n has a tooltip, and a picture that gives it no size of its own.
+func isFloatingIcon(n *dom.Node) bool {
+	return n.Paint.Has(dom.Pictured) && n.Box.W == 0 && n.Has("title") && n.Parent.Parent != nil &&
+		within(n, func(around *dom.Node) bool { return around.Is(dom.Seen) }) != nil
 }
 
 // isSwatch reports whether n is a small, empty dot or square of colour.

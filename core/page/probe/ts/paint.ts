@@ -113,9 +113,11 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   }
   if (setting.hovered) traits |= Trait.Hovered;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
+  // An icon that floats gives its element no size.
+  const mayBeIcon = isIconSized(rect) || (empty && !rect.width && factOf(facts, "title") !== undefined);
   if (tag === "svg" && isIconSized(rect)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
-  } else if (styled && empty && !(traits & Trait.Pictured) && isIconSized(rect) && drawsIcon(element, style, facts)) {
+  } else if (styled && empty && !(traits & Trait.Pictured) && mayBeIcon && drawsIcon(element, style, facts)) {
     traits |= Trait.Pictured;
     [ink, fill] = [fill ? style.backgroundColor : style.color, 0];
   }
