@@ -249,6 +249,8 @@ func showHistory(s *showing) {
 	arrives := func(text string) {
 		s.Helper()
 		s.sees(fmt.Sprintf("document.body.innerText.includes(%q) && document.readyState == 'complete' && %s", text, rig.HasRecordingMark))
+		// The browser drops input until a new page has been drawn.
+		s.sees(`new Promise((drawn) => new IntersectionObserver(() => requestAnimationFrame(() => requestAnimationFrame(drawn))).observe(document.body))`)
 	}
 	s.press("#away")
 	arrives("link")
