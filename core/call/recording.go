@@ -145,7 +145,7 @@ func (p *PageCall) describeIn(log *steplog.Log, target string, e action.Element)
 		described.Secret = p.recording.Targets[target].Secret
 		p.recording.Targets[target] = described
 		// An earlier step of a batch may have added a twin. The fields of a form are not worth a read each.
-		counts := len(described.Choices[0].Checks) > 0
+		counts := slices.ContainsFunc(described.Choices[0].Checks, func(check durable.Check) bool { return check.IfInput == "" })
 		good = !changed || !counts && (!p.InBatch() || p.recording.Tool == "fill")
 	})
 	return good
