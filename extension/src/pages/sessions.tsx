@@ -82,6 +82,18 @@ function ActionList({ actions }: { actions: Action[] }) {
   );
 }
 
+function Title({ id, session, fact }: { id: string; session: Session | Finished; fact: string }) {
+  const { name, sessionId } = session;
+  return (
+    <div class="grows">
+      <h3 id={id} class="clipped">
+        <bdi>{nameOf(session)}</bdi>
+      </h3>
+      <Facts of={[fact, sessionId !== OWN_SESSION && (name ? clientOf(session) : sessionId)]} />
+    </div>
+  );
+}
+
 export function SessionCard({ session }: { session: Session }) {
   const id = useId();
   const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
@@ -91,12 +103,7 @@ export function SessionCard({ session }: { session: Session }) {
   return (
     <article class="card" aria-labelledby={id}>
       <header class="row">
-        <div class="grows">
-          <h3 id={id} class="clipped">
-            <bdi>{nameOf(session)}</bdi>
-          </h3>
-          <Facts of={[stateOf(session), !own && (session.name ? clientOf(session) : sessionId)]} />
-        </div>
+        <Title id={id} session={session} fact={stateOf(session)} />
         <button
           type="button"
           class={handedOff ? "primary" : ""}
@@ -141,14 +148,7 @@ function FinishedCard({ session }: { session: Finished }) {
   return (
     <article class="card" aria-labelledby={id}>
       <header class="row">
-        <div class="grows">
-          <h3 id={id} class="clipped">
-            <bdi>{nameOf(session)}</bdi>
-          </h3>
-          <Facts
-            of={[day, session.sessionId !== OWN_SESSION && (session.name ? clientOf(session) : session.sessionId)]}
-          />
-        </div>
+        <Title id={id} session={session} fact={day} />
       </header>
       <ActionList actions={shown} />
       <footer>{showMore}</footer>
