@@ -18,6 +18,7 @@ type action struct {
 	notes   []string
 	early   *earlyResult
 
+	onlyLooked  bool // its only input was a hover that was to show an element
 	restyled    bool // styles may have changed with no mutation
 	unheard     bool // the probe heard nothing of a press
 	unconfirmed bool // it is in doubt whether the input arrived
@@ -40,6 +41,7 @@ func (a *Actor) Begin(ctx context.Context, frame *page.Frame, then ...probe.Requ
 		a.expectInput()
 		a.action = &action{end: a.Page.BeginAction(), loading: a.Page.Loading()}
 	}
+	a.action.onlyLooked = false
 	return a.watch(ctx, frame, then)
 }
 
@@ -83,6 +85,9 @@ func (a *Actor) watch(ctx context.Context, frame *page.Frame, then []probe.Reque
 
 // Began reports whether Begin has been called.
 func (a *Actor) Began() bool { return a.action != nil }
+
+// Acted reports whether input may have been sent, other than a hover that was to show an element.
+func (a *Actor) Acted() bool { return a.Began() && !a.action.onlyLooked }
 
 // Resume watches the top frame again after a dialog. The probe still counts from the
 // start of the action that opened it, so the timers that the script has set since then are seen.

@@ -128,9 +128,11 @@ func (a *Actor) hoverOver(ctx context.Context, e Element) error {
 	if err != nil && !errors.Is(err, errChanged) {
 		return err
 	}
+	acted := a.Acted()
 	if err := a.rest(ctx, e, p.point); err != nil {
 		return err
 	}
+	a.action.onlyLooked = !acted
 	return e.Probe.Painted(ctx)
 }
 

@@ -41,11 +41,6 @@ func (c *Call) record() func(failure *error) {
 	return func(failure *error) {
 		log, stop := c.Session.StepLog(), gate.StopIn(*failure)
 		ledOn := stop != nil && stop.Call.Tool == "snapshot" // it was carried out, and only its page is kept back
-		// A click may rest the pointer on a row to look for its element. If it finds none, it has pressed nothing.
-		missed := wire.HasCode(*failure, wire.NotFound) || wire.HasCode(*failure, wire.Ambiguous)
-		if missed && !rec.partly && (rec.Tool == "click" || rec.Tool == "double_click") {
-			rec.sent = false
-		}
 		switch {
 		case *failure == nil, rec.partly, ledOn:
 			c.describeGone(log)
@@ -83,7 +78,7 @@ func (p *PageCall) noteTab() func() {
 		rec.Tab, rec.From = p.Tab.ID, p.shownPage()
 	}
 	return func() {
-		rec.sent, rec.Outcome.To = rec.sent || p.Actor.Began(), p.shownPage()
+		rec.sent, rec.Outcome.To = rec.sent || p.Actor.Acted(), p.shownPage()
 		if p.Tab.Loading().Pending != "" {
 			rec.Outcome.To = steplog.Page{Document: "on its way"}
 		}

@@ -23,6 +23,7 @@ type boundStep struct {
 	finds       bool     // the run returns what it says
 	sources     []string // the files that it reads
 	elements    []neededElements
+	after       []neededElements
 	focus       *Pattern
 	url, dialog *Pattern
 	shows, gone []Pattern
@@ -125,9 +126,7 @@ func (r *Routine) bind(s Step, values Values) (b boundStep, err error) {
 		Step: s, call: call.Step{Tool: s.Name(), Args: request.Tool.Schema().Rewrite(request.Args, binder.argument)},
 		focus: binder.optional(s.Needs.Focus), url: binder.optional(s.Expect.URL), dialog: binder.optional(s.Expect.Dialog),
 		shows: binder.patterns(s.Expect.Shows), gone: binder.patterns(s.Expect.Gone),
-	}
-	for _, e := range s.Needs.Elements {
-		b.elements = append(b.elements, neededElements{binder.target(e.Target), e.Count, binder.optional(e.Looks)})
+		elements: binder.elements(s.Needs.Elements), after: binder.elements(s.Expect.Elements),
 	}
 	if binder.err != nil {
 		return b, binder.err
@@ -209,6 +208,13 @@ func (b *binder) asKeys(name, value, _ string) (string, error) {
 		return "", fmt.Errorf("the input %s has a line break or a tab, which typing would press as a key", name)
 	}
 	return value, nil
+}
+
+func (b *binder) elements(all []Elements) (bound []neededElements) {
+	for _, e := range all {
+		bound = append(bound, neededElements{b.target(e.Target), e.Count, b.optional(e.Looks)})
+	}
+	return bound
 }
 
 func (b *binder) optional(template string) *Pattern {

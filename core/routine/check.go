@@ -18,6 +18,7 @@ import (
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/spelling"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -69,7 +70,11 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 	}
 	err := p.Actor.Retry(ctx, func() error {
 		for _, needed := range c.step.elements {
-			if err := needed.check(ctx, p); err != nil {
+			unmet, err := needed.unmet(ctx, p)
+			if unmet != "" {
+				return action.NotReady(wire.NotFound, "It goes by a place in the page, and %s.", unmet)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -102,19 +107,21 @@ func (c *check) ownTarget(ctx context.Context, p *call.PageCall) error {
 	return err
 }
 
-func (needed neededElements) check(ctx context.Context, p *call.PageCall) error {
+// unmet says what the page has in place of the elements, or returns "".
+func (needed neededElements) unmet(ctx context.Context, p *call.PageCall) (string, error) {
 	target, _ := action.ParseTarget(needed.target) // it has been bound
 	found, err := p.Actor.All(ctx, target)
 	switch {
 	case err != nil:
-		return err
+		return "", err
+	case len(found) == 1 && needed.count == 0:
+		return fmt.Sprintf("%s still matches %s", target, quote.String(found[0].Node.SeenText(), 120)), nil
 	case len(found) != needed.count:
-		return action.NotReady(wire.NotFound, "It goes by a place in the page, and %s matches %d elements in place of %d.", target, len(found), needed.count)
+		return fmt.Sprintf("%s matches %s in place of %d", target, wording.Count(len(found), "element"), needed.count), nil
 	case needed.looks != nil && len(found) > 0 && !needed.looks.Matches(durable.Looks(found[0].Node)):
-		return action.NotReady(wire.NotFound, "It goes by a place in the page, and %s is %s in place of %s.",
-			target, durable.Looks(found[0].Node), needed.looks.shown)
+		return fmt.Sprintf("%s is %s in place of %s", target, durable.Looks(found[0].Node), needed.looks.shown), nil
 	}
-	return nil
+	return "", nil
 }
 
 func missing(format string, args ...any) error {
@@ -246,11 +253,14 @@ func (c *check) inPage(ctx context.Context, p *call.PageCall, from steplog.Page)
 	if err := c.address(ctx, p, from); err != nil {
 		return read, err
 	}
-	if err := c.arrive(ctx, p); err != nil || len(c.step.shows)+len(c.step.gone)+len(c.textsBefore) == 0 {
+	if err := c.arrive(ctx, p); err != nil || len(c.step.shows)+len(c.step.gone)+len(c.step.after)+len(c.textsBefore) == 0 {
 		return read, err
 	}
 	p.Actor.Deadline = c.deadline
 	err = p.Actor.Retry(ctx, func() (err error) {
+		if err := c.elements(ctx, p); err != nil {
+			return err
+		}
 		if read.Doc, read.DocumentID, err = p.Actor.ReadAll(ctx, page.Everything); err != nil {
 			return err
 		}
@@ -289,9 +299,22 @@ func (c *check) address(ctx context.Context, p *call.PageCall, from steplog.Page
 	case !hasLoaded():
 		return missing("the tab has loaded no new page.")
 	case !isThere():
-		return missing("the tab is at %s in place of %s.", quote.URL(now.URL), url)
+		return missing("the tab is at %s in place of %s.%s", quote.URL(now.URL), url, alertsIn(ctx, p))
 	case now.Status >= 400:
 		return missing("%s has answered with HTTP %d.", quote.URL(now.URL), now.Status)
+	}
+	return nil
+}
+
+func (c *check) elements(ctx context.Context, p *call.PageCall) error {
+	for _, expected := range c.step.after {
+		unmet, err := expected.unmet(ctx, p)
+		if unmet != "" {
+			return action.Obstacle{Explain: func(context.Context) error { return missing("%s.", unmet) }}
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -314,6 +337,15 @@ func (c *check) texts(shown []steplog.Text) error {
 	return nil
 }
 
+// alertsIn tells what the page announces, as a form that was refused does.
+func alertsIn(ctx context.Context, p *call.PageCall) string {
+	doc, _, err := p.Actor.ReadAll(ctx, page.AroundView)
+	if err != nil { // the reply goes on to show the page, or why it cannot
+		return ""
+	}
+	return nearTexts(Pattern{}, steplog.Texts(doc))
+}
+
 // nearTexts lists what may stand in the place of an expected text: the one that is spelled most like it, and the page's alerts.
 func nearTexts(p Pattern, shown []steplog.Text) string {
 	var all, near []string
@@ -323,7 +355,7 @@ func nearTexts(p Pattern, shown []steplog.Text) string {
 			near = append(near, quote.String(t.Value, 120))
 		}
 	}
-	if closest, ok := spelling.Closest(p.shown, all); ok && !slices.Contains(near, quote.String(closest, 120)) {
+	if closest, ok := spelling.Closest(p.shown, all); ok && p.shown != "" && !slices.Contains(near, quote.String(closest, 120)) {
 		near = append(near, quote.String(closest, 120))
 	}
 	if near == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pi-browser/core/element/locator"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/wording"
 )
@@ -37,6 +38,7 @@ func (c *composer) expect(e steplog.Entry, action string) Expect {
 	if expect.Shows != nil {
 		return expect
 	}
+	expect.Elements = c.edited(o.Edit)
 	for _, text := range o.Went {
 		if pattern := c.pattern(text); isTelling(pattern) && !strings.Contains(pattern, slot(AnyText)) && !strings.Contains(pattern, slot(AnyNumber)) {
 			expect.Gone = []string{pattern}
@@ -45,6 +47,21 @@ func (c *composer) expect(e steplog.Entry, action string) Expect {
 	}
 	return expect
 }
+
+// edited expects that the row does not stand there without its new text. With another text, it may rightly leave the list.
+func (c *composer) edited(edit *steplog.Edit) []Elements {
+	if edit == nil || c.holdsSecret(edit.Text) {
+		return nil
+	}
+	text, ok := locator.Literal(edit.Text, longestEdit)
+	row := slices.MaxFunc(edit.Rows, func(a, b string) int { return c.score(c.inTarget(escape(a))) - c.score(c.inTarget(escape(b))) })
+	if !ok || c.holdsSecret(row) {
+		return nil
+	}
+	return []Elements{{Target: c.inTarget(escape(row + ".filter({ hasNotText: " + text + " })"))}}
+}
+
+const longestEdit = 60 // in bytes; a list cuts a longer text short
 
 var (
 	// What a page says while it works, and times, are gone or different a moment later.
@@ -127,6 +144,9 @@ func (c *composer) withInputs(expect Expect) Expect {
 		for i, pattern := range patterns {
 			patterns[i] = c.apply(pattern, c.inText)
 		}
+	}
+	for i, e := range expect.Elements {
+		expect.Elements[i].Target = c.inTarget(e.Target)
 	}
 	expect.URL, expect.Dialog = c.apply(expect.URL, c.inAddress), c.apply(expect.Dialog, c.inText)
 	return expect

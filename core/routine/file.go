@@ -71,15 +71,16 @@ type Elements struct {
 
 // Expect is what must come of a step. Its texts are patterns; see Pattern.
 type Expect struct {
-	Loads    bool     `json:"loads,omitzero"`               // the tab shows a new document
-	URL      string   `json:"url,omitempty"`                // without its query, and its fragment unless that is a route
-	Shows    []string `json:"shows,omitempty" range:"0 10"` // each is the whole text, or the name, of an element that shows
-	Gone     []string `json:"gone,omitempty" range:"0 10"`  // none is
-	Changes  bool     `json:"changes,omitzero"`             // the page's texts, or their order, are other than before
-	Dialog   string   `json:"dialog,omitempty"`             // the kind and message of an open one, as in "confirm: Delete it?"
-	Popup    int      `json:"popup,omitzero" range:"0 100"` // a tab opens, which later steps know by this number
-	Download bool     `json:"download,omitzero"`            // a file arrives
-	Closes   bool     `json:"closes,omitzero"`              // the tab closes
+	Loads    bool       `json:"loads,omitzero"`               // the tab shows a new document
+	URL      string     `json:"url,omitempty"`                // without its query, and its fragment unless that is a route
+	Shows    []string   `json:"shows,omitempty" range:"0 10"` // each is the whole text, or the name, of an element that shows
+	Gone     []string   `json:"gone,omitempty" range:"0 10"`  // none is
+	Elements []Elements `json:"elements,omitempty" range:"0 10"`
+	Changes  bool       `json:"changes,omitzero"`             // the page's texts, or their order, are other than before
+	Dialog   string     `json:"dialog,omitempty"`             // the kind and message of an open one, as in "confirm: Delete it?"
+	Popup    int        `json:"popup,omitzero" range:"0 100"` // a tab opens, which later steps know by this number
+	Download bool       `json:"download,omitzero"`            // a file arrives
+	Closes   bool       `json:"closes,omitzero"`              // the tab closes
 }
 
 // Parse reads a file, and checks all that can be checked without its inputs.
@@ -167,7 +168,7 @@ func (s Step) String() string {
 		})
 	}
 	var outcomes []string
-	if s.Expect.Loads && s.Expect.Shows == nil && s.Expect.Gone == nil {
+	if s.Expect.Loads && s.Expect.Shows == nil && s.Expect.Gone == nil && s.Expect.Elements == nil {
 		outcomes = append(outcomes, "only that a page loads")
 	}
 	for _, text := range s.Expect.Shows {
@@ -175,6 +176,9 @@ func (s Step) String() string {
 	}
 	for _, text := range s.Expect.Gone {
 		outcomes = append(outcomes, quote.String(text, 60)+" goes")
+	}
+	if s.Expect.Elements != nil {
+		outcomes = append(outcomes, "its row is as entered")
 	}
 	if outcomes != nil {
 		words = append(words, "→", strings.Join(outcomes, ", "))

@@ -307,18 +307,67 @@ var routineScenarios = scenarios{
 		}
 		s.hasDone(d, "pencil", "pencil")
 	},
-	"an input finds a row only by its own column": func(s scene) {
-		for _, target := range []string{"tr:has-text('Red mug') button", "text=Red mug"} {
-			d := s.serveDesk(`<table onclick="tell(event.target.closest('tr').cells[0].innerText)"><tr><th>No.<th>Subject<th>
-				<tr><td><a href=#>17</a><td><a href=#>Red mug</a><td><button>Close</button><tr><td><a href=#>4</a><td><a href=#>Login</a><td><button>Close</button></table>`)
-			s.Do("new_tab", args{"url": d.url})
-			s.click(target)
-			s.Do("routine", args{"action": "save", "path": "errand.json", "inputs": args{"subject": "Red mug"}})
-			s.Do("routine", running(args{"subject": "Login"}))
-			s.Fails(wire.NotFound, "routine", brief(running(args{"subject": "4"})), "by a place")
-			s.hasDone(d, "17", "4")
-			s.Do("routine", args{"action": "save", "path": "ends the errand.json"})
+	"an input finds a record only by its own field": func(s scene) {
+		// Each has a number, a subject, an author and a button. Only some have a badge.
+		lists := map[string]string{
+			"<table>": `<tr data-no=%[1]s><td><a href=#>%[1]s</a><td><a href=#>%[2]s</a><td>%[3]s<td><button>Close</button>`,
+			"<ul>":    `<li data-no=%[1]s>%[4]s <a href=# class=subject>%[2]s</a> <a href=# class=no>%[1]s</a> <span>%[3]s</span> <button>Close</button>`,
+			"<div>": `<div class=card data-no=%[1]s><div><a href=#>%[1]s</a></div><div>%[4]s <a href=# class=subject>%[2]s</a></div>
+				<p>%[3]s</p><button>Close</button></div>`,
 		}
+		for list, item := range lists {
+			page := `<body onclick="tell(event.target.closest('[data-no]').dataset.no)">` + list
+			for _, r := range [][]any{{"17", "Red mug", "Ann", ""}, {"4", "Login", "Bob", "<a href=# class=badge>Urgent</a>"}, {"9", "2024", "Cy", ""}} {
+				page += fmt.Sprintf(item, r...)
+			}
+			d := s.serveDesk(page)
+			for _, try := range []struct{ target, subject, other string }{
+				{"[data-no='17'] button", "Red mug", "4"}, {"text=Red mug", "Red mug", "Urgent"}, {"text=2024", "2024", "4"},
+			} {
+				s.Do(wire.TurnEnd, nil)
+				s.Do("new_tab", args{"url": d.url})
+				s.click(try.target)
+				d.take()
+				s.saveRoutine(args{"subject": try.subject})
+				s.Do("routine", running(args{"subject": "Login"}))
+				s.Fails(wire.NotFound, "routine", brief(running(args{"subject": try.other})))
+				s.hasDone(d, "4")
+			}
+		}
+	},
+	"a day may be in any column": func(s scene) {
+		days := func(from int) (cells string) {
+			for day := from; day < from+7; day++ {
+				cells += fmt.Sprintf(`<td><button onclick="tell(innerText)">%d</button>`, day)
+			}
+			return "<tr>" + cells
+		}
+		d := s.serveDesk("<table>" + days(11) + days(18))
+		s.Do("new_tab", args{"url": d.url})
+		s.click("text=13")
+		s.saveRoutine(args{"day": "13"})
+		s.Do("routine", running(args{"day": "23"}))
+		s.hasDone(d, "13", "23")
+	},
+	"an edited row must show what was picked, or leave the list": func(s scene) {
+		d := s.serveDesk(`<table><tr><td>Red mug<td>New<td><button>Status</button><tr><td>Login<td>New<td><button>Status</button>
+			<tr><td>Locked<td>New<td><button>Status</button><tr><td>Export<td>Feedback<td><button>Status</button></table>
+			<div id=menu hidden><a href=#>Feedback</a> <a href=#>Closed</a></div>
+			<script>onclick = async ({target}) => {
+				menu.hidden = target.tagName == "A"
+				if (!menu.hidden) return row = target.closest("tr")
+				await tell(target.textContent)
+				if (target.textContent == "Closed") row.remove()
+				else if (row.cells[0].textContent != "Locked") row.cells[1].textContent = target.textContent
+			}</script>`)
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button >> nth=0")
+		s.click("#menu >> text=Feedback")
+		s.saveRoutine(args{"subject": "Red mug", "status": "Feedback"}, "its row is as entered")
+		s.Do("routine", running(args{"subject": "Login", "status": "Feedback"}))
+		s.Do("routine", running(args{"subject": "Login", "status": "Closed"}))
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(args{"subject": "Locked", "status": "Feedback"})), `still matches "Locked New`)
+		s.Fails(wire.NotFound, "routine", brief(running(args{"subject": "Exprot", "status": "Feedback"})), "come close:\ncell \"Export\"")
 	},
 	"another record may have other fields and other links": func(s scene) {
 		d := s.serveDesk(`<table><tr><th>Kind<th>Subject` + strings.NewReplacer("[", "<tr><td>", "|", `<td><a href=# onclick="show(this)">`, "]", "</a>").Replace(

@@ -24,7 +24,7 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 		node  *dom.Node
 		score float64
 	}
-	w := lastSearchTerms(l.steps)
+	w := lastSearchTerms(missingPart(l.steps, doc))
 	var candidates []candidate
 	for _, n := range doc.Nodes {
 		if !n.IsText() && n.Tag != "slot" && n.HasBox() {
@@ -45,6 +45,16 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 		}
 	}
 	return near
+}
+
+// missingPart returns the steps for the text that a row is to have, if the page lacks that. The row's buttons would say nothing.
+func missingPart(steps []step, doc *dom.Document) []step {
+	for _, s := range steps {
+		if h, ok := s.(has); ok && !h.not && lastSearchTerms(h.steps).words != "" && NewOffline(doc).find(h.steps) == nil {
+			return h.steps
+		}
+	}
+	return steps
 }
 
 // searchTerms are the role and the words that a step asked for.

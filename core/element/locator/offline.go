@@ -17,12 +17,16 @@ func NewOffline(doc *dom.Document) *Offline {
 }
 
 // Find returns what a locator means. One that takes the browser, as CSS and XPath do, finds nothing.
-func (o *Offline) Find(target string) (nodes []*dom.Node) {
+func (o *Offline) Find(target string) []*dom.Node {
 	l, err := Parse(target)
 	if err != nil {
 		return nil
 	}
-	found, err := o.search.run(context.Background(), l.steps, []set{{theDocument}}, []set{{theDocument}})
+	return o.find(l.steps)
+}
+
+func (o *Offline) find(steps []step) (nodes []*dom.Node) {
+	found, err := o.search.run(context.Background(), steps, []set{{theDocument}}, []set{{theDocument}})
 	if err != nil {
 		return nil
 	}

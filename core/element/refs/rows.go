@@ -104,8 +104,11 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 	return nil
 }
 
-// nearSiblings returns the elements near a row that have its tag.
-func nearSiblings(row *dom.Node) []*dom.Node {
+// Neighbours returns the elements near a row that have its tag.
+func Neighbours(row *dom.Node) []*dom.Node {
+	if row.Parent == nil {
+		return nil
+	}
 	siblings := row.Parent.Children
 	at, _ := slices.BinarySearchFunc(siblings, row.Order, func(n *dom.Node, order int) int { return n.Order - order })
 	var near []*dom.Node
@@ -130,7 +133,7 @@ func repeats(row *dom.Node) bool {
 		return tags
 	}
 	own := shape(row)
-	return slices.ContainsFunc(nearSiblings(row), func(other *dom.Node) bool { return slices.Equal(shape(other), own) })
+	return slices.ContainsFunc(Neighbours(row), func(other *dom.Node) bool { return slices.Equal(shape(other), own) })
 }
 
 // key returns the pieces that tell a row from its neighbours: the first that they lack and that is no mere
@@ -139,7 +142,7 @@ func (c rowCache) key(row *dom.Node) []string {
 	if key, ok := c.keys[row]; ok {
 		return key
 	}
-	near := nearSiblings(row)
+	near := Neighbours(row)
 	var key []string
 	for _, piece := range c.pieces(row) {
 		ordinal := len(piece) <= 5 && strings.Trim(piece, "0123456789.#") == ""

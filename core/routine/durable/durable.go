@@ -24,6 +24,15 @@ type Description struct {
 	Record []string
 	// Fields holds the first texts of its row, also those that other rows share.
 	Fields []string
+	// Rows holds the ways to name its row, and Texts all that this shows.
+	Rows  []Row
+	Texts []string
+}
+
+// Row is a locator for a row, and the texts that it goes by.
+type Row struct {
+	Locator string
+	Keys    []string
 }
 
 // Choice is one way to name an element.
@@ -57,12 +66,13 @@ type describer struct {
 	element *dom.Node
 	purpose Purpose
 	page    *locator.Offline
-	found   map[string][]*dom.Node // by locator
+	found   map[string][]*dom.Node  // by locator
+	paths   map[[2]*dom.Node]string // by root and holder
 }
 
 // Describe names an element of a read of its whole frame, which must hold the frames around it as Document.Owner.
 func Describe(n *dom.Node, purpose Purpose) Description {
-	d := &describer{element: n, purpose: purpose, page: locator.NewOffline(n.Doc), found: map[string][]*dom.Node{}}
+	d := &describer{element: n, purpose: purpose, page: locator.NewOffline(n.Doc), found: map[string][]*dom.Node{}, paths: map[[2]*dom.Node]string{}}
 	description := d.describe()
 	if n.Doc.Owner == nil {
 		return description
@@ -74,6 +84,9 @@ func Describe(n *dom.Node, purpose Purpose) Description {
 			choice.Checks[j].Locator = inFrame(check.Locator)
 		}
 		description.Choices[i] = Choice{inFrame(choice.Locator), slices.Concat(frame.Checks, choice.Checks)}
+	}
+	for i, r := range description.Rows {
+		description.Rows[i].Locator = inFrame(r.Locator)
 	}
 	return description
 }
@@ -95,19 +108,31 @@ func (d *describer) describe() Description {
 		scopes = d.nearestScopes(d.element)
 	}
 	for _, s := range scopes {
-		choices = append(choices, d.within(s, parts, kind))
+		choices = append(choices, d.checked(s, parts, kind))
 	}
 	// A cell's name, or a row's title, is another when an input picks another row. Any other name says what the element does.
 	if isCell(d.element) || row.title != "" && row.title == d.element.SeenText() {
 		for _, s := range row.scopes {
-			choices = append(choices, d.within(s, nil, kind))
+			choices = append(choices, d.checked(s, nil, kind))
 		}
 	}
 	choices = choices[:min(len(choices), maxChoices)]
-	d.checkColumns(choices, row)
+	d.checkOwnField(choices, row)
 	description := Description{Choices: choices, Record: row.record}
 	for _, k := range row.keys {
 		description.Fields = append(description.Fields, k.text)
+	}
+	for _, s := range row.scopes {
+		r := Row{Locator: s.code}
+		for _, f := range s.fields {
+			if f.root == row.root {
+				r.Keys = append(r.Keys, f.text)
+			}
+		}
+		description.Rows = append(description.Rows, r)
+	}
+	if row.root != nil {
+		description.Texts = refs.TextsOf(row.root)
 	}
 	return description
 }
@@ -129,6 +154,13 @@ func (d *describer) unique(s scope, parts []part) []Choice {
 		}
 	}
 	return nil
+}
+
+// checked names the element in a scope, with the checks that the scope needs.
+func (d *describer) checked(s scope, parts []part, kind part) Choice {
+	choice := d.within(s, parts, kind)
+	choice.Checks = append(choice.Checks, d.fieldChecks(s)...)
+	return choice
 }
 
 // within names the element in a scope, and counts its way there if it has to.

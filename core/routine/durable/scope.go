@@ -30,8 +30,16 @@ const (
 
 // scope is a locator that finds one element around the target. The zero value is the page.
 type scope struct {
-	code string
-	root *dom.Node
+	code   string
+	root   *dom.Node
+	fields []field // the texts that it goes by
+}
+
+// field is a text by which a scope finds its root.
+type field struct {
+	key
+	scope string
+	root  *dom.Node
 }
 
 func (s scope) then(code string) string {
@@ -45,6 +53,7 @@ func (s scope) holds(n *dom.Node) bool { return s.root == nil || n != s.root && 
 
 // row is the record that the element belongs to.
 type row struct {
+	root   *dom.Node
 	scopes []scope
 	keys   []key
 	record []string
@@ -66,7 +75,7 @@ func (d *describer) row() row {
 			}
 		}
 	}
-	r := row{scopes: scopes, keys: d.keysOf(root), record: record}
+	r := row{root: root, scopes: scopes, keys: d.keysOf(root), record: record}
 	if record != nil && r.keys[0].text == record[0] {
 		r.title = record[0]
 	}
@@ -135,7 +144,7 @@ func (d *describer) container(root *dom.Node) (scopes []scope) {
 	}
 	for _, code := range codes {
 		if slices.Equal(d.find(code), []*dom.Node{root}) {
-			scopes = append(scopes, scope{code, root})
+			scopes = append(scopes, scope{code: code, root: root})
 		}
 	}
 	return scopes
@@ -277,7 +286,7 @@ func (d *describer) keyed(root *dom.Node, outer scope) (scopes []scope, record [
 		for i := 0; found == nil && i < len(keys); i++ {
 			found = d.byKeys(root, outer, k, keys[i])
 		}
-		if found != nil && !slices.Contains(scopes, found[0]) {
+		if found != nil && !slices.ContainsFunc(scopes, func(s scope) bool { return s.code == found[0].code }) {
 			scopes = append(scopes, found[0])
 		}
 	}
@@ -286,9 +295,23 @@ func (d *describer) keyed(root *dom.Node, outer scope) (scopes []scope, record [
 
 // byKeys returns the scope that finds root, and nothing else, by these texts, if there is one.
 func (d *describer) byKeys(root *dom.Node, outer scope, keys ...key) []scope {
+	found := d.findByKeys(root, outer, keys)
+	if found == nil {
+		return nil
+	}
+	found[0].fields = slices.Clone(outer.fields)
+	for _, k := range keys {
+		if k.text != "" {
+			found[0].fields = append(found[0].fields, field{k, found[0].code, root})
+		}
+	}
+	return found
+}
+
+func (d *describer) findByKeys(root *dom.Node, outer scope, keys []key) []scope {
 	if role := locator.RoleOf(root); slices.Contains(recordRoles, role) {
 		code := "getByRole('" + role + "')"
-		if found := filtered(scope{outer.then(code), root}, d.find(code), outer, keys); found != nil {
+		if found := filtered(scope{code: outer.then(code), root: root}, d.find(code), outer, keys); found != nil {
 			return found
 		}
 	}
@@ -308,7 +331,7 @@ func (d *describer) byKeys(root *dom.Node, outer scope, keys ...key) []scope {
 	if steps != nil {
 		code += ".locator('" + strings.Join(steps, "/") + "')"
 	}
-	return filtered(scope{outer.then(code), root}, candidates, scope{}, keys[1:])
+	return filtered(scope{code: outer.then(code), root: root}, candidates, scope{}, keys[1:])
 }
 
 // filtered narrows a scope that finds the candidates to those that hold all the keys. It returns it if only its root is left.

@@ -13,8 +13,8 @@ import (
 	"pi-browser/core/text/wording"
 )
 
-func (w *writer) needs(needs routine.Needs) {
-	for _, e := range needs.Elements {
+func (w *writer) elements(all []routine.Elements) {
+	for _, e := range all {
 		target := w.locator(e.Target)
 		if e.Looks == "" || e.Count != 1 {
 			w.await(fmt.Sprintf("expect(%s).toHaveCount(%d, { timeout: PATIENCE })", target, e.Count))
@@ -26,6 +26,10 @@ func (w *writer) needs(needs routine.Needs) {
 			w.await(w.call("expectLooks", target, w.looks(e.Looks)))
 		}
 	}
+}
+
+func (w *writer) needs(needs routine.Needs) {
+	w.elements(needs.Elements)
 	switch needs.Focus {
 	case "":
 	case "the page":
@@ -113,6 +117,7 @@ func (w *writer) inPage(expect routine.Expect) {
 	for _, text := range expect.Gone {
 		check(w.call("expectGone", page, w.pattern(text)))
 	}
+	w.elements(expect.Elements)
 	if expect.Changes {
 		check(w.call("expectChanged", page, w.beforeCause("texts", "await "+w.call("shownTexts", page))))
 	}

@@ -2,11 +2,13 @@ package playwright
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"pi-browser/core/call"
 	"pi-browser/core/routine"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
 
@@ -58,7 +60,16 @@ type field struct {
 
 func (s *step) name() string { return strings.TrimSpace(s.Name() + " " + s.args.Action) }
 
-func (s *step) title() string { return fmt.Sprintf("%d. %s", s.number, s.name()) }
+var textInTarget = regexp.MustCompile(`(?:name: |getBy(?:Text|Label|Placeholder|Title)\()'((?:[^'\\]|\\.)*)'`)
+
+// title names a step by the last text that its target goes by, if any.
+func (s *step) title() string {
+	title := fmt.Sprintf("%d. %s", s.number, s.name())
+	if texts := textInTarget.FindAllStringSubmatch(s.args.Target, -1); texts != nil {
+		title += ": " + quote.Cut(texts[len(texts)-1][1], 60)
+	}
+	return title
+}
 
 // follows reports whether the step only reads, waits for or answers what an earlier one has caused.
 func (s *step) follows() bool {

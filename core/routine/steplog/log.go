@@ -50,6 +50,7 @@ type Outcome struct {
 	Came     []Text   `json:",omitempty"` // a sample of the texts that are new
 	Few      bool     // most of the page is as before
 	Went     []string `json:",omitempty"` // those of the texts by which elements were found that no longer show
+	Edit     *Edit    `json:",omitempty"`
 	Changed  bool     // the texts, or their order, are other than before
 	Dialog   string   // as Expect.Dialog has it
 	Popup    int      // the id of a tab that opened

@@ -83,6 +83,7 @@ func (l *Log) compare() {
 	last.Outcome.Came, last.Outcome.Few = sample(came, recent), len(came) <= max(fewTexts, len(l.latestTexts())/4)
 	last.Outcome.Changed = !slices.Equal(l.before, l.latestTexts())
 	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
+	last.Outcome.Edit = editIn(l.latest, recent)
 }
 
 const (

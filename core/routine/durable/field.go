@@ -1,0 +1,154 @@
+package durable
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/element/refs"
+	"pi-browser/core/page/dom"
+)
+
+// fieldChecks make sure that an input finds a record by the same field as before. Else the subject "4" would find the row with that number.
+func (d *describer) fieldChecks(s scope) (checks []Check) {
+	for _, f := range s.fields {
+		if path := d.pathOf(f.root, f.holder); path != "" {
+			checks = append(checks, Check{Locator: fmt.Sprintf("%s.locator(':scope > %s').filter({ has: %s })", f.scope, path, f.code), Count: 1, IfInput: f.text})
+		}
+	}
+	return checks
+}
+
+// checkOwnField does the same for an element that is found by its own text, which may be an input too.
+func (d *describer) checkOwnField(choices []Choice, r row) {
+	own := slices.IndexFunc(r.keys, func(k key) bool { return d.element.Contains(k.holder) })
+	if own < 0 || len(r.keys) == 1 || !isPlainTag(r.root) {
+		return
+	}
+	path := d.pathOf(r.root, d.element)
+	for i, choice := range choices {
+		if path != "" && !slices.ContainsFunc(choice.Checks, func(c Check) bool { return c.IfInput == r.keys[own].text }) {
+			inField := fmt.Sprintf("%s.and(locator('%s > %s, %[2]s > %[3]s *'))", choice.Locator, r.root.Tag, path)
+			choices[i].Checks = append(slices.Clip(choice.Checks), Check{Locator: inField, Count: 1, IfInput: r.keys[own].text})
+		}
+	}
+}
+
+func (d *describer) pathOf(root, holder *dom.Node) string {
+	path, known := d.paths[[2]*dom.Node{root, holder}]
+	if !known {
+		path = selectorOf(root, stepsTo(root, holder))
+		d.paths[[2]*dom.Node{root, holder}] = path
+	}
+	return path
+}
+
+// Records differ in these, as an unread one is bold.
+var emphasis = []string{"b", "strong", "i", "em", "mark", "s", "del", "u"}
+
+// stepsTo returns the elements from below root down to the field that a text's holder is in, as CSS goes.
+func stepsTo(root, holder *dom.Node) (steps []*dom.Node) {
+	for n := holder; n != root; n = n.Ancestor(func(around *dom.Node) bool { return around.Scope == n.Scope || around.ID == n.Scope }) {
+		if n == nil {
+			return nil
+		}
+		if !isPlainTag(n) || isCell(n) && len(refs.TextsOf(n)) == 1 && !isOneOfMany(n) {
+			steps = nil
+		}
+		if isPlainTag(n) && (steps != nil || !slices.Contains(emphasis, n.Tag)) {
+			steps = append(steps, n)
+		}
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+var plainTag = regexp.MustCompile(`^[a-z][a-z\d-]*$`)
+
+func isPlainTag(n *dom.Node) bool { return plainTag.MatchString(n.Tag) }
+
+// selectorOf writes the steps by their tags. It counts only where this record or one near it has another field that the tags would lead to.
+func selectorOf(root *dom.Node, steps []*dom.Node) string {
+	var compounds []string
+	parents := append(refs.Neighbours(root), root)
+	for i, n := range steps {
+		var groups [][]*dom.Node
+		for _, parent := range parents {
+			groups = append(groups, childrenLike(parent, n))
+		}
+		compounds = append(compounds, compoundOf(n, groups, steps[i+1:]))
+		parents = slices.Concat(groups...)
+	}
+	return strings.Join(compounds, " > ")
+}
+
+// compoundOf names a step. Groups holds the elements of its tag in each parent of its kind.
+func compoundOf(n *dom.Node, groups [][]*dom.Node, below []*dom.Node) string {
+	if index, err := strconv.Atoi(n.Attr("aria-colindex")); err == nil && !isOneOfMany(n) {
+		return fmt.Sprintf(`[aria-colindex="%d"]`, index)
+	}
+	if slot := n.Parent; slot.Tag == "slot" && slot.Scope != n.Scope { // its host may have it in another order
+		if name := slot.Attr("name"); plainName.MatchString(name) {
+			return fmt.Sprintf(`[slot="%s"]`, name)
+		}
+		return n.Tag
+	}
+	hasRivals := slices.ContainsFunc(groups, func(group []*dom.Node) bool {
+		return len(slices.DeleteFunc(slices.Clone(group), func(other *dom.Node) bool { return !leadsOn(other, below) })) > 1
+	})
+	if !hasRivals && !isCell(n) || isOneOfMany(n) {
+		return n.Tag
+	}
+	return n.Tag + placeOf(n, groups)
+}
+
+// placeOf counts from the end where the records near it show that a field before it is optional.
+func placeOf(n *dom.Node, groups [][]*dom.Node) string {
+	own := childrenLike(n.Parent, n)
+	before := slices.Index(own, n)
+	after, lead := len(own)-1-before, 0
+	for _, group := range groups {
+		if before < len(group) && group[before].Attr("class") == n.Attr("class") {
+			lead++
+		}
+		if after < len(group) && group[len(group)-1-after].Attr("class") == n.Attr("class") {
+			lead--
+		}
+	}
+	if lead < 0 {
+		return fmt.Sprintf(":nth-last-of-type(%d)", after+1)
+	}
+	return fmt.Sprintf(":nth-of-type(%d)", before+1)
+}
+
+func childrenLike(parent, n *dom.Node) []*dom.Node {
+	return slices.DeleteFunc(slices.Clone(parent.Children), func(child *dom.Node) bool { return child.Tag != n.Tag })
+}
+
+// leadsOn reports whether n has elements below it with the tags of these steps.
+func leadsOn(n *dom.Node, steps []*dom.Node) bool {
+	return len(steps) == 0 || slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return child.Tag == steps[0].Tag && leadsOn(child, steps[1:]) })
+}
+
+var hasWord = regexp.MustCompile(`\pL{3}`)
+
+// isOneOfMany reports whether n stands in a run of short captions that can each be pressed, as days and seats do. Its place then says nothing.
+func isOneOfMany(n *dom.Node) bool {
+	const many, longest = 4, 4
+	like := 0
+	for _, other := range childrenLike(n.Parent, n) {
+		if len(other.Subtree()) > largestItem || hasWord.MatchString(other.SeenText()) || len(other.SeenText()) > longest {
+			return false
+		}
+		if slices.ContainsFunc(other.Subtree(), isPressable) || other.SeenText() == "" {
+			like++
+		}
+	}
+	return like >= many
+}
+
+func isPressable(n *dom.Node) bool {
+	return n.Tag == "a" || n.Tag == "button" || n.Has("tabindex") || n.Attr("role") == "gridcell" || n.Is(dom.Pointer)
+}
