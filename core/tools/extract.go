@@ -109,6 +109,9 @@ func extractPart(ctx context.Context, p *call.PageCall, l call.PageRead, root *d
 		return "", "", err
 	}
 	p.ShowHeader(l.Doc)
+	if args.Main && args.Cursor == "" {
+		p.Say(`[Only the main text. Without "main" there are also any menus, sidebars, comments and forms]`)
+	}
 	return pageOf(mask.MarkKeys(content), args.Cursor, room())
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -26,6 +27,29 @@ const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height:
 	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
 
 var lookScenarios = scenarios{
+	"an arrow says whether its part is folded, and an icon's colour that it is switched on": func(s scene) {
+		s.Open(`<style>.foldable a { background: url(/arrow.png) no-repeat; padding-left: 16px } .bar a, .twisty { display: inline-block; width: 20px; cursor: pointer }
+			.bar a::before, .twisty::before { content: "\f0e0" } .bar .selected { color: #41b849 }</style>
+			<div class=collapsed><h3 class=foldable><a href=#>Modify</a></h3><p hidden>Form</div><div class=collapsed><a href=#>Plain link</a></div>
+			<p><span class="twisty expanded" title=Thread></span> Trip
+			<div class=bar><a href=# class="b selected" title=Unread></a><a href=# class=b title=Flagged></a><a href=# class="b selected" title=Mine></a>
+			<a href=# class="b active" title=Same></a></div>`)
+		for _, line := range []string{`"Modify" \S+ \[collapsed]`, `"Thread" \S+ \[expanded]`, `"Unread" \S+ \[highlighted]`, `"Mine" \S+ \[highlighted]`} {
+			if !regexp.MustCompile(line).MatchString(s.Last.Text) {
+				s.Fatalf("no %s in:\n%s", line, s.Last.Text)
+			}
+		}
+		s.times("[collapsed]", 1)
+		s.times("[highlighted]", 2)
+	},
+	"the lines of a record hang together, and a search gives them all": func(s scene) {
+		card := func(who, subject string) string {
+			return `<div class=card><p>` + who + `<p>Monday<p>` + subject + `<p>4 KB</div>`
+		}
+		s.Open(card("Ann", "Lunch")+card("Bob", "Trip")+card("Cy", "Photos"), "> Ann\n  > Monday\n  > Lunch\n  > 4 KB\n> Bob\n")
+		s.Do("snapshot", args{"find": "Trip"}, "> Bob\n  > Monday\n  > Trip\n  > 4 KB")
+		s.Lacks("Ann", "Cy")
+	},
 	"words and lines that only a colour sets off are marked": func(s scene) {
 		s.readsAs(`<style>.in { background: #cfc } .out { background: oklch(0.9 0.06 20) }</style>
 			<pre>Within <span class=in>14 <b>full</b></span> <span class=out>30</span> days, <del>free</del></pre>

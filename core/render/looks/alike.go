@@ -32,6 +32,7 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 	type place struct {
 		parent    *dom.Node
 		item, tag string
+		worded    bool
 	}
 	groups := map[place][]member{}
 	for _, control := range controls {
@@ -43,13 +44,14 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 			p.note(control, "greyed out")
 		}
 		if m.item.Parent != nil && len(m.item.Parent.Children) > 1 {
-			at := place{m.item.Parent, m.item.Tag, control.Tag}
+			at := place{m.item.Parent, m.item.Tag, control.Tag, p.hasWords(control)}
 			groups[at] = append(groups[at], m)
 		}
 	}
 	for _, group := range groups {
 		if len(group) > 1 {
 			p.markTicked(group)
+			p.markSwitchedOn(group)
 			p.markOddOne(group)
 		}
 	}
@@ -60,7 +62,7 @@ func (p *page) memberOf(control *dom.Node) member {
 	m := member{control, control, control.Attr("class")}
 	for range mostWrappers {
 		around := m.item.Parent
-		if around == nil || p.firstWords[around.Order] != p.firstWords[control.Order] || around.Tag == "td" || m.item.Tag == "li" || !p.wraps(around, m.item) {
+		if around == nil || around.Tag == "td" || m.item.Tag == "li" || !p.wraps(around, m.item) {
 			break
 		}
 		m.item = around
@@ -71,11 +73,12 @@ func (p *page) memberOf(control *dom.Node) member {
 	return m
 }
 
-// wraps reports whether around has no words but those of inner. A list's item may have a list of its own too.
+// wraps reports whether around has no words but those of inner or, if that has none, no other element. A list's item may have a list of its own too.
 func (p *page) wraps(around, inner *dom.Node) bool {
 	const mostChildren = 7
 	return len(around.Children) <= mostChildren && !slices.ContainsFunc(around.Children, func(other *dom.Node) bool {
-		return other != inner && p.hasWords(other) && (around.Tag != "li" || other.Tag != "ul")
+		isSublist := around.Tag == "li" && other.Tag == "ul" && other.Order > inner.Order
+		return other != inner && !isSublist && (p.hasWords(other) || !p.hasWords(inner) && !other.IsText())
 	})
 }
 
@@ -152,8 +155,8 @@ func (p *page) markTicked(group []member) {
 
 // markOddOne marks the member that both its class and its look set apart. The pointer and the focus change a look too, but not a class.
 func (p *page) markOddOne(group []member) {
-	odd, named := oddByClass(group)
-	if odd == (member{}) || slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
+	odd := oddByClass(group)
+	if odd == (member{}) || !p.hasWords(odd.control) || slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })
@@ -163,8 +166,6 @@ func (p *page) markOddOne(group []member) {
 	}
 	usual := p.lookOf(others[0])
 	switch {
-	case named:
-		p.note(odd.control, "highlighted")
 	case slices.ContainsFunc(others, saysDisabled): // it is merely enabled
 	case !strings.ContainsFunc(odd.control.SeenText(), isAlphanumeric): // an arrow is drawn otherwise than the numbers of a pager
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
@@ -175,23 +176,21 @@ func (p *page) markOddOne(group []member) {
 	}
 }
 
-// oddByClass returns the only member that a class names as the current one, or else the only one of several whose classes differ.
-func oddByClass(group []member) (odd member, named bool) {
-	only := func(matches func(member) bool) member {
-		at := slices.IndexFunc(group, matches)
-		if at < 0 || slices.ContainsFunc(group[at+1:], matches) {
-			return member{}
-		}
-		return group[at]
-	}
-	if current := only(func(m member) bool { return namesState(m.classes, currentWords) }); current != (member{}) || len(group) < 3 {
-		return current, true
+// oddByClass returns the only member of several whose classes differ, unless a class names the current one.
+func oddByClass(group []member) member {
+	if len(group) < 3 || slices.ContainsFunc(group, func(m member) bool { return namesState(m.classes, currentWords) }) {
+		return member{}
 	}
 	usual := group[0].classes
 	if usual != group[1].classes {
 		usual = group[2].classes
 	}
-	return only(func(m member) bool { return m.classes != usual }), false
+	differs := func(m member) bool { return m.classes != usual }
+	at := slices.IndexFunc(group, differs)
+	if at < 0 || slices.ContainsFunc(group[at+1:], differs) {
+		return member{}
+	}
+	return group[at]
 }
 
 func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.control.Is(dom.Focused) }

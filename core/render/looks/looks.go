@@ -3,6 +3,8 @@
 package looks
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -70,7 +72,7 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, rows, lines, chips, swatches []*dom.Node
+	var controls, iconButtons, rows, lines, chips, swatches []*dom.Node
 	for _, n := range doc.Nodes {
 		switch {
 		case n.IsText() || !n.Is(dom.Seen) && !isFloatingIcon(n):
@@ -78,6 +80,8 @@ func newPage(doc *dom.Document) *page {
 			p.markPicture(n)
 			if isSwatch(n) {
 				swatches = append(swatches, n)
+			} else if isControl(n) && hasPicture(n) {
+				iconButtons = append(iconButtons, n)
 			}
 		case n.Paint.Has(dom.Tiled):
 			p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
@@ -103,7 +107,9 @@ func newPage(doc *dom.Document) *page {
 	p.markChips(chips)
 	p.markRunningText()
 	p.markLinks(controls)
+	controls = slices.Concat(controls, iconButtons)
 	p.markLookAlikes(controls)
+	p.markFolds(controls)
 	return p
 }
 
@@ -113,8 +119,13 @@ func (p *page) note(n *dom.Node, text string) {
 
 func (p *page) hasWords(n *dom.Node) bool { return p.firstWords[n.Order] != nil }
 
-// writer returns the element that holds the first words within n.
-func (p *page) writer(n *dom.Node) *dom.Node { return p.firstWords[n.Order].Parent }
+// writer returns the element that holds the first words within n or, without any, its icon.
+func (p *page) writer(n *dom.Node) *dom.Node {
+	if words := p.firstWords[n.Order]; words != nil {
+		return words.Parent
+	}
+	return cmp.Or(iconIn(n), n)
+}
 
 func (p *page) inkOf(n *dom.Node) dom.RGBA {
 	if n.Paint.Ink == 0 {

@@ -173,7 +173,7 @@ func (p *Pager) locate(cursor string) (int, error) {
 		"Call %s without it.", quote.String(cursor, 40), p.Tool)
 }
 
-// Find prints the lines that hold some text, whatever its case, with their neighbours.
+// Find prints the lines that hold some text, whatever its case, with their records or their neighbours.
 func (p *Pager) Find(text, cursor string) (string, error) {
 	first, err := p.locate(cursor)
 	if err != nil {
@@ -192,7 +192,7 @@ func (p *Pager) Find(text, cursor string) (string, error) {
 	}
 	shown := 0
 	for ; shown < len(matches) && p.choose(matches[shown]); shown++ {
-		for i := max(0, matches[shown]-findContext); i < min(len(p.Lines), matches[shown]+findContext+1); i++ {
+		for i, end := p.recordAround(matches[shown]); i < end; i++ {
 			p.choose(i)
 		}
 	}

@@ -189,6 +189,7 @@ func (b *builder) element(n *dom.Node, role string) {
 func (b *builder) endBlock(n *dom.Node, first int) {
 	b.endLine()
 	if len(b.lines) > first {
+		b.hangRecord(n, first)
 		b.noteUndrawn(n, n.UndrawnRows())
 	} else if first > 0 && numbersEmptyLine(b.lines[first-1], n) {
 		b.lines[first-1].Text += " |"

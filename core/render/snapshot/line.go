@@ -32,6 +32,7 @@ type Line struct {
 	InView bool
 
 	opens   bool // the deeper lines that follow belong to it
+	leads   bool // it is the first line of a record, and the deeper ones that follow are the rest
 	heading bool
 	quoted  bool // it starts with page text
 	zone    zone

@@ -121,6 +121,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     traits |= Trait.Pictured;
     [ink, fill] = [fill ? style.backgroundColor : style.color, 0];
   }
+  // A button whose only words are hidden may have an icon of CSS, in a colour that tells its state.
+  if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(rect)) ink = style.color;
   const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
   return ownInk || fill || traits ? `#${ownInk}|${fill}|${traits}` : "";
 }

@@ -1,0 +1,71 @@
+package looks
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// markFolds marks the controls that draw an arrow, and whose class or whose wrapper's says which way that points.
+func (p *page) markFolds(controls []*dom.Node) {
+	for _, control := range controls {
+		if state := p.foldOf(control); state != "" && hasPicture(control) && !control.Has("aria-expanded") && control.Tag != "summary" {
+			p.note(control, state)
+		}
+	}
+}
+
+// foldOf looks at the control, and at the wrappers whose first words are the control's.
+func (p *page) foldOf(control *dom.Node) string {
+	const mostWrappers = 2
+	for n, level := control, 0; n != nil && level <= mostWrappers; n, level = n.Parent, level+1 {
+		if n != control && (!p.hasWords(control) || p.firstWords[n.Order] != p.firstWords[control.Order]) {
+			break
+		}
+		if classes := n.Attr("class"); strings.Contains(classes, "ed") {
+			for class := range strings.FieldsSeq(classes) {
+				if class == "collapsed" || class == "expanded" {
+					return class
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// iconIn returns the first icon within a control, or nil.
+func iconIn(control *dom.Node) *dom.Node {
+	const reach = 6
+	nodes := control.Subtree()
+	for _, n := range nodes[:min(len(nodes), reach)] {
+		if n.IsGlyph() && n.Is(dom.Seen) {
+			return n.Parent
+		}
+		if n.Paint.Has(dom.Pictured) || n.Tag == "svg" && n.Is(dom.Seen) {
+			return n
+		}
+	}
+	return nil
+}
+
+func hasPicture(control *dom.Node) bool { return iconIn(control) != nil }
+
+// markSwitchedOn marks the controls that a class calls active, and that are drawn unlike all those beside them that it does not.
+func (p *page) markSwitchedOn(group []member) {
+	isOn := func(m member) bool { return namesState(m.classes, currentWords) }
+	if !slices.ContainsFunc(group, isOn) || slices.ContainsFunc(group, p.saysState) || !p.standsApart(group[0].item) {
+		return
+	}
+	off := map[look]bool{}
+	for _, m := range group {
+		if !isOn(m) && (!isTouched(m) || len(group) == 2) {
+			off[p.lookOf(m)] = true
+		}
+	}
+	for _, m := range group {
+		if isOn(m) && len(off) > 0 && !off[p.lookOf(m)] && !p.isMarked(m.control) && !saysDisabled(m) {
+			p.note(m.control, "highlighted")
+		}
+	}
+}
