@@ -82,7 +82,7 @@ var lookScenarios = scenarios{
 			<tr><td>B<td>June<td><div style="width:200px;background:#eee"><div style="width:75%;height:8px;background:#06c"></div></div></table>
 			<div style="height:4px;background:#06c"></div>`, `A | May | [bar "40%" green]`, "B | June | [bar about 75% blue]")
 		s.times("[bar", 2)
-		s.Open(`<table><tr><th>Order<th>Note<th>Parts<tr><td>7<td><td><table><tr><td>Bolt<td>2<tr><td>Nut<td>3</table></table>`, "> 7\n  [empty cell]\n  table")
+		s.Open(`<table><tr><th>Order<th>Note<th>Parts<tr><td>7<td><td><table><tr><td>Bolt<td>2<tr><td>Nut<td>3</table></table>`, "> 7\n    [empty cell]\n    table")
 		s.Do("extract", nil, "| 7 | | Bolt · 2<br>Nut · 3 |")
 	},
 	"rows and cells that differ from the others are marked": func(s scene) {

@@ -22,6 +22,7 @@ type Marks struct {
 type page struct {
 	doc    *dom.Document
 	notes  map[*dom.Node]string
+	states map[*dom.Node]string
 	tints  map[*dom.Node]Tint // of text nodes
 	marked []bool             // by Order, whether a node has either, which is quicker to ask
 
@@ -52,6 +53,14 @@ func (m *Marks) Note(n *dom.Node) string {
 	return ""
 }
 
+// State returns the part of Note that says how a control is set. The rest may only repeat its name.
+func (m *Marks) State(n *dom.Node) string {
+	if p := m.of(n.Doc); p.marked[n.Order] {
+		return p.states[n]
+	}
+	return ""
+}
+
 // Tint returns the colour that sets a text node off.
 func (m *Marks) Tint(n *dom.Node) Tint {
 	if p := m.of(n.Doc); p.marked[n.Order] {
@@ -62,6 +71,7 @@ func (m *Marks) Tint(n *dom.Node) Tint {
 
 func newPage(doc *dom.Document) *page {
 	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, listings: map[*dom.Node]bool{}}
+	p.states = map[*dom.Node]string{}
 	p.firstWords, p.marked = make([]*dom.Node, len(doc.Nodes)), make([]bool, len(doc.Nodes))
 	for _, n := range doc.Nodes {
 		if n.Paint.Ink != 0 && n.Tag == "body" {

@@ -7,11 +7,16 @@ import (
 	"pi-browser/core/page/dom"
 )
 
+func (p *page) noteState(control *dom.Node, state string) {
+	p.note(control, state)
+	p.states[control] = "[" + state + "]"
+}
+
 // markFolds marks the controls that draw an arrow, and whose class or whose wrapper's says which way that points.
 func (p *page) markFolds(controls []*dom.Node) {
 	for _, control := range controls {
 		if state := p.foldOf(control); state != "" && hasPicture(control) && !control.Has("aria-expanded") && control.Tag != "summary" {
-			p.note(control, state)
+			p.noteState(control, state)
 		}
 	}
 }
@@ -64,8 +69,8 @@ func (p *page) markSwitchedOn(group []member) {
 		}
 	}
 	for _, m := range group {
-		if isOn(m) && len(off) > 0 && !off[p.lookOf(m)] && !p.isMarked(m.control) && !saysDisabled(m) {
-			p.note(m.control, "highlighted")
+		if isOn(m) && len(off) > 0 && !off[p.lookOf(m)] && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
+			p.noteState(m.control, "highlighted")
 		}
 	}
 }

@@ -180,8 +180,12 @@ func (b *builder) element(n *dom.Node, role string) {
 	default:
 		b.content(n, role)
 	}
-	if b.muted == 0 && b.marks.Note(n) != "" && (pointer == "" || n.SeenText() != "") {
-		b.writeNote(n, first)
+	note := b.marks.Note(n)
+	if note != "" && pointer != "" && n.SeenText() == "" { // its icon has been printed as its name
+		note = b.marks.State(n)
+	}
+	if b.muted == 0 {
+		b.writeNote(note, n, first)
 	}
 }
 

@@ -29,7 +29,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 		return
 	}
 	b.writeNamed(control(n, kind, name), n)
-	b.writeNote(n, len(b.lines))
+	b.writeNote(b.marks.Note(n), n, len(b.lines))
 	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
 		return
 	}

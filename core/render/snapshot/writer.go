@@ -152,8 +152,7 @@ func (w *writer) writeElement(text string, n *dom.Node) {
 }
 
 // writeNote adds what an element says by its looks. If the element has ended lines, they began at first.
-func (w *writer) writeNote(n *dom.Node, first int) {
-	note := w.marks.Note(n)
+func (w *writer) writeNote(note string, n *dom.Node, first int) {
 	switch {
 	case note == "":
 	case first >= len(w.lines) || len(w.written) > 0 || strings.TrimSpace(w.run.String()) != "":

@@ -11,6 +11,7 @@ const LARGEST_ICON = 48;
 const BADGE_PADDING = 4;
 const LEAST_INDENT = 12;
 const BOX_TAGS = new Set(["div", "section", "article", "form", "table"]);
+const HEADING_TAG = /^(th|h[1-6]|legend)$/;
 const MAX_COLORS = 1000;
 // These often have an icon as their background, beside their text.
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
@@ -138,8 +139,7 @@ function traitsOf(
   const hasProse = ink && !(flags & Flag.KeepsSpaces);
   if (hasProse && inItem && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
   // A heading's link often gets its arrow from the heading's class.
-  const inHeading =
-    tag === "a" && element.parentElement instanceof HTMLTableCellElement && element.parentElement.localName === "th";
+  const inHeading = tag === "a" && HEADING_TAG.test(element.parentElement?.localName ?? "");
   if (!styled && !inHeading) return traits;
   if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
