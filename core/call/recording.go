@@ -24,6 +24,8 @@ type recording struct {
 	after     PageRead          // the latest read since the input
 	described map[string]dom.ID // the element of each of Targets
 	reread    bool
+	// describing holds the targets that are being described while the call waits for the browser.
+	describing map[string]<-chan durable.Description
 }
 
 // record starts the call's entry, if a routine would keep the call. The function that it returns ends it.
@@ -35,12 +37,17 @@ func (c *Call) record() func(failure *error) {
 	}
 	rec := &recording{
 		Entry:     steplog.Entry{Tool: r.shortName(), Args: r.Args, Reads: r.Finds(), Targets: map[string]steplog.Target{}},
-		described: map[string]dom.ID{},
+		described: map[string]dom.ID{}, describing: map[string]<-chan durable.Description{},
 	}
 	c.recording = rec
 	return func(failure *error) {
 		log, stop := c.Session.StepLog(), gate.StopIn(*failure)
 		ledOn := stop != nil && stop.Call.Tool == "snapshot" // it was carried out, and only its page is kept back
+		for target, description := range rec.describing {
+			described := rec.Targets[target]
+			described.Description = <-description
+			rec.Targets[target] = described
+		}
 		switch {
 		case *failure == nil, rec.partly, ledOn:
 			c.describeGone(log)
@@ -113,6 +120,7 @@ func (p *PageCall) describeFound(ctx context.Context, target string, e action.El
 		return false
 	}
 	rec.described[target], rec.Targets[target] = e.ID, p.withTabbing(steplog.Recipient(e.Node), e)
+	delete(rec.describing, target)
 	log := p.Session.StepLog()
 	if p.describeIn(log, target, e) || rec.reread {
 		return false
@@ -136,12 +144,17 @@ func (p *PageCall) describeIn(log *steplog.Log, target string, e action.Element)
 			good = !isRef && top != nil && top.Near && top.Token == e.Doc.Token // to read a vast page again is dear, and a locator can stay as it is
 			return
 		}
-		described := steplog.Describe(n, durable.Purpose(p.recording.Reads))
+		described, purpose := steplog.Named(n), durable.Purpose(p.recording.Reads)
 		described.Secret = p.recording.Targets[target].Secret
+		if !changed {
+			p.recording.Targets[target], p.recording.describing[target], good = described, log.DescribeLater(n, purpose), true
+			return
+		}
+		described.Description = durable.Describe(n, purpose)
 		p.recording.Targets[target] = described
 		// An earlier step of a batch may have added a twin. The fields of a form are not worth a read each.
 		counts := slices.ContainsFunc(described.Choices[0].Checks, func(check durable.Check) bool { return check.IfInput == "" })
-		good = !changed || !counts && (!p.InBatch() || p.recording.Tool == "fill")
+		good = !counts && (!p.InBatch() || p.recording.Tool == "fill")
 	})
 	return good
 }

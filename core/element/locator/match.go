@@ -107,9 +107,9 @@ type withRole struct {
 	checked, pressed, expanded, selected aria.Tristate
 }
 
-func (t withRole) on(*texts) func(*dom.Node) bool {
+func (t withRole) on(page *texts) func(*dom.Node) bool {
 	return func(n *dom.Node) bool {
-		return aria.Role(n) == t.role && (t.includeHidden || !aria.Hidden(n)) && t.stateMatches(n) && t.nameMatches(n) &&
+		return page.roleOf(n) == t.role && (t.includeHidden || !aria.Hidden(n)) && t.stateMatches(n) && t.nameMatches(n) &&
 			(t.description == nil || t.description.matches(aria.Description(n)))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 )
 
@@ -181,10 +182,21 @@ func (t *pageText) matching(exact, loose *regexp.Regexp) func(*dom.Node) bool {
 	}
 }
 
-// texts holds the forms of a document's text that have been needed.
+// texts holds the forms of a document's text that have been needed, and its roles.
 type texts struct {
 	doc   *dom.Document
 	forms [textForms]*pageText
+	roles []string // by Order
+}
+
+func (t *texts) roleOf(n *dom.Node) string {
+	if t.roles == nil {
+		t.roles = make([]string, len(t.doc.Nodes))
+	}
+	if t.roles[n.Order] == "" {
+		t.roles[n.Order] = aria.Role(n)
+	}
+	return t.roles[n.Order]
 }
 
 func (t *texts) in(form textForm) *pageText {

@@ -30,7 +30,9 @@ type Baseline struct {
 
 // HasCanvas reports whether the page showed one, which can change without any sign.
 func (b Baseline) HasCanvas() bool {
-	return slices.ContainsFunc(b.lines, func(l baselineLine) bool { return len(l.elements) > 0 && canvasLine.MatchString(l.text) })
+	return slices.ContainsFunc(b.lines, func(l baselineLine) bool {
+		return len(l.elements) > 0 && strings.Contains(l.text, "canvas") && canvasLine.MatchString(l.text) // the expression alone is slow
+	})
 }
 
 var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) + `)`)

@@ -22,8 +22,27 @@ type Target struct {
 
 // Describe returns the target for an element of a read of its whole frame.
 func Describe(n *dom.Node, purpose durable.Purpose) Target {
-	t := Recipient(n)
+	t := Named(n)
 	t.Description = durable.Describe(n, purpose)
+	return t
+}
+
+// DescribeLater works out the locators for an element of the log's read while its caller goes on. That searches the whole read several times.
+func (l *Log) DescribeLater(n *dom.Node, purpose durable.Purpose) <-chan durable.Description {
+	description := make(chan durable.Description, 1)
+	go func() {
+		defer close(description)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		// A target without locators is refused when the routine is saved.
+		_ = wire.Recover(func() error { description <- durable.Describe(n, purpose); return nil })()
+	}()
+	return description
+}
+
+// Named returns a target with its text, and without locators.
+func Named(n *dom.Node) Target {
+	t := Recipient(n)
 	if len(n.Subtree()) < 20 {
 		t.Text = strings.Clone(n.SeenText())
 	}
