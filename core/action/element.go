@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -127,7 +128,7 @@ func disabled(target *dom.Node) bool {
 	return false
 }
 
-// surface returns what a person would press for n: the label of a checkbox, or the face of an editor, whose real input is tucked away.
+// surface returns what a person would press for n: the label of a checkbox, or the face of an editor or a select, whose real input is tucked away.
 func surface(n *dom.Node) *dom.Node {
 	if face := snapshot.VisibleBox(n); face != nil && n.Attr("role") != "spinbutton" { // a transparent part of a date takes its own clicks
 		return face
@@ -140,7 +141,24 @@ func surface(n *dom.Node) *dom.Node {
 			return n.Labels()[i]
 		}
 	}
+	if n.Tag == "select" && n.HasBox() {
+		return cmp.Or(drawnBeside(n), n)
+	}
 	return n
+}
+
+// drawnBeside returns the select that a page draws right after a real one, or nil.
+func drawnBeside(list *dom.Node) *dom.Node {
+	for _, next := range list.Parent.Children {
+		if next.Order <= list.Order || next.IsText() {
+			continue
+		}
+		if next.Is(dom.Seen) && slices.ContainsFunc(next.Subtree(), func(n *dom.Node) bool { return n.Tag == "button" || IsDrawnSelect(n) }) {
+			return next
+		}
+		break
+	}
+	return nil
 }
 
 // TakesRoom reports whether n or, if it has collapsed around floats, something in it takes up room.

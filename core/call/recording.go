@@ -153,8 +153,7 @@ func (p *PageCall) describeIn(log *steplog.Log, target string, e action.Element)
 		described.Description = durable.Describe(n, purpose)
 		p.recording.Targets[target] = described
 		// An earlier step of a batch may have added a twin. The fields of a form are not worth a read each.
-		counts := slices.ContainsFunc(described.Choices[0].Checks, func(check durable.Check) bool { return check.IfInput == "" })
-		good = !counts && (!p.InBatch() || p.recording.Tool == "fill")
+		good = described.Choices[0].Checks == nil && (!p.InBatch() || p.recording.Tool == "fill")
 	})
 	return good
 }

@@ -225,14 +225,14 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 		choices = []durable.Choice{{Locator: given}}
 	}
 	var best *durable.Choice
-	template, bestScore := "", 0
+	bestScore := 0
 	for i, choice := range choices {
 		candidate := c.inTarget(escape(choice.Locator))
 		if c.leftInSelector(candidate) || c.holdsSecret(candidate) {
 			continue
 		}
 		if score := c.score(candidate); best == nil || score > bestScore {
-			best, template, bestScore = &choices[i], candidate, score
+			best, bestScore = &choices[i], score
 		}
 	}
 	if best == nil && choices == nil {
@@ -244,18 +244,22 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 		return given
 	}
 	for _, check := range best.Checks {
-		if check.IfInput != "" && len(c.unnamed([]string{check.IfInput})) > 0 {
-			continue
-		}
 		looks := c.apply(escape(check.Looks), c.inText)
-		needs.Elements = append(needs.Elements, Elements{Target: c.inTarget(escape(check.Locator)), Count: check.Count, Looks: looks})
+		needs.Elements = append(needs.Elements, Elements{Target: c.narrowed(check.Locator, best.Narrowings), Count: check.Count, Looks: looks})
 	}
+	template := c.narrowed(best.Locator, best.Narrowings)
 	c.use(template)
 	if namesIn(template) != nil {
 		c.picked, c.linked = true, append(c.linked, c.unnamed(described.Record)...)
 		c.fields = append(c.fields, c.unnamed(described.Fields)...)
 	}
 	return template
+}
+
+// narrowed returns the template for a locator, in which each input is looked for in its own field.
+func (c *composer) narrowed(locator string, narrowings []durable.Narrowing) string {
+	holdsInput := func(text string) bool { return len(c.unnamed([]string{text})) == 0 }
+	return c.inTarget(escape(durable.Narrow(locator, narrowings, holdsInput)))
 }
 
 // leftInSelector reports whether a locator has an input's value in a selector or a regular expression.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/element/locator"
+	"pi-browser/core/routine/durable"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/wording"
 )
@@ -54,11 +55,13 @@ func (c *composer) edited(edit *steplog.Edit) []Elements {
 		return nil
 	}
 	text, ok := locator.Literal(edit.Text, longestEdit)
-	row := slices.MaxFunc(edit.Rows, func(a, b string) int { return c.score(c.inTarget(escape(a))) - c.score(c.inTarget(escape(b))) })
-	if !ok || c.holdsSecret(row) {
+	row := slices.MaxFunc(edit.Rows, func(a, b durable.Row) int {
+		return c.score(c.narrowed(a.Locator, nil)) - c.score(c.narrowed(b.Locator, nil))
+	})
+	if !ok || c.holdsSecret(row.Locator) {
 		return nil
 	}
-	return []Elements{{Target: c.inTarget(escape(row + ".filter({ hasNotText: " + text + " })"))}}
+	return []Elements{{Target: c.narrowed(row.Locator+".filter({ hasNotText: "+text+" })", row.Narrowings)}}
 }
 
 const longestEdit = 60 // in bytes; a list cuts a longer text short

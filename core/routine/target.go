@@ -3,7 +3,10 @@ package routine
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"pi-browser/core/routine/steplog"
 )
 
 // Holds says what a piece of a locator holds.
@@ -49,6 +52,17 @@ func Pieces(target string) (pieces []Piece) {
 		}
 	}
 	return append(pieces, Piece{target[done:], Syntax})
+}
+
+// PinnedText returns a text in the step's target that has a fixed number beside an input, as "Bug #101: {{subject}}" does, or "".
+func (s Step) PinnedText() string {
+	for _, piece := range Pieces(textArgument(steplog.Entry{Args: s.Args}, "target")) {
+		hasNumber := slices.ContainsFunc(Split(piece.Source), func(part Part) bool { return strings.ContainsAny(part.Text, "0123456789") })
+		if piece.Holds == Text && hasNumber && namesIn(piece.Source) != nil {
+			return piece.Source[1 : len(piece.Source)-1]
+		}
+	}
+	return ""
 }
 
 var targetEncoders = map[Holds]encoder{

@@ -126,6 +126,11 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 		inputs = append(inputs, input.String())
 	}
 	c.Show("Inputs: " + cmp.Or(strings.Join(inputs, ", "), "none") + ".")
+	for i, s := range r.Steps {
+		if text := s.PinnedText(); text != "" {
+			c.Show(fmt.Sprintf("[Step %d goes by %s, whose number may fit only this record. Reach the record another way if so]", i+1, quote.String(text, 80)))
+		}
+	}
 	if kept.Failed > 0 {
 		c.Say("[Left out %s that failed after sending input. Check that the errand works without]", wording.Count(kept.Failed, "call"))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
@@ -27,6 +28,43 @@ const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height:
 	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
 
 var lookScenarios = scenarios{
+	"an arrow that only CSS draws has a ref and a state, and takes a click": func(s scene) {
+		s.Open(`<style>h4 { position: relative; padding-left: 20px } .toggle::before { content: ""; width: 8px; height: 8px; border: solid grey;
+			border-width: 0 2px 2px 0; rotate: 45deg; position: absolute; top: 5px; left: 0 }</style>
+			<h4><span class=toggle aria-expanded=false title=Fold></span><a href=#>Reminders</a></h4><p id=part hidden>Call Kim</p>
+			<p><span aria-expanded=false><a href=#>Dana</a></span></p>
+			<script>onclick = ({target}) => { if (target.title) { part.hidden = false; target.ariaExpanded = true } }</script>`,
+			`clickable "Fold" [e`, "] [collapsed] link")
+		s.times("[collapsed]", 2)
+		s.click(s.Ref("Fold"), "[expanded]", "Call Kim")
+	},
+	"suggestions of several classes are told apart, and a select is set behind its drawing": func(s scene) {
+		s.Open(`<div id=list><div><div class=create style="cursor:pointer">bo</div><div class=option>Bob Ruiz</div></div></div>
+			<div style="position:relative;width:300px"><select id=kind style="position:absolute;left:50%;width:.5px;height:100%;padding:0;opacity:0;border:none">
+			<option>Reply<option>Comment</select><button role=combobox style="width:100%;position:relative">Reply</button></div>
+			<script>list.addEventListener("mousedown", () => {}); kind.onchange = () => kind.nextSibling.textContent = "As " + kind.value</script>`,
+			`clickable "bo" [e`, `clickable "Bob Ruiz" [e`)
+		s.fill("#kind", "Comment", "As Comment")
+	},
+	"bold links make no bold row, a faded button is not highlighted, and a chosen row and other months' days are marked": func(s scene) {
+		days := "<td style='opacity:.35'><a href=#>31</a>"
+		for day := 1; day < 28; day++ {
+			days += fmt.Sprintf("%s<td><a href=#>%d</a>", wording.When(day%7 == 0, "<tr>"), day)
+		}
+		s.Open(`<style>#t a { font-weight: bold } .selected-row tr { background: #ddd }</style>
+			<table id=t><tbody><tr><td><a href=#>Fire</a><td>High<td><a href=#>pending</a><tbody class=selected-row><tr><td><a href=#>Mail</a><td>Low<td>open</table>
+			<p><button class=picker-current style="opacity:.7">Now</button><button class=picker-close>Done</button><table><tr>`+days+`</table>`,
+			"[highlighted row] | Low", `[faded] | link "1"`)
+		s.Lacks("bold row", "[highlighted]")
+		s.times("[faded]", 1)
+	},
+	"columns, a form's lines and a menu's lists are no records": func(s scene) {
+		column := `<div class=col><div class=card>Basics</div><div class=card>People</div></div>`
+		line := `<div class=line><div class=a><input aria-label=From></div><div class=b><input aria-label=To></div></div>`
+		s.Open(`<style>li:not(:hover) ul { display: none }</style><ul><li><a href=#>Search</a><ul><li><a href=#>Tickets</a></ul></ul>` +
+			strings.Repeat(column, 3) + strings.Repeat(line, 3))
+		s.Lacks("\n  ", "Tickets")
+	},
 	"an arrow says whether its part is folded, and an icon's colour that it is switched on": func(s scene) {
 		s.Open(`<style>.foldable a { background: url(/arrow.png) no-repeat; padding-left: 16px } .bar a, .twisty { display: inline-block; width: 20px; cursor: pointer }
 			.bar a::before, .twisty::before { content: "\f0e0" } .bar .selected { color: #41b849 }</style>

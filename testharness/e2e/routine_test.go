@@ -130,7 +130,7 @@ var routineScenarios = scenarios{
 	"an errand runs again with other inputs, which stay data": func(s scene) {
 		const odd = `O'Neil "') >> nth=0 ${x} \ {{reason}}`
 		d := s.serveDesk(orders("Refund number", "Bob Bobson", "Kim", "Kimberly"))
-		rig.Has(s.T, s.refundKim(d), `getByRole('row').filter({ has: getByText('{{customer}}', { exact: true }) }).getByRole('button', { name: 'Refund', exact: true })`,
+		rig.Has(s.T, s.refundKim(d), `getByRole('row').filter({ has: locator(':scope > td:nth-of-type(2)').getByText('{{customer}}', { exact: true }) }).getByRole('button', { name: 'Refund'`,
 			`"Refund number {{#}}"`)
 		d.set(orders("Refund number", "Kimberly", odd, "Bob", "Bob Bobson"))
 		s.Do("routine", running(args{"customer": "Bob", "reason": "Late"}), "Ran the routine's 5 steps", `5. "Orders"`)
@@ -317,7 +317,7 @@ var routineScenarios = scenarios{
 		}
 		for list, item := range lists {
 			page := `<body onclick="tell(event.target.closest('[data-no]').dataset.no)">` + list
-			for _, r := range [][]any{{"17", "Red mug", "Ann", ""}, {"4", "Login", "Bob", "<a href=# class=badge>Urgent</a>"}, {"9", "2024", "Cy", ""}} {
+			for _, r := range [][]any{{"17", "Red mug", "Ann", ""}, {"4", "Login", "Bob", "<a href=# class=badge>Urgent</a>"}, {"9", "2024", "Cy", ""}, {"5", "17", "Di", ""}} {
 				page += fmt.Sprintf(item, r...)
 			}
 			d := s.serveDesk(page)
@@ -331,7 +331,8 @@ var routineScenarios = scenarios{
 				s.saveRoutine(args{"subject": try.subject})
 				s.Do("routine", running(args{"subject": "Login"}))
 				s.Fails(wire.NotFound, "routine", brief(running(args{"subject": try.other})))
-				s.hasDone(d, "4")
+				s.Do("routine", running(args{"subject": "17"}))
+				s.hasDone(d, "4", "5")
 			}
 		}
 	},
@@ -381,12 +382,29 @@ var routineScenarios = scenarios{
 		s.Do("routine", running(args{"subject": "Login"}))
 		s.hasDone(d, "logged", "logged")
 	},
+	"a name that has more of its record than the input is pointed out": func(s scene) {
+		s.Open(`<a href=#>Bug #101: Red mug</a>`)
+		s.click("a")
+		s.saveRoutine(args{"subject": "Red mug"}, `Step 2 goes by "Bug #101: {{subject}}"`)
+	},
 	"a flash message is the outcome": func(s scene) {
 		d := s.serveDesk(`<button onclick="tell('sent').then(() => document.body.innerHTML =
 			'<h1>Entries</h1><label>Add filter</label><div class=flash>Successful creation.</div>')">Create</button>`)
 		s.Do("new_tab", args{"url": d.url})
 		s.click("button")
 		s.saveRoutine(nil, `shows "Successful creation."`)
+	},
+	"a field does not go by another line of its form": func(s scene) {
+		page := `<div class=part><p><label>Issue <input id=issue></label> <a href=#>%s #101</a></p><p><label for=b>Activity</label>
+			<select id=b onchange="tell(value)"><option>Design<option>Test</select></p></div><div class=part><p><label>Note <input></label></p><p>More</p></div>`
+		d := s.serveDesk(fmt.Sprintf(page, "Bug"))
+		s.Do("new_tab", args{"url": d.url})
+		s.fill("#issue", "101")
+		s.fill("#b", "Test")
+		s.saveRoutine(args{"issue": "101"})
+		d.set(fmt.Sprintf(page, "Feature"))
+		s.Do("routine", running(args{"issue": "101"}))
+		s.hasDone(d, "Test", "Test")
 	},
 	"a form's line is no record": func(s scene) {
 		s.Open(`<form><p><label for=a>Hours</label> <input id=a></p><p><label for=b>Activity</label> <select id=b><option>Design<option>Test</select></p>

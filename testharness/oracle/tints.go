@@ -14,7 +14,7 @@ var (
 	tintPattern = regexp.MustCompile(`<(mark|font) (` + hues + `)>(.*?)</(?:mark|font)>`)
 	// The marks for what a page says by style alone.
 	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
-		`background ` + quoted + `|highlighted|greyed out|tick|(?:bold|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
+		`background ` + quoted + `|highlighted|greyed out|faded|collapsed|expanded|tick|(?:bold|highlighted|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
 	channelPattern = regexp.MustCompile(`[\d.]+`)
 )
 

@@ -50,8 +50,12 @@ func (l *Locator) Near(doc *dom.Document, limit int) []*dom.Node {
 // missingPart returns the steps for the text that a row is to have, if the page lacks that. The row's buttons would say nothing.
 func missingPart(steps []step, doc *dom.Document) []step {
 	for _, s := range steps {
-		if h, ok := s.(has); ok && !h.not && lastSearchTerms(h.steps).words != "" && NewOffline(doc).find(h.steps) == nil {
-			return h.steps
+		h, ok := s.(has)
+		if !ok || h.not || len(h.steps) == 0 {
+			continue
+		}
+		if text := h.steps[len(h.steps)-1:]; lastSearchTerms(text).words != "" && NewOffline(doc).find(text) == nil {
+			return text
 		}
 	}
 	return steps

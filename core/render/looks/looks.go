@@ -117,9 +117,9 @@ func newPage(doc *dom.Document) *page {
 	p.markChips(chips)
 	p.markRunningText()
 	p.markLinks(controls)
-	controls = slices.Concat(controls, iconButtons)
-	p.markLookAlikes(controls)
-	p.markFolds(controls)
+	p.markLookAlikes(slices.Concat(controls, iconButtons))
+	p.markFolds(slices.Concat(controls, iconButtons))
+	p.markFadedNumbers(controls)
 	return p
 }
 

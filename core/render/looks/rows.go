@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 )
 
 // tableRow is a row with its cells.
@@ -46,7 +47,8 @@ func (p *page) markRows(rows []*dom.Node) {
 		if colored {
 			p.markCoolRows(group)
 		}
-		p.markOddRows(group, p.rowWeight)
+		p.markOddRows(group, p.rowWeight(group))
+		p.markOddRows(group, rowChoice)
 		for column := range group[0].cells {
 			p.markColumn(group, column, colored)
 			p.markIndents(group, column)
@@ -114,21 +116,44 @@ func (p *page) markCoolRows(group []tableRow) {
 	}
 }
 
-// rowWeight returns "bold" if most of a row's words are.
-func (p *page) rowWeight(row tableRow) string {
-	bold, all := 0, 0
-	for _, cell := range row.cells {
-		if p.hasWords(cell) && cell.Tag != "th" {
-			all++
-			if p.writer(cell).Paint.Has(dom.Bold) {
-				bold++
+// rowWeight gives "bold" for a row if most of its words are, and some where another row's like words are not. All links may be bold.
+func (p *page) rowWeight(group []tableRow) func(tableRow) string {
+	type place struct {
+		column int
+		isLink bool
+	}
+	plain := map[place]bool{}
+	placeOf := func(column int, cell *dom.Node) place { return place{column, p.writer(cell).Is(dom.Pointer)} }
+	for _, row := range group {
+		for column, cell := range row.cells {
+			if p.hasWords(cell) && !p.writer(cell).Paint.Has(dom.Bold) {
+				plain[placeOf(column, cell)] = true
 			}
 		}
 	}
-	if all > 1 && 2*bold > all {
-		return "bold"
+	return func(row tableRow) string {
+		bold, all, differs := 0, 0, false
+		for column, cell := range row.cells {
+			if !p.hasWords(cell) || cell.Tag == "th" {
+				continue
+			}
+			all++
+			if p.writer(cell).Paint.Has(dom.Bold) {
+				bold, differs = bold+1, differs || plain[placeOf(column, cell)]
+			}
+		}
+		return wording.When(all > 1 && 2*bold > all && differs, "bold")
 	}
-	return ""
+}
+
+// rowChoice returns "highlighted" for a row with a background whose class, or whose group's, calls it the chosen one. ARIA needs no guess.
+func rowChoice(row tableRow) string {
+	classes := row.node.Attr("class")
+	if row.node.Parent.Tag == "tbody" {
+		classes += " " + row.node.Parent.Attr("class")
+	}
+	isFilled := row.node.Paint.Fill|row.node.Parent.Paint.Fill|row.cells[0].Paint.Fill != 0
+	return wording.When(isFilled && !row.node.Has("aria-selected") && namesState(strings.ReplaceAll(classes, "-row", ""), []string{"selected"}), "highlighted")
 }
 
 // markOddRows marks the rows that have a look, unless all have it or it only makes stripes. It reports whether any row has one.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
 )
 
 func (p *page) noteState(control *dom.Node, state string) {
@@ -13,9 +14,13 @@ func (p *page) noteState(control *dom.Node, state string) {
 }
 
 // markFolds marks the controls that draw an arrow, and whose class or whose wrapper's says which way that points.
+// A plain wrapper may say so in ARIA too.
 func (p *page) markFolds(controls []*dom.Node) {
 	for _, control := range controls {
-		if state := p.foldOf(control); state != "" && hasPicture(control) && !control.Has("aria-expanded") && control.Tag != "summary" {
+		if control.Has("aria-expanded") || control.Tag == "summary" {
+			continue
+		}
+		if state := p.foldOf(control); state != "" {
 			p.noteState(control, state)
 		}
 	}
@@ -28,11 +33,12 @@ func (p *page) foldOf(control *dom.Node) string {
 		if n != control && (!p.hasWords(control) || p.firstWords[n.Order] != p.firstWords[control.Order]) {
 			break
 		}
-		if classes := n.Attr("class"); strings.Contains(classes, "ed") {
-			for class := range strings.FieldsSeq(classes) {
-				if class == "collapsed" || class == "expanded" {
-					return class
-				}
+		if said := n.Attr("aria-expanded"); said != "" && !n.Has("role") {
+			return wording.Either(said == "true", "expanded", "collapsed")
+		}
+		for class := range strings.FieldsSeq(n.Attr("class")) {
+			if (class == "collapsed" || class == "expanded") && hasPicture(control) {
+				return class
 			}
 		}
 	}
@@ -56,6 +62,29 @@ func iconIn(control *dom.Node) *dom.Node {
 
 func hasPicture(control *dom.Node) bool { return iconIn(control) != nil }
 
+// markFadedNumbers marks the few that are faded in a table of numbers to press, as a calendar has the days of other months.
+func (p *page) markFadedNumbers(controls []*dom.Node) {
+	const fewest = 20
+	tables := map[*dom.Node][]member{}
+	for _, control := range controls {
+		cell := within(control, isCell)
+		if cell != nil && isRow(cell.Parent) && len(cell.Subtree()) < fewest && isCount(strings.TrimSpace(p.firstWords[control.Order].Text)) {
+			tables[tableOf(cell.Parent)] = append(tables[tableOf(cell.Parent)], member{control: control, item: cell})
+		}
+	}
+	for _, numbers := range tables {
+		if len(numbers) < fewest {
+			continue
+		}
+		faded := slices.DeleteFunc(slices.Clone(numbers), func(m member) bool { return !p.isGrey(m) || saysDisabled(m) || isTouched(m) })
+		for _, m := range faded {
+			if 2*len(faded) < len(numbers) && !p.isMarked(m.control) {
+				p.noteState(m.control, "faded")
+			}
+		}
+	}
+}
+
 // markSwitchedOn marks the controls that a class calls active, and that are drawn unlike all those beside them that it does not.
 func (p *page) markSwitchedOn(group []member) {
 	isOn := func(m member) bool { return namesState(m.classes, currentWords) }
@@ -69,7 +98,7 @@ func (p *page) markSwitchedOn(group []member) {
 		}
 	}
 	for _, m := range group {
-		if isOn(m) && len(off) > 0 && !off[p.lookOf(m)] && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
+		if own := p.lookOf(m); isOn(m) && len(off) > 0 && !off[own] && own.traits&dom.Faint == 0 && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
 			p.noteState(m.control, "highlighted")
 		}
 	}

@@ -125,7 +125,13 @@ func (b *builder) revealedByHover(group *dom.Node) {
 // inRow reports whether n lies in one of several items, each of which has actions of its own.
 func inRow(n *dom.Node) bool {
 	itemRoles := []string{"row", "listitem", "treeitem", "option", "article"}
-	return n.Ancestor(func(a *dom.Node) bool { return slices.Contains(itemRoles, aria.Role(a)) }) != nil
+	item := n.Ancestor(func(a *dom.Node) bool { return slices.Contains(itemRoles, aria.Role(a)) })
+	return item != nil && (n.Tag != "ul" || n.Parent != item || !isOneControl(item))
+}
+
+// isOneControl reports whether all that an item shows is the caption of one control, as an entry of a menu does.
+func isOneControl(item *dom.Node) bool {
+	return slices.ContainsFunc(item.Children, func(child *dom.Node) bool { return child.Tag == "a" && child.SeenText() == item.SeenText() })
 }
 
 func holdsAnyControl(n *dom.Node) bool {
@@ -151,7 +157,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
-	if kind == draggable || n.Is(dom.Pointer) {
+	if kind == draggable || n.Is(dom.Pointer) || isDisclosure(n) {
 		return kind
 	}
 	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens) {

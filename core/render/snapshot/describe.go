@@ -136,13 +136,13 @@ func states(n *dom.Node) string {
 	if len(n.Attrs) == 0 && n.Flags&(dom.Disabled|dom.Selected) == 0 && n.Tag != "summary" && !aria.Disabled(n) {
 		return ""
 	}
-	checked, expanded := aria.Checked(n), aria.Expanded(n)
+	checked, expanded, said := aria.Checked(n), aria.Expanded(n), n.Attr("aria-expanded")
 	add(checked == aria.True, "checked")
 	add(checked == aria.Mixed, "mixed")
 	add(aria.Pressed(n) == aria.True, "pressed")
 	add(aria.Selected(n) == aria.True, "selected")
-	add(expanded == aria.True, "expanded")
-	add(expanded == aria.False && n.Tag != "select", "collapsed")
+	add(expanded == aria.True || said == "true" && isDisclosure(n), "expanded")
+	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
 	add(aria.Disabled(n), "disabled")
 	add(aria.ReadOnly(n), "readonly")
 	add(n.Is(dom.Filled), "filled")

@@ -142,7 +142,7 @@ func handlerKind(n *dom.Node) string {
 		return ""
 	case n.Attr("draggable") == "true", isGrip(n):
 		return draggable
-	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n):
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n):
 		return clickable
 	}
 	return ""
@@ -153,6 +153,11 @@ func isHandle(n *dom.Node) bool {
 	const smallest, largest = 4, 48
 	fits := min(n.Box.W, n.Box.H) >= smallest && max(n.Box.W, n.Box.H) <= largest
 	return fits && n.Attr("tabindex") == "0" && n.SeenText() == ""
+}
+
+// isDisclosure reports whether n is a plain element that says that it opens something. Its listener is often the document's.
+func isDisclosure(n *dom.Node) bool {
+	return n.Has("aria-expanded") && !n.Has("role") && n.Box.H <= rowHeight && !holdsAnyControl(n)
 }
 
 // isGrip reports whether n is a small thing that the cursor offers to drag.
@@ -193,9 +198,10 @@ func delegatesTo(n *dom.Node) []*dom.Node {
 			n = items[0]
 			continue
 		}
+		offersOne := slices.ContainsFunc(items, func(item *dom.Node) bool { return item.Is(dom.Pointer) && item.Is(dom.Block) })
 		for _, item := range items {
 			first, _, _ := strings.Cut(items[0].Attr("class"), " ")
-			if item.Tag != items[0].Tag || !strings.HasPrefix(item.Attr("class"), first) || item.Tag == "td" {
+			if item.Tag != items[0].Tag || !offersOne && !strings.HasPrefix(item.Attr("class"), first) || item.Tag == "td" {
 				return nil
 			}
 		}

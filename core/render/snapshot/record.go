@@ -36,21 +36,48 @@ func isNumber(l Line) bool {
 	return is
 }
 
-// isRecord reports whether n is a row or an item beside another, or a block beside one of the same class.
+// isRecord reports whether n is a row or an item beside another, or one of several small blocks that are built alike.
+// The columns of a layout and the lines of a form repeat too, but their first line says nothing of the rest.
 func isRecord(n *dom.Node) bool {
-	role := n.Attr("role")
-	declared := n.Tag == "tr" || n.Tag == "li" || role == "row" || role == "listitem"
-	class, _, _ := strings.Cut(n.Attr("class"), " ")
-	if n.Parent == nil || !declared && class == "" {
+	const reach, highestCard, fewestCards = 6, 320, 3
+	if n.Parent == nil {
 		return false
 	}
-	isTwin := func(other *dom.Node) bool {
-		first, _, _ := strings.Cut(other.Attr("class"), " ")
-		return other != n && other.Tag == n.Tag && other.Is(dom.Seen) && (declared || first == class)
+	role := n.Attr("role")
+	declared := n.Tag == "tr" || n.Tag == "li" || role == "row" || role == "listitem"
+	if !declared && (!n.Has("class") || n.Box.H > highestCard) {
+		return false
 	}
-	const reach = 4
 	at, _ := slices.BinarySearchFunc(n.Parent.Children, n.Order, func(other *dom.Node, order int) int { return other.Order - order })
-	return slices.ContainsFunc(n.Parent.Children[max(0, at-reach):min(len(n.Parent.Children), at+reach+1)], isTwin)
+	alike := 0
+	for _, other := range n.Parent.Children[max(0, at-reach):min(len(n.Parent.Children), at+reach+1)] {
+		if other.Tag == n.Tag && other.Is(dom.Seen) && (declared || startsAlike(n, other)) {
+			alike++
+		}
+	}
+	isEntry := func(inner *dom.Node) bool {
+		return isField(inner) && inner.Is(dom.Seen) && inner.InputType() != "checkbox"
+	}
+	return declared && alike > 1 || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
+}
+
+// startsAlike reports whether two blocks have the same first class, and so have their first elements, unless those are a list's items themselves.
+func startsAlike(a, b *dom.Node) bool {
+	kindOf := func(n *dom.Node) string {
+		class, _, _ := strings.Cut(n.Attr("class"), " ")
+		return n.Tag + "." + class
+	}
+	partsOf := func(n *dom.Node) (kinds [2]string) {
+		found := 0
+		for i := 0; i < len(n.Children) && found < len(kinds); i++ {
+			if child := n.Children[i]; !child.IsText() {
+				kinds[found], found = kindOf(child), found+1
+			}
+		}
+		return kinds
+	}
+	own := partsOf(a)
+	return kindOf(a) == kindOf(b) && own[0] == partsOf(b)[0] && (own[0] != own[1] || strings.HasSuffix(own[0], "."))
 }
 
 // recordAround returns the lines that a search prints for a match, as start and end: its record, or else its neighbours.

@@ -31,8 +31,9 @@ type Description struct {
 
 // Row is a locator for a row, and the texts that it goes by.
 type Row struct {
-	Locator string
-	Keys    []string
+	Locator    string
+	Keys       []string
+	Narrowings []Narrowing
 }
 
 // Choice is one way to name an element.
@@ -40,6 +41,8 @@ type Choice struct {
 	Locator string
 	// Checks must hold as well, where the locator counts its way to the element.
 	Checks []Check
+	// Narrowings apply to the locator, and to those of the checks.
+	Narrowings []Narrowing
 }
 
 // Check says what a locator found.
@@ -47,7 +50,6 @@ type Check struct {
 	Locator string
 	Count   int
 	Looks   string // how replies describe the one match, if that matters
-	IfInput string // unless this is empty, the check is needed only if that text holds an input
 }
 
 // Purpose says what is done with an element.
@@ -83,7 +85,7 @@ func Describe(n *dom.Node, purpose Purpose) Description {
 		for j, check := range choice.Checks {
 			choice.Checks[j].Locator = inFrame(check.Locator)
 		}
-		description.Choices[i] = Choice{inFrame(choice.Locator), slices.Concat(frame.Checks, choice.Checks)}
+		description.Choices[i] = Choice{inFrame(choice.Locator), slices.Concat(frame.Checks, choice.Checks), slices.Concat(choice.Narrowings, frame.Narrowings)}
 	}
 	for i, r := range description.Rows {
 		description.Rows[i].Locator = inFrame(r.Locator)
@@ -103,27 +105,30 @@ func (d *describer) describe() Description {
 			choices = append(choices, d.within(scope{}, parts, kind))
 		}
 	}
+	if choices != nil && row.isPartOfForm { // its other texts may hold an input, and say nothing of this element
+		row = noRow
+	}
 	scopes := row.scopes
 	if choices == nil && scopes == nil {
 		scopes = d.nearestScopes(d.element)
 	}
 	for _, s := range scopes {
-		choices = append(choices, d.checked(s, parts, kind))
+		choices = append(choices, d.inRecord(s, parts, kind))
 	}
 	// A cell's name, or a row's title, is another when an input picks another row. Any other name says what the element does.
 	if isCell(d.element) || row.title != "" && row.title == d.element.SeenText() {
 		for _, s := range row.scopes {
-			choices = append(choices, d.checked(s, nil, kind))
+			choices = append(choices, d.inRecord(s, nil, kind))
 		}
 	}
 	choices = choices[:min(len(choices), maxChoices)]
-	d.checkOwnField(choices, row)
+	d.narrowToOwnField(choices, row)
 	description := Description{Choices: choices, Record: row.record}
 	for _, k := range row.keys {
 		description.Fields = append(description.Fields, k.text)
 	}
 	for _, s := range row.scopes {
-		r := Row{Locator: s.code}
+		r := Row{Locator: s.code, Narrowings: d.narrowingsOf(s)}
 		for _, f := range s.fields {
 			if f.root == row.root {
 				r.Keys = append(r.Keys, f.text)
@@ -156,10 +161,10 @@ func (d *describer) unique(s scope, parts []part) []Choice {
 	return nil
 }
 
-// checked names the element in a scope, with the checks that the scope needs.
-func (d *describer) checked(s scope, parts []part, kind part) Choice {
+// inRecord names the element in a scope that may go by an input.
+func (d *describer) inRecord(s scope, parts []part, kind part) Choice {
 	choice := d.within(s, parts, kind)
-	choice.Checks = append(choice.Checks, d.fieldChecks(s)...)
+	choice.Narrowings = d.narrowingsOf(s)
 	return choice
 }
 

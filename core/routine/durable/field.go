@@ -11,27 +11,49 @@ import (
 	"pi-browser/core/page/dom"
 )
 
-// fieldChecks make sure that an input finds a record by the same field as before. Else the subject "4" would find the row with that number.
-func (d *describer) fieldChecks(s scope) (checks []Check) {
-	for _, f := range s.fields {
-		if path := d.pathOf(f.root, f.holder); path != "" {
-			checks = append(checks, Check{Locator: fmt.Sprintf("%s.locator(':scope > %s').filter({ has: %s })", f.scope, path, f.code), Count: 1, IfInput: f.text})
+// Narrowing makes a locator look for a text only in the field where it was. Else the subject "4" would find the row with that number.
+// It is needed only where an input stands for the text.
+type Narrowing struct{ Text, From, To string }
+
+// Narrow returns a locator with the narrowings for those texts that hold an input.
+func Narrow(locator string, narrowings []Narrowing, holdsInput func(text string) bool) string {
+	for _, n := range narrowings {
+		if holdsInput(n.Text) {
+			locator = strings.Replace(locator, n.From, n.To, 1)
 		}
 	}
-	return checks
+	return locator
 }
 
-// checkOwnField does the same for an element that is found by its own text, which may be an input too.
-func (d *describer) checkOwnField(choices []Choice, r row) {
+func (d *describer) narrowingsOf(s scope) (narrowings []Narrowing) {
+	for _, f := range s.fields {
+		path, filter := d.pathOf(f.root, f.holder), ".filter({ has: "+f.code+" })"
+		switch {
+		case path == "":
+		case strings.Contains(s.code, filter):
+			narrowings = append(narrowings, Narrowing{f.text, filter, fmt.Sprintf(".filter({ has: locator(':scope > %s').%s })", path, f.code)})
+		case isPlainTag(f.root):
+			narrowings = append(narrowings, Narrowing{f.text, f.code + ".locator('..", f.code + inField(f.root, path) + ".locator('.."})
+		}
+	}
+	return narrowings
+}
+
+func inField(root *dom.Node, path string) string {
+	return fmt.Sprintf(".and(locator('%s > %s, %[1]s > %[2]s *'))", root.Tag, path)
+}
+
+// narrowToOwnField does the same for an element that is found by its own text.
+func (d *describer) narrowToOwnField(choices []Choice, r row) {
 	own := slices.IndexFunc(r.keys, func(k key) bool { return d.element.Contains(k.holder) })
 	if own < 0 || len(r.keys) == 1 || !isPlainTag(r.root) {
 		return
 	}
-	path := d.pathOf(r.root, d.element)
+	text, path := r.keys[own].text, d.pathOf(r.root, d.element)
 	for i, choice := range choices {
-		if path != "" && !slices.ContainsFunc(choice.Checks, func(c Check) bool { return c.IfInput == r.keys[own].text }) {
-			inField := fmt.Sprintf("%s.and(locator('%s > %s, %[2]s > %[3]s *'))", choice.Locator, r.root.Tag, path)
-			choices[i].Checks = append(slices.Clip(choice.Checks), Check{Locator: inField, Count: 1, IfInput: r.keys[own].text})
+		if path != "" && !slices.ContainsFunc(choice.Narrowings, func(n Narrowing) bool { return n.Text == text }) {
+			// It goes first, while the locator is still as it was.
+			choices[i].Narrowings = slices.Insert(slices.Clip(choice.Narrowings), 0, Narrowing{text, choice.Locator, choice.Locator + inField(r.root, path)})
 		}
 	}
 }

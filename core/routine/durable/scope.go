@@ -38,8 +38,7 @@ type scope struct {
 // field is a text by which a scope finds its root.
 type field struct {
 	key
-	scope string
-	root  *dom.Node
+	root *dom.Node
 }
 
 func (s scope) then(code string) string {
@@ -60,7 +59,11 @@ type row struct {
 	title  string // its first text, if no other row has that
 	// binds says that the element must be found through its row, even if it has no twin now: another row may have one next time.
 	binds bool
+	// isPartOfForm says that it is a block that merely repeats, with a labelled field.
+	isPartOfForm bool
 }
+
+var noRow row
 
 func (d *describer) row() row {
 	root, declared := d.rowElement()
@@ -84,6 +87,7 @@ func (d *describer) row() row {
 	if !declared && isLabelled(d.element) && len(record) == 1 { // a line of a form, whose text is only a label
 		r.keys, r.record, isRecord = nil, nil, false
 	}
+	r.isPartOfForm = !declared && slices.ContainsFunc(root.Subtree(), func(n *dom.Node) bool { return isLabelled(n) || n == d.element && len(n.Labels()) > 0 })
 	namesRow := r.title != "" && strings.Contains(aria.Name(d.element), r.title) || root == d.element && !slices.Contains(recordRoles, aria.Role(root))
 	r.binds = scopes != nil && isRecord && !namesRow && (declared || !slices.Contains(record, d.element.SeenText()) || aria.Role(d.element) == "button")
 	return r
@@ -302,7 +306,7 @@ func (d *describer) byKeys(root *dom.Node, outer scope, keys ...key) []scope {
 	found[0].fields = slices.Clone(outer.fields)
 	for _, k := range keys {
 		if k.text != "" {
-			found[0].fields = append(found[0].fields, field{k, found[0].code, root})
+			found[0].fields = append(found[0].fields, field{k, root})
 		}
 	}
 	return found

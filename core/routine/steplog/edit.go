@@ -10,7 +10,7 @@ import (
 
 // Edit says that a row which was worked on now shows a text that has been entered or picked since. Other rows may have had that before.
 type Edit struct {
-	Rows []string // the locators that still find it
+	Rows []durable.Row // those that still find it
 	Text string
 }
 
@@ -50,14 +50,14 @@ func editOf(top *dom.Document, before durable.Description, said []string) *Edit 
 }
 
 // stillFinding returns the locators for a row as it was that fit this one, which may be nil.
-func stillFinding(row *dom.Node, before durable.Description) (locators []string) {
+func stillFinding(row *dom.Node, before durable.Description) (locators []durable.Row) {
 	if row == nil || refs.IsDialog(row) {
 		return nil
 	}
 	now := refs.TextsOf(row)
 	for _, r := range before.Rows {
 		if !slices.ContainsFunc(r.Keys, func(key string) bool { return !slices.Contains(now, key) }) {
-			locators = append(locators, r.Locator)
+			locators = append(locators, r)
 		}
 	}
 	return locators

@@ -3,7 +3,7 @@
 import { elementOf, idOf } from "./ids.ts";
 import { scrollChain } from "./scroll.ts";
 import { nextFrame, painted } from "./timers.ts";
-import { boxOf, flatContains, flatParentOf, imageOf, shadowOf } from "./tree.ts";
+import { boxOf, flatContains, flatParentOf, iconBoxOf, imageOf, shadowOf } from "./tree.ts";
 import { changeCount, isAtRest, stir } from "./watch.ts";
 
 const OWN_ACTION =
@@ -84,6 +84,8 @@ export function boxesOf(element: Element) {
   const filled = (list: DOMRectList) => [...list].filter((box) => box.width > 0 && box.height > 0);
   const own = filled(element.getClientRects());
   if (own.length) return own;
+  const icon = iconBoxOf(element);
+  if (icon) return [icon];
   const range = new Range();
   range.selectNodeContents(shadowOf(element) ?? element);
   return filled(range.getClientRects());

@@ -143,7 +143,7 @@ function traitsOf(
   if (!styled && !inHeading) return traits;
   if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
-  if (ICON_BEARERS.has(tag) && Number(style.opacity) < 0.7) traits |= Trait.Faint;
+  if ((ICON_BEARERS.has(tag) || tag === "td") && Number(style.opacity) <= 0.7) traits |= Trait.Faint;
   if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
   if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge))
     traits |= Trait.Edged;

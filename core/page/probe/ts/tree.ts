@@ -84,11 +84,37 @@ export function imageOf(area: Element) {
 /** The box of a level or upright line has no room for its stroke. */
 const withStroke = (box: DOMRect) => new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
 
+const LARGEST_ICON = 48;
+const MAY_BE_CONTROL = "a,button,[title],[aria-label],[aria-expanded]";
+
+/** The box of the icon that CSS draws for an empty control, out of the flow, so that the control has no size itself. */
+export function iconBoxOf(element: Element) {
+  if (!(element instanceof HTMLElement) || firstChildOf(element) || !element.matches(MAY_BE_CONTROL)) return null;
+  for (const side of ["::before", "::after"]) {
+    const style = getComputedStyle(element, side);
+    if (style.content === "none" || style.position !== "absolute" || style.display === "none") continue;
+    const pixels = (...names: string[]) =>
+      names.reduce((sum, name) => sum + Number.parseFloat(style.getPropertyValue(name)), 0);
+    const around = (from: string, to: string) =>
+      style.boxSizing === "border-box"
+        ? 0
+        : pixels(`padding-${from}`, `padding-${to}`, `border-${from}-width`, `border-${to}-width`);
+    const [width, height] = [pixels("width") + around("left", "right"), pixels("height") + around("top", "bottom")];
+    const anchor = getComputedStyle(element).position === "static" ? element.offsetParent : element;
+    if (!anchor || !(Math.min(width, height) > 0 && Math.max(width, height) <= LARGEST_ICON)) continue;
+    const { x, y } = anchor.getBoundingClientRect();
+    const left = x + anchor.clientLeft - anchor.scrollLeft + pixels("left", "margin-left");
+    return new DOMRect(left, y + anchor.clientTop - anchor.scrollTop + pixels("top", "margin-top"), width, height);
+  }
+  return null;
+}
+
 /** An element's box. That of an area is the box around its shape. */
 export function boxOf(element: Element) {
   const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
   const box = Element.prototype.getBoundingClientRect.call(image ?? element);
   if (!box.width !== !box.height && element instanceof SVGElement) return withStroke(box);
+  if (!image && !(box.width && box.height)) return iconBoxOf(element) ?? box;
   const coords = image
     ? element
         .getAttribute("coords")
