@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -141,24 +140,10 @@ func surface(n *dom.Node) *dom.Node {
 			return n.Labels()[i]
 		}
 	}
-	if n.Tag == "select" && n.HasBox() {
-		return cmp.Or(drawnBeside(n), n)
+	if n.Tag == "select" && n.HasBox() && n.Parent.HasBox() && !n.Box.Intersect(n.Parent.Box).Empty() {
+		return n.Parent // which holds the page's drawing of it
 	}
 	return n
-}
-
-// drawnBeside returns the select that a page draws right after a real one, or nil.
-func drawnBeside(list *dom.Node) *dom.Node {
-	for _, next := range list.Parent.Children {
-		if next.Order <= list.Order || next.IsText() {
-			continue
-		}
-		if next.Is(dom.Seen) && slices.ContainsFunc(next.Subtree(), func(n *dom.Node) bool { return n.Tag == "button" || IsDrawnSelect(n) }) {
-			return next
-		}
-		break
-	}
-	return nil
 }
 
 // TakesRoom reports whether n or, if it has collapsed around floats, something in it takes up room.

@@ -16,6 +16,8 @@ type Outcome struct {
 	Quiet       bool
 	Changes     int
 	Unconfirmed bool
+	// Refused says that a server has answered a request that writes with an error.
+	Refused bool
 }
 
 func (s *settler) outcome(ctx context.Context) Outcome {
@@ -26,6 +28,9 @@ func (s *settler) outcome(ctx context.Context) Outcome {
 	}
 	const listed = 3
 	work := s.Page.Work()
+	for _, r := range work.Failed {
+		out.Refused = out.Refused || r.Status >= 400 && r.Method != "GET"
+	}
 	for _, r := range work.Failed[:min(len(work.Failed), listed)] {
 		reason := r.Failure
 		if r.Status >= 400 {

@@ -12,6 +12,7 @@ import (
 	"pi-browser/core/page"
 	"pi-browser/core/policy"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
@@ -74,6 +75,7 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	if errors.Is(err, page.ErrDetached) {
 		outcome.Notes = nil // they speak of a page that is gone
 	}
+	p.noteOutcome(func(o *steplog.Outcome) { o.Refused = o.Refused || outcome.Refused })
 	for _, note := range outcome.Notes {
 		p.Say("%s", note)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-browser/core/action"
@@ -17,7 +16,6 @@ import (
 	"pi-browser/core/routine/durable"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/text/quote"
-	"pi-browser/core/text/spelling"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
@@ -131,7 +129,11 @@ func missing(format string, args ...any) error {
 // outcome waits for what the step expects.
 func (c *check) outcome(ctx context.Context, step, reader *call.Call) (err error) {
 	c.deadline = time.Now().Add(c.Patience)
-	tab, from, _ := step.Outcome()
+	tab, from, outcome := step.Outcome()
+	// Where a text tells that the step has worked, the request may have been about something else.
+	if outcome.Refused && len(c.step.shows)+len(c.step.gone) == 0 {
+		return missing("the server has refused one of its requests.")
+	}
 	popup, read := 0, call.PageRead{}
 	defer func() { step.NoteLater(popup, read) }()
 	if c.step.Expect.Popup != 0 {
@@ -335,31 +337,4 @@ func (c *check) texts(shown []steplog.Text) error {
 		return action.Obstacle{Explain: func(context.Context) error { return missing("the page reads as before.") }}
 	}
 	return nil
-}
-
-// alertsIn tells what the page announces, as a form that was refused does.
-func alertsIn(ctx context.Context, p *call.PageCall) string {
-	doc, _, err := p.Actor.ReadAll(ctx, page.AroundView)
-	if err != nil { // the reply goes on to show the page, or why it cannot
-		return ""
-	}
-	return nearTexts(Pattern{}, steplog.Texts(doc))
-}
-
-// nearTexts lists what may stand in the place of an expected text: the one that is spelled most like it, and the page's alerts.
-func nearTexts(p Pattern, shown []steplog.Text) string {
-	var all, near []string
-	for _, t := range shown {
-		all = append(all, t.Value)
-		if t.Kind == steplog.Alert && len(near) < 3 {
-			near = append(near, quote.String(t.Value, 120))
-		}
-	}
-	if closest, ok := spelling.Closest(p.shown, all); ok && p.shown != "" && !slices.Contains(near, quote.String(closest, 120)) {
-		near = append(near, quote.String(closest, 120))
-	}
-	if near == nil {
-		return ""
-	}
-	return fmt.Sprintf(" It shows %s.", strings.Join(near, ", "))
 }

@@ -39,7 +39,7 @@ func (c *composer) expect(e steplog.Entry, action string) Expect {
 	if expect.Shows != nil {
 		return expect
 	}
-	expect.Elements = c.edited(o.Edit)
+	expect.Elements, expect.Changes = c.edited(o.Edit), o.Recounted && !expect.Loads
 	for _, text := range o.Went {
 		if pattern := c.pattern(text); isTelling(pattern) && !strings.Contains(pattern, slot(AnyText)) && !strings.Contains(pattern, slot(AnyNumber)) {
 			expect.Gone = []string{pattern}

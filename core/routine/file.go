@@ -177,6 +177,9 @@ func (s Step) String() string {
 	for _, text := range s.Expect.Gone {
 		outcomes = append(outcomes, quote.String(text, 60)+" goes")
 	}
+	if s.Expect.Changes {
+		outcomes = append(outcomes, "the page changes")
+	}
 	if s.Expect.Elements != nil {
 		outcomes = append(outcomes, "its row is as entered")
 	}

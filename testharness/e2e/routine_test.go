@@ -387,6 +387,26 @@ var routineScenarios = scenarios{
 		s.click("a")
 		s.saveRoutine(args{"subject": "Red mug"}, `Step 2 goes by "Bug #101: {{subject}}"`)
 	},
+	"a count that stays, or a refused request, is no success": func(s scene) {
+		page := `<h3>Watchers (1)</h3><button onclick="fetch('%s', {method: 'POST'}).then((r) => %s && (previousSibling.textContent = 'Watchers (2)'))">Watch</button>`
+		d := s.serveDesk(fmt.Sprintf(page, "tell", "r.ok"))
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button")
+		s.saveRoutine(nil)
+		s.Do("routine", running(nil))
+		d.set(fmt.Sprintf(page, "tell", "false"))
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(nil)), "reads as before")
+		d.set(fmt.Sprintf(page, "/api?status=500", "true"))
+		s.Fails(wire.OutcomeUnknown, "routine", running(nil), "has refused", "HTTP 500")
+	},
+	"a form that comes back says why": func(s scene) {
+		d := s.serveDesk(`<form action=in><button>Log</button></form>`)
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button")
+		s.saveRoutine(nil)
+		d.set(`<form><button>Log</button></form><script>if (location.href.endsWith("?")) document.write("<div id=errorList>Hours is invalid</div>")</script>`)
+		s.Fails(wire.OutcomeUnknown, "routine", args{"action": "run", "path": "errand.json", "timeoutMs": 2000}, `It shows "Hours is invalid"`)
+	},
 	"a flash message is the outcome": func(s scene) {
 		d := s.serveDesk(`<button onclick="tell('sent').then(() => document.body.innerHTML =
 			'<h1>Entries</h1><label>Add filter</label><div class=flash>Successful creation.</div>')">Create</button>`)

@@ -46,16 +46,18 @@ type Page struct{ Document, URL string }
 
 // Outcome is what came of a call.
 type Outcome struct {
-	To       Page
-	Came     []Text   `json:",omitempty"` // a sample of the texts that are new
-	Few      bool     // most of the page is as before
-	Went     []string `json:",omitempty"` // those of the texts by which elements were found that no longer show
-	Edit     *Edit    `json:",omitempty"`
-	Changed  bool     // the texts, or their order, are other than before
-	Dialog   string   // as Expect.Dialog has it
-	Popup    int      // the id of a tab that opened
-	Download bool
-	Closed   bool
+	To        Page
+	Came      []Text   `json:",omitempty"` // a sample of the texts that are new
+	Few       bool     // most of the page is as before
+	Went      []string `json:",omitempty"` // those of the texts by which elements were found that no longer show
+	Edit      *Edit    `json:",omitempty"`
+	Changed   bool     // the texts, or their order, are other than before
+	Dialog    string   // as Expect.Dialog has it
+	Popup     int      // the id of a tab that opened
+	Recounted bool     // a text has another number now; Came leaves it out, since a pattern for it would fit the old one too
+	Refused   bool     // see action.Outcome
+	Download  bool
+	Closed    bool
 }
 
 // Log is one session's step log. The zero value is empty. It is safe for concurrent use.

@@ -1,6 +1,7 @@
 package steplog
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,7 +100,9 @@ func (l *Log) compare() {
 		return // what it showed before is not known
 	}
 	came := missingFrom(l.before, l.latestTexts())
-	last.Outcome.Came, last.Outcome.Few = sample(came, recent), len(came) <= max(fewTexts, len(l.latestTexts())/4)
+	news := withoutRecounts(came, l.before)
+	last.Outcome.Came, last.Outcome.Few = sample(news, recent), len(came) <= max(fewTexts, len(l.latestTexts())/4)
+	last.Outcome.Recounted = len(news) < len(came)
 	last.Outcome.Changed = !slices.Equal(l.before, l.latestTexts())
 	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
 	last.Outcome.Edit = editIn(l.latest, recent)
@@ -124,6 +127,25 @@ func missingFrom(others, texts []Text) (missing []Text) {
 	}
 	return missing
 }
+
+// withoutRecounts leaves out the texts that differ from an earlier one only in their numbers. None and some are told apart.
+func withoutRecounts(came, before []Text) []Text {
+	if !slices.ContainsFunc(came, hasNumber) {
+		return came
+	}
+	shape := func(t Text) string { return someNumber.ReplaceAllString(t.Value, "#") }
+	known := map[string]bool{}
+	for _, t := range before {
+		if hasNumber(t) {
+			known[shape(t)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(came), func(t Text) bool { return hasNumber(t) && known[shape(t)] })
+}
+
+var someNumber = regexp.MustCompile(`[1-9]\d*`)
+
+func hasNumber(t Text) bool { return strings.ContainsAny(t.Value, "123456789") }
 
 // sample keeps the first texts of each kind, and the first that repeat something of a recent call.
 func sample(texts []Text, recent []Entry) (kept []Text) {

@@ -177,7 +177,7 @@ func (c caller) runOnce(args wire.RawJSON, tidy bool) wire.Reply {
 	}
 	reply := w.prepared().call(w.withProgress(c.ctx), routineTool, args)
 	if !reply.OK && reply.Tab != nil && !reply.Failed(wire.ConfirmationRequired) {
-		reply.Text += "\nIts tab stays open for routine run --from, until pi-browser close."
+		reply.Text += "\nIts tab stays open for routine run --from, with the same inputs, until pi-browser close."
 	}
 	if !reply.OK || !tidy {
 		return reply

@@ -102,6 +102,11 @@ func (j *Job) WriteResults() (string, error) {
 		}
 	}
 	steps, header := j.stepsThatRead(), slices.Concat([]string{"row"}, inputs, []string{"status", "time", "message", "files"})
+	for i, name := range inputs {
+		if slices.Contains(header[1+len(inputs):], name) || name == "row" { // two columns must not share a heading
+			header[1+i] = "input " + name
+		}
+	}
 	for _, step := range steps {
 		header = append(header, fmt.Sprint("step ", step))
 	}
