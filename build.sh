@@ -100,6 +100,18 @@ need_test_browser() {
   { has Xvfb && has openbox && has xdotool; } || from_apt xvfb openbox xdotool || fail "install Xvfb, openbox and xdotool"
 }
 
+# The test of a remote agent runs an sshd of its own. Installing the server would start a service, so it is only unpacked.
+need_ssh() {
+  { has ssh && has ip && has unshare && has nsenter; } || from_apt openssh-client iproute2 util-linux ||
+    fail "install OpenSSH's client, iproute2 and util-linux"
+  export PI_BROWSER_TEST_SSHD=${PI_BROWSER_TEST_SSHD:-$(PATH=$PATH:/usr/sbin command -v sshd || true)}
+  [ -n "$PI_BROWSER_TEST_SSHD" ] && return
+  PI_BROWSER_TEST_SSHD=$tools/sshd/usr/sbin/sshd
+  unpack_from_apt "$tools/sshd" openssh-server libwrap0 || fail "install OpenSSH's server, or name its sshd in PI_BROWSER_TEST_SSHD"
+  export PI_BROWSER_TEST_SSHD_LIBRARIES
+  PI_BROWSER_TEST_SSHD_LIBRARIES=$(echo "$tools"/sshd/usr/lib/*-linux-*)
+}
+
 # Unpacks Debian's packages into a folder, without installing them.
 unpack_from_apt() (
   folder=$1
@@ -348,6 +360,7 @@ case ${1:-build} in
     shift
     cd "$root"
     prepare_tests
+    case " $* " in "  " | *remote* | *...*) need_ssh ;; esac
     case " $* " in
       "  ") test_all ;;
       *" -race "*) go_test_race "$@" ;;

@@ -111,6 +111,9 @@ func (e *engine) handle(ctx context.Context, f wire.Frame) {
 }
 
 func (e *engine) dispatch(ctx context.Context, f wire.Frame) error {
+	if f.Remote && (f.Kind == wire.KindEvent || f.Kind == wire.KindNotice) {
+		return fmt.Errorf("a relay cannot send a frame of kind %q", f.Kind)
+	}
 	switch f.Kind {
 	case wire.KindCall:
 		return e.call(ctx, f)

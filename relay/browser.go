@@ -15,6 +15,8 @@ import (
 const (
 	cancelTimeout = 3 * time.Second // for a core to confirm that it has stopped a cancelled call
 	maxIdentity   = 4 << 10
+	// A slow link gets this long to work off what ssh has buffered.
+	maxSilence = 20 * time.Second
 )
 
 // Call ids start from the clock, so that a reply meant for an earlier relay never matches a call of this one.
@@ -45,6 +47,9 @@ func (s *Server) serveBrowser(ctx context.Context, conn link.Conn, peer link.Gre
 	life, end := context.WithCancel(context.Background())
 	b := &Browser{Peer: peer, server: s, conn: conn, life: life, open: map[uint64]forwarded{}}
 	s.update(func() { s.browsers[b] = true })
+	if peer.Remote {
+		go conn.CloseWhenSilent(life, maxSilence)
+	}
 	conn.Serve(ctx, func(f wire.Frame) error { return s.fromBrowser(b, f) })
 	s.update(func() { delete(s.browsers, b) })
 	end()

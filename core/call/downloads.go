@@ -19,6 +19,8 @@ import (
 func DescribeDownload(e download.Entry) string {
 	name := fmt.Sprintf("Download %d %s", e.Number, quote.String(cmp.Or(e.Name, e.URL), 200))
 	switch arrived := e.Total > 0 && e.Received == e.Total; {
+	case e.Uncopied:
+		return fmt.Sprintf("%s is complete, %s, on the browser's machine", name, wording.Size(e.Received))
 	case e.State == port.Downloaded:
 		// Tidying white space, as for a page's text, would make it another path.
 		return fmt.Sprintf("%s is complete, %s: %s", name, wording.Size(e.Received), quote.Defuse(e.Path))
@@ -47,7 +49,9 @@ func (c *Call) SayDownload(e download.Entry) {
 		return
 	}
 	c.Downloads().MarkReported(e, download.Ended)
-	if e.State == port.Downloaded {
+	if e.Uncopied {
+		c.Say(`browser_download {"action": "wait", "id": %d} copies it to yours.`, e.Number)
+	} else if e.State == port.Downloaded {
 		c.ListFile(wire.FileInfo{Path: e.Path})
 	}
 }
@@ -80,7 +84,7 @@ func (p *PageCall) reportDownloads(ctx context.Context) int {
 		}
 		told++
 		if told <= listed {
-			p.SayDownload(e)
+			p.SayDownload(p.copyIfSmall(ctx, e))
 		}
 		log.MarkReported(e, download.Begun)
 	}
@@ -101,4 +105,10 @@ const (
 )
 
 // Downloads returns those of the session.
-func (c *Call) Downloads() *download.Log { return c.Browser.Downloads.Of(c.Session.ID) }
+func (c *Call) Downloads() *download.Log {
+	log := c.Browser.Downloads.Of(c.Session.ID)
+	if c.Frame.Remote {
+		log.MarkRemote()
+	}
+	return log
+}

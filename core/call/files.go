@@ -10,7 +10,7 @@ import (
 )
 
 // Files reaches the local files that the call's arguments name.
-func (c *Call) Files() port.Files { return c.Browser.Port.Files(c.Frame.ID) }
+func (c *Call) Files() port.Files { return c.Browser.Port.Files(c.Frame) }
 
 // SaveFile has content written at the path or, without one, in the output folder under a name like the given one. It returns where.
 func (c *Call) SaveFile(ctx context.Context, to Saving, name string, content []byte) (string, error) {

@@ -35,6 +35,9 @@ func (c *Call) AdmitFileURL(ctx context.Context, url string, userRequested bool)
 
 // AdmitShownFiles refuses a tab that has loaded a secret file, as a frame or as a part of one, however it came there.
 func (p *PageCall) AdmitShownFiles(ctx context.Context) error {
+	if p.Frame.Remote && Paths(p.Page.Loading().URL) != nil { // even if it has passed for the side panel
+		return errRemoteFile
+	}
 	return p.Page.AdmitFiles(func(url string, top bool) error {
 		if top && p.UserRequested {
 			p.Tab.RequestedFile = url
@@ -68,11 +71,18 @@ func (p *PageCall) withholdSecretFiles(ctx context.Context, failure error) error
 	return refusal
 }
 
-// Classify fails if the relay cannot tell. It finds no secret for the side panel, which has no relay to ask:
+var errRemoteFile = wire.Errorf(wire.Denied, "The browser is on another machine, whose files are closed to you, so no file: page can be opened or shown. "+
+	"To show a file of yours, serve it over http and have the user forward that port.")
+
+// Classify fails if the relay cannot tell, as one on another machine never can.
+// It finds no secret for the side panel, which has no relay to ask:
 // its calls and their replies are a person's, who can open any file in the browser anyway.
 func (c *Call) Classify(ctx context.Context, paths []string, within bool) (wire.Secret, error) {
 	if len(paths) == 0 || c.Frame.Local {
 		return "", nil
+	}
+	if c.Frame.Remote {
+		return "", errRemoteFile
 	}
 	return c.Files().Classify(ctx, paths, within)
 }

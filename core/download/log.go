@@ -32,6 +32,8 @@ type Entry struct {
 	Number int // counts within the session
 	Tab    int // 0 for one that was started from a URL
 	Stage  Stage
+	// Uncopied says that it is complete on the browser's machine, and not yet on the agent's. It then has no Path.
+	Uncopied bool
 
 	action    int
 	discarded bool
@@ -47,6 +49,14 @@ type Log struct {
 	last    int
 	actions int
 	screen  func(url string) error
+	remote  bool // the session's agent is on another machine
+}
+
+// MarkRemote records that the session's agent cannot reach the browser's download folder.
+func (l *Log) MarkRemote() {
+	l.t.mu.Lock()
+	defer l.t.mu.Unlock()
+	l.remote = true
 }
 
 // discard stops and removes a download, unless reason is nil. The lock must be held.
@@ -100,6 +110,11 @@ func (l *Log) MarkReported(e Entry, stage Stage) {
 
 // Moved records where a download's file now is.
 func (l *Log) Moved(e Entry, path string) Entry { return l.change(e, func(e *Entry) { e.Path = path }) }
+
+// Copied records the copy of a download on the agent's machine. From now on that is its file, with times by that machine's clock.
+func (l *Log) Copied(e Entry, file wire.FileInfo) Entry {
+	return l.change(e, func(e *Entry) { e.Uncopied, e.Path, e.Started, e.Ended = false, file.Path, file.Modified, file.Modified })
+}
 
 // Acted ends an action. The downloads of which no reply has told count as its own.
 func (l *Log) Acted() {
@@ -162,6 +177,9 @@ func (l *Log) Refresh(ctx context.Context, e Entry) (Entry, error) {
 		default:
 			now.Name = cmp.Or(now.Name, e.Name)
 			e.Download = *now
+			if l.remote && e.State == port.Downloaded {
+				e.Uncopied, e.Path = true, ""
+			}
 		}
 	}), nil
 }

@@ -14,6 +14,7 @@ const (
 	OpStartDownload  = "downloads.start" // of URL, as the signed-in user; the result is its id
 	OpGetDownload    = "downloads.get"   // null if the browser has forgotten it
 	OpCancelDownload = "downloads.cancel"
+	OpReadDownload   = "downloads.read" // part of a complete one's file, as bytes. Only the extension has it
 )
 
 // Events about downloads, whose body is a Download.
@@ -59,4 +60,15 @@ func (d Download) File() wire.FileDownload {
 // Download returns a download, or nil if the browser has forgotten it.
 func (p *Port) Download(ctx context.Context, id string) (*Download, error) {
 	return Ask[*Download](ctx, p, OpGetDownload, Params{Key: id})
+}
+
+// ReadDownload returns up to wire.FileChunk bytes of a complete download's file, from start.
+func (p *Port) ReadDownload(ctx context.Context, id string, start int64) ([]byte, error) {
+	var chunk blob
+	err := p.request(ctx, operation(OpReadDownload, struct {
+		Key    string `json:"key"`
+		Start  int64  `json:"start"`
+		Length int    `json:"length"`
+	}{id, start, wire.FileChunk}), &chunk)
+	return chunk, err
 }

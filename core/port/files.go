@@ -13,13 +13,16 @@ import (
 type Files struct {
 	port *Port
 	call uint64
+
+	// Remote says that the files are on another machine than the browser, where their paths mean other files.
+	Remote bool
 }
 
 // Files returns the file work of a call.
-func (p *Port) Files(call uint64) Files { return Files{p, call} }
+func (p *Port) Files(call wire.Frame) Files { return Files{p, call.ID, call.Remote} }
 
 func (f Files) ask(ctx context.Context, method string, request wire.FileRequest, content []byte, result any) error {
-	frame := wire.Frame{Kind: wire.KindFile, Method: method, Call: f.call, Body: wire.JSON(request), Blob: content}
+	frame := wire.Frame{Kind: wire.KindFile, Method: method, Call: f.call, Body: wire.JSON(request), Blob: content, Remote: f.Remote}
 	err := f.port.request(ctx, frame, result)
 	if Refused(err) {
 		verb := cmp.Or(map[string]string{wire.FileStat: "use", wire.FileSecrets: "read", wire.FileClassify: "check"}[method], method)
@@ -110,26 +113,34 @@ func (f Files) Occupant(ctx context.Context, to Destination) (info wire.FileInfo
 
 // Write stores content all at once. Private content must fit a frame.
 func (f Files) Write(ctx context.Context, to Destination, content []byte) (wire.FileInfo, error) {
-	request, chunk := wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace, Private: to.Private}, wire.FileChunk
+	return f.WriteFrom(ctx, to, int64(len(content)), func(start, end int64) ([]byte, error) { return content[start:end], nil })
+}
+
+// WriteFrom is Write for content of that size which read gives a chunk at a time. If read fails, nothing is stored.
+func (f Files) WriteFrom(ctx context.Context, to Destination, size int64, read func(start, end int64) ([]byte, error)) (wire.FileInfo, error) {
+	request, step := wire.FileRequest{Path: to.Path, Name: to.Name, Replace: to.Replace, Private: to.Private}, int64(wire.FileChunk)
 	if to.Private {
-		chunk = len(content)
+		step = size
 	}
 	var written wire.FileInfo
-	for {
-		size := min(len(content), chunk)
-		request.More = size < len(content)
-		var answer wire.FileInfo
-		if err := f.ask(ctx, wire.FileWrite, request, content[:size], &answer); err != nil {
+	for start := int64(0); ; start += step {
+		chunk, err := read(start, min(start+step, size))
+		if err != nil {
 			return wire.FileInfo{}, err
 		}
-		written.Path = answer.Path
+		request.More = start+step < size
+		var answer wire.FileInfo
+		if err := f.ask(ctx, wire.FileWrite, request, chunk, &answer); err != nil {
+			return wire.FileInfo{}, err
+		}
+		written.Path, written.Modified = answer.Path, answer.Modified
 		if !request.Append {
 			written.Exists = answer.Exists
 		}
 		if !request.More {
 			return written, nil
 		}
-		request, content = wire.FileRequest{Path: written.Path, Append: true}, content[size:]
+		request = wire.FileRequest{Path: written.Path, Append: true}
 	}
 }
 

@@ -27,7 +27,12 @@ type Port struct {
 
 	mu      sync.Mutex
 	lastID  uint64
-	pending map[uint64]chan answer
+	pending map[uint64]pending
+}
+
+type pending struct {
+	answered chan answer
+	remote   bool // the request went to a relay on another machine
 }
 
 type answer struct {
@@ -37,16 +42,16 @@ type answer struct {
 
 // New returns a port that sends its requests through send. Their results must be passed to Deliver.
 func New(send func(wire.Frame)) *Port {
-	return &Port{send: send, pending: map[uint64]chan answer{}}
+	return &Port{send: send, pending: map[uint64]pending{}}
 }
 
-// Deliver hands a result to the request that waits for it, if it still does.
+// Deliver hands a result to the request that waits for it, if it still does. A remote relay can answer only what it was asked.
 func (p *Port) Deliver(result wire.Frame) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if waiting := p.pending[result.ID]; waiting != nil {
+	if waiting, found := p.pending[result.ID]; found && waiting.remote == result.Remote {
 		delete(p.pending, result.ID)
-		waiting <- answer{result, time.Now()}
+		waiting.answered <- answer{result, time.Now()}
 	}
 }
 
@@ -62,7 +67,7 @@ func (p *Port) Start(request wire.Frame) Await {
 	p.mu.Lock()
 	p.lastID++
 	request.ID = p.lastID
-	p.pending[request.ID] = answered
+	p.pending[request.ID] = pending{answered, request.Remote}
 	p.mu.Unlock()
 	p.send(request)
 

@@ -218,6 +218,12 @@ func (c *check) download(ctx context.Context, step *call.Call) error {
 	if err != nil || e.State != port.Downloaded {
 		return cmp.Or(err, missing("its file has not arrived. %s.", call.DescribeDownload(e)))
 	}
+	if e.Uncopied {
+		told = false
+		if e, _, err = step.CopyDownload(ctx, e, call.Saving{}); err != nil {
+			return err
+		}
+	}
 	if !told {
 		step.SayDownload(e)
 	}

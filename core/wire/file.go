@@ -13,6 +13,9 @@ const (
 // FileChunk is the most that one frame carries of a file, in bytes.
 const FileChunk = 1 << 20
 
+// MaxWrite is the size of the largest file that a call can write, in bytes.
+const MaxWrite = 1 << 30
+
 // FileRequest says which file, and what of it.
 type FileRequest struct {
 	// Path is one that the call named, or the answer to the first chunk of a write.

@@ -96,6 +96,9 @@ type Frame struct {
 	// Local says that a call comes from one of the extension's own pages, and so from a person.
 	// It is not part of the CBOR, so nothing that arrives over a socket can claim it. Only a Stream carries it.
 	Local bool `cbor:"-"`
+	// Remote says that a frame comes from a relay on another machine, which must not reach the browser's disk.
+	// It travels as Local does, so that relay cannot leave it out.
+	Remote bool `cbor:"-"`
 }
 
 // Envelope says who makes a call and where it should go.

@@ -12,8 +12,11 @@ import (
 // ErrBadFrame marks a frame that was skipped. The stream is still usable.
 var ErrBadFrame = errors.New("bad frame")
 
-// localBit is set in the length of a frame that is Local.
-const localBit = 1 << 31
+// These are set in the length of a frame that is Local or Remote.
+const (
+	localBit  = 1 << 31
+	remoteBit = 1 << 30
+)
 
 // Stream carries frames over bytes, each after its length as four big-endian bytes.
 // One goroutine may read while any number write.
@@ -36,7 +39,7 @@ func (s *Stream) Read() (Frame, error) {
 		return Frame{}, err
 	}
 	length := binary.BigEndian.Uint32(prefix[:])
-	size := int64(length &^ localBit)
+	size := int64(length &^ (localBit | remoteBit))
 	if size > MaxFrame {
 		if _, err := io.CopyN(io.Discard, s.in, size); err != nil {
 			return Frame{}, err
@@ -51,7 +54,7 @@ func (s *Stream) Read() (Frame, error) {
 	if err != nil {
 		return Frame{}, fmt.Errorf("%w: %w", ErrBadFrame, err)
 	}
-	f.Local = length&localBit != 0
+	f.Local, f.Remote = length&localBit != 0, length&remoteBit != 0
 	return f, nil
 }
 
@@ -64,6 +67,9 @@ func (s *Stream) Write(f Frame) error {
 	length := uint32(len(data))
 	if f.Local {
 		length |= localBit
+	}
+	if f.Remote {
+		length |= remoteBit
 	}
 	framed := binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(data)), length)
 	s.writing.Lock()

@@ -5,8 +5,9 @@ import { delay } from "./promises.ts";
 import { Process } from "./wasi.ts";
 
 const RESTART_DELAY_MS = 200;
-/** Set in a frame's length, which no relay can reach, it says that the frame comes from one of our pages. */
+/** Set in a frame's length, which no relay can reach, these say that it comes from one of our pages, or from another machine. */
 const LOCAL = 2 ** 31;
+const REMOTE = 2 ** 30;
 
 /** Answers a request with what work gives or throws. It reaches the run of the core that asked, and never a later one. */
 export type Answer = (request: Frame, work: Promise<unknown>) => void;
@@ -62,6 +63,11 @@ export class Core {
 
   sendLocal(frame: Frame): void {
     writeFrame(this.#process, encodeFrame(frame), LOCAL);
+  }
+
+  sendRelayed(frame: Uint8Array, remote: boolean): void {
+    // A longer one could spell a flag with its length.
+    if (frame.length <= MAX_FRAME) writeFrame(this.#process, frame, remote ? REMOTE : 0);
   }
 
   /** Carries out port.OpRenew. It must be called while the core writes that request. */

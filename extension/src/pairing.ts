@@ -47,13 +47,15 @@ export const isListening = ({ port }: Pairing): Promise<boolean> =>
 
 /** Reads what `pi-browser pair` prints. A terminal may have wrapped it, and more than the code may have been copied. */
 function parseCode(code: string): Pairing {
-  const [, port, secret] = /pibrowser_(\d{4,5})_(\w{32,}?)_end/.exec(code.replace(/\s/g, "")) ?? [];
+  const [, remote, port, secret] = /pibrowser_(remote_)?(\d{4,5})_(\w{32,}?)_end/.exec(code.replace(/\s/g, "")) ?? [];
   if (!secret || Number(port) > 65535) throw new Error(text("pairMalformed"));
-  return { port: Number(port), secret };
+  return { port: Number(port), secret, ...(remote && { remote: true }) };
 }
 
 async function checkPairing(pairing: Pairing): Promise<void> {
-  if (!(await isListening(pairing))) throw new Error(text("pairNoRelay", pairing.port));
+  if (!(await isListening(pairing))) {
+    throw new Error(text(pairing.remote ? "pairNoForward" : "pairNoRelay", pairing.port));
+  }
   const socket = new WebSocket(linkUrl(pairing));
   const version = chrome.runtime.getManifest().version;
   await runLink(socket, pairing, { role: "client", version, onOpen: () => socket.close(), onFrame() {} }).catch(() => {
@@ -66,7 +68,8 @@ export async function pair(code: string): Promise<void> {
   const pairing = parseCode(code);
   await checkPairing(pairing);
   const folder = await folderPairing();
-  if (folder?.secret === pairing.secret && folder.port === pairing.port) await chrome.storage.local.remove(KEY);
+  const same = folder?.secret === pairing.secret && folder.port === pairing.port && folder.remote === pairing.remote;
+  if (same) await chrome.storage.local.remove(KEY);
   else await store(pairing);
 }
 

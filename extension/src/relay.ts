@@ -13,7 +13,7 @@ const ALL_SITES = { origins: ["http://*/*", "https://*/*"] };
 export interface RelayListener {
   onUp(): void;
   onDown(): void;
-  onFrame(frame: Uint8Array): void;
+  onFrame(frame: Uint8Array, remote: boolean): void;
   onState(link: Link): void;
 }
 
@@ -81,7 +81,7 @@ export class RelayLink {
           this.#listener.onUp();
           this.#enter("connected", pairing.port);
         },
-        onFrame: (frame) => this.#listener.onFrame(frame),
+        onFrame: (frame) => this.#listener.onFrame(frame, !!pairing.remote),
       });
     } catch {
       return this.#enter("refused", pairing.port);

@@ -26,7 +26,7 @@ const pages = new PageCalls({ send: (frame) => core.sendLocal(frame), pairingCha
 const relay = new RelayLink({
   onUp: () => core.report("link.up"),
   onDown: () => core.report("link.down"),
-  onFrame: (frame) => core.send(frame),
+  onFrame: (frame, remote) => core.sendRelayed(frame, remote),
   onState: (link) => {
     showLink(link);
     tellPages({ link });

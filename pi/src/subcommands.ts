@@ -90,7 +90,7 @@ export const SUBCOMMANDS: Subcommand[] = [
   { name: "mine", description: "Turn back to your own browser", run: mine },
   { name: "connect", description: "Connect now, or again after disconnect", run: connect },
   { name: "disconnect", description: "Tidy, and keep Pi out of the browser", run: disconnect },
-  { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
+  { name: "setup", takes: "remote|local", description: "Write the extension and say how to load it", run: setup },
   {
     name: "doctor",
     description: "Check each link from Pi to the browser",
@@ -167,6 +167,14 @@ async function disconnect({ session, ctx }: Invocation): Promise<Output> {
   const tidied = await session.disconnect(ctx);
   const off = "Disconnected. Browser tools stay off in this session until /chrome connect.";
   return { ok: tidied?.ok ?? true, text: tidied ? `${tidied.text}\n${off}` : off };
+}
+
+async function setup({ argument }: Invocation): Promise<Output> {
+  if (!argument) return runBinary(["setup"]);
+  if (!["remote", "local"].includes(argument)) {
+    return { ok: false, text: "/chrome setup takes nothing, or where the browser is: remote or local." };
+  }
+  return runBinary(["setup", `--${argument}`]);
 }
 
 async function uninstall({ session, ctx, argument }: Invocation): Promise<Output> {

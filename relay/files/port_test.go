@@ -21,7 +21,7 @@ func filesOf(dir, args string) port.Files {
 	var p *port.Port
 	serve := storeIn(dir).For(context.Background(), callOf(dir, args))
 	p = port.New(func(request wire.Frame) { p.Deliver(serve(request)) })
-	return p.Files(1)
+	return p.Files(wire.Frame{ID: 1})
 }
 
 func storeIn(dir string) Store { return Store{Output: filepath.Join(dir, "output")} }

@@ -168,9 +168,6 @@ func (t target) explain(err error) error {
 	return err
 }
 
-// A core holds a file in its own memory before it writes it, so none comes near this size.
-const maxDraft = 1 << 30
-
 // draft is a file whose chunks are arriving. They wait in memory, so that a call that ends early, however it does, leaves nothing on the disk.
 type draft struct {
 	target
@@ -191,8 +188,8 @@ func (j *job) write(request wire.FileRequest, chunk []byte) (wire.FileInfo, erro
 		return j.extend(request.Path, chunk)
 	}
 	d.chunks, d.size = append(d.chunks, chunk), d.size+len(chunk)
-	if d.size > maxDraft {
-		return wire.FileInfo{}, fmt.Errorf("it is over %d MB", maxDraft>>20)
+	if d.size > wire.MaxWrite {
+		return wire.FileInfo{}, fmt.Errorf("it is over %d MB", wire.MaxWrite>>20)
 	}
 	if request.More {
 		j.draft = d
@@ -207,7 +204,11 @@ func (j *job) write(request wire.FileRequest, chunk []byte) (wire.FileInfo, erro
 	}
 	j.written = d.real
 	j.record().add(d.real)
-	return d.info(), nil
+	info := d.info()
+	if stored, err := os.Stat(d.real); err == nil {
+		info.Modified = stored.ModTime().UnixMilli() // the copy of a download is known by it, if it is moved later
+	}
+	return info, nil
 }
 
 // extend adds a chunk to the file that the call wrote last. The protocol does not oblige a core to say that more follows.

@@ -61,5 +61,24 @@ func (c Conn) Send(f wire.Frame) {
 	}
 }
 
+// CloseWhenSilent pings the peer until ctx ends, and closes the connection if an answer takes longer than patience.
+// A forwarded port stays open at this end when the network behind it goes. Someone must be reading meanwhile.
+func (c Conn) CloseWhenSilent(ctx context.Context, patience time.Duration) {
+	defer c.Close()
+	for {
+		waiting, cancel := context.WithTimeout(ctx, patience)
+		err := c.socket.Ping(waiting)
+		cancel()
+		if err != nil {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(patience / 4):
+		}
+	}
+}
+
 // Close ends the connection at once.
 func (c Conn) Close() { _ = c.socket.CloseNow() }

@@ -42,6 +42,8 @@ var ErrImpostor = errors.New("the program on that port is not this home's relay"
 type Pairing struct {
 	Port   int    `json:"port"`
 	Secret string `json:"secret"`
+	// Remote says that the user's browser is on another machine, and reaches the relay through a forwarded port.
+	Remote bool `json:"remote,omitzero"`
 }
 
 // Address is the only address the relay listens on, and the only Host it answers to.
@@ -62,6 +64,7 @@ type Greeting struct {
 	Role     string `json:"role,omitempty"`
 	Version  string `json:"version,omitempty"`
 	Protocol int    `json:"protocol,omitzero"`
+	Remote   bool   `json:"remote,omitzero"` // as the extension's own copy of the pairing has it
 }
 
 func (c Conn) greet(kind wire.Kind, g Greeting) { c.Send(wire.Frame{Kind: kind, Body: wire.JSON(g)}) }

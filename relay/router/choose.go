@@ -92,6 +92,9 @@ func (r *Router) noBrowser(session, named string) error {
 	if len(others) > 0 {
 		return wire.Errorf(wire.NoBrowser, "%s To use another, call browser_status {\"browser\": ID}:\n%s", cause, r.describeAll(others))
 	}
+	if r.pairing.Remote {
+		return wire.Errorf(wire.NoBrowser, "%s The user's browser is on another machine. The user must %s.", cause, HowToForward(r.pairing))
+	}
 	return wire.Errorf(wire.NoBrowser, "%s %s", cause, r.howToConnect())
 }
 

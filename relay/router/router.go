@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/wire"
 	"pi-browser/relay"
 	"pi-browser/relay/home"
+	"pi-browser/relay/link"
 )
 
 // How long a browser gets to turn up after the relay starts, or after it drops out. Extensions look at least once a second.
@@ -19,6 +20,7 @@ const joinGrace = 3 * time.Second
 // Router is a relay.Router. It is safe for concurrent use.
 type Router struct {
 	home    home.Home
+	pairing link.Pairing
 	started time.Time
 
 	mu        sync.Mutex
@@ -33,20 +35,27 @@ type connection struct {
 	id, browserID string
 	// warned holds the sessions that have been told that its version is not the relay's.
 	warned map[string]bool
+	// mispaired says that it is on another machine, and does not know.
+	mispaired bool
+	// doubted says that another connection has its id, so that it may be dead.
+	doubted bool
 }
 
-// checkProtocol refuses a browser that would misread the relay's frames.
+// checkProtocol refuses a browser that would misread the relay's frames, or the paths in them.
 func (c *connection) checkProtocol() error {
-	if c.Peer.Compatible() {
-		return nil
+	switch {
+	case !c.Peer.Compatible():
+		return wire.Errorf(wire.Unsupported, "%s", c.Peer.ExtensionAdvice())
+	case c.mispaired:
+		return errMispaired
 	}
-	return wire.Errorf(wire.Unsupported, "%s", c.Peer.ExtensionAdvice())
+	return nil
 }
 
 // New reads the home's record of browsers and choices.
-func New(h home.Home) (*Router, error) {
+func New(h home.Home, pairing link.Pairing) (*Router, error) {
 	stored, err := loadRecord(h)
-	r := &Router{home: h, started: time.Now(), record: stored, connected: map[string]*connection{}, left: map[string]time.Time{}}
+	r := &Router{home: h, pairing: pairing, started: time.Now(), record: stored, connected: map[string]*connection{}, left: map[string]time.Time{}}
 	r.joined = sync.NewCond(&r.mu)
 	return r, err
 }
@@ -65,6 +74,7 @@ func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 		earlier.Close()
 		r.admit(b, identity)
 	default:
+		earlier.doubted = true
 		go r.resolveDuplicate(earlier, b, identity)
 	}
 }
@@ -73,6 +83,7 @@ func (r *Router) Joined(b *relay.Browser, identity wire.Identity) {
 func (r *Router) resolveDuplicate(earlier *connection, later *relay.Browser, identity wire.Identity) {
 	ctx, cancel := context.WithTimeout(context.Background(), statusTimeout)
 	defer cancel()
+	defer r.endDoubt(earlier)
 	own := wire.Envelope{Session: "relay", Client: wire.ClientCLI}
 	if earlier.Forward(ctx, ownCall(own, wire.ToolStatus))().Reply().OK {
 		if !later.Forward(ctx, ownCall(own, wire.Reidentify))().Reply().OK {
@@ -86,6 +97,13 @@ func (r *Router) resolveDuplicate(earlier *connection, later *relay.Browser, ide
 	if !later.Gone() {
 		r.admit(later, identity)
 	}
+}
+
+func (r *Router) endDoubt(c *connection) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	c.doubted = false
+	r.joined.Broadcast()
 }
 
 func ownCall(envelope wire.Envelope, method string) *relay.Call {
@@ -103,7 +121,7 @@ func (r *Router) admit(b *relay.Browser, identity wire.Identity) {
 	known.Identity, known.Seen = identity, time.Now()
 	if earlier := r.connected[id]; earlier == nil || earlier.Browser != b {
 		known.Generation++
-		r.connected[id] = &connection{b, rand.Text()[:12], id, map[string]bool{}}
+		r.connected[id] = &connection{Browser: b, id: rand.Text()[:12], browserID: id, warned: map[string]bool{}, mispaired: r.isMispaired(b, identity)}
 		r.deliverMissed(known, r.connected[id])
 	}
 	if identity.Session != "" {
@@ -203,12 +221,20 @@ func (r *Router) await(ctx context.Context, expected func() []string) {
 		r.joined.Broadcast()
 	}
 	defer context.AfterFunc(ctx, wake)()
+	began := time.Now()
 	for ctx.Err() == nil {
 		var wait time.Duration
-		for _, id := range expected() {
-			if r.connected[id] == nil {
+		ids := expected()
+		for _, id := range ids {
+			switch c := r.connected[id]; {
+			case c == nil:
 				wait = max(wait, time.Until(r.started.Add(joinGrace)), time.Until(r.left[id].Add(joinGrace)))
+			case c.doubted:
+				wait = max(wait, statusTimeout)
 			}
+		}
+		if r.pairing.Remote && len(ids) > 0 && len(r.onlyConnected(ids)) == 0 { // the port may have been forwarded only just now
+			wait = max(wait, time.Until(began.Add(joinGrace)))
 		}
 		if wait <= 0 {
 			return

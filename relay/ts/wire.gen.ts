@@ -70,11 +70,13 @@ export interface Greeting {
   role?: string;
   version?: string;
   protocol?: number;
+  remote?: boolean;
 }
 
 export interface Pairing {
   port: number;
   secret: string;
+  remote?: boolean;
 }
 
 export interface PauseState {

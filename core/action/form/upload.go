@@ -237,8 +237,10 @@ func (u *uploader) stage(ctx context.Context, frame *page.Frame) (err error) {
 		return err
 	}
 	u.staged = frame
-	if u.byPath, err = u.probe.StagePaths(ctx, u.local.List); u.byPath || err != nil && !port.Refused(err) {
-		return err
+	if !u.local.Source.Remote {
+		if u.byPath, err = u.probe.StagePaths(ctx, u.local.List); u.byPath || err != nil && !port.Refused(err) {
+			return err
+		}
 	}
 	var sent int64
 	for _, file := range u.local.List {

@@ -101,6 +101,10 @@ func (args cdpArgs) Check() error {
 }
 
 func rawCDP(ctx context.Context, c *call.Call, args cdpArgs) error {
+	if c.Frame.Remote { // no list of the commands that can reach a file would stay complete
+		return wire.Errorf(wire.Denied, "The browser is on another machine, and raw commands could reach its files. "+
+			"Use browser_evaluate, or the other tools.")
+	}
 	if args.Params == nil {
 		args.Params = wire.RawJSON("{}")
 	}

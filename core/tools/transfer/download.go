@@ -168,6 +168,9 @@ func followDownload(ctx context.Context, c *call.Call, e download.Entry, deadlin
 
 // moveDownload moves a complete download to its path or, without one, to the output folder.
 func moveDownload(ctx context.Context, c *call.Call, e download.Entry, to call.Saving) (download.Entry, wire.FileInfo, error) {
+	if e.Uncopied {
+		return c.CopyDownload(ctx, e, to)
+	}
 	moved, err := c.Files().Move(ctx, e.File(), to.Destination(e.Name))
 	if err != nil {
 		c.SayDownload(e) // where it still is
@@ -176,10 +179,10 @@ func moveDownload(ctx context.Context, c *call.Call, e download.Entry, to call.S
 	return c.Downloads().Moved(e, moved.Path), moved, nil
 }
 
-// deliverDownload replies with a complete download, which is moved only if there is a path.
+// deliverDownload replies with a complete download, which is moved only if there is a path, or if the agent cannot reach it.
 func deliverDownload(ctx context.Context, c *call.Call, e download.Entry, to call.Saving) (err error) {
 	file := wire.FileInfo{Path: e.Path}
-	if to.Path != "" {
+	if to.Path != "" || e.Uncopied {
 		if e, file, err = moveDownload(ctx, c, e, to); err != nil {
 			return err
 		}

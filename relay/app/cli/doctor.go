@@ -85,7 +85,7 @@ func (d *diagnosis) checkPairing() bool {
 	if info, statErr := os.Stat(path); statErr == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		err = fmt.Errorf("other users can read %s", path)
 	}
-	d.note("pairing", fmt.Sprintf("port %d", pairing.Port), err, "chmod 600 that file")
+	d.note("pairing", fmt.Sprintf("port %d", pairing.Port)+when(pairing.Remote, ", for a browser on another machine"), err, "chmod 600 that file")
 	return true
 }
 
@@ -161,7 +161,9 @@ func (d *diagnosis) checkBrowsers(relay *client.Client) {
 	} else {
 		d.checkExtension()
 	}
-	if len(status.Browsers) == 0 {
+	if pairing, _ := d.home.Pairing(); len(status.Browsers) == 0 && pairing.Remote { // it has been read once
+		d.note("browser", "", fmt.Errorf("none is connected"), router.HowToForward(pairing))
+	} else if len(status.Browsers) == 0 {
 		d.note("browser", "", fmt.Errorf("none is connected"),
 			"start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+
 				d.home.ExtensionDir()+" and turned on. If its toolbar button has a red !, click that")

@@ -13,12 +13,13 @@ import (
 	"pi-browser/relay/app/daemon"
 	"pi-browser/relay/files"
 	"pi-browser/relay/home"
+	"pi-browser/relay/router"
 	"pi-browser/relay/unpacked"
 )
 
 func maintenanceCommands() []*cli.Command {
 	return append([]*cli.Command{
-		command("setup", "", "Write the paired extension, and say how to load it.", 0, 0, setup),
+		withFlags(command("setup", "", "Write the paired extension, and say how to load it.", 0, 0, setup), placeFlags()...),
 		command("pair", "", "Print the code that pairs an extension from a store, or an unpaired one.", 0, 0, pair),
 		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
 		command("serve", "", "Run the relay in the foreground.", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
@@ -53,6 +54,9 @@ func setup(in invocation) error {
 	if err != nil {
 		return usageError{err}
 	}
+	if err := placeBrowser(in); err != nil {
+		return err
+	}
 	pairing, err := in.home.Pairing()
 	if err != nil {
 		return err
@@ -74,15 +78,23 @@ func setup(in invocation) error {
 		return err
 	}
 	dir := in.home.ExtensionDir()
-	in.print(fmt.Sprintf(setupText, cmp.Or(pathKeys[runtime.GOOS], "Ctrl+L"), dir), struct {
+	text := fmt.Sprintf(setupText, cmp.Or(pathKeys[runtime.GOOS], "Ctrl+L"), dir)
+	if pairing.Remote {
+		text = remoteSetupText(dir, pairing)
+	}
+	in.print(text, struct {
 		ExtensionDir string `json:"extensionDir"`
 		Port         int    `json:"port"`
-	}{dir, pairing.Port})
+		Remote       bool   `json:"remote,omitzero"`
+	}{dir, pairing.Port, pairing.Remote})
 	return nil
 }
 
 // pair prints the code that extension/src/pairing.ts reads. It is one word, so that a double click selects it.
 func pair(in invocation) error {
+	if err := placeBrowser(in); err != nil {
+		return err
+	}
 	relay, err := daemon.Connect(in.ctx, in.home) // the extension tries the code before it keeps it
 	if err != nil {
 		return err
@@ -94,9 +106,10 @@ func pair(in invocation) error {
 	}
 	if !in.Bool("json") { // on stderr, so that the code can be piped to the clipboard
 		fmt.Fprint(os.Stderr, "Click pi-browser in the browser's toolbar, and paste this code there.\n",
-			"It holds your pairing secret, so put it nowhere else.\n\n")
+			"It holds your pairing secret, so put it nowhere else.\n\n",
+			when(pairing.Remote, "It is for a browser on another machine. First forward the port from there, as with:\n"+router.ForwardCommand(pairing)+"\n\n"))
 	}
-	code := fmt.Sprintf("pibrowser_%d_%s_end", pairing.Port, pairing.Secret)
+	code := fmt.Sprintf("pibrowser_%s%d_%s_end", when(pairing.Remote, "remote_"), pairing.Port, pairing.Secret)
 	in.print(code, struct {
 		Code string `json:"code"`
 		Port int    `json:"port"`

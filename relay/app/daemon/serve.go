@@ -59,7 +59,7 @@ func Serve(ctx context.Context, h home.Home) error {
 	if err != nil {
 		return err
 	}
-	choices, err := router.New(h)
+	choices, err := router.New(h, pairing)
 	if err != nil {
 		return err
 	}
