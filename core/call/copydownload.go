@@ -49,9 +49,9 @@ func (c *Call) readDownload(ctx context.Context, e download.Entry, start, end in
 	return chunk, err
 }
 
-// copyIfSmall copies an Uncopied download that takes little time. If that fails, the reply offers a wait, which says why.
-func (c *Call) copyIfSmall(ctx context.Context, e download.Entry) download.Entry {
-	if e.Uncopied && e.Received <= smallDownload {
+// copyIfDue copies an Uncopied download that is small, or that a routine waits for. If that fails, the reply offers a wait, which says why.
+func (c *Call) copyIfDue(ctx context.Context, e download.Entry) download.Entry {
+	if e.Uncopied && (e.Received <= smallDownload || c.checks != nil) {
 		e, _, _ = c.CopyDownload(ctx, e, Saving{})
 	}
 	return e

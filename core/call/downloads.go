@@ -84,7 +84,7 @@ func (p *PageCall) reportDownloads(ctx context.Context) int {
 		}
 		told++
 		if told <= listed {
-			p.SayDownload(p.copyIfSmall(ctx, e))
+			p.SayDownload(p.copyIfDue(ctx, e))
 		}
 		log.MarkReported(e, download.Begun)
 	}

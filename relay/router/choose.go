@@ -93,7 +93,7 @@ func (r *Router) noBrowser(session, named string) error {
 		return wire.Errorf(wire.NoBrowser, "%s To use another, call browser_status {\"browser\": ID}:\n%s", cause, r.describeAll(others))
 	}
 	if r.pairing.Remote {
-		return wire.Errorf(wire.NoBrowser, "%s The user's browser is on another machine. The user must %s.", cause, HowToForward(r.pairing))
+		return wire.Errorf(wire.NoBrowser, "%s For it to connect, the user must %s.", cause, HowToForward(r.pairing))
 	}
 	return wire.Errorf(wire.NoBrowser, "%s %s", cause, r.howToConnect())
 }

@@ -24,6 +24,5 @@ func ForwardCommand(pairing link.Pairing) string {
 
 // HowToForward says what the user must do so that a browser on another machine connects.
 func HowToForward(pairing link.Pairing) string {
-	return fmt.Sprintf("start the browser with the paired extension, and forward port %d from its machine to this one, as with `%s`",
-		pairing.Port, ForwardCommand(pairing))
+	return fmt.Sprintf("forward port %d from the browser's machine to this one, as with `%s`", pairing.Port, ForwardCommand(pairing))
 }

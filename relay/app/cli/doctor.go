@@ -162,7 +162,7 @@ func (d *diagnosis) checkBrowsers(relay *client.Client) {
 		d.checkExtension()
 	}
 	if pairing, _ := d.home.Pairing(); len(status.Browsers) == 0 && pairing.Remote { // it has been read once
-		d.note("browser", "", fmt.Errorf("none is connected"), router.HowToForward(pairing))
+		d.note("browser", "", fmt.Errorf("none is connected"), "start it with the paired extension, and "+router.HowToForward(pairing))
 	} else if len(status.Browsers) == 0 {
 		d.note("browser", "", fmt.Errorf("none is connected"),
 			"start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+

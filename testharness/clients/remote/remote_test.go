@@ -63,6 +63,7 @@ func TestAgentOverSSH(t *testing.T) {
 	}{
 		{"uploads", d.testUploads}, {"downloads", d.testDownloads}, {"saved files", d.testSavedFiles}, {"closed disk", d.testClosedDisk},
 		{"cut download", d.testCutDownload}, {"cut upload", d.testCutUpload}, {"MCP", d.testMCP}, {"Pi", d.testPi}, {"code", d.testCode},
+		{"no file access", d.testNoFileAccess},
 	} {
 		if !t.Run(step.name, step.run) {
 			return
@@ -375,4 +376,15 @@ func (d *desk) testCode(t *testing.T) {
 	paste(d.do(t, "pair"))
 	testbrowser.Eventually(t, "the browser", func() bool { return d.try(t, "open", d.url).Status == 0 })
 	d.fails(t, []string{"open", "file://" + d.path("desk.txt")}, "DENIED", "on another machine")
+}
+
+// An extension from a store starts so.
+func (d *desk) testNoFileAccess(t *testing.T) {
+	earlier := rig.Worker(t, d.browser)
+	testbrowser.Eval[any](t, d.browser.Open(t, "chrome://extensions/"), fmt.Sprintf(
+		`chrome.developerPrivate.updateExtensionConfiguration({extensionId: %q, fileAccess: false}).then(() => null)`, rig.Chrome[string](t, d.browser, "chrome.runtime.id")))
+	testbrowser.Eventually(t, "the reloaded extension", func() bool { return rig.Worker(t, d.browser) != earlier && d.try(t, "open", d.url).Status == 0 })
+	d.fails(t, []string{"download", d.url + "small", "denied.txt"}, "Allow access to file URLs")
+	d.do(t, "upload", "input", "small.txt")
+	d.gotUpload(t, small)
 }
