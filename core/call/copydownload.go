@@ -44,7 +44,7 @@ func (c *Call) readDownload(ctx context.Context, e download.Entry, start, end in
 	case port.Refused(err):
 		return nil, wire.Errorf(wire.Unsupported, "Download %d cannot be copied from the browser's machine: %s.", e.Number, quote.Line(err.Error()))
 	case err == nil && int64(len(chunk)) != end-start:
-		return nil, wire.Errorf(wire.NotFound, "The file of download %d has changed on the browser's machine, so it was not copied. Download it again.", e.Number)
+		return nil, wire.Errorf(wire.NotFound, "Download %d has changed on the browser's machine, so it was not copied. Download it again.", e.Number)
 	}
 	return chunk, err
 }

@@ -113,7 +113,9 @@ func (l *Log) Moved(e Entry, path string) Entry { return l.change(e, func(e *Ent
 
 // Copied records the copy of a download on the agent's machine. From now on that is its file, with times by that machine's clock.
 func (l *Log) Copied(e Entry, file wire.FileInfo) Entry {
-	return l.change(e, func(e *Entry) { e.Uncopied, e.Path, e.Started, e.Ended = false, file.Path, file.Modified, file.Modified })
+	return l.change(e, func(e *Entry) {
+		e.Uncopied, e.Path, e.Started, e.Ended = false, file.Path, file.Modified, file.Modified
+	})
 }
 
 // Acted ends an action. The downloads of which no reply has told count as its own.

@@ -72,7 +72,13 @@ export function runLink(socket: Socket, pairing: Pairing, peer: Peer): Promise<v
       const ours = await proof(pairing, "peer", nonce, relayNonce);
       if (stage !== "checking") return;
       stage = "welcome";
-      greet("proof", { proof: ours, role: peer.role, version: peer.version, protocol: PROTOCOL, remote: pairing.remote });
+      greet("proof", {
+        proof: ours,
+        role: peer.role,
+        version: peer.version,
+        protocol: PROTOCOL,
+        remote: pairing.remote,
+      });
     }
 
     socket.binaryType = "arraybuffer";
