@@ -100,9 +100,9 @@ func (l *Log) compare() {
 		return // what it showed before is not known
 	}
 	came := missingFrom(l.before, l.latestTexts())
-	news := withoutRecounts(came, l.before)
+	news, recounted := withoutRecounts(came, l.before, recent)
 	last.Outcome.Came, last.Outcome.Few = sample(news, recent), len(came) <= max(fewTexts, len(l.latestTexts())/4)
-	last.Outcome.Recounted = len(news) < len(came)
+	last.Outcome.Recounted = recounted
 	last.Outcome.Changed = !slices.Equal(l.before, l.latestTexts())
 	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
 	last.Outcome.Edit = editIn(l.latest, recent)
@@ -128,36 +128,54 @@ func missingFrom(others, texts []Text) (missing []Text) {
 	return missing
 }
 
-// withoutRecounts leaves out the texts that differ from an earlier one only in their numbers. None and some are told apart.
-func withoutRecounts(came, before []Text) []Text {
+// withoutRecounts leaves out the texts that differ from an earlier one only in their numbers, unless they were entered.
+// None and some are told apart. It reports whether any was a count, as against a time.
+func withoutRecounts(came, before []Text, recent []Entry) (news []Text, recounted bool) {
 	if !slices.ContainsFunc(came, hasNumber) {
-		return came
+		return came, false
 	}
 	shape := func(t Text) string { return someNumber.ReplaceAllString(t.Value, "#") }
-	known := map[string]bool{}
+	known, said := map[string]bool{}, enteredBy(recent)
 	for _, t := range before {
 		if hasNumber(t) {
 			known[shape(t)] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(came), func(t Text) bool { return hasNumber(t) && known[shape(t)] })
+	for _, t := range came {
+		if !hasNumber(t) || !known[shape(t)] || repeatsAny(t, said) {
+			news = append(news, t)
+		} else if !clock.MatchString(t.Value) {
+			recounted = true
+		}
+	}
+	return news, recounted
 }
 
-var someNumber = regexp.MustCompile(`[1-9]\d*`)
+func enteredBy(entries []Entry) (said []string) {
+	for _, e := range entries {
+		said = append(said, e.Entered()...)
+	}
+	return said
+}
+
+func repeatsAny(t Text, said []string) bool {
+	return slices.ContainsFunc(said, func(text string) bool { return strings.Contains(t.Value, text) })
+}
+
+var (
+	someNumber = regexp.MustCompile(`[1-9]\d*`)
+	clock      = regexp.MustCompile(`\d:\d\d|\d ?(m?s|sec\w*|min\w*)\b|\bago\b|前$`)
+)
 
 func hasNumber(t Text) bool { return strings.ContainsAny(t.Value, "123456789") }
 
 // sample keeps the first texts of each kind, and the first that repeat something of a recent call.
 func sample(texts []Text, recent []Entry) (kept []Text) {
 	const repeating Kind = -1
-	var said []string
-	for _, e := range recent {
-		said = append(said, e.Entered()...)
-	}
-	count := map[Kind]int{}
+	said, count := enteredBy(recent), map[Kind]int{}
 	for _, t := range texts {
 		kind := t.Kind
-		if slices.ContainsFunc(said, func(text string) bool { return strings.Contains(t.Value, text) }) {
+		if repeatsAny(t, said) {
 			kind = repeating
 		}
 		count[kind]++
