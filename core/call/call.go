@@ -56,7 +56,7 @@ func Run(ctx context.Context, browser *session.Browser, f wire.Frame, queued fun
 		c.learnSecrets(ctx)
 		err := c.dispatch(ctx, f.Method, f.Body)
 		if s := gate.StopIn(err); s != nil {
-			return gate.Hold(browser, f.Envelope, s) // records the gate's refusal, or holds the call and asks
+			return gate.Hold(ctx, browser, f.Envelope, s) // records the gate's refusal, or holds the call and asks
 		}
 		return err
 	})()

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"pi-browser/core/download"
 	"pi-browser/core/page"
+	"pi-browser/core/policy/gate"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session"
 	"pi-browser/core/text/wording"
@@ -50,12 +52,31 @@ func (p *PageCall) AnnouncePopups(ctx context.Context, ids []int) (told int) {
 		})
 		if popup, _ := p.Session.View(ctx, id); popup != nil && !onlyFile {
 			told++
+			if p.sayBlockedPopup(ctx, id) {
+				continue
+			}
 			p.noteOutcome(func(o *steplog.Outcome) { o.Popup = id })
 			p.Say("A popup opened; browser_select_tab goes to it:")
 			p.Show(p.Session.Row(*popup))
 		}
 	}
 	return told
+}
+
+// sayBlockedPopup reports whether the rules have stopped a popup. If so, it says that and records the refusal.
+func (p *PageCall) sayBlockedPopup(ctx context.Context, id int) bool {
+	if p.Gate == nil {
+		return false
+	}
+	tab, _ := p.Browser.Port.Tab(ctx, id)
+	if tab == nil {
+		return false
+	}
+	stop := p.Gate.RefusePopup(id, cmp.Or(tab.PendingURL, tab.URL))
+	if stop != nil {
+		p.Say("The page's popup was stopped. %v", gate.Hold(ctx, p.Browser, p.Frame.Envelope, stop))
+	}
+	return stop != nil
 }
 
 // SayDialog tells of the open dialog, if there is one.

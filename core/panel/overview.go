@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/call"
@@ -91,6 +92,9 @@ func clearFinished(_ context.Context, c *call.Call, _ struct{}) error {
 }
 
 func heldTab(tab port.Tab, held ledger.Tab) HeldTab {
+	if tab.URL == "about:blank" && tab.Title == tab.URL || strings.HasPrefix(tab.URL, session.BlankPrefix) {
+		tab.Title, tab.URL = "", "" // the panel has its own word for a blank tab
+	}
 	return HeldTab{
 		ID: tab.ID, Title: activity.Text(tab.Title, 200), URL: mask.Prose(quote.URL(tab.URL)), Site: activity.Site(tab.URL),
 		Claimed: held.Claimed, Taken: held.Taken, Mark: string(held.Mark), Awaiting: mask.Prose(quote.Line(held.Awaiting)),

@@ -67,19 +67,25 @@ func listTools(_ context.Context, c *call.Call, _ struct{}) error {
 	return nil
 }
 
-// GuardView adds what each entry of the lists of sites covers.
+// GuardView adds what each entry of the lists of sites covers, and how a person reads it.
 type GuardView struct {
 	approval.View
 	Allowing    map[string]policy.Coverage `json:"allowing"`
 	Restricting map[string]policy.Coverage `json:"restricting"`
+	Names       map[string]string          `json:"names"`
 }
 
 func showRules(ctx context.Context, c *call.Call) error {
 	if err := c.Browser.Approvals.AwaitManaged(ctx); err != nil {
 		return err
 	}
-	view := GuardView{View: c.Browser.Approvals.View()}
+	view := GuardView{View: c.Browser.Approvals.View(), Names: map[string]string{}}
 	view.Allowing, view.Restricting = c.Browser.Approvals.Rules().Coverages()
+	for _, entries := range []map[string]policy.Coverage{view.Allowing, view.Restricting} {
+		for entry := range entries {
+			view.Names[entry] = policy.Readable(entry)
+		}
+	}
 	c.SetValue(view)
 	return nil
 }
@@ -105,13 +111,16 @@ func checkSiteList(list string, entries []string) error {
 
 // checkEntries answers with the first that guard.set would refuse, if any, so that a page can say why in its own language.
 func checkEntries(_ context.Context, c *call.Call, args struct {
-	Entries []string `json:"entries"`
+	Allow []string `json:"allow"`
+	Block []string `json:"block"`
 }) error {
-	for _, entry := range args.Entries {
-		if bad := policy.CheckTyped(entry); bad != nil {
-			c.SetValue(bad)
-			break
-		}
+	var faults []*policy.BadEntry
+	for _, entry := range args.Allow {
+		faults = append(faults, policy.CheckTyped(entry), c.Browser.Approvals.Rules().User.Blocked.CheckAllowed(entry))
 	}
+	for _, entry := range args.Block {
+		faults = append(faults, policy.CheckTyped(entry))
+	}
+	c.SetValue(cmp.Or(faults...))
 	return nil
 }

@@ -104,12 +104,7 @@ type Coverage struct {
 	Site string `json:"site"` // in its own script
 }
 
-func coverage(kind, site string) Coverage {
-	if readable, err := hostNames.ToUnicode(site); err == nil {
-		site = readable
-	}
-	return Coverage{kind, site}
-}
+func coverage(kind, site string) Coverage { return Coverage{kind, unicodeName(site)} }
 
 func plainCoverage(entry string) Coverage {
 	switch {

@@ -133,6 +133,7 @@ var advice = map[string]string{
 	"wildcard":  "would match nothing: * can only come first, as in *.example.com.",
 	"range":     "is a range of addresses. Give each address by itself.",
 	"scheme":    "is not a web address. Rules are for sites that are reached by http or https.",
+	"blocked":   "is blocked. To allow it, first remove SITE from the blocked sites in the options.",
 	"word":      "is not a site's whole name. Give one such as SITE.com, or http://SITE for a computer of that name.",
 }
 
@@ -164,7 +165,15 @@ func CheckTyped(entry string) *BadEntry {
 	}
 	word := strings.TrimPrefix(host, "www.")
 	if isWord(word) && !strings.ContainsAny(entry, ":*") && !strings.HasPrefix(strings.TrimSpace(entry), ".") {
-		return &BadEntry{"word", entry, word}
+		return &BadEntry{"word", entry, unicodeName(word)}
+	}
+	return nil
+}
+
+// CheckAllowed refuses to allow an entry of the list, which would either lift its block or do nothing.
+func (d Domains) CheckAllowed(entry string) *BadEntry {
+	if host, bad := parseEntry(entry); bad == nil && slices.Contains(d, host) {
+		return &BadEntry{"blocked", entry, unicodeName(host)}
 	}
 	return nil
 }
@@ -195,7 +204,7 @@ func parseEntry(entry string) (string, *BadEntry) {
 	case !ok || slices.Contains(strings.Split(host, "."), ""):
 		return "", &BadEntry{Fault: "malformed", Entry: entry}
 	case path != "" && path != "/" && path != "/*":
-		return "", &BadEntry{"path", entry, host}
+		return "", &BadEntry{"path", entry, unicodeName(host)}
 	}
 	return host, nil
 }

@@ -197,7 +197,7 @@ func (r *run) sayDone(ctx context.Context) {
 
 // stop returns the run's error, and has the reply show the page and say how to go on.
 func (r *run) stop(ctx context.Context, index int, step *call.Call, err error) error {
-	r.result.StoppedAt = index + 1
+	r.result.StoppedAt, r.result.InDoubt = index+1, step != nil && step.MayHaveActed()
 	which := fmt.Sprintf("Step %d of %d (%s): ", index+1, len(r.steps), r.steps[index].Name())
 	if s := gate.StopIn(err); s != nil {
 		var rest *call.Step
@@ -212,7 +212,7 @@ func (r *run) stop(ctx context.Context, index int, step *call.Call, err error) e
 		r.call.ShowPart(fmt.Sprintf("%d. %s", index+1, strings.Join(step.Lines, "\n")), step.HidSecret)
 	}
 	earlier := wording.When(index > 0, "The steps before it were done. ")
-	acted, isLast := step != nil && step.MayHaveActed(), index == len(r.steps)-1
+	acted, isLast := r.result.InDoubt, index == len(r.steps)-1
 	switch {
 	case acted && isLast:
 		r.call.Say(`%sThis last one may have taken effect, so do not simply repeat it.`, earlier)

@@ -154,6 +154,7 @@ func (b *Browser) takeFrom(id int, why string) {
 	if held := b.book.Tabs[id]; held != nil {
 		b.state(held.Session).lose(id, why)
 		delete(b.book.Tabs, id)
+		b.Approvals.ForgetLost(held.Session, id)
 	}
 }
 

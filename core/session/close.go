@@ -21,7 +21,7 @@ const closeTimeout = 6 * time.Second
 
 // Close closes the locked tab. A claimed one is closed as the user would, so its page may ask about unsaved changes.
 func (t *LockedTab) Close(ctx context.Context) error {
-	if err := t.Session.mayAct(t.ID); err != nil {
+	if err := t.Session.MayAct(t.ID); err != nil {
 		return err
 	}
 	var err error

@@ -16,7 +16,7 @@ const leaseIdle = 60 * time.Second
 
 // Page attaches the debugger unless it is attached.
 func (t *LockedTab) Page(ctx context.Context) (*page.Page, error) {
-	if err := t.Session.mayAct(t.ID); err != nil {
+	if err := t.Session.MayAct(t.ID); err != nil {
 		return nil, err
 	}
 	if err := t.takeBack(); err != nil {

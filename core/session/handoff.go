@@ -11,8 +11,8 @@ import (
 
 var errHandedOff = wire.Errorf(wire.HandedOff, "The user was given control while this call was running. What it had done by then stays done.")
 
-// mayAct fails while the user has control of the session, or of that tab.
-func (s Session) mayAct(id int) error {
+// MayAct fails while the user has control of the session, or of that tab.
+func (s Session) MayAct(id int) error {
 	s.browser.mu.Lock()
 	defer s.browser.mu.Unlock()
 	if session := s.browser.book.Sessions[s.ID]; session != nil && session.Paused {

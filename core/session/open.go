@@ -24,7 +24,7 @@ func (s Session) Open(current bool, address string) (int, error) {
 	b := s.browser
 	ctx, done := b.arrange()
 	defer done()
-	if err := s.mayAct(0); err != nil {
+	if err := s.MayAct(0); err != nil {
 		return 0, err
 	}
 	address = cmp.Or(address, BlankPrefix+strings.ToLower(rand.Text()[:10])) // as the browser will write it

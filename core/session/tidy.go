@@ -95,6 +95,7 @@ func (s Session) plan(occasion ledger.Occasion) (plan ledger.Plan, handled []*Ta
 		for _, id := range plan.Released {
 			b.state(s.ID).lose(id, why)
 		}
+		b.Approvals.ForgetLost(s.ID, plan.Released...)
 	})
 	return plan, handled, slices.ContainsFunc(open, b.isPlaceholder), err
 }

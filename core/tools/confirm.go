@@ -42,9 +42,19 @@ func confirm(ctx context.Context, c *call.Call, args struct {
 	c.Queued()
 	c.Progress("Waiting for your answer in the browser: %s", h.Wording)
 	patience := call.OnPage{TimeoutMs: args.TimeoutMs}.Timeout(confirmTimeout)
-	if approved, err := g.Take(ctx, h, patience); err != nil {
+	approved, err := g.Take(ctx, h, patience, func() error {
+		if err := c.Session.MayAct(h.Tab); err != nil {
+			return wire.Errorf(wire.HandedOff, "%v The call is approved and has not run; confirm it again after that.", err)
+		}
+		return nil
+	})
+	if err != nil {
+		if c.Frame.Local { // the side panel does not come back to a call, so its card would run nothing
+			g.Withdraw(h)
+		}
 		return err
-	} else if !approved {
+	}
+	if !approved {
 		return gate.HeldError(c.Browser.Host, c.Frame.Envelope, h, false, "The user has not answered yet. Nothing was done.")
 	}
 	return c.RunApproved(ctx, h)

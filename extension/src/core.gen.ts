@@ -83,6 +83,7 @@ export interface Guard {
   records: RequestRecord[];
   allowing: Record<string, Coverage>;
   restricting: Record<string, Coverage>;
+  names: Record<string, string>;
 }
 
 export interface HeldTab {
@@ -152,6 +153,7 @@ export interface RoutineInput {
 export interface RoutineResult {
   steps: number;
   stoppedAt?: number;
+  inDoubt?: boolean;
   acted: boolean;
   tabs: number[];
   reads?: {

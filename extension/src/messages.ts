@@ -11,6 +11,9 @@ export interface Reply<Value = unknown> extends wire.Reply {
   written?: { name: string; url: string }[];
 }
 
+/** Why something failed: a text in the user's language, or an error of the core's, which is in English. */
+export type Why = string | wire.ReplyError;
+
 /** A file that the user picked, behind a blob URL. */
 export interface Attachment {
   name: string;

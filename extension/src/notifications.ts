@@ -2,7 +2,7 @@
 
 import type { Request } from "./core.gen.ts";
 import type { Report } from "./core.ts";
-import { actionName, questionOf, reasonOf, text } from "./text.ts";
+import { actionName, detailOf, questionOf, reasonOf, siteName, text } from "./text.ts";
 
 // The id of a notification is this and the held call's, or else that of its tab.
 const APPROVAL = "approval ";
@@ -21,7 +21,7 @@ function showApproval(request: Request): Promise<string> {
   return chrome.notifications.create(APPROVAL + request.id, {
     ...STYLE,
     title: questionOf(request),
-    message: [request.site, actionName(request.tool), request.detail].filter(Boolean).join(" · "),
+    message: [siteName(request.site), actionName(request.tool), detailOf(request)].filter(Boolean).join(" · "),
     contextMessage: reasonOf(request),
     buttons: BUTTONS.map((answer) => ({ title: text(`choice_${answer}`) })),
   });

@@ -19,13 +19,36 @@ export const reasonOf = ({ reason, category }: Request): string =>
 
 export const questionOf = ({ reason }: Request): string => textFor("question", reason) ?? text("question_category");
 
-/** A tool needs no text of its own: mark_handoff is then Mark handoff. */
-const toolName = (tool: string): string =>
-  textFor("tool", tool) ?? tool.charAt(0).toUpperCase() + tool.slice(1).replaceAll("_", " ");
+export const isEnglish = (): boolean => text("language") === "en";
+
+export const errorName = (code: string): string => textFor("error", code) ?? text("outcome_failed");
+
+/** A page without a host has its scheme for a site. */
+export const siteName = (site = ""): string => (site.endsWith(":") && textFor("scheme", site.slice(0, -1))) || site;
 
 /** Some tools with several actions are better named by the action. */
 export function actionName(tool: string, variant?: string): string {
-  const name = toolName(tool);
+  const name = textFor("tool", tool) ?? tool;
   if (!variant) return name;
-  return (["locator", "cua", "dom_cua"].includes(tool) && textFor("tool", variant)) || `${name} (${variant})`;
+  if (["locator", "cua", "dom_cua"].includes(tool)) return textFor("tool", variant) ?? name;
+  return text("withVariant", name, textFor("variant", variant) ?? variant);
+}
+
+// A page's text in quotes, or else the core's own words around it, as in: button "Pay" near "$5".
+const DESCRIPTION = /"(?:[^"\\]|\\.)*"|(?<=^| )(a frame of(?= )|the page$|[a-z]+(?= "| [a-z-]+="|,|$))/g;
+
+/** Puts the core's description of an element in the browser's language. */
+export const described = (description = ""): string =>
+  description.replace(DESCRIPTION, (all, word) => (word && textFor("word", word.replaceAll(" ", "_"))) || all);
+
+/** A script is shown as it is. */
+export const detailOf = ({ tool, category, detail = "" }: Request): string =>
+  category === "eval" || ["evaluate", "wait", "cdp"].includes(tool) ? detail : described(detail);
+
+/** The core words its progress in English. */
+export function progressOf(said: string): string {
+  const [, step, steps] = /^Step (\d+) of (\d+)/.exec(said) ?? [];
+  if (step && steps) return text("runningStep", step, steps);
+  if (said.startsWith("Waiting for your answer")) return text("runWaits");
+  return isEnglish() ? said : text("outcome_running");
 }

@@ -91,6 +91,7 @@ export const SUBCOMMANDS: Subcommand[] = [
   { name: "connect", description: "Connect now, or again after disconnect", run: connect },
   { name: "disconnect", description: "Tidy, and keep Pi out of the browser", run: disconnect },
   { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
+  { name: "pair", description: "Show the code that pairs an extension from a store, or an unpaired one", run: pair },
   {
     name: "doctor",
     description: "Check each link from Pi to the browser",
@@ -167,6 +168,14 @@ async function disconnect({ session, ctx }: Invocation): Promise<Output> {
   const tidied = await session.disconnect(ctx);
   const off = "Disconnected. Browser tools stay off in this session until /chrome connect.";
   return { ok: tidied?.ok ?? true, text: tidied ? `${tidied.text}\n${off}` : off };
+}
+
+/** A command's output is shown to the user, and is neither sent to the model nor saved with the session. */
+async function pair(): Promise<Output> {
+  const { ok, text } = await runBinary(["pair"]);
+  const how =
+    "Click pi-browser in the browser's toolbar, and paste this code there. It is a secret, so put it nowhere else.";
+  return { ok, text: ok ? `${how}\n\n${text}` : text };
 }
 
 async function uninstall({ session, ctx, argument }: Invocation): Promise<Output> {

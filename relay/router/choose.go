@@ -90,18 +90,27 @@ func (r *Router) noBrowser(session, named string) error {
 		cause = "No browser is connected."
 	}
 	if len(others) > 0 {
+		if named == "" {
+			cause += " " + whileOpen
+		}
 		return wire.Errorf(wire.NoBrowser, "%s To use another, call browser_status {\"browser\": ID}:\n%s", cause, r.describeAll(others))
 	}
 	return wire.Errorf(wire.NoBrowser, "%s %s", cause, r.howToConnect())
 }
 
+// whileOpen names what keeps a loaded extension away. It has no link in these states, so the relay cannot tell which it is in.
+const whileOpen = "If the browser is open, a click on pi-browser in its toolbar shows the user why. " +
+	`Limited site access must be set to "On all sites". An extension that is not paired, or is paired with another port, ` +
+	"needs the code from `/chrome pair` (or `pi-browser pair`), which is a secret that only the user may print."
+
 func (r *Router) howToConnect() string {
 	load := `open chrome://extensions (or edge://extensions), turn on Developer mode, choose "Load unpacked" and pick ` + r.home.ExtensionDir()
 	if !r.home.HasExtension() {
-		return fmt.Sprintf("The user must run `/chrome setup` in Pi (or `pi-browser setup` in a shell), then %s.", load)
+		return fmt.Sprintf("The user must run `/chrome setup` in Pi (or `pi-browser setup` in a shell), then %s. With the extension from a store, that is not needed. %s",
+			load, whileOpen)
 	}
 	return "The browser must be running with the pi-browser extension. If that is not loaded yet, the user must " + load +
-		". `/chrome doctor` (or `pi-browser doctor`) checks each link."
+		". " + whileOpen + " `/chrome doctor` (or `pi-browser doctor`) checks each link."
 }
 
 func (r *Router) describe(id string) string {

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,4 +102,69 @@ func TestThePanelKeepsAndRunsRoutinesWithNoRelay(t *testing.T) {
 	})
 	rig.Choose(t, panel.Target, importer, filepath.Join(r.Browser.Downloads, "Order.json"))
 	panel.Says("Order (2)")
+}
+
+func TestThePanelGoesOnFromWhereARunStopped(t *testing.T) {
+	t.Parallel()
+	r := rig.WithExtension(t, chromium.Options{})
+	s := scene{t, r.Agent(t), r}
+	const errand = `{"version": 1, "inputs": [{"name": "address"}, {"name": "pin", "kind": "secret"}], "steps": [
+		{"tool": "new_tab", "args": {"url": "{{address}}"}},
+		{"tool": "locator", "args": {"action": "innerText", "target": "h1"}},
+		{"tool": "click", "args": {"target": "#start"}},
+		{"tool": "fill", "args": {"target": "#pin", "text": "{{pin}}", "timeoutMs": 300}},
+		{"tool": "click", "args": {"target": "#send"}, "expect": {"shows": ["Sent"]}},
+		{"tool": "click", "args": {"target": "#done"}}]}`
+	const field = `<input type=password id=pin>`
+	d := s.serveDesk(`<h1>Basket</h1><button id=start onclick="tell('start')">Start</button>
+		<button id=send onclick="tell('send ' + pin.value).then(() => this.after('Posted'))">Send</button><button id=done onclick="tell('done')">Done</button>`)
+	panel := s.panel()
+	panel.Says("Import")
+	rig.Choose(t, panel.Target, "[accept]", s.fileWith("Errand.json", errand))
+	panel.Click("Errand")
+	stops := func() rig.Tab {
+		t.Helper()
+		panel.Fill("address", d.url)
+		panel.Fill("pin", "correct-horse")
+		panel.Click("Run", "Download")
+		panel.Says("Stopped at step 4 of 6")
+		s.hasDone(d, "start")
+		tabs := slices.Collect(maps.Values(rig.Tabs(t, r.Browser)))
+		return slices.MaxFunc(slices.DeleteFunc(tabs, func(tab rig.Tab) bool { return tab.URL != d.url }), func(a, b rig.Tab) int { return a.ID - b.ID })
+	}
+	tab := stops()
+
+	// The user goes to the right page, and makes another tab the panel's current one.
+	rig.Peek[any](t, r.Browser, tab.TargetID, `void setTimeout(() => location.search = "again")`)
+	testbrowser.Eventually(t, "the next page", func() bool {
+		return rig.Chrome[bool](t, r.Browser, `chrome.tabs.get(%d).then((tab) => tab.url.endsWith("again") && tab.status == "complete")`, tab.ID)
+	})
+	rig.Peek[any](t, r.Browser, tab.TargetID, fmt.Sprintf(`document.body.insertAdjacentHTML("beforeend", %q)`, field))
+	rig.LocalValue[any](t, r.Browser, "browser_new_tab", args{"url": r.Site.Page(field)})
+	panel.Click("Try step 4 again")
+	panel.Says("Step 5 of 6")
+	testbrowser.Eventually(t, "the step's effect", func() bool {
+		return rig.Peek[bool](t, r.Browser, tab.TargetID, `document.body.innerText.includes("Posted")`)
+	})
+	panel.Click("Stop")
+	panel.Says("Stopped at step 5 of 6", "This step may have taken effect")
+	s.hasDone(d, "send correct-horse")
+	panel.Click("Try step 5 again")
+	panel.Says("Repeat a step that may have taken effect?")
+	panel.Click("Cancel")
+
+	panel.Click("Pause")
+	panel.Says("Paused")
+	panel.Click("Go on from step 6")
+	panel.Says("Stopped at step 5 of 6", "has paused")
+	panel.Click("Resume")
+	panel.StopsSaying("Paused")
+	panel.Click("Go on from step 6")
+	panel.Says("Every step was done", `"Basket"`)
+	s.hasDone(d, "done")
+
+	s.userDoes(`chrome.tabs.remove(%d)`, stops().ID)
+	panel.Click("Go on from step 5")
+	panel.Says("it was closed")
+	s.hasDone(d)
 }

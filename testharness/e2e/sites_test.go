@@ -34,8 +34,9 @@ func TestTheOptionsSayWhatASiteCovers(t *testing.T) {
 	t.Parallel()
 	scenarios{
 		"and why an entry is refused": func(s scene) {
-			s.guard("set", args{"guarded": true})
 			options := rig.OpenOwnPage(s.T, s.rig.Browser, "options.html")
+			options.Says("To block sites, choose Guarded Mode")
+			options.Click("Guarded Mode")
 			add := func(list, entry, says string) {
 				options.Fill(list, entry)
 				options.Press("Enter")
@@ -48,8 +49,15 @@ func TestTheOptionsSayWhatASiteCovers(t *testing.T) {
 			add("Allowed sites", "m.shop.test", "m.shop.test is also blocked")
 			add("Allowed sites", "shop.*", "* can only come first")
 			add("Blocked sites", "ads.test facebook", "“facebook” is not a site’s whole name")
-			if rig.Local(s, s.rig.Browser, "guard.set", args{"block": []string{"facebook"}}).OK {
-				s.Fatal("a word was taken")
+			add("Blocked sites", "ads.test\r\nnews.test/today\r\nmail.test\r\n", "“news.test/today” names a page")
+			add("Allowed sites", "news.test, BÜCHER.test", "“BÜCHER.test” is blocked. To allow it, first remove bücher.test")
+			if text := options.Text(); strings.Contains(text, "xn--") {
+				s.Errorf("the options say: %s", text)
+			}
+			for list, entry := range map[string]string{"block": "facebook", "allow": "shop.test"} {
+				if rig.Local(s, s.rig.Browser, "guard.set", args{list: []string{entry}}).OK {
+					s.Fatalf("%s took %s", list, entry)
+				}
 			}
 			if blocked := s.guard("get", nil).Blocked; !slices.Equal(blocked, []string{"localhost", "shop.test", "xn--bcher-kva.test"}) {
 				s.Fatalf("blocked: %q", blocked)

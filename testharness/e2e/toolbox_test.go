@@ -15,13 +15,19 @@ import (
 	"pi-browser/testharness/rig/testbrowser"
 )
 
+// runTool runs one in the panel, whose "Run a tool" must be open.
+func runTool(t *testing.T, panel rig.OwnPage, tool string, with any) {
+	t.Helper()
+	testbrowser.Eval[any](t, panel, fmt.Sprintf(`{ const list = document.querySelector("select"); list.value = "browser_%s"; list.dispatchEvent(new Event("change")) }`, tool))
+	panel.Fill("Arguments, as JSON", string(wire.JSON(with)))
+	panel.Click("Run")
+}
+
 func toolBox(t *testing.T, r *rig.Rig) {
 	panel := rig.OpenOwnPage(t, r.Browser, "panel.html")
 	start := func(tool string, with any) {
 		t.Helper()
-		testbrowser.Eval[any](t, panel, fmt.Sprintf(`{ const list = document.querySelector("select"); list.value = "browser_%s"; list.dispatchEvent(new Event("change")) }`, tool))
-		panel.Fill("Arguments, as JSON", string(wire.JSON(with)))
-		panel.Click("Run")
+		runTool(t, panel, tool, with)
 	}
 	panel.Click("Run a tool")
 	panel.Fill("Arguments, as JSON", "{scope}")

@@ -88,6 +88,7 @@ const findControl = `(async (name, near) => {
 	for (let frame = 0; frame < 3; frame++) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, 100) });
 	if (found[0].getBoundingClientRect().y !== box.y || !found[0].contains(document.elementFromPoint(x, y))) return false;
 	globalThis.aimedAt = found[0];
+	globalThis.pointer = [x, y];
 	globalThis.keepStrays ??= (e) => {
 		if (aimedAt?.contains(e.target)) aimedAt = null;
 		else if (aimedAt) { e.preventDefault(); e.stopImmediatePropagation() }
@@ -106,11 +107,29 @@ func (p OwnPage) Click(name string, near ...string) {
 		if err := wire.ParseJSON(p.await(fmt.Sprintf("one control %q near %q", name, near), find), &at); err != nil {
 			p.t.Fatal(err)
 		}
-		for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
-			testbrowser.Must(p.t, p, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: 1})
-		}
+		p.clickAt(at, 1)
 		return testbrowser.Eval[bool](p.t, p, "!globalThis.aimedAt")
 	})
+}
+
+func (p OwnPage) clickAt(at [2]float64, count int64) {
+	p.t.Helper()
+	for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+		testbrowser.Must(p.t, p, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: count})
+	}
+}
+
+// ClickAgain makes the latest click a double one, once a button of that name has come under the pointer.
+func (p OwnPage) ClickAgain(name string) {
+	p.t.Helper()
+	p.Await(fmt.Sprintf(`document.elementFromPoint(...pointer).closest("button")?.innerText === %q`, name))
+	p.clickAt(testbrowser.Eval[[2]float64](p.t, p, "pointer"), 2)
+}
+
+// RepeatEnter sends what an Enter that is held down sends again and again.
+func (p OwnPage) RepeatEnter() {
+	p.t.Helper()
+	testbrowser.Must(p.t, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", WindowsVirtualKeyCode: 13, Text: "\r", AutoRepeat: new(true)})
 }
 
 // Fill replaces what a field holds.

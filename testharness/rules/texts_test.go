@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/policy"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
+	"pi-browser/core/wire/schema"
 )
 
 // placeholders gives, for each of a language's texts, the values that it takes.
@@ -54,16 +55,43 @@ func TestThePagesHaveWordsForEveryRule(t *testing.T) {
 	}
 }
 
-// A tool without a text is shown by its name.
+func TestThePagesHaveWordsForEveryToolAndError(t *testing.T) {
+	var wanted []string
+	for _, code := range regexp.MustCompile(`Code = "(\w+)"`).FindAllStringSubmatch(read(t, "core/wire/error.go"), -1) {
+		wanted = append(wanted, "error_"+code[1])
+	}
+	for _, tool := range tools.Catalog() {
+		name, kind := strings.TrimPrefix(tool.Name, "browser_"), "variant_"
+		if name == "locator" || name == "cua" || name == "dom_cua" { // these are named by their action alone
+			kind = "tool_"
+		}
+		wanted = append(wanted, "tool_"+name)
+		for _, action := range actionsOf(tool.Schema()) {
+			wanted = append(wanted, kind+action)
+		}
+	}
+	texts := placeholders(t, "en")
+	for _, name := range wanted {
+		if _, ok := texts[name]; !ok {
+			t.Errorf("extension/_locales lacks %s", name)
+		}
+	}
+}
+
+func actionsOf(s *schema.Schema) []string {
+	for _, argument := range s.Properties {
+		if argument.Name == "action" {
+			return argument.Schema.Enum
+		}
+	}
+	return nil
+}
+
 func TestEveryTextForAToolHasItsTool(t *testing.T) {
 	var known []string
 	for _, tool := range tools.Catalog() {
 		known = append(known, strings.TrimPrefix(tool.Name, "browser_"))
-		for _, argument := range tool.Schema().Properties {
-			if argument.Name == "action" {
-				known = append(known, argument.Schema.Enum...)
-			}
-		}
+		known = append(known, actionsOf(tool.Schema())...)
 	}
 	for name := range placeholders(t, "en") {
 		if word, ok := strings.CutPrefix(name, "tool_"); ok && !slices.Contains(known, word) {

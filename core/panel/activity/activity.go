@@ -55,7 +55,10 @@ func (l *Log) Latest() (actions []Action) {
 // Text returns a page's text as the side panel shows it.
 func Text(text string, limit int) string { return mask.Prose(quote.Line(quote.Cut(text, limit))) }
 
-// Site returns an address's site, or its scheme if it has none.
+// Site returns an address's site for a person to read, or its scheme if it has none. A blank page has neither.
 func Site(address string) string {
-	return cmp.Or(policy.SiteOf(address), address[:strings.IndexByte(address, ':')+1])
+	if strings.HasPrefix(address, "about:blank") {
+		return ""
+	}
+	return cmp.Or(policy.Readable(policy.SiteOf(address)), address[:strings.IndexByte(address, ':')+1])
 }

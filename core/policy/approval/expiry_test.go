@@ -25,10 +25,10 @@ func TestAHeldCallExpires(t *testing.T) {
 			t.Fatal(err)
 		}
 		unanswered, _ := g.Hold(&Hold{Request: Request{Session: "a"}})
-		if approved, err := g.Take(t.Context(), unanswered, Lifetime-time.Second); approved || err != nil || len(g.View().Pending) != 1 {
+		if approved, err := g.Take(t.Context(), unanswered, Lifetime-time.Second, unhindered); approved || err != nil || len(g.View().Pending) != 1 {
 			t.Fatalf("before its time: %t, %v, %+v", approved, err, g.View().Pending)
 		}
-		if _, err := g.Take(t.Context(), unanswered, Lifetime); !wire.HasCode(err, wire.Timeout) || len(g.View().Pending) != 0 {
+		if _, err := g.Take(t.Context(), unanswered, Lifetime, unhindered); !wire.HasCode(err, wire.Timeout) || len(g.View().Pending) != 0 {
 			t.Fatalf("after its time: %v, %+v", err, g.View().Pending)
 		}
 		if len(shown) != 2 || <-shown != port.OpAsk || <-shown != port.OpUnask {
@@ -43,8 +43,10 @@ func TestAHeldCallExpires(t *testing.T) {
 			t.Fatal(err)
 		}
 		time.Sleep(Lifetime + time.Second)
-		if approved, err := g.Take(t.Context(), allowed, 0); approved || !wire.HasCode(err, wire.NotFound) {
+		if approved, err := g.Take(t.Context(), allowed, 0, unhindered); approved || !wire.HasCode(err, wire.NotFound) {
 			t.Errorf("an approval that was not used in time: %t, %v", approved, err)
 		}
 	})
 }
+
+func unhindered() error { return nil }

@@ -92,7 +92,7 @@ func (s *Store) Hold(h *Hold) (held *Hold, approved bool) {
 	})
 	s.holds = append(s.holds, h)
 	if s.host.Can(port.CanNotify) {
-		s.port.Tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.Request))})
+		s.port.Tell(port.OpAsk, port.Params{Key: h.ID, Value: string(wire.JSON(h.readable()))})
 	}
 	s.changed()
 	return h, false
@@ -120,7 +120,7 @@ func (s *Store) drop(h *Hold, outcome string) {
 }
 
 func unknown(id string) error {
-	return wire.Errorf(wire.NotFound, "No call is held as %s: it has run, been withdrawn or expired, or its tab has closed. "+
+	return wire.Errorf(wire.NotFound, "No call is held as %s: it has run, been withdrawn or expired, or its tab is gone. "+
 		"If it is still wanted, make it again.", quote.String(id, 40))
 }
 
@@ -167,20 +167,25 @@ func (s *Store) Answer(answer port.Answer) error {
 	return nil
 }
 
-// Take waits for the answer to a held call, and reports whether there is one. An approval can be taken once.
-func (s *Store) Take(ctx context.Context, h *Hold, patience time.Duration) (approved bool, err error) {
+// Take waits for the answer to a held call, and reports whether there is one.
+// An approval can be taken once, and is kept for later if mayRun fails.
+func (s *Store) Take(ctx context.Context, h *Hold, patience time.Duration, mayRun func() error) (approved bool, err error) {
 	select {
 	case <-h.answered:
 	case <-time.After(patience):
 	case <-ctx.Done():
 		return false, context.Cause(ctx)
 	}
+	obstacle := mayRun()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if h.outcome == "" {
 		return false, nil
 	}
 	present := slices.Contains(s.holds, h)
+	if present && h.open() && obstacle != nil {
+		return false, obstacle
+	}
 	s.drop(h, Withdrawn)
 	switch {
 	case h.outcome == wire.AnswerDecline:
@@ -200,6 +205,14 @@ func (s *Store) Withdraw(h *Hold) { s.withdrawAll(func(other *Hold) bool { retur
 // Forget drops the held calls of a session that has ended.
 func (s *Store) Forget(session string) {
 	s.withdrawAll(func(h *Hold) bool { return h.Session == session })
+}
+
+// ForgetClosed drops the calls that are held for a tab that has closed.
+func (s *Store) ForgetClosed(tab int) { s.withdrawAll(func(h *Hold) bool { return h.Tab == tab }) }
+
+// ForgetLost drops a session's held calls for tabs that are no longer its own.
+func (s *Store) ForgetLost(session string, tabs ...int) {
+	s.withdrawAll(func(h *Hold) bool { return h.Session == session && slices.Contains(tabs, h.Tab) })
 }
 
 func (s *Store) withdrawAll(matches func(*Hold) bool) {

@@ -92,7 +92,7 @@ func (s *Store) Event(f wire.Frame) {
 			}
 		}()
 	case f.Method == port.TabRemoved:
-		s.withdrawAll(func(h *Hold) bool { return h.Tab == f.Tab })
+		s.ForgetClosed(f.Tab)
 	}
 }
 
@@ -138,7 +138,7 @@ type Change struct {
 	// These say, by category, whether to ask.
 	Ask        wire.RawJSON `json:"ask"`
 	FirstVisit wire.RawJSON `json:"firstVisit"`
-	// Allow and Block put sites on one list and take them off the other. Forget takes them off both.
+	// Allow and Block put sites on a list. A block replaces an allowance, but only Forget, which takes sites off both, lifts a block.
 	Allow  []string `json:"allow" range:"0 1000"`
 	Block  []string `json:"block" range:"0 1000"`
 	Forget []string `json:"forget" range:"0 1000"`
@@ -188,7 +188,12 @@ func (change Change) applyTo(rules policy.Rules) (policy.Choices, error) {
 	block, blockErr := policy.ParseDomains("block", change.Block)
 	forget, forgetErr := policy.ParseDomains("forget", change.Forget)
 	choices.Allowed = edited(choices.Allowed, allow, block, block.WithoutWWW(), forget)
-	choices.Blocked = edited(choices.Blocked, block.WithoutWWW(), allow, forget)
+	choices.Blocked = edited(choices.Blocked, block.WithoutWWW(), forget)
+	for i, entry := range change.Allow {
+		if bad := choices.Blocked.CheckAllowed(entry); bad != nil {
+			return choices, bad.In("allow", i)
+		}
+	}
 	return choices, cmp.Or(askErr, visitErr, allowErr, blockErr, forgetErr)
 }
 

@@ -2,6 +2,7 @@ package approval
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/policy"
@@ -52,6 +53,16 @@ func (r Request) MaskedDetail() string {
 	return mask.Data(r.Detail)
 }
 
+// readable returns the request for a person's eyes, with its site in its own script.
+func (r Request) readable() Request {
+	name := policy.Readable(r.Site)
+	if !strings.Contains(name, r.Site) { // a lookalike keeps its ASCII spelling
+		r.Detail = strings.ReplaceAll(r.Detail, r.Site, name)
+	}
+	r.Site = name
+	return r
+}
+
 // Record is what became of a request.
 type Record struct {
 	Request
@@ -71,11 +82,14 @@ func (s *Store) View() View {
 	defer s.mu.Unlock()
 	view := View{
 		Guarded: s.choices.Guarded, Switches: policy.Rules{Managed: s.managed, User: s.choices}.Switches(),
-		Allowed: s.choices.Allowed, Blocked: s.choices.Blocked, Managed: s.managed, ManagedFault: s.fault, Records: s.records,
+		Allowed: s.choices.Allowed, Blocked: s.choices.Blocked, Managed: s.managed, ManagedFault: s.fault,
+	}
+	for _, r := range s.records {
+		view.Records = append(view.Records, Record{r.readable(), r.Outcome})
 	}
 	for _, h := range s.holds {
 		if h.outcome == "" {
-			view.Pending = append(view.Pending, h.Request)
+			view.Pending = append(view.Pending, h.readable())
 		}
 	}
 	return view

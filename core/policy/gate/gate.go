@@ -4,6 +4,7 @@ package gate
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -83,7 +84,7 @@ func (g *Gate) admitArguments(s session.Session) error {
 	}
 	err := Join(stops)
 	stop := StopIn(err)
-	if stop == nil || !g.TakesTab || g.Addresses != nil && !g.Leaves {
+	if stop == nil || !g.TakesTab || g.TabID == 0 && g.Addresses != nil && !g.Leaves {
 		return err
 	}
 	// The approval is for this tab, whichever is current when the call runs.
@@ -122,6 +123,15 @@ func (g *Gate) AdmitAddress(address string) error {
 		return nil
 	}
 	return detailed(g.remember(site, g.Rules.JudgeSite(site, g.Categories...)), quote.URL(address))
+}
+
+// RefusePopup returns the refusal of a popup that has come to a blocked site, or nil.
+func (g *Gate) RefusePopup(tab int, address string) *Stop {
+	s := StopIn(g.stopFor(policy.Verdict{Refusal: g.Rules.Blocks(policy.SiteOf(address))}, ""))
+	if s != nil {
+		s.Tool, s.Detail, s.After = g.Call.Tool, quote.URL(address), fmt.Sprintf("Its tab, %d, cannot be used.", tab)
+	}
+	return s
 }
 
 // admit judges the call on the site that it is meant for.

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -154,7 +155,7 @@ func questionText(f policy.Finding) string {
 }
 
 // Hold records a refusal, or holds the call and asks. It returns the call's error.
-func Hold(browser *session.Browser, caller wire.Envelope, s *Stop) error {
+func Hold(ctx context.Context, browser *session.Browser, caller wire.Envelope, s *Stop) error {
 	s.Session, s.Client, s.Finding = caller.Session, caller.Client, s.finding()
 	done := cmp.Or(s.After, "Nothing was done.")
 	if s.Step != "" {
@@ -166,6 +167,11 @@ func Hold(browser *session.Browser, caller wire.Envelope, s *Stop) error {
 	}
 	s.Wording = strings.TrimSpace(s.Tool+" "+s.MaskedDetail()) + " (" + s.reasons() + ")"
 	h, approved := browser.Approvals.Hold(&s.Hold)
+	if h.Tab != 0 { // it may have closed before there was a hold to go with it
+		if tab, err := browser.Port.Tab(ctx, h.Tab); tab == nil && err == nil {
+			browser.Approvals.ForgetClosed(h.Tab)
+		}
+	}
 	return HeldError(browser.Host, caller, h, approved, s.Step+s.Error()+" "+done)
 }
 

@@ -5,7 +5,7 @@ import type { Settings } from "../core.gen.ts";
 import type { Link } from "../messages.ts";
 import { text } from "../text.ts";
 import { act } from "./calls.ts";
-import { LinkState, PairForm } from "./connection.tsx";
+import { LinkState, Pairing } from "./connection.tsx";
 import { Switch, TextSetting } from "./controls.tsx";
 import { Section } from "./parts.tsx";
 
@@ -46,7 +46,7 @@ export function Connection({ link, settings }: { link: Link; settings?: Settings
           <LinkState link={link} />
           {!!link.port && <Unpair />}
         </div>
-        {(link.state === "unpaired" || link.state === "refused") && <PairForm />}
+        <Pairing link={link} />
         {settings && (
           <TextSetting
             label={text("profile")}

@@ -1,10 +1,12 @@
 // A page's line to the worker, and through it to the core.
 
 import { useEffect, useState } from "preact/hooks";
-import { type Call, failure, type Link, type Reply, type ToPage, type ToWorker } from "../messages.ts";
+import { type Call, failure, type Link, type Reply, type ToPage, type ToWorker, type Why } from "../messages.ts";
 import { text } from "../text.ts";
 
 const RECONNECT_MS = 300;
+// As long as the core keeps a held call.
+const APPROVAL_MS = 600_000;
 
 /** A value that components follow. */
 function shared<T>(value: T) {
@@ -28,9 +30,9 @@ function shared<T>(value: T) {
 
 export const link = shared<Link | undefined>(undefined);
 /** Why the user's latest request failed. */
-export const problem = shared("");
+export const problem = shared<Why>("");
 
-interface Options extends Pick<Call, "session" | "files"> {
+export interface Options extends Pick<Call, "session" | "files"> {
   signal?: AbortSignal;
   onProgress?(progress: string): void;
 }
@@ -70,6 +72,7 @@ function connect(): chrome.runtime.Port {
 }
 
 export function call<Value>(method: string, args?: unknown, options: Options = {}): Promise<Reply<Value>> {
+  if (options.signal?.aborted) return Promise.resolve(failure("CANCELLED", "It was stopped.") as Reply<Value>);
   const id = ++lastId;
   const send = (message: ToWorker) => connect().postMessage(message);
   options.signal?.addEventListener("abort", () => send({ cancel: id }));
@@ -79,10 +82,24 @@ export function call<Value>(method: string, args?: unknown, options: Options = {
   });
 }
 
+/** Makes a tool's call, and goes on after each approval. It returns the reply to each part. */
+export async function callThroughApprovals(tool: string, args: unknown, options: Options): Promise<Reply[]> {
+  let reply = await call(tool, args, options);
+  const replies = [reply];
+  while (reply.error?.id) {
+    const { id } = reply.error;
+    reply = await call("browser_confirm", { id, timeoutMs: APPROVAL_MS }, options);
+    replies.push(reply);
+    // Nothing waits for the answer any more, so the user should not be left with the question.
+    if (options.signal?.aborted) await call("browser_confirm", { id, action: "deny" });
+  }
+  return replies;
+}
+
 /** Makes a call for a button, and says so if it fails. It returns once the page shows what came of it. */
 export async function act(method: string, args?: unknown, session?: string): Promise<boolean> {
   const reply = await call(method, args, { session });
-  problem.set(reply.error?.message ?? "");
+  problem.set(reply.error ?? "");
   await readAgain();
   return reply.ok;
 }
@@ -97,7 +114,7 @@ export function useRead<Value>(method: string): Value | undefined {
       queued = false;
       const { data, error } = await call<Value>(method);
       if (!error) setValue(data?.value);
-      else if (error.code !== "OUTCOME_UNKNOWN") problem.set(error.message); // a new core says when it is up
+      else if (error.code !== "OUTCOME_UNKNOWN") problem.set(error); // a new core says when it is up
     }
     function read(): Promise<void> {
       if (queued || document.hidden) return latest;

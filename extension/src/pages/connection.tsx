@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import type { Link } from "../messages.ts";
 import { text } from "../text.ts";
 import { call } from "./calls.ts";
+import { Fold } from "./parts.tsx";
 
 export function LinkState({ link, detail }: { link: Link; detail?: string }) {
   return (
@@ -20,7 +21,18 @@ export function LinkState({ link, detail }: { link: Link; detail?: string }) {
   );
 }
 
-export function PairForm() {
+/** A relay that has moved to another port looks like one that has not started, so a code can be given then too. */
+export function Pairing({ link: { state } }: { link: Link }) {
+  if (state === "unpaired" || state === "refused") return <PairForm />;
+  if (state !== "waiting") return null;
+  return (
+    <Fold class="repair" title={text("pairAgain")} note={text("pairAgainNote")}>
+      <PairForm />
+    </Fold>
+  );
+}
+
+function PairForm() {
   const [refusal, setRefusal] = useState("");
 
   async function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
@@ -35,7 +47,12 @@ export function PairForm() {
   return (
     <form class="stack padded" onSubmit={submit}>
       <p>{text("pairHow")}</p>
-      <code class="command">pi-browser pair</code>
+      <div class="commands">
+        <span class="note">{text("pairInPi")}</span>
+        <code class="command">/chrome pair</code>
+        <span class="note">{text("pairInTerminal")}</span>
+        <code class="command">pi-browser pair</code>
+      </div>
       <label for="code" class="caption">
         {text("pairCode")}
       </label>

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { Guard, Overview, Session } from "../core.gen.ts";
 import { text } from "../text.ts";
 import { readAgain, link as sharedLink, useRead } from "./calls.ts";
-import { LinkState, PairForm } from "./connection.tsx";
+import { LinkState, Pairing } from "./connection.tsx";
 import { isManaged } from "./overview.ts";
 import { Icon, IconButton, Section, show } from "./parts.tsx";
 import { Picks } from "./picks.tsx";
@@ -54,14 +54,14 @@ function Panel() {
           )}
           <IconButton icon="settings" label={text("options")} onClick={() => chrome.runtime.openOptionsPage()} />
         </div>
-        {needsCode && <PairForm />}
+        {link && <Pairing link={link} />}
       </div>
       <Requests sessions={overview?.sessions} guard={guard} />
       {overview && !needsCode && <Picks waiting={overview.picks} />}
       {overview && overview.sessions.length > 0 && (
         <Section title={text("sessions")}>
           {overview.sessions.map((session) => (
-            <SessionCard key={session.sessionId} session={session} />
+            <SessionCard key={session.sessionId} session={session} among={overview.sessions} />
           ))}
         </Section>
       )}

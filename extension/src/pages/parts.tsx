@@ -3,10 +3,12 @@
 import { type ComponentChildren, render } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import { text } from "../text.ts";
+import { ignoreRepeats } from "./clicks.ts";
 
 export function show(title: string, page: ComponentChildren): void {
   document.documentElement.lang = text("language");
   document.title = title;
+  ignoreRepeats();
   render(page, document.body);
 }
 
@@ -71,8 +73,7 @@ export function Confirming({ label, question, onConfirm }: { label: string; ques
           <button type="button" onClick={() => answer(false)}>
             {text("cancel")}
           </button>
-          {/* The second click of a double one could land here. */}
-          <button type="button" class="primary" onClick={({ detail }) => detail < 2 && answer(true)}>
+          <button type="button" class="primary" onClick={() => answer(true)}>
             {label}
           </button>
         </div>
@@ -111,10 +112,10 @@ export function Fold(props: { title: string; note?: string; class?: string; chil
   );
 }
 
-/** Joins texts from outside, each kept from turning its neighbours around. */
+/** Joins texts from outside, each kept from turning its neighbours around. None is cut short, since its end may be what tells it from another. */
 export function Facts({ of }: { of: (string | false | undefined)[] }) {
   return (
-    <span class="note clipped">
+    <span class="note">
       {of.filter(Boolean).map((fact, i) => (
         <>
           {i > 0 && " · "}

@@ -2,11 +2,13 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { Draft, DraftStep, Recording } from "../core.gen.ts";
-import { actionName, text, textFor } from "../text.ts";
+import type { Why } from "../messages.ts";
+import { actionName, described, text, textFor } from "../text.ts";
 import { act, call, problem, readAgain } from "./calls.ts";
 import { offerRoutine } from "./files.ts";
 import { Confirming, Facts, Icon } from "./parts.tsx";
 import { tabInFront } from "./picks.tsx";
+import { Explanation } from "./problem.tsx";
 
 export function RecordButton() {
   const [starting, setStarting] = useState(false);
@@ -14,7 +16,7 @@ export function RecordButton() {
     if (starting) return;
     setStarting(true);
     const { error } = await call("record.start", { tabId: await tabInFront() });
-    problem.set(error?.code === "DENIED" ? error.message : error ? text("recordFailed") : "");
+    problem.set(error?.code === "DENIED" ? error : error ? text("recordFailed") : "");
     await readAgain();
     setStarting(false);
   }
@@ -53,6 +55,12 @@ function stepName({ tool, variant }: DraftStep): string {
   return (tool === "dialog" && textFor("dialog", variant ?? "")) || actionName(tool, variant);
 }
 
+/** A drag's detail is the element that it goes to. */
+function detailOf({ asked, variant, detail }: DraftStep): string | undefined {
+  if (asked) return textFor("asked", asked);
+  return variant === "dragTo" ? described(detail) : detail;
+}
+
 interface StepProps {
   step: DraftStep;
   kept: boolean;
@@ -77,7 +85,7 @@ function StepRow({ step, kept, onKept, names, onName }: StepProps) {
         <input type="checkbox" checked={kept} onChange={(event) => onKept(event.currentTarget.checked)} />
         <span class="grows">
           {stepName(step)}
-          <Facts of={[step.element, step.asked ? textFor("asked", step.asked) : step.detail]} />
+          <Facts of={[described(step.element), detailOf(step)]} />
         </span>
       </label>
       {kept &&
@@ -104,7 +112,7 @@ function Review({ recording }: { recording: Recording }) {
   const [name, setName] = useState("");
   const [names, setNames] = useState(new Map<string, string>());
   const [without, setWithout] = useState<number[]>([]);
-  const [refusal, setRefusal] = useState("");
+  const [refusal, setRefusal] = useState<Why>("");
   const [handed, setHanded] = useState(false);
   useEffect(() => void call<Draft>("record.draft").then(({ data }) => setSteps(data?.value?.steps)), []);
   if (!steps) return null;
@@ -117,7 +125,7 @@ function Review({ recording }: { recording: Recording }) {
     const values = steps?.flatMap((step, at) => (without.includes(at) ? [] : step.values)) ?? [];
     const inputs = values.map((value) => ({ name: names.get(value)?.trim(), value })).filter((input) => input.name);
     const { data, error } = await call<string>(method, { name: title, inputs, without });
-    setRefusal(error?.message ?? "");
+    setRefusal(error ?? "");
     setHanded(!error && method === "record.hand");
     if (data?.value) offerRoutine(title, data.value);
     await readAgain();
@@ -176,7 +184,7 @@ function Review({ recording }: { recording: Recording }) {
           />
         </label>
         <p class="error" role="alert">
-          {refusal}
+          <Explanation of={refusal} />
         </p>
         {handed && (
           <p class="note" role="status">

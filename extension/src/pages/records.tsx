@@ -1,7 +1,7 @@
 // What became of the calls that ran into a rule.
 
 import type { Guard } from "../core.gen.ts";
-import { actionName, reasonOf, text, textFor } from "../text.ts";
+import { actionName, detailOf, reasonOf, siteName, text, textFor } from "../text.ts";
 import { act } from "./calls.ts";
 import { Section, useFew } from "./parts.tsx";
 
@@ -34,9 +34,9 @@ export function Records({ guard: { guarded, records } }: { guard: Guard }) {
           {shown.map((record, i) => (
             <li key={i} class="row setting">
               <div class="grows">
-                <bdi>{record.site || actionName(record.tool)}</bdi>
+                <bdi>{siteName(record.site) || actionName(record.tool)}</bdi>
                 <span class="note">
-                  {reasonOf(record)} · {actionName(record.tool)} <bdi>{record.detail}</bdi>
+                  {reasonOf(record)} · {actionName(record.tool)} <bdi>{detailOf(record)}</bdi>
                 </span>
               </div>
               <div class={`outcome ${record.outcome}`}>

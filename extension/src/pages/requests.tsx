@@ -2,10 +2,11 @@
 
 import { useEffect, useId, useState } from "preact/hooks";
 import type { Guard, HeldTab, Request, Session } from "../core.gen.ts";
-import { actionName, questionOf, reasonOf, text } from "../text.ts";
+import { actionName, detailOf, questionOf, reasonOf, siteName, text } from "../text.ts";
 import { act } from "./calls.ts";
-import { nameOf } from "./overview.ts";
+import { type Caller, nameOf, tieBreaker } from "./overview.ts";
 import { Facts, Icon, IconButton, Section } from "./parts.tsx";
+import { Explanation } from "./problem.tsx";
 
 // An agent decides when a card appears or goes, and so could slip one under a click that was meant for another.
 const STEADY_MS = 600;
@@ -52,9 +53,9 @@ function ApprovalCard({ request, asker, place }: { request: Request; asker: stri
       </header>
       <div id={`${id}-what`} class="said">
         {/* Never cut short, since the end of a host is what tells it from a lookalike. */}
-        <p class="strong">{request.site}</p>
+        <p class="strong">{siteName(request.site)}</p>
         <p>
-          {actionName(request.tool)} <bdi>{request.detail}</bdi>
+          {actionName(request.tool)} <bdi>{detailOf(request)}</bdi>
         </p>
       </div>
       <div class="choices">
@@ -66,7 +67,7 @@ function ApprovalCard({ request, asker, place }: { request: Request; asker: stri
   );
 }
 
-function HandoffCard({ session, tab }: { session: Session; tab: HeldTab }) {
+function HandoffCard({ asker, tab }: { asker: string; tab: HeldTab }) {
   const id = useId();
   const onTab = (method: string) => () => act(method, { tabId: tab.tabId });
   return (
@@ -75,7 +76,7 @@ function HandoffCard({ session, tab }: { session: Session; tab: HeldTab }) {
         <Icon name="person" />
         <div class="grows">
           <h3 id={id}>{text("needsYou")}</h3>
-          <Facts of={[tab.site, nameOf(session)]} />
+          <Facts of={[siteName(tab.site), asker]} />
         </div>
       </header>
       <p class="said" dir="auto">
@@ -94,15 +95,18 @@ function HandoffCard({ session, tab }: { session: Session; tab: HeldTab }) {
 }
 
 export function Requests({ sessions = [], guard }: { sessions?: Session[]; guard?: Guard }) {
-  const approvals = (guard?.pending ?? []).map((request, place) => {
-    const { session: sessionId, client } = request;
-    const asker = nameOf(sessions.find((session) => session.sessionId === sessionId) ?? { sessionId, client });
-    return <ApprovalCard key={request.id} request={request} asker={asker} place={place} />;
-  });
+  const pending = guard?.pending ?? [];
+  const callerOf = ({ session: sessionId, client }: Request): Caller =>
+    sessions.find((session) => session.sessionId === sessionId) ?? { sessionId, client };
+  const callers = [...sessions, ...pending.map(callerOf)];
+  const asker = (caller: Caller) => [nameOf(caller), tieBreaker(caller, callers)].filter(Boolean).join(" · ");
+  const approvals = pending.map((request, place) => (
+    <ApprovalCard key={request.id} request={request} asker={asker(callerOf(request))} place={place} />
+  ));
   const handoffs = sessions.flatMap((session) =>
     session.tabs
       .filter((tab) => tab.awaiting)
-      .map((tab) => <HandoffCard key={tab.tabId} session={session} tab={tab} />),
+      .map((tab) => <HandoffCard key={tab.tabId} asker={asker(session)} tab={tab} />),
   );
   const count = approvals.length + handoffs.length;
   return (
@@ -112,7 +116,9 @@ export function Requests({ sessions = [], guard }: { sessions?: Session[]; guard
       </p>
       {guard?.managedFault && (
         <p class="card row error" role="alert">
-          {text("managedFault", guard.managedFault)}
+          <span>
+            {text("managedFault")} <Explanation of={{ code: "INVALID_ARGUMENT", message: guard.managedFault }} />
+          </span>
         </p>
       )}
       {count > 0 && (

@@ -2,13 +2,14 @@
 
 import type { TargetedSubmitEvent } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import type { Recording, RoutineInput, RoutineResult, SavedRoutine } from "../core.gen.ts";
-import type { Attachment, Reply } from "../messages.ts";
-import { text } from "../text.ts";
+import type { Recording, RoutineInput, SavedRoutine } from "../core.gen.ts";
+import { progressOf, text } from "../text.ts";
 import { act, call, problem, useRead } from "./calls.ts";
 import { attach, offerRoutine } from "./files.ts";
 import { Confirming, Fold, Icon, Section } from "./parts.tsx";
+import { Explanation } from "./problem.tsx";
 import { RecordButton, Recorder } from "./recording.tsx";
+import { newRun, Outcome, type Run, runFrom } from "./run.tsx";
 
 const STORAGE_KEY = "routines";
 
@@ -19,7 +20,7 @@ function useSavedRoutines(): SavedRoutine[] {
     async function read(): Promise<void> {
       const { data, error } = await call<SavedRoutine[]>("routines.list");
       if (error?.code === "OUTCOME_UNKNOWN") return void setTimeout(read, 1000); // the worker is starting anew
-      if (error) problem.set(error.message);
+      if (error) problem.set(error);
       setRoutines(data?.value ?? []);
     }
     const onChanged = (changes: object) => STORAGE_KEY in changes && read();
@@ -28,79 +29,6 @@ function useSavedRoutines(): SavedRoutine[] {
     return () => chrome.storage.local.onChanged.removeListener(onChanged);
   }, []);
   return routines;
-}
-
-interface RunOptions {
-  files: Attachment[];
-  signal: AbortSignal;
-  onProgress(progress: string): void;
-}
-
-/** Runs a routine, and goes on after each approval. It gathers what the parts have read. */
-async function runToEnd(name: string, inputs: object, options: RunOptions): Promise<Reply> {
-  const file = await call<string>("routines.file", { name });
-  if (!file.data?.value || options.signal.aborted) return file;
-  let reply = await call("browser_routine", { action: "run", routine: JSON.parse(file.data.value), inputs }, options);
-  const reads = [];
-  while (reply.error?.id && !options.signal.aborted) {
-    const { id } = reply.error;
-    reads.push(...(resultOf(reply)?.reads ?? []));
-    const stoppedAt = resultOf(reply)?.stoppedAt;
-    reply = await call("browser_confirm", { id, timeoutMs: 600_000 }, options);
-    if (!reply.ok && !resultOf(reply)) reply = { ...reply, data: { stoppedAt } as Reply["data"] };
-    // Nothing waits for the answer any more, so the user should not be left with the question.
-    if (options.signal.aborted) await call("browser_confirm", { id, action: "deny" });
-  }
-  if (reply.error?.id) await call("browser_confirm", { id: reply.error.id, action: "deny" });
-  const result = { ...resultOf(reply), reads: [...reads, ...(resultOf(reply)?.reads ?? [])] };
-  return { ...reply, data: result as Reply["data"] };
-}
-
-const resultOf = (reply: Reply) => reply.data as Partial<RoutineResult> | undefined;
-
-/** The core words its progress in English. */
-function progressOf(said: string): string {
-  const [, step, steps] = /^Step (\d+) of (\d+)/.exec(said) ?? [];
-  if (step && steps) return text("runningStep", step, steps);
-  return said.startsWith("Waiting for your answer") ? text("runWaits") : said;
-}
-
-function Outcome({ reply, steps }: { reply: Reply; steps: number }) {
-  const { stoppedAt, reads = [] } = resultOf(reply) ?? {};
-  const summary = reply.ok ? text("runDone") : stoppedAt ? text("runStopped", stoppedAt, steps) : text("runFailed");
-  const tabId = reply.tab?.tabId;
-  return (
-    <>
-      <div class="line">
-        <Icon name={reply.ok ? "done" : "failed"} />
-        <span class="grows strong" role="status">
-          {summary}
-        </span>
-        {!!tabId && (
-          <button type="button" class="quiet" onClick={() => act("tab.show", { tabId })}>
-            {text("showTab")}
-          </button>
-        )}
-      </div>
-      {reply.error && (
-        <p class="reply error" lang="en">
-          {reply.error.message}
-        </p>
-      )}
-      {reads.map((read) => (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so by keyboard
-        <pre key={read.step} class="reply" tabIndex={0}>
-          {read.text}
-        </pre>
-      ))}
-      {reply.written?.map(({ name, url }) => (
-        <a key={name} class="line" href={url} download={name}>
-          <Icon name="save" />
-          <span class="clipped">{text("saveFile", name)}</span>
-        </a>
-      ))}
-    </>
-  );
 }
 
 /** With autocomplete off, the browser keeps nothing of what is entered. */
@@ -123,45 +51,63 @@ function InputField({ input: { name, kind, example } }: { input: RoutineInput })
 const hasTwins = (files: File[]) =>
   files.some((a) => files.some((b) => a.name === b.name && (a.size !== b.size || a.lastModified !== b.lastModified)));
 
-function RoutineCard({ routine, busy, setBusy }: { routine: SavedRoutine; busy: boolean; setBusy(is: boolean): void }) {
+/** Runs share the panel's session. So they take turns, and only the latest can go on from where it stopped. */
+interface Turn {
+  name: string;
+  running: boolean;
+}
+
+function RoutineCard({ routine, turn, setTurn }: { routine: SavedRoutine; turn?: Turn; setTurn(turn: Turn): void }) {
   const { name, steps, inputs, fault } = routine;
+  const formRef = useRef<HTMLFormElement>(null);
   const [running, setRunning] = useState<AbortController>();
   const [progress, setProgress] = useState("");
-  const [reply, setReply] = useState<Reply>();
+  const [run, setRun] = useState<Run>();
+  const busy = !!turn?.running;
 
-  async function run(event: TargetedSubmitEvent<HTMLFormElement>) {
-    event.preventDefault();
-    if (busy || fault) return;
-    const form = event.currentTarget;
+  /** A run that goes on takes the fields as they are now, and its earlier value for one that is empty. */
+  async function start(from: number, earlier = newRun({})) {
+    const form = formRef.current;
+    if (busy || fault || !form) return;
     const given = [...new FormData(form)];
     const chosen = given.flatMap(([, value]) => (value instanceof File ? value : []));
     if (hasTwins(chosen)) return problem.set(text("twinFiles"));
-    const values = Object.fromEntries(given.map(([key, value]) => [key, value instanceof File ? value.name : value]));
+    const entered = given.map(([key, value]) => [key, value instanceof File ? value.name : value]);
+    const values = { ...earlier.inputs, ...Object.fromEntries(entered.filter(([, value]) => value)) };
     for (const secret of Element.prototype.querySelectorAll.call(form, "[type=password]")) {
       (secret as HTMLInputElement).value = "";
     }
     const [controller, files] = [new AbortController(), chosen.map(attach)];
-    setBusy(true);
+    setTurn({ name, running: true });
     setRunning(controller);
-    setReply(undefined);
+    setRun(undefined);
     setProgress(text("outcome_running"));
     const onProgress = (said: string) => setProgress(progressOf(said));
-    setReply(await runToEnd(name, values, { files, signal: controller.signal, onProgress }));
+    setRun(await runFrom(name, from, { ...earlier, inputs: values }, { files, signal: controller.signal, onProgress }));
     for (const { url } of files) URL.revokeObjectURL(url);
     setRunning(undefined);
-    setBusy(false);
+    setTurn({ name, running: false });
+  }
+
+  function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    start(1);
   }
 
   async function download() {
     const { data, error } = await call<string>("routines.file", { name });
-    problem.set(error?.message ?? "");
+    problem.set(error ?? "");
     if (data?.value) offerRoutine(name, data.value);
   }
 
   return (
     <Fold class="card routine" title={name} note={fault ? text("routineUnusable") : text("stepCount", steps)}>
-      <form class="stack padded" onSubmit={run}>
-        {fault && <p class="error">{fault}</p>}
+      <form ref={formRef} class="stack padded" onSubmit={submit}>
+        {fault && (
+          <p class="error">
+            <Explanation of={{ code: "INVALID_ARGUMENT", message: fault }} />
+          </p>
+        )}
         {inputs.map((input) => (
           <InputField key={input.name} input={input} />
         ))}
@@ -191,7 +137,9 @@ function RoutineCard({ routine, busy, setBusy }: { routine: SavedRoutine; busy: 
             </button>
           </div>
         )}
-        {reply && <Outcome reply={reply} steps={steps} />}
+        {run && (
+          <Outcome run={run} steps={steps} resumable={turn?.name === name} onResume={(from) => start(from, run)} />
+        )}
       </form>
     </Fold>
   );
@@ -205,14 +153,13 @@ async function importFrom(chooser: HTMLInputElement): Promise<void> {
     URL.revokeObjectURL(file.url);
   }
   chooser.value = ""; // or choosing the same file again would be no change
-  problem.set(refusals.join(" "));
+  problem.set(refusals.length > 0 ? { code: "INVALID_ARGUMENT", message: refusals.join(" ") } : "");
 }
 
 export function Routines() {
   const recording = useRead<Recording>("record.state");
   const routines = useSavedRoutines();
-  // Runs share the panel's session, and so take turns.
-  const [busy, setBusy] = useState(false);
+  const [turn, setTurn] = useState<Turn>();
   const chooser = useRef<HTMLInputElement>(null);
   if (!recording) return null;
   return (
@@ -235,7 +182,7 @@ export function Routines() {
         </div>
       )}
       {routines.map((routine) => (
-        <RoutineCard key={routine.name} routine={routine} busy={busy} setBusy={setBusy} />
+        <RoutineCard key={routine.name} routine={routine} turn={turn} setTurn={setTurn} />
       ))}
     </Section>
   );

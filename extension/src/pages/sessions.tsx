@@ -3,9 +3,9 @@
 import { useId } from "preact/hooks";
 import type { Action, Finished, HeldTab, Session } from "../core.gen.ts";
 import { OWN_SESSION } from "../messages.ts";
-import { actionName, text, textFor } from "../text.ts";
+import { actionName, errorName, siteName, text } from "../text.ts";
 import { act } from "./calls.ts";
-import { clientOf, nameOf } from "./overview.ts";
+import { type Caller, clientOf, nameOf, tieBreaker } from "./overview.ts";
 import { Facts, Favicon, Icon, Section, useFew } from "./parts.tsx";
 
 const FEW_ACTIONS = 3;
@@ -27,9 +27,9 @@ function TabRow({ tab, stopped }: { tab: HeldTab; stopped: boolean }) {
         <Favicon url={tab.url} />
         <span class="grows">
           <bdi id={id} class="clipped">
-            {tab.title || tab.url}
+            {tab.title || tab.url || text("blankTab")}
           </bdi>
-          <Facts of={[standing, tab.site]} />
+          <Facts of={[standing, siteName(tab.site)]} />
         </span>
       </button>
       {(withUser || !stopped) && (
@@ -50,7 +50,7 @@ function ActionRow({ action }: { action: Action }) {
   const started = new Date(action.started);
   const held = action.error === "CONFIRMATION_REQUIRED";
   const outcome = action.running ? "running" : held ? "waiting" : action.error ? "failed" : "done";
-  const why = action.error && (textFor("error", action.error) ?? action.error);
+  const why = action.error && errorName(action.error);
   return (
     <li class="action">
       <Icon name={outcome} label={text(`outcome_${outcome}`)} />
@@ -63,7 +63,7 @@ function ActionRow({ action }: { action: Action }) {
             </q>
           )}
         </span>
-        <Facts of={[why, action.site]} />
+        <Facts of={[why, siteName(action.site)]} />
       </span>
       <time class="note" dateTime={started.toISOString()}>
         {started.toLocaleTimeString(chrome.i18n.getUILanguage(), { timeStyle: "short" })}
@@ -82,19 +82,20 @@ function ActionList({ actions }: { actions: Action[] }) {
   );
 }
 
-function Title({ id, session, fact }: { id: string; session: Session | Finished; fact: string }) {
+function Title({ id, session, among, fact }: { id: string; session: Caller; among: Caller[]; fact: string }) {
   const { name, sessionId } = session;
+  const who = name ? [clientOf(session), tieBreaker(session, among)] : [sessionId];
   return (
     <div class="grows">
       <h3 id={id} class="clipped">
         <bdi>{nameOf(session)}</bdi>
       </h3>
-      <Facts of={[fact, sessionId !== OWN_SESSION && (name ? clientOf(session) : sessionId)]} />
+      <Facts of={sessionId === OWN_SESSION ? [fact] : [fact, ...who]} />
     </div>
   );
 }
 
-export function SessionCard({ session }: { session: Session }) {
+export function SessionCard({ session, among }: { session: Session; among: Session[] }) {
   const id = useId();
   const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
   const { sessionId, tabs, actions, handedOff } = session;
@@ -103,7 +104,7 @@ export function SessionCard({ session }: { session: Session }) {
   return (
     <article class="card" aria-labelledby={id}>
       <header class="row">
-        <Title id={id} session={session} fact={stateOf(session)} />
+        <Title id={id} session={session} among={among} fact={stateOf(session)} />
         <button
           type="button"
           class={handedOff ? "primary" : ""}
@@ -139,7 +140,7 @@ export function SessionCard({ session }: { session: Session }) {
   );
 }
 
-function FinishedCard({ session }: { session: Finished }) {
+function FinishedCard({ session, among }: { session: Finished; among: Finished[] }) {
   const id = useId();
   const [shown, showMore] = useFew(session.actions, FEW_ACTIONS);
   const day = new Date(session.actions[0]?.started ?? 0).toLocaleDateString(chrome.i18n.getUILanguage(), {
@@ -148,7 +149,7 @@ function FinishedCard({ session }: { session: Finished }) {
   return (
     <article class="card" aria-labelledby={id}>
       <header class="row">
-        <Title id={id} session={session} fact={day} />
+        <Title id={id} session={session} among={among} fact={day} />
       </header>
       <ActionList actions={shown} />
       <footer>{showMore}</footer>
@@ -161,7 +162,7 @@ export function FinishedSessions({ sessions }: { sessions: Finished[] }) {
   return (
     <Section title={text("finishedSessions")}>
       {sessions.map((session) => (
-        <FinishedCard key={`${session.sessionId} ${session.actions[0]?.started}`} session={session} />
+        <FinishedCard key={`${session.sessionId} ${session.actions[0]?.started}`} session={session} among={sessions} />
       ))}
       <button type="button" class="quiet" onClick={() => act("panel.clearFinished", {})}>
         {text("clearFinished")}

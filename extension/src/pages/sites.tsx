@@ -3,10 +3,12 @@
 import type { TargetedSubmitEvent } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import type { BadEntry, Coverage, Guard } from "../core.gen.ts";
+import type { Why } from "../messages.ts";
 import { categoryName, type TextName, text } from "../text.ts";
 import { act, call } from "./calls.ts";
 import { Locked } from "./controls.tsx";
 import { IconButton, Section } from "./parts.tsx";
+import { Explanation } from "./problem.tsx";
 
 /** An entry of a list, with what it covers in words. */
 function Site({ site, coverage }: { site: string; coverage: Coverage | undefined }) {
@@ -21,23 +23,24 @@ function Site({ site, coverage }: { site: string; coverage: Coverage | undefined
 interface SiteListProps {
   list: "allow" | "block";
   sites: string[];
+  names: Guard["names"];
   coverage: Record<string, Coverage>;
   note: string;
 }
 
-function SiteList({ list, sites, coverage, note }: SiteListProps) {
+function SiteList({ list, sites, names, coverage, note }: SiteListProps) {
   const id = useId();
   const field = useRef<HTMLInputElement>(null);
-  const [refusal, setRefusal] = useState("");
+  const [refusal, setRefusal] = useState<Why>("");
 
   async function add(event: TargetedSubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = event.currentTarget;
     const entries = field.current?.value.split(/[\s,;，、；]+/).filter(Boolean) ?? [];
-    const bad = (await call<BadEntry | null>("guard.check", { entries })).data?.value;
+    const bad = (await call<BadEntry | null>("guard.check", { [list]: entries })).data?.value;
     if (bad) return setRefusal(text(`badEntry_${bad.fault}` as TextName, bad.entry, bad.site));
     const { error } = await call("guard.set", { [list]: entries });
-    setRefusal(error?.message ?? "");
+    setRefusal(error ?? "");
     if (!error) form.reset();
   }
 
@@ -67,14 +70,14 @@ function SiteList({ list, sites, coverage, note }: SiteListProps) {
           {text("add")}
         </button>
         <p id={`${id}-refusal`} class="error" role="alert">
-          {refusal}
+          <Explanation of={refusal} />
         </p>
       </form>
       <ul class="sites" aria-labelledby={`${id}-label`}>
         {sites.map((site) => (
           <li key={site} class="line">
-            <Site site={site} coverage={coverage[site]} />
-            <IconButton icon="close" label={text("remove", site)} onClick={() => remove(site)} />
+            <Site site={names[site] ?? site} coverage={coverage[site]} />
+            <IconButton icon="close" label={text("remove", names[site] ?? site)} onClick={() => remove(site)} />
           </li>
         ))}
       </ul>
@@ -83,13 +86,26 @@ function SiteList({ list, sites, coverage, note }: SiteListProps) {
 }
 
 export function Sites({ guard }: { guard: Guard }) {
-  if (!guard.guarded && guard.allowed.length + guard.blocked.length === 0) return null;
+  if (!guard.guarded && guard.allowed.length + guard.blocked.length === 0) {
+    return (
+      <Section title={text("sites")}>
+        <p class="card row setting note">{text("blockNeedsGuard")}</p>
+      </Section>
+    );
+  }
   return (
     <Section title={text("sites")}>
-      <SiteList list="allow" sites={guard.allowed} coverage={guard.allowing} note={text("allowNote")} />
+      <SiteList
+        list="allow"
+        sites={guard.allowed}
+        names={guard.names}
+        coverage={guard.allowing}
+        note={text("allowNote")}
+      />
       <SiteList
         list="block"
         sites={guard.blocked}
+        names={guard.names}
         coverage={guard.restricting}
         note={text(guard.guarded ? "blockNote" : "blockNoteIdle")}
       />
@@ -97,7 +113,7 @@ export function Sites({ guard }: { guard: Guard }) {
   );
 }
 
-export function OrganisationLists({ guard: { managed, allowing, restricting } }: { guard: Guard }) {
+export function OrganisationLists({ guard: { managed, names, allowing, restricting } }: { guard: Guard }) {
   const { deny, confirm, sites } = managed.actionPolicy ?? {};
   const both = (one: string[] = [], other: string[] = []) => [...new Set([...one, ...other])];
   // Those with a coverage are lists of sites.
@@ -127,7 +143,7 @@ export function OrganisationLists({ guard: { managed, allowing, restricting } }:
             <ul class="sites" aria-label={text(label)}>
               {entries?.map((site) => (
                 <li key={site} class="line">
-                  <Site site={site} coverage={coverage[site]} />
+                  <Site site={names[site] ?? site} coverage={coverage[site]} />
                 </li>
               ))}
             </ul>

@@ -3,8 +3,8 @@
 import type { TargetedSubmitEvent } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Reply } from "../messages.ts";
-import { text } from "../text.ts";
-import { call } from "./calls.ts";
+import { errorName, progressOf, text } from "../text.ts";
+import { call, callThroughApprovals } from "./calls.ts";
 import { attach } from "./files.ts";
 import { Fold, Icon } from "./parts.tsx";
 
@@ -47,11 +47,18 @@ function Parameters({ of: { properties = {}, required = [] } }: { of: Schema }) 
   );
 }
 
+/** The first line of a held call's reply asks for the approval. The rest tells what had been done by then. */
+function joined(held: Reply, next: Reply): Reply {
+  const lines = held.text.split("\n").filter((line) => !line.startsWith("CONFIRMATION_REQUIRED: "));
+  const written = [...(held.written ?? []), ...(next.written ?? [])];
+  return { ...next, text: [...lines, next.text].join("\n"), image: next.image ?? held.image, written };
+}
+
 function Result({ reply }: { reply: Reply }) {
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so by keyboard */}
-      <pre class={reply.ok ? "reply" : "reply error"} tabIndex={0}>
+      <pre class={reply.ok ? "reply" : "reply error"} lang="en" tabIndex={0}>
         {reply.text || text("outcome_done")}
       </pre>
       {reply.image && <img class="picture" alt={text("picture")} src={reply.image} />}
@@ -97,9 +104,11 @@ export function ToolBox() {
     setProgress(text("outcome_running"));
     setReply(undefined);
     setRunning(controller);
-    const answer = await call(name, args, { files, signal: controller.signal, onProgress: setProgress });
+    const onProgress = (said: string) => setProgress(progressOf(said));
+    const parts = await callThroughApprovals(name, args, { files, signal: controller.signal, onProgress });
+    const answer = parts.reduce(joined);
     setReply(answer);
-    setProgress(text(answer.ok ? "outcome_done" : "outcome_failed"));
+    setProgress(answer.error ? errorName(answer.error.code) : text("outcome_done"));
     setRunning(undefined);
   }
 

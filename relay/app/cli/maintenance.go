@@ -45,6 +45,10 @@ const setupText = `Load the extension, once, in the browser you are signed in to
 That folder holds your pairing secret, so loading it is all the pairing there is.
 If it is loaded already, there is nothing to do: it follows upgrades by itself.`
 
+const movedText = `
+
+The port has changed. A browser that was paired by a code needs a new one: run "/chrome pair" in Pi, or "pi-browser pair".`
+
 // Each system's folder dialog hides the config folder.
 var pathKeys = map[string]string{"darwin": "Cmd+Shift+G", "windows": "Alt+D"}
 
@@ -74,7 +78,7 @@ func setup(in invocation) error {
 		return err
 	}
 	dir := in.home.ExtensionDir()
-	in.print(fmt.Sprintf(setupText, cmp.Or(pathKeys[runtime.GOOS], "Ctrl+L"), dir), struct {
+	in.print(fmt.Sprintf(setupText, cmp.Or(pathKeys[runtime.GOOS], "Ctrl+L"), dir)+when(moving, movedText), struct {
 		ExtensionDir string `json:"extensionDir"`
 		Port         int    `json:"port"`
 	}{dir, pairing.Port})

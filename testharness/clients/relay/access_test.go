@@ -22,7 +22,7 @@ func TestLimitedSiteAccessKeepsAgentsOutAndSaysSo(t *testing.T) {
 	setAccess("ON_CLICK")
 	panel.Says("Site access is limited", "On all sites")
 	r.AwaitBrowsers(t, 0)
-	a.Fails(wire.NoBrowser, "snapshot", nil)
+	a.Fails(wire.NoBrowser, "snapshot", nil, "site access", "On all sites")
 	setAccess("ON_ALL_SITES")
 	panel.Says("Connected")
 	r.AwaitBrowsers(t, 1)

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -16,7 +17,8 @@ func TestStoreBuildPairsByCode(t *testing.T) {
 	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
 	r.Browser = rig.LaunchWith(t, chromium.Options{}, rig.Dist(t, "extension"))
 	panel := rig.OpenOwnPage(t, r.Browser, "panel.html")
-	panel.Says("Not paired")
+	panel.Says("Not paired", "/chrome pair", "pi-browser pair")
+	expect(t, r.Run(t, "open", "about:blank"), 1, "not paired", "/chrome pair")
 	if badge := rig.Chrome[string](t, r.Browser, `chrome.action.getBadgeText({})`); badge != "!" {
 		t.Errorf("the badge is %q", badge)
 	}
@@ -53,6 +55,16 @@ func TestStoreBuildPairsByCode(t *testing.T) {
 	a := r.Agent(t)
 	a.Open("<title>Orders</title>")
 	panel.Says("Connected", "Orders")
+
+	moved := fmt.Sprint("PI_BROWSER_PORT=", rig.UnusedPort(t))
+	expect(t, rig.Finish(t, withEnv(r.Command(t, "setup"), moved)), 0, "paired by a code needs a new one")
+	a.Reconnect()
+	a.Fails(wire.NoBrowser, "snapshot", nil, "paired with another port", "/chrome pair")
+	panel.Click("Enter a new code")
+	paste(r.Run(t, "pair").Stdout)
+	panel.Says("Connected")
+	r.AwaitBrowsers(t, 1)
+	a.Do("snapshot", nil, "Orders")
 }
 
 func TestUnpairingOutlastsTheFolder(t *testing.T) {
@@ -69,7 +81,7 @@ func TestUnpairingOutlastsTheFolder(t *testing.T) {
 	options.Click("Unpair")
 	options.Says("Not paired")
 	r.AwaitBrowsers(t, 0)
-	a.Fails(wire.NoBrowser, "snapshot", nil)
+	a.Fails(wire.NoBrowser, "snapshot", nil, "not paired", "/chrome pair")
 
 	rig.StopWorker(t, r.Browser)
 	options.Await(`(chrome.runtime.getContexts({contextTypes: ["BACKGROUND"]}).then((found) => { window.workers = found.length }), window.workers == 1)`)
