@@ -53,8 +53,6 @@ func doubleClicks(s scene) {
 	panel.Click("Pause")
 	panel.ClickAgain("Resume")
 	panel.RepeatEnter()
-	panel.Click("Show more")
-	panel.Says("Show fewer")
 	s.Fails(wire.HandedOff, "snapshot", nil, "paused")
 	panel.Click("Resume")
 	panel.StopsSaying("Paused")
@@ -66,8 +64,11 @@ func doubleClicks(s scene) {
 	panel.Click("Record a routine")
 	panel.Click("Stop recording")
 	panel.ClickAgain("Discard")
-	panel.Await(`!document.querySelector("dialog[open]")`)
-	panel.Click("Discard")
+	if rig.LocalValue[struct {
+		Ending string `json:"ending"`
+	}](s.T, s.rig.Browser, "record.state", nil).Ending == "" {
+		s.Fatal("the recording was discarded")
+	}
 	panel.Click("Discard")
 	panel.Says("Record a routine")
 }

@@ -12,8 +12,8 @@ import { Explanation } from "./problem.tsx";
 const STEADY_MS = 600;
 
 /** Whether the card has been in its place for long enough to have been seen. */
-function useSteady(place: number): boolean {
-  const [steadyAt, setSteadyAt] = useState<number>();
+function useSteady(place: string): boolean {
+  const [steadyAt, setSteadyAt] = useState<string>();
   useEffect(() => {
     setSteadyAt(undefined);
     const timer = setTimeout(setSteadyAt, STEADY_MS, place);
@@ -22,7 +22,7 @@ function useSteady(place: number): boolean {
   return steadyAt === place;
 }
 
-function ApprovalCard({ request, asker, place }: { request: Request; asker: string; place: number }) {
+function ApprovalCard({ request, asker, place }: { request: Request; asker: string; place: string }) {
   const id = useId();
   const steady = useSteady(place);
   const choice = (answer: "once" | "always" | "decline", style = "") => {
@@ -100,9 +100,11 @@ export function Requests({ sessions = [], guard }: { sessions?: Session[]; guard
     sessions.find((session) => session.sessionId === sessionId) ?? { sessionId, client };
   const callers = [...sessions, ...pending.map(callerOf)];
   const asker = (caller: Caller) => [nameOf(caller), tieBreaker(caller, callers)].filter(Boolean).join(" · ");
-  const approvals = pending.map((request, place) => (
-    <ApprovalCard key={request.id} request={request} asker={asker(callerOf(request))} place={place} />
-  ));
+  const approvals = pending.map((request, i) => {
+    // A longer name on this card, or on one above it, moves its buttons too.
+    const place = JSON.stringify(pending.slice(0, i + 1).map((each) => asker(callerOf(each))));
+    return <ApprovalCard key={request.id} request={request} asker={asker(callerOf(request))} place={place} />;
+  });
   const handoffs = sessions.flatMap((session) =>
     session.tabs
       .filter((tab) => tab.awaiting)

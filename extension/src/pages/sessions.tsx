@@ -24,7 +24,7 @@ function TabRow({ tab, stopped }: { tab: HeldTab; stopped: boolean }) {
   return (
     <li class="tab">
       <button type="button" class="plain grows" title={tab.url} onClick={() => act("tab.show", { tabId: tab.tabId })}>
-        <Favicon url={tab.url} />
+        <Favicon url={tab.url || "about:blank"} />
         <span class="grows">
           <bdi id={id} class="clipped">
             {tab.title || tab.url || text("blankTab")}
