@@ -99,15 +99,15 @@ func (r *Router) noBrowser(session, named string) error {
 }
 
 // whileOpen names what keeps a loaded extension away. It has no link in these states, so the relay cannot tell which it is in.
-const whileOpen = "If the browser is open, a click on pi-browser in its toolbar shows the user why. " +
+const whileOpen = "If the browser is open, a click on pi-browser in its toolbar shows why. " +
 	`Limited site access must be set to "On all sites". An extension that is not paired, or is paired with another port, ` +
-	"needs the code from `/chrome pair` (or `pi-browser pair`), which is a secret that only the user may print."
+	"needs the code from `/chrome pair` (or `pi-browser pair`). That is a secret, so the user must run it."
 
 func (r *Router) howToConnect() string {
 	load := `open chrome://extensions (or edge://extensions), turn on Developer mode, choose "Load unpacked" and pick ` + r.home.ExtensionDir()
 	if !r.home.HasExtension() {
-		return fmt.Sprintf("The user must run `/chrome setup` in Pi (or `pi-browser setup` in a shell), then %s. With the extension from a store, that is not needed. %s",
-			load, whileOpen)
+		return fmt.Sprintf("The user must run `/chrome setup` in Pi (or `pi-browser setup` in a shell), then %s. "+
+			"With the extension from a store, that is not needed. %s", load, whileOpen)
 	}
 	return "The browser must be running with the pi-browser extension. If that is not loaded yet, the user must " + load +
 		". " + whileOpen + " `/chrome doctor` (or `pi-browser doctor`) checks each link."
