@@ -46,6 +46,10 @@ const setupText = `Load the extension, once, in the browser you are signed in to
 That folder holds your pairing secret, so loading it is all the pairing there is.
 If it is loaded already, there is nothing to do: it follows upgrades by itself.`
 
+const movedText = `
+
+The port has changed. A browser that was paired by a code needs a new one: run "/chrome pair" in Pi, or "pi-browser pair".`
+
 // Each system's folder dialog hides the config folder.
 var pathKeys = map[string]string{"darwin": "Cmd+Shift+G", "windows": "Alt+D"}
 
@@ -82,7 +86,7 @@ func setup(in invocation) error {
 	if pairing.Remote {
 		text = remoteSetupText(dir, pairing)
 	}
-	in.print(text, struct {
+	in.print(text+when(moving, movedText), struct {
 		ExtensionDir string `json:"extensionDir"`
 		Port         int    `json:"port"`
 		Remote       bool   `json:"remote,omitzero"`
