@@ -3,7 +3,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { registerFlags } from "./choice.ts";
 import { registerCommand } from "./command.ts";
-import { showBuildsIn } from "./locate.ts";
+import { buildWithShellOf, showBuildsIn } from "./locate.ts";
 import { ElementNames } from "./names.ts";
 import { Picks } from "./picks.ts";
 import { registerPolicyFlag } from "./policy.ts";
@@ -19,6 +19,7 @@ export default function piBrowser(pi: ExtensionAPI): void {
   registerTools(pi, session, names);
   registerCommand(pi, session, picks);
 
+  pi.on("session_start", () => buildWithShellOf(pi));
   pi.on("session_start", (_event, ctx) => showBuildsIn(ctx));
   pi.on("session_shutdown", () => showBuildsIn(undefined));
 

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { type ExtensionContext, getShellConfig } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, type ExtensionContext, getShellConfig, SettingsManager } from "@earendil-works/pi-coding-agent";
 import { printable } from "./text.ts";
 
 // As Go names them.
@@ -17,6 +17,13 @@ const nearby = (path: string): string => fileURLToPath(new URL(path, import.meta
 
 let building: Promise<string> | undefined;
 let shownIn: ExtensionContext | undefined;
+let bash: string | undefined;
+
+/** Has builds use Pi's `shellPath`, if that names a Bash. Another shell could not run the script. */
+export function buildWithShellOf(pi: ExtensionAPI): void {
+  const path = SettingsManager.inMemory(pi.getSettings()).getShellPath();
+  bash = path && /bash(\.exe)?$/i.test(path) ? path : undefined;
+}
 
 /** Names the session that is shown a build's progress. Pi's context must not outlive its session. */
 export function showBuildsIn(ctx: ExtensionContext | undefined): void {
@@ -40,7 +47,7 @@ export async function locate(): Promise<string> {
 }
 
 async function build(): Promise<string> {
-  const script = spawn(getShellConfig().shell, ["./build.sh", "cached"], {
+  const script = spawn(getShellConfig(bash).shell, ["./build.sh", "cached"], {
     cwd: nearby("../.."),
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,

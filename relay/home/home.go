@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -24,16 +25,15 @@ const (
 // Home is the folder's absolute path.
 type Home string
 
-// Find returns the folder that PI_BROWSER_HOME names, or else ours in the platform's config folder.
+// Find returns the folder that PI_BROWSER_HOME names, or else the platform's default.
 // It makes the folder if need be, and refuses one of a newer format, or with a file of the user's where one of ours must go.
 func Find() (Home, error) {
 	dir := os.Getenv("PI_BROWSER_HOME")
 	if dir == "" {
-		config, err := os.UserConfigDir()
-		if err != nil {
+		var err error
+		if dir, err = defaultDir(); err != nil {
 			return "", fmt.Errorf("cannot find a folder for settings, so set PI_BROWSER_HOME: %w", err)
 		}
-		dir = filepath.Join(config, "pi-browser")
 	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -43,6 +43,25 @@ func Find() (Home, error) {
 		return "", fmt.Errorf("cannot use the home folder: %w", err)
 	}
 	return Home(dir), Home(dir).claim()
+}
+
+func defaultDir() (string, error) {
+	config, err := os.UserConfigDir()
+	inConfig := filepath.Join(config, "pi-browser")
+	if profile, missing := os.UserHomeDir(); runtime.GOOS == "windows" && missing == nil {
+		return windowsDefault(profile, inConfig), nil
+	}
+	return inConfig, err
+}
+
+// windowsDefault keeps a new home out of AppData. What a packaged app or its children create there goes to a folder of that app's own,
+// where the browser would not find the extension.
+func windowsDefault(profile, inAppData string) string {
+	inProfile := filepath.Join(profile, ".pi-browser")
+	if Home(inAppData).HasPairing() && !Home(inProfile).HasPairing() {
+		return inAppData
+	}
+	return inProfile
 }
 
 // Path returns the path of something in the home.

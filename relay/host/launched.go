@@ -60,6 +60,9 @@ func ServeLaunched(ctx context.Context, h home.Home, envelope wire.Envelope, exe
 		if err := errors.Join(os.Mkdir(profile, 0o700), note(nameFile, wanted.Name), note(networkFile, strings.Join(wanted.switches(), "\n"))); err != nil {
 			return err
 		}
+		if err := chromium.NewProfile(profile); err != nil {
+			return err
+		}
 		browser, err := chromium.Launch(ctx, chromium.Options{Executable: executable, Profile: profile, Headed: wanted.Headed, Args: wanted.switches()})
 		if err != nil {
 			return err

@@ -16,12 +16,12 @@ import (
 )
 
 const rootExamples = `  pi-browser open example.com            # prints the page, with refs such as [e3]
-  pi-browser fill @e3 "blue bolts"
+  pi-browser fill e3 "blue bolts"
   pi-browser press Enter                 # each action says what changed
   pi-browser close
 `
 
-const targetNote = `A TARGET is a ref from a snapshot (@e3), a Playwright locator ("getByRole('button', {name: 'Save'})") or CSS.`
+const targetNote = `A TARGET is a ref from a snapshot (e3), a Playwright locator ("getByRole('button', {name: 'Save'})") or CSS.`
 
 var trailingSpaces = regexp.MustCompile(`(?m) +$`)
 

@@ -176,6 +176,9 @@ func place(in invocation, tool call.Tool, pattern string, args arguments) error 
 }
 
 func (s shortcut) run(in invocation) error {
+	if err := s.checkDroppedRef(in); err != nil {
+		return err
+	}
 	args, err := s.arguments(in)
 	if err != nil {
 		return err
@@ -189,10 +192,10 @@ func shortcuts() []shortcut {
 		{name: "back"},
 		{name: "forward"},
 		{name: "reload"},
-		{name: "snapshot", words: "[target]", examples: []string{"snapshot -i", "snapshot --find Total", "snapshot @e7"}},
+		{name: "snapshot", words: "[target]", examples: []string{"snapshot -i", "snapshot --find Total", "snapshot e7"}},
 		{name: "extract", words: "[target]", examples: []string{"extract --main", "extract --urls example.com/a --urls example.com/b"}},
 		{name: "screenshot", words: "[path]", examples: []string{"screenshot", "screenshot page.png --full-page", "screenshot --compare page.png"}},
-		{name: "click", words: "target", examples: []string{"click @e3", `click "getByRole('button', {name: 'Save'})"`}},
+		{name: "click", words: "target", examples: []string{"click e3", `click "getByRole('button', {name: 'Save'})"`}},
 		{name: "dblclick", tool: "double_click", words: "target"},
 		{name: "hover", tool: "locator", action: "hover", words: "target", usage: "Move the mouse over an element."},
 		{name: "drag", tool: "locator", action: "dragTo", words: "target to", usage: "Drag an element onto another."},
@@ -200,17 +203,17 @@ func shortcuts() []shortcut {
 			name: "fill", words: "target text", read: readFields,
 			usage: "Replace a field's text. More pairs fill a whole form. A select takes an option's label, a checkbox true or false.",
 			flags: []cli.Flag{&cli.StringFlag{Name: fromEnv, Usage: "`VAR` Take the text from this variable, and keep it out of the reply"}},
-			examples: []string{`fill @e1 "Ada Lovelace"`, "fill @e1 Ada @e2 Norway @e3 true",
-				"fill @e4 --from-env SHOP_PASSWORD", "fill @e4 --from-secret shop"},
+			examples: []string{`fill e1 "Ada Lovelace"`, "fill e1 Ada e2 Norway e3 true",
+				"fill e4 --from-env SHOP_PASSWORD", "fill e4 --from-secret shop"},
 		},
 		{name: "select", tool: "locator", action: "selectOption", words: "target values...", usage: "Choose options of a select, by label or value."},
 		{name: "check", tool: "locator", action: "check", words: "target", usage: "Tick a checkbox or a radio button."},
 		{name: "uncheck", tool: "locator", action: "uncheck", words: "target", usage: "Clear a checkbox."},
-		{name: "type", words: "[target] text", examples: []string{`type @e1 "Osl"`}},
-		{name: "press", tool: "press_key", words: "[target] key", examples: []string{"press Enter", "press @e1 ControlOrMeta+a"}},
+		{name: "type", words: "[target] text", examples: []string{`type e1 "Osl"`}},
+		{name: "press", tool: "press_key", words: "[target] key", examples: []string{"press Enter", "press e1 ControlOrMeta+a"}},
 		{
 			name: "scroll", words: "[target] deltaY",
-			examples: []string{"scroll 600", "scroll @e7 -200", `scroll @e7 --until "Order 512"`, "scroll 0 --delta-x 300"},
+			examples: []string{"scroll 600", "scroll e7 -200", `scroll e7 --until "Order 512"`, "scroll 0 --delta-x 300"},
 		},
 		{
 			name: "wait", words: "[target]",
@@ -219,11 +222,11 @@ func shortcuts() []shortcut {
 		{name: "dialog", words: "action [text]", examples: []string{"dialog accept"}},
 		{
 			name: "eval", tool: "evaluate", words: "expression", read: readExpression, note: "- reads it from standard input.",
-			examples: []string{"eval document.title", `eval "(el) => el.href" --target @e3`, "eval - < count.js"},
+			examples: []string{"eval document.title", `eval "(el) => el.href" --target e3`, "eval - < count.js"},
 		},
 		{
 			name: "upload", words: "[target] files...",
-			examples: []string{"upload @e5 front.jpg back.jpg", "upload cv.pdf", "upload --files a.pdf --files b.pdf"},
+			examples: []string{"upload e5 front.jpg back.jpg", "upload cv.pdf", "upload --files a.pdf --files b.pdf"},
 		},
 		{
 			name: "download", words: "url [path]", shown: "URL|wait|list|cancel [PATH]", read: readDownload,
@@ -231,7 +234,7 @@ func shortcuts() []shortcut {
 			examples: []string{"download example.com/report.pdf report.pdf", "download wait receipt.pdf"},
 		},
 		{name: "state", words: "action path", examples: []string{"state save login.json", "--launch state load login.json"}},
-		{name: "styles", words: "target [properties...]", examples: []string{"styles @e3", "styles .banner width margin"}},
+		{name: "styles", words: "target [properties...]", examples: []string{"styles e3", "styles .banner width margin"}},
 		{name: "perf", words: "action [path]", examples: []string{"perf start", "perf stop trace.json"}},
 		{name: "video", words: "action [path]", examples: []string{"video start", "video stop demo.webm"}},
 		{name: "pick", words: "[prompt]", examples: []string{"pick", `pick "Which button do you mean?"`, "pick --timeout-ms 0"}},

@@ -119,9 +119,9 @@ const maxSteps = 100
 
 func batchCommand() *cli.Command {
 	c := command("batch", "[FILE | - | STEP...]", findTool("batch").Description, 0, many, connected(runBatch))
-	c.Description = `A step is a command for pages, such as "click @e3". A file has one on each line, or is JSON: [{"tool": …, "args": {…}}].` +
+	c.Description = `A step is a command for pages, such as "click e3". A file has one on each line, or is JSON: [{"tool": …, "args": {…}}].` +
 		"\nWithout arguments, the steps are read from standard input."
-	return withExamples(c, `batch "fill @e1 'Ada Lovelace'" "check @e2" "click @e3"`, "batch steps.txt")
+	return withExamples(c, `batch "fill e1 'Ada Lovelace'" "check e2" "click e3"`, "batch steps.txt")
 }
 
 func runBatch(c caller) error {

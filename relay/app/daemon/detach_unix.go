@@ -2,7 +2,14 @@
 
 package daemon
 
-import "syscall"
+import (
+	"os/exec"
+	"syscall"
+)
 
-// detached keeps a child out of reach of the terminal's Ctrl+C and hang-up.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// startDetached starts a command out of reach of the terminal's Ctrl+C and hang-up.
+func startDetached(command func() *exec.Cmd) (*exec.Cmd, error) {
+	cmd := command()
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd, cmd.Start()
+}

@@ -141,10 +141,13 @@ func Spawn(ctx context.Context, h home.Home, logName string, args []string, read
 		return err
 	}
 	defer log.Close()
-	cmd := exec.Command(executable, args...)
-	cmd.Env = append(append(os.Environ(), env...), "PI_BROWSER_HOME="+string(h))
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = string(h), log, log, detached()
-	if err := cmd.Start(); err != nil {
+	cmd, err := startDetached(func() *exec.Cmd {
+		cmd := exec.Command(executable, args...)
+		cmd.Env = append(append(os.Environ(), env...), "PI_BROWSER_HOME="+string(h))
+		cmd.Dir, cmd.Stdout, cmd.Stderr = string(h), log, log
+		return cmd
+	})
+	if err != nil {
 		return err
 	}
 	exited := make(chan error, 1)

@@ -85,6 +85,17 @@ type Options struct {
 	Env        []string // added to this process's environment
 }
 
+// The browser's warning about a leaked password is a dialog that blocks the page, and that no debugger can see or close.
+const noPasswordPrompts = `{"credentials_enable_service": false, "profile": {"password_manager_leak_detection": false}}`
+
+// NewProfile makes a user data folder whose browser neither offers to save passwords nor warns about them.
+func NewProfile(dir string) error {
+	if err := os.MkdirAll(filepath.Join(dir, "Default"), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "Default", "Preferences"), []byte(noPasswordPrompts), 0o600)
+}
+
 // Browser is a running browser. It is reached over a pipe, not a port, so no
 // other program can drive it, and it exits when this process does.
 type Browser struct {
@@ -136,6 +147,8 @@ func (o Options) arguments() []string {
 		"--remote-debugging-pipe", "--user-data-dir=" + o.Profile, "--window-size=1280,800",
 		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--use-mock-keychain",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		// On Windows, a browser that is run as administrator or in a compatibility mode would start itself again, without our pipes.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 		// For a profile in the config folder it would be in the user's cache folder, and outlive the profile.
 		"--disk-cache-dir=" + filepath.Join(o.Profile, "cache"),
 	}

@@ -88,6 +88,19 @@ func TestCloseRemovesTheProfileOfAKilledHost(t *testing.T) {
 	}
 }
 
+func TestALaunchedBrowserStaysPutAndAsksNothingAboutPasswords(t *testing.T) {
+	t.Parallel()
+	h := launchingHome(t, "default")
+	expect(t, h.Run(t, "--launch", "open", "chrome://prefs-internals"), 0)
+	const values = `(({credentials_enable_service: save, profile}) => [save.value, profile.password_manager_leak_detection.value].join())`
+	expect(t, h.Run(t, "eval", values+"(JSON.parse(document.body.innerText))"), 0, "false,false")
+	for _, flag := range []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"} {
+		if len(processes(h, flag)) == 0 {
+			t.Errorf("the browser was not given %s", flag)
+		}
+	}
+}
+
 func TestNothingOutlivesItsHome(t *testing.T) {
 	t.Parallel()
 	h := launchingHome(t, "default")
