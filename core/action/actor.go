@@ -29,8 +29,8 @@ type Actor struct {
 	Give     snapshot.Giver
 	Mac      bool
 	Deadline time.Time // until when it waits for elements
-	// NewTabKeys returns the modifiers with which a link's new tab disturbs the user least.
-	NewTabKeys func() []string
+	// NewTabKeys returns the modifiers with which a link's new tab disturbs the user least, and whether the browser must not open it.
+	NewTabKeys func() (keys []string, holdBack bool)
 	// Document, if set, is the only document that may be acted on.
 	Document string
 	// ReadsPage says that the caller reads the page after the action, so that may be done along with the action's last request.

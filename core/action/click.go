@@ -150,7 +150,7 @@ func (c *click) input(ctx context.Context, e Element, link probe.Link) (askable 
 	}
 	last := len(events) - 1
 	if link.OpensTab && c.press.isPlain() {
-		if events[last].Modifiers, err = keyboard.Modifiers(c.NewTabKeys(), c.Mac); err != nil {
+		if events[last].Modifiers, err = c.prepareNewTab(ctx, e); err != nil {
 			return false, err
 		}
 	}
@@ -166,6 +166,17 @@ func (c *click) input(ctx context.Context, e Element, link probe.Link) (askable 
 		return false, nil // the button went down, and letting it up closed the tab or took it out of reach
 	}
 	return err == nil, afterInput(err)
+}
+
+// prepareNewTab keeps a link's new tab out of the user's way, and returns the modifiers to release the button with.
+func (c *click) prepareNewTab(ctx context.Context, e Element) (modifiers int64, err error) {
+	keys, holdBack := c.NewTabKeys()
+	if holdBack {
+		if err := c.Page.HoldBackTab(ctx, e.Probe, surface(e.Node).ID); err != nil {
+			return 0, err
+		}
+	}
+	return keyboard.Modifiers(keys, c.Mac)
 }
 
 // finish asks where the press landed.

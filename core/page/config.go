@@ -27,6 +27,8 @@ type Config struct {
 	Conditions atomic.Pointer[conditions.Set]
 	// PickRoute returns the route that takes a request, or nil, and counts the hit. It is needed only with routes.
 	PickRoute func(conditions.Request) *conditions.Route
+	// OpenLink opens the tab of a link that was held back. It must not wait.
+	OpenLink func(opener *Page, link probe.TabLink)
 	// Pointer holds nil unless a video needs to know where the pointer is.
 	Pointer atomic.Pointer[PointerTrack]
 

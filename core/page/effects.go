@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -9,7 +10,9 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 
+	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/wire"
 )
 
 // Effects is what has happened beside the page since the latest action began.
@@ -25,6 +28,24 @@ type Effects struct {
 func (p *Page) onWindowOpen(string, struct{}) {
 	p.effects.WindowsAsked++
 	p.windowAsked = time.Now()
+}
+
+func (p *Page) onBindingCalled(_ string, e struct {
+	Name    string `json:"name"`
+	Payload string `json:"payload"`
+}) {
+	var link probe.TabLink
+	if e.Name == probe.TabLinkBinding && p.holdsBackTab && wire.ParseJSON([]byte(e.Payload), &link) == nil {
+		p.holdsBackTab = false
+		p.onWindowOpen("", struct{}{})
+		p.config.OpenLink(p, link)
+	}
+}
+
+// HoldBackTab has Config.OpenLink, and not the browser, open the tab of the link that the intercepted press follows.
+func (p *Page) HoldBackTab(ctx context.Context, script *probe.Probe, link dom.ID) error {
+	p.update(func() { p.holdsBackTab = true })
+	return script.HoldBackTab(ctx, link)
 }
 
 // WindowAsked returns when the page last asked for a new tab or window. It does not for one that the browser's own menu opens.

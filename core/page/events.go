@@ -41,6 +41,7 @@ var handlers = map[string]handler{
 	page.JavascriptDialogClosed.Method:   on((*Page).onDialogClosed),
 	page.WindowOpen.Method:               on((*Page).onWindowOpen),
 	page.FileChooserOpened.Method:        on((*Page).onFileChooser),
+	"Runtime.bindingCalled":              on((*Page).onBindingCalled),
 	"Page.downloadWillBegin":             on((*Page).onDownload),
 	"Network.requestWillBeSent":          on((*Page).onRequest),
 	"Network.responseReceived":           on((*Page).onResponse),

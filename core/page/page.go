@@ -52,6 +52,7 @@ type Page struct {
 	requests      inflight.Tracker
 	effects       Effects
 	popupsComing  int
+	holdsBackTab  bool // a link may be reported, once
 	windowAsked   time.Time
 	chooser       *Chooser
 	heldButton    *HeldButton

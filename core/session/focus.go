@@ -53,16 +53,17 @@ func (b *Browser) noteHome() {
 // NewTabKeys returns the modifiers with which a link's new tab disturbs the user least. One opened behind leaves
 // theirs in front, but still raises its window over other programs.
 // A new window closes when its tab is moved out, and the program that had the focus gets it back.
-func (b *Browser) NewTabKeys() []string {
+// On macOS the browser would keep it, so there the tab must also be held back, for openLink to open.
+func (b *Browser) NewTabKeys() (keys []string, holdBack bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
 	case b.Host.ExtensionID == "": // CDP does not name the opener of such a tab
-		return nil
-	case b.focus.home == 0:
-		return []string{"Shift"}
+		return nil, false
+	case b.focus.home == 0 && !b.Host.Mac:
+		return []string{"Shift"}, false
 	}
-	return []string{"ControlOrMeta"}
+	return []string{"ControlOrMeta"}, b.focus.home == 0
 }
 
 // onFocusMoved sees whether a popup has taken the focus.

@@ -51,7 +51,16 @@ type Pressing struct {
 
 func press(p *call.PageCall, args Pressing, count int) (action.Press, error) {
 	modifiers, err := keyboard.Modifiers(args.Modifiers, p.Actor.Mac)
+	if count > 0 && cmp.Or(args.Button, "left") == "left" {
+		adviseOnMac(p, keyboard.MacClickAdvice(modifiers))
+	}
 	return action.Press{Button: args.Button, Modifiers: modifiers, Count: count}, err
+}
+
+func adviseOnMac(p *call.PageCall, advice string) {
+	if p.Actor.Mac && advice != "" {
+		p.Say("%s", advice)
+	}
 }
 
 func (args Pressing) verb(count int) string {
@@ -169,6 +178,7 @@ func pressKey(ctx context.Context, p *call.PageCall, args keyArgs) error {
 		return err
 	}
 	e, err := p.Actor.PressKey(ctx, t, chord)
+	defer adviseOnMac(p, chord.MacAdvice())
 	return showIfDone(p, err, "Pressed %s on %s.", chord, e.Recipient())
 }
 

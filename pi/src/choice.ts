@@ -91,8 +91,8 @@ export class BrowserChoice {
   }
 
   /** Runs `pi-browser doctor` with the flags that stand for this choice. */
-  doctor(session: string): Promise<Output> {
-    const flags = [`--session=${session}`];
+  doctor(session: string, selfTest: boolean): Promise<Output> {
+    const flags = [`--session=${session}`, `--self-test=${selfTest}`];
     if (this.current.launch) flags.push("--launch", `--headed=${this.current.launch === "headed"}`);
     return runBinary(["doctor", ...flags], { env: { ...process.env, PI_BROWSER_CDP: this.#address } });
   }

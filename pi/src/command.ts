@@ -15,7 +15,7 @@ const TIMEOUT_MS = 15_000;
 
 function usage(): Output {
   const rows = SUBCOMMANDS.map(
-    ({ name, takes, description }) => `/chrome ${`${name} ${takes ? `[${takes}]` : ""}`.padEnd(15)} ${description}`,
+    ({ name, takes, description }) => `/chrome ${`${name} ${takes ? `[${takes}]` : ""}`.padEnd(20)} ${description}`,
   );
   return { ok: false, text: ["/chrome takes one of these:", ...rows].join("\n") };
 }

@@ -93,8 +93,9 @@ export const SUBCOMMANDS: Subcommand[] = [
   { name: "setup", description: "Write the extension and say how to load it", run: () => runBinary(["setup"]) },
   {
     name: "doctor",
+    takes: "--self-test",
     description: "Check each link from Pi to the browser",
-    run: ({ session, ctx }) => session.browser.doctor(ctx.sessionManager.getSessionId()),
+    run: doctor,
   },
   { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
   { name: "uninstall", takes: "--force", description: "List what pi-browser has stored, or delete it", run: uninstall },
@@ -167,6 +168,14 @@ async function disconnect({ session, ctx }: Invocation): Promise<Output> {
   const tidied = await session.disconnect(ctx);
   const off = "Disconnected. Browser tools stay off in this session until /chrome connect.";
   return { ok: tidied?.ok ?? true, text: tidied ? `${tidied.text}\n${off}` : off };
+}
+
+async function doctor({ session, ctx, argument }: Invocation): Promise<Output> {
+  if (argument && argument !== "--self-test") return { ok: false, text: "/chrome doctor takes nothing, or --self-test." };
+  if (argument) ctx.ui.setWidget("pi-browser-self-test", ["Running the self-test. It takes under a minute."]);
+  const output = await session.browser.doctor(ctx.sessionManager.getSessionId(), !!argument);
+  if (argument) session.context?.ui.setWidget("pi-browser-self-test", undefined);
+  return output;
 }
 
 async function uninstall({ session, ctx, argument }: Invocation): Promise<Output> {

@@ -77,7 +77,7 @@ func ParseChord(key string, mac bool) (Chord, error) {
 	var known bool
 	if c.key, known = findKey(last, mac); !known {
 		return Chord{}, wire.Errorf(wire.InvalidArgument,
-			"key: %.60q is not a key. Use %s; put modifiers first, as in Control+a. To enter text, type it.", last, possibleKeys)
+			"key: %.60q is not a key. Use %s; put modifiers first, as in ControlOrMeta+a. To enter text, type it.", last, possibleKeys)
 	}
 	if last == c.key.shifted && (len(c.held) == 0 || !c.key.isLetter()) {
 		c.hold(shiftKey)

@@ -1,5 +1,10 @@
 package keyboard
 
+import (
+	"fmt"
+	"strings"
+)
+
 type shortcut struct {
 	modifiers int64
 	name      string
@@ -67,4 +72,20 @@ func macCommands(k key, modifiers int64) []string {
 		move += "AndModifySelection"
 	}
 	return []string{move}
+}
+
+// MacAdvice says how to do on macOS what the chord does elsewhere, if it is an editing shortcut that differs.
+func (c Chord) MacAdvice() string {
+	if len(c.held) != 1 || c.held[0].modifier != control || macEdits[shortcut{meta, strings.ToLower(c.key.name)}] == "" || !c.key.isLetter() {
+		return ""
+	}
+	return fmt.Sprintf("The browser is on macOS, where %s does not do what it does on Windows and Linux. For that, press ControlOrMeta+%s.", c, c.key.name)
+}
+
+// MacClickAdvice is MacAdvice for the modifiers of a click with the left button.
+func MacClickAdvice(modifiers int64) string {
+	if modifiers&control == 0 {
+		return ""
+	}
+	return "The browser is on macOS, where a click with Control opens the context menu. To add to a selection or open a tab, use ControlOrMeta."
 }

@@ -43,7 +43,7 @@ func (d *diagnosis) note(name, detail string, problem error, fix string) bool {
 
 func doctor(in invocation) error {
 	d := &diagnosis{invocation: in}
-	d.note("program", fmt.Sprintf("pi-browser %s, home %s", wire.Version, in.home), nil, "")
+	d.note("program", fmt.Sprintf("pi-browser %s for %s-%s, home %s", wire.Version, runtime.GOOS, runtime.GOARCH, in.home), nil, "")
 	d.note("session", in.session.String(), nil, "")
 	if d.checkPairing() {
 		if relay := d.checkRelay(); relay != nil {
@@ -139,7 +139,9 @@ func (d *diagnosis) tryBrowser(relay *client.Client, envelope wire.Envelope) boo
 func (d *diagnosis) checkBrowsers(relay *client.Client) {
 	envelope := d.envelope()
 	envelope.Browser = "" // naming one would choose it
-	if d.asksForBrowser() && (d.IsSet("cdp") || !host.Launched(d.home, envelope.Session).Running()) {
+	launched := host.Launched(d.home, envelope.Session).Running()
+	// A launched browser serves only its session, whose tabs the self-test would tidy away. So that gets another.
+	if d.asksForBrowser() && (d.IsSet("cdp") || !launched) || launched && d.Bool(selfTestFlag) {
 		envelope.Session = temporarySession()
 		defer func() {
 			ending := context.WithoutCancel(d.ctx)
@@ -203,4 +205,7 @@ func (d *diagnosis) checkTab(relay *client.Client, browser wire.Identity) {
 	}
 	d.note("tab", browser.BrowserID+" opens, reads and closes a tab", problem,
 		"open a window of that browser, and see at chrome://policy that developer tools are allowed")
+	if problem == nil && d.Bool(selfTestFlag) {
+		d.selfTest(relay, envelope)
+	}
 }

@@ -20,7 +20,8 @@ func maintenanceCommands() []*cli.Command {
 	return append([]*cli.Command{
 		command("setup", "", "Write the paired extension, and say how to load it.", 0, 0, setup),
 		command("pair", "", "Print the code that pairs an extension from a store, or an unpaired one.", 0, 0, pair),
-		command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
+		withFlags(command("doctor", "", "Check each link from this program to a tab.", 0, 0, doctor),
+			&cli.BoolFlag{Name: selfTestFlag, Usage: "Also try clicks, keys, popups, files and tidying, on pages of its own"}),
 		command("serve", "", "Run the relay in the foreground.", 0, 0, func(in invocation) error { return daemon.Serve(in.ctx, in.home) }),
 		group("daemon", "Control the relay, which any client starts when it needs it.",
 			command("status", "", "Say whether it is running.", 0, 0, daemonStatus),

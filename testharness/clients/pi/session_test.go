@@ -245,6 +245,7 @@ func subcommands(t *testing.T, r *rig.Rig, in *installation) {
 	p.chrome("profile netscape", string(wire.NoBrowser))
 	p.chrome("profile "+browser.Family, browser.BrowserID, "chosen")
 	p.chrome("doctor", "answers")
+	p.chrome("doctor --self-test", "ok   click", "ok   tidy")
 	p.chrome("dance", "/chrome disconnect")
 
 	p.chrome("restart", "is running")

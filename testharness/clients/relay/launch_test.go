@@ -121,3 +121,14 @@ func TestBrowserThatCannotLaunchIsExplained(t *testing.T) {
 	rig.Check(t, os.Symlink(rig.Root("testharness", "clients", "relay", "testdata", "broken-browser"), broken))
 	expect(t, launch(broken), 1, "did not start", "libnss3.so")
 }
+
+func TestTheSelfTestLeavesTheSessionsLaunchedBrowserAlone(t *testing.T) {
+	t.Parallel()
+	h := launchingHome(t, "default")
+	expect(t, h.Run(t, "--launch", "open", site.New(t).Page("<h1>Draft</h1>")), 0)
+	expect(t, h.Run(t, "doctor", "--self-test"), 0, "ok   download", "ok   tidy")
+	expect(t, h.Run(t, "snapshot"), 0, "Draft")
+	if left := profiles(h); len(left) != 1 {
+		t.Fatalf("profiles: %v", left)
+	}
+}

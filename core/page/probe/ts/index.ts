@@ -10,6 +10,7 @@ export * from "./errors.ts";
 export * from "./html.ts";
 export * from "./ids.ts";
 export * from "./lines.ts";
+export * from "./links.ts";
 export * from "./looks.ts";
 export * from "./media.ts";
 export * from "./overflow.ts";

@@ -66,11 +66,16 @@ export function interceptPress(id: number) {
 }
 
 /** Whether an element is in a link that would open a tab with no opener. */
-function opensTab(element: Element) {
+export function opensTab(element: Element) {
   const link = element.closest("a[href], area[href]");
   if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) return false;
   const target = link.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
   return target === "_blank" && link.protocol.startsWith("http") && !link.relList.contains("opener");
+}
+
+/** The signal that ends with the interceptor. */
+export function whileIntercepting() {
+  return interceptor?.stop.signal;
 }
 
 /** Ends the interceptor, and says what it saw. */
