@@ -91,7 +91,7 @@ func TestTheSelfTestPasses(t *testing.T) {
 	}
 }
 
-// This browser groups no tabs, loses the modifiers of keys, and makes every screenshot one white pixel. It reports success all the same.
+// This browser groups no tabs, loses the modifiers of keys, and makes every screenshot one blank pixel. It reports success all the same.
 const faulty = `chrome.tabs.group = async () => 0;
 {
 	const send = chrome.debugger.sendCommand;

@@ -105,7 +105,7 @@ func TestOnMacOSWhileTheUserIsInAnotherProgram(t *testing.T) {
 			wantOwnTabs(s, 1)
 		},
 		"a blocked site is not loaded": func(s scene) {
-			s.Policy = []byte(`{"blockedSites": ["blocked.test"]}`)
+			s.Policy = []byte(`{"sites": {"deny": ["blocked.test"]}}`)
 			s.Open(link("/visit", "id=open") + link("/leads", "id=blocked"))
 			r.Site.Handle("/leads", http.RedirectHandler(r.Site.At("blocked.test", "/visit"), http.StatusFound))
 			from := s.Tab.URL

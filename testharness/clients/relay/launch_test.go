@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 	"pi-browser/testharness/rig/site"
 	"pi-browser/testharness/rig/testbrowser"
@@ -91,9 +92,16 @@ func TestCloseRemovesTheProfileOfAKilledHost(t *testing.T) {
 func TestALaunchedBrowserStaysPutAndAsksNothingAboutPasswords(t *testing.T) {
 	t.Parallel()
 	h := launchingHome(t, "default")
-	expect(t, h.Run(t, "--launch", "open", "chrome://prefs-internals"), 0)
-	const values = `(({credentials_enable_service: save, profile}) => [save.value, profile.password_manager_leak_detection.value].join())`
-	expect(t, h.Run(t, "eval", values+"(JSON.parse(document.body.innerText))"), 0, "false,false")
+	expect(t, h.Run(t, "--launch", "call", "tabs"), 0)
+	// No agent may open the page that shows how the browser takes its preferences, so a browser of the test's gets a copy.
+	copied := testbrowser.TempDir(t)
+	rig.Check(t, os.Mkdir(filepath.Join(copied, "Default"), 0o700),
+		os.WriteFile(filepath.Join(copied, "Default", "Preferences"), []byte(rig.Read(t, profiles(h)[0], "Preferences")), 0o600))
+	shown := testbrowser.Launch(t, chromium.Options{Profile: copied}).Open(t, "chrome://prefs-internals")
+	if got := testbrowser.Eval[string](t, shown, `{ const all = JSON.parse(document.body.innerText);
+		[all.credentials_enable_service.value, all.profile.password_manager_leak_detection.value].join() }`); got != "false,false" {
+		t.Errorf("saving passwords and looking for leaked ones are %s", got)
+	}
 	for _, flag := range []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"} {
 		if len(processes(h, flag)) == 0 {
 			t.Errorf("the browser was not given %s", flag)
