@@ -19,7 +19,7 @@ export default function piBrowser(pi: ExtensionAPI): void {
   registerTools(pi, session, names);
   registerCommand(pi, session, picks);
 
-  pi.on("session_start", () => buildWithShellOf(pi));
+  buildWithShellOf(pi);
   pi.on("session_start", (_event, ctx) => showBuildsIn(ctx));
   pi.on("session_shutdown", () => showBuildsIn(undefined));
 

@@ -5,7 +5,12 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { type ExtensionAPI, type ExtensionContext, getShellConfig, SettingsManager } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  getShellConfig,
+  SettingsManager,
+} from "@earendil-works/pi-coding-agent";
 import { printable } from "./text.ts";
 
 // As Go names them.
@@ -17,12 +22,17 @@ const nearby = (path: string): string => fileURLToPath(new URL(path, import.meta
 
 let building: Promise<string> | undefined;
 let shownIn: ExtensionContext | undefined;
-let bash: string | undefined;
+let settingsFrom: ExtensionAPI | undefined;
 
-/** Has builds use Pi's `shellPath`, if that names a Bash. Another shell could not run the script. */
+/** Names the Pi whose `shellPath` a build uses. */
 export function buildWithShellOf(pi: ExtensionAPI): void {
-  const path = SettingsManager.inMemory(pi.getSettings()).getShellPath();
-  bash = path && /bash(\.exe)?$/i.test(path) ? path : undefined;
+  settingsFrom = pi;
+}
+
+/** Pi's own shell may be one that cannot run the build script. */
+function findBash(): string {
+  const path = SettingsManager.inMemory(settingsFrom?.getSettings()).getShellPath();
+  return getShellConfig(path && /bash(\.exe)?$/i.test(path) ? path : undefined).shell;
 }
 
 /** Names the session that is shown a build's progress. Pi's context must not outlive its session. */
@@ -47,7 +57,7 @@ export async function locate(): Promise<string> {
 }
 
 async function build(): Promise<string> {
-  const script = spawn(getShellConfig(bash).shell, ["./build.sh", "cached"], {
+  const script = spawn(findBash(), ["./build.sh", "cached"], {
     cwd: nearby("../.."),
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,

@@ -171,7 +171,8 @@ async function disconnect({ session, ctx }: Invocation): Promise<Output> {
 }
 
 async function doctor({ session, ctx, argument }: Invocation): Promise<Output> {
-  if (argument && argument !== "--self-test") return { ok: false, text: "/chrome doctor takes nothing, or --self-test." };
+  if (argument && argument !== "--self-test")
+    return { ok: false, text: "/chrome doctor takes nothing, or --self-test." };
   if (argument) ctx.ui.setWidget("pi-browser-self-test", ["Running the self-test. It takes under a minute."]);
   const output = await session.browser.doctor(ctx.sessionManager.getSessionId(), !!argument);
   if (argument) session.context?.ui.setWidget("pi-browser-self-test", undefined);

@@ -18,7 +18,8 @@ export function holdBackTab(id: number, binding: string) {
   const follow = (click: Event) => {
     if (!click.isTrusted || !click.composedPath().includes(link)) return;
     const decide = (event: Event) => {
-      const isLast = event.cancelBubble || (event.currentTarget === window && event.eventPhase === Event.BUBBLING_PHASE);
+      const isLast =
+        event.cancelBubble || (event.currentTarget === window && event.eventPhase === Event.BUBBLING_PHASE);
       if (event !== click || !isLast || event.defaultPrevented || !onlyOpensTab(link, event)) return;
       Reflect.get(globalThis, binding)(JSON.stringify(describe(link)));
       event.preventDefault();
