@@ -94,8 +94,9 @@ export const SUBCOMMANDS: Subcommand[] = [
   { name: "pair", description: "Show the code that pairs an extension from a store, or an unpaired one", run: pair },
   {
     name: "doctor",
+    takes: "--self-test",
     description: "Check each link from Pi to the browser",
-    run: ({ session, ctx }) => session.browser.doctor(ctx.sessionManager.getSessionId()),
+    run: doctor,
   },
   { name: "restart", description: "Restart the relay", run: () => runBinary(["daemon", "restart"]) },
   { name: "uninstall", takes: "--force", description: "List what pi-browser has stored, or delete it", run: uninstall },
@@ -184,6 +185,15 @@ async function pair(): Promise<Output> {
   const how =
     "Click pi-browser in the browser's toolbar, and paste this code there. It is a secret, so put it nowhere else.";
   return { ok, text: ok ? `${how}\n\n${text}` : text };
+}
+
+async function doctor({ session, ctx, argument }: Invocation): Promise<Output> {
+  if (argument && argument !== "--self-test")
+    return { ok: false, text: "/chrome doctor takes nothing, or --self-test." };
+  if (argument) ctx.ui.setWidget("pi-browser-self-test", ["Running the self-test. It takes under a minute."]);
+  const output = await session.browser.doctor(ctx.sessionManager.getSessionId(), !!argument);
+  if (argument) session.context?.ui.setWidget("pi-browser-self-test", undefined);
+  return output;
 }
 
 async function uninstall({ session, ctx, argument }: Invocation): Promise<Output> {

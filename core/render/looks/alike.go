@@ -156,7 +156,10 @@ func (p *page) markTicked(group []member) {
 // markOddOne marks the member that both its class and its look set apart. The pointer and the focus change a look too, but not a class.
 func (p *page) markOddOne(group []member) {
 	odd := oddByClass(group)
-	if odd == (member{}) || !p.hasWords(odd.control) || slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) || !p.standsApart(odd.item) {
+	if odd == (member{}) || !p.hasWords(odd.control) || !p.standsApart(odd.item) {
+		return
+	}
+	if slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })

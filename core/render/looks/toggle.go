@@ -98,7 +98,9 @@ func (p *page) markSwitchedOn(group []member) {
 		}
 	}
 	for _, m := range group {
-		if own := p.lookOf(m); isOn(m) && len(off) > 0 && !off[own] && own.traits&dom.Faint == 0 && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
+		own := p.lookOf(m)
+		differs := len(off) > 0 && !off[own] && own.traits&dom.Faint == 0
+		if isOn(m) && differs && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
 			p.noteState(m.control, "highlighted")
 		}
 	}

@@ -22,7 +22,8 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		return
 	}
 	// Of repeated blocks within each other, the innermost are the records. Code keeps its own indentation.
-	if n.Tag != "tr" && n.Tag != "li" && slices.ContainsFunc(lines, func(l Line) bool { return l.leads }) || lead.spaced || slices.ContainsFunc(lines, isNumber) && rest[0].spaced {
+	holdsRecords := n.Tag != "tr" && n.Tag != "li" && slices.ContainsFunc(lines, func(l Line) bool { return l.leads })
+	if holdsRecords || lead.spaced || slices.ContainsFunc(lines, isNumber) && rest[0].spaced {
 		return
 	}
 	lines[0].leads = true
