@@ -113,7 +113,7 @@ func (needed neededElements) unmet(ctx context.Context, p *call.PageCall) (strin
 	case err != nil:
 		return "", err
 	case len(found) == 1 && needed.count == 0:
-		return fmt.Sprintf("%s still matches %s", target, quote.String(found[0].Node.SeenText(), 120)), nil
+		return fmt.Sprintf("%s still matches %s", target, quote.String(found[0].SeenText(), 120)), nil
 	case len(found) != needed.count:
 		return fmt.Sprintf("%s matches %s in place of %d", target, wording.Count(len(found), "element"), needed.count), nil
 	case needed.looks != nil && len(found) > 0 && !needed.looks.Matches(durable.Looks(found[0].Node)):

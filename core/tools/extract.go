@@ -110,7 +110,7 @@ func extractPart(ctx context.Context, p *call.PageCall, l call.PageRead, root *d
 	}
 	p.ShowHeader(l.Doc)
 	if args.Main && args.Cursor == "" {
-		p.Say(`[Only the main text. Without "main" there are also any menus, sidebars, comments and forms]`)
+		p.Say(`[Only the main text. Without "main" there is also what lies around it, and what […] stands for]`)
 	}
 	return pageOf(mask.MarkKeys(content), args.Cursor, room())
 }

@@ -28,6 +28,18 @@ const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height:
 	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
 
 var lookScenarios = scenarios{
+	"a list box shows its only option, and a search finds its last": func(s scene) {
+		s.Open(`<select multiple aria-label=Groups><option>Clerks</select><select aria-label=Rights>`+strings.Repeat("<option>View", 20)+`<option>Delete tags</select>
+			<div style="overflow:hidden;padding:10px"><fieldset><legend>Tags</legend><select multiple style="position:absolute;clip:rect(0 0 0 0);height:150px"></select>
+			<span title=new><span style="cursor:pointer">×</span> new</span></fieldset></div>`, "(options: Clerks)", `[title "new"]`)
+		s.Lacks("not drawn")
+		s.Do("snapshot", args{"find": "delete tags"}, `combobox "Rights"`, `option "Delete tags"`)
+	},
+	"the main text has its forms whole, and marks what it leaves out or is folded": func(s scene) {
+		s.Open(`<nav>` + strings.Repeat("<a href=#>Section</a> ", 9) + `</nav><main><h1>Order</h1><form>Customer: <div class=related-widget>Ada Moss</div></form>
+			<p>Rows<nav><a href=#>Page 2</a></nav><details><summary>Returns</summary>One</details></main>`)
+		s.Do("extract", args{"main": true}, "Ada Moss", "Rows\n\n[…]\n\nReturns [collapsed]")
+	},
 	"an arrow that only CSS draws has a ref and a state, and takes a click": func(s scene) {
 		s.Open(`<style>h4 { position: relative; padding-left: 20px } .toggle::before { content: ""; width: 8px; height: 8px; border: solid grey;
 			border-width: 0 2px 2px 0; rotate: 45deg; position: absolute; top: 5px; left: 0 }</style>

@@ -119,7 +119,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLinks(controls)
 	p.markLookAlikes(slices.Concat(controls, iconButtons))
 	p.markFolds(slices.Concat(controls, iconButtons))
-	p.markFadedNumbers(controls)
+	p.markDays(controls)
 	return p
 }
 

@@ -260,7 +260,7 @@ func (p *page) markIndents(group []tableRow, column int) {
 	}
 }
 
-// markSorting marks the heading that a table is sorted by. An arrow that several headings have only offers to sort.
+// markSorting marks the heading that a table is sorted by. An arrow that most headings have only offers to sort.
 func (p *page) markSorting(headers []*dom.Node) {
 	arrows := map[string][]*dom.Node{}
 	for _, header := range headers {
@@ -273,8 +273,12 @@ func (p *page) markSorting(headers []*dom.Node) {
 		}
 	}
 	for arrow, bearers := range arrows {
-		if len(bearers) == 1 {
-			p.note(bearers[0], "icon "+quote.String(arrow, longestName))
+		namesOrder := strings.Contains(arrow, "asc") || strings.Contains(arrow, "desc")
+		if len(bearers) > 1 && (!namesOrder || 2*len(bearers) > len(headers)) {
+			continue
+		}
+		for _, bearer := range bearers {
+			p.note(bearer, "icon "+quote.String(arrow, longestName))
 		}
 	}
 }

@@ -62,20 +62,21 @@ func iconIn(control *dom.Node) *dom.Node {
 
 func hasPicture(control *dom.Node) bool { return iconIn(control) != nil }
 
-// markFadedNumbers marks the few that are faded in a table of numbers to press, as a calendar has the days of other months.
-func (p *page) markFadedNumbers(controls []*dom.Node) {
+// markDays marks the chosen one in a table of numbers to press, and the few that are faded, as a calendar has the days of other months.
+func (p *page) markDays(controls []*dom.Node) {
 	const fewest = 20
 	tables := map[*dom.Node][]member{}
 	for _, control := range controls {
 		cell := within(control, isCell)
 		if cell != nil && isRow(cell.Parent) && len(cell.Subtree()) < fewest && isCount(strings.TrimSpace(p.firstWords[control.Order].Text)) {
-			tables[tableOf(cell.Parent)] = append(tables[tableOf(cell.Parent)], member{control: control, item: cell})
+			tables[tableOf(cell.Parent)] = append(tables[tableOf(cell.Parent)], member{control, cell, control.Attr("class") + " " + cell.Attr("class")})
 		}
 	}
 	for _, numbers := range tables {
 		if len(numbers) < fewest {
 			continue
 		}
+		p.markSwitchedOn(numbers)
 		faded := slices.DeleteFunc(slices.Clone(numbers), func(m member) bool { return !p.isGrey(m) || saysDisabled(m) || isTouched(m) })
 		for _, m := range faded {
 			if 2*len(faded) < len(numbers) && !p.isMarked(m.control) {
@@ -100,7 +101,7 @@ func (p *page) markSwitchedOn(group []member) {
 	for _, m := range group {
 		own := p.lookOf(m)
 		differs := len(off) > 0 && !off[own] && own.traits&dom.Faint == 0
-		if isOn(m) && differs && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
+		if isOn(m) && differs && p.states[m.control] == "" && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
 			p.noteState(m.control, "highlighted")
 		}
 	}

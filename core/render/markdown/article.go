@@ -235,11 +235,17 @@ func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {
 	if t.holds&holdsTitle != 0 || !n.Is(dom.Block|dom.InlineBox) || isField(n) {
 		return false
 	}
+	if !n.Is(dom.Fixed) && n.Ancestor(isForm) != nil { // a form stays or goes whole, since a gap would read as an empty field
+		return false
+	}
 	if t.prose() > page.prose()/2 && percent(t.text, page.text) >= minTextShare {
 		return t.prose() < maxCookieNotice && isNamed(n, "cookie", "cookies", "consent", "gdpr")
 	}
 	return n.Is(dom.Fixed) || n.Tag == "form" && t.holds&holdsTextarea != 0 || isNamed(n, clutterWords...)
 }
+
+// isForm does not hold for one that is wrapped around a whole page.
+func isForm(n *dom.Node) bool { return n.Tag == "form" && 10*len(n.Subtree()) < 9*len(n.Doc.Nodes) }
 
 func isMenu(t tally) bool { return t.links >= menuLinks && t.linked > t.prose() }
 

@@ -55,6 +55,7 @@ type converter struct {
 	articleOnly bool
 	tallies     tallies
 	leftOut     map[*dom.Node]bool
+	afterGap    bool // no text has been written since the last mark of one
 	resolver    resolver
 	marks       looks.Marks
 }
@@ -78,7 +79,7 @@ func (c *converter) node(n *dom.Node, at place) {
 	case n.IsText():
 		c.text(n, at)
 	case c.leftOut[n]:
-		c.out.separate(gapAround(n).within(at.room))
+		c.markGap(n, at)
 	case n.IsFrame():
 		c.frame(n, at)
 	case n.Tag == "br":
@@ -102,6 +103,17 @@ func (c *converter) node(n *dom.Node, at place) {
 	}
 }
 
+// markGap stands for a part within the main content that is left out.
+func (c *converter) markGap(n *dom.Node, at place) {
+	around := gapAround(n).within(at.room)
+	c.out.separate(around)
+	if c.tallies.of(n).text > 0 && !c.afterGap {
+		c.out.markup("[…]", at.style)
+		c.out.separate(around)
+		c.afterGap = true
+	}
+}
+
 // tiled keeps a figure on one line with its caption.
 func tiled(n *dom.Node, at place) place {
 	if n.IsTile() {
@@ -112,11 +124,23 @@ func tiled(n *dom.Node, at place) place {
 
 // note writes what an element says by its looks.
 func (c *converter) note(n *dom.Node, at place) {
-	if note := c.marks.Note(n); note != "" {
+	note := c.marks.Note(n)
+	if isFolded(n) {
+		note = strings.TrimSpace(note + " [collapsed]")
+	}
+	if note != "" {
 		at.code = false
 		c.out.separate(space)
 		c.out.words(note+" ", at.style)
 	}
+}
+
+// isFolded reports whether n is the title of a closed section, which would else read as an empty one.
+func isFolded(n *dom.Node) bool {
+	if n.Has(dom.Summary) {
+		return n.Is(dom.Seen) && n.Parent.Is(dom.Folded)
+	}
+	return n.Attr("aria-expanded") == "false" && n.Is(dom.Seen) && kindOf(n.Parent) == heading
 }
 
 func (c *converter) noteUndrawn(rows dom.Undrawn) {
@@ -141,6 +165,7 @@ func (c *converter) children(n *dom.Node, at place) {
 }
 
 func (c *converter) text(n *dom.Node, at place) {
+	c.afterGap = c.afterGap && (!n.Is(dom.Seen) || strings.TrimSpace(n.Text) == "")
 	if n.Parent != nil && n.Parent.Paint.Has(dom.Italic) && !at.heading {
 		at.style = at.with(italic)
 	}

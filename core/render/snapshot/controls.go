@@ -30,6 +30,9 @@ func (b *builder) control(n *dom.Node, kind string) {
 	}
 	b.writeNamed(control(n, kind, name), n)
 	b.writeNote(b.marks.Note(n), n, len(b.lines))
+	if n.Tag == "select" && b.searching {
+		b.furtherOptions(n)
+	}
 	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {
 		return
 	}
@@ -49,6 +52,16 @@ func (b *builder) control(n *dom.Node, kind string) {
 	}
 	b.depth--
 	b.inClickable--
+}
+
+// furtherOptions writes those that a select's own line leaves out or cuts short, so that a search finds them.
+func (b *builder) furtherOptions(list *dom.Node) {
+	for i, label := range optionLabels(list, false) {
+		if i >= maxOptions || len(label) > maxOption {
+			b.endLine()
+			b.push(Line{Text: withName("option", label), Depth: b.depth + 1})
+		}
+	}
 }
 
 // longValue writes a field with its value on the lines below it, if that is too long to stand beside it.

@@ -17,6 +17,7 @@ const (
 	maxName    = 300
 	maxValue   = 500
 	maxOptions = 12
+	maxOption  = 60
 )
 
 // withName returns a word with a quoted name after it, if there is one.
@@ -259,12 +260,12 @@ func optionLabels(list *dom.Node, onlySelected bool) []string {
 
 func options(list *dom.Node) string {
 	labels := optionLabels(list, false)
-	if len(labels) < 2 {
+	if len(labels) < 2 && len(labels) <= len(optionLabels(list, true)) { // its value says it all
 		return ""
 	}
 	shown := make([]string, min(len(labels), maxOptions))
 	for i := range shown {
-		shown[i] = quote.Line(quote.Cut(labels[i], 60))
+		shown[i] = quote.Line(quote.Cut(labels[i], maxOption))
 	}
 	if more := len(labels) - len(shown); more > 0 {
 		shown = append(shown, fmt.Sprintf("%d more", more))

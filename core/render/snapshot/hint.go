@@ -42,6 +42,9 @@ func tooltip(n *dom.Node, name string) string {
 			return labelled("title", title)
 		}
 	}
+	if isCross(n) { // it removes what its title, or that of its chip, names
+		return labelled("title", cmp.Or(n.Attr("title"), n.Parent.Attr("title")))
+	}
 	return ""
 }
 
