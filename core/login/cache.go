@@ -15,7 +15,7 @@ const maxOtherOrigins = 20
 type StorageCache struct {
 	mu      sync.Mutex
 	waiting map[string]*offer
-	unmoved map[string]Items // localStorage as it was last read, of origins that no tab has shown since
+	unmoved map[string]Origin // localStorage and IndexedDB as they were last read, of origins that no tab has shown since
 }
 
 type offer struct {
@@ -68,22 +68,22 @@ func (t *StorageCache) Arrived(tab int, origin string) {
 	}
 }
 
-// Cached returns an origin's localStorage, if that is known without a visit.
-func (t *StorageCache) Cached(origin string) (items Items, known bool) {
+// Cached returns an origin's localStorage and IndexedDB, if they are known without a visit.
+func (t *StorageCache) Cached(origin string) (stored Origin, known bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	items, known = t.unmoved[origin]
-	return items, known
+	stored, known = t.unmoved[origin]
+	return stored, known
 }
 
-// Remember notes an origin's localStorage until Invalidate.
-func (t *StorageCache) Remember(origin string, items Items) {
+// Remember notes them until Invalidate.
+func (t *StorageCache) Remember(stored Origin) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.unmoved == nil {
-		t.unmoved = map[string]Items{}
+		t.unmoved = map[string]Origin{}
 	}
-	t.unmoved[origin] = items
+	t.unmoved[stored.Origin] = stored
 }
 
 // Invalidate records that an origin's storage may have changed.

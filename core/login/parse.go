@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -48,7 +49,11 @@ func Parse(file []byte, shown string) (State, error) {
 		for _, area := range areas {
 			s.add(origin, area, entry.items(area))
 		}
+		o := s.entry(origin)
+		o.Databases = append(o.Databases, entry.databases()...)
+		s.ignore(entry, "opfs", "private files (opfs)")
 	})
+	s.ignore(top, "credentials", "passkeys (credentials)")
 	for _, area := range areas {
 		s.addTopLevel(top, area, shown)
 	}
@@ -65,18 +70,29 @@ func (r *reader) document(file []byte) object {
 		r.failf("its text is not UTF-8, nor UTF-16 with a byte order mark")
 		return top
 	}
-	err := wire.ParseJSON(text, &top.members)
+	var cookies []wire.RawJSON
+	if wire.RawJSON(text).Kind() == '[' && wire.ParseJSON(text, &cookies) == nil {
+		if len(cookies) == 0 {
+			r.failf("its list of cookies is empty")
+		}
+		top.members = map[string]wire.RawJSON{"cookies": text}
+		return top
+	}
+	var whole wire.RawJSON
+	err := cmp.Or(wire.ParseJSON(text, &whole), wire.ParseJSON(whole, &top.members))
 	broken, isSyntax := errors.AsType[*jsonv2.SyntacticError](err)
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		r.failf("it is empty")
+	case isSyntax && bytes.Contains(text[:min(len(text), 100)], []byte("HTTP Cookie File")):
+		r.failf("it is a cookies.txt; export the cookies as JSON")
 	case isSyntax && strings.Contains(broken.Err.Error(), "EOF"):
 		r.failf("its JSON breaks off before the end")
 	case isSyntax:
 		line := 1 + bytes.Count(text[:min(int(broken.ByteOffset), len(text))], []byte("\n"))
 		r.failf("its JSON is damaged in line %d (%s)", line, quote.Line(quote.Cut(broken.Err.Error(), 100)))
 	case err != nil:
-		r.failf(`it must be one object with "cookies" and "origins"`)
+		r.failf(`it must be one object with "cookies" and "origins", or a list of cookies`)
 	}
 	return top
 }
@@ -85,12 +101,25 @@ const localArea, sessionArea = "localStorage", "sessionStorage"
 
 var areas = []string{localArea, sessionArea}
 
-func (s *State) add(origin, area string, items Items) {
+// ignore notes a list that is not loaded, unless it is empty.
+func (s *State) ignore(o object, name, what string) {
+	var entries []wire.RawJSON
+	if wire.ParseJSON(o.members[name], &entries) == nil && len(entries) > 0 && !slices.Contains(s.Ignored, what) {
+		s.Ignored = append(s.Ignored, what)
+	}
+}
+
+// entry returns an origin's, which it adds if need be.
+func (s *State) entry(origin string) *Origin {
 	at := slices.IndexFunc(s.Origins, func(o Origin) bool { return o.Origin == origin })
 	if at < 0 {
 		at, s.Origins = len(s.Origins), append(s.Origins, Origin{Origin: origin})
 	}
-	o := &s.Origins[at]
+	return &s.Origins[at]
+}
+
+func (s *State) add(origin, area string, items Items) {
+	o := s.entry(origin)
 	if area == localArea {
 		o.Local = append(o.Local, items...)
 	} else {
@@ -166,13 +195,16 @@ func (o object) cookie() Cookie {
 	o.require("name", "value")
 	c := Cookie{Attributes: Attributes{
 		Name: o.text("name"), Value: o.text("value"), Domain: strings.ToLower(o.text("domain")), Path: o.text("path"),
-		Expires: member[float64](o, "expires", "a number of seconds since 1970"), HTTPOnly: o.flag("httpOnly"), Secure: o.flag("secure"),
-		SameSite: o.choice("sameSite", "Strict", "Lax", "None"), Priority: o.choice("priority", "Low", "Medium", "High"),
+		Expires: o.expiry(), HTTPOnly: o.flag("httpOnly"), Secure: o.flag("secure"),
+		SameSite: o.sameSite(), Priority: o.choice("priority", "Low", "Medium", "High"),
 		SourceScheme: o.choice("sourceScheme", "Unset", "NonSecure", "Secure"), SourcePort: member[int](o, "sourcePort", "a port"),
 	}, SameSiteUnset: o.flag("_sameSiteUnset")}
 	if address, err := url.Parse(o.text("url")); c.Domain == "" && err == nil {
 		c.Domain, c.Secure = HostOf(address.String()), c.Secure || address.Scheme == "https"
 		c.Path = cmp.Or(c.Path, address.Path[:strings.LastIndexByte(address.Path, '/')+1])
+	}
+	if host := strings.TrimPrefix(c.Domain, "."); o.has("hostOnly") && host != "" {
+		c.Domain = wording.Either(o.flag("hostOnly"), host, "."+host)
 	}
 	c.Path = cmp.Or(c.Path, "/")
 	if c.Expires <= 0 {
@@ -194,6 +226,28 @@ func (o object) cookie() Cookie {
 		o.failf("%s%s", o.place, fault)
 	}
 	return c
+}
+
+// expiry also takes the names that extensions and Selenium give it.
+func (o object) expiry() (seconds float64) {
+	for _, name := range []string{"expires", "expirationDate", "expiry"} {
+		seconds = cmp.Or(seconds, member[float64](o, name, "a number of seconds since 1970"))
+	}
+	if o.flag("session") {
+		return sessionExpiry
+	}
+	return seconds
+}
+
+// sameSite also takes the words of the API for extensions.
+func (o object) sameSite() string {
+	switch strings.ToLower(o.text("sameSite")) {
+	case "no_restriction":
+		return "None"
+	case "unspecified":
+		return ""
+	}
+	return o.choice("sameSite", "Strict", "Lax", "None")
 }
 
 // fault names what the browser would refuse without saying which cookie it meant.

@@ -31,9 +31,44 @@ func rewritten(file, shown string) (string, error) {
 }
 
 func TestTheSampleOfVersion1IsReadWhole(t *testing.T) {
-	file, err := os.ReadFile("testdata/state-1.json")
-	if got, fault := rewritten(string(file), ""); err != nil || got != string(file) {
-		t.Errorf("it was written again as %s (%v, %v)", got, err, fault)
+	for _, name := range []string{"state-1.json", "state-1-indexeddb.json"} {
+		file, err := os.ReadFile("testdata/" + name)
+		if got, fault := rewritten(string(file), ""); err != nil || got != string(file) {
+			t.Errorf("%s was written again as %s (%v, %v)", name, got, err, fault)
+		}
+	}
+}
+
+func TestAListOfCookiesIsAState(t *testing.T) {
+	want, _ := rewritten(`{"cookies": [
+		{"name": "a", "value": "1", "domain": ".example.com", "expires": 1900000000, "secure": true, "httpOnly": true, "sameSite": "None"},
+		{"name": "b", "value": "2", "domain": "www.example.com", "expires": -1}]}`, "")
+	for name, members := range map[string][2]string{
+		"Playwright": {`"domain": ".example.com", "expires": 1900000000, "sameSite": "None"`, `"domain": "www.example.com", "expires": -1`},
+		"Selenium":   {`"domain": ".example.com", "expiry": 1900000000, "sameSite": "None"`, `"domain": "www.example.com"`},
+		"an extension": {
+			`"domain": ".example.com", "expirationDate": 1900000000, "hostOnly": false, "session": false, "sameSite": "no_restriction", "storeId": "0", "id": 1`,
+			`"domain": "www.example.com", "hostOnly": true, "session": true, "sameSite": "unspecified"`,
+		},
+		"an extension that goes by hostOnly": {
+			`"domain": "example.com", "expirationDate": 1900000000, "hostOnly": false, "sameSite": "no_restriction", "partitionKey": null`,
+			`"domain": ".www.example.com", "hostOnly": true, "session": true, "expirationDate": 5, "sameSite": null, "storeId": null`,
+		},
+	} {
+		file := "\ufeff\r\n" + `[{"name": "a", "value": "1", "secure": true, "httpOnly": true, ` + members[0] + `}, {"name": "b", "value": "2", ` + members[1] + "}]\r\n"
+		if got, err := rewritten(file, ""); err != nil || got != want {
+			t.Errorf("%s gave %s (%v)", name, got, err)
+		}
+	}
+}
+
+func TestTheLargestDatabasesMakeRoom(t *testing.T) {
+	sized := func(name string, size int) Database { return Database{name, make(wire.RawJSON, size)} }
+	s := State{Origins: []Origin{{Databases: []Database{sized("login", 100), sized("mail", MaxFile/2)}}, {Databases: []Database{sized("maps", MaxFile/2+1)}}}}
+	var dropped []string
+	s.Fit(func(_ string, db Database) { dropped = append(dropped, db.Name) })
+	if _, err := s.Encode(); err != nil || fmt.Sprint(dropped) != "[maps]" {
+		t.Error(dropped, err)
 	}
 }
 
@@ -64,9 +99,12 @@ func TestAFaultIsNamedAndQuotesNoValue(t *testing.T) {
 	cookie := func(more string) string {
 		return `{"cookies": [{"name": "a", "value": "SECRET", "domain": "example.com", ` + more + `}]}`
 	}
+	database := func(more string) string {
+		return `{"origins": [{"origin": "https://a.test", "indexedDB": [{"name": "a", ` + more + `}]}]}`
+	}
 	for file, cause := range map[string]string{
 		" \n": "it is empty", "{\"a\": \"\xe9\"}": "not UTF-8", `{"cookies": [{"value": "SECRET`: "breaks off", "{\n\"cookies\": [\n,]}": "line 3",
-		`[]`: "one object", `null`: "no saved state", `{"name": "app"}`: "no saved state", `{"version": 2, "cookies": 0}`: "newer",
+		`[]`: "is empty", `7`: "one object", `["SECRET"]`: "cookies[0] must be", `[{"value": "SECRET`: "breaks off", "# Netscape HTTP Cookie File\n": "cookies.txt", `null`: "no saved state", `{"name": "app"}`: "no saved state", `{"version": 2, "cookies": 0}`: "newer",
 		`{"cookies": {}}`: "cookies must be a list", `{"cookies": ["SECRET"]}`: "cookies[0] must be an object",
 		cookie(`"secure": "SECRET"`): "cookies[0].secure must be true or false", cookie(`"sameSite": "SECRET"`): "Strict, Lax, None",
 		cookie(`"expires": 1800000000000`): "milliseconds", cookie(`"partitionKey": "https://a.test"`): "secure must be true",
@@ -76,7 +114,10 @@ func TestAFaultIsNamedAndQuotesNoValue(t *testing.T) {
 		`{"origins": [{"origin": "https://a.test", "sessionStorage": [{"value": "SECRET"}]}]}`: "origins[0].sessionStorage[0].name is missing",
 		cookie(`"path": "/"}], "localStorage": {"token": "SECRET"}, "more": [{`):               "which origin",
 		`{"cookies": [` + strings.Repeat("{},", maxCookies) + `{}]}`:                           "the limit is 10000",
-		`{"cookies": ` + strings.Repeat("[", 20_000):                                           "depth",
+		database(`"version": 0, "stores": []`):                                                 "origins[0].indexedDB[0].version must be", database(`"version": 1`): "stores is missing",
+		database(`"version": 1, "stores": [{"name": "a", "records": ["SECRET"]}]`):                          "stores[0].records[0] must be an object",
+		database(`"version": 1, "stores": [{"name": "a", "indexes": [{"name": "b", "unique": "SECRET"}]}]`): "indexes[0].unique must be",
+		`{"cookies": ` + strings.Repeat("[", 20_000):                                                        "depth",
 	} {
 		if _, err := Parse([]byte(file), "https://elsewhere.test/"); err == nil || !strings.Contains(err.Error(), cause) ||
 			strings.Contains(err.Error(), "SECRET") {

@@ -1,4 +1,4 @@
-// Package login is a saved login: the file that holds cookies and web storage, and how they get out of a browser and into one.
+// Package login is a saved login: the file that holds cookies, web storage and IndexedDB, and how they get out of a browser and into one.
 package login
 
 import (
@@ -22,13 +22,19 @@ const (
 type State struct {
 	Cookies []Cookie
 	Origins []Origin
+	// Ignored names what else a file of Playwright's has, which is not loaded.
+	Ignored []string
 }
 
 // Origin is the storage of one origin.
 type Origin struct {
 	Origin         string
 	Local, Session Items
+	Databases      []Database
 }
+
+// Empty reports whether the origin has stored nothing.
+func (o Origin) Empty() bool { return len(o.Local)+len(o.Session)+len(o.Databases) == 0 }
 
 // Item holds two JSON strings as they were written. Pages that compress what they store leave lone surrogates, which decoding would destroy.
 type Item struct {
@@ -56,15 +62,23 @@ func list[T any](values []T, indent string, encode func(T) string) string {
 	return "[\n" + strings.Join(lines, ",\n") + "\n" + indent + "]"
 }
 
-// Encode returns the file: Playwright's storageState, with members added that Playwright ignores.
-func (s State) Encode() ([]byte, error) {
+func (s State) encode() []byte {
 	cookies := list(s.Cookies, "  ", func(c Cookie) string { return string(wire.JSON(c)) })
 	origins := list(s.Origins, "  ", func(o Origin) string {
 		const indent = "      "
-		return fmt.Sprintf("{\n%[1]s\"origin\": %s,\n%[1]s\"localStorage\": %[3]s,\n%[1]s\"sessionStorage\": %[4]s\n    }",
-			indent, string(wire.JSON(o.Origin)), o.Local.encode(indent), o.Session.encode(indent))
+		var databases string
+		if len(o.Databases) > 0 {
+			databases = ",\n" + indent + `"indexedDB": ` + list(o.Databases, indent, func(db Database) string { return string(db.JSON) })
+		}
+		return fmt.Sprintf("{\n%[1]s\"origin\": %s,\n%[1]s\"localStorage\": %[3]s,\n%[1]s\"sessionStorage\": %[4]s%[5]s\n    }",
+			indent, string(wire.JSON(o.Origin)), o.Local.encode(indent), o.Session.encode(indent), databases)
 	})
-	file := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"cookies\": %s,\n  \"origins\": %s\n}\n", version, cookies, origins)
+	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"cookies\": %s,\n  \"origins\": %s\n}\n", version, cookies, origins)
+}
+
+// Encode returns the file: Playwright's storageState, with members added that Playwright ignores.
+func (s State) Encode() ([]byte, error) {
+	file := s.encode()
 	if len(file) > MaxFile || len(s.Cookies) > maxCookies || len(s.Origins) > maxOrigins {
 		return nil, wire.Errorf(wire.TooLarge, "The state has %d cookies and %d origins in %d bytes; the limits are %d, %d and %d. "+
 			"Save it from a session that has used fewer sites.",

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +48,7 @@ func (s scene) wipe(origins ...string) {
 	tab := s.rig.Browser.Attach(s, pages[first].TargetID)
 	defer tab.Detach(s)
 	for _, origin := range origins {
-		if err := tab.Call(testbrowser.Context(s), "Storage.clearDataForOrigin", args{"origin": origin, "storageTypes": "local_storage"}, &cdp.Empty{}); err != nil {
+		if err := tab.Call(testbrowser.Context(s), "Storage.clearDataForOrigin", args{"origin": origin, "storageTypes": "local_storage,indexeddb"}, &cdp.Empty{}); err != nil {
 			s.Fatal(err)
 		}
 	}
@@ -125,6 +127,64 @@ func TestState(t *testing.T) {
 				s.Do("new_tab", args{"url": s.elsewhere("www.shop.test", "Shop")})
 				s.Sees(`["localStorage", "sessionStorage"].flatMap((area) => `+items+`.filter(([name, value]) => Storage.prototype.getItem.call(window[area], name) !== value).map(([name]) => area + " lacks " + name))`, "[]")
 				s.Sees("history.length", "1")
+			},
+			"IndexedDB comes back exactly, also by way of Playwright": func(s scene) {
+				origin, page := r.Site.At("db.test", ""), s.elsewhere("db.test", rig.Read(s.T, "testdata", "indexeddb.html"))
+				dump := func() string { return rig.Peek[string](s.T, r.Browser, s.Tab.TargetID, "dump()") }
+				s.wipe(origin)
+				s.Do("new_tab", args{"url": page})
+				s.Behind("await signIn()")
+				want := rig.Has(s, dump(), "auth 3", "made-up", "BigInt64Array(bigint -1)", "the same as")
+				comesBack := func() {
+					s.Helper()
+					s.wipe(origin)
+					s.Do("state", load, "1 origin")
+					s.Lacks("Warning")
+					s.Do("new_tab", args{"url": page})
+					if diff := cmp.Diff(want, dump()); diff != "" {
+						s.Fatal(diff)
+					}
+				}
+				s.saveState(args{}, "1 origin")
+				comesBack()
+				playwright := exec.CommandContext(testbrowser.Context(s), "node", "testdata/indexeddb.mjs", filepath.Join(s.Dir, "state.json"), page)
+				playwright.Env = r.Env
+				if found := rig.Finish(s.T, playwright); found.Stdout != want || found.Status != 0 {
+					s.Fatal(found.Stderr, cmp.Diff(want, found.Stdout))
+				}
+				comesBack()
+			},
+			"IndexedDB loses nothing unsaid": func(s scene) {
+				origin, page := r.Site.At("keys.test", ""), s.elsewhere("keys.test", rig.Read(s.T, "testdata", "indexeddb.html"))
+				s.wipe(origin)
+				s.Do("new_tab", args{"url": page})
+				s.Behind(`await make("cache", 1, (db) => db.createObjectStore("s").put("x".repeat(9 << 20), 1));
+					await make("auth", 1, (db) => { const s = db.createObjectStore("s"); s.put("\ud800", 1); s.put({photo: new Blob(["a"])}, 2); s.put(undefined, 3) })`)
+				s.saveState(args{"overwrite": true}, `"cache" of `+origin+" was not saved: it holds over 8 MiB", "without 1 record with what no file can hold (Blob)")
+				s.wipe(origin)
+				s.Do("new_tab", args{"url": page})
+				// The page keeps it open, as apps do.
+				s.Behind(`await make("auth", 1, (db) => { const s = db.createObjectStore("s"); s.put("old", 1); s.put("draft", 4) }); window.held = indexedDB.open("auth")`)
+				s.Do("state", load, "1 origin")
+				const merged = `"auth 1\nauth [\"s\",null,false,[]]\nauth s number 1: string %uD800\nauth s number 3: undefined undefined\nauth s number 4: string draft"`
+				s.Sees("dump()", merged)
+
+				store := func(record string) string {
+					return `"stores": [{"name": "s", "records": [{"key": 4, "value": "new"}, ` + record + `]}]`
+				}
+				s.writeState(`{"credentials": [{}], "origins": [{"origin": "` + origin + `", "opfs": [{}], "indexedDB": [
+					{"name": "auth", "version": 2, "stores": []}, {"name": "auth", "version": 1, ` + store(`{"value": "no key"}`) + `},
+					{"name": "fresh", "version": 1, ` + store(`{"key": 5, "valueEncoded": {"unheard": 1}}`) + `}]}]}`)
+				s.Do("state", load, "0 origins", "has its version 1, and the file version 2", "DataError", `"fresh" of `+origin+" was not loaded", "passkeys", "opfs")
+				s.Sees("dump()", merged)
+			},
+			"cookies as an extension exports them": func(s scene) {
+				s.wipe()
+				s.writeState(`[{"domain": ".shop.test", "hostOnly": false, "expirationDate": 4102444800.5, "name": "a", "value": "1", "path": "/", "sameSite": "lax", "session": false},
+					{"domain": "shop.test", "hostOnly": true, "name": "b", "value": "2", "path": "/", "sameSite": "unspecified", "session": true, "storeId": "0"}]`)
+				s.Do("state", load, "Loaded 2 cookies")
+				sees(s, "new_tab", r.Site.At("www.shop.test", "/account"), site.Visit{Cookies: "a=1"})
+				rig.Has(s, strings.Join(s.jar(), ""), `"session":false`, `"session":true`)
 			},
 			"sessionStorage reaches the end of a redirect, and waits for its own tab": func(s scene) {
 				s.wipe()

@@ -20,7 +20,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "state", Tier: call.Extra, Category: policy.State, Looks: "save",
-		Description: "Save or load logins (cookies and web storage), in Playwright's format.",
+		Description: "Save or load logins (cookies and storage) in Playwright's format.",
 	}, state)
 	call.DeclareMethod(wire.SaveLogin, keepLogin)
 	call.DeclareMethod(wire.RestoreLogin, keepLogin)
@@ -182,7 +182,7 @@ func (s *stateCall) load(ctx context.Context, path string) error {
 	return s.Session.NoteLoaded(file.Path, saved.Origins)
 }
 
-// install sets the cookies and localStorage, and takes out of saved what it could not set.
+// install sets the cookies, localStorage and IndexedDB, and takes out of saved what it could not set.
 func (s *stateCall) install(ctx context.Context, p *page.Page, v login.Visitor, saved *login.State) error {
 	all := len(saved.Cookies)
 	saved.Cookies = slices.DeleteFunc(saved.Cookies, func(c login.Cookie) bool { return c.Expired(time.Now()) })
@@ -197,22 +197,39 @@ func (s *stateCall) install(ctx context.Context, p *page.Page, v login.Visitor, 
 		s.warnings = append(s.warnings, fmt.Sprintf("The browser did not keep the cookie %s.", cookie))
 	}
 	saved.Cookies = saved.Cookies[len(dropped):] // only their number is of use now
+	for _, what := range saved.Ignored {
+		s.warnings = append(s.warnings, "The file's "+what+" are not loaded.")
+	}
 	saved.Origins = slices.DeleteFunc(saved.Origins, func(o login.Origin) bool {
-		if len(o.Local) == 0 || ctx.Err() != nil {
+		if len(o.Local)+len(o.Databases) == 0 || ctx.Err() != nil {
 			return len(o.Session) == 0
 		}
 		s.Progress("Loading %s", quote.URL(o.Origin))
-		_, failure := v.Go(ctx, o.Origin)
-		if failure == nil {
-			failure = login.Local.Write(ctx, p, o.Origin, o.Local)
-		}
-		if failure == nil && o.Local.Large() {
-			failure = s.witness(ctx, o)
-		}
+		loaded, failure := s.writeOrigin(ctx, p, v, o)
 		_ = s.warn(ctx, failure, "The storage of %s was not loaded in full", quote.URL(o.Origin))
-		return failure != nil
+		return failure != nil || loaded.Empty()
 	})
 	return context.Cause(ctx)
+}
+
+// writeOrigin visits an origin, and gives it its localStorage and its databases. It returns o without those that it has warned of.
+func (s *stateCall) writeOrigin(ctx context.Context, p *page.Page, v login.Visitor, o login.Origin) (login.Origin, error) {
+	if _, err := v.Go(ctx, o.Origin); err != nil {
+		return o, err
+	}
+	o.Databases = slices.DeleteFunc(slices.Clone(o.Databases), func(db login.Database) bool {
+		failure := db.Write(ctx, p, o.Origin)
+		_ = s.warn(ctx, failure, "%s was not loaded", databaseOf(o.Origin, db.Name))
+		return failure != nil
+	})
+	if err := login.Local.Write(ctx, p, o.Origin, o.Local); err != nil || !o.Local.Large() {
+		return o, err
+	}
+	return o, s.witness(ctx, o)
+}
+
+func databaseOf(origin, name string) string {
+	return "The IndexedDB database " + quote.String(name, 60) + " of " + quote.URL(origin)
 }
 
 // witness waits until another tab sees an origin's localStorage. What is still on its way when its tab closes is lost.

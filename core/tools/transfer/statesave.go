@@ -56,20 +56,20 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	err = inSpareTab(ctx, s.Call, func(p *page.Page, v login.Visitor) (err error) {
 		var sites []string
 		for _, origin := range origins {
-			local, known := s.Session.Storage().Cached(origin)
+			stored, known := s.Session.Storage().Cached(origin)
 			if isOpen := slices.Contains(open, origin); !known || !options.routine || isOpen {
 				s.Progress("Saving %s", quote.URL(origin))
 				var site string
-				site, local, err = readLocal(ctx, p, v, origin, local)
+				site, stored, err = s.readOrigin(ctx, p, v, origin, stored)
 				sites = append(sites, site, login.HostOf(origin))
 				if err == nil && options.routine && !isOpen {
-					s.Session.Storage().Remember(origin, local)
-				} else if err := s.warn(ctx, err, "The localStorage of %s was not saved", quote.URL(origin)); err != nil {
+					s.Session.Storage().Remember(stored)
+				} else if err := s.warn(ctx, err, "The storage of %s was not saved", quote.URL(origin)); err != nil {
 					return err
 				}
 			}
-			if len(local)+len(inTabs[origin]) > 0 {
-				saved.Origins = append(saved.Origins, login.Origin{Origin: origin, Local: local, Session: inTabs[origin]})
+			if stored.Origin, stored.Session = origin, inTabs[origin]; !stored.Empty() {
+				saved.Origins = append(saved.Origins, stored)
 			}
 		}
 		saved.Cookies, err = login.Cookies(ctx, p.Session())
@@ -83,13 +83,32 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 	return s.write(ctx, to, saved)
 }
 
-// readLocal visits an origin, and returns its site and its localStorage. If it cannot get there, what was known stands.
-func readLocal(ctx context.Context, p *page.Page, v login.Visitor, origin string, known login.Items) (site string, local login.Items, err error) {
-	if site, err = v.Go(ctx, origin); err != nil {
+// readOrigin visits an origin, and returns its site, its localStorage and its databases. If it cannot get there, what was known stands.
+func (s *stateCall) readOrigin(ctx context.Context, p *page.Page, v login.Visitor, origin string, known login.Origin) (string, login.Origin, error) {
+	site, err := v.Go(ctx, origin)
+	if err != nil {
 		return site, known, err
 	}
-	local, err = login.Local.Read(ctx, p, origin)
-	return site, local, err
+	stored := login.Origin{Origin: origin}
+	if stored.Local, err = login.Local.Read(ctx, p, origin); err != nil {
+		return site, stored, err
+	}
+	names, err := login.DatabaseNames(ctx, p, origin)
+	if err != nil {
+		return site, stored, s.warn(ctx, err, "The IndexedDB of %s was not saved", quote.URL(origin))
+	}
+	for _, name := range names {
+		db, leftOut, err := login.ReadDatabase(ctx, p, origin, name)
+		if err == nil {
+			stored.Databases = append(stored.Databases, db)
+		} else if err := s.warn(ctx, err, "%s was not saved", databaseOf(origin, name)); err != nil {
+			return site, stored, err
+		}
+		if leftOut != "" {
+			s.warnings = append(s.warnings, databaseOf(origin, name)+" was saved without "+leftOut+".")
+		}
+	}
+	return site, stored, nil
 }
 
 // leavesOut reports, with a warning, whether the rules keep a site's login from the agent.
@@ -105,6 +124,9 @@ func (s *stateCall) leavesOut(origin string) bool {
 }
 
 func (s *stateCall) write(ctx context.Context, to port.Destination, saved login.State) error {
+	saved.Fit(func(origin string, db login.Database) {
+		s.warnings = append(s.warnings, databaseOf(origin, db.Name)+" was not saved, since the file would be too large.")
+	})
 	content, err := saved.Encode()
 	if err != nil {
 		return err
