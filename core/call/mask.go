@@ -76,12 +76,12 @@ func (c *Call) hideNamedInData() {
 	if tab := c.Reply.Tab; tab != nil {
 		tab.Title, tab.URL = c.Named.Hide(tab.Title), c.Named.Hide(tab.URL)
 	}
-	hidden := c.Named.Hide(string(c.Reply.Data))
+	hidden := c.Named.HideInJSON(string(c.Reply.Data))
 	if hidden == string(c.Reply.Data) {
 		return
 	}
 	c.Reply.Data = wire.RawJSON(hidden)
-	if !c.Reply.Data.IsValid() { // the secret was written as a number
+	if !c.Reply.Data.IsValid() { // the secret took a quote or a part of an escape with it
 		c.Reply.Data = nil
 	}
 }

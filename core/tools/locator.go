@@ -9,8 +9,11 @@ import (
 	"pi-browser/core/call"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/policy"
+	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/tools/transfer"
+	"pi-browser/core/wire"
 )
 
 func init() {
@@ -214,7 +217,8 @@ func inputValue(ctx context.Context, p *call.PageCall, e action.Element) error {
 		p.SetValue(nil)
 		p.Say("[A password field with %s; its value is never returned]", wording.Count(field.Length, "character"))
 	default:
-		p.ShowValue(field.Value)
+		p.SetValue(field.Value)
+		p.Show(quote.JSON(wire.JSON(snapshot.MarkIfSecret(e.Node, field.Value))))
 	}
 	return nil
 }

@@ -30,6 +30,9 @@ func TestNamedSecrets(t *testing.T) {
 		set := r.Command(t, "secret", "set", "shop", "http://app.test")
 		set.Stdin = strings.NewReader("\ufeff" + storedPassword + "\r\n")
 		rig.Has(t, rig.Finish(t, set).Stdout, "Stored shop")
+		set = r.Command(t, "secret", "set", "pin", "http://pin.test")
+		set.Stdin = strings.NewReader("0471\n")
+		rig.Has(t, rig.Finish(t, set).Stdout, "Stored pin")
 		namedSecretScenarios.runIn(t, r)
 	})
 }
@@ -56,6 +59,19 @@ var namedSecretScenarios = scenarios{
 			s.Do(tool, a, "***")
 			s.lacksPassword()
 		}
+	},
+	"a PIN is hidden, stored or given to a routine, and other numbers are not": func(s scene) {
+		page := s.elsewhere("pin.test", `<input oninput="out.textContent = 'Wrong PIN ' + value + ', case 9' + value"><p id=out>`)
+		s.Do("new_tab", args{"url": page})
+		s.Do("fill", args{"target": "input", "fromSecret": "pin"}, `"***"`, "Wrong PIN ***, case 90471")
+		s.Sees(`document.querySelector("input").value`, `"0471"`)
+		s.Do("routine", args{"action": "run", "inputs": args{"pin": "829"}, "routine": args{
+			"version": 1, "inputs": []args{{"name": "pin", "kind": "secret"}},
+			"steps": []args{{"tool": "new_tab", "args": args{"url": page}}, {"tool": "fill", "args": args{"target": "input", "text": "{{pin}}"}}},
+		}})
+		s.Do("snapshot", nil, `"***"`, "Wrong PIN ***, case 9829")
+		s.Do("evaluate", args{"expression": `[document.querySelector("input").value, 829, 8290]`, "secrets": true}, `["***",***,8290]`)
+		s.Value(`["***","***",8290]`)
 	},
 	"it stays hidden after the core has started again": func(s scene) {
 		s.Open("<input>")

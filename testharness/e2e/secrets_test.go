@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"pi-browser/core/policy/approval"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/tools"
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
@@ -78,7 +79,7 @@ var secretScenarios = scenarios{
 			args args
 		}{
 			{"snapshot", args{}}, {"extract", args{}}, {"extract", args{"format": "text"}}, {"extract", args{"format": "html"}}, {"accessibility_snapshot", args{}},
-			{"locator", args{"target": "#code", "action": "elementInfo"}},
+			{"locator", args{"target": "#code", "action": "elementInfo"}}, {"locator", args{"target": "#code", "action": "inputValue"}},
 		} {
 			s.Do(read.tool, read.args)
 			s.masks("zq737", "5555 5555", "1234 5678", "HIDDEN1")
@@ -99,6 +100,29 @@ var secretScenarios = scenarios{
 		s.Do("extract", nil, code)
 		s.Lacks("***")
 		s.locate("pre", "innerText", "abc123")
+	},
+	"settings, in a text area or wherever a page shows them": func(s scene) {
+		const variables = "DB_HOST=db.test\nDB_PASSWORD=SECRET1#a&b\nSMTP_PASS=\"a SECRET2\"\n"
+		const settings = variables + "db.password=SECRET3\npassword: SECRET4\n{\"apiKey\": \"SECRET5\"}\n"
+		for _, markup := range []string{
+			"<textarea id=it>" + settings + "</textarea>", "<textarea id=it>" + strings.Repeat("# A comment\n", 50) + settings + "</textarea>",
+			"<pre id=it>" + variables + "</pre>", "<div id=it contenteditable>" + strings.ReplaceAll(variables, "\n", "<br>") + "</div>",
+		} {
+			s.Open(markup, "DB_HOST=db.test", "DB_PASSWORD=***")
+			s.masks("SECRET", "#a")
+			whole := args{"target": "#it", "action": wording.Either(strings.Contains(markup, "textarea"), "inputValue", "innerText")}
+			for tool, a := range map[string]args{"extract": {}, "locator": whole, "snapshot": {"find": "password"}} {
+				s.Do(tool, a)
+				s.masks("SECRET", "#a")
+				a["secrets"] = true
+				s.Do(tool, a, "SECRET1")
+			}
+			s.Do("accessibility_snapshot", nil)
+			s.times("SECRET", 0)
+		}
+		s.Open("<textarea>" + variables + "</textarea>")
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "textarea", "text": "DB_HOST=other\nDB_PASSWORD=***"}, "stands for a secret")
+		s.Sees(`document.querySelector("textarea").value.includes("SECRET1")`, "true")
 	},
 	"a private key, whatever part of it is shown": func(s scene) {
 		const label = "PRIVATE KEY-----"

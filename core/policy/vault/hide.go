@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,8 +15,18 @@ import (
 	"pi-browser/core/text/mask"
 )
 
-// A start of a secret that is this long is masked too, since fields and replies cut text short.
-const shortestPrefix = 8
+// Lengths in characters.
+const (
+	// A start of a secret that is this long is masked too, since fields and replies cut text short.
+	shortestPrefix = 8
+	// A shorter secret, such as a PIN, is masked only where it is a word or a number of its own.
+	shortestAnywhere = 6
+	// A shorter one is masked only where it is a whole value: between quotes, or after an equals sign.
+	shortestWord = 3
+)
+
+// Only this many of the short inputs of routines are kept, or a job with a PIN in each row would come to mask every number.
+const maxShortInputs = 32
 
 // Known holds the values that no reply may show. It is safe for concurrent use.
 type Known struct{ values atomic.Pointer[[]pattern] }
@@ -23,6 +34,7 @@ type Known struct{ values atomic.Pointer[[]pattern] }
 // pattern has, for each character of a value, the ways in which it may be written.
 type pattern struct {
 	value     string
+	isInput   bool // of a routine, so it has no name
 	spellings [][]string
 	starts    [256]bool // the bytes with which it can begin
 }
@@ -39,9 +51,7 @@ func (k *Known) Add(secrets []Secret) {
 			all = slices.Clone(*before)
 		}
 		for _, s := range secrets {
-			if CheckValue(s.Value) == nil && !slices.ContainsFunc(all, func(p pattern) bool { return p.value == s.Value }) {
-				all = append(all, patternOf(s.Value))
-			}
+			all = with(all, s)
 		}
 		if k.values.CompareAndSwap(before, &all) {
 			return
@@ -49,9 +59,35 @@ func (k *Known) Add(secrets []Secret) {
 	}
 }
 
-func patternOf(value string) pattern {
-	p := pattern{value: value}
-	for _, r := range value {
+// with returns the patterns with that of a secret as the latest.
+func with(all []pattern, s Secret) []pattern {
+	at := slices.IndexFunc(all, func(p pattern) bool { return p.value == s.Value })
+	if s.Value == "" || at >= 0 && !all[at].isShortInput() {
+		return all
+	}
+	if at >= 0 {
+		all = slices.Delete(all, at, at+1)
+	}
+	all = append(all, patternOf(s))
+	inputs := 0
+	for i, p := range slices.Backward(all) {
+		if !p.isShortInput() {
+			continue
+		}
+		if inputs++; inputs > maxShortInputs {
+			return slices.Delete(all, i, i+1)
+		}
+	}
+	return all
+}
+
+func (p *pattern) isShort() bool { return len(p.spellings) < shortestAnywhere }
+
+func (p *pattern) isShortInput() bool { return p.isInput && p.isShort() }
+
+func patternOf(s Secret) pattern {
+	p := pattern{value: s.Value, isInput: s.Name == ""}
+	for _, r := range s.Value {
 		p.spellings = append(p.spellings, spellingsOf(r))
 	}
 	for _, spelling := range p.spellings[0] {
@@ -76,6 +112,9 @@ func spellingsOf(r rune) []string {
 	}
 	if r == '"' {
 		all = append(all, "&quot;")
+	}
+	if i := strings.IndexRune("\n\r\t", r); i >= 0 {
+		all = append(all, `\`+"nrt"[i:i+1], `\\`+"nrt"[i:i+1])
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(all)
@@ -107,7 +146,25 @@ func (p *pattern) lengthAt(text string) int {
 const mostReadings = 16
 
 // Hide returns text with *** for each known value. A nil Known has none.
-func (k *Known) Hide(text string) string {
+func (k *Known) Hide(text string) string { return k.hide(text, true) }
+
+var jsonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?|-?\d[\d.eE+-]*`)
+
+// HideInJSON is Hide that leaves JSON valid. A number becomes a string, and the names of members are not taken for short secrets.
+func (k *Known) HideInJSON(data string) string {
+	if k.Hide(data) == data {
+		return data
+	}
+	return jsonToken.ReplaceAllStringFunc(data, func(token string) string {
+		hidden := k.hide(token, !strings.HasSuffix(token, ":"))
+		if token[0] != '"' && hidden != token {
+			return `"` + hidden + `"`
+		}
+		return hidden
+	})
+}
+
+func (k *Known) hide(text string, shortToo bool) string {
 	if k == nil || !k.Loaded() || len(*k.values.Load()) == 0 {
 		return text
 	}
@@ -117,8 +174,12 @@ func (k *Known) Hide(text string) string {
 	for at := 0; at < len(text); at++ {
 		length := 0
 		for i := range patterns {
-			if patterns[i].starts[text[at]] {
-				length = max(length, patterns[i].lengthAt(text[at:]))
+			p := &patterns[i]
+			if !p.starts[text[at]] {
+				continue
+			}
+			if found := p.lengthAt(text[at:]); found > length && (!p.isShort() || shortToo && p.standsAlone(text[:at], text[at+found:])) {
+				length = found
 			}
 		}
 		if length > 0 {

@@ -16,11 +16,8 @@ import (
 	"pi-browser/core/wire"
 )
 
-// The limits of a secret, in characters. A shorter one could not be masked without garbling other text.
-const (
-	MinValue = 6
-	MaxValue = 4096
-)
+// MaxValue is the limit of a secret, in characters.
+const MaxValue = 4096
 
 // Secret is a value that an agent may enter by its name, and never sees.
 type Secret wire.NamedSecret
@@ -42,8 +39,8 @@ func CheckName(name string) error {
 
 // CheckValue fails for what cannot be a secret.
 func CheckValue(value string) error {
-	if length := utf8.RuneCountInString(value); length < MinValue || length > MaxValue {
-		return fmt.Errorf("a secret has %d to %d characters, and this has %d", MinValue, MaxValue, length)
+	if length := utf8.RuneCountInString(value); length == 0 || length > MaxValue {
+		return fmt.Errorf("a secret has 1 to %d characters, and this has %d", MaxValue, length)
 	}
 	if strings.ContainsFunc(value, unicode.IsControl) {
 		return errors.New("a secret is one line, with no control characters")

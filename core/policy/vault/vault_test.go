@@ -2,8 +2,10 @@ package vault
 
 import (
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -64,9 +66,47 @@ func TestAValueIsHiddenHoweverItIsWritten(t *testing.T) {
 
 func TestOtherTextIsLeftAlone(t *testing.T) {
 	var known Known
-	known.Add([]Secret{{Value: "correct horse"}, {Value: "tiny"}})
+	known.Add([]Secret{{Value: "correct horse"}})
 	const text = "That is correct. A tiny horse."
 	if got := known.Hide(text); got != text {
+		t.Error(got)
+	}
+}
+
+// In the examples, «» is around what is masked.
+func TestAShortValueIsHiddenWhereItStandsAlone(t *testing.T) {
+	for value, example := range map[string]string{
+		"4711":     `«4711» PIN: «4711». "«4711»" ?pin=«4711»&n=1 %3D«4711»%26 a\n«4711» 7,«4711»,9 密码是«4711»。 [e4711] 47110 94711 0.4711 4711.5 12-4711 a4711f`,
+		"tiny":     `«TINY», "«tiny»", destiny, tinyé`,
+		"a b!":     `«a b!»c «a+b%21» ba b!`,
+		"7":        `"«7»" ?digit=«7»&n=1 Step 7 of 7, [e7] [level=7] "77" "7 days"`,
+		"a\nbcdef": `«a\nbcdef»`,
+	} {
+		var known Known
+		known.Add([]Secret{{Value: value}})
+		given, want := strings.NewReplacer("«", "", "»", "").Replace(example), regexp.MustCompile("«.*?»").ReplaceAllString(example, "***")
+		if got := known.Hide(given); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestHidingLeavesJSONWhole(t *testing.T) {
+	var known Known
+	known.Add([]Secret{{Value: "4711"}, {Value: "text"}, {Value: "made-up-9f3"}})
+	got := known.HideInJSON(`{"text":"a \"text\":","n":[4711,47110,1.4711],"made-up-9f3":"4711"}`)
+	if want := `{"text":"a \"***\":","n":["***",47110,1.4711],"***":"***"}`; got != want {
+		t.Error(got)
+	}
+}
+
+func TestAJobsPINsDoNotComeToMaskEveryNumber(t *testing.T) {
+	var known Known
+	known.Add([]Secret{{Value: "1000"}, {Name: "card", Value: "1000"}, {Value: "long input"}})
+	for pin := 2000; pin < 3000; pin++ {
+		known.Add([]Secret{{Value: "1001"}, {Value: fmt.Sprint(pin)}})
+	}
+	if got := known.Hide("1000 1001 long input 2000 2999"); got != "*** *** *** 2000 ***" {
 		t.Error(got)
 	}
 }

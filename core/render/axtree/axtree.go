@@ -14,7 +14,6 @@ import (
 	"pi-browser/core/page"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
-	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/wire"
 )
@@ -84,7 +83,8 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 	elements := map[cdp.BackendNodeID]*dom.Node{} // the root, the frames and the fields with secrets
 	var top cdp.BackendNodeID
 	for _, n := range root.Subtree() {
-		if n != root && n.Content == nil && !n.Is(dom.Secret) && !snapshot.HoldsSecret(n) {
+		held := n.Attr(dom.Value)
+		if n != root && n.Content == nil && !n.Is(dom.Secret) && snapshot.MarkIfSecret(n, held) == held {
 			continue
 		}
 		id, err := p.BackendID(ctx, n.ID)
@@ -117,8 +117,8 @@ func (out *printer) subtree(ctx context.Context, root *dom.Node, depth int) erro
 		case field == nil:
 		case field.Is(dom.Secret): // the browser masks only fields of the type password
 			n.Value, n.Children = value{}, nil
-		case snapshot.HoldsSecret(field):
-			n.Value, n.Children = value{mask.Mark(n.Value.String())}, nil
+		case snapshot.MarkIfSecret(field, n.Value.String()) != n.Value.String():
+			n.Value, n.Children = value{snapshot.MarkIfSecret(field, n.Value.String())}, nil
 		}
 	}
 	return out.walk(ctx, tree.Nodes[0], byID, elements, depth)

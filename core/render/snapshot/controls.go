@@ -61,7 +61,7 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 		return false
 	}
 	lines := b.capture(func() {
-		for line := range strings.Lines(value) {
+		for line := range strings.Lines(MarkIfSecret(n, value)) {
 			b.spaced = true
 			b.write(line, n)
 			before := len(b.lines)

@@ -163,10 +163,13 @@ func HoldsSecret(n *dom.Node) bool {
 	return false
 }
 
-// MarkIfSecret returns a field's value, marked for the reply to mask if the field holds a secret.
+// MarkIfSecret returns a field's value, marked for the reply to mask if the field holds a secret, or where a text area names one.
 func MarkIfSecret(n *dom.Node, value string) string {
 	if value != "" && HoldsSecret(n) {
 		return mask.Mark(value)
+	}
+	if n.Tag == "textarea" {
+		return mask.MarkNamed(value)
 	}
 	return value
 }

@@ -66,6 +66,9 @@ func MarkAttributes(html string) string {
 	}
 }
 
+// MarkNamed marks what Data would mask, in a text that is data and yet is shown among prose, such as the settings in a text area.
+func MarkNamed(text string) string { return markAll(text, find(text, true)) }
+
 func markAll(text string, spans []span) string {
 	return rewrite(text, spans, func(s span) string { return Mark(text[s.from:s.to]) })
 }

@@ -13,7 +13,7 @@ import (
 // Masked stands in the place of a secret.
 const Masked = "***"
 
-// Prose masks card numbers, well-known tokens, private keys, credentials, the secrets in addresses, and what Mark has marked.
+// Prose masks card numbers, well-known tokens, private keys, credentials, the secrets in addresses and environment variables, and what Mark has marked.
 func Prose(text string) string { return hide(text, false) }
 
 // Data masks what Prose does, and the values that their names give away: in JSON, forms, XML, GraphQL, headers and logged objects.

@@ -34,6 +34,8 @@ func check(t *testing.T, mask func(string) string, examples ...string) {
 const keyLine = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
 
 var shapes = []string{
+	"DB_HOST=db\nDB_PASSWORD=«p@ss#w&r)d's»\r\nexport SMTP_PASS='«two words»' # mail\nAPP_KEY=«base64:Zq9kZq9kZq9kZq9k=»\n+API_TOKEN=\"«abc»\"",
+	`"A=1\nDB_PASSWORD=«abc»\nJWT_SECRET=\"«a b»\"\nSTRIPE_KEY=«Zq9kZq9kZq9kZq9k»\nB=2" DB\_PASSWORD=«a\_b» <p>PIN=«1234»</p> PASSWORD=«abc»&USER=kim`,
 	`https://kim:«p@w%2F»@a.test/?next=/b?access_token=«abc»&n=1#id_token=«def»`,
 	`Loaded https://a.test/callback?code=«0123456789abcdef»&state=1.`,
 	`[Reset](https://a.test/r?token=«a\_b»), [which shows http://a.test/#/x?api_key=«k»]`,
@@ -53,6 +55,7 @@ var shapes = []string{
 }
 
 var harmless = []string{
+	"DB_PASSWORD=\nAPI_KEY=your_key TOKEN=${TOKEN} SECRET=<secret> TOKEN=get_token() USE_TOKEN=true SORT_KEY=name MAX_TOKENS=5 \"PASSWORD=\" + pw",
 	`https://a.test/?code=US&key=7&author=kim&shipping=fast&pageToken=abc123&token=&auth=true`,
 	`https://a.test/orders/4242424242424242 https://4242424242424242.a.test/ git@a.test:kim/a.git ssh://git@a.test:22/a http://a.test:80/@kim`,
 	"curl https://api.test/?api_key=YOUR_API_KEY&token=$TOKEN&secret={secret}&sig=<sig>&password=${pw} postgres://user:password@localhost",
@@ -101,7 +104,7 @@ func TestHarmlessTextStays(t *testing.T) {
 
 func TestNamesCountOnlyInData(t *testing.T) {
 	check(t, Data, named...)
-	check(t, Prose, `const password = "example1"; {"token": "abc123"} <password>x</password> DB_PASSWORD=changeme1`)
+	check(t, Prose, `const password = "example1"; {"token": "abc123"} <password>x</password> db.password=changeme1 PWD=/home/kim`)
 }
 
 func TestMaskedNumbersLeaveJSONValid(t *testing.T) {

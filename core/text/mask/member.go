@@ -81,16 +81,19 @@ func (s *scanner) kindHere(name string) kind {
 
 // assignment takes name=value, which is a form's field unless it is code: f(token=token), token=get_token().
 func (s *scanner) assignment(name string, i int) (next int) {
-	if kindOf(name) == plainName {
-		return 0
-	}
-	const longestCall = 100
-	rest := s.text[i+1 : min(i+1+longestCall, len(s.text))]
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return r < 0x80 && (isLetter(byte(r)) || r == '_' || r == '.') }))]
-	if after := s.at(i + 1 + len(word)); word != "" && (after == '(' || oneOf(after, ",);") && hasSuffixFold(word, name)) {
+	if kindOf(name) == plainName || s.isCode(name, i) {
 		return 0
 	}
 	return s.parameter(i)
+}
+
+// isCode reports whether a call or a variable follows the equals sign at i.
+func (s *scanner) isCode(name string, i int) bool {
+	const longestCall = 100
+	rest := s.text[i+1 : min(i+1+longestCall, len(s.text))]
+	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return r < 0x80 && (isLetter(byte(r)) || r == '_' || r == '.') }))]
+	after := s.at(i + 1 + len(word))
+	return word != "" && (after == '(' || oneOf(after, ",);") && hasSuffixFold(word, name))
 }
 
 // closesString reports whether the quote at i more likely ends a string than starts one.

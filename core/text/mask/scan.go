@@ -41,6 +41,11 @@ func (s *scanner) punctuation(i int) (next int) {
 		if s.inQuery && c == '=' {
 			return s.parameter(i)
 		}
+		if c == '=' {
+			if next := s.variable(i); next > 0 {
+				return next
+			}
+		}
 		if s.byName {
 			return s.member(i)
 		}

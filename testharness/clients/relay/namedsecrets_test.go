@@ -21,7 +21,7 @@ func TestKeepingNamedSecrets(t *testing.T) {
 	expect(t, h.Run(t, "secret", "list"), 0, "No secret")
 	file := h.Path(home.SecretsFile)
 	rig.Check(t, os.WriteFile(file, []byte(rig.Read(t, rig.Root("relay/home/testdata/named-secrets-1.json"))), 0o644))
-	expect(t, set("short", "dev", "app.test"), 2, "6 to 4096")
+	expect(t, set(strings.Repeat("x", 4097), "dev", "app.test"), 2, "1 to 4096")
 	expect(t, set("two lines\nof text", "dev", "app.test"), 2, "one line")
 	expect(t, set("made-up-77a", "dev", "test"), 2, "only a part")
 	expect(t, set("made-up-77a\n", "dev", "http://app.test"), 0, "Stored dev")
