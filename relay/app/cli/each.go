@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -71,6 +73,8 @@ func runEach(c caller, r *routine.Routine, constants routine.Values, args argume
 		return err
 	}
 	defer job.Close()
+	// Ctrl+C also ends a reader such as tee. To write to it must not kill this process before it has tidied up and reported.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	if len(job.With(each.Done)) == len(job.Tasks) && !c.IsSet("redo") {
 		return c.reportJob(job, wire.Errorf(wire.InvalidArgument, "Every row was done before, so nothing was run. To do them all again, add --restart."))
 	}
@@ -241,14 +245,11 @@ func (c caller) reportJob(job *each.Job, stopped error) error {
 		Counts  map[each.Status]int `json:"counts"`
 		Results string              `json:"results,omitempty"`
 	}{Rows: job.Tasks, Counts: map[each.Status]int{}}
-	var counts []string
 	for _, status := range []each.Status{each.Done, each.Failed, each.Unknown, each.Pending} {
 		data.Counts[status] = len(job.With(status))
-		counts = append(counts, when(data.Counts[status] > 0, fmt.Sprint(data.Counts[status], " ", status)))
 	}
 	earlier := slices.DeleteFunc(job.With(each.Done), func(t *each.Task) bool { return !t.Earlier })
-	lines := []string{fmt.Sprintf("%s: %s.%s", wording.Count(len(job.Tasks), "row"), joinNotes(counts...),
-		when(len(earlier) > 0, fmt.Sprintf(" Earlier runs did %d.", len(earlier))))}
+	lines := []string{job.Summary() + when(len(earlier) > 0, fmt.Sprintf(" Earlier runs did %d.", len(earlier)))}
 	if path, err := job.WriteResults(); err != nil {
 		stopped = cmp.Or(stopped, fmt.Errorf("cannot write the results: %w", err))
 	} else {

@@ -13,27 +13,24 @@ import (
 	"strings"
 	"time"
 
+	"pi-browser/core/policy/vault"
 	"pi-browser/core/routine"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 	"pi-browser/relay/home"
 )
 
-// hider returns what masks a row's secret inputs. The core leaves those that are too short to be told from other text.
+// hider returns what masks a row's secret inputs, also in a reply that no core has made.
 func (j *Job) hider(row Row) func(string) string {
-	var secrets, pairs []string
+	var known vault.Known
 	for name, value := range j.Values(row) {
-		if j.isSecret(name) && value != "" {
-			quoted := string(wire.JSON(value))
-			secrets = append(secrets, value, quoted[1:len(quoted)-1])
+		if j.isSecret(name) {
+			known.Add([]vault.Secret{{Value: value}})
 		}
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) }) // one may begin with another
-	for _, secret := range secrets {
-		pairs = append(pairs, secret, mask.Masked)
-	}
-	return strings.NewReplacer(pairs...).Replace
+	return known.Hide
 }
 
 // shown returns a row's inputs that are no secrets.
@@ -169,3 +166,14 @@ func plain(read routine.Read) string {
 
 // formulaStart matches a cell that a spreadsheet would take for a formula. A ' before it keeps it text.
 var formulaStart = regexp.MustCompile(`^\s*[-+=@－＋＝＠]`)
+
+// Summary counts the rows by their status, in a sentence.
+func (j *Job) Summary() string {
+	var counts []string
+	for _, status := range []Status{Done, Failed, Unknown, Pending} {
+		if count := len(j.With(status)); count > 0 {
+			counts = append(counts, fmt.Sprint(count, " ", status))
+		}
+	}
+	return wording.Count(len(j.Tasks), "row") + ": " + strings.Join(counts, ", ") + "."
+}

@@ -48,6 +48,12 @@ type run struct {
 func (j *Job) Run(ctx context.Context, workers []Worker, tell func(line string)) error {
 	r := &run{Job: j, tell: tell, waiting: j.With(Pending, Failed)}
 	r.total = len(r.waiting)
+	// Told at once, since tidying takes time, and a second Ctrl+C does not wait for the report.
+	defer context.AfterFunc(ctx, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.tell("Stopping. So far, " + j.Summary())
+	})()
 	var working sync.WaitGroup
 	for _, w := range workers[:min(len(workers), r.total)] {
 		working.Go(func() {

@@ -174,6 +174,30 @@ func TestEachRowIsDoneOnceWhateverInterruptsIt(t *testing.T) {
 	rig.Has(t, rig.Read(t, r.path("rows.csv.progress/results.csv")), "row;customer;status;", "\n3;Kim;done;", ";Refund;Receipt for Kim\n")
 }
 
+// A terminal sends Ctrl+C to every process of the command line, and so also ends a reader of its output.
+func TestCtrlCAtATerminalEndsAJobWithItsSummary(t *testing.T) {
+	t.Parallel()
+	r := newRefunds(t, launchingHome(t, "default"))
+	r.write("rows.csv", "customer\nKim\nSlow 1\nBo\n")
+	const stopping = "So far, 3 rows: 1 done, 1 unknown, 1 pending"
+	for rest, texts := range map[string][]string{" | cat": {stopping, "\n3 rows: 1 done, 1 unknown, 1 pending", "--redo 3"}, " --json | cat": {stopping}, " 2>&1 | cat": nil} {
+		rig.Check(t, os.RemoveAll(r.path("rows.csv.progress")))
+		job := r.each("--launch")
+		terminal := exec.CommandContext(testbrowser.Context(t), "script", "--quiet", "--command", "trap : INT; "+strings.Join(job.Args, " ")+rest, "/dev/null")
+		terminal.Env, terminal.Dir = job.Env, job.Dir
+		keys, err := terminal.StdinPipe()
+		rig.Check(t, err)
+		result := r.interrupt(terminal, 1, func() {
+			_, err := keys.Write([]byte{3})
+			rig.Check(t, err)
+		})
+		rig.Has(t, result.Stdout, texts...)
+		rig.Has(t, rig.Read(t, r.path("rows.csv.progress/results.csv")), "Slow 1,unknown")
+		r.hasDone("Kim", "Slow 1")
+		awaitNoLaunchedBrowser(t, r.Home)
+	}
+}
+
 func TestAParallelJobOutlivesItsBrowsers(t *testing.T) {
 	t.Parallel()
 	r := newRefunds(t, launchingHome(t, "default"))
