@@ -117,6 +117,9 @@ func (b *Batch) Take(ctx context.Context, s Step, checks *Checks) (*Call, error)
 	c.Reply.Files = append(c.Reply.Files, inner.Reply.Files...)
 	c.activateNamed(strings.Join(inner.Reply.Activate, " "))
 	if inner.Reply.ImageType != "" {
+		if c.Reply.Image != nil {
+			inner.Say("[A reply has one image, so this replaces that of the earlier step]")
+		}
 		c.Reply.Image, c.Reply.ImageType = inner.Reply.Image, inner.Reply.ImageType
 	}
 	return inner, err

@@ -52,11 +52,3 @@ func (c *Call) CheckDestination(ctx context.Context, to port.Destination) error 
 func (c *Call) ArgumentHint(argument, flag string) string {
 	return `"` + argument + `": true` + wording.When(c.Frame.Client == wire.ClientCLI && !c.Frame.Local, " ("+flag+")")
 }
-
-// AttachImage makes a picture that has been saved part of the reply.
-func (c *Call) AttachImage(format string, picture []byte) {
-	c.Reply.ImageType = "image/" + format
-	if c.Frame.Client != wire.ClientCLI || c.Frame.Local { // the command line has the file
-		c.Reply.Image = picture
-	}
-}

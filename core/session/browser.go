@@ -19,6 +19,7 @@ import (
 	"pi-browser/core/policy/vault"
 	"pi-browser/core/port"
 	"pi-browser/core/record"
+	"pi-browser/core/render/screenshot"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session/ledger"
 	"pi-browser/core/wire"
@@ -73,6 +74,7 @@ type sessionState struct {
 
 	filming    *filming
 	savedVideo string // the path of the latest
+	tiles      screenshot.Tiles
 }
 
 // lose drops a tab's refs, and keeps the reason for as long as a call may still ask for that tab.

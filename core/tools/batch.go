@@ -11,7 +11,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "batch", Tier: call.Everyday, Category: policy.Input, Ungated: true, Alone: true, Unlisted: true,
-		Description: "Run several browser tools in one call, stopping at the first failure. Reports the page once.",
+		Description: "Run browser tools in order, up to the first failure. Reports the page once.",
 	}, batch)
 }
 

@@ -38,7 +38,7 @@ func Check(name string, args wire.RawJSON) (tool, browser string, err error) {
 func init() {
 	call.Declare(call.Tool{
 		Name: "capabilities", Tier: call.Everyday, Category: policy.Read, Ungated: true,
-		Description: "List and unlock further browser tools (keys, files, console, network, emulation…), and say what this tab cannot do. " +
+		Description: "List and unlock more browser tools (keys, files, console, network, emulation…), and say what this tab cannot do. " +
 			"enable unlocks only those named.",
 	}, capabilities)
 }

@@ -75,6 +75,38 @@ func TestEachArgumentThatNamesSomethingSaysWhat(t *testing.T) {
 	}
 }
 
+// Clients refuse an object without properties or a list without items, and empty an object that does not say that it takes any member.
+func TestNoSchemaIsBare(t *testing.T) {
+	type listed struct {
+		Type       string             `json:"type"`
+		Items      *listed            `json:"items"`
+		Properties map[string]*listed `json:"properties"`
+		Additional bool               `json:"additionalProperties"`
+	}
+	var check func(place string, s *listed)
+	check = func(place string, s *listed) {
+		switch isArgument := strings.Contains(place, "."); {
+		case s == nil || s.Type == "":
+			t.Errorf("%s has no type", place)
+		case s.Type == "array":
+			check(place+"[]", s.Items)
+		case s.Type == "object" && (s.Properties == nil || isArgument && len(s.Properties) == 0 && !s.Additional):
+			t.Errorf("%s is a bare object", place)
+		default:
+			for name, member := range s.Properties {
+				check(place+"."+name, member)
+			}
+		}
+	}
+	for _, tool := range Catalog() {
+		var s listed
+		if err := wire.ParseJSON(wire.JSON(tool.Schema()), &s); err != nil {
+			t.Fatal(err)
+		}
+		check(tool.Name, &s)
+	}
+}
+
 func TestDeclaredActionsExist(t *testing.T) {
 	for _, tool := range Catalog() {
 		i := slices.IndexFunc(tool.Schema().Properties, func(p schema.Property) bool { return p.Name == "action" })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"pi-browser/core/call"
 	"pi-browser/core/page"
@@ -69,7 +70,10 @@ func showDifference(ctx context.Context, p *call.PageCall, earlier screenshot.Ea
 	if err != nil {
 		return err
 	}
-	p.AttachImage("png", outlined)
+	tiles, err := screenshot.Split(outlined)
+	if err != nil {
+		return err
+	}
 	if d.Before != d.Now {
 		p.Say("The earlier picture is %d×%d. What only one of the two has counts as changed.", d.Before.X, d.Before.Y)
 	}
@@ -85,7 +89,9 @@ func showDifference(ctx context.Context, p *call.PageCall, earlier screenshot.Ea
 	if more := len(d.Regions) - listedRegions; more > 0 {
 		p.Say("[%s only outlined]", wording.Count(more, "smaller region"))
 	}
-	return nil
+	// What only the earlier picture has is in no tile.
+	largest := max(slices.IndexFunc(d.Regions, image.Rectangle{Max: d.Now}.Overlaps), 0)
+	return p.AttachImage(tiles, tiles.Showing(d.Regions[largest]))
 }
 
 // inViewport takes pixels of a picture of that area to the viewport.

@@ -63,7 +63,7 @@ type cuaArgs struct {
 	Action string   `json:"action" arg:"required" enum:"click double_click move mouse_down mouse_up scroll drag keypress type downloadMedia elementInfo"`
 	X      *float64 `json:"x"`
 	Y      *float64 `json:"y"`
-	Path   []pixel  `json:"path" help:"drag: the points to pass through" range:"1 500"`
+	Path   []pixel  `json:"path" help:"drag: points to pass" range:"1 500"`
 	HoldMs int      `json:"holdMs" range:"0 10000" help:"drag: press this long first"`
 	Keying
 	Deltas

@@ -45,7 +45,7 @@ func (f field) Check() error {
 type fillArgs struct {
 	Target     string  `json:"target" is:"target"`
 	Text       *string `json:"text" is:"secret"`
-	FromSecret string  `json:"fromSecret" help:"In place of text: the name of a password that the user has stored"`
+	FromSecret string  `json:"fromSecret" help:"Instead of text: a stored password's name"`
 	Fields     []field `json:"fields" range:"1 200"`
 	call.OnPage
 }

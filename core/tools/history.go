@@ -65,8 +65,8 @@ func (m moment) String() string {
 }
 
 func history(ctx context.Context, c *call.Call, args struct {
-	Query string `json:"query" help:"Words of the title or URL" range:"0 1000"`
-	From  string `json:"from" help:"A date or time, as 2026-01-31T14:30"`
+	Query string `json:"query" help:"Words in title or URL" range:"0 1000"`
+	From  string `json:"from" help:"ISO date or time"`
 	To    string `json:"to"`
 	Limit int    `json:"limit" range:"1 500"`
 	call.Anywhere

@@ -31,7 +31,7 @@ func init() {
 	}, call.Acting(clicking(2)))
 	call.Declare(call.Tool{
 		Name: "type", Tier: call.Extra, Category: policy.Input,
-		Description: "Type text key by key, at the caret; a target that lacks the focus gets it at its end. A line break presses Enter.",
+		Description: "Type key by key at the caret, or at the end of an unfocused target. A line break presses Enter.",
 	}, call.Acting(typeText))
 	call.Declare(call.Tool{
 		Name: "press_key", Tier: call.Everyday, Category: policy.Input,

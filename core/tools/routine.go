@@ -20,7 +20,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "routine", Tier: call.Extra, Category: policy.Input, Ungated: true, Alone: true, Unlisted: true,
-		Description: "Save the errand you just did, run it again, or export it to Playwright.",
+		Description: "Save the errand you just did, rerun it, or export it to Playwright.",
 	}, useRoutine)
 }
 

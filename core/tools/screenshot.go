@@ -23,7 +23,7 @@ func init() {
 	call.Declare(call.Tool{
 		Name: "screenshot", Tier: call.Everyday, Category: policy.Read,
 		Description: "Picture of the viewport, the full page or a target. annotate draws refs on it.",
-	}, call.Reading(takeScreenshot))
+	}, screenshotOrTile)
 }
 
 const maxLabels = 300
@@ -35,6 +35,7 @@ type screenshotArgs struct {
 	Path      string `json:"path" is:"path"`
 	Compare   string `json:"compare" is:"source"`
 	Format    string `json:"format" enum:"png jpeg pdf"`
+	Tile      int    `json:"tile" range:"0 1000" help:"Of the last long picture"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it
 	call.OnPage
 }
@@ -51,6 +52,8 @@ func (args screenshotArgs) format() (string, error) {
 		return "", wire.Errorf(wire.InvalidArgument, "Give either fullPage or target.")
 	case format == "pdf" && (args.Target != "" || args.Annotate):
 		return "", wire.Errorf(wire.InvalidArgument, "format pdf prints the whole page, so it does not go with target or annotate.")
+	case format == "pdf" && args.Tile > 1:
+		return "", wire.Errorf(wire.InvalidArgument, "format pdf has no tiles.")
 	case args.Compare != "" && (format != "png" || args.Annotate):
 		return "", wire.Errorf(wire.InvalidArgument, "compare needs a plain PNG, so it does not go with annotate or another format.")
 	}
@@ -61,6 +64,19 @@ func (args screenshotArgs) format() (string, error) {
 func (args screenshotArgs) Check() error {
 	_, err := args.format()
 	return err
+}
+
+// screenshotOrTile takes no new picture if the call only asks for more of the latest.
+func screenshotOrTile(ctx context.Context, c *call.Call, args screenshotArgs) error {
+	onlyTile := args.Tile > 0 && !args.FullPage && !args.Annotate && args.Target+args.Path+args.Compare == "" && args.Format != "pdf"
+	switch latest := c.Session.Tiles(); {
+	case onlyTile && len(latest.Parts) > 0:
+		return c.SaveTile(ctx, latest, args.Tile-1)
+	case onlyTile && args.Tile > 1:
+		return wire.Errorf(wire.NotFound, "The session's latest picture has no more tiles, or is no longer kept. "+
+			"Give tile with fullPage or target to take a new one.")
+	}
+	return call.Reading(takeScreenshot)(ctx, c, args)
 }
 
 func takeScreenshot(ctx context.Context, p *call.PageCall, args screenshotArgs) error {
@@ -104,11 +120,11 @@ func takeScreenshot(ctx context.Context, p *call.PageCall, args screenshotArgs) 
 		p.Say("Printed the page to %s", saved)
 		return nil
 	}
-	width, height, err := screenshot.Size(picture)
+	tiles, err := screenshot.Split(picture)
 	if err != nil {
 		return err
 	}
-	p.Say("Screenshot, %d×%d: %s", width, height, saved)
+	p.Say("Screenshot, %d×%d: %s", tiles.Size.X, tiles.Size.Y, saved)
 	if legend != "" {
 		p.Show(legend)
 	}
@@ -118,8 +134,7 @@ func takeScreenshot(ctx context.Context, p *call.PageCall, args screenshotArgs) 
 	if earlier != nil {
 		return showDifference(ctx, p, *earlier, picture, area, camera.Scale(area))
 	}
-	p.AttachImage(format, picture)
-	return nil
+	return p.AttachImage(tiles, max(args.Tile-1, 0))
 }
 
 // sayLargePane tells of a pane that scrolls by itself, of which a picture of the whole page has only the part in view.

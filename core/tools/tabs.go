@@ -59,7 +59,7 @@ func init() {
 }
 
 func listTabs(ctx context.Context, c *call.Call, args struct {
-	Query string `json:"query" help:"Words in the title or URL"`
+	Query string `json:"query" help:"Words in title or URL"`
 	Scope string `json:"scope" enum:"all mine"`
 	call.Anywhere
 }) error {

@@ -34,7 +34,7 @@ type waitArgs struct {
 	TextGone   string `json:"textGone"`
 	Target     string `json:"target" is:"target"`
 	State      string `json:"state" enum:"visible hidden attached detached enabled"`
-	URL        string `json:"url" is:"pattern" help:"Part of it, or a glob"`
+	URL        string `json:"url" is:"pattern" help:"Part, or glob"`
 	LoadState  string `json:"loadState" enum:"load domcontentloaded networkidle"`
 	Event      string `json:"event" enum:"download filechooser popup dialog"`
 	Expression string `json:"expression" is:"code" range:"0 100000"`

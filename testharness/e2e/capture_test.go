@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/color"
 	_ "image/jpeg"
 	_ "image/png"
 	"net/http"
@@ -36,6 +37,19 @@ func (s scene) picture() image.Image {
 	decoded, _, err := image.Decode(bytes.NewReader(saved))
 	if err != nil {
 		s.Fatal(err)
+	}
+	return decoded
+}
+
+// shown decodes the latest reply's image, which must be one that every model takes.
+func (s scene) shown() image.Image {
+	s.Helper()
+	decoded, format, err := image.Decode(bytes.NewReader(s.Last.Image))
+	if err != nil || "image/"+format != s.Last.ImageType {
+		s.Fatalf("the image is a %s, called %s (%v)", format, s.Last.ImageType, err)
+	}
+	if size := decoded.Bounds().Size(); max(size.X, size.Y) > 2000 {
+		s.Fatalf("the image is %v", size)
 	}
 	return decoded
 }
@@ -86,8 +100,10 @@ func TestCoordinatesAtAnyZoomAndPixelRatio(t *testing.T) {
 var captureScenarios = scenarios{
 	"screenshots": func(s scene) {
 		s.Open(redBox)
-		s.Do("screenshot", args{"fullPage": true})
-		s.redIsAt(image.Rect(200, 2000, 240, 2030))
+		s.Do("screenshot", args{"fullPage": true, "tile": 2}, "×1530 at 0,1470")
+		if got := redIn(s.shown()); got != image.Rect(200, 530, 240, 560) {
+			s.Fatalf("the red box is at %v", got)
+		}
 		s.Behind("scrollTo(0, 1900)")
 		s.Do("screenshot", args{"path": "shots/view.jpg"}, filepath.Join(s.Dir, "shots", "view.jpg"))
 		if s.redIsAt(image.Rect(200, 100, 240, 130)); s.Last.ImageType != "image/jpeg" {
@@ -113,6 +129,40 @@ var captureScenarios = scenarios{
 		s.Open(fmt.Sprintf(`<div style="height:1500px"></div><iframe src=%q style="margin-left:70px"></iframe>`, s.elsewhere("other.test", redBox)))
 		s.locate("frameLocator('iframe').locator('#red')", "elementScreenshot", "40×30")
 		s.redIsAt(image.Rect(0, 0, 40, 30))
+	},
+	"a long picture comes in tiles": func(s scene) {
+		s.Open(`<body style="margin:0"><div style="width:100px;height:4500px;background:linear-gradient(white, green, blue)">
+			<button style="margin-top:4400px">Last</button></div>`)
+		s.Fails(wire.NotFound, "screenshot", args{"tile": 2}, "fullPage")
+		s.Do("screenshot", args{"target": "div", "path": "whole.png"}, "100×4500", "tile 1 of 3", `"tile": 2`)
+		whole, _, err := image.Decode(strings.NewReader(s.savedFile()))
+		if err != nil || whole.Bounds().Dy() != 4500 {
+			s.Fatalf("the file is not whole: %v", err)
+		}
+		s.Behind(`document.querySelector("div").style.opacity = 0`) // the tiles are of the picture, not of the page as it is now
+		for i, top := range []int{0, 1480, 2960} {
+			if i > 0 {
+				s.Do("screenshot", args{"tile": i + 1}, fmt.Sprintf("tile %d of 3: 100×1540 at 0,%d", i+1, top))
+			}
+			tile := s.shown()
+			for y := range 1540 {
+				if color.RGBAModel.Convert(tile.At(90, y)) != color.RGBAModel.Convert(whole.At(90, top+y)) {
+					s.Fatalf("row %d of tile %d is not the file's", y, i+1)
+				}
+			}
+		}
+		s.Fails(wire.InvalidArgument, "screenshot", args{"tile": 4}, "has 3 tiles")
+		s.Do("batch", args{"steps": []args{{"tool": "screenshot", "args": args{"tile": 1}}, {"tool": "screenshot", "args": args{"tile": 2}}}}, "replaces that of the earlier step")
+
+		s.Do("screenshot", args{"target": "div", "annotate": true, "format": "jpeg"}, "tile 1 of 3")
+		s.shown()
+		s.Behind(`document.querySelector("div").style.opacity = 1; document.querySelector("button").style.background = "red"`)
+		if s.Do("screenshot", args{"target": "div", "compare": "whole.png"}, "tile 3 of 3"); redIn(s.shown()).Empty() {
+			s.Fatal("the tile does not show the change")
+		}
+		s.Do("screenshot", nil)
+		s.Lacks("tile ")
+		s.Fails(wire.NotFound, "screenshot", args{"tile": 2})
 	},
 	"media comes with the user's cookies": func(s scene) {
 		const drawing = `<svg xmlns="http://www.w3.org/2000/svg" width="60" height="60"/>`

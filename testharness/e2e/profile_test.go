@@ -90,6 +90,16 @@ var profileScenarios = scenarios{
 		s.Do("clipboard", args{"action": "read"}, "900×700")
 		s.redIsAt(image.Rect(10, 20, 50, 60))
 		s.Lacks("chrome-extension")
+
+		wide := image.NewRGBA(image.Rect(0, 0, 4000, 200))
+		draw.Draw(wide, image.Rect(3900, 20, 3980, 60), image.NewUniform(color.RGBA{R: 255, A: 255}), image.Point{}, draw.Src)
+		encoded.Reset()
+		rig.Check(s.T, png.Encode(encoded, wide))
+		s.put("wide.png", "", encoded.String())
+		s.Do("clipboard", args{"action": "write", "image": "wide.png"})
+		if s.Do("clipboard", args{"action": "read"}, "4000×200", "shrunk to 50%"); redIn(s.shown()) != image.Rect(1950, 10, 1990, 30) {
+			s.Fatalf("the red box is at %v", redIn(s.shown()))
+		}
 	},
 	"history": func(s scene) {
 		visit := func(url string) time.Time {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// Pi shrinks an image with a longer side, which would shift every coordinate.
+	// Providers refuse an image with a longer side among many, and Pi shrinks it, which would shift every coordinate.
 	maxSide = 2000
 	// MaxHeight is the most of a page that one image shows, in CSS pixels. The browser cannot draw much more at once.
 	MaxHeight = 16000

@@ -25,7 +25,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "cdp", Tier: call.Extra, Category: policy.Eval,
-		Description: "Send a raw CDP command to the tab. events (names, or Domain.*) subscribes, and returns those buffered so far.",
+		Description: "Send a raw CDP command to the tab. events (names or Domain.*) subscribes, and returns those buffered.",
 	}, rawCDP)
 }
 

@@ -22,7 +22,7 @@ type Listing struct {
 	Limit int  `json:"limit" range:"1 1000" help:"Of the latest; 50"`
 	Clear bool `json:"clear" help:"After reading"`
 	// Secrets lists, for these tools, the argument that all take.
-	Secrets bool `json:"secrets" help:"Do not mask cookies, tokens and passwords"`
+	Secrets bool `json:"secrets" help:"Unmask cookies, tokens, passwords"`
 	call.OnPage
 }
 

@@ -26,10 +26,10 @@ func init() {
 }
 
 type networkArgs struct {
-	URL       string `json:"url" is:"pattern" help:"Part of it, or a glob"`
+	URL       string `json:"url" is:"pattern" help:"Part, or glob"`
 	Method    string `json:"method"`
 	Type      string `json:"type" enum:"document fetch script stylesheet image font media websocket other" help:"fetch includes XHR"`
-	Status    string `json:"status" help:"Such as 404 or 5xx; or failed, or open"`
+	Status    string `json:"status" help:"Like 404, 5xx, failed or open"`
 	RequestID string `json:"requestId"`
 	Path      string `json:"path" is:"path" help:"Saves that response, unmasked; or else a .har of the list"`
 	Overwrite bool   `json:"overwrite" arg:"unlisted"` // named by the error that calls for it

@@ -20,7 +20,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "pick", Tier: call.Extra, Category: policy.Tabs, Alone: true,
-		Description: "Get the elements that the user pointed at, or ask them to point and wait. Claims their tab.",
+		Description: "Get elements the user pointed at, or wait for them to point. Claims their tab.",
 	}, takePicks)
 }
 

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/page"
 	"pi-browser/core/pick"
 	"pi-browser/core/policy"
+	"pi-browser/core/render/screenshot"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/session"
 	"pi-browser/core/text/mask"
@@ -65,9 +66,15 @@ func showPicks(ctx context.Context, c *call.Call, picks []*pick.Pick, withNotes 
 	if err != nil {
 		return err
 	}
-	c.AttachImage("png", sheet)
+	tiles, err := screenshot.Split(sheet)
+	if err != nil {
+		return err
+	}
+	if err := c.AttachImage(tiles, 0); err != nil {
+		return err
+	}
 	if len(pictures) > 1 && c.Reply.Image != nil {
-		c.Say("[The image has these %d pictures, from top to bottom]", len(pictures))
+		c.Say("[The %s these %d pictures, from top to bottom]", wording.Either(len(tiles.Parts) > 1, "tiles have", "image has"), len(pictures))
 	}
 	return nil
 }

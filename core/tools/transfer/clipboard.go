@@ -19,7 +19,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "clipboard", Tier: call.Extra, Category: policy.Clipboard, Needs: port.CanClipboard, Finds: "read",
-		Description: "Read or replace the user's clipboard: text, HTML or a PNG.",
+		Description: "Read or replace the user's clipboard.",
 	}, clipboard)
 }
 
@@ -33,7 +33,7 @@ type clipboardArgs struct {
 	Action        string  `json:"action" arg:"required" enum:"read write"`
 	Text          *string `json:"text" is:"secret"`
 	HTML          string  `json:"html" is:"secret"`
-	Image         string  `json:"image" is:"source" help:"The path of a PNG"`
+	Image         string  `json:"image" is:"source" help:"A PNG's path"`
 	UserRequested bool    `json:"userRequested" arg:"unlisted"` // named by the error that calls for it
 	call.Anywhere
 }
@@ -71,12 +71,14 @@ func readClipboard(ctx context.Context, c *call.Call) error {
 		c.Show("Text: " + quote.JSON(wire.JSON(content.Text)))
 	}
 	var image string
-	if width, height, noImage := screenshot.Size(content.PNG); noImage == nil {
+	if tiles, noImage := screenshot.Split(content.PNG); noImage == nil {
 		if image, err = c.SaveFile(ctx, call.Saving{}, "clipboard.png", content.PNG); err != nil {
 			return err
 		}
-		c.Say("Image, %d×%d: %s", width, height, image)
-		c.AttachImage("png", content.PNG)
+		c.Say("Image, %d×%d: %s", tiles.Size.X, tiles.Size.Y, image)
+		if err := c.AttachImage(tiles, 0); err != nil {
+			return err
+		}
 	}
 	if len(content.HTML) > shownHTML {
 		path, err := c.SaveFile(ctx, call.Saving{}, "clipboard.html", []byte(content.HTML))

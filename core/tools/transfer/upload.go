@@ -17,7 +17,7 @@ import (
 func init() {
 	call.Declare(call.Tool{
 		Name: "upload", Tier: call.Extra, Category: policy.Upload,
-		Description: "Give local files to a file input, a button that opens a chooser, or a drop zone. Without target, to the open chooser.",
+		Description: "Give local files to a file input, a chooser's button or a drop zone. Without target, to the open chooser.",
 	}, upload)
 }
 

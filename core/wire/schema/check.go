@@ -154,7 +154,7 @@ func (s *Schema) checkString(path string, value wire.RawJSON) error {
 }
 
 func (s *Schema) checkObject(path string, value wire.RawJSON) (wire.RawJSON, error) {
-	if s.Properties == nil {
+	if s.Open {
 		return value, nil
 	}
 	var members map[string]wire.RawJSON

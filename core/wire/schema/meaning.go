@@ -59,7 +59,7 @@ func (s *Schema) Rewrite(args wire.RawJSON, replace func(Text) string) wire.RawJ
 func (s *Schema) rewrite(value wire.RawJSON, at Text, replace func(Text) string) wire.RawJSON {
 	var parts [][]byte
 	switch {
-	case s.Properties != nil:
+	case s.Type == "object" && !s.Open:
 		var members map[string]wire.RawJSON
 		_ = wire.ParseJSON(value, &members)
 		for _, p := range s.Properties {

@@ -22,6 +22,8 @@ type Schema struct {
 	Items       *Schema    `json:"items,omitzero"`
 	Properties  Properties `json:"properties,omitzero"`
 	Required    []string   `json:"required,omitempty"`
+	// Open is set for an object with any members. Clients refuse one that lists no properties, or empty it unless it says this.
+	Open bool `json:"additionalProperties,omitzero"`
 
 	meaning   Meaning
 	bounded   bool
@@ -54,7 +56,7 @@ var scalars = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "b
 // For returns the schema of a type. A wire.RawJSON is any object.
 func For(t reflect.Type) *Schema {
 	if t == reflect.TypeFor[wire.RawJSON]() {
-		return &Schema{Type: "object"}
+		return &Schema{Type: "object", Properties: Properties{}, Open: true}
 	}
 	switch kind := t.Kind(); {
 	case scalars[kind] != "":

@@ -33,7 +33,7 @@ func TestSchemaListsPropertiesInOrder(t *testing.T) {
 	const want = `{"type":"object","properties":{"target":{"type":"string","description":"What"},"count":{"type":"integer"},` +
 		`"x":{"type":"number"},"on":{"type":"boolean"},"keys":{"type":"array","items":{"type":"string","enum":["a","b"]}},` +
 		`"rows":{"type":"array","items":{"type":"object","properties":{"text":{"type":"string"}},"required":["text"]}},` +
-		`"params":{"type":"object"}},"required":["target"]}`
+		`"params":{"type":"object","properties":{},"additionalProperties":true}},"required":["target"]}`
 	if got := string(wire.JSON(sampleSchema)); got != want {
 		t.Fatal(got)
 	}

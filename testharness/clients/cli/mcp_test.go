@@ -157,10 +157,13 @@ func TestMCP(t *testing.T) {
 		if got := testbrowser.Receive(t, s.submitted); got != "name=Zo%C3%AB&country=Norway&terms=on&code=" {
 			t.Fatal(got)
 		}
-		shot, _ := c.try("screenshot", nil)
-		picture := shot.Content[1].(*sdk.ImageContent)
-		if _, err := png.Decode(bytes.NewReader(picture.Data)); err != nil || picture.MIMEType != "image/png" {
-			t.Fatal(picture.MIMEType, err)
+		c.do("evaluate", rig.Args{"expression": `document.body.style.height = "2500px"`})
+		for _, args := range []rig.Args{nil, {"fullPage": true}, {"tile": 2}} {
+			shot, _ := c.try("screenshot", args)
+			picture := shot.Content[1].(*sdk.ImageContent)
+			if got, err := png.Decode(bytes.NewReader(picture.Data)); err != nil || picture.MIMEType != "image/png" || got.Bounds().Dy() > 2000 {
+				t.Fatal(args, picture.MIMEType, err)
+			}
 		}
 	})
 

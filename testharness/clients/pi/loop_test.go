@@ -68,6 +68,10 @@ func wholeLoop(t *testing.T, options chromium.Options) {
 	}
 	p.do("browser_screenshot", nil)
 	wantGreenImage(t, p.asked.Images())
+	rig.Peek[any](t, r.Browser, wantTab(t, r, scratch, true).TargetID, `document.body.style.height = "2500px"`)
+	p.do("browser_screenshot", rig.Args{"fullPage": true}, "tile 1 of 2")
+	p.do("browser_screenshot", rig.Args{"tile": 2}, "tile 2 of 2")
+	wantGreenImage(t, p.asked.Images()[2:])
 	p.do("browser_capabilities", rig.Args{"enable": []string{"browser_cdp"}})
 	p.do("browser_cdp", rig.Args{"method": "Runtime.evaluate", "params": rig.Args{"expression": "window.answer = 6 * 7"}}, "42")
 	if answer := rig.Peek[int](t, r.Browser, wantTab(t, r, scratch, true).TargetID, "window.answer"); answer != 42 {
