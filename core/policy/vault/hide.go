@@ -74,7 +74,8 @@ func with(all []pattern, s Secret) []pattern {
 		if !p.isShortInput() {
 			continue
 		}
-		if inputs++; inputs > maxShortInputs {
+		inputs++
+		if inputs > maxShortInputs {
 			return slices.Delete(all, i, i+1)
 		}
 	}

@@ -68,7 +68,8 @@ func (s *stateCall) save(ctx context.Context, path string, options saveOptions) 
 					return err
 				}
 			}
-			if stored.Origin, stored.Session = origin, inTabs[origin]; !stored.Empty() {
+			stored.Origin, stored.Session = origin, inTabs[origin]
+			if !stored.Empty() {
 				saved.Origins = append(saved.Origins, stored)
 			}
 		}
