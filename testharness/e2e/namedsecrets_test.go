@@ -13,12 +13,12 @@ import (
 	"pi-browser/testharness/rig/testbrowser"
 )
 
-const storedPassword = `Zq7"made up&é-9f3`
+const storedPassword = `Zq7"made up&é-9w3`
 
 // lacksPassword looks in all of the latest reply, and not just its text.
 func (s scene) lacksPassword() {
 	s.Helper()
-	if whole := strings.ToLower(string(wire.JSON(s.Last))); strings.Contains(whole, "zq7") || strings.Contains(whole, "9f3") {
+	if whole := strings.ToLower(string(wire.JSON(s.Last))); strings.Contains(whole, "zq7") || strings.Contains(whole, "9w3") {
 		s.Fatalf("the reply gives the secret away: %s", whole)
 	}
 }

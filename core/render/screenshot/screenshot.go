@@ -59,7 +59,8 @@ func (c Camera) Viewport() Area {
 // Page is all of the page, up to MaxHeight, and whether that is the whole.
 func (c Camera) Page() (Area, bool) {
 	v := c.viewport
-	return Area{-v.X, -v.Y, min(v.PageWidth, MaxHeight), min(v.PageHeight, MaxHeight)}, v.PageHeight <= MaxHeight
+	// The browser takes the scrollbar away for such a picture, and the page then fills its place.
+	return Area{-v.X, -v.Y, min(max(v.PageWidth, v.Width), MaxHeight), min(v.PageHeight, MaxHeight)}, v.PageHeight <= MaxHeight
 }
 
 // Scale is how many pixels of an image of that area one CSS pixel takes. It does not depend on zoom or pixel ratio.
