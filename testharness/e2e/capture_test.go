@@ -130,6 +130,14 @@ var captureScenarios = scenarios{
 		s.locate("frameLocator('iframe').locator('#red')", "elementScreenshot", "40×30")
 		s.redIsAt(image.Rect(0, 0, 40, 30))
 	},
+	"a picture of the whole page has its right edge": func(s scene) {
+		s.Open(`<body style="margin:0;height:1500px"><div style="float:right;width:40px;height:30px;background:red"></div>`)
+		s.Do("screenshot", args{"fullPage": true, "path": "first.png"})
+		width := s.picture().Bounds().Dx()
+		s.redIsAt(image.Rect(width-40, 0, width, 30))
+		s.Do("screenshot", args{"fullPage": true, "compare": "first.png"})
+		s.Lacks("The earlier picture is")
+	},
 	"a long picture comes in tiles": func(s scene) {
 		s.Open(`<body style="margin:0"><div style="width:100px;height:4500px;background:linear-gradient(white, green, blue)">
 			<button style="margin-top:4400px">Last</button></div>`)

@@ -126,6 +126,11 @@ func (n *Node) InputType() string {
 // IsFrame reports whether n embeds another document.
 func (n *Node) IsFrame() bool { return n.Tag == "iframe" || n.Tag == "frame" }
 
+// IsCell reports whether the markup makes n a cell or a heading of a table or a grid.
+func (n *Node) IsCell() bool {
+	return n.Tag == "td" || n.Tag == "th" || slices.Contains([]string{"cell", "gridcell", "rowheader", "columnheader"}, n.Attr("role"))
+}
+
 // IsEditor reports whether n is the outermost element of editable content.
 func (n *Node) IsEditor() bool { return n.Is(Editable) && (n.Parent == nil || !n.Parent.Is(Editable)) }
 

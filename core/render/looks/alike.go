@@ -88,7 +88,7 @@ func namesState(classes string, words []string) bool {
 		return false
 	}
 	for class := range strings.FieldsSeq(classes) {
-		parts := nameWords(class)
+		parts := dom.NameWords(class)
 		negated := slices.Contains(parts, "not") || slices.Contains(parts, "no") || slices.Contains(parts, "non")
 		isUtility := strings.Contains(class, ":") || slices.Contains(currentColors, class)
 		if len(parts) > 0 && slices.Contains(words, parts[len(parts)-1]) && !negated && !isUtility {

@@ -157,10 +157,6 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 
 func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Tag == "div" && n.Attr("role") == "row" }
 
-func isCell(n *dom.Node) bool {
-	return n.Tag == "td" || n.Tag == "th" || strings.HasSuffix(n.Attr("role"), "cell") || isHeader(n)
-}
-
 func isHeader(n *dom.Node) bool { return n.Tag == "th" || n.Attr("role") == "columnheader" }
 
 func isControl(n *dom.Node) bool {
@@ -176,18 +172,4 @@ func within(n *dom.Node, matches func(*dom.Node) bool) *dom.Node {
 		}
 	}
 	return nil
-}
-
-// nameWords splits names in markup, such as "icon-check" or "CheckIcon", into words in lower case.
-func nameWords(names string) []string {
-	var spaced strings.Builder
-	var previous rune
-	for _, r := range names {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -35,10 +35,10 @@ func (p *page) markPicture(n *dom.Node) {
 		return
 	}
 	outer := n
-	for outer.Parent.Parent != nil && !p.hasWords(outer.Parent) && !isCell(outer) {
+	for outer.Parent.Parent != nil && !p.hasWords(outer.Parent) && !outer.IsCell() {
 		outer = outer.Parent
 	}
-	alone := isCell(outer) || outer.Tag == "dd" || isColumn(outer, n)
+	alone := outer.IsCell() || outer.Tag == "dd" || isColumn(outer, n)
 	switch operated := n.Is(dom.Pointer|dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
 	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
 		p.note(n, describeIcon(n))
@@ -133,7 +133,7 @@ func isVerdict(icon, outer *dom.Node) bool {
 // isNamed reports whether one of the names of an icon has one of the words. Utility classes, as "translate-x-1" or "fa-2x", do not count.
 func isNamed(n *dom.Node, words []string) bool {
 	for name := range strings.FieldsSeq(iconName(n) + " " + n.Attr(dom.Picture)) {
-		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(nameWords(name), func(word string) bool { return slices.Contains(words, word) }) {
+		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(dom.NameWords(name), func(word string) bool { return slices.Contains(words, word) }) {
 			return true
 		}
 	}
@@ -199,7 +199,7 @@ func barOf(track *dom.Node) string {
 	if len(shares) > 0 {
 		return "bar " + strings.Join(shares, ", ")
 	}
-	if len(parts) == 1 && track.Tag == "tr" && within(track.Parent, isCell) != nil {
+	if len(parts) == 1 && track.Tag == "tr" && within(track.Parent, (*dom.Node).IsCell) != nil {
 		return "bar empty"
 	}
 	return ""

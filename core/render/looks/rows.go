@@ -297,7 +297,7 @@ func (p *page) arrowOf(header *dom.Node) string {
 		}
 		drawn := n.Paint.Has(dom.Pictured) || !p.hasWords(n) && isIcon(n)
 		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n)) {
-			if !drawn && !strings.Contains(strings.ToLower(name), "sort") || !slices.ContainsFunc(nameWords(name), isDirection) {
+			if !drawn && !strings.Contains(strings.ToLower(name), "sort") || !slices.ContainsFunc(dom.NameWords(name), isDirection) {
 				continue
 			}
 			if arrow != "" && !bearer.Contains(n) {

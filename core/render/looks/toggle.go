@@ -67,7 +67,7 @@ func (p *page) markDays(controls []*dom.Node) {
 	const fewest = 20
 	tables := map[*dom.Node][]member{}
 	for _, control := range controls {
-		cell := within(control, isCell)
+		cell := within(control, (*dom.Node).IsCell)
 		if cell != nil && isRow(cell.Parent) && len(cell.Subtree()) < fewest && isCount(strings.TrimSpace(p.firstWords[control.Order].Text)) {
 			tables[tableOf(cell.Parent)] = append(tables[tableOf(cell.Parent)], member{control, cell, control.Attr("class") + " " + cell.Attr("class")})
 		}

@@ -3,7 +3,6 @@ package markdown
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"pi-browser/core/page/dom"
 )
@@ -274,27 +273,11 @@ func isNamed(n *dom.Node, words ...string) bool {
 		if strings.ContainsAny(name, ":/[(") || strings.HasPrefix(name, "has-") || strings.HasPrefix(name, "with-") {
 			return false
 		}
-		return slices.ContainsFunc(splitName(name), func(word string) bool { return slices.Contains(words, word) })
+		return slices.ContainsFunc(dom.NameWords(name), func(word string) bool { return slices.Contains(words, word) })
 	})
 }
 
 // isTitledSection reports whether the id of n is likely made from its heading, and so names a topic: "cookie-objects".
 func isTitledSection(n *dom.Node) bool {
 	return (n.Tag == "section" || hasClass(n, "section")) && slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return kindOf(child) == heading })
-}
-
-// splitName returns the words of a name in kebab, snake or camel case.
-func splitName(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if !isWordRune(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		if isWordRune(r) {
-			spaced.WriteRune(unicode.ToLower(r))
-		}
-		previous = r
-	}
-	return strings.Fields(spaced.String())
 }

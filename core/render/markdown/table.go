@@ -77,23 +77,15 @@ func cellsOf(row *dom.Node, cells []*dom.Node) []*dom.Node {
 	for _, child := range row.Children {
 		switch {
 		case child.Is(dom.Unrendered):
-		case isCell(child):
+		case child.IsCell():
 			cells = append(cells, child)
-		case slices.ContainsFunc(child.Subtree(), isCell):
+		case slices.ContainsFunc(child.Subtree(), (*dom.Node).IsCell):
 			cells = cellsOf(child, cells)
 		case child.SeenText() != "":
 			cells = append(cells, child)
 		}
 	}
 	return cells
-}
-
-func isCell(n *dom.Node) bool {
-	switch roleOf(n) {
-	case "cell", "gridcell", "columnheader", "rowheader":
-		return true
-	}
-	return n.Tag == "td" || n.Tag == "th"
 }
 
 // isHeaderRow allows for an empty corner.

@@ -124,15 +124,11 @@ func cellsOf(row *dom.Node) []*dom.Node {
 	return cells
 }
 
-func isCell(n *dom.Node) bool {
-	return n.Tag == "td" || n.Tag == "th" || slices.Contains([]string{"cell", "gridcell", "rowheader", "columnheader"}, n.Attr("role"))
-}
-
 // inOtherColumn reports whether a label lies in a cell without its control. A row of only those two cells lays out a form, and has no columns.
 func inOtherColumn(label, control *dom.Node) bool {
 	cell := label
-	if !isCell(cell) {
-		cell = label.Ancestor(isCell)
+	if !cell.IsCell() {
+		cell = label.Ancestor((*dom.Node).IsCell)
 	}
 	return cell != nil && !cell.Contains(control) && (!cell.Parent.Contains(control) || len(cellsOf(cell.Parent)) > 2)
 }

@@ -1,0 +1,21 @@
+package dom
+
+import (
+	"strings"
+	"unicode"
+)
+
+// NameWords splits names in markup, such as "icon-check" or "CheckIcon", into their words in lower case.
+// Digits part no words, or a generated class such as "css-9ad3f" would have some.
+func NameWords(names string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range names {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
