@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -156,7 +157,10 @@ func (p *Page) renamed(attached target.EventAttachedToTarget) (name string) {
 	return name
 }
 
-// send starts a command, and again after a break if the browser had not taken it. Nothing is ever sent twice that it had.
+// repeatable matches the commands that change nothing in the page.
+var repeatable = regexp.MustCompile(`\.(get|describe|resolve|query|capture|release|createIsolatedWorld)`)
+
+// send starts a command, and again after a break if the browser had not taken it, or if it is repeatable.
 func (s Session) send(method string, params any, w *waiter) port.Await {
 	p := s.page
 	present := func() (int, bool) {
@@ -185,7 +189,7 @@ func (s Session) send(method string, params any, w *waiter) port.Await {
 			switch {
 			case lost.midway && strings.HasPrefix(method, "Input."):
 				return nil // it was on its way to the page, and what sent it checks the effect
-			case lost.midway:
+			case lost.midway && !repeatable.MatchString(method):
 				return ErrDetached
 			}
 			await = s.start(method, params)

@@ -1,42 +1,95 @@
 // Chrome keeps the debugger out of a tab that holds another extension's frame, as password managers add to forms.
-// Only a content script can reach such frames, in closed shadow roots. Each function runs in the page by itself.
+// Only a content script can reach such frames, in closed shadow roots. Their owners undo changes to the element,
+// so it is left as it is: the frame is sent to a blank page, and hidden by style sheets.
 
 declare global {
-  /** The hidden frames, with the inline display that each had and when it was emptied. It lives in this extension's isolated world. */
-  var hiddenFrames: Map<HTMLIFrameElement, { display: string; at: number }> | undefined;
+  /** The emptied frames, with the window that each had, and when. It lives in this extension's isolated world. */
+  var emptiedFrames: Map<HTMLIFrameElement, { view: Window; at: number }> | undefined;
+  /** Aborts when they are loaded again. */
+  var framesEmptied: AbortController | undefined;
 }
 
-export function hideForeignFrames(): void {
-  const hidden = globalThis.hiddenFrames ?? new Map();
-  globalThis.hiddenFrames = hidden;
+const FOREIGN = `iframe[src^="chrome-extension://"]:not([src^="${chrome.runtime.getURL("")}"])`;
+
+/** A user's style sheet outranks even an important inline style, but does not reach into shadow roots. */
+const hiding = (target: chrome.scripting.InjectionTarget): chrome.scripting.CSSInjection => ({
+  target,
+  origin: "USER",
+  css: `${FOREIGN} { display: none !important }`,
+});
+
+export async function hideForeignFrames(tabId: number): Promise<void> {
+  const target = { tabId, allFrames: true };
+  const results = await chrome.scripting.executeScript({
+    target,
+    func: emptyFrames,
+    args: [FOREIGN],
+    injectImmediately: true,
+  });
+  // Once for each document, since the browser would keep every copy.
+  const frameIds = results.filter(({ result }) => result).map(({ frameId }) => frameId);
+  if (frameIds.length) await chrome.scripting.insertCSS(hiding({ tabId, frameIds }));
+}
+
+export async function showForeignFrames(tabId: number): Promise<void> {
+  const target = { tabId, allFrames: true };
+  await Promise.all([
+    chrome.scripting.removeCSS(hiding(target)),
+    chrome.scripting.executeScript({ target, func: reloadFrames, injectImmediately: true }),
+  ]);
+}
+
+/** Runs in the page by itself. Returns whether it has emptied the first of this document's frames. */
+function emptyFrames(foreign: string): boolean {
+  globalThis.emptiedFrames ??= new Map();
+  globalThis.framesEmptied ??= new AbortController();
+  const emptied = globalThis.emptiedFrames;
+  const { signal } = globalThis.framesEmptied;
+  const hadNone = emptied.size === 0;
+  const swallowAt = (target: Element | null) => (event: Event) =>
+    event.target === target && event.stopImmediatePropagation();
+  const hideIn = (root: ShadowRoot, frame: Element) => {
+    const sheet = new CSSStyleSheet();
+    root.adoptedStyleSheets.push(sheet);
+    signal.addEventListener("abort", () => {
+      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
+    });
+    sheet.insertRule(`${foreign} { display: none !important }`);
+    // An important inline style outranks that, except on the host, which goes too unless it holds a part of the page.
+    if (getComputedStyle(frame).display !== "none" && !root.querySelector("slot, input, textarea, select")) {
+      sheet.insertRule(":host { display: none !important }");
+    }
+  };
   const roots: ParentNode[] = [document];
   for (const root of roots) {
     for (const element of root.querySelectorAll("*")) {
       const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
       if (shadow) roots.push(shadow);
-      if (!(element instanceof HTMLIFrameElement)) continue;
-      if (!element.src.startsWith("chrome-extension://") || element.src.startsWith(chrome.runtime.getURL(""))) continue;
-      const earlier = hidden.get(element);
+      if (!(element instanceof HTMLIFrameElement) || !element.matches(foreign) || !element.contentWindow) continue;
+      const view = element.contentWindow; // another each time that the element is put into the page
+      const earlier = emptied.get(element);
       // The browser drops the emptying of a frame that is just moving to its extension's process. Asking again too soon would undo it.
-      const dropped = earlier && !element.contentDocument && Date.now() - earlier.at > 500;
-      if (element.hasAttribute("srcdoc") && !dropped) continue;
-      hidden.set(element, { display: earlier?.display ?? element.style.display, at: Date.now() });
-      // srcdoc outranks src, and taking it away again loads the frame as it was.
-      element.setAttribute("srcdoc", "");
-      element.style.setProperty("display", "none", "important");
+      if (earlier?.view === view && (element.contentDocument || Date.now() - earlier.at < 500)) continue;
+      emptied.set(element, { view, at: Date.now() });
+      view.location.replace("about:blank");
+      if (earlier) continue;
+      // Its owner would take the blank page for its own, and send it messages or load it again.
+      root.addEventListener("load", swallowAt(element), { capture: true, signal });
+      if (root instanceof ShadowRoot) hideIn(root, element);
     }
   }
   // The debugger's return gives the focused field the focus anew, which would bring the frame back, and so on for ever.
-  const field = document.activeElement;
-  const swallow = (event: Event) => event.target === field && event.stopImmediatePropagation();
-  const options = { capture: true, signal: AbortSignal.timeout(1500) };
-  for (const type of ["focus", "focusin"]) addEventListener(type, swallow, options);
+  const briefly = { capture: true, signal: AbortSignal.timeout(1500) };
+  for (const type of ["focus", "focusin"]) addEventListener(type, swallowAt(document.activeElement), briefly);
+  return hadNone && emptied.size > 0;
 }
 
-export function showForeignFrames(): void {
-  for (const [frame, { display }] of globalThis.hiddenFrames ?? []) {
-    frame.removeAttribute("srcdoc");
-    if (frame.style.display === "none") frame.style.display = display;
+/** Runs in the page by itself. */
+function reloadFrames(): void {
+  globalThis.framesEmptied?.abort();
+  for (const frame of globalThis.emptiedFrames?.keys() ?? []) {
+    if (frame.src.startsWith("chrome-extension://")) frame.contentWindow?.location.replace(frame.src);
   }
-  globalThis.hiddenFrames = undefined;
+  globalThis.emptiedFrames = undefined;
+  globalThis.framesEmptied = undefined;
 }

@@ -85,8 +85,8 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
   "windows.lower": ({ windowId }) => chrome.windows.update(windowId, { focused: false }).then(absent),
   "windows.create": async ({ url }) =>
     (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
-  "frames.hide": ({ tabId }) => inFrames(tabId, hideForeignFrames).then(absent),
-  "frames.show": ({ tabId }) => inFrames(tabId, showForeignFrames).then(absent),
+  "frames.hide": ({ tabId }) => hideForeignFrames(tabId),
+  "frames.show": ({ tabId }) => showForeignFrames(tabId),
   "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
   "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
 };

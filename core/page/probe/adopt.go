@@ -20,7 +20,7 @@ func (p *Probe) Adopt(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.ID,
 	p.mu.Lock()
 	fresh := slices.DeleteFunc(slices.Clone(nodes), func(n cdp.BackendNodeID) bool { _, known := p.adopted[n]; return known })
 	p.mu.Unlock()
-	freshIDs, err := p.resolve(ctx, fresh)
+	freshIDs, err := withObjects(ctx, p, func(ctx context.Context) ([]dom.ID, error) { return p.resolve(ctx, fresh) })
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +89,10 @@ func (p *Probe) object(ctx context.Context, id dom.ID) (*runtime.RemoteObject, e
 
 // BackendID returns CDP's name for an element.
 func (p *Probe) BackendID(ctx context.Context, id dom.ID) (cdp.BackendNodeID, error) {
+	return withObjects(ctx, p, func(ctx context.Context) (cdp.BackendNodeID, error) { return p.describe(ctx, id) })
+}
+
+func (p *Probe) describe(ctx context.Context, id dom.ID) (cdp.BackendNodeID, error) {
 	element, err := p.object(ctx, id)
 	if err != nil {
 		return 0, err

@@ -53,7 +53,11 @@ var closedRootMarkup = []byte(`<template shadowrootmode=\"closed\"`)
 
 // FindClosedRoots lets the probe into closed shadow roots, and reports whether it met new ones.
 // Counting them in the markup is cheap; describing the tree to find them is not.
-func (p *Probe) FindClosedRoots(ctx context.Context) (_ bool, err error) {
+func (p *Probe) FindClosedRoots(ctx context.Context) (bool, error) {
+	return withObjects(ctx, p, p.findClosedRoots)
+}
+
+func (p *Probe) findClosedRoots(ctx context.Context) (_ bool, err error) {
 	p.rootsChecked.Store(time.Now().UnixMilli())
 	defer func() { p.noteGain(err != nil) }()
 	var markup wire.RawJSON

@@ -88,8 +88,8 @@ func Install(ctx context.Context, session cdp.Session, frame cdp.FrameID) (*Prob
 		return nil, classify(err)
 	}
 	p := &Probe{session: session, frame: frame, world: world.ExecutionContextID, adopted: map[cdp.BackendNodeID]dom.ID{}}
-	_, err = p.bind(ctx)
-	return p, err
+	p.objects.Store(&objects{rejoins: -1}) // not bound yet
+	return p, p.onScript(ctx, func(runtime.RemoteObjectID) error { return nil })
 }
 
 // bind finds the script in its world, or starts it there.
@@ -177,6 +177,15 @@ func (p *Probe) onScript(ctx context.Context, use func(self runtime.RemoteObject
 		}
 		return err
 	}
+}
+
+// withObjects runs work that holds remote objects from one command to the next, and again if a break has voided them.
+func withObjects[T any](ctx context.Context, p *Probe, work func(context.Context) (T, error)) (value T, err error) {
+	err = p.onScript(ctx, func(runtime.RemoteObjectID) (err error) {
+		value, err = work(ctx)
+		return err
+	})
+	return value, err
 }
 
 func (p *Probe) tryOnScript(ctx context.Context, use func(self runtime.RemoteObjectID) error) (bound *objects, err error) {

@@ -33,7 +33,7 @@ func (p *Probe) Read(ctx context.Context, narrowing Narrowing, first ...Request)
 	read := func() (err error) { doc, err = p.read(ctx, narrowing, first); return err }
 	listListeners := func() (err error) {
 		if narrowing.CSS == "" {
-			listening, err = p.clickListeners(ctx)
+			listening, err = withObjects(ctx, p, p.clickListeners)
 		}
 		return err
 	}
