@@ -161,18 +161,18 @@ amend() {
 stage_extension() {
   find $staged -mindepth 1 ! -name .keep -delete
   fingerprint >$staged/build.txt
-  bundle $probe/ts/index.ts --format=iife --global-name=probe --minify --target=chrome137 --outfile=$probe/built/probe.js
-  bundle $probe/ts/modules/*.ts --format=iife --global-name=bundle --minify --target=chrome137 --outdir=$probe/built
+  bundle $probe/ts/index.ts --format=iife --global-name=probe --minify --target=chrome140 --outfile=$probe/built/probe.js
+  bundle $probe/ts/modules/*.ts --format=iife --global-name=bundle --minify --target=chrome140 --outdir=$probe/built
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
-  bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome137 \
+  bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome140 \
     --define:import.meta.url='""' --outfile=$staged/pdf-reader.js
-  bundle core/render/audit/auditor.ts --format=iife --global-name=bundle --minify --target=chrome137 \
+  bundle core/render/audit/auditor.ts --format=iife --global-name=bundle --minify --target=chrome140 \
     --define:setTimeout=probe.after --outfile=$staged/auditor.js
-  bundle core/render/video/encoder.ts --format=iife --global-name=encoder --minify --target=chrome137 --outfile=$staged/video-encoder.js
-  bundle core/pick/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome137 --outfile=$staged/picker.js
-  bundle core/record/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome137 --outfile=$staged/recorder.js
+  bundle core/render/video/encoder.ts --format=iife --global-name=encoder --minify --target=chrome140 --outfile=$staged/video-encoder.js
+  bundle core/pick/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome140 --outfile=$staged/picker.js
+  bundle core/record/ts/index.ts --format=iife --global-name=bundle --minify --target=chrome140 --outfile=$staged/recorder.js
   cp -R extension/*.json extension/*.html extension/icons extension/_locales $staged/
   amend extension/manifest.json $staged/manifest.json "{version: '$(version)'}"
 }

@@ -64,6 +64,7 @@ func (s *Server) fromBrowser(b *Browser, f wire.Frame) error {
 			return fmt.Errorf("an announcement needs a browserId, and may take at most %d bytes", maxIdentity)
 		}
 		s.Router.Joined(b, identity)
+	case wire.KindHeartbeat:
 	case wire.KindReply:
 		b.answer(f)
 	case wire.KindRefusal:

@@ -17,6 +17,7 @@ type onlyBrowser chan *Browser
 
 func (r onlyBrowser) Joined(b *Browser, _ wire.Identity) { r <- b }
 func (onlyBrowser) Left(*Browser)                        {}
+func (onlyBrowser) Waking()                              {}
 
 func (r onlyBrowser) Route(ctx context.Context, call *Call) wire.Frame {
 	b := <-r

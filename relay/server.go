@@ -20,6 +20,8 @@ type Router interface {
 	// Joined and Left tell of browsers that have announced themselves. Joined is called again when an identity changes.
 	Joined(b *Browser, identity wire.Identity)
 	Left(b *Browser)
+	// Waking tells that some browser is about to connect. Nothing proves that.
+	Waking()
 }
 
 // Server is the relay's HTTP handler.
@@ -45,6 +47,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Host != s.Pairing.Address() || fromWeb:
 		w.WriteHeader(http.StatusForbidden)
 	case r.URL.Path == link.PingPath:
+		w.WriteHeader(http.StatusNoContent)
+	case r.URL.Path == link.WakingPath:
+		s.Router.Waking()
 		w.WriteHeader(http.StatusNoContent)
 	case r.URL.Path == link.Path:
 		s.serveLink(w, r)

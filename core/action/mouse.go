@@ -119,7 +119,7 @@ var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the pag
 	"Look again with a larger timeoutMs; browser_reload and browser_close_tab lose what is unsaved.")
 
 func (a *Actor) inputContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
+	return a.Page.WithPatience(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
 }
 
 // ErrButtonDown refuses a press while an earlier call holds the button.

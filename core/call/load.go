@@ -164,8 +164,8 @@ func (p *PageCall) arriveWithoutDebugger(ctx context.Context, url string, deadli
 		if err = p.Open(ctx); err == nil {
 			return p.Actor.Begin(ctx, nil)
 		}
-		atAnotherWarning := page.IsWarning(err) && tab != nil && !tab.Loading
-		if !isClosedToDebugger(err) || atAnotherWarning || time.Now().After(deadline) {
+		hasArrived := tab != nil && !tab.Loading && !errors.Is(err, page.ErrCrashed)
+		if !isClosedToDebugger(err) || hasArrived || time.Now().After(deadline) {
 			return err
 		}
 		p.Tab.Detach()

@@ -40,6 +40,7 @@ type Announcement struct {
 	Tab       int
 	URL, Name string
 	Sure      bool // false for a navigation that was aborted, which may or may not be a download
+	Requested bool // URL is the address that was asked for, before any redirect
 
 	at time.Time
 }
@@ -60,23 +61,21 @@ func (t *Tracker) Expect(sign Announcement) {
 func cut(url string) string { return strings.Clone(url[:min(len(url), longestURL)]) }
 
 // Event handles a host's event about a download. It never waits for the browser.
-func (t *Tracker) Event(f wire.Frame) {
+// It reports whether the download is a new one that no session expects.
+func (t *Tracker) Event(f wire.Frame) (untied bool) {
 	var d port.Download
 	if wire.ParseJSON(f.Body, &d) != nil {
-		return
+		return false
 	}
-	t.update(func() {
-		if f.Method == port.DownloadCreated {
-			t.onCreated(d)
-		}
-	})
+	t.update(func() { untied = f.Method == port.DownloadCreated && !t.onCreated(d) })
+	return untied
 }
 
 // onCreated takes signs in their order, so that two tabs may download one address at once. The lock must be held.
-func (t *Tracker) onCreated(d port.Download) {
+func (t *Tracker) onCreated(d port.Download) (tied bool) {
 	t.expected = slices.DeleteFunc(t.expected, func(s Announcement) bool { return time.Since(s.at) > announcedWithin })
 	for _, sure := range []bool{true, false} {
-		if i := slices.IndexFunc(t.expected, func(s Announcement) bool { return s.Sure == sure && s.URL == cut(d.FinalURL) }); i >= 0 {
+		if i := slices.IndexFunc(t.expected, func(s Announcement) bool { return s.Sure == sure && s.announces(d) }); i >= 0 {
 			sign := t.expected[i]
 			t.expected = slices.Delete(t.expected, i, i+1)
 			log := t.log(sign.Session)
@@ -84,9 +83,17 @@ func (t *Tracker) onCreated(d port.Download) {
 			if log.screen != nil {
 				log.discard(log.entries[len(log.entries)-1], log.screen(d.FinalURL))
 			}
-			return
+			return true
 		}
 	}
+	return false
+}
+
+func (a Announcement) announces(d port.Download) bool {
+	if a.Requested {
+		return a.URL == cut(d.URL)
+	}
+	return a.URL == cut(d.FinalURL)
 }
 
 func (t *Tracker) update(change func()) {

@@ -157,6 +157,26 @@ func (p *Page) renamed(attached target.EventAttachedToTarget) (name string) {
 	return name
 }
 
+// WithPatience returns a context that ends with cause once the page has had that long. A break starts the time again.
+func (p *Page) WithPatience(ctx context.Context, patience time.Duration, cause error) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	rejoins := p.rejoin.count
+	var timer *time.Timer
+	timer = time.AfterFunc(patience, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if ctx.Err() == nil && (p.rejoin.away || p.rejoin.count != rejoins) {
+			rejoins = p.rejoin.count
+			timer.Reset(patience)
+			return
+		}
+		cancel(cause)
+	})
+	return ctx, func() { timer.Stop(); cancel(nil) }
+}
+
 // repeatable matches the commands that change nothing in the page.
 var repeatable = regexp.MustCompile(`\.(get|describe|resolve|query|capture|release|createIsolatedWorld)`)
 

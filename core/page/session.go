@@ -86,7 +86,7 @@ func (s Session) Start(ctx context.Context, method string, params any) port.Awai
 	await := s.send(method, params, w)
 	return func(ctx context.Context, result any) error {
 		defer answered()
-		ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrUnresponsive)
+		ctx, cancel := s.page.WithPatience(ctx, patience, ErrUnresponsive)
 		defer cancel()
 		err := await(ctx, result)
 		s.noteAnswer(method, err)

@@ -103,19 +103,27 @@ func heldTab(tab port.Tab, held ledger.Tab) HeldTab {
 
 // FollowChanges tells the host whenever what the extension shows may have changed, until ctx ends.
 func FollowChanges(ctx context.Context, browser *session.Browser) {
+	var recheck <-chan time.Time // picks expire without a sign
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-browser.Changes():
+		case <-recheck:
 		}
-		browser.Port.Tell(port.OpChanged, tally(browser))
+		now := tally(browser)
+		recheck = nil
+		if now.Unsaved {
+			recheck = time.After(time.Minute)
+		}
+		browser.Port.Tell(port.OpChanged, now)
 		time.Sleep(changePace)
 	}
 }
 
 // tally counts for the badge. It asks the browser nothing.
 func tally(browser *session.Browser) (tally port.Tally) {
+	tally.Unsaved = browser.HasUnsavedWork()
 	tally.Waiting = len(browser.Approvals.View().Pending)
 	if r := browser.Recorder(); r != nil {
 		tally.Recording = r.IsRunning()

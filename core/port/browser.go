@@ -21,7 +21,8 @@ const (
 	OpMoveTab     = "tabs.move" // to the end of another window
 	OpLoadTab     = "tabs.load" // loads URL, or reloads without one, with no debugger
 	OpGroupTab    = "tabs.group"
-	OpGetGroup    = "groups.get" // null if there is no such group
+	OpDissolve    = "groups.dissolve" // its tabs stay where they are
+	OpGetGroup    = "groups.get"      // null if there is no such group
 	OpUpdateGroup = "groups.update"
 	OpListWindows = "windows.list"
 	OpFocusWindow = "windows.focus"
@@ -196,4 +197,6 @@ type Tally struct {
 	Paused  int `json:"paused"`  // sessions that the user has stopped
 	// Recording says that the user is recording a routine.
 	Recording bool `json:"recording,omitzero"`
+	// Unsaved says that the core holds something of the user's, which would be lost if the worker stopped.
+	Unsaved bool `json:"unsaved,omitzero"`
 }

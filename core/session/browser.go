@@ -45,6 +45,8 @@ type Browser struct {
 	recorder  atomic.Pointer[record.Recorder]
 	arranging sync.Mutex // held while tabs are opened, grouped or sorted for tidying
 
+	askingPages sync.Mutex // about a download
+
 	mu       sync.Mutex
 	settings Settings
 	book     *ledger.Ledger
@@ -55,6 +57,8 @@ type Browser struct {
 	present  []string // the sessions that have a client at the relay
 	linked   bool
 	events   int // how many of the host's may have changed how a held tab is listed
+
+	announcesDownloads bool // the browser has sent downloadBegins
 }
 
 // sessionState is what need not outlive the core.

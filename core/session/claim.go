@@ -168,5 +168,6 @@ func (t *LockedTab) Release(ctx context.Context) error {
 		t.Session.moveOn(t.ID)
 	})
 	t.Detach()
+	t.browser.dissolveUnusedGroups()
 	return err
 }

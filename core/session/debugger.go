@@ -82,14 +82,36 @@ func (t *Tab) attach() (*page.Page, error) {
 	if err = attach(); isForeignFrame(err) {
 		err = t.hideForeignFrames(ctx, attach)
 	}
-	if page.RefusedForWarning(err) {
+	if page.RefusedForWarning(err) && !strings.HasPrefix(tab.URL, "about:blank") {
 		return nil, page.Warning{URL: tab.URL, Title: tab.Title}
 	}
 	if port.Refused(err) {
-		return nil, wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
-			t.ID, quote.URL(tab.URL), strings.TrimSuffix(err.Error(), "."))
+		return nil, explainRefusal(*tab, strings.TrimSuffix(err.Error(), "."))
 	}
 	return p, err
+}
+
+// explainRefusal says why the debugger may not attach to a tab. Only with the code Unsupported may another page fare better.
+func explainRefusal(tab port.Tab, reason string) error {
+	forbidden := func(policy string) error {
+		return wire.Errorf(wire.Denied, "The browser's policy keeps extensions from controlling tabs (%q). "+
+			"No other tab or address will work, so do not retry. "+
+			"Tell the user: only the browser's administrator can change %s, which chrome://policy (or edge://policy) lists.", reason, policy)
+	}
+	switch {
+	case strings.Contains(reason, "Host access is restricted by policy"):
+		return forbidden("runtime_blocked_hosts in ExtensionSettings")
+	case strings.Contains(reason, "Screenshot capture is restricted by policy"):
+		return forbidden("DisableScreenshots or the data loss prevention rules")
+	case strings.Contains(reason, "Cannot attach to this target"): // a blank tab shows no warning
+		return forbidden("DeveloperToolsAvailability")
+	case strings.Contains(reason, "ExtensionsSettings policy"):
+		return wire.Errorf(wire.Unsupported, "The browser's policy (runtime_blocked_hosts in ExtensionSettings) "+
+			"keeps extensions out of tab %d (%s), or a frame in it. "+
+			"Only the browser's administrator can change that; tell the user. Other sites work.", tab.ID, quote.URL(tab.URL))
+	}
+	return wire.Errorf(wire.Unsupported, "The browser does not let extensions into tab %d (%s): %s. browser_navigate can take it elsewhere.",
+		tab.ID, quote.URL(tab.URL), reason)
 }
 
 func (t *Tab) register(p *page.Page) {
@@ -171,7 +193,7 @@ func isForeignFrame(refusal error) bool {
 // hideForeignFrames empties the frames that other extensions have in the page, until attach gets past them.
 // They are shown again when the debugger is let go.
 func (t *Tab) hideForeignFrames(ctx context.Context, attach func() error) error {
-	const patience, pause = 3 * time.Second, 25 * time.Millisecond // no event says when they have gone
+	const patience, pause = 10 * time.Second, 25 * time.Millisecond // no event says when they have gone
 	for deadline := time.Now().Add(patience); ; {
 		// A busy page, or one that is closing, never gets to it. Attach then tells what is in the way.
 		hiding, cancel := context.WithTimeout(ctx, time.Second)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"pi-browser/core/download"
 	"pi-browser/core/page"
 	"pi-browser/core/port"
 	"pi-browser/core/session/ledger"
@@ -152,28 +151,6 @@ func (b *Browser) checkGroup(id int) {
 		held.SawInGroup(tab.GroupID)
 		if held.Claimed {
 			b.saveSoon()
-		}
-	}
-}
-
-// followDownloads passes on what a host's event or a tab's notice says of downloads. The lock must be held.
-func (b *Browser) followDownloads(f wire.Frame) {
-	const begins = "Page.downloadWillBegin"
-	switch f.Method {
-	case port.DownloadCreated, port.DownloadChanged:
-		b.Downloads.Event(f)
-	case port.NavigationDropped, begins:
-		// The first is the only sign from a tab without the debugger, such as the one that a link to a file opens.
-		held, live := b.book.Tabs[f.Tab], b.live[f.Tab]
-		if held == nil || b.isWithUser(held) || held.Claimed && (live == nil || !live.attached) {
-			return
-		}
-		var about struct {
-			URL  string `json:"url"`
-			Name string `json:"suggestedFilename"`
-		}
-		if wire.ParseJSON(f.Body, &about) == nil {
-			b.Downloads.Expect(download.Announcement{Session: held.Session, Tab: f.Tab, URL: about.URL, Name: about.Name, Sure: f.Method == begins})
 		}
 	}
 }

@@ -92,3 +92,33 @@ func (b *Browser) regroup(ctx context.Context, id int) error {
 	b.mu.Unlock()
 	return b.group(ctx, *tab)
 }
+
+// dissolveUnusedGroups takes apart those of our groups that hold only tabs which have become the user's.
+// The browser saves a group that closes with its window, in the bookmarks bar, and no extension can delete it there.
+func (b *Browser) dissolveUnusedGroups() {
+	ctx, done := b.arrange()
+	defer done()
+	b.mu.Lock()
+	groups := slices.Sorted(maps.Keys(b.book.Groups))
+	b.mu.Unlock()
+	if len(groups) == 0 {
+		return
+	}
+	open, _ := b.Port.Tabs(ctx) // whatever fails here, the next tidying tries again
+	for _, id := range groups {
+		if !b.isLeftToUser(id, open) {
+			continue
+		}
+		if group, _ := port.Ask[*port.Group](ctx, b.Port, port.OpGetGroup, port.Params{GroupID: id}); b.stillOurs(group) {
+			_ = b.Port.Do(ctx, port.OpDissolve, port.Params{GroupID: id})
+		}
+	}
+}
+
+// isLeftToUser reports whether a group has tabs, and no session holds any of them.
+func (b *Browser) isLeftToUser(group int, open []port.Tab) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	members := slices.DeleteFunc(slices.Clone(open), func(tab port.Tab) bool { return tab.GroupID != group })
+	return len(members) > 0 && !slices.ContainsFunc(members, func(tab port.Tab) bool { return b.book.Tabs[tab.ID] != nil })
+}

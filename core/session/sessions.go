@@ -234,7 +234,7 @@ func (s Session) HasLoaded(path string) bool {
 
 // IsIdle reports whether a new core could take over with no loss: no tab is held, and no call, download, pick or loaded login is remembered.
 func (b *Browser) IsIdle() bool {
-	if !b.Approvals.IsEmpty() || !b.Downloads.IsEmpty() || b.Picking() != nil || len(b.Picks.Waiting()) > 0 || b.Recorder() != nil {
+	if b.HasUnsavedWork() || !b.Downloads.IsEmpty() {
 		return false
 	}
 	b.mu.Lock()
@@ -245,4 +245,9 @@ func (b *Browser) IsIdle() bool {
 		}
 	}
 	return len(b.book.Tabs)+len(b.live) == 0
+}
+
+// HasUnsavedWork reports whether a call is held for the user, or they have picks or a recording that nobody has taken yet.
+func (b *Browser) HasUnsavedWork() bool {
+	return !b.Approvals.IsEmpty() || b.Picking() != nil || len(b.Picks.Waiting()) > 0 || b.Recorder() != nil
 }

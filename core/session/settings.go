@@ -33,7 +33,7 @@ type Change struct {
 }
 
 func (b *Browser) withDefaults(s Settings) Settings {
-	profile := "Default"
+	profile := wire.DefaultProfile
 	if b.Host.Session != "" {
 		profile = "Launched"
 	} else if b.Host.Attached {

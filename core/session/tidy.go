@@ -51,6 +51,7 @@ func (s Session) Tidy(occasion ledger.Occasion) (ledger.Plan, error) {
 		b.rememberHistory()
 		b.rememberSteps(s.ID)
 	})
+	b.dissolveUnusedGroups()
 	return plan, errors.Join(append(failures, err)...)
 }
 

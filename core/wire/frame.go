@@ -13,6 +13,8 @@ const (
 	Version = "0.1.0"
 	// Protocol rises when frames change so that an older peer would misread them.
 	Protocol = 1
+	// MinChrome is the oldest Chromium that has all we rely on, such as Page.navigate's isDownload and DOM.getOuterHTML's includeShadowDOM.
+	MinChrome = 140
 
 	// MaxFrame is the size of the largest encoded frame, in bytes.
 	MaxFrame = 64 << 20
@@ -36,6 +38,9 @@ const (
 	KindPresence Kind = "presence" // Body lists the sessions that have a client connected
 	KindFile     Kind = "file"     // a core asks for file work on behalf of Call
 )
+
+// KindHeartbeat is what an extension sends so that Chrome keeps a quiet link open. The relay drops it.
+const KindHeartbeat Kind = "heartbeat"
 
 // Frames of the handshake, in order.
 const (
@@ -154,6 +159,9 @@ func Result(id uint64, value any, err error) Frame {
 	}
 	return Frame{Kind: KindResult, ID: id, Body: JSON(value)}
 }
+
+// DefaultProfile is the label of a profile that has not been given one.
+const DefaultProfile = "Default"
 
 // Identity is what a core tells the relay about its browser.
 type Identity struct {

@@ -200,4 +200,5 @@ export interface Tally {
   working: number;
   paused: number;
   recording?: boolean;
+  unsaved?: boolean;
 }

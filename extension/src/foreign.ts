@@ -3,8 +3,8 @@
 // so it is left as it is: the frame is sent to a blank page, and hidden by style sheets.
 
 declare global {
-  /** The emptied frames, with the window that each had, and when. It lives in this extension's isolated world. */
-  var emptiedFrames: Map<HTMLIFrameElement, { view: Window; at: number }> | undefined;
+  /** The emptied frames, with the window that each had, and when to try again. It lives in this extension's isolated world. */
+  var emptiedFrames: Map<HTMLIFrameElement, { view: Window; tries: number; again: number }> | undefined;
   /** Aborts when they are loaded again. */
   var framesEmptied: AbortController | undefined;
 }
@@ -67,12 +67,14 @@ function emptyFrames(foreign: string): boolean {
       if (shadow) roots.push(shadow);
       if (!(element instanceof HTMLIFrameElement) || !element.matches(foreign) || !element.contentWindow) continue;
       const view = element.contentWindow; // another each time that the element is put into the page
-      const earlier = emptied.get(element);
+      const known = emptied.get(element);
+      const earlier = known?.view === view ? known : undefined;
       // The browser drops the emptying of a frame that is just moving to its extension's process. Asking again too soon would undo it.
-      if (earlier?.view === view && (element.contentDocument || Date.now() - earlier.at < 500)) continue;
-      emptied.set(element, { view, at: Date.now() });
+      if (earlier && (element.contentDocument || Date.now() < earlier.again)) continue;
+      const tries = (earlier?.tries ?? 0) + 1;
+      emptied.set(element, { view, tries, again: Date.now() + 500 * Math.min(tries, 4) });
       view.location.replace("about:blank");
-      if (earlier) continue;
+      if (known) continue;
       // Its owner would take the blank page for its own, and send it messages or load it again.
       root.addEventListener("load", swallowAt(element), { capture: true, signal });
       if (root instanceof ShadowRoot) hideIn(root, element);

@@ -9,6 +9,7 @@ import { notificationOperations } from "./notifications.ts";
 import { tellPages } from "./pagecalls.ts";
 import { pickerOperations } from "./picking.ts";
 import { policyOperations } from "./policy.ts";
+import { stayAwake } from "./stayawake.ts";
 import { tabOperations, whenEditable } from "./tabs.ts";
 import { showTally } from "./toolbar.ts";
 import { inputOperations } from "./userinput.ts";
@@ -42,6 +43,7 @@ const hostOperations: Record<string, (params: Params) => Promise<unknown>> = {
   },
   "pages.changed": async (tally) => {
     showTally(tally);
+    stayAwake("the core has unsaved work", !!tally.unsaved);
     tellPages({ changed: true });
   },
   "library.get": async ({ key }) => (await fetch(chrome.runtime.getURL(key))).bytes(),

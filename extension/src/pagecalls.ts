@@ -6,6 +6,7 @@ import { type Call, failure, type Link, OWN_SESSION, type Reply, type ToPage, ty
 import { PageFiles } from "./pagefiles.ts";
 import { pair, unpair } from "./pairing.ts";
 import { toDataUrl } from "./promises.ts";
+import { stayAwake } from "./stayawake.ts";
 
 type Port = chrome.runtime.Port;
 /** A page, or what takes the reply to a call of the worker's own. */
@@ -56,12 +57,14 @@ export class PageCalls {
 
   #serve(port: Port): void {
     ports.add(port);
+    stayAwake("a page is open", true);
     if (link) tell(port, { link });
     port.onMessage.addListener((message: ToWorker) =>
       "cancel" in message ? this.#cancel(port, message.cancel) : this.#start(port, message),
     );
     port.onDisconnect.addListener(() => {
       ports.delete(port);
+      stayAwake("a page is open", ports.size > 0);
       this.#cancel(port);
     });
   }

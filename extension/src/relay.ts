@@ -1,12 +1,17 @@
 // Keeps the link to the relay up.
 
+import { encodeFrame } from "../../relay/ts/frame.ts";
 import { linkUrl, runLink } from "../../relay/ts/link.ts";
+import { awaitChange, type Finding, readFolder } from "./lookout.ts";
 import type { Link } from "./messages.ts";
 import { currentPairing, isListening } from "./pairing.ts";
+import { delay } from "./promises.ts";
+import { wakeOnChange } from "./revival.ts";
 import { followUpgrade } from "./upgrade.ts";
 
-const RETRY_MS = 400;
-const RETRY_UNPAIRED_MS = 30_000;
+const RETRY_MS = 200;
+// Chrome stops a worker, and so closes its socket, after 30 s without a message.
+const HEARTBEAT_MS = 20_000;
 // The user can narrow this. The browser would then ignore the blocking of sites, and keep the relay's answers from us.
 const ALL_SITES = { origins: ["http://*/*", "https://*/*"] };
 
@@ -23,6 +28,7 @@ export class RelayLink {
   #send: ((frame: Uint8Array) => void) | undefined;
   #link: Link | undefined;
   #attempt = new AbortController();
+  #finding: Finding = { refused: false, folder: "" };
 
   constructor(listener: RelayListener) {
     this.#listener = listener;
@@ -44,20 +50,27 @@ export class RelayLink {
   }
 
   async keepUp(): Promise<never> {
-    for (;;) {
+    setInterval(() => this.send(encodeFrame({ kind: "heartbeat" })), HEARTBEAT_MS);
+    for (let failures = 0; ; ) {
       this.#attempt = new AbortController();
       const { signal } = this.#attempt;
-      // No relay, or not ours, is the ordinary state.
-      await this.#run(signal).catch(() => {});
+      this.#finding.folder = await readFolder();
+      const failed = await this.#run(signal).then(
+        () => this.#finding.refused,
+        () => true,
+      );
+      failures = failed && !signal.aborted ? failures + 1 : 0;
       if (signal.aborted) continue;
-      await new Promise((resolve) => {
-        signal.onabort = resolve;
-        setTimeout(resolve, this.#link?.state === "unpaired" ? RETRY_UNPAIRED_MS : RETRY_MS);
-      });
+      await delay(RETRY_MS);
+      // A failure may be a passing one. The tries grow rare, so that they too let the worker stop.
+      const retry = failures ? [AbortSignal.timeout(RETRY_MS * 2 ** failures)] : [];
+      await awaitChange(this.#finding, AbortSignal.any([signal, ...retry]));
     }
   }
 
   #enter(state: Link["state"], port?: number): void {
+    this.#finding = { ...this.#finding, port, refused: state === "refused" };
+    wakeOnChange(this.#finding);
     if (state === this.#link?.state && port === this.#link.port) return;
     this.#link = { state, port };
     this.#listener.onState(this.#link);

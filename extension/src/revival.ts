@@ -1,10 +1,17 @@
-// Chrome starts a stopped worker only for an event, which may be half a minute away. The offscreen page
-// waits for a lock that the worker holds for life, and sends it a message the moment that is free.
+// Chrome stops a worker that has had nothing to do for 30 s, and starts it again only for an event. The offscreen page
+// waits for a lock that the worker holds for life. While that is free it looks out for the relay, and then sends a message.
 
+import { announceWaking, awaitChange, type Finding } from "./lookout.ts";
 import { delay } from "./promises.ts";
 
 const LIFE = "the worker lives";
 const WAKE = "wake";
+/** The alarm is for when the offscreen page has gone too. */
+const ALARM_MINUTES = 5;
+
+/** Unlike messages, it is closed to content scripts. A finding holds the folder's secret. */
+const findings = new BroadcastChannel("findings");
+let latest: Finding | undefined;
 
 /** Opens the extension's one offscreen page, unless it is open. */
 export async function openOffscreenPage(): Promise<void> {
@@ -14,7 +21,7 @@ export async function openOffscreenPage(): Promise<void> {
     await chrome.offscreen.createDocument({
       url: "offscreen.html",
       reasons: ["CLIPBOARD", "BLOBS"],
-      justification: "Uses the clipboard and encodes videos for the agent, and restarts the worker if it is stopped.",
+      justification: "Uses the clipboard and encodes videos for the agent, and wakes the worker when a relay starts.",
     });
   });
 }
@@ -23,18 +30,41 @@ export async function openOffscreenPage(): Promise<void> {
 export function acceptRevival(): void {
   const held = new Promise<void>((resolve) => navigator.locks.request(LIFE, () => new Promise(() => resolve())));
   chrome.runtime.onMessage.addListener((message, _sender, answer) => {
-    if (message === WAKE) held.then(answer);
-    return message === WAKE;
+    if (message !== WAKE) return false;
+    findings.postMessage(latest);
+    held.then(answer);
+    return true;
   });
-  if (chrome.offscreen) held.then(openOffscreenPage);
+  chrome.alarms.onAlarm.addListener(() => {});
+  chrome.runtime.onStartup.addListener(() => {});
+}
+
+/** Says what the worker is to be woken for, once it has stopped. Without a port, nothing of ours wakes it. */
+export function wakeOnChange(finding: Finding): void {
+  const earlier = latest;
+  latest = finding;
+  findings.postMessage(finding);
+  if (earlier && earlier.port === finding.port) return;
+  if (!finding.port) return void chrome.alarms.clear(WAKE);
+  chrome.alarms.create(WAKE, { periodInMinutes: ALARM_MINUTES });
+  if (chrome.offscreen) openOffscreenPage();
 }
 
 /** Runs in the offscreen page. */
 export async function reviveWorker(): Promise<never> {
   const PAUSE_MS = 200; // so that a worker that cannot start is not tried without end at full speed
+  let watch = new AbortController();
+  findings.onmessage = ({ data }: MessageEvent<Finding | undefined>) => {
+    latest = data;
+    watch.abort();
+  };
   for (;;) {
-    await navigator.locks.request(LIFE, () => {});
-    await delay(PAUSE_MS);
     await chrome.runtime.sendMessage(WAKE).catch(() => {});
+    await navigator.locks.request(LIFE, () => {});
+    watch = new AbortController();
+    const superseded = new Promise((resolve) => watch.signal.addEventListener("abort", resolve));
+    await delay(PAUSE_MS);
+    if (latest) await (latest.port ? awaitChange(latest, watch.signal) : superseded);
+    if (latest?.port && !latest.refused && !watch.signal.aborted) announceWaking(latest.port);
   }
 }

@@ -71,6 +71,10 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
   "tabs.group": ({ tabId, groupId, windowId }) =>
     chrome.tabs.group(groupId ? { tabIds: tabId, groupId } : { tabIds: tabId, createProperties: { windowId } }),
   "groups.get": ({ groupId }) => chrome.tabGroups.get(groupId ?? 0).catch(absent),
+  "groups.dissolve": async ({ groupId }) => {
+    const [first, ...rest] = (await chrome.tabs.query({ groupId })).flatMap((tab) => tab.id ?? []);
+    if (first) await chrome.tabs.ungroup([first, ...rest]);
+  },
   "groups.update": ({ groupId, title, color }) => chrome.tabGroups.update(groupId ?? 0, { title, color }),
   "windows.list": async () => {
     const [all, last] = await Promise.all([chrome.windows.getAll(), chrome.windows.getLastFocused().catch(absent)]);

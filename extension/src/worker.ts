@@ -37,16 +37,12 @@ forwardEvents(core, notices);
 answerClicks();
 offerPicking((method, args) => pages.callAsUser(method, args));
 forwardUserInput(core.report);
+chrome.permissions.onAdded.addListener(() => relay.startOver());
 chrome.permissions.onRemoved.addListener(() => relay.startOver());
-// Our content scripts run inside pages, and storage holds the secret and the rules. Chrome before 140 refuses this.
-chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
+// Our content scripts run inside pages, and storage holds the secret and the rules.
+chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 
-// Chrome stops a worker that has called no API for 30 s. The alarm is for when the offscreen page has gone too.
-setInterval(() => chrome.runtime.getPlatformInfo(), 20_000);
 acceptRevival();
-chrome.alarms.create("wake", { periodInMinutes: 0.5 });
-chrome.alarms.onAlarm.addListener(() => {});
-chrome.runtime.onStartup.addListener(() => {});
 
 // Dropping the link tells the relay that the calls in flight have no known outcome.
 core.keepRunning(() => {

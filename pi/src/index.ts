@@ -9,8 +9,13 @@ import { Picks } from "./picks.ts";
 import { registerPolicyFlag } from "./policy.ts";
 import { BrowserSession } from "./session.ts";
 import { registerTools } from "./tools.ts";
+import { askForNewerPi, isPiTooOld } from "./version.ts";
 
 export default function piBrowser(pi: ExtensionAPI): void {
+  if (isPiTooOld()) {
+    askForNewerPi(pi);
+    return;
+  }
   const session = new BrowserSession(pi);
   const names = new ElementNames();
   const picks = new Picks(pi, session, names);

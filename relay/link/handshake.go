@@ -23,6 +23,8 @@ const (
 	Path = "/link"
 	// PingPath answers 204. An extension polls it, because a failed WebSocket would be logged as its error.
 	PingPath = "/ping"
+	// WakingPath is asked for by an extension whose worker is starting.
+	WakingPath = "/waking"
 
 	handshakeTimeout = 10 * time.Second
 	handshakeLimit   = 4 << 10

@@ -24,7 +24,8 @@ func (r *Router) choose(ctx context.Context, session, named string, bind bool) (
 		return nil, r.noBrowser(session, named)
 	case len(ready) > 1:
 		return nil, wire.Errorf(wire.BrowserAmbiguous,
-			"Several browsers are connected. Choose one with browser_status {\"browser\": ID}:\n%s", r.describeAll(ready))
+			"Several browsers are connected. If it is not clear which is meant, ask the user: pi-browser's side panel shows each profile's label. "+
+				"Choose one with browser_status {\"browser\": ID}:\n%s", r.describeAll(ready))
 	}
 	if err := r.connected[ready[0]].checkProtocol(); err != nil {
 		return nil, err

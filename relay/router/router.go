@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,6 +30,7 @@ type Router struct {
 	record    record
 	connected map[string]*connection // by browser id
 	left      map[string]time.Time
+	waking    waking
 	joined    *sync.Cond // signalled when a browser joins
 }
 
@@ -118,8 +122,10 @@ func (r *Router) admit(b *relay.Browser, identity wire.Identity) {
 		known = &knownBrowser{}
 		r.record.Browsers[id] = known
 	}
+	identity.Profile = r.distinctLabel(b, identity)
 	known.Identity, known.Seen = identity, time.Now()
 	if earlier := r.connected[id]; earlier == nil || earlier.Browser != b {
+		r.waking.count--
 		known.Generation++
 		r.connected[id] = &connection{Browser: b, id: rand.Text()[:12], browserID: id, warned: map[string]bool{}, mispaired: r.isMispaired(b, identity)}
 		r.deliverMissed(known, r.connected[id])
@@ -196,14 +202,24 @@ func (r *Router) toOne(ctx context.Context, call *relay.Call) (wire.Frame, error
 	return r.addVersionAdvice(browser, call.Session, reply), nil
 }
 
+// versionAdvice says what to update, if anything. Only a launched or attached browser can be too old. The lock must be held.
+func (r *Router) versionAdvice(c *connection) string {
+	major, _, _ := strings.Cut(r.record.Browsers[c.browserID].Version, ".")
+	if version, err := strconv.Atoi(major); err == nil && version < wire.MinChrome {
+		return fmt.Sprintf("This browser has version %d, and pi-browser needs %d or later, so pages may be misread. Update the browser.",
+			version, wire.MinChrome)
+	}
+	return c.Peer.ExtensionAdvice()
+}
+
 // addVersionAdvice adds it to a session's first reply, and to each refusal of arguments, which another version might take.
 func (r *Router) addVersionAdvice(c *connection, session string, f wire.Frame) wire.Frame {
-	advice := c.Peer.ExtensionAdvice()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	advice := r.versionAdvice(c)
 	if advice == "" {
 		return f
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	reply := f.Reply()
 	if c.warned[session] && !reply.Failed(wire.InvalidArgument) {
 		return f
@@ -228,7 +244,7 @@ func (r *Router) await(ctx context.Context, expected func() []string) {
 		for _, id := range ids {
 			switch c := r.connected[id]; {
 			case c == nil:
-				wait = max(wait, time.Until(r.started.Add(joinGrace)), time.Until(r.left[id].Add(joinGrace)))
+				wait = max(wait, time.Until(r.started.Add(joinGrace)), time.Until(r.left[id].Add(joinGrace)), r.waking.timeLeft())
 			case c.doubted:
 				wait = max(wait, statusTimeout)
 			}

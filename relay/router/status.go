@@ -50,7 +50,7 @@ func (r *Router) status(ctx context.Context, call *relay.Call) (wire.Frame, erro
 			known := r.record.Browsers[id]
 			browsers, lines = append(browsers, c), append(lines, r.describe(id))
 			status.Browsers = append(status.Browsers, BrowserStatus{
-				Identity: known.Identity, Chosen: id == chosen, Warning: c.Peer.ExtensionAdvice(),
+				Identity: known.Identity, Chosen: id == chosen, Warning: r.versionAdvice(c),
 				ExtensionVersion: c.Peer.Version, ConnectionID: c.id, ConnectionGeneration: known.Generation,
 			})
 		}

@@ -125,6 +125,24 @@ func TestACopiedProfileIsAnotherBrowser(t *testing.T) {
 	wantOpenIn(t, r.Browser, a.Open("here").Tab, true)
 }
 
+func TestTwoProfilesGetDifferentLabels(t *testing.T) {
+	t.Parallel()
+	r := rig.WithExtension(t, chromium.Options{})
+	second := r.LaunchWithExtension(t, chromium.Options{})
+	r.AwaitBrowsers(t, 2)
+	a := r.Agent(t)
+	a.Fails(wire.BrowserAmbiguous, "new_tab", nil, `"Default"`, `"Default 2"`, "side panel")
+	wantOpenIn(t, r.Browser, a.Do("new_tab", args{"browser": "default"}).Tab, true)
+	wantOpenIn(t, second, a.Do("new_tab", args{"browser": "default 2"}).Tab, true)
+	rig.OpenOwnPage(t, second, "panel.html").Says("Default 2")
+
+	r.Browser.Close()
+	r.Run(t, "daemon", "restart")
+	if label := r.AwaitBrowsers(t, 1)[0].Profile; label != "Default 2" {
+		t.Fatalf("by itself, the second profile is labelled %q", label)
+	}
+}
+
 func TestMismatchedVersionsSayWhichToUpdate(t *testing.T) {
 	t.Parallel()
 	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
@@ -135,6 +153,7 @@ func TestMismatchedVersionsSayWhichToUpdate(t *testing.T) {
 		works  bool
 	}{
 		{[][3]string{version("0.0.9")}, "Update the extension", true},
+		{[][3]string{{"worker.js", "", strings.Replace(likeEdge, "155", "139", 1)}}, "Update the browser", true},
 		{[][3]string{version("99.0.0"), {"worker.js", "PROTOCOL = ", "PROTOCOL = 1 + "}}, "Update pi-browser", false},
 	} {
 		r.Browser = rig.LaunchWith(t, chromium.Options{}, altered(t, r.Home, c.edits...))

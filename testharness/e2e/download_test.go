@@ -12,7 +12,9 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/app/client"
+	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
+	"pi-browser/testharness/rig/site"
 	"pi-browser/testharness/rig/testbrowser"
 )
 
@@ -23,6 +25,34 @@ func TestDownloads(t *testing.T) {
 		r.Site.Handle("/moved", http.RedirectHandler("/file?name=moved.txt&body=moved", http.StatusFound))
 		downloadScenarios.runIn(t, r)
 	})
+}
+
+func TestDownloadsWithoutTheDeprecatedEvent(t *testing.T) {
+	t.Parallel()
+	const withoutEvent = `{
+		const {onEvent} = chrome.debugger, add = onEvent.addListener.bind(onEvent);
+		onEvent.addListener = (listener) => add((source, method, params) => method.startsWith("Page.download") || listener(source, method, params));
+	}`
+	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
+	r.Browser = rig.LaunchWith(t, chromium.Options{}, altered(t, r.Home, [3]string{"worker.js", "", withoutEvent}))
+	r.AwaitBrowsers(t, 1)
+	r.Site.HandleFunc("/file", serveFile)
+	r.Site.Handle("/moved", http.RedirectHandler("/file?name=moved.txt&body=moved", http.StatusFound))
+	const links = `<a id=attached href="/file?name=a.txt&body=attached">A</a> <a id=moved download href=/moved>B</a> <a id=inline download=c.txt href="data:,inline">C</a>
+		<button id=made onclick="Object.assign(document.createElement('a'), {download: 'd.txt', href: window.URL.createObjectURL(new Blob(['made']))}).click()">D</button>`
+	s := scene{t, r.Agent(t), r}
+	s.Open(links)
+	for _, kind := range []string{"attached", "moved", "inline", "made"} {
+		s.click("#" + kind)
+		s.awaitDownload(kind)
+	}
+	user := rig.UserOpens(t, r.Browser, r.Site.Page(links))
+	rig.Peek[any](t, r.Browser, user.TargetID, `moved.click()`)
+	testbrowser.Eventually(t, "the user's download", func() bool {
+		return rig.Chrome[int](t, r.Browser, `(await chrome.downloads.search({state: "complete"})).length`) == 5
+	})
+	s.Do("download", args{"action": "list"}, "Download 4")
+	s.Lacks("Download 5")
 }
 
 // serveFile answers with an attachment of the name and the body that it is given.

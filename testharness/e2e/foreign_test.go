@@ -12,21 +12,50 @@ import (
 	"pi-browser/testharness/rig/testbrowser"
 )
 
+func awaitMenus(s scene, want int) {
+	s.Helper()
+	testbrowser.Eventually(s.T, fmt.Sprint(want, " menus of the password manager"), func() bool {
+		shown := 0
+		for _, frame := range rig.Targets(s.T, s.rig.Browser, "iframe") {
+			shown += strings.Count(frame.URL, "/menu.html")
+		}
+		return shown == want
+	})
+}
+
+func TestFramesThatDefendThemselves(t *testing.T) {
+	t.Parallel()
+	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
+	r.Browser = rig.LaunchWith(t, chromium.Options{}, r.Setup(t), rig.Root("testharness", "e2e", "testdata", "guarded-menu"))
+	r.AwaitBrowsers(t, 1)
+	const signIn = `<script>sent = []</script><form onsubmit="sent.push(user.value + ':' + word.value); return false">
+		<input id=user aria-label=User><input id=word type=password aria-label=Password><p style="margin-top: 40px"><button>Sign in</button></form>`
+	all := scenarios{}
+	for _, defence := range []string{"unshadowed", "sandboxed", "reloading", "renewing"} {
+		all[defence] = func(s scene) {
+			s.Do("new_tab", args{"url": s.elsewhere(defence+".test", signIn)})
+			s.fill("#user", "kim")
+			s.fill("#word", "secret")
+			s.click("button")
+			s.Sees("sent", `["kim:secret"]`)
+			s.Do("mark_deliverable", nil)
+			s.Do(wire.TurnEnd, nil)
+			awaitMenus(s, 2)
+			testbrowser.Eventually(s.T, "the menu to show again", func() bool {
+				return rig.Peek[bool](s.T, r.Browser, s.Tab.TargetID, `document.elementFromPoint(200, 150).matches("saved-logins, iframe")`)
+			})
+			s.Do("close_tab", nil)
+			awaitMenus(s, 0)
+		}
+	}
+	all.runIn(t, r)
+}
+
 func TestAnotherExtensionsFrames(t *testing.T) {
 	t.Parallel()
 	r := &rig.Rig{Home: rig.NewHome(t), Site: site.New(t)}
 	r.Browser = rig.LaunchWith(t, chromium.Options{}, r.Setup(t), rig.Root("testharness", "e2e", "testdata", "password-manager"))
 	r.AwaitBrowsers(t, 1)
-	awaitMenus := func(s scene, want int) {
-		s.Helper()
-		testbrowser.Eventually(s.T, fmt.Sprint(want, " menus of the password manager"), func() bool {
-			shown := 0
-			for _, frame := range rig.Targets(s.T, r.Browser, "iframe") {
-				shown += strings.Count(frame.URL, "/menu.html")
-			}
-			return shown == want
-		})
-	}
 	const login = `<input type=password aria-label=Password>` + counter
 	scenarios{
 		"appears in a click": func(s scene) {

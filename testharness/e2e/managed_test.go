@@ -67,3 +67,43 @@ func TestManagedPolicy(t *testing.T) {
 		},
 	}.runIn(t, r)
 }
+
+func TestPolicyThatRefusesTheDebugger(t *testing.T) {
+	t.Parallel()
+	const blockedHost = `{"ExtensionSettings": {"*": {"runtime_blocked_hosts": ["*://bank.test"]}}}`
+	under := func(t *testing.T, policy, features string) scene {
+		options, _ := rig.UnderPolicy(t, policy)
+		options.Args = []string{features}
+		r := rig.WithExtension(t, options)
+		return scene{t, r.Agent(t), r}
+	}
+	// A call that went on trying would outlast the test's patience.
+	patiently := func(url string) args { return args{"url": url, "timeoutMs": 2 * testbrowser.Patience.Milliseconds()} }
+	for name, policy := range map[string]string{"runtime_blocked_hosts": blockedHost, "DisableScreenshots": `{"DisableScreenshots": true}`} {
+		t.Run(name, func(t *testing.T) {
+			s := under(t, policy, "--enable-features=ExtensionDebuggerStrictPolicyRestrictions")
+			s.Fails(wire.Denied, "new_tab", patiently(s.rig.Site.Page(counter)), name, "administrator", "do not retry")
+			s.Lacks("browser_navigate")
+			s.Do(wire.TurnEnd, nil)
+			if tabs := rig.Tabs(t, s.rig.Browser); len(tabs) != 1 {
+				t.Fatalf("the turn's end left %+v", tabs)
+			}
+			rig.Has(t, s.rig.Run(t, "doctor").Stdout, name)
+		})
+	}
+	t.Run("DeveloperToolsAvailability", func(t *testing.T) {
+		options, replace := rig.UnderPolicy(t, `{}`) // or the test could not start the browser
+		a := rig.WithExtension(t, options).Agent(t)
+		replace(`{"DeveloperToolsAvailability": 2}`)
+		testbrowser.Eventually(t, "the new policy", func() bool { return !a.Try("extract", args{"urls": []string{"about:blank"}}).OK })
+		a.Fails(wire.Denied, "new_tab", patiently("http://app.test/"), "DeveloperToolsAvailability", "administrator")
+	})
+	t.Run("on one site", func(t *testing.T) {
+		s := under(t, blockedHost, "--disable-features=ExtensionDebuggerStrictPolicyRestrictions")
+		user := rig.UserOpens(t, s.rig.Browser, s.elsewhere("bank.test", "Balance"))
+		s.Do("claim_tab", claimArgs(user), "runtime_blocked_hosts", "Other sites work")
+		s.Fails(wire.Unsupported, "navigate", patiently(s.elsewhere("bank.test", "Payments")), "runtime_blocked_hosts")
+		s.Do("navigate", args{"url": s.rig.Site.Page(counter)}, `button "Go"`)
+		s.Fails(wire.NavigationFailed, "new_tab", patiently(s.elsewhere("bank.test", "Payments")), "runtime_blocked_hosts")
+	})
+}

@@ -100,7 +100,9 @@ func sessionEnd(t *testing.T, r *rig.Rig) {
 	a.Do(wire.TurnEnd, nil)
 	a.Do(wire.SessionEnd, nil)
 	a.Do(wire.TurnEnd, nil)
-	openTabs(t, r, []int{marked, theirs}, plain)
+	if openTabs(t, r, []int{marked, theirs}, plain)[theirs].GroupTitle != "Pi" {
+		t.Fatal("a group was taken apart while a session had a tab in it")
+	}
 	a.Fails(wire.NotOwner, "snapshot", args{"tabId": marked}, "the user's")
 	a.Fails(wire.NotOwner, "close_tab", args{"tabId": theirs}, other.Session)
 
@@ -108,6 +110,16 @@ func sessionEnd(t *testing.T, r *rig.Rig) {
 	a.Do(wire.SessionEnd, nil)
 	if rig.RefIn(t, a.Open("<button>Resumed</button>"), "Resumed") == old {
 		t.Fatal("a resumed session gave a ref again")
+	}
+
+	// The browser would save a group that outlives its sessions in the bookmarks bar.
+	a.Do(wire.SessionEnd, nil)
+	other.Do("session", args{"action": "name", "name": "Renamed by the user"})
+	other.Do("mark_deliverable", nil)
+	rig.Chrome[any](t, r.Browser, `chrome.tabGroups.update((await chrome.tabs.get(%d)).groupId, {title: "Mine"})`, theirs)
+	other.Do(wire.SessionEnd, nil)
+	if tabs := openTabs(t, r, []int{marked, theirs}); tabs[marked].GroupID != -1 || tabs[theirs].GroupTitle != "Mine" {
+		t.Fatalf("only the renamed group should be left: %+v", tabs)
 	}
 }
 

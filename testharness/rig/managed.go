@@ -61,3 +61,21 @@ func giveNewKey(t testing.TB, manifest string) (id string) {
 	// An id is the start of the key's digest, in the digits a to p.
 	return strings.Map(func(digit rune) rune { return 'a' + rune(strings.IndexRune("0123456789abcdef", digit)) }, fmt.Sprintf("%.16x", sha256.Sum256(key)))
 }
+
+// UnderPolicy returns options for a browser with policies of its own, which the function that it returns replaces.
+// They lie in a mount namespace, so no other browser reads them.
+func UnderPolicy(t testing.TB, policy string) (options chromium.Options, replace func(policy string)) {
+	t.Helper()
+	dir := testbrowser.TempDir(t)
+	browser, err := chromium.Find()
+	managed, wrapper := filepath.Join(dir, "policies", "managed"), filepath.Join(dir, "browser")
+	const script = `#!/bin/sh
+exec unshare --map-current-user --keep-caps --mount sh -c 'mount --bind "$POLICIES" /etc/chromium && exec "$0" "$@"' "$REAL_BROWSER" "$@"
+`
+	Check(t, err, os.MkdirAll(managed, 0o700), os.WriteFile(wrapper, []byte(script), 0o700))
+	replace = func(policy string) {
+		Check(t, os.WriteFile(filepath.Join(managed, "test.json"), []byte(policy), 0o600))
+	}
+	replace(policy)
+	return chromium.Options{Executable: wrapper, Env: []string{"POLICIES=" + dir, "REAL_BROWSER=" + browser}}, replace
+}

@@ -25,11 +25,7 @@ type OwnPage struct {
 // OpenOwnPage opens it in a window of its own, where it stays in sight until the test ends.
 func OpenOwnPage(t testing.TB, b testbrowser.Browser, file string) OwnPage {
 	t.Helper()
-	// A worker that is attached to while it starts never answers. This page shows that it has run.
-	testbrowser.Eventually(t, "the offscreen page", func() bool {
-		return slices.ContainsFunc(testbrowser.Must(t, b.Session(), target.GetTargets, target.GetTargetsParams{}).TargetInfos,
-			func(info *target.Info) bool { return strings.HasSuffix(info.URL, "/offscreen.html") })
-	})
+	awaitWorkerStart(t, b)
 	id := Chrome[int](t, b, `(await chrome.windows.create({url: %q, type: "popup", width: 420, height: 900})).tabs[0].id`, file)
 	page := OwnPage{b.Attach(t, target.ID(Tabs(t, b)[id].TargetID)), t}
 	page.Await(`!!document.querySelector("main")`)
@@ -37,6 +33,20 @@ func OpenOwnPage(t testing.TB, b testbrowser.Browser, file string) OwnPage {
 		testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: page.TargetID})
 	})
 	return page
+}
+
+// awaitWorkerStart waits until the worker has run, since one that is attached to while it starts never answers.
+func awaitWorkerStart(t testing.TB, b testbrowser.Browser) {
+	t.Helper()
+	worker := target.ID(Worker(t, b))
+	all := testbrowser.Must(t, b.Session(), target.GetTargets, target.GetTargetsParams{}).TargetInfos
+	if slices.ContainsFunc(all, func(info *target.Info) bool { return strings.HasSuffix(info.URL, "/offscreen.html") }) {
+		return // the worker has opened that
+	}
+	script := all[slices.IndexFunc(all, func(info *target.Info) bool { return info.TargetID == worker })].URL
+	tab := testbrowser.Must(t, b.Session(), target.CreateTarget, target.CreateTargetParams{URL: script, Background: new(true)}).TargetID
+	OwnPage{b.Attach(t, tab), t}.Await(`chrome.runtime.sendMessage("wake").then(() => true)`)
+	testbrowser.Must(t, b.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: tab})
 }
 
 func (p OwnPage) await(what, expression string) (value wire.RawJSON) {

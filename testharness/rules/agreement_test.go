@@ -18,6 +18,7 @@ import (
 type manifest struct {
 	Version string `json:"version"`
 	Key     string `json:"key"`
+	Chrome  string `json:"minimum_chrome_version"`
 }
 
 func readManifest(t *testing.T, name string) (m manifest) {
@@ -36,6 +37,20 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	for name, want := range files {
 		if read(t, name) != string(want) {
 			t.Errorf("%s is out of date: run `go run ./testharness/cmd/generate`", name)
+		}
+	}
+}
+
+func TestTheOldestChromeIsTheSameEverywhere(t *testing.T) {
+	want := fmt.Sprint(wire.MinChrome)
+	if got := readManifest(t, "extension/manifest.json").Chrome; got != want {
+		t.Errorf("the manifest asks for Chrome %s, want %s", got, want)
+	}
+	for _, name := range []string{"build.sh", "README.md", "docs/getting-started.md"} {
+		for _, found := range regexp.MustCompile(`(?:--target=chrome|Chromium )(\d+)(?: or later| -| \\)`).FindAllStringSubmatch(read(t, name), -1) {
+			if found[1] != want {
+				t.Errorf("%s has %q, want %s", name, found[0], want)
+			}
 		}
 	}
 }

@@ -26,6 +26,10 @@ func To(ctx context.Context, p *page.Page, url string, deadline time.Time) error
 	return run(ctx, p, url, deadline, func(ctx context.Context) (bool, error) {
 		result, err := cdp.Call(ctx, p.Session(), cdppage.Navigate, cdppage.NavigateParams{URL: url})
 		switch {
+		case port.Refused(err) && err.Error() == "Not allowed" && strings.HasPrefix(url, "http"):
+			return false, wire.Errorf(wire.NavigationFailed, "Cannot load %s: the browser keeps extensions out of that site. "+
+				"It does so for its extension store, and for runtime_blocked_hosts in its ExtensionSettings policy, "+
+				"which only its administrator can change. Tell the user.", quote.URL(url))
 		case port.Refused(err):
 			return false, wire.Errorf(wire.NavigationFailed, "Cannot load %s: %v.", quote.URL(url), err)
 		case result.IsDownload:

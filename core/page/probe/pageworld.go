@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"sync"
@@ -17,9 +18,11 @@ func Listeners() string {
 	const answer = (question, give) => add(channel + question, () => send(new Custom(channel + question + "!", {detail: give()})));
 	const {wrap, onBegin, onEnd} = (%s)(channel, add);
 	(%s)(add, answer);
+	(%s)(answer);
 	(%s)(wrap, onBegin, onEnd, answer);
 	(%s)(wrap, onBegin, onEnd, answer);
-})(%q, CustomEvent, addEventListener.bind(window), dispatchEvent.bind(window))`, wrapping, errorListener, promptWatcher, timerWatcher, channel())
+})(%q, CustomEvent, addEventListener.bind(window), dispatchEvent.bind(window))`,
+		wrapping, errorListener, downloadListener, promptWatcher, timerWatcher, channel())
 }
 
 // wrapping lets the watchers wrap the browser's functions, but only while an action lasts. A wrapper's observer gives the call's result.
@@ -72,6 +75,24 @@ const errorListener = `(add, answer) => {
 
 // TakingErrors asks for the errors that the document has not caught since it was last asked.
 func TakingErrors(into *[]string) Request { return request(into, "takeErrors") }
+
+// downloadListener is a script for the page's own world, which keeps the addresses of the download links that were followed in the last 5 seconds.
+const downloadListener = `(answer) => {
+	const Stamped = Event;
+	let asked = [];
+	window.navigation?.addEventListener?.("navigate", (event) => {
+		if (event.isTrusted && event.downloadRequest !== null) asked = [...asked.slice(-100), [event.timeStamp, event.destination.url.slice(0, 2000)]];
+	});
+	answer("downloads", () => {
+		const since = new Stamped("").timeStamp - 5000;
+		return asked.splice(0).filter(([at]) => at > since).map(([, url]) => url).join("\0");
+	});
+}`
+
+// TakeDownloads returns the addresses that the document has just asked the browser to download, each only once.
+func (p *Probe) TakeDownloads(ctx context.Context) ([]string, error) {
+	return call[[]string](ctx, p, "takeDownloads")
+}
 
 // promptWatcher is a script for the page's own world, since the debugger does not tell when a page has the browser ask the user something.
 // ts/prompts.ts is its other end.

@@ -167,7 +167,7 @@ func (d *diagnosis) checkBrowsers(relay *client.Client) {
 		d.note("browser", "", fmt.Errorf("none is connected"), "start it with the paired extension, and "+router.HowToForward(pairing))
 	} else if len(status.Browsers) == 0 {
 		d.note("browser", "", fmt.Errorf("none is connected"),
-			"start Chrome or Edge 137 or later, and see at chrome://extensions that pi-browser is loaded from "+
+			fmt.Sprintf("start Chrome or Edge %d or later, and see at chrome://extensions that pi-browser is loaded from ", wire.MinChrome)+
 				d.home.ExtensionDir()+" and turned on. If its toolbar button has a red !, click that")
 	}
 	for _, b := range status.Browsers {
@@ -206,7 +206,7 @@ func (d *diagnosis) checkTab(relay *client.Client, browser wire.Identity) {
 		problem = fmt.Errorf("%s: %s", browser.BrowserID, reply.Text)
 	}
 	d.note("tab", browser.BrowserID+" opens, reads and closes a tab", problem,
-		"open a window of that browser, and see at chrome://policy that developer tools are allowed")
+		"open a window of that browser, and see at chrome://policy that nothing forbids developer tools or screenshots, or blocks hosts for extensions")
 	if problem == nil && d.Bool(selfTestFlag) {
 		d.selfTest(relay, envelope)
 	}

@@ -4,6 +4,7 @@ export * from "./aim.ts";
 export * from "./channel.ts";
 export * from "./choice.ts";
 export * from "./code.ts";
+export * from "./downloads.ts";
 export * from "./edit.ts";
 export * from "./entry.ts";
 export * from "./errors.ts";

@@ -21,7 +21,7 @@ function makeHost() {
   if (defence === "sandboxed") frame.sandbox = "allow-scripts";
   frame.src = menu;
   if (defence === "reloading") frame.onload = () => frame.contentDocument && frame.setAttribute("src", menu);
-  host.attachShadow({ mode: "closed" }).append(frame);
+  (defence === "unshadowed" ? host : host.attachShadow({ mode: "closed" })).append(frame);
   document.body.append(host);
   undoChanges(frame);
   return host;
