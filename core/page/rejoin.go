@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -156,7 +157,30 @@ func (p *Page) renamed(attached target.EventAttachedToTarget) (name string) {
 	return name
 }
 
-// send starts a command, and again after a break if the browser had not taken it. Nothing is ever sent twice that it had.
+// WithPatience returns a context that ends with cause once the page has had that long. A break starts the time again.
+func (p *Page) WithPatience(ctx context.Context, patience time.Duration, cause error) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	rejoins := p.rejoin.count
+	var timer *time.Timer
+	timer = time.AfterFunc(patience, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if ctx.Err() == nil && (p.rejoin.away || p.rejoin.count != rejoins) {
+			rejoins = p.rejoin.count
+			timer.Reset(patience)
+			return
+		}
+		cancel(cause)
+	})
+	return ctx, func() { timer.Stop(); cancel(nil) }
+}
+
+// repeatable matches the commands that change nothing in the page.
+var repeatable = regexp.MustCompile(`\.(get|describe|resolve|query|capture|release|createIsolatedWorld)`)
+
+// send starts a command, and again after a break if the browser had not taken it, or if it is repeatable.
 func (s Session) send(method string, params any, w *waiter) port.Await {
 	p := s.page
 	present := func() (int, bool) {
@@ -185,7 +209,7 @@ func (s Session) send(method string, params any, w *waiter) port.Await {
 			switch {
 			case lost.midway && strings.HasPrefix(method, "Input."):
 				return nil // it was on its way to the page, and what sent it checks the effect
-			case lost.midway:
+			case lost.midway && !repeatable.MatchString(method):
 				return ErrDetached
 			}
 			await = s.start(method, params)

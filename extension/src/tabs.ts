@@ -71,6 +71,10 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
   "tabs.group": ({ tabId, groupId, windowId }) =>
     chrome.tabs.group(groupId ? { tabIds: tabId, groupId } : { tabIds: tabId, createProperties: { windowId } }),
   "groups.get": ({ groupId }) => chrome.tabGroups.get(groupId ?? 0).catch(absent),
+  "groups.dissolve": async ({ groupId }) => {
+    const [first, ...rest] = (await chrome.tabs.query({ groupId })).flatMap((tab) => tab.id ?? []);
+    if (first) await chrome.tabs.ungroup([first, ...rest]);
+  },
   "groups.update": ({ groupId, title, color }) => chrome.tabGroups.update(groupId ?? 0, { title, color }),
   "windows.list": async () => {
     const [all, last] = await Promise.all([chrome.windows.getAll(), chrome.windows.getLastFocused().catch(absent)]);
@@ -85,8 +89,8 @@ export const tabOperations: Record<string, (params: Params) => Promise<unknown>>
   "windows.lower": ({ windowId }) => chrome.windows.update(windowId, { focused: false }).then(absent),
   "windows.create": async ({ url }) =>
     (await withTargetIds((await chrome.windows.create({ url, focused: false }))?.tabs ?? []))[0],
-  "frames.hide": ({ tabId }) => inFrames(tabId, hideForeignFrames).then(absent),
-  "frames.show": ({ tabId }) => inFrames(tabId, showForeignFrames).then(absent),
+  "frames.hide": ({ tabId }) => hideForeignFrames(tabId),
+  "frames.show": ({ tabId }) => showForeignFrames(tabId),
   "debugger.attach": ({ tabId }) => chrome.debugger.attach({ tabId }, "1.3"),
   "debugger.detach": ({ tabId }) => chrome.debugger.detach({ tabId }),
 };
