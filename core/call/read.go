@@ -137,7 +137,7 @@ func (p *PageCall) ShowChanges(ctx context.Context, budget int) (bool, error) {
 
 func (p *PageCall) showDiff(read PageRead, budget int) bool {
 	shown := p.Tab.Shown
-	diff, scrolled := shown.Diff(read.Lines, read.Doc.Near), shown.Scroll-read.Doc.Canvas.Y
+	diff, scrolled := shown.Diff(read.Lines, read.Doc), shown.Scroll-read.Doc.Canvas.Y
 	if shown.Document != read.DocumentID || diff.MostlyNew() || read.Doc.Near && max(scrolled, -scrolled) > read.Doc.Viewport.H {
 		p.showRead(read, max(budget, snapshot.DefaultBudget))
 		return true

@@ -48,7 +48,7 @@ func (p *PageCall) looksBusy(ctx context.Context) (busy action.Busy) {
 	if err != nil {
 		return action.NotBusy
 	}
-	added := p.Tab.Shown.Diff(read.Lines, read.Doc.Near).Added()
+	added := p.Tab.Shown.Diff(read.Lines, read.Doc).Added()
 	for _, line := range added {
 		text := strings.TrimPrefix(strings.Replace(line.Bare(), " [disabled]", "", 1), "heading")
 		switch {

@@ -28,6 +28,23 @@ const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height:
 	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
 
 var lookScenarios = scenarios{
+	"a grid's pinned columns join their rows, in the order that they show": func(s scene) {
+		cell := func(column int, text string) string {
+			return fmt.Sprintf(`<div role=gridcell aria-colindex=%d style="order:%[1]d;width:90px">%s</div>`, column, text)
+		}
+		row := func(index int, cells string) string {
+			return fmt.Sprintf(`<div role=row aria-rowindex=%d style="display:flex;height:24px">%s</div>`, index, cells)
+		}
+		icon := `<svg width=14 height=14 fill=%s><circle r=7 /></svg>`
+		s.readsAs(`<div role=grid style="display:flex"><div role=rowgroup>`+row(1, cell(1, "First"))+row(2, cell(1, "Second"))+`</div><div role=rowgroup>`+
+			row(1, cell(3, "0.9")+cell(2, fmt.Sprintf(icon, "green")+"May"))+row(2, cell(3, "0.2")+cell(2, fmt.Sprintf(icon, "red")+"June"))+`</div></div>`,
+			"First | [icon green] May | 0.9", "Second | [icon red] June | 0.2")
+	},
+	"one row keeps its empty cell, and a box may be partly ticked": func(s scene) {
+		s.readsAs(`<table><tr><th scope=row>Owner<td><td>Kim</table><input type=checkbox aria-checked=mixed>`, "| Kim")
+		rig.Has(s.T, s.Last.Text, "| Owner | | Kim |", "[-]")
+		s.Do("snapshot", nil, "[mixed]")
+	},
 	"a list box shows its only option, and a search finds its last": func(s scene) {
 		s.Open(`<select multiple aria-label=Groups><option>Clerks</select><select aria-label=Rights>`+strings.Repeat("<option>View", 20)+`<option>Delete tags</select>
 			<div style="overflow:hidden;padding:10px"><fieldset><legend>Tags</legend><select multiple style="position:absolute;clip:rect(0 0 0 0);height:150px"></select>

@@ -336,6 +336,15 @@ var routineScenarios = scenarios{
 			}
 		}
 	},
+	"an item of a menu may be in any place": func(s scene) {
+		part := `<div class=part><b>%s</b><div><a class=item href=#>%s</a> <a class=item href=#>%s</a></div></div>`
+		d := s.serveDesk(`<body onclick="tell(event.target.text)">` + fmt.Sprintf(part+part, "Labels", "later", "urgent", "Owners", "Ann", "Bob"))
+		s.Do("new_tab", args{"url": d.url})
+		s.click("text=urgent")
+		s.saveRoutine(args{"label": "urgent"})
+		s.Do("routine", running(args{"label": "later"}))
+		s.hasDone(d, "urgent", "later")
+	},
 	"a day may be in any column": func(s scene) {
 		days := func(from int) (cells string) {
 			for day := from; day < from+7; day++ {

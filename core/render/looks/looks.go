@@ -82,7 +82,7 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, iconButtons, rows, lines, chips, swatches []*dom.Node
+	var controls, iconButtons, rows, lines, chips, swatches, signals []*dom.Node
 	for _, n := range doc.Nodes {
 		switch {
 		case n.IsText() || !n.Is(dom.Seen) && !isFloatingIcon(n):
@@ -92,6 +92,8 @@ func newPage(doc *dom.Document) *page {
 				swatches = append(swatches, n)
 			} else if isControl(n) && hasPicture(n) {
 				iconButtons = append(iconButtons, n)
+			} else if n.Paint.Ink != 0 && inkHue(n.Paint.Ink).signals() {
+				signals = append(signals, n)
 			}
 		case n.Paint.Has(dom.Tiled):
 			p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
@@ -112,6 +114,7 @@ func newPage(doc *dom.Document) *page {
 		}
 	}
 	p.markSwatches(swatches)
+	p.markStatusIcons(signals)
 	p.markLines(lines)
 	p.markRows(rows)
 	p.markChips(chips)

@@ -117,6 +117,21 @@ func (p *page) markSwatches(swatches []*dom.Node) {
 	}
 }
 
+// markStatusIcons marks the icons beside the text of cells, if they come in several of a traffic light's colours.
+func (p *page) markStatusIcons(icons []*dom.Node) {
+	icons = slices.DeleteFunc(icons, func(n *dom.Node) bool {
+		return !isIcon(n) || within(n, isOperated) != nil || within(n, (*dom.Node).IsCell) == nil
+	})
+	if !slices.ContainsFunc(icons, func(n *dom.Node) bool { return inkHue(n.Paint.Ink) != inkHue(icons[0].Paint.Ink) }) {
+		return
+	}
+	for _, n := range icons {
+		if within(n, p.isMarked) == nil {
+			p.note(n, describeIcon(n))
+		}
+	}
+}
+
 // isColumn reports whether an icon has a column to itself, in a row that is laid out without a table.
 func isColumn(outer, icon *dom.Node) bool {
 	const highestRow = 80

@@ -28,7 +28,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	c.out.separate(space)
 	switch {
 	case isBox:
-		c.checkbox(n.Is(dom.Checked), at)
+		c.checkbox(n, n.Is(dom.Checked), at)
 	case inputType == "image":
 		c.out.words(n.Attr("alt"), at.style)
 	case n.Tag == "select" && isListBox(n):
@@ -46,14 +46,16 @@ func (c *converter) toggle(n *dom.Node, at place) {
 	switch roleOf(n) {
 	case "checkbox", "radio", "switch":
 		if n.Is(dom.Seen) {
-			c.checkbox(n.Attr("aria-checked") == "true", at)
+			c.checkbox(n, n.Attr("aria-checked") == "true", at)
 		}
 	}
 }
 
-func (c *converter) checkbox(checked bool, at place) {
+func (c *converter) checkbox(n *dom.Node, checked bool, at place) {
 	box, isTask := "[ ]", c.out.atContainerStart()
-	if checked {
+	if n.Is(dom.Indeterminate) && n.InputType() == "checkbox" || n.Attr("aria-checked") == "mixed" {
+		box = "[-]"
+	} else if checked {
 		box = "[x]"
 	}
 	c.out.markup(box, at.style)
@@ -75,7 +77,7 @@ func (c *converter) listBox(n *dom.Node, at place) {
 		}
 		c.out.separate(newLine.within(at.room))
 		if option.Is(dom.Selected) {
-			c.checkbox(true, at)
+			c.checkbox(option, true, at)
 		}
 		c.out.words(option.OptionLabel(), at.style)
 	}

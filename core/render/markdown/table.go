@@ -19,6 +19,7 @@ type grid struct {
 	rows   [][]*dom.Node
 	strays []*dom.Node // the caption, and whatever else lies outside the rows
 	cells  int
+	split  dom.SplitRows
 }
 
 // table writes n if it holds data, and reports whether it did.
@@ -56,8 +57,10 @@ func (g *grid) collect(n *dom.Node) bool {
 	for _, child := range n.InReadingOrder() {
 		switch {
 		case child.Is(dom.Unrendered):
+		case g.split.IsLaterPart(child):
+			found = true
 		case child.Tag == "tr" || roleOf(child) == "row":
-			if cells := cellsOf(child, nil); len(cells) > 0 {
+			if cells := g.split.Cells(child, func(row *dom.Node) []*dom.Node { return cellsOf(row, nil) }); len(cells) > 0 {
 				g.rows, g.cells, found = append(g.rows, cells), g.cells+len(cells), true
 			}
 		default:
@@ -101,7 +104,11 @@ func isPresentational(n *dom.Node) bool { return roleOf(n) == "presentation" || 
 
 // dataGrid returns the parts of a table of data, and false for one that only lays out a page.
 func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
-	if isPresentational(n) || !g.collect(n) {
+	g.split = dom.SplitRows{}
+	if n.Tag != "table" {
+		g.split.Add(n)
+	}
+	if isPresentational(n) || !g.collect(n) || len(g.rows) == 0 {
 		return g, false
 	}
 	headed, columns := isHeaderRow(g.rows[0]), 0
@@ -114,7 +121,7 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 			}
 		}
 	}
-	return g, headed || columns > 1 && len(g.rows) > 1
+	return g, headed || columns > 1 && (len(g.rows) > 1 || g.rows[0][0].Tag == "th" || roleOf(g.rows[0][0]) == "rowheader")
 }
 
 // innerRow writes a row of a table that lies in a cell of another.

@@ -32,6 +32,7 @@ type builder struct {
 	root      *dom.Node
 	modal     *modal // of the document at hand, or nil
 	searching bool
+	split     dom.SplitRows
 	spans     map[*dom.Node]rowSpans // by the parent of the rows
 }
 
@@ -46,6 +47,7 @@ func build(root *dom.Node, searching bool) []Line {
 		return nil
 	}
 	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]string{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
+	b.split = dom.SplitRows{}
 	b.document(root)
 	b.noteUndrawn(root, root.UndrawnAround())
 	if !searching {
@@ -109,6 +111,11 @@ func (b *builder) node(n *dom.Node) {
 		return
 	}
 	role := aria.Role(n)
+	if role == "grid" || role == "treegrid" {
+		b.split.Add(n)
+	} else if b.split.IsLaterPart(n) {
+		return
+	}
 	if zone := b.zoneOf(n, role); zone != b.zone {
 		outer := b.zone
 		b.endLine()

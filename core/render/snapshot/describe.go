@@ -139,7 +139,7 @@ func states(n *dom.Node) string {
 	}
 	checked, expanded, said := aria.Checked(n), aria.Expanded(n), n.Attr("aria-expanded")
 	add(checked == aria.True, "checked")
-	add(checked == aria.Mixed, "mixed")
+	add(checked == aria.Mixed || checked == aria.False && n.Attr("aria-checked") == "mixed", "mixed")
 	add(aria.Pressed(n) == aria.True, "pressed")
 	add(aria.Selected(n) == aria.True, "selected")
 	add(expanded == aria.True || said == "true" && isDisclosure(n), "expanded")

@@ -40,6 +40,7 @@ var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) +
 type baselineLine struct {
 	text     string
 	quoted   bool
+	inView   bool
 	elements []dom.ID
 }
 
@@ -77,7 +78,7 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 		for _, n := range l.Nodes {
 			ids = append(ids, n.ID)
 		}
-		b.lines[i] = baselineLine{l.Text, l.quoted, ids[len(ids)-len(l.Nodes):]}
+		b.lines[i] = baselineLine{l.Text, l.quoted, l.InView, ids[len(ids)-len(l.Nodes):]}
 	}
 	surroundings(lines, func(_, _ int, sum uint64) { b.surroundings[sum] = true })
 	return b
@@ -90,8 +91,9 @@ type Diff struct {
 	edits  []lcs.Diff
 }
 
-// Diff compares the baseline with the page's present outline.
-func (b Baseline) Diff(after []Line, near bool) Diff {
+// Diff compares the baseline with the page's present outline, which is that of doc.
+func (b Baseline) Diff(after []Line, doc *dom.Document) Diff {
+	near := doc.Near
 	if near && !b.Near {
 		b = b.around(after)
 	}
@@ -114,7 +116,8 @@ func (b Baseline) Diff(after []Line, near bool) Diff {
 	if near { // what moves in and out at the far ends of the part that was read is no change
 		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
 			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
-			inView := slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView })
+			inView := slices.ContainsFunc(after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.InView }) ||
+				b.Scroll == doc.Canvas.Y && slices.ContainsFunc(b.lines[e.Start:e.End], func(l baselineLine) bool { return l.inView })
 			return atEnd && (e.Start == e.End || e.ReplStart == e.ReplEnd) && !inView
 		})
 	}

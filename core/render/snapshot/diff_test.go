@@ -37,7 +37,7 @@ func TestDiff(t *testing.T) {
 		{"text cannot pass for a control", paragraph("A"), paragraph("A") + paragraph(`button "Pay"`), `+ > button "Pay"`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			diff := baselineOf(t, c.before).Diff(linesOf(t, c.after), false)
+			diff := baselineOf(t, c.before).Diff(linesOf(t, c.after), &dom.Document{})
 			expect(t, diff.Print(DefaultBudget, counting()), strings.Split(c.want, "\n")...)
 			if diff.Empty() != (c.want == "") || diff.MostlyNew() {
 				t.Errorf("empty: %v, sweeping: %v", diff.Empty(), diff.MostlyNew())
@@ -51,7 +51,7 @@ func TestDiffOverBudgetKeepsTheViewAndCountsTheRest(t *testing.T) {
 	for i := range 30 {
 		below += block("p box=0,5000,9,9", text(fmt.Sprint("Far below, number ", i)))
 	}
-	diff := baselineOf(t).Diff(linesOf(t, below, paragraph("Saved")), false)
+	diff := baselineOf(t).Diff(linesOf(t, below, paragraph("Saved")), &dom.Document{})
 	expect(t, diff.Print(70, counting()), "+ Far below, number 0", "+ Far below, number 1", "[…]", "+ Saved", "[28 more changed lines: see browser_snapshot]")
 	if !diff.MostlyNew() {
 		t.Error("a page that is all new is not a sweeping change")
@@ -59,6 +59,15 @@ func TestDiffOverBudgetKeepsTheViewAndCountsTheRest(t *testing.T) {
 }
 
 func TestDiffMarksALineThatDidNotFit(t *testing.T) {
-	diff := baselineOf(t).Diff(linesOf(t, paragraphs("92 46 "+strings.Repeat("115", 20)+" 23")), false)
+	diff := baselineOf(t).Diff(linesOf(t, paragraphs("92 46 "+strings.Repeat("115", 20)+" 23")), &dom.Document{})
 	expect(t, diff.Print(30, counting()), "+ 92", "+ 46", "[…]", "+ 23", "[1 more changed lines: see browser_snapshot]")
+}
+
+func TestANoticeThatGoesFromTheEndOfALongPageIsAChange(t *testing.T) {
+	before, after := baselineOf(t, paragraphs("A B Saving")), linesOf(t, paragraphs("A B"))
+	before.Near = true
+	expect(t, before.Diff(after, &dom.Document{Near: true}).Print(DefaultBudget, counting()), "- Saving")
+	if !before.Diff(after, &dom.Document{Near: true, Canvas: dom.Rect{Y: -9000}}).Empty() {
+		t.Error("what has only been scrolled away counts as gone")
+	}
 }

@@ -17,6 +17,8 @@ import (
 // An icon lies among this many nodes at the start of its control.
 const iconReach = 12
 
+const maxLabel = 40
+
 var shapes = []string{"circle", "ellipse", "rect", "polygon", "polyline", "line", "path"}
 
 // hint tells an element with no name from the next: by what the markup calls it or its icon, and by its shape and colour.
@@ -54,7 +56,18 @@ func markupName(n *dom.Node) string {
 			return labelled(strings.TrimPrefix(attr, "."), value)
 		}
 	}
-	return cmp.Or(labelled("icon", iconOf(n)), labelled("to", linkedPath(n)), labelled("class", n.Attr("class")))
+	return cmp.Or(labelled("icon", iconOf(n)), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
+}
+
+var stateClass = regexp.MustCompile(`\S{0,24}[-_](checked|indeterminate|selected|open|closed?)\b`)
+
+// tellingClass returns n's classes or, if they would be cut short, the end of one that names a state.
+func tellingClass(n *dom.Node) string {
+	classes := n.Attr("class")
+	if state := stateClass.FindString(classes); state != "" && len(classes) > maxLabel {
+		return "…" + state
+	}
+	return classes
 }
 
 // linkedPath returns the last part of the path that a link leads to.
@@ -70,7 +83,7 @@ func labelled(label, value string) string {
 	if value == "" {
 		return ""
 	}
-	return " [" + label + " " + quote.String(value, 40) + "]"
+	return " [" + label + " " + quote.String(value, maxLabel) + "]"
 }
 
 // iconOf returns what the markup calls the first icon that shows within n.

@@ -22,7 +22,7 @@ type spanningCell struct {
 func (b *builder) row(n *dom.Node) {
 	const mostColumns = 200
 	b.endLine()
-	start, cells := len(b.lines), cellsOf(n)
+	start, cells := len(b.lines), b.split.Cells(n, cellsOf)
 	slots, flat := make([]Line, 0, len(cells)), true
 	fillSpanned := func() {
 		for above := b.spans[n.Parent]; above[len(slots)] != nil && above[len(slots)].rows > 0; {

@@ -61,7 +61,7 @@ func (d *describer) narrowToOwnField(choices []Choice, r row) {
 func (d *describer) pathOf(root, holder *dom.Node) string {
 	path, known := d.paths[[2]*dom.Node{root, holder}]
 	if !known {
-		path = selectorOf(root, stepsTo(root, holder))
+		path = selectorOf(root, stepsTo(root, holder), d.element.Contains(holder))
 		d.paths[[2]*dom.Node{root, holder}] = path
 	}
 	return path
@@ -92,7 +92,8 @@ var plainTag = regexp.MustCompile(`^[a-z][a-z\d-]*$`)
 func isPlainTag(n *dom.Node) bool { return plainTag.MatchString(n.Tag) }
 
 // selectorOf writes the steps by their tags. It counts only where this record or one near it has another field that the tags would lead to.
-func selectorOf(root *dom.Node, steps []*dom.Node) string {
+// What is pressed may be one of a list of its like, such as a menu's item or a label, which has no place of its own.
+func selectorOf(root *dom.Node, steps []*dom.Node, isPressed bool) string {
 	var compounds []string
 	parents := append(refs.Neighbours(root), root)
 	for i, n := range steps {
@@ -100,10 +101,31 @@ func selectorOf(root *dom.Node, steps []*dom.Node) string {
 		for _, parent := range parents {
 			groups = append(groups, childrenLike(parent, n))
 		}
-		compounds = append(compounds, compoundOf(n, groups, steps[i+1:]))
+		if isPressed && hasTwin(steps[i:]) {
+			compounds = append(compounds, n.Tag)
+		} else {
+			compounds = append(compounds, compoundOf(n, groups, steps[i+1:]))
+		}
 		parents = slices.Concat(groups...)
 	}
 	return strings.Join(compounds, " > ")
+}
+
+// hasTwin reports whether a sibling of the first step has its class, and elements of the same classes below it. Cells are never twins.
+func hasTwin(steps []*dom.Node) bool {
+	var isLike func(other *dom.Node, steps []*dom.Node) bool
+	isLike = func(other *dom.Node, steps []*dom.Node) bool {
+		return other.Tag == steps[0].Tag && firstClass(other) == firstClass(steps[0]) &&
+			(len(steps) == 1 || slices.ContainsFunc(other.Children, func(child *dom.Node) bool { return isLike(child, steps[1:]) }))
+	}
+	n := steps[0]
+	return !isCell(n) && (firstClass(n) != "" || n.Tag == "li") &&
+		slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return other != n && isLike(other, steps) })
+}
+
+func firstClass(n *dom.Node) string {
+	class, _, _ := strings.Cut(n.Attr("class"), " ")
+	return class
 }
 
 // compoundOf names a step. Groups holds the elements of its tag in each parent of its kind.

@@ -1,0 +1,49 @@
+package dom
+
+import (
+	"slices"
+	"strconv"
+)
+
+// SplitRows holds, for each element that is a part of a row, all of that row's parts. A grid draws its pinned columns as rows of their own.
+type SplitRows map[*Node][]*Node
+
+// Add notes the rows of a grid that share an aria-rowindex, and lie side by side.
+func (s SplitRows) Add(grid *Node) {
+	byIndex := map[string][]*Node{}
+	for nodes := grid.Subtree()[1:]; len(nodes) > 0; nodes = nodes[1:] {
+		n := nodes[0]
+		if index := n.Attr("aria-rowindex"); index != "" && n.Attr("role") == "row" && !n.Is(Unrendered) {
+			byIndex[index], nodes = append(byIndex[index], n), nodes[len(n.Subtree())-1:]
+		}
+	}
+	for _, parts := range byIndex {
+		if len(parts) < 2 || slices.ContainsFunc(parts, func(part *Node) bool { return part.Box.Y != parts[0].Box.Y }) {
+			continue
+		}
+		for _, part := range parts {
+			s[part] = parts
+		}
+	}
+}
+
+// IsLaterPart reports whether a row's cells have been taken with an earlier one's.
+func (s SplitRows) IsLaterPart(row *Node) bool {
+	return len(s) > 0 && s[row] != nil && s[row][0] != row
+}
+
+// Cells returns those of all a row's parts, in the order of their aria-colindex if each has one. A grid may keep them in any order.
+func (s SplitRows) Cells(row *Node, cellsOf func(*Node) []*Node) []*Node {
+	cells := cellsOf(row)
+	for _, part := range s[row][min(1, len(s[row])):] {
+		cells = append(cells, cellsOf(part)...)
+	}
+	column := func(cell *Node) int {
+		index, _ := strconv.Atoi(cell.Attr("aria-colindex"))
+		return index
+	}
+	if !slices.ContainsFunc(cells, func(cell *Node) bool { return !cell.Has("aria-colindex") }) {
+		slices.SortStableFunc(cells, func(a, b *Node) int { return column(a) - column(b) })
+	}
+	return cells
+}
