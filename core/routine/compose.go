@@ -247,6 +247,12 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 		looks := c.apply(escape(check.Looks), c.inText)
 		needs.Elements = append(needs.Elements, Elements{Target: c.narrowed(check.Locator, best.Narrowings), Count: check.Count, Looks: looks})
 	}
+	for i, n := range best.Narrowings {
+		if n.Check != "" && c.holdsInput(n.Text) {
+			others := slices.Delete(slices.Clone(best.Narrowings), i, i+1)
+			needs.Elements = append(needs.Elements, Elements{Target: c.narrowed(n.Check, others), Count: 1})
+		}
+	}
 	template := c.narrowed(best.Locator, best.Narrowings)
 	c.use(template)
 	if namesIn(template) != nil {
@@ -258,8 +264,11 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 
 // narrowed returns the template for a locator, in which each input is looked for in its own field.
 func (c *composer) narrowed(locator string, narrowings []durable.Narrowing) string {
-	holdsInput := func(text string) bool { return len(c.unnamed([]string{text})) == 0 }
-	return c.inTarget(escape(durable.Narrow(locator, narrowings, holdsInput)))
+	return c.inTarget(escape(durable.Narrow(locator, narrowings, c.holdsInput)))
+}
+
+func (c *composer) holdsInput(text string) bool {
+	return namesIn(c.apply(escape(text), c.inText)) != nil
 }
 
 // leftInSelector reports whether a locator has an input's value in a selector or a regular expression.
@@ -295,5 +304,5 @@ func hasWords(text, words string) bool {
 
 // unnamed returns the texts that hold no input.
 func (c *composer) unnamed(texts []string) []string {
-	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return namesIn(c.apply(escape(text), c.inText)) != nil })
+	return slices.DeleteFunc(slices.Clone(texts), c.holdsInput)
 }

@@ -331,8 +331,14 @@ var routineScenarios = scenarios{
 				s.saveRoutine(args{"subject": try.subject})
 				s.Do("routine", running(args{"subject": "Login"}))
 				s.Fails(wire.NotFound, "routine", brief(running(args{"subject": try.other})))
-				s.Do("routine", running(args{"subject": "17"}))
-				s.hasDone(d, "4", "5")
+				s.hasDone(d, "4")
+				// Another record has that number. Only a table's columns are sure enough to choose between the two.
+				if list == "<table>" {
+					s.Do("routine", running(args{"subject": "17"}))
+					s.hasDone(d, "5")
+				} else {
+					s.Fails(wire.Ambiguous, "routine", brief(running(args{"subject": "17"})))
+				}
 			}
 		}
 	},

@@ -15,6 +15,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 )
 
 // Description holds the ways to name one element. Which is best depends on the routine's inputs, and those are known only when it is saved.
@@ -84,6 +85,9 @@ func Describe(n *dom.Node, purpose Purpose) Description {
 	for i, choice := range description.Choices {
 		for j, check := range choice.Checks {
 			choice.Checks[j].Locator = inFrame(check.Locator)
+		}
+		for j, n := range choice.Narrowings {
+			choice.Narrowings[j].Check = wording.When(n.Check != "", inFrame(n.Check))
 		}
 		description.Choices[i] = Choice{inFrame(choice.Locator), slices.Concat(frame.Checks, choice.Checks), slices.Concat(choice.Narrowings, frame.Narrowings)}
 	}

@@ -13,7 +13,12 @@ import (
 
 // Narrowing makes a locator look for a text only in the field where it was. Else the subject "4" would find the row with that number.
 // It is needed only where an input stands for the text.
-type Narrowing struct{ Text, From, To string }
+type Narrowing struct {
+	Text, From, To string
+	// Check must find one element, unless it is empty. It also counts its way to the field, which the locator does only by columns:
+	// of two like elements, a place must not pick one.
+	Check string
+}
 
 // Narrow returns a locator with the narrowings for those texts that hold an input.
 func Narrow(locator string, narrowings []Narrowing, holdsInput func(text string) bool) string {
@@ -31,12 +36,32 @@ func (d *describer) narrowingsOf(s scope) (narrowings []Narrowing) {
 		switch {
 		case path == "":
 		case strings.Contains(s.code, filter):
-			narrowings = append(narrowings, Narrowing{f.text, filter, fmt.Sprintf(".filter({ has: locator(':scope > %s').%s })", path, f.code)})
+			narrowings = append(narrowings, narrowing(f.text, s.code, filter, path, func(path string) string {
+				return fmt.Sprintf(".filter({ has: locator(':scope > %s').%s })", path, f.code)
+			}))
 		case isPlainTag(f.root):
-			narrowings = append(narrowings, Narrowing{f.text, f.code + ".locator('..", f.code + inField(f.root, path) + ".locator('.."})
+			narrowings = append(narrowings, narrowing(f.text, s.code, f.code+".locator('..", path, func(path string) string {
+				return f.code + inField(f.root, path) + ".locator('.."
+			}))
 		}
 	}
 	return narrowings
+}
+
+// narrowing replaces a part of a locator with what write makes of a field's path.
+func narrowing(text, locator, part, path string, write func(path string) string) Narrowing {
+	steps := strings.Split(path, " > ")
+	for i, step := range steps {
+		if tag, _, _ := strings.Cut(step, ":nth-"); tag != "td" {
+			steps[i] = tag
+		}
+	}
+	loose := strings.Join(steps, " > ")
+	n := Narrowing{Text: text, From: part, To: write(loose)}
+	if loose != path {
+		n.Check = strings.Replace(locator, part, write(path), 1)
+	}
+	return n
 }
 
 func inField(root *dom.Node, path string) string {
@@ -52,8 +77,8 @@ func (d *describer) narrowToOwnField(choices []Choice, r row) {
 	text, path := r.keys[own].text, d.pathOf(r.root, d.element)
 	for i, choice := range choices {
 		if path != "" && !slices.ContainsFunc(choice.Narrowings, func(n Narrowing) bool { return n.Text == text }) {
-			// It goes first, while the locator is still as it was.
-			choices[i].Narrowings = slices.Insert(slices.Clip(choice.Narrowings), 0, Narrowing{text, choice.Locator, choice.Locator + inField(r.root, path)})
+			n := narrowing(text, choice.Locator, choice.Locator, path, func(path string) string { return choice.Locator + inField(r.root, path) })
+			choices[i].Narrowings = slices.Insert(slices.Clip(choice.Narrowings), 0, n) // first, while the locator is still as it was
 		}
 	}
 }
