@@ -28,6 +28,13 @@ const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height:
 	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
 
 var lookScenarios = scenarios{
+	"a box that is drawn in the other state, and a faded item, are marked": func(s scene) {
+		s.readsAs(`<style>input { position: absolute; clip: rect(0, 0, 0, 0) } i { display: inline-block; width: 14px } i::before { content: "\e067" }</style>
+			<p><label><input type=checkbox><i class=icon-check></i> Pending</label><p><label><input type=checkbox checked><i class=icon-unchecked></i> Firing</label>
+			<p><label><input type=checkbox checked><i class=icon-check></i> Inactive</label><ul><li class=off style="opacity:.4">Billing<li>Shop</ul>`,
+			"[but drawn ticked]", "[but drawn empty]", "Billing [faded]")
+		s.times("[but drawn", 2)
+	},
 	"a grid's pinned columns join their rows, in the order that they show": func(s scene) {
 		cell := func(column int, text string) string {
 			return fmt.Sprintf(`<div role=gridcell aria-colindex=%d style="order:%[1]d;width:90px">%s</div>`, column, text)

@@ -82,8 +82,13 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, iconButtons, rows, lines, chips, swatches, signals []*dom.Node
+	var controls, iconButtons, rows, lines, chips, swatches, signals, boxes, faint []*dom.Node
 	for _, n := range doc.Nodes {
+		if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
+			boxes = append(boxes, n)
+		} else if n.Paint.Has(dom.Faint) && n.Tag == "li" && p.hasWords(n) {
+			faint = append(faint, n)
+		}
 		switch {
 		case n.IsText() || !n.Is(dom.Seen) && !isFloatingIcon(n):
 		case !p.hasWords(n):
@@ -123,6 +128,8 @@ func newPage(doc *dom.Document) *page {
 	p.markLookAlikes(slices.Concat(controls, iconButtons))
 	p.markFolds(slices.Concat(controls, iconButtons))
 	p.markDays(controls)
+	p.markBoxes(boxes)
+	p.markFadedItems(faint)
 	return p
 }
 

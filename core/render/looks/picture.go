@@ -39,7 +39,9 @@ func (p *page) markPicture(n *dom.Node) {
 		outer = outer.Parent
 	}
 	alone := outer.IsCell() || outer.Tag == "dd" || isColumn(outer, n)
-	switch operated := n.Is(dom.Pointer|dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
+	// A page may give the hand cursor only to what is hovered, and a tick must not go with that.
+	isPassing := n.Parent.Is(dom.Pointer) && n.Parent.Paint.Has(dom.Hovered) && isNamed(n, tickWords)
+	switch operated := n.Is(dom.Pointer) && !isPassing || n.Is(dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
 	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
 		p.note(n, describeIcon(n))
 	case operated && (!alone || !isNamed(n, tickWords)):

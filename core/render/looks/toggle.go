@@ -62,6 +62,41 @@ func iconIn(control *dom.Node) *dom.Node {
 
 func hasPicture(control *dom.Node) bool { return iconIn(control) != nil }
 
+// markBoxes marks the checkboxes that are tucked away, and whose label draws the other state. Some pages never set the real one.
+func (p *page) markBoxes(boxes []*dom.Node) {
+	const legible = 60
+	for _, box := range boxes {
+		if box.Is(dom.Seen) && box.Box.W > 2 || len(box.Labels()) == 0 {
+			continue
+		}
+		icon := iconIn(box.Labels()[0])
+		switch {
+		case icon == nil || icon.Tag != "i" || p.contrast(icon) < legible:
+		case isNamed(icon, []string{"unchecked"}):
+			if box.Is(dom.Checked) {
+				p.noteState(box, "but drawn empty")
+			}
+		case isNamed(icon, tickWords) && !box.Is(dom.Checked):
+			p.noteState(box, "but drawn ticked")
+		}
+	}
+}
+
+// markFadedItems marks the items of a list that are half transparent, where others are not.
+func (p *page) markFadedItems(items []*dom.Node) {
+	hasPlain := map[*dom.Node]bool{}
+	for _, item := range items {
+		if _, known := hasPlain[item.Parent]; !known {
+			hasPlain[item.Parent] = slices.ContainsFunc(item.Parent.Children, func(other *dom.Node) bool {
+				return other.Tag == "li" && p.hasWords(other) && !other.Paint.Has(dom.Faint)
+			})
+		}
+		if hasPlain[item.Parent] && !slices.ContainsFunc(item.Subtree(), p.isMarked) && item.Attr("aria-disabled") != "true" {
+			p.note(item, "faded")
+		}
+	}
+}
+
 // markDays marks the chosen one in a table of numbers to press, and the few that are faded, as a calendar has the days of other months.
 func (p *page) markDays(controls []*dom.Node) {
 	const fewest = 20

@@ -29,6 +29,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	switch {
 	case isBox:
 		c.checkbox(n, n.Is(dom.Checked), at)
+		c.note(n, at)
 	case inputType == "image":
 		c.out.words(n.Attr("alt"), at.style)
 	case n.Tag == "select" && isListBox(n):
