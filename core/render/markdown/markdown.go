@@ -95,7 +95,9 @@ func (c *converter) node(n *dom.Node, at place) {
 		if !c.structure(n, at) {
 			c.inline(n, tiled(n, at))
 		}
-		c.note(n, at)
+		if kindOf(n) != item || at.room != anyBlocks { // an item's note goes within it
+			c.note(n, at)
+		}
 		c.out.separate(around)
 		if at.room == anyBlocks {
 			c.noteUndrawn(n.UndrawnRows())
@@ -372,6 +374,7 @@ func (c *converter) item(n *dom.Node, at place) {
 		c.out.glued = true
 	}
 	c.children(n, at)
+	c.note(n, at)
 	if c.out.atContainerStart() {
 		c.out.pending = before
 	} else {
