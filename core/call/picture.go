@@ -2,6 +2,9 @@ package call
 
 import (
 	"context"
+	"fmt"
+	"path"
+	"strings"
 
 	"pi-browser/core/render/screenshot"
 	"pi-browser/core/text/wording"
@@ -33,12 +36,15 @@ func (c *Call) AttachImage(tiles screenshot.Tiles, index int) (err error) {
 }
 
 // SaveTile saves and shows one more tile of the session's latest picture.
-func (c *Call) SaveTile(ctx context.Context, tiles screenshot.Tiles, index int) error {
+func (c *Call) SaveTile(ctx context.Context, tiles screenshot.Tiles, index int, to Saving) error {
 	tile, format, err := encodeTile(tiles, index)
 	if err != nil {
 		return err
 	}
-	saved, err := c.SaveFile(ctx, Saving{}, "tile."+format, tile)
+	if ending := strings.ToLower(path.Ext(to.Path)); to.Path != "" && strings.Replace(ending, "jpg", "jpeg", 1) != "."+format {
+		return wire.Errorf(wire.InvalidArgument, "That tile is a %s, so its path must end in .%[1]s.", format)
+	}
+	saved, err := c.SaveFile(ctx, to, "tile."+format, tile)
 	if err != nil {
 		return err
 	}
@@ -67,7 +73,8 @@ func (c *Call) describeTile(tiles screenshot.Tiles, index int) {
 		c.Say("[The image is shrunk to %.0f%%]", 100*tiles.Scale)
 	}
 	if count > 1 {
-		c.Say(`[The image is tile %d of %d: %d×%d at %d,%d. For another, call browser_screenshot with only "tile": %d]`,
-			index+1, count, part.Dx(), part.Dy(), part.Min.X, part.Min.Y, (index+1)%count+1)
+		how := wording.Either(c.takesImage(), `call browser_screenshot with only "tile":`, "run screenshot --tile")
+		next := wording.When(index+1 < count, fmt.Sprintf(". For the next, %s %d", how, index+2))
+		c.Say("[The image is tile %d of %d: %d×%d at %d,%d%s]", index+1, count, part.Dx(), part.Dy(), part.Min.X, part.Min.Y, next)
 	}
 }

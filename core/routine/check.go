@@ -130,8 +130,7 @@ func missing(format string, args ...any) error {
 func (c *check) outcome(ctx context.Context, step, reader *call.Call) (err error) {
 	c.deadline = time.Now().Add(c.Patience)
 	tab, from, outcome := step.Outcome()
-	// Where a text tells that the step has worked, the request may have been about something else.
-	if outcome.Refused && len(c.step.shows)+len(c.step.gone) == 0 {
+	if outcome.Refused && !c.step.Expect.Refusal {
 		return missing("the server has refused one of its requests.")
 	}
 	popup, read := 0, call.PageRead{}

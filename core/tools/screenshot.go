@@ -68,10 +68,10 @@ func (args screenshotArgs) Check() error {
 
 // screenshotOrTile takes no new picture if the call only asks for more of the latest.
 func screenshotOrTile(ctx context.Context, c *call.Call, args screenshotArgs) error {
-	onlyTile := args.Tile > 0 && !args.FullPage && !args.Annotate && args.Target+args.Path+args.Compare == "" && args.Format != "pdf"
+	onlyTile := args.Tile > 0 && !args.FullPage && !args.Annotate && args.Target+args.Compare == "" && args.Format != "pdf"
 	switch latest := c.Session.Tiles(); {
 	case onlyTile && len(latest.Parts) > 0:
-		return c.SaveTile(ctx, latest, args.Tile-1)
+		return c.SaveTile(ctx, latest, args.Tile-1, call.Saving{Path: args.Path, Overwrite: args.Overwrite})
 	case onlyTile && args.Tile > 1:
 		return wire.Errorf(wire.NotFound, "The session's latest picture has no more tiles, or is no longer kept. "+
 			"Give tile with fullPage or target to take a new one.")
@@ -179,14 +179,14 @@ func frameShot(ctx context.Context, p *call.PageCall, args screenshotArgs, forma
 		}
 	}
 	camera, err = screenshot.New(ctx, p.Page)
-	all, whole := camera.Page()
+	all, cut := camera.Page()
 	switch {
 	case args.Target != "":
 		area = screenshot.Area{X: from.X, Y: from.Y, W: min(max(to.X-from.X, 1), screenshot.MaxHeight), H: min(max(to.Y-from.Y, 1), screenshot.MaxHeight)}
 	case args.FullPage:
 		area = all
-		if !whole && format != "pdf" {
-			p.Say("[The page is longer than one picture can be; this is its first %d pixels]", screenshot.MaxHeight)
+		if cut != "" && format != "pdf" {
+			p.Say("%s", cut)
 		}
 	default:
 		area = camera.Viewport()

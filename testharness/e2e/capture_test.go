@@ -138,6 +138,13 @@ var captureScenarios = scenarios{
 		s.Do("screenshot", args{"fullPage": true, "compare": "first.png"})
 		s.Lacks("The earlier picture is")
 	},
+	"a page that is too long for one picture is taken in stretches": func(s scene) {
+		s.Open(`<body style="margin:0"><div style="height:16100px"></div><div style="width:40px;height:30px;background:red"></div><div style="height:2500px"></div>`)
+		s.Behind("scrollTo(0, 16000)")
+		s.Do("screenshot", args{"fullPage": true}, "18630 pixels long", "16000 to 18630")
+		s.Do("screenshot", args{"tile": 1, "path": "part.png"}, "part.png", "tile 1 of 2")
+		s.redIsAt(image.Rect(0, 100, 40, 130))
+	},
 	"a long picture comes in tiles": func(s scene) {
 		s.Open(`<body style="margin:0"><div style="width:100px;height:4500px;background:linear-gradient(white, green, blue)">
 			<button style="margin-top:4400px">Last</button></div>`)

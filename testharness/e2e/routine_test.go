@@ -403,16 +403,35 @@ var routineScenarios = scenarios{
 		s.saveRoutine(args{"subject": "Red mug"}, `Step 2 goes by "Bug #101: {{subject}}"`)
 	},
 	"a count that stays, or a refused request, is no success": func(s scene) {
-		page := `<h3>Watchers (1)</h3><button onclick="fetch('%s', {method: 'POST'}).then((r) => %s && (previousSibling.textContent = 'Watchers (2)'))">Watch</button>`
-		d := s.serveDesk(fmt.Sprintf(page, "tell", "r.ok"))
+		page := `<h3>Watchers (%d)</h3><button onclick="fetch('%s', {method: 'POST'}).then((r) => %s && (previousSibling.textContent = 'Watchers (2)'))">Watch</button>`
+		d := s.serveDesk(fmt.Sprintf(page, 0, "tell", "r.ok"))
 		s.Do("new_tab", args{"url": d.url})
 		s.click("button")
 		s.saveRoutine(nil)
 		s.Do("routine", running(nil))
-		d.set(fmt.Sprintf(page, "tell", "false"))
+		d.set(fmt.Sprintf(page, 1, "tell", "false"))
 		s.Fails(wire.OutcomeUnknown, "routine", brief(running(nil)), "reads as before")
-		d.set(fmt.Sprintf(page, "/api?status=500", "true"))
+		d.set(fmt.Sprintf(page, 1, "/api?status=500", "true"))
 		s.Fails(wire.OutcomeUnknown, "routine", running(nil), "has refused", "HTTP 500")
+		s.Do(wire.TurnEnd, nil)
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button")
+		rig.Has(s.T, s.saveRoutine(nil), `"refusal": true`)
+		s.Do("routine", running(nil))
+	},
+	"a part is known whatever its title counts, and a box only among its group": func(s scene) {
+		page := `<div><a href=# onclick="tell('add')">Add</a><h3>Watchers (%d)</h3></div><section><a href=#>Add</a><p>Subtasks</section>
+			<p onchange="tell(event.target.labels[0].innerText)"><label><input type=checkbox name=private>Private</label>
+			<label><input type=checkbox name=who[]>Ann</label><label><input type=checkbox name=who[]>Bob</label>`
+		d := s.serveDesk(fmt.Sprintf(page, 1))
+		s.Do("new_tab", args{"url": d.url})
+		s.click("text=Add >> nth=0")
+		s.click("input >> nth=2")
+		s.saveRoutine(args{"who": "Bob"})
+		d.set(fmt.Sprintf(page, 0))
+		s.Do("routine", running(args{"who": "Ann"}))
+		s.Fails(wire.NotFound, "routine", brief(running(args{"who": "Private"})))
+		s.hasDone(d, "add", "Bob", "add", "Ann", "add")
 	},
 	"a form that comes back says why": func(s scene) {
 		d := s.serveDesk(`<form action=in><button>Log</button></form>`)

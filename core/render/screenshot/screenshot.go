@@ -4,6 +4,7 @@ package screenshot
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -56,11 +57,17 @@ func (c Camera) Viewport() Area {
 	return Area{W: c.viewport.Width, H: c.viewport.Height}
 }
 
-// Page is all of the page, up to MaxHeight, and whether that is the whole.
-func (c Camera) Page() (Area, bool) {
+// Page is all of the page. Of one that is longer than MaxHeight, it is the stretch in which the view ends, and a note says so.
+func (c Camera) Page() (area Area, note string) {
 	v := c.viewport
+	top := max(0, math.Floor((min(v.Y+v.Height, v.PageHeight)-1)/MaxHeight)*MaxHeight)
 	// The browser takes the scrollbar away for such a picture, and the page then fills its place.
-	return Area{-v.X, -v.Y, min(max(v.PageWidth, v.Width), MaxHeight), min(v.PageHeight, MaxHeight)}, v.PageHeight <= MaxHeight
+	area = Area{-v.X, top - v.Y, min(max(v.PageWidth, v.Width), MaxHeight), min(v.PageHeight-top, MaxHeight)}
+	if v.PageHeight <= MaxHeight {
+		return area, ""
+	}
+	return area, fmt.Sprintf("[The page is %.0f pixels long, more than one picture can be. This is %.0f to %.0f; scroll to another part for its picture]",
+		v.PageHeight, top, top+area.H)
 }
 
 // Scale is how many pixels of an image of that area one CSS pixel takes. It does not depend on zoom or pixel ratio.

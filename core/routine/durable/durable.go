@@ -127,6 +127,7 @@ func (d *describer) describe() Description {
 	}
 	choices = choices[:min(len(choices), maxChoices)]
 	d.narrowToOwnField(choices, row)
+	d.narrowToOwnGroup(choices)
 	description := Description{Choices: choices, Record: row.record}
 	for _, k := range row.keys {
 		description.Fields = append(description.Fields, k.text)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pi-browser/core/element/aria"
 	"pi-browser/core/element/refs"
 	"pi-browser/core/page/dom"
 )
@@ -79,6 +80,22 @@ func (d *describer) narrowToOwnField(choices []Choice, r row) {
 		if path != "" && !slices.ContainsFunc(choice.Narrowings, func(n Narrowing) bool { return n.Text == text }) {
 			n := narrowing(text, choice.Locator, choice.Locator, path, func(path string) string { return choice.Locator + inField(r.root, path) })
 			choices[i].Narrowings = slices.Insert(slices.Clip(choice.Narrowings), 0, n) // first, while the locator is still as it was
+		}
+	}
+}
+
+// narrowToOwnGroup keeps an input that names a checkbox or a radio button among those that send the same field.
+func (d *describer) narrowToOwnGroup(choices []Choice) {
+	name := d.element.Attr("name")
+	if kind := d.element.InputType(); kind != "checkbox" && kind != "radio" || !plainName.MatchString(name) || strings.ContainsAny(name, "0123456789") {
+		return
+	}
+	if !slices.ContainsFunc(d.element.Doc.Nodes, func(n *dom.Node) bool { return n != d.element && n.Tag == "input" && n.Attr("name") == name }) {
+		return
+	}
+	for i, choice := range choices {
+		if choice.Narrowings == nil && choice.Checks == nil {
+			choices[i].Narrowings = []Narrowing{{Text: aria.Name(d.element), From: choice.Locator, To: choice.Locator + `.and(locator('[name="` + name + `"]'))`}}
 		}
 	}
 }

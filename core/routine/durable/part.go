@@ -131,8 +131,10 @@ func withoutCount(n *dom.Node, name string) string {
 	if found[2] == "" && !isBadge {
 		return ""
 	}
-	return strings.ReplaceAll(regexp.QuoteMeta(found[1]), "/", `\/`) + `\s*(\(?\d+\)?)?$`
+	return regexSource(found[1]) + `\s*(\(?\d+\)?)?$`
 }
+
+func regexSource(text string) string { return strings.ReplaceAll(regexp.QuoteMeta(text), "/", `\/`) }
 
 // sourceText is the text that getByText compares.
 func sourceText(n *dom.Node) string {

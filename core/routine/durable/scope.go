@@ -222,6 +222,9 @@ func (d *describer) keysOf(root *dom.Node) (keys []key) {
 	return keys
 }
 
+// The title of a part of the page, as in "Watchers (2)".
+var countedTitle = regexp.MustCompile(`^(\pL[\pL ]*?) ?\(\d+\)$`)
+
 var count = regexp.MustCompile(`^\d[\d,.]*\s*\pL`)
 
 // keyFor returns the key for a text node. In a line of many small runs, as of highlighted code, that is the whole line.
@@ -237,6 +240,9 @@ func (d *describer) keyFor(n, root *dom.Node) (key, bool) {
 	}
 	literal, ok := locator.Literal(text, longestText)
 	code := "getByText(" + literal + ", { exact: true })"
+	if title := countedTitle.FindStringSubmatch(text); title != nil && !slices.Contains(recordRoles, aria.Role(root)) {
+		code = "getByText(/^" + regexSource(title[1]) + `\s*(\(\d+\))?$/)`
+	}
 	if ok && !slices.Contains(d.find(code), holder) { // its element holds other text too
 		code = `locator('text="` + text + `"')`
 	}

@@ -129,7 +129,7 @@ func missingFrom(others, texts []Text) (missing []Text) {
 }
 
 // withoutRecounts leaves out the texts that differ from an earlier one only in their numbers, unless they were entered.
-// None and some are told apart. It reports whether any was a count, as against a time.
+// It reports whether any was a count, as against a time.
 func withoutRecounts(came, before []Text, recent []Entry) (news []Text, recounted bool) {
 	if !slices.ContainsFunc(came, hasNumber) {
 		return came, false
@@ -163,11 +163,11 @@ func repeatsAny(t Text, said []string) bool {
 }
 
 var (
-	someNumber = regexp.MustCompile(`[1-9]\d*`)
+	someNumber = regexp.MustCompile(`\d+`)
 	clock      = regexp.MustCompile(`\d:\d\d|\d ?(m?s|sec\w*|min\w*)\b|\bago\b|前$`)
 )
 
-func hasNumber(t Text) bool { return strings.ContainsAny(t.Value, "123456789") }
+func hasNumber(t Text) bool { return strings.ContainsAny(t.Value, "0123456789") }
 
 // sample keeps the first texts of each kind, and the first that repeat something of a recent call.
 func sample(texts []Text, recent []Entry) (kept []Text) {

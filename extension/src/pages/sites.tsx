@@ -38,7 +38,10 @@ function SiteList({ list, sites, names, coverage, note }: SiteListProps) {
     const form = event.currentTarget;
     const entries = field.current?.value.split(/[\s,;，、；]+/).filter(Boolean) ?? [];
     const bad = (await call<BadEntry | null>("guard.check", { [list]: entries })).data?.value;
-    if (bad) return setRefusal(text(`badEntry_${bad.fault}` as TextName, bad.entry, bad.site));
+    if (bad) {
+      const why = text(`badEntry_${bad.fault}` as TextName, bad.entry, bad.site);
+      return setRefusal(entries.length > 1 ? `${why} ${text("noneAdded")}` : why);
+    }
     const { error } = await call("guard.set", { [list]: entries });
     setRefusal(error ?? "");
     if (!error) form.reset();

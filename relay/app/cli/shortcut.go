@@ -45,7 +45,7 @@ var argumentNotes = map[string]string{
 	"main": "Only the article", "urls": "Read this page in a temporary tab", "annotate": "Draw refs on the picture",
 	"overwrite": "Replace a file that pi-browser did not write", "userRequested": "The user asked for exactly this", "resubmit": "Send a form's data again",
 	"fullPage": "The whole page, not only what is in view", "text": "Text to wait for", "textGone": "Text that must go",
-	"tile":    "Save this part of the latest long picture",
+	"tile": "Save this part of the latest long picture", "secrets": "Do not mask passwords and tokens in the reply",
 	"compare": "An earlier PNG: tell what has changed", "expression": "JavaScript that must become true",
 }
 
