@@ -248,9 +248,12 @@ func (c *composer) target(e steplog.Entry, given string, needs *Needs) string {
 		needs.Elements = append(needs.Elements, Elements{Target: c.narrowed(check.Locator, best.Narrowings), Count: check.Count, Looks: looks})
 	}
 	for i, n := range best.Narrowings {
-		if n.Check != "" && c.holdsInput(n.Text) {
-			others := slices.Delete(slices.Clone(best.Narrowings), i, i+1)
-			needs.Elements = append(needs.Elements, Elements{Target: c.narrowed(n.Check, others), Count: 1})
+		if !c.holdsInput(n.Text) {
+			continue
+		}
+		others := slices.Delete(slices.Clone(best.Narrowings), i, i+1)
+		for _, check := range n.Checks {
+			needs.Elements = append(needs.Elements, Elements{Target: c.narrowed(check, others), Count: 1})
 		}
 	}
 	template := c.narrowed(best.Locator, best.Narrowings)

@@ -342,6 +342,21 @@ var routineScenarios = scenarios{
 			}
 		}
 	},
+	"a run stops once the columns are others": func(s scene) {
+		for _, heading := range []string{"<tr><th>Priority<th>Subject<th>Owner<th>", ""} {
+			page := `<table onclick="tell(event.target.closest('tr').id)">` + heading +
+				`<tr id=mug><td>High<td>Red mug<td>Ann<td><button>Delete</button><tr id=login><td>Low<td>Login<td>Bob<td><button>Delete</button>`
+			d := s.serveDesk(page)
+			s.Do(wire.TurnEnd, nil)
+			s.Do("new_tab", args{"url": d.url})
+			s.click("#mug button")
+			s.saveRoutine(args{"subject": "Red mug"})
+			s.Do("routine", running(args{"subject": "Login"}))
+			d.set(strings.NewReplacer("<th>Priority", "", "<td>High", "", "<td>Low", "").Replace(page))
+			s.Fails(wire.NotFound, "routine", brief(running(args{"subject": "Ann"})))
+			s.hasDone(d, "mug", "login")
+		}
+	},
 	"an item of a menu may be in any place": func(s scene) {
 		part := `<div class=part><b>%s</b><div><a class=item href=#>%s</a> <a class=item href=#>%s</a></div></div>`
 		d := s.serveDesk(`<body onclick="tell(event.target.text)">` + fmt.Sprintf(part+part, "Labels", "later", "urgent", "Owners", "Ann", "Bob"))

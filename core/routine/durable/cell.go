@@ -2,21 +2,22 @@ package durable
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/element/locator"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
 )
 
 const headers = "getByRole('columnheader')"
 
 func isCell(n *dom.Node) bool { return strings.HasSuffix(aria.Role(n), "cell") }
 
-// columnHeader returns the heading that stands right above the element, if that is a cell, and its place among the page's headings.
-func (d *describer) columnHeader() (header *dom.Node, at int) {
-	cell := d.element
+// columnHeader returns the heading that stands right above an element, if that is a cell, and its place among the page's headings.
+func (d *describer) columnHeader(cell *dom.Node) (header *dom.Node, at int) {
 	if !isCell(cell) {
 		return nil, 0
 	}
@@ -31,7 +32,7 @@ func (d *describer) columnHeader() (header *dom.Node, at int) {
 
 // byColumn names a cell of a row by the number that a grid gives its column, or returns nil. Such a grid may keep its cells in any order.
 func (d *describer) byColumn(row scope) *Choice {
-	header, _ := d.columnHeader()
+	header, _ := d.columnHeader(d.element)
 	index := d.element.Attr("aria-colindex")
 	if _, err := strconv.Atoi(index); err != nil || header == nil || header.Attr("aria-colindex") != index {
 		return nil
@@ -44,4 +45,18 @@ func (d *describer) byColumn(row scope) *Choice {
 	}
 	heading := fmt.Sprintf("getByRole('columnheader', { name: %s, exact: true }).and(%s)", name, column.code)
 	return &Choice{Locator: choices[0].Locator, Checks: []Check{{Locator: heading, Count: 1}}}
+}
+
+// headerCheck returns a locator that finds the heading of a cell's column only while that is where it is now, or "" if it has none.
+func (d *describer) headerCheck(cell *dom.Node) string {
+	header, _ := d.columnHeader(cell)
+	if header == nil || !isPlainTag(header) {
+		return ""
+	}
+	name, named := locator.Literal(aria.NameAsWritten(header), longestText)
+	place := fmt.Sprintf("%s:nth-of-type(%d)", header.Tag, slices.Index(childrenLike(header.Parent, header), header)+1)
+	if index, err := strconv.Atoi(header.Attr("aria-colindex")); err == nil {
+		place = fmt.Sprintf(`[aria-colindex="%d"]`, index)
+	}
+	return wording.When(named, fmt.Sprintf("getByRole('columnheader', { name: %s, exact: true }).and(locator('%s')).first()", name, place))
 }

@@ -15,7 +15,6 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
-	"pi-browser/core/text/wording"
 )
 
 // Description holds the ways to name one element. Which is best depends on the routine's inputs, and those are known only when it is saved.
@@ -69,13 +68,13 @@ type describer struct {
 	element *dom.Node
 	purpose Purpose
 	page    *locator.Offline
-	found   map[string][]*dom.Node  // by locator
-	paths   map[[2]*dom.Node]string // by root and holder
+	found   map[string][]*dom.Node     // by locator
+	paths   map[[2]*dom.Node]fieldPath // by root and holder
 }
 
 // Describe names an element of a read of its whole frame, which must hold the frames around it as Document.Owner.
 func Describe(n *dom.Node, purpose Purpose) Description {
-	d := &describer{element: n, purpose: purpose, page: locator.NewOffline(n.Doc), found: map[string][]*dom.Node{}, paths: map[[2]*dom.Node]string{}}
+	d := &describer{element: n, purpose: purpose, page: locator.NewOffline(n.Doc), found: map[string][]*dom.Node{}, paths: map[[2]*dom.Node]fieldPath{}}
 	description := d.describe()
 	if n.Doc.Owner == nil {
 		return description
@@ -86,8 +85,10 @@ func Describe(n *dom.Node, purpose Purpose) Description {
 		for j, check := range choice.Checks {
 			choice.Checks[j].Locator = inFrame(check.Locator)
 		}
-		for j, n := range choice.Narrowings {
-			choice.Narrowings[j].Check = wording.When(n.Check != "", inFrame(n.Check))
+		for _, n := range choice.Narrowings {
+			for j, check := range n.Checks {
+				n.Checks[j] = inFrame(check)
+			}
 		}
 		description.Choices[i] = Choice{inFrame(choice.Locator), slices.Concat(frame.Checks, choice.Checks), slices.Concat(choice.Narrowings, frame.Narrowings)}
 	}
@@ -187,7 +188,7 @@ func (d *describer) within(s scope, parts []part, kind part) Choice {
 	}
 	all, found := d.search(s, part{code: cmp.Or(parts[0].withHidden, parts[0].code), matches: parts[0].matches})
 	choice := Choice{Locator: fmt.Sprintf("%s.nth(%d)", all, slices.IndexFunc(found, d.isElement)), Checks: []Check{{Locator: all, Count: len(found)}}}
-	if header, at := d.columnHeader(); header != nil {
+	if header, at := d.columnHeader(d.element); header != nil {
 		choice.Checks = append(choice.Checks, Check{Locator: fmt.Sprintf("%s.nth(%d)", headers, at), Count: 1, Looks: Looks(header)})
 	} else if len(parts) == 1 && d.purpose == ToAct && !isCell(d.element) {
 		choice.Checks = append(choice.Checks, Check{Locator: choice.Locator, Count: 1, Looks: Looks(d.element)})

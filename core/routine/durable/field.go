@@ -16,9 +16,9 @@ import (
 // It is needed only where an input stands for the text.
 type Narrowing struct {
 	Text, From, To string
-	// Check must find one element, unless it is empty. It also counts its way to the field, which the locator does only by columns:
-	// of two like elements, a place must not pick one.
-	Check string
+	// Checks must each find one element. One sees that a column is still where it was. Another counts its way to a field that is no cell,
+	// which the locator must not: of two like elements, a place would pick one.
+	Checks []string
 }
 
 // Narrow returns a locator with the narrowings for those texts that hold an input.
@@ -35,7 +35,7 @@ func (d *describer) narrowingsOf(s scope) (narrowings []Narrowing) {
 	for _, f := range s.fields {
 		path, filter := d.pathOf(f.root, f.holder), ".filter({ has: "+f.code+" })"
 		switch {
-		case path == "":
+		case path.selector == "":
 		case strings.Contains(s.code, filter):
 			narrowings = append(narrowings, narrowing(f.text, s.code, filter, path, func(path string) string {
 				return fmt.Sprintf(".filter({ has: locator(':scope > %s').%s })", path, f.code)
@@ -50,8 +50,8 @@ func (d *describer) narrowingsOf(s scope) (narrowings []Narrowing) {
 }
 
 // narrowing replaces a part of a locator with what write makes of a field's path.
-func narrowing(text, locator, part, path string, write func(path string) string) Narrowing {
-	steps := strings.Split(path, " > ")
+func narrowing(text, locator, part string, path fieldPath, write func(path string) string) Narrowing {
+	steps := strings.Split(path.selector, " > ")
 	for i, step := range steps {
 		if tag, _, _ := strings.Cut(step, ":nth-"); tag != "td" {
 			steps[i] = tag
@@ -59,8 +59,11 @@ func narrowing(text, locator, part, path string, write func(path string) string)
 	}
 	loose := strings.Join(steps, " > ")
 	n := Narrowing{Text: text, From: part, To: write(loose)}
-	if loose != path {
-		n.Check = strings.Replace(locator, part, write(path), 1)
+	if loose != path.selector {
+		n.Checks = append(n.Checks, strings.Replace(locator, part, write(path.selector), 1))
+	}
+	if path.header != "" {
+		n.Checks = append(n.Checks, path.header)
 	}
 	return n
 }
@@ -77,7 +80,7 @@ func (d *describer) narrowToOwnField(choices []Choice, r row) {
 	}
 	text, path := r.keys[own].text, d.pathOf(r.root, d.element)
 	for i, choice := range choices {
-		if path != "" && !slices.ContainsFunc(choice.Narrowings, func(n Narrowing) bool { return n.Text == text }) {
+		if path.selector != "" && !slices.ContainsFunc(choice.Narrowings, func(n Narrowing) bool { return n.Text == text }) {
 			n := narrowing(text, choice.Locator, choice.Locator, path, func(path string) string { return choice.Locator + inField(r.root, path) })
 			choices[i].Narrowings = slices.Insert(slices.Clip(choice.Narrowings), 0, n) // first, while the locator is still as it was
 		}
@@ -100,12 +103,30 @@ func (d *describer) narrowToOwnGroup(choices []Choice) {
 	}
 }
 
-func (d *describer) pathOf(root, holder *dom.Node) string {
+// fieldPath leads from a record to one of its fields.
+type fieldPath struct {
+	selector string
+	header   string // see headerCheck
+}
+
+func (d *describer) pathOf(root, holder *dom.Node) fieldPath {
 	path, known := d.paths[[2]*dom.Node{root, holder}]
-	if !known {
-		path = selectorOf(root, stepsTo(root, holder), d.element.Contains(holder))
-		d.paths[[2]*dom.Node{root, holder}] = path
+	if known {
+		return path
 	}
+	steps := stepsTo(root, holder)
+	path.selector = selectorOf(root, steps, d.element.Contains(holder))
+	if at := slices.IndexFunc(steps, isCell); at >= 0 && !isOneOfMany(steps[at]) {
+		cell := steps[at]
+		path.header = d.headerCheck(cell)
+		// Without a heading, only the number of columns tells that they are as before.
+		if path.header == "" {
+			cells := childrenLike(cell.Parent, cell)
+			place := fmt.Sprintf("td:nth-of-type(%d)", slices.Index(cells, cell)+1)
+			path.selector = strings.Replace(path.selector, place, fmt.Sprintf("%s:nth-last-of-type(%d)", place, len(cells)-slices.Index(cells, cell)), 1)
+		}
+	}
+	d.paths[[2]*dom.Node{root, holder}] = path
 	return path
 }
 
