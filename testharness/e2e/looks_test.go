@@ -28,6 +28,17 @@ const iconStyles = `<style>i, .dot { display: inline-block; width: 16px; height:
 	.icon-check, .icon-cross, .icon-user { background: url(/sprite.png) no-repeat } .masked { mask: url(/star.svg); background: #d90 }</style>`
 
 var lookScenarios = scenarios{
+	"a formula keeps its structure, however it is drawn": func(s scene) {
+		s.readsAs(`<p>Area <math><msup><mi>x</mi><mn>2</mn></msup><mo>+</mo><mfrac><mn>1</mn><mrow><mi>n</mi><mo>-</mo><mn>1</mn></mrow></mfrac></math>
+			<p>Side <span><span style="position:absolute;clip:rect(0,0,0,0)"><math><msqrt><mn>16</mn></msqrt></math></span><span aria-hidden=true>16</span></span>`,
+			"Area x^2 + 1/(n - 1)", "Side √16")
+	},
+	"cut text, chosen files and rows that a search cannot reach are pointed out": func(s scene) {
+		s.Open(`<div>n = 1 <svg width=16 height=16 data-icon="set:ellipses"><circle r=2 /></svg></div>
+			<ul><li class="file is-selected" style="background:#17d">a.csv<li class=file>b.csv</ul>
+			<div contenteditable><div>first</div><div style="height:7000px"></div></div>`, `n = 1 [icon "set:ellipses"]`, "a.csv [highlighted]")
+		s.Do("snapshot", args{"find": "last"}, "No line", "were not searched")
+	},
 	"a box that is drawn in the other state, and a faded item, are marked": func(s scene) {
 		s.readsAs(`<style>input { position: absolute; clip: rect(0, 0, 0, 0) } i { display: inline-block; width: 14px } i::before { content: "\e067" }</style>
 			<p><label><input type=checkbox><i class=icon-check></i> Pending</label><p><label><input type=checkbox checked><i class=icon-unchecked></i> Firing</label>

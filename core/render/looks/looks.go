@@ -82,12 +82,14 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, iconButtons, rows, lines, chips, swatches, signals, boxes, faint []*dom.Node
+	var controls, iconButtons, rows, lines, chips, swatches, signals, boxes, faint, filled []*dom.Node
 	for _, n := range doc.Nodes {
 		if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
 			boxes = append(boxes, n)
 		} else if n.Paint.Has(dom.Faint) && n.Tag == "li" && p.hasWords(n) {
 			faint = append(faint, n)
+		} else if n.Paint.Fill != 0 && n.Tag == "li" && p.hasWords(n) {
+			filled = append(filled, n)
 		}
 		switch {
 		case n.IsText() || !n.Is(dom.Seen) && !isFloatingIcon(n):
@@ -130,6 +132,7 @@ func newPage(doc *dom.Document) *page {
 	p.markDays(controls)
 	p.markBoxes(boxes)
 	p.markFadedItems(faint)
+	p.markChosenItems(filled)
 	return p
 }
 

@@ -142,14 +142,18 @@ func isColumn(outer, icon *dom.Node) bool {
 		outer.Box.W >= max(3*icon.Box.W, largestIcon) && touchesTwin(row)
 }
 
-// isVerdict reports whether an icon beside text is a tick or a cross, which can turn that text into its opposite.
+// isVerdict reports whether an icon beside text is a tick or a cross, which can turn that text into its opposite, or the dots that say there is more.
 func isVerdict(icon, outer *dom.Node) bool {
-	return (isNamed(icon, tickWords) || isNamed(icon, crossWords) && !icon.Is(dom.Absolute)) && !holdsField(outer.Parent)
+	saysMore := isNamed(icon, []string{"ellipsis", "ellipses"})
+	return (isNamed(icon, tickWords) || saysMore || isNamed(icon, crossWords) && !icon.Is(dom.Absolute)) && !holdsField(outer.Parent)
 }
 
 // isNamed reports whether one of the names of an icon has one of the words. Utility classes, as "translate-x-1" or "fa-2x", do not count.
 func isNamed(n *dom.Node, words []string) bool {
 	for name := range strings.FieldsSeq(iconName(n) + " " + n.Attr(dom.Picture)) {
+		if name == n.Attr(dom.Data) { // there a colon follows the name of the set
+			name = name[strings.IndexByte(name, ':')+1:]
+		}
 		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(dom.NameWords(name), func(word string) bool { return slices.Contains(words, word) }) {
 			return true
 		}

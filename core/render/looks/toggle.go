@@ -97,6 +97,16 @@ func (p *page) markFadedItems(items []*dom.Node) {
 	}
 }
 
+// markChosenItems marks the items of a list that have a background, and a class that calls them selected.
+func (p *page) markChosenItems(items []*dom.Node) {
+	for _, item := range items {
+		isSaid := p.saysState(member{control: item, item: item}) || slices.ContainsFunc(item.Subtree(), func(n *dom.Node) bool { return p.states[n] != "" })
+		if !isSaid && namesState(item.Attr("class"), []string{"selected"}) {
+			p.noteState(item, "highlighted")
+		}
+	}
+}
+
 // markDays marks the chosen one in a table of numbers to press, and the few that are faded, as a calendar has the days of other months.
 func (p *page) markDays(controls []*dom.Node) {
 	const fewest = 20

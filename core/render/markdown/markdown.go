@@ -86,6 +86,10 @@ func (c *converter) node(n *dom.Node, at place) {
 		c.out.lineBreak(at.room)
 	case isField(n):
 		c.field(n, at)
+	case n.Formula() != "":
+		c.out.separate(gapAround(n).within(at.room))
+		c.out.words(n.Formula(), at.style)
+		c.out.separate(gapAround(n).within(at.room))
 	case c.isGutterBesideCode(n):
 	case n.Tag == "tr" && at.room == onlyLines:
 		c.innerRow(n, at)

@@ -187,8 +187,12 @@ func (p *Pager) Find(text, cursor string) (string, error) {
 			matches = append(matches, i)
 		}
 	}
+	unsearched := ""
+	if slices.ContainsFunc(p.Lines, func(l Line) bool { return l.undrawn }) {
+		unsearched = "\n[A list or an editor has rows that are not drawn, and were not searched; browser_scroll with \"until\" searches those]"
+	}
 	if len(matches) == 0 {
-		return fmt.Sprintf("[No line of %d has %s]", len(p.Lines), quote.String(text, 80)), nil
+		return fmt.Sprintf("[No line of %d has %s]", len(p.Lines), quote.String(text, 80)) + unsearched, nil
 	}
 	shown := 0
 	for ; shown < len(matches) && p.choose(matches[shown]); shown++ {
@@ -200,7 +204,7 @@ func (p *Pager) Find(text, cursor string) (string, error) {
 	if shown < len(matches) {
 		printed += fmt.Sprintf("\n[%d more matches: add \"cursor\": %q]", len(matches)-shown, p.cursor(matches[shown]))
 	}
-	return printed, nil
+	return printed + unsearched, nil
 }
 
 // print writes the chosen lines, with a note for each gap from first on.

@@ -157,6 +157,10 @@ func (b *builder) element(n *dom.Node, role string) {
 	if n.Is(dom.Unrendered) || b.foldsNameless(n) {
 		return
 	}
+	if formula := n.Formula(); formula != "" && b.muted == 0 {
+		b.writeFormula(formula, n)
+		return
+	}
 	if name := b.labels[n]; name != "" {
 		outer := b.label
 		b.muted, b.label = b.muted+1, name
@@ -218,7 +222,7 @@ func (b *builder) endBlock(n *dom.Node, first int) {
 func (b *builder) noteUndrawn(n *dom.Node, rows dom.Undrawn) {
 	if rows.Any() {
 		b.endLine()
-		b.add(Line{Text: "[" + rows.String() + " are not drawn; scroll it for them]", InView: n.Is(dom.InView)})
+		b.add(Line{Text: "[" + rows.String() + " are not drawn; scroll it for them]", InView: n.Is(dom.InView), undrawn: true})
 	}
 }
 

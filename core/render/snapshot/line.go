@@ -39,6 +39,7 @@ type Line struct {
 	spaced  bool // the page shows its spaces as they are
 	broken  bool // it ends at a line break that the page shows, and so must not be joined with the next
 	value   bool // it is a line of a field's long value
+	undrawn bool // it notes that a list or an editor has more rows
 	// afterGap says that a part of the page before it was not read.
 	afterGap bool
 }
@@ -117,7 +118,7 @@ func join(lines []Line, separator string) Line {
 		}
 		joined.Depth, joined.Nodes = l.Depth, append(joined.Nodes, l.Nodes...)
 		joined.InView, joined.heading = joined.InView || l.InView, joined.heading || l.heading
-		joined.zone, joined.afterGap = l.zone, joined.afterGap || l.afterGap
+		joined.zone, joined.afterGap, joined.undrawn = l.zone, joined.afterGap || l.afterGap, joined.undrawn || l.undrawn
 	}
 	joined.Text = strings.Join(texts, separator)
 	return joined

@@ -134,6 +134,15 @@ func (w *writer) write(text string, n *dom.Node) {
 	}
 }
 
+func (w *writer) writeFormula(formula string, n *dom.Node) {
+	if n.Is(dom.Block) {
+		w.endLine()
+		defer w.endLine()
+	}
+	w.words = true
+	w.write(formula, n)
+}
+
 // writeElement adds an element's text to the line. If it has a ref, n is the element.
 func (w *writer) writeElement(text string, n *dom.Node) {
 	w.endRun()
