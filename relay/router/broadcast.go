@@ -11,6 +11,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay"
+	"pi-browser/relay/home"
 )
 
 // PauseState is the data of the reply to wire.Pause or wire.Resume.
@@ -84,7 +85,7 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 		if c := r.connected[id]; c != nil {
 			browsers = append(browsers, c)
 		} else {
-			r.miss(id, missedCall{call.Session, call.Client, call.Method})
+			r.miss(id, home.MissedCall{Session: call.Session, Client: call.Client, Method: call.Method})
 			lines = append(lines, fmt.Sprintf("%s is not connected, so nothing was done there yet.", r.describe(id)))
 		}
 	}
@@ -99,7 +100,7 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 		}
 		if reply.Failed(wire.OutcomeUnknown) {
 			r.mu.Lock()
-			r.miss(browsers[i].browserID, missedCall{call.Session, call.Client, safeToRepeat(call.Method)})
+			r.miss(browsers[i].browserID, home.MissedCall{Session: call.Session, Client: call.Client, Method: safeToRepeat(call.Method)})
 			r.mu.Unlock()
 		}
 		var part wire.Tidied
@@ -127,7 +128,7 @@ func (r *Router) toEveryUsed(ctx context.Context, call *relay.Call) wire.Frame {
 
 // inUse reports whether any session has used a browser. The lock must be held.
 func (r *Router) inUse(id string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(r.record.Sessions)), func(s *sessionRecord) bool { return slices.Contains(s.Used, id) })
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.record.Sessions)), func(s *home.SessionRecord) bool { return slices.Contains(s.Used, id) })
 }
 
 // forget drops what a finished session end or context reset makes obsolete.
@@ -162,13 +163,6 @@ func (r *Router) forget(call *relay.Call) {
 // A browser that stays shut has no tabs of ours left, so what it missed long ago need not pile up.
 const maxMissed = 200
 
-// missedCall is tidying, or a decision of the user's, that a browser gets when it is back.
-type missedCall struct {
-	Session string `json:"session"`
-	Client  string `json:"client"`
-	Method  string `json:"method"`
-}
-
 // safeToRepeat returns what may be sent in place of a method that has perhaps been carried out. Only a turn's end must not happen twice: it ages marks.
 func safeToRepeat(method string) string {
 	if method == wire.TurnEnd {
@@ -178,7 +172,7 @@ func safeToRepeat(method string) string {
 }
 
 // miss keeps a call for a browser. Several turn ends count as one, since the session could not renew its marks. The lock must be held.
-func (r *Router) miss(browserID string, call missedCall) {
+func (r *Router) miss(browserID string, call home.MissedCall) {
 	known := r.record.Browsers[browserID]
 	if known == nil || known.Session != "" || known.Attached { // such a browser's ledger ends with its host
 		return
@@ -186,13 +180,13 @@ func (r *Router) miss(browserID string, call missedCall) {
 	if c := r.connected[browserID]; c != nil && !c.Gone() {
 		return // it is back already, and the session may have begun another turn there
 	}
-	known.Missed = append(slices.DeleteFunc(known.Missed, func(m *missedCall) bool { return *m == call }), &call)
+	known.Missed = append(slices.DeleteFunc(known.Missed, func(m *home.MissedCall) bool { return *m == call }), &call)
 	known.Missed = known.Missed[max(0, len(known.Missed)-maxMissed):]
 	r.save()
 }
 
 // deliverMissed sends a browser what it missed, ahead of any other call. The lock must be held.
-func (r *Router) deliverMissed(known *knownBrowser, c *connection) {
+func (r *Router) deliverMissed(known *home.KnownBrowser, c *connection) {
 	if !c.Peer.Compatible() {
 		return
 	}
@@ -203,7 +197,7 @@ func (r *Router) deliverMissed(known *knownBrowser, c *connection) {
 			if !await().Reply().Failed(wire.OutcomeUnknown) {
 				r.mu.Lock()
 				defer r.mu.Unlock()
-				known.Missed = slices.DeleteFunc(known.Missed, func(m *missedCall) bool { return m == missed })
+				known.Missed = slices.DeleteFunc(known.Missed, func(m *home.MissedCall) bool { return m == missed })
 				r.save()
 			}
 		}()

@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/wire"
 	"pi-browser/relay"
+	"pi-browser/relay/home"
 )
 
 // distinctLabel returns a browser's profile label. An extension cannot learn its profile's name, so all start with the same.
@@ -36,7 +37,7 @@ func (r *Router) unusedLabel() string {
 	known := slices.Collect(maps.Values(r.record.Browsers))
 	for n := 2; ; n++ {
 		label := fmt.Sprint(wire.DefaultProfile, " ", n)
-		if !slices.ContainsFunc(known, func(b *knownBrowser) bool { return strings.EqualFold(b.Profile, label) }) {
+		if !slices.ContainsFunc(known, func(b *home.KnownBrowser) bool { return strings.EqualFold(b.Profile, label) }) {
 			return label
 		}
 	}

@@ -27,7 +27,7 @@ type Router struct {
 	started time.Time
 
 	mu        sync.Mutex
-	record    record
+	record    home.Browsers
 	connected map[string]*connection // by browser id
 	left      map[string]time.Time
 	waking    waking
@@ -58,7 +58,7 @@ func (c *connection) checkProtocol() error {
 
 // New reads the home's record of browsers and choices.
 func New(h home.Home, pairing link.Pairing) (*Router, error) {
-	stored, err := loadRecord(h)
+	stored, err := h.Browsers()
 	r := &Router{home: h, pairing: pairing, started: time.Now(), record: stored, connected: map[string]*connection{}, left: map[string]time.Time{}}
 	r.joined = sync.NewCond(&r.mu)
 	return r, err
@@ -119,7 +119,7 @@ func (r *Router) admit(b *relay.Browser, identity wire.Identity) {
 	id := identity.BrowserID
 	known := r.record.Browsers[id]
 	if known == nil {
-		known = &knownBrowser{}
+		known = &home.KnownBrowser{}
 		r.record.Browsers[id] = known
 	}
 	identity.Profile = r.distinctLabel(b, identity)
@@ -186,7 +186,7 @@ func (r *Router) toOne(ctx context.Context, call *relay.Call) (wire.Frame, error
 	routing := call.Routing()
 	named := cmp.Or(routing.Browser, call.Browser)
 	if held, found := r.findHeld(call.Session, routing.HeldID); found {
-		named, call.FilesOf = held.Browser, held.frame()
+		named, call.FilesOf = held.Browser, held.Frame()
 	}
 	browser, err := r.choose(ctx, call.Session, named, false)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"net/http"
+	"strings"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -107,7 +108,11 @@ var emulateScenarios = scenarios{
 			s.Do("scroll", args{"deltaY": 200}, "Scrolled")
 			s.evaluates("Math.abs(visualViewport.pageTop - start - 200) < 3", "true")
 			s.Do("screenshot", args{"fullPage": true})
-			s.redIsAt(image.Rect(700, 3000, 800, 3050))
+			whole, _, err := image.Decode(strings.NewReader(s.savedFile()))
+			rig.Check(s.T, err)
+			if got, want := redIn(whole), image.Rect(700, 3000, 800, 3050); !got.In(want.Inset(-2)) || !want.Inset(2).In(got) {
+				s.Fatalf("the red box is at %v, want %v", got, want)
+			}
 		}
 	},
 	"nothing outlives a claim, or stays on for a user who comes to the tab": func(s scene) {

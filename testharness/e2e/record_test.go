@@ -191,7 +191,7 @@ func showRow(s *showing) {
 		file, _ = os.ReadFile(filepath.Join(s.rig.Browser.Downloads, "Refund.json"))
 		return len(file) > 0
 	})
-	rig.Has(s.T, string(file), `getByRole('row').filter({ has: getByText('{{customer}}', { exact: true }) })`, `"Refund number {{#}}"`)
+	rig.Has(s.T, string(file), `getByRole('row').filter({ has: locator(':scope > td:nth-of-type(2)').getByText('{{customer}}', { exact: true }) })`, `"Refund number {{#}}"`)
 	s.panel.Click("Save")
 	s.desk.set(orders("Refund number", "Kimberly", "Kim", "Bob"))
 	s.panel.Click("Refund")

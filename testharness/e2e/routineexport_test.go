@@ -54,7 +54,7 @@ var playwrightScenarios = scenarios{
 		s.refundKim(refunds)
 		refunds.set(orders("Refund number", "Kimberly", hostile, "Kim"))
 		s.Do("routine", exporting(p, "refund", args{"customer": "Kimberly", "reason": hostile}), "Wrote 5 steps")
-		rig.Has(s.T, rig.Read(s.T, p.Path("refund.spec.ts")), `page.getByText(inputs.customer, { exact: true })`)
+		rig.Has(s.T, rig.Read(s.T, p.Path("refund.spec.ts")), `page.locator(":scope > td:nth-of-type(2)").getByText(inputs.customer, { exact: true })`)
 
 		notes := s.serveDesk(`<iframe title=Notes srcdoc="<button onclick=&quot;parent.tell(prompt('Your note?'))&quot;>Note</button>"></iframe>
 			<button onclick="window.open('popup')">Connect</button><a href=file>Report</a>`)

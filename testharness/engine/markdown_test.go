@@ -78,7 +78,7 @@ func TestMarkdownOfProse(t *testing.T) {
 			"User robin\n\nPass\n\nLarge Go\n\na\nb"},
 		"hidden": {`<div style="visibility:hidden">x<img src=x alt=x><input value=x><p style="visibility:visible">a</p></div><p style="opacity:0">x</p><h1 hidden>x</h1>
 			<details><summary>b</summary>x<pre>x</pre></details><div style="display:contents">c</div><ul style="font-size:0"><li>x</ul><pre>d<i style="opacity:0">x</i></pre>`,
-			"a\n\nb\n\nc\n\n´´´\nd\n´´´"},
+			"a\n\nb [collapsed]\n\nc\n\n´´´\nd\n´´´"},
 		"shadow roots": {`<div><template shadowrootmode=closed><h2><slot></slot></h2></template>a</div>`, "## a"},
 	}.check(t, markdown.Markdown, false)
 }
@@ -141,23 +141,24 @@ func TestArticleOnly(t *testing.T) {
 	const (
 		prose = "The tide came in slowly that evening, and the boats that had lain all day on the mud began to lift."
 		p     = "<p>" + prose + "</p>"
+		gap   = "\n\n[…]"
 		links = `<a href=/1>Home</a> <a href=/2>News</a> <a href=/3>About</a>`
 	)
 	extractions{
 		"landmarks": {`<header><h1>Site</h1></header><nav>x</nav><main><article><header><h1>Tides</h1></header>` + p + `<div class=shareBar>x</div>
 			<aside class=note>Mind the mud.</aside><form>x<textarea></textarea></form></article><div>x</div></main><aside>x</aside><footer>x</footer>`,
-			"# Tides\n\n" + prose + "\n\nMind the mud."},
-		"title outside": {`<div><h1>Tides</h1>x</div><div role=main>` + p + `<div style="position:fixed;bottom:0">x</div></div>`, "# Tides\n\n" + prose},
+			"# Tides\n\n" + prose + gap + "\n\nMind the mud." + gap},
+		"title outside": {`<div><h1>Tides</h1>x</div><div role=main>` + p + `<div style="position:fixed;bottom:0">x</div></div>`, "# Tides\n\n" + prose + gap},
 		"no landmarks": {`<div>` + links + `</div><h1>Tides</h1><div class="page has-sidebar"><div>` + p + p + `</div><div>Popular ` + links + `</div></div><div>© x</div>
 			<div id=cookie-notice>` + p + `</div>`, "# Tides\n\n" + prose + "\n\n" + prose},
 		"a lead":           {`<div><h1>Tides</h1><p>In brief.</div><div>` + p + `</div>`, "# Tides\n\nIn brief.\n\n" + prose},
-		"no wrapper":       {`<div>` + links + `</div>` + p + `<div>` + links + `</div>`, prose},
+		"no wrapper":       {`<div>` + links + `</div>` + p + `<div>` + links + `</div>`, "[…]\n\n" + prose + gap},
 		"layout table":     {`<table><tr><td>` + links + `<td><h2>Tides</h2>` + p + `<tr><td colspan=2>© x</table>`, "## Tides\n\n" + prose},
 		"one long section": {`<div><section><h2>a</h2>b</section><section>` + p + `</section></div>`, "## a\n\nb\n\n" + prose},
 		"many articles":    {`<main><article>a</article><article>` + p + `</article></main>`, "a\n\n" + prose},
 		"topics that sound like clutter": {`<main>` + p + `<section id=cookie-objects><h2>Cookies</h2><pre><div class=comments>a</div></pre></section></main>`,
 			prose + "\n\n## Cookies\n\n´´´\na\n´´´"},
-		"a wrapper named like clutter": {`<div class=sidebar-layout>` + p + `<div class=sidebar>x</div></div>`, prose},
+		"a wrapper named like clutter": {`<div class=sidebar-layout>` + p + `<div class=sidebar>x</div></div>`, prose + gap},
 		"an index": {`<main>` + links + `</main><div class=footer>Made by hand.</div>`,
 			"[Home](http://docs.test/1) [News](http://docs.test/2) [About](http://docs.test/3)"},
 		"misplaced main":   {`<main>x</main><div>` + p + `</div>`, prose},

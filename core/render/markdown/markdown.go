@@ -25,7 +25,7 @@ func convert(root *dom.Node, articleOnly, plain bool) string {
 	c.resolver.site = siteOf(root.Doc)
 	c.page(root)
 	text := c.out.finish()
-	if text == "" && articleOnly {
+	if articleOnly && (text == "" || text == gapMark) {
 		return convert(root, false, plain)
 	}
 	return text
@@ -109,12 +109,14 @@ func (c *converter) node(n *dom.Node, at place) {
 	}
 }
 
+const gapMark = "[…]"
+
 // markGap stands for a part within the main content that is left out.
 func (c *converter) markGap(n *dom.Node, at place) {
 	around := gapAround(n).within(at.room)
 	c.out.separate(around)
 	if c.tallies.of(n).text > 0 && !c.afterGap {
-		c.out.markup("[…]", at.style)
+		c.out.markup(gapMark, at.style)
 		c.out.separate(around)
 		c.afterGap = true
 	}
