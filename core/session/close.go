@@ -93,6 +93,9 @@ func (t *Tab) closeByDebugger(ctx context.Context, p *page.Page) bool {
 	}
 	p.Session().Post(cdppage.CommandDisable, cdp.Empty{})
 	_, err := cdp.Call(ctx, p.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.Record().TargetID)})
+	if err != nil && ctx.Err() != nil { // another extension's frame may keep the debugger out for longer than that
+		return false
+	}
 	if !errors.Is(err, page.ErrDetached) {
 		return !port.Refused(err) && !page.IsWarning(err)
 	}
