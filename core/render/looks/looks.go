@@ -82,58 +82,81 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
-	var controls, iconButtons, rows, lines, chips, swatches, signals, boxes, faint, filled []*dom.Node
+	var found candidates
 	for _, n := range doc.Nodes {
-		if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
-			boxes = append(boxes, n)
-		} else if n.Paint.Has(dom.Faint) && n.Tag == "li" && p.hasWords(n) {
-			faint = append(faint, n)
-		} else if n.Paint.Fill != 0 && n.Tag == "li" && p.hasWords(n) {
-			filled = append(filled, n)
-		}
-		switch {
-		case n.IsText() || !n.Is(dom.Seen) && !isFloatingIcon(n):
-		case !p.hasWords(n):
-			p.markPicture(n)
-			if isSwatch(n) {
-				swatches = append(swatches, n)
-			} else if isControl(n) && hasPicture(n) {
-				iconButtons = append(iconButtons, n)
-			} else if n.Paint.Ink != 0 && inkHue(n.Paint.Ink).signals() {
-				signals = append(signals, n)
-			}
-		case n.Paint.Has(dom.Tiled):
-			p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
-		case isRow(n):
-			rows = append(rows, n)
-		case isControl(n):
-			controls = append(controls, n)
-		}
-		switch {
-		case n.Paint.Fill == 0:
-		case p.isColoredLine(n):
-			lines, p.listings[n], p.listings[n.Parent] = append(lines, n), true, true
-		case p.isChip(n):
-			chips = append(chips, n)
-			fallthrough
-		case n.Parent != nil:
-			p.markTrailingBadge(n)
+		if !n.IsText() {
+			p.sortByContent(n, &found)
+			p.sortByPaint(n, &found)
 		}
 	}
-	p.markSwatches(swatches)
-	p.markStatusIcons(signals)
-	p.markLines(lines)
-	p.markRows(rows)
-	p.markChips(chips)
+	operable := slices.Concat(found.controls, found.iconButtons)
+	p.markSwatches(found.swatches)
+	p.markStatusIcons(found.signals)
+	p.markLines(found.lines)
+	p.markRows(found.rows)
+	p.markChips(found.chips)
 	p.markRunningText()
-	p.markLinks(controls)
-	p.markLookAlikes(slices.Concat(controls, iconButtons))
-	p.markFolds(slices.Concat(controls, iconButtons))
-	p.markDays(controls)
-	p.markBoxes(boxes)
-	p.markFadedItems(faint)
-	p.markChosenItems(filled)
+	p.markLinks(found.controls)
+	p.markLookAlikes(operable)
+	p.markFolds(operable)
+	p.markDays(found.controls)
+	p.markBoxes(found.boxes)
+	p.markFadedItems(found.fadedItems)
+	p.markChosenItems(found.filledItems)
 	return p
+}
+
+// candidates are the elements that are marked only if they differ from others of their kind.
+type candidates struct {
+	controls, iconButtons, boxes, rows, swatches, signals []*dom.Node
+	lines, chips, fadedItems, filledItems                 []*dom.Node
+}
+
+// sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
+func (p *page) sortByContent(n *dom.Node, found *candidates) {
+	if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
+		found.boxes = append(found.boxes, n)
+	}
+	switch {
+	case !n.Is(dom.Seen) && !isFloatingIcon(n):
+	case !p.hasWords(n):
+		p.markPicture(n)
+		switch {
+		case isSwatch(n):
+			found.swatches = append(found.swatches, n)
+		case isControl(n) && hasPicture(n):
+			found.iconButtons = append(found.iconButtons, n)
+		case n.Paint.Ink != 0 && inkHue(n.Paint.Ink).signals():
+			found.signals = append(found.signals, n)
+		}
+	case n.Paint.Has(dom.Tiled):
+		p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
+	case isRow(n):
+		found.rows = append(found.rows, n)
+	case isControl(n):
+		found.controls = append(found.controls, n)
+	}
+}
+
+// sortByPaint does the same for an element that has a background, or is faded.
+func (p *page) sortByPaint(n *dom.Node, found *candidates) {
+	switch {
+	case n.Tag != "li" || !p.hasWords(n):
+	case n.Paint.Has(dom.Faint):
+		found.fadedItems = append(found.fadedItems, n)
+	case n.Paint.Fill != 0:
+		found.filledItems = append(found.filledItems, n)
+	}
+	switch {
+	case n.Paint.Fill == 0:
+	case p.isColoredLine(n):
+		found.lines, p.listings[n], p.listings[n.Parent] = append(found.lines, n), true, true
+	case p.isChip(n):
+		found.chips = append(found.chips, n)
+		fallthrough
+	case n.Parent != nil:
+		p.markTrailingBadge(n)
+	}
 }
 
 func (p *page) note(n *dom.Node, text string) {

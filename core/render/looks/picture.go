@@ -154,7 +154,8 @@ func isNamed(n *dom.Node, words []string) bool {
 		if name == n.Attr(dom.Data) { // there a colon follows the name of the set
 			name = name[strings.IndexByte(name, ':')+1:]
 		}
-		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(dom.NameWords(name), func(word string) bool { return slices.Contains(words, word) }) {
+		isWanted := func(word string) bool { return slices.Contains(words, word) }
+		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(dom.NameWords(name), isWanted) {
 			return true
 		}
 	}

@@ -98,7 +98,8 @@ func (d *describer) narrowToOwnGroup(choices []Choice) {
 	}
 	for i, choice := range choices {
 		if choice.Narrowings == nil && choice.Checks == nil {
-			choices[i].Narrowings = []Narrowing{{Text: aria.Name(d.element), From: choice.Locator, To: choice.Locator + `.and(locator('[name="` + name + `"]'))`}}
+			inGroup := fmt.Sprintf(`%s.and(locator('[name="%s"]'))`, choice.Locator, name)
+			choices[i].Narrowings = []Narrowing{{Text: aria.Name(d.element), From: choice.Locator, To: inGroup}}
 		}
 	}
 }
