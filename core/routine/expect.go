@@ -39,6 +39,13 @@ func (c *composer) expect(e steplog.Entry, action string) Expect {
 	if expect.Shows != nil {
 		return expect
 	}
+	// Such a text shows before the step too, so the page must also change.
+	for _, text := range o.Taken {
+		if pattern := c.pattern(text); namesIn(pattern) != nil {
+			expect.Shows, expect.Changes = []string{pattern}, !expect.Loads
+			return expect
+		}
+	}
 	expect.Elements, expect.Changes = c.edited(o.Edit), o.Recounted && !expect.Loads
 	for _, text := range o.Went {
 		if pattern := c.pattern(text); isTelling(pattern) && !strings.Contains(pattern, slot(AnyText)) && !strings.Contains(pattern, slot(AnyNumber)) {

@@ -448,6 +448,18 @@ var routineScenarios = scenarios{
 		s.Fails(wire.NotFound, "routine", brief(running(args{"who": "Private"})))
 		s.hasDone(d, "add", "Bob", "add", "Ann", "add")
 	},
+	"what was ticked in a dialog must show once that has closed": func(s scene) {
+		page := `<ul id=list></ul><form><label><input type=radio name=who value=Ann>Ann</label><label><input type=radio name=who value=Bob>Bob</label>
+			<button type=button onclick="list.innerHTML = %s; form.remove()">Add</button></form>`
+		d := s.serveDesk(fmt.Sprintf(page, "'<li>' + form.who.value"))
+		s.Do("new_tab", args{"url": d.url})
+		s.click("[value=Bob]")
+		s.click("button")
+		s.saveRoutine(args{"who": "Bob"}, `shows "{{who}}"`)
+		s.Do("routine", running(args{"who": "Ann"}))
+		d.set(fmt.Sprintf(page, "''"))
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(args{"who": "Ann"})), `does not show "Ann"`)
+	},
 	"a form that comes back says why": func(s scene) {
 		d := s.serveDesk(`<form action=in><button>Log</button></form>`)
 		s.Do("new_tab", args{"url": d.url})

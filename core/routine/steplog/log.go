@@ -51,6 +51,7 @@ type Outcome struct {
 	Few       bool     // most of the page is as before
 	Went      []string `json:",omitempty"` // those of the texts by which elements were found that no longer show
 	Edit      *Edit    `json:",omitempty"`
+	Taken     []string `json:",omitempty"` // texts that were only a field's label, and now stand in the page
 	Changed   bool     // the texts, or their order, are other than before
 	Dialog    string   // as Expect.Dialog has it
 	Popup     int      // the id of a tab that opened

@@ -105,6 +105,7 @@ func (l *Log) compare() {
 	last.Outcome.Recounted = recounted
 	last.Outcome.Changed = !slices.Equal(l.before, l.latestTexts())
 	last.Outcome.Went = foundBy(missingFrom(l.latestTexts(), l.before), recent)
+	last.Outcome.Taken = takenFromLabels(l.before, l.latestTexts())
 	last.Outcome.Edit = editIn(l.latest, recent)
 }
 
@@ -126,6 +127,35 @@ func missingFrom(others, texts []Text) (missing []Text) {
 		}
 	}
 	return missing
+}
+
+// takenFromLabels returns the first texts that were only captions, and are none now: as a name that was ticked in a dialog joins a list.
+func takenFromLabels(before, now []Text) (taken []string) {
+	captions := map[string]bool{}
+	for _, t := range before {
+		if t.Kind == Caption {
+			captions[t.Value] = true
+		}
+	}
+	for _, t := range now {
+		if t.Kind == Caption {
+			delete(captions, t.Value)
+		}
+	}
+	if len(captions) == 0 {
+		return nil
+	}
+	for _, t := range before {
+		if t.Kind != Caption {
+			delete(captions, t.Value)
+		}
+	}
+	for _, t := range now {
+		if captions[t.Value] && len(taken) < ofEachKind {
+			taken = append(taken, strings.Clone(t.Value))
+		}
+	}
+	return taken
 }
 
 // withoutRecounts leaves out the texts that differ from an earlier one only in their numbers, unless they were entered.
