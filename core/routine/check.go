@@ -59,12 +59,8 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 	if c.resumed {
 		return nil
 	}
-	if c.step.Expect.Changes {
-		doc, _, err := p.Actor.ReadAll(ctx, page.Everything)
-		if err != nil {
-			return err
-		}
-		c.textsBefore = steplog.Texts(doc)
+	if err := c.noteTexts(ctx, p); err != nil {
+		return err
 	}
 	err := p.Actor.Retry(ctx, func() error {
 		for _, needed := range c.step.elements {
@@ -89,6 +85,37 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 		return cmp.Or(c.ownTarget(ctx, p), err)
 	}
 	return err
+}
+
+// noteTexts keeps the page's texts if the step is to change them. It is too if they show all that it expects already.
+func (c *check) noteTexts(ctx context.Context, p *call.PageCall) error {
+	expect := c.step.Expect
+	staysInPage := len(c.step.shows) > 0 && !expect.Loads && expect.URL == ""
+	if !expect.Changes && !staysInPage || p.Page.Dialog() != nil {
+		return nil
+	}
+	doc, _, err := p.Actor.ReadAll(ctx, page.Everything)
+	if err != nil {
+		return err
+	}
+	texts := steplog.Texts(doc)
+	isNew := func(p Pattern) bool {
+		return !slices.ContainsFunc(texts, func(t steplog.Text) bool { return p.Matches(t.Value) })
+	}
+	if expect.Changes || !slices.ContainsFunc(c.step.shows, isNew) {
+		c.textsBefore = texts
+	}
+	return nil
+}
+
+// countOf counts the texts that fit a pattern, other than captions.
+func countOf(p Pattern, texts []steplog.Text) (count int) {
+	for _, t := range texts {
+		if t.Kind != steplog.Caption && p.Matches(t.Value) {
+			count++
+		}
+	}
+	return count
 }
 
 // ownTarget fails if the step's element is itself gone or ambiguous, which says more than a need that is not met.
@@ -130,7 +157,7 @@ func missing(format string, args ...any) error {
 func (c *check) outcome(ctx context.Context, step, reader *call.Call) (err error) {
 	c.deadline = time.Now().Add(c.Patience)
 	tab, from, outcome := step.Outcome()
-	if outcome.Refused && !c.step.Expect.Refusal {
+	if outcome.Refused && !c.step.MayBeRefused {
 		return missing("the server has refused one of its requests.")
 	}
 	popup, read := 0, call.PageRead{}
@@ -333,6 +360,9 @@ func (c *check) texts(shown []steplog.Text) error {
 	for _, p := range c.step.shows {
 		if !shows(p) {
 			return action.Obstacle{Explain: func(context.Context) error { return missing("the page does not show %s.%s", p, nearTexts(p, shown)) }}
+		}
+		if before := countOf(p, c.textsBefore); c.step.Expect.Changes && before > 0 && countOf(p, shown) <= before {
+			return action.Obstacle{Explain: func(context.Context) error { return missing("the page shows %s no more often than before.", p) }}
 		}
 	}
 	if i := slices.IndexFunc(c.step.gone, shows); i >= 0 {

@@ -130,7 +130,7 @@ func (c *composer) step(e steplog.Entry) (s Step) {
 		_ = wire.ParseJSON(e.Step, &s) // a run has encoded it
 		request, _ = call.Parse(s.Tool, s.Args)
 	} else {
-		s = Step{Tool: e.Tool}
+		s = Step{Tool: e.Tool, MayBeRefused: e.Outcome.Refused}
 	}
 	members := membersOf(request.Args)
 	if path := textArgument(e, "path"); !written && path != "" && c.withValue(path) == nil {
@@ -156,7 +156,7 @@ func (c *composer) step(e steplog.Entry) (s Step) {
 		s.Needs.Focus = c.pattern(e.Recipient.Label)
 	}
 	s.Tab = c.number(e.Tab)
-	if !written || e.Unmet {
+	if !written || e.Unmet && !e.Outcome.Refused { // what a failure shows is nothing to expect
 		s.Expect = c.expect(e, request.Action)
 	} else {
 		s.Expect = c.withInputs(s.Expect)

@@ -16,7 +16,7 @@ import (
 // expect says what a step must lead to, from what it led to once. It goes only by what would be the same with other inputs, on another day.
 func (c *composer) expect(e steplog.Entry, action string) Expect {
 	o := e.Outcome
-	expect := Expect{Dialog: c.pattern(o.Dialog), Download: o.Download && !e.Reads, Closes: o.Closed, Refusal: o.Refused}
+	expect := Expect{Dialog: c.pattern(o.Dialog), Download: o.Download && !e.Reads, Closes: o.Closed}
 	if e.Reads || o.Closed || o.Dialog != "" || e.Tool == "close_tab" {
 		return expect
 	}

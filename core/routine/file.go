@@ -52,6 +52,8 @@ type Step struct {
 	Args   wire.RawJSON `json:"args,omitzero"`
 	Needs  Needs        `json:"needs,omitzero"`
 	Expect Expect       `json:"expect,omitzero"`
+	// MayBeRefused lets a server refuse a request that writes, as one did when the step was saved.
+	MayBeRefused bool `json:"mayBeRefused,omitzero"`
 }
 
 // Needs must hold before a step, where its arguments alone could mean the wrong element.
@@ -79,7 +81,6 @@ type Expect struct {
 	Changes  bool       `json:"changes,omitzero"`             // the page's texts, or their order, are other than before
 	Dialog   string     `json:"dialog,omitempty"`             // the kind and message of an open one, as in "confirm: Delete it?"
 	Popup    int        `json:"popup,omitzero" range:"0 100"` // a tab opens, which later steps know by this number
-	Refusal  bool       `json:"refusal,omitzero"`             // a server may refuse a request that writes, as one did when it was saved
 	Download bool       `json:"download,omitzero"`            // a file arrives
 	Closes   bool       `json:"closes,omitzero"`              // the tab closes
 }

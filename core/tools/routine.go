@@ -104,7 +104,13 @@ func saveRoutine(ctx context.Context, c *call.Call, args routineArgs, values rou
 		return err
 	})
 	kept := log.Copy()
-	if _, err := c.Files().Find(ctx, args.Path); err == nil && kept.Left > 0 && !args.Overwrite {
+	_, missing := c.Files().Find(ctx, args.Path)
+	// To a file that is there, such steps may be an addition. Under a new name they are another errand.
+	if earlier := kept.StepsOfEarlierRun(); earlier > 0 && missing != nil && args.From == 0 {
+		c.Say(`[Left out the run that came before this errand. To keep it, add "from": 1]`)
+		kept = steplog.Kept{Entries: kept.Entries[earlier:]}
+	}
+	if missing == nil && kept.Left > 0 && !args.Overwrite {
 		return wire.Errorf(wire.InvalidArgument, "The run has stopped with %s still to come, which the file would lose, so nothing was saved. "+
 			`Run those with "from" first. If you have done them yourself, add "overwrite": true.`, wording.Count(kept.Left, "step"))
 	}

@@ -431,7 +431,7 @@ var routineScenarios = scenarios{
 		s.Do(wire.TurnEnd, nil)
 		s.Do("new_tab", args{"url": d.url})
 		s.click("button")
-		rig.Has(s.T, s.saveRoutine(nil), `"refusal": true`)
+		rig.Has(s.T, s.saveRoutine(nil), `"mayBeRefused": true`)
 		s.Do("routine", running(nil))
 	},
 	"a part is known whatever its title counts, and a box only among its group": func(s scene) {
@@ -459,6 +459,18 @@ var routineScenarios = scenarios{
 		s.Do("routine", running(args{"who": "Ann"}))
 		d.set(fmt.Sprintf(page, "''"))
 		s.Fails(wire.OutcomeUnknown, "routine", brief(running(args{"who": "Ann"})), `does not show "Ann"`)
+		d.set("<p>Ann</p>" + fmt.Sprintf(page, "''"))
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(args{"who": "Ann"})), "no more often")
+	},
+	"a text that was there before is no outcome, and a stopped run no part of the next errand": func(s scene) {
+		d := s.serveDesk(`<button onclick="this.after('Followed')">Watch</button>`)
+		s.Do("new_tab", args{"url": d.url})
+		s.click("button")
+		s.saveRoutine(nil, `shows "Followed"`)
+		d.set(`<button>Watch</button><p>Followed`)
+		s.Fails(wire.OutcomeUnknown, "routine", brief(running(nil)), "reads as before")
+		s.Do("new_tab", args{"url": d.url})
+		s.Do("routine", args{"action": "save", "path": "other.json"}, "Left out the run", "Saved 1 step")
 	},
 	"a form that comes back says why": func(s scene) {
 		d := s.serveDesk(`<form action=in><button>Log</button></form>`)

@@ -87,6 +87,20 @@ type Kept struct {
 	Ending Ending
 }
 
+// StepsOfEarlierRun returns how many entries come before the first load of an address after a routine's last step, or 0 if there is none.
+func (k Kept) StepsOfEarlierRun() int {
+	first := 0
+	for i, e := range slices.Backward(k.Entries) {
+		if e.Step != nil {
+			return first
+		}
+		if e.Tool == "new_tab" || e.Tool == "navigate" {
+			first = i
+		}
+	}
+	return 0
+}
+
 // Input is an input of a run.
 type Input struct{ Name, Kind, Value string }
 

@@ -51,6 +51,7 @@ func TestPagesSpeakChinese(t *testing.T) {
 	panel.Click("展开")
 	bad := filepath.Join(t.TempDir(), "bad.json")
 	rig.Check(t, os.WriteFile(bad, []byte("{}"), 0o600))
+	panel.Await(`!!document.querySelector("[accept]")`)
 	rig.Choose(t, panel.Target, "[accept]", bad)
 	onlyChinese(panel, `按钮 "立即购买" 附近有 "¥48"`, "没有可用的标签页", "空白标签页", "内容有误")
 	panel.Click("查看详情（英文）")
