@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -218,8 +219,28 @@ func (l Loading) NeedsResubmission() bool { return l.Failure == "net::ERR_CACHE_
 
 // History returns the entries of the tab's history, and the index of the current one.
 func (p *Page) History(ctx context.Context) ([]*page.NavigationEntry, int, error) {
-	history, err := cdp.Call(ctx, p.Session(), page.GetNavigationHistory, cdp.Empty{})
+	var history page.GetNavigationHistoryResult
+	err := p.WhenActive(ctx, func() (err error) {
+		history, err = cdp.Call(ctx, p.Session(), page.GetNavigationHistory, cdp.Empty{})
+		return err
+	})
 	return history.Entries, int(history.CurrentIndex), err
+}
+
+// WhenActive sends a command again while the browser refuses it for being between two documents. No event says when that is over.
+func (p *Page) WhenActive(ctx context.Context, send func() error) error {
+	const pause, tries = 25 * time.Millisecond, 40
+	for try := 1; ; try++ {
+		err := send()
+		if err == nil || try == tries || !strings.Contains(err.Error(), "Not attached to an active page") {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+	}
 }
 
 // HistoryEntry returns the entry that many steps from the current one, or nil if there is none.

@@ -57,7 +57,9 @@ func ForgetHistory(p *page.Page) {
 func Traverse(ctx context.Context, p *page.Page, entry *cdppage.NavigationEntry, deadline time.Time) error {
 	before := p.Loading()
 	err := run(ctx, p, entry.URL, deadline, func(ctx context.Context) (bool, error) {
-		return true, p.Session().Call(ctx, cdppage.CommandNavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID}, nil)
+		return true, p.WhenActive(ctx, func() error {
+			return p.Session().Call(ctx, cdppage.CommandNavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID}, nil)
+		})
 	})
 	if err != nil && !wire.HasCode(err, wire.NavigationFailed) {
 		return err
