@@ -463,7 +463,7 @@ var routineScenarios = scenarios{
 		s.Fails(wire.OutcomeUnknown, "routine", brief(running(args{"who": "Ann"})), "no more often")
 	},
 	"a text that was there before is no outcome, and a stopped run no part of the next errand": func(s scene) {
-		d := s.serveDesk(`<button onclick="this.after('Followed')">Watch</button>`)
+		d := s.serveDesk(`<button onclick="nextSibling.append('Followed')">Watch</button><p></p>`)
 		s.Do("new_tab", args{"url": d.url})
 		s.click("button")
 		s.saveRoutine(nil, `shows "Followed"`)
