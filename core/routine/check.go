@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/action"
@@ -62,9 +63,14 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 	if err := c.noteTexts(ctx, p); err != nil {
 		return err
 	}
+	columnMoved := false // what the target matches then is no help
 	err := p.Actor.Retry(ctx, func() error {
 		for _, needed := range c.step.elements {
 			unmet, err := needed.unmet(ctx, p)
+			columnMoved = unmet != "" && strings.Contains(needed.target, "getByRole('columnheader'")
+			if columnMoved {
+				return action.NotReady(wire.NotFound, "The table's columns are not as they were: %s.", unmet)
+			}
 			if unmet != "" {
 				return action.NotReady(wire.NotFound, "It goes by a place in the page, and %s.", unmet)
 			}
@@ -81,7 +87,7 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 		}
 		return err
 	})
-	if wire.HasCode(err, wire.NotFound) {
+	if wire.HasCode(err, wire.NotFound) && !columnMoved {
 		return cmp.Or(c.ownTarget(ctx, p), err)
 	}
 	return err

@@ -353,7 +353,7 @@ var routineScenarios = scenarios{
 			s.saveRoutine(args{"subject": "Red mug"})
 			s.Do("routine", running(args{"subject": "Login"}))
 			d.set(strings.NewReplacer("<th>Priority", "", "<td>High", "", "<td>Low", "").Replace(page))
-			s.Fails(wire.NotFound, "routine", brief(running(args{"subject": "Ann"})))
+			s.Fails(wire.NotFound, "routine", brief(running(args{"subject": "Ann"})), wording.When(heading != "", "columns are not as they were"))
 			s.hasDone(d, "mug", "login")
 		}
 	},
