@@ -93,7 +93,7 @@ func (c *check) needs(ctx context.Context, p *call.PageCall) error {
 	return err
 }
 
-// noteTexts keeps the page's texts if the step is to change them. It is too if they show all that it expects already.
+// noteTexts keeps the page's texts if the step must change them, as one must whose expected texts all show already.
 func (c *check) noteTexts(ctx context.Context, p *call.PageCall) error {
 	expect := c.step.Expect
 	staysInPage := len(c.step.shows) > 0 && !expect.Loads && expect.URL == ""

@@ -123,8 +123,7 @@ func Neighbours(row *dom.Node) []*dom.Node {
 // repeats reports whether an element beside this one is built the same way.
 func repeats(row *dom.Node) bool {
 	shape := func(n *dom.Node) (tags []string) {
-		class, _, _ := strings.Cut(n.Attr("class"), " ")
-		tags = append(tags, class)
+		tags = append(tags, n.FirstClass())
 		for _, child := range n.Children[:min(len(n.Children), 8)] {
 			if !child.IsText() {
 				tags = append(tags, child.Tag)

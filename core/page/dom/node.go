@@ -126,6 +126,12 @@ func (n *Node) InputType() string {
 // IsFrame reports whether n embeds another document.
 func (n *Node) IsFrame() bool { return n.Tag == "iframe" || n.Tag == "frame" }
 
+// FirstClass returns the class that mostly says what kind of thing n is; later ones say its state.
+func (n *Node) FirstClass() string {
+	class, _, _ := strings.Cut(n.Attr("class"), " ")
+	return class
+}
+
 // IsCell reports whether the markup makes n a cell or a heading of a table or a grid.
 func (n *Node) IsCell() bool {
 	return n.Tag == "td" || n.Tag == "th" || slices.Contains([]string{"cell", "gridcell", "rowheader", "columnheader"}, n.Attr("role"))

@@ -74,7 +74,7 @@ func (c *converter) page(root *dom.Node) {
 }
 
 func (c *converter) node(n *dom.Node, at place) {
-	switch {
+	switch formula := n.Formula(); {
 	case n.Is(dom.Unrendered):
 	case n.IsText():
 		c.text(n, at)
@@ -86,9 +86,9 @@ func (c *converter) node(n *dom.Node, at place) {
 		c.out.lineBreak(at.room)
 	case isField(n):
 		c.field(n, at)
-	case n.Formula() != "":
+	case formula != "":
 		c.out.separate(gapAround(n).within(at.room))
-		c.out.words(n.Formula(), at.style)
+		c.out.words(formula, at.style)
 		c.out.separate(gapAround(n).within(at.room))
 	case c.isGutterBesideCode(n):
 	case n.Tag == "tr" && at.room == onlyLines:

@@ -200,8 +200,7 @@ func delegatesTo(n *dom.Node) []*dom.Node {
 		}
 		offersOne := slices.ContainsFunc(items, func(item *dom.Node) bool { return item.Is(dom.Pointer) && item.Is(dom.Block) })
 		for _, item := range items {
-			first, _, _ := strings.Cut(items[0].Attr("class"), " ")
-			if item.Tag != items[0].Tag || !offersOne && !strings.HasPrefix(item.Attr("class"), first) || item.Tag == "td" {
+			if item.Tag != items[0].Tag || !offersOne && !strings.HasPrefix(item.Attr("class"), items[0].FirstClass()) || item.Tag == "td" {
 				return nil
 			}
 		}

@@ -64,10 +64,7 @@ func isRecord(n *dom.Node) bool {
 
 // startsAlike reports whether two blocks have the same first class, and so have their first elements, unless those are a list's items themselves.
 func startsAlike(a, b *dom.Node) bool {
-	kindOf := func(n *dom.Node) string {
-		class, _, _ := strings.Cut(n.Attr("class"), " ")
-		return n.Tag + "." + class
-	}
+	kindOf := func(n *dom.Node) string { return n.Tag + "." + n.FirstClass() }
 	partsOf := func(n *dom.Node) (kinds [2]string) {
 		found := 0
 		for i := 0; i < len(n.Children) && found < len(kinds); i++ {

@@ -179,17 +179,12 @@ func selectorOf(root *dom.Node, steps []*dom.Node, isPressed bool) string {
 func hasTwin(steps []*dom.Node) bool {
 	var isLike func(other *dom.Node, steps []*dom.Node) bool
 	isLike = func(other *dom.Node, steps []*dom.Node) bool {
-		return other.Tag == steps[0].Tag && firstClass(other) == firstClass(steps[0]) &&
+		return other.Tag == steps[0].Tag && other.FirstClass() == steps[0].FirstClass() &&
 			(len(steps) == 1 || slices.ContainsFunc(other.Children, func(child *dom.Node) bool { return isLike(child, steps[1:]) }))
 	}
 	n := steps[0]
-	return !isCell(n) && (firstClass(n) != "" || n.Tag == "li") &&
+	return !isCell(n) && (n.FirstClass() != "" || n.Tag == "li") &&
 		slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return other != n && isLike(other, steps) })
-}
-
-func firstClass(n *dom.Node) string {
-	class, _, _ := strings.Cut(n.Attr("class"), " ")
-	return class
 }
 
 // compoundOf names a step. Groups holds the elements of its tag in each parent of its kind.
