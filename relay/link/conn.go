@@ -65,19 +65,20 @@ func (c Conn) Send(f wire.Frame) {
 // A forwarded port stays open at this end when the network behind it goes. Someone must be reading meanwhile.
 func (c Conn) CloseWhenSilent(ctx context.Context, patience time.Duration) {
 	defer c.Close()
-	for {
-		waiting, cancel := context.WithTimeout(ctx, patience)
-		err := c.socket.Ping(waiting)
-		cancel()
-		if err != nil {
-			return
-		}
+	for c.Answers(ctx, patience) {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(patience / 4):
 		}
 	}
+}
+
+// Answers reports whether the peer answers a ping within patience. Someone must be reading meanwhile.
+func (c Conn) Answers(ctx context.Context, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return c.socket.Ping(ctx) == nil
 }
 
 // Close ends the connection at once.

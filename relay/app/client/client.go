@@ -4,6 +4,7 @@ package client
 import (
 	"context"
 	"sync"
+	"time"
 
 	"pi-browser/core/wire"
 	"pi-browser/relay/link"
@@ -100,6 +101,9 @@ func (c *Client) Call(ctx context.Context, envelope wire.Envelope, method string
 func (c *Client) MarkPresent(envelope wire.Envelope) {
 	c.conn.Send(wire.Frame{Kind: wire.KindPresence, Envelope: envelope})
 }
+
+// Answers reports whether the relay is still there, which Done may be late to tell.
+func (c *Client) Answers() bool { return c.conn.Answers(context.Background(), 20*time.Second) }
 
 // Done is closed when the connection has ended.
 func (c *Client) Done() <-chan struct{} { return c.closed }

@@ -231,11 +231,11 @@ func (conn *Connection) ensure(ctx context.Context, connect func(context.Context
 	}
 	defer func() { conn.latest <- c }()
 	if c != nil {
-		select {
-		case <-c.Done():
-		default:
+		// A call sent to a relay that has just gone would end with its outcome unknown.
+		if c.Answers() {
 			return c, nil
 		}
+		c.Close()
 	}
 	c, err = connect(ctx, conn.home)
 	if c != nil {
