@@ -27,6 +27,7 @@ const maxRejoins = 200
 type rejoining struct {
 	reattach func(*Page) error
 	away     bool
+	again    bool // the debugger has been lost once more on the way back
 	count    int
 	// Cross-site frames get new sessions, but keep the names of their first.
 	sessionNow, firstName map[string]string
@@ -48,6 +49,7 @@ func (p *Page) Detached() {
 	p.update(func() {
 		r := &p.rejoin
 		hopeless = r.reattach == nil || r.count >= maxRejoins || p.main == nil || p.dialog != nil || p.loading.Pending != "" || p.loading.IsPDF()
+		r.again = true
 		if !hopeless && !r.away && p.ended == nil {
 			r.away = true
 			go func() {
@@ -59,6 +61,20 @@ func (p *Page) Detached() {
 	})
 	if hopeless {
 		p.End(ErrDetached)
+	}
+}
+
+// IsForeignFrame reports whether the browser refused something because another extension has a frame in the tab.
+func IsForeignFrame(refusal error) bool {
+	return port.Refused(refusal) && strings.Contains(refusal.Error(), "URL of different extension")
+}
+
+// rejoinIfRefused watches a command that nothing waits for. While another extension's frame is being emptied, the browser
+// can refuse one command and take the next, with no event. If that was part of the set-up, all of it must be sent again.
+func (s Session) rejoinIfRefused(await port.Await) {
+	if IsForeignFrame(await(context.Background(), nil)) {
+		<-s.page.setUp
+		s.page.Detached()
 	}
 }
 
@@ -88,7 +104,7 @@ func (p *Page) comeBack() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
 	var err error
-	for range 5 {
+	for range 8 {
 		if err := p.rejoin.reattach(p); err != nil {
 			return err
 		}
@@ -102,6 +118,7 @@ func (p *Page) comeBack() error {
 
 // resume takes up the same document under a new attachment.
 func (p *Page) resume(ctx context.Context) error {
+	p.update(func() { p.rejoin.again = false })
 	root := p.Session()
 	var tree page.GetFrameTreeResult
 	// If the debugger never quite left, this makes Chrome announce the frames again.
@@ -136,6 +153,10 @@ func (p *Page) resume(ctx context.Context) error {
 		return len(p.rejoin.awaited) == 0
 	})
 	p.update(func() {
+		if p.rejoin.again && err == nil {
+			err = lostAttachment{}
+			return
+		}
 		for _, gone := range p.rejoin.awaited {
 			p.dropSession(gone)
 		}

@@ -109,7 +109,11 @@ func (s Session) noteAnswer(method string, failure error) {
 func (s Session) Post(method string, params any) {
 	s.page.postOverdue()
 	s.noteRawFetch(method)
-	if s.page.Ended() == nil {
+	switch {
+	case s.page.Ended() != nil:
+	case s.page.rejoin.reattach != nil:
+		go s.rejoinIfRefused(s.start(method, params))
+	default:
 		s.page.port.Post(s.frame(method, params))
 	}
 }

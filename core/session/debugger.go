@@ -79,7 +79,7 @@ func (t *Tab) attach() (*page.Page, error) {
 		p, err = page.Attach(ctx, b.Port, t.ID, &t.Config, t.register, reattach)
 		return err
 	}
-	if err = attach(); isForeignFrame(err) {
+	if err = attach(); page.IsForeignFrame(err) {
 		err = t.hideForeignFrames(ctx, attach)
 	}
 	if page.RefusedForWarning(err) && !strings.HasPrefix(tab.URL, "about:blank") {
@@ -186,10 +186,6 @@ func (t *Tab) expireLease() {
 	locked.Unlock()
 }
 
-func isForeignFrame(refusal error) bool {
-	return port.Refused(refusal) && strings.Contains(refusal.Error(), "URL of different extension")
-}
-
 // hideForeignFrames empties the frames that other extensions have in the page, until attach gets past them.
 // They are shown again when the debugger is let go.
 func (t *Tab) hideForeignFrames(ctx context.Context, attach func() error) error {
@@ -205,7 +201,7 @@ func (t *Tab) hideForeignFrames(ctx context.Context, attach func() error) error 
 			defer t.browser.mu.Unlock()
 			t.hidFrames = true
 			return nil
-		} else if !isForeignFrame(err) || time.Now().After(deadline) {
+		} else if !page.IsForeignFrame(err) || time.Now().After(deadline) {
 			t.browser.Port.Tell(port.OpShowFrames, port.Params{TabID: t.ID})
 			return err
 		}
