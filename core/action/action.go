@@ -159,6 +159,12 @@ func (a *Actor) racing(ctx context.Context, happened func() bool, cause error, w
 	return work(ctx)
 }
 
+// ledOutOfReach reports whether input failed only because the page followed it to an address that ends the debugging, such as mailto:.
+// The page's request shows that the input arrived, and can overtake the browser's word of that.
+func (a *Actor) ledOutOfReach(err error) bool {
+	return errors.Is(err, page.ErrDetached) && a.Page.Effects().Requested != ""
+}
+
 // UnlessInterrupted drops the error of a check that the action's own effects made impossible.
 func UnlessInterrupted(err error) error {
 	if errors.Is(err, errNavigating) || errors.Is(err, ErrNewDocument) || page.Blocked(err) || IsTransient(err) {

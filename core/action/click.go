@@ -162,7 +162,7 @@ func (c *click) input(ctx context.Context, e Element, link probe.Link) (askable 
 		events = events[last:]
 	}
 	taken, err := c.SendMouse(ctx, events...)
-	if errors.Is(err, page.ErrDetached) && taken >= len(events)-1 {
+	if errors.Is(err, page.ErrDetached) && taken >= len(events)-1 || c.ledOutOfReach(err) {
 		return false, nil // the button went down, and letting it up closed the tab or took it out of reach
 	}
 	return err == nil, afterInput(err)

@@ -155,7 +155,9 @@ func (a *Actor) PressKey(ctx context.Context, t *Target, chord keyboard.Chord) (
 	}
 	a.action.restyled = true
 	defer a.doubtAcrossRejoin()()
-	if err = a.Keyboard().Press(ctx, chord); err != nil || a.Page.Loading().Pending != "" {
+	if err = a.Keyboard().Press(ctx, chord); a.ledOutOfReach(err) {
+		return e, nil
+	} else if err != nil || a.Page.Loading().Pending != "" {
 		return e, UnlessInterrupted(err)
 	}
 	// Where the focus went shows in no snapshot.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-browser/core/download"
@@ -12,6 +13,7 @@ import (
 	"pi-browser/core/policy/gate"
 	"pi-browser/core/routine/steplog"
 	"pi-browser/core/session"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
@@ -31,7 +33,18 @@ func (p *PageCall) reportEffects(ctx context.Context) bool {
 	if effects.WindowsAsked > 0 && popups+downloads == 0 {
 		p.Say("The page asked for a new window, but none stayed open%s.", wording.When(p.Tab.Record().Claimed, ", or it counts as the user's"))
 	}
-	return effects.WindowsAsked+len(effects.Popups)+downloads > 0 || effects.FileChooser
+	handedOver := isForAnotherProgram(effects.Requested)
+	if handedOver {
+		p.Say("The page asked for %s, which is for another program. What came of that cannot be seen from here.", quote.URL(effects.Requested))
+	}
+	return effects.WindowsAsked+len(effects.Popups)+downloads > 0 || effects.FileChooser || handedOver
+}
+
+var browsersSchemes = []string{"http", "https", "about", "blob", "data", "file", "filesystem", "javascript", "view-source", "chrome", "chrome-extension", "edge"}
+
+func isForAnotherProgram(address string) bool {
+	scheme, _, found := strings.Cut(address, ":")
+	return found && !slices.Contains(browsersSchemes, scheme)
 }
 
 // SayChooser tells that the page waits for a file.

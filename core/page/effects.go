@@ -21,6 +21,7 @@ type Effects struct {
 	Popups       []int    // the tabs that it opened for the session
 	Downloads    []string // file names
 	FileChooser  bool
+	Requested    string // the address that the page has asked to take its tab to
 	// DownloadIn is the document in which a download is likely, which the browser tells of a moment later.
 	DownloadIn string
 }

@@ -62,6 +62,7 @@ func (p *Page) onNavigationRequested(_ string, e page.EventFrameRequestedNavigat
 		p.onWindowOpen("", struct{}{})
 	case e.Disposition == page.ClientNavigationDispositionCurrentTab && p.isMain(e.FrameID):
 		p.loading.Pending, p.navigating = e.URL, false
+		p.effects.Requested = e.URL
 	}
 }
 

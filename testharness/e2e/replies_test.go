@@ -111,8 +111,12 @@ var replyScenarios = scenarios{
 		s.Do("wait", args{"event": "filechooser"})
 		s.click("#empty")
 		s.click("#idle", "No change")
-		s.click("#mail")
+		s.click("#mail", "x-nothing:a, which is for another program")
 		s.Lacks("still loading")
+	},
+	"a key follows a link to another program": func(s scene) {
+		s.Open(`<a href="x-nothing:a">Mail</a>`)
+		s.Do("press_key", args{"target": "a", "key": "Enter"}, "x-nothing:a, which is for another program")
 	},
 	"a navigation brings the new page": func(s scene) {
 		s.Open(fmt.Sprintf(`<a href=%q>Slow</a><a href="/api?status=404&body=Missing">Lost</a><form action=/api><input name=body></form>`, slowPage("600ms", "<h1>Arrived</h1><button>Next</button>")))
