@@ -104,10 +104,10 @@ func (p *preparation) aimInFrame(ctx context.Context, e, pressed Element) (probe
 	if aim := e.takeAim(pressed.ID, p.Stable); aim != nil {
 		return *aim, nil
 	}
-	if err := p.Page.Main().Painted(ctx); err != nil {
-		return probe.Aim{}, err
-	}
 	if !e.Frame.IsTop() {
+		if err := p.Page.Main().Painted(ctx); err != nil {
+			return probe.Aim{}, err
+		}
 		// A frame that is out of view draws nothing, so it is scrolled in before its paint is awaited.
 		aim, err := e.Probe.Aim(ctx, pressed.ID, false)
 		if err != nil {
@@ -116,9 +116,10 @@ func (p *preparation) aimInFrame(ctx context.Context, e, pressed Element) (probe
 		if err := p.follow(ctx, e, pressed, aim, false); err != nil {
 			return probe.Aim{}, err
 		}
-		if err := e.Frame.Painted(ctx); err != nil {
-			return probe.Aim{}, err
-		}
 	}
-	return e.Probe.Aim(ctx, pressed.ID, p.Stable)
+	var aim *probe.Aim
+	if err := e.Probe.Ask(ctx, probe.FirstPaint(), probe.Aiming(&aim, pressed.ID, p.Stable)); err != nil {
+		return probe.Aim{}, err
+	}
+	return *aim, nil
 }

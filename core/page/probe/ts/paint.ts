@@ -51,8 +51,8 @@ function packColor(color: string) {
 
 /** The elements whose tags and classes, and those of their ancestors, are the same. If the first of them is plain, the rest are taken to be. */
 export class Kin {
-  /** Set once one was found plain: whether that had words, since less is asked of one without. */
-  plainWithWords: boolean | undefined;
+  /** Whether one was found plain. Those without words of their own count apart, since less is asked of them. */
+  plain = { worded: false, wordless: false };
   private children: Map<string, Kin> | undefined;
 
   of(tag: string, facts: string[]) {
@@ -99,7 +99,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const ownStyle = Element.prototype.getAttribute.call(element, "style");
   if (ownStyle) setting.kin = new Kin(); // it, and what lies within it, may look like no other
   const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
-  const known = setting.kin.plainWithWords === Boolean(painted.ink) && !empty && tag !== "tr";
+  const sort = painted.ink ? "worded" : "wordless";
+  const known = setting.kin.plain[sort] && !empty && tag !== "tr";
   const mayBeFilled = !known && (styled || empty || tag === "tr" || tag === "td");
   let fill = packColor(painted.fill || (mayBeFilled ? style.backgroundColor : ""));
   let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink; // not that of highlighted syntax
@@ -109,8 +110,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     traits = traitsOf(painted, setting, styled, facts);
     const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
     if (!empty && mayBeIndented) addIndent(style, facts);
-    if (!traits && !fill && facts.length === before && !empty && !setting.hovered)
-      setting.kin.plainWithWords = Boolean(painted.ink);
+    if (!traits && !fill && facts.length === before && !empty && !setting.hovered) setting.kin.plain[sort] = true;
   }
   if (setting.hovered) traits |= Trait.Hovered;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
