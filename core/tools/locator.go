@@ -158,7 +158,7 @@ func readElement(ctx context.Context, p *call.PageCall, args locatorArgs) error 
 			p.ShowValue(action.IsEnabled(e))
 			return nil
 		case "isChecked":
-			checked, err := form.IsChecked(e)
+			checked, err := form.IsChecked(ctx, e)
 			if err == nil {
 				p.ShowValue(checked)
 			}

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/render/looks"
 	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
@@ -21,7 +22,8 @@ import (
 func Check(ctx context.Context, a *action.Actor, t action.Target, wanted bool) (Filled, bool, error) {
 	e, clicked, err := setChecked(ctx, a, t, wanted)
 	state := func(now action.Element) (string, bool) {
-		return strconv.FormatBool(isOn(now.Node)), isOn(now.Node) == wanted
+		on := showsOn(ctx, now)
+		return strconv.FormatBool(on), on == wanted
 	}
 	return Filled{Element: e, state: state}, clicked, err
 }
@@ -48,13 +50,26 @@ func checkable(n *dom.Node) *dom.Node {
 
 func isOn(n *dom.Node) bool { return aria.Checked(n) == aria.True || aria.Pressed(n) == aria.True }
 
+// showsOn is isOn as a person sees it. Some pages draw the state themselves, and leave the real box out of step.
+func showsOn(ctx context.Context, box action.Element) bool {
+	if !looks.MayBeDrawnOtherwise(box.Node) {
+		return isOn(box.Node)
+	}
+	doc, err := box.Frame.Read(ctx, probe.Narrowing{Near: true})
+	if err != nil || doc.Element(box.ID) == nil { // the next step meets the same trouble
+		return isOn(box.Node)
+	}
+	now := doc.Element(box.ID)
+	return isOn(now) != looks.IsDrawnOtherwise(now)
+}
+
 // IsChecked tells the state of a checkbox, radio button or switch.
-func IsChecked(e action.Element) (bool, error) {
+func IsChecked(ctx context.Context, e action.Element) (bool, error) {
 	box := checkable(e.Node)
 	if box == nil {
 		return false, notCheckable(e)
 	}
-	return isOn(box), nil
+	return showsOn(ctx, e.With(box)), nil
 }
 
 func notCheckable(e action.Element) error {
@@ -70,7 +85,7 @@ func setChecked(ctx context.Context, a *action.Actor, t action.Target, wanted bo
 		}
 		*e = e.With(box)
 		switch {
-		case isOn(box) == wanted && aria.Checked(box) != aria.Mixed:
+		case showsOn(ctx, *e) == wanted && aria.Checked(box) != aria.Mixed:
 			return errAsWanted
 		case !wanted && aria.Role(box) == "radio":
 			return wire.Errorf(wire.InvalidArgument, "%s cannot be unchecked. Check another of its group.", e)
@@ -90,7 +105,7 @@ func setChecked(ctx context.Context, a *action.Actor, t action.Target, wanted bo
 			if errors.Is(err, probe.ErrDetached) {
 				return nil // ticking it took it off the page, as in a list of open tasks
 			}
-			if err != nil || isOn(now.Node) == wanted {
+			if err != nil || showsOn(ctx, now) == wanted {
 				return err
 			}
 			if wasMixed && aria.Checked(now.Node) != aria.Mixed {

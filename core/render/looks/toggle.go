@@ -66,20 +66,35 @@ func hasPicture(control *dom.Node) bool { return iconIn(control) != nil }
 func (p *page) markBoxes(boxes []*dom.Node) {
 	const legible = 60
 	for _, box := range boxes {
-		if box.Is(dom.Seen) && box.Box.W > 2 || len(box.Labels()) == 0 {
-			continue
-		}
-		icon := iconIn(box.Labels()[0])
-		switch {
-		case icon == nil || icon.Tag != "i" || p.contrast(icon) < legible:
-		case isNamed(icon, []string{"unchecked"}):
-			if box.Is(dom.Checked) {
-				p.noteState(box, "but drawn empty")
-			}
-		case isNamed(icon, tickWords) && !box.Is(dom.Checked):
-			p.noteState(box, "but drawn ticked")
+		if icon := contraryIcon(box); icon != nil && icon == iconIn(box.Labels()[0]) && p.contrast(icon) >= legible {
+			p.noteState(box, wording.Either(box.Is(dom.Checked), "but drawn empty", "but drawn ticked"))
 		}
 	}
+}
+
+// contraryIcon returns the icon of a tucked-away checkbox's label if it is named for the other state, or nil. It may not show.
+func contraryIcon(box *dom.Node) *dom.Node {
+	if box.InputType() != "checkbox" || box.Is(dom.Seen) && box.Box.W > 2 || len(box.Labels()) == 0 {
+		return nil
+	}
+	for _, n := range box.Labels()[0].Subtree() {
+		if n.Tag != "i" || n.Is(dom.Unrendered) {
+			continue
+		}
+		empty := isNamed(n, []string{"unchecked"})
+		if box.Is(dom.Checked) && empty || !box.Is(dom.Checked) && !empty && isNamed(n, tickWords) {
+			return n
+		}
+	}
+	return nil
+}
+
+// MayBeDrawnOtherwise reports, from a narrowed read, whether IsDrawnOtherwise is worth a read of the page.
+func MayBeDrawnOtherwise(box *dom.Node) bool { return contraryIcon(box) != nil }
+
+// IsDrawnOtherwise reports whether a checkbox's label draws the other state than the real box has.
+func IsDrawnOtherwise(box *dom.Node) bool {
+	return strings.HasPrefix(new(Marks).State(box), "[but drawn")
 }
 
 // markFadedItems marks the items of a list that are half transparent, where others are not.
