@@ -46,6 +46,54 @@ var lookScenarios = scenarios{
 			"[but drawn ticked]", "[but drawn empty]", "Billing [faded]")
 		s.times("[but drawn", 2)
 	},
+	"a box is checked as it is drawn, where the real one is out of step": func(s scene) {
+		s.Open(`<style>input { position: absolute; clip: rect(0, 0, 0, 0) } i { display: inline-block; width: 14px } i::before { content: "\e067" }
+			#plain:not(:checked) + i { color: white }</style>
+			<p><label><input type=checkbox id=box onchange="icon.className = icon.className == 'icon-check' ? 'icon-unchecked' : 'icon-check'"><i id=icon class=icon-check></i> Pending</label>
+			<p><label><input type=checkbox id=plain><i class=icon-check></i> Firing</label>`)
+		s.Do("locator", args{"target": "#box", "action": "check"}, "Already")
+		s.Sees("icon.className", `"icon-check"`)
+		s.Do("locator", args{"target": "#box", "action": "uncheck"})
+		s.Sees("icon.className", `"icon-unchecked"`)
+		s.Do("fill", args{"fields": []args{{"target": "#box", "text": "true"}, {"target": "#plain", "text": "true"}}})
+		s.Sees("[icon.className, plain.checked]", `["icon-check",true]`)
+	},
+	"badges that are switched off are marked, and a colour code is told whole": func(s scene) {
+		s.readsAs(`<style>span { display: inline-block; padding: 2px 3px; color: white } .on { background: #3a6 } .bad { background: #d44 } .off { background: #eee; color: #abc }</style>
+			<div><span class=off>Edit maps</span><span class=on>Add comments</span></div><p><span class=on>None</span><span class=on>CERT</span></p>
+			<table><tr><th>Host<th>Up<th>Graphs<tr><td>db<td><span class=bad>ZBX</span><span class=on>JMX</span><td>Two<tr><td>web<td><span class=off>ZBX</span><td style="color:#bbb">None</table>`,
+			"Edit maps [greyed out] · Add comments", "None CERT", "<mark green>JMX</mark>", "ZBX [greyed out]", "<font grey>None</font>")
+	},
+	"a cell with only a colour, a chart, and the lines of its label are told": func(s scene) {
+		s.readsAs(`<table><tr><th>Host<th>Disk<th>Queue<tr><th>web<td><td style="background:#e55"><tr><th>db<td style="background:#fa5"><td></table>
+			<svg width=300 height=120><text y=10><tspan x=10 dy=1.2em>Server</tspan><tspan x=10 dy=1.2em>127.0.0.1</tspan></text></svg>
+			<p><img width=400 height=200 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`,
+			"[red cell]", "[orange cell]", "Server 127.0.0.1", "[drawing]")
+		s.Do("snapshot", nil, "img [e")
+	},
+	"a filter in force and the suggestion at hand are highlighted, but no stripe": func(s scene) {
+		s.readsAs(`<style>.filter { display: inline-block } .on, .hot, .odd { background: #789 } li { cursor: pointer }</style>
+			<div>Tags: <span class="filter on"><a href=#a>cpu</a> 1</span> <span class=filter><a href=#b>disk</a> 2</span></div>
+			<ul role=listbox><li role=option aria-selected=false class=hit>Ada<li role=option aria-selected=false class="hit hot">Bob<li role=option aria-selected=false class=hit>Cy</ul>
+			<div><p><a href=#1>One</a> more<p class=odd><a href=#2>Two</a> more<p><a href=#3>Three</a> more<p class=odd><a href=#4>Four</a> more</div>`, "1 [highlighted]")
+		s.times("[highlighted]", 2)
+		s.Do("snapshot", args{"find": "Bob"}, "[highlighted]")
+	},
+	"figures keep their captions, whatever is hidden in them": func(s scene) {
+		tile := func(figure, caption string) string {
+			return `<div style="flex:1"><b style="display:block">` + figure + `<i hidden>` + strings.Repeat("<u>x</u>", 20) + `</i></b> ` + caption + `</div>`
+		}
+		widget := `<div class=widget><div style="display:flex">` + tile("0", "Disaster") + tile("3", "High") + tile("1", "Average") + `</div></div>`
+		s.Open(strings.Repeat(widget, 3), "3 · High")
+		s.Lacks("  > 3")
+	},
+	"each item of a drawn list has a ref, and a tab is pressed on its link": func(s scene) {
+		s.Open(`<ul style="cursor:pointer" onclick="chosen = event.target.textContent"><li>Graph<li>Values</ul>
+			<ul role=tablist><li role=tab style="display:inline-block;padding-bottom:1px"><a href=# style="display:inline-block;padding:8px" onclick="shown = 'macros'">Macros</a></ul>`)
+		s.click(s.Ref(`"Values"`))
+		s.click("getByRole('tab')")
+		s.Sees("[chosen, shown]", `["Values","macros"]`)
+	},
 	"a grid's pinned columns join their rows, in the order that they show": func(s scene) {
 		cell := func(column int, text string) string {
 			return fmt.Sprintf(`<div role=gridcell aria-colindex=%d style="order:%[1]d;width:90px">%s</div>`, column, text)

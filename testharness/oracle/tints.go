@@ -15,7 +15,7 @@ var (
 	// The marks for what a page says by style alone.
 	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
 		`background ` + quoted + `|` +
-		`highlighted|greyed out|faded|but drawn (?:empty|ticked)|collapsed|expanded|tick|(?:bold|highlighted|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
+		`(?:` + hues + `) cell|drawing|highlighted|greyed out|faded|but drawn (?:empty|ticked)|collapsed|expanded|tick|(?:bold|highlighted|` + hues + `) row|indented \d+|sorted (?:a|de)scending)\]`)
 	channelPattern = regexp.MustCompile(`[\d.]+`)
 )
 

@@ -27,3 +27,6 @@ const (
 
 // Has reports whether the paint has any of the traits.
 func (p Paint) Has(traits Traits) bool { return p.Traits&traits != 0 }
+
+// IsPictureSized reports whether an element is too large to be an icon, a logo or a rule.
+func (n *Node) IsPictureSized() bool { return n.Box.W >= 200 && n.Box.H >= 100 }

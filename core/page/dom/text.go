@@ -194,8 +194,10 @@ func (n *Node) IsApartFrom(next *Node) bool {
 		return false
 	}
 	return n.Tag == "a" && next.Tag == "a" ||
+		n.Is(InlineBox) && next.Is(InlineBox) && n.Paint.Fill != 0 && next.Paint.Fill != 0 && !n.Is(Preformatted) || // badges that touch
 		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
-		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H
+		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H ||
+		next.Tag == "tspan" && next.Box.Y > n.Box.Y+n.Box.H/2 // the lines of a drawing's text
 }
 
 // IsTile reports whether n is a figure above or below its caption, beside another such box.
@@ -216,7 +218,7 @@ func (n *Node) IsTile() bool {
 		}
 		parts[count], count = child, count+1
 	}
-	if count < len(parts) || !n.stacks(parts[0], parts[1]) || len(n.Subtree()) > mostNodes || !n.hasNeighbour() {
+	if count < len(parts) || !n.stacks(parts[0], parts[1]) || n.rendersMoreThan(mostNodes) || !n.hasNeighbour() {
 		return false
 	}
 	isFigure := func(text string) bool {
@@ -225,6 +227,18 @@ func (n *Node) IsTile() bool {
 	}
 	above, below := parts[0].SeenText(), parts[1].SeenText()
 	return isFigure(above) != isFigure(below) && len(above)+len(below) <= longestCaption
+}
+
+// rendersMoreThan reports whether n's subtree has more nodes than that, apart from those that are not displayed.
+func (n *Node) rendersMoreThan(most int) bool {
+	for nodes := n.Subtree(); len(nodes) > 0 && most >= 0; {
+		if nodes[0].Is(Unrendered) {
+			nodes = nodes[len(nodes[0].Subtree()):]
+		} else {
+			nodes, most = nodes[1:], most-1
+		}
+	}
+	return most < 0
 }
 
 // stacks reports whether two children lie one above the other. Text has no box, but needs room.

@@ -21,7 +21,8 @@ func (p *page) isChip(n *dom.Node) bool {
 }
 
 // markChips parts neighbours that have several words, and marks the colour of those whose text cannot be saying the same:
-// a text that also comes in another colour, counts side by side, and a red abbreviation.
+// a text that also comes in another colour, counts side by side, and a red abbreviation. Those beside them or in their column then get theirs too,
+// since one without a mark would pass for grey.
 func (p *page) markChips(chips []*dom.Node) {
 	texts, hues := make([]string, len(chips)), map[string]map[hue]bool{}
 	for i, chip := range chips {
@@ -34,19 +35,41 @@ func (p *page) markChips(chips []*dom.Node) {
 	beside := func(i, j int) bool {
 		return 0 <= j && j < len(chips) && chips[i].Parent == chips[j].Parent && !p.hasWordsBetween(chips[min(i, j)], chips[max(i, j)])
 	}
+	coded := map[chipPlace]bool{}
 	for i, chip := range chips {
 		text, color := texts[i], fillHue(chip.Paint.Fill)
+		if color == "" && p.isPale(p.writer(chip)) {
+			p.note(chip, "greyed out")
+		}
 		if beside(i, i+1) && strings.Contains(text+texts[i+1], " ") {
-			p.notes[chip], p.marked[chip.Order] = "·", true
+			p.notes[chip], p.marked[chip.Order] = strings.TrimPrefix(p.notes[chip]+" ·", " "), true
 		}
 		differs := func(j int) bool { return beside(i, j) && isCount(texts[j]) && fillHue(chips[j].Paint.Fill) != color }
 		isInitials := 2*chip.Box.W < 3*chip.Box.H // as an avatar has
 		switch {
 		case !color.signals():
 		case isCount(text) && (differs(i-1) || differs(i+1)), !isCount(text) && !isInitials && (len(hues[text]) > 1 || color == red && isAbbreviation(text)):
+			coded[placeOf(chip)] = true
+		}
+	}
+	for _, chip := range chips {
+		if color := fillHue(chip.Paint.Fill); color.signals() && coded[placeOf(chip)] {
 			p.tint(chip, Tint{color, true})
 		}
 	}
+}
+
+// chipPlace is the strip or the table's column that a chip lies in.
+type chipPlace struct {
+	around *dom.Node
+	left   int32
+}
+
+func placeOf(chip *dom.Node) chipPlace {
+	if cell := within(chip.Parent, (*dom.Node).IsCell); cell != nil && cell.Parent.Parent != nil {
+		return chipPlace{tableOf(cell.Parent), cell.Box.X}
+	}
+	return chipPlace{around: chip.Parent}
 }
 
 // markTrailingBadge marks words in a box of their own that follow plain text and end its line, as a label after a title does.

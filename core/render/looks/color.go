@@ -12,7 +12,7 @@ const (
 	green  hue = "green"
 	blue   hue = "blue"
 	purple hue = "purple"
-	grey   hue = "grey" // only for a badge that would else read as the end of the text before it
+	grey   hue = "grey" // only for a badge that would else read as the end of the text before it, and for pale words
 )
 
 // How far apart a colour's channels must be for a person to call it a colour. Thin strokes need more than areas do.
@@ -64,10 +64,6 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 
 // contrast returns how far an element's words are in brightness from what is behind them, up to 255.
 func (p *page) contrast(n *dom.Node) int {
-	brightness := func(c dom.RGBA) int {
-		r, g, b, _ := channels(c)
-		return (3*r + 6*g + b) / 10
-	}
 	isOpaque := func(around *dom.Node) bool { return around.Paint.Fill&0xff > 0x80 }
 	behind := 0xff
 	if isOpaque(n) {
@@ -88,4 +84,16 @@ func fillBetween(n, outer *dom.Node) dom.RGBA {
 		}
 	}
 	return 0
+}
+
+// isPale reports whether an element's words are in a grey that is fainter than pages use for what is merely less important.
+func (p *page) isPale(n *dom.Node) bool {
+	const faint, lightest, darkest = 90, 225, 60 // white or black words may lie on a picture, which is not known
+	ink := p.inkOf(n)
+	return n.Paint.Ink != 0 && inkHue(ink) == "" && brightness(ink) > darkest && brightness(ink) < lightest && p.contrast(n) < faint
+}
+
+func brightness(c dom.RGBA) int {
+	r, g, b, _ := channels(c)
+	return (3*r + 6*g + b) / 10
 }

@@ -90,6 +90,9 @@ func newPage(doc *dom.Document) *page {
 		}
 	}
 	operable := slices.Concat(found.controls, found.iconButtons)
+	for _, cell := range found.blankCells {
+		p.markBlankCell(cell)
+	}
 	p.markSwatches(found.swatches)
 	p.markStatusIcons(found.signals)
 	p.markLines(found.lines)
@@ -103,13 +106,14 @@ func newPage(doc *dom.Document) *page {
 	p.markBoxes(found.boxes)
 	p.markFadedItems(found.fadedItems)
 	p.markChosenItems(found.filledItems)
+	p.markFilledAmongPlain(found.filled)
 	return p
 }
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	controls, iconButtons, boxes, rows, swatches, signals []*dom.Node
-	lines, chips, fadedItems, filledItems                 []*dom.Node
+	controls, iconButtons, boxes, rows, swatches, signals     []*dom.Node
+	lines, chips, fadedItems, filledItems, filled, blankCells []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -119,9 +123,13 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	switch {
 	case !n.Is(dom.Seen) && !isFloatingIcon(n):
+	case isDrawing(n):
+		p.note(n, "drawing")
 	case !p.hasWords(n):
 		p.markPicture(n)
 		switch {
+		case n.Paint.Fill != 0 && n.IsCell() && len(n.Children) <= 1:
+			found.blankCells = append(found.blankCells, n)
 		case isSwatch(n):
 			found.swatches = append(found.swatches, n)
 		case isControl(n) && hasPicture(n):
@@ -146,6 +154,9 @@ func (p *page) sortByPaint(n *dom.Node, found *candidates) {
 		found.fadedItems = append(found.fadedItems, n)
 	case n.Paint.Fill != 0:
 		found.filledItems = append(found.filledItems, n)
+	}
+	if n.Paint.Fill != 0 && n.Has("class") && p.hasWords(n) {
+		found.filled = append(found.filled, n)
 	}
 	switch {
 	case n.Paint.Fill == 0:

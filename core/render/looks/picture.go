@@ -85,6 +85,11 @@ func isIcon(n *dom.Node) bool {
 	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n))
 }
 
+// isDrawing reports whether n is a large drawing that has no name, as most charts are.
+func isDrawing(n *dom.Node) bool {
+	return n.Tag == "svg" && n.IsPictureSized() && len(n.Children) > 0 && n.Attr("aria-hidden") != "true" && !n.Has("aria-label") && !n.Has(dom.SVGTitle)
+}
+
 // isFloatingIcon reports whether n has a tooltip, and a picture that gives it no size of its own.
 func isFloatingIcon(n *dom.Node) bool {
 	return n.Paint.Has(dom.Pictured) && n.Box.W == 0 && n.Has("title") && n.Parent.Parent != nil &&

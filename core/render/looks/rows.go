@@ -182,10 +182,9 @@ func isPattern[T comparable](looks []T) bool {
 	return slices.Equal(looks[period:], looks[:len(looks)-period])
 }
 
-// markColumn marks the cells whose background or text has a signal's colour that is not the whole column's.
+// markColumn marks the cells whose background or text has a signal's colour, or whose text is pale, unless the whole column is so.
 func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
-	var cells []*dom.Node
-	var tints []Tint
+	cells, tints := make([]*dom.Node, 0, len(group)), make([]Tint, 0, len(group))
 	for _, row := range group {
 		cell := row.cells[column]
 		if !p.hasWords(cell) {
@@ -197,6 +196,8 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 			tint = Tint{fill, true}
 		} else if ink := inkHue(words.Paint.Ink); ink.signals() && !words.Is(dom.Pointer) && !isBadge(words, cell) && !isInlineCode(words) {
 			tint = Tint{hue: ink}
+		} else if p.isPale(words) && !isBadge(words, cell) && strings.ContainsFunc(p.firstWords[cell.Order].Text, isAlphanumeric) {
+			tint = Tint{hue: grey}
 		}
 		cells, tints = append(cells, cell), append(tints, tint)
 	}
@@ -209,6 +210,19 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 		} else if tints[i].hue != "" {
 			p.tintOwnWords(p.writer(cell), tints[i])
 		}
+	}
+}
+
+// markBlankCell marks a cell that shows only a colour, unless its whole row has that.
+func (p *page) markBlankCell(cell *dom.Node) {
+	const reach = 8
+	color := fillHue(cell.Paint.Fill)
+	differs := func(other *dom.Node) bool { return other.IsCell() && fillHue(other.Paint.Fill) != color }
+	if color == "" || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
+		return
+	}
+	if before := cell.PreviousSibling(); before != nil && differs(before) || slices.ContainsFunc(cell.Parent.Children[:min(len(cell.Parent.Children), reach)], differs) {
+		p.noteState(cell, string(color)+" cell")
 	}
 }
 

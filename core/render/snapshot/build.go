@@ -365,7 +365,7 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 		b.writeElement(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
 	case pointer != "" && !large:
 		b.writeElement(control(n, pointer, name), n)
-	case large && (name != "" || kind != "img" || pointer != ""):
+	case large && (name != "" || kind != "img" || pointer != "" || n.IsPictureSized()):
 		b.writeElement(withName(kind, name)+refMark, n)
 	case name != "":
 		b.writeElement(withName(kind, name), nil)

@@ -170,14 +170,17 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
 		return ""
 	}
-	if kind == draggable || n.Is(dom.Pointer) || isDisclosure(n) {
+	if kind == draggable || isDisclosure(n) {
 		return kind
 	}
-	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens) {
+	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens|dom.Pointer) {
 		for _, item := range items {
 			b.items[item] = item.Box.H <= 4*rowHeight
 		}
 		return ""
+	}
+	if n.Is(dom.Pointer) {
+		return kind
 	}
 	// A listener around controls, or around much of the page, is there for what is in it.
 	if holdsControl(n) && n.Tag != "tr" && n.Tag != "li" || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {

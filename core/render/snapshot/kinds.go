@@ -182,9 +182,10 @@ func takesFocusForItem(n *dom.Node) bool {
 
 // delegatesTo returns the items of a list that takes their clicks with one listener, or nil if n is no such list.
 func delegatesTo(n *dom.Node) []*dom.Node {
-	if n.Is(dom.Pointer) || n.Tag == "tr" || n.Tag == "li" {
+	if n.Tag == "tr" || n.Tag == "li" {
 		return nil
 	}
+	looksWhole := n.Is(dom.Pointer) // as a card does, unless it is nothing but a list
 	for {
 		var items []*dom.Node
 		for _, child := range n.Children {
@@ -197,6 +198,9 @@ func delegatesTo(n *dom.Node) []*dom.Node {
 		if len(items) == 1 {
 			n = items[0]
 			continue
+		}
+		if looksWhole && (len(items) == 0 || items[0].Tag != "li") {
+			return nil
 		}
 		offersOne := slices.ContainsFunc(items, func(item *dom.Node) bool { return item.Is(dom.Pointer) && item.Is(dom.Block) })
 		for _, item := range items {

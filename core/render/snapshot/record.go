@@ -46,7 +46,7 @@ func isRecord(n *dom.Node) bool {
 	}
 	role := n.Attr("role")
 	declared := n.Tag == "tr" || n.Tag == "li" || role == "row" || role == "listitem"
-	if !declared && (!n.Has("class") || n.Box.H > highestCard) {
+	if !declared && (!n.Has("class") || n.Box.H > highestCard || holdsEquals(n)) {
 		return false
 	}
 	at, _ := slices.BinarySearchFunc(n.Parent.Children, n.Order, func(other *dom.Node, order int) int { return other.Order - order })
@@ -60,6 +60,24 @@ func isRecord(n *dom.Node) bool {
 		return isField(inner) && inner.Is(dom.Seen) && inner.InputType() != "checkbox"
 	}
 	return declared && alike > 1 || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
+}
+
+// holdsEquals reports whether all that n shows is several boxes of one size, side by side. The first of them leads no other.
+func holdsEquals(n *dom.Node) bool {
+	const fewest = 3
+	for {
+		parts := slices.DeleteFunc(slices.Clone(n.Children), func(child *dom.Node) bool {
+			return !child.Is(dom.Seen) || child.IsText() && strings.TrimSpace(child.Text) == ""
+		})
+		if len(parts) == 1 {
+			n = parts[0]
+			continue
+		}
+		return len(parts) >= fewest && !slices.ContainsFunc(parts, func(part *dom.Node) bool {
+			first := parts[0].Box
+			return part.IsText() || part.Box.Y != first.Y || part.Box.H != first.H || max(part.Box.W-first.W, first.W-part.Box.W) > 1
+		})
+	}
 }
 
 // startsAlike reports whether two blocks have the same first class, and so have their first elements, unless those are a list's items themselves.

@@ -9,6 +9,8 @@ import { changeCount, isAtRest, stir } from "./watch.ts";
 const OWN_ACTION =
   "a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=checkbox],[role=switch]," +
   "[role=menuitem],[role=option],[role=tab],[role=treeitem],[onclick]";
+// These often only wrap the link or button that does the work.
+const ITEM = "[role=tab],[role=menuitem],[role=option]";
 // Where to try within a box, best first.
 const SHARES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.02, 0.98];
 const ENOUGH_POINTS = 6;
@@ -40,11 +42,12 @@ export function closestActor(element: Element | null) {
 
 /** The control that is all an element shows, unless the element gives a sign of acting by itself. */
 function wrappedControl(element: Element) {
-  if (Element.prototype.matches.call(element, `${OWN_ACTION},form,[draggable=true]`)) return null;
+  if (Element.prototype.matches.call(element, `:is(${OWN_ACTION},form,[draggable=true]):not(${ITEM})`)) return null;
   const [control, another] = element.querySelectorAll(OWN_ACTION);
   const text = control && !another && control.textContent.trim();
   if (!text || element.textContent.trim() !== text) return null;
-  return /^(auto|default)$/.test(getComputedStyle(element).cursor) ? (control ?? null) : null;
+  const isItem = Element.prototype.matches.call(element, ITEM);
+  return isItem || /^(auto|default)$/.test(getComputedStyle(element).cursor) ? (control ?? null) : null;
 }
 
 /** Points on all that a person may press for an element, best first. */
