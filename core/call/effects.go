@@ -40,7 +40,7 @@ func (p *PageCall) reportEffects(ctx context.Context) bool {
 	return effects.WindowsAsked+len(effects.Popups)+downloads > 0 || effects.FileChooser || handedOver
 }
 
-var browsersSchemes = []string{"http", "https", "about", "blob", "data", "file", "filesystem", "javascript", "view-source", "chrome", "chrome-extension", "edge"}
+var browsersSchemes = strings.Fields("http https about blob data file filesystem javascript view-source chrome chrome-extension edge")
 
 func isForAnotherProgram(address string) bool {
 	scheme, _, found := strings.Cut(address, ":")

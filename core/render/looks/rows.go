@@ -221,7 +221,8 @@ func (p *page) markBlankCell(cell *dom.Node) {
 	if color == "" || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
 		return
 	}
-	if before := cell.PreviousSibling(); before != nil && differs(before) || slices.ContainsFunc(cell.Parent.Children[:min(len(cell.Parent.Children), reach)], differs) {
+	before, first := cell.PreviousSibling(), cell.Parent.Children[:min(len(cell.Parent.Children), reach)]
+	if before != nil && differs(before) || slices.ContainsFunc(first, differs) {
 		p.noteState(cell, string(color)+" cell")
 	}
 }
