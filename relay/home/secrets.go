@@ -41,7 +41,9 @@ func (h Home) Pairing() (link.Pairing, error) {
 	if err != nil {
 		return link.Pairing{}, err
 	}
-	pairing := link.Pairing{Port: port, Secret: rand.Text() + rand.Text()}
+	// A new secret must not open the disk of a browser on another machine. The extension's copy of the old one tells where that is.
+	earlier, _, _ := Home(h.ExtensionDir()).loadPairing()
+	pairing := link.Pairing{Port: port, Secret: rand.Text() + rand.Text(), Remote: earlier.Remote}
 	return pairing, h.SavePairing(pairing)
 }
 

@@ -35,7 +35,7 @@ func (r *Router) choose(ctx context.Context, session, named string, bind bool) (
 }
 
 func (r *Router) onlyConnected(ids []string) []string {
-	return slices.DeleteFunc(ids, func(id string) bool { return r.connected[id] == nil })
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return r.connected[id] == nil })
 }
 
 // visible lists the known browsers that are not another session's own, nor attached to by others only.
@@ -97,14 +97,14 @@ func (r *Router) noBrowser(session, named string) error {
 		return wire.Errorf(wire.NoBrowser, "%s To use another, call browser_status {\"browser\": ID}:\n%s", cause, r.describeAll(others))
 	}
 	if r.pairing.Remote {
-		return wire.Errorf(wire.NoBrowser, "%s For it to connect, the user must %s.", cause, HowToForward(r.pairing))
+		return wire.Errorf(wire.NoBrowser, "%s For it to connect, the user must %s. %s", cause, HowToForward(r.pairing), whileOpen)
 	}
 	return wire.Errorf(wire.NoBrowser, "%s %s", cause, r.howToConnect())
 }
 
 // whileOpen names what keeps a loaded extension away. It has no link in these states, so the relay cannot tell which it is in.
 const whileOpen = "If the browser is open, a click on pi-browser in its toolbar shows why. " +
-	`Limited site access must be set to "On all sites". An extension that is not paired, or is paired with another port, ` +
+	`Limited site access must be set to "On all sites". An extension that is not paired, or is paired with another port or secret, ` +
 	"needs the code from `/chrome pair` (or `pi-browser pair`). That is a secret, so the user must run it."
 
 func (r *Router) howToConnect() string {

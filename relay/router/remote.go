@@ -8,7 +8,8 @@ import (
 	"pi-browser/relay/link"
 )
 
-var errMispaired = wire.Errorf(wire.Unsupported, "pi-browser is set up for a browser on another machine, but this browser was paired as one on the same. "+
+// ErrMispaired refuses a browser that does not know it is on another machine.
+var ErrMispaired = wire.Errorf(wire.Unsupported, "pi-browser is set up for a browser on another machine, but this browser was paired as one on the same. "+
 	"The user must pair it again, with the code from `pi-browser pair`. If it is on this machine, `pi-browser setup --local` says so.")
 
 // isMispaired holds for an extension that would take the relay's paths for its own machine's. Launched and attached browsers have none.

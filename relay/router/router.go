@@ -51,7 +51,7 @@ func (c *connection) checkProtocol() error {
 	case !c.Peer.Compatible():
 		return wire.Errorf(wire.Unsupported, "%s", c.Peer.ExtensionAdvice())
 	case c.mispaired:
-		return errMispaired
+		return ErrMispaired
 	}
 	return nil
 }

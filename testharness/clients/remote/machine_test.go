@@ -20,10 +20,11 @@ import (
 
 // machine is the agent's: a user, network and mount namespace, which only ssh leads to. The test itself is on the desk.
 type machine struct {
-	disk string // a folder that each side has its own of, at the same path
-	keys string // ssh's and sshd's files
-	pid  int    // of the process that holds the namespaces
-	env  []string
+	nextPort net.Listener
+	disk     string // a folder that each side has its own of, at the same path
+	keys     string // ssh's and sshd's files
+	pid      int    // of the process that holds the namespaces
+	env      []string
 
 	sshPort int
 	// budget is how many more bytes the network carries. The connection that uses it up is cut.
@@ -42,7 +43,7 @@ func newMachine(t *testing.T) *machine {
 	t.Helper()
 	m := &machine{disk: testbrowser.TempDir(t), keys: t.TempDir()}
 	m.budget.Store(math.MaxInt64)
-	variables := []string{"PI_BROWSER_HOME=" + m.path("home"), fmt.Sprint("PI_BROWSER_PORT=", freePort(t))}
+	variables := []string{"PI_BROWSER_HOME=" + m.path("home"), fmt.Sprint("PI_BROWSER_PORT=", m.freePort(t))}
 	m.env = append([]string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "HOME=" + m.disk}, variables...)
 	m.listen(t)
 	m.configure(t, variables)
@@ -61,11 +62,16 @@ func newMachine(t *testing.T) *machine {
 	return m
 }
 
-func freePort(t *testing.T) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	rig.Check(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+// freePort returns a port for the relay, and holds the next one for the self-test's pages.
+func (m *machine) freePort(t *testing.T) int {
+	for {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		rig.Check(t, err, listener.Close())
+		port := listener.Addr().(*net.TCPAddr).Port
+		if m.nextPort, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", port+1)); err == nil {
+			return port
+		}
+	}
 }
 
 func (m *machine) configure(t *testing.T, variables []string) {

@@ -62,8 +62,9 @@ func TestAgentOverSSH(t *testing.T) {
 		run  func(*testing.T)
 	}{
 		{"uploads", d.testUploads}, {"downloads", d.testDownloads}, {"saved files", d.testSavedFiles}, {"closed disk", d.testClosedDisk},
-		{"cut download", d.testCutDownload}, {"cut upload", d.testCutUpload}, {"MCP", d.testMCP}, {"Pi", d.testPi}, {"code", d.testCode},
-		{"no file access", d.testNoFileAccess},
+		{"cut download", d.testCutDownload}, {"cut upload", d.testCutUpload}, {"cut close", d.testCutClose}, {"self-test", d.testSelfTest},
+		{"MCP", d.testMCP}, {"Pi", d.testPi}, {"code", d.testCode},
+		{"no file access", d.testNoFileAccess}, {"new secret", d.testNewSecret},
 	} {
 		if !t.Run(step.name, step.run) {
 			return
@@ -297,6 +298,36 @@ func (d *desk) testCutUpload(t *testing.T) {
 	d.connect(t)
 	d.do(t, "upload", "input", "cut/large.bin")
 	d.gotUpload(t, large)
+}
+
+func (d *desk) testCutClose(t *testing.T) {
+	tab := d.reply(t, "open", d.url, "--session", "cut").Tab
+	d.cutDuring(t, "upload", "input", "cut/large.bin")
+	rig.Has(t, d.do(t, "close", "--session", "cut"), tab.BrowserID, "is not connected")
+	d.connect(t)
+	testbrowser.Eventually(t, "the tab to close", func() bool { return rig.Tabs(t, d.browser)[tab.TabID].ID == 0 })
+}
+
+func (d *desk) testSelfTest(t *testing.T) {
+	rig.Check(t, d.nextPort.Close())
+	told := d.try(t, "doctor", "--self-test")
+	advice := regexp.MustCompile("ssh (-N[^`]*)").FindStringSubmatch(told.Stdout)
+	if told.Status == 0 || advice == nil {
+		t.Fatal("without a second port, it should fail and say how to forward that")
+	}
+	d.tunnel(t, strings.Fields(advice[1])...)
+	testbrowser.Eventually(t, "the second port", func() bool {
+		conn, err := net.Dial("tcp", regexp.MustCompile(`127.0.0.1:\d+`).FindString(advice[1]))
+		return err == nil && conn.Close() == nil
+	})
+	rig.Has(t, d.do(t, "doctor", "--self-test"), "ok   download", "ok   tidy")
+}
+
+func (d *desk) testNewSecret(t *testing.T) {
+	rig.Check(t, os.Remove(d.peek("home/pairing.json")))
+	d.do(t, "daemon", "stop")
+	rig.Has(t, d.do(t, "setup"), "on another machine")
+	rig.Has(t, d.do(t, "pair"), "pibrowser_remote_")
 }
 
 // moveFiles has an agent upload, download and take a picture.
