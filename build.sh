@@ -282,13 +282,13 @@ release() {
     folder=$name-$platform
     link_program "$platform" "$scratch/$folder"
     cp -R "$scratch/$folder" "$scratch/package/bin/$platform"
-    cp -R README.md CHANGELOG.md docs "$scratch/NOTICES.txt" "$scratch/$folder"
+    copy_docs "$scratch/$folder"
     case $platform in
       windows-*) (cd "$scratch"; zip -qrX "out/$folder.zip" "$folder") ;;
       *) archive "$scratch/out/$folder.tar.gz" "$scratch" "$folder" ;;
     esac
   done
-  cp -R README.md CHANGELOG.md docs "$scratch/NOTICES.txt" "$scratch/package"
+  copy_docs "$scratch/package"
   archive "$scratch/out/$name-pi.tgz" "$scratch" package # as npm packs it
 
   cp "$scratch/NOTICES.txt" "$scratch/extension"
@@ -303,6 +303,15 @@ release() {
   mkdir -p "$out"
   mv "$scratch"/out/* "$out"
   say "the release is in $out"
+}
+
+# A release has no source, so links to that become plain text.
+copy_docs() {
+  local page
+  cp -R README.md CHANGELOG.md docs "$scratch/NOTICES.txt" "$1"
+  find README.md CHANGELOG.md docs -name '*.md' | while read -r page; do
+    sed -E 's#\[([^][]+)\]\((\.\./)*(\.github|core|extension|pi|relay|testharness|wasm)/[^)]*\)#\1#g' "$page" >"$1/$page"
+  done
 }
 
 archive() { COPYFILE_DISABLE=1 tar -czf "$1" --owner=0 --group=0 --numeric-owner -C "$2" "$3"; }

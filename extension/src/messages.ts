@@ -39,6 +39,8 @@ export interface Call {
 export interface Link {
   state: "limited" | "unpaired" | "waiting" | "refused" | "connected";
   port?: number;
+  /** The agent is on another machine. */
+  remote?: boolean;
 }
 
 export type ToWorker = Call | { cancel: number };

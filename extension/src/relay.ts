@@ -2,6 +2,7 @@
 
 import { encodeFrame } from "../../relay/ts/frame.ts";
 import { linkUrl, runLink } from "../../relay/ts/link.ts";
+import type { Pairing } from "../../relay/ts/wire.gen.ts";
 import { awaitChange, type Finding, readFolder } from "./lookout.ts";
 import type { Link } from "./messages.ts";
 import { currentPairing, isListening } from "./pairing.ts";
@@ -68,11 +69,12 @@ export class RelayLink {
     }
   }
 
-  #enter(state: Link["state"], port?: number): void {
+  #enter(state: Link["state"], pairing?: Pairing): void {
+    const { port, remote } = pairing ?? {};
     this.#finding = { ...this.#finding, port, refused: state === "refused" };
     wakeOnChange(this.#finding);
-    if (state === this.#link?.state && port === this.#link.port) return;
-    this.#link = { state, port };
+    if (state === this.#link?.state && port === this.#link.port && remote === this.#link.remote) return;
+    this.#link = { state, port, remote };
     this.#listener.onState(this.#link);
   }
 
@@ -82,7 +84,7 @@ export class RelayLink {
     const listening = pairing && (await isListening(pairing));
     await followUpgrade(); // a new relay has rewritten the folder by the time it answers
     if (!pairing) return this.#enter("unpaired");
-    if (!listening) return this.#enter("waiting", pairing.port);
+    if (!listening) return this.#enter("waiting", pairing);
     superseded.throwIfAborted();
     this.#socket = new WebSocket(linkUrl(pairing));
     try {
@@ -92,15 +94,15 @@ export class RelayLink {
         onOpen: (send) => {
           this.#send = send;
           this.#listener.onUp();
-          this.#enter("connected", pairing.port);
+          this.#enter("connected", pairing);
         },
         onFrame: (frame) => this.#listener.onFrame(frame, !!pairing.remote),
       });
     } catch {
-      return this.#enter("refused", pairing.port);
+      return this.#enter("refused", pairing);
     }
     this.#send = undefined;
     this.#listener.onDown();
-    this.#enter("waiting", pairing.port);
+    this.#enter("waiting", pairing);
   }
 }

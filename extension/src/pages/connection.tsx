@@ -8,14 +8,15 @@ import { call } from "./calls.ts";
 import { Fold } from "./parts.tsx";
 
 export function LinkState({ link, detail }: { link: Link; detail?: string }) {
+  const note = link.remote && link.state === "waiting" ? "linkNoteRemote" : (`linkNote_${link.state}` as const);
   return (
     <>
       <span class={`dot ${link.state}`} />
       <div class="grows" role="status">
-        <div class="strong">{text(`link_${link.state}`)}</div>
-        <div class="note">
-          {(link.state === "connected" && detail) || text(`linkNote_${link.state}`, link.port ?? "")}
+        <div class="strong">
+          {text(link.remote && link.state === "connected" ? "linkRemote" : `link_${link.state}`)}
         </div>
+        <div class="note">{(link.state === "connected" && detail) || text(note, link.port ?? "")}</div>
       </div>
     </>
   );

@@ -164,7 +164,8 @@ func (d *diagnosis) checkBrowsers(relay *client.Client) {
 		d.checkExtension()
 	}
 	if pairing, _ := d.home.Pairing(); len(status.Browsers) == 0 && pairing.Remote { // it has been read once
-		d.note("browser", "", fmt.Errorf("none is connected"), "start it with the paired extension, and "+router.HowToForward(pairing))
+		d.note("browser", "", fmt.Errorf("none is connected"), "start it with the paired extension, and "+router.HowToForward(pairing)+
+			". If its toolbar button has a red !, click that: it may need the code from `pi-browser pair`")
 	} else if len(status.Browsers) == 0 {
 		d.note("browser", "", fmt.Errorf("none is connected"),
 			fmt.Sprintf("start Chrome or Edge %d or later, and see at chrome://extensions that pi-browser is loaded from ", wire.MinChrome)+
@@ -182,8 +183,8 @@ func (d *diagnosis) checkBrowsers(relay *client.Client) {
 		} else if b.ExtensionVersion != wire.Version {
 			problem = fmt.Errorf("%s runs version %s of the extension", b.BrowserID, b.ExtensionVersion)
 		}
-		d.note("browser", fmt.Sprintf("%s (%s %s, profile %q) answers", b.BrowserID, b.Family, b.Version, b.Profile), problem,
-			"run `pi-browser setup`, and reload the extension at chrome://extensions")
+		fix := when(b.Problem != wire.AsError(router.ErrMispaired).Message, "run `pi-browser setup`, and reload the extension at chrome://extensions")
+		d.note("browser", fmt.Sprintf("%s (%s %s, profile %q) answers", b.BrowserID, b.Family, b.Version, b.Profile), problem, fix)
 		if b.Ready {
 			d.checkTab(relay, b.Identity)
 		}
@@ -208,6 +209,6 @@ func (d *diagnosis) checkTab(relay *client.Client, browser wire.Identity) {
 	d.note("tab", browser.BrowserID+" opens, reads and closes a tab", problem,
 		"open a window of that browser, and see at chrome://policy that nothing forbids developer tools or screenshots, or blocks hosts for extensions")
 	if problem == nil && d.Bool(selfTestFlag) {
-		d.selfTest(relay, envelope)
+		d.selfTest(relay, envelope, browser.Session == "" && !browser.Attached)
 	}
 }

@@ -177,7 +177,15 @@ type relayState struct {
 
 func daemonStatus(in invocation) error { return in.describeRelay(daemon.Dial(in.ctx, in.home)) }
 func daemonStart(in invocation) error  { return in.describeRelay(daemon.Connect(in.ctx, in.home)) }
-func daemonStop(in invocation) error   { return in.describeRelay(nil, daemon.Stop(in.ctx, in.home)) }
+
+func daemonStop(in invocation) error {
+	wasRunning := daemon.Alive(in.home)
+	if err := daemon.Stop(in.ctx, in.home); err != nil || !wasRunning {
+		return in.describeRelay(nil, err)
+	}
+	in.print("The relay has stopped. Any command that needs it starts it.", relayState{PairingFile: in.home.Path(home.PairingFile)})
+	return nil
+}
 
 // describeRelay takes a nil client for no relay.
 func (in invocation) describeRelay(c *client.Client, err error) error {

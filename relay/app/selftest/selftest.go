@@ -37,9 +37,10 @@ type run struct {
 }
 
 // Run goes through the steps, and leaves no tab or file behind. If the page does not open, no other step is tried.
-func Run(ctx context.Context, caller Caller) (results []Result, err error) {
+// The pages are served on that port of loopback, or on any for 0.
+func Run(ctx context.Context, port int, caller Caller) (results []Result, err error) {
 	r := &run{caller: caller}
-	if r.site, err = serve(); err != nil {
+	if r.site, err = serve(port); err != nil {
 		return nil, err
 	}
 	defer r.site.Close()

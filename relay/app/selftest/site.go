@@ -28,8 +28,8 @@ type site struct {
 	reports chan string
 }
 
-func serve() (*site, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+func serve(port int) (*site, error) {
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
 		return nil, err
 	}
