@@ -153,15 +153,18 @@ func (p *PageCall) describeIn(log *steplog.Log, target string, e action.Element)
 		described.Description = durable.Describe(n, purpose)
 		p.recording.Targets[target] = described
 		// An earlier step of a batch may have added a twin. The fields of a form are not worth a read each.
-		good = described.Choices[0].Checks == nil && (!p.InBatch() || p.recording.Tool == "fill")
+		good = described.Choices[0].Checks == nil && (!p.InBatch() || p.recording.Tool == "fill" || n.Doc.MarkupChanges == e.Doc.MarkupChanges)
 	})
 	return good
 }
 
 // withTabbing takes typed text for a password if a Tab in it could lead to a field for one.
 func (p *PageCall) withTabbing(t steplog.Target, e action.Element) steplog.Target {
+	if e.Node == nil || p.recording.Tool == "fill" {
+		return t
+	}
 	typed := p.request.Tool.Schema().Texts(p.request.Args)[schema.Secret]
-	if e.Node == nil || p.recording.Tool == "fill" || !slices.ContainsFunc(typed, func(text string) bool { return strings.Contains(text, "\t") }) {
+	if !slices.ContainsFunc(typed, func(text string) bool { return strings.Contains(text, "\t") }) {
 		return t
 	}
 	p.Session.StepLog().Use(p.Tab.ID, func(top *dom.Document) {

@@ -94,6 +94,40 @@ var lookScenarios = scenarios{
 		s.click("getByRole('tab')")
 		s.Sees("[chosen, shown]", `["Values","macros"]`)
 	},
+	"a tree keeps its levels, however it is built": func(s scene) {
+		item := func(name, children string) string {
+			return `<li role=none><a href=# role=treeitem>` + name + `</a>` + wording.When(children != "", `<ul role=group>`+children+`</ul>`) + `</li>`
+		}
+		s.Open(`<ul role=tree>` + item("Recipes", item("Soups", item("Leek", "")+item("Pea", ""))) + `</ul>
+			<div role=tree><div role=treeitem aria-level=1>src</div><div role=treeitem aria-level=2>main.go</div><div role=treeitem aria-level=1>docs</div></div>`)
+		s.Has("\n  treeitem \"Recipes\"", "\n    treeitem \"Soups\"", "\n      treeitem \"Leek\"", "\n    treeitem \"main.go\"", "\n  treeitem \"docs\"")
+	},
+	"a stripe is no flag, whatever its cells hold": func(s scene) {
+		s.readsAs(`<style>tr:nth-child(even) > * { background: #fee7ee }</style><table>`+
+			strings.Repeat(`<tr><th scope=row><a href=#>Today</a><td><input type=radio><td>0`, 5)+`</table>`, "Today")
+		s.Lacks("red")
+		s.Do("snapshot", nil)
+		s.Lacks("red")
+	},
+	"a calendar with one listener has a ref for each day, and its chosen day": func(s scene) {
+		var days strings.Builder
+		for day := 1; day <= 31; day++ {
+			fmt.Fprintf(&days, `%s<td class="day%s">%d`, wording.When(day%7 == 1, "<tr>"), wording.When(day == 15, " active"), day)
+		}
+		s.Open(`<style>.day:hover, .next { cursor: pointer } .active { background: #37b; color: white }</style>
+			<div onclick="chosen = event.target.textContent"><table><thead><tr><th colspan=6>May<th class=next>»<tbody>` + days.String() + `</table></div>`)
+		if !regexp.MustCompile(`"15" \[e\d+\] \[highlighted\]`).MatchString(s.Last.Text) {
+			s.Error("the chosen day has no mark")
+		}
+		s.Has(`"»" [e`)
+		s.click(s.Ref(`"22"`))
+		s.Sees("chosen", `"22"`)
+	},
+	"what a new page is just hiding is not read": func(s scene) {
+		s.Open(`<p>No messages</p><button id=b style="transition: all .2s">Delete these</button>
+			<script>addEventListener("load", () => { b.offsetWidth; b.style.visibility = "hidden" })</script>`, "No messages")
+		s.Lacks("Delete these")
+	},
 	"a grid's pinned columns join their rows, in the order that they show": func(s scene) {
 		cell := func(column int, text string) string {
 			return fmt.Sprintf(`<div role=gridcell aria-colindex=%d style="order:%[1]d;width:90px">%s</div>`, column, text)

@@ -103,7 +103,7 @@ func TestAnyEditGivesStepsOrAPlace(t *testing.T) {
 
 // drawDocument returns a small tree whose texts and test ids are made of few letters.
 func drawDocument(t *rapid.T) *dom.Document {
-	payload, open := "token||||0|0|0|0|0|0|0|0|0`<1|html|0|0|0|0|0|0`", 0
+	payload, open := "token||||0|0|0|0|0|0|0|0|0|0`<1|html|0|0|0|0|0|0`", 0
 	for id := range rapid.IntRange(0, 40).Draw(t, "records") {
 		switch kind := oneOf(t, '<', '\'', '>'); {
 		case kind == '\'':

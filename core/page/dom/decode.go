@@ -16,7 +16,7 @@ const (
 
 // Decode builds a document from the probe's payload. That has a ` between records, and a | between their fields:
 //
-//	token url baseURL title width height canvas(x y w h) changes gaps reading   the first record
+//	token url baseURL title width height canvas(x y w h) changes gaps reading markup   the first record
 //	<id tag flags scope x y w h name value name value …                         an element starts
 //	#ink fill traits                                                            its paint
 //	'text                                                                       a text node
@@ -52,7 +52,7 @@ func decodeHeader(line string) (*Document, error) {
 	d.Changes = int(f.number())
 	gaps := f.number()
 	d.Cut, d.Near, d.ChangedFar = gaps&1 != 0, gaps&2 != 0, gaps&4 != 0
-	d.Reading = int(f.number())
+	d.Reading, d.MarkupChanges = int(f.number()), int(f.number())
 	return d, f.err
 }
 

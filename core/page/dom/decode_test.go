@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-const header = "token|http://a.test/|http://a.test/base/|A^ftitle|800|600|0|0|800|900|4|0|1`"
+const header = "token|http://a.test/|http://a.test/base/|A^ftitle|800|600|0|0|800|900|4|0|1|3`"
 
 func element(id int) string { return fmt.Sprintf("<%d|div|%d|0|0|0|10|10`", id, Block) }
 

@@ -7,16 +7,17 @@ import (
 
 // Document is one read of one frame. It is not safe for concurrent use: its indexes are built on demand.
 type Document struct {
-	Frame    string // CDP's id of the frame
-	Token    string // differs for every document a frame shows, and so says what an ID belongs to
-	URL      string
-	BaseURL  string
-	Title    string
-	Viewport Rect // at 0, 0
-	Canvas   Rect // all that scrolling can bring into the viewport
-	Changes  int  // how many changes the probe had seen when it read
-	Cut      bool // the page has more nodes than one read takes
-	Near     bool // the page is vast, and only what lies around the view was read
+	Frame         string // CDP's id of the frame
+	Token         string // differs for every document a frame shows, and so says what an ID belongs to
+	URL           string
+	BaseURL       string
+	Title         string
+	Viewport      Rect // at 0, 0
+	Canvas        Rect // all that scrolling can bring into the viewport
+	Changes       int  // how many changes the probe had seen when it read
+	MarkupChanges int  // how many of those changed the markup
+	Cut           bool // the page has more nodes than one read takes
+	Near          bool // the page is vast, and only what lies around the view was read
 	// ChangedFar says that the latest action changed something in what was left out.
 	ChangedFar bool
 	Revised    bool // some node is Struck or Inserted

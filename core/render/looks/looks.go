@@ -102,7 +102,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLinks(found.controls)
 	p.markLookAlikes(operable)
 	p.markFolds(operable)
-	p.markDays(found.controls)
+	p.markDays(append(found.days, found.controls...))
 	p.markBoxes(found.boxes)
 	p.markFadedItems(found.fadedItems)
 	p.markChosenItems(found.filledItems)
@@ -112,8 +112,8 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	controls, iconButtons, boxes, rows, swatches, signals     []*dom.Node
-	lines, chips, fadedItems, filledItems, filled, blankCells []*dom.Node
+	controls, iconButtons, days, boxes, rows, swatches, signals []*dom.Node
+	lines, chips, fadedItems, filledItems, filled, blankCells   []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -137,6 +137,8 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		case n.Paint.Ink != 0 && inkHue(n.Paint.Ink).signals():
 			found.signals = append(found.signals, n)
 		}
+	case n.Tag == "table" && n.Days() != nil:
+		found.days = append(found.days, slices.DeleteFunc(n.Days(), func(day *dom.Node) bool { return slices.ContainsFunc(day.Subtree(), isControl) })...)
 	case n.Paint.Has(dom.Tiled):
 		p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
 	case isRow(n):

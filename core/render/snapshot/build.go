@@ -256,7 +256,7 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.nesting--
 	case role == "alert" || role == "status":
 		b.group(role, func() { b.children(n) })
-	case role == "list" && n.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" }) != nil:
+	case role == "list" && n.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" }) != nil, role == "group" && isBranch(n):
 		b.depth++
 		b.children(n)
 		b.endLine()

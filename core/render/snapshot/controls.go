@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -20,6 +21,10 @@ func (b *builder) control(n *dom.Node, kind string) {
 	// A change to one field should not reprint all those beside it.
 	if isField(n) && slices.ContainsFunc(b.open.Nodes, isField) {
 		b.endLine()
+	}
+	if level := flatLevel(n, kind); level > 1 {
+		b.depth += level - 1
+		defer func() { b.endLine(); b.depth -= level - 1 }()
 	}
 	if n.IsEditor() {
 		defer b.noteUndrawn(n, n.UndrawnRows())
@@ -52,6 +57,30 @@ func (b *builder) control(n *dom.Node, kind string) {
 	}
 	b.depth--
 	b.inClickable--
+}
+
+// flatLevel returns the level of a tree's item if only ARIA tells it, as in a virtual list, or else 0.
+func flatLevel(n *dom.Node, kind string) int {
+	if kind != "treeitem" || !n.Is(dom.Block) {
+		return 0
+	}
+	level, _ := strconv.Atoi(n.Attr("aria-level"))
+	if around := n.Ancestor(isPartOfTree); around != nil && around.Attr("role") != "tree" {
+		return 0
+	}
+	return min(level, maxIndent)
+}
+
+func isPartOfTree(n *dom.Node) bool {
+	return slices.Contains([]string{"tree", "treeitem", "group"}, n.Attr("role"))
+}
+
+// isBranch reports whether a group holds the children of a tree's item, and lies beside that item.
+func isBranch(group *dom.Node) bool {
+	around := group.Ancestor(isPartOfTree)
+	return around != nil && around.Attr("role") != "treeitem" && slices.ContainsFunc(group.Parent.Children, func(other *dom.Node) bool {
+		return other.Order < group.Order && slices.ContainsFunc(other.Subtree(), func(n *dom.Node) bool { return n.Attr("role") == "treeitem" })
+	})
 }
 
 // furtherOptions writes those that a select's own line leaves out or cuts short, so that a search finds them.
@@ -157,6 +186,25 @@ func holdsControl(n *dom.Node) bool {
 	})
 }
 
+// holdsHand reports whether a part of n has the hand cursor, and says something of its own.
+func holdsHand(n *dom.Node) bool {
+	return slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool {
+		return inner.Is(dom.Pointer) && inner.Is(dom.Seen) && !inner.Paint.Has(dom.Hovered) && !inner.Parent.Is(dom.Pointer) && inner.SeenText() != ""
+	})
+}
+
+// daysIn returns the days of the calendars within a small element. They often get the hand cursor only when hovered.
+func daysIn(n *dom.Node) (days []*dom.Node) {
+	const mostNodes = 2000
+	if len(n.Subtree()) > mostNodes {
+		return nil
+	}
+	for _, inner := range n.Subtree() {
+		days = append(days, inner.Days()...)
+	}
+	return days
+}
+
 // pointerKind returns the word for a plain element that responds to the pointer, or "" if it does not by itself.
 func (b *builder) pointerKind(n *dom.Node) string {
 	kind := handlerKind(n)
@@ -173,6 +221,12 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == draggable || isDisclosure(n) {
 		return kind
 	}
+	if days := daysIn(n); days != nil && !n.Is(dom.Pointer) {
+		for _, day := range days {
+			b.items[day] = true
+		}
+		return ""
+	}
 	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens|dom.Pointer) {
 		for _, item := range items {
 			b.items[item] = item.Box.H <= 4*rowHeight
@@ -183,7 +237,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		return kind
 	}
 	// A listener around controls, or around much of the page, is there for what is in it.
-	if holdsControl(n) && n.Tag != "tr" && n.Tag != "li" || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
+	if (holdsControl(n) || holdsHand(n)) && n.Tag != "tr" && n.Tag != "li" || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
 		return ""
 	}
 	return kind

@@ -30,7 +30,7 @@ func Text(data string) string { return "'" + strings.ReplaceAll(data, "|", "^f")
 
 // Payload puts content in the body of a long page, whose viewport is 800 by 600.
 func Payload(content ...string) string {
-	return "token|url|base|title|800|600|0|0|800|100000|0|0|0`" + El("body", 0, content...)
+	return "token|url|base|title|800|600|0|0|800|100000|0|0|0|0`" + El("body", 0, content...)
 }
 
 // Page decodes the Payload of content. An element's ID is its place among the nodes, from 1.

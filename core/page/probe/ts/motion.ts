@@ -54,11 +54,14 @@ export function isEntering() {
   return false;
 }
 
-/** Whether an animation is about to fade in text that is still too faint to be read. */
-export function isFadingIn({ effect, playState, currentTime }: Animation) {
+/** Whether an animation is about to fade in text that is still too faint to be read, or to hide text that still shows. */
+export function isFading({ effect, playState, currentTime }: Animation) {
   if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
   const { delay = 0, endTime } = effect.getComputedTiming();
   if (!Number.isFinite(endTime) || delay - Number(currentTime) > SOON_MS) return false;
-  const fades = Number(effect.getKeyframes().at(-1)?.opacity) > FAINTEST;
-  return fades && !!effect.target?.textContent.trim() && Number(getComputedStyle(effect.target).opacity) <= FAINTEST;
+  if (!effect.target?.textContent.trim()) return false;
+  const last = effect.getKeyframes().at(-1);
+  const hides = last?.visibility === "hidden" || Number(last?.opacity) <= FAINTEST;
+  if (hides) return Number(endTime) - Number(currentTime) <= 2 * SOON_MS;
+  return Number(last?.opacity) > FAINTEST && Number(getComputedStyle(effect.target).opacity) <= FAINTEST;
 }

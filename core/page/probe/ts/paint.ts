@@ -101,7 +101,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
   const sort = painted.ink ? "worded" : "wordless";
   const known = setting.kin.plain[sort] && !empty && tag !== "tr";
-  const mayBeFilled = !known && (styled || empty || tag === "tr" || tag === "td");
+  // A stripe is told by its place, not by a class.
+  const mayBeFilled = tag === "td" || tag === "th" || (!known && (styled || empty || tag === "tr"));
   let fill = packColor(painted.fill || (mayBeFilled ? style.backgroundColor : ""));
   let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink; // not that of highlighted syntax
   let traits = 0;

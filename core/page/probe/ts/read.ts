@@ -12,7 +12,7 @@ import { Kin, paintRecord, type Setting } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
 import { isVeil, layoutFlags, newPalette, textFlags } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
-import { actionTouched, changeCount, takeGained, watchRoot } from "./watch.ts";
+import { actionTouched, changeCount, markupChangeCount, takeGained, watchRoot } from "./watch.ts";
 
 const MAX_NODES = 400000;
 const MAX_PAYLOAD = 24 << 20;
@@ -376,6 +376,7 @@ function header({ cut, skipped, wanted, looks }: Reader) {
     changeCount(),
     Number(cut) + 2 * Number(skipped.size > 0) + 4 * Number(actionTouched(skipped)),
     wanted ? 0 : keepLooks(looks),
+    markupChangeCount(),
   ];
   return [...[token, location.href, document.baseURI, document.title].map(field), ...numbers.map(Math.round)].join("|");
 }

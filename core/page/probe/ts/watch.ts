@@ -3,7 +3,7 @@
 import { errorsOfAction, forgetErrors } from "./errors.ts";
 import { idOf } from "./ids.ts";
 import { scrollPositions } from "./looks.ts";
-import { forgetMotion, isEntering, isFadingIn, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
+import { forgetMotion, isEntering, isFading, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
 import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
 import { after, firstPaint, frameCount, idle, nextFrame, nextTask, pageAskedForIdleTime } from "./timers.ts";
@@ -31,6 +31,8 @@ const SHELL_ELEMENTS = 300;
 const MAX_SELECTED = 1000;
 
 let changes = 0;
+/** Those of them that changed the markup. */
+let markupChanges = 0;
 /** Changes other than those of restless nodes: clocks, tickers and scripted animations. */
 let meaningful = 0;
 /** Those of them that were mutations. */
@@ -64,6 +66,7 @@ const addsElement = (record: MutationRecord) => [...record.addedNodes].some((nod
 function noteMutations(records: MutationRecord[]) {
   if (!records.length) return;
   changes++;
+  markupChanges++;
   stir();
   gained ||= records.some(addsElement);
   const now = performance.now();
@@ -139,6 +142,11 @@ export function takeGained() {
   const answer = gained;
   gained = false;
   return answer;
+}
+
+export function markupChangeCount() {
+  changeCount();
+  return markupChanges;
 }
 
 export function mutationCount() {
@@ -287,7 +295,7 @@ export async function firstMoment() {
   const blank = document.getElementsByTagName("*").length < SHELL_ELEMENTS && !document.body?.innerText?.trim();
   if (blank && document.scripts.length) await idle(RENDERING_MS);
   await motionEnded();
-  for (const end = performance.now() + motionLeft; performance.now() < end && allAnimations().some(isFadingIn); )
+  for (const end = performance.now() + motionLeft; performance.now() < end && allAnimations().some(isFading); )
     await nextFrame();
   styles.disconnect();
 }
