@@ -75,7 +75,11 @@ func (id Identity) change(n *dom.Node, rows rowCache) string {
 	if id.Row == 0 {
 		return id.headingChange(n)
 	}
-	if row := n.Doc.Element(id.Row); row == nil || !row.Contains(n) || !id.record.shownBy(row, rows) {
+	row := n
+	for row != nil && row.ID != id.Row {
+		row = row.Parent
+	}
+	if row == nil || !id.record.shownBy(row, rows) {
 		return "its row now shows another record"
 	}
 	return ""

@@ -200,6 +200,9 @@ func (n *Node) SpanMark() string {
 
 // Span returns a cell's colspan or rowspan, or that of ARIA.
 func (n *Node) Span(attribute string) int {
+	if len(n.Attrs) == 0 {
+		return 1
+	}
 	given := cmp.Or(n.Attr(attribute), n.Attr("aria-"+attribute))
 	if given == "" {
 		return 1

@@ -40,7 +40,7 @@ func (p *page) markRows(rows []*dom.Node) {
 		}
 	}
 	for _, group := range groups {
-		if len(group) < 2 {
+		if len(group) < 2 || !slices.ContainsFunc(group, p.hasLooks) {
 			continue
 		}
 		colored := p.markOddRows(group, p.rowColor)
@@ -54,6 +54,14 @@ func (p *page) markRows(rows []*dom.Node) {
 			p.markIndents(group, column)
 		}
 	}
+}
+
+// hasLooks reports whether a row has anything that could get a mark. That spares a plain table the comparing.
+func (p *page) hasLooks(row tableRow) bool {
+	return row.node.Paint.Fill|row.node.Parent.Paint.Fill != 0 || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
+		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || p.isPale(n))
+		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold) || n.Has(dom.Indent)
+	})
 }
 
 func tableOf(row *dom.Node) *dom.Node {

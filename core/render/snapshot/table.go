@@ -20,10 +20,10 @@ type spanningCell struct {
 // row writes a table row on one line, unless the table is there for layout.
 // A cell is repeated down the rows that it spans, so that each row reads on its own and each cell stays under its heading.
 func (b *builder) row(n *dom.Node) {
-	const mostColumns = 200
+	const usualColumns, mostColumns = 12, 200
 	b.endLine()
 	start, cells := len(b.lines), b.split.Cells(n, cellsOf)
-	slots, flat := make([]Line, 0, len(cells)), true
+	slots, flat := make([]Line, 0, usualColumns), true
 	fillSpanned := func() {
 		for above := b.spans[n.Parent]; above[len(slots)] != nil && above[len(slots)].rows > 0; {
 			above[len(slots)].rows--
