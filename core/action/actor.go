@@ -40,6 +40,8 @@ type Actor struct {
 	// OnFound, if set, is told each element that a target means, before any input goes there. For keys without a target, that is "".
 	// It reports whether it has taken a round trip.
 	OnFound func(ctx context.Context, target string, e Element) (tookTime bool)
+	// OnIdle, if set, is told when all input has been taken in, and the page is given time to react. It must not wait.
+	OnIdle func()
 
 	// Gate is nil where there are no rules.
 	Gate Gate

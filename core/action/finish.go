@@ -24,6 +24,9 @@ type earlyResult struct {
 // The values stand only if SettledAtOnce says so after Finish.
 func (a *Actor) AskLast(ctx context.Context, p *probe.Probe, checks []probe.Request, values ...probe.Request) (err error) {
 	trace.Step(ctx, "finishing the action")
+	if a.OnIdle != nil {
+		a.OnIdle()
+	}
 	watched := a.action.watched
 	if len(watched) != 1 || watched[0].probe != p {
 		return p.Ask(ctx, checks...)

@@ -26,7 +26,7 @@ func (p *PageCall) Attach(ctx context.Context) error {
 	p.Actor = &action.Actor{Page: attached, Refs: p.Session.Refs(), Give: p.RefOf, Mac: p.Browser.Host.Mac, NewTabKeys: p.Browser.NewTabKeys}
 	p.RestartTimeout()
 	if p.recording != nil && p.checks == nil {
-		p.Actor.OnFound = p.describeFound
+		p.Actor.OnFound, p.Actor.OnIdle = p.describeFound, p.recording.setIdle
 	}
 	if p.TabGate != nil {
 		p.Actor.Gate, p.TabGate.Actor = p.TabGate, p.Actor

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"pi-browser/core/action"
 	"pi-browser/core/element/locator"
@@ -24,8 +25,10 @@ type recording struct {
 	after     PageRead          // the latest read since the input
 	described map[string]dom.ID // the element of each of Targets
 	reread    bool
-	// describing holds the targets that are being described while the call waits for the browser.
+	// describing holds the targets that are described once idle is closed: while the page reacts. Any sooner, that would hold up the input.
 	describing map[string]<-chan durable.Description
+	idle       chan struct{}
+	setIdle    func()
 }
 
 // record starts the call's entry, if a routine would keep the call. The function that it returns ends it.
@@ -39,10 +42,13 @@ func (c *Call) record() func(failure *error) {
 		Entry:     steplog.Entry{Tool: r.shortName(), Args: r.Args, Reads: r.Finds(), Targets: map[string]steplog.Target{}},
 		described: map[string]dom.ID{}, describing: map[string]<-chan durable.Description{},
 	}
+	rec.idle = make(chan struct{})
+	rec.setIdle = sync.OnceFunc(func() { close(rec.idle) })
 	c.recording = rec
 	return func(failure *error) {
 		log, stop := c.Session.StepLog(), gate.StopIn(*failure)
 		ledOn := stop != nil && stop.Call.Tool == "snapshot" // it was carried out, and only its page is kept back
+		rec.setIdle()
 		for target, description := range rec.describing {
 			described := rec.Targets[target]
 			described.Description = <-description
@@ -147,7 +153,8 @@ func (p *PageCall) describeIn(log *steplog.Log, target string, e action.Element)
 		described, purpose := steplog.Named(n), durable.Purpose(p.recording.Reads)
 		described.Secret = p.recording.Targets[target].Secret
 		if !changed {
-			p.recording.Targets[target], p.recording.describing[target], good = described, log.DescribeLater(n, purpose), true
+			p.recording.Targets[target], good = described, true
+			p.recording.describing[target] = log.DescribeLater(n, purpose, p.recording.idle)
 			return
 		}
 		described.Description = durable.Describe(n, purpose)

@@ -28,11 +28,12 @@ func Describe(n *dom.Node, purpose durable.Purpose) Target {
 	return t
 }
 
-// DescribeLater works out the locators for an element of the log's read while its caller goes on. That searches the whole read several times.
-func (l *Log) DescribeLater(n *dom.Node, purpose durable.Purpose) <-chan durable.Description {
+// DescribeLater works out the locators for an element of the log's read once idle is closed. That searches the whole read several times.
+func (l *Log) DescribeLater(n *dom.Node, purpose durable.Purpose, idle <-chan struct{}) <-chan durable.Description {
 	description := make(chan durable.Description, 1)
 	go func() {
 		defer close(description)
+		<-idle
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		// A target without locators is refused when the routine is saved.
