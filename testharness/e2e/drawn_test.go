@@ -34,6 +34,13 @@ var drawnScenarios = scenarios{
 		s.fill("#state", "Closed")
 		s.Sees("state.textContent", `"Closed"`)
 	},
+	"editors that pass their text on at keyup": func(s scene) {
+		s.Open(`<script>kept = {}</script><pre id=query contenteditable onkeyup="kept.query = this.innerText">delete from grid</pre>
+			<textarea id=note onkeyup="kept.note = this.value">old</textarea>`)
+		s.fill("#query", "select 1")
+		s.fill("#note", "one\ntwo")
+		s.Sees("kept", `{"query":"select 1","note":"one\ntwo"}`)
+	},
 	"suggestions that come on keyup": func(s scene) {
 		s.Open(`<input id=town onkeyup="out.textContent = this.value + 'gate'"><p id=out></p>`)
 		s.fill("#town", "Mar", "Margate")

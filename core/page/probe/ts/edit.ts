@@ -109,7 +109,9 @@ export function sanitized(id: number, text: string) {
 /** Ends an edit as a phone's keyboard does, with a key that has no name. */
 export function releaseKey(id: number, text: string) {
   const field = focusedElement();
-  if (!(field instanceof HTMLInputElement) || idOf(field) !== id || !text || field.value !== text) return;
+  if (!(field instanceof HTMLElement) || !text) return;
+  const isPlain = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  if (isPlain ? idOf(field) !== id || field.value !== text : !field.isContentEditable) return;
   field.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", keyCode: 229, bubbles: true, composed: true }));
 }
 
