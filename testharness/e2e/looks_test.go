@@ -128,6 +128,13 @@ var lookScenarios = scenarios{
 			<script>addEventListener("load", () => { b.offsetWidth; b.style.visibility = "hidden" })</script>`, "No messages")
 		s.Lacks("Delete these")
 	},
+	"a cell of several lines keeps its column and its row": func(s scene) {
+		s.Open("<style>td { white-space: pre }</style><table><tr><th>Id<th>Bill to<th>Ship to<th>State" +
+			"<tr><td>7<td>Acme\nOslo<td>Bergen<td>sent<tr><td>Lee<td>2<td>Oslo\nBergen<td>held<tr><td>Max<td><i>NULL</i><td>NULL<td>lost</table>")
+		s.Has("\n  > 7\n    > Acme\n      > Oslo\n    > Bergen\n    > sent\n  > Lee\n    > 2\n    > Oslo\n      > Bergen\n    > held\n  > Max | *NULL* | NULL | lost")
+		s.Do("snapshot", args{"find": "held"}, "Lee")
+		s.Lacks("Max")
+	},
 	"a grid's pinned columns join their rows, in the order that they show": func(s scene) {
 		cell := func(column int, text string) string {
 			return fmt.Sprintf(`<div role=gridcell aria-colindex=%d style="order:%[1]d;width:90px">%s</div>`, column, text)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"pi-browser/core/element/aria"
@@ -186,10 +187,11 @@ func holdsControl(n *dom.Node) bool {
 	})
 }
 
-// holdsHand reports whether a part of n has the hand cursor, and says something of its own.
+// holdsHand reports whether a part of n has the hand cursor, and words of its own.
 func holdsHand(n *dom.Node) bool {
 	return slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool {
-		return inner.Is(dom.Pointer) && inner.Is(dom.Seen) && !inner.Paint.Has(dom.Hovered) && !inner.Parent.Is(dom.Pointer) && inner.SeenText() != ""
+		return inner.Is(dom.Pointer) && inner.Is(dom.Seen) && !inner.Paint.Has(dom.Hovered) && !inner.Parent.Is(dom.Pointer) &&
+			strings.ContainsFunc(inner.SeenText(), unicode.IsLetter)
 	})
 }
 

@@ -28,7 +28,7 @@ func foldGutters(lines []Line) []Line {
 			l.Text = fmt.Sprintf(`[The numbers %d to %d, folded; "find" lists them]`, first, first+length-1)
 			l.quoted, l.spaced = false, false
 			i += length - 1
-		case isNumber && !l.broken && i+1 < len(lines) && lines[i+1].spaced && lines[i+1].Depth == l.Depth && lines[i+1].Text != "":
+		case isNumber && !l.broken && i+1 < len(lines) && !lines[i+1].startsCell && lines[i+1].spaced && lines[i+1].Depth == l.Depth && lines[i+1].Text != "":
 			if _, ok := numberIn(lines[i+1]); !ok || !l.spaced {
 				l, i = join(lines[i:i+2], " | "), i+1
 			}

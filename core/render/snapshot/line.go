@@ -40,6 +40,8 @@ type Line struct {
 	broken  bool // it ends at a line break that the page shows, and so must not be joined with the next
 	value   bool // it is a line of a field's long value
 	undrawn bool // it notes that a list or an editor has more rows
+	// startsCell says that it is the first line of a cell, in a row that takes several.
+	startsCell bool
 	// afterGap says that a part of the page before it was not read.
 	afterGap bool
 }

@@ -27,9 +27,7 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		return
 	}
 	lines[0].leads = true
-	for i := range rest {
-		rest[i].Depth++
-	}
+	deepen(rest)
 }
 
 func isNumber(l Line) bool {

@@ -30,15 +30,15 @@ func (b *builder) row(n *dom.Node) {
 			slots = append(slots, above[len(slots)].line)
 		}
 	}
-	var empty []int
+	var starts []int // of each cell's lines
 	b.inRow++
 	for _, cell := range cells {
 		fillSpanned()
 		first := len(b.lines)
 		b.node(cell)
 		b.endLine()
-		if len(b.lines) == first && cell.Is(dom.Seen) {
-			empty = append(empty, first)
+		if len(b.lines) > first || cell.Is(dom.Seen) {
+			starts = append(starts, first)
 		}
 		var slot Line
 		flat = flat && fitsOneLine(b.lines[first:], maxCellLine)
@@ -52,8 +52,8 @@ func (b *builder) row(n *dom.Node) {
 	}
 	fillSpanned()
 	b.inRow--
-	if !flat {
-		b.markEmptyCells(n, empty)
+	if !flat && hasHeadings(n) {
+		b.markCells(starts)
 	}
 	if !flat || len(b.lines) == start {
 		return
@@ -70,18 +70,41 @@ func (b *builder) row(n *dom.Node) {
 	b.gap = gap
 }
 
-// markEmptyCells adds a line for each empty cell of a row that takes several lines, so that later cells keep their columns.
-// Each is given by the index of the line that follows it.
-func (b *builder) markEmptyCells(row *dom.Node, places []int) {
-	table := row.Ancestor(func(a *dom.Node) bool { return a.Tag == "table" })
+// hasHeadings reports whether a row's table holds data, and does not only lay a page out.
+func hasHeadings(row *dom.Node) bool {
 	const headReach = 20
-	if table == nil || !slices.ContainsFunc(table.Subtree()[:min(len(table.Subtree()), headReach)], func(n *dom.Node) bool { return n.Tag == "th" }) {
-		return // it only lays a page out
+	table := row.Ancestor(func(a *dom.Node) bool { return a.Tag == "table" })
+	return table != nil && slices.ContainsFunc(table.Subtree()[:min(len(table.Subtree()), headReach)], func(n *dom.Node) bool { return n.Tag == "th" })
+}
+
+// markCells keeps the cells of a row that takes several lines in their columns. An empty one gets a line,
+// and the further lines of a cell's text are indented under its first.
+func (b *builder) markCells(starts []int) {
+	if len(starts) == 0 {
+		return
 	}
-	for _, at := range slices.Backward(places) {
-		if at < len(b.lines) {
+	end, broken := len(b.lines), false
+	for _, at := range slices.Backward(starts) {
+		if at == end && at < len(b.lines) {
 			b.lines = slices.Insert(b.lines, at, Line{Text: "[empty cell]", Depth: b.depth, InView: b.lines[at].InView, zone: b.zone})
+		} else if end-at > 1 && b.lines[at].broken {
+			deepen(b.lines[at+1 : end])
+			broken = true
 		}
+		if at < end {
+			b.lines[at].startsCell = true
+		}
+		end = at
+	}
+	if broken {
+		b.lines[starts[0]].leads = true
+		deepen(b.lines[starts[0]+1:])
+	}
+}
+
+func deepen(lines []Line) {
+	for i := range lines {
+		lines[i].Depth++
 	}
 }
 

@@ -276,6 +276,9 @@ func (w *writer) revisionOf(n *dom.Node) revision {
 		return revision{"<ins>", "</ins>"}
 	}
 	opening, closing := w.marks.Tint(n).Tags()
+	if opening == "" && w.inRow > 0 && isItalicCell(n) {
+		return revision{"*", "*"}
+	}
 	return revision{opening, closing}
 }
 
@@ -304,4 +307,13 @@ func (w *writer) endRevision() {
 	w.run.Reset()
 	w.run.WriteString(words + w.revision.closing + run[len(words):])
 	w.revision = revision{}
+}
+
+// isItalicCell reports whether a text is in italics and all of its cell, as a stand-in for a missing value often is.
+func isItalicCell(text *dom.Node) bool {
+	around := text.Parent
+	if !text.IsText() || len(around.Children) > 1 || around.Tag != "i" && around.Tag != "em" && !around.Paint.Has(dom.Italic) {
+		return false
+	}
+	return around.IsCell() || around.Parent.IsCell() && len(around.Parent.Children) == 1
 }
