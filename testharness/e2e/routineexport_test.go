@@ -71,7 +71,7 @@ var playwrightScenarios = scenarios{
 		s.Do("routine", exporting(p, "notes", nil), "needs these environment variables: ROUTINE_TO.")
 
 		// Every text of this file is hostile, and so is its input.
-		texts := s.serveDesk(`<input aria-label=Field onchange="tell(value)"><p><span onclick="tell('own')"></span><button onclick="tell(prompt(title))"></button>
+		texts := s.serveDesk(`<input aria-label=Field onchange="tell(value)"><p><span onclick="tell('own'); this.after('Taken')"></span><button onclick="tell(prompt(title))"></button>
 			<script>text = new URL(location).searchParams.get("q"); for (const e of document.querySelectorAll("span,button")) e.textContent = e.title = text</script>`)
 		literal := string(wire.JSON(hostile))
 		s.writeRoutine([]args{{"name": "a-b", "example": hostile}, {"name": "a_b", "example": "second"}},
@@ -112,6 +112,7 @@ var playwrightScenarios = scenarios{
 	},
 	"a missing outcome, need or input fails the test": func(s scene) {
 		p, d := pwtest.NewProject(s.T), s.serveDesk(`<p>0 rows saved<p><b>Idle</b><input aria-label=Wipe autofocus oninput="value = ''"><i onclick="tell('acted')">Act</i>
+			<mark onclick="fetch('/api?status=409', {method: 'POST'})">Refuse</mark><em onclick="this.after('Other')">Add</em>
 			<u onclick="confirm('Delete all?') && tell('deleted')">Ask</u><ul><li><s onclick="tell('row')">Go</s><li>x<s hidden>Go</s></ul>`)
 		click := func(target, key string, value args) args {
 			return args{"tool": "click", "args": args{"target": target}, key: value}
@@ -120,6 +121,9 @@ var playwrightScenarios = scenarios{
 			`should show "# rows saved"`:                       {click("b", "expect", args{"shows": []string{"{{#}} rows saved"}})},
 			`should no longer show "Idle"`:                     {click("b", "expect", args{"gone": []string{"Idle"}})},
 			"should read differently":                          {click("b", "expect", args{"changes": true})},
+			"the page should read differently":                 {click("b", "expect", args{"shows": []string{"Idle"}})},
+			`should show "Idle" more often`:                    {click("em", "expect", args{"shows": []string{"Idle"}, "changes": true})},
+			"HTTP 409":                                         {click("mark", "needs", args{})},
 			"should be at":                                     {click("b", "expect", args{"url": d.url + "done"})},
 			"domcontentloaded":                                 {click("b", "expect", args{"loads": true})},
 			"toHaveCount":                                      {click("i", "needs", args{"elements": []args{{"target": "i", "count": 2}}})},

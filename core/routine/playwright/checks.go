@@ -118,7 +118,13 @@ func (w *writer) inPage(expect routine.Expect) {
 		check(w.call("expectGone", page, w.pattern(text)))
 	}
 	w.elements(expect.Elements)
+	before := func() string { return w.beforeCause("texts", "await "+w.call("shownTexts", page)) }
 	if expect.Changes {
-		check(w.call("expectChanged", page, w.beforeCause("texts", "await "+w.call("shownTexts", page))))
+		check(w.call("expectChanged", page, before()))
+	}
+	// A step that only follows another, or opens its tab, has no page of its own from before.
+	staysInPage := !expect.Loads && expect.URL == "" && w.cause() == w.now && !w.now.Opens()
+	if len(expect.Shows) > 0 && staysInPage {
+		check(w.call("expectNews", page, before(), list(expect.Shows, w.pattern)+wording.When(expect.Changes, ", { more: true }")))
 	}
 }

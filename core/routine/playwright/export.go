@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pi-browser/core/routine"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -110,7 +111,7 @@ func (w *writer) test() string {
 		for _, statement := range s.statements {
 			line(2, statement)
 		}
-		line(1, "});")
+		line(1, "}"+wording.When(s.MayBeRefused, ", { mayBeRefused: true }")+");")
 	}
 	line(0, "});")
 	return out.String()

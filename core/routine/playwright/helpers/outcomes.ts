@@ -84,6 +84,18 @@ export async function expectChanged(page: Page, before: string[]) {
   await eventually(async () => expect(await shownTexts(page), "the page should read differently").not.toEqual(before));
 }
 
+/** Expects something to have come of a step whose texts all showed before it. With more, each must show more often. */
+export async function expectNews(page: Page, before: string[], patterns: Pattern[], { more = false } = {}) {
+  const count = (texts: string[], { regex }: Pattern) => texts.filter((text) => regex.test(text)).length;
+  if (patterns.every((pattern) => count(before, pattern))) await expectChanged(page, before);
+  for (const pattern of more ? patterns : []) {
+    await eventually(async () => {
+      const now = count(await shownTexts(page), pattern);
+      expect(now, `the page should show "${pattern.shown}" more often`).toBeGreaterThan(count(before, pattern));
+    });
+  }
+}
+
 /** Expects a text to show anywhere, also as a part of a name or a value; or else not to. */
 export async function expectText(page: Page, text: string, { visible = true, timeout = PATIENCE } = {}) {
   const fold = (some: string) => some.replace(/\s+/g, " ").trim().toLowerCase();

@@ -11,25 +11,32 @@ export const unanswered = new Set<Request>();
 /** The dialogs that a step is about to answer. */
 export const awaitedDialogs: unknown[] = [];
 
-/** Returns a test.step that lets the pages come to rest afterwards, and fails on a dialog that nothing expects. */
+/** Returns a test.step that lets the pages come to rest afterwards, and fails on a dialog or a refusal that nothing expects. */
 export function stepsIn(context: BrowserContext) {
   const strayDialogs: string[] = [];
+  const refused: string[] = [];
   context.on("request", (request) => {
     if (["document", "script", "fetch", "xhr"].includes(request.resourceType())) unanswered.add(request);
   });
-  context.on("response", (response) => unanswered.delete(response.request()));
+  context.on("response", (response) => {
+    const request = response.request();
+    if (unanswered.delete(request) && response.status() >= 400 && request.method() !== "GET")
+      refused.push(`${request.method()} ${request.url()}: HTTP ${response.status()}`);
+  });
   context.on("requestfailed", (request) => unanswered.delete(request));
   context.on("dialog", async (dialog) => {
     if (awaitedDialogs.length) return;
     strayDialogs.push(`${dialog.type()}: ${dialog.message()}`);
     await dialog.dismiss();
   });
-  return (title: string, body: () => Promise<void>) =>
+  return (title: string, body: () => Promise<void>, { mayBeRefused = false } = {}) =>
     test.step(title, async () => {
       unanswered.clear();
+      refused.length = 0;
       await body();
       for (const page of context.pages()) await settle(page);
       expect(strayDialogs, "dialogs that the test does not expect").toEqual([]);
+      if (!mayBeRefused) expect(refused, "requests that the server has refused").toEqual([]);
     });
 }
 
