@@ -41,9 +41,11 @@ func (h Home) Pairing() (link.Pairing, error) {
 	if err != nil {
 		return link.Pairing{}, err
 	}
-	// A new secret must not open the disk of a browser on another machine. The extension's copy of the old one tells where that is.
-	earlier, _, _ := Home(h.ExtensionDir()).loadPairing()
-	pairing := link.Pairing{Port: port, Secret: rand.Text() + rand.Text(), Remote: earlier.Remote}
+	pairing := link.Pairing{Port: port, Secret: rand.Text() + rand.Text()}
+	// A new secret must neither open the disk of a browser on another machine, nor leave its forwarded port.
+	if earlier, _, err := Home(h.ExtensionDir()).loadPairing(); err == nil && earlier.Remote {
+		pairing.Port, pairing.Remote = earlier.Port, true
+	}
 	return pairing, h.SavePairing(pairing)
 }
 

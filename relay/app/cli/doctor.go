@@ -99,7 +99,9 @@ func (d *diagnosis) checkExtension() {
 	case !current:
 		err = fmt.Errorf("%s does not match this program or its pairing", dir)
 	}
-	d.note("extension", dir, err, "run `pi-browser setup` (in Pi: /chrome setup), and load or reload that folder at chrome://extensions")
+	pairing, _ := d.home.Pairing() // it has been read once
+	copying := when(pairing.Remote, "copy that folder to the browser's machine, ")
+	d.note("extension", dir, err, "run `pi-browser setup` (in Pi: /chrome setup), "+copying+"and load or reload that folder at chrome://extensions")
 }
 
 func (d *diagnosis) checkRelay() *client.Client {

@@ -326,7 +326,7 @@ func (d *desk) testSelfTest(t *testing.T) {
 func (d *desk) testNewSecret(t *testing.T) {
 	rig.Check(t, os.Remove(d.peek("home/pairing.json")))
 	d.do(t, "daemon", "stop")
-	rig.Has(t, d.do(t, "setup"), "on another machine")
+	rig.Has(t, d.do(t, "setup"), "on another machine", d.address)
 	rig.Has(t, d.do(t, "pair"), "pibrowser_remote_")
 }
 
