@@ -135,6 +135,17 @@ var lookScenarios = scenarios{
 		s.Do("snapshot", args{"find": "held"}, "Lee")
 		s.Lacks("Max")
 	},
+	"a card's badge stays with its card, and an icon that is switched on is marked": func(s scene) {
+		s.readsAs(`<style>.filter-on { background: #196; color: white }</style>
+			<div>Filters <a href=#1 aria-label=Private class=filter-on>■</a> <a href=#2 aria-label=Public class=filter-off>■</a></div>
+			<div class=card><h2>Tips</h2><div>dev</div></div><div class=card><div>Private</div><h2>Salary</h2><div>money</div></div>`, "[highlighted]")
+		s.Has("dev\n\n---\n\nPrivate\n\n## Salary")
+	},
+	"an option that styles hide is neither listed nor chosen": func(s scene) {
+		s.Open(`<style>.away { display: none }</style><select id=city><option>Bern<option class=away>Tokyo<option>Oslo</select>`, "(options: Bern; Oslo)")
+		s.Fails(wire.NotActionable, "fill", brief(args{"target": "#city", "text": "Tokyo"}), "is hidden")
+		s.Sees("city.value", `"Bern"`)
+	},
 	"a grid's pinned columns join their rows, in the order that they show": func(s scene) {
 		cell := func(column int, text string) string {
 			return fmt.Sprintf(`<div role=gridcell aria-colindex=%d style="order:%[1]d;width:90px">%s</div>`, column, text)

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 )
 
@@ -91,13 +92,14 @@ func findOption(list action.Element, value string) (dom.ID, error) {
 		func(o *dom.Node) bool { return strings.EqualFold(o.OptionLabel(), dom.Squash(value)) },
 	} {
 		found := slices.DeleteFunc(slices.Clone(options), func(o *dom.Node) bool { return !matches(o) })
-		if i := slices.IndexFunc(found, func(o *dom.Node) bool { return !o.Is(dom.Disabled) }); i >= 0 {
+		if i := slices.IndexFunc(found, func(o *dom.Node) bool { return !o.Is(dom.Disabled) && (o.IsOffered() || o.Is(dom.Selected)) }); i >= 0 {
 			return found[i].ID, nil
 		} else if len(found) > 0 {
-			return 0, action.NotReady(wire.NotActionable, "The option %s of %s is disabled.", quote.String(found[0].OptionLabel(), 80), list)
+			return 0, action.NotReady(wire.NotActionable, "The option %s of %s is %s.", quote.String(found[0].OptionLabel(), 80), list,
+				wording.Either(found[0].Is(dom.Disabled), "disabled", "hidden. Another choice on the page may bring it back"))
 		}
 	}
-	return 0, action.NotReady(wire.NotFound, "%s", noOption(list, value, labels(list.Node, func(*dom.Node) bool { return true })))
+	return 0, action.NotReady(wire.NotFound, "%s", noOption(list, value, labels(list.Node, (*dom.Node).IsOffered)))
 }
 
 // noOption says that a select lacks a value, and lists its labels: of very many, those that come close.

@@ -220,6 +220,12 @@ func (n *Node) OptionLabel() string {
 	return cmp.Or(n.Attr("label"), Squash(text.String()))
 }
 
+// IsOffered reports whether an option shows when its list is open. Where the select itself is not displayed, styles cannot tell.
+func (n *Node) IsOffered() bool {
+	list := n.Ancestor(func(a *Node) bool { return a.Tag == "select" })
+	return !n.Has("hidden") && (!n.Is(Unrendered) || list == nil || list.Is(Unrendered))
+}
+
 // IconName returns what the markup calls an element that is an icon.
 func (n *Node) IconName() string {
 	symbol := ""

@@ -9,7 +9,7 @@ import (
 
 // What style sheets by custom call the states that they draw.
 var (
-	currentWords  = []string{"active", "selected", "current"}
+	currentWords  = []string{"active", "selected", "current", "on"}
 	currentColors = []string{"text-current", "fill-current", "stroke-current", "border-current", "bg-current"} // these mean currentColor
 	disabledWords = []string{"disabled"}
 )
@@ -36,7 +36,7 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 	}
 	groups := map[place][]member{}
 	for _, control := range controls {
-		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) {
+		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) && p.hasLetters(control) {
 			continue // a part of a sentence
 		}
 		m := p.memberOf(control)
@@ -200,5 +200,11 @@ func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.contro
 
 // standsApart reports whether an item is no part of a sentence.
 func (p *page) standsApart(item *dom.Node) bool {
-	return !slices.ContainsFunc(item.Parent.Children, func(other *dom.Node) bool { return strings.ContainsFunc(other.Text, isAlphanumeric) })
+	isWritten := func(other *dom.Node) bool { return strings.ContainsFunc(other.Text, isAlphanumeric) }
+	return !p.hasLetters(item) || !slices.ContainsFunc(item.Parent.Children, isWritten)
+}
+
+// hasLetters reports whether n begins with words or numbers, and not with a mere sign.
+func (p *page) hasLetters(n *dom.Node) bool {
+	return p.hasWords(n) && strings.ContainsFunc(p.firstWords[n.Order].Text, isAlphanumeric)
 }

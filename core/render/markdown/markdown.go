@@ -159,10 +159,16 @@ func (c *converter) noteUndrawn(rows dom.Undrawn) {
 }
 
 func (c *converter) children(n *dom.Node, at place) {
-	var previous *dom.Node
+	var previous, previousBlock *dom.Node
 	for _, child := range n.InReadingOrder() {
 		if child.Is(dom.Unrendered) {
 			continue
+		}
+		if child.Is(dom.Block) && !c.leftOut[child] {
+			if previousBlock != nil {
+				c.partCards(previousBlock, child, at)
+			}
+			previousBlock = child
 		}
 		if previous != nil && !at.code && previous.IsApartFrom(child) {
 			c.out.separate(space)

@@ -17,6 +17,7 @@ const (
 	holdsTable
 	holdsMain
 	holdsTextarea
+	holdsParagraph
 	holdsWords // text other than numbers
 )
 
@@ -86,5 +87,7 @@ func (t *tally) addOwn(n *dom.Node) {
 		t.holds |= holdsHeading
 	case kind == codeBlock:
 		t.holds |= holdsCode
+	case n.Tag == "p":
+		t.holds |= holdsParagraph
 	}
 }

@@ -254,7 +254,7 @@ func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
 func optionLabels(list *dom.Node, onlySelected bool) []string {
 	var labels []string
 	for _, n := range list.Subtree() {
-		if n.Tag == "option" && (n.Is(dom.Selected) || !onlySelected && !n.Is(dom.Disabled) && !n.Has("hidden")) {
+		if n.Tag == "option" && (n.Is(dom.Selected) || !onlySelected && !n.Is(dom.Disabled) && n.IsOffered()) {
 			labels = append(labels, n.OptionLabel())
 		}
 	}
