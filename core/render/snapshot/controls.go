@@ -239,7 +239,8 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		return kind
 	}
 	// A listener around controls, or around much of the page, is there for what is in it.
-	if (holdsControl(n) || holdsHand(n)) && n.Tag != "tr" && n.Tag != "li" || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
+	isItem := n.Tag == "tr" || n.Tag == "li"
+	if !isItem && (holdsControl(n) || holdsHand(n)) || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
 		return ""
 	}
 	return kind
