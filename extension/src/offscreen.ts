@@ -2,7 +2,7 @@
 
 import type * as Encoder from "../../core/render/video/encoder.ts";
 import type { ClipboardAnswer, ClipboardRequest, Content } from "./clipboard.ts";
-import { toDataUrl } from "./promises.ts";
+import { delay, toDataUrl } from "./promises.ts";
 import { reviveWorker } from "./revival.ts";
 import type { VideoAnswer, VideoRequest } from "./video.ts";
 
@@ -10,6 +10,9 @@ declare global {
   /** What video-encoder.js defines. */
   var encoder: typeof Encoder | undefined;
 }
+
+const COPY_TRIES = 10;
+const COPY_RETRY_MS = 100;
 
 function run(page: Document | null, command: "copy" | "paste", handle?: (data: DataTransfer) => void): void {
   const listener = (event: ClipboardEvent) => {
@@ -21,14 +24,21 @@ function run(page: Document | null, command: "copy" | "paste", handle?: (data: D
   if (!page?.execCommand(command)) throw new Error(`the browser would not ${command}`);
 }
 
-/** A copy is only on its way to the browser, and is lost if this page closes first. A paste waits behind it. */
-function copy(page: Document | null, format: string, fill?: (data: DataTransfer) => void): void {
-  let formats: readonly string[] = [];
-  run(page, "copy", fill);
-  run(page, "paste", (data) => {
-    formats = data.types;
-  });
-  if (format && !formats.includes(format)) throw new Error("it does not hold what was copied");
+/**
+ * A copy is only on its way to the browser, and is lost if this page closes first. A paste waits behind it.
+ * Now and then one does not take, and no event says when it would.
+ */
+async function copy(page: Document | null, format: string, fill?: (data: DataTransfer) => void): Promise<void> {
+  for (let tries = 0; tries < COPY_TRIES; tries++) {
+    let formats: readonly string[] = [];
+    run(page, "copy", fill);
+    run(page, "paste", (data) => {
+      formats = data.types;
+    });
+    if (!format || formats.includes(format)) return;
+    await delay(COPY_RETRY_MS);
+  }
+  throw new Error("it does not hold what was copied");
 }
 
 async function read(): Promise<Content> {
@@ -60,13 +70,13 @@ async function writePicture(png: string): Promise<void> {
     picture.alt = "";
     picture.src = url;
   });
-  copy(frame.contentDocument, "Files");
+  await copy(frame.contentDocument, "Files");
 }
 
 async function write({ text, html, png }: Content): Promise<undefined> {
   if (png) await writePicture(png);
   else {
-    copy(document, html ? "text/html" : text ? "text/plain" : "", (data) => {
+    await copy(document, html ? "text/html" : text ? "text/plain" : "", (data) => {
       data.setData("text/plain", text ?? "");
       if (html) data.setData("text/html", html);
     });
