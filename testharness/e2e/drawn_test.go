@@ -39,7 +39,7 @@ var drawnScenarios = scenarios{
 			<textarea id=note onkeyup="kept.note = this.value">old</textarea>`)
 		s.fill("#query", "select 1")
 		s.fill("#note", "one\ntwo")
-		s.Sees("kept", `{"query":"select 1","note":"one\ntwo"}`)
+		s.Sees("[kept.query, kept.note]", `["select 1","one\ntwo"]`)
 	},
 	"suggestions that come on keyup": func(s scene) {
 		s.Open(`<input id=town onkeyup="out.textContent = this.value + 'gate'"><p id=out></p>`)
