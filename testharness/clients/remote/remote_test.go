@@ -133,8 +133,16 @@ func (d *desk) connect(t *testing.T) {
 
 func (d *desk) tunnel(t *testing.T, args ...string) chan error {
 	ssh, ended := d.ssh(t, args...), make(chan error, 1)
+	var said strings.Builder
+	ssh.Stderr = &said
 	rig.Check(t, ssh.Start())
-	go func() { ended <- ssh.Wait() }()
+	go func() {
+		err := ssh.Wait()
+		if err != nil {
+			err = fmt.Errorf("%w: %s", err, &said)
+		}
+		ended <- err
+	}()
 	return ended
 }
 
@@ -309,15 +317,24 @@ func (d *desk) testCutClose(t *testing.T) {
 }
 
 func (d *desk) testSelfTest(t *testing.T) {
-	rig.Check(t, d.nextPort.Close())
+	// The port stays held until ssh takes it, since any connection could get it meanwhile.
+	go func() {
+		for conn, err := d.nextPort.Accept(); err == nil; conn, err = d.nextPort.Accept() {
+			_ = conn.Close()
+		}
+	}()
 	told := d.try(t, "doctor", "--self-test")
 	advice := regexp.MustCompile("ssh (-N[^`]*)").FindStringSubmatch(told.Stdout)
 	if told.Status == 0 || advice == nil {
 		t.Fatal("without a second port, it should fail and say how to forward that")
 	}
-	d.tunnel(t, strings.Fields(advice[1])...)
+	rig.Check(t, d.nextPort.Close())
+	ended := d.tunnel(t, strings.Fields(advice[1])...)
 	testbrowser.Eventually(t, "the second port", func() bool {
-		conn, err := net.Dial("tcp", regexp.MustCompile(`127.0.0.1:\d+`).FindString(advice[1]))
+		if len(ended) > 0 {
+			t.Fatalf("ssh has ended: %v", <-ended)
+		}
+		conn, err := net.Dial("tcp", d.nextPort.Addr().String())
 		return err == nil && conn.Close() == nil
 	})
 	rig.Has(t, d.do(t, "doctor", "--self-test"), "ok   download", "ok   tidy")
