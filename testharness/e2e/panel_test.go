@@ -339,6 +339,7 @@ func panelWindow(s scene) {
 	opened := func() []rig.Tab {
 		return rig.Chrome[[]rig.Tab](s.T, s.rig.Browser, `chrome.tabs.query({url: %q, windowType: "popup", status: "complete"})`, address)
 	}
+	testbrowser.Eventually(s.T, "an earlier scenario's panel to close", func() bool { return len(opened()) == 0 })
 	rig.Chrome[any](s.T, s.rig.Browser, `chrome.action.onClicked.dispatch({})`)
 	testbrowser.Eventually(s.T, "the panel's window", func() bool { return len(opened()) == 1 })
 	rig.Chrome[any](s.T, s.rig.Browser, `chrome.tabs.remove(%d)`, opened()[0].ID)
