@@ -121,7 +121,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
 		found.boxes = append(found.boxes, n)
 	}
-	switch {
+	switch days := n.Days(); {
 	case !n.Is(dom.Seen) && !isFloatingIcon(n):
 	case isDrawing(n):
 		p.note(n, "drawing")
@@ -137,8 +137,8 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		case n.Paint.Ink != 0 && inkHue(n.Paint.Ink).signals():
 			found.signals = append(found.signals, n)
 		}
-	case n.Tag == "table" && n.Days() != nil:
-		found.days = append(found.days, slices.DeleteFunc(n.Days(), func(day *dom.Node) bool { return slices.ContainsFunc(day.Subtree(), isControl) })...)
+	case days != nil:
+		found.days = append(found.days, slices.DeleteFunc(days, func(day *dom.Node) bool { return slices.ContainsFunc(day.Subtree(), isControl) })...)
 	case n.Paint.Has(dom.Tiled):
 		p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
 	case isRow(n):

@@ -204,7 +204,7 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 			tint = Tint{fill, true}
 		} else if ink := inkHue(words.Paint.Ink); ink.signals() && !words.Is(dom.Pointer) && !isBadge(words, cell) && !isInlineCode(words) {
 			tint = Tint{hue: ink}
-		} else if p.isPale(words) && !isBadge(words, cell) && strings.ContainsFunc(p.firstWords[cell.Order].Text, isAlphanumeric) {
+		} else if p.isPale(words) && !isBadge(words, cell) && p.hasLetters(cell) {
 			tint = Tint{hue: grey}
 		}
 		cells, tints = append(cells, cell), append(tints, tint)

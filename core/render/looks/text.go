@@ -86,7 +86,7 @@ func (p *page) markRunningText() {
 		case n.Is(dom.KeepsSpaces) && ink != "", isInlineCode(n): // syntax highlighting
 		case behind != "":
 			p.tint(n, Tint{behind, true})
-		case p.isAmidPlainWords(n) && strings.ContainsFunc(p.firstWords[n.Order].Text, isAlphanumeric):
+		case p.isAmidPlainWords(n) && p.hasLetters(n):
 			p.tint(n, Tint{hue: ink})
 		}
 	}

@@ -195,10 +195,10 @@ func holdsHand(n *dom.Node) bool {
 	})
 }
 
-// daysIn returns the days of the calendars within a small element. They often get the hand cursor only when hovered.
+// daysIn returns the days of the calendars within a small element that has no hand cursor. They often get the hand cursor only when hovered.
 func daysIn(n *dom.Node) (days []*dom.Node) {
 	const mostNodes = 2000
-	if len(n.Subtree()) > mostNodes {
+	if n.Is(dom.Pointer) || len(n.Subtree()) > mostNodes {
 		return nil
 	}
 	for _, inner := range n.Subtree() {
@@ -223,7 +223,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if kind == draggable || isDisclosure(n) {
 		return kind
 	}
-	if days := daysIn(n); days != nil && !n.Is(dom.Pointer) {
+	if days := daysIn(n); days != nil {
 		for _, day := range days {
 			b.items[day] = true
 		}
