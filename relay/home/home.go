@@ -81,6 +81,12 @@ func (h Home) HasExtension() bool {
 // OutputDir holds the files that calls gave no path for.
 func (h Home) OutputDir() string { return h.Path("output") }
 
+type storedFormat struct {
+	Version int `json:"version"`
+	// RemotePort is kept apart from the pairing, which the user deletes to get a new secret.
+	RemotePort int `json:"remotePort,omitzero"`
+}
+
 // Every JSON file that we write begins so.
 const jsonStart = `{"version":`
 
@@ -123,7 +129,7 @@ func (h Home) checkVacant() error {
 
 func (h Home) isMarked() bool {
 	content, _ := robustio.ReadFile(h.Path(formatFile))
-	return bytes.Equal(content, formatContent)
+	return bytes.Equal(content, formatContent) || h.remotePort() != 0
 }
 
 // isOursOrAbsent also holds for what a crash leaves of a file: its beginning, zeros or nothing.

@@ -43,8 +43,8 @@ func (h Home) Pairing() (link.Pairing, error) {
 	}
 	pairing := link.Pairing{Port: port, Secret: rand.Text() + rand.Text()}
 	// A new secret must neither open the disk of a browser on another machine, nor leave its forwarded port.
-	if earlier, _, err := Home(h.ExtensionDir()).loadPairing(); err == nil && earlier.Remote {
-		pairing.Port, pairing.Remote = earlier.Port, true
+	if earlier := h.remotePort(); earlier != 0 {
+		pairing.Port, pairing.Remote = earlier, true
 	}
 	return pairing, h.SavePairing(pairing)
 }
@@ -72,7 +72,25 @@ func (h Home) Abandoned(pairing link.Pairing) bool {
 
 // SavePairing replaces the home's pairing.
 func (h Home) SavePairing(pairing link.Pairing) error {
+	remotePort := 0
+	if pairing.Remote {
+		remotePort = pairing.Port
+	}
+	if remotePort != h.remotePort() {
+		if err := WriteFile(h.Path(formatFile), wire.JSON(storedFormat{formatVersion, remotePort})); err != nil {
+			return err
+		}
+	}
 	return WriteFile(h.Path(PairingFile), wire.JSON(storedPairing{pairingVersion, pairing}))
+}
+
+// remotePort returns the forwarded port of a home whose browser is on another machine, or else 0.
+func (h Home) remotePort() int {
+	var stored storedFormat
+	if _, err := h.load(formatFile, formatVersion, &stored); err != nil || !usable(stored.RemotePort) {
+		return 0
+	}
+	return stored.RemotePort
 }
 
 // WantedPort returns the port in PI_BROWSER_PORT, or 0 if that is not set.
