@@ -23,6 +23,8 @@ const (
 	timerBoundTyped     = 600 * time.Millisecond // a search waits for a pause in the typing
 	timerBoundUnchanged = 1200 * time.Millisecond
 	timerBoundBusy      = 2 * time.Second
+
+	mostIdleWaits = 2 // for timers that change nothing that shows
 )
 
 // Busy is how much a page looks as if it were still working.
@@ -33,6 +35,7 @@ const (
 	NotBusy   Busy = iota
 	MaybeBusy      // it has disabled something, as it may also do once it has finished
 	SaysBusy
+	AsBefore // its markup has changed, but nothing that shows
 )
 
 // Settle waits, within bounds, for the work that the action started. With a nil busy it does not wait for timers. A navigation has until the deadline.
@@ -205,7 +208,9 @@ func (s *settler) timerBound(w *watched, requests int) (bound time.Duration, pat
 		busy = s.busy()
 	}
 	switch {
-	case busy != NotBusy:
+	case busy == AsBefore && s.timerWaits < mostIdleWaits:
+		return timerBoundUnchanged, false
+	case busy == MaybeBusy, busy == SaysBusy:
 		return timerBoundBusy, busy == SaysBusy
 	case s.timerWaits > 0:
 		return 0, false

@@ -176,6 +176,15 @@ func (p *PageCall) ShowOutline(read PageRead, text string) {
 	p.markReported(read)
 }
 
+// ShowExcerpt is ShowOutline for a few chosen lines. What has changed elsewhere is still news for the next diff.
+func (p *PageCall) ShowExcerpt(read PageRead, text string) {
+	shown := p.Tab.Shown
+	p.ShowOutline(read, text)
+	if shown.Document == read.DocumentID && shown.URL == read.Doc.URL && !shown.Diff(read.Lines, read.Doc).Empty() {
+		p.Tab.Shown = shown
+	}
+}
+
 // ReadTarget reads the page, and returns the target's element in it, or its root if there is no target.
 func (p *PageCall) ReadTarget(ctx context.Context, target string, extent page.Extent) (PageRead, *dom.Node, error) {
 	if target == "" {

@@ -36,7 +36,7 @@ func (p *PageCall) isUnchanged(ctx context.Context, shown snapshot.Baseline, out
 
 // What a page shows while it is still working. Among many new lines, as of a menu, some word is bound to end in "ing".
 var (
-	busySigns = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|^(status|alert): \w+ing\b|\[busy\]|progressbar`)
+	busySigns = regexp.MustCompile(`(?i)(…|\.\.\.|中)"?$|^(status|alert): \w+ing\b|\[(busy|spinning)\]|progressbar`)
 	busyWords = regexp.MustCompile(`(?i)\b(\w+ing|wait)\b[^a-z]*$|^\w+ing\b`)
 )
 
@@ -48,7 +48,11 @@ func (p *PageCall) looksBusy(ctx context.Context) (busy action.Busy) {
 	if err != nil {
 		return action.NotBusy
 	}
-	added := p.Tab.Shown.Diff(read.Lines, read.Doc).Added()
+	diff := p.Tab.Shown.Diff(read.Lines, read.Doc)
+	if diff.Empty() {
+		return action.AsBefore
+	}
+	added := diff.Added()
 	for _, line := range added {
 		text := strings.TrimPrefix(strings.Replace(line.Bare(), " [disabled]", "", 1), "heading")
 		switch {

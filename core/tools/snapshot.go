@@ -96,7 +96,11 @@ func takeSnapshot(ctx context.Context, p *call.PageCall, args snapshotArgs) erro
 	if err != nil {
 		return err
 	}
-	p.ShowOutline(l, text)
+	if args.Find != "" || args.Target != "" {
+		p.ShowExcerpt(l, text)
+	} else {
+		p.ShowOutline(l, text)
+	}
 	return nil
 }
 

@@ -75,7 +75,7 @@ func (d *Document) decodeNodes(records string) error {
 			continue
 		}
 		if kind == '#' {
-			open.Paint = Paint{RGBA(f.number()), RGBA(f.number()), Traits(f.number())}
+			open.Paint = Paint{RGBA(f.number()), RGBA(f.number()), RGBA(f.number()), Traits(f.number())}
 			if f.err != nil {
 				return f.err
 			}

@@ -90,10 +90,29 @@ func (n *Node) Labels() []*Node {
 func (n *Node) NamingLabels() []*Node {
 	twins := n.allWithID(n.Attr("id"))
 	if len(twins) < 2 || twins[0].Tag != twins[1].Tag || len(twins[0].Labels()) != len(twins) {
-		return n.Labels()
+		return n.withoutStrays(n.Labels())
 	}
 	i := slices.Index(twins, n)
 	return twins[0].Labels()[i : i+1]
+}
+
+// withoutStrays leaves out the further labels that stand apart from their control, with a field that has none. They were copied with the wrong "for".
+func (n *Node) withoutStrays(labels []*Node) []*Node {
+	const mostNodes = 40
+	if len(labels) < 2 {
+		return labels
+	}
+	isBare := func(other *Node) bool {
+		return other.labelable() && other.Tag != "button" && other.Is(Seen) && len(other.Labels()) == 0
+	}
+	own := slices.DeleteFunc(slices.Clone(labels), func(label *Node) bool {
+		around := label.Parent.Subtree()
+		return !label.Parent.Contains(n) && len(around) <= mostNodes && slices.ContainsFunc(around, isBare)
+	})
+	if len(own) == 0 {
+		return labels
+	}
+	return own
 }
 
 // Control returns the control that n labels, or nil if n is no label or labels nothing.

@@ -51,7 +51,7 @@ const (
 	Owned         = ".owned"          // an element that is not within it lists it in aria-owns
 	SVGTitle      = ".title"          // the text of an SVG element's title child
 	Suggests      = ".suggests"       // an input's list attribute leads to a datalist
-	Backdrop      = ".veil"           // it is fixed over the whole view, dims it, and takes its clicks
+	Backdrop      = ".veil"           // it is fixed over the dimmed view and takes its clicks; the ID of a part of what lies in front, or its own
 	Summary       = ".summary"        // the summary that opens its details
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
@@ -139,6 +139,18 @@ func (n *Node) IsCell() bool {
 
 // IsEditor reports whether n is the outermost element of editable content.
 func (n *Node) IsEditor() bool { return n.Is(Editable) && (n.Parent == nil || !n.Parent.Is(Editable)) }
+
+// ShowsBranch reports whether n is a tree's item whose children show. Pages forget to tell that in ARIA.
+func (n *Node) ShowsBranch() bool {
+	if n.Attr("role") != "treeitem" {
+		return false
+	}
+	parts := n.Children
+	if n.Parent.Tag == "li" {
+		parts = n.Parent.Children
+	}
+	return slices.ContainsFunc(parts, func(part *Node) bool { return part.Attr("role") == "group" && part.Is(Seen) && part.SeenText() != "" })
+}
 
 // Ancestors yields n's parent, then its parent, up to the root of n's document.
 func (n *Node) Ancestors() iter.Seq[*Node] {

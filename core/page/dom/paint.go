@@ -4,6 +4,7 @@ package dom
 type Paint struct {
 	Ink    RGBA // of its own words, or of the icon that it is; 0 for the page's usual colour
 	Fill   RGBA // its own background
+	Border RGBA // unless that is grey
 	Traits Traits
 }
 
@@ -11,11 +12,11 @@ type Paint struct {
 type RGBA uint32
 
 // Traits are yes-or-no facts about paint.
-type Traits uint8
+type Traits uint16
 
 // In the order of the probe's paint.ts.
 const (
-	Bold     Traits = 1 << iota // its own words, within a row, a list's item or a link
+	Bold     Traits = 1 << iota // its own words, if it has a class or lies within a row, a list's item or a link
 	Italic                      // its own words
 	Faint                       // it is half transparent
 	Padded                      // it is inline, and its background reaches well past its text
@@ -23,6 +24,8 @@ const (
 	Pictured                    // CSS draws a picture or an icon in it
 	Edged                       // a line runs under or beside it; known only where its class may call it the current one
 	Tiled                       // a picture from a file repeats all over its background, as a watermark does
+	Inert                       // a link or button whose style refuses the pointer
+	Spinning                    // it turns without end
 )
 
 // Has reports whether the paint has any of the traits.

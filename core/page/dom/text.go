@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // SeenText returns the text within n that a person can see, on one line.
@@ -194,10 +195,15 @@ func (n *Node) IsApartFrom(next *Node) bool {
 		return false
 	}
 	return n.Tag == "a" && next.Tag == "a" ||
-		n.Is(InlineBox) && next.Is(InlineBox) && n.Paint.Fill != 0 && next.Paint.Fill != 0 && !n.Is(Preformatted) || // badges that touch
+		n.Is(InlineBox) && next.Is(InlineBox) && !n.Is(Preformatted) && (!n.IsLetterBox() || !next.IsLetterBox()) ||
 		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H ||
 		next.Tag == "tspan" && next.Box.Y > n.Box.Y+n.Box.H/2 // the lines of a drawing's text
+}
+
+// IsLetterBox reports whether n is an inline box of one character and no background, as the letters of an animated word are.
+func (n *Node) IsLetterBox() bool {
+	return n.Tag == "span" && n.Is(InlineBox) && n.Paint.Fill == 0 && len(n.Children) == 1 && utf8.RuneCountInString(n.Children[0].Text) == 1
 }
 
 // IsTile reports whether n is a figure above or below its caption, beside another such box.

@@ -40,7 +40,7 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 			continue // a part of a sentence
 		}
 		m := p.memberOf(control)
-		if namesState(m.classes, disabledWords) && p.isGrey(m) && !saysDisabled(m) {
+		if (control.Paint.Has(dom.Inert) || namesState(m.classes, disabledWords)) && p.isGrey(m) && !saysDisabled(m) {
 			p.note(control, "greyed out")
 		}
 		if m.item.Parent != nil && len(m.item.Parent.Children) > 1 {

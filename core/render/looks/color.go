@@ -62,6 +62,24 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 	return purple
 }
 
+// shadeOf names a colour that stands alone, where its hue would mislead. It returns "" for white and light grey.
+func shadeOf(c dom.RGBA) string {
+	const dull, black, dark, light = 60, 50, 160, 215
+	r, g, b, alpha := channels(c)
+	name, isDull := string(fillHue(c)), max(r, g, b)-min(r, g, b) < dull
+	switch level := brightness(c); {
+	case name != "" && isDull && level > light:
+		return "pale " + name
+	case name != "" && isDull:
+		return "greyish " + name
+	case name != "" || alpha < 0xff || level > dark:
+		return name
+	case level < black:
+		return "black"
+	}
+	return string(grey)
+}
+
 // contrast returns how far an element's words are in brightness from what is behind them, up to 255.
 func (p *page) contrast(n *dom.Node) int {
 	isOpaque := func(around *dom.Node) bool { return around.Paint.Fill&0xff > 0x80 }

@@ -107,6 +107,8 @@ func newPage(doc *dom.Document) *page {
 	p.markFadedItems(found.fadedItems)
 	p.markChosenItems(found.filledItems)
 	p.markFilledAmongPlain(found.filled)
+	p.markRatings(found.signs)
+	p.markPeers(found.painted)
 	return p
 }
 
@@ -114,6 +116,7 @@ func newPage(doc *dom.Document) *page {
 type candidates struct {
 	controls, iconButtons, days, boxes, rows, swatches, signals []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells   []*dom.Node
+	painted, signs                                              []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -123,10 +126,19 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	switch days := n.Days(); {
 	case !n.Is(dom.Seen) && !isFloatingIcon(n):
+	case n.Paint.Has(dom.Spinning) && !p.hasWords(n):
+		if within(n, p.isMarked) == nil {
+			p.noteState(n, "spinning")
+		}
+	case isField(n):
+		p.markField(n)
 	case isDrawing(n):
 		p.note(n, "drawing")
 	case !p.hasWords(n):
 		p.markPicture(n)
+		if n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) {
+			found.signs = append(found.signs, n)
+		}
 		switch {
 		case n.Paint.Fill != 0 && n.IsCell() && len(n.Children) <= 1:
 			found.blankCells = append(found.blankCells, n)
@@ -148,8 +160,14 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 }
 
-// sortByPaint does the same for an element that has a background, or is faded.
+// sortByPaint does the same for an element that has a colour, a background or a border, or is faded.
 func (p *page) sortByPaint(n *dom.Node, found *candidates) {
+	if n.Paint == (dom.Paint{}) {
+		return
+	}
+	if p.hasWords(n) && n.Parent != nil {
+		found.painted = append(found.painted, n)
+	}
 	switch {
 	case n.Tag != "li" || !p.hasWords(n):
 	case n.Paint.Has(dom.Faint):
@@ -207,6 +225,8 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Tag == "div" && n.Attr("role") == "row" }
 
 func isHeader(n *dom.Node) bool { return n.Tag == "th" || n.Attr("role") == "columnheader" }
+
+func isField(n *dom.Node) bool { return n.Tag == "input" || n.Tag == "select" || n.Tag == "textarea" }
 
 func isControl(n *dom.Node) bool {
 	return n.Tag == "a" || n.Tag == "button" || n.Is(dom.Pointer) && n.Parent != nil && !n.Parent.Is(dom.Pointer) && n.Tag != "label"

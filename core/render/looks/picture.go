@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/quote"
@@ -44,8 +45,8 @@ func (p *page) markPicture(n *dom.Node) {
 	switch operated := n.Is(dom.Pointer) && !isPassing || n.Is(dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
 	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
 		p.note(n, describeIcon(n))
-	case operated && (!alone || !isNamed(n, tickWords)):
-	case alone && !holdsField(outer), !operated && isVerdict(n, outer):
+	case operated && (!alone || !isNamed(n, tickWords)) && !p.labelsFigure(outer):
+	case alone && !holdsField(outer), !operated && isVerdict(n, outer), p.labelsFigure(outer):
 		p.note(n, describeIcon(n))
 	}
 }
@@ -145,6 +146,25 @@ func isColumn(outer, icon *dom.Node) bool {
 	row := outer.Parent
 	return outer != icon && outer.Is(dom.Block) && row.Box.H <= highestRow && outer.Box.X > row.Box.X+largestIcon &&
 		outer.Box.W >= max(3*icon.Box.W, largestIcon) && touchesTwin(row)
+}
+
+// labelsFigure reports whether an icon stands before a bare number, and so is all that says what is counted.
+func (p *page) labelsFigure(outer *dom.Node) bool {
+	const reach = 5
+	if outer.IsCell() || outer.Box.W > largestIcon {
+		return false
+	}
+	after := outer.Doc.Nodes[outer.Order+len(outer.Subtree()):]
+	for _, n := range after[:min(len(after), reach)] {
+		if !outer.Parent.Contains(n) || !n.IsText() && !p.hasWords(n) {
+			return false
+		}
+		if p.firstWords[n.Order] == n {
+			return isCount(strings.TrimSpace(n.Text)) && !strings.ContainsFunc(p.firstWords[outer.Parent.Order].Text, unicode.IsLetter) &&
+				!outer.Parent.Has("aria-label") && !outer.Parent.Has("title")
+		}
+	}
+	return false
 }
 
 // isVerdict reports whether an icon beside text is a tick or a cross, which can turn that text into its opposite, or the dots that say there is more.

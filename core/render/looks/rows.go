@@ -224,14 +224,14 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 // markBlankCell marks a cell that shows only a colour, unless its whole row has that.
 func (p *page) markBlankCell(cell *dom.Node) {
 	const reach = 8
-	color := fillHue(cell.Paint.Fill)
-	differs := func(other *dom.Node) bool { return other.IsCell() && fillHue(other.Paint.Fill) != color }
+	color := shadeOf(cell.Paint.Fill)
+	differs := func(other *dom.Node) bool { return other.IsCell() && shadeOf(other.Paint.Fill) != color }
 	if color == "" || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
 		return
 	}
 	before, first := cell.PreviousSibling(), cell.Parent.Children[:min(len(cell.Parent.Children), reach)]
 	if before != nil && differs(before) || slices.ContainsFunc(first, differs) {
-		p.noteState(cell, string(color)+" cell")
+		p.noteState(cell, color+" cell")
 	}
 }
 
@@ -318,7 +318,7 @@ func (p *page) arrowOf(header *dom.Node) string {
 		if n.IsText() || !n.Is(dom.Seen) {
 			continue
 		}
-		drawn := n.Paint.Has(dom.Pictured) || !p.hasWords(n) && isIcon(n)
+		drawn := n.Paint.Has(dom.Pictured) || n.Has(dom.Picture) || !p.hasWords(n) && isIcon(n)
 		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n)) {
 			if !drawn && !strings.Contains(strings.ToLower(name), "sort") || !slices.ContainsFunc(dom.NameWords(name), isDirection) {
 				continue

@@ -21,7 +21,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	inputType := n.InputType()
 	isBox := inputType == "checkbox" || inputType == "radio"
 	// A page that draws its own box tucks the input away. One that shows only a label uses the input to open something.
-	isDrawn := isBox && snapshot.VisibleElement(n) != nil && roleOf(n) != "button" && !n.Is(dom.Unrendered)
+	isDrawn := isBox && snapshot.VisibleElement(n) != nil && roleOf(n) != "button"
 	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isTiny(n)) {
 		return
 	}
@@ -29,7 +29,6 @@ func (c *converter) field(n *dom.Node, at place) {
 	switch {
 	case isBox:
 		c.checkbox(n, n.Is(dom.Checked), at)
-		c.note(n, at)
 	case inputType == "image":
 		c.out.words(n.Attr("alt"), at.style)
 	case n.Tag == "select" && isListBox(n):
@@ -39,11 +38,15 @@ func (c *converter) field(n *dom.Node, at place) {
 	default:
 		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at, false)
 	}
+	c.note(n, at)
 	c.out.separate(space)
 }
 
-// toggle writes the state of an element that plays a checkbox.
+// toggle writes the state of an element that plays a checkbox, or of the label that is drawn for one that is not displayed.
 func (c *converter) toggle(n *dom.Node, at place) {
+	if box := n.Control(); box != nil && box.Is(dom.Unrendered) && snapshot.VisibleElement(box) == n {
+		c.field(box, at)
+	}
 	switch roleOf(n) {
 	case "checkbox", "radio", "switch":
 		if n.Is(dom.Seen) {

@@ -93,7 +93,9 @@ func gapAround(n *dom.Node) gap {
 		return newLine
 	case kind != generic && (kind != prose || n.Is(dom.Block)):
 		return blankLine
-	case n.Is(dom.Block) && !sharesRow(n):
+	case n.Is(dom.Absolute) && len(n.Children) == 0: // a decoration, which breaks no line
+		return space
+	case n.Is(dom.Block) && !sharesRow(n), isInlineCard(n):
 		return newLine
 	case n.Is(dom.Block), n.Tag == "button":
 		return space
@@ -109,4 +111,11 @@ func sharesRow(n *dom.Node) bool {
 	}
 	middle := row.Box.Y + row.Box.H/2
 	return n.Box.Y <= middle-rowOverlap && middle+rowOverlap <= n.Box.Y+n.Box.H
+}
+
+// isInlineCard reports whether n is an inline box with several lines of its own, which would else run into its neighbour's.
+func isInlineCard(n *dom.Node) bool {
+	return n.Is(dom.InlineBox) && n.Tag == "div" && slices.ContainsFunc(n.Children, func(child *dom.Node) bool {
+		return child.Tag == "br" && !child.Is(dom.Unrendered)
+	})
 }

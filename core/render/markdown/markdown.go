@@ -2,11 +2,13 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
+	"pi-browser/core/render/snapshot"
 	"pi-browser/core/text/mask"
 )
 
@@ -67,9 +69,21 @@ func (c *converter) page(root *dom.Node) {
 		c.node(root, place{})
 		return
 	}
-	for _, part := range c.article(root) {
+	parts, dialog := c.article(root), snapshot.OpenDialog(root)
+	if dialog != nil && dialog.Contains(parts[len(parts)-1]) {
+		parts = nil
+	} else if dialog != nil {
+		c.leftOut[dialog] = true
+	}
+	for _, part := range parts {
 		c.out.separate(blankLine)
 		c.node(part, place{})
+	}
+	// It is what a person is looking at.
+	if dialog != nil {
+		clear(c.leftOut)
+		c.out.separate(blankLine)
+		c.node(dialog, place{})
 	}
 }
 
@@ -148,7 +162,11 @@ func isFolded(n *dom.Node) bool {
 	if n.Has(dom.Summary) {
 		return n.Is(dom.Seen) && n.Parent.Is(dom.Folded)
 	}
-	return n.Attr("aria-expanded") == "false" && n.Is(dom.Seen) && kindOf(n.Parent) == heading
+	if n.Attr("aria-expanded") != "false" || !n.Is(dom.Seen) || n.ShowsBranch() {
+		return false
+	}
+	isHeading := func(other *dom.Node) bool { return kindOf(other) == heading }
+	return roleOf(n) == "treeitem" || isHeading(n.Parent) || slices.ContainsFunc(n.Children, isHeading)
 }
 
 func (c *converter) noteUndrawn(rows dom.Undrawn) {

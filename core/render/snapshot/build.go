@@ -169,7 +169,7 @@ func (b *builder) element(n *dom.Node, role string) {
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
 		defer b.endBlock(n, len(b.lines))
-	} else if n.Is(dom.InlineBox) && n.Tag != "wbr" {
+	} else if n.Is(dom.InlineBox) && n.Tag != "wbr" && !n.IsLetterBox() {
 		b.space()
 		defer b.space()
 	}

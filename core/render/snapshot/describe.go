@@ -58,7 +58,7 @@ func legibleName(n *dom.Node) string {
 // withoutRepeats drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.
 func withoutRepeats(name string, n *dom.Node) string {
 	const longestRepeat = 8
-	if len(name) > maxName || len(n.Children) < 2 && !slices.ContainsFunc(n.Subtree(), (*dom.Node).RepeatsCaption) {
+	if len(name) > maxName || len(n.Children) < 2 && len(n.Labels()) < 2 && !slices.ContainsFunc(n.Subtree(), (*dom.Node).RepeatsCaption) {
 		return name
 	}
 	words := strings.Fields(name)
@@ -138,6 +138,9 @@ func states(n *dom.Node) string {
 		return ""
 	}
 	checked, expanded, said := aria.Checked(n), aria.Expanded(n), n.Attr("aria-expanded")
+	if expanded == aria.False && n.ShowsBranch() {
+		expanded = aria.True
+	}
 	add(checked == aria.True, "checked")
 	add(checked == aria.Mixed || checked == aria.False && n.Attr("aria-checked") == "mixed", "mixed")
 	add(aria.Pressed(n) == aria.True, "pressed")

@@ -111,5 +111,11 @@ func tick(n *dom.Node) string {
 	if len(n.Children) < 2 && (len(n.Children) == 0 || n.Children[0].IsText()) || !namesTick.MatchString(iconOf(n)) {
 		return ""
 	}
+	hasOtherIcon := func(other *dom.Node) bool {
+		return other.Tag == "button" && iconOf(other) != "" && !namesTick.MatchString(iconOf(other))
+	}
+	if n.Tag == "button" && slices.ContainsFunc(n.Parent.Children, hasOtherIcon) { // each button has its picture
+		return ""
+	}
 	return " [tick]"
 }

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"slices"
+	"strconv"
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
@@ -32,9 +33,35 @@ func openModal(root *dom.Node) *modal {
 	}
 	// A dialog that has no role is recognised by its backdrop.
 	for _, n := range slices.Backward(root.Subtree()[1:]) {
-		if n.Is(dom.Fixed) && n.Has(dom.Backdrop) && n.Is(dom.Seen) && holdsControl(n) {
-			return &modal{n, n}
+		if !n.Is(dom.Fixed) || !n.Has(dom.Backdrop) || !n.Is(dom.Seen) {
+			continue
 		}
+		if layer := frontOf(n); layer != nil && root.Contains(layer) && holdsControl(layer) {
+			return &modal{layer, layer}
+		}
+	}
+	return nil
+}
+
+// frontOf returns the box that lies in front of a backdrop, or the backdrop itself if it holds its dialog.
+func frontOf(backdrop *dom.Node) (layer *dom.Node) {
+	id, _ := strconv.Atoi(backdrop.Attr(dom.Backdrop))
+	part := backdrop.Doc.Element(dom.ID(id))
+	if part == backdrop {
+		return backdrop
+	}
+	for ; part != nil && !part.Contains(backdrop); part = part.Parent {
+		if part.Is(dom.Fixed | dom.Absolute) {
+			layer = part
+		}
+	}
+	return layer
+}
+
+// OpenDialog returns the modal dialog within root, or nil.
+func OpenDialog(root *dom.Node) *dom.Node {
+	if m := openModal(root); m != nil {
+		return m.dialog
 	}
 	return nil
 }

@@ -20,7 +20,8 @@ export function hasGapBefore(element: Element, style: CSSStyleDeclaration) {
   const previous = element.previousSibling;
   const followsWord = previous instanceof Text && /\S/.test(previous.data.at(-1) ?? "");
   if (followsWord && Number.parseFloat(style.marginLeft) > VISIBLE_MARGIN) return true;
-  return runTogether(previous, element) && Number.parseFloat(style.paddingLeft) >= VISIBLE_PADDING;
+  const isItem = previous instanceof Element && previous.localName === element.localName; // as the tabs of a bar
+  return (isItem || runTogether(previous, element)) && Number.parseFloat(style.paddingLeft) >= VISIBLE_PADDING;
 }
 
 export function hasGapAfter(element: Element, style: CSSStyleDeclaration) {

@@ -4,7 +4,18 @@ import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
-const Trait = { Bold: 1, Italic: 2, Faint: 4, Padded: 8, Hovered: 16, Pictured: 32, Edged: 64, Tiled: 128 };
+const Trait = {
+  Bold: 1,
+  Italic: 2,
+  Faint: 4,
+  Padded: 8,
+  Hovered: 16,
+  Pictured: 32,
+  Edged: 64,
+  Tiled: 128,
+  Inert: 256,
+  Spinning: 512,
+};
 
 const CLEAR = "rgba(0, 0, 0, 0)";
 const LARGEST_ICON = 48;
@@ -13,11 +24,14 @@ const LEAST_INDENT = 12;
 const BOX_TAGS = new Set(["div", "section", "article", "form", "table"]);
 const HEADING_TAG = /^(th|h[1-6]|legend)$/;
 const MAX_COLORS = 1000;
+const LEAST_CHROMA = 60;
 // These often have an icon as their background, beside their text.
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
 
 // Of the facts about an element, those that style sheets mostly tell its state by.
 const STYLE_HOOKS = new Set(["class", ".data", "aria-selected", "aria-current", "aria-sort"]);
+const FIELD_TAGS = new Set(["input", "select", "textarea"]);
+const FRAMED_TAGS = new Set(["div", "li", "article", "section", "label", "a", "button"]);
 const MAY_BE_CURRENT = /(active|selected|current)( |$)/i;
 
 const packedColors = new Map<string, number>();
@@ -85,6 +99,19 @@ export interface Painted {
   ink: string; // the colour of its own words, or "" if it has none
   fill: string; // its background colour, or "" if that has not been asked for
   empty: boolean;
+  spinning: boolean;
+}
+
+/** The elements that turn without end, as the signs for loading do. */
+export function spinningElements() {
+  const spinning = new Set<Element | null>();
+  for (const { effect, playState } of document.getAnimations()) {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect)) continue;
+    if (effect.getTiming().iterations !== Number.POSITIVE_INFINITY) continue;
+    const turns = effect.getKeyframes().some((frame) => frame.rotate || String(frame.transform).includes("rotate"));
+    if (turns) spinning.add(effect.target);
+  }
+  return spinning;
 }
 
 const isIconSized = ({ width, height }: DOMRect) =>
@@ -106,14 +133,18 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   let fill = packColor(painted.fill || (mayBeFilled ? style.backgroundColor : ""));
   let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink; // not that of highlighted syntax
   let traits = 0;
+  let border = 0;
   if (!known) {
     const before = facts.length;
     traits = traitsOf(painted, setting, styled, facts);
     const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
     if (!empty && mayBeIndented) addIndent(style, facts);
-    if (!traits && !fill && facts.length === before && !empty && !setting.hovered) setting.kin.plain[sort] = true;
+    if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag))) border = coloredBorder(style);
+    if (!traits && !fill && !border && facts.length === before && !empty && !setting.hovered)
+      setting.kin.plain[sort] = true;
   }
   if (setting.hovered) traits |= Trait.Hovered;
+  if (painted.spinning) traits |= Trait.Spinning;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
   // An icon that floats gives its element no size.
   const mayBeIcon = isIconSized(rect) || (empty && !rect.width && factOf(facts, "title") !== undefined);
@@ -126,7 +157,15 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   // A button whose only words are hidden may have an icon of CSS, in a colour that tells its state.
   if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(rect)) ink = style.color;
   const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
-  return ownInk || fill || traits ? `#${ownInk}|${fill}|${traits}` : "";
+  return ownInk || fill || border || traits ? `#${ownInk}|${fill}|${border}|${traits}` : "";
+}
+
+/** The colour of the left border, which a frame and a side bar both have, unless that is a grey. */
+function coloredBorder(style: CSSStyleDeclaration) {
+  if (style.borderLeftStyle === "none") return 0;
+  const color = packColor(style.borderLeftColor);
+  const channels = [color >>> 24, (color >> 16) & 0xff, (color >> 8) & 0xff];
+  return Math.max(...channels) - Math.min(...channels) >= LEAST_CHROMA && style.borderLeftWidth !== "0px" ? color : 0;
 }
 
 /** @param styled whether it has a class or a style of its own */
@@ -138,7 +177,7 @@ function traitsOf(
 ) {
   let traits = 0;
   const hasProse = ink && !(flags & Flag.KeepsSpaces);
-  if (hasProse && inItem && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
+  if (hasProse && (inItem || styled) && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
   // A heading's link often gets its arrow from the heading's class.
   const inHeading = tag === "a" && HEADING_TAG.test(element.parentElement?.localName ?? "");
   if (!styled && !inHeading) return traits;
@@ -146,6 +185,9 @@ function traitsOf(
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
   if ((ICON_BEARERS.has(tag) || tag === "td") && Number(style.opacity) <= 0.7) traits |= Trait.Faint;
   if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
+  if ((tag === "th" || inHeading) && !empty && !(traits & Trait.Pictured)) addArrow(element, facts);
+  if ((tag === "a" || tag === "button") && (style.cursor === "not-allowed" || style.pointerEvents === "none"))
+    traits |= Trait.Inert;
   if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge))
     traits |= Trait.Edged;
   return traits;
@@ -157,6 +199,20 @@ function addPicture(image: string, facts: string[]) {
   const file = image.startsWith('url("data:') ? null : /([\w-]+)\.\w+(?:[?#][^"]*)?"\)/.exec(image.slice(0, 500));
   if (file?.[1]) facts.push(".picture", file[1]);
   return true;
+}
+
+/** Adds the picture or the triangle that CSS draws after a heading's text, unless one before it points the other way. */
+function addArrow(heading: Element, facts: string[]) {
+  const drawn = getComputedStyle(heading, "::after");
+  if (drawn.content !== '""' || drawn.display === "none" || drawn.visibility !== "visible" || drawn.opacity === "0")
+    return;
+  if (getComputedStyle(heading, "::before").content !== "none" || drawn.transform !== "none") return;
+  if (addPicture(drawn.maskImage, facts) || addPicture(drawn.backgroundImage, facts)) return;
+  const isDrawn = (side: string) =>
+    drawn.getPropertyValue(`border-${side}-width`) !== "0px" &&
+    packColor(drawn.getPropertyValue(`border-${side}-color`)) !== 0;
+  if (isDrawn("left") || isDrawn("top") === isDrawn("bottom") || drawn.borderLeftWidth === "0px") return;
+  facts.push(".picture", isDrawn("top") ? "triangle-down" : "triangle-up");
 }
 
 function isTiled(style: CSSStyleDeclaration, facts: string[]) {
@@ -192,9 +248,12 @@ function hasEdge(element: Element | null) {
   );
 }
 
-/** Padding that is the same on both sides indents nothing. */
+/** A cell's padding that is the same on both sides indents nothing. */
 function addIndent(style: CSSStyleDeclaration, facts: string[]) {
-  const padding = Number.parseFloat(style.paddingLeft) - Number.parseFloat(style.paddingRight);
-  const indent = Math.max(padding, 0) + (style.display === "table-cell" ? 0 : Number.parseFloat(style.marginLeft));
+  const padding = Number.parseFloat(style.paddingLeft);
+  const indent =
+    style.display === "table-cell"
+      ? padding - Number.parseFloat(style.paddingRight)
+      : padding + Number.parseFloat(style.marginLeft);
   if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
 }

@@ -8,10 +8,11 @@ import { generatedText, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
-import { Kin, paintRecord, type Setting } from "./paint.ts";
+import { Kin, paintRecord, type Setting, spinningElements } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
-import { isVeil, layoutFlags, newPalette, textFlags } from "./style.ts";
+import { layoutFlags, newPalette, textFlags } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
+import { frontOfVeil } from "./veil.ts";
 import { actionTouched, changeCount, markupChangeCount, takeGained, watchRoot } from "./watch.ts";
 
 const MAX_NODES = 400000;
@@ -82,6 +83,7 @@ class Reader {
   spine = new Set<Element>();
   focused = focusedElement();
   palette = newPalette();
+  spinning: Set<Element | null> | undefined;
   counters = new Counters((element) => this.mayGenerate(element, this.scopeOf(element.getRootNode())));
 
   /**
@@ -173,14 +175,22 @@ class Reader {
         if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, this.palette, ink, fill);
         if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
           const empty = !written && level.children.every(isText);
-          paint = paintRecord({ element, tag, style, flags, rect, ink, fill, empty }, level, this.palette.usual, facts);
+          this.spinning ??= spinningElements();
+          const spinning = this.spinning.has(element);
+          paint = paintRecord(
+            { element, tag, style, flags, rect, ink, fill, empty, spinning },
+            level,
+            this.palette.usual,
+            facts,
+          );
         }
         if (level.naming && level.whole) {
           if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
           if (mayBeDecorated(element, parent)) addPseudoContent(element, facts);
         }
         if (fullyVisible && scope.selectors) this.addDrawn(element, style, flags, scope, level, facts);
-        if (flags & Flag.Fixed && width > innerWidth / 2 && isVeil(element, style)) facts.push(".veil", "");
+        const front = flags & Flag.Fixed && width > innerWidth / 2 && frontOfVeil(element, style);
+        if (front) facts.push(".veil", String(idOf(front)));
         offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
       }
       level.visible = (fullyVisible && !offPage) || (flags & Flag.Boxless) !== 0;

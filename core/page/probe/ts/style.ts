@@ -5,8 +5,7 @@ import { flatParentOf, tagOf } from "./tree.ts";
 
 export const FAINTEST = 0.05;
 const MAX_LAYERS = 64;
-const SCROLLBAR = 20;
-const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
+export const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 const CLIPPED_AWAY = /^(inset\((50|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
 // These are displayed by their owner, without a box of their own.
 const DRAWN_BY_OWNER = new Set(["option", "optgroup", "area"]);
@@ -141,14 +140,4 @@ function liesFlat(element: Element | null) {
     if (!CLEAR_COLOR.test(backgroundColor)) break;
   }
   return true;
-}
-
-/** Whether a fixed element dims the whole view and takes its clicks, as the backdrop of a dialog does. */
-export function isVeil(element: Element, style: CSSStyleDeclaration) {
-  const { backgroundColor, opacity, backdropFilter } = style;
-  const tinted = /^rgba\(|\//.test(backgroundColor) || opacity !== "1";
-  if (backdropFilter === "none" && (!tinted || CLEAR_COLOR.test(backgroundColor))) return false;
-  const [right, bottom] = [innerWidth - SCROLLBAR, innerHeight - SCROLLBAR];
-  const isHit = (x: number, y: number) => element.contains(document.elementFromPoint(x, y));
-  return isHit(1, 1) && isHit(1, bottom) && isHit(right, 1) && isHit(right, bottom) && isHit(right / 2, bottom / 2);
 }

@@ -1,0 +1,161 @@
+package looks
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// markField marks a field that is framed or filled in red, as forms point out a mistake.
+func (p *page) markField(n *dom.Node) {
+	switch kind := n.InputType(); {
+	case kind == "submit", kind == "button", kind == "reset", kind == "color", n.Attr("aria-invalid") == "true":
+	case inkHue(n.Paint.Border) == red:
+		p.noteState(n, "red border")
+	case fillHue(n.Paint.Fill) == red:
+		p.noteState(n, "on red")
+	}
+}
+
+// markPeers marks the plain elements that their paint sets off from their peers, which are the siblings with the same tag.
+func (p *page) markPeers(painted []*dom.Node) {
+	type place struct {
+		parent *dom.Node
+		tag    string
+	}
+	compared := map[place]bool{}
+	for _, n := range painted {
+		if n.Paint.Has(dom.Bold) {
+			p.markBoldItem(n)
+		}
+		if !p.mayStandOut(n) {
+			continue
+		}
+		p.markNotice(n)
+		if at := (place{n.Parent, n.Tag}); !compared[at] {
+			compared[at] = true
+			p.comparePeers(p.peersOf(n))
+		}
+	}
+}
+
+// mayStandOut leaves out what has rules of its own: tables, code, editors and headings.
+func (p *page) mayStandOut(n *dom.Node) bool {
+	const highest = 300
+	switch n.Tag {
+	case "div", "span", "li", "p", "article", "section", "label", "dd", "ul", "small", "font", "b", "strong":
+		return n.Box.H <= highest && !n.Is(dom.Editable) && !n.IsCell() && !isRow(n) && !p.listings[n] && !p.writer(n).Is(dom.KeepsSpaces)
+	}
+	return false
+}
+
+func (p *page) peersOf(n *dom.Node) (peers []*dom.Node) {
+	for _, other := range n.Parent.Children {
+		if other.Tag == n.Tag && p.hasWords(other) {
+			peers = append(peers, other)
+		}
+	}
+	return peers
+}
+
+// markNotice marks a box in a pale signal colour, and red words that stand alone. Their text need not say whether it is good news.
+func (p *page) markNotice(n *dom.Node) {
+	const light, narrowest = 190, 150
+	fill := fillHue(n.Paint.Fill)
+	switch {
+	case n.Is(dom.Pointer) || p.isMarked(p.firstWords[n.Order]):
+	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && brightness(n.Paint.Fill) > light && fill != fillHue(backdrop(n)):
+		if !n.Paint.Has(dom.Hovered) || isDiffHue(n) {
+			p.noteState(n, string(fill)+" box")
+		}
+	case inkHue(n.Paint.Ink) == red && inkHue(p.usualInk) != red && n.Tag != "label" && p.hasLetters(n) && p.isPlainText(n):
+		p.tintOwnWords(n, Tint{hue: red})
+	}
+}
+
+// isPlainText reports whether n is no part of a control, a heading, a table's cell, code or a coloured box.
+func (p *page) isPlainText(n *dom.Node) bool {
+	return within(n, func(around *dom.Node) bool {
+		isHeading := len(around.Tag) == 2 && around.Tag[0] == 'h'
+		return isHeading || around.Tag == "a" || around.Tag == "button" || around.Tag == "code" || fillHue(around.Paint.Fill).signals()
+	}) == nil && !n.Parent.IsCell()
+}
+
+func (p *page) comparePeers(peers []*dom.Node) {
+	if len(peers) < 2 {
+		return
+	}
+	p.markBorders(peers)
+	if slices.ContainsFunc(peers, isControl) || !p.standsApart(peers[0]) {
+		return
+	}
+	p.markInks(peers)
+	if slices.ContainsFunc(peers, holdsOperable) { // its controls have been compared
+		return
+	}
+	members := make([]member, len(peers))
+	for i, n := range peers {
+		members[i] = member{n, n, n.Attr("class")}
+	}
+	p.markSwitchedOn(members)
+}
+
+func holdsOperable(n *dom.Node) bool {
+	const mostNodes = 30
+	nodes := n.Subtree()
+	return len(nodes) > mostNodes || slices.ContainsFunc(nodes, func(inner *dom.Node) bool { return isControl(inner) || isField(inner) })
+}
+
+// markBorders marks the coloured borders of like boxes that do not all have the same, as a chosen card or a status bar at the side.
+func (p *page) markBorders(peers []*dom.Node) {
+	first := peers[0]
+	differs := func(n *dom.Node) bool { return inkHue(n.Paint.Border) != inkHue(first.Paint.Border) }
+	isUnlike := func(n *dom.Node) bool { return n.FirstClass() != first.FirstClass() }
+	if !slices.ContainsFunc(peers, differs) || slices.ContainsFunc(peers, isUnlike) {
+		return
+	}
+	for _, n := range peers {
+		color := inkHue(n.Paint.Border)
+		isPassing := (n.Paint.Has(dom.Hovered) || slices.ContainsFunc(n.Subtree(), isFocused)) && slices.ContainsFunc(peers, func(other *dom.Node) bool {
+			return other.Attr("class") == n.Attr("class") && inkHue(other.Paint.Border) != color
+		})
+		isField := slices.ContainsFunc(n.Subtree(), isFocused) && !color.signals()
+		if color != "" && !isPassing && !isField && !p.isMarked(n) && !p.saysState(member{control: n, item: n}) {
+			p.noteState(n, string(color)+" border")
+		}
+	}
+}
+
+func isFocused(n *dom.Node) bool { return n.Is(dom.Focused) && isField(n) }
+
+// markInks marks the words in a signal's colour, among peers that have another.
+func (p *page) markInks(peers []*dom.Node) {
+	if !slices.ContainsFunc(peers, func(n *dom.Node) bool { return inkHue(n.Paint.Ink) != inkHue(peers[0].Paint.Ink) }) {
+		return
+	}
+	for _, n := range peers {
+		ink := inkHue(n.Paint.Ink)
+		isSign := !strings.ContainsFunc(n.SeenText(), isAlphanumeric) && n.SeenText() != peers[0].SeenText()
+		if ink.signals() && n.Paint.Fill == 0 && !isSign && !n.Is(dom.Pointer) && !p.isMarked(p.firstWords[n.Order]) && p.isPlainText(n) {
+			p.tintOwnWords(n, Tint{hue: ink})
+		}
+	}
+}
+
+// markBoldItem marks the item that begins with the bold words, if it has a further class than a plain one next to it, as unread mail has.
+func (p *page) markBoldItem(words *dom.Node) {
+	const reach = 12
+	item := within(words, func(n *dom.Node) bool {
+		if n.Parent == nil || n.Tag != "div" && n.Tag != "li" || !n.Is(dom.Block) || p.writer(n) != words || !strings.Contains(n.Attr("class"), " ") {
+			return false
+		}
+		return slices.ContainsFunc(n.Parent.Children[:min(len(n.Parent.Children), 2*reach)], func(other *dom.Node) bool {
+			return other.Tag == n.Tag && other.Attr("class") != "" && p.hasWords(other) && !p.writer(other).Paint.Has(dom.Bold) && isVariantOf(n, other)
+		})
+	})
+	if item != nil && !isRow(item) && !slices.ContainsFunc(item.Subtree(), p.isMarked) && !p.saysState(member{control: item, item: item}) &&
+		!namesState(item.Attr("class"), currentWords) {
+		p.noteState(item, "bold")
+	}
+}

@@ -1,0 +1,52 @@
+package looks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// markRatings marks the rows of icons in which those of one look are followed by those of another, as stars give a rating.
+func (p *page) markRatings(signs []*dom.Node) {
+	const fewest, most = 3, 10
+	rows := map[*dom.Node][]*dom.Node{}
+	for _, n := range signs {
+		if n.Parent != nil && len(n.Parent.Children) <= 3*most && isIcon(n) && n.Attr("title") == "" && within(n, isOperated) == nil {
+			rows[n.Parent] = append(rows[n.Parent], n)
+		}
+	}
+	for row, icons := range rows {
+		if len(icons) < fewest || len(icons) > most || !isCloseRow(icons) || row.Has("aria-label") || slices.ContainsFunc(icons, p.isMarked) {
+			continue
+		}
+		if runs := runsOf(icons); len(runs) < len(icons) {
+			p.noteState(icons[len(icons)-1], strings.Join(runs, ", "))
+		}
+	}
+}
+
+// isCloseRow reports whether the icons are equally high, and stand side by side with nothing between.
+func isCloseRow(icons []*dom.Node) bool {
+	for i, n := range icons[1:] {
+		before := icons[i].Box
+		if n.Box.Y != before.Y || n.Box.H != before.H || n.Box.X-before.X-before.W > before.W/2 {
+			return false
+		}
+	}
+	return true
+}
+
+// runsOf describes each stretch of icons that look the same.
+func runsOf(icons []*dom.Node) (runs []string) {
+	for len(icons) > 0 {
+		look := describeIcon(icons[0])
+		count := slices.IndexFunc(icons, func(n *dom.Node) bool { return describeIcon(n) != look })
+		if count < 0 {
+			count = len(icons)
+		}
+		runs, icons = append(runs, fmt.Sprintf("%s ×%d", look, count)), icons[count:]
+	}
+	return runs
+}

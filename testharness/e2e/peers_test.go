@@ -1,0 +1,103 @@
+package e2e
+
+import (
+	"testing"
+
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+func TestReadingStates(t *testing.T) {
+	t.Parallel()
+	stateScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+const (
+	dimmed    = `<div style="position:fixed;inset:0;background:#000;opacity:.5"></div>`
+	question  = `<h4>Remove it?</h4><button>Yes</button>`
+	longProse = `<div><p>Documents is up to date, and is shared with the laptop. It was last scanned a minute ago, with no errors.</p><button>Pause</button></div>`
+)
+
+var stateScenarios = scenarios{
+	"a switch whose input is not displayed has its state in an extract": func(s scene) {
+		s.Open(`<style>.switch { position: relative; display: inline-block; width: 44px; height: 22px } input { display: none } span { position: absolute; inset: 0; background: #ccc }</style>
+			<div><label class=switch><input type=checkbox id=a checked><span></span></label> <label for=a>Console</label></div>
+			<div><label class=switch><input type=checkbox id=b><span></span></label> <label for=b>Users</label></div>
+			<div hidden><label><input type=checkbox checked>Plugins</label></div>`)
+		s.Do("extract", nil, "[x] Console\n[ ] Users")
+		s.times("[x]", 1)
+	},
+	"notices, errors and the fields that they are about have their colours": func(s scene) {
+		s.readsAs(`<div style="background:#fdd">Backup of db1</div><div style="background:#dfd">Backup of db2</div><div style="background:#eee">Backup of db3</div>
+			<p><input value=docs style="border:2px solid red"><p style="color:#a94442">Must be unique<p><input value=ok><p style="color:#777">Optional`,
+			"db1 [red box]", "db2 [green box]", "[red border]", "<font red>Must be unique</font>")
+		s.times(" box]", 2)
+		s.times("border]", 1)
+		s.times("<font", 1)
+	},
+	"plain items that are drawn unlike their peers are marked": func(s scene) {
+		s.readsAs(`<style>.done { color: #2a2 } .current { background: #17d } .bar span { padding: 0 9px } .active, .new { font-weight: bold }
+			.host { border-left: 4px solid green } .down { border-color: red } .plan { border: 1px solid #ccc } .mine { border-color: #17d }</style>
+			<ol><li class=done>Cart<li class=current>Address<li>Pay</ol><div class=bar><span>Day</span><span class=active>Week</span></div>
+			<div><div class=host>web</div><div class="host down">db</div></div><div><div class=plan>Basic</div><div class="plan mine">Pro</div></div>
+			<div><div class="mail new">From Ann</div><div class=mail>From Bob</div></div>`,
+			"<font green>Cart</font>", "Address [highlighted]", "Day Week [highlighted]", "web [green border]", "db [red border]", "Pro [blue border]", "From Ann [bold]")
+		s.times("[highlighted]", 2)
+		s.times("[bold]", 1)
+	},
+	"a rating is counted, and a bare number has its icon": func(s scene) {
+		s.readsAs(`<style>i { display: inline-block; width: 14px } i::before { content: "\f005" } .lit { color: #fa0 }</style>
+			<p>Food <span><span class=lit>★</span><span class=lit>★</span><span class=dim>★</span></span>
+			<p>Room <i class="star lit"></i><i class="star lit"></i><i class=star></i><p><i class=file></i> 15 <i class=folder></i> 1<p><i class=clock></i> 15 minutes`,
+			"<font orange>★★</font>★", `[icon "star lit" orange ×2, icon "star" ×1]`, `[icon "file"] 15 [icon "folder"] 1`)
+		s.times("clock", 0)
+	},
+	"a spinner, a dead link and a drawn sort arrow are marked": func(s scene) {
+		s.readsAs(`<style>@keyframes turn { to { transform: rotate(1turn) } } b { display: inline-block; width: 20px; height: 20px; border-top: 3px solid; animation: turn 1s infinite }
+			.by::after { content: ""; display: inline-block; border: 5px solid transparent; border-top-color: black }</style>
+			<p>Results <b></b><p><a href=/next style="opacity:.4;pointer-events:none">Next</a><table><tr><th>Name<th class=by>Size<tr><td>a<td>1</table>`,
+			"Results [spinning]", "[greyed out]", `Size [icon "triangle-down"]`)
+	},
+	"a swatch is named by its shade": func(s scene) {
+		s.readsAs(`<table><tr><th>Name<th>Colour<tr><td>Army<td style="background:#827b60"><tr><td>Cream<td style="background:#faebd7"><tr><td>Ink<td style="background:#000"></table>`,
+			"[greyish yellow cell]", "[pale orange cell]", "[black cell]")
+	},
+	"a tree is read as it is drawn": func(s scene) {
+		s.Open(`<ul role=tree><li role=none><a href=# role=treeitem aria-expanded=false>Europe</a><ul role=group><li role=treeitem>web</ul>
+			<li role=none><a href=# role=treeitem aria-expanded=false>Asia</a></ul>
+			<table><tr><td><div style="padding-left:0;padding-right:40px">sub</div><tr><td><div style="padding-left:24px;padding-right:40px">plan.txt</div></table>`,
+			"[expanded]", "plan.txt [indented 1]")
+		s.times("[collapsed]", 1)
+		s.Do("extract", nil, ") [collapsed]")
+		s.times("[collapsed]", 1)
+	},
+	"inline boxes stay apart, but not the letters of a word": func(s scene) {
+		s.readsAs(`<style>span { display: inline-block }</style><p><span><b>3</b></span><span>2024</span><p><span>H</span><span>e</span><span>y</span>`, "2024", "Hey")
+		s.Do("extract", nil, "**3** 2024")
+	},
+	"a label with the wrong for stays with the field beside it": func(s scene) {
+		s.Open(`<div><label for=a>Name</label><input id=a></div><div><label for=a>Zip</label><input id=b></div>`, `textbox "Name" [`, "Zip textbox")
+	},
+	"a dialog without a role is known by the backdrop beside it": func(s scene) {
+		for _, dialog := range []string{
+			`<div style="position:fixed;inset:0;z-index:2"><div style="margin:30px auto;width:400px;background:white">` + question + `</div></div>`,
+			`<div style="position:fixed;inset:15% 30%;z-index:2;background:white">` + question + `</div>`,
+		} {
+			s.Open(longProse+dialog+dimmed, "Remove it?", "behind the dialog")
+			s.times("Pause", 0)
+			s.Do("extract", args{"main": true}, "Documents", "Remove it?")
+			s.times("Remove it?", 1)
+		}
+		s.Open(longProse+`<div style="position:fixed;inset:0;pointer-events:none">`+question+`</div><div style="position:fixed;inset:0;z-index:-1;background:#0001"></div>`, "Pause")
+	},
+	"a reply waits for a timer when nothing that shows has changed": func(s scene) {
+		s.Open(`<button onclick="this.dataset.open = 1; setTimeout(() => menu.hidden = false, 500)">User</button><p id=menu hidden>Log out`)
+		s.Do("click", args{"target": "button"}, "Log out")
+	},
+	"what a search did not show is still news for a diff": func(s scene) {
+		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)
+		s.Sees("menu.hidden = false", "false")
+		s.Do("snapshot", args{"find": "Log out"}, "Log out")
+		s.Do("snapshot", args{"diff": true}, "+ Profile")
+	},
+}
