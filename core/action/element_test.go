@@ -82,7 +82,7 @@ func TestNoErrorAfterInputLeadsToAnotherAttempt(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if afterInput(errStuckOnInput) == nil {
+	if afterInput(ErrStuckOnInput) == nil {
 		t.Error("a stuck page passes for success")
 	}
 }

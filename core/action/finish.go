@@ -35,7 +35,7 @@ func (a *Actor) AskLast(ctx context.Context, p *probe.Probe, checks []probe.Requ
 	a.action.early = early
 	onlyText := a.sentText && !a.sentKeys && !a.sentMouse
 	requests := slices.Concat(checks, []probe.Request{probe.Reacting(&early.reaction, onlyText), probe.IfSettled()}, values)
-	if !a.ReadsPage || a.Gate != nil || a.Page.Work().Started > 0 {
+	if !a.ReadsPage || a.Gate != nil || a.Page.Work().Any() {
 		return p.Ask(ctx, requests...)
 	}
 	early.doc, err = p.Read(ctx, probe.Narrowing{Near: true}, requests...)

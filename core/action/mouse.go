@@ -114,12 +114,13 @@ func (a *Actor) startMouse(ctx context.Context, events ...MouseEvent) func() (ta
 	}
 }
 
-var errStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. "+
+// ErrStuckOnInput is the failure of input that the page has not finished handling.
+var ErrStuckOnInput = wire.Errorf(wire.Timeout, "The input was sent, but the page has stopped responding: it is busy, or a script is stuck. "+
 	"Do not send it again. "+
 	"Look again with a larger timeoutMs; browser_reload and browser_close_tab lose what is unsaved.")
 
 func (a *Actor) inputContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return a.Page.WithPatience(ctx, max(time.Until(a.Deadline), inputPatience), errStuckOnInput)
+	return a.Page.WithPatience(ctx, max(time.Until(a.Deadline), inputPatience), ErrStuckOnInput)
 }
 
 // ErrButtonDown refuses a press while an earlier call holds the button.

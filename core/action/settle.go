@@ -46,7 +46,7 @@ func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy
 	for more := true; more && err == nil; {
 		more, err = s.step(ctx)
 		// A request may have begun and ended while the early answer was on its way.
-		if more || err != nil || a.Page.Effects().WindowsAsked > 0 || a.Page.Work().Started > 0 {
+		if more || err != nil || a.Page.Effects().WindowsAsked > 0 || a.Page.Work().Any() {
 			a.action.early = nil
 		}
 		if errors.Is(err, errNavigating) || IsTransient(err) {

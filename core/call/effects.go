@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-browser/core/action"
 	"pi-browser/core/download"
 	"pi-browser/core/page"
 	"pi-browser/core/policy/gate"
@@ -140,6 +141,21 @@ func (p *PageCall) ReportDetach(ctx context.Context, err error) error {
 		return nil
 	}
 	return p.ShowPage(ctx)
+}
+
+// explainingHalt names the request that a silent page may be waiting for. A synchronous one halts it, also while the browser asks for a password.
+func explainingHalt(work func(*PageCall) error) func(*PageCall) error {
+	return func(p *PageCall) error {
+		err := work(p)
+		if p.Page == nil || !errors.Is(err, page.ErrUnresponsive) && !errors.Is(err, action.ErrStuckOnInput) {
+			return err
+		}
+		if r, found := p.Page.LatestOpenXHR(); found {
+			p.Say("It may be waiting for %s %s, which has had no answer. If the browser is asking the user for a name and password: %s",
+				quote.Line(r.Method), quote.URL(r.URL), action.WayPastPrompt)
+		}
+		return err
+	}
 }
 
 // explainCrash keeps a crash after input was sent from being taken for a sign that nothing happened.

@@ -165,7 +165,7 @@ func (c *Call) WithTab(ctx context.Context, args OnPage, work func(*PageCall) er
 		p.Actor.End()
 		c.element, c.tabURL = cmp.Or(p.Actor.Found, c.element), tab.Loading().URL
 	}()
-	work = reportingOverflow(ctx, work)
+	work = explainingHalt(reportingOverflow(ctx, work))
 	if c.Gate != nil {
 		return p.withholdSecretFiles(ctx, p.workUnderRules(ctx, work))
 	}

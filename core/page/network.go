@@ -43,6 +43,13 @@ func (p *Page) Unanswered() (inflight.Request, bool) {
 	return p.requests.Unanswered()
 }
 
+// LatestOpenXHR returns the page's latest XMLHttpRequest, if that has had no answer yet.
+func (p *Page) LatestOpenXHR() (inflight.Request, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.requests.LatestOpenXHR()
+}
+
 // Work returns the state of the running action's requests.
 func (p *Page) Work() inflight.Work {
 	p.mu.Lock()

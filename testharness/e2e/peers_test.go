@@ -94,6 +94,37 @@ var stateScenarios = scenarios{
 		s.Open(`<button onclick="this.dataset.open = 1; setTimeout(() => menu.hidden = false, 500)">User</button><p id=menu hidden>Log out`)
 		s.Do("click", args{"target": "button"}, "Log out")
 	},
+	"a reply waits for new text that a script holds shut": func(s scene) {
+		s.Open(`<button>Get</button><div id=box></div><script>document.querySelector("button").onclick = () => {
+			box.style.cssText = "overflow:hidden;height:0"; box.innerHTML = "<p>Message 1";
+			const end = performance.now() + 200, step = () => performance.now() < end ? requestAnimationFrame(step) : box.style.cssText = ""; step() }</script>`)
+		s.Do("click", args{"target": "button"}, "Message 1")
+	},
+	"a reply waits for its request to an address that the page also polls": func(s scene) {
+		s.Open(`<button onclick="this.id = 'on'; fetch('/api?delay=200ms').then(() => out.textContent = 'Queues')">Go</button><p id=out>Overview`)
+		s.Behind(`for (let i = 0; i < 3; i++) await (await fetch("/api")).text()`)
+		s.Do("click", args{"target": "button"}, "+ Queues")
+	},
+	"an icon whose tooltip does not tell its state has its look": func(s scene) {
+		s.readsAs(`<style>i { display: inline-block; width: 14px } i::before { content: "\f005" } .set::before { color: gold }</style>
+			<p><a href=/1><i class=set title=Favourite></i> Release</a><p><a href=/2><i class=unset title=Favourite></i> Parser</a>
+			<p><button title=Watch><i class=eye></i></button><p><button title=Watch><i class=eye-off></i></button><p><a href=/like><i class=thumb></i> 2</a>`,
+			`[icon "set" yellow]`, `[icon "unset"]`, `[icon "eye"]`, `[icon "eye-off"]`, `[icon "thumb"]`)
+	},
+	"the replies of a thread have their depth": func(s scene) {
+		post := func(indent, name string) string {
+			return `<div style="margin-left:` + indent + `"><div class=post><div class=author>` + name + `</div><p>I agree.</p></div></div>`
+		}
+		s.readsAs(post("0", "Ann")+post("28px", "Bo")+post("56px", "Cy")+post("0", "Di"), "Bo [indented 1]", "Cy [indented 2]")
+		s.times("[indented", 2)
+	},
+	"gauges have their colours, and a heading says that its section is closed": func(s scene) {
+		s.readsAs(`<style>.gauge { width: 110px; background: #98f898 } .alarm { background: #e24545 } h2 { cursor: pointer }</style>
+			<table><tr><td><div class=gauge>47</div><td><div class="gauge alarm">139 MiB</div></table>
+			<div><h2>Limits</h2><div></div></div><div><h2>Bindings</h2><div hidden>orders</div></div><div><h3><a>2027</a></h3><div hidden>January</div></div>
+			<div><h3>Errors</h3><div hidden>None</div></div>`, "<mark green>47</mark>", "<mark red>139 MiB</mark>")
+		s.times("[collapsed]", 2)
+	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)
 		s.Sees("menu.hidden = false", "false")

@@ -235,6 +235,11 @@ var promptScenarios = scenarios{
 		s.click("a", "Still waiting")
 		s.Fails(wire.NotActionable, "click", args{"target": "button"}, "name and password for GET "+url)
 	},
+	"the sign-in prompt of a request is named when it halts the page": func(s scene) {
+		url, _ := s.guardedByPassword("sync.test")
+		s.Do("new_tab", args{"url": s.elsewhere("sync.test", `<button onclick="x = new XMLHttpRequest; x.open('GET', '`+url+`', false); x.send()">Load</button>`)})
+		s.Fails(wire.Timeout, "click", args{"target": "button", "timeoutMs": 1000}, "waiting for GET "+url, "name and password")
+	},
 }
 
 // guardedByPassword serves a page that only ada may see, and counts the passwords that are offered to it.

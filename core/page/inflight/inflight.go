@@ -17,6 +17,8 @@ const (
 	namedRequests = 20
 	// An address that the page fetched by itself this recently is being polled.
 	pollingWithin = 15 * time.Second
+	// One that is answered within this time is no long poll.
+	briefRequest = 2 * time.Second
 	// Chrome does not report the end of a body that the page never reads, and a stream has none.
 	bodyPatience = 300 * time.Millisecond
 )
@@ -35,6 +37,7 @@ type Request struct {
 	Loader   cdp.LoaderID
 	action   int // the action during which it began, or 0
 	polled   bool
+	doubtful bool // it is polled, but the action may have asked for it all the same
 	began    time.Time
 	answered time.Time
 	over     bool
@@ -133,7 +136,7 @@ type Event struct {
 func (t *Tracker) isPolling(r *Request) bool {
 	unasked, repeats := 0, 0
 	for _, earlier := range t.log[max(0, len(t.log)-keptRequests):] {
-		if earlier.endpoint != r.endpoint || earlier.Loader != r.Loader || earlier.Method != r.Method {
+		if !earlier.repeatedBy(r) {
 			continue
 		}
 		switch {
@@ -148,19 +151,36 @@ func (t *Tracker) isPolling(r *Request) bool {
 	return unasked >= 2 || repeats >= 2
 }
 
+// isBriefAndFirst reports whether r is the action's first to its address, whose earlier ones were soon over. Waiting for it costs little.
+func (t *Tracker) isBriefAndFirst(r *Request) bool {
+	return !slices.ContainsFunc(t.log[max(0, len(t.log)-keptRequests):], func(earlier *Request) bool {
+		isBrief := !earlier.answered.IsZero() && earlier.answered.Sub(earlier.began) < briefRequest
+		isRecent := time.Since(earlier.began) < pollingWithin && !earlier.failed()
+		return earlier.repeatedBy(r) && (earlier.action == r.action || !isBrief && (isRecent || !earlier.over) || earlier.endsLongPoll())
+	})
+}
+
+func (r *Request) repeatedBy(later *Request) bool {
+	return r.endpoint == later.endpoint && r.Loader == later.Loader && r.Method == later.Method
+}
+
 // endsLongPoll reports whether the request has just been answered, after a long wait.
 func (r *Request) endsLongPoll() bool {
-	return r.over && time.Since(r.answered) < 50*time.Millisecond && r.answered.Sub(r.began) > 2*time.Second
+	return r.over && time.Since(r.answered) < 50*time.Millisecond && r.answered.Sub(r.began) > briefRequest
 }
 
 // Work sums up the requests that the running action started and that can change what the page shows.
 type Work struct {
 	Started int
+	Polls   int       // further ones, which may only be the page's polling
 	Open    []Request // not yet answered
 	Failed  []Request
 	// Draining is when the bodies of the answered ones count as having arrived, if some have not.
 	Draining time.Time
 }
+
+// Any reports whether there was a request to wait for.
+func (w Work) Any() bool { return w.Started+w.Polls > 0 }
 
 func appendFew(named []Request, r *Request) []Request {
 	if len(named) == namedRequests {
@@ -184,6 +204,7 @@ func (t *Tracker) Began(child string, e Event) {
 	if t.Acting {
 		r.action = t.actions
 		r.polled = t.isPolling(r)
+		r.doubtful = r.polled && t.isBriefAndFirst(r)
 	}
 	t.add(r)
 }
@@ -218,16 +239,31 @@ func (t *Tracker) Unanswered() (Request, bool) {
 	return Request{}, false
 }
 
+// LatestOpenXHR returns the latest XMLHttpRequest, if that has had no answer yet.
+func (t *Tracker) LatestOpenXHR() (Request, bool) {
+	for _, r := range slices.Backward(t.log) {
+		if r.kind == "XHR" {
+			return *r, !r.over && r.answered.IsZero()
+		}
+	}
+	return Request{}, false
+}
+
 // Work returns the state of the running action's requests.
 func (t *Tracker) Work(top cdp.FrameID) Work {
 	var work Work
 	for _, r := range t.log {
 		matters := r.changesPage() || r.kind == "Document" && r.Frame != top
-		if r.action != t.actions || r.polled || !matters {
+		if r.action != t.actions || r.polled && !r.doubtful || !matters {
 			continue
 		}
-		work.Started++
+		if r.polled {
+			work.Polls++
+		} else {
+			work.Started++
+		}
 		switch drained := r.answered.Add(bodyPatience); {
+		case r.failed() && r.polled:
 		case r.failed():
 			work.Failed = appendFew(work.Failed, r)
 		case r.over:

@@ -174,6 +174,8 @@ func (p *page) markOddOne(group []member) {
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
 	case p.isGrey(odd) && !p.isGrey(others[0]) && own.fill == usual.fill:
 		p.note(odd.control, "greyed out")
+	case fillHue(own.fill) == red: // as a button that deletes
+		p.note(odd.control, "on red")
 	default:
 		p.note(odd.control, "highlighted")
 	}

@@ -59,6 +59,30 @@ func (p *page) markChips(chips []*dom.Node) {
 	}
 }
 
+// markFigures marks the figures in like boxes of several signal colours, as gauges have. A figure cannot say what its colour does.
+func (p *page) markFigures(filled []*dom.Node) {
+	const highest = 40
+	groups := map[string][]*dom.Node{}
+	for _, n := range filled {
+		if n.Box.H > highest || !fillHue(n.Paint.Fill).signals() || isRow(n) || n.IsCell() || p.listings[n] || n.Is(dom.Pointer) {
+			continue
+		}
+		if words := p.firstWords[n.Order]; isCount(strings.TrimSpace(words.Text)[:1]) && !words.Parent.Is(dom.KeepsSpaces) {
+			groups[n.FirstClass()] = append(groups[n.FirstClass()], n)
+		}
+	}
+	for _, group := range groups {
+		if !slices.ContainsFunc(group, func(n *dom.Node) bool { return fillHue(n.Paint.Fill) != fillHue(group[0].Paint.Fill) }) {
+			continue
+		}
+		for _, n := range group {
+			if !p.isMarked(n) {
+				p.tint(n, Tint{fillHue(n.Paint.Fill), true})
+			}
+		}
+	}
+}
+
 // chipPlace is the strip or the table's column that a chip lies in.
 type chipPlace struct {
 	around *dom.Node

@@ -108,7 +108,10 @@ func newPage(doc *dom.Document) *page {
 	p.markChosenItems(found.filledItems)
 	p.markFilledAmongPlain(found.filled)
 	p.markRatings(found.signs)
+	p.markNamesakes(found.signs)
 	p.markPeers(found.painted)
+	p.markFigures(found.filled)
+	p.markReplies(found.shifted)
 	return p
 }
 
@@ -116,7 +119,7 @@ func newPage(doc *dom.Document) *page {
 type candidates struct {
 	controls, iconButtons, days, boxes, rows, swatches, signals []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells   []*dom.Node
-	painted, signs                                              []*dom.Node
+	painted, signs, shifted                                     []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -136,7 +139,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		p.note(n, "drawing")
 	case !p.hasWords(n):
 		p.markPicture(n)
-		if n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) {
+		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured)) {
 			found.signs = append(found.signs, n)
 		}
 		switch {
@@ -155,8 +158,12 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
 	case isRow(n):
 		found.rows = append(found.rows, n)
+	case n.HidesSection():
+		p.noteState(n, "collapsed")
 	case isControl(n):
 		found.controls = append(found.controls, n)
+	case isShifted(n):
+		found.shifted = append(found.shifted, n)
 	}
 }
 

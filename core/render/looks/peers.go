@@ -77,8 +77,7 @@ func (p *page) markNotice(n *dom.Node) {
 // isPlainText reports whether n is no part of a control, a heading, a table's cell, code or a coloured box.
 func (p *page) isPlainText(n *dom.Node) bool {
 	return within(n, func(around *dom.Node) bool {
-		isHeading := len(around.Tag) == 2 && around.Tag[0] == 'h'
-		return isHeading || around.Tag == "a" || around.Tag == "button" || around.Tag == "code" || fillHue(around.Paint.Fill).signals()
+		return around.IsHeading() || around.Tag == "a" || around.Tag == "button" || around.Tag == "code" || fillHue(around.Paint.Fill).signals()
 	}) == nil && !n.Parent.IsCell()
 }
 
@@ -86,7 +85,13 @@ func (p *page) comparePeers(peers []*dom.Node) {
 	if len(peers) < 2 {
 		return
 	}
-	p.markBorders(peers)
+	kinds := map[string][]*dom.Node{}
+	for _, n := range peers {
+		kinds[n.FirstClass()] = append(kinds[n.FirstClass()], n)
+	}
+	for _, kind := range kinds {
+		p.markBorders(kind)
+	}
 	if slices.ContainsFunc(peers, isControl) || !p.standsApart(peers[0]) {
 		return
 	}
@@ -111,8 +116,7 @@ func holdsOperable(n *dom.Node) bool {
 func (p *page) markBorders(peers []*dom.Node) {
 	first := peers[0]
 	differs := func(n *dom.Node) bool { return inkHue(n.Paint.Border) != inkHue(first.Paint.Border) }
-	isUnlike := func(n *dom.Node) bool { return n.FirstClass() != first.FirstClass() }
-	if !slices.ContainsFunc(peers, differs) || slices.ContainsFunc(peers, isUnlike) {
+	if !slices.ContainsFunc(peers, differs) {
 		return
 	}
 	for _, n := range peers {
@@ -154,7 +158,7 @@ func (p *page) markBoldItem(words *dom.Node) {
 			return other.Tag == n.Tag && other.Attr("class") != "" && p.hasWords(other) && !p.writer(other).Paint.Has(dom.Bold) && isVariantOf(n, other)
 		})
 	})
-	if item != nil && !isRow(item) && !slices.ContainsFunc(item.Subtree(), p.isMarked) && !p.saysState(member{control: item, item: item}) &&
+	if item != nil && !isRow(item) && words.Tag != "label" && !slices.ContainsFunc(item.Subtree(), p.isMarked) && !p.saysState(member{control: item, item: item}) &&
 		!namesState(item.Attr("class"), currentWords) {
 		p.noteState(item, "bold")
 	}

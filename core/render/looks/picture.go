@@ -45,6 +45,8 @@ func (p *page) markPicture(n *dom.Node) {
 	switch operated := n.Is(dom.Pointer) && !isPassing || n.Is(dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
 	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
 		p.note(n, describeIcon(n))
+	case strings.TrimSpace(n.Attr("title")) != "" && outer.Parent.Tag == "a": // its tooltip reads as a part of the link's text
+		p.note(n, describeLook(n))
 	case operated && (!alone || !isNamed(n, tickWords)) && !p.labelsFigure(outer):
 	case alone && !holdsField(outer), !operated && isVerdict(n, outer), p.labelsFigure(outer):
 		p.note(n, describeIcon(n))
@@ -196,19 +198,55 @@ func iconName(n *dom.Node) string {
 	return cmp.Or(n.IconName(), n.Attr(dom.Picture))
 }
 
-func describeIcon(n *dom.Node) string {
-	text := "icon"
-	title := cmp.Or(n.Attr("aria-label"), n.Attr("title"), n.Attr(dom.SVGTitle))
-	if n.Parent.Tag != "tr" {
-		title = cmp.Or(title, n.Parent.Attr("aria-label"), n.Parent.Attr("title"))
+func tooltipOf(icon *dom.Node) string {
+	title := cmp.Or(icon.Attr("aria-label"), icon.Attr("title"), icon.Attr(dom.SVGTitle))
+	if icon.Parent.Tag == "tr" {
+		return title
 	}
-	if name := cmp.Or(title, iconName(n)); name != "" {
+	return cmp.Or(title, icon.Parent.Attr("aria-label"), icon.Parent.Attr("title"))
+}
+
+func describeIcon(n *dom.Node) string {
+	if title := tooltipOf(n); title != "" {
+		return "icon " + quote.String(title, longestName)
+	}
+	return describeLook(n)
+}
+
+// describeLook is describeIcon without regard to a tooltip.
+func describeLook(n *dom.Node) string {
+	text := "icon"
+	if name := iconName(n); name != "" {
 		text += " " + quote.String(name, longestName)
 	}
-	if color := cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)); color != "" && title == "" {
+	if color := cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)); color.signals() || color != "" && !n.Is(dom.Pointer) {
 		text += " " + string(color)
 	}
 	return text
+}
+
+// markNamesakes adds the look of icons that have the same tooltip and yet differ, as a star that is set and one that is not.
+func (p *page) markNamesakes(icons []*dom.Node) {
+	groups := map[string][]*dom.Node{}
+	for _, n := range icons {
+		if title := tooltipOf(n); title != "" && isIcon(n) && !n.Paint.Has(dom.Hovered) {
+			groups[title] = append(groups[title], n)
+		}
+	}
+	for _, group := range groups {
+		if !slices.ContainsFunc(group, func(n *dom.Node) bool { return iconName(n) != iconName(group[0]) }) {
+			continue
+		}
+		for _, n := range group {
+			bearer := within(n, isOperated)
+			if bearer == nil || p.hasWords(bearer) {
+				bearer = n
+			}
+			if look := describeLook(n); !strings.Contains(p.notes[bearer], look) && p.states[bearer] == "" {
+				p.noteState(bearer, look)
+			}
+		}
+	}
 }
 
 // barOf describes n if it is a flat track that coloured boxes fill from one end, and returns "" otherwise.

@@ -13,7 +13,7 @@ func (p *page) markRatings(signs []*dom.Node) {
 	const fewest, most = 3, 10
 	rows := map[*dom.Node][]*dom.Node{}
 	for _, n := range signs {
-		if n.Parent != nil && len(n.Parent.Children) <= 3*most && isIcon(n) && n.Attr("title") == "" && within(n, isOperated) == nil {
+		if len(n.Parent.Children) <= 3*most && isIcon(n) && n.Attr("title") == "" && within(n, isOperated) == nil {
 			rows[n.Parent] = append(rows[n.Parent], n)
 		}
 	}

@@ -25,13 +25,24 @@ func (t Tint) Tags() (opening, closing string) {
 	return "<font " + string(t.hue) + ">", "</font>"
 }
 
-// States says which parts of an element's text are tinted, for where that text is printed as a name, which has no marks.
+// States gives the marks within an element, for where its text is printed as a name, which has none.
 func (m *Marks) States(n *dom.Node) string {
-	const longest = 100
 	p := m.of(n.Doc)
-	if len(p.tints) == 0 || !slices.Contains(p.marked[n.Order:n.Order+len(n.Subtree())], true) {
+	if !p.hasWords(n) || !slices.Contains(p.marked[n.Order+1:n.Order+len(n.Subtree())], true) {
 		return ""
 	}
+	var pictures strings.Builder
+	for _, inner := range n.Subtree() {
+		if p.notes[inner] != "" && !p.hasWords(inner) && !isField(inner) && !isControl(inner) {
+			pictures.WriteString(" " + p.notes[inner])
+		}
+	}
+	return p.tintsWithin(n) + pictures.String()
+}
+
+// tintsWithin says which parts of an element's text are tinted.
+func (p *page) tintsWithin(n *dom.Node) string {
+	const longest = 100
 	var order []Tint
 	var previous Tint
 	texts := map[Tint][]string{}

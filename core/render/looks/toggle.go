@@ -17,7 +17,7 @@ func (p *page) noteState(control *dom.Node, state string) {
 // A plain wrapper may say so in ARIA too.
 func (p *page) markFolds(controls []*dom.Node) {
 	for _, control := range controls {
-		if control.Has("aria-expanded") || control.Tag == "summary" {
+		if control.Has("aria-expanded") || control.Tag == "summary" || p.states[control.Parent] != "" {
 			continue
 		}
 		if state := p.foldOf(control); state != "" {

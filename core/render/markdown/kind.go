@@ -57,16 +57,12 @@ func kindOf(n *dom.Node) kind {
 		return rule
 	}
 	switch {
-	case isHeadingTag(n.Tag):
+	case n.IsHeading():
 		return heading
 	case isCodeBlock(n):
 		return codeBlock
 	}
 	return generic
-}
-
-func isHeadingTag(tag string) bool {
-	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
 }
 
 func roleOf(n *dom.Node) string {

@@ -113,7 +113,7 @@ func (c *converter) node(n *dom.Node, at place) {
 		if !c.structure(n, at) {
 			c.inline(n, tiled(n, at))
 		}
-		if kindOf(n) != item || at.room != anyBlocks { // an item's note goes within it
+		if kind := kindOf(n); kind != item && kind != heading || at.room != anyBlocks { // their notes go within them
 			c.note(n, at)
 		}
 		c.out.separate(around)
@@ -324,7 +324,7 @@ func headingLevel(n *dom.Node) int {
 	if level, err := strconv.Atoi(n.Attr("aria-level")); err == nil {
 		return min(max(level, 1), 6)
 	}
-	if isHeadingTag(n.Tag) {
+	if n.IsHeading() {
 		return int(n.Tag[1] - '0')
 	}
 	return 2

@@ -8,10 +8,13 @@ const SOON_MS = 200;
 
 /** What the running action has added or restyled, and that did not show before. */
 const newcomers = new Set<Element>();
+/** What it has put new text into. */
+const refilled = new Set<Element>();
 let moved = false;
 
 export function forgetMotion() {
   newcomers.clear();
+  refilled.clear();
   moved = false;
 }
 
@@ -27,6 +30,7 @@ export function noteRestyle(target: Node) {
 /** Takes in a mutation that the running action has caused. */
 export function noteMotion({ target, attributeName, addedNodes }: MutationRecord) {
   if (attributeName === "style") noteRestyle(target);
+  if (addedNodes.length && target instanceof Element && refilled.size < MAX_ENTERING) refilled.add(target);
   for (const node of attributeName ? [target] : addedNodes) {
     if (node instanceof Element && newcomers.size < MAX_ENTERING) newcomers.add(node);
   }
@@ -39,8 +43,17 @@ export function takeMotion() {
   return was;
 }
 
-/** Whether a popup has been put in place and is still transparent, as libraries do some frames before they fade it in. */
+/** Whether a script holds a box shut, as it does before it slides it open. */
+const isHeldShut = (box: Element) =>
+  box instanceof HTMLElement &&
+  box.style.overflow === "hidden" &&
+  !box.clientHeight &&
+  box.checkVisibility({ visibilityProperty: true }) &&
+  Boolean(box.textContent.trim());
+
+/** Whether new text is held shut, or a popup has been put in place and is still transparent, as libraries do some frames before they fade it in. */
 export function isEntering() {
+  if ([...refilled].some(isHeldShut)) return true;
   for (const newcomer of newcomers) {
     // A portal puts a wrapper or two around it.
     let floats = false;

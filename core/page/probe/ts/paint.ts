@@ -150,9 +150,12 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const mayBeIcon = isIconSized(rect) || (empty && !rect.width && factOf(facts, "title") !== undefined);
   if (tag === "svg" && isIconSized(rect)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
-  } else if (styled && empty && !(traits & Trait.Pictured) && mayBeIcon && drawsIcon(element, style, facts)) {
-    traits |= Trait.Pictured;
-    [ink, fill] = [fill ? style.backgroundColor : style.color, 0];
+  } else if (styled && empty && !(traits & Trait.Pictured) && mayBeIcon) {
+    const drawing = iconStyle(element, style, facts);
+    if (drawing) {
+      traits |= Trait.Pictured;
+      [ink, fill] = [fill ? style.backgroundColor : drawing.color, 0];
+    }
   }
   // A button whose only words are hidden may have an icon of CSS, in a colour that tells its state.
   if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(rect)) ink = style.color;
@@ -221,12 +224,11 @@ function isTiled(style: CSSStyleDeclaration, facts: string[]) {
   return addPicture(image, facts) && factOf(facts, ".picture") !== undefined;
 }
 
-/** Whether an empty element shows a mask, a triangle of borders, or the glyph of an icon font. */
-function drawsIcon(element: Element, style: CSSStyleDeclaration, facts: string[]) {
-  if (addPicture(style.maskImage, facts)) return true;
-  if (!element.clientWidth && style.borderLeftWidth !== "0px") return true;
-  return ["::before", "::after"].some((side) => {
-    const drawn = getComputedStyle(element, side);
+/** The style by which an empty element shows a mask, a triangle of borders, or the glyph of an icon font, if it does. */
+function iconStyle(element: Element, style: CSSStyleDeclaration, facts: string[]) {
+  if (addPicture(style.maskImage, facts)) return style;
+  if (!element.clientWidth && style.borderLeftWidth !== "0px") return style;
+  return [getComputedStyle(element, "::before"), getComputedStyle(element, "::after")].find((drawn) => {
     if (drawn.content === "none" || drawn.display === "none") return false;
     // A blank box in a cell is a line or a dot of the table's own.
     return (

@@ -1,0 +1,40 @@
+package dom
+
+import (
+	"slices"
+	"strings"
+)
+
+// IsHeading reports whether n has the tag of one.
+func (n *Node) IsHeading() bool {
+	return len(n.Tag) == 2 && n.Tag[0] == 'h' && '1' <= n.Tag[1] && n.Tag[1] <= '6'
+}
+
+// HidesSection reports whether n is a heading to press, after which its section's text is in the page and does not show.
+func (n *Node) HidesSection() bool {
+	if !n.IsHeading() || n.Parent == nil || !n.Is(Pointer|Listens) && !slices.ContainsFunc(n.Children, isScriptLink) {
+		return false
+	}
+	if slices.ContainsFunc(n.Subtree(), func(inner *Node) bool { return inner.Has("aria-expanded") }) || n.Parent.Is(Pointer) {
+		return false
+	}
+	hidden := false
+	for _, after := range n.Doc.Nodes[n.Order+len(n.Subtree()) : n.Parent.Order+len(n.Parent.Subtree())] {
+		if after.Tag == n.Tag && after.Is(Seen) {
+			break
+		}
+		if strings.TrimSpace(after.Text) == "" {
+			continue
+		}
+		if after.Is(Seen) {
+			return false
+		}
+		hidden = true
+	}
+	return hidden
+}
+
+// isScriptLink reports whether n is a link that leads nowhere, and is no anchor either.
+func isScriptLink(n *Node) bool {
+	return n.Tag == "a" && (n.Attr("href") == "#" || !n.Has("href") && !n.Has("name") && !n.Has("id")) && len(n.Children) > 0
+}
