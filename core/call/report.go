@@ -97,12 +97,17 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	case !changed && !eventful && outcome.Unconfirmed:
 		return wire.Errorf(wire.NotActionable, "The input was sent, but there is no sign that it took effect.")
 	case changed, eventful, len(outcome.Notes) > 0, p.InBatch(), p.AfterSettling != nil:
+		return nil
 	case p.Tab.Shown.HasCanvas():
 		p.Say("[The page reads as before, but only a screenshot shows what is on its canvas]")
 	case p.Tab.Shown.StyleChecksum != appearance && !p.Tab.Shown.Near:
 		p.Say("[The page reads as before, but an icon, a colour or a size may differ]")
 	default:
 		p.Say("[No change %s]", wording.Either(p.Tab.Shown.Near, "near the view", "on the page"))
+	}
+	// Some pages show what came of it only when they next poll.
+	if written := p.Page.Work().Written; len(written) > 0 {
+		p.Say("[It sent %s %s: HTTP %d]", quote.Line(written[0].Method), quote.URL(written[0].URL), written[0].Status)
 	}
 	return nil
 }

@@ -254,8 +254,10 @@ var lookScenarios = scenarios{
 	},
 	"an icon that alone says something is marked, and decoration is not": func(s scene) {
 		s.readsAs(iconStyles+`<table><tr><th>Name<th>State<tr><td><i class=icon-user></i>Ann<td><i class=icon-check></i>
-			<tr><td>Bob<td><i class=spacer></i><tr><td>Cy<td><i class=glyph-lock></i><tr><td>Di<td><i class=masked></i>
-			<tr><td>Ed<td><svg width=16 height=16 fill=red data-icon=alert><circle r=8 /></svg><tr><td>Flo<td><span title=Online><i style="background:#0a0"></i></span>
+			<tr><td><i class=icon-user></i> Bob<td><i class=spacer></i><tr><td><i class=icon-user></i> Cy<td><i class=glyph-lock></i>
+			<tr><td><i class=icon-user></i> Di<td><i class=masked></i>
+			<tr><td><i class=icon-user></i> Ed<td><svg width=16 height=16 fill=red data-icon=alert><circle r=8 /></svg>
+			<tr><td><i class=icon-user></i> Flo<td><span title=Online><i style="background:#0a0"></i></span>
 			</table><ul><li><i class=icon-cross></i> Audit log</ul>`,
 			`Ann | [icon "icon-check"]`, `Cy | [icon "glyph-lock"]`, `Di | [icon "masked" orange]`, `Ed | [icon "alert" red]`, `Flo | [icon "Online"]`,
 			`[icon "icon-cross"] Audit log`)

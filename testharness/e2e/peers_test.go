@@ -125,6 +125,48 @@ var stateScenarios = scenarios{
 			<div><h3>Errors</h3><div hidden>None</div></div>`, "<mark green>47</mark>", "<mark red>139 MiB</mark>")
 		s.times("[collapsed]", 2)
 	},
+	"a colour is read as it will be when its transition ends": func(s scene) {
+		s.Open(`<style>input { border: 1px solid #ccc; transition: border-color 1h } .bad { border-color: red }</style><input oninput="className = value == '!' ? 'bad' : ''">`)
+		s.Do("fill", args{"target": "input", "text": "!"}, "[red border]")
+		s.Do("fill", args{"target": "input", "text": "a"}, `"a"`)
+		s.times("[red border]", 0)
+	},
+	"the items of a list tell which are faded, and which have an icon": func(s scene) {
+		s.readsAs(`<style>a { display: block } .read > div { opacity: .5 } i { display: inline-block; width: 14px } i::before { content: "\f005" }</style>
+			<a href=/1 class="mail read"><div>Ann</div><div>Receipt</div></a><a href=/2 class=mail><div>Bo</div><div><i class=paperclip></i> Plan</div></a>
+			<a href=/3 class=mail><div>Cy</div><div>Hello</div></a><table><tr><td>web<tr style="opacity:.5"><td>db</table>
+			<div><div class=part>To: Ann</div><div class="part last"><b>Receipt</b></div></div>`, `[icon "paperclip"]`, "db [faded row]")
+		s.times("[faded]", 1)
+		s.times("[bold]", 0)
+	},
+	"rows are marked as selected even if all are": func(s scene) {
+		s.readsAs(`<style>.selected { background: navy; color: white }</style><table><tr class=selected><td>a.tar<tr class=selected><td>b.tar</table>`,
+			"a.tar [highlighted row]", "b.tar [highlighted row]")
+	},
+	"a leaf has the depth of the folders beside it": func(s scene) {
+		s.readsAs(`<style>i { display: inline-block; width: 20px; height: 14px; background: url(/arrow.png) }</style>
+			<table><tr><td><i></i><span>Photos</span><tr><td><i style="margin-left:20px"></i><span>day1</span><tr><td><span style="margin-left:40px">notes.txt</span></table>`,
+			"day1 [indented 1]", "notes.txt [indented 1]")
+	},
+	"what no scrolling reaches is left out, and the head of a column that scrolling reaches is not": func(s scene) {
+		s.readsAs(`<div style="position:relative;overflow:auto;height:100px"><p style="height:200px">Unread<p>Older<p style="position:absolute;top:-900000px">Delete</div>
+			<div style="width:380px;overflow:hidden"><table width=600><tr><th width=400>Name<th>Added</table></div>`, "Older", "Added")
+		s.times("Delete", 0)
+	},
+	"a mark in an extract names the icon that it is about": func(s scene) {
+		s.Open(`<button>Download</button> <a href=/p class=disabled style="opacity:.5" title=Previous><svg width=16 height=16><circle r=9 /></svg></a>`)
+		s.Do("extract", nil, `Download [icon "Previous"] [greyed out]`)
+	},
+	"a link with another query is not current, and a field keeps its unit": func(s scene) {
+		s.Open(`<a aria-current=page>ops</a> <a aria-current=page>tax</a><p><label>Limit <input placeholder=KiB/s></label>
+			<script>history.replaceState(0, "", "?q=ops"); for (const a of document.querySelectorAll("a")) a.href = location.pathname + "?q=" + a.text</script>`,
+			`[current] link "tax"`, `[empty, showing "KiB/s"]`)
+		s.times("[current]", 1)
+	},
+	"a write that changes nothing on the page is named": func(s scene) {
+		s.Open(`<button onclick="fetch('/api', {method: 'POST'})">Pause</button>`)
+		s.Do("click", args{"target": "button"}, "No change", "It sent POST", "HTTP 200")
+	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)
 		s.Sees("menu.hidden = false", "false")

@@ -56,6 +56,7 @@ const (
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
+	Extent      = ".extent"  // the longer side of all that a pane can scroll to, in pixels
 	LineThrough = ".struck"  // its own style draws a line through its text
 	Marker      = ".marker"  // what stands before a list's item, unless that is a bullet
 	Color       = ".color"   // that which fills an empty element

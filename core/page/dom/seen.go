@@ -1,7 +1,9 @@
 package dom
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -56,6 +58,9 @@ func (n *Node) markSeen(flow, absolute clipArea) {
 // isCutFromLine reports whether n is a part of a sentence that lies past its container's edge. Text nodes have no
 // box, so those around n count as seen. Without n they would say something else, as "was approved" for "was not approved".
 func (n *Node) isCutFromLine(s clipArea) bool {
+	if n.Tag == "th" && !n.Box.Empty() { // a head that a script scrolls in step with its table's body
+		return n.Box.Intersect(s.reach).Empty()
+	}
 	if n.Is(Block|Absolute|Fixed|Boxless) || n.Box.Empty() || !n.Box.Intersect(s.reach).Empty() {
 		return false
 	}
@@ -107,11 +112,18 @@ func (n *Node) clip(s clipArea) clipArea {
 	if s.reach.W <= 1 || s.reach.H <= 1 {
 		return clipArea{}
 	}
+	if !n.Is(ScrollsX | ScrollsY) {
+		return s
+	}
+	// No scrolling reaches a menu that is parked far above the pane's content. The margin allows for a zoom.
+	const margin = 4
+	pixels, _ := strconv.Atoi(n.Attr(Extent))
+	before := int32(margin * min(cmp.Or(pixels, far), far/margin))
 	if n.Is(ScrollsX) {
-		s.reach.X, s.reach.W = -far, 2*far
+		s.reach.X, s.reach.W = n.Box.X-before, 2*far
 	}
 	if n.Is(ScrollsY) {
-		s.reach.Y, s.reach.H = -far, 2*far
+		s.reach.Y, s.reach.H = n.Box.Y-before, 2*far
 	}
 	return s
 }

@@ -175,6 +175,7 @@ type Work struct {
 	Polls   int       // further ones, which may only be the page's polling
 	Open    []Request // not yet answered
 	Failed  []Request
+	Written []Request // those that may have changed something on the server, and were accepted
 	// Draining is when the bodies of the answered ones count as having arrived, if some have not.
 	Draining time.Time
 }
@@ -261,6 +262,9 @@ func (t *Tracker) Work(top cdp.FrameID) Work {
 			work.Polls++
 		} else {
 			work.Started++
+		}
+		if !r.polled && r.Method != "GET" && r.Method != "OPTIONS" && r.Status != 0 && !r.failed() {
+			work.Written = appendFew(work.Written, r)
 		}
 		switch drained := r.answered.Add(bodyPatience); {
 		case r.failed() && r.polled:

@@ -139,7 +139,9 @@ func (p *page) markTicked(group []member) {
 	var ticked []member
 	plain := 0
 	for _, m := range group {
-		switch {
+		switch first := m.control.Subtree()[min(1, len(m.control.Children))]; {
+		case first.RepeatsCaption() && first.Is(dom.Seen) && isNamed(first, tickWords):
+			p.note(m.control, "tick")
 		case m.control.Paint.Has(dom.Pictured) && isNamed(m.control, tickWords), m.item.Paint.Has(dom.Pictured) && isNamed(m.item, tickWords):
 			ticked = append(ticked, m)
 		case !m.control.Paint.Has(dom.Pictured) && !m.item.Paint.Has(dom.Pictured):

@@ -64,7 +64,7 @@ func (p *page) markFigures(filled []*dom.Node) {
 	const highest = 40
 	groups := map[string][]*dom.Node{}
 	for _, n := range filled {
-		if n.Box.H > highest || !fillHue(n.Paint.Fill).signals() || isRow(n) || n.IsCell() || p.listings[n] || n.Is(dom.Pointer) {
+		if n.Box.H > highest || !fillHue(n.Paint.Fill).signals() || isRow(n) || n.IsCell() || p.listings[n] || isControl(n) {
 			continue
 		}
 		if words := p.firstWords[n.Order]; isCount(strings.TrimSpace(words.Text)[:1]) && !words.Parent.Is(dom.KeepsSpaces) {

@@ -16,7 +16,7 @@ func (p *page) markFilledAmongPlain(filled []*dom.Node) {
 	}
 	groups := map[place][]*dom.Node{}
 	for _, n := range filled {
-		if p.mayBeChosen(n) {
+		if n.Parent != nil && p.mayBeChosen(n) {
 			groups[place{n.Parent, n.Tag}] = append(groups[place{n.Parent, n.Tag}], n)
 		}
 	}
@@ -48,6 +48,9 @@ func (p *page) mayBeChosen(n *dom.Node) bool {
 	const highest, mostNodes = 64, 16
 	nodes := n.Subtree()
 	if n.Box.H > highest || len(nodes) > mostNodes || n.Tag == "a" || n.Tag == "button" || n.IsCell() || isRow(n) || n.Paint.Fill == backdrop(n) {
+		return false
+	}
+	if n.Parent.Is(dom.Pointer) && isCount(n.SeenText()) { // the badge of a link
 		return false
 	}
 	if n.Paint.Has(dom.Hovered) && !namesState(n.Attr("class"), []string{"active", "highlighted", "focused", "selected", "enabled"}) {

@@ -109,6 +109,7 @@ func newPage(doc *dom.Document) *page {
 	p.markFilledAmongPlain(found.filled)
 	p.markRatings(found.signs)
 	p.markNamesakes(found.signs)
+	p.markOccasionalIcons(found.signs)
 	p.markPeers(found.painted)
 	p.markFigures(found.filled)
 	p.markReplies(found.shifted)
@@ -198,6 +199,9 @@ func (p *page) sortByPaint(n *dom.Node, found *candidates) {
 }
 
 func (p *page) note(n *dom.Node, text string) {
+	if strings.Contains(p.notes[n], "["+text+"]") {
+		return
+	}
 	p.notes[n], p.marked[n.Order] = strings.TrimPrefix(p.notes[n]+" ["+text+"]", " "), true
 }
 

@@ -29,6 +29,9 @@ func (p *page) markPeers(painted []*dom.Node) {
 		if n.Paint.Has(dom.Bold) {
 			p.markBoldItem(n)
 		}
+		if n.Paint.Has(dom.Faint) {
+			p.markFadedItem(n)
+		}
 		if !p.mayStandOut(n) {
 			continue
 		}
@@ -144,22 +147,5 @@ func (p *page) markInks(peers []*dom.Node) {
 		if ink.signals() && n.Paint.Fill == 0 && !isSign && !n.Is(dom.Pointer) && !p.isMarked(p.firstWords[n.Order]) && p.isPlainText(n) {
 			p.tintOwnWords(n, Tint{hue: ink})
 		}
-	}
-}
-
-// markBoldItem marks the item that begins with the bold words, if it has a further class than a plain one next to it, as unread mail has.
-func (p *page) markBoldItem(words *dom.Node) {
-	const reach = 12
-	item := within(words, func(n *dom.Node) bool {
-		if n.Parent == nil || n.Tag != "div" && n.Tag != "li" || !n.Is(dom.Block) || p.writer(n) != words || !strings.Contains(n.Attr("class"), " ") {
-			return false
-		}
-		return slices.ContainsFunc(n.Parent.Children[:min(len(n.Parent.Children), 2*reach)], func(other *dom.Node) bool {
-			return other.Tag == n.Tag && other.Attr("class") != "" && p.hasWords(other) && !p.writer(other).Paint.Has(dom.Bold) && isVariantOf(n, other)
-		})
-	})
-	if item != nil && !isRow(item) && words.Tag != "label" && !slices.ContainsFunc(item.Subtree(), p.isMarked) && !p.saysState(member{control: item, item: item}) &&
-		!namesState(item.Attr("class"), currentWords) {
-		p.noteState(item, "bold")
 	}
 }

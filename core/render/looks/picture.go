@@ -198,6 +198,14 @@ func iconName(n *dom.Node) string {
 	return cmp.Or(n.IconName(), n.Attr(dom.Picture))
 }
 
+// IconMark returns the mark for an icon of that name, which may be empty.
+func IconMark(name string) string {
+	if name == "" {
+		return "[icon]"
+	}
+	return "[icon " + quote.String(name, longestName) + "]"
+}
+
 func tooltipOf(icon *dom.Node) string {
 	title := cmp.Or(icon.Attr("aria-label"), icon.Attr("title"), icon.Attr(dom.SVGTitle))
 	if icon.Parent.Tag == "tr" {

@@ -37,6 +37,9 @@ func (p *page) markRows(rows []*dom.Node) {
 		} else if !p.isListing(tableRow{row, cells}) {
 			at := shape{tableOf(row), len(cells)}
 			groups[at] = append(groups[at], tableRow{row, cells})
+			if isChosen(tableRow{row, cells}) {
+				p.note(cells[slices.IndexFunc(cells, p.hasWords)], "highlighted row")
+			}
 		}
 	}
 	for _, group := range groups {
@@ -48,7 +51,7 @@ func (p *page) markRows(rows []*dom.Node) {
 			p.markCoolRows(group)
 		}
 		p.markOddRows(group, p.rowWeight(group))
-		p.markOddRows(group, rowChoice)
+		p.markOddRows(group, func(row tableRow) string { return wording.When(p.isFaded(row.node), "faded") })
 		for column := range group[0].cells {
 			p.markColumn(group, column, colored)
 			p.markIndents(group, column)
@@ -60,7 +63,7 @@ func (p *page) markRows(rows []*dom.Node) {
 func (p *page) hasLooks(row tableRow) bool {
 	return row.node.Paint.Fill|row.node.Parent.Paint.Fill != 0 || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
 		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || p.isPale(n))
-		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold) || n.Has(dom.Indent)
+		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold|dom.Faint) || n.Has(dom.Indent)
 	})
 }
 
@@ -154,14 +157,16 @@ func (p *page) rowWeight(group []tableRow) func(tableRow) string {
 	}
 }
 
-// rowChoice returns "highlighted" for a row with a background whose class, or whose group's, calls it the chosen one. ARIA needs no guess.
-func rowChoice(row tableRow) string {
+// isChosen reports whether a row has a background, and its class or its group's calls it selected. ARIA needs no guess.
+func isChosen(row tableRow) bool {
+	if row.node.Paint.Fill|row.node.Parent.Paint.Fill|row.cells[0].Paint.Fill == 0 || row.node.Has("aria-selected") {
+		return false
+	}
 	classes := row.node.Attr("class")
 	if row.node.Parent.Tag == "tbody" {
 		classes += " " + row.node.Parent.Attr("class")
 	}
-	isFilled := row.node.Paint.Fill|row.node.Parent.Paint.Fill|row.cells[0].Paint.Fill != 0
-	return wording.When(isFilled && !row.node.Has("aria-selected") && namesState(strings.ReplaceAll(classes, "-row", ""), []string{"selected"}), "highlighted")
+	return namesState(strings.ReplaceAll(classes, "-row", ""), []string{"selected"})
 }
 
 // markOddRows marks the rows that have a look, unless all have it or it only makes stripes. It reports whether any row has one.
@@ -170,7 +175,7 @@ func (p *page) markOddRows(group []tableRow, lookOf func(tableRow) string) bool 
 	for i, row := range group {
 		looks[i] = lookOf(row)
 	}
-	if isPattern(looks) {
+	if isPattern(looks) && (looks[0] != string(red) || looks[1] != string(red)) { // no theme makes all its rows red
 		return looks[0] != "" || looks[1] != ""
 	}
 	for i, row := range group {
@@ -256,6 +261,8 @@ func (p *page) tintOwnWords(n *dom.Node, tint Tint) {
 func (p *page) markIndents(group []tableRow, column int) {
 	const leastStep = 8
 	indents, distinct := make([]int, len(group)), map[int]bool{}
+	// Where an arrow has the indent, a leaf's is wider by the arrow that it lacks.
+	byArrows := slices.ContainsFunc(group, func(row tableRow) bool { return indentOf(p.leadOf(row.cells[column])) > 0 })
 	for i, row := range group {
 		cell := row.cells[column]
 		if !p.hasWords(cell) {
@@ -263,10 +270,10 @@ func (p *page) markIndents(group []tableRow, column int) {
 			continue
 		}
 		for n := p.writer(cell); n != row.node; n = n.Parent {
-			if indent := n.Attr(dom.Indent); indent != "" {
-				pixels, _ := strconv.Atoi(indent)
-				indents[i] += pixels
-			}
+			indents[i] += indentOf(n)
+		}
+		if lead := p.leadOf(cell); byArrows && lead != nil {
+			indents[i] += indentOf(lead) + int(lead.Box.W)
 		}
 		if i == 0 || indents[i] != indents[i-1] {
 			distinct[indents[i]] = true
@@ -281,6 +288,27 @@ func (p *page) markIndents(group []tableRow, column int) {
 			p.note(row.cells[column], "indented "+strconv.Itoa(above-1))
 		}
 	}
+}
+
+// leadOf returns the first element without words that shows before those of a cell, or nil.
+func (p *page) leadOf(cell *dom.Node) *dom.Node {
+	if !p.hasWords(cell) {
+		return nil
+	}
+	for _, n := range p.doc.Nodes[cell.Order:p.firstWords[cell.Order].Order] {
+		if !n.IsText() && n.Is(dom.Seen) && !p.hasWords(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+func indentOf(n *dom.Node) int {
+	if n == nil || !n.Has(dom.Indent) {
+		return 0
+	}
+	pixels, _ := strconv.Atoi(n.Attr(dom.Indent))
+	return pixels
 }
 
 // markSorting marks the heading that a table is sorted by. An arrow that most headings have only offers to sort.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
 	"pi-browser/core/render/snapshot"
@@ -149,6 +150,9 @@ func (c *converter) note(n *dom.Node, at place) {
 	note := c.marks.Note(n)
 	if isFolded(n) {
 		note = strings.TrimSpace(note + " [collapsed]")
+	}
+	if (n.Tag == "a" || n.Tag == "button") && note != "" && !strings.HasPrefix(note, "[icon") && n.SeenText() == "" {
+		note = looks.IconMark(aria.Name(n)) + " " + note // alone, it would seem to be about the text before it
 	}
 	if note != "" {
 		at.code = false

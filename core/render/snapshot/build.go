@@ -358,7 +358,7 @@ func (b *builder) frame(n *dom.Node) {
 func (b *builder) media(n *dom.Node, kind, pointer string) {
 	const iconSize = 48
 	name := aria.Name(n)
-	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio"
+	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio" || n.Tag == "canvas" && n.Box.W >= 2*iconSize && n.Box.H >= iconSize/6
 	switch {
 	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0 && !isIconInLabel(n)) || n.Box.W <= 1:
 	case kind == "progressbar" || kind == "meter":

@@ -116,11 +116,16 @@ func control(n *dom.Node, kind, name string) string {
 	if showsPlaceholder(n) && n.SeenText() != name {
 		text += " [empty, showing " + quote.String(n.SeenText(), maxName) + "]"
 	}
-	// A title shows only on hover, so a person knows such a field by its placeholder.
-	if hint := n.Attr("placeholder"); hint != "" && hint != name && name == n.Attr("title") && n.Attr(dom.Value) == "" && !n.Is(dom.Filled) {
+	if hint := n.Attr("placeholder"); tellsMore(hint, name, n) && n.Attr(dom.Value) == "" && !n.Is(dom.Filled) {
 		text += " [empty, showing " + quote.String(hint, maxName) + "]"
 	}
 	return text
+}
+
+// tellsMore reports whether a placeholder adds to a field's name: a short one may be a unit or a format, and a title shows only on hover.
+func tellsMore(placeholder, name string, n *dom.Node) bool {
+	const longestUnit = 12
+	return !nameContains(name, placeholder, true) && (name == n.Attr("title") || len(placeholder) <= longestUnit)
 }
 
 func states(n *dom.Node) string {
@@ -151,7 +156,7 @@ func states(n *dom.Node) string {
 	add(aria.ReadOnly(n), "readonly")
 	add(n.Is(dom.Filled), "filled")
 	add(hasState(n, "aria-invalid"), "invalid")
-	add(hasState(n, "aria-current"), "current")
+	add(n.IsCurrent(), "current")
 	add(hasState(n, "aria-busy"), "busy")
 	return text.String()
 }

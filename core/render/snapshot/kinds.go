@@ -142,7 +142,9 @@ func handlerKind(n *dom.Node) string {
 		return ""
 	case n.Attr("draggable") == "true", isGrip(n):
 		return draggable
-	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n), n.HidesSection() && !holdsAnyControl(n):
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n):
+		return clickable
+	case n.HidesSection() && !holdsAnyControl(n):
 		return clickable
 	}
 	return ""

@@ -1,5 +1,6 @@
 // The colours, type and pictures by which a page may say what its text does not.
 
+import type { Animated } from "./animated.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 
@@ -99,19 +100,7 @@ export interface Painted {
   ink: string; // the colour of its own words, or "" if it has none
   fill: string; // its background colour, or "" if that has not been asked for
   empty: boolean;
-  spinning: boolean;
-}
-
-/** The elements that turn without end, as the signs for loading do. */
-export function spinningElements() {
-  const spinning = new Set<Element | null>();
-  for (const { effect, playState } of document.getAnimations()) {
-    if (playState !== "running" || !(effect instanceof KeyframeEffect)) continue;
-    if (effect.getTiming().iterations !== Number.POSITIVE_INFINITY) continue;
-    const turns = effect.getKeyframes().some((frame) => frame.rotate || String(frame.transform).includes("rotate"));
-    if (turns) spinning.add(effect.target);
-  }
-  return spinning;
+  animated: Animated | undefined;
 }
 
 const isIconSized = ({ width, height }: DOMRect) =>
@@ -122,29 +111,30 @@ const isIconSized = ({ width, height }: DOMRect) =>
  * @param usualInk the page's own text colour, which the record leaves out
  */
 export function paintRecord(painted: Painted, setting: Setting, usualInk: string, facts: string[]) {
-  const { element, tag, style, flags, rect, empty } = painted;
+  const { element, tag, style, flags, rect, empty, animated } = painted;
   const ownStyle = Element.prototype.getAttribute.call(element, "style");
-  if (ownStyle) setting.kin = new Kin(); // it, and what lies within it, may look like no other
+  if (ownStyle || animated) setting.kin = new Kin(); // it, and what lies within it, may look like no other
   const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
   const sort = painted.ink ? "worded" : "wordless";
   const known = setting.kin.plain[sort] && !empty && tag !== "tr";
   // A stripe is told by its place, not by a class.
   const mayBeFilled = tag === "td" || tag === "th" || (!known && (styled || empty || tag === "tr"));
-  let fill = packColor(painted.fill || (mayBeFilled ? style.backgroundColor : ""));
-  let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink; // not that of highlighted syntax
+  let fill = packColor(animated?.backgroundColor || painted.fill || (mayBeFilled ? style.backgroundColor : ""));
+  let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink && (animated?.color ?? painted.ink); // not that of highlighted syntax
   let traits = 0;
   let border = 0;
   if (!known) {
     const before = facts.length;
     traits = traitsOf(painted, setting, styled, facts);
     const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
-    if (!empty && mayBeIndented) addIndent(style, facts);
-    if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag))) border = coloredBorder(style);
+    if ((!empty || tag !== "td") && mayBeIndented) addIndent(style, facts);
+    if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag)))
+      border = coloredBorder(style, animated?.borderLeftColor);
     if (!traits && !fill && !border && facts.length === before && !empty && !setting.hovered)
       setting.kin.plain[sort] = true;
   }
   if (setting.hovered) traits |= Trait.Hovered;
-  if (painted.spinning) traits |= Trait.Spinning;
+  if (animated?.spinning) traits |= Trait.Spinning;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
   // An icon that floats gives its element no size.
   const mayBeIcon = isIconSized(rect) || (empty && !rect.width && factOf(facts, "title") !== undefined);
@@ -164,9 +154,9 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
 }
 
 /** The colour of the left border, which a frame and a side bar both have, unless that is a grey. */
-function coloredBorder(style: CSSStyleDeclaration) {
+function coloredBorder(style: CSSStyleDeclaration, coming: string | undefined) {
   if (style.borderLeftStyle === "none") return 0;
-  const color = packColor(style.borderLeftColor);
+  const color = packColor(coming ?? style.borderLeftColor);
   const channels = [color >>> 24, (color >> 16) & 0xff, (color >> 8) & 0xff];
   return Math.max(...channels) - Math.min(...channels) >= LEAST_CHROMA && style.borderLeftWidth !== "0px" ? color : 0;
 }
@@ -181,12 +171,13 @@ function traitsOf(
   let traits = 0;
   const hasProse = ink && !(flags & Flag.KeepsSpaces);
   if (hasProse && (inItem || styled) && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
+  const mayBeFaint = !empty || (styled && (ICON_BEARERS.has(tag) || tag === "td"));
+  if (mayBeFaint && Number(style.opacity) <= 0.7 && !isFadingIn(element)) traits |= Trait.Faint;
   // A heading's link often gets its arrow from the heading's class.
   const inHeading = tag === "a" && HEADING_TAG.test(element.parentElement?.localName ?? "");
   if (!styled && !inHeading) return traits;
   if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
-  if ((ICON_BEARERS.has(tag) || tag === "td") && Number(style.opacity) <= 0.7) traits |= Trait.Faint;
   if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
   if ((tag === "th" || inHeading) && !empty && !(traits & Trait.Pictured)) addArrow(element, facts);
   if ((tag === "a" || tag === "button") && (style.cursor === "not-allowed" || style.pointerEvents === "none"))
@@ -195,6 +186,8 @@ function traitsOf(
     traits |= Trait.Edged;
   return traits;
 }
+
+const isFadingIn = (element: Element) => Element.prototype.getAnimations.call(element).length > 0;
 
 /** Adds the name of the file in a value such as background-image, and returns whether that is a picture. */
 function addPicture(image: string, facts: string[]) {

@@ -1,5 +1,6 @@
 // Reads the flat tree into the one string that core/page/dom/decode.go describes.
 
+import { type Animated, animatedElements } from "./animated.ts";
 import { Counters } from "./counters.ts";
 import { addAttributes, addColor, addPseudoContent, addState, addSurroundings, factOf, labelledByOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
@@ -8,7 +9,7 @@ import { generatedText, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
-import { Kin, paintRecord, type Setting, spinningElements } from "./paint.ts";
+import { Kin, paintRecord, type Setting } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
 import { layoutFlags, newPalette, textFlags } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
@@ -83,7 +84,7 @@ class Reader {
   spine = new Set<Element>();
   focused = focusedElement();
   palette = newPalette();
-  spinning: Set<Element | null> | undefined;
+  animated: Map<Element | null, Animated> | undefined;
   counters = new Counters((element) => this.mayGenerate(element, this.scopeOf(element.getRootNode())));
 
   /**
@@ -162,7 +163,10 @@ class Reader {
       fullyVisible = isFullyVisible(element);
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
-        if (flags & (Flag.ScrollsX | Flag.ScrollsY)) this.looks.scrollers.push(element);
+        if (flags & (Flag.ScrollsX | Flag.ScrollsY)) {
+          this.looks.scrollers.push(element);
+          facts.push(".extent", String(Math.max(element.scrollWidth, element.scrollHeight)));
+        }
         const rect = boxOf(element);
         const { x, y, width, height } = rect;
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
@@ -175,10 +179,10 @@ class Reader {
         if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, this.palette, ink, fill);
         if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
           const empty = !written && level.children.every(isText);
-          this.spinning ??= spinningElements();
-          const spinning = this.spinning.has(element);
+          this.animated ??= animatedElements();
+          const animated = this.animated.get(element);
           paint = paintRecord(
-            { element, tag, style, flags, rect, ink, fill, empty, spinning },
+            { element, tag, style, flags, rect, ink, fill, empty, animated },
             level,
             this.palette.usual,
             facts,

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -37,4 +38,24 @@ func (n *Node) HidesSection() bool {
 // isScriptLink reports whether n is a link that leads nowhere, and is no anchor either.
 func isScriptLink(n *Node) bool {
 	return n.Tag == "a" && (n.Attr("href") == "#" || !n.Has("href") && !n.Has("name") && !n.Has("id")) && len(n.Children) > 0
+}
+
+// IsCurrent reports whether aria-current holds for n. Routers that ignore the query set it on every link to the same path.
+func (n *Node) IsCurrent() bool {
+	said := n.Attr("aria-current")
+	if said != "page" || n.Tag != "a" {
+		return said != "" && said != "false"
+	}
+	own, err := url.Parse(n.Attr("href"))
+	page, pageErr := url.Parse(n.Doc.URL)
+	if err != nil || pageErr != nil || own.Path != page.Path {
+		return true
+	}
+	shown := page.Query()
+	for key, values := range own.Query() {
+		if shown.Has(key) && !slices.Contains(shown[key], values[0]) {
+			return false
+		}
+	}
+	return true
 }

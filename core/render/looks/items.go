@@ -1,0 +1,88 @@
+package looks
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// twinsOf returns some of the siblings that are built as an item is: with its tag, its first class, and as many parts.
+func (p *page) twinsOf(item *dom.Node) (twins []*dom.Node) {
+	const most, reach = 60, 200
+	if item.Parent == nil || !item.Is(dom.Block) {
+		return nil
+	}
+	for _, other := range item.Parent.Children[:min(len(item.Parent.Children), reach)] {
+		if other != item && other.Tag == item.Tag && other.FirstClass() == item.FirstClass() && p.hasWords(other) && p.isBuiltLike(other, item) {
+			if twins = append(twins, other); len(twins) == most {
+				break
+			}
+		}
+	}
+	return twins
+}
+
+func (p *page) isBuiltLike(a, b *dom.Node) bool {
+	return len(a.Children) == len(b.Children) && a.Box.X == b.Box.X && a.Box.W == b.Box.W && p.writer(a).Tag == p.writer(b).Tag
+}
+
+// markBoldItem marks the item that begins with the bold words, if it has a further class than a twin that is plain, as unread mail has.
+func (p *page) markBoldItem(words *dom.Node) {
+	item := within(words, func(n *dom.Node) bool {
+		if n.Tag != "div" && n.Tag != "li" || p.writer(n) != words || !strings.Contains(n.Attr("class"), " ") {
+			return false
+		}
+		return slices.ContainsFunc(p.twinsOf(n), func(twin *dom.Node) bool { return !p.writer(twin).Paint.Has(dom.Bold) && isVariantOf(n, twin) })
+	})
+	if item == nil || isRow(item) || words.Tag == "label" || slices.ContainsFunc(item.Subtree(), p.isMarked) {
+		return
+	}
+	if !p.saysState(member{control: item, item: item}) && !namesState(item.Attr("class"), currentWords) {
+		p.noteState(item, "bold")
+	}
+}
+
+// isFaded reports whether an element, or each of its parts, is half transparent.
+func (p *page) isFaded(n *dom.Node) bool {
+	return n.Paint.Has(dom.Faint) || !slices.ContainsFunc(n.Children, func(part *dom.Node) bool { return p.hasWords(part) && !part.Paint.Has(dom.Faint) })
+}
+
+// markFadedItem marks the item that a faint element is or begins, if it has a twin that is not faded, as mail that has been read is.
+func (p *page) markFadedItem(faint *dom.Node) {
+	for _, item := range []*dom.Node{faint, faint.Parent} {
+		if p.writer(item) != p.writer(faint) || item.FirstClass() == "" || isRow(item) || item.IsCell() || p.isMarked(item) || !p.isFaded(item) {
+			continue
+		}
+		if !saysDisabled(member{control: item, item: item}) && slices.ContainsFunc(p.twinsOf(item), func(twin *dom.Node) bool { return !p.isFaded(twin) }) {
+			p.noteState(item, "faded")
+		}
+	}
+}
+
+// markOccasionalIcons marks the icons beside text that only some items of a list have, as a paperclip or a padlock.
+func (p *page) markOccasionalIcons(signs []*dom.Node) {
+	const fewestTwins, mostNodes = 2, 200
+	counts, fewest := map[*dom.Node]int{}, map[*dom.Node]int{}
+	itemOf := map[*dom.Node]*dom.Node{}
+	isItem := func(n *dom.Node) bool {
+		return (n.Tag == "tr" || n.Tag == "li" || n.Tag == "a") && n.Is(dom.Block) && p.hasWords(n) && len(n.Subtree()) <= mostNodes
+	}
+	for _, n := range signs {
+		item := within(n, isItem)
+		if operated := within(n, isOperated); item != nil && isIcon(n) && (operated == item || operated == nil && !n.Is(dom.Pointer|dom.Listens)) {
+			itemOf[n] = item
+			counts[item]++
+		}
+	}
+	for item := range counts {
+		if twins := p.twinsOf(item); len(twins) >= fewestTwins {
+			fewest[item] = counts[slices.MinFunc(twins, func(a, b *dom.Node) int { return counts[a] - counts[b] })]
+		}
+	}
+	for n, item := range itemOf {
+		if least, compared := fewest[item]; compared && least == 0 && within(n, p.isMarked) == nil && !holdsField(n.Parent) {
+			p.note(n, describeIcon(n))
+		}
+	}
+}
