@@ -22,7 +22,7 @@ type Outcome struct {
 
 func (s *settler) outcome(ctx context.Context) Outcome {
 	out := Outcome{Notes: append(s.action.notes, s.promptNotes()...), Unconfirmed: s.action.unconfirmed}
-	out.Quiet = len(s.action.watched) == 1 && !s.action.restyled && !s.animated && !s.Page.HasFrames()
+	out.Quiet = len(s.action.watched) == 1 && !s.action.restyled && s.animations == 0 && !s.Page.HasFrames()
 	for _, frame := range s.action.watched { // a batch tells by this whether anything happened
 		out.Changes += frame.last.Changes
 	}

@@ -23,8 +23,11 @@ const (
 	timerBoundTyped     = 600 * time.Millisecond // a search waits for a pause in the typing
 	timerBoundUnchanged = 1200 * time.Millisecond
 	timerBoundBusy      = 2 * time.Second
+	timerBoundChained   = 100 * time.Millisecond // for one that follows another, as before a transition
 
-	mostIdleWaits = 2 // for timers that change nothing that shows
+	mostChainedWaits = 3
+	mostAnimations   = 2
+	mostIdleWaits    = 2 // for timers that change nothing that shows
 )
 
 // Busy is how much a page looks as if it were still working.
@@ -70,7 +73,8 @@ type settler struct {
 
 	timerWaits   int
 	popupAwaited bool
-	animated     bool
+	animations   int
+	animated     time.Duration
 }
 
 // step waits for one kind of work, and reports whether there was any.
@@ -100,8 +104,8 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		})
 	case s.popupAwaited && len(effects.Downloads) == 0 && s.Page.PopupComing():
 		_, err = s.Page.Await(ctx, time.Now().Add(placingBound), func() bool { return !s.Page.PopupComing() || len(s.Page.Effects().Downloads) > 0 })
-	case animation > 0 && !s.animated:
-		s.animated = true
+	case animation > 0 && s.animations < mostAnimations && s.animated < animationsBound:
+		s.animations, s.animated = s.animations+1, s.animated+animation
 		err = s.Sleep(ctx, min(animation, animationsBound))
 	default:
 		return s.awaitTimers(ctx, work.Started)
@@ -212,8 +216,10 @@ func (s *settler) timerBound(w *watched, requests int) (bound time.Duration, pat
 		return timerBoundUnchanged, false
 	case busy == MaybeBusy, busy == SaysBusy:
 		return timerBoundBusy, busy == SaysBusy
-	case s.timerWaits > 0:
+	case s.timerWaits >= mostChainedWaits:
 		return 0, false
+	case s.timerWaits > 0:
+		return timerBoundChained, false
 	case changed && requests == 0 && !s.sentMouse:
 		return timerBoundTyped, false
 	case changed || requests > 0:

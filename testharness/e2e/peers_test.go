@@ -167,6 +167,25 @@ var stateScenarios = scenarios{
 		s.Open(`<button onclick="fetch('/api', {method: 'POST'})">Pause</button>`)
 		s.Do("click", args{"target": "button"}, "No change", "It sent POST", "HTTP 200")
 	},
+	"patches of coloured spaces, and gauges of any width, have their colours": func(s scene) {
+		s.readsAs(`<table><tr><td><span style="background:tomato">&nbsp;&nbsp;</span><td>lost<td><div style="width:114px;height:14px;background:red"></div>95
+			<tr><td><span style="background:darkgrey">&nbsp;&nbsp;</span><td>pop<td><div style="width:6px;height:14px;background:lime"></div>5</table>`,
+			"[icon red] | lost", "[icon grey] | pop", "[icon green]")
+		s.times("[icon red]", 2)
+	},
+	"a hint between a label and its control stays under that label": func(s scene) {
+		s.Open(`<p><label for=a>Keep</label><p>Keeps all messages.<p><input type=checkbox id=a><p><label for=b>Name</label> <input id=b>`,
+			"> Keep\n> Keeps all messages.\ncheckbox \"Keep\"")
+		s.times("Name", 1)
+	},
+	"each number of a listing stands beside its line": func(s scene) {
+		s.Open("<table><tr><td><pre>1\n2\n3\n4\n5</pre><td><pre> \n \n-\n \n+</pre><td><pre>a = 1\n\n  b = 2\n\nc = 3</pre></table>", "3 | - |   b = 2", "5 | + | c = 3")
+	},
+	"a reply waits for a short timer that follows another": func(s scene) {
+		s.Open(`<button onclick="tip.remove(); setTimeout(() => { menu.title = 'Ready'; setTimeout(() => menu.hidden = false, 80) }, 100)">Menu</button>
+			<p id=tip>Tip<p id=menu hidden>Home`)
+		s.Do("click", args{"target": "button"}, "+ Home")
+	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)
 		s.Sees("menu.hidden = false", "false")

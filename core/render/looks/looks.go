@@ -150,7 +150,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 			found.swatches = append(found.swatches, n)
 		case isControl(n) && hasPicture(n):
 			found.iconButtons = append(found.iconButtons, n)
-		case n.Paint.Ink != 0 && inkHue(n.Paint.Ink).signals():
+		case n.Paint.Ink|n.Paint.Fill != 0 && signalOf(n).signals():
 			found.signals = append(found.signals, n)
 		}
 	case days != nil:

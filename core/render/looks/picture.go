@@ -99,13 +99,27 @@ func isFloatingIcon(n *dom.Node) bool {
 		within(n, func(around *dom.Node) bool { return around.Is(dom.Seen) }) != nil
 }
 
-// isSwatch reports whether n is a small, empty dot or square of colour.
+// isSwatch reports whether n is a small, empty dot or patch of colour.
 func isSwatch(n *dom.Node) bool {
 	const largest = 24
-	if n.Box.W != n.Box.H || n.Box.W < smallestIcon || n.Box.W > largest || fillHue(n.Paint.Fill) == "" {
+	if n.Paint.Fill == 0 || n.Box.H < smallestIcon || max(n.Box.W, n.Box.H) > largest || len(n.Children) > 1 {
 		return false
 	}
-	return len(n.Children) == 0 || len(n.Children) == 1 && n.Children[0].IsText() && isBlank(n.Children[0].Text)
+	if len(n.Children) == 1 && (!n.Children[0].IsText() || !isBlank(n.Children[0].Text)) {
+		return false
+	}
+	if len(n.Children) == 1 && n.Tag == "span" && !n.Is(dom.KeepsSpaces|dom.Editable) && strings.Contains(n.Children[0].Text, "\u00a0") {
+		return swatchHue(n) != "" // its spaces give it its size
+	}
+	return n.Box.W == n.Box.H && fillHue(n.Paint.Fill) != ""
+}
+
+func swatchHue(n *dom.Node) hue {
+	const lightest = 200
+	if color := fillHue(n.Paint.Fill); color != "" || brightness(n.Paint.Fill) > lightest || n.Paint.Fill&0xff < 0xff {
+		return color
+	}
+	return grey
 }
 
 // markSwatches marks the dots beside text that come in several colours, as those of a status or a legend do.
@@ -118,7 +132,7 @@ func (p *page) markSwatches(swatches []*dom.Node) {
 		if hues[n.Box.W] == nil {
 			hues[n.Box.W] = map[hue]bool{}
 		}
-		hues[n.Box.W][fillHue(n.Paint.Fill)] = true
+		hues[n.Box.W][swatchHue(n)] = true
 	}
 	for _, n := range swatches {
 		if len(hues[n.Box.W]) > 1 && !p.isMarked(n) {
@@ -127,12 +141,20 @@ func (p *page) markSwatches(swatches []*dom.Node) {
 	}
 }
 
-// markStatusIcons marks the icons beside the text of cells, if they come in several of a traffic light's colours.
+// isStrip reports whether n is an empty, flat box that is no cell, as the filled part of a gauge is.
+func isStrip(n *dom.Node) bool {
+	const highest = 32
+	return n.Tag == "div" && len(n.Children) == 0 && n.Box.H >= smallestIcon && n.Box.H <= highest && !n.IsCell()
+}
+
+func signalOf(n *dom.Node) hue { return cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)) }
+
+// markStatusIcons marks the icons and strips beside the text of cells, if they come in several of a traffic light's colours.
 func (p *page) markStatusIcons(icons []*dom.Node) {
 	icons = slices.DeleteFunc(icons, func(n *dom.Node) bool {
-		return !isIcon(n) || within(n, isOperated) != nil || within(n, (*dom.Node).IsCell) == nil
+		return !isIcon(n) && !isStrip(n) || within(n, isOperated) != nil || within(n, (*dom.Node).IsCell) == nil
 	})
-	if !slices.ContainsFunc(icons, func(n *dom.Node) bool { return inkHue(n.Paint.Ink) != inkHue(icons[0].Paint.Ink) }) {
+	if !slices.ContainsFunc(icons, func(n *dom.Node) bool { return signalOf(n) != signalOf(icons[0]) }) {
 		return
 	}
 	for _, n := range icons {
@@ -227,7 +249,7 @@ func describeLook(n *dom.Node) string {
 	if name := iconName(n); name != "" {
 		text += " " + quote.String(name, longestName)
 	}
-	if color := cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)); color.signals() || color != "" && !n.Is(dom.Pointer) {
+	if color := cmp.Or(inkHue(n.Paint.Ink), swatchHue(n)); color.signals() || color != "" && !n.Is(dom.Pointer) {
 		text += " " + string(color)
 	}
 	return text

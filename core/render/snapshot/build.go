@@ -94,11 +94,32 @@ func (b *builder) noteLabel(label, control *dom.Node) {
 	if label == nil || control.Contains(label) || !isField(control) && len(control.NamingLabels()) == 0 || inOtherColumn(label, control) {
 		return
 	}
+	if hasWordsBetween(label, control) { // without the label, they would seem to be about the control before
+		return
+	}
 	if kind := aria.Role(label); kind == "" && controlKind(control, aria.Role(control)) != "" && shown(control) {
 		if name := aria.Name(control); len(name) <= maxName {
 			b.labels[label] = name
 		}
 	}
+}
+
+// hasWordsBetween reports whether a hint or other text shows between a label and a control that closely follows it.
+func hasWordsBetween(label, control *dom.Node) bool {
+	const reach = 40
+	from := label.Order + len(label.Subtree())
+	if control.Order <= from || control.Order > from+reach {
+		return false
+	}
+	return slices.ContainsFunc(label.Doc.Nodes[from:control.Order], func(n *dom.Node) bool {
+		return n.Is(dom.Seen) && strings.Contains(strings.TrimSpace(n.Text), " ") && !isValueOf(n, control)
+	})
+}
+
+// isValueOf reports whether a text is what a widget draws for an input that it has tucked away.
+func isValueOf(text, control *dom.Node) bool {
+	face := VisibleBox(control)
+	return face != nil && face.Contains(text)
 }
 
 func (b *builder) node(n *dom.Node) {

@@ -23,6 +23,10 @@ func (b *builder) row(n *dom.Node) {
 	const usualColumns, mostColumns = 12, 200
 	b.endLine()
 	start, cells := len(b.lines), b.split.Cells(n, cellsOf)
+	if isListing(cells) {
+		b.listing(cells)
+		return
+	}
 	slots, flat := make([]Line, 0, usualColumns), true
 	fillSpanned := func() {
 		for above := b.spans[n.Parent]; above[len(slots)] != nil && above[len(slots)].rows > 0; {

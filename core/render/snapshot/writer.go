@@ -25,6 +25,7 @@ type writer struct {
 	marks looks.Marks
 
 	editorLines *dom.Node // the element at hand whose children are an editor's lines, or nil
+	inColumn    bool      // of a listing, where each blank line has its place
 
 	// These come before the next line.
 	gap        bool // a part of the page that was not read
@@ -103,6 +104,8 @@ func (w *writer) preformatted(n *dom.Node) {
 		w.endLine()
 		if len(w.lines) > before {
 			w.lines[before].broken = true
+		} else if w.inColumn {
+			w.add(Line{quoted: true, spaced: true, broken: true})
 		} else if before > 0 && w.lines[before-1].broken {
 			w.blankLines++
 		}
