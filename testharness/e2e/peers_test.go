@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"pi-browser/relay/host/chromium"
@@ -185,6 +186,25 @@ var stateScenarios = scenarios{
 		s.Open(`<button onclick="tip.remove(); setTimeout(() => { menu.title = 'Ready'; setTimeout(() => menu.hidden = false, 80) }, 100)">Menu</button>
 			<p id=tip>Tip<p id=menu hidden>Home`)
 		s.Do("click", args{"target": "button"}, "+ Home")
+	},
+	"the rows of one column stay apart, and blank ones are kept": func(s scene) {
+		s.Open(`<style>td { white-space: pre-wrap }</style><table><tr><th>status<tr><td>2<tr><td>late<tr><td>&nbsp;<tr><td>open</table>`, "> 2\n  > late\n  [empty row]\n  > open")
+		s.Do("extract", nil, "| late |\n| |\n| open |")
+	},
+	"the main text keeps a notice above it and a small table of results": func(s scene) {
+		s.Open(`<nav><a href=/>home</a></nav><p style="background:rgba(208,2,27,.3)">Constraint failed</p><section><h1>shop</h1>
+			<form><pre>` + strings.Repeat("select total from orders union all ", 5) + `</pre></form>
+			<div><table><tr><th><a href=?a>id</a><th><a href=?b>customer</a><th><a href=?c>total</a><tr><td>7<td>Di<td>57</table></div></section>`)
+		s.Do("extract", args{"main": true}, "Constraint failed [red box]", "| 7 | Di | 57 |")
+	},
+	"a helper that is parked above a list is no sign of more rows": func(s scene) {
+		s.Open(`<div style="height:400px;overflow:auto"><div style="position:absolute;top:-9999px"></div><p>Cooking<p>Tech<p>News</div>`, "News")
+		s.times("not drawn", 0)
+	},
+	"a word that a font draws as an icon has its colour and its tooltip": func(s scene) {
+		s.readsAs(`<style>i { font: 16px "Some Icons"; display: inline-block; width: 30px; color: #ccc; cursor: pointer } .on i { color: orange }</style>
+			<p><i class=icon>star</i> One<p class=on><i class=icon>star</i> Two<p><i class=icon title="Score 1000">up</i> Three`, `[icon "star" orange]`, `[icon "Score 1000"]`)
+		s.times("[icon", 2)
 	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)

@@ -56,13 +56,14 @@ const (
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
-	Extent      = ".extent"  // the longer side of all that a pane can scroll to, in pixels
-	LineThrough = ".struck"  // its own style draws a line through its text
-	Marker      = ".marker"  // what stands before a list's item, unless that is a bullet
-	Color       = ".color"   // that which fills an empty element
-	Picture     = ".picture" // the name of the file that CSS draws in it
-	Indent      = ".indent"  // by how many pixels its style moves the content of a cell in
-	Data        = ".data"    // the value of a data attribute that may say what the element is for
+	Extent      = ".extent"   // the longer side of all that a pane can scroll to, in pixels
+	LineThrough = ".struck"   // its own style draws a line through its text
+	Marker      = ".marker"   // what stands before a list's item, unless that is a bullet
+	Color       = ".color"    // that which fills an empty element
+	Ligature    = ".ligature" // an icon font draws its one word as a picture
+	Picture     = ".picture"  // the name of the file that CSS draws in it
+	Indent      = ".indent"   // by how many pixels its style moves the content of a cell in
+	Data        = ".data"     // the value of a data attribute that may say what the element is for
 )
 
 // Rect is a box in CSS pixels.
@@ -241,6 +242,9 @@ func (n *Node) IsOffered() bool {
 
 // IconName returns what the markup calls an element that is an icon.
 func (n *Node) IconName() string {
+	if n.Has(Ligature) {
+		return n.SeenText()
+	}
 	symbol := ""
 	if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "use" }); i >= 0 {
 		_, symbol, _ = strings.Cut(cmp.Or(n.Children[i].Attr("href"), n.Children[i].Attr("xlink:href")), "#")

@@ -59,3 +59,14 @@ func (n *Node) IsCurrent() bool {
 	}
 	return true
 }
+
+// IsBlankRow reports whether n is a table's row of ordinary height whose cells are all empty. Spacers are lower or higher, or span the columns.
+func (n *Node) IsBlankRow() bool {
+	const lowest = 14
+	if n.Tag != "tr" || !n.Is(Seen) || n.Box.H < lowest || n.Box.H > HighestLine {
+		return false
+	}
+	return !slices.ContainsFunc(n.Subtree()[1:], func(inner *Node) bool {
+		return strings.TrimSpace(inner.Text) != "" || !inner.IsText() && (inner.Tag != "td" || inner.Span("colspan") > 1)
+	})
+}

@@ -67,7 +67,7 @@ func (n *Node) undrawnInPane() Undrawn {
 		switch {
 		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // the editor gets a note of its own
 			return Undrawn{}
-		case inner.Is(Unrendered | Fixed | ClippedAway):
+		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n):
 			nodes = nodes[len(inner.Subtree())-1:]
 		case inner.Is(ClipsY) && inner.Box.H >= lowestPane && inner.Box.H <= n.Box.H: // a pane of its own
 			drawnTop, drawnBottom = min(drawnTop, inner.Box.Y), max(drawnBottom, inner.Box.Y+inner.Box.H)
@@ -86,4 +86,9 @@ func (n *Node) undrawnInPane() Undrawn {
 	}
 	fills := drawnBottom >= n.Box.Y+n.Box.H-edge // an editor that is scrolled to its end need not
 	return Undrawn{drawnTop-top > n.Box.H, fills && bottom-drawnBottom > n.Box.H}
+}
+
+// isParkedAbove reports whether n is a widget's helper that has been moved out of a pane's way.
+func (n *Node) isParkedAbove(pane *Node) bool {
+	return n.Is(Absolute) && n.Box.Y+n.Box.H < pane.Box.Y && (!n.Is(Seen) || n.Box.W <= 1 || n.Box.H <= 1)
 }

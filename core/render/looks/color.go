@@ -115,3 +115,5 @@ func brightness(c dom.RGBA) int {
 	r, g, b, _ := channels(c)
 	return (3*r + 6*g + b) / 10
 }
+
+func brightnessOnWhite(c dom.RGBA) int { return 0xff - (0xff-brightness(c))*int(c&0xff)/0xff }

@@ -2,7 +2,6 @@ package looks
 
 import (
 	"slices"
-	"strings"
 
 	"pi-browser/core/page/dom"
 )
@@ -27,13 +26,16 @@ func (p *page) isBuiltLike(a, b *dom.Node) bool {
 	return len(a.Children) == len(b.Children) && a.Box.X == b.Box.X && a.Box.W == b.Box.W && p.writer(a).Tag == p.writer(b).Tag
 }
 
-// markBoldItem marks the item that begins with the bold words, if it has a further class than a twin that is plain, as unread mail has.
+// markBoldItem marks the item that begins with the bold words, if it has a twin that is plain, as unread mail has.
 func (p *page) markBoldItem(words *dom.Node) {
 	item := within(words, func(n *dom.Node) bool {
-		if n.Tag != "div" && n.Tag != "li" || p.writer(n) != words || !strings.Contains(n.Attr("class"), " ") {
+		if n.Tag != "li" && (n.Tag != "div" || n.FirstClass() == "") || p.writer(n) != words {
 			return false
 		}
-		return slices.ContainsFunc(p.twinsOf(n), func(twin *dom.Node) bool { return !p.writer(twin).Paint.Has(dom.Bold) && isVariantOf(n, twin) })
+		return slices.ContainsFunc(p.twinsOf(n), func(twin *dom.Node) bool {
+			other := p.writer(twin)
+			return !other.Paint.Has(dom.Bold) && other.FirstClass() == words.FirstClass() && (other.Has("class") || n.Tag == "li")
+		})
 	})
 	if item == nil || isRow(item) || words.Tag == "label" || slices.ContainsFunc(item.Subtree(), p.isMarked) {
 		return

@@ -28,6 +28,7 @@ type page struct {
 
 	firstWords []*dom.Node        // by Order, the first text within a node that is seen and not blank
 	listings   map[*dom.Node]bool // the coloured lines of listings, and their parents
+	notices    []*dom.Node
 	usualInk   dom.RGBA
 }
 
@@ -69,6 +70,9 @@ func (m *Marks) Tint(n *dom.Node) Tint {
 	return Tint{}
 }
 
+// Notices returns the boxes of a document that are red or green, as the messages about a failure or a success are.
+func (m *Marks) Notices(doc *dom.Document) []*dom.Node { return m.of(doc).notices }
+
 func newPage(doc *dom.Document) *page {
 	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, listings: map[*dom.Node]bool{}}
 	p.states = map[*dom.Node]string{}
@@ -76,7 +80,7 @@ func newPage(doc *dom.Document) *page {
 	for _, n := range doc.Nodes {
 		if n.Paint.Ink != 0 && n.Tag == "body" {
 			p.usualInk = n.Paint.Ink
-		} else if n.IsText() && n.Is(dom.Seen) && !isBlank(n.Text) && !n.IsGlyph() {
+		} else if n.IsText() && n.Is(dom.Seen) && !isBlank(n.Text) && !n.IsGlyph() && !isLigature(n.Parent) {
 			for around := n; around != nil && p.firstWords[around.Order] == nil; around = around.Parent {
 				p.firstWords[around.Order] = n
 			}
@@ -109,6 +113,7 @@ func newPage(doc *dom.Document) *page {
 	p.markFilledAmongPlain(found.filled)
 	p.markRatings(found.signs)
 	p.markNamesakes(found.signs)
+	p.markLitIcons(found.signs)
 	p.markOccasionalIcons(found.signs)
 	p.markPeers(found.painted)
 	p.markFigures(found.filled)
@@ -236,6 +241,8 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Tag == "div" && n.Attr("role") == "row" }
 
 func isHeader(n *dom.Node) bool { return n.Tag == "th" || n.Attr("role") == "columnheader" }
+
+func isLigature(n *dom.Node) bool { return n.Paint.Has(dom.Pictured) && n.Has(dom.Ligature) }
 
 func isField(n *dom.Node) bool { return n.Tag == "input" || n.Tag == "select" || n.Tag == "textarea" }
 

@@ -85,7 +85,7 @@ func isIcon(n *dom.Node) bool {
 	case len(n.Children) == 0:
 		return n.Paint.Has(dom.Pictured) || isSwatch(n)
 	}
-	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n))
+	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n) || isLigature(n))
 }
 
 // isDrawing reports whether n is a large drawing that has no name, as most charts are.
@@ -253,30 +253,6 @@ func describeLook(n *dom.Node) string {
 		text += " " + string(color)
 	}
 	return text
-}
-
-// markNamesakes adds the look of icons that have the same tooltip and yet differ, as a star that is set and one that is not.
-func (p *page) markNamesakes(icons []*dom.Node) {
-	groups := map[string][]*dom.Node{}
-	for _, n := range icons {
-		if title := tooltipOf(n); title != "" && isIcon(n) && !n.Paint.Has(dom.Hovered) {
-			groups[title] = append(groups[title], n)
-		}
-	}
-	for _, group := range groups {
-		if !slices.ContainsFunc(group, func(n *dom.Node) bool { return iconName(n) != iconName(group[0]) }) {
-			continue
-		}
-		for _, n := range group {
-			bearer := within(n, isOperated)
-			if bearer == nil || p.hasWords(bearer) {
-				bearer = n
-			}
-			if look := describeLook(n); !strings.Contains(p.notes[bearer], look) && p.states[bearer] == "" {
-				p.noteState(bearer, look)
-			}
-		}
-	}
 }
 
 // barOf describes n if it is a flat track that coloured boxes fill from one end, and returns "" otherwise.

@@ -35,10 +35,19 @@ func (c *converter) article(root *dom.Node) []*dom.Node {
 		scope = f.densest(scope)
 		f.leaveOutMenus(scope)
 	}
+	parts := c.noticesBefore(scope, root)
 	if title := f.titleBefore(scope); title != nil {
-		return []*dom.Node{title, scope}
+		parts = append(parts, title)
 	}
-	return []*dom.Node{scope}
+	return append(parts, scope)
+}
+
+// noticesBefore returns the messages about a failure or a success that a page puts above its content.
+func (c *converter) noticesBefore(content, root *dom.Node) []*dom.Node {
+	return slices.DeleteFunc(slices.Clone(c.marks.Notices(root.Doc)), func(n *dom.Node) bool {
+		isClutter := c.leftOut[n] || n.Ancestor(func(a *dom.Node) bool { return c.leftOut[a] }) != nil
+		return isClutter || !root.Contains(n) || n.Order >= content.Order || n.Contains(content)
+	})
 }
 
 // finder looks for the main content below root.
@@ -148,6 +157,9 @@ func (f *finder) isRunningText(n, sibling *dom.Node) bool {
 	if f.weight(n) == 0 {
 		return false
 	}
+	if f.holdsData(n) {
+		return true
+	}
 	switch kindOf(n) {
 	case heading:
 		return headingLevel(n) > 1
@@ -164,13 +176,20 @@ func (f *finder) isRunningText(n, sibling *dom.Node) bool {
 	return isTwin || isArticle(n)
 }
 
+// holdsData reports whether n has a table with headings. Its few words weigh little, and are often what the page is for.
+func (f *finder) holdsData(n *dom.Node) bool {
+	return f.of(n).holds&holdsTable != 0 && slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		return inner.Tag == "th" && inner.Is(dom.Seen) && isHeaderRow(cellsOf(inner.Parent, nil))
+	})
+}
+
 // leaveOutMenus drops the boxes of links that stand beside the prose of a page without landmarks.
 func (f *finder) leaveOutMenus(scope *dom.Node) {
 	if f.weight(scope) < sentenceLength {
 		return // the links are the content
 	}
 	for _, child := range scope.Children {
-		if t := f.of(child); f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 {
+		if t := f.of(child); f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) {
 			f.leftOut[child] = true
 		}
 	}

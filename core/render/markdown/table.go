@@ -175,7 +175,7 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 			}
 		}
 		skipSpanned()
-		if at.heading || slices.ContainsFunc(row, func(text string) bool { return text != "" }) {
+		if at.heading || headed && cells[0].Parent.IsBlankRow() || slices.ContainsFunc(row, func(text string) bool { return text != "" }) {
 			rows = append(rows, row)
 		}
 	}

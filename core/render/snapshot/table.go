@@ -23,6 +23,10 @@ func (b *builder) row(n *dom.Node) {
 	const usualColumns, mostColumns = 12, 200
 	b.endLine()
 	start, cells := len(b.lines), b.split.Cells(n, cellsOf)
+	if n.IsBlankRow() && hasHeadings(n) && !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return b.marks.Note(cell) != "" }) {
+		b.add(Line{Text: "[empty row]", InView: n.Is(dom.InView)})
+		return
+	}
 	if isListing(cells) {
 		b.listing(cells)
 		return
@@ -69,7 +73,7 @@ func (b *builder) row(n *dom.Node) {
 	if slots[0].Text == "" {
 		line.Text = strings.TrimLeft(line.Text, " ")
 	}
-	b.lines, b.gap = b.lines[:start], false
+	b.lines, b.gap, line.startsCell = b.lines[:start], false, true
 	b.add(line)
 	b.gap = gap
 }

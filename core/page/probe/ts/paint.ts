@@ -24,6 +24,7 @@ const BADGE_PADDING = 4;
 const LEAST_INDENT = 12;
 const BOX_TAGS = new Set(["div", "section", "article", "form", "table"]);
 const HEADING_TAG = /^(th|h[1-6]|legend)$/;
+const ICON_FONT = /^[^,]*(icons|symbols)/i;
 const MAX_COLORS = 1000;
 const LEAST_CHROMA = 60;
 // These often have an icon as their background, beside their text.
@@ -140,6 +141,9 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const mayBeIcon = isIconSized(rect) || (empty && !rect.width && factOf(facts, "title") !== undefined);
   if (tag === "svg" && isIconSized(rect)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
+  } else if (styled && mayBeIcon && painted.ink && isLigature(element, style)) {
+    facts.push(".ligature", "");
+    traits |= Trait.Pictured;
   } else if (styled && empty && !(traits & Trait.Pictured) && mayBeIcon) {
     const drawing = iconStyle(element, style, facts);
     if (drawing) {
@@ -228,6 +232,11 @@ function iconStyle(element: Element, style: CSSStyleDeclaration, facts: string[]
       drawn.content !== '""' || !(element instanceof HTMLTableCellElement) || addPicture(drawn.backgroundImage, facts)
     );
   });
+}
+
+/** Whether an element's text is one word, which an icon font draws as a picture. */
+function isLigature(element: Element, style: CSSStyleDeclaration) {
+  return !element.firstElementChild && /^\s*[a-z]\w+\s*$/.test(element.textContent) && ICON_FONT.test(style.fontFamily);
 }
 
 /** Whether a line runs under or beside an element, as it does for the open tab. */
