@@ -206,6 +206,12 @@ var stateScenarios = scenarios{
 			<p><i class=icon>star</i> One<p class=on><i class=icon>star</i> Two<p><i class=icon title="Score 1000">up</i> Three`, `[icon "star" orange]`, `[icon "Score 1000"]`)
 		s.times("[icon", 2)
 	},
+	"a row in grey, a banner in full red, and a switch between two words are read as they are drawn": func(s scene) {
+		s.readsAs(`<div style="background:#c51b3f;color:white">Uploaded 1/2</div><table><tr><td>a.txt<td>1 B<tr style="color:rgba(0,0,0,.5)"><td>gone.log<td>-</table>
+			<label for=all>Versions</label> No <label><input id=all type=checkbox checked hidden><span style="display:inline-block;width:54px;height:24px"></span></label> Yes`,
+			"1/2 [red box]", "gone.log [faded row]")
+		s.Has("Versions No [x] Yes")
+	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)
 		s.Sees("menu.hidden = false", "false")

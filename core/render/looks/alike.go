@@ -123,9 +123,7 @@ func isState(a dom.Attr) bool {
 }
 
 func (p *page) isGrey(m member) bool {
-	const weakContrast = 150
-	words := p.writer(m.control)
-	return p.lookOf(m).traits&dom.Faint != 0 || inkHue(p.inkOf(words)) == "" && p.contrast(words) < weakContrast
+	return p.lookOf(m).traits&dom.Faint != 0 || p.hasGreyWords(p.writer(m.control))
 }
 
 func (p *page) lookOf(m member) look {

@@ -104,6 +104,11 @@ func fillBetween(n, outer *dom.Node) dom.RGBA {
 	return 0
 }
 
+func (p *page) hasGreyWords(n *dom.Node) bool {
+	const weakContrast = 150
+	return inkHue(p.inkOf(n)) == "" && p.contrast(n) < weakContrast
+}
+
 // isPale reports whether an element's words are in a grey that is fainter than pages use for what is merely less important.
 func (p *page) isPale(n *dom.Node) bool {
 	const faint, lightest, darkest = 90, 225, 60 // white or black words may lie on a picture, which is not known

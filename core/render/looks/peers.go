@@ -62,17 +62,17 @@ func (p *page) peersOf(n *dom.Node) (peers []*dom.Node) {
 	return peers
 }
 
-// markNotice marks a box in a pale signal colour, and red words that stand alone. Their text need not say whether it is good news.
+// markNotice marks a box that is red or in a pale signal colour, and red words that stand alone. Their text need not say whether it is good news.
 func (p *page) markNotice(n *dom.Node) {
 	const light, narrowest = 180, 150
 	fill := fillHue(n.Paint.Fill)
 	switch {
 	case n.Is(dom.Pointer) || p.isMarked(p.firstWords[n.Order]):
-	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && brightnessOnWhite(n.Paint.Fill) > light && fill != fillHue(backdrop(n)):
+	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && (fill == red || brightnessOnWhite(n.Paint.Fill) > light) && fill != fillHue(backdrop(n)):
 		if !n.Paint.Has(dom.Hovered) || isDiffHue(n) {
 			p.noteState(n, string(fill)+" box")
 		}
-		if isDiffHue(n) {
+		if isDiffHue(n) && !slices.ContainsFunc(n.Subtree(), (*dom.Node).IsHeading) {
 			p.notices = append(p.notices, n)
 		}
 	case inkHue(n.Paint.Ink) == red && inkHue(p.usualInk) != red && n.Tag != "label" && p.hasLetters(n) && p.isPlainText(n):

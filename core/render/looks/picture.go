@@ -144,7 +144,7 @@ func (p *page) markSwatches(swatches []*dom.Node) {
 // isStrip reports whether n is an empty, flat box that is no cell, as the filled part of a gauge is.
 func isStrip(n *dom.Node) bool {
 	const highest = 32
-	return n.Tag == "div" && len(n.Children) == 0 && n.Box.H >= smallestIcon && n.Box.H <= highest && !n.IsCell()
+	return n.Tag == "div" && len(n.Children) == 0 && n.Box.W > 1 && n.Box.H >= smallestIcon && n.Box.H <= highest && !n.IsCell()
 }
 
 func signalOf(n *dom.Node) hue { return cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)) }

@@ -51,7 +51,7 @@ func (p *page) markRows(rows []*dom.Node) {
 			p.markCoolRows(group)
 		}
 		p.markOddRows(group, p.rowWeight(group))
-		p.markOddRows(group, func(row tableRow) string { return wording.When(p.isFaded(row.node), "faded") })
+		p.markOddRows(group, func(row tableRow) string { return wording.When(p.isFaded(row.node) || p.isGreyRow(row), "faded") })
 		for column := range group[0].cells {
 			p.markColumn(group, column, colored)
 			p.markIndents(group, column)
@@ -62,7 +62,7 @@ func (p *page) markRows(rows []*dom.Node) {
 // hasLooks reports whether a row has anything that could get a mark. That spares a plain table the comparing.
 func (p *page) hasLooks(row tableRow) bool {
 	return row.node.Paint.Fill|row.node.Parent.Paint.Fill != 0 || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
-		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || p.isPale(n))
+		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || p.hasGreyWords(n))
 		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold|dom.Faint) || n.Has(dom.Indent)
 	})
 }
@@ -155,6 +155,22 @@ func (p *page) rowWeight(group []tableRow) func(tableRow) string {
 		}
 		return wording.When(all > 1 && 2*bold > all && differs, "bold")
 	}
+}
+
+// isGreyRow reports whether several cells of a row have words, and all of those are grey.
+func (p *page) isGreyRow(row tableRow) bool {
+	const lightest = 225 // white words on a colour have little contrast too
+	grey := 0
+	for _, cell := range row.cells {
+		if !p.hasWords(cell) {
+			continue
+		}
+		if words := p.writer(cell); words.Paint.Ink == 0 || brightness(words.Paint.Ink) > lightest || !p.hasGreyWords(words) {
+			return false
+		}
+		grey++
+	}
+	return grey > 1
 }
 
 // isChosen reports whether a row has a background, and its class or its group's calls it selected. ARIA needs no guess.

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,7 +45,7 @@ func (c *converter) field(n *dom.Node, at place) {
 
 // toggle writes the state of an element that plays a checkbox, or of the label that is drawn for one that is not displayed.
 func (c *converter) toggle(n *dom.Node, at place) {
-	if box := n.Control(); box != nil && box.Is(dom.Unrendered) && snapshot.VisibleElement(box) == n {
+	if box := n.Control(); box != nil && box.Is(dom.Unrendered) && faceOf(box) == n {
 		c.field(box, at)
 	}
 	switch roleOf(n) {
@@ -53,6 +54,14 @@ func (c *converter) toggle(n *dom.Node, at place) {
 			c.checkbox(n, n.Attr("aria-checked") == "true", at)
 		}
 	}
+}
+
+// faceOf prefers the label around a box, since words for its states may stand on either side of that.
+func faceOf(box *dom.Node) *dom.Node {
+	if i := slices.IndexFunc(box.Labels(), func(label *dom.Node) bool { return label.Is(dom.Seen) && label.Contains(box) }); i >= 0 {
+		return box.Labels()[i]
+	}
+	return snapshot.VisibleElement(box)
 }
 
 func (c *converter) checkbox(n *dom.Node, checked bool, at place) {
