@@ -82,6 +82,10 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 	if loading := s.Page.Loading(); loading.Pending != "" || loading.Document != s.document {
 		return s.awaitNavigation(ctx)
 	}
+	answers := 0 // that the page had before it was asked for its reaction
+	if early := s.action.early; early == nil || early.reaction == nil {
+		answers = s.Page.Work().Answers
+	}
 	if err := s.WhileSameDocument(ctx, s.react); err != nil {
 		return false, err
 	}
@@ -96,6 +100,7 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		_, err = s.Page.Await(ctx, s.bound, func() bool { return len(s.Page.Work().Open) == 0 || moved() })
 	case !work.Draining.IsZero():
 		_, err = s.Page.Await(ctx, work.Draining, func() bool { return s.Page.Work().Draining.IsZero() || moved() })
+	case work.Answers > answers && len(s.action.watched) > 0: // its reaction to the latest is not known yet
 	case !s.popupAwaited && effects.WindowsAsked > 0:
 		s.popupAwaited = true
 		_, err = s.Page.Await(ctx, time.Now().Add(popupBound), func() bool {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -211,6 +212,17 @@ var stateScenarios = scenarios{
 			<label for=all>Versions</label> No <label><input id=all type=checkbox checked hidden><span style="display:inline-block;width:54px;height:24px"></span></label> Yes`,
 			"1/2 [red box]", "gone.log [faded row]")
 		s.Has("Versions No [x] Yes")
+	},
+	"a reply waits for a timer that slides open what the action has moved before": func(s scene) {
+		s.Open(`<button onclick="this.id = 'on'; slide(40, 0); setTimeout(() => slide(0, 40), 500)">User</button><div id=menu style="overflow:hidden;height:0"><p style="margin:20px 0 0">Log out</div>
+			<script>function slide(from, to) { let step = 0; const move = () => { menu.style.height = from + (to - from) * ++step / 10 + "px"; if (step < 10) requestAnimationFrame(move) }; move() }</script>`)
+		s.Do("click", args{"target": "button"}, "Log out")
+	},
+	"a reply has what a timer does after a quick answer, whenever that comes": func(s scene) {
+		s.Open(`<button onclick="fetch('/api?delay=' + 6 * ++n + 'ms').then(() => setTimeout(() => out.textContent = 'Round ' + n, 60))">Go</button><p id=out></p><script>n = 0</script>`)
+		for round := range 10 {
+			s.Do("click", args{"target": "button"}, fmt.Sprint("+ Round ", round+1))
+		}
 	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)

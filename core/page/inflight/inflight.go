@@ -174,6 +174,7 @@ type Work struct {
 	Started int
 	Polls   int       // further ones, which may only be the page's polling
 	Open    []Request // not yet answered
+	Answers int       // how many have had theirs
 	Failed  []Request
 	Written []Request // those that may have changed something on the server, and were accepted
 	// Draining is when the bodies of the answered ones count as having arrived, if some have not.
@@ -262,6 +263,9 @@ func (t *Tracker) Work(top cdp.FrameID) Work {
 			work.Polls++
 		} else {
 			work.Started++
+		}
+		if !r.answered.IsZero() {
+			work.Answers++
 		}
 		if !r.polled && r.Method != "GET" && r.Method != "OPTIONS" && r.Status != 0 && !r.failed() {
 			work.Written = appendFew(work.Written, r)

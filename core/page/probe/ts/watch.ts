@@ -383,5 +383,7 @@ export async function awaitTimers(since: number, ms: number, patient: boolean) {
     else break;
     if (meaningful <= since && performance.now() < end) await moment();
   }
+  // A timer may slide open what the action has moved before, which no longer counts as a change.
+  if (meaningful <= since) await motionEnded();
   return activityWithPrompts();
 }
