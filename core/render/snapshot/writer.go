@@ -102,11 +102,12 @@ func (w *writer) preformatted(n *dom.Node) {
 		}
 		before := len(w.lines)
 		w.endLine()
-		if len(w.lines) > before {
+		switch {
+		case len(w.lines) > before:
 			w.lines[before].broken = true
-		} else if w.inColumn {
+		case w.inColumn:
 			w.add(Line{quoted: true, spaced: true, broken: true})
-		} else if before > 0 && w.lines[before-1].broken {
+		case before > 0 && w.lines[before-1].broken:
 			w.blankLines++
 		}
 	}
