@@ -224,6 +224,10 @@ var stateScenarios = scenarios{
 			s.Do("click", args{"target": "button"}, fmt.Sprint("+ Round ", round+1))
 		}
 	},
+	"an editor's syntax gets no colours": func(s scene) {
+		s.readsAs(`<div style="position:relative;height:60px"><div style="position:absolute"><span>a&nbsp;=&nbsp;</span><span style="color:#a31515">"cents"</span></div><div style="position:absolute;top:20px"><span>b</span></div></div>`, `"cents"`)
+		s.times("<font", 0)
+	},
 	"what a search did not show is still news for a diff": func(s scene) {
 		s.Open(`<p>Sites<div id=menu hidden><p>Profile<p>Log out</div>`)
 		s.Sees("menu.hidden = false", "false")

@@ -28,6 +28,7 @@ type page struct {
 
 	firstWords []*dom.Node        // by Order, the first text within a node that is seen and not blank
 	listings   map[*dom.Node]bool // the coloured lines of listings, and their parents
+	editors    map[*dom.Node]bool
 	notices    []*dom.Node
 	usualInk   dom.RGBA
 }
@@ -75,7 +76,7 @@ func (m *Marks) Notices(doc *dom.Document) []*dom.Node { return m.of(doc).notice
 
 func newPage(doc *dom.Document) *page {
 	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, listings: map[*dom.Node]bool{}}
-	p.states = map[*dom.Node]string{}
+	p.states, p.editors = map[*dom.Node]string{}, map[*dom.Node]bool{}
 	p.firstWords, p.marked = make([]*dom.Node, len(doc.Nodes)), make([]bool, len(doc.Nodes))
 	for _, n := range doc.Nodes {
 		if n.Paint.Ink != 0 && n.Tag == "body" {

@@ -48,9 +48,21 @@ func (p *page) mayStandOut(n *dom.Node) bool {
 	const highest = 300
 	switch n.Tag {
 	case "div", "span", "li", "p", "article", "section", "label", "dd", "ul", "small", "font", "b", "strong":
-		return n.Box.H <= highest && !n.Is(dom.Editable) && !n.IsCell() && !isRow(n) && !p.listings[n] && !p.writer(n).Is(dom.KeepsSpaces)
+		isCode := n.Is(dom.Editable) || p.listings[n] || p.writer(n).Is(dom.KeepsSpaces) || within(n, p.isEditor) != nil
+		return n.Box.H <= highest && !n.IsCell() && !isRow(n) && !isCode
 	}
 	return false
+}
+
+// isEditor remembers what it has found, since each word of an editor asks.
+func (p *page) isEditor(n *dom.Node) bool {
+	if len(n.Children) < 2 || !n.Children[0].Is(dom.Absolute) {
+		return false
+	}
+	if _, known := p.editors[n]; !known {
+		p.editors[n] = n.HasEditorLines()
+	}
+	return p.editors[n]
 }
 
 func (p *page) peersOf(n *dom.Node) (peers []*dom.Node) {
