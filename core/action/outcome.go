@@ -66,8 +66,7 @@ var (
 	blockingPrompts = map[string]string{"passkey": "for a passkey", "screen": "what to share of their screen"}
 )
 
-// WayPastPrompt says how to go on while the browser asks the user something.
-const WayPastPrompt = "browser_request_manual_handoff lets them answer; browser_reload cancels it."
+const wayPastPrompt = "browser_request_manual_handoff lets them answer; browser_reload cancels it."
 
 // promptNotes names the browser's prompts that are open, and says why a press may not have arrived.
 func (s *settler) promptNotes() (notes []string) {
@@ -78,7 +77,7 @@ func (s *settler) promptNotes() (notes []string) {
 				notes = append(notes, "The browser is asking the user whether the page may "+wanted+". "+
 					"Only they can answer: use browser_request_manual_handoff if you need that.")
 			} else if asked := blockingPrompts[kind]; asked != "" {
-				notes, blocked = append(notes, "The browser is asking the user "+asked+", and lets no click or key through until then. "+WayPastPrompt), true
+				notes, blocked = append(notes, "The browser is asking the user "+asked+", and lets no click or key through until then. "+wayPastPrompt), true
 			}
 		}
 	}
@@ -88,7 +87,7 @@ func (s *settler) promptNotes() (notes []string) {
 	// No event tells of the prompt for a request of the page's own.
 	if r, found := s.Page.Unanswered(); found {
 		return append(notes, fmt.Sprintf("The page did not confirm the press. The browser may be asking the user for a name and password for %s %s, "+
-			"and lets no click or key through until then. %s", quote.Line(r.Method), quote.URL(r.URL), WayPastPrompt))
+			"and lets no click or key through until then. %s", quote.Line(r.Method), quote.URL(r.URL), wayPastPrompt))
 	}
 	return append(notes, "The page did not confirm the press: it may keep its events to itself. Check what happened before you click again.")
 }

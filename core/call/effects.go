@@ -151,8 +151,9 @@ func explainingHalt(work func(*PageCall) error) func(*PageCall) error {
 			return err
 		}
 		if r, found := p.Page.LatestOpenXHR(); found {
-			p.Say("It may be waiting for %s %s, which has had no answer. If the browser is asking the user for a name and password: %s",
-				quote.Line(r.Method), quote.URL(r.URL), action.WayPastPrompt)
+			p.Say("It may be waiting for %s %s, which has had no answer. "+
+				"If the browser is asking the user for a name and password, browser_request_manual_handoff lets them answer.",
+				quote.Line(r.Method), quote.URL(r.URL))
 		}
 		return err
 	}
