@@ -72,7 +72,7 @@ func (p *page) markFigures(filled []*dom.Node) {
 		}
 	}
 	for _, group := range groups {
-		if !slices.ContainsFunc(group, func(n *dom.Node) bool { return fillHue(n.Paint.Fill) != fillHue(group[0].Paint.Fill) }) {
+		if !varies(group, func(n *dom.Node) hue { return fillHue(n.Paint.Fill) }) {
 			continue
 		}
 		for _, n := range group {

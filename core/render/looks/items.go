@@ -65,7 +65,7 @@ func (p *page) markFadedItem(faint *dom.Node) {
 // markOccasionalIcons marks the icons beside text that only some items of a list have, as a paperclip or a padlock.
 func (p *page) markOccasionalIcons(signs []*dom.Node) {
 	const fewestTwins, mostNodes = 2, 200
-	counts, fewest := map[*dom.Node]int{}, map[*dom.Node]int{}
+	hasIcon, hasBareTwin := map[*dom.Node]bool{}, map[*dom.Node]bool{}
 	itemOf := map[*dom.Node]*dom.Node{}
 	isItem := func(n *dom.Node) bool {
 		return (n.Tag == "tr" || n.Tag == "li" || n.Tag == "a") && n.Is(dom.Block) && p.hasWords(n) && len(n.Subtree()) <= mostNodes
@@ -73,17 +73,15 @@ func (p *page) markOccasionalIcons(signs []*dom.Node) {
 	for _, n := range signs {
 		item := within(n, isItem)
 		if operated := within(n, isOperated); item != nil && isIcon(n) && (operated == item || operated == nil && !n.Is(dom.Pointer|dom.Listens)) {
-			itemOf[n] = item
-			counts[item]++
+			itemOf[n], hasIcon[item] = item, true
 		}
 	}
-	for item := range counts {
-		if twins := p.twinsOf(item); len(twins) >= fewestTwins {
-			fewest[item] = counts[slices.MinFunc(twins, func(a, b *dom.Node) int { return counts[a] - counts[b] })]
-		}
+	for item := range hasIcon {
+		twins := p.twinsOf(item)
+		hasBareTwin[item] = len(twins) >= fewestTwins && slices.ContainsFunc(twins, func(twin *dom.Node) bool { return !hasIcon[twin] })
 	}
 	for n, item := range itemOf {
-		if least, compared := fewest[item]; compared && least == 0 && within(n, p.isMarked) == nil && !holdsField(n.Parent) {
+		if hasBareTwin[item] && within(n, p.isMarked) == nil && !holdsField(n.Parent) {
 			p.note(n, describeIcon(n))
 		}
 	}

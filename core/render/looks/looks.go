@@ -261,3 +261,8 @@ func within(n *dom.Node, matches func(*dom.Node) bool) *dom.Node {
 	}
 	return nil
 }
+
+// varies reports whether the elements do not all have the same look.
+func varies[T comparable](nodes []*dom.Node, lookOf func(*dom.Node) T) bool {
+	return slices.ContainsFunc(nodes, func(n *dom.Node) bool { return lookOf(n) != lookOf(nodes[0]) })
+}

@@ -1,7 +1,6 @@
 package looks
 
 import (
-	"slices"
 	"strings"
 
 	"pi-browser/core/page/dom"
@@ -21,7 +20,7 @@ func groupIcons(signs []*dom.Node, nameOf func(*dom.Node) string) map[string][]*
 // markNamesakes adds the look of icons that have the same tooltip and yet differ, as a star that is set and one that is not.
 func (p *page) markNamesakes(signs []*dom.Node) {
 	for _, group := range groupIcons(signs, tooltipOf) {
-		if !slices.ContainsFunc(group, func(n *dom.Node) bool { return iconName(n) != iconName(group[0]) }) {
+		if !varies(group, iconName) {
 			continue
 		}
 		for _, n := range group {

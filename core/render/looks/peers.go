@@ -132,18 +132,20 @@ func holdsOperable(n *dom.Node) bool {
 
 // markBorders marks the coloured borders of like boxes that do not all have the same, as a chosen card or a status bar at the side.
 func (p *page) markBorders(peers []*dom.Node) {
-	first := peers[0]
-	differs := func(n *dom.Node) bool { return inkHue(n.Paint.Border) != inkHue(first.Paint.Border) }
-	if !slices.ContainsFunc(peers, differs) {
+	if !varies(peers, func(n *dom.Node) hue { return inkHue(n.Paint.Border) }) {
 		return
 	}
 	for _, n := range peers {
 		color := inkHue(n.Paint.Border)
-		isPassing := (n.Paint.Has(dom.Hovered) || slices.ContainsFunc(n.Subtree(), isFocused)) && slices.ContainsFunc(peers, func(other *dom.Node) bool {
+		if color == "" {
+			continue
+		}
+		hasFocus := slices.ContainsFunc(n.Subtree(), isFocused)
+		isPassing := (n.Paint.Has(dom.Hovered) || hasFocus) && slices.ContainsFunc(peers, func(other *dom.Node) bool {
 			return other.Attr("class") == n.Attr("class") && inkHue(other.Paint.Border) != color
 		})
-		isField := slices.ContainsFunc(n.Subtree(), isFocused) && !color.signals()
-		if color != "" && !isPassing && !isField && !p.isMarked(n) && !p.saysState(member{control: n, item: n}) {
+		isFocusRing := hasFocus && !color.signals()
+		if !isPassing && !isFocusRing && !p.isMarked(n) && !p.saysState(member{control: n, item: n}) {
 			p.noteState(n, string(color)+" border")
 		}
 	}
@@ -153,7 +155,7 @@ func isFocused(n *dom.Node) bool { return n.Is(dom.Focused) && isField(n) }
 
 // markInks marks the words in a signal's colour, among peers that have another.
 func (p *page) markInks(peers []*dom.Node) {
-	if !slices.ContainsFunc(peers, func(n *dom.Node) bool { return inkHue(n.Paint.Ink) != inkHue(peers[0].Paint.Ink) }) {
+	if !varies(peers, func(n *dom.Node) hue { return inkHue(n.Paint.Ink) }) {
 		return
 	}
 	for _, n := range peers {

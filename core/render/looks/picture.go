@@ -66,7 +66,7 @@ func holdsField(n *dom.Node) bool {
 	const mostNodes = 40
 	nodes := n.Subtree()
 	return len(nodes) > mostNodes || slices.ContainsFunc(nodes, func(inner *dom.Node) bool {
-		return inner.Tag == "input" && inner.InputType() != "hidden" || inner.Tag == "select" || inner.Tag == "textarea"
+		return isField(inner) && inner.InputType() != "hidden"
 	})
 }
 
@@ -126,7 +126,7 @@ func swatchHue(n *dom.Node) hue {
 func (p *page) markSwatches(swatches []*dom.Node) {
 	hues := map[int32]map[hue]bool{} // by size
 	swatches = slices.DeleteFunc(swatches, func(n *dom.Node) bool {
-		return n.Is(dom.Pointer|dom.Grip|dom.Listens|dom.Editable) || within(n, isOperated) != nil || n.Tag == "input" || holdsField(n.Parent)
+		return n.Is(dom.Pointer|dom.Grip|dom.Listens|dom.Editable) || within(n, isOperated) != nil || holdsField(n.Parent)
 	})
 	for _, n := range swatches {
 		if hues[n.Box.W] == nil {
@@ -154,7 +154,7 @@ func (p *page) markStatusIcons(icons []*dom.Node) {
 	icons = slices.DeleteFunc(icons, func(n *dom.Node) bool {
 		return !isIcon(n) && !isStrip(n) || within(n, isOperated) != nil || within(n, (*dom.Node).IsCell) == nil
 	})
-	if !slices.ContainsFunc(icons, func(n *dom.Node) bool { return signalOf(n) != signalOf(icons[0]) }) {
+	if !varies(icons, signalOf) {
 		return
 	}
 	for _, n := range icons {
@@ -221,11 +221,13 @@ func iconName(n *dom.Node) string {
 }
 
 // IconMark returns the mark for an icon of that name, which may be empty.
-func IconMark(name string) string {
+func IconMark(name string) string { return "[" + iconCalled(name) + "]" }
+
+func iconCalled(name string) string {
 	if name == "" {
-		return "[icon]"
+		return "icon"
 	}
-	return "[icon " + quote.String(name, longestName) + "]"
+	return "icon " + quote.String(name, longestName)
 }
 
 func tooltipOf(icon *dom.Node) string {
@@ -238,17 +240,14 @@ func tooltipOf(icon *dom.Node) string {
 
 func describeIcon(n *dom.Node) string {
 	if title := tooltipOf(n); title != "" {
-		return "icon " + quote.String(title, longestName)
+		return iconCalled(title)
 	}
 	return describeLook(n)
 }
 
 // describeLook is describeIcon without regard to a tooltip.
 func describeLook(n *dom.Node) string {
-	text := "icon"
-	if name := iconName(n); name != "" {
-		text += " " + quote.String(name, longestName)
-	}
+	text := iconCalled(iconName(n))
 	if color := cmp.Or(inkHue(n.Paint.Ink), swatchHue(n)); color.signals() || color != "" && !n.Is(dom.Pointer) {
 		text += " " + string(color)
 	}

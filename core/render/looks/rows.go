@@ -288,8 +288,10 @@ func (p *page) markIndents(group []tableRow, column int) {
 		for n := p.writer(cell); n != row.node; n = n.Parent {
 			indents[i] += indentOf(n)
 		}
-		if lead := p.leadOf(cell); byArrows && lead != nil {
-			indents[i] += indentOf(lead) + int(lead.Box.W)
+		if byArrows {
+			if lead := p.leadOf(cell); lead != nil {
+				indents[i] += indentOf(lead) + int(lead.Box.W)
+			}
 		}
 		if i == 0 || indents[i] != indents[i-1] {
 			distinct[indents[i]] = true
