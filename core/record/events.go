@@ -64,7 +64,7 @@ func (r *Recorder) Event(f wire.Frame, detail port.EventDetail) {
 	switch {
 	case r.Recording() != nil:
 	case f.Method == port.TabOpened && r.Has(detail.Other):
-		r.post(func() { r.onPopup(f.Tab) })
+		r.post(func() { r.onPopup(f.Tab, detail.Other) })
 	case f.Method == port.DownloadCreated:
 		r.post(r.onSomeDownload)
 	case f.Method == port.Detached && detail.Reason == port.CancelledByUser && r.Has(f.Tab):
@@ -265,7 +265,7 @@ func (r *Recorder) onSomeDownload() {
 	}
 }
 
-func (r *Recorder) onPopup(id int) {
+func (r *Recorder) onPopup(id, opener int) {
 	if len(r.tabs) == maxTabs {
 		r.end(OverLimit)
 	}
@@ -273,14 +273,7 @@ func (r *Recorder) onPopup(id int) {
 		return
 	}
 	t := r.addTab(id)
-	// The browser tells of the tab, and the page of the press. The press may be the later of the two.
-	time.AfterFunc(50*time.Millisecond, func() {
-		r.post(func() {
-			if s := r.last(); s != nil && s.tab != t && time.Since(s.at) < outcomeTime {
-				s.popups = append(s.popups, t)
-			}
-		})
-	})
+	r.findCause(t, opener)
 	beside(func() {
 		p, release, err := r.browser.Borrow(r.life, id)
 		if err != nil {
@@ -295,6 +288,30 @@ func (r *Recorder) onPopup(id int) {
 				r.beginInPopup(t)
 			}
 		})
+	})
+}
+
+// findCause gives a popup to the latest step in its opener.
+func (r *Recorder) findCause(popup *tab, openerID int) {
+	give := func() {
+		for _, s := range slices.Backward(r.open) {
+			if s.Gap == "" && s.tab.id == openerID && time.Since(s.at) < outcomeTime {
+				s.popups = append(s.popups, popup)
+				return
+			}
+		}
+	}
+	opener := r.tabs[openerID]
+	if opener == nil || opener.page == nil {
+		give()
+		return
+	}
+	// The browser's word of the tab can overtake the page's word of the press, but the page's next answer cannot.
+	beside(func() {
+		ctx, cancel := context.WithTimeout(r.life, time.Second)
+		defer cancel()
+		r.callInFrames(ctx, opener.page, "flush")
+		r.post(give)
 	})
 }
 

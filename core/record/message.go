@@ -81,6 +81,7 @@ func (r *Recorder) onMessage(t *tab, m message) {
 	if hear == nil {
 		return
 	}
+	t.arrived = true // the user can act in a popup before it has come to rest
 	h := heard{message: m, tab: t}
 	if m.Read != "" {
 		h.doc = r.place(t, m)

@@ -240,7 +240,7 @@ func (r *Recorder) part() {
 	r.parting.Store(true)
 	var stopping sync.WaitGroup
 	for _, t := range r.tabs {
-		stopping.Go(func() { r.stopIn(ctx, t.page) })
+		stopping.Go(func() { r.callInFrames(ctx, t.page, "stop") }) // a script that is not reached stops by itself
 	}
 	stopping.Wait()
 	for {

@@ -110,8 +110,8 @@ func (r *Recorder) startIn(ctx context.Context, f *page.Frame) error {
 	return r.module.Call(ctx, p, nil, "start", f.ID, r.began.UnixMilli())
 }
 
-// stopIn takes a page, or nil. A script that it does not reach stops by itself.
-func (r *Recorder) stopIn(ctx context.Context, p *page.Page) {
+// callInFrames calls a function of the script in each frame that can be reached. The page may be nil.
+func (r *Recorder) callInFrames(ctx context.Context, p *page.Page, function string) {
 	if p == nil {
 		return
 	}
@@ -119,7 +119,7 @@ func (r *Recorder) stopIn(ctx context.Context, p *page.Page) {
 	for _, f := range p.Frames() {
 		frames.Go(func() {
 			if script, err := f.Probe(ctx); err == nil {
-				_ = r.module.Call(ctx, script, nil, "stop")
+				_ = r.module.Call(ctx, script, nil, function)
 			}
 		})
 	}

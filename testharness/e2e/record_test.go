@@ -34,6 +34,7 @@ func TestRecording(t *testing.T) {
 	for name, errand := range map[string]func(*showing){
 		"a form": showForm, "a row, by its inputs": showRow, "the pointer": showPointer, "addresses and history": showHistory,
 		"frames, popups and dialogs": showWindows, "files": showFiles, "what is not recorded": showGaps, "endings": showEndings,
+		"a popup that is used before it has come to rest": showBusyPopup,
 	} {
 		all[name] = func(s scene) {
 			defer rig.LocalValue[any](s.T, r.Browser, "record.discard", nil)
@@ -310,6 +311,30 @@ func showWindows(s *showing) {
 	path := s.hand("new_tab fill press_key click click dialogaccept click dialogdismiss click click", "A-17", "code", "Because", "why")
 	s.replay(path, args{"code": "B-2", "why": "Just so"})
 	s.did("B-2", "Near", "Just so", "false", "allowed")
+}
+
+func showBusyPopup(s *showing) {
+	signIn := s.elsewhere("login.test", `<button onclick="opener.postMessage('allowed', '*'); window.close()">Allow</button>
+		<script>let part = 0; setInterval(() => fetch("/part" + part++), 50)</script>`)
+	s.record(`<script>onmessage = (e) => tell(e.data)</script><button onclick="window.popup = window.open('')">Sign in</button>`)
+	s.press("button")
+	var popup rig.Tab
+	testbrowser.Eventually(s.T, "the popup", func() bool {
+		for _, tab := range rig.Tabs(s.T, s.rig.Browser) {
+			if tab.ID > s.tab.ID {
+				popup = tab
+			}
+		}
+		return popup.ID != 0
+	})
+	s.user.Await(popup, rig.HasRecordingMark)
+	s.sees(`popup.location = "` + signIn + `", true`)
+	s.user.Await(s.tabAt(signIn), `document.querySelector("button") && `+rig.HasRecordingMark)
+	s.user.Visit(popup.ID, popup.TargetID)
+	s.user.Click(popup.TargetID, "button", rig.LeftButton)
+	s.did("allowed")
+	s.stop()
+	s.hand("new_tab click click")
 }
 
 func (s *showing) tabAt(address string) (found rig.Tab) {

@@ -100,6 +100,9 @@ export function stop() {
   if (mark) document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== mark);
 }
 
+/** Does nothing. Once it has answered, every earlier message has reached the core. */
+export function flush() {}
+
 export function followChooser(id: number) {
   if (listening) watchChooser(id, listening.signal);
 }
