@@ -76,8 +76,13 @@ var stateScenarios = scenarios{
 	"inline boxes stay apart, but not the letters of a word": func(s scene) {
 		s.readsAs(`<style>span { display: inline-block }</style><p><span><b>3</b></span><span>2024</span><p><span>H</span><span>e</span><span>y</span>`, "2024", "Hey")
 		s.Do("extract", nil, "**3** 2024")
-		s.Open(`<style>span { display: inline-block; padding: 0 6px }</style><p>Room 12<span>3</span><p>Grade<span>A</span><p><span>1</span><span>2</span>`,
-			"Room 12 3", "Grade A", "> 1 2")
+		s.readsAs(`<style>span { display: inline-block; padding: 0 6px }</style><p>Room 12<span>3</span><p>Grade<span>A</span><p><span>1</span><span>2</span>
+			<p><span>14</span>5 left<p><span style="padding:0">T</span>he end`, "Room 12 3", "Grade A", "1 2", "14 5 left", "The end")
+	},
+	"an extract says which tab is open, and what is pressed or disabled": func(s scene) {
+		s.Open(`<div role=tablist><button role=tab aria-selected=false>Paid</button><button role=tab aria-selected=true>Due</button></div>
+			<p><button aria-pressed=true>Mine</button><button aria-pressed=false>All</button><fieldset disabled><input value=Kim><input><button>Save</button></fieldset>`)
+		s.Do("extract", nil, "Paid Due [selected]", "Mine [pressed] All", "Kim [disabled] Save [disabled]")
 	},
 	"a label with the wrong for stays with the field beside it": func(s scene) {
 		s.Open(`<div><label for=a>Name</label><input id=a></div><div><label for=a>Zip</label><input id=b></div>`, `textbox "Name" [`, "Zip textbox")

@@ -136,6 +136,8 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 		for _, c := range []struct{ page, change, now string }{
 			{`<p><button id=b>Follow</button>`, `b.textContent = "Unfollow"`, `button "Unfollow" [e`},
 			{`<p><button id=b>Follow</button>`, `b.outerHTML = b.outerHTML`, `button "Follow" [e`},
+			{`<p><a id=b href="#1">Follow, 1 minute ago</a>`, `b.textContent = "Unfollow, 2 minutes ago"`, `link "Unfollow`},
+			{`<p><button id=b>Follow, 1 minute ago</button>`, `b.textContent = "Follow, 2 days ago"`, `2 days ago" [e`},
 			{`<p><a id=b href="#1">Follow</a>`, `b.href = "#2"`, `link "Follow" [e`},
 			{`<div class=card><b id=who>Bob</b><button>Follow</button></div><div class=card><b>Kim</b><button>Follow</button></div>`, `who.textContent = "Ann"`, `in "Ann`},
 			{`<table><tr><td>1<td>Invoice<td id=n>#10441<td>due<td><button>Follow</button><tr><td>2<td>Invoice<td>#10442<td>due<td><button>Follow</button></table>`, `n.textContent = "#10443"`, `#10443`},
@@ -178,6 +180,15 @@ b</pre><p><img alt=Logo width=20 height=20 src="data:image/svg+xml,<svg xmlns='h
 		s.Behind(`b.textContent = "Delete"`)
 		s.Fails(wire.StaleRef, "click", args{"target": play})
 		s.Sees("clicks", "3")
+	},
+	"a link outlives the passing of a time in its name": func(s scene) {
+		for was, now := range map[string]string{"Hello a few seconds ago": "Hello a minute ago", "5m ago": "6m ago", "now": "Mar 4, 2031, 9:15 AM"} {
+			s.Open(`<p><a id=b href="#mail-7">` + was + `</a>`)
+			link := s.Ref(was)
+			s.Behind(`b.textContent = "` + now + `"`)
+			s.click(link)
+			s.Sees("location.hash", `"#mail-7"`)
+		}
 	},
 	"a heading that follows a form does not stop its filling": func(s scene) {
 		s.Open(`<h1 id=h>New card</h1><p><input aria-label=Title oninput="h.textContent = value"><br><input id=o aria-label=Owner>`)

@@ -136,9 +136,20 @@ func (id Identity) headingChange(n *dom.Node) string {
 	return "the page now shows another record"
 }
 
+var age = regexp.MustCompile(`(?i)\b(just now|(a few|less than an?|about an?|an?|\d+) ?[a-z]{1,7}\.? ago)\b|^now$`)
+
+// hasOnlyAged reports whether a link's name differs in nothing but a time such as "2 minutes ago", which may also have turned into a date.
+func (id Identity) hasOnlyAged(name string) bool {
+	if id.link == "" || id.link == "#" || strings.HasPrefix(id.link, "javascript:") || !age.MatchString(id.Name) {
+		return false // only an address says which record it is
+	}
+	rest := age.ReplaceAllString(id.Name, "")
+	return rest == age.ReplaceAllString(name, "") || rest == "" && digits.MatchString(name)
+}
+
 // sameName lets a field's name follow its own state: labels float, and placeholders give way to values.
 func sameName(id Identity, name string, n *dom.Node) bool {
-	if name == id.Name {
+	if name == id.Name || id.hasOnlyAged(name) {
 		return true
 	}
 	isField := n.Is(dom.Editable) || slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton", "slider"}, id.Role)

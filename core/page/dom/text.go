@@ -191,19 +191,54 @@ func (n *Node) HasEditorLines() bool {
 // IsApartFrom reports whether margins part n from its next sibling, where no white space does.
 func (n *Node) IsApartFrom(next *Node) bool {
 	const visibleGap = 2
-	if n.IsText() || next.IsText() || n.Box.Empty() || next.Box.Empty() {
+	if n.IsText() || next.IsText() {
+		return (n.isBadge() || next.isBadge()) && runTogether(n.SeenText(), next.SeenText())
+	}
+	if n.Box.Empty() || next.Box.Empty() {
 		return false
 	}
 	return n.Tag == "a" && next.Tag == "a" ||
-		n.Is(InlineBox) && next.Is(InlineBox) && !n.Is(Preformatted) && (!n.IsLetterBox() || !next.IsLetterBox()) ||
+		n.Is(InlineBox) && next.Is(InlineBox) && !n.Is(Preformatted) && (!n.IsPartOfWord() || !next.IsPartOfWord()) ||
 		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H ||
 		next.Tag == "tspan" && next.Box.Y > n.Box.Y+n.Box.H/2 // the lines of a drawing's text
 }
 
-// IsLetterBox reports whether n is an inline box of one character and no background, as the letters of an animated word are.
-func (n *Node) IsLetterBox() bool {
-	return n.Tag == "span" && n.Is(InlineBox) && n.Paint.Fill == 0 && len(n.Children) == 1 && utf8.RuneCountInString(n.Children[0].Text) == 1
+// isBadge reports whether n is a few words in an inline box of their own.
+func (n *Node) isBadge() bool {
+	const mostNodes = 6
+	return !n.IsText() && n.Is(InlineBox) && !n.Is(Preformatted) && !n.rendersMoreThan(mostNodes) && !n.IsPartOfWord()
+}
+
+// runTogether reports whether two texts would read as one word or number.
+func runTogether(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(after)
+	return (unicode.IsLetter(last) || unicode.IsDigit(last)) && (unicode.IsLetter(first) || unicode.IsDigit(first))
+}
+
+// IsPartOfWord reports whether n is a letter in a box of its own, beside another or before the rest of its word. A lone one, or a digit, is a badge or a page's number.
+func (n *Node) IsPartOfWord() bool {
+	if !n.isLetterBox() {
+		return false
+	}
+	if before := n.PreviousSibling(); before != nil && before.isLetterBox() {
+		return true
+	}
+	after := n.Doc.Nodes[n.Order+len(n.Subtree()):]
+	if len(after) == 0 || after[0].Parent != n.Parent {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(after[0].Text)
+	return after[0].isLetterBox() || unicode.IsLower(first)
+}
+
+func (n *Node) isLetterBox() bool {
+	if n.Tag != "span" || !n.Is(InlineBox) || n.Paint.Fill != 0 || len(n.Children) != 1 {
+		return false
+	}
+	letter, size := utf8.DecodeRuneInString(n.Children[0].Text)
+	return unicode.IsLetter(letter) && size == len(n.Children[0].Text)
 }
 
 // IsTile reports whether n is a figure above or below its caption, beside another such box.

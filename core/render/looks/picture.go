@@ -220,8 +220,13 @@ func iconName(n *dom.Node) string {
 	return cmp.Or(n.IconName(), n.Attr(dom.Picture))
 }
 
-// IconMark returns the mark for an icon of that name, which may be empty.
-func IconMark(name string) string { return "[" + iconCalled(name) + "]" }
+// AfterIcon puts the mark for an icon of that name, which may be empty, before a note that does not start with one.
+func AfterIcon(name, note string) string {
+	if strings.HasPrefix(note, "["+iconCalled("")) {
+		return note
+	}
+	return "[" + iconCalled(name) + "] " + note
+}
 
 func iconCalled(name string) string {
 	if name == "" {

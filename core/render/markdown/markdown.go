@@ -2,11 +2,9 @@
 package markdown
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
 	"pi-browser/core/render/snapshot"
@@ -143,34 +141,6 @@ func tiled(n *dom.Node, at place) place {
 		at.room = oneLine
 	}
 	return at
-}
-
-// note writes what an element says by its looks.
-func (c *converter) note(n *dom.Node, at place) {
-	note := c.marks.Note(n)
-	if isFolded(n) {
-		note = strings.TrimSpace(note + " [collapsed]")
-	}
-	if (n.Tag == "a" || n.Tag == "button") && note != "" && !strings.HasPrefix(note, "[icon") && n.SeenText() == "" {
-		note = looks.IconMark(aria.Name(n)) + " " + note // alone, it would seem to be about the text before it
-	}
-	if note != "" {
-		at.code = false
-		c.out.separate(space)
-		c.out.words(note+" ", at.style)
-	}
-}
-
-// isFolded reports whether n is the title of a closed section, which would else read as an empty one.
-func isFolded(n *dom.Node) bool {
-	if n.Has(dom.Summary) {
-		return n.Is(dom.Seen) && n.Parent.Is(dom.Folded)
-	}
-	if n.Attr("aria-expanded") != "false" || !n.Is(dom.Seen) || n.ShowsBranch() {
-		return false
-	}
-	isHeading := func(other *dom.Node) bool { return kindOf(other) == heading }
-	return roleOf(n) == "treeitem" || isHeading(n.Parent) || slices.ContainsFunc(n.Children, isHeading)
 }
 
 func (c *converter) noteUndrawn(rows dom.Undrawn) {

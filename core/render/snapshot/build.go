@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
@@ -191,7 +190,7 @@ func (b *builder) element(n *dom.Node, role string) {
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
 		defer b.endBlock(n, len(b.lines))
-	} else if n.Is(dom.InlineBox) && n.Tag != "wbr" && !isPartOfWord(n) {
+	} else if n.Is(dom.InlineBox) && n.Tag != "wbr" && !n.IsPartOfWord() {
 		b.space()
 		defer b.space()
 	}
@@ -220,18 +219,6 @@ func (b *builder) element(n *dom.Node, role string) {
 	if b.muted == 0 {
 		b.writeNote(note, n, first)
 	}
-}
-
-// isPartOfWord reports whether n is a letter in a box of its own, right beside another. A lone one, or a digit, is a badge or a page's number.
-func isPartOfWord(n *dom.Node) bool {
-	isLetter := func(box *dom.Node) bool {
-		return box != nil && box.Parent == n.Parent && box.IsLetterBox() && strings.ContainsFunc(box.Children[0].Text, unicode.IsLetter)
-	}
-	if !isLetter(n) {
-		return false
-	}
-	after := n.Doc.Nodes[n.Order+len(n.Subtree()):]
-	return isLetter(n.PreviousSibling()) || len(after) > 0 && isLetter(after[0])
 }
 
 // endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block with the tag and height of the one before.

@@ -1,0 +1,60 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"pi-browser/core/element/aria"
+	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
+)
+
+// note writes an element's state, and what it says by its looks.
+func (c *converter) note(n *dom.Node, at place) {
+	note := c.marks.Note(n)
+	if state := stateOf(n); state != "" {
+		note = strings.TrimSpace(note + " [" + state + "]")
+	}
+	if note == "" {
+		return
+	}
+	if (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" {
+		note = looks.AfterIcon(aria.Name(n), note) // alone, it would seem to be about the text before it
+	}
+	at.code = false
+	c.out.separate(space)
+	c.out.words(note+" ", at.style)
+}
+
+// stateOf names what the page declares of a control, if its text alone would mislead.
+func stateOf(n *dom.Node) string {
+	switch {
+	case !n.Is(dom.Seen):
+	case isFolded(n):
+		return "collapsed"
+	case n.Is(dom.Disabled) && (isField(n) && showsEntry(n) || n.Tag == "button" && n.SeenText() != ""):
+		return "disabled"
+	case n.Attr("aria-selected") == "true" && roleOf(n) == "tab":
+		return "selected"
+	case n.Attr("aria-pressed") == "true" && n.SeenText() != "":
+		return "pressed"
+	}
+	return ""
+}
+
+// showsEntry reports whether an extract has anything of a field.
+func showsEntry(field *dom.Node) bool {
+	return field.Tag == "select" || field.Attr(dom.Value) != "" || field.InputType() == "checkbox" || field.InputType() == "radio"
+}
+
+// isFolded reports whether n is the title of a closed section, which would else read as an empty one.
+func isFolded(n *dom.Node) bool {
+	if n.Has(dom.Summary) {
+		return n.Parent.Is(dom.Folded)
+	}
+	if n.Attr("aria-expanded") != "false" || n.ShowsBranch() {
+		return false
+	}
+	isHeading := func(other *dom.Node) bool { return kindOf(other) == heading }
+	return roleOf(n) == "treeitem" || isHeading(n.Parent) || slices.ContainsFunc(n.Children, isHeading)
+}
