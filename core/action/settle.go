@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pi-browser/core/page"
+	"pi-browser/core/page/inflight"
 	"pi-browser/core/page/probe"
 	"pi-browser/core/trace"
 	"pi-browser/core/wire"
@@ -41,7 +42,7 @@ const (
 	AsBefore // its markup has changed, but nothing that shows
 )
 
-// Settle waits, within bounds, for the work that the action started. With a nil busy it does not wait for timers. A navigation has until the deadline.
+// Settle waits, within bounds, for the work that the action started. With a nil busy it waits for no timers but a new page's. A navigation has until the deadline.
 func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy) (Outcome, error) {
 	s := settler{Actor: a, busy: busy, navigationDeadline: deadline, document: a.action.loading.Document, bound: time.Now().Add(requestsBound)}
 	trace.Step(ctx, "waiting for the page to settle")
@@ -71,6 +72,8 @@ type settler struct {
 
 	thrown []string // the uncaught errors of documents that are not watched
 
+	loadTimers   []int // of a document that is not watched: in how many milliseconds each is due
+	timedAnswers int   // how many answers it had when its timers were last waited for
 	timerWaits   int
 	popupAwaited bool
 	animations   int
@@ -100,7 +103,7 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		_, err = s.Page.Await(ctx, s.bound, func() bool { return len(s.Page.Work().Open) == 0 || moved() })
 	case !work.Draining.IsZero():
 		_, err = s.Page.Await(ctx, work.Draining, func() bool { return s.Page.Work().Draining.IsZero() || moved() })
-	case work.Answers > answers && len(s.action.watched) > 0: // its reaction to the latest is not known yet
+	case work.Answers > answers: // its reaction to the latest is not known yet
 	case !s.popupAwaited && effects.WindowsAsked > 0:
 		s.popupAwaited = true
 		_, err = s.Page.Await(ctx, time.Now().Add(popupBound), func() bool {
@@ -112,6 +115,8 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 	case animation > 0 && s.animations < mostAnimations && s.animated < animationsBound:
 		s.animations, s.animated = s.animations+1, s.animated+animation
 		err = s.Sleep(ctx, min(animation, animationsBound))
+	case len(s.action.watched) == 0:
+		return s.awaitLoadTimers(ctx, work, moved)
 	default:
 		return s.awaitTimers(ctx, work.Started)
 	}
@@ -125,7 +130,7 @@ func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {
 	usable, err := s.Page.AwaitUsable(ctx, s.navigationDeadline)
 	if document := s.Page.Loading().Document; document != s.document {
 		// A page that draws itself from what it fetches is not there yet when it has loaded.
-		s.document, s.action.watched, s.bound = document, nil, time.Now().Add(requestsBound)
+		s.document, s.action.watched, s.bound, s.timerWaits = document, nil, time.Now().Add(requestsBound), 0
 	}
 	return usable, err
 }
@@ -149,7 +154,7 @@ func (s *settler) react(ctx context.Context) error {
 			return err
 		}
 		var thrown []string
-		err = p.Ask(ctx, probe.FirstMoment(), probe.TakingErrors(&thrown))
+		err = p.Ask(ctx, probe.FirstMoment(&s.loadTimers), probe.TakingErrors(&thrown))
 		s.thrown = append(s.thrown, thrown...)
 		return err
 	}
@@ -178,6 +183,21 @@ func (s *settler) animation() (longest time.Duration) {
 		longest = max(longest, time.Duration(w.last.AnimationMs)*time.Millisecond)
 	}
 	return longest
+}
+
+// awaitLoadTimers waits for the short timers of a new page, which often draws or fetches its data a moment after it has loaded.
+func (s *settler) awaitLoadTimers(ctx context.Context, work inflight.Work, moved func() bool) (bool, error) {
+	bound := timerBoundChanged
+	if s.timerWaits > 0 && work.Answers == s.timedAnswers {
+		bound = timerBoundChained
+	}
+	due := slices.DeleteFunc(s.loadTimers, func(ms int) bool { return time.Duration(ms)*time.Millisecond > bound })
+	if len(due) == 0 || s.timerWaits >= mostChainedWaits {
+		return false, nil
+	}
+	s.timerWaits, s.timedAnswers = s.timerWaits+1, work.Answers
+	_, err := s.Page.Await(ctx, time.Now().Add(time.Duration(slices.Max(due))*time.Millisecond), moved)
+	return true, err
 }
 
 // awaitTimers waits for a timer that the action set to change the page or to start a request.

@@ -103,6 +103,17 @@ var stateScenarios = scenarios{
 		s.Open(`<button onclick="this.dataset.open = 1; setTimeout(() => menu.hidden = false, 500)">User</button><p id=menu hidden>Log out`)
 		s.Do("click", args{"target": "button"}, "Log out")
 	},
+	"a reply waits for the short timers of a new page": func(s scene) {
+		const draw = `setTimeout(() => count.textContent = "2 transfers", 200)`
+		for _, script := range []string{draw, `fetch("/api?delay=50ms").then(() => ` + draw + `)`, `setTimeout(() => fetch("/api").then(() => ` + draw + `), 200)`} {
+			address := s.rig.Site.Page(`<p id=count>0 transfers<script>` + script + `</script>`)
+			s.Open(`<a href="` + address + `">Transfers</a>`)
+			s.Do("click", args{"target": "a"}, "2 transfers")
+			s.Do("reload", nil, "2 transfers")
+			s.Do("new_tab", args{"url": address}, "2 transfers")
+			s.awaitInPage(`String(setTimeout).includes("setTimeout")`) // it is the browser's own again
+		}
+	},
 	"a reply waits for new text that a script holds shut": func(s scene) {
 		s.Open(`<button>Get</button><div id=box></div><script>document.querySelector("button").onclick = () => {
 			box.style.cssText = "overflow:hidden;height:0"; box.innerHTML = "<p>Message 1";

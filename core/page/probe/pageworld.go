@@ -16,23 +16,30 @@ func Listeners() string {
 	if (!send(new Custom(channel, {cancelable: true}))) return;
 	add(channel, (event) => event.preventDefault());
 	const answer = (question, give) => add(channel + question, () => send(new Custom(channel + question + "!", {detail: give()})));
-	const {wrap, onBegin, onEnd} = (%s)(channel, add);
+	const {wrap, onBegin, onEnd, whileLoading} = (%s)(channel, add);
 	(%s)(add, answer);
 	(%s)(answer);
 	(%s)(wrap, onBegin, onEnd, answer);
-	(%s)(wrap, onBegin, onEnd, answer);
+	(%s)(wrap, onBegin, whileLoading, answer);
 })(%q, CustomEvent, addEventListener.bind(window), dispatchEvent.bind(window))`,
 		wrapping, errorListener, downloadListener, promptWatcher, timerWatcher, channel())
 }
 
-// wrapping lets the watchers wrap the browser's functions, but only while an action lasts. A wrapper's observer gives the call's result.
+// wrapping lets the watchers wrap the browser's functions, but only while an action lasts or a tab's page loads. A wrapper's observer gives the call's result.
 const wrapping = `(channel, add) => {
 	const {apply, defineProperty} = Reflect, Wrapper = Proxy, undoing = [];
 	const end = () => {
 		for (const undo of undoing.splice(0)) undo();
 	};
+	let loading = window == top && document.readyState == "loading";
 	add(channel + "end", end);
-	add(channel + "begin", end);
+	add(channel + "begin", () => (loading = false, end()));
+	const whileLoading = (begin) => {
+		if (!loading) return;
+		begin();
+		const after = AbortSignal.timeout.bind(AbortSignal); // unlike a timer, it takes none of the page's ids
+		add("load", () => after(4000).onabort = () => loading && end());
+	};
 	const wrap = (owner, name, observe) => {
 		const original = owner?.[name];
 		if (typeof original != "function") return;
@@ -44,7 +51,7 @@ const wrapping = `(channel, add) => {
 		if (!defineProperty(owner, name, {value})) return;
 		undoing.push(() => (wrapped = false, owner[name] === value && defineProperty(owner, name, {value: original})));
 	};
-	return {wrap, onBegin: (begin) => add(channel + "begin", begin), onEnd: (undo) => undoing.push(undo)};
+	return {wrap, whileLoading, onBegin: (begin) => add(channel + "begin", begin), onEnd: (undo) => undoing.push(undo)};
 }`
 
 // errorListener is a script for the page's own world, which keeps its first uncaught errors until the probe asks.
@@ -120,9 +127,9 @@ const promptWatcher = `(wrap, onBegin, onEnd, answer) => {
 	answer("prompts", () => [...open].map((ask) => ask.kind).join("\0"));
 }`
 
-// timerWatcher is a script for the page's own world, which tells when the timers that are set during an action are due. ts/pagetimers.ts is its other end.
+// timerWatcher is a script for the page's own world, which tells when the timers that are set during an action or a load are due. ts/pagetimers.ts is its other end.
 // It goes by the clock of events, since a page may have replaced the others.
-const timerWatcher = `(wrap, onBegin, onEnd, answer) => {
+const timerWatcher = `(wrap, onBegin, whileLoading, answer) => {
 	const Stamped = Event, sourceOf = Function.prototype.call.bind(Function.prototype.toString);
 	let news = "";
 	const note = (...fields) => {
@@ -134,11 +141,13 @@ const timerWatcher = `(wrap, onBegin, onEnd, answer) => {
 		return id;
 	};
 	const clear = (result, [id]) => (typeof id == "number" && note(id), result);
-	onBegin(() => {
+	const watch = () => {
 		news = "";
 		wrap(window, "setTimeout", set);
 		wrap(window, "clearTimeout", clear);
-	});
+	};
+	onBegin(watch);
+	whileLoading(watch);
 	answer("timers", () => {
 		const all = news;
 		news = "";

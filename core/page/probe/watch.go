@@ -34,7 +34,8 @@ func (p *Probe) NextFrame(ctx context.Context) error { return p.do(ctx, "nextFra
 func FirstPaint() Request { return request(nil, "firstPaint") }
 
 // FirstMoment gives a new document a frame and a task in which to draw itself, and longer if it is blank and busy.
-func FirstMoment() Request { return request(nil, "firstMoment") }
+// It tells in how many milliseconds each of the page's timers is due.
+func FirstMoment(due *[]int) Request { return request(due, "firstMoment") }
 
 // Beginning starts attributing what the document does to an action.
 func Beginning(start **Activity) Request { return request(start, "beginAction") }

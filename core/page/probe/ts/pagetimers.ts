@@ -1,4 +1,4 @@
-// The timers that the page sets during an action. ../pageworld.go hears of most of them; the rest are only counted.
+// The timers that the page sets during an action, or while it loads. ../pageworld.go hears of most of them; the rest are only counted.
 
 import { askListeners } from "./channel.ts";
 import { forgetTimers, timerCount } from "./timers.ts";

@@ -278,7 +278,10 @@ async function idleWorkEnded() {
   }
 }
 
-/** Is moment for a new document. One that is still blank may be rendering in small tasks, which leave no timer to count. */
+/**
+ * Is moment for a new document. One that is still blank may be rendering in small tasks, which leave no timer to count.
+ * @returns in how many ms each of the timers that the page has set is due
+ */
 export async function firstMoment() {
   // The main observer would take all that the page builds now for restless.
   const styles = new MutationObserver((records) => {
@@ -298,6 +301,7 @@ export async function firstMoment() {
   for (const end = performance.now() + motionLeft; performance.now() < end && allAnimations().some(isFading); )
     await nextFrame();
   styles.disconnect();
+  return actionTimers().due.map(Math.ceil);
 }
 
 /** Waits while a script slides or scrolls something, or prepares a popup. A script's frame can miss one of ours. */
