@@ -17,6 +17,7 @@ type action struct {
 	watched []*watched
 	notes   []string
 	early   *earlyResult
+	settled string // the document that Settle has waited for, once it has ended
 
 	onlyLooked  bool // its only input was a hover that was to show an element
 	restyled    bool // styles may have changed with no mutation

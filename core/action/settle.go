@@ -46,6 +46,8 @@ const (
 func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy) (Outcome, error) {
 	s := settler{Actor: a, busy: busy, navigationDeadline: deadline, document: a.action.loading.Document, bound: time.Now().Add(requestsBound)}
 	trace.Step(ctx, "waiting for the page to settle")
+	a.action.settled = ""
+	defer func() { a.action.settled = s.document }()
 	var err error
 	for more := true; more && err == nil; {
 		more, err = s.step(ctx)
@@ -61,6 +63,15 @@ func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy
 		err = nil
 	}
 	return s.outcome(ctx), err
+}
+
+// CatchUp settles a document that has come since Settle ended, and reports whether this is one.
+func (a *Actor) CatchUp(ctx context.Context, document string, deadline time.Time) (bool, error) {
+	if a.action == nil || a.action.settled == "" || a.action.settled == document || time.Now().After(deadline) {
+		return false, nil
+	}
+	_, err := a.Settle(ctx, deadline, nil)
+	return true, err
 }
 
 type settler struct {

@@ -36,11 +36,20 @@ func (p *PageCall) ReadPage(ctx context.Context) (PageRead, error) {
 
 func (p *PageCall) readExtent(ctx context.Context, extent page.Extent) (PageRead, error) {
 	trace.Step(ctx, "reading the page")
-	doc, document, err := p.Actor.ReadAll(ctx, extent)
-	if err != nil {
-		return PageRead{}, err
+	for deadline := time.Now().Add(ElementTimeout); ; {
+		doc, document, err := p.Actor.ReadAll(ctx, extent)
+		if err != nil {
+			return PageRead{}, err
+		}
+		// A page that has just gone on to another would read as blank.
+		again, err := p.Actor.CatchUp(ctx, document, deadline)
+		if err != nil {
+			return PageRead{}, err
+		}
+		if !again {
+			return PageRead{DocumentID: document, Doc: doc, Lines: snapshot.Build(doc.Root)}, nil
+		}
 	}
-	return PageRead{DocumentID: document, Doc: doc, Lines: snapshot.Build(doc.Root)}, nil
 }
 
 // markReported records that the reply tells of the page as it was at that read.

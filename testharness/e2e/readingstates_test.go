@@ -111,8 +111,46 @@ var stateScenarios = scenarios{
 			s.Do("click", args{"target": "a"}, "2 transfers")
 			s.Do("reload", nil, "2 transfers")
 			s.Do("new_tab", args{"url": address}, "2 transfers")
-			s.awaitInPage(`String(setTimeout).includes("setTimeout")`) // it is the browser's own again
 		}
+		s.awaitInPage(timeoutIsBrowsers)
+	},
+	"a page that goes on to another while it is read does not read as blank": func(s scene) {
+		done := s.rig.Site.Page(`<script src="/api?delay=300ms"></script><p>Upload has finished`)
+		for polls := 3; polls < 12; polls++ {
+			uploading := s.rig.Site.Page(fmt.Sprintf(`<p>Uploading<script>(async () => { for (let i = 0; i < %d; i++) await fetch("/api"); location = %q })()</script>`, polls, done))
+			s.Open(`<a href="` + uploading + `">Upload</a>`)
+			s.Do("click", args{"target": "a"})
+			s.Lacks("Nothing to see")
+		}
+	},
+	"columns follow their titles, unless they are a table's": func(s scene) {
+		const titles, lists = `<div class=c>Chosen</div><div class=c>Others</div>`, `<div class=c><p>Unix<p>Shadow</div><div class=c><p>Kolab<p>Courier</div>`
+		row := func(boxes string) string { return `<div style="display:flow-root">` + boxes + `</div>` }
+		for markup, order := range map[string]string{
+			titles + `<div style="clear:both"></div>` + lists: "Chosen Unix Shadow Others Kolab Courier",
+			row(titles) + row(lists):                          "Chosen Unix Shadow Others Kolab Courier",
+			row(titles) + row(lists) + row(lists):             "Chosen Others Unix Shadow Kolab Courier Unix",
+		} {
+			s.Open(`<style>.c { float: left; width: 50% }</style>` + row(markup))
+			for _, tool := range []string{"snapshot", "extract"} {
+				s.Do(tool, nil)
+				if words := strings.Fields(strings.NewReplacer(">", "", "|", "").Replace(s.Last.Text)); !strings.Contains(strings.Join(words, " "), order) {
+					s.Errorf("want %s:\n%s", order, s.Last.Text)
+				}
+			}
+		}
+	},
+	"an image with a blank description is named by its file": func(s scene) {
+		s.readsAs(`<style>img { width: 16px; height: 16px }</style><table><tr><th>User<th>Status<tr><td>Bob<td><img src="/locked.svg" alt=" "></table>
+			<a href=# class=wide><img src="/add.svg" alt=""></a>`, `[icon "locked"]`)
+		s.Do("snapshot", nil, `[icon "add"]`)
+	},
+	"a tab that a filter sets off, a tick in a menu and a faded tool are marked": func(s scene) {
+		s.Open(`<style>li { cursor: pointer } .tab { filter: brightness(.9); background: white } .tab-active { filter: none } .disabled { opacity: .25 }
+			i, .tool { display: inline-block; width: 16px; height: 16px; cursor: pointer; background: url(/sprites.png) }</style>
+			<ul><li class=tab><a href=#>General</a><li class="tab tab-active"><a href=#>Modules</a></ul>
+			<ul role=menu><li role=menuitem>Age<li role=menuitem><i class=bullet></i>Name<li role=menuitem>Size<li role=menuitem>State</ul>
+			<div><div class=tool title=Open></div><div class="tool disabled" title=Remove></div></div>`, "[highlighted]", `[icon "bullet"]`, "[greyed out]")
 	},
 	"a reply waits for new text that a script holds shut": func(s scene) {
 		s.Open(`<button>Get</button><div id=box></div><script>document.querySelector("button").onclick = () => {

@@ -27,6 +27,9 @@ func slowPage(delay, body string) string {
 	return "/api?delay=" + delay + "&body=" + url.QueryEscape(body)
 }
 
+// A wrapper's source has no name.
+const timeoutIsBrowsers = `String(setTimeout) == "function setTimeout() { [native code] }"`
+
 var replyScenarios = scenarios{
 	"a claim form takes eight calls": claimForm,
 	"capabilities":                   capabilities,
@@ -47,7 +50,7 @@ var replyScenarios = scenarios{
 			s.Open(fmt.Sprintf(`<button onclick=%q>Save</button><p role=status id=out></p>
 				<script>done = () => out.textContent = "Stored"; keptTimeout = setTimeout</script>`, handler))
 			s.click("button", "+ status: Stored")
-			s.awaitInPage("setTimeout === keptTimeout")
+			s.awaitInPage(timeoutIsBrowsers)
 		}
 	},
 	"an answer that comes while the page is being read is in the reply": func(s scene) {

@@ -4,6 +4,7 @@ package dom
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -244,6 +245,10 @@ func (n *Node) IsOffered() bool {
 func (n *Node) IconName() string {
 	if n.Has(Ligature) {
 		return n.SeenText()
+	}
+	if source := n.Attr("src"); n.Tag == "img" && !strings.HasPrefix(source, "data:") {
+		file, _, _ := strings.Cut(source, "?")
+		return strings.TrimSuffix(path.Base(file), path.Ext(file))
 	}
 	symbol := ""
 	if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "use" }); i >= 0 {

@@ -163,20 +163,6 @@ func (w *lineWriter) write(n *Node) {
 	}
 }
 
-// InReadingOrder returns n's children. Rows that are each placed by their position, as a virtual list reuses them, come from the top down.
-func (n *Node) InReadingOrder() []*Node {
-	if !n.hasPlacedRows() {
-		return n.Children
-	}
-	return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
-}
-
-func (n *Node) hasPlacedRows() bool {
-	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(row *Node) bool {
-		return !row.Is(Absolute) || row.Box.X != n.Children[0].Box.X || row.Tag != n.Children[0].Tag
-	})
-}
-
 // HasEditorLines reports whether n's children are placed rows whose spaces are all no-break ones, which is how an editor makes them show.
 func (n *Node) HasEditorLines() bool {
 	if !n.hasPlacedRows() {

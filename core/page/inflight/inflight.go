@@ -267,7 +267,7 @@ func (t *Tracker) Work(top cdp.FrameID) Work {
 		if !r.answered.IsZero() {
 			work.Answers++
 		}
-		if !r.polled && r.Method != "GET" && r.Method != "OPTIONS" && r.Status != 0 && !r.failed() {
+		if r.Method != "GET" && r.Method != "OPTIONS" && r.Status != 0 && !r.failed() {
 			work.Written = appendFew(work.Written, r)
 		}
 		switch drained := r.answered.Add(bodyPatience); {

@@ -39,9 +39,12 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) && p.hasLetters(control) {
 			continue // a part of a sentence
 		}
+		if inner := within(p.writer(control), isControl); inner != nil && inner != control && p.memberOf(inner).item.Contains(control) {
+			continue // it only wraps another
+		}
 		m := p.memberOf(control)
 		if (control.Paint.Has(dom.Inert) || namesState(m.classes, disabledWords)) && p.isGrey(m) && !saysDisabled(m) {
-			p.note(control, "greyed out")
+			p.noteState(control, "greyed out")
 		}
 		if m.item.Parent != nil && len(m.item.Parent.Children) > 1 {
 			at := place{m.item.Parent, m.item.Tag, control.Tag, p.hasWords(control)}

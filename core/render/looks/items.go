@@ -6,7 +6,7 @@ import (
 	"pi-browser/core/page/dom"
 )
 
-// twinsOf returns some of the siblings that are built as an item is: with its tag, its first class, and as many parts.
+// twinsOf returns some of the siblings that are built as an item is: with its tag, its first class, and as many parts with words.
 func (p *page) twinsOf(item *dom.Node) (twins []*dom.Node) {
 	const most, reach = 60, 200
 	if item.Parent == nil || !item.Is(dom.Block) {
@@ -23,7 +23,17 @@ func (p *page) twinsOf(item *dom.Node) (twins []*dom.Node) {
 }
 
 func (p *page) isBuiltLike(a, b *dom.Node) bool {
-	return len(a.Children) == len(b.Children) && a.Box.X == b.Box.X && a.Box.W == b.Box.W && p.writer(a).Tag == p.writer(b).Tag
+	return a.Box.X == b.Box.X && a.Box.W == b.Box.W && p.writer(a).Tag == p.writer(b).Tag && p.wordedParts(a) == p.wordedParts(b)
+}
+
+func (p *page) wordedParts(n *dom.Node) (count int) {
+	const most = 40
+	for _, part := range n.Children[:min(len(n.Children), most)] {
+		if p.hasWords(part) {
+			count++
+		}
+	}
+	return count
 }
 
 // markBoldItem marks the item that begins with the bold words, if it has a twin that is plain, as unread mail has.
@@ -72,7 +82,7 @@ func (p *page) markOccasionalIcons(signs []*dom.Node) {
 	}
 	for _, n := range signs {
 		item := within(n, isItem)
-		if operated := within(n, isOperated); item != nil && isIcon(n) && (operated == item || operated == nil && !n.Is(dom.Pointer|dom.Listens)) {
+		if operated := within(n, isOperated); item != nil && isIcon(n) && (operated == item || operated == nil && !n.Is(dom.Listens) && (!n.Is(dom.Pointer) || item.Is(dom.Pointer))) {
 			itemOf[n], hasIcon[item] = item, true
 		}
 	}

@@ -3,7 +3,6 @@ package looks
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -81,7 +80,7 @@ func isIcon(n *dom.Node) bool {
 	case n.Tag == "svg":
 		return n.Attr(dom.SVGTitle) == "" || n.Attr("role") != "img"
 	case n.Tag == "img":
-		return n.Attr("alt") == "" && n.Attr("title") == ""
+		return isBlank(n.Attr("alt")) && isBlank(n.Attr("title"))
 	case len(n.Children) == 0:
 		return n.Paint.Has(dom.Pictured) || isSwatch(n)
 	}
@@ -212,13 +211,7 @@ func isNamed(n *dom.Node, words []string) bool {
 }
 
 // iconName returns what the markup calls an icon.
-func iconName(n *dom.Node) string {
-	if source := n.Attr("src"); n.Tag == "img" && !strings.HasPrefix(source, "data:") {
-		file, _, _ := strings.Cut(source, "?")
-		return strings.TrimSuffix(path.Base(file), path.Ext(file))
-	}
-	return cmp.Or(n.IconName(), n.Attr(dom.Picture))
-}
+func iconName(n *dom.Node) string { return cmp.Or(n.IconName(), n.Attr(dom.Picture)) }
 
 // AfterIcon puts the mark for an icon of that name, which may be empty, before a note that does not start with one.
 func AfterIcon(name, note string) string {

@@ -89,8 +89,8 @@ func labelled(label, value string) string {
 // iconOf returns what the markup calls the first icon that shows within n.
 func iconOf(n *dom.Node) string {
 	nodes := n.Subtree()
-	for _, inner := range nodes[1:min(len(nodes), iconReach)] {
-		if !isIcon(inner) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
+	for _, inner := range nodes[:min(len(nodes), iconReach)] {
+		if inner == n && n.Tag != "img" || !isIcon(inner) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
 			continue
 		}
 		if name := inner.IconName(); name != "" {
@@ -101,7 +101,7 @@ func iconOf(n *dom.Node) string {
 }
 
 func isIcon(n *dom.Node) bool {
-	return n.Tag == "svg" || (n.Tag == "i" || n.Tag == "span") && n.SeenText() == "" && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
+	return n.Tag == "svg" || n.Tag == "img" || (n.Tag == "i" || n.Tag == "span") && n.SeenText() == "" && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
 }
 
 var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)

@@ -173,9 +173,10 @@ function traitsOf(
   facts: string[],
 ) {
   let traits = 0;
+  const classes = factOf(facts, "class") ?? "";
   const hasProse = ink && !(flags & Flag.KeepsSpaces);
   if (hasProse && (inItem || styled) && Number(style.fontWeight) >= 600) traits |= Trait.Bold;
-  const mayBeFaint = !empty || (styled && (ICON_BEARERS.has(tag) || tag === "td"));
+  const mayBeFaint = !empty || (styled && (ICON_BEARERS.has(tag) || tag === "td" || /disabled/i.test(classes)));
   if (mayBeFaint && Number(style.opacity) <= 0.7 && !isFadingIn(element)) traits |= Trait.Faint;
   // A heading's link often gets its arrow from the heading's class.
   const inHeading = tag === "a" && HEADING_TAG.test(element.parentElement?.localName ?? "");
@@ -186,9 +187,18 @@ function traitsOf(
   if ((tag === "th" || inHeading) && !empty && !(traits & Trait.Pictured)) addArrow(element, facts);
   if ((tag === "a" || tag === "button") && (style.cursor === "not-allowed" || style.pointerEvents === "none"))
     traits |= Trait.Inert;
-  if (MAY_BE_CURRENT.test(factOf(facts, "class") ?? "") && [element, element.firstElementChild].some(hasEdge))
+  if (
+    MAY_BE_CURRENT.test(classes) &&
+    ([element, element.firstElementChild].some(hasEdge) || isLitApart(element, style))
+  )
     traits |= Trait.Edged;
   return traits;
+}
+
+/** Whether a filter makes an element lighter or darker than its neighbour. */
+function isLitApart(element: Element, style: CSSStyleDeclaration) {
+  const neighbour = element.previousElementSibling ?? element.nextElementSibling;
+  return neighbour !== null && getComputedStyle(neighbour).filter !== style.filter;
 }
 
 const isFadingIn = (element: Element) => Element.prototype.getAnimations.call(element).length > 0;

@@ -1,0 +1,110 @@
+package dom
+
+import (
+	"slices"
+	"strings"
+)
+
+// InReadingOrder returns what lies within n, as a person reads it. Rows that are each placed by their position, as a virtual list reuses them,
+// come from the top down. Columns each follow their title, where the markup has all the titles first.
+func (n *Node) InReadingOrder() []*Node {
+	if n.hasPlacedRows() {
+		return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
+	}
+	const mostChildren = 60
+	if n.Box.H < 3*highestTitle/2 || len(n.Children) < 2 || len(n.Children) > mostChildren || !n.isPlainBox() {
+		return n.Children
+	}
+	rows, ordered := n.rowsOfBoxes(), n.Children
+	for i := len(rows) - 2; i >= 0; i-- {
+		titles, columns := rows[i], rows[i+1]
+		isTable := i > 0 && rows[i-1].isLow() && rows[i-1].alignsWith(titles) || i+2 < len(rows) && !rows[i+2].isLow() && rows[i+2].alignsWith(columns)
+		if isTable || !titles.heads(columns) {
+			continue
+		}
+		var paired []*Node
+		for j, title := range titles.boxes {
+			paired = append(paired, title, columns.boxes[j])
+		}
+		ordered = slices.Concat(ordered[:titles.first], paired, ordered[columns.last+1:])
+	}
+	return ordered
+}
+
+func (n *Node) hasPlacedRows() bool {
+	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(row *Node) bool {
+		return !row.Is(Absolute) || row.Box.X != n.Children[0].Box.X || row.Tag != n.Children[0].Tag
+	})
+}
+
+const highestTitle = 48
+
+// boxRow is boxes that lie side by side.
+type boxRow struct {
+	boxes       []*Node
+	first, last int // the children that they are, or the one that holds them
+}
+
+func (n *Node) isPlainBox() bool {
+	return (n.Tag == "div" || n.Tag == "section" || n.Tag == "form" || n.Tag == "main" || n.Tag == "body") && !n.Has("role")
+}
+
+// isSpacer reports whether n shows nothing.
+func (n *Node) isSpacer() bool {
+	isBlank := func(text *Node) bool { return text.IsText() && strings.TrimSpace(text.Text) == "" }
+	return isBlank(n) || n.Tag == "br" || n.Tag == "div" && n.Paint == Paint{} && !n.Is(Pointer|Listens) &&
+		(len(n.Children) == 0 || len(n.Children) == 1 && isBlank(n.Children[0]))
+}
+
+func (n *Node) isLeftOf(next *Node) bool {
+	return n.Is(Block) && next.Is(Block) && n.Box.Y == next.Box.Y && n.Box.W > 0 && next.Box.X >= n.Box.X+n.Box.W-1
+}
+
+// rowsOfBoxes sorts the children into rows. One that stands alone may hold a row itself.
+func (n *Node) rowsOfBoxes() (rows []boxRow) {
+	for i, child := range n.Children {
+		switch last := len(rows) - 1; {
+		case child.isSpacer():
+		case last >= 0 && n.Children[rows[last].last].isLeftOf(child):
+			if rows[last].first == rows[last].last {
+				rows[last].boxes = []*Node{n.Children[rows[last].first]}
+			}
+			rows[last].boxes, rows[last].last = append(rows[last].boxes, child), i
+		default:
+			rows = append(rows, boxRow{child.boxesInRow(), i, i})
+		}
+	}
+	return rows
+}
+
+// boxesInRow returns n's children if it does no more than put them side by side.
+func (n *Node) boxesInRow() (boxes []*Node) {
+	if n.Tag != "div" || !n.isPlainBox() || n.Paint != (Paint{}) || n.Is(Pointer|Listens|ScrollsX|ScrollsY|Editable) {
+		return nil
+	}
+	for _, child := range n.Children {
+		if child.isSpacer() {
+			continue
+		}
+		if !child.Is(Block) || len(boxes) > 0 && !boxes[len(boxes)-1].isLeftOf(child) {
+			return nil
+		}
+		boxes = append(boxes, child)
+	}
+	return boxes
+}
+
+func (r boxRow) isLow() bool {
+	return !slices.ContainsFunc(r.boxes, func(box *Node) bool { return box.Box.H > highestTitle })
+}
+
+func (r boxRow) alignsWith(other boxRow) bool {
+	return len(r.boxes) > 1 && slices.EqualFunc(r.boxes, other.boxes, func(a, b *Node) bool { return a.Box.X == b.Box.X && a.Box.W == b.Box.W })
+}
+
+// heads reports whether r is a line of words above each of the columns, of which some have several lines.
+func (r boxRow) heads(columns boxRow) bool {
+	const mostNodes = 6
+	isNoTitle := func(box *Node) bool { return box.rendersMoreThan(mostNodes) || box.SeenText() == "" }
+	return r.alignsWith(columns) && r.isLow() && !columns.isLow() && !slices.ContainsFunc(r.boxes, isNoTitle)
+}
