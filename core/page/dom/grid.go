@@ -47,3 +47,12 @@ func (s SplitRows) Cells(row *Node, cellsOf func(*Node) []*Node) []*Node {
 	}
 	return cells
 }
+
+// AreColumnHeadings reports whether the cells of a row name the columns. The corner may be empty.
+func AreColumnHeadings(cells []*Node) bool {
+	isHeading := func(n *Node) bool {
+		return n.Tag == "th" && n.Attr("scope") != "row" || n.Attr("role") == "columnheader" || n.Parent.Parent.Tag == "thead"
+	}
+	return slices.ContainsFunc(cells, isHeading) &&
+		!slices.ContainsFunc(cells, func(n *Node) bool { return !isHeading(n) && n.SeenText() != "" })
+}

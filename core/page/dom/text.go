@@ -178,7 +178,8 @@ func (n *Node) HasEditorLines() bool {
 func (n *Node) IsApartFrom(next *Node) bool {
 	const visibleGap = 2
 	if n.IsText() || next.IsText() {
-		return (n.isBadge() || next.isBadge()) && runTogether(n.SeenText(), next.SeenText())
+		return (n.isBadge() || next.isBadge()) && runTogether(n.SeenText(), next.SeenText()) ||
+			next.Tag == "img" && runTogether(n.Text, next.Attr("alt")) || n.Tag == "img" && runTogether(n.Attr("alt"), next.Text)
 	}
 	if n.Box.Empty() || next.Box.Empty() {
 		return false

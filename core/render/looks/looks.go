@@ -118,6 +118,7 @@ func newPage(doc *dom.Document) *page {
 	p.markOccasionalIcons(found.signs)
 	p.markPeers(found.painted)
 	p.markFigures(found.filled)
+	p.markTrees(found.treeRows)
 	p.markReplies(found.shifted)
 	return p
 }
@@ -126,13 +127,16 @@ func newPage(doc *dom.Document) *page {
 type candidates struct {
 	controls, iconButtons, days, boxes, rows, swatches, signals []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells   []*dom.Node
-	painted, signs, shifted                                     []*dom.Node
+	painted, signs, shifted, treeRows                           []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
 func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
 		found.boxes = append(found.boxes, n)
+	}
+	if mayBeTreeRow(n) && p.hasWords(n) {
+		found.treeRows = append(found.treeRows, n)
 	}
 	switch days := n.Days(); {
 	case !n.Is(dom.Seen) && !isFloatingIcon(n):

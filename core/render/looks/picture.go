@@ -256,7 +256,7 @@ func describeLook(n *dom.Node) string {
 func barOf(track *dom.Node) string {
 	const shortest, lowest, highest, mostParts, slack = 30, 3, 32, 12, 4
 	box := track.Box
-	if box.W < shortest || box.H < lowest || box.H > highest || box.W < 3*box.H || len(track.Children) > mostParts {
+	if box.W < shortest || box.H < lowest || box.H > highest || box.W < 3*box.H || len(track.Children) > mostParts || holdsField(track) {
 		return ""
 	}
 	var parts []*dom.Node

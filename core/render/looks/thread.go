@@ -1,9 +1,7 @@
 package looks
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 
 	"pi-browser/core/page/dom"
 )
@@ -82,7 +80,7 @@ func (p *page) markDepths(posts []*dom.Node) {
 	}
 	for i, post := range posts {
 		if depths[i] > 0 {
-			p.note(cmp.Or(within(p.writer(post), isControl), p.writer(post)), "indented "+strconv.Itoa(depths[i]))
+			p.noteLevel(post, depths[i])
 		}
 	}
 }

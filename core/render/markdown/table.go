@@ -31,7 +31,7 @@ func (c *converter) table(n *dom.Node, at place) bool {
 	for _, stray := range g.strays {
 		c.node(stray, at)
 	}
-	headed := isHeaderRow(g.rows[0])
+	headed := dom.AreColumnHeadings(g.rows[0])
 	rows := c.fill(g, at, headed)
 	if len(rows) == 0 {
 		return true
@@ -91,15 +91,6 @@ func cellsOf(row *dom.Node, cells []*dom.Node) []*dom.Node {
 	return cells
 }
 
-// isHeaderRow allows for an empty corner.
-func isHeaderRow(cells []*dom.Node) bool {
-	isHeader := func(n *dom.Node) bool {
-		return n.Tag == "th" && n.Attr("scope") != "row" || roleOf(n) == "columnheader" || n.Parent.Parent.Tag == "thead"
-	}
-	return slices.ContainsFunc(cells, isHeader) &&
-		!slices.ContainsFunc(cells, func(n *dom.Node) bool { return !isHeader(n) && n.SeenText() != "" })
-}
-
 func isPresentational(n *dom.Node) bool { return roleOf(n) == "presentation" || roleOf(n) == "none" }
 
 // dataGrid returns the parts of a table of data, and false for one that only lays out a page.
@@ -111,7 +102,7 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 	if isPresentational(n) || !g.collect(n) || len(g.rows) == 0 {
 		return g, false
 	}
-	headed, columns := isHeaderRow(g.rows[0]), 0
+	headed, columns := dom.AreColumnHeadings(g.rows[0]), 0
 	for _, cells := range g.rows {
 		columns = max(columns, len(cells))
 		for _, cell := range cells {

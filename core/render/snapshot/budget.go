@@ -28,32 +28,27 @@ type Pager struct {
 	// Excerpt says that the lines are only those around the view.
 	Excerpt bool
 
-	parents []int
-	chosen  []bool
-	spent   int
+	parents  []int
+	contexts []int
+	chosen   []bool
+	spent    int
 }
 
 func (p *Pager) start() {
-	p.parents, p.chosen, p.spent = make([]int, len(p.Lines)), make([]bool, len(p.Lines)), noteCost
+	p.parents, p.chosen, p.spent = parentsOf(p.Lines), make([]bool, len(p.Lines)), noteCost
+	p.contexts = contextsOf(p.Lines, p.parents)
 	if p.Excerpt {
 		p.Budget -= 2 * noteCost
 	}
-	open := []int{-1} // the lines that the next can lie under, after -1 for none
-	for i, l := range p.Lines {
-		for len(open) > 1 && p.Lines[open[len(open)-1]].Depth >= l.Depth {
-			open = open[:len(open)-1]
-		}
-		p.parents[i], open = open[len(open)-1], append(open, i)
-	}
 }
 
-// choose adds a line with the lines that it lies under, and reports whether there was room. The first always has room.
+// choose adds a line with those of its context, and reports whether there was room. The first always has room.
 func (p *Pager) choose(line int) bool {
 	cost := 0
 	var adding []int
-	for i := line; i >= 0 && !p.chosen[i] && len(adding) <= maxIndent; i = p.parents[i] {
+	for i := line; i >= 0 && !p.chosen[i] && len(adding) <= 2*maxIndent; i = p.contexts[i] {
 		adding, cost = append(adding, i), cost+p.Lines[i].cost()
-		if i > 0 && !p.chosen[i-1] && p.parents[i] != i-1 || p.Lines[i].afterGap {
+		if i > 0 && !p.chosen[i-1] && p.contexts[i] != i-1 || p.Lines[i].afterGap {
 			cost += noteCost
 		}
 	}

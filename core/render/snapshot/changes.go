@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -36,9 +37,18 @@ func hasOurSyntax(text string) bool {
 // If that is over budget, lines in view go first, and each gap is marked.
 func (d Diff) Print(budget int, give Giver) string {
 	var changes []change
-	moved := d.moved()
+	moved, parents, named := d.moved(), parentsOf(d.after), -1
 	for _, e := range d.edits {
-		changes = append(changes, d.changesOf(e, moved)...)
+		own, lead := d.changesOf(e, moved), d.recordOf(e, parents)
+		if lead >= 0 && len(own) > 0 {
+			if lead != named {
+				changes = append(changes, change{"", Line{Text: "[In " + d.cite(lead) + ":]", InView: d.after[e.ReplStart].InView}})
+			}
+			for i := range own {
+				own[i].line.Depth++
+			}
+		}
+		changes, named = append(changes, own...), lead
 	}
 	spare := budget
 	for _, c := range changes {
@@ -147,5 +157,21 @@ func (d Diff) placeOf(line int) string {
 	if line == 0 {
 		return "[Moved to the top:]"
 	}
-	return "[Moved to after " + quote.String(strings.ReplaceAll(d.after[line-1].Bare(), `"`, ""), 60) + ":]"
+	return "[Moved to after " + d.cite(line-1) + ":]"
+}
+
+// recordOf returns the first line of the record that an edit lies within, or -1. Alone, the edit could be about any that is built alike.
+func (d Diff) recordOf(e lcs.Diff, parents []int) int {
+	if e.ReplStart == e.ReplEnd {
+		return -1
+	}
+	lead := leadOf(d.after, parents, parents[e.ReplStart])
+	if lead < 0 || slices.ContainsFunc(d.after[e.ReplStart:e.ReplEnd], func(l Line) bool { return l.Depth <= d.after[lead].Depth }) {
+		return -1
+	}
+	return lead
+}
+
+func (d Diff) cite(line int) string {
+	return quote.String(strings.ReplaceAll(d.after[line].Bare(), `"`, ""), 60)
 }

@@ -3,7 +3,6 @@ package snapshot
 
 import (
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -31,17 +30,20 @@ type Line struct {
 	Nodes  []*dom.Node // one for each refMark
 	InView bool
 
-	opens   bool // the deeper lines that follow belong to it
-	leads   bool // it is the first line of a record, and the deeper ones that follow are the rest
-	heading bool
-	quoted  bool // it starts with page text
-	zone    zone
-	spaced  bool // the page shows its spaces as they are
-	broken  bool // it ends at a line break that the page shows, and so must not be joined with the next
-	value   bool // it is a line of a field's long value
-	undrawn bool // it notes that a list or an editor has more rows
+	opens      bool // the deeper lines that follow belong to it
+	leads      bool // it is the first line of a record, and the deeper ones that follow are the rest
+	heading    bool
+	quoted     bool // it starts with page text
+	endsInText bool
+	zone       zone
+	spaced     bool // the page shows its spaces as they are
+	broken     bool // it ends at a line break that the page shows, and so must not be joined with the next
+	value      bool // it is a line of a field's long value
+	undrawn    bool // it notes that a list or an editor has more rows
 	// startsCell says that it is the first line of a cell, in a row that takes several.
 	startsCell bool
+	// columnHeadings says that it names the columns of the rows that follow.
+	columnHeadings bool
 	// afterGap says that a part of the page before it was not read.
 	afterGap bool
 }
@@ -92,11 +94,6 @@ func (l Line) cost() int {
 	return 2*min(l.Depth, maxIndent) + len(l.mark()) + utf8.RuneCountInString(l.Text) + len(l.Nodes)*(refLength-len(refMark)) + 1
 }
 
-// Interactive keeps the lines that have a ref, and the headings that say where they are.
-func Interactive(lines []Line) []Line {
-	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return len(l.Nodes) == 0 && !l.heading })
-}
-
 func textsOf(lines []Line) []string {
 	texts := make([]string, len(lines))
 	for i, l := range lines {
@@ -121,6 +118,7 @@ func join(lines []Line, separator string) Line {
 		joined.Depth, joined.Nodes = l.Depth, append(joined.Nodes, l.Nodes...)
 		joined.InView, joined.heading = joined.InView || l.InView, joined.heading || l.heading
 		joined.zone, joined.afterGap, joined.undrawn = l.zone, joined.afterGap || l.afterGap, joined.undrawn || l.undrawn
+		joined.endsInText = l.endsInText
 	}
 	joined.Text = strings.Join(texts, separator)
 	return joined

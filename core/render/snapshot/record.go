@@ -7,13 +7,16 @@ import (
 	"pi-browser/core/page/dom"
 )
 
-// A block with more lines is a part of the page.
+// A block with more lines is a part of the page, unless it is a row of data.
 const longestRecord = 24
 
 // hangRecord indents all but the first of a record's lines, which began at first. Else a line between two records could belong to either.
 func (b *builder) hangRecord(n *dom.Node, first int) {
 	lines := b.lines[first:]
-	if len(lines) < 2 || len(lines) > longestRecord || b.inRow > 0 || b.editorLines != nil || b.depth >= maxIndent || lines[0].opens || !isRecord(n) {
+	if len(lines) < 2 || b.inRow > 0 || b.editorLines != nil || b.depth >= maxIndent || lines[0].opens || !isRecord(n) {
+		return
+	}
+	if len(lines) > longestRecord && (n.Tag != "tr" || !hasHeadings(n)) {
 		return
 	}
 	lead, rest := lines[0], lines[1:]
@@ -98,10 +101,7 @@ func startsAlike(a, b *dom.Node) bool {
 func (p *Pager) recordAround(line int) (start, end int) {
 	const longestPrinted = 10
 	start, end = max(0, line-findContext), min(len(p.Lines), line+findContext+1)
-	lead := line
-	for lead >= 0 && !p.Lines[lead].leads {
-		lead = p.parents[lead]
-	}
+	lead := leadOf(p.Lines, p.parents, line)
 	if lead < 0 {
 		return start, end
 	}

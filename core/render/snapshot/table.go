@@ -51,7 +51,7 @@ func (b *builder) row(n *dom.Node) {
 		var slot Line
 		flat = flat && fitsOneLine(b.lines[first:], maxCellLine)
 		if flat {
-			slot = join(b.lines[first:], " ")
+			slot = joinCell(b.lines[first:])
 		}
 		for range min(cell.Span("colspan"), max(mostColumns-len(slots), 1)) {
 			b.noteRowSpan(n.Parent, len(slots), cell, slot)
@@ -73,9 +73,29 @@ func (b *builder) row(n *dom.Node) {
 	if slots[0].Text == "" {
 		line.Text = strings.TrimLeft(line.Text, " ")
 	}
-	b.lines, b.gap, line.startsCell = b.lines[:start], false, true
+	line.startsCell, line.columnHeadings = true, len(cells) > 1 && dom.AreColumnHeadings(cells) && countWorded(cells) > 1
+	b.lines, b.gap = b.lines[:start], false
 	b.add(line)
 	b.gap = gap
+}
+
+// joinCell makes one line of a cell's. A dot parts two lines of text, which would else read as one name or number.
+func joinCell(lines []Line) Line {
+	for i := 1; i < len(lines); i++ {
+		if lines[i].quoted && lines[i-1].endsInText {
+			lines[i].Text = "· " + lines[i].Text
+		}
+	}
+	return join(lines, " ")
+}
+
+func countWorded(cells []*dom.Node) (count int) {
+	for _, cell := range cells {
+		if cell.SeenText() != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // hasHeadings reports whether a row's table holds data, and does not only lay a page out.

@@ -154,7 +154,7 @@ func (w *writer) writeElement(text string, n *dom.Node) {
 		w.endLine()
 	}
 	w.begin()
-	w.written = append(w.written, text)
+	w.written, w.open.endsInText = append(w.written, text), false
 	if n != nil {
 		w.open.Nodes = append(w.open.Nodes, n)
 		w.seen(n)
@@ -212,7 +212,7 @@ func (w *writer) endRun() {
 	} else {
 		text = afterElement(strings.TrimLeft(text, " \t"))
 	}
-	w.written = append(w.written, text)
+	w.written, w.open.endsInText = append(w.written, text), true
 }
 
 func (w *writer) endLine() {

@@ -97,14 +97,15 @@ export interface Painted {
   tag: string;
   style: CSSStyleDeclaration;
   flags: number;
-  rect: DOMRect;
+  width: number;
+  height: number;
   ink: string; // the colour of its own words, or "" if it has none
   fill: string; // its background colour, or "" if that has not been asked for
   empty: boolean;
   animated: Animated | undefined;
 }
 
-const isIconSized = ({ width, height }: DOMRect) =>
+const isIconSized = ({ width, height }: Painted) =>
   Math.min(width, height) >= 4 && Math.max(width, height) <= LARGEST_ICON;
 
 /**
@@ -112,7 +113,7 @@ const isIconSized = ({ width, height }: DOMRect) =>
  * @param usualInk the page's own text colour, which the record leaves out
  */
 export function paintRecord(painted: Painted, setting: Setting, usualInk: string, facts: string[]) {
-  const { element, tag, style, flags, rect, empty, animated } = painted;
+  const { element, tag, style, flags, empty, animated } = painted;
   const ownStyle = Element.prototype.getAttribute.call(element, "style");
   if (ownStyle || animated) setting.kin = new Kin(); // it, and what lies within it, may look like no other
   const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
@@ -138,8 +139,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   if (animated?.spinning) traits |= Trait.Spinning;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
   // An icon that floats gives its element no size.
-  const mayBeIcon = isIconSized(rect) || (empty && !rect.width && factOf(facts, "title") !== undefined);
-  if (tag === "svg" && isIconSized(rect)) {
+  const mayBeIcon = isIconSized(painted) || (empty && !painted.width && factOf(facts, "title") !== undefined);
+  if (tag === "svg" && isIconSized(painted)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
   } else if (styled && mayBeIcon && painted.ink && isLigature(element, style)) {
     facts.push(".ligature", "");
@@ -152,7 +153,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     }
   }
   // A button whose only words are hidden may have an icon of CSS, in a colour that tells its state.
-  if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(rect)) ink = style.color;
+  if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(painted)) ink = style.color;
   const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
   return ownInk || fill || border || traits ? `#${ownInk}|${fill}|${border}|${traits}` : "";
 }

@@ -33,8 +33,20 @@ const CONTROL_COST = 15;
 // Matching a longer one, as an icon font gives, costs more than asking for the styles.
 const LONGEST_SELECTOR = 2000;
 
-const isText = (node: Node) => node instanceof Text;
-const isWritten = (node: Node) => node instanceof Text && /\S/.test(node.data);
+/** An element, or the text of a text node, which is dear to fetch twice. */
+type Content = Element | string;
+
+const isText = (content: Content) => typeof content === "string";
+const isWritten = (content: Content) => isText(content) && /\S/.test(content);
+
+function contentOf(nodes: Node[]) {
+  const content: Content[] = [];
+  for (const node of nodes) {
+    if (node instanceof Element) content.push(node);
+    else if (node instanceof Text) content.push(node.data);
+  }
+  return content;
+}
 
 const matchesSelector = (element: Element, selector: string): boolean =>
   Element.prototype.matches.call(element, selector);
@@ -55,18 +67,35 @@ interface TreeScope {
 
 /** An element whose children are being read. */
 interface Level extends Setting {
-  children: Node[];
+  children: Content[];
   next: number;
   shown: number; // how many of the children are in the flat tree; the rest have no slot
   flags: number;
   naming: boolean;
   whole: boolean;
-  counts?: boolean; // whether its text is visible, and not above the view
-  visible?: boolean; // whether styles show it
-  before?: string; // its generated text
-  after?: string;
+  counts: boolean; // whether its text is visible, and not above the view
+  visible: boolean; // whether styles show it
+  before: string; // its generated text
+  after: string;
   scope: TreeScope | null; // that of all the children, if they share one
 }
+
+const newLevel = (children: Content[], scope: TreeScope | null, kin: Kin): Level => ({
+  children,
+  next: 0,
+  shown: children.length,
+  flags: 0,
+  naming: false,
+  whole: true,
+  counts: false,
+  visible: false,
+  before: "",
+  after: "",
+  scope,
+  kin,
+  inItem: false,
+  hovered: false,
+});
 
 class Reader {
   records: string[] = [];
@@ -101,29 +130,26 @@ class Reader {
   }
 
   walk() {
-    const roots = document.documentElement ? [document.documentElement] : [];
-    const setting = { kin: new Kin(), inItem: false, hovered: !this.wanted };
-    const levels: Level[] = [
-      { children: roots, next: 0, shown: 1, flags: 0, naming: false, whole: !this.wanted, scope: null, ...setting },
-    ];
+    const top = newLevel(document.documentElement ? [document.documentElement] : [], null, new Kin());
+    top.whole = top.hovered = !this.wanted;
+    const levels = [top];
     for (let level = levels.at(-1); level; level = levels.at(-1)) {
       const node = this.cut ? undefined : level.children[level.next++];
-      if (!node) {
+      if (node === undefined) {
         levels.pop();
         if (level.after) this.add(`+${field(level.after)}`);
         if (levels.length) this.records.push(">");
-      } else if (node instanceof Element) {
+      } else if (!isText(node)) {
         if (level.flags & Flag.Block && this.isFar?.(node, this.printable)) {
           this.skipped.add(node);
           this.markSkipped();
         } else if (level.whole || levels.length === 1 || this.spine.has(node) || this.wanted?.has(node)) {
           levels.push(this.open(node, level));
         }
-      } else if (level.whole && level.next <= level.shown && node instanceof Text) {
-        const text = node.data;
-        if (this.records.at(-1) === "~" && !/\S/.test(text)) continue;
-        this.add(`'${field(text)}`);
-        if (level.counts && this.isFar && /\S/.test(text)) this.printable += text.trim().length + TEXT_COST;
+      } else if (level.whole && level.next <= level.shown) {
+        if (this.records.at(-1) === "~" && !isWritten(node)) continue;
+        this.add(`'${field(node)}`);
+        if (level.counts && this.isFar && isWritten(node)) this.printable += node.trim().length + TEXT_COST;
       }
     }
   }
@@ -167,8 +193,7 @@ class Reader {
           this.looks.scrollers.push(element);
           facts.push(".extent", String(Math.max(element.scrollWidth, element.scrollHeight)));
         }
-        const rect = boxOf(element);
-        const { x, y, width, height } = rect;
+        const { x, y, width, height } = boxOf(element);
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
         if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
         level.counts = fullyVisible && y + height > 0 && width > 1;
@@ -182,7 +207,7 @@ class Reader {
           this.animated ??= animatedElements();
           const animated = this.animated.get(element);
           paint = paintRecord(
-            { element, tag, style, flags, rect, ink, fill, empty, animated },
+            { element, tag, style, flags, width, height, ink, fill, empty, animated },
             level,
             this.palette.usual,
             facts,
@@ -230,8 +255,8 @@ class Reader {
       level.after = generatedText(element, "::after", this.counters);
     }
     if (!(flags & (Flag.Block | Flag.InlineBox))) {
-      if (hasGapBefore(element, style)) level.before = ` ${level.before ?? ""}`;
-      if (hasGapAfter(element, style)) level.after = `${level.after ?? ""} `;
+      if (hasGapBefore(element, style)) level.before = ` ${level.before}`;
+      if (hasGapAfter(element, style)) level.after = `${level.after} `;
     }
     if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
     const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
@@ -248,35 +273,16 @@ class Reader {
   }
 
   levelOf(element: Element, tag: string, scope: TreeScope, kin: Kin): Level {
-    let children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
-    let shown = children.length;
-    let shared: TreeScope | null = scope;
+    const children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
     const shadow = shadowOf(element);
     if (shadow) {
       watchRoot(shadow);
-      const unslotted = children.filter((child) => child instanceof Element && !slotOf(child));
-      children = childrenOf(shadow);
-      shown = children.length;
-      children.push(...unslotted);
-      shared = null;
-    } else if (element instanceof HTMLSlotElement && element.assignedNodes().length) {
-      children = element.assignedNodes();
-      shown = children.length;
-      shared = null;
+      const level = newLevel(contentOf(childrenOf(shadow)), null, kin);
+      for (const child of children) if (child instanceof Element && !slotOf(child)) level.children.push(child);
+      return level;
     }
-    return {
-      children,
-      next: 0,
-      shown,
-      flags: 0,
-      naming: false,
-      whole: true,
-      counts: false,
-      scope: shared,
-      kin,
-      inItem: false,
-      hovered: false,
-    };
+    const slotted = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    return slotted?.length ? newLevel(contentOf(slotted), null, kin) : newLevel(contentOf(children), scope, kin);
   }
 
   scopeOf(node: Node) {

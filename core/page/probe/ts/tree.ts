@@ -113,14 +113,17 @@ export function iconBoxOf(element: Element) {
 export function boxOf(element: Element) {
   const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
   const box = Element.prototype.getBoundingClientRect.call(image ?? element);
-  if (!box.width !== !box.height && element instanceof SVGElement) return withStroke(box);
-  if (!image && !(box.width && box.height)) return iconBoxOf(element) ?? box;
-  const coords = image
-    ? element
-        .getAttribute("coords")
-        ?.match(/-?[\d.]+/g)
-        ?.map(Number)
-    : null;
+  if (image) return shapeBoxOf(element, box);
+  if (box.width && box.height) return box;
+  return element instanceof SVGElement && (box.width || box.height) ? withStroke(box) : (iconBoxOf(element) ?? box);
+}
+
+/** @param box that of the image which the area lies on */
+function shapeBoxOf(area: Element, box: DOMRect) {
+  const coords = area
+    .getAttribute("coords")
+    ?.match(/-?[\d.]+/g)
+    ?.map(Number);
   if (!coords || !box.width) return box;
   const [x = 0, y = 0, radius = 0] = coords;
   const corners = coords.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : coords.slice(0, 2000);

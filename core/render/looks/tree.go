@@ -1,0 +1,119 @@
+package looks
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// mayBeTreeRow reports whether n is a box of one line that the markup gives no level.
+func mayBeTreeRow(n *dom.Node) bool {
+	const highest, narrowest = 56, 100
+	return n.Is(dom.Block) && n.Box.H <= highest && n.Box.W >= narrowest && (n.Tag == "div" || n.Tag == "li" || n.Tag == "a" || n.Tag == "label") &&
+		!n.Is(dom.Editable|dom.Preformatted) && n.Attr("role") != "treeitem"
+}
+
+// markTrees marks the rows of a tree that only their indentation nests.
+func (p *page) markTrees(rows []*dom.Node) {
+	type kind struct{ tag, class string }
+	runs := map[kind][]*dom.Node{}
+	for _, row := range rows {
+		of := kind{row.Tag, row.FirstClass()}
+		run := runs[of]
+		if len(run) > 0 && run[len(run)-1].Contains(row) {
+			run = run[:len(run)-1] // a branch that is low enough to pass for a row
+		}
+		if len(run) > 0 && !p.followsRow(run[len(run)-1], row) {
+			p.markLevels(run)
+			run = run[:0]
+		}
+		runs[of] = append(run, row)
+	}
+	for _, run := range runs {
+		p.markLevels(run)
+	}
+}
+
+// followsRow reports whether a row lies right below another and ends where that does, with nothing to see between them.
+func (p *page) followsRow(above, row *dom.Node) bool {
+	const widestGap, reach = 12, 200
+	between := p.doc.Nodes[above.Order+len(above.Subtree()) : row.Order]
+	gap, ends := row.Box.Y-above.Box.Y-above.Box.H, row.Box.X+row.Box.W-above.Box.X-above.Box.W
+	if gap < -1 || gap > widestGap || max(ends, -ends) > 1 || len(between) > reach {
+		return false
+	}
+	return !slices.ContainsFunc(between, func(n *dom.Node) bool {
+		if n.Contains(row) {
+			return n.Tag == "ul" || n.Tag == "ol" // a list within a list is indented already
+		}
+		return p.hasWords(n) || n.Is(dom.Seen) && !n.IsText() && !n.Box.Empty()
+	})
+}
+
+func (p *page) markLevels(rows []*dom.Node) {
+	const fewest = 3
+	if len(rows) < fewest {
+		return
+	}
+	startOf := func(row *dom.Node) int32 { return row.Box.X }
+	if !varies(rows, startOf) {
+		startOf = func(row *dom.Node) int32 { return int32(indentOf(row)) }
+	}
+	if !varies(rows, startOf) && startAlike(rows) {
+		startOf = func(row *dom.Node) int32 { return firstPart(row).Box.X }
+	}
+	for i, level := range levelsOf(rows, startOf) {
+		if level > 0 {
+			p.noteLevel(rows[i], level)
+		}
+	}
+}
+
+// noteLevel marks n after its first words, unless those have a level.
+func (p *page) noteLevel(n *dom.Node, level int) {
+	if words := cmp.Or(within(p.writer(n), isControl), p.writer(n)); !strings.Contains(p.notes[words], "[indented ") {
+		p.note(words, "indented "+strconv.Itoa(level))
+	}
+}
+
+// firstPart returns the first child that shows.
+func firstPart(row *dom.Node) *dom.Node {
+	at := slices.IndexFunc(row.Children, func(n *dom.Node) bool { return n.Is(dom.Seen) && (!n.IsText() || !isBlank(n.Text)) })
+	if at < 0 {
+		return row
+	}
+	return row.Children[at]
+}
+
+// startAlike reports whether each row starts with the same kind of element, of one size. Words that are centred start at many places too.
+func startAlike(rows []*dom.Node) bool {
+	type look struct {
+		tag   string
+		width int32
+	}
+	return !firstPart(rows[0]).IsText() && !varies(rows, func(row *dom.Node) look { return look{firstPart(row).Tag, firstPart(row).Box.W} })
+}
+
+// levelsOf returns nil unless the rows start in even steps from the first one, each at most one step further in than the one above.
+func levelsOf(rows []*dom.Node, startOf func(*dom.Node) int32) []int {
+	const leastStep, widestStep, slack = 10, 64, 2
+	var step int32
+	levels := make([]int, len(rows))
+	for i, row := range rows {
+		shift := startOf(row) - startOf(rows[0])
+		if shift == 0 {
+			continue
+		}
+		step = cmp.Or(step, shift)
+		if step < leastStep || step > widestStep || shift < 0 || (shift+slack)%step > 2*slack {
+			return nil
+		}
+		if levels[i] = int((shift + slack) / step); levels[i] > levels[i-1]+1 {
+			return nil
+		}
+	}
+	return levels
+}

@@ -1,0 +1,52 @@
+package snapshot
+
+import "slices"
+
+// parentsOf gives for each line the one that it is indented under, or -1.
+func parentsOf(lines []Line) []int {
+	parents, open := make([]int, len(lines)), []int{-1}
+	for i, l := range lines {
+		for len(open) > 1 && lines[open[len(open)-1]].Depth >= l.Depth {
+			open = open[:len(open)-1]
+		}
+		parents[i], open = open[len(open)-1], append(open, i)
+	}
+	return parents
+}
+
+// contextsOf gives for each line the one without which it could be misread: the headings of its columns, or else its parent.
+func contextsOf(lines []Line, parents []int) []int {
+	contexts, headings := slices.Clone(parents), map[int]int{} // by table
+	for i, l := range lines {
+		if l.columnHeadings && parents[i] >= 0 {
+			headings[parents[i]] = i
+		} else if above, found := headings[parents[i]]; found {
+			contexts[i] = above
+		}
+	}
+	return contexts
+}
+
+// Interactive keeps the lines that have a ref, and those that say where they are.
+func Interactive(lines []Line) (kept []Line) {
+	contexts, wanted := contextsOf(lines, parentsOf(lines)), make([]bool, len(lines))
+	for i, l := range lines {
+		for at := i; at >= 0 && !wanted[at] && (len(l.Nodes) > 0 || l.heading); at = contexts[at] {
+			wanted[at] = true
+		}
+	}
+	for i, l := range lines {
+		if wanted[i] {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// leadOf returns the first line of the innermost record that a line is part of, or -1.
+func leadOf(lines []Line, parents []int, line int) int {
+	for line >= 0 && !lines[line].leads {
+		line = parents[line]
+	}
+	return line
+}
