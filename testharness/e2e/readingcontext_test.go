@@ -44,6 +44,18 @@ var contextScenarios = scenarios{
 		s.Do("scroll", rig.Args{"target": "a"})
 		s.Do("snapshot", nil, "Item | Sold | Left", "| 7 | 9")
 	},
+	"a grid that draws each row as a table is one table, whose headings can be pressed": func(s scene) {
+		row := func(cells string) string { return `<div><table><tr>` + cells + `</table></div>` }
+		s.Open(`<style>table { table-layout: fixed; width: 400px }</style><div><div onclick="document.title = event.target.textContent">
+			<table><thead><tr><td>Name<td>Speed<td class=sort-asc>Label</table></div><div>`+row(`<td>notes<td><td>docs`)+row(`<td>song<td>9<td>`)+`</div></div>`, `"Speed" [e`)
+		s.Do("extract", nil, `| Name | Speed | Label [icon "sort-asc"] |`, "| notes | | docs |\n| song | 9 | |")
+	},
+	"the main text of a virtual list says that there is more": func(s scene) {
+		s.Open(`<nav><a href=/>Home</a></nav><div style="height:200px;overflow:auto"><div style="height:5000px">` +
+			strings.Repeat(`<div>The test of the cart has passed, and took no time at all.</div>`, 14) + `</div></div>`)
+		s.Do("extract", rig.Args{"main": true})
+		s.times("Further rows are not drawn", 1)
+	},
 	"the lines of a cell stay apart": func(s scene) {
 		s.Open(`<table><tr><th>Team<th>Members<th>Hours<tr><td>Red<td>Ann Lee<br>Mary Jo<td><div>12</div><div>500</div></table>`, "Red | Ann Lee · Mary Jo | 12 · 500")
 	},
@@ -60,7 +72,7 @@ var contextScenarios = scenarios{
 		s.times("indented", 0)
 	},
 	"a tinted row of a form is no bar, and an image's name is no part of a word": func(s scene) {
-		s.readsAs(`<style>td, th { background: #f0e8ff }</style><table width=100%><tr><th width=150>Name<img alt=down width=12 height=12 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><td>Kim
+		s.readsAs(`<style>td, th { background: #f0e8ff }</style><table width=100%><tr><th width=150>Name<img alt=down width=12 height=12 src="`+blankImage+`"><td>Kim
 			<tr><th><td><input type=submit value=Apply></table>`, "Apply")
 		s.times("[bar", 0)
 		s.times("Name down", 1)

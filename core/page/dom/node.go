@@ -63,6 +63,7 @@ const (
 	Color       = ".color"    // that which fills an empty element
 	Ligature    = ".ligature" // an icon font draws its one word as a picture
 	Picture     = ".picture"  // the name of the file that CSS draws in it
+	Shape       = ".shape"    // a checksum of the lines of an SVG icon
 	Indent      = ".indent"   // by how many pixels its style moves the content of a cell in
 	Data        = ".data"     // the value of a data attribute that may say what the element is for
 )

@@ -165,6 +165,9 @@ func (p *page) markOddOne(group []member) {
 	if slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) {
 		return
 	}
+	if odd == group[0] && 5*odd.item.Box.H > 6*group[1].item.Box.H { // the title of the list
+		return
+	}
 	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })
 	own := p.lookOf(odd)
 	if len(others) == 0 || slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) == own }) {

@@ -20,44 +20,90 @@ func (p *page) isChip(n *dom.Node) bool {
 		len(n.Subtree()) <= mostNodes && !isControl(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
 }
 
-// markChips parts neighbours that have several words, and marks the colour of those whose text cannot be saying the same:
-// a text that also comes in another colour, counts side by side, and a red abbreviation. Those beside them or in their column then get theirs too,
-// since one without a mark would pass for grey.
+// markChips parts neighbours that have several words, and marks the colours that are a code.
 func (p *page) markChips(chips []*dom.Node) {
-	texts, hues := make([]string, len(chips)), map[string]map[hue]bool{}
-	for i, chip := range chips {
-		texts[i] = chip.SeenText()
-		if hues[texts[i]] == nil {
-			hues[texts[i]] = map[hue]bool{}
+	var colored []chip
+	for i, n := range chips {
+		c := chip{n, n.SeenText(), fillHue(n.Paint.Fill)}
+		if c.color == "" && p.isPale(p.writer(n)) {
+			p.note(n, "greyed out")
 		}
-		hues[texts[i]][fillHue(chip.Paint.Fill)] = true
+		if i+1 < len(chips) && p.isBeside(n, chips[i+1]) && strings.Contains(c.text+chips[i+1].SeenText(), " ") {
+			p.notes[n], p.marked[n.Order] = strings.TrimPrefix(p.notes[n]+" ·", " "), true
+		}
+		if isAvatar := 2*n.Box.W < 3*n.Box.H && !hasDigit(c.text); !isAvatar && c.color != "" {
+			colored = append(colored, c)
+		}
 	}
-	beside := func(i, j int) bool {
-		return 0 <= j && j < len(chips) && chips[i].Parent == chips[j].Parent && !p.hasWordsBetween(chips[min(i, j)], chips[max(i, j)])
+	coded := codedPlaces(colored)
+	p.tintChips(slices.DeleteFunc(colored, func(c chip) bool { return !coded[placeOf(c.Node)] }))
+}
+
+// chip is a badge with a colour.
+type chip struct {
+	*dom.Node
+	text  string
+	color hue
+}
+
+func (p *page) isBeside(n, next *dom.Node) bool {
+	return n.Parent == next.Parent && !p.hasWordsBetween(n, next)
+}
+
+// codedPlaces returns the places with a chip whose text cannot be saying what its colour does: a text that also comes in another colour,
+// a red abbreviation, one with a figure, or one of several texts that share a colour where there are others.
+func codedPlaces(chips []chip) map[chipPlace]bool {
+	type use struct {
+		place chipPlace
+		color hue
+	}
+	huesByText, huesByPlace, textsByUse := sets[string, hue]{}, sets[chipPlace, hue]{}, sets[use, string]{}
+	signalsByFigures := map[string]bool{} // by class
+	for _, c := range chips {
+		huesByText.add(c.text, c.color)
+		huesByPlace.add(placeOf(c.Node), c.color)
+		textsByUse.add(use{placeOf(c.Node), c.color}, c.text)
+		if c.color.signals() && hasDigit(c.text) {
+			signalsByFigures[c.FirstClass()] = true
+		}
 	}
 	coded := map[chipPlace]bool{}
-	for i, chip := range chips {
-		text, color := texts[i], fillHue(chip.Paint.Fill)
-		if color == "" && p.isPale(p.writer(chip)) {
-			p.note(chip, "greyed out")
-		}
-		if beside(i, i+1) && strings.Contains(text+texts[i+1], " ") {
-			p.notes[chip], p.marked[chip.Order] = strings.TrimPrefix(p.notes[chip]+" ·", " "), true
-		}
-		differs := func(j int) bool { return beside(i, j) && isCount(texts[j]) && fillHue(chips[j].Paint.Fill) != color }
-		isInitials := 2*chip.Box.W < 3*chip.Box.H // as an avatar has
-		switch {
-		case !color.signals():
-		case isCount(text) && (differs(i-1) || differs(i+1)), !isCount(text) && !isInitials && (len(hues[text]) > 1 || color == red && isAbbreviation(text)):
-			coded[placeOf(chip)] = true
+	for _, c := range chips {
+		place := placeOf(c.Node)
+		isShared := len(huesByPlace[place]) > 1 && len(textsByUse[use{place, c.color}]) > 1
+		if hasDigit(c.text) && signalsByFigures[c.FirstClass()] ||
+			c.color.signals() && (isShared || len(huesByText[c.text]) > 1 || c.color == red && isAbbreviation(c.text)) {
+			coded[place] = true
 		}
 	}
-	for _, chip := range chips {
-		if color := fillHue(chip.Paint.Fill); color.signals() && coded[placeOf(chip)] {
-			p.tint(chip, Tint{color, true})
+	return coded
+}
+
+// sets holds a set of values for each key.
+type sets[K, V comparable] map[K]map[V]bool
+
+func (s sets[K, V]) add(key K, value V) {
+	if s[key] == nil {
+		s[key] = map[V]bool{}
+	}
+	s[key][value] = true
+}
+
+// tintChips marks them all, since one without a mark would pass for grey. Beside a strong colour, its pale shade means something else.
+func (p *page) tintChips(chips []chip) {
+	shades := sets[string, hue]{} // by class
+	for _, c := range chips {
+		shades.add(c.FirstClass(), hue(shadeOf(c.Paint.Fill)))
+	}
+	for _, c := range chips {
+		if shades[c.FirstClass()][c.color] {
+			c.color = hue(shadeOf(c.Paint.Fill))
 		}
+		p.tint(c.Node, Tint{c.color, true})
 	}
 }
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 // markFigures marks the figures in like boxes of several signal colours, as gauges have. A figure cannot say what its colour does.
 func (p *page) markFigures(filled []*dom.Node) {

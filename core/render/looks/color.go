@@ -64,7 +64,7 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 
 // shadeOf names a colour that stands alone, where its hue would mislead. It returns "" for white and light grey.
 func shadeOf(c dom.RGBA) string {
-	const dull, black, dark, light = 60, 50, 160, 215
+	const dull, black, dark, light = 60, 50, 160, 200
 	r, g, b, alpha := channels(c)
 	name, isDull := string(fillHue(c)), max(r, g, b)-min(r, g, b) < dull
 	switch level := brightness(c); {

@@ -107,6 +107,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLinks(found.controls)
 	p.markLookAlikes(operable)
 	p.markFolds(operable)
+	p.markFoldedRows(found.rows)
 	p.markDays(append(found.days, found.controls...))
 	p.markBoxes(found.boxes)
 	p.markFadedItems(found.fadedItems)
@@ -118,6 +119,9 @@ func newPage(doc *dom.Document) *page {
 	p.markOccasionalIcons(found.signs)
 	p.markPeers(found.painted)
 	p.markFigures(found.filled)
+	p.markNamedStates(found.named)
+	p.markTwinControls(found.controls)
+	p.markShapes(found.shapes)
 	p.markTrees(found.treeRows)
 	p.markReplies(found.shifted)
 	return p
@@ -127,7 +131,7 @@ func newPage(doc *dom.Document) *page {
 type candidates struct {
 	controls, iconButtons, days, boxes, rows, swatches, signals []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells   []*dom.Node
-	painted, signs, shifted, treeRows                           []*dom.Node
+	painted, signs, shifted, treeRows, named, shapes            []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -137,6 +141,9 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	if mayBeTreeRow(n) && p.hasWords(n) {
 		found.treeRows = append(found.treeRows, n)
+	}
+	if p.hasWords(n) && n.Parent != nil && hasNamedState(n) {
+		found.named = append(found.named, n)
 	}
 	switch days := n.Days(); {
 	case !n.Is(dom.Seen) && !isFloatingIcon(n):
@@ -150,6 +157,9 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		p.note(n, "drawing")
 	case !p.hasWords(n):
 		p.markPicture(n)
+		if n.Tag == "svg" && n.Attr(dom.Shape) != "" {
+			found.shapes = append(found.shapes, n)
+		}
 		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured)) {
 			found.signs = append(found.signs, n)
 		}
@@ -245,7 +255,9 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 
 func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Tag == "div" && n.Attr("role") == "row" }
 
-func isHeader(n *dom.Node) bool { return n.Tag == "th" || n.Attr("role") == "columnheader" }
+func isHeader(n *dom.Node) bool {
+	return n.Tag == "th" || n.Attr("role") == "columnheader" || n.Parent.Parent.Tag == "thead"
+}
 
 func isLigature(n *dom.Node) bool { return n.Paint.Has(dom.Pictured) && n.Has(dom.Ligature) }
 

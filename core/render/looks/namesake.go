@@ -1,6 +1,8 @@
 package looks
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"pi-browser/core/page/dom"
@@ -54,5 +56,54 @@ func (p *page) markLook(icon *dom.Node) {
 	}
 	if look := describeLook(icon); !strings.Contains(p.notes[bearer], look) && p.states[bearer] == "" {
 		p.noteState(bearer, look)
+	}
+}
+
+// markShapes marks the controls that show only an SVG icon, if nothing in the markup tells that from other icons.
+func (p *page) markShapes(shapes []*dom.Node) {
+	groups := map[string][]*dom.Node{}
+	for _, n := range shapes {
+		groups[iconName(n)] = append(groups[iconName(n)], n)
+	}
+	for name, icons := range groups {
+		if name != "" && !varies(icons, func(n *dom.Node) string { return n.Attr(dom.Shape) }) {
+			continue
+		}
+		for _, icon := range icons {
+			if control := within(icon, isControl); control != nil && !p.hasWords(control) && isNameless(control, icon) && p.states[control] == "" {
+				p.noteState(control, "shape "+icon.Attr(dom.Shape))
+			}
+		}
+	}
+}
+
+func isNameless(control, icon *dom.Node) bool {
+	names := func(n *dom.Node) bool {
+		return n.Has("aria-label") || n.Has("aria-labelledby") || n.Has("title") || !isBlank(n.Text)
+	}
+	return !icon.Has(dom.SVGTitle) && !slices.ContainsFunc(control.Subtree(), names)
+}
+
+// markTwinControls adds the icon to controls that have the same words and differ by nothing else.
+func (p *page) markTwinControls(controls []*dom.Node) {
+	twins := map[string][]*dom.Node{}
+	for _, control := range controls {
+		if icon := iconIn(control); icon != nil && !control.Has("aria-label") && !control.Has("title") {
+			twins[control.SeenText()] = append(twins[control.SeenText()], control)
+		}
+	}
+	nameOf := func(control *dom.Node) string {
+		return cmp.Or(iconIn(control).Attr(dom.Picture), iconName(iconIn(control)))
+	}
+	for _, group := range twins {
+		isBeside := func(other *dom.Node) bool { return other.Box.Y == group[0].Box.Y }
+		if varies(group, isBeside) || !varies(group, nameOf) {
+			continue
+		}
+		for _, control := range group {
+			if !slices.ContainsFunc(control.Subtree(), p.isMarked) {
+				p.note(control, iconCalled(nameOf(control)))
+			}
+		}
 	}
 }

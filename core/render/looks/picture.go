@@ -46,6 +46,8 @@ func (p *page) markPicture(n *dom.Node) {
 		p.note(n, describeIcon(n))
 	case strings.TrimSpace(n.Attr("title")) != "" && outer.Parent.Tag == "a": // its tooltip reads as a part of the link's text
 		p.note(n, describeLook(n))
+	case alone && tooltipOf(n) != "" && within(n, isOperated) == nil, IsDrawnCheckbox(n) && !holdsField(outer):
+		p.note(n, describeIcon(n))
 	case operated && (!alone || !isNamed(n, tickWords)) && !p.labelsFigure(outer):
 	case alone && !holdsField(outer), !operated && isVerdict(n, outer), p.labelsFigure(outer):
 		p.note(n, describeIcon(n))
@@ -70,7 +72,7 @@ func holdsField(n *dom.Node) bool {
 }
 
 func isIcon(n *dom.Node) bool {
-	if n.Paint.Has(dom.Pictured) && n.Tag == "td" || isFloatingIcon(n) {
+	if n.Paint.Has(dom.Pictured) && n.Tag == "td" && min(n.Box.W, n.Box.H) >= smallestIcon || isFloatingIcon(n) || IsDrawnCheckbox(n) {
 		return true
 	}
 	if max(n.Box.W, n.Box.H) > largestIcon || max(n.Box.W, n.Box.H) < smallestIcon || min(n.Box.W, n.Box.H) < smallestIcon/2 {
@@ -82,7 +84,7 @@ func isIcon(n *dom.Node) bool {
 	case n.Tag == "img":
 		return isBlank(n.Attr("alt")) && isBlank(n.Attr("title"))
 	case len(n.Children) == 0:
-		return n.Paint.Has(dom.Pictured) || isSwatch(n)
+		return n.Paint.Has(dom.Pictured) && (n.Box.W >= smallestIcon || !n.Has(dom.Picture)) || isSwatch(n) // a narrower picture is a divider
 	}
 	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n) || isLigature(n))
 }
@@ -123,15 +125,12 @@ func swatchHue(n *dom.Node) hue {
 
 // markSwatches marks the dots beside text that come in several colours, as those of a status or a legend do.
 func (p *page) markSwatches(swatches []*dom.Node) {
-	hues := map[int32]map[hue]bool{} // by size
+	hues := sets[int32, hue]{} // by size
 	swatches = slices.DeleteFunc(swatches, func(n *dom.Node) bool {
 		return n.Is(dom.Pointer|dom.Grip|dom.Listens|dom.Editable) || within(n, isOperated) != nil || holdsField(n.Parent)
 	})
 	for _, n := range swatches {
-		if hues[n.Box.W] == nil {
-			hues[n.Box.W] = map[hue]bool{}
-		}
-		hues[n.Box.W][swatchHue(n)] = true
+		hues.add(n.Box.W, swatchHue(n))
 	}
 	for _, n := range swatches {
 		if len(hues[n.Box.W]) > 1 && !p.isMarked(n) {
@@ -211,7 +210,12 @@ func isNamed(n *dom.Node, words []string) bool {
 }
 
 // iconName returns what the markup calls an icon.
-func iconName(n *dom.Node) string { return cmp.Or(n.IconName(), n.Attr(dom.Picture)) }
+func iconName(n *dom.Node) string {
+	if IsDrawnCheckbox(n) {
+		return n.Attr(dom.Picture)
+	}
+	return cmp.Or(n.IconName(), n.Attr(dom.Picture))
+}
 
 // AfterIcon puts the mark for an icon of that name, which may be empty, before a note that does not start with one.
 func AfterIcon(name, note string) string {

@@ -77,6 +77,9 @@ func (c *converter) page(root *dom.Node) {
 	for _, part := range parts {
 		c.out.separate(blankLine)
 		c.node(part, place{})
+		if around := part.UndrawnAround(); around != root.UndrawnAround() {
+			c.noteUndrawn(around)
+		}
 	}
 	// It is what a person is looking at.
 	if dialog != nil {
@@ -265,7 +268,7 @@ func (c *converter) structure(n *dom.Node, at place) bool {
 			c.out.rule()
 		}
 	default:
-		return false
+		return c.tallies.joinsTables(n) && c.table(n, at)
 	}
 	return true
 }

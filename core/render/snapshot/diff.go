@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"hash/maphash"
 	"regexp"
 	"slices"
@@ -51,12 +52,12 @@ func (l baselineLine) lead() dom.ID {
 	return l.elements[0]
 }
 
-// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, sources and sizes of the elements that show.
+// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, pictures and sizes of the elements that show.
 func styleChecksum(top *dom.Document) (sum uint64) {
 	for doc := range top.WithFrames() {
 		for _, n := range doc.Nodes {
 			if n.Is(dom.Seen) && !n.IsText() {
-				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, n.Attr("src")) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, cmp.Or(n.Attr("src"), n.Attr(dom.Shape))) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
 			}
 		}
 	}

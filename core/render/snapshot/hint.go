@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 	"pi-browser/core/text/quote"
 )
 
@@ -61,13 +62,13 @@ func markupName(n *dom.Node) string {
 
 var stateClass = regexp.MustCompile(`\S{0,24}[-_](checked|indeterminate|selected|open|closed?)\b`)
 
-// tellingClass returns n's classes or, if they would be cut short, the end of one that names a state.
+// tellingClass returns n's classes. If they would be cut short, it returns the end of one that names a state, or else their end, where variants stand.
 func tellingClass(n *dom.Node) string {
-	classes := n.Attr("class")
-	if state := stateClass.FindString(classes); state != "" && len(classes) > maxLabel {
-		return "…" + state
+	classes := []rune(dom.Squash(n.Attr("class")))
+	if len(classes) <= maxLabel {
+		return string(classes)
 	}
-	return classes
+	return "…" + cmp.Or(stateClass.FindString(string(classes)), string(classes[len(classes)-maxLabel+1:]))
 }
 
 // linkedPath returns the last part of the path that a link leads to.
@@ -90,6 +91,9 @@ func labelled(label, value string) string {
 func iconOf(n *dom.Node) string {
 	nodes := n.Subtree()
 	for _, inner := range nodes[:min(len(nodes), iconReach)] {
+		if looks.IsDrawnCheckbox(inner) {
+			return inner.Attr(dom.Picture)
+		}
 		if inner == n && n.Tag != "img" || !isIcon(inner) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 )
 
 // Words for elements that have no role to go by.
@@ -140,14 +141,22 @@ func handlerKind(n *dom.Node) string {
 	switch {
 	case !n.Is(dom.Seen) || n.Parent == nil || n.Tag == "body" || n.Tag == "label" && n.Control() != nil:
 		return ""
+	case n.Box.Empty() && showsNothing(n):
+		return ""
 	case n.Attr("draggable") == "true", isGrip(n):
 		return draggable
-	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n):
+	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n), looks.IsDrawnCheckbox(n):
 		return clickable
 	case n.HidesSection() && !holdsAnyControl(n):
 		return clickable
 	}
 	return ""
+}
+
+// showsNothing reports whether nothing flows out of an element without a size.
+func showsNothing(n *dom.Node) bool {
+	return !n.Is(dom.Boxless) && !n.Paint.Has(dom.Pictured) && !holdsSeen(n) &&
+		!slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Seen) && strings.TrimSpace(inner.Text) != "" })
 }
 
 // isHandle reports whether n is a small thing with no text that the Tab key stops at, such as the thumb of a slider.
@@ -197,6 +206,9 @@ func delegatesTo(n *dom.Node) []*dom.Node {
 				items = append(items, child)
 			}
 		}
+		if len(items) == 0 && n.Tag == "table" {
+			return headingsOf(n)
+		}
 		if len(items) == 1 {
 			n = items[0]
 			continue
@@ -212,4 +224,14 @@ func delegatesTo(n *dom.Node) []*dom.Node {
 		}
 		return items
 	}
+}
+
+// headingsOf returns the cells with words of a table that is only the head of another.
+func headingsOf(table *dom.Node) (cells []*dom.Node) {
+	for _, n := range table.Subtree() {
+		if n.IsCell() && n.SeenText() != "" {
+			cells = append(cells, n)
+		}
+	}
+	return cells
 }

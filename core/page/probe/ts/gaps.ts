@@ -1,7 +1,7 @@
 // Gaps that styles leave around an inline element. Text has no box, by which they could be seen, and a box includes its padding.
 
 const VISIBLE_MARGIN = 2;
-const VISIBLE_PADDING = 4;
+export const VISIBLE_PADDING = 4;
 
 /** The first or last character within a node, or "". */
 function characterAt(node: Node | null, side: "firstChild" | "lastChild") {

@@ -1,6 +1,7 @@
 // The text that CSS draws: ::before, ::after and the markers of lists.
 
 import { type Counters, formatCounter } from "./counters.ts";
+import { VISIBLE_PADDING } from "./gaps.ts";
 
 const MAX_GENERATED = 4096;
 const CSS_STRING = /"(?:[^"\\]|\\.)*"/;
@@ -55,7 +56,9 @@ export function generatedText(element: Element, pseudo: string, counters: Counte
   const text = textOfContent(element, pseudo, content, counters);
   if (!text.trim()) return "";
   const apart = style.display !== "inline" || style.marginLeft !== "0px" || style.marginRight !== "0px";
-  return apart ? ` ${text} ` : text;
+  if (apart) return ` ${text} `;
+  const gap = (padding: string) => (Number.parseFloat(padding) >= VISIBLE_PADDING ? " " : "");
+  return pseudo === "::before" ? text + gap(style.paddingRight) : gap(style.paddingLeft) + text;
 }
 
 /** The marker of a list's item, such as "2." or "iv.". That of a bullet is "". */

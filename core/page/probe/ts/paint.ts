@@ -142,6 +142,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const mayBeIcon = isIconSized(painted) || (empty && !painted.width && factOf(facts, "title") !== undefined);
   if (tag === "svg" && isIconSized(painted)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
+    facts.push(".shape", checksumOfShape(element));
   } else if (styled && mayBeIcon && painted.ink && isLigature(element, style)) {
     facts.push(".ligature", "");
     traits |= Trait.Pictured;
@@ -271,4 +272,14 @@ function addIndent(style: CSSStyleDeclaration, facts: string[]) {
       ? padding - Number.parseFloat(style.paddingRight)
       : padding + Number.parseFloat(style.marginLeft);
   if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
+}
+
+/** A few characters that differ with the lines of an SVG icon. */
+function checksumOfShape(icon: Element) {
+  const longest = 2000;
+  let sum = 0;
+  for (const [, lines = ""] of icon.innerHTML.slice(0, longest).matchAll(/ (?:d|points|href|cx|cy|x1|y1)="([^"]*)/g)) {
+    for (let at = 0; at < lines.length; at++) sum = (Math.imul(sum, 31) + lines.charCodeAt(at)) >>> 0;
+  }
+  return sum ? (sum % 4093).toString(16).padStart(3, "0") : "";
 }

@@ -1,0 +1,106 @@
+package looks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
+)
+
+// Widgets that predate ARIA put their state in a class of a wrapper, far from the control. Such a class counts only if something shows for it.
+
+var (
+	selectedWords = []string{"selected"}
+	checkedWords  = []string{"checked"}
+	stateWords    = slices.Concat(selectedWords, checkedWords, disabledWords)
+)
+
+// hasNamedState reports whether n is a box of a line or two whose class names a state.
+func hasNamedState(n *dom.Node) bool {
+	const highest = 80
+	return n.Box.H <= highest && len(n.Attrs) > 0 && namesState(n.Attr("class"), stateWords)
+}
+
+// markNamedStates marks the boxes whose state no other rule has found.
+func (p *page) markNamedStates(boxes []*dom.Node) {
+	for _, box := range boxes {
+		if p.isTold(box) {
+			continue
+		}
+		words := cmp.Or(within(p.writer(box), isControl), p.writer(box))
+		switch classes := box.Attr("class"); {
+		case namesState(classes, disabledWords):
+			if isControl(words) && words.SeenText() == box.SeenText() && (box.Paint.Has(dom.Faint) || p.hasGreyWords(p.writer(box))) {
+				p.noteState(words, "greyed out")
+			}
+		case namesState(classes, checkedWords):
+			isAlike := func(other *dom.Node) bool { return pictureIn(other) == pictureIn(box) }
+			if pictureIn(box) != "" && !slices.ContainsFunc(p.plainTwins(box, checkedWords), isAlike) {
+				p.noteState(words, "tick")
+			}
+		default:
+			isAlike := func(other *dom.Node) bool { return other.Paint.Fill == box.Paint.Fill }
+			if twins := p.plainTwins(box, selectedWords); box.Is(dom.Block) && box.Paint.Fill != 0 && twins != nil && !slices.ContainsFunc(twins, isAlike) {
+				p.noteState(words, wording.Either(slices.ContainsFunc(box.Subtree(), isRow), "highlighted row", "highlighted"))
+			}
+		}
+	}
+}
+
+// markFoldedRows marks the rows of a tree that start with an icon, and whose class says whether they are open.
+func (p *page) markFoldedRows(rows []*dom.Node) {
+	for _, row := range rows {
+		for _, state := range []string{"collapsed", "expanded"} {
+			if len(row.Attrs) > 0 && namesState(row.Attr("class"), []string{state}) && hasPicture(row) && !p.saysFold(row) {
+				p.noteState(cmp.Or(within(p.writer(row), (*dom.Node).IsCell), row), state)
+			}
+		}
+	}
+}
+
+func (p *page) saysFold(row *dom.Node) bool {
+	return slices.ContainsFunc(row.Subtree(), func(n *dom.Node) bool { return n.Has("aria-expanded") || p.states[n] != "" })
+}
+
+// isTold reports whether a mark, ARIA or a real control gives the state of a box already.
+func (p *page) isTold(box *dom.Node) bool {
+	return within(box.Parent, func(around *dom.Node) bool { return p.states[around] != "" }) != nil ||
+		slices.ContainsFunc(box.Subtree(), func(n *dom.Node) bool {
+			isSaid := n.Is(dom.Checked|dom.Disabled) || n.Has("aria-disabled") || slices.ContainsFunc(n.Attrs, isState)
+			return isSaid || p.states[n] != "" || strings.Contains(p.notes[n], "[highlighted") || strings.Contains(p.notes[n], "[tick]") || strings.Contains(p.notes[n], "[faded")
+		})
+}
+
+// plainTwins returns the near siblings of the same kind whose class has none of the words.
+func (p *page) plainTwins(box *dom.Node, words []string) (twins []*dom.Node) {
+	const reach = 40
+	siblings := box.Parent.Children
+	at, _ := slices.BinarySearchFunc(siblings, box.Order, func(n *dom.Node, order int) int { return n.Order - order })
+	for _, other := range siblings[max(0, at-reach):min(len(siblings), at+reach)] {
+		if other.Tag == box.Tag && p.hasWords(other) && !other.Paint.Has(dom.Hovered) && !namesState(other.Attr("class"), words) {
+			twins = append(twins, other)
+		}
+	}
+	return twins
+}
+
+// pictureIn names the first icon in a box. It returns "" only if there is none.
+func pictureIn(box *dom.Node) string {
+	icon := iconIn(box)
+	if icon == nil {
+		return ""
+	}
+	return "icon " + icon.Attr(dom.Picture) + icon.Attr(dom.Shape) + iconName(icon)
+}
+
+// IsDrawnCheckbox reports whether n is an empty element whose picture is that of a checkbox.
+func IsDrawnCheckbox(n *dom.Node) bool {
+	if !n.Paint.Has(dom.Pictured) || n.Box.H > largestIcon || !n.Has(dom.Picture) || n.SeenText() != "" {
+		return false
+	}
+	return slices.ContainsFunc(dom.NameWords(n.Attr(dom.Picture)), func(word string) bool {
+		return word == "checkbox" || word == "checked" || word == "unchecked"
+	})
+}
