@@ -42,7 +42,8 @@ const (
 	AsBefore // its markup has changed, but nothing that shows
 )
 
-// Settle waits, within bounds, for the work that the action started. With a nil busy it waits for no timers but a new page's. A navigation has until the deadline.
+// Settle waits, within bounds, for the work that the action started. With a nil busy it waits for no timers but a new page's.
+// A navigation has until the deadline.
 func (a *Actor) Settle(ctx context.Context, deadline time.Time, busy func() Busy) (Outcome, error) {
 	s := settler{Actor: a, busy: busy, navigationDeadline: deadline, document: a.action.loading.Document, bound: time.Now().Add(requestsBound)}
 	trace.Step(ctx, "waiting for the page to settle")

@@ -14,8 +14,8 @@ func TestReadingWidgets(t *testing.T) {
 	drawnWidgetScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
 }
 
-func svgIcon(attributes, lines string) string {
-	return `<svg width=16 height=16 ` + attributes + `><path d="` + lines + `"/></svg>`
+func svgIcon(lines string) string {
+	return `<svg width=16 height=16><path d="` + lines + `"/></svg>`
 }
 
 const (
@@ -40,9 +40,9 @@ var drawnWidgetScenarios = scenarios{
 		s.Do("extract", nil, "312 1 failed")
 	},
 	"nameless icons of other shapes differ, and a new shape is a change": func(s scene) {
-		s.Open(`<button class=zoom>`+svgIcon("", plusLines)+`</button><button class=zoom>`+svgIcon("", minusLines)+`</button>
-			<button class=zoom onclick="this.querySelector('path').setAttribute('d', '`+minusLines+`')" id=fold>`+svgIcon("", plusLines)+`</button>
-			<button aria-label=Add>`+svgIcon("", plusLines)+`</button>`, "[shape ")
+		s.Open(`<button class=zoom>`+svgIcon(plusLines)+`</button><button class=zoom>`+svgIcon(minusLines)+`</button>
+			<button class=zoom onclick="this.querySelector('path').setAttribute('d', '`+minusLines+`')" id=fold>`+svgIcon(plusLines)+`</button>
+			<button aria-label=Add>`+svgIcon(plusLines)+`</button>`, "[shape ")
 		s.times("[shape ", 3)
 		shapes := shapeMark.FindAllString(s.Last.Text, -1)
 		if shapes[0] == shapes[1] || shapes[0] != shapes[2] {

@@ -204,7 +204,8 @@ func runTogether(before, after string) bool {
 	return (unicode.IsLetter(last) || unicode.IsDigit(last)) && (unicode.IsLetter(first) || unicode.IsDigit(first))
 }
 
-// IsPartOfWord reports whether n is a letter in a box of its own, beside another or before the rest of its word. A lone one, or a digit, is a badge or a page's number.
+// IsPartOfWord reports whether n is a letter in a box of its own, beside another or before the rest of its word.
+// A lone one, or a digit, is a badge or a page's number.
 func (n *Node) IsPartOfWord() bool {
 	if !n.isLetterBox() {
 		return false

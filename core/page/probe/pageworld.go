@@ -127,8 +127,8 @@ const promptWatcher = `(wrap, onBegin, onEnd, answer) => {
 	answer("prompts", () => [...open].map((ask) => ask.kind).join("\0"));
 }`
 
-// timerWatcher is a script for the page's own world, which tells when the timers that are set during an action or a load are due. ts/pagetimers.ts is its other end.
-// It goes by the clock of events, since a page may have replaced the others.
+// timerWatcher is a script for the page's own world, which tells when the timers that are set during an action or a load are due.
+// ts/pagetimers.ts is its other end. It goes by the clock of events, since a page may have replaced the others.
 const timerWatcher = `(wrap, onBegin, whileLoading, answer) => {
 	const Stamped = Event, sourceOf = Function.prototype.call.bind(Function.prototype.toString);
 	let news = "";

@@ -82,7 +82,11 @@ func (p *page) markOccasionalIcons(signs []*dom.Node) {
 	}
 	for _, n := range signs {
 		item := within(n, isItem)
-		if operated := within(n, isOperated); item != nil && isIcon(n) && (operated == item || operated == nil && !n.Is(dom.Listens) && (!n.Is(dom.Pointer) || item.Is(dom.Pointer))) {
+		if item == nil || !isIcon(n) {
+			continue
+		}
+		isInert := !n.Is(dom.Listens) && (!n.Is(dom.Pointer) || item.Is(dom.Pointer))
+		if operated := within(n, isOperated); operated == item || operated == nil && isInert {
 			itemOf[n], hasIcon[item] = item, true
 		}
 	}

@@ -69,7 +69,8 @@ func (p *page) isTold(box *dom.Node) bool {
 	return within(box.Parent, func(around *dom.Node) bool { return p.states[around] != "" }) != nil ||
 		slices.ContainsFunc(box.Subtree(), func(n *dom.Node) bool {
 			isSaid := n.Is(dom.Checked|dom.Disabled) || n.Has("aria-disabled") || slices.ContainsFunc(n.Attrs, isState)
-			return isSaid || p.states[n] != "" || strings.Contains(p.notes[n], "[highlighted") || strings.Contains(p.notes[n], "[tick]") || strings.Contains(p.notes[n], "[faded")
+			isNoted := func(mark string) bool { return strings.Contains(p.notes[n], mark) }
+			return isSaid || p.states[n] != "" || slices.ContainsFunc([]string{"[highlighted", "[tick]", "[faded"}, isNoted)
 		})
 }
 

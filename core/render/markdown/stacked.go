@@ -6,7 +6,8 @@ import (
 	"pi-browser/core/page/dom"
 )
 
-// joinsTables reports whether all that a plain box shows is several tables whose columns line up. Grids draw their head, or even each row, as a table of its own.
+// joinsTables reports whether all that a plain box shows is several tables whose columns line up.
+// Grids draw their head, or even each row, as a table of its own.
 func (all tallies) joinsTables(box *dom.Node) bool {
 	const fewestColumns, slack, widestGap = 3, 2, 4
 	if box.Tag != "div" || all.of(box).holds&holdsTable == 0 || all.countShowing(box.Children) < 2 {

@@ -57,7 +57,8 @@ func styleChecksum(top *dom.Document) (sum uint64) {
 	for doc := range top.WithFrames() {
 		for _, n := range doc.Nodes {
 			if n.Is(dom.Seen) && !n.IsText() {
-				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, cmp.Or(n.Attr("src"), n.Attr(dom.Shape))) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+				picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape))
+				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
 			}
 		}
 	}

@@ -105,7 +105,10 @@ func iconOf(n *dom.Node) string {
 }
 
 func isIcon(n *dom.Node) bool {
-	return n.Tag == "svg" || n.Tag == "img" || (n.Tag == "i" || n.Tag == "span") && n.SeenText() == "" && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
+	if n.Tag != "i" && n.Tag != "span" {
+		return n.Tag == "svg" || n.Tag == "img"
+	}
+	return n.SeenText() == "" && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
 }
 
 var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)
