@@ -82,7 +82,7 @@ var stateScenarios = scenarios{
 	"an extract says which tab is open, and what is pressed or disabled": func(s scene) {
 		s.Open(`<div role=tablist><button role=tab aria-selected=false>Paid</button><button role=tab aria-selected=true>Due</button></div>
 			<p><button aria-pressed=true>Mine</button><button aria-pressed=false>All</button><fieldset disabled><input value=Kim><input><button>Save</button></fieldset>`)
-		s.Do("extract", nil, "Paid Due [selected]", "Mine [pressed] All", "Kim [disabled] Save [disabled]")
+		s.Do("extract", nil, "Paid · Due [selected]", "Mine [pressed] · All", "Kim [disabled] [empty field] [disabled] Save [disabled]")
 	},
 	"a label with the wrong for stays with the field beside it": func(s scene) {
 		s.Open(`<div><label for=a>Name</label><input id=a></div><div><label for=a>Zip</label><input id=b></div>`, `textbox "Name" [`, "Zip textbox")

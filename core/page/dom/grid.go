@@ -54,5 +54,5 @@ func AreColumnHeadings(cells []*Node) bool {
 		return n.Tag == "th" && n.Attr("scope") != "row" || n.Attr("role") == "columnheader" || n.Parent.Parent.Tag == "thead"
 	}
 	return slices.ContainsFunc(cells, isHeading) &&
-		!slices.ContainsFunc(cells, func(n *Node) bool { return !isHeading(n) && n.SeenText() != "" })
+		!slices.ContainsFunc(cells, func(n *Node) bool { return !isHeading(n) && (n.SeenText() != "" || n.HoldsEntry()) })
 }

@@ -41,11 +41,14 @@ func (n *Node) markSeen(flow, absolute clipArea) {
 		absolute = inside
 	}
 	open := !n.Is(Folded) && inside.reach.W > 1 && inside.reach.H > 1
-	for _, child := range n.Children {
+	for i, child := range n.Children {
 		switch {
 		case child.IsText():
 			if open && (!n.Is(Illegible) || child.Is(Generated)) {
 				child.Flags |= n.Flags & (Seen | InView | Pinned)
+			}
+			if child.Is(InView) && n.Box.H > n.Doc.Viewport.H && n.roomOfText(i).Intersect(inside.view).Empty() {
+				child.Flags &^= InView
 			}
 		case open && n.Is(Seen) && child.isCutFromLine(inside):
 			child.markSeen(clipArea{reach: everywhere, view: inside.view}, absolute)
@@ -54,6 +57,33 @@ func (n *Node) markSeen(flow, absolute clipArea) {
 		}
 	}
 }
+
+// roomOfText returns the band in which the text at an index of n's children lies. It has no box, so its neighbours tell.
+func (n *Node) roomOfText(at int) Rect {
+	inFlow := func(i int) bool {
+		return 0 <= i && i < len(n.Children) && n.Children[i].Box.H > 0 && !n.Children[i].Is(Absolute|Fixed|Unrendered)
+	}
+	top, bottom := int32(-far), int32(far)
+	if inFlow(at - 1) {
+		top = n.Children[at-1].Box.Y
+	}
+	if inFlow(at + 1) {
+		bottom = n.Children[at+1].Box.Y + n.Children[at+1].Box.H
+	}
+	// A block ends the line, unless it floats at the side.
+	if inFlow(at-1) && n.Children[at-1].fillsLine() {
+		top += n.Children[at-1].Box.H
+	}
+	if inFlow(at+1) && n.Children[at+1].fillsLine() {
+		bottom -= n.Children[at+1].Box.H
+	}
+	if top >= bottom { // columns
+		return everywhere
+	}
+	return Rect{-far, top, 2 * far, bottom - top}
+}
+
+func (n *Node) fillsLine() bool { return n.Is(Block) && 4*n.Box.W > 3*n.Parent.Box.W }
 
 // isCutFromLine reports whether n is a part of a sentence that lies past its container's edge. Text nodes have no
 // box, so those around n count as seen. Without n they would say something else, as "was approved" for "was not approved".

@@ -24,6 +24,9 @@ func (n *Node) HidesSection() bool {
 		if after.Tag == n.Tag && after.Is(Seen) {
 			break
 		}
+		if after.showsEntry() {
+			return false
+		}
 		if strings.TrimSpace(after.Text) == "" {
 			continue
 		}
@@ -34,6 +37,14 @@ func (n *Node) HidesSection() bool {
 	}
 	return hidden
 }
+
+// showsEntry reports whether n is a field that shows. A checkbox does not count, since it may only choose its row or column.
+func (n *Node) showsEntry() bool {
+	return n.Is(Seen) && (n.Tag == "select" || n.Tag == "textarea" || n.Tag == "input" && n.InputType() != "checkbox")
+}
+
+// HoldsEntry reports whether there is such a field within n.
+func (n *Node) HoldsEntry() bool { return slices.ContainsFunc(n.Subtree(), (*Node).showsEntry) }
 
 // isScriptLink reports whether n is a link that leads nowhere, and is no anchor either.
 func isScriptLink(n *Node) bool {

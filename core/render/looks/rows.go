@@ -32,7 +32,8 @@ func (p *page) markRows(rows []*dom.Node) {
 				cells = append(cells, cell)
 			}
 		}
-		if !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return p.hasWords(cell) && !isHeader(cell) }) {
+		isData := func(cell *dom.Node) bool { return !isHeader(cell) && (p.hasWords(cell) || cell.HoldsEntry()) }
+		if !p.hasWords(row) || !slices.ContainsFunc(cells, isData) {
 			p.markSorting(cells)
 		} else if !p.isListing(tableRow{row, cells}) {
 			at := shape{tableOf(row), len(cells)}

@@ -137,11 +137,26 @@ func (p *page) markDays(controls []*dom.Node) {
 			continue
 		}
 		p.markSwitchedOn(numbers)
+		p.markColoredDays(numbers)
 		faded := slices.DeleteFunc(slices.Clone(numbers), func(m member) bool { return !p.isGrey(m) || saysDisabled(m) || isTouched(m) })
 		for _, m := range faded {
 			if 2*len(faded) < len(numbers) && !p.isMarked(m.control) {
 				p.noteState(m.control, "faded")
 			}
+		}
+	}
+}
+
+// markColoredDays marks those on a signal's colour that most lack, as today or a booked day has.
+func (p *page) markColoredDays(days []member) {
+	colorOf := func(m member) hue { return fillHue(fillBetween(p.writer(m.control), m.item)) }
+	counts := map[hue]int{}
+	for _, m := range days {
+		counts[colorOf(m)]++
+	}
+	for _, m := range days {
+		if color := colorOf(m); color.signals() && 2*counts[color] < len(days) && !isTouched(m) && !p.isMarked(m.control) {
+			p.tint(m.control, Tint{color, true})
 		}
 	}
 }

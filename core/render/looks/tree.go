@@ -12,7 +12,7 @@ import (
 // mayBeTreeRow reports whether n is a box of one line that the markup gives no level.
 func mayBeTreeRow(n *dom.Node) bool {
 	const highest, narrowest = 56, 100
-	return n.Is(dom.Block) && n.Box.H <= highest && n.Box.W >= narrowest && (n.Tag == "div" || n.Tag == "li" || n.Tag == "a" || n.Tag == "label") &&
+	return n.Is(dom.Block) && n.Box.H <= highest && n.Box.W >= narrowest && slices.Contains([]string{"div", "p", "li", "a", "label"}, n.Tag) &&
 		!n.Is(dom.Editable|dom.Preformatted) && n.Attr("role") != "treeitem"
 }
 
@@ -21,7 +21,7 @@ func (p *page) markTrees(rows []*dom.Node) {
 	type kind struct{ tag, class string }
 	runs := map[kind][]*dom.Node{}
 	for _, row := range rows {
-		of := kind{row.Tag, row.FirstClass()}
+		of := kind{row.Tag, strings.TrimRight(row.FirstClass(), "0123456789")} // a class may end in the level
 		run := runs[of]
 		if len(run) > 0 && run[len(run)-1].Contains(row) {
 			run = run[:len(run)-1] // a branch that is low enough to pass for a row
@@ -39,7 +39,7 @@ func (p *page) markTrees(rows []*dom.Node) {
 
 // followsRow reports whether a row lies right below another and ends where that does, with nothing to see between them.
 func (p *page) followsRow(above, row *dom.Node) bool {
-	const widestGap, reach = 12, 200
+	const widestGap, reach = 16, 200
 	between := p.doc.Nodes[above.Order+len(above.Subtree()) : row.Order]
 	gap, ends := row.Box.Y-above.Box.Y-above.Box.H, row.Box.X+row.Box.W-above.Box.X-above.Box.W
 	if gap < -1 || gap > widestGap || max(ends, -ends) > 1 || len(between) > reach {
@@ -97,23 +97,29 @@ func startAlike(rows []*dom.Node) bool {
 	return !firstPart(rows[0]).IsText() && !varies(rows, func(row *dom.Node) look { return look{firstPart(row).Tag, firstPart(row).Box.W} })
 }
 
-// levelsOf returns nil unless the rows start in even steps from the first one, each at most one step further in than the one above.
+// levelsOf returns nil unless each level starts at one place, and a row is at most one level further in than the one above.
+// Rows that merely differ in width start at many places, so the steps must be even, or most rows share their place with another.
 func levelsOf(rows []*dom.Node, startOf func(*dom.Node) int32) []int {
 	const leastStep, widestStep, slack = 10, 64, 2
-	var step int32
-	levels := make([]int, len(rows))
+	starts, levels, even := []int32{startOf(rows[0])}, make([]int, len(rows)), true
 	for i, row := range rows {
-		shift := startOf(row) - startOf(rows[0])
-		if shift == 0 {
-			continue
+		start := startOf(row)
+		levels[i] = slices.IndexFunc(starts, func(known int32) bool { return max(known-start, start-known) <= slack })
+		if levels[i] < 0 {
+			step := start - starts[len(starts)-1]
+			if step < leastStep || step > widestStep {
+				return nil
+			}
+			levels[i], starts = len(starts), append(starts, start)
+			first := starts[1] - starts[0]
+			even = even && max(step-first, first-step) <= slack
 		}
-		step = cmp.Or(step, shift)
-		if step < leastStep || step > widestStep || shift < 0 || (shift+slack)%step > 2*slack {
+		if i > 0 && levels[i] > levels[i-1]+1 {
 			return nil
 		}
-		if levels[i] = int((shift + slack) / step); levels[i] > levels[i-1]+1 {
-			return nil
-		}
+	}
+	if !even && len(rows) < 2*len(starts) {
+		return nil
 	}
 	return levels
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/snapshot"
 )
 
 const (
@@ -42,11 +43,18 @@ func (c *converter) article(root *dom.Node) []*dom.Node {
 	return append(parts, scope)
 }
 
-// noticesBefore returns the messages about a failure or a success that a page puts above its content.
+// noticesBefore returns the messages about a failure or a success that a page puts above its content, or lets float over it.
 func (c *converter) noticesBefore(content, root *dom.Node) []*dom.Node {
+	dialog := snapshot.OpenDialog(root)
 	return slices.DeleteFunc(slices.Clone(c.marks.Notices(root.Doc)), func(n *dom.Node) bool {
 		isClutter := c.leftOut[n] || n.Ancestor(func(a *dom.Node) bool { return c.leftOut[a] }) != nil
-		return isClutter || !root.Contains(n) || n.Order >= content.Order || n.Contains(content)
+		if !root.Contains(n) || n.Contains(content) {
+			return true
+		}
+		if n.Is(dom.Pinned) && (isClutter || !content.Contains(n)) {
+			return dialog != nil && dialog.Contains(n)
+		}
+		return isClutter || n.Order >= content.Order
 	})
 }
 

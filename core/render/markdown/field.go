@@ -36,11 +36,41 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.listBox(n, at)
 	case n.Tag == "select":
 		c.selection(n, at)
+	case isEmptyField(n):
+		c.out.words("[empty field]", at.style) // or a hint beside it would read as its value
 	default:
 		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at, false)
 	}
 	c.note(n, at)
 	c.out.separate(space)
+}
+
+// isEmptyField does not hold for one that is all of a cell, where the empty cell says the same.
+func isEmptyField(n *dom.Node) bool {
+	takesText := n.Tag == "textarea" || n.Tag == "input" && !isButton(n) && n.InputType() != "file"
+	if !takesText || n.Attr(dom.Value) != "" {
+		return false
+	}
+	cell := n.Ancestor((*dom.Node).IsCell)
+	return cell == nil || cell.SeenText() != ""
+}
+
+func isButton(n *dom.Node) bool {
+	return n.Tag == "button" || n.Tag == "input" && slices.Contains([]string{"submit", "button", "reset"}, n.InputType())
+}
+
+// button keeps the words of buttons that stand side by side apart.
+func (c *converter) button(n *dom.Node, at place) {
+	if !n.Is(dom.Seen) || n.SeenText() == "" && (n.Tag != "input" || n.Attr(dom.Value) == "") {
+		c.content(n, at)
+		return
+	}
+	c.out.separate(gapAround(n).within(at.room))
+	if c.out.afterButton && c.out.pending <= space {
+		c.out.words(" · ", at.style)
+	}
+	c.content(n, at)
+	c.out.afterButton = true
 }
 
 // toggle writes the state of an element that plays a checkbox, or of the label that is drawn for one that is not displayed.

@@ -76,7 +76,10 @@ func (c *converter) page(root *dom.Node) {
 	}
 	for _, part := range parts {
 		c.out.separate(blankLine)
+		wasLeftOut := c.leftOut[part]
+		c.leftOut[part] = false // a notice that floats
 		c.node(part, place{})
+		c.leftOut[part] = wasLeftOut
 		if around := part.UndrawnAround(); around != root.UndrawnAround() {
 			c.noteUndrawn(around)
 		}
@@ -90,6 +93,14 @@ func (c *converter) page(root *dom.Node) {
 }
 
 func (c *converter) node(n *dom.Node, at place) {
+	if isButton(n) && !c.leftOut[n] {
+		c.button(n, at)
+	} else {
+		c.content(n, at)
+	}
+}
+
+func (c *converter) content(n *dom.Node, at place) {
 	switch formula := n.Formula(); {
 	case n.Is(dom.Unrendered):
 	case n.IsText():

@@ -17,9 +17,14 @@ const (
 // grid is the parts of a table.
 type grid struct {
 	rows   [][]*dom.Node
-	strays []*dom.Node // the caption, and whatever else lies outside the rows
-	cells  int
+	strays []stray
 	split  dom.SplitRows
+}
+
+// stray is the caption, or whatever else lies outside the rows.
+type stray struct {
+	node  *dom.Node
+	after int // that many rows
 }
 
 // table writes n if it holds data, and reports whether it did.
@@ -28,20 +33,15 @@ func (c *converter) table(n *dom.Node, at place) bool {
 	if !isData {
 		return false
 	}
-	for _, stray := range g.strays {
-		c.node(stray, at)
+	written := 0
+	for _, s := range g.strays {
+		if s.after > written && c.interrupts(s, g.rows) {
+			c.rows(g.rows[written:s.after], at)
+			written = s.after
+		}
+		c.node(s.node, at)
 	}
-	headed := dom.AreColumnHeadings(g.rows[0])
-	rows := c.fill(g, at, headed)
-	if len(rows) == 0 {
-		return true
-	}
-	c.out.separate(blankLine)
-	if c.plain {
-		c.out.block(tabSeparated(rows))
-	} else {
-		c.out.block(pipeTable(rows, headed))
-	}
+	c.rows(g.rows[written:], at)
 	for _, inner := range n.Subtree()[1:] {
 		if rows := inner.UndrawnRows(); rows.Any() {
 			c.noteUndrawn(rows)
@@ -49,6 +49,35 @@ func (c *converter) table(n *dom.Node, at place) bool {
 		}
 	}
 	return true
+}
+
+// interrupts reports whether a stray shows below the rows before it. It does not part the headings from the first of their rows.
+func (c *converter) interrupts(s stray, rows [][]*dom.Node) bool {
+	above := rows[s.after-1]
+	shows := c.tallies.of(s.node).text > 0 || s.node.HoldsEntry()
+	isUnderHeadings := s.after < len(rows) && dom.AreColumnHeadings(above)
+	return shows && !isUnderHeadings && (s.node.IsText() || s.node.Box.Y > above[0].Box.Y)
+}
+
+func (c *converter) rows(cells [][]*dom.Node, at place) {
+	if len(cells) == 0 {
+		return
+	}
+	headed := dom.AreColumnHeadings(cells[0])
+	rows := c.fill(cells, at, headed)
+	if !slices.ContainsFunc(rows, hasText) {
+		return
+	}
+	c.out.separate(blankLine)
+	if c.plain {
+		c.out.block(tabSeparated(rows))
+	} else {
+		c.out.block(pipeTable(rows, headed))
+	}
+}
+
+func hasText(row []string) bool {
+	return slices.ContainsFunc(row, func(text string) bool { return text != "" })
 }
 
 // collect finds the rows below n, and reports whether there are any.
@@ -61,14 +90,14 @@ func (g *grid) collect(n *dom.Node) bool {
 			found = true
 		case child.Tag == "tr" || roleOf(child) == "row":
 			if cells := g.split.Cells(child, func(row *dom.Node) []*dom.Node { return cellsOf(row, nil) }); len(cells) > 0 {
-				g.rows, g.cells, found = append(g.rows, cells), g.cells+len(cells), true
+				g.rows, found = append(g.rows, cells), true
 			}
 		default:
 			before := len(g.strays)
 			if child.Tag != "caption" && g.collect(child) {
 				found = true
 			} else {
-				g.strays = append(g.strays[:before], child)
+				g.strays = append(g.strays[:before], stray{child, len(g.rows)})
 			}
 		}
 	}
@@ -138,13 +167,16 @@ type spanningCell struct {
 }
 
 // fill returns the text of each slot. A cell is repeated down the rows that it spans, so that each row reads on its own.
-func (c *converter) fill(g grid, at place, headed bool) [][]string {
+func (c *converter) fill(cellsByRow [][]*dom.Node, at place, headed bool) [][]string {
 	var rows [][]string
 	above := map[int]spanningCell{}
-	spare := maxColumnSpan + spareSlotsByCell*g.cells
+	spare := maxColumnSpan
+	for _, cells := range cellsByRow {
+		spare += spareSlotsByCell * len(cells)
+	}
 	columns := 0 // up to the last in which a cell begins
 	at.room = onlyLines
-	for y, cells := range g.rows {
+	for y, cells := range cellsByRow {
 		var row []string
 		skipSpanned := func() {
 			for h, ok := above[len(row)]; ok && y <= h.lastRow && spare > 0; h, ok = above[len(row)] {
@@ -166,7 +198,7 @@ func (c *converter) fill(g grid, at place, headed bool) [][]string {
 			}
 		}
 		skipSpanned()
-		if at.heading || headed && cells[0].Parent.IsBlankRow() || slices.ContainsFunc(row, func(text string) bool { return text != "" }) {
+		if at.heading || headed && cells[0].Parent.IsBlankRow() || hasText(row) {
 			rows = append(rows, row)
 		}
 	}

@@ -46,6 +46,7 @@ type writer struct {
 	indentation string // of the next content, if that starts a line
 	above       gap    // between out and the paragraph
 	glued       bool   // the next content stays on this line
+	afterButton bool   // the latest content is a button's
 	ruled       bool   // a rule comes before the next block
 }
 
@@ -153,7 +154,7 @@ func (w *writer) begin(s style) {
 		separator = " "
 	}
 	w.paragraph.restyle(s, separator)
-	w.pending, w.indentation, w.glued = noGap, "", false
+	w.pending, w.indentation, w.glued, w.afterButton = noGap, "", false, false
 }
 
 // block writes lines that are Markdown already.
@@ -184,7 +185,7 @@ func (w *writer) leave() {
 }
 
 func (w *writer) flush() {
-	w.glued = false
+	w.glued, w.afterButton = false, false
 	if !w.paragraph.empty() {
 		w.emit(w.paragraph.take(), w.above)
 	}

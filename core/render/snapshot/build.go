@@ -277,7 +277,7 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.nesting--
 	case role == "alert" || role == "status":
 		b.group(role, func() { b.children(n) })
-	case role == "list" && n.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" }) != nil, role == "group" && isBranch(n):
+	case role == "list" && isSublist(n), role == "group" && isBranch(n):
 		b.depth++
 		b.children(n)
 		b.endLine()
@@ -297,6 +297,11 @@ func (b *builder) content(n *dom.Node, role string) {
 	default:
 		b.children(n)
 	}
+}
+
+// isSublist also holds for a list that follows the item that it belongs to.
+func isSublist(list *dom.Node) bool {
+	return list.Ancestor(func(a *dom.Node) bool { return a.Tag == "li" || a.Tag == "ul" || a.Tag == "ol" }) != nil
 }
 
 // group puts what write produces under a head that has no ref.

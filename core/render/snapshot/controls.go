@@ -240,6 +240,9 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	}
 	// A listener around controls, or around much of the page, is there for what is in it.
 	isItem := n.Tag == "tr" || n.Tag == "li"
+	if b.modal != nil && n.Contains(b.modal.dialog) && n != b.modal.dialog {
+		return ""
+	}
 	if !isItem && (holdsControl(n) || holdsHand(n)) || b.items[n] && holdsControl(n) || n.Box.H > n.Doc.Viewport.H/2 && len(n.Subtree()) > 12 {
 		return ""
 	}

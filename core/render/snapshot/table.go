@@ -49,7 +49,8 @@ func (b *builder) row(n *dom.Node) {
 			starts = append(starts, first)
 		}
 		var slot Line
-		flat = flat && fitsOneLine(b.lines[first:], maxCellLine)
+		isSection := len(b.lines) > first+1 && b.lines[first].heading && !hasHeadings(n)
+		flat = flat && !isSection && fitsOneLine(b.lines[first:], maxCellLine)
 		if flat {
 			slot = joinCell(b.lines[first:])
 		}
@@ -165,8 +166,8 @@ func cellsOf(row *dom.Node) []*dom.Node {
 	cells := make([]*dom.Node, 0, len(row.Children))
 	for _, child := range row.Children {
 		switch {
-		case child.Is(dom.Unrendered) && !child.Is(dom.OnHover), child.IsText() && strings.TrimSpace(child.Text) == "":
-		case child.Is(dom.Boxless):
+		case child.Is(dom.Unrendered) && !child.Is(dom.OnHover), child.Attr("role") == "separator" && !child.Has("tabindex"), child.IsText() && strings.TrimSpace(child.Text) == "":
+		case child.Is(dom.Boxless), !child.IsCell() && slices.ContainsFunc(child.Children, (*dom.Node).IsCell) && child.Attr("role") != "row":
 			cells = append(cells, cellsOf(child)...)
 		default:
 			cells = append(cells, child)

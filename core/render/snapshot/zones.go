@@ -27,7 +27,7 @@ func openModal(root *dom.Node) *modal {
 		if layer == root {
 			layer = n
 		}
-		if n.Is(dom.Modal) || (n.Attr("aria-modal") == "true" || hidesSiblings(layer)) && hasBackdrop(layer) {
+		if n.Is(dom.Modal) || layer.Has(dom.Backdrop) || (n.Attr("aria-modal") == "true" || hidesSiblings(layer)) && hasBackdrop(layer) {
 			return &modal{n, layer}
 		}
 	}
