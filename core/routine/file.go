@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pi-browser/core/call"
 	"pi-browser/core/text/quote"
@@ -104,11 +105,11 @@ func (r *Routine) File() []byte {
 	return append(text, '\n')
 }
 
-var inputName = regexp.MustCompile(`^` + namePattern + `$`)
+var inputName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + namePattern + `$`) })
 
 // CheckName fails unless an input can have that name.
 func CheckName(name string) error {
-	if !inputName.MatchString(name) {
+	if !inputName().MatchString(name) {
 		return wire.Errorf(wire.InvalidArgument, "%s is no name for an input. Use up to 60 letters, digits, _ and -, and start with a letter.",
 			quote.String(name, 80))
 	}

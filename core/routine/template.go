@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 
@@ -14,6 +15,7 @@ import (
 // Values are the inputs of one run, by name.
 type Values map[string]string
 
+// It is slow to compile, so the expressions that have it wait for their first use.
 const namePattern = `\pL[\pL\pN_-]{0,59}`
 
 // The wildcards of a pattern.
@@ -22,7 +24,7 @@ const (
 	AnyNumber = "#" // other than zero, since "0 rows saved" is no success
 )
 
-var placeholder = regexp.MustCompile(`\{\{\{\{|\{\{(` + namePattern + `|[*#])\}\}`)
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\{\{|\{\{(` + namePattern + `|[*#])\}\}`) })
 
 // Part is a piece of a template: text, or else the name of an input or a wildcard.
 type Part struct{ Text, Name string }
@@ -30,7 +32,7 @@ type Part struct{ Text, Name string }
 // Split cuts a template at each {{name}}. Four opening braces stand for two.
 func Split(template string) (parts []Part) {
 	text, done := "", 0
-	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(template, -1) {
 		text, done = text+template[done:at[0]], at[1]
 		if at[2] < 0 {
 			text += "{{"

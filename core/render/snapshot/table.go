@@ -20,7 +20,7 @@ type spanningCell struct {
 // row writes a table row on one line, unless the table is there for layout.
 // A cell is repeated down the rows that it spans, so that each row reads on its own and each cell stays under its heading.
 func (b *builder) row(n *dom.Node) {
-	const usualColumns, mostColumns = 12, 200
+	const mostColumns = 200
 	b.endLine()
 	start, cells := len(b.lines), b.split.Cells(n, cellsOf)
 	if n.IsBlankRow() && hasHeadings(n) && !slices.ContainsFunc(cells, func(cell *dom.Node) bool { return b.marks.Note(cell) != "" }) {
@@ -31,14 +31,14 @@ func (b *builder) row(n *dom.Node) {
 		b.listing(cells)
 		return
 	}
-	slots, flat := make([]Line, 0, usualColumns), true
+	slots, flat := make([]Line, 0, len(cells)), true
 	fillSpanned := func() {
 		for above := b.spans[n.Parent]; above[len(slots)] != nil && above[len(slots)].rows > 0; {
 			above[len(slots)].rows--
 			slots = append(slots, above[len(slots)].line)
 		}
 	}
-	var starts []int // of each cell's lines
+	starts := make([]int, 0, len(cells)) // of each cell's lines
 	b.inRow++
 	for _, cell := range cells {
 		fillSpanned()
