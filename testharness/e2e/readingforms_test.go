@@ -72,6 +72,51 @@ var settingsScenarios = scenarios{
 			"Printing [indented 1]\n", "Choose [indented 2]\n", "Firewalls [indented 1]\n")
 		s.times("[indented", 4)
 	},
+	"a table within a layout's cell has bars between its cells": func(s scene) {
+		s.Open(`<table><tr><td>Menu<td><table><tr><td>Field<td>Old<td>New<tr><td>Email<td>ada@a.test<br>al@a.test<td>ada@a.test</table></table>`,
+			"Email | ada@a.test · al@a.test | ada@a.test")
+	},
+	"the blank side of a comparison keeps its place": func(s scene) {
+		side := func(text string) string { return `<td class=side><table><tr><td>` + text + `</table>` }
+		s.readsAs(`<style>.side { width: 200px; padding-left: 50px }</style><table><tr><td>Mia<td>Ada<tr>`+side("Chen")+side("Lovelace")+
+			`<tr>`+side("&nbsp;")+side("Engineer")+`</table>`, "[empty cell]")
+		s.times("[empty cell]", 1)
+		s.Lacks("[indented")
+	},
+	"fields that turn yellow are marked, but not for the focus alone": func(s scene) {
+		s.Open(`<style>input:focus { background: #dfd }</style><input id=a aria-label=Name><input id=b aria-label=City><input aria-label=Zip>
+			<button onclick="a.style.background = '#ffffa0'">Save</button>`)
+		s.click("button", `"Name" [e1] [on yellow]`)
+		s.click("#b")
+		s.Lacks("[on green]")
+	},
+	"an extract says whether a password is filled in, also in a layout's cell": func(s scene) {
+		s.Open(`<table><tr><td><input type=password value=engine1843></table><table><tr><td><input><td>*</table>`)
+		s.Do("extract", nil, "[filled field]", "[empty field]")
+		s.Lacks("engine1843")
+	},
+	"a link whose picture floats can be pressed": func(s scene) {
+		s.Open(`<p><a href=#sent><img alt=Mail width=16 height=16 style="float:right" src="`+blankImage+`"></a></p>`, `link "Mail" [e1]`)
+		s.click("e1")
+		s.awaitInPage(`location.hash == "#sent"`)
+	},
+	"a tree of images has its levels, and its plus and minus": func(s scene) {
+		image := func(file, alt string) string {
+			return `<img width=16 height=16 style="display:inline-block" src="/` + file + `.png" alt="` + alt + `">`
+		}
+		row := func(depth int, sign, name string) string {
+			return `<div>` + strings.Repeat(image("space", " "), depth) + `<a href=#>` + image(sign, "+-") + `</a><a href=/>` + name + `</a></div>`
+		}
+		s.Open(`<table width=300><tr><td>`+row(0, "minus", "All")+row(1, "plus", "Hosts")+row(1, "plus", "People")+`</table>`, `[icon "minus"]`)
+		s.times(`[icon "plus"]`, 2)
+		s.times("[indented 1]", 2)
+	},
+	"the main text is more than the notices above it, and keeps a form of linked labels": func(s scene) {
+		s.Open(`<div><div>` + strings.Repeat("The entry could not be added, because its parent does not exist. ", 5) + `</div>
+			<div><h3>Import</h3>Adding <a href=/a>the first entry of the file</a> worked</div>
+			<div>` + strings.Repeat(`<p><a href=/b>attribute</a> <input value=Ada>`, 3) + `</div></div>`)
+		s.Do("extract", rig.Args{"main": true}, "worked", "Ada")
+	},
 	"a day on a colour of its own is marked": func(s scene) {
 		var days strings.Builder
 		for day := range 28 {

@@ -56,3 +56,17 @@ func AreColumnHeadings(cells []*Node) bool {
 	return slices.ContainsFunc(cells, isHeading) &&
 		!slices.ContainsFunc(cells, func(n *Node) bool { return !isHeading(n) && (n.SeenText() != "" || n.HoldsEntry()) })
 }
+
+// IsBlankTwin reports whether n is a cell that shows nothing, before one like it that has text. Left out, that text would pass for its own.
+func (n *Node) IsBlankTwin() bool {
+	const narrowest = 100
+	if n.Tag != "td" || n.Box.W < narrowest || !n.Has("class") || n.SeenText() != "" || n.HoldsEntry() {
+		return false
+	}
+	at := slices.IndexFunc(n.Parent.Children, func(other *Node) bool { return other.Order > n.Order && other.Tag == "td" })
+	if at < 0 || slices.ContainsFunc(n.Subtree(), func(inner *Node) bool { return inner.Tag == "img" || inner.Tag == "svg" || inner.IsFrame() }) {
+		return false
+	}
+	next := n.Parent.Children[at]
+	return next.Attr("class") == n.Attr("class") && next.SeenText() != ""
+}

@@ -45,9 +45,13 @@ func (n *Node) IsGlyph() bool {
 	return text != "" && text[0] >= 0xee && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
 }
 
-// ShowsSpaceRun reports whether n is text with several spaces between two words, all of which its style preserves.
+// ShowsSpaceRun reports whether n is text with a tab or several spaces between two words, all of which its style preserves.
 func (n *Node) ShowsSpaceRun() bool {
-	return n.IsText() && n.Is(Seen) && n.Parent.Is(KeepsSpaces) && strings.Contains(strings.ReplaceAll(strings.TrimSpace(n.Text), "\u00a0", " "), "  ")
+	if !n.IsText() || !n.Is(Seen) || !n.Parent.Is(KeepsSpaces) {
+		return false
+	}
+	words := strings.ReplaceAll(strings.TrimSpace(n.Text), "\u00a0", " ")
+	return strings.Contains(words, "  ") || strings.Contains(words, "\t")
 }
 
 // Indentation returns the spaces that a text node starts with, if no-break spaces make two or more of them show.
@@ -184,7 +188,7 @@ func (n *Node) IsApartFrom(next *Node) bool {
 	if n.Box.Empty() || next.Box.Empty() {
 		return false
 	}
-	return n.Tag == "a" && next.Tag == "a" ||
+	return n.Tag == "a" && (next.Tag == "a" || len(next.Children) > 0 && next.Children[0].Tag == "a") ||
 		n.Is(InlineBox) && next.Is(InlineBox) && !n.Is(Preformatted) && (!n.IsPartOfWord() || !next.IsPartOfWord()) ||
 		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H ||

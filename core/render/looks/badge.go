@@ -16,8 +16,9 @@ func (p *page) isChip(n *dom.Node) bool {
 		return false
 	}
 	isFlexCount := n.Tag == "span" && n.Is(dom.Block) && isCount(p.firstWords[n.Order].Text)
-	return (n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexCount) &&
-		len(n.Subtree()) <= mostNodes && !isControl(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
+	isTag := n.Tag == "a" && !n.Is(dom.Block|dom.InlineBox) && !isPassing(n) // a link that is drawn as a button has a box
+	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexCount) && !isControl(n) || isTag) &&
+		len(n.Subtree()) <= mostNodes && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
 }
 
 // markChips parts neighbours that have several words, and marks the colours that are a code.
@@ -28,7 +29,7 @@ func (p *page) markChips(chips []*dom.Node) {
 		if c.color == "" && p.isPale(p.writer(n)) {
 			p.note(n, "greyed out")
 		}
-		if i+1 < len(chips) && p.isBeside(n, chips[i+1]) && strings.Contains(c.text+chips[i+1].SeenText(), " ") {
+		if i+1 < len(chips) && n.Tag != "a" && p.isBeside(n, chips[i+1]) && strings.Contains(c.text+chips[i+1].SeenText(), " ") {
 			p.notes[n], p.marked[n.Order] = strings.TrimPrefix(p.notes[n]+" ·", " "), true
 		}
 		if isAvatar := 2*n.Box.W < 3*n.Box.H && !hasDigit(c.text); !isAvatar && c.color != "" {

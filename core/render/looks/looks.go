@@ -110,6 +110,8 @@ func newPage(doc *dom.Document) *page {
 	p.markFoldedRows(found.rows)
 	p.markDays(append(found.days, found.controls...))
 	p.markBoxes(found.boxes)
+	p.markOddFields(found.fields)
+	p.markDescribedIcons(found.images)
 	p.markFadedItems(found.fadedItems)
 	p.markChosenItems(found.filledItems)
 	p.markFilledAmongPlain(found.filled)
@@ -129,9 +131,9 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	controls, iconButtons, days, boxes, rows, swatches, signals []*dom.Node
-	lines, chips, fadedItems, filledItems, filled, blankCells   []*dom.Node
-	painted, signs, shifted, treeRows, named, shapes            []*dom.Node
+	controls, iconButtons, days, boxes, rows, swatches, signals      []*dom.Node
+	lines, chips, fadedItems, filledItems, filled, blankCells        []*dom.Node
+	painted, signs, shifted, treeRows, named, shapes, fields, images []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -153,10 +155,14 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		}
 	case isField(n):
 		p.markField(n)
+		found.fields = append(found.fields, n)
 	case isDrawing(n):
 		p.note(n, "drawing")
 	case !p.hasWords(n):
 		p.markPicture(n)
+		if n.Tag == "img" && max(n.Box.W, n.Box.H) <= largestIcon && !isBlank(n.Attr("alt")) {
+			found.images = append(found.images, n)
+		}
 		if n.Tag == "svg" && n.Attr(dom.Shape) != "" {
 			found.shapes = append(found.shapes, n)
 		}

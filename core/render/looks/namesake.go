@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pi-browser/core/page/dom"
 )
@@ -29,6 +30,34 @@ func (p *page) markNamesakes(signs []*dom.Node) {
 			p.markLook(n)
 		}
 	}
+}
+
+// markDescribedIcons adds the file's name to small images that have the same description and yet differ, as the plus and the minus of a tree.
+// Many pictures under one description are avatars or covers, and those without a word only draw lines.
+func (p *page) markDescribedIcons(images []*dom.Node) {
+	const mostPictures = 6
+	pictures := sets[string, string]{} // by description
+	for _, n := range images {
+		pictures.add(n.Attr("alt"), iconName(n))
+	}
+	for _, n := range images {
+		count, isLine := len(pictures[n.Attr("alt")]), !strings.ContainsFunc(n.Attr("alt"), isAlphanumeric) && within(n, isOperated) == nil
+		if count > 1 && count <= mostPictures && !isLine && strings.ContainsFunc(iconName(n), unicode.IsLetter) && !isHash(iconName(n)) {
+			p.markLook(n)
+		}
+	}
+}
+
+// isHash reports whether a file's name was made by a program, and so says nothing.
+func isHash(name string) bool {
+	const mostDigits = 4
+	digits := 0
+	for _, r := range name {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+	}
+	return digits > mostDigits
 }
 
 // markLitIcons marks the icons in a signal's colour, where the same icon is grey above or below them. The pointer alone may colour one.

@@ -18,6 +18,24 @@ func (p *page) markField(n *dom.Node) {
 	}
 }
 
+// markOddFields marks the fields on a signal's colour, where others of the page have none. The focus may colour one.
+func (p *page) markOddFields(fields []*dom.Node) {
+	fields = slices.DeleteFunc(fields, func(n *dom.Node) bool { return !n.HoldsEntry() || n.IsButton() || n.InputType() == "color" })
+	if !slices.ContainsFunc(fields, func(n *dom.Node) bool { return fillHue(n.Paint.Fill) == "" && n.InputType() != "radio" }) {
+		return
+	}
+	resting := map[hue]bool{}
+	for _, n := range fields {
+		color := fillHue(n.Paint.Fill)
+		resting[color] = resting[color] || !n.Is(dom.Focused) && !n.Paint.Has(dom.Hovered)
+	}
+	for _, n := range fields {
+		if color := fillHue(n.Paint.Fill); color.signals() && resting[color] && !p.isMarked(n) && n.Attr("aria-invalid") != "true" {
+			p.noteState(n, "on "+string(color))
+		}
+	}
+}
+
 // markPeers marks the plain elements that their paint sets off from their peers, which are the siblings with the same tag.
 func (p *page) markPeers(painted []*dom.Node) {
 	type place struct {
@@ -141,11 +159,11 @@ func (p *page) markBorders(peers []*dom.Node) {
 			continue
 		}
 		hasFocus := slices.ContainsFunc(n.Subtree(), isFocused)
-		isPassing := (n.Paint.Has(dom.Hovered) || hasFocus) && slices.ContainsFunc(peers, func(other *dom.Node) bool {
+		isTemporary := (n.Paint.Has(dom.Hovered) || hasFocus) && slices.ContainsFunc(peers, func(other *dom.Node) bool {
 			return other.Attr("class") == n.Attr("class") && inkHue(other.Paint.Border) != color
 		})
 		isFocusRing := hasFocus && !color.signals()
-		if !isPassing && !isFocusRing && !p.isMarked(n) && !p.saysState(member{control: n, item: n}) {
+		if !isTemporary && !isFocusRing && !p.isMarked(n) && !p.saysState(member{control: n, item: n}) {
 			p.noteState(n, string(color)+" border")
 		}
 	}

@@ -40,8 +40,8 @@ func (p *page) markPicture(n *dom.Node) {
 	}
 	alone := outer.IsCell() || outer.Tag == "dd" || isColumn(outer, n)
 	// A page may give the hand cursor only to what is hovered, and a tick must not go with that.
-	isPassing := n.Parent.Is(dom.Pointer) && n.Parent.Paint.Has(dom.Hovered) && isNamed(n, tickWords)
-	switch operated := n.Is(dom.Pointer) && !isPassing || n.Is(dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
+	isHoveredTick := n.Parent.Is(dom.Pointer) && n.Parent.Paint.Has(dom.Hovered) && isNamed(n, tickWords)
+	switch operated := n.Is(dom.Pointer) && !isHoveredTick || n.Is(dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
 	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
 		p.note(n, describeIcon(n))
 	case strings.TrimSpace(n.Attr("title")) != "" && outer.Parent.Tag == "a": // its tooltip reads as a part of the link's text
@@ -74,6 +74,9 @@ func holdsField(n *dom.Node) bool {
 func isIcon(n *dom.Node) bool {
 	if n.Paint.Has(dom.Pictured) && n.Tag == "td" && min(n.Box.W, n.Box.H) >= smallestIcon || isFloatingIcon(n) || IsDrawnCheckbox(n) {
 		return true
+	}
+	if n.IsCell() && n.Box.W < smallestIcon {
+		return false
 	}
 	if max(n.Box.W, n.Box.H) > largestIcon || max(n.Box.W, n.Box.H) < smallestIcon || min(n.Box.W, n.Box.H) < smallestIcon/2 {
 		return false
@@ -271,6 +274,10 @@ func barOf(track *dom.Node) string {
 			continue
 		}
 		gap := part.Box.X - end
+		if part.Paint.Fill == 0 && track.Tag == "tr" && len(parts) > 0 && part.Box.X+part.Box.W >= box.X+box.W-slack && isOnlyRow(track) {
+			covered += part.Box.W // the rest of the track
+			break
+		}
 		if part.Paint.Fill == 0 || part.Is(dom.Pointer|dom.Grip) || max(gap, -gap) > slack || part.Box.H < box.H-slack || part.Box.W > box.W+1 {
 			return ""
 		}
@@ -296,6 +303,8 @@ func barOf(track *dom.Node) string {
 	}
 	return ""
 }
+
+func isOnlyRow(row *dom.Node) bool { return row.Box.H >= tableOf(row).Box.H-2*smallestIcon }
 
 // describeShare takes the page's word for how long a part of a bar is, or else measures it.
 func describeShare(part *dom.Node, whole int32) string {

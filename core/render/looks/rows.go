@@ -63,10 +63,12 @@ func (p *page) markRows(rows []*dom.Node) {
 // hasLooks reports whether a row has anything that could get a mark. That spares a plain table the comparing.
 func (p *page) hasLooks(row tableRow) bool {
 	return row.node.Paint.Fill|row.node.Parent.Paint.Fill != 0 || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
-		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || p.hasGreyWords(n))
+		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || inkHue(n.Paint.Ink).signals() || p.hasGreyWords(n))
 		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold|dom.Faint) || n.Has(dom.Indent)
 	})
 }
+
+func isTable(n *dom.Node) bool { return n.Tag == "table" }
 
 func tableOf(row *dom.Node) *dom.Node {
 	if row.Parent.Tag == "tbody" {
@@ -215,6 +217,7 @@ func isPattern[T comparable](looks []T) bool {
 // markColumn marks the cells whose background or text has a signal's colour, or whose text is pale, unless the whole column is so.
 func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 	cells, tints := make([]*dom.Node, 0, len(group)), make([]Tint, 0, len(group))
+	linksVary := p.linksVary(group, column)
 	for _, row := range group {
 		cell := row.cells[column]
 		if !p.hasWords(cell) {
@@ -224,7 +227,7 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 		words := p.writer(cell)
 		if fill := cellFill(cell); fill != "" && (!coloredRows || p.rowColor(row) == "") {
 			tint = Tint{fill, true}
-		} else if ink := inkHue(words.Paint.Ink); ink.signals() && !words.Is(dom.Pointer) && !isBadge(words, cell) && !isInlineCode(words) {
+		} else if ink := inkHue(words.Paint.Ink); ink.signals() && (!words.Is(dom.Pointer) || linksVary && !isPassing(words)) && !isBadge(words, cell) && !isInlineCode(words) {
 			tint = Tint{hue: ink}
 		} else if p.isPale(words) && !isBadge(words, cell) && p.hasLetters(cell) {
 			tint = Tint{hue: grey}
@@ -243,12 +246,31 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 	}
 }
 
+// linksVary reports whether the links that start the cells of a column come in several colours. One colour is only the site's.
+func (p *page) linksVary(group []tableRow, column int) bool {
+	var first hue
+	return slices.ContainsFunc(group, func(row tableRow) bool {
+		words := p.writer(row.cells[column])
+		if !words.Is(dom.Pointer) || isPassing(words) {
+			return false
+		}
+		ink := inkHue(words.Paint.Ink)
+		first = cmp.Or(first, ink)
+		return ink != "" && ink != first
+	})
+}
+
+// isPassing reports whether the colour of a link's words may be due to the pointer or the focus.
+func isPassing(words *dom.Node) bool {
+	return words.Paint.Has(dom.Hovered) || within(words, func(n *dom.Node) bool { return n.Is(dom.Focused) && isControl(n) }) != nil
+}
+
 // markBlankCell marks a cell that shows only a colour, unless its whole row has that.
 func (p *page) markBlankCell(cell *dom.Node) {
 	const reach = 8
 	color := shadeOf(cell.Paint.Fill)
 	differs := func(other *dom.Node) bool { return other.IsCell() && shadeOf(other.Paint.Fill) != color }
-	if color == "" || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
+	if color == "" || cell.Box.W == 0 || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
 		return
 	}
 	before, first := cell.PreviousSibling(), cell.Parent.Children[:min(len(cell.Parent.Children), reach)]
@@ -282,7 +304,7 @@ func (p *page) markIndents(group []tableRow, column int) {
 	byArrows := slices.ContainsFunc(group, func(row tableRow) bool { return indentOf(p.leadOf(row.cells[column])) > 0 })
 	for i, row := range group {
 		cell := row.cells[column]
-		if !p.hasWords(cell) {
+		if !p.hasWords(cell) || slices.ContainsFunc(cell.Children, isTable) {
 			indents[i] = -1
 			continue
 		}

@@ -65,6 +65,9 @@ func (p *page) markLevels(rows []*dom.Node) {
 	if !varies(rows, startOf) && startAlike(rows) {
 		startOf = func(row *dom.Node) int32 { return firstPart(row).Box.X }
 	}
+	if !varies(rows, startOf) && !slices.ContainsFunc(rows, func(row *dom.Node) bool { return !p.startsWithImage(row) }) {
+		startOf = func(row *dom.Node) int32 { return p.writer(row).Box.X }
+	}
 	for i, level := range levelsOf(rows, startOf) {
 		if level > 0 {
 			p.noteLevel(rows[i], level)
@@ -86,6 +89,13 @@ func firstPart(row *dom.Node) *dom.Node {
 		return row
 	}
 	return row.Children[at]
+}
+
+// startsWithImage reports whether small images come before a row's words, as those that draw the lines of a tree do.
+func (p *page) startsWithImage(row *dom.Node) bool {
+	lead := firstPart(row)
+	return !p.hasWords(lead) && lead.Box.W <= largestIcon && p.writer(row) != row &&
+		slices.ContainsFunc(lead.Subtree(), func(n *dom.Node) bool { return n.Tag == "img" })
 }
 
 // startAlike reports whether each row starts with the same kind of element, of one size. Words that are centred start at many places too.

@@ -137,7 +137,7 @@ func (f *finder) isTheArticle(article, scope *dom.Node) bool {
 
 // densest goes down through wrappers as long as one holds nearly all the prose, and no part of the text stands beside it.
 func (f *finder) densest(n *dom.Node) *dom.Node {
-	for len(n.Children) > 0 && f.weight(n) > 0 {
+	for len(n.Children) > 0 && f.weight(n) > 0 && !f.isWideListing(n) {
 		inner := slices.MaxFunc(n.Children, func(a, b *dom.Node) int { return int(f.weight(a) - f.weight(b)) })
 		continuesText := func(sibling *dom.Node) bool { return sibling != inner && f.isRunningText(sibling, inner) }
 		if !f.isWrapper(inner) || f.share(inner, n) < denseShare || f.textShare(inner, n) < minTextShare ||
@@ -165,7 +165,8 @@ func (f *finder) isRunningText(n, sibling *dom.Node) bool {
 	if f.weight(n) == 0 {
 		return false
 	}
-	if f.holdsData(n) {
+	// Prose without a heading, above a part that has one, may be only a notice about that.
+	if f.holdsData(n) || n.Order > sibling.Order && n.Box.Y >= sibling.Box.Y+sibling.Box.H && f.of(n).holds&^f.of(sibling).holds&holdsHeading != 0 {
 		return true
 	}
 	switch kindOf(n) {
@@ -197,10 +198,22 @@ func (f *finder) leaveOutMenus(scope *dom.Node) {
 		return // the links are the content
 	}
 	for _, child := range scope.Children {
-		if t := f.of(child); f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) {
+		if t := f.of(child); f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
 			f.leftOut[child] = true
 		}
 	}
+}
+
+// holdsForm reports whether n shows more fields than a search needs.
+func holdsForm(n *dom.Node) bool {
+	const mostInSearch = 2
+	fields := 0
+	for _, inner := range n.Subtree() {
+		if isField(inner) && inner.Is(dom.Seen) && !inner.IsButton() {
+			fields++
+		}
+	}
+	return fields > mostInSearch
 }
 
 // titleBefore returns the nearest first-level heading before content that has none.

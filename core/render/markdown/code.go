@@ -39,14 +39,15 @@ func startsLine(n *dom.Node) bool {
 	return n.Is(dom.Block) || n.Tag == "br" || strings.Contains(n.Text, "\n") && n.Parent.Is(dom.Preformatted)
 }
 
-func (c *converter) codeBlock(n *dom.Node) {
-	code := c.codeText(n)
+func (c *converter) codeBlock(n *dom.Node) { c.fenced(c.codeText(n), language(n)) }
+
+func (c *converter) fenced(code, language string) {
 	if code == "" {
 		return
 	}
 	if !c.plain {
 		fence := strings.Repeat("`", max(longestBacktickRun(code)+1, 3))
-		code = fence + language(n) + "\n" + code + "\n" + fence
+		code = fence + language + "\n" + code + "\n" + fence
 	}
 	c.out.block(code)
 }

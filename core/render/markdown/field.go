@@ -23,7 +23,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	isBox := inputType == "checkbox" || inputType == "radio"
 	// A page that draws its own box tucks the input away. One that shows only a label uses the input to open something.
 	isDrawn := isBox && snapshot.VisibleElement(n) != nil && roleOf(n) != "button"
-	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Secret|dom.Illegible) || isTiny(n)) {
+	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Illegible) || isTiny(n)) {
 		return
 	}
 	c.out.separate(space)
@@ -36,27 +36,26 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.listBox(n, at)
 	case n.Tag == "select":
 		c.selection(n, at)
+	case n.Is(dom.Filled):
+		c.out.words("[filled field]", at.style)
+	case isEmptyField(n) && at.room == onlyLines && isAloneInCell(n): // the empty cell says the same
 	case isEmptyField(n):
 		c.out.words("[empty field]", at.style) // or a hint beside it would read as its value
-	default:
+	case !n.Is(dom.Secret):
 		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at, false)
 	}
 	c.note(n, at)
 	c.out.separate(space)
 }
 
-// isEmptyField does not hold for one that is all of a cell, where the empty cell says the same.
 func isEmptyField(n *dom.Node) bool {
-	takesText := n.Tag == "textarea" || n.Tag == "input" && !isButton(n) && n.InputType() != "file"
-	if !takesText || n.Attr(dom.Value) != "" {
-		return false
-	}
-	cell := n.Ancestor((*dom.Node).IsCell)
-	return cell == nil || cell.SeenText() != ""
+	takesText := n.Tag == "textarea" || n.Tag == "input" && !n.IsButton() && n.InputType() != "file"
+	return takesText && n.Attr(dom.Value) == "" && !n.Is(dom.Filled)
 }
 
-func isButton(n *dom.Node) bool {
-	return n.Tag == "button" || n.Tag == "input" && slices.Contains([]string{"submit", "button", "reset"}, n.InputType())
+func isAloneInCell(n *dom.Node) bool {
+	cell := n.Ancestor((*dom.Node).IsCell)
+	return cell != nil && cell.SeenText() == ""
 }
 
 // button keeps the words of buttons that stand side by side apart.

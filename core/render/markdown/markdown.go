@@ -93,7 +93,7 @@ func (c *converter) page(root *dom.Node) {
 }
 
 func (c *converter) node(n *dom.Node, at place) {
-	if isButton(n) && !c.leftOut[n] {
+	if n.IsButton() && !c.leftOut[n] {
 		c.button(n, at)
 	} else {
 		c.content(n, at)
@@ -120,6 +120,12 @@ func (c *converter) content(n *dom.Node, at place) {
 	case c.isGutterBesideCode(n):
 	case n.Tag == "tr" && at.room == onlyLines:
 		c.innerRow(n, at)
+	case at.room == anyBlocks && n.IsBlankTwin():
+		c.out.separate(newLine)
+		c.out.words("[empty cell]", at.style)
+		c.out.separate(newLine)
+	case at.room == anyBlocks && c.tallies.isWideListing(n):
+		c.wideListing(n)
 	default:
 		around := gapAround(n).within(at.room)
 		c.out.separate(around)
@@ -173,6 +179,7 @@ func (c *converter) children(n *dom.Node, at place) {
 		if child.Is(dom.Block) && !c.leftOut[child] {
 			if previousBlock != nil {
 				c.partCards(previousBlock, child, at)
+				c.keepBlankLine(previousBlock, child, at)
 			}
 			previousBlock = child
 		}
@@ -181,6 +188,13 @@ func (c *converter) children(n *dom.Node, at place) {
 		}
 		c.node(child, at)
 		previous = child
+	}
+}
+
+// keepBlankLine writes one for an empty block among the lines of preformatted text.
+func (c *converter) keepBlankLine(above, n *dom.Node, at place) {
+	if n.Is(dom.KeepsSpaces) && isEmptyLine(n) && n.Tag == above.Tag && n.Box.H == above.Box.H && n.Box.Y > above.Box.Y && c.tallies.of(n).text == 0 {
+		c.out.lineBreak(at.room)
 	}
 }
 

@@ -115,20 +115,17 @@ func (w *writer) words(text string, s style) {
 	}
 }
 
-// spacedWords is words for one line, with the runs of spaces between its words kept.
+// spacedWords is words for one line, with the white space between its words kept.
 func (w *writer) spacedWords(line string, s style) {
-	extra, begun := 0, false
-	for piece := range strings.SplitAfterSeq(printable(line), " ") {
-		if strings.TrimSpace(piece) == "" {
-			extra++
-		} else {
-			if begun {
-				w.paragraph.text(strings.Repeat(" ", extra))
-			}
-			extra, begun = 0, true
-		}
-		w.words(piece, s)
+	line = printable(line)
+	words := strings.TrimSpace(line)
+	before, after, _ := strings.Cut(line, words)
+	w.words(before, s)
+	if words != "" {
+		w.begin(s)
+		w.paragraph.text(words)
 	}
+	w.words(after, s)
 }
 
 // markup writes syntax of our own within a line.

@@ -345,6 +345,11 @@ func (b *builder) heading(n *dom.Node) {
 }
 
 func (b *builder) container(n *dom.Node, kind string) {
+	if kind == "table" || kind == "grid" { // its rows have lines of their own, also within a cell
+		defer func(outer int) { b.inRow = outer }(b.inRow)
+		b.endLine()
+		b.inRow = 0
+	}
 	lines := b.capture(func() { b.children(n) })
 	name := aria.Name(n)
 	if len(lines) == 0 && n.Is(dom.Seen) && !n.Box.Empty() && kind != scrollable && handlerKind(n) != "" {

@@ -73,6 +73,9 @@ func shown(n *dom.Node) bool {
 	if n.Is(dom.Seen) && (n.Box.W > 1 && n.Box.H > 1 || n.SeenText() != "" || holdsSeen(n)) {
 		return true
 	}
+	if n.Tag == "a" && holdsSeen(n) { // a picture that floats gives its link no size
+		return true
+	}
 	if n.Tag != "input" && n.Tag != "select" && n.Tag != "textarea" || n.Attr("aria-hidden") == "true" {
 		return false
 	}

@@ -27,8 +27,8 @@ func (b *builder) row(n *dom.Node) {
 		b.add(Line{Text: "[empty row]", InView: n.Is(dom.InView)})
 		return
 	}
-	if isListing(cells) {
-		b.listing(cells)
+	if columns := dom.ListingColumns(cells); columns != nil {
+		b.listing(columns)
 		return
 	}
 	slots, flat := make([]Line, 0, len(cells)), true
@@ -43,13 +43,14 @@ func (b *builder) row(n *dom.Node) {
 	for _, cell := range cells {
 		fillSpanned()
 		first := len(b.lines)
+		b.cellStart = first
 		b.node(cell)
 		b.endLine()
 		if len(b.lines) > first || cell.Is(dom.Seen) {
 			starts = append(starts, first)
 		}
 		var slot Line
-		isSection := len(b.lines) > first+1 && b.lines[first].heading && !hasHeadings(n)
+		isSection := len(b.lines) > first+1 && b.inRow == 1 && (b.lines[first].heading || len(cells) == 1) && !hasHeadings(n)
 		flat = flat && !isSection && fitsOneLine(b.lines[first:], maxCellLine)
 		if flat {
 			slot = joinCell(b.lines[first:])
@@ -61,7 +62,7 @@ func (b *builder) row(n *dom.Node) {
 	}
 	fillSpanned()
 	b.inRow--
-	if !flat && hasHeadings(n) {
+	if !flat && (hasHeadings(n) || slices.ContainsFunc(cells, (*dom.Node).IsBlankTwin)) {
 		b.markCells(starts)
 	}
 	if !flat || len(b.lines) == start {

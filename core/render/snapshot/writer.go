@@ -25,6 +25,7 @@ type writer struct {
 	marks looks.Marks
 
 	editorLines *dom.Node // the element at hand whose children are an editor's lines, or nil
+	cellStart   int       // where the lines of the latest cell begin
 	inColumn    bool      // of a listing, where each blank line has its place
 
 	// These come before the next line.
@@ -226,7 +227,7 @@ func (w *writer) endLine() {
 
 func (w *writer) push(l Line) {
 	const mostBlank = 2
-	if l.spaced && w.inRow == 0 {
+	if l.spaced && (w.inRow == 0 || len(w.lines) > w.cellStart && !w.inColumn) {
 		for range min(w.blankLines, mostBlank) {
 			w.lines = append(w.lines, Line{Depth: l.Depth, InView: l.InView, zone: w.zone, quoted: true, spaced: true, broken: true})
 		}

@@ -1,0 +1,50 @@
+package dom
+
+import (
+	"slices"
+	"strings"
+)
+
+// ListingColumns returns what holds the lines of each cell, if the cells of a row are whole columns of lines and one has only their numbers.
+// It returns nil for any other row.
+func ListingColumns(cells []*Node) (columns []*Node) {
+	const fewestLines, mostColumns = 3, 6
+	if len(cells) < 2 || len(cells) > mostColumns || cells[0].Box.H <= HighestLine {
+		return nil
+	}
+	for _, cell := range cells {
+		column := cell.columnOfLines()
+		if column == nil {
+			return nil
+		}
+		columns = append(columns, column)
+	}
+	hasNumbers := func(column *Node) bool {
+		numbers := column.SeenText()
+		return len(strings.Fields(numbers)) >= fewestLines && strings.Trim(numbers, "0123456789 ") == ""
+	}
+	if !slices.ContainsFunc(columns[:len(columns)-1], hasNumbers) {
+		return nil
+	}
+	return columns
+}
+
+// columnOfLines returns a cell whose text is all preformatted blocks, or the one of those that lies over blank ones. It returns nil for any other.
+func (n *Node) columnOfLines() *Node {
+	var blocks []*Node
+	for nodes := n.Subtree(); len(nodes) > 0; nodes = nodes[1:] {
+		switch inner := nodes[0]; {
+		case inner.Tag == "pre" && inner.Is(Seen):
+			blocks, nodes = append(blocks, inner), nodes[len(inner.Subtree())-1:]
+		case inner.Is(Seen) && strings.TrimSpace(inner.Text) != "":
+			return nil
+		}
+	}
+	if len(blocks) == 0 {
+		return nil
+	}
+	if last := blocks[len(blocks)-1]; last.Is(Absolute) && last.SeenText() == n.SeenText() {
+		return last
+	}
+	return n
+}

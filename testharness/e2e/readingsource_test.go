@@ -1,0 +1,52 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+// These check what browsers of source code show: blames, logs and the files of a commit.
+func TestReadingSource(t *testing.T) {
+	t.Parallel()
+	sourceScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+var sourceScenarios = scenarios{
+	"a bar of cells has its shares, and a cell without width no colour": func(s scene) {
+		file := func(name string, added, removed int) string {
+			return fmt.Sprintf(`<tr><td>%s<td><table class=bar><tr><td class=add width=%d%%><td class=rem width=%d%%><td width=%d%%></table>`,
+				name, added, removed, 100-added-removed)
+		}
+		s.readsAs(`<style>.bar { width: 100px; border-collapse: collapse } .bar td { padding: 0; height: 9px } .add { background: #5c5 } .rem { background: #c55 }
+			td[width="0%"] { width: 0 }</style><table>`+file("new", 20, 0)+file("mixed", 10, 30)+file("same", 0, 0)+`</table>`,
+			"new | [bar about 20% green]", "mixed | [bar about 10% green, about 30% red]")
+		s.Lacks("cell]", "[icon")
+	},
+	"each line of a blame has its commit and its number": func(s scene) {
+		s.Open("<style>td { vertical-align: top } pre { margin: 0 }</style><table><tr><td><pre>db8db32\n\n\n</pre><pre>f8025dd\n</pre>"+
+			"<td><pre>1\n2\n3\n</pre><pre>4\n</pre><td><div style='position:relative;width:300px'><pre> \n\n\n</pre><pre> \n</pre>"+
+			"<pre style='position:absolute;top:0'>RATE = 0.21\n\ndef tax(amount):\n    return amount * RATE\n</pre></div></table>",
+			"db8db32 | 1 | RATE = 0.21", "| 3 | def tax", "f8025dd | 4 |     return")
+		s.Do("extract", rig.Args{"main": true}, "db8db32 | 1 | RATE = 0.21", "| 3 | def tax", "f8025dd | 4 |     return")
+	},
+	"links of several colours in a column are marked, and those of one are not": func(s scene) {
+		s.Open(`<table><tr><td><a href=/a style="color:green">new.txt</a><td><a href=/a style="color:orange">log</a>
+			<tr><td><a href=/b>changed.txt</a><td><a href=/b style="color:orange">log</a><tr><td><a href=/c>moved.txt</a><td>none</table>`, "[green]")
+		s.times("[green]", 1)
+		s.Lacks("[orange]")
+	},
+	"links that are badges have their colours, and stand apart": func(s scene) {
+		s.Open(`<style>.branch { background: #8f8 } .tag { background: #ff8 }</style><table><tr><th>Message<th>Author
+			<tr><td><a href=/1>Raise VAT</a><span><a class=tag href=/n>nightly</a><a class=branch href=/r>release</a></span><td>Chen
+			<tr><td><a href=/2>Add a test</a><span><a class=branch href=/m>main</a></span><td>Ana</table>`, "[on yellow]", "[on green]")
+		s.Do("extract", nil, "[Raise VAT](/1) [<mark yellow>nightly")
+	},
+	"a diff in one cell keeps its blank lines and tabs": func(s scene) {
+		s.Open("<table><tr><td style='white-space:pre'><div>+RATE = 0.21</div><div> </div><div> all:</div><div>-\tmake test</div></table>",
+			"+RATE = 0.21\n  >\n  >  all:")
+		s.Do("extract", nil, "0.21\n\n", "-\tmake test")
+	},
+}
