@@ -91,9 +91,16 @@ var settingsScenarios = scenarios{
 		s.Lacks("[on green]")
 	},
 	"an extract says whether a password is filled in, also in a layout's cell": func(s scene) {
-		s.Open(`<table><tr><td><input type=password value=engine1843></table><table><tr><td><input><td>*</table>`)
-		s.Do("extract", nil, "[filled field]", "[empty field]")
+		s.Open(`<table><tr><td><input type=password value=engine1843></table><table><tr><td><input><td>*</table><p><select><option></select> days`)
+		s.Do("extract", nil, "[filled field]", "[empty field] *", "[empty field] days")
 		s.Lacks("engine1843")
+	},
+	"an icon has the tooltip that its description lacks": func(s scene) {
+		icon := func(title string) string {
+			return `<a title="` + title + `"><img alt=Go width=16 height=16 src="` + blankImage + `"></a>`
+		}
+		s.readsAs(`<p>`+icon("Not available")+` Tom<p>`+icon("Go")+` Ada`, `[icon "Not available"]`)
+		s.times("[icon", 1)
 	},
 	"a link whose picture floats can be pressed": func(s scene) {
 		s.Open(`<p><a href=#sent><img alt=Mail width=16 height=16 style="float:right" src="`+blankImage+`"></a></p>`, `link "Mail" [e1]`)
@@ -105,9 +112,9 @@ var settingsScenarios = scenarios{
 			return `<img width=16 height=16 style="display:inline-block" src="/` + file + `.png" alt="` + alt + `">`
 		}
 		row := func(depth int, sign, name string) string {
-			return `<div>` + strings.Repeat(image("space", " "), depth) + `<a href=#>` + image(sign, "+-") + `</a><a href=/>` + name + `</a></div>`
+			return `<div class=` + name + `>` + strings.Repeat(image("space", " "), depth) + `<a href=#>` + image(sign, "+-") + `</a><a href=/>` + name + `</a></div>`
 		}
-		s.Open(`<table width=300><tr><td>`+row(0, "minus", "All")+row(1, "plus", "Hosts")+row(1, "plus", "People")+`</table>`, `[icon "minus"]`)
+		s.Open(`<table width=300><tr><td>`+row(0, "minus", "All")+row(1, "plus", "Hosts")+"Add one"+row(1, "plus", "People")+`</table>`, `[icon "minus"]`)
 		s.times(`[icon "plus"]`, 2)
 		s.times("[indented 1]", 2)
 	},

@@ -33,7 +33,7 @@ func (p *page) markNamesakes(signs []*dom.Node) {
 }
 
 // markDescribedIcons adds the file's name to small images that have the same description and yet differ, as the plus and the minus of a tree.
-// Many pictures under one description are avatars or covers, and those without a word only draw lines.
+// It adds a tooltip that says something else. Many pictures under one description are avatars or covers, and those without a word only draw lines.
 func (p *page) markDescribedIcons(images []*dom.Node) {
 	const mostPictures = 6
 	pictures := sets[string, string]{} // by description
@@ -44,6 +44,10 @@ func (p *page) markDescribedIcons(images []*dom.Node) {
 		count, isLine := len(pictures[n.Attr("alt")]), !strings.ContainsFunc(n.Attr("alt"), isAlphanumeric) && within(n, isOperated) == nil
 		if count > 1 && count <= mostPictures && !isLine && strings.ContainsFunc(iconName(n), unicode.IsLetter) && !isHash(iconName(n)) {
 			p.markLook(n)
+		}
+		isPressed := func(around *dom.Node) bool { return around.Is(dom.Pointer|dom.Listens) || around.Tag == "button" }
+		if tooltip := dom.Squash(tooltipOf(n)); !strings.Contains(dom.Squash(n.Attr("alt")), tooltip) && within(n, isPressed) == nil && !p.hasWords(n.Parent) {
+			p.note(n, iconCalled(tooltip))
 		}
 	}
 }

@@ -22,6 +22,9 @@ func (p *page) markTrees(rows []*dom.Node) {
 	runs := map[kind][]*dom.Node{}
 	for _, row := range rows {
 		of := kind{row.Tag, strings.TrimRight(row.FirstClass(), "0123456789")} // a class may end in the level
+		if p.startsWithImage(row) {                                            // the images are what such rows have in common
+			of.class = ""
+		}
 		run := runs[of]
 		if len(run) > 0 && run[len(run)-1].Contains(row) {
 			run = run[:len(run)-1] // a branch that is low enough to pass for a row
@@ -42,16 +45,21 @@ func (p *page) followsRow(above, row *dom.Node) bool {
 	const widestGap, reach = 16, 200
 	between := p.doc.Nodes[above.Order+len(above.Subtree()) : row.Order]
 	gap, ends := row.Box.Y-above.Box.Y-above.Box.H, row.Box.X+row.Box.W-above.Box.X-above.Box.W
+	if p.startsWithImage(row) && p.startsWithImage(above) && ends == 0 && 0 <= gap && gap <= 3*row.Box.H && len(between) <= reach {
+		return !slices.ContainsFunc(between, isList) // the images tell the level, also after a line that is no row
+	}
 	if gap < -1 || gap > widestGap || max(ends, -ends) > 1 || len(between) > reach {
 		return false
 	}
 	return !slices.ContainsFunc(between, func(n *dom.Node) bool {
 		if n.Contains(row) {
-			return n.Tag == "ul" || n.Tag == "ol" // a list within a list is indented already
+			return isList(n) // a list within a list is indented already
 		}
 		return p.hasWords(n) || n.Is(dom.Seen) && !n.IsText() && !n.Box.Empty()
 	})
 }
+
+func isList(n *dom.Node) bool { return n.Tag == "ul" || n.Tag == "ol" }
 
 func (p *page) markLevels(rows []*dom.Node) {
 	const fewest = 3

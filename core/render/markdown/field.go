@@ -9,6 +9,9 @@ import (
 	"pi-browser/core/render/snapshot"
 )
 
+// Without this mark, a hint beside a field would read as its value.
+const emptyField = "[empty field]"
+
 func isField(n *dom.Node) bool {
 	switch n.Tag {
 	case "input", "textarea", "select", "progress", "meter":
@@ -40,7 +43,7 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.out.words("[filled field]", at.style)
 	case isEmptyField(n) && at.room == onlyLines && isAloneInCell(n): // the empty cell says the same
 	case isEmptyField(n):
-		c.out.words("[empty field]", at.style) // or a hint beside it would read as its value
+		c.out.words(emptyField, at.style)
 	case !n.Is(dom.Secret):
 		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at, false)
 	}
@@ -133,5 +136,9 @@ func (c *converter) selection(n *dom.Node, at place) {
 			labels = append(labels, option.OptionLabel())
 		}
 	}
-	c.out.words(strings.Join(labels, ", "), at.style)
+	text := strings.TrimSpace(strings.Join(labels, ", "))
+	if text == "" && (at.room != onlyLines || !isAloneInCell(n)) {
+		text = emptyField
+	}
+	c.out.words(text, at.style)
 }
