@@ -124,6 +124,20 @@ var settingsScenarios = scenarios{
 			<div>` + strings.Repeat(`<p><a href=/b>attribute</a> <input value=Ada>`, 3) + `</div></div>`)
 		s.Do("extract", rig.Args{"main": true}, "worked", "Ada")
 	},
+	"red and green words of cells are marked, also where all rows have them": func(s scene) {
+		const late = `<span style="color:red">Late</span>`
+		s.readsAs(`<table><tr><th>Job<th>State<tr><td>mail<td>`+late+`<tr><td>cache<td>`+late+` and `+late+`</table>
+			<table><tr><td>Queue<td style="color:green">Fine</table>`, "<font green>Fine</font>")
+		s.times("<font red>Late</font>", 3)
+	},
+	"the main text has what a text area holds": func(s scene) {
+		s.Open(`<div><table><tr><td>Use the manager for all your hosts</table><form><textarea readonly cols=80 rows=20>` +
+			strings.Repeat("The process is not running.\n", 12) + `</textarea></form></div><div>Copyright of the makers</div>`)
+		s.Do("extract", rig.Args{"main": true}, "The process is not running.")
+	},
+	"preformatted text in a cell keeps its columns": func(s scene) {
+		s.readsAs("<table><tr><th>Name<th>Output<tr><td>certs<td><pre>NAME  DAYS  STATE\nmail        missing</pre></table>", "mail        missing")
+	},
 	"a day on a colour of its own is marked": func(s scene) {
 		var days strings.Builder
 		for day := range 28 {

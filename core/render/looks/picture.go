@@ -232,7 +232,7 @@ func iconCalled(name string) string {
 	if name == "" {
 		return "icon"
 	}
-	return "icon " + quote.String(name, longestName)
+	return "icon " + quote.String(strings.ReplaceAll(name, `"`, "'"), longestName) // an extract would escape the escape
 }
 
 func tooltipOf(icon *dom.Node) string {

@@ -44,7 +44,11 @@ func (p *page) markRows(rows []*dom.Node) {
 		}
 	}
 	for _, group := range groups {
-		if len(group) < 2 || !slices.ContainsFunc(group, p.hasLooks) {
+		if !slices.ContainsFunc(group, p.hasLooks) {
+			continue
+		}
+		p.markVerdictInks(group)
+		if len(group) < 2 {
 			continue
 		}
 		colored := p.markOddRows(group, p.rowColor)
@@ -245,6 +249,27 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 		}
 	}
 }
+
+// markVerdictInks marks all plain words of cells that are red or green. Even in a whole column, or in a lone row, those are no theme's.
+func (p *page) markVerdictInks(group []tableRow) {
+	for _, row := range group {
+		for _, cell := range row.cells {
+			if isHeader(cell) || p.listings[row.node] || len(cell.Subtree()) > mostNodesInCell {
+				continue
+			}
+			for _, n := range cell.Subtree() {
+				ink := inkHue(n.Paint.Ink)
+				isVerdict := (ink == red || ink == green) && ink != inkHue(p.usualInk)
+				if isVerdict && !n.Is(dom.Pointer) && !n.IsHeading() && !isBadge(n, cell) && !isInlineCode(n) && fillHue(backdrop(n)) != ink {
+					p.tintOwnWords(n, Tint{hue: ink})
+				}
+			}
+		}
+	}
+}
+
+// A cell with more holds a part of the page.
+const mostNodesInCell = 20
 
 // linksVary reports whether the links that start the cells of a column come in several colours. One colour is only the site's.
 func (p *page) linksVary(group []tableRow, column int) bool {

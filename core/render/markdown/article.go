@@ -280,7 +280,14 @@ func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {
 	if t.prose() > page.prose()/2 && percent(t.text, page.text) >= minTextShare {
 		return t.prose() < maxCookieNotice && isNamed(n, "cookie", "cookies", "consent", "gdpr")
 	}
-	return n.Is(dom.Fixed) || n.Tag == "form" && t.holds&holdsTextarea != 0 || isNamed(n, clutterWords...)
+	return n.Is(dom.Fixed) || n.Tag == "form" && t.holds&holdsTextarea != 0 && !holdsEntered(n) || isNamed(n, clutterWords...)
+}
+
+// holdsEntered reports whether a text area within n has content, unlike that for a comment.
+func holdsEntered(n *dom.Node) bool {
+	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		return inner.Tag == "textarea" && inner.Is(dom.Seen) && inner.Attr(dom.Value) != ""
+	})
 }
 
 // isForm does not hold for one that is wrapped around a whole page.

@@ -51,9 +51,12 @@ func (c *converter) field(n *dom.Node, at place) {
 	c.out.separate(space)
 }
 
+// isEmptyField does not hold for the helper that an editor or a drawn select takes its keys with.
 func isEmptyField(n *dom.Node) bool {
+	const narrowest = 16
 	takesText := n.Tag == "textarea" || n.Tag == "input" && !n.IsButton() && n.InputType() != "file"
-	return takesText && n.Attr(dom.Value) == "" && !n.Is(dom.Filled)
+	isHelper := n.Box.W < narrowest || n.Attr("aria-hidden") == "true" || n.Attr("role") == "combobox" && n.Parent.SeenText() != ""
+	return takesText && !isHelper && n.Attr(dom.Value) == "" && !n.Is(dom.Filled)
 }
 
 func isAloneInCell(n *dom.Node) bool {

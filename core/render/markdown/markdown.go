@@ -268,7 +268,7 @@ func (c *converter) structure(n *dom.Node, at place) bool {
 	if at.room != anyBlocks {
 		if kind == codeBlock {
 			at.code = true
-			c.lines(c.codeText(n), at, false)
+			c.lines(c.codeText(n), at, true)
 		}
 		return kind == codeBlock
 	}

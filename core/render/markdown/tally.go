@@ -74,6 +74,7 @@ func (t *tally) addOwn(n *dom.Node) {
 	switch kind := kindOf(n); {
 	case n.Tag == "textarea" && n.Is(dom.Seen):
 		t.holds |= holdsTextarea
+		t.text = int32(len(strings.TrimSpace(n.Attr(dom.Value))))
 	case t.text == 0:
 	case kind == table && !isPresentational(n):
 		t.holds |= holdsTable

@@ -62,7 +62,10 @@ func (b *builder) row(n *dom.Node) {
 	}
 	fillSpanned()
 	b.inRow--
-	if !flat && (hasHeadings(n) || slices.ContainsFunc(cells, (*dom.Node).IsBlankTwin)) {
+	// The cells within a wrapper share the room of one.
+	isWrapped := slices.ContainsFunc(cells, func(cell *dom.Node) bool { return cell.Parent != n && !cell.Parent.Is(dom.Boxless) && n.Contains(cell) })
+	flat = flat && (!isWrapped || fitsOneLine(b.lines[start:], maxCellLine))
+	if !flat && (isWrapped || hasHeadings(n) || slices.ContainsFunc(cells, (*dom.Node).IsBlankTwin)) {
 		b.markCells(starts)
 	}
 	if !flat || len(b.lines) == start {
