@@ -6,10 +6,16 @@ import (
 )
 
 // InReadingOrder returns what lies within n, as a person reads it. Rows that are each placed by their position, as a virtual list reuses them,
-// come from the top down. Columns each follow their title, where the markup has all the titles first.
+// come from the top down, and like items that are drawn in reverse come so.
+// Columns each follow their title, where the markup has all the titles first.
 func (n *Node) InReadingOrder() []*Node {
 	if n.hasPlacedRows() {
 		return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
+	}
+	if n.Has(Reversed) && n.holdsLikeItems() {
+		reversed := slices.Clone(n.Children)
+		slices.Reverse(reversed)
+		return reversed
 	}
 	const mostChildren = 60
 	if n.Box.H < 3*highestTitle/2 || len(n.Children) < 2 || len(n.Children) > mostChildren || !n.isPlainBox() {
@@ -35,6 +41,21 @@ func (n *Node) hasPlacedRows() bool {
 	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(row *Node) bool {
 		return !row.Is(Absolute) || row.Box.X != n.Children[0].Box.X || row.Tag != n.Children[0].Tag
 	})
+}
+
+// holdsLikeItems reports whether all that n holds in its flow is three or more elements of one tag. Fields keep their order, which pairs them with labels.
+func (n *Node) holdsLikeItems() bool {
+	const fewest = 3
+	tags := map[string]int{}
+	for _, child := range n.Children {
+		if child.Is(Seen) && !child.Is(Absolute|Fixed) && !child.isSpacer() {
+			tags[child.Tag]++
+		}
+	}
+	for tag, count := range tags {
+		return len(tags) == 1 && count >= fewest && tag != ""
+	}
+	return false
 }
 
 const highestTitle = 48

@@ -55,7 +55,9 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 		if len(group) > 1 {
 			p.markTicked(group)
 			p.markSwitchedOn(group)
-			p.markOddOne(group)
+			if !p.markSegments(group) {
+				p.markOddOne(group)
+			}
 		}
 	}
 }

@@ -11,14 +11,26 @@ import (
 
 // isChip reports whether n is a few words on a background of their own, within a line.
 func (p *page) isChip(n *dom.Node) bool {
-	const highest, widest, mostNodes = 32, 240, 4
+	const highest, widest = 40, 240
 	if !p.hasWords(n) || n.Box.H > highest || n.Box.W > widest {
 		return false
 	}
-	isFlexCount := n.Tag == "span" && n.Is(dom.Block) && isCount(p.firstWords[n.Order].Text)
+	isFlexItem := n.Tag == "span" && n.Is(dom.Block) && (isCount(p.firstWords[n.Order].Text) || n.Box.W < n.Parent.Box.W)
 	isTag := n.Tag == "a" && !n.Is(dom.Block|dom.InlineBox) && !isPassing(n) // a link that is drawn as a button has a box
-	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexCount) && !isControl(n) || isTag) &&
-		len(n.Subtree()) <= mostNodes && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
+	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexItem) && !isControl(n) || isTag) &&
+		isSmall(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
+}
+
+// isSmall reports whether n is made of a few nodes. A drawing counts as one.
+func isSmall(n *dom.Node) bool {
+	const mostNodes = 4
+	count := 0
+	for nodes := n.Subtree(); len(nodes) > 0 && count <= mostNodes; nodes, count = nodes[1:], count+1 {
+		if nodes[0].Tag == "svg" {
+			nodes = nodes[len(nodes[0].Subtree())-1:]
+		}
+	}
+	return count <= mostNodes
 }
 
 // markChips parts neighbours that have several words, and marks the colours that are a code.

@@ -35,7 +35,9 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 	r, g, b, alpha := channels(c)
 	high := max(r, g, b)
 	chroma := high - min(r, g, b)
-	if chroma*alpha < leastChroma*0xff {
+	const pale = 200
+	isGreyish := high < pale && 6*chroma < high // only a pale colour shows with so little
+	if chroma*alpha < leastChroma*0xff || isGreyish {
 		return ""
 	}
 	var degrees int

@@ -413,7 +413,7 @@ func (p *page) arrowOf(header *dom.Node) string {
 			continue
 		}
 		drawn := n.Paint.Has(dom.Pictured) || n.Has(dom.Picture) || !p.hasWords(n) && isIcon(n)
-		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n)) {
+		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n) + " " + wording.When(drawn, n.Attr("aria-label"))) {
 			if !drawn && !strings.Contains(strings.ToLower(name), "sort") || !slices.ContainsFunc(dom.NameWords(name), isDirection) {
 				continue
 			}

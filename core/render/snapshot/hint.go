@@ -54,10 +54,19 @@ func tooltip(n *dom.Node, name string) string {
 func markupName(n *dom.Node) string {
 	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
 		if value := n.Attr(attr); value != "" {
-			return labelled(strings.TrimPrefix(attr, "."), value)
+			return labelled(strings.TrimPrefix(attr, "."), withoutMiddle(value))
 		}
 	}
 	return cmp.Or(labelled("icon", iconOf(n)), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
+}
+
+// withoutMiddle shortens a name to the length of a label. Those of look-alikes often differ only at the end.
+func withoutMiddle(name string) string {
+	letters := []rune(name)
+	if len(letters) <= maxLabel {
+		return name
+	}
+	return string(letters[:maxLabel/2]) + "…" + string(letters[len(letters)-maxLabel/2+1:])
 }
 
 var stateClass = regexp.MustCompile(`\S{0,24}[-_](checked|indeterminate|selected|open|closed?)\b`)

@@ -63,7 +63,7 @@ func isRecord(n *dom.Node) bool {
 	return declared && alike > 1 || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
 }
 
-// holdsEquals reports whether all that n shows is several boxes of one size, side by side. The first of them leads no other.
+// holdsEquals reports whether all that n shows is several boxes of one size, side by side or without words. The first of them leads no other.
 func holdsEquals(n *dom.Node) bool {
 	const fewest = 3
 	for {
@@ -76,7 +76,8 @@ func holdsEquals(n *dom.Node) bool {
 		}
 		return len(parts) >= fewest && !slices.ContainsFunc(parts, func(part *dom.Node) bool {
 			first := parts[0].Box
-			return part.IsText() || part.Box.Y != first.Y || part.Box.H != first.H || max(part.Box.W-first.W, first.W-part.Box.W) > 1
+			isStacked := part.Box.X == first.X && part.SeenText() == "" // as the tiles of a chart's column
+			return part.IsText() || part.Box.Y != first.Y && !isStacked || part.Box.H != first.H || max(part.Box.W-first.W, first.W-part.Box.W) > 1
 		})
 	}
 }

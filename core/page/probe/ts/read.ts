@@ -25,6 +25,8 @@ const NAMING_TAGS = new Set("a button label legend caption figcaption summary h1
 
 const ITEM_TAGS = new Set(["tr", "li", "a", "button"]);
 
+const REVERSIBLE_TAGS = new Set(["div", "ul", "ol", "section"]);
+
 // Those that can have a shadow root.
 const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|blockquote|h[1-6])$|-/;
 // What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
@@ -50,6 +52,9 @@ function contentOf(nodes: Node[]) {
 
 const matchesSelector = (element: Element, selector: string): boolean =>
   Element.prototype.matches.call(element, selector);
+
+const isReversed = (style: CSSStyleDeclaration) =>
+  style.flexDirection.endsWith("reverse") && style.display.endsWith("flex");
 
 const FIELD_ESCAPES: Record<string, string> = { "|": "^f", "`": "^r", "^": "^^" };
 const field = (text: string) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
@@ -259,6 +264,8 @@ class Reader {
       if (hasGapAfter(element, style)) level.after = `${level.after} `;
     }
     if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
+    if (level.children.length > 2 && REVERSIBLE_TAGS.has(element.localName) && isReversed(style))
+      facts.push(".reversed", "");
     const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
     if (marker) facts.push(".marker", marker);
     if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))

@@ -1,0 +1,96 @@
+package looks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-browser/core/page/dom"
+)
+
+// markColoredSigns marks the small boxes without words that are in a signal's colour: a badge that holds only an icon, and a bar or a tile to press.
+func (p *page) markColoredSigns(signs []*dom.Node) {
+	const highestBar = 200
+	for _, n := range signs {
+		color := fillHue(n.Paint.Fill)
+		if !color.signals() || n.Box.W > largestIcon || n.Box.H > highestBar || n.Box.W == 0 || n.IsCell() || n.Is(dom.Editable|dom.Grip) || holdsField(n) {
+			continue
+		}
+		control := within(n, func(around *dom.Node) bool { return isOperated(around) || around.Is(dom.Listens) })
+		if control != nil && p.hasWords(control) && control.Tag == "a" || control != nil && control.Box.W > 2*largestIcon {
+			control = nil // the sign is only a part of it
+		}
+		bearer := cmp.Or(control, n)
+		if control != nil && (control.Tag != "a" && isOperated(control) || control.Has("aria-label")) || slices.ContainsFunc(bearer.Subtree(), p.isMarked) {
+			continue
+		}
+		switch icon, marked := iconIn(n), within(bearer, p.isMarked); {
+		case marked != nil && !p.hasWords(marked): // as a part of a bar
+		case icon != nil && icon != n:
+			p.noteState(bearer, iconCalled(cmp.Or(n.Attr("aria-label"), n.Attr("title"), tooltipOf(icon)))+" "+string(color))
+		case icon == nil && control != nil && !control.Has(dom.Color):
+			p.noteState(bearer, "on "+string(color))
+		}
+	}
+}
+
+// markCounters adds the tooltip to controls that show only an icon and a number.
+func (p *page) markCounters(controls []*dom.Node) {
+	for _, control := range controls {
+		title := strings.TrimSpace(control.Attr("title"))
+		if title != "" && !control.Has("aria-label") && isCount(control.SeenText()) && hasPicture(control) && !strings.Contains(title, control.SeenText()) {
+			p.noteState(control, iconCalled(title))
+		}
+	}
+}
+
+// markRedTitles marks the red title of a section that folds, which tells of an error within.
+func (p *page) markRedTitles(controls []*dom.Node) {
+	for _, control := range controls {
+		if words := p.writer(control); control.Has("aria-expanded") && !isPassing(words) && inkHue(words.Paint.Ink) == red && inkHue(p.usualInk) != red {
+			p.tint(words, Tint{hue: red})
+		}
+	}
+}
+
+// markSegments marks the buttons that are filled, in a bar of buttons that touch or share a track. It reports whether the group is such a bar.
+func (p *page) markSegments(group []member) bool {
+	const touching, onTrack, trackPadding, light = 4, 8, 16, 200
+	widestGap, first := int32(touching), group[0].item
+	if first.Parent.Paint.Fill != 0 && first.Parent.Box.H <= first.Box.H+trackPadding && brightness(first.Parent.Paint.Fill) > light {
+		widestGap = onTrack
+	}
+	for i, m := range group {
+		apart := i > 0 && (m.item.Box.Y != group[0].item.Box.Y || m.item.Box.X > group[i-1].item.Box.X+group[i-1].item.Box.W+widestGap)
+		if m.control.Tag != "button" || apart || saysDisabled(m) || p.saysState(m) || namesState(m.classes, currentWords) {
+			return false
+		}
+	}
+	var filled []member
+	plain := map[string]bool{} // by classes, which the pointer does not change
+	for _, m := range group {
+		if isFilled(m) {
+			filled = append(filled, m)
+		} else {
+			plain[m.classes] = true
+		}
+	}
+	filled = slices.DeleteFunc(filled, func(m member) bool { return plain[m.classes] })
+	if len(filled) == 0 || len(plain) == 0 || slices.ContainsFunc(filled, func(m member) bool { return fillHue(m.control.Paint.Fill) == red }) {
+		return false
+	}
+	for _, m := range filled {
+		p.noteState(m.control, "highlighted")
+	}
+	return true
+}
+
+// isFilled reports whether a button is solid, or white on a grey track.
+func isFilled(m member) bool {
+	const solid, white, raised = 80, 252, 6
+	if m.control.Paint.Fill&0xff < 0xff {
+		return false
+	}
+	own, behind := brightness(m.control.Paint.Fill), brightnessOnWhite(backdrop(m.control))
+	return max(own-behind, behind-own) >= solid || own >= white && own-behind >= raised
+}

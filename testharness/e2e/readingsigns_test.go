@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"testing"
+
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+// These check what dashboards say with coloured boxes, where no class has a meaning.
+func TestReadingSigns(t *testing.T) {
+	t.Parallel()
+	signScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+const signStyles = `<style>.a, .b { display: inline-flex; padding: 4px; color: white } .a { background: #15803d } .b { background: #dc2626 }
+	.line { display: flex; gap: 8px } button { border: 1px solid #ccc; background: none }</style>`
+
+var signScenarios = scenarios{
+	"a badge that holds only an icon has its colour": func(s scene) {
+		icon := svgIcon(minusLines)
+		s.readsAs(signStyles+`<p><a href=/1>Monday <span class=b aria-label=failed>`+icon+`</span></a><p><span class=a>`+icon+`</span> <a href=/2>Tuesday</a>
+			<p><button class=a aria-label=Add>`+icon+`</button>`, `[icon "failed" red]`, "[icon green]")
+		s.times("green", 1)
+	},
+	"bars that are drawn in reverse come as they show, with their colours": func(s scene) {
+		bar := func(run, class string) string {
+			return `<a href=/` + run + `><div class=` + class + ` style="width:10px;height:60px"></div></a>`
+		}
+		s.Open(signStyles + `<div class=line style="flex-direction:row-reverse">` + bar("third", "b") + bar("second", "a") + bar("first", "a") + `</div>`)
+		s.matches(`(?s)"first"\] \[on green\].*"second"\] \[on green\].*"third"\] \[on red\]`)
+	},
+	"the pill that differs among large ones has its colour": func(s scene) {
+		pill := func(class, text string) string {
+			return `<span class=` + class + ` style="height:28px">` + svgIcon(plusLines) + text + `</span>`
+		}
+		s.readsAs(signStyles+`<div class=line>`+pill("a", "Database")+pill("a", "Scheduler")+pill("b", "Triggers")+`</div>`,
+			"<mark red>Triggers</mark>", "<mark green>Database</mark>")
+	},
+	"the filled buttons of a bar are marked, however many they are": func(s scene) {
+		s.Open(signStyles+`<div style="display:inline-flex;gap:8px;padding:4px;background:#eef1f5"><button class=x style="background:white">Past</button>
+			<button class=x style="background:white">Future</button><button class=y>Upstream</button><button class=x style="background:white">Downstream</button></div>
+			<p style="display:flex"><button class=x style="background:navy;color:white">Daily</button><button class=y>Hourly</button>
+			<p class=line><button class=x style="background:navy;color:white">Save</button><button class=y>Cancel</button>`,
+			`"Past" [e1] [highlighted]`, `"Future" [e2] [highlighted]`, `"Downstream" [e4] [highlighted]`, `"Daily" [e5] [highlighted]`)
+		s.times("[highlighted]", 4)
+	},
+	"a count has its tooltip, a red section its colour, and a sorted column its arrow": func(s scene) {
+		arrow := func(label string) string {
+			return `<svg aria-label="` + label + `" width=16 height=16><path d="` + plusLines + `"/></svg>`
+		}
+		s.readsAs(`<button title="Import errors">`+svgIcon(plusLines)+`1</button><p><button aria-expanded=false><b style="color:red">Parameters</b></button>
+			<table><tr><th>Key`+arrow("sorted descending")+`<th>Value`+arrow("unsorted")+`<tr><td>region<td>west</table>`,
+			`[icon "Import errors"]`, "red", `[icon "descending"]`)
+	},
+	"a warm grey is not orange": func(s scene) {
+		dot := func(color string) string {
+			return `<i style="display:inline-block;width:14px;height:14px;background:` + color + `"></i>`
+		}
+		s.Open(`<p>`+dot("#79716b")+` Planned `+dot("#dc2626")+` Failed `+dot("#15803d")+` Done`, "[icon red]")
+		s.Lacks("orange")
+	},
+	"long ids keep the end by which they differ": func(s scene) {
+		const run = "grid-scheduled__2026-12-29T00:00:00+00:00-"
+		s.Open(`<button id="`+run+`load"></button><button id="`+run+`check"></button>`, `-load"]`, `-check"]`)
+	},
+}
