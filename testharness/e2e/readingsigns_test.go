@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"pi-browser/relay/host/chromium"
@@ -57,8 +58,23 @@ var signScenarios = scenarios{
 		dot := func(color string) string {
 			return `<i style="display:inline-block;width:14px;height:14px;background:` + color + `"></i>`
 		}
-		s.Open(`<p>`+dot("#79716b")+` Planned `+dot("#dc2626")+` Failed `+dot("#15803d")+` Done`, "[icon red]")
+		s.Open(`<p>`+dot("#79716b")+` Planned `+dot("#39322b")+` Off `+dot("#dc2626")+` Failed `+dot("#15803d")+` Done`, "[icon red]")
 		s.Lacks("orange")
+	},
+	"stars in the colour of the text are counted, also one or two, and in a link": func(s scene) {
+		stars := func(count int) string {
+			return `<span>` + strings.Repeat(`<svg class=star width=16 height=16 fill=currentColor><path d="`+plusLines+`"/></svg>`, count) + `</span>`
+		}
+		s.readsAs(`<p><a href=/1>Soups `+stars(1)+`</a><p><a href=/2>Boats `+stars(2)+`</a><table><tr><td>Rating<td><a href=/3>`+stars(4)+`</a></table>`,
+			`"star" ×1]`, `"star" ×2]`, `"star" ×4]`)
+	},
+	"a frame within a link is read": func(s scene) {
+		s.Open(`<a href=/1>Orbit <iframe srcdoc="A small book"></iframe></a>`)
+		s.until("snapshot", nil, "A small book")
+	},
+	"a chip that removes a word differs from the one that adds it": func(s scene) {
+		s.Open(`<style>div { cursor: pointer; width: 100px }</style><div><svg class=remove width=16 height=16><path d="`+minusLines+`"/></svg>Fiction</div>
+			<hr><div>Fiction</div>`, `[icon "remove"]`)
 	},
 	"long ids keep the end by which they differ": func(s scene) {
 		const run = "grid-scheduled__2026-12-29T00:00:00+00:00-"

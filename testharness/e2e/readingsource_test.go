@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"pi-browser/relay/host/chromium"
@@ -43,6 +44,29 @@ var sourceScenarios = scenarios{
 			<tr><td><a href=/1>Raise VAT</a><span><a class=tag href=/n>nightly</a><a class=branch href=/r>release</a></span><td>Chen
 			<tr><td><a href=/2>Add a test</a><span><a class=branch href=/m>main</a></span><td>Ana</table>`, "[on yellow]", "[on green]")
 		s.Do("extract", nil, "[Raise VAT](/1) [<mark yellow>nightly")
+	},
+	"code keeps its indentation after the link of its number, or after a sign": func(s scene) {
+		s.Open(`<div style="white-space:pre"><div><a href=#1>1</a> if late:</div><div><a href=#2>2</a>     warn()</div><div>-<span>  </span>depth: 3</div></div>`,
+			"[e1] if late:", "[e2]     warn()", "-  depth: 3")
+		s.Do("extract", nil, "(#1) if late:", "(#2)     warn()", "-  depth: 3")
+	},
+	"a link that spans rows is repeated in words": func(s scene) {
+		s.readsAs(`<table><tr><th>Commit<th>Code<tr><td rowspan=2><a href="/commit/`+strings.Repeat("cbe72265", 10)+`">cbe72265</a><td>def tax():<tr><td>return 1</table>`,
+			"cbe72265 | return 1")
+	},
+	"the sides of a diff are named": func(s scene) {
+		s.readsAs(`<style>.box { overflow: hidden } .old { float: left; width: 50% } .new { margin-left: 50% } .line { white-space: pre }</style>
+			<div class=box><div class=old><div class=line>charge()</div></div><div class=new><div class=line>charge()</div></div></div>
+			<div class=box><div class=old><div class=line>-log()</div></div></div>`, "[right side]")
+		s.times("[left side]", 2)
+	},
+	"a line of code that is a number is no gutter, and lines in a cell stay apart": func(s scene) {
+		s.Open(`<style>div { white-space: pre }</style><div> 30</div><div>+31</div>
+			<table width=600><tr><td>tax.py<td><div><a href=#1>1</a> RATE</div><div><a href=#7>7</a> LIMIT</div></table>`, ">  30\n> +31", "RATE\n")
+	},
+	"badges of one colour stay apart": func(s scene) {
+		s.readsAs(`<style>span { padding: 0 6px; background: #ffa }</style><div>Tidy up <span>nightly</span> <span>stable</span>
+			<span style="background:#afa">main</span></div>`, "nightly</mark> · <mark yellow>stable")
 	},
 	"a diff in one cell keeps its blank lines and tabs": func(s scene) {
 		s.Open("<table><tr><td style='white-space:pre'><div>+RATE = 0.21</div><div> </div><div> all:</div><div>-\tmake test</div></table>",

@@ -48,3 +48,34 @@ func (n *Node) columnOfLines() *Node {
 	}
 	return n
 }
+
+// SideOfListing returns "left" or "right" if n is that half of a box that shows lines of code side by side, and "" otherwise.
+func (n *Node) SideOfListing() string {
+	if !n.isHalfOfListing() {
+		return ""
+	}
+	if n.Box.X > n.Parent.Box.X+n.Box.W/2 {
+		return "right"
+	}
+	// Where lines were only removed, a box has no right half. The one before it then tells.
+	hasRight := func(box *Node) bool {
+		return box != nil && slices.ContainsFunc(box.Children, func(half *Node) bool { return half.isHalfOfListing() && half.Box.X > n.Box.X })
+	}
+	before := n.Parent.PreviousSibling()
+	if before != nil && before.IsText() {
+		before = before.PreviousSibling()
+	}
+	if hasRight(n.Parent) || hasRight(before) {
+		return "left"
+	}
+	return ""
+}
+
+func (n *Node) isHalfOfListing() bool {
+	const narrowest, slack, mostHalves = 200, 20, 5 // white space counts
+	if n.Tag != "div" || n.Box.W < narrowest || max(2*n.Box.W-n.Parent.Box.W, n.Parent.Box.W-2*n.Box.W) > slack || len(n.Parent.Children) > mostHalves {
+		return false
+	}
+	at := slices.IndexFunc(n.Children, func(child *Node) bool { return !child.IsText() })
+	return at >= 0 && n.Children[at].Tag == "div" && n.Children[at].Is(KeepsSpaces) && n.Children[at].Is(Seen) && n.SeenText() != ""
+}

@@ -42,7 +42,7 @@ func (p *page) markChips(chips []*dom.Node) {
 			p.note(n, "greyed out")
 		}
 		if i+1 < len(chips) && n.Tag != "a" && p.isBeside(n, chips[i+1]) && strings.Contains(c.text+chips[i+1].SeenText(), " ") {
-			p.notes[n], p.marked[n.Order] = strings.TrimPrefix(p.notes[n]+" ·", " "), true
+			p.part(n)
 		}
 		if isAvatar := 2*n.Box.W < 3*n.Box.H && !hasDigit(c.text); !isAvatar && c.color != "" {
 			colored = append(colored, c)
@@ -57,6 +57,13 @@ type chip struct {
 	*dom.Node
 	text  string
 	color hue
+}
+
+// part puts a dot after a chip.
+func (p *page) part(n *dom.Node) {
+	if !strings.HasSuffix(p.notes[n], "·") {
+		p.notes[n], p.marked[n.Order] = strings.TrimPrefix(p.notes[n]+" ·", " "), true
+	}
 }
 
 func (p *page) isBeside(n, next *dom.Node) bool {
@@ -108,7 +115,10 @@ func (p *page) tintChips(chips []chip) {
 	for _, c := range chips {
 		shades.add(c.FirstClass(), hue(shadeOf(c.Paint.Fill)))
 	}
-	for _, c := range chips {
+	for i, c := range chips {
+		if i+1 < len(chips) && c.Tag != "a" && !c.Is(dom.Block) && c.color == chips[i+1].color && p.isBeside(c.Node, chips[i+1].Node) {
+			p.part(c.Node) // or they would share a mark
+		}
 		if shades[c.FirstClass()][c.color] {
 			c.color = hue(shadeOf(c.Paint.Fill))
 		}

@@ -35,8 +35,8 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 	r, g, b, alpha := channels(c)
 	high := max(r, g, b)
 	chroma := high - min(r, g, b)
-	const pale = 200
-	isGreyish := high < pale && 6*chroma < high // only a pale colour shows with so little
+	const pale, leastWhenDark = 200, 20
+	isGreyish := high < pale && (6*chroma < high || chroma < leastWhenDark) // only a pale colour shows with so little
 	if chroma*alpha < leastChroma*0xff || isGreyish {
 		return ""
 	}

@@ -169,7 +169,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		if n.Tag == "svg" && n.Attr(dom.Shape) != "" {
 			found.shapes = append(found.shapes, n)
 		}
-		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured)) {
+		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) || n.Tag == "svg") {
 			found.signs = append(found.signs, n)
 		}
 		switch {

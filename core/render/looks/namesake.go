@@ -119,8 +119,11 @@ func isNameless(control, icon *dom.Node) bool {
 
 // markTwinControls adds the icon to controls that have the same words and differ by nothing else.
 func (p *page) markTwinControls(controls []*dom.Node) {
-	twins := map[string][]*dom.Node{}
+	twins, isBare := map[string][]*dom.Node{}, map[string]bool{}
 	for _, control := range controls {
+		if iconIn(control) == nil && control.Tag != "a" {
+			isBare[control.SeenText()] = true
+		}
 		if icon := iconIn(control); icon != nil && !control.Has("aria-label") && !control.Has("title") {
 			twins[control.SeenText()] = append(twins[control.SeenText()], control)
 		}
@@ -128,9 +131,10 @@ func (p *page) markTwinControls(controls []*dom.Node) {
 	nameOf := func(control *dom.Node) string {
 		return cmp.Or(iconIn(control).Attr(dom.Picture), iconName(iconIn(control)))
 	}
-	for _, group := range twins {
+	for text, group := range twins {
 		isBeside := func(other *dom.Node) bool { return other.Box.Y == group[0].Box.Y }
-		if varies(group, isBeside) || !varies(group, nameOf) {
+		removes := isBare[text] && isNamed(iconIn(group[0]), []string{"remove", "close", "times", "xmark"})
+		if !removes && (varies(group, isBeside) || !varies(group, nameOf)) {
 			continue
 		}
 		for _, control := range group {

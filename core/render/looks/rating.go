@@ -13,19 +13,33 @@ func (p *page) markRatings(signs []*dom.Node) {
 	const fewest, most = 3, 10
 	rows := map[*dom.Node][]*dom.Node{}
 	for _, n := range signs {
-		if len(n.Parent.Children) <= 3*most && isIcon(n) && n.Attr("title") == "" && within(n, isOperated) == nil {
+		if len(n.Parent.Children) <= 3*most && isIcon(n) && n.Attr("title") == "" && (within(n, isOperated) == nil || isStar(n) && isInLink(n)) {
 			rows[n.Parent] = append(rows[n.Parent], n)
 		}
 	}
+	hasSeveral := map[string]bool{} // by name: beside rows of several stars, a single one is a rating too
+	for _, icons := range rows {
+		if len(icons) > 1 && isStar(icons[0]) && !varies(icons, iconName) {
+			hasSeveral[iconName(icons[0])] = true
+		}
+	}
 	for row, icons := range rows {
-		if len(icons) < fewest || len(icons) > most || !isCloseRow(icons) || row.Has("aria-label") || slices.ContainsFunc(icons, p.isMarked) {
+		isStars := hasSeveral[iconName(icons[0])] && !varies(icons, iconName) && !p.hasWords(row)
+		if len(icons) < fewest && !isStars || len(icons) > most || !isCloseRow(icons) || row.Has("aria-label") || slices.ContainsFunc(icons, p.isMarked) {
 			continue
 		}
-		if runs := runsOf(icons); len(runs) < len(icons) {
-			p.noteState(icons[len(icons)-1], strings.Join(runs, ", "))
+		bearer := icons[len(icons)-1]
+		if control := within(row, isControl); control != nil && !p.hasWords(control) {
+			bearer = control
+		}
+		if runs := runsOf(icons); len(runs) < len(icons) || isStars {
+			p.noteState(bearer, strings.Join(runs, ", "))
 		}
 	}
 }
+
+func isStar(icon *dom.Node) bool   { return isNamed(icon, []string{"star"}) }
+func isInLink(icon *dom.Node) bool { return within(icon, isOperated).Tag == "a" }
 
 // isCloseRow reports whether the icons are equally high, and stand side by side with nothing between.
 func isCloseRow(icons []*dom.Node) bool {

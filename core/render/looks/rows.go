@@ -229,9 +229,10 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 		}
 		var tint Tint
 		words := p.writer(cell)
+		isOwnInk := (!words.Is(dom.Pointer) || linksVary && !isPassing(words)) && !isBadge(words, cell) && !isInlineCode(words)
 		if fill := cellFill(cell); fill != "" && (!coloredRows || p.rowColor(row) == "") {
 			tint = Tint{fill, true}
-		} else if ink := inkHue(words.Paint.Ink); ink.signals() && (!words.Is(dom.Pointer) || linksVary && !isPassing(words)) && !isBadge(words, cell) && !isInlineCode(words) {
+		} else if ink := inkHue(words.Paint.Ink); ink.signals() && isOwnInk {
 			tint = Tint{hue: ink}
 		} else if p.isPale(words) && !isBadge(words, cell) && p.hasLetters(cell) {
 			tint = Tint{hue: grey}

@@ -198,7 +198,8 @@ func (f *finder) leaveOutMenus(scope *dom.Node) {
 		return // the links are the content
 	}
 	for _, child := range scope.Children {
-		if t := f.of(child); f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
+		t := f.of(child)
+		if f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
 			f.leftOut[child] = true
 		}
 	}

@@ -4,6 +4,7 @@ package markdown
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
@@ -129,6 +130,10 @@ func (c *converter) content(n *dom.Node, at place) {
 	default:
 		around := gapAround(n).within(at.room)
 		c.out.separate(around)
+		if side := n.SideOfListing(); side != "" {
+			c.out.words("["+side+" side]", at.style)
+			c.out.separate(newLine.within(at.room))
+		}
 		if !c.structure(n, at) {
 			c.inline(n, tiled(n, at))
 		}
@@ -214,13 +219,25 @@ func (c *converter) text(n *dom.Node, at place) {
 		}
 	case n.IsGlyph():
 	case !n.Is(dom.Generated) && n.Parent != nil && n.Parent.Is(dom.Preformatted):
-		c.lines(n.Text, at, n.ShowsSpaceRun())
+		c.preformatted(n, at)
 	default:
 		if at.room != oneLine {
 			c.out.indent(n.Indentation())
 		}
 		c.out.words(n.Text, at.style)
 	}
+}
+
+// preformatted keeps the white space at the ends of a text too. That may be the indentation of code, after a sign or the number of a line.
+func (c *converter) preformatted(n *dom.Node, at place) {
+	if !n.Parent.Is(dom.KeepsSpaces) || at.room == oneLine {
+		c.lines(n.Text, at, n.ShowsSpaceRun())
+		return
+	}
+	rest := strings.TrimLeftFunc(n.Text, unicode.IsSpace)
+	c.out.keepSpaces(n.Text[:len(n.Text)-len(rest)])
+	c.lines(n.Text, at, n.ShowsSpaceRun())
+	c.out.keepSpaces(rest[len(strings.TrimRightFunc(rest, unicode.IsSpace)):])
 }
 
 // lines writes text whose line breaks and indentation show. With spaced, so do the spaces between its words.

@@ -44,7 +44,8 @@ func stateOf(n *dom.Node) string {
 
 // showsEntry reports whether an extract has anything of a field.
 func showsEntry(field *dom.Node) bool {
-	return field.Tag == "select" || field.Attr(dom.Value) != "" || isEmptyField(field) || field.Is(dom.Filled) || field.InputType() == "checkbox" || field.InputType() == "radio"
+	isBox := field.InputType() == "checkbox" || field.InputType() == "radio"
+	return isBox || field.Tag == "select" || field.Attr(dom.Value) != "" || isEmptyField(field) || field.Is(dom.Filled)
 }
 
 // isFolded reports whether n is the title of a closed section, which would else read as an empty one.

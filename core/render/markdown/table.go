@@ -192,7 +192,7 @@ func (c *converter) fill(cellsByRow [][]*dom.Node, at place, headed bool) [][]st
 			spare -= extra
 			for range 1 + extra {
 				if rowSpan := cell.Span("rowspan"); rowSpan > 1 {
-					above[len(row)] = spanningCell{repeatable(text, at.heading), y + rowSpan - 1}
+					above[len(row)] = spanningCell{c.repeatable(cell, text, at), y + rowSpan - 1}
 				}
 				row, text = append(row, text), cell.SpanMark()
 			}
@@ -208,11 +208,17 @@ func (c *converter) fill(cellsByRow [][]*dom.Node, at place, headed bool) [][]st
 	return rows
 }
 
-func repeatable(text string, header bool) string {
-	if header || len(text) > maxRepeatedText {
+// repeatable returns what stands for a cell in the further rows that it spans: its text or, if addresses make that long, its words.
+func (c *converter) repeatable(cell *dom.Node, text string, at place) string {
+	switch {
+	case at.heading || text == "" || c.tallies.of(cell).text > maxRepeatedText:
 		return ""
+	case len(text) <= maxRepeatedText:
+		return text
 	}
-	return text
+	words := writer{paragraph: paragraph{plain: c.plain, inline: true}}
+	words.words(cell.SeenText(), style{})
+	return words.finish()
 }
 
 var fitInCell = strings.NewReplacer("|", `\|`, "\n", "<br>")

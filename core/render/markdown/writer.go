@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -44,6 +45,7 @@ type writer struct {
 
 	pending     gap    // before the next content
 	indentation string // of the next content, if that starts a line
+	spaces      string // that the page shows for a pending space
 	above       gap    // between out and the paragraph
 	glued       bool   // the next content stays on this line
 	afterButton bool   // the latest content is a button's
@@ -87,6 +89,13 @@ func (w *writer) lineBreak(r room) {
 func (w *writer) indent(indentation string) {
 	if (w.pending >= newLine || w.paragraph.inline && w.paragraph.empty()) && !w.atContainerStart() && len(w.indentation) < maxIndentation {
 		w.indentation += indentation
+	}
+}
+
+// keepSpaces has a run of white space within a line written as it is.
+func (w *writer) keepSpaces(run string) {
+	if w.pending <= space && !strings.Contains(run, "\n") && len(w.spaces)+len(run) < maxIndentation {
+		w.spaces += printable(run)
 	}
 }
 
@@ -148,9 +157,10 @@ func (w *writer) begin(s style) {
 		w.paragraph.restyle(style{}, "")
 		separator = "\n" + w.indentation
 	case w.pending == space:
-		separator = " "
+		separator = cmp.Or(w.spaces, " ")
 	}
 	w.paragraph.restyle(s, separator)
+	w.spaces = ""
 	w.pending, w.indentation, w.glued, w.afterButton = noGap, "", false, false
 }
 

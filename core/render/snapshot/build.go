@@ -189,6 +189,9 @@ func (b *builder) element(n *dom.Node, role string) {
 	}
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
+		if side := n.SideOfListing(); side != "" && b.muted == 0 {
+			b.add(Line{Text: "[" + side + " side]", InView: n.Is(dom.InView)})
+		}
 		defer b.endBlock(n, len(b.lines))
 	} else if n.Is(dom.InlineBox) && n.Tag != "wbr" && !n.IsPartOfWord() {
 		b.space()
@@ -223,7 +226,11 @@ func (b *builder) element(n *dom.Node, role string) {
 
 // endBlock ends an element whose lines began at first. Editors and terminals draw a blank line as an empty block with the tag and height of the one before.
 func (b *builder) endBlock(n *dom.Node, first int) {
+	const widestGutter = 200
 	b.endLine()
+	if len(b.lines) == first+1 && n.Is(dom.KeepsSpaces) && n.Box.W > widestGutter && n.Tag == "div" {
+		b.lines[first].ownLine = true
+	}
 	if len(b.lines) > first {
 		b.hangRecord(n, first)
 		b.noteUndrawn(n, n.UndrawnRows())
@@ -378,7 +385,10 @@ func (b *builder) frame(n *dom.Node) {
 	if n.Content == nil || n.Content.URL == "about:blank" && n.Attr("loading") == "lazy" {
 		head.Text += " [not loaded]"
 	} else if n.Content.Root != nil {
+		muted := b.muted
+		b.muted = 0 // the name of a link around it has none of its text
 		lines = b.capture(func() { b.document(n.Content.Root) })
+		b.muted = muted
 	}
 	for i := range lines {
 		lines[i].InView = lines[i].InView && head.InView

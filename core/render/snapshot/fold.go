@@ -49,7 +49,7 @@ func numbersEmptyLine(l Line, empty *dom.Node) bool {
 
 func numberIn(l Line) (int, bool) {
 	const longest = 8
-	if len(l.Text) > longest || !l.quoted || l.value {
+	if len(l.Text) > longest || !l.quoted || l.value || l.ownLine {
 		return 0, false
 	}
 	text := strings.TrimLeft(l.Text, " ")

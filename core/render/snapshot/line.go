@@ -38,6 +38,7 @@ type Line struct {
 	zone       zone
 	spaced     bool // the page shows its spaces as they are
 	broken     bool // it ends at a line break that the page shows, and so must not be joined with the next
+	ownLine    bool // it is all of a wide block of preformatted text, and so no gutter and no part of another line
 	value      bool // it is a line of a field's long value
 	undrawn    bool // it notes that a list or an editor has more rows
 	// startsCell says that it is the first line of a cell, in a row that takes several.
@@ -129,7 +130,7 @@ func fitsOneLine(lines []Line, limit int) bool {
 	for i, l := range lines {
 		apart := l.broken && i < len(lines)-1 || l.spaced && i > 0 && lines[i-1].spaced && (l.Text == "" || l.Text[0] <= ' ')
 		limit -= len(l.Text) + 3
-		if limit < 0 || apart || l.opens || l.Depth != lines[0].Depth || l.zone != lines[0].zone {
+		if limit < 0 || apart || i > 0 && l.ownLine && lines[i-1].ownLine || l.opens || l.Depth != lines[0].Depth || l.zone != lines[0].zone {
 			return false
 		}
 	}

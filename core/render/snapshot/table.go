@@ -6,6 +6,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
 )
 
@@ -156,6 +157,9 @@ func (b *builder) noteRowSpan(rows *dom.Node, column int, cell *dom.Node, line L
 	if below == 0 {
 		return
 	}
+	if len(line.Nodes) > 0 && !slices.ContainsFunc(line.Nodes, func(n *dom.Node) bool { return n.Tag != "a" }) {
+		line = Line{Text: strings.ReplaceAll(quote.Line(cell.SeenText()), "|", `\|`), quoted: true} // the words of its links
+	}
 	if len(line.Text) > longestRepeated || len(line.Nodes) > 0 || cell.Tag == "th" && !cell.Parent.Has(dom.MixedRow) {
 		line = Line{}
 	}
@@ -170,7 +174,8 @@ func cellsOf(row *dom.Node) []*dom.Node {
 	cells := make([]*dom.Node, 0, len(row.Children))
 	for _, child := range row.Children {
 		switch {
-		case child.Is(dom.Unrendered) && !child.Is(dom.OnHover), child.Attr("role") == "separator" && !child.Has("tabindex"), child.IsText() && strings.TrimSpace(child.Text) == "":
+		case child.Is(dom.Unrendered) && !child.Is(dom.OnHover), child.IsText() && strings.TrimSpace(child.Text) == "":
+		case child.Attr("role") == "separator" && !child.Has("tabindex"):
 		case child.Is(dom.Boxless), !child.IsCell() && slices.ContainsFunc(child.Children, (*dom.Node).IsCell) && child.Attr("role") != "row":
 			cells = append(cells, cellsOf(child)...)
 		default:

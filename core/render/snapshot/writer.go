@@ -211,7 +211,9 @@ func (w *writer) endRun() {
 	if len(w.written) == 0 {
 		w.open.quoted = true
 	} else {
-		text = afterElement(strings.TrimLeft(text, " \t"))
+		// Code after the link of its line's number keeps its indentation. Joining adds one space.
+		words := strings.TrimLeft(text, " \t")
+		text = strings.TrimPrefix(text[:len(text)-len(words)], " ") + afterElement(words)
 	}
 	w.written, w.open.endsInText = append(w.written, text), true
 }
