@@ -36,7 +36,7 @@ var signScenarios = scenarios{
 			return `<span class=` + class + ` style="height:28px">` + svgIcon(plusLines) + text + `</span>`
 		}
 		s.readsAs(signStyles+`<div class=line>`+pill("a", "Database")+pill("a", "Scheduler")+pill("b", "Triggers")+`</div>`,
-			"<mark red>Triggers</mark>", "<mark green>Database</mark>")
+			"<mark red>Triggers</mark>", "<mark green>Database</mark>", "<mark green>Scheduler</mark>")
 	},
 	"the filled buttons of a bar are marked, however many they are": func(s scene) {
 		s.Open(signStyles+`<div style="display:inline-flex;gap:8px;padding:4px;background:#eef1f5"><button class=x style="background:white">Past</button>
@@ -65,8 +65,9 @@ var signScenarios = scenarios{
 		stars := func(count int) string {
 			return `<span>` + strings.Repeat(`<svg class=star width=16 height=16 fill=currentColor><path d="`+plusLines+`"/></svg>`, count) + `</span>`
 		}
-		s.readsAs(`<p><a href=/1>Soups `+stars(1)+`</a><p><a href=/2>Boats `+stars(2)+`</a><table><tr><td>Rating<td><a href=/3>`+stars(4)+`</a></table>`,
+		s.readsAs(`<style>div a { display: block }</style><div><a href=/0>Maps</a><a href=/1>Soups `+stars(1)+`</a><a href=/2>Boats `+stars(2)+`</a></div><table><tr><td>Rating<td><a href=/3>`+stars(4)+`</a></table>`,
 			`"star" ×1]`, `"star" ×2]`, `"star" ×4]`)
+		s.times("[icon", 3)
 	},
 	"a frame within a link is read": func(s scene) {
 		s.Open(`<a href=/1>Orbit <iframe srcdoc="A small book"></iframe></a>`)

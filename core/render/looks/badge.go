@@ -116,7 +116,7 @@ func (p *page) tintChips(chips []chip) {
 		shades.add(c.FirstClass(), hue(shadeOf(c.Paint.Fill)))
 	}
 	for i, c := range chips {
-		if i+1 < len(chips) && c.Tag != "a" && !c.Is(dom.Block) && c.color == chips[i+1].color && p.isBeside(c.Node, chips[i+1].Node) {
+		if i+1 < len(chips) && c.Tag != "a" && c.color == chips[i+1].color && p.isBeside(c.Node, chips[i+1].Node) {
 			p.part(c.Node) // or they would share a mark
 		}
 		if shades[c.FirstClass()][c.color] {

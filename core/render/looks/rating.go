@@ -34,6 +34,9 @@ func (p *page) markRatings(signs []*dom.Node) {
 		}
 		if runs := runsOf(icons); len(runs) < len(icons) || isStars {
 			p.noteState(bearer, strings.Join(runs, ", "))
+			for _, icon := range icons {
+				p.marked[icon.Order] = true // so that no other rule tells it again
+			}
 		}
 	}
 }

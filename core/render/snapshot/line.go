@@ -116,6 +116,9 @@ func join(lines []Line, separator string) Line {
 		} else if l.quoted && separator == " " {
 			texts[i] = afterElement(l.Text)
 		}
+		if separator != " " && !l.endsInText { // the separator parts badges too
+			texts[i] = strings.TrimSuffix(texts[i], " ·")
+		}
 		joined.Depth, joined.Nodes = l.Depth, append(joined.Nodes, l.Nodes...)
 		joined.InView, joined.heading = joined.InView || l.InView, joined.heading || l.heading
 		joined.zone, joined.afterGap, joined.undrawn = l.zone, joined.afterGap || l.afterGap, joined.undrawn || l.undrawn
