@@ -56,6 +56,14 @@ var contextScenarios = scenarios{
 		s.Do("extract", rig.Args{"main": true})
 		s.times("Further rows are not drawn", 1)
 	},
+	"a row that only its style makes one keeps its blank cells, and the lines of a cell": func(s scene) {
+		row := func(cells ...string) string {
+			return `<p><span class=n>` + strings.Join(cells, `</span><span class=n>`) + `</span></p>`
+		}
+		s.Open(`<style>p { display: flex } .n { width: 100px }</style>`+row("Coffee", "4.50", " ", "125.62")+row("Gold", "1920<br>(-40)", "7", "8"),
+			"Coffee | 4.50 |  | 125.62", "Gold | 1920 · (-40) | 7 | 8")
+		s.Do("extract", nil, "Coffee | 4.50 | | 125.62", "Gold | 1920 (-40) | 7 | 8")
+	},
 	"the lines of a cell stay apart": func(s scene) {
 		s.Open(`<table><tr><th>Team<th>Members<th>Hours<tr><td>Red<td>Ann Lee<br>Mary Jo<td><div>12</div><div>500</div></table>`, "Red | Ann Lee · Mary Jo | 12 · 500")
 	},

@@ -77,6 +77,11 @@ var signScenarios = scenarios{
 		s.Open(`<style>div { cursor: pointer; width: 100px }</style><div><svg class=remove width=16 height=16><path d="`+minusLines+`"/></svg>Fiction</div>
 			<hr><div>Fiction</div>`, `[icon "remove"]`)
 	},
+	"many switches of two sorts have their states, though they do not touch": func(s scene) {
+		s.Open(`<style>button { margin: 6px; background: #06a; color: white } .off { background: #d9d9d9 }</style>
+			<button class=off>Open</button><button>Note</button><button class=off>Pad</button><button>Query</button><button>Custom</button>`, `"Note" [e2] [highlighted]`)
+		s.times("[highlighted]", 3)
+	},
 	"long ids keep the end by which they differ": func(s scene) {
 		const run = "grid-scheduled__2026-12-29T00:00:00+00:00-"
 		s.Open(`<button id="`+run+`load"></button><button id="`+run+`check"></button>`, `-load"]`, `-check"]`)

@@ -68,6 +68,27 @@ var sourceScenarios = scenarios{
 		s.readsAs(`<style>span { padding: 0 6px; background: #ffa }</style><div>Tidy up <span>nightly</span> <span>stable</span>
 			<span style="background:#afa">main</span></div>`, "nightly</mark> · <mark yellow>stable")
 	},
+	"a blame beside a table of numbered code is paired with it": func(s scene) {
+		s.readsAs("<table><tr><td><pre>80ab83f\n&nbsp;\n5544655</pre><td><table><tr><td><pre>1\n2\n3</pre><td><pre>import os\nimport re\nRATE = 1</pre></table></table>",
+			"5544655 | 3 | RATE = 1")
+	},
+	"a blank line of a diff is marked only if it has a colour": func(s scene) {
+		line := func(number, class, code string) string {
+			return `<tr><td class=n>` + number + `<td class=n>` + number + `<td class="` + class + `"><a name=x></a><span>` + code + `</span>`
+		}
+		s.readsAs(`<style>.n { color: #888 } .add { background: #dfd }</style><table>`+
+			line("1", "", "import os")+line("2", "", "")+line("3", "add", "")+line("4", "", "RATE = 1")+`</table>`, "3 | 3 | [pale green cell]")
+		s.Lacks("faded")
+	},
+	"folders differ from files by the picture before them": func(s scene) {
+		s.readsAs(`<style>a::before { content: url(/page.png) } .dir::before { content: url("data:image/gif;base64,R0lGODlhAQABAAAAACw=") }</style>
+			<ul><li><a href=/1 class=dir>LICENSES</a><li><a href=/2>CHANGES</a><li><a href=/3>NOTES</a></ul>`, `[icon "dir"]`, `[icon "page"]`)
+	},
+	"what opens a menu on hover has a ref": func(s scene) {
+		s.Open(`<style>.menu ul { display: none } .menu:hover ul { display: block }</style>
+			<div class=menu style="margin:50px"><span>master</span><ul><li><a href=/s>stable</a></ul></div>`, `clickable "master" [e1]`)
+		s.locate("e1", "hover", `link "stable"`)
+	},
 	"a diff in one cell keeps its blank lines and tabs": func(s scene) {
 		s.Open("<table><tr><td style='white-space:pre'><div>+RATE = 0.21</div><div> </div><div> all:</div><div>-\tmake test</div></table>",
 			"+RATE = 0.21\n  >\n  >  all:")

@@ -56,9 +56,10 @@ func piecesOf(row *dom.Node) []string {
 	return pieces
 }
 
-// hasVolatileText reports whether n is a button, a select or an editor.
+// hasVolatileText reports whether n is a button, a select, an editor or a popup of suggestions.
 func hasVolatileText(n *dom.Node) bool {
-	return n.Is(dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button"
+	return n.Is(dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" ||
+		n.Attr("role") == "listbox" && n.Is(dom.Absolute|dom.Fixed)
 }
 
 func isRelativeTime(text string) bool {

@@ -70,3 +70,45 @@ func (n *Node) IsBlankTwin() bool {
 	next := n.Parent.Children[at]
 	return next.Attr("class") == n.Attr("class") && next.SeenText() != ""
 }
+
+// DrawnCells returns the cells of a row that only its style makes one, if reading on would lose its columns: a cell is blank, or has two lines.
+// Such a row is boxes side by side, some of them alike. It returns nil for anything else.
+func (n *Node) DrawnCells() (cells []*Node) {
+	const fewest, most, highest = 3, 40, 80
+	if len(n.Children) < fewest || len(n.Children) > most || !n.Is(Block) || n.Box.H > highest || n.Tag != "div" && n.Tag != "p" && n.Tag != "li" {
+		return nil
+	}
+	hasTwins := false
+	for _, child := range n.Children {
+		if child.Is(Unrendered) || child.IsText() && Squash(child.Text) == "" {
+			continue
+		}
+		if !child.Is(Block) || child.Is(Absolute|Fixed) || child.IsCell() {
+			return nil
+		}
+		if len(cells) > 0 {
+			before := cells[len(cells)-1]
+			if child.Box.X < before.Box.X+before.Box.W-2 {
+				return nil
+			}
+			hasTwins = hasTwins || before.isLikeCell(child)
+		}
+		cells = append(cells, child)
+	}
+	if !hasTwins || len(cells) < fewest || n.HoldsEntry() || !slices.ContainsFunc(cells, (*Node).isAmbiguousCell) {
+		return nil
+	}
+	return cells
+}
+
+const narrowestDrawnCell = 60
+
+func (n *Node) isLikeCell(next *Node) bool {
+	return n.Box.W >= narrowestDrawnCell && max(n.Box.W-next.Box.W, next.Box.W-n.Box.W) <= 1 && n.Tag == next.Tag && n.FirstClass() != "" &&
+		n.FirstClass() == next.FirstClass() && (n.Tag == "div" || n.Tag == "span") && (!n.Is(Pointer) || n.Parent.Is(Pointer))
+}
+
+func (n *Node) isAmbiguousCell() bool {
+	isBlank := n.Box.W >= narrowestDrawnCell && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.IsText() || Squash(child.Text) != "" })
+	return isBlank && n.Parent.SeenText() != "" || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Tag == "br" && !child.Is(Unrendered) })
+}

@@ -12,7 +12,7 @@ func ListingColumns(cells []*Node) (columns []*Node) {
 	if len(cells) < 2 || len(cells) > mostColumns || cells[0].Box.H <= HighestLine {
 		return nil
 	}
-	for _, cell := range cells {
+	for _, cell := range withInnerCells(cells) {
 		column := cell.columnOfLines()
 		if column == nil {
 			return nil
@@ -23,10 +23,23 @@ func ListingColumns(cells []*Node) (columns []*Node) {
 		numbers := column.SeenText()
 		return len(strings.Fields(numbers)) >= fewestLines && strings.Trim(numbers, "0123456789 ") == ""
 	}
-	if !slices.ContainsFunc(columns[:len(columns)-1], hasNumbers) {
+	if len(columns) < 2 || !slices.ContainsFunc(columns[:len(columns)-1], hasNumbers) {
 		return nil
 	}
 	return columns
+}
+
+// withInnerCells replaces a last cell that holds only a row of cells by those, as code with its numbers stands beside a blame.
+func withInnerCells(cells []*Node) []*Node {
+	const reach = 12
+	last := cells[len(cells)-1]
+	nodes := last.Subtree()
+	at := slices.IndexFunc(nodes[:min(len(nodes), reach)], func(n *Node) bool { return n.Tag == "tr" })
+	if at < 0 || !slices.ContainsFunc(cells[0].Children, func(n *Node) bool { return n.Tag == "pre" }) || nodes[at].SeenText() != last.SeenText() {
+		return cells
+	}
+	inner := slices.DeleteFunc(slices.Clone(nodes[at].Children), func(n *Node) bool { return !n.IsCell() })
+	return slices.Concat(cells[:len(cells)-1], inner)
 }
 
 // columnOfLines returns a cell whose text is all preformatted blocks, or the one of those that lies over blank ones. It returns nil for any other.

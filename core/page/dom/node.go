@@ -64,6 +64,7 @@ const (
 	Ligature    = ".ligature" // an icon font draws its one word as a picture
 	Picture     = ".picture"  // the name of the file that CSS draws in it
 	Shape       = ".shape"    // a checksum of the lines of an SVG icon
+	Lead        = ".lead"     // the name of the file that CSS draws before its text, or # and a checksum
 	Reversed    = ".reversed" // its style draws its children from the last to the first
 	Indent      = ".indent"   // by how many pixels its style moves the content of a cell in
 	Data        = ".data"     // the value of a data attribute that may say what the element is for

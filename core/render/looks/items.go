@@ -2,6 +2,7 @@ package looks
 
 import (
 	"slices"
+	"strings"
 
 	"pi-browser/core/page/dom"
 )
@@ -68,6 +69,33 @@ func (p *page) markFadedItem(faint *dom.Node) {
 		}
 		if !saysDisabled(member{control: item, item: item}) && slices.ContainsFunc(p.twinsOf(item), func(twin *dom.Node) bool { return !p.isFaded(twin) }) {
 			p.noteState(item, "faded")
+		}
+	}
+}
+
+// markKindsOfItem marks the pictures that CSS draws before the items of a list, if a few of them sort the items, as into folders and files.
+func (p *page) markKindsOfItem(items []*dom.Node) {
+	lists := map[*dom.Node][]*dom.Node{}
+	pictures := sets[*dom.Node, string]{}
+	for _, n := range items {
+		if list := p.memberOf(n).item.Parent; list != nil {
+			lists[list] = append(lists[list], n)
+			pictures.add(list, n.Attr(dom.Lead))
+		}
+	}
+	for list, members := range lists {
+		if kinds := len(pictures[list]); kinds < 2 || kinds == len(members) {
+			continue
+		}
+		for _, n := range members {
+			switch sum, isNameless := strings.CutPrefix(n.Attr(dom.Lead), "#"); {
+			case !isNameless:
+				p.note(n, iconCalled(n.Attr(dom.Lead)))
+			case n.Has("class") && varies(members, func(m *dom.Node) string { return m.Attr("class") }):
+				p.note(n, iconCalled(n.Attr("class")))
+			default:
+				p.note(n, "shape "+sum)
+			}
 		}
 	}
 }

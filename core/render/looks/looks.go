@@ -122,6 +122,7 @@ func newPage(doc *dom.Document) *page {
 	p.markPeers(found.painted)
 	p.markFigures(found.filled)
 	p.markNamedStates(found.named)
+	p.markKindsOfItem(found.led)
 	p.markColoredSigns(found.signs)
 	p.markCounters(found.controls)
 	p.markRedTitles(found.controls)
@@ -134,9 +135,9 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	controls, iconButtons, days, boxes, rows, swatches, signals      []*dom.Node
-	lines, chips, fadedItems, filledItems, filled, blankCells        []*dom.Node
-	painted, signs, shifted, treeRows, named, shapes, fields, images []*dom.Node
+	controls, iconButtons, days, boxes, rows, swatches, signals           []*dom.Node
+	lines, chips, fadedItems, filledItems, filled, blankCells             []*dom.Node
+	painted, signs, shifted, treeRows, named, shapes, fields, images, led []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -146,6 +147,9 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	if mayBeTreeRow(n) && p.hasWords(n) {
 		found.treeRows = append(found.treeRows, n)
+	}
+	if p.hasWords(n) && n.Has(dom.Lead) {
+		found.led = append(found.led, n)
 	}
 	if p.hasWords(n) && n.Parent != nil && hasNamedState(n) {
 		found.named = append(found.named, n)
@@ -173,7 +177,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 			found.signs = append(found.signs, n)
 		}
 		switch {
-		case n.Paint.Fill != 0 && n.IsCell() && len(n.Children) <= 1:
+		case n.Paint.Fill != 0 && n.IsCell() && (len(n.Children) <= 1 || showsNothing(n)):
 			found.blankCells = append(found.blankCells, n)
 		case isSwatch(n):
 			found.swatches = append(found.swatches, n)

@@ -177,7 +177,7 @@ func (p *page) isGreyRow(row tableRow) bool {
 		}
 		grey++
 	}
-	return grey > 1
+	return grey > 1 && slices.ContainsFunc(row.cells, func(cell *dom.Node) bool { return !isCount(cell.SeenText()) }) // not just a gutter
 }
 
 // isChosen reports whether a row has a background, and its class or its group's calls it selected. ARIA needs no guess.
@@ -289,6 +289,13 @@ func (p *page) linksVary(group []tableRow, column int) bool {
 // isPassing reports whether the colour of a link's words may be due to the pointer or the focus.
 func isPassing(words *dom.Node) bool {
 	return words.Paint.Has(dom.Hovered) || within(words, func(n *dom.Node) bool { return n.Is(dom.Focused) && isControl(n) }) != nil
+}
+
+// showsNothing reports whether a cell without words holds only a few plain boxes.
+func showsNothing(cell *dom.Node) bool {
+	return len(cell.Subtree()) <= mostNodesInCell && !slices.ContainsFunc(cell.Subtree()[1:], func(n *dom.Node) bool {
+		return n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) || n.Is(dom.Pointer) || isField(n) || n.Tag == "img" || n.Tag == "svg"
+	})
 }
 
 // markBlankCell marks a cell that shows only a colour, unless its whole row has that.

@@ -53,15 +53,22 @@ func (p *page) markRedTitles(controls []*dom.Node) {
 	}
 }
 
-// markSegments marks the buttons that are filled, in a bar of buttons that touch or share a track. It reports whether the group is such a bar.
+// markSegments marks the buttons that are filled, in a bar of buttons that touch, share a track, or are many of two sorts.
+// It reports whether the group is such a bar.
 func (p *page) markSegments(group []member) bool {
-	const touching, onTrack, trackPadding, light = 4, 8, 16, 200
+	const touching, onTrack, trackPadding, light, fewestApart = 4, 8, 16, 200, 5
 	widestGap, first := int32(touching), group[0].item
 	if first.Parent.Paint.Fill != 0 && first.Parent.Box.H <= first.Box.H+trackPadding && brightness(first.Parent.Paint.Fill) > light {
 		widestGap = onTrack
 	}
+	classes := map[string]bool{}
+	for _, m := range group {
+		classes[m.classes] = true
+	}
+	isSetOfSwitches := len(group) >= fewestApart && len(classes) == 2
 	for i, m := range group {
-		apart := i > 0 && (m.item.Box.Y != group[0].item.Box.Y || m.item.Box.X > group[i-1].item.Box.X+group[i-1].item.Box.W+widestGap)
+		apart := i > 0 && !isSetOfSwitches &&
+			(m.item.Box.Y != group[0].item.Box.Y || m.item.Box.X > group[i-1].item.Box.X+group[i-1].item.Box.W+widestGap)
 		if m.control.Tag != "button" || apart || saysDisabled(m) || p.saysState(m) || namesState(m.classes, currentWords) {
 			return false
 		}

@@ -176,6 +176,10 @@ func (c *converter) noteUndrawn(rows dom.Undrawn) {
 }
 
 func (c *converter) children(n *dom.Node, at place) {
+	if cells := n.DrawnCells(); cells != nil && at.room == anyBlocks {
+		c.drawnRow(cells, at)
+		return
+	}
 	var previous, previousBlock *dom.Node
 	for _, child := range n.InReadingOrder() {
 		if child.Is(dom.Unrendered) {

@@ -160,6 +160,18 @@ func (c *converter) innerRow(row *dom.Node, at place) {
 	c.out.separate(newLine)
 }
 
+// drawnRow writes a row that belongs to no table on one line, with a bar between its cells.
+func (c *converter) drawnRow(cells []*dom.Node, at place) {
+	at.room = oneLine
+	for i, cell := range cells {
+		if i > 0 {
+			c.out.separate(space)
+			c.out.markup("|", at.style)
+		}
+		c.node(cell, at)
+	}
+}
+
 // spanningCell is a cell that reaches into the rows below its own.
 type spanningCell struct {
 	text    string

@@ -276,7 +276,7 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.heading(n)
 	case (role == "row" || n.Tag == "tr") && hasState(n, "aria-selected"):
 		b.group("row [selected]", func() { b.row(n) })
-	case role == "row" || n.Tag == "tr":
+	case role == "row" || n.Tag == "tr", b.inRow == 0 && b.editorLines == nil && n.DrawnCells() != nil:
 		b.row(n)
 	case role == "blockquote" && b.nesting < maxIndent:
 		b.nesting++

@@ -150,10 +150,22 @@ func handlerKind(n *dom.Node) string {
 		return draggable
 	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n), looks.IsDrawnCheckbox(n):
 		return clickable
-	case n.HidesSection() && !holdsAnyControl(n):
+	case n.HidesSection() && !holdsAnyControl(n), opensOnHover(n):
 		return clickable
 	}
 	return ""
+}
+
+// opensOnHover reports whether n is all that shows of a menu that opens under the pointer.
+func opensOnHover(n *dom.Node) bool {
+	const mostChildren, widest = 5, 300
+	if len(n.Parent.Children) > mostChildren || n.Box.H > rowHeight || n.Box.W > widest || n.Parent.Is(dom.Pointer) {
+		return false
+	}
+	isMenu := func(other *dom.Node) bool {
+		return other.Is(dom.OnHover) && other.Order > n.Order && holdsAnyControl(other) && !inRow(other)
+	}
+	return slices.ContainsFunc(n.Parent.Children, isMenu) && !holdsAnyControl(n) && n.SeenText() != "" && n.SeenText() == n.Parent.SeenText()
 }
 
 // showsNothing reports whether nothing flows out of an element without a size.

@@ -2,6 +2,7 @@
 
 import { type Counters, formatCounter } from "./counters.ts";
 import { VISIBLE_PADDING } from "./gaps.ts";
+import { checksum, fileOf } from "./pictures.ts";
 
 const MAX_GENERATED = 4096;
 const CSS_STRING = /"(?:[^"\\]|\\.)*"/;
@@ -48,11 +49,13 @@ const hidesPseudo = (style: CSSStyleDeclaration) =>
   style.transform.startsWith("matrix(0, 0, 0, 0") ||
   (style.overflow !== "visible" && [style.width, style.height].some((size) => Number.parseFloat(size) <= 1));
 
-/** The text that a person sees in ::before or ::after, or "". */
-export function generatedText(element: Element, pseudo: string, counters: Counters) {
+/** The text that a person sees in ::before or ::after, or "". A picture before the element's own text is added to the facts. */
+export function generatedText(element: Element, pseudo: string, counters: Counters, facts: string[]) {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
   if (content === "none" || content === '""' || hidesPseudo(style)) return "";
+  if (pseudo === "::before" && content.startsWith("url("))
+    facts.push(".lead", fileOf(content) ?? `#${checksum(content)}`);
   const text = textOfContent(element, pseudo, content, counters);
   if (!text.trim()) return "";
   const apart = style.display !== "inline" || style.marginLeft !== "0px" || style.marginRight !== "0px";

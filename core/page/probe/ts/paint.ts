@@ -3,6 +3,7 @@
 import type { Animated } from "./animated.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
+import { checksumOfShape, fileOf } from "./pictures.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
 const Trait = {
@@ -208,8 +209,8 @@ const isFadingIn = (element: Element) => Element.prototype.getAnimations.call(el
 /** Adds the name of the file in a value such as background-image, and returns whether that is a picture. */
 function addPicture(image: string, facts: string[]) {
   if (!image.startsWith("url(")) return false;
-  const file = image.startsWith('url("data:') ? null : /([\w-]+)\.\w+(?:[?#][^"]*)?"\)/.exec(image.slice(0, 500));
-  if (file?.[1]) facts.push(".picture", file[1]);
+  const file = fileOf(image);
+  if (file) facts.push(".picture", file);
   return true;
 }
 
@@ -272,14 +273,4 @@ function addIndent(style: CSSStyleDeclaration, facts: string[]) {
       ? padding - Number.parseFloat(style.paddingRight)
       : padding + Number.parseFloat(style.marginLeft);
   if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
-}
-
-/** A few characters that differ with the lines of an SVG icon. */
-function checksumOfShape(icon: Element) {
-  const longest = 2000;
-  let sum = 0;
-  for (const [, lines = ""] of icon.innerHTML.slice(0, longest).matchAll(/ (?:d|points|href|cx|cy|x1|y1)="([^"]*)/g)) {
-    for (let at = 0; at < lines.length; at++) sum = (Math.imul(sum, 31) + lines.charCodeAt(at)) >>> 0;
-  }
-  return sum ? (sum % 4093).toString(16).padStart(3, "0") : "";
 }

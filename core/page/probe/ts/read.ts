@@ -256,8 +256,8 @@ class Reader {
     facts: string[],
   ) {
     if (this.mayGenerate(element, scope)) {
-      level.before = generatedText(element, "::before", this.counters);
-      level.after = generatedText(element, "::after", this.counters);
+      level.before = generatedText(element, "::before", this.counters, facts);
+      level.after = generatedText(element, "::after", this.counters, facts);
     }
     if (!(flags & (Flag.Block | Flag.InlineBox))) {
       if (hasGapBefore(element, style)) level.before = ` ${level.before}`;

@@ -1,8 +1,8 @@
 // What style sheets tell that computed styles do not, or only at great cost: which elements may have generated text, and which show on hover.
 
 const PSEUDO_ELEMENT = /::(before|after|marker)/g;
-// Nothing, a picture, or glyphs of an icon font.
-const WORDLESS_CONTENT = /^(none|normal|url\(.*\)|"[\s\p{Co}]*")?( \/ ".*")?$/u;
+// Nothing, or glyphs of an icon font.
+const WORDLESS_CONTENT = /^(none|normal|"[\s\p{Co}]*")?( \/ ".*")?$/u;
 const HOVER_ABOVE = /(?<!\\):hover[^\s,>~+]*[\s>~+]/;
 const OF_INTEREST = /::|:hover/;
 const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
