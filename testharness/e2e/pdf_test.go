@@ -161,7 +161,8 @@ var pdfScenarios = scenarios{
 		}
 	},
 	"the browser's print keeps its columns and rows": func(s scene) {
-		s.Open(`<meta charset=utf-8><h1>Office affairs</h1><div style="columns:2;width:600px"><p style=margin:0>` + strings.Repeat("left side words ", 20) +
+		s.Open(`<meta charset=utf-8><body style="font-family:DejaVu Serif"><h1>Office affairs</h1>
+			<div style="columns:2;width:600px"><p style=margin:0>` + strings.Repeat("left side words ", 20) +
 			`<p style="break-before:column">` + strings.Repeat("right side words ", 20) + `</div>
 			<table cellpadding=10><tr><th>Item<th>Debit<th>Credit<tr><td>Rent<td>900<td><tr><td>Pay<td><td>2500</table><p style="break-before:page">Größe`)
 		s.Do("screenshot", args{"format": "pdf"})

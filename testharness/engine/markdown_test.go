@@ -52,7 +52,7 @@ func TestMarkdownOfProse(t *testing.T) {
 			"**a b** *c **d***~~e~~ f **g**\n**h**\n\n## i"},
 		"spaces": {`<span>a</span> <span>b</span><span>c</span><p style="font-size:0"><b style="font-size:9px">d</b> <span style="font-size:9px">e</span></p>
 			<button>f</button><button>g</button><p><span style="margin-right:8px">h</span><span>i</span>&nbsp;&nbsp;10<sup>2</sup>`,
-			"a bc\n\n**d** e\n\nf g\n\nh i 10^2"},
+			"a bc\n\n**d** e\n\nf · g\n\nh i 10^2"},
 		"flex rows":   {`<div style="display:flex"><span>Price</span><span>$5</span></div><div style="display:flex;flex-direction:column"><span>a</span><span>b</span></div>`, "Price $5\na\nb"},
 		"kept breaks": {"<div style='white-space:pre-wrap'>a\n  b\n\n# c</div>", "a\n  b\n\n\\# c"},
 		"links": {`<a href="a.html?x=1 2#y">a</a> <a href="/b_(c)"><code>b</code></a> <a href="//other.test/d)">d]</a> <a href="100%">e</a> <a href="mailto:f@docs.test">f</a>`,
@@ -75,7 +75,7 @@ func TestMarkdownOfProse(t *testing.T) {
 			"- [x] a\n- [ ] b\n- \\[x] c\n- [x] d"},
 		"fields": {`<p>User<input value=robin><p>Pass<input type=password value=x><input style="-webkit-text-security:disc" value=x><input type=hidden value=x>
 			<p><select><option>x<option selected value=x>Large</select><input type=submit value=Go><p><textarea id=t>x</textarea><script>t.value = 'a\nb'</script>`,
-			"User robin\n\nPass\n\nLarge Go\n\na\nb"},
+			"User robin\n\nPass [filled field] [filled field]\n\nLarge Go\n\na\nb"},
 		"hidden": {`<div style="visibility:hidden">x<img src=x alt=x><input value=x><p style="visibility:visible">a</p></div><p style="opacity:0">x</p><h1 hidden>x</h1>
 			<details><summary>b</summary>x<pre>x</pre></details><div style="display:contents">c</div><ul style="font-size:0"><li>x</ul><pre>d<i style="opacity:0">x</i></pre>`,
 			"a\n\nb [collapsed]\n\nc\n\n´´´\nd\n´´´"},
