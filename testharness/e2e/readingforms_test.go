@@ -138,12 +138,12 @@ var settingsScenarios = scenarios{
 	"preformatted text in a cell keeps its columns": func(s scene) {
 		s.readsAs("<table><tr><th>Name<th>Output<tr><td>certs<td><pre>NAME  DAYS  STATE\nmail        missing</pre></table>", "mail        missing")
 	},
-	"the refs of a form outlast its suggestions": func(s scene) {
-		s.Open(`<form><div class=row><span><input role=combobox placeholder=Payee oninput="this.nextElementSibling?.remove()">`+
-			`<ul role=listbox style="position:fixed;top:200px"><li role=option>Cafe Modagor<li role=option>Edison Power<li role=option>Uncle Boons</ul></span>
-			<input id=note placeholder=Note></div><div class=row><input placeholder=Account><input placeholder=Amount></div></form>`, `"Note" [e6]`)
-		s.Do("type", rig.Args{"target": "e1", "text": "B"})
-		s.fill("e6", "Novel")
+	"the refs of a dialog outlast its suggestions": func(s scene) {
+		s.Open(`<div role=dialog><form><h3>Add</h3><input id=note placeholder=Note>
+			<span><input role=combobox placeholder=Payee oninput="this.nextElementSibling?.remove()"><ul role=listbox style="position:fixed;top:200px">
+			<li role=option>Cafe Modagor<li role=option>Edison Power<li role=option>Uncle Boons</ul></span></form></div>`, `"Note" [e2]`)
+		s.Do("type", rig.Args{"target": "[role=combobox]", "text": "B"})
+		s.fill("e2", "Novel")
 		s.Sees("note.value", `"Novel"`)
 	},
 	"a day on a colour of its own is marked": func(s scene) {
