@@ -86,7 +86,10 @@ func (n *Node) SideOfListing() string {
 
 func (n *Node) isHalfOfListing() bool {
 	const narrowest, slack, mostHalves = 200, 20, 5 // white space counts
-	if n.Tag != "div" || n.Box.W < narrowest || max(2*n.Box.W-n.Parent.Box.W, n.Parent.Box.W-2*n.Box.W) > slack || len(n.Parent.Children) > mostHalves {
+	if n.Tag != "div" || n.Parent == nil || n.Box.W < narrowest {
+		return false
+	}
+	if max(2*n.Box.W-n.Parent.Box.W, n.Parent.Box.W-2*n.Box.W) > slack || len(n.Parent.Children) > mostHalves {
 		return false
 	}
 	at := slices.IndexFunc(n.Children, func(child *Node) bool { return !child.IsText() })

@@ -43,19 +43,11 @@ func (n *Node) hasPlacedRows() bool {
 	})
 }
 
-// holdsLikeItems reports whether all that n holds in its flow is three or more elements of one tag. Fields keep their order, which pairs them with labels.
+// holdsLikeItems reports whether all that n holds in its flow is three or more elements of one tag.
 func (n *Node) holdsLikeItems() bool {
 	const fewest = 3
-	tags := map[string]int{}
-	for _, child := range n.Children {
-		if child.Is(Seen) && !child.Is(Absolute|Fixed) && !child.isSpacer() {
-			tags[child.Tag]++
-		}
-	}
-	for tag, count := range tags {
-		return len(tags) == 1 && count >= fewest && tag != ""
-	}
-	return false
+	items := slices.DeleteFunc(slices.Clone(n.Children), func(child *Node) bool { return !child.Is(Seen) || child.Is(Absolute|Fixed) || child.isSpacer() })
+	return len(items) >= fewest && !slices.ContainsFunc(items, func(item *Node) bool { return item.IsText() || item.Tag != items[0].Tag })
 }
 
 const highestTitle = 48

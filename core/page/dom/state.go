@@ -43,13 +43,13 @@ func (n *Node) showsEntry() bool {
 	return n.Is(Seen) && (n.Tag == "select" || n.Tag == "textarea" || n.Tag == "input" && n.InputType() != "checkbox")
 }
 
+// HoldsEntry reports whether there is such a field within n.
+func (n *Node) HoldsEntry() bool { return slices.ContainsFunc(n.Subtree(), (*Node).showsEntry) }
+
 // IsButton reports whether n is a button of HTML's own.
 func (n *Node) IsButton() bool {
 	return n.Tag == "button" || n.Tag == "input" && slices.Contains([]string{"submit", "button", "reset"}, n.InputType())
 }
-
-// HoldsEntry reports whether there is such a field within n.
-func (n *Node) HoldsEntry() bool { return slices.ContainsFunc(n.Subtree(), (*Node).showsEntry) }
 
 // isScriptLink reports whether n is a link that leads nowhere, and is no anchor either.
 func isScriptLink(n *Node) bool {

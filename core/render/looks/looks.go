@@ -127,7 +127,7 @@ func newPage(doc *dom.Document) *page {
 	p.markCounters(found.controls)
 	p.markRedTitles(found.controls)
 	p.markTwinControls(found.controls)
-	p.markShapes(found.shapes)
+	p.markShapes(found.signs)
 	p.markTrees(found.treeRows)
 	p.markReplies(found.shifted)
 	return p
@@ -135,9 +135,9 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	controls, iconButtons, days, boxes, rows, swatches, signals           []*dom.Node
-	lines, chips, fadedItems, filledItems, filled, blankCells             []*dom.Node
-	painted, signs, shifted, treeRows, named, shapes, fields, images, led []*dom.Node
+	controls, iconButtons, days, boxes, rows, swatches, signals   []*dom.Node
+	lines, chips, fadedItems, filledItems, filled, blankCells     []*dom.Node
+	painted, signs, shifted, treeRows, named, fields, images, led []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
@@ -169,9 +169,6 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		p.markPicture(n)
 		if n.Tag == "img" && max(n.Box.W, n.Box.H) <= largestIcon && !isBlank(n.Attr("alt")) {
 			found.images = append(found.images, n)
-		}
-		if n.Tag == "svg" && n.Attr(dom.Shape) != "" {
-			found.shapes = append(found.shapes, n)
 		}
 		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) || n.Tag == "svg") {
 			found.signs = append(found.signs, n)

@@ -93,10 +93,12 @@ func (p *page) markLook(icon *dom.Node) {
 }
 
 // markShapes marks the controls that show only an SVG icon, if nothing in the markup tells that from other icons.
-func (p *page) markShapes(shapes []*dom.Node) {
+func (p *page) markShapes(signs []*dom.Node) {
 	groups := map[string][]*dom.Node{}
-	for _, n := range shapes {
-		groups[iconName(n)] = append(groups[iconName(n)], n)
+	for _, n := range signs {
+		if n.Attr(dom.Shape) != "" {
+			groups[iconName(n)] = append(groups[iconName(n)], n)
+		}
 	}
 	for name, icons := range groups {
 		if name != "" && !varies(icons, func(n *dom.Node) string { return n.Attr(dom.Shape) }) {
@@ -119,13 +121,20 @@ func isNameless(control, icon *dom.Node) bool {
 
 // markTwinControls adds the icon to controls that have the same words and differ by nothing else.
 func (p *page) markTwinControls(controls []*dom.Node) {
-	twins, isBare := map[string][]*dom.Node{}, map[string]bool{}
+	twins := map[string][]*dom.Node{}
 	for _, control := range controls {
-		if iconIn(control) == nil && control.Tag != "a" {
-			isBare[control.SeenText()] = true
+		if hasPicture(control) && !control.Has("aria-label") && !control.Has("title") {
+			text := control.SeenText()
+			twins[text] = append(twins[text], control)
 		}
-		if icon := iconIn(control); icon != nil && !control.Has("aria-label") && !control.Has("title") {
-			twins[control.SeenText()] = append(twins[control.SeenText()], control)
+	}
+	if len(twins) == 0 {
+		return
+	}
+	isBare := map[string]bool{}
+	for _, control := range controls {
+		if control.Tag != "a" && !hasPicture(control) {
+			isBare[control.SeenText()] = true
 		}
 	}
 	nameOf := func(control *dom.Node) string {

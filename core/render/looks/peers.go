@@ -9,8 +9,8 @@ import (
 
 // markField marks a field that is framed or filled in red, as forms point out a mistake.
 func (p *page) markField(n *dom.Node) {
-	switch kind := n.InputType(); {
-	case kind == "submit", kind == "button", kind == "reset", kind == "color", n.Attr("aria-invalid") == "true":
+	switch {
+	case n.IsButton(), n.InputType() == "color", n.Attr("aria-invalid") == "true":
 	case inkHue(n.Paint.Border) == red:
 		p.noteState(n, "red border")
 	case fillHue(n.Paint.Fill) == red:
