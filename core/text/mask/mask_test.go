@@ -49,6 +49,7 @@ var shapes = []string{
 	`«37828224631»0005, «3782 822463 1»0005, «5555-5555-5555-»4444. Order paid with «411111111111»1111`,
 	"«4242\u00a04242\u00a04242\u00a0»4242 and \"a\\n«601111111111»1117\"",
 	`sent Bearer «abcdefgh12» and «eyJhbGciOiJI.eyJzdWIiOiIx.c2ln». Basic «YW5uOmh1bnRlcjI=»`,
+	"sent Bearer   «abcdefgh12» and Basic\t«YW5uOmh1bnRlcjI=»",
 	"gh" + "p_«" + strings.Repeat("aB3", 12) + "» AK" + "IA«ABCDEFGH23456723» sk" + "-«" + strings.Repeat("aB3", 16) + "» xo" + "xb-«12-34-abcdefghijklmnop»",
 	"> -----BEGIN RSA " + KeyLabel + "-----\n> «" + keyLine + "»\n> «" + keyLine + "»\n> «Ab==»\n> -----END RSA " + KeyLabel + "-----\n> After",
 	`"-----BEGIN ` + KeyLabel + `-----\n«` + keyLine + `»\n«` + keyLine[:30] + `»…" (1700 characters)`,

@@ -83,10 +83,13 @@ func (s *scanner) webToken(i, headerEnd int) (next int) {
 
 // credentials masks what follows the name of an HTTP authentication scheme, which ends at i, unless that is a word of a sentence.
 func (s *scanner) credentials(scheme string, i int) (next int) {
-	if s.at(i) != ' ' && s.at(i) != '+' {
+	if !oneOf(s.at(i), " \t+") {
 		return 0
 	}
 	from := i + 1
+	if s.at(i) != '+' { // preformatted text keeps a run of spaces
+		from = s.skip(i, func(c byte) bool { return oneOf(c, " \t") })
+	}
 	end := s.skip(s.skip(from, func(c byte) bool { return isWord(c) || oneOf(c, ".~+/") }), func(c byte) bool { return c == '=' })
 	value := strings.TrimRight(s.text[from:end], ".")
 	secret := isBearerToken(value)
