@@ -62,7 +62,7 @@ var lookScenarios = scenarios{
 		s.readsAs(`<style>span { display: inline-block; padding: 2px 3px; color: white } .on { background: #3a6 } .bad { background: #d44 } .off { background: #eee; color: #abc }</style>
 			<div><span class=off>Edit maps</span><span class=on>Add comments</span></div><p><span class=on>None</span><span class=on>CERT</span></p>
 			<table><tr><th>Host<th>Up<th>Graphs<tr><td>db<td><span class=bad>ZBX</span><span class=on>JMX</span><td>Two<tr><td>web<td><span class=off>ZBX</span><td style="color:#bbb">None</table>`,
-			"Edit maps [greyed out] · Add comments", "None CERT", "<mark green>JMX</mark>", "ZBX [greyed out]", "<font grey>None</font>")
+			"Edit maps [greyed out] · <mark green>Add comments</mark>", "<mark green>None</mark> · <mark green>CERT</mark>", "<mark green>JMX</mark>", "ZBX [greyed out]", "<font grey>None</font>")
 	},
 	"a cell with only a colour, a chart, and the lines of its label are told": func(s scene) {
 		s.readsAs(`<table><tr><th>Host<th>Disk<th>Queue<tr><th>web<td><td style="background:#e55"><tr><th>db<td style="background:#fa5"><td></table>
@@ -244,10 +244,10 @@ var lookScenarios = scenarios{
 			"  <mark red>check()</mark>", "  <mark green>skip()</mark>")
 		s.Open(`<h2>Refunds <span style="background:#fcc">never</span></h2>`, `heading "Refunds never" [on red "never"]`)
 	},
-	"highlighted syntax, badges, stripes and lines with signs are not marked": func(s scene) {
+	"highlighted syntax, blue badges, stripes and lines with signs are not marked": func(s scene) {
 		s.readsAs(`<style>tr:nth-child(odd) { background: #efe }</style>
 			<pre style="background:#efc"><span style="color:red">if</span> a == <span style="color:#d20;background:#fff0f0">"b"</span></pre>
-			<p>Call <code style="color:#c25;background:#fee">go</code> <span style="background:green;color:white;padding:0 6px">New</span>
+			<p>Call <code style="color:#c25;background:#fee">go</code> <span style="background:navy;color:white;padding:0 6px">New</span>
 			<div style="white-space:pre"><div style="background:#fcc">-old</div><div style="background:#cfc">+new</div></div>
 			<table>`+strings.Repeat("<tr><td>Row<td>Kim", 5)+`</table>`, `if a == "b"`, "new")
 		s.Lacks("<mark", "<font", " row]")
@@ -302,12 +302,12 @@ var lookScenarios = scenarios{
 		s.Do("extract", nil, "Tracker\n[x] Status", "Read *Emma* twice")
 		s.Lacks("Gone")
 	},
-	"a badge is marked where its text does not say the same, and kept apart from the next": func(s scene) {
+	"a badge in a signal's colour is marked, and kept apart from the next": func(s scene) {
 		s.readsAs(`<style>span { display: inline-block; padding: 0 6px; background: #789 } .up { background: #4a4 } .down { background: #d44 }</style>
 			<p><span class=up>Agent</span> on Ann, <span class=down>Agent</span> on Bob<p><span class=down>SNMP</span><p><span class=down>1</span> <span class=up>2</span>
 			<p><span>good first</span> <span>help wanted</span><p><span class=down>Failed</span>`,
-			"<mark green>Agent</mark> on Ann, <mark red>Agent</mark>", "<mark red>SNMP</mark>", "<mark red>1</mark> <mark green>2</mark>", "good first · help wanted")
-		s.Lacks(">Failed")
+			"<mark green>Agent</mark> on Ann, <mark red>Agent</mark>", "<mark red>SNMP</mark>", "<mark red>1</mark> <mark green>2</mark>", "good first · help wanted",
+			"<mark red>Failed</mark>")
 	},
 	"no-break spaces indent, also in turn with plain ones": func(s scene) {
 		s.readsAs(`<table><tr><th>Old<th>New<th>Code<tr><td>13<td>&nbsp;<td><span>&nbsp; &nbsp; <del></del>return x</span>

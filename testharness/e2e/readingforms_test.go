@@ -51,7 +51,7 @@ var settingsScenarios = scenarios{
 	"an extract shows an empty field, and keeps buttons apart": func(s scene) {
 		s.Open(`<h4>Tag</h4><div><input></div><div>default</div><p><input type=submit value="Hold job"> <button>Cancel job</button> or <button>Move job</button>
 			<p><button>Back</button><table><tr><th>Name<th>Hours<tr><td>Kim<td><input></table>`)
-		s.Do("extract", nil, "[empty field]\ndefault", "Hold job · Cancel job or Move job\n\nBack", "| Kim | |")
+		s.Do("extract", nil, "[empty field]\ndefault", "Hold job · Cancel job or Move job\n\nBack", "| Kim | [empty field] |")
 	},
 	"a row of a label and a field heads no columns, and its red label is marked": func(s scene) {
 		s.Open(`<table><tr><th>Size<td><select><option>Letter</select><tr><th>Tray<td><select><option>Upper</select>
@@ -77,7 +77,7 @@ var settingsScenarios = scenarios{
 			"Email | ada@a.test · al@a.test | ada@a.test")
 	},
 	"the blank side of a comparison keeps its place": func(s scene) {
-		side := func(text string) string { return `<td class=side><table><tr><td>` + text + `</table>` }
+		side := func(text string) string { return `<td class=side><table><tr><th>` + text + `</table>` }
 		s.readsAs(`<style>.side { width: 200px; padding-left: 50px }</style><table><tr><td>Mia<td>Ada<tr>`+side("Chen")+side("Lovelace")+
 			`<tr>`+side("&nbsp;")+side("Engineer")+`</table>`, "[empty cell]")
 		s.times("[empty cell]", 1)

@@ -54,6 +54,29 @@ var signScenarios = scenarios{
 			<table><tr><th>Key`+arrow("sorted descending")+`<th>Value`+arrow("unsorted")+`<tr><td>region<td>west</table>`,
 			`[icon "Import errors"]`, "red", `[icon "descending"]`)
 	},
+	"a wide image that nothing describes is not left out": func(s scene) {
+		s.Open(`<img width=600 height=60 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'><text y='20'>No map</text></svg>">`, "img [e1]")
+		s.Do("extract", nil, "[drawing]")
+	},
+	"an editor tells its wavy lines, its hint, its blank lines and that it is read-only": func(s scene) {
+		s.readsAs(`<style>.e { text-decoration: underline wavy red } .hint { pointer-events: none }</style>
+			<div contenteditable>total = <span class=e>prise</span></div>
+			<div contenteditable><span class=hint contenteditable=false>Enter a query</span><br></div>`, `[wavy line under "prise"]`)
+		s.Has("[empty field] Enter a query")
+		s.Do("snapshot", nil, `[empty, showing "Enter a query"]`)
+		s.Open(`<div role=textbox contenteditable=false>SELECT 1</div><textarea>`+strings.Repeat("word ", 110)+"\n\n\n\nend</textarea>",
+			"[readonly]", "\n  >\n  >\n  >\n  > end")
+	},
+	"the words around fields stay there, and a button names no field": func(s scene) {
+		s.Open(`<input type=checkbox id=c><label for=c>Add</label> <input value=1> <label for=c>for</label> <input value=2> <label for=c>people</label>
+			<p><label><input placeholder=Narration value=Novel><button>m</button></label>`, `"1" for`, `"2" people`, `textbox "Narration"`)
+	},
+	"the chosen item is marked alone in its branch, and after the words of a heading": func(s scene) {
+		s.Open(`<style>.selected { background: #ddd } h3 button { background: navy; color: white } h3 .muted { background: #ddd; color: black }</style>
+			<ul><li><p><a href=/1>Home</a></p><ul><li><p class=selected><a href=/2>Rent</a> 2</p></ul></ul>
+			<h3>Add <button>Entry</button> <button class=muted>Balance</button> <button class=muted>Note</button></h3>`,
+			`"Rent" [e2] [highlighted]`, `"Entry" [e3] [highlighted]`)
+	},
 	"a warm grey is not orange": func(s scene) {
 		dot := func(color string) string {
 			return `<i style="display:inline-block;width:14px;height:14px;background:` + color + `"></i>`

@@ -32,8 +32,7 @@ var drawnWidgetScenarios = scenarios{
 			"<mark green>docs</mark>", "<mark red>unit</mark>", "<mark purple>pack</mark>", "<mark pale red>ship</mark>")
 		s.readsAs(pillStyles+`<table><tr><th>Job<th>Run<tr><td>unit<td><span class="pill fail">(5)</span></table>`, "<mark red>(5)</mark>")
 		s.readsAs(pillStyles+`<table><tr><th>Job<th>State<tr><td>a<td><span class="pill fail">Failed</span><tr><td>b<td><span class="pill pass">Passed</span>
-			<tr><td>c<td><span class="pill pass">Passed</span></table>`, "Failed")
-		s.Lacks("<mark")
+			<tr><td>c<td><span class="pill pass">Passed</span></table>`, "<mark red>Failed</mark>", "<mark green>Passed</mark>")
 	},
 	"a line's number stays apart from its text": func(s scene) {
 		s.Open(`<style>span::before { content: attr(data-n); padding-right: 10px }</style><div><span data-n=312>1 failed</span></div>`, "312 1 failed")

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pi-browser/core/text/quote"
@@ -204,31 +203,6 @@ func (n *Node) Contains(other *Node) bool {
 	return other.Doc == n.Doc && other.Order >= n.Order && other.Order < n.Order+len(n.Subtree())
 }
 
-// SpanMark returns what stands in the further columns that a cell spans. A cell that is empty, or is all of its row, needs nothing there.
-func (n *Node) SpanMark() string {
-	const widestMarked = 20
-	if span := n.Span("colspan"); span == 1 || span > widestMarked || n.SeenText() == "" {
-		return ""
-	}
-	if !slices.ContainsFunc(n.Parent.Children, func(other *Node) bool { return other != n && !other.IsText() && !other.Is(Unrendered) }) {
-		return ""
-	}
-	return "←"
-}
-
-// Span returns a cell's colspan or rowspan, or that of ARIA.
-func (n *Node) Span(attribute string) int {
-	if len(n.Attrs) == 0 {
-		return 1
-	}
-	given := cmp.Or(n.Attr(attribute), n.Attr("aria-"+attribute))
-	if given == "" {
-		return 1
-	}
-	count, _ := strconv.ParseUint(given, 10, 16) // what does not parse is 0, or the largest value that fits
-	return max(int(count), 1)
-}
-
 // OptionLabel returns what a select shows for an option. It does not ask for Seen: an option has no box while its list is closed.
 func (n *Node) OptionLabel() string {
 	var text strings.Builder
@@ -249,7 +223,7 @@ func (n *Node) IconName() string {
 	if n.Has(Ligature) {
 		return n.SeenText()
 	}
-	if source := n.Attr("src"); n.Tag == "img" && !strings.HasPrefix(source, "data:") {
+	if source := n.Attr("src"); n.Tag == "img" && source != "" && !strings.HasPrefix(source, "data:") {
 		file, _, _ := strings.Cut(source, "?")
 		return strings.TrimSuffix(path.Base(file), path.Ext(file))
 	}

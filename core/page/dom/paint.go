@@ -16,16 +16,17 @@ type Traits uint16
 
 // In the order of the probe's paint.ts.
 const (
-	Bold     Traits = 1 << iota // its own words, if it has a class or lies within a row, a list's item or a link
-	Italic                      // its own words
-	Faint                       // it is half transparent
-	Padded                      // it is inline, and its background reaches well past its text
-	Hovered                     // the pointer is over it, so its paint may be passing
-	Pictured                    // CSS draws a picture or an icon in it
-	Edged                       // a line runs under or beside it; known only where its class may call it the current one
-	Tiled                       // a picture from a file repeats all over its background, as a watermark does
-	Inert                       // a link or button whose style refuses the pointer
-	Spinning                    // it turns without end
+	Bold      Traits = 1 << iota // its own words, if it has a class or lies within a row, a list's item or a link
+	Italic                       // its own words
+	Faint                        // it is half transparent
+	Padded                       // it is inline, and its background reaches well past its text
+	Hovered                      // the pointer is over it, so its paint may be passing
+	Pictured                     // CSS draws a picture or an icon in it
+	Edged                        // a line runs under or beside it; known only where its class may call it the current one
+	Tiled                        // a picture from a file repeats all over its background, as a watermark does
+	Inert                        // a link, a button or a fixed part of an editor, whose style refuses the pointer
+	Spinning                     // it turns without end
+	Squiggled                    // a wavy line runs under its words
 )
 
 // Has reports whether the paint has any of the traits.
@@ -33,3 +34,8 @@ func (p Paint) Has(traits Traits) bool { return p.Traits&traits != 0 }
 
 // IsPictureSized reports whether an element is too large to be an icon, a logo or a rule.
 func (n *Node) IsPictureSized() bool { return n.Box.W >= 200 && n.Box.H >= 100 }
+
+// IsUndescribedStrip reports whether n is a wide image that the page neither describes nor calls a decoration. Such a one may be a line of text.
+func (n *Node) IsUndescribedStrip() bool {
+	return n.Tag == "img" && n.Box.W >= 200 && n.Box.H >= 48 && !n.Has("alt")
+}

@@ -24,7 +24,7 @@ func (n *Node) HidesSection() bool {
 		if after.Tag == n.Tag && after.Is(Seen) {
 			break
 		}
-		if after.showsEntry() {
+		if after.ShowsEntry() {
 			return false
 		}
 		if strings.TrimSpace(after.Text) == "" {
@@ -38,13 +38,13 @@ func (n *Node) HidesSection() bool {
 	return hidden
 }
 
-// showsEntry reports whether n is a field that shows. A checkbox does not count, since it may only choose its row or column.
-func (n *Node) showsEntry() bool {
+// ShowsEntry reports whether n is a field that shows. A checkbox does not count, since it may only choose its row or column.
+func (n *Node) ShowsEntry() bool {
 	return n.Is(Seen) && (n.Tag == "select" || n.Tag == "textarea" || n.Tag == "input" && n.InputType() != "checkbox")
 }
 
 // HoldsEntry reports whether there is such a field within n.
-func (n *Node) HoldsEntry() bool { return slices.ContainsFunc(n.Subtree(), (*Node).showsEntry) }
+func (n *Node) HoldsEntry() bool { return slices.ContainsFunc(n.Subtree(), (*Node).ShowsEntry) }
 
 // IsButton reports whether n is a button of HTML's own.
 func (n *Node) IsButton() bool {
@@ -85,4 +85,22 @@ func (n *Node) IsBlankRow() bool {
 	return !slices.ContainsFunc(n.Subtree()[1:], func(inner *Node) bool {
 		return strings.TrimSpace(inner.Text) != "" || !inner.IsText() && (inner.Tag != "td" || inner.Span("colspan") > 1)
 	})
+}
+
+// ShowsPlaceholder reports whether an editor has no text but a hint: one that CSS draws, or that can be neither edited nor clicked.
+func (n *Node) ShowsPlaceholder() bool {
+	if !n.Is(Editable) {
+		return false
+	}
+	hinted := false
+	for _, inner := range n.Subtree() {
+		switch {
+		case !inner.IsText() || inner.IsGlyph() || strings.Trim(inner.Text, " \t\n\u00a0\u200b\ufeff") == "":
+		case inner.Is(Generated), inner.Parent.Paint.Has(Inert) && !inner.Parent.Is(Editable):
+			hinted = hinted || inner.Is(Seen)
+		default:
+			return false
+		}
+	}
+	return hinted
 }

@@ -36,7 +36,7 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 	}
 	groups := map[place][]member{}
 	for _, control := range controls {
-		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) && p.hasLetters(control) {
+		if before := control.PreviousSibling(); before != nil && strings.ContainsFunc(before.Text, isAlphanumeric) && p.mayBeInSentence(control) {
 			continue // a part of a sentence
 		}
 		if inner := within(p.writer(control), isControl); inner != nil && inner != control && p.memberOf(inner).item.Contains(control) {
@@ -211,7 +211,12 @@ func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.contro
 // standsApart reports whether an item is no part of a sentence.
 func (p *page) standsApart(item *dom.Node) bool {
 	isWritten := func(other *dom.Node) bool { return strings.ContainsFunc(other.Text, isAlphanumeric) }
-	return !p.hasLetters(item) || !slices.ContainsFunc(item.Parent.Children, isWritten)
+	return !p.mayBeInSentence(item) || !slices.ContainsFunc(item.Parent.Children, isWritten)
+}
+
+// mayBeInSentence reports whether n has words, and is not drawn as a button.
+func (p *page) mayBeInSentence(n *dom.Node) bool {
+	return p.hasLetters(n) && (n.Tag != "button" || n.Paint.Fill == 0)
 }
 
 // hasLetters reports whether n begins with words or numbers, and not with a mere sign.

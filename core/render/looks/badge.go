@@ -12,13 +12,24 @@ import (
 // isChip reports whether n is a few words on a background of their own, within a line.
 func (p *page) isChip(n *dom.Node) bool {
 	const highest, widest = 40, 240
-	if !p.hasWords(n) || n.Box.H > highest || n.Box.W > widest {
+	if !p.hasWords(n) || n.Box.H > highest {
+		return false
+	}
+	if n.Is(dom.Block) && (n.Tag == "div" || n.Tag == "table") && isInColumn(n) {
+		return !n.Is(dom.KeepsSpaces|dom.Editable) && n.Paint.Fill != backdrop(n) && !n.Paint.Has(dom.Hovered)
+	}
+	if n.Box.W > widest {
 		return false
 	}
 	isFlexItem := n.Tag == "span" && n.Is(dom.Block) && (isCount(p.firstWords[n.Order].Text) || n.Box.W < n.Parent.Box.W)
 	isTag := n.Tag == "a" && !n.Is(dom.Block|dom.InlineBox) && !isPassing(n) // a link that is drawn as a button has a box
 	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexItem) && !isControl(n) || isTag) &&
 		isSmall(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
+}
+
+// isInColumn reports whether n lies right within a cell that has others beside it.
+func isInColumn(n *dom.Node) bool {
+	return n.Parent.Tag == "td" && n.Parent.Box.W < n.Parent.Parent.Box.W
 }
 
 // isSmall reports whether n is made of a few nodes. A drawing counts as one.
@@ -33,7 +44,7 @@ func isSmall(n *dom.Node) bool {
 	return count <= mostNodes
 }
 
-// markChips parts neighbours that have several words, and marks the colours that are a code.
+// markChips parts neighbours that have several words, and marks the colours in each place where one of them signals.
 func (p *page) markChips(chips []*dom.Node) {
 	var colored []chip
 	for i, n := range chips {
@@ -48,7 +59,10 @@ func (p *page) markChips(chips []*dom.Node) {
 			colored = append(colored, c)
 		}
 	}
-	coded := codedPlaces(colored)
+	coded := map[chipPlace]bool{}
+	for _, c := range colored {
+		coded[placeOf(c.Node)] = coded[placeOf(c.Node)] || c.color.signals()
+	}
 	p.tintChips(slices.DeleteFunc(colored, func(c chip) bool { return !coded[placeOf(c.Node)] }))
 }
 
@@ -68,35 +82,6 @@ func (p *page) part(n *dom.Node) {
 
 func (p *page) isBeside(n, next *dom.Node) bool {
 	return n.Parent == next.Parent && !p.hasWordsBetween(n, next)
-}
-
-// codedPlaces returns the places with a chip whose text cannot be saying what its colour does: a text that also comes in another colour,
-// a red abbreviation, one with a figure, or one of several texts that share a colour where there are others.
-func codedPlaces(chips []chip) map[chipPlace]bool {
-	type use struct {
-		place chipPlace
-		color hue
-	}
-	huesByText, huesByPlace, textsByUse := sets[string, hue]{}, sets[chipPlace, hue]{}, sets[use, string]{}
-	signalsByFigures := map[string]bool{} // by class
-	for _, c := range chips {
-		huesByText.add(c.text, c.color)
-		huesByPlace.add(placeOf(c.Node), c.color)
-		textsByUse.add(use{placeOf(c.Node), c.color}, c.text)
-		if c.color.signals() && hasDigit(c.text) {
-			signalsByFigures[c.FirstClass()] = true
-		}
-	}
-	coded := map[chipPlace]bool{}
-	for _, c := range chips {
-		place := placeOf(c.Node)
-		isShared := len(huesByPlace[place]) > 1 && len(textsByUse[use{place, c.color}]) > 1
-		if hasDigit(c.text) && signalsByFigures[c.FirstClass()] ||
-			c.color.signals() && (isShared || len(huesByText[c.text]) > 1 || c.color == red && isAbbreviation(c.text)) {
-			coded[place] = true
-		}
-	}
-	return coded
 }
 
 // sets holds a set of values for each key.
@@ -160,6 +145,9 @@ type chipPlace struct {
 
 func placeOf(chip *dom.Node) chipPlace {
 	if cell := within(chip.Parent, (*dom.Node).IsCell); cell != nil && cell.Parent.Parent != nil {
+		if cell.Span("colspan") > 1 { // as the bars of a schedule
+			return chipPlace{around: tableOf(cell.Parent)}
+		}
 		return chipPlace{tableOf(cell.Parent), cell.Box.X}
 	}
 	return chipPlace{around: chip.Parent}
@@ -205,8 +193,3 @@ func (p *page) hasWordsBetween(first, second *dom.Node) bool {
 }
 
 func isCount(text string) bool { return strings.Trim(text, "0123456789") == "" }
-
-func isAbbreviation(text string) bool {
-	const longest = 4
-	return len(text) <= longest && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsUpper(r) })
-}

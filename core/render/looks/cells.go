@@ -89,12 +89,17 @@ func showsNothing(cell *dom.Node) bool {
 	})
 }
 
+// holdsImage reports whether a cell has an image that is no mere spacer.
+func holdsImage(cell *dom.Node) bool {
+	return slices.ContainsFunc(cell.Children, func(n *dom.Node) bool { return n.Tag == "img" && !isBlank(n.Attr("alt")) })
+}
+
 // markBlankCell marks a cell that shows only a colour, unless its whole row has that.
 func (p *page) markBlankCell(cell *dom.Node) {
 	const reach = 8
 	color := shadeOf(cell.Paint.Fill)
 	differs := func(other *dom.Node) bool { return other.IsCell() && shadeOf(other.Paint.Fill) != color }
-	if color == "" || cell.Box.W == 0 || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
+	if color == "" || cell.Paint.Fill == backdrop(cell) || cell.Box.W == 0 || isHeader(cell) || within(cell.Parent, p.isMarked) != nil {
 		return
 	}
 	before, first := cell.PreviousSibling(), cell.Parent.Children[:min(len(cell.Parent.Children), reach)]

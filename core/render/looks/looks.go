@@ -174,7 +174,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 			found.signs = append(found.signs, n)
 		}
 		switch {
-		case n.Paint.Fill != 0 && n.IsCell() && (len(n.Children) <= 1 || showsNothing(n)):
+		case n.Paint.Fill != 0 && n.IsCell() && (len(n.Children) <= 1 && !holdsImage(n) || showsNothing(n)):
 			found.blankCells = append(found.blankCells, n)
 		case isSwatch(n):
 			found.swatches = append(found.swatches, n)
@@ -205,6 +205,9 @@ func (p *page) sortByPaint(n *dom.Node, found *candidates) {
 	}
 	if p.hasWords(n) && n.Parent != nil {
 		found.painted = append(found.painted, n)
+	}
+	if n.Paint.Has(dom.Squiggled) && p.hasWords(n) {
+		p.markSquiggle(n)
 	}
 	switch {
 	case n.Tag != "li" || !p.hasWords(n):

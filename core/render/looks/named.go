@@ -42,7 +42,9 @@ func (p *page) markNamedStates(boxes []*dom.Node) {
 			}
 		default:
 			isAlike := func(other *dom.Node) bool { return other.Paint.Fill == box.Paint.Fill }
-			if twins := p.plainTwins(box, selectedWords); box.Is(dom.Block) && box.Paint.Fill != 0 && twins != nil && !slices.ContainsFunc(twins, isAlike) {
+			twins := p.plainTwins(box, selectedWords)
+			isApart := twins != nil || box.Parent.Tag == "li" && box.Paint.Fill != backdrop(box) // an item of a tree may be alone in its branch
+			if box.Is(dom.Block) && box.Paint.Fill != 0 && isApart && !slices.ContainsFunc(twins, isAlike) {
 				p.noteState(words, wording.Either(slices.ContainsFunc(box.Subtree(), isRow), "highlighted row", "highlighted"))
 			}
 		}

@@ -266,6 +266,9 @@ func barOf(track *dom.Node) string {
 	if box.W < shortest || box.H < lowest || box.H > highest || box.W < 3*box.H || len(track.Children) > mostParts || holdsField(track) {
 		return ""
 	}
+	if track.Tag == "tr" && !isOnlyRow(track) { // as the colours of a legend, above their words
+		return ""
+	}
 	var parts []*dom.Node
 	var covered int32
 	end := box.X
@@ -274,7 +277,7 @@ func barOf(track *dom.Node) string {
 			continue
 		}
 		gap := part.Box.X - end
-		if part.Paint.Fill == 0 && track.Tag == "tr" && len(parts) > 0 && part.Box.X+part.Box.W >= box.X+box.W-slack && isOnlyRow(track) {
+		if part.Paint.Fill == 0 && track.Tag == "tr" && len(parts) > 0 && part.Box.X+part.Box.W >= box.X+box.W-slack {
 			covered += part.Box.W // the rest of the track
 			break
 		}

@@ -153,7 +153,7 @@ func (p *page) rowWeight(group []tableRow) func(tableRow) string {
 				continue
 			}
 			all++
-			if p.writer(cell).Paint.Has(dom.Bold) {
+			if words := p.writer(cell); words.Paint.Has(dom.Bold) && !isBadge(words, cell) {
 				bold, differs = bold+1, differs || plain[placeOf(column, cell)]
 			}
 		}

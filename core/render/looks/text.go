@@ -1,6 +1,7 @@
 package looks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -100,6 +101,17 @@ func (p *page) markRunningText() {
 		case p.isAmidPlainWords(n) && p.hasLetters(n):
 			p.tint(n, Tint{hue: ink})
 		}
+	}
+}
+
+// markSquiggle marks words with a wavy line under them, as checkers point out a mistake. An editor has the marks of its text, which must stay as it is.
+func (p *page) markSquiggle(n *dom.Node) {
+	const longestNotes = 400
+	bearer := cmp.Or(n.Ancestor((*dom.Node).IsEditor), n)
+	if len(p.notes[bearer]) < longestNotes {
+		p.note(bearer, "wavy line under "+quote.String(strings.ReplaceAll(n.SeenText(), `"`, "'"), longestName))
+	} else {
+		p.note(bearer, "more wavy lines")
 	}
 }
 

@@ -41,7 +41,6 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.selection(n, at)
 	case n.Is(dom.Filled):
 		c.out.words("[filled field]", at.style)
-	case isEmptyField(n) && at.room == onlyLines && isAloneInCell(n): // the empty cell says the same
 	case isEmptyField(n):
 		c.out.words(emptyField, at.style)
 	case !n.Is(dom.Secret):
@@ -57,11 +56,6 @@ func isEmptyField(n *dom.Node) bool {
 	takesText := n.Tag == "textarea" || n.Tag == "input" && !n.IsButton() && n.InputType() != "file"
 	isHelper := n.Box.W < narrowest || n.Attr("aria-hidden") == "true" || n.Attr("role") == "combobox" && n.Parent.SeenText() != ""
 	return takesText && !isHelper && n.Attr(dom.Value) == "" && !n.Is(dom.Filled)
-}
-
-func isAloneInCell(n *dom.Node) bool {
-	cell := n.Ancestor((*dom.Node).IsCell)
-	return cell != nil && cell.SeenText() == ""
 }
 
 // button keeps the words of buttons that stand side by side apart.
@@ -140,7 +134,7 @@ func (c *converter) selection(n *dom.Node, at place) {
 		}
 	}
 	text := strings.TrimSpace(strings.Join(labels, ", "))
-	if text == "" && (at.room != onlyLines || !isAloneInCell(n)) {
+	if text == "" {
 		text = emptyField
 	}
 	c.out.words(text, at.style)

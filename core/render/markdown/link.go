@@ -93,7 +93,9 @@ func (c *converter) image(n *dom.Node, at place) {
 		source = c.resolver.resolve(n.Doc, src)
 	}
 	if source == "" {
-		if !n.RepeatsCaption() {
+		if n.IsUndescribedStrip() {
+			c.out.words("[drawing]", at.style)
+		} else if !n.RepeatsCaption() {
 			c.out.words(alt, at.style)
 		}
 		return

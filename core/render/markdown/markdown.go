@@ -119,6 +119,10 @@ func (c *converter) content(n *dom.Node, at place) {
 	case c.isGutterBesideCode(n):
 	case n.Tag == "tr" && at.room == onlyLines:
 		c.innerRow(n, at)
+	case at.room == anyBlocks && n.Tag == "tr" && n.IsLineOfCells() && c.tallies.of(n).holds&^holdsWords == 0:
+		c.out.separate(newLine)
+		c.drawnRow(cellsOf(n, nil), at)
+		c.out.separate(newLine)
 	case at.room == anyBlocks && n.IsBlankTwin():
 		c.out.separate(newLine)
 		c.out.words("[empty cell]", at.style)
@@ -128,6 +132,9 @@ func (c *converter) content(n *dom.Node, at place) {
 	default:
 		around := gapAround(n).within(at.room)
 		c.out.separate(around)
+		if n.IsEditor() && n.ShowsPlaceholder() {
+			c.out.words(emptyField+" ", at.style)
+		}
 		if side := n.SideOfListing(); side != "" {
 			c.out.words("["+side+" side]", at.style)
 			c.out.separate(newLine.within(at.room))

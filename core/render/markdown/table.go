@@ -144,20 +144,31 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 	return g, headed || columns > 1 && (len(g.rows) > 1 || g.rows[0][0].Tag == "th" || roleOf(g.rows[0][0]) == "rowheader")
 }
 
-// innerRow writes a row of a table that lies in a cell of another.
+// innerRow writes a row of a table that lies in a cell of another. One that only arranges the cell has no blank columns to keep.
 func (c *converter) innerRow(row *dom.Node, at place) {
 	c.out.separate(newLine)
-	at.room = oneLine
-	divided := false
-	for _, cell := range cellsOf(row, nil) {
-		if divided && c.tallies.of(row).text > 0 {
+	cells, table := cellsOf(row, nil), row.Table()
+	if table != nil && table.ArrangesCell() {
+		cells = slices.DeleteFunc(cells, func(cell *dom.Node) bool { return c.isBlank(cell) })
+	}
+	if len(cells) > 1 {
+		at.room = oneLine
+	}
+	for i, cell := range cells {
+		if i > 0 && c.tallies.of(row).text > 0 {
 			c.out.words(" · ", at.style)
 		}
 		c.node(cell, at)
-		divided = true
 	}
 	c.note(row, at)
 	c.out.separate(newLine)
+}
+
+// isBlank reports whether a cell shows no words, field, image or mark.
+func (c *converter) isBlank(cell *dom.Node) bool {
+	return c.tallies.of(cell).text == 0 && !slices.ContainsFunc(cell.Subtree(), func(n *dom.Node) bool {
+		return n.Is(dom.Seen) && (isField(n) || n.Tag == "img" || c.marks.Note(n) != "")
+	})
 }
 
 // drawnRow writes a row that belongs to no table on one line, with a bar between its cells.

@@ -76,7 +76,7 @@ func (t *tally) addOwn(n *dom.Node) {
 		t.holds |= holdsTextarea
 		t.text = int32(len(strings.TrimSpace(n.Attr(dom.Value))))
 	case t.text == 0:
-	case kind == table && !isPresentational(n):
+	case kind == table && !isPresentational(n) && !n.ArrangesCell():
 		t.holds |= holdsTable
 	case n.Tag == "a" && n.Has("href"):
 		t.linked, t.links = t.text, 1

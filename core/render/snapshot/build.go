@@ -28,6 +28,7 @@ type builder struct {
 	muted       int                  // inside an element whose text has been printed as a name
 	nesting     int                  // containers; deeper ones than can be indented are left out
 	inClickable int
+	arranging   bool // within a table that only places what is in a cell
 
 	root      *dom.Node
 	modal     *modal // of the document at hand, or nil
@@ -94,7 +95,8 @@ func (b *builder) noteLabel(label, control *dom.Node) {
 	if label == nil || control.Contains(label) || !isField(control) && len(control.NamingLabels()) == 0 || inOtherColumn(label, control) {
 		return
 	}
-	if hasWordsBetween(label, control) { // without the label, they would seem to be about the control before
+	// Without the label, words would seem to be about the control before, and a field would lose those around it.
+	if hasWordsBetween(label, control) || hasEntryBetween(control, label) {
 		return
 	}
 	if kind := aria.Role(label); kind == "" && controlKind(control, aria.Role(control)) != "" && shown(control) {
@@ -114,6 +116,13 @@ func hasWordsBetween(label, control *dom.Node) bool {
 	return slices.ContainsFunc(label.Doc.Nodes[from:control.Order], func(n *dom.Node) bool {
 		return n.Is(dom.Seen) && strings.Contains(strings.TrimSpace(n.Text), " ") && !isValueOf(n, control)
 	})
+}
+
+// hasEntryBetween reports whether a field shows between a control and a label that closely follows it.
+func hasEntryBetween(control, label *dom.Node) bool {
+	const reach = 40
+	from := control.Order + len(control.Subtree())
+	return from < label.Order && label.Order <= from+reach && slices.ContainsFunc(label.Doc.Nodes[from:label.Order], (*dom.Node).ShowsEntry)
 }
 
 // isValueOf reports whether a text is what a widget draws for an input that it has tucked away.
@@ -206,6 +215,8 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.frame(n)
 	case media != "":
 		b.media(n, media, pointer)
+	case container == "table" && pointer == "" && b.inRow > 0 && (b.arranging || n.ArrangesCell()):
+		b.arrangement(n)
 	case container != "" && b.nesting < maxIndent && !b.isDrawing(n):
 		b.nesting++
 		b.container(n, container)
@@ -406,7 +417,7 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 		b.writeElement(strings.Replace(control(n, kind, name), refMark, "", 1), nil)
 	case pointer != "" && !large:
 		b.writeElement(control(n, pointer, name), n)
-	case large && (name != "" || kind != "img" || pointer != "" || n.IsPictureSized()):
+	case large && (name != "" || kind != "img" || pointer != "" || n.IsPictureSized() || n.IsUndescribedStrip()):
 		b.writeElement(withName(kind, name)+refMark, n)
 	case name != "":
 		b.writeElement(withName(kind, name), nil)

@@ -103,6 +103,8 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 	if utf8.RuneCountInString(value) <= maxValue {
 		return false
 	}
+	b.inValue = true
+	defer func() { b.inValue = false }()
 	lines := b.capture(func() {
 		for line := range strings.Lines(MarkIfSecret(n, value)) {
 			b.spaced = true
@@ -117,7 +119,8 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 	for i := range lines {
 		lines[i].value, lines[i].broken = true, true
 	}
-	b.writeGroup(Line{Text: nameAndStates(n, kind, name) + ":", Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, false)
+	head := strings.TrimSpace(nameAndStates(n, kind, name) + " " + b.marks.Note(n))
+	b.writeGroup(Line{Text: head + ":", Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, false)
 	return true
 }
 
@@ -232,6 +235,12 @@ func (b *builder) pointerKind(n *dom.Node) string {
 	if items := delegatesTo(n); len(items) > 0 && n.Is(dom.Listens|dom.Pointer) {
 		for _, item := range items {
 			b.items[item] = item.Box.H <= 4*rowHeight
+		}
+		return ""
+	}
+	if cells := headingsIn(n); cells != nil { // a click on one heading is not one on the next
+		for _, cell := range cells {
+			b.items[cell] = cell.SeenText() != "" && !holdsControl(cell)
 		}
 		return ""
 	}

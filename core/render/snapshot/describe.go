@@ -31,6 +31,9 @@ func withName(kind, name string) string {
 // controlName falls back on what a person would go by when a control has no accessible name.
 func controlName(n *dom.Node) string {
 	name := legibleName(n)
+	if isField(n) && isNamedByButton(n, name) {
+		return cmp.Or(n.Attr("placeholder"), n.Attr("title"))
+	}
 	if name != "" && quote.Line(name) == "" { // its characters have no width
 		return n.Attr("title")
 	}
@@ -38,6 +41,13 @@ func controlName(n *dom.Node) string {
 		return cmp.Or(name, n.Attr("aria-placeholder"))
 	}
 	return cmp.Or(n.SeenText(), iconName(n))
+}
+
+// isNamedByButton reports whether all of a field's name is the caption of a button that shares its label.
+func isNamedByButton(field *dom.Node, name string) bool {
+	return slices.ContainsFunc(field.Labels(), func(label *dom.Node) bool {
+		return slices.ContainsFunc(label.Subtree(), func(n *dom.Node) bool { return n.Tag == "button" && n.SeenText() == name })
+	})
 }
 
 // legibleName is the accessible name without transparent or sizeless text, unless that is all it has, as with many icons.
@@ -113,7 +123,7 @@ func control(n *dom.Node, kind, name string) string {
 	if n.Tag == "select" {
 		text += options(n)
 	}
-	if showsPlaceholder(n) && n.SeenText() != name {
+	if n.ShowsPlaceholder() && n.SeenText() != name {
 		text += " [empty, showing " + quote.String(n.SeenText(), maxName) + "]"
 	}
 	if hint := n.Attr("placeholder"); tellsMore(hint, name, n) && n.Attr(dom.Value) == "" && !n.Is(dom.Filled) {
@@ -153,7 +163,7 @@ func states(n *dom.Node) string {
 	add(expanded == aria.True || said == "true" && isDisclosure(n), "expanded")
 	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
 	add(aria.Disabled(n), "disabled")
-	add(aria.ReadOnly(n), "readonly")
+	add(aria.ReadOnly(n) || n.Attr("role") == "textbox" && n.Attr("contenteditable") == "false", "readonly")
 	add(n.Is(dom.Filled), "filled")
 	add(hasState(n, "aria-invalid"), "invalid")
 	add(n.IsCurrent(), "current")
@@ -198,7 +208,7 @@ func valueOf(n *dom.Node, name string) string {
 	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
 		return n.Attr(dom.Value)
 	}
-	if showsPlaceholder(n) {
+	if n.ShowsPlaceholder() {
 		return ""
 	}
 	if n.Is(dom.Editable) && n.Is(dom.Seen) {
@@ -212,15 +222,6 @@ func valueOf(n *dom.Node, name string) string {
 		return n.SeenText()
 	}
 	return ""
-}
-
-// showsPlaceholder reports whether an editor has no text but what CSS draws in it.
-func showsPlaceholder(n *dom.Node) bool {
-	isWritten := func(inner *dom.Node) bool {
-		return inner.IsText() && !inner.Is(dom.Generated) && strings.Trim(inner.Text, " \t\n\u00a0\u200b\ufeff") != ""
-	}
-	return n.Is(dom.Editable) && !slices.ContainsFunc(n.Subtree(), isWritten) &&
-		slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Generated) && inner.Is(dom.Seen) && !inner.IsGlyph() })
 }
 
 // showsMoreThan reports whether an element has text that its name lacks.

@@ -103,7 +103,7 @@ func iconOf(n *dom.Node) string {
 		if looks.IsDrawnCheckbox(inner) {
 			return inner.Attr(dom.Picture)
 		}
-		if inner == n && n.Tag != "img" || !isIcon(inner) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
+		if inner == n && n.Tag != "img" || !isIcon(inner) || inner.Tag == "img" && inner.Box.W == 0 && n.Is(dom.Seen) || !inner.Is(dom.Seen) && n.Is(dom.Seen) {
 			continue
 		}
 		if name := inner.IconName(); name != "" {

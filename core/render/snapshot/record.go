@@ -13,10 +13,16 @@ const longestRecord = 24
 // hangRecord indents all but the first of a record's lines, which began at first. Else a line between two records could belong to either.
 func (b *builder) hangRecord(n *dom.Node, first int) {
 	lines := b.lines[first:]
-	if len(lines) < 2 || b.inRow > 0 || b.editorLines != nil || b.depth >= maxIndent || lines[0].opens || !isRecord(n) {
+	if len(lines) < 2 || b.inRow > 0 || b.editorLines != nil || b.depth >= maxIndent || !isRecord(n) {
 		return
 	}
-	if len(lines) > longestRecord && (n.Tag != "tr" || !hasHeadings(n)) {
+	isData := n.Tag == "tr" && holdsData(n)
+	if lines[0].opens && isData && slices.ContainsFunc(lines[1:], func(l Line) bool { return l.Depth == lines[0].Depth }) {
+		// Its first line heads only its first cell.
+		b.lines = slices.Insert(b.lines, first, Line{Text: "row", Depth: lines[0].Depth, InView: lines[0].InView, zone: lines[0].zone})
+		lines = b.lines[first:]
+	}
+	if lines[0].opens || len(lines) > longestRecord && !isData {
 		return
 	}
 	lead, rest := lines[0], lines[1:]

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,6 +41,7 @@ func (b *builder) row(n *dom.Node) {
 		}
 	}
 	starts := make([]int, 0, len(cells)) // of each cell's lines
+	var spanning [][2]int                // the first line of each cell that spans columns, and how many
 	b.inRow++
 	for _, cell := range cells {
 		fillSpanned()
@@ -49,6 +51,9 @@ func (b *builder) row(n *dom.Node) {
 		b.endLine()
 		if len(b.lines) > first || cell.Is(dom.Seen) {
 			starts = append(starts, first)
+		}
+		if len(b.lines) > first && cell.SpanMark() != "" {
+			spanning = append(spanning, [2]int{first, cell.Span("colspan")})
 		}
 		var slot Line
 		isSection := len(b.lines) > first+1 && b.inRow == 1 && (b.lines[first].heading || len(cells) == 1) && !hasHeadings(n)
@@ -66,10 +71,19 @@ func (b *builder) row(n *dom.Node) {
 	// The cells within a wrapper share the room of one.
 	isWrapped := slices.ContainsFunc(cells, func(cell *dom.Node) bool { return cell.Parent != n && !cell.Parent.Is(dom.Boxless) && n.Contains(cell) })
 	flat = flat && (!isWrapped || fitsOneLine(b.lines[start:], maxCellLine))
-	if !flat && (isWrapped || hasHeadings(n) || slices.ContainsFunc(cells, (*dom.Node).IsBlankTwin)) {
+	if !flat && (isWrapped || holdsData(n) || slices.ContainsFunc(cells, (*dom.Node).IsBlankTwin)) {
+		for _, cell := range spanning {
+			b.lines[cell[0]].Text += fmt.Sprintf(" [spans %d columns]", cell[1])
+		}
 		b.markCells(starts)
 	}
 	if !flat || len(b.lines) == start {
+		return
+	}
+	if b.arranging {
+		slots = slices.DeleteFunc(slots, func(slot Line) bool { return slot.Text == "" || slot.Text == dom.SpanArrow })
+	}
+	if len(slots) == 0 {
 		return
 	}
 	for slots[len(slots)-1].Text == "" && len(slots) > 1 {
@@ -79,7 +93,7 @@ func (b *builder) row(n *dom.Node) {
 	if slots[0].Text == "" {
 		line.Text = strings.TrimLeft(line.Text, " ")
 	}
-	line.startsCell, line.columnHeadings = true, len(cells) > 1 && dom.AreColumnHeadings(cells) && countWorded(cells) > 1
+	line.startsCell, line.columnHeadings = true, len(cells) > 1 && dom.AreColumnHeadings(cells) && countWorded(cells) > 1 || n.IsTitleRow()
 	b.lines, b.gap = b.lines[:start], false
 	b.add(line)
 	b.gap = gap
@@ -95,6 +109,17 @@ func joinCell(lines []Line) Line {
 	return join(lines, " ")
 }
 
+// headingsIn returns the cells of a row that names the columns, or else nil.
+func headingsIn(row *dom.Node) []*dom.Node {
+	if row.Tag != "tr" {
+		return nil
+	}
+	if cells := cellsOf(row); dom.AreColumnHeadings(cells) && countWorded(cells) > 1 {
+		return cells
+	}
+	return nil
+}
+
 func countWorded(cells []*dom.Node) (count int) {
 	for _, cell := range cells {
 		if cell.SeenText() != "" {
@@ -107,8 +132,22 @@ func countWorded(cells []*dom.Node) (count int) {
 // hasHeadings reports whether a row's table holds data, and does not only lay a page out.
 func hasHeadings(row *dom.Node) bool {
 	const headReach = 20
-	table := row.Ancestor(func(a *dom.Node) bool { return a.Tag == "table" })
+	table := row.Table()
 	return table != nil && slices.ContainsFunc(table.Subtree()[:min(len(table.Subtree()), headReach)], func(n *dom.Node) bool { return n.Tag == "th" })
+}
+
+// holdsData is hasHeadings, and also holds for a row of several cells that line up with those of a plain row above it.
+func holdsData(row *dom.Node) bool {
+	const fewestCells = 3
+	return hasHeadings(row) || len(cellsOf(row)) >= fewestCells && row.Table().HasColumns()
+}
+
+// arrangement writes a table that only places what is in a cell, as that cell's own content.
+func (b *builder) arrangement(n *dom.Node) {
+	outer := b.arranging
+	b.arranging = true
+	b.children(n)
+	b.arranging = outer
 }
 
 // markCells keeps the cells of a row that takes several lines in their columns. An empty one gets a line,

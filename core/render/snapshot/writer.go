@@ -27,6 +27,7 @@ type writer struct {
 	editorLines *dom.Node // the element at hand whose children are an editor's lines, or nil
 	cellStart   int       // where the lines of the latest cell begin
 	inColumn    bool      // of a listing, where each blank line has its place
+	inValue     bool      // of a field
 
 	// These come before the next line.
 	gap        bool // a part of the page that was not read
@@ -228,7 +229,10 @@ func (w *writer) endLine() {
 }
 
 func (w *writer) push(l Line) {
-	const mostBlank = 2
+	mostBlank := 2
+	if w.inValue { // its lines are counted against the numbers beside them
+		mostBlank = 50
+	}
 	if l.spaced && (w.inRow == 0 || len(w.lines) > w.cellStart && !w.inColumn) {
 		for range min(w.blankLines, mostBlank) {
 			w.lines = append(w.lines, Line{Depth: l.Depth, InView: l.InView, zone: w.zone, quoted: true, spaced: true, broken: true})

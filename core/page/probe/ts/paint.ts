@@ -17,6 +17,7 @@ const Trait = {
   Tiled: 128,
   Inert: 256,
   Spinning: 512,
+  Squiggled: 1024,
 };
 
 const CLEAR = "rgba(0, 0, 0, 0)";
@@ -119,7 +120,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   if (ownStyle || animated) setting.kin = new Kin(); // it, and what lies within it, may look like no other
   const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
   const sort = painted.ink ? "worded" : "wordless";
-  const known = setting.kin.plain[sort] && !empty && tag !== "tr";
+  const known = setting.kin.plain[sort] && !empty && tag !== "tr" && tag !== "th";
   // A stripe is told by its place, not by a class.
   const mayBeFilled = tag === "td" || tag === "th" || (!known && (styled || empty || tag === "tr"));
   let fill = packColor(animated?.backgroundColor || painted.fill || (mayBeFilled ? style.backgroundColor : ""));
@@ -183,13 +184,14 @@ function traitsOf(
   if (mayBeFaint && Number(style.opacity) <= 0.7 && !isFadingIn(element)) traits |= Trait.Faint;
   // A heading's link often gets its arrow from the heading's class.
   const inHeading = tag === "a" && HEADING_TAG.test(element.parentElement?.localName ?? "");
-  if (!styled && !inHeading) return traits;
+  if (!styled && !inHeading && tag !== "th") return traits;
   if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
+  if (!empty && tag === "span" && isSquiggled(style, flags)) traits |= Trait.Squiggled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
-  if ((empty || ICON_BEARERS.has(tag)) && addPicture(style.backgroundImage, facts)) traits |= Trait.Pictured;
+  if ((empty || ICON_BEARERS.has(tag)) && addIcon(style, facts)) traits |= Trait.Pictured;
   if ((tag === "th" || inHeading) && !empty && !(traits & Trait.Pictured)) addArrow(element, facts);
-  if ((tag === "a" || tag === "button") && (style.cursor === "not-allowed" || style.pointerEvents === "none"))
-    traits |= Trait.Inert;
+  const isWidget = tag === "a" || tag === "button" || factOf(facts, "contenteditable") === "false";
+  if (isWidget && (style.cursor === "not-allowed" || style.pointerEvents === "none")) traits |= Trait.Inert;
   if (
     MAY_BE_CURRENT.test(classes) &&
     ([element, element.firstElementChild].some(hasEdge) || isLitApart(element, style))
@@ -214,6 +216,12 @@ function addPicture(image: string, facts: string[]) {
   return true;
 }
 
+/** Adds an element's background, unless that repeats in one direction, as a gradient or a rule does. */
+function addIcon(style: CSSStyleDeclaration, facts: string[]) {
+  const image = style.backgroundImage;
+  return image !== "none" && !style.backgroundRepeat.startsWith("repeat-") && addPicture(image, facts);
+}
+
 /** Adds the picture or the triangle that CSS draws after a heading's text, unless one before it points the other way. */
 function addArrow(heading: Element, facts: string[]) {
   const drawn = getComputedStyle(heading, "::after");
@@ -226,6 +234,17 @@ function addArrow(heading: Element, facts: string[]) {
     packColor(drawn.getPropertyValue(`border-${side}-color`)) !== 0;
   if (isDrawn("left") || isDrawn("top") === isDrawn("bottom") || drawn.borderLeftWidth === "0px") return;
   facts.push(".picture", isDrawn("top") ? "triangle-down" : "triangle-up");
+}
+
+/** Whether a wavy line runs under inline words, by their decoration or by a picture that repeats along their foot. */
+function isSquiggled(style: CSSStyleDeclaration, flags: number) {
+  if (flags & (Flag.Block | Flag.InlineBox)) return false;
+  if (style.textDecorationStyle === "wavy") return style.textDecorationLine === "underline";
+  return (
+    style.backgroundRepeat === "repeat-x" &&
+    style.backgroundPositionY === "100%" &&
+    style.backgroundImage.startsWith("url(")
+  );
 }
 
 function isTiled(style: CSSStyleDeclaration, facts: string[]) {
