@@ -44,6 +44,8 @@ var replyScenarios = scenarios{
 			`out.textContent = 'Sent'; clearTimeout(setTimeout(done, 10)); setTimeout(() => setTimeout(() => requestAnimationFrame(done), 100), 100)`,
 			`out.textContent = 'Saving…'; setTimeout(() => {}, 60000); AbortSignal.timeout(800).onabort = done`,
 			`requestIdleCallback(() => requestIdleCallback(() => setTimeout(done, 120)))`,
+			`requestIdleCallback(done); let busy = new MessageChannel, end = Date.now() + 900; ` +
+				`(busy.port1.onmessage = () => Date.now() < end && busy.port2.postMessage(0))()`,
 			`requestAnimationFrame(() => requestAnimationFrame(done))`,
 			`done(); out.animate({opacity: [0, 0, 1]}, 400)`,
 		} {

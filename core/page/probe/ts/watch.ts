@@ -48,6 +48,7 @@ const invalidFields = new Set<HTMLInputElement>();
 const touched = new Set<Node>();
 let selectedBefore = "";
 let signsBefore = "";
+let meaningfulBefore = 0;
 /** When the page last changed or scrolled, and whether a frame has since begun without either. */
 let stirredAt = performance.now();
 let rested = false;
@@ -193,6 +194,7 @@ export function beginAction() {
   motionLeft = MOTION_MS;
   selectedBefore = selectedText();
   signsBefore = signs();
+  meaningfulBefore = meaningful;
   earlierAnimations = new Set(allAnimations());
   beginTimers();
   pageAskedForIdleTime();
@@ -324,7 +326,9 @@ export function isSettled() {
 
 /** Lets the page do what it has put off until the browser is idle, and tells whether there was any such thing. */
 async function idleCallbacksRan() {
-  const end = performance.now() + IDLE_MS;
+  changeCount();
+  // Giving up on a page that is as it was would say "No change" of one that is only busy.
+  const end = performance.now() + (meaningful === meaningfulBefore ? RENDERING_MS : IDLE_MS);
   let rounds = 0;
   for (; rounds < IDLE_ROUNDS && pageAskedForIdleTime(); rounds++) await idle(end - performance.now());
   return rounds > 0;
