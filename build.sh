@@ -164,6 +164,7 @@ stage_extension() {
   bundle $probe/ts/index.ts --format=iife --global-name=probe --minify --target=chrome140 --outfile=$probe/built/probe.js
   bundle $probe/ts/modules/*.ts --format=iife --global-name=bundle --minify --target=chrome140 --outdir=$probe/built
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
+  go run ./wasm/jumps $staged/core.wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
   bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome140 \

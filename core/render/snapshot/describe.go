@@ -135,7 +135,7 @@ func control(n *dom.Node, kind, name string) string {
 // tellsMore reports whether a placeholder adds to a field's name: a short one may be a unit or a format, and a title shows only on hover.
 func tellsMore(placeholder, name string, n *dom.Node) bool {
 	const longestUnit = 12
-	return !nameContains(name, placeholder, true) && (name == n.Attr("title") || len(placeholder) <= longestUnit)
+	return placeholder != "" && !nameContains(name, placeholder, true) && (name == n.Attr("title") || len(placeholder) <= longestUnit)
 }
 
 func states(n *dom.Node) string {
