@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
@@ -47,6 +48,28 @@ var settingsScenarios = scenarios{
 	"a heading above its fields is not collapsed": func(s scene) {
 		s.readsAs(`<div><h4>Senders <a href=#>?</a></h4><p hidden>Who can send.</p><select><option>Members</select></div>`, "Members")
 		s.Lacks("[collapsed]")
+	},
+	"options with one text are told apart, and their text alone chooses none": func(s scene) {
+		s.Open(`<select id=s><optgroup label=Oslo><option value=1>Sales<option value=2>Legal</optgroup><optgroup label=Bern><option value=3>Sales<option value=2>Legal
+			</optgroup><option value=7>Kim<option value=8>Kim</select>`,
+			`"Sales (Oslo)" (options: [group "Oslo"] Sales (Oslo); Legal; [group "Bern"] Sales (Bern); Legal; [no group] Kim (7); Kim (8))`)
+		s.Fails(wire.Ambiguous, "fill", args{"target": "#s", "text": "Kim"}, `"Kim (7)", "Kim (8)"`)
+		s.evaluates("s.value", `"1"`)
+		s.fill("#s", "Sales (Bern)")
+		s.evaluates("s.value", `"3"`)
+	},
+	"suggestions without a role are no values of their field": func(s scene) {
+		s.Open(`<div style="position:relative;cursor:pointer"><span>Plain</span><input id=f>
+			<div style="position:absolute;top:26px;width:200px;background:white"><div>External</div></div></div>`)
+		s.Lacks("popup")
+		s.click("#f")
+		s.Do("snapshot", nil, "popup: External")
+		s.Do("extract", nil, "[popup] External")
+	},
+	"a solid green notice is marked, and a form that follows no prose is the main content": func(s scene) {
+		s.Open(`<div>Signed in as admin of the bouncer</div><div style="background:#070;color:white">Saved</div>
+			<form><h3>Perform</h3><textarea></textarea></form>`, "Saved [green box]")
+		s.Do("extract", args{"main": true}, "Perform")
 	},
 	"an extract shows an empty field, and keeps buttons apart": func(s scene) {
 		s.Open(`<h4>Tag</h4><div><input></div><div>default</div><p><input type=submit value="Hold job"> <button>Cancel job</button> or <button>Move job</button>

@@ -44,6 +44,11 @@ var tableScenarios = scenarios{
 		s.readsAs(`<table><tr><td>`+numberedCells(30)+`<tr><td>Attic<td>`+stay(24, "gold", "Rossi")+`<td>free<tr><td>Loft`+stay(2, "skyblue", "Berg")+`</table>`,
 			"<mark yellow>Rossi</mark>"+strings.Repeat(" | ←", 23)+" | free", "Loft | <mark blue>Berg</mark> | ←")
 	},
+	"a bar that can be dragged stays in its row, and a table that frames another has no line": func(s scene) {
+		s.Open(`<table><tr><td><table><tr><td>`+numberedCells(3)+`<tr><td>Attic<td>
+			<td colspan=2><table draggable=true><tr><td><a href=/1>Rossi</a> paid</table></table></table>`, `Attic |  | draggable [e2]: link "Rossi" [e3] paid | ←`)
+		s.times("table", 1)
+	},
 	"a span that means the rest of the row gets no arrows": func(s scene) {
 		s.readsAs(`<table><tr><td>a<td>b<td>c<tr><td>Total<td colspan=100>9</table>`, "Total | 9")
 		s.Lacks("←")
@@ -59,6 +64,15 @@ var tableScenarios = scenarios{
 	"a search keeps headings that only their look sets apart": func(s scene) {
 		s.Open(`<table><tr style="background:#cde"><td>No<td>Guest<td>Paid<tr><td>1<td>Kim<td>20<tr><td>2<td>Ben<td>40<tr><td>3<td>Ada<td>60<tr><td>4<td>Eva<td>80</table>`)
 		s.Do("snapshot", args{"find": "Eva"}, "No | Guest | Paid")
+	},
+	"a search gives the heading of a match, and the row that names its group": func(s scene) {
+		s.Open(`<h2>Cellar</h2><p>a<p>b<p>c<p>Damp<table><tr><th>Host<th>Check<tr><td>db1<td>Disk<tr><td><td>Load<tr><td><td>Ping<tr><td><td>Swap</table>`)
+		s.Do("snapshot", args{"find": "Swap"}, "db1 | Disk")
+		s.Do("snapshot", args{"find": "Damp"}, `heading "Cellar"`)
+	},
+	"the main content has a mark where prose beside it was left out": func(s scene) {
+		s.Open(`<div>Bookings of May</div><div><p>` + strings.Repeat("Kim stays for a week. ", 20) + `</div><div>Two are unpaid</div>`)
+		s.Do("extract", args{"main": true}, "[…]\n\nKim stays", "week.\n\n[…]")
 	},
 	"an extract parts the cells of a layout's row": func(s scene) {
 		s.Open(`<table><tr><td>01<br>Fr<td>02<br>Sa<td>03<br>Su<tr><td colspan=3><h2>Notes</h2></table>`)

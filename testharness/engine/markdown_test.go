@@ -150,10 +150,10 @@ func TestArticleOnly(t *testing.T) {
 			"# Tides\n\n" + prose + gap + "\n\nMind the mud." + gap},
 		"title outside": {`<div><h1>Tides</h1>x</div><div role=main>` + p + `<div style="position:fixed;bottom:0">x</div></div>`, "# Tides\n\n" + prose + gap},
 		"no landmarks": {`<div>` + links + `</div><h1>Tides</h1><div class="page has-sidebar"><div>` + p + p + `</div><div>Popular ` + links + `</div></div><div>© x</div>
-			<div id=cookie-notice>` + p + `</div>`, "# Tides\n\n" + prose + "\n\n" + prose},
+			<div id=cookie-notice>` + p + `</div>`, "# Tides\n\n" + prose + "\n\n" + prose + gap},
 		"a lead":           {`<div><h1>Tides</h1><p>In brief.</div><div>` + p + `</div>`, "# Tides\n\nIn brief.\n\n" + prose},
 		"no wrapper":       {`<div>` + links + `</div>` + p + `<div>` + links + `</div>`, "[…]\n\n" + prose + gap},
-		"layout table":     {`<table><tr><td>` + links + `<td><h2>Tides</h2>` + p + `<tr><td colspan=2>© x</table>`, "## Tides\n\n" + prose},
+		"layout table":     {`<table><tr><td>` + links + `<td><h2>Tides</h2>` + p + `<tr><td colspan=2>© x</table>`, "## Tides\n\n" + prose + gap},
 		"one long section": {`<div><section><h2>a</h2>b</section><section>` + p + `</section></div>`, "## a\n\nb\n\n" + prose},
 		"many articles":    {`<main><article>a</article><article>` + p + `</article></main>`, "a\n\n" + prose},
 		"topics that sound like clutter": {`<main>` + p + `<section id=cookie-objects><h2>Cookies</h2><pre><div class=comments>a</div></pre></section></main>`,
@@ -161,7 +161,7 @@ func TestArticleOnly(t *testing.T) {
 		"a wrapper named like clutter": {`<div class=sidebar-layout>` + p + `<div class=sidebar>x</div></div>`, prose + gap},
 		"an index": {`<main>` + links + `</main><div class=footer>Made by hand.</div>`,
 			"[Home](http://docs.test/1) [News](http://docs.test/2) [About](http://docs.test/3)"},
-		"misplaced main":   {`<main>x</main><div>` + p + `</div>`, prose},
+		"misplaced main":   {`<main>x</main><div>` + p + `</div>`, "[…]\n\n" + prose},
 		"nothing but nav":  {`<nav>a</nav><footer>b</footer>`, "a\n\nb"},
 		"nothing to write": {`<main></main>`, ""},
 	}.check(t, markdown.Markdown, true)

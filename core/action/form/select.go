@@ -99,22 +99,31 @@ func findOption(list action.Element, value string) (dom.ID, error) {
 				wording.Either(found[0].Is(dom.Disabled), "disabled", "hidden. Another choice on the page may bring it back"))
 		}
 	}
+	isNamesake := func(o *dom.Node) bool { return o.IsOffered() && strings.EqualFold(o.OptionText(), dom.Squash(value)) }
+	if namesakes := labels(list.Node, isNamesake); len(namesakes) > 1 {
+		return 0, wire.Errorf(wire.Ambiguous, "%s has %d options %s. Give one of: %s", list, len(namesakes), quote.String(value, 80), listLabels(namesakes))
+	}
 	return 0, action.NotReady(wire.NotFound, "%s", noOption(list, value, labels(list.Node, (*dom.Node).IsOffered)))
 }
 
 // noOption says that a select lacks a value, and lists its labels: of very many, those that come close.
 func noOption(list action.Element, value string, all []string) string {
-	const listed = 30
 	start := strings.ToLower(string([]rune(value)[:min(len([]rune(value)), 2)]))
 	offered := slices.DeleteFunc(slices.Clone(all), func(label string) bool { return !strings.Contains(strings.ToLower(label), start) })
-	if len(all) <= listed || len(offered) == 0 {
+	if len(all) <= mostListed || len(offered) == 0 {
 		offered = slices.Clone(all)
 	}
-	offered = offered[:min(len(offered), listed)]
-	for i, label := range offered {
-		offered[i] = quote.String(label, 60)
+	return fmt.Sprintf("%s has no option %s. Among its %d: %s", list, quote.String(value, 80), len(all), listLabels(offered))
+}
+
+const mostListed = 30
+
+func listLabels(labels []string) string {
+	quoted := make([]string, min(len(labels), mostListed))
+	for i := range quoted {
+		quoted[i] = quote.String(labels[i], 60)
 	}
-	return fmt.Sprintf("%s has no option %s. Among its %d: %s", list, quote.String(value, 80), len(all), strings.Join(offered, ", "))
+	return strings.Join(quoted, ", ")
 }
 
 // fillDrawnSelect gives a drawn select the values on the lines of a text. One that can be typed in may take the text itself instead.

@@ -30,6 +30,8 @@ type Document struct {
 	elements map[ID]*Node
 	anchors  map[anchor][]*Node
 	labels   map[*Node][]*Node
+	options  map[*Node]map[optionName]bool // by select
+	focused  *int                          // the Order of the text field with the focus, or -1
 }
 
 type anchor struct {

@@ -203,21 +203,6 @@ func (n *Node) Contains(other *Node) bool {
 	return other.Doc == n.Doc && other.Order >= n.Order && other.Order < n.Order+len(n.Subtree())
 }
 
-// OptionLabel returns what a select shows for an option. It does not ask for Seen: an option has no box while its list is closed.
-func (n *Node) OptionLabel() string {
-	var text strings.Builder
-	for _, inner := range n.Subtree() {
-		text.WriteString(inner.SourceText())
-	}
-	return cmp.Or(n.Attr("label"), Squash(text.String()))
-}
-
-// IsOffered reports whether an option shows when its list is open. Where the select itself is not displayed, styles cannot tell.
-func (n *Node) IsOffered() bool {
-	list := n.Ancestor(func(a *Node) bool { return a.Tag == "select" })
-	return !n.Has("hidden") && (!n.Is(Unrendered) || list == nil || list.Is(Unrendered))
-}
-
 // IconName returns what the markup calls an element that is an icon.
 func (n *Node) IconName() string {
 	if n.Has(Ligature) {

@@ -34,7 +34,7 @@ func (n *Node) SpanMark() string {
 		return ""
 	}
 	// A page may write a huge span to mean "the rest".
-	if span > widestUnchecked && !slices.ContainsFunc(n.Parent.Table().firstRows(), func(row *Node) bool { return len(row.ownCells()) > span }) {
+	if span > widestUnchecked && !slices.ContainsFunc(n.Parent.Table().firstRows(), func(row *Node) bool { return row.columns() > span }) {
 		return ""
 	}
 	return SpanArrow
@@ -61,8 +61,25 @@ func (n *Node) ownCells() []*Node {
 	return slices.DeleteFunc(slices.Clone(n.Children), func(child *Node) bool { return !child.IsCell() || child.Is(Unrendered) })
 }
 
+// columns counts those that a row's narrow cells cover.
+func (n *Node) columns() (count int) {
+	const widest = 4
+	for _, cell := range n.ownCells() {
+		count += min(cell.Span("colspan"), widest)
+	}
+	return count
+}
+
 func (n *Node) showsWords() bool {
 	return slices.ContainsFunc(n.Subtree(), func(inner *Node) bool { return inner.Is(Seen) && strings.TrimSpace(inner.Text) != "" })
+}
+
+// showsValue reports whether n has words, a field, or an image that is wider than an icon.
+func (n *Node) showsValue() bool {
+	const widestIcon = 48
+	return n.showsWords() || slices.ContainsFunc(n.Subtree(), func(inner *Node) bool {
+		return inner.ShowsEntry() || inner.Tag == "img" && inner.Is(Seen) && inner.Box.W > widestIcon
+	})
 }
 
 // ArrangesCell reports whether n is a small table that only places what is in one cell of another table's row. It has no columns of its own to keep.
@@ -86,7 +103,7 @@ func (n *Node) ArrangesCell() bool {
 		if inner.Tag != "tr" {
 			continue
 		}
-		filled := slices.DeleteFunc(inner.ownCells(), func(cell *Node) bool { return !cell.showsWords() && !cell.HoldsEntry() })
+		filled := slices.DeleteFunc(inner.ownCells(), func(cell *Node) bool { return !cell.showsValue() })
 		if len(filled) > 1 {
 			wideRows++
 		}
@@ -98,7 +115,10 @@ func (n *Node) ArrangesCell() bool {
 }
 
 // HasColumns reports whether a row near the top of a table has a few words in each of several cells, which those below it then line up with.
-func (n *Node) HasColumns() bool { return slices.ContainsFunc(n.firstRows(), (*Node).IsLineOfCells) }
+func (n *Node) HasColumns() bool {
+	rows := n.firstRows()
+	return len(rows) > 1 && slices.ContainsFunc(rows, (*Node).IsLineOfCells)
+}
 
 // IsLineOfCells reports whether n is a low row with words in each of several cells. The first may be empty.
 func (n *Node) IsLineOfCells() bool {

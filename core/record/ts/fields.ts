@@ -132,7 +132,9 @@ export function onInput(event: Event) {
   if (field instanceof HTMLInputElement && field.type === "file") return reportFiles(field, field.files);
   if (field instanceof HTMLSelectElement) {
     endEdit();
-    const options = [...field.selectedOptions].map((option) => option.label);
+    const hasNamesake = (option: HTMLOptionElement) =>
+      [...field.options].some((other) => other.label === option.label && other.value !== option.value && !other.hidden);
+    const options = [...field.selectedOptions].map((option) => (hasNamesake(option) ? option.value : option.label));
     return send({ kind: "select", id: idOf(field), options, read: readPage(), byKey });
   }
   if (field instanceof HTMLInputElement && (PICKED.test(field.type) || field.matches(":autofill"))) {

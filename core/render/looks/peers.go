@@ -94,11 +94,13 @@ func (p *page) peersOf(n *dom.Node) (peers []*dom.Node) {
 
 // markNotice marks a box that is red or in a pale signal colour, and red words that stand alone. Their text need not say whether it is good news.
 func (p *page) markNotice(n *dom.Node) {
-	const light, narrowest = 180, 150
+	const light, narrowest, highestBar = 180, 150, 60
 	fill := fillHue(n.Paint.Fill)
+	isPale := brightnessOnWhite(n.Paint.Fill) > light
+	isGoodNews := fill == green && n.Box.H <= highestBar && len(n.Children) == 1 && n.Children[0].IsText() // a theme's bars hold more
 	switch {
 	case n.Is(dom.Pointer) || p.isMarked(p.firstWords[n.Order]):
-	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && (fill == red || brightnessOnWhite(n.Paint.Fill) > light) && fill != fillHue(backdrop(n)):
+	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && (fill == red || isPale || isGoodNews) && fill != fillHue(backdrop(n)):
 		if !n.Paint.Has(dom.Hovered) || isDiffHue(n) {
 			p.noteState(n, string(fill)+" box")
 		}

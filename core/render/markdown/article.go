@@ -21,8 +21,8 @@ const (
 )
 
 // article returns the main content below root, after its title if that lies outside it.
-// It notes in leftOut what clutters them.
-func (c *converter) article(root *dom.Node) []*dom.Node {
+// It notes in leftOut what clutters them, and tells where prose that is no clutter has been left out all the same.
+func (c *converter) article(root *dom.Node) (parts []*dom.Node, gapBefore, gapAfter bool) {
 	f := finder{tallies: c.tallies, leftOut: c.leftOut, root: root, weights: make([]int32, len(root.Subtree()))}
 	f.findClutter(root, root, false)
 	scope, marked := root, false
@@ -36,11 +36,34 @@ func (c *converter) article(root *dom.Node) []*dom.Node {
 		scope = f.densest(scope)
 		f.leaveOutMenus(scope)
 	}
-	parts := c.noticesBefore(scope, root)
+	parts = c.noticesBefore(scope, root)
 	if title := f.titleBefore(scope); title != nil {
 		parts = append(parts, title)
 	}
-	return append(parts, scope)
+	if !marked {
+		gapBefore, gapAfter = f.proseAround(scope, parts)
+	}
+	return append(parts, scope), gapBefore, gapAfter
+}
+
+// proseAround reports on which sides of the content there is prose other than the parts that are kept.
+func (f *finder) proseAround(content *dom.Node, kept []*dom.Node) (before, after bool) {
+	var above, below int32
+	for n := content; n != f.root; n = n.Parent {
+		for _, other := range n.Parent.Children {
+			if other.Order < n.Order {
+				above += f.weight(other)
+			} else if other != n {
+				below += f.weight(other)
+			}
+		}
+	}
+	for _, part := range kept {
+		if part.Order < content.Order {
+			above -= f.weight(part)
+		}
+	}
+	return above > 0, below > 0
 }
 
 // noticesBefore returns the messages about a failure or a success that a page puts above its content, or lets float over it.
@@ -281,13 +304,22 @@ func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {
 	if t.prose() > page.prose()/2 && percent(t.text, page.text) >= minTextShare {
 		return t.prose() < maxCookieNotice && isNamed(n, "cookie", "cookies", "consent", "gdpr")
 	}
-	return n.Is(dom.Fixed) || n.Tag == "form" && t.holds&holdsTextarea != 0 && !holdsEntered(n) || isNamed(n, clutterWords...)
+	isForComments := n.Tag == "form" && t.holds&holdsTextarea != 0 && !holdsEntered(n) && followsProse(n)
+	return n.Is(dom.Fixed) || isForComments || isNamed(n, clutterWords...)
 }
 
 // holdsEntered reports whether a text area within n has content, unlike that for a comment.
 func holdsEntered(n *dom.Node) bool {
 	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
 		return inner.Tag == "textarea" && inner.Is(dom.Seen) && inner.Attr(dom.Value) != ""
+	})
+}
+
+// followsProse reports whether a sentence shows not far before n.
+func followsProse(n *dom.Node) bool {
+	const reach = 2000
+	return slices.ContainsFunc(n.Doc.Nodes[max(0, n.Order-reach):n.Order], func(before *dom.Node) bool {
+		return before.Is(dom.Seen) && len(strings.TrimSpace(before.Text)) >= sentenceLength
 	})
 }
 

@@ -114,6 +114,10 @@ func isListBox(n *dom.Node) bool {
 // listBox writes each option on a line, with [x] before those that are chosen.
 func (c *converter) listBox(n *dom.Node, at place) {
 	for _, option := range n.Subtree() {
+		if option.Tag == "optgroup" && !option.Is(dom.Unrendered) {
+			c.out.separate(newLine.within(at.room))
+			c.out.words(option.Attr("label"), at.with(bold))
+		}
 		if option.Tag != "option" || option.Is(dom.Unrendered) {
 			continue
 		}

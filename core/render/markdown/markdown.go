@@ -67,13 +67,18 @@ func (c *converter) page(root *dom.Node) {
 		c.node(root, place{})
 		return
 	}
-	parts, dialog := c.article(root), snapshot.OpenDialog(root)
+	parts, gapBefore, gapAfter := c.article(root)
+	dialog := snapshot.OpenDialog(root)
 	if dialog != nil && dialog.Contains(parts[len(parts)-1]) {
-		parts = nil
+		parts, gapAfter = nil, false
 	} else if dialog != nil {
 		c.leftOut[dialog] = true
 	}
-	for _, part := range parts {
+	for i, part := range parts {
+		if gapBefore && i == len(parts)-1 {
+			c.out.separate(blankLine)
+			c.markGap(root, place{})
+		}
 		c.out.separate(blankLine)
 		wasLeftOut := c.leftOut[part]
 		c.leftOut[part] = false // a notice that floats
@@ -82,6 +87,10 @@ func (c *converter) page(root *dom.Node) {
 		if around := part.UndrawnAround(); around != root.UndrawnAround() {
 			c.noteUndrawn(around)
 		}
+	}
+	if gapAfter {
+		c.out.separate(blankLine)
+		c.markGap(root, place{})
 	}
 	// It is what a person is looking at.
 	if dialog != nil {
@@ -132,6 +141,9 @@ func (c *converter) content(n *dom.Node, at place) {
 	default:
 		around := gapAround(n).within(at.room)
 		c.out.separate(around)
+		if n.IsSuggestions() {
+			c.out.words("[popup] ", at.style)
+		}
 		if n.IsEditor() && n.ShowsPlaceholder() {
 			c.out.words(emptyField+" ", at.style)
 		}

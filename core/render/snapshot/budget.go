@@ -189,10 +189,13 @@ func (p *Pager) Find(text, cursor string) (string, error) {
 	if len(matches) == 0 {
 		return fmt.Sprintf("[No line of %d has %s]", len(p.Lines), quote.String(text, 80)) + unsearched, nil
 	}
-	shown := 0
+	shown, owners := 0, ownersOf(p.Lines)
 	for ; shown < len(matches) && p.choose(matches[shown]); shown++ {
 		for i, end := p.recordAround(matches[shown]); i < end; i++ {
 			p.choose(i)
+		}
+		if owners[matches[shown]] >= 0 {
+			p.choose(owners[matches[shown]])
 		}
 	}
 	printed := p.print(first, false)

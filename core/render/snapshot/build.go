@@ -156,6 +156,10 @@ func (b *builder) node(n *dom.Node) {
 		b.endLine()
 		defer b.number(len(b.lines), marker)
 	}
+	if b.muted == 0 && n.IsSuggestions() {
+		b.group("popup", func() { b.element(n, role) })
+		return
+	}
 	b.element(n, role)
 }
 
@@ -215,8 +219,8 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.frame(n)
 	case media != "":
 		b.media(n, media, pointer)
-	case container == "table" && pointer == "" && b.inRow > 0 && (b.arranging || n.ArrangesCell()):
-		b.arrangement(n)
+	case container == "table" && b.inRow > 0 && (b.arranging || n.ArrangesCell()):
+		b.arrangement(n, pointer)
 	case container != "" && b.nesting < maxIndent && !b.isDrawing(n):
 		b.nesting++
 		b.container(n, container)
@@ -375,6 +379,10 @@ func (b *builder) container(n *dom.Node, kind string) {
 		return
 	}
 	if len(lines) == 0 && (name == "" || !n.Is(dom.Seen) || n.Box.Empty() || aria.Hidden(n)) {
+		return
+	}
+	if kind == "table" && name == "" && n != b.root && isOneTable(lines) { // it only frames another
+		b.lines = append(b.lines, lines...)
 		return
 	}
 	if len(lines) > 0 && lines[0].Text == name {

@@ -1,6 +1,9 @@
 package snapshot
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // parentsOf gives for each line the one that it is indented under, or -1.
 func parentsOf(lines []Line) []int {
@@ -49,4 +52,27 @@ func leadOf(lines []Line, parents []int, line int) int {
 		line = parents[line]
 	}
 	return line
+}
+
+// ownersOf gives for each line the one that says what it belongs to without being its parent, or -1.
+// That is the row above which has the first cell that a row leaves blank, or else the latest heading in the same part of the page.
+func ownersOf(lines []Line) []int {
+	owners, heading, named := make([]int, len(lines)), -1, -1
+	for i, l := range lines {
+		if heading >= 0 && (l.heading || l.zone != lines[heading].zone || l.Depth < lines[heading].Depth-1) {
+			heading = -1
+		}
+		owners[i] = heading
+		switch {
+		case l.heading:
+			heading = i
+		case !l.startsCell || l.columnHeadings:
+			named = -1
+		case !strings.HasPrefix(l.Text, "| "):
+			named = i
+		case named >= 0:
+			owners[i] = named
+		}
+	}
+	return owners
 }

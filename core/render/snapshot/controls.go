@@ -84,16 +84,6 @@ func isBranch(group *dom.Node) bool {
 	})
 }
 
-// furtherOptions writes those that a select's own line leaves out or cuts short, so that a search finds them.
-func (b *builder) furtherOptions(list *dom.Node) {
-	for i, label := range optionLabels(list, false) {
-		if i >= maxOptions || len(label) > maxOption {
-			b.endLine()
-			b.push(Line{Text: withName("option", label), Depth: b.depth + 1})
-		}
-	}
-}
-
 // longValue writes a field with its value on the lines below it, if that is too long to stand beside it.
 func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 	if !isField(n) || n.Tag == "select" || HoldsSecret(n) {

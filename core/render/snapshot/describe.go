@@ -14,10 +14,8 @@ import (
 )
 
 const (
-	maxName    = 300
-	maxValue   = 500
-	maxOptions = 12
-	maxOption  = 60
+	maxName  = 300
+	maxValue = 500
 )
 
 // withName returns a word with a quoted name after it, if there is one.
@@ -202,7 +200,7 @@ func valueOf(n *dom.Node, name string) string {
 	case n.Is(dom.Secret), kind == "checkbox", kind == "radio", kind == "submit", kind == "button", kind == "reset", kind == "image":
 		return ""
 	case n.Tag == "select":
-		return strings.Join(optionLabels(n, true), ", ")
+		return strings.Join(chosenLabels(n), ", ")
 	case n.Tag == "textarea" && VisibleBox(n) != nil:
 		return "" // its editor draws the text, and keeps only scraps here
 	case n.Tag == "input", n.Tag == "textarea", n.Tag == "progress", n.Tag == "meter":
@@ -259,31 +257,6 @@ func nameContains(name, text string, wholeWords bool) bool {
 }
 
 func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
-
-func optionLabels(list *dom.Node, onlySelected bool) []string {
-	var labels []string
-	for _, n := range list.Subtree() {
-		if n.Tag == "option" && (n.Is(dom.Selected) || !onlySelected && !n.Is(dom.Disabled) && n.IsOffered()) {
-			labels = append(labels, n.OptionLabel())
-		}
-	}
-	return labels
-}
-
-func options(list *dom.Node) string {
-	labels := optionLabels(list, false)
-	if len(labels) < 2 && len(labels) <= len(optionLabels(list, true)) { // its value says it all
-		return ""
-	}
-	shown := make([]string, min(len(labels), maxOptions))
-	for i := range shown {
-		shown[i] = quote.Line(quote.Cut(labels[i], maxOption))
-	}
-	if more := len(labels) - len(shown); more > 0 {
-		shown = append(shown, fmt.Sprintf("%d more", more))
-	}
-	return " (options: " + strings.Join(shown, "; ") + ")"
-}
 
 // Kind returns the word that a snapshot uses for an element, or else its tag.
 func Kind(n *dom.Node) string {

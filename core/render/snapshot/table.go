@@ -143,11 +143,21 @@ func holdsData(row *dom.Node) bool {
 }
 
 // arrangement writes a table that only places what is in a cell, as that cell's own content.
-func (b *builder) arrangement(n *dom.Node) {
+func (b *builder) arrangement(n *dom.Node, pointer string) {
 	outer := b.arranging
 	b.arranging = true
-	b.children(n)
+	if pointer == "" {
+		b.children(n)
+	} else {
+		b.pointerTarget(n, "", pointer)
+	}
 	b.arranging = outer
+}
+
+// isOneTable reports whether lines are the head of a table and what lies within that.
+func isOneTable(lines []Line) bool {
+	return len(lines) > 1 && lines[0].opens && len(lines[0].Nodes) == 1 && lines[0].Nodes[0].Tag == "table" &&
+		!slices.ContainsFunc(lines[1:], func(l Line) bool { return l.Depth <= lines[0].Depth })
 }
 
 // markCells keeps the cells of a row that takes several lines in their columns. An empty one gets a line,
