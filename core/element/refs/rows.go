@@ -95,6 +95,9 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 		if !declared && (row == n || row.Tag == "td" || strings.HasSuffix(role, "cell") || !repeats(row)) {
 			continue
 		}
+		if n.Attr("role") == "tab" && slices.ContainsFunc(row.Subtree(), isTabPanel) { // its text changes with the tab
+			return nil
+		}
 		if own < 0 && row != n {
 			own = len(piecesOf(n))
 			if hasVolatileText(n) {
@@ -109,6 +112,8 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 	}
 	return nil
 }
+
+func isTabPanel(n *dom.Node) bool { return n.Attr("role") == "tabpanel" }
 
 // Neighbours returns the elements near a row that have its tag.
 func Neighbours(row *dom.Node) []*dom.Node {

@@ -61,8 +61,8 @@ const (
 	Marker      = ".marker"   // what stands before a list's item, unless that is a bullet
 	Color       = ".color"    // that which fills an empty element
 	Ligature    = ".ligature" // an icon font draws its one word as a picture
-	Picture     = ".picture"  // the name of the file that CSS draws in it
-	Shape       = ".shape"    // a checksum of the lines of an SVG icon
+	Picture     = ".picture"  // the name of the file that CSS draws in it, or what a nameless image shows
+	Shape       = ".shape"    // a checksum of the lines of an SVG icon, or of the pixels of a nameless one
 	Lead        = ".lead"     // the name of the file that CSS draws before its text, or # and a checksum
 	Reversed    = ".reversed" // its style draws its children from the last to the first
 	Indent      = ".indent"   // by how many pixels its style moves the content of a cell in
@@ -208,7 +208,10 @@ func (n *Node) IconName() string {
 	if n.Has(Ligature) {
 		return n.SeenText()
 	}
-	if source := n.Attr("src"); n.Tag == "img" && source != "" && !strings.HasPrefix(source, "data:") {
+	if n.Tag == "img" && (n.Has(Picture) || n.Has(Shape)) {
+		return n.Attr(Picture)
+	}
+	if source := n.Attr("src"); n.Tag == "img" && source != "" && !strings.HasPrefix(source, "data:") && !strings.HasPrefix(source, "blob:") {
 		file, _, _ := strings.Cut(source, "?")
 		return strings.TrimSuffix(path.Base(file), path.Ext(file))
 	}

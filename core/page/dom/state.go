@@ -104,3 +104,15 @@ func (n *Node) ShowsPlaceholder() bool {
 	}
 	return hinted
 }
+
+// IsOneOfOpenTabs reports whether n is a tab that only aria-expanded calls open, as it does another in its row. A page has then forgotten to reset that.
+func (n *Node) IsOneOfOpenTabs() bool {
+	isOpen := func(tab *Node) bool {
+		return tab.Attr("role") == "tab" && tab.Attr("aria-expanded") == "true" && !tab.Has("aria-selected")
+	}
+	if !isOpen(n) {
+		return false
+	}
+	list := n.Ancestor(func(a *Node) bool { return a.Attr("role") == "tablist" })
+	return list != nil && slices.ContainsFunc(list.Subtree(), func(other *Node) bool { return other != n && isOpen(other) && other.Box.Y == n.Box.Y })
+}

@@ -131,6 +131,11 @@ func (p *page) markIndents(group []tableRow, column int) {
 	indents, distinct := make([]int, len(group)), map[int]bool{}
 	// Where an arrow has the indent, a leaf's is wider by the arrow that it lacks.
 	byArrows := slices.ContainsFunc(group, func(row tableRow) bool { return indentOf(p.leadOf(row.cells[column])) > 0 })
+	// An arrow within a wrapper pushes the words along, also where a leaf hides it.
+	byWords := !byArrows && slices.ContainsFunc(group, func(row tableRow) bool {
+		lead := p.leadOf(row.cells[column])
+		return lead != nil && slices.ContainsFunc(lead.Children, func(n *dom.Node) bool { return indentOf(n) > 0 })
+	})
 	for i, row := range group {
 		cell := row.cells[column]
 		if !p.hasWords(cell) || slices.ContainsFunc(cell.Children, isTable) {
@@ -144,6 +149,9 @@ func (p *page) markIndents(group []tableRow, column int) {
 			if lead := p.leadOf(cell); lead != nil {
 				indents[i] += indentOf(lead) + int(lead.Box.W)
 			}
+		}
+		if byWords {
+			indents[i] = int(p.writer(cell).Box.X - cell.Box.X)
 		}
 		if i == 0 || indents[i] != indents[i-1] {
 			distinct[indents[i]] = true

@@ -170,7 +170,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		if n.Tag == "img" && max(n.Box.W, n.Box.H) <= largestIcon && !isBlank(n.Attr("alt")) {
 			found.images = append(found.images, n)
 		}
-		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) || n.Tag == "svg") {
+		if n.Parent != nil && (n.Paint.Ink|n.Paint.Fill != 0 || n.Paint.Has(dom.Pictured) || n.Tag == "svg" || n.Has(dom.Shape)) {
 			found.signs = append(found.signs, n)
 		}
 		switch {

@@ -166,7 +166,7 @@ func (p *page) isGreyRow(row tableRow) bool {
 	const lightest = 225 // white words on a colour have little contrast too
 	grey := 0
 	for _, cell := range row.cells {
-		if !p.hasWords(cell) {
+		if !p.hasWords(cell) || p.writer(cell).Tag == "a" && inkHue(p.writer(cell).Paint.Ink) != "" { // a link keeps its colour
 			continue
 		}
 		if words := p.writer(cell); words.Paint.Ink == 0 || brightness(words.Paint.Ink) > lightest || !p.hasGreyWords(words) {

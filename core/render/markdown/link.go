@@ -116,7 +116,8 @@ func (b *resolver) resolve(doc *dom.Document, reference string) string {
 	if b.doc != doc {
 		b.doc, b.base = doc, nil
 		if len(doc.BaseURL) <= maxBaseLength {
-			b.base = parseURL(doc.BaseURL)
+			address, _, _ := strings.Cut(doc.BaseURL, "#") // or a link to "#" would inherit the fragment
+			b.base = parseURL(address)
 		}
 	}
 	target := parseURL(reference)

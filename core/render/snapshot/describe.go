@@ -143,9 +143,8 @@ func states(n *dom.Node) string {
 			text.WriteString(" [" + state + "]")
 		}
 	}
-	switch kind := n.InputType(); kind {
-	case "date", "time", "datetime-local", "month", "week", "color", "file":
-		add(true, kind)
+	if n.Tag == "input" {
+		add(slices.Contains(pickedTypes, n.InputType()), n.InputType())
 	}
 	if len(n.Attrs) == 0 && n.Flags&(dom.Disabled|dom.Selected) == 0 && n.Tag != "summary" && !aria.Disabled(n) {
 		return ""
@@ -158,7 +157,7 @@ func states(n *dom.Node) string {
 	add(checked == aria.Mixed || checked == aria.False && n.Attr("aria-checked") == "mixed", "mixed")
 	add(aria.Pressed(n) == aria.True, "pressed")
 	add(aria.Selected(n) == aria.True, "selected")
-	add(expanded == aria.True || said == "true" && isDisclosure(n), "expanded")
+	add(expanded == aria.True && !n.IsOneOfOpenTabs() || said == "true" && isDisclosure(n), "expanded")
 	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
 	add(aria.Disabled(n), "disabled")
 	add(aria.ReadOnly(n) || n.Attr("role") == "textbox" && n.Attr("contenteditable") == "false", "readonly")

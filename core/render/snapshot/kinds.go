@@ -16,6 +16,9 @@ const (
 	scrollable = "scrollable"
 )
 
+// pickedTypes are those of inputs that open a picker of the browser's.
+var pickedTypes = []string{"date", "time", "datetime-local", "month", "week", "color", "file"}
+
 // controlKind returns the word for an element that a person operates, or "" if it is none.
 func controlKind(n *dom.Node, role string) string {
 	switch role {
@@ -84,7 +87,7 @@ func shown(n *dom.Node) bool {
 	if styled && slices.ContainsFunc(n.Labels(), func(label *dom.Node) bool { return label.Is(dom.Seen) && (label.Box.W > 1 || label.SeenText() != "") }) {
 		return true
 	}
-	overlaid := styled || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
+	overlaid := styled || slices.Contains(pickedTypes, kind) || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
 	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
 }
 

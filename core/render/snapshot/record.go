@@ -22,7 +22,7 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		b.lines = slices.Insert(b.lines, first, Line{Text: "row", Depth: lines[0].Depth, InView: lines[0].InView, zone: lines[0].zone})
 		lines = b.lines[first:]
 	}
-	if lines[0].opens || len(lines) > longestRecord && !isData {
+	if lines[0].opens || !isData && (len(lines) > longestRecord || startsWithPanel(n)) {
 		return
 	}
 	lead, rest := lines[0], lines[1:]
@@ -37,6 +37,15 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 	}
 	lines[0].leads = true
 	deepen(rest)
+}
+
+// startsWithPanel reports whether n is a row whose first cell has a table with headings. The cells beside that are no part of it.
+func startsWithPanel(n *dom.Node) bool {
+	if n.Tag != "tr" {
+		return false
+	}
+	cells := cellsOf(n)
+	return len(cells) > 1 && slices.ContainsFunc(cells[0].Subtree()[1:], func(inner *dom.Node) bool { return inner.Tag == "th" && inner.Is(dom.Seen) })
 }
 
 func isNumber(l Line) bool {

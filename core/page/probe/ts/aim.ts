@@ -214,7 +214,20 @@ export function reveal(id: number, where: string) {
   const share = Number(where);
   const block = (share ? "center" : where) as ScrollLogicalPosition;
   stir();
-  element?.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
+  if (element) scrollToElement(element, block);
   const scroller = share ? scrollChain(element && flatParentOf(element), false)[0] : null;
   scroller?.scrollBy({ top: (0.5 - share) * scroller.clientHeight, behavior: "instant" });
+}
+
+/** Centring sideways may bring an element out from under a column. If it does not, that is undone where a person could not undo it. */
+function scrollToElement(element: Element, block: ScrollLogicalPosition) {
+  element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+  if (block === "center") return;
+  const locked = new Map<Element, number>();
+  for (let e = flatParentOf(element); e; e = flatParentOf(e)) {
+    if (getComputedStyle(e).overflowX === "hidden") locked.set(e, e.scrollLeft);
+  }
+  element.scrollIntoView({ block, inline: "center", behavior: "instant" });
+  if (!locked.size || [...pointsFor(element)].some(({ x, y }) => reach(element, elementAt(x, y)) !== "none")) return;
+  for (const [pane, left] of locked) pane.scrollTo({ left, behavior: "instant" });
 }

@@ -1,6 +1,7 @@
 // The colours, type and pictures by which a page may say what its text does not.
 
 import type { Animated } from "./animated.ts";
+import { addInlineIcon } from "./arrows.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 import { checksumOfShape, fileOf } from "./pictures.ts";
@@ -134,6 +135,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     if ((!empty || tag !== "td") && mayBeIndented) addIndent(style, facts);
     if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag)))
       border = coloredBorder(style, animated?.borderLeftColor);
+    if (FIELD_TAGS.has(tag)) border ||= coloredUnderline(style);
     if (!traits && !fill && !border && facts.length === before && !empty && !setting.hovered)
       setting.kin.plain[sort] = true;
   }
@@ -145,6 +147,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   if (tag === "svg" && isIconSized(painted)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
     facts.push(".shape", checksumOfShape(element));
+  } else if (element instanceof HTMLImageElement && isIconSized(painted) && element.hasAttribute("src")) {
+    addInlineIcon(element, facts);
   } else if (styled && mayBeIcon && painted.ink && isLigature(element, style)) {
     facts.push(".ligature", "");
     traits |= Trait.Pictured;
@@ -164,9 +168,19 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
 /** The colour of the left border, which a frame and a side bar both have, unless that is a grey. */
 function coloredBorder(style: CSSStyleDeclaration, coming: string | undefined) {
   if (style.borderLeftStyle === "none") return 0;
-  const color = packColor(coming ?? style.borderLeftColor);
+  const color = unlessGrey(packColor(coming ?? style.borderLeftColor));
+  return color && style.borderLeftWidth !== "0px" ? color : 0;
+}
+
+/** The colour of the line under a field that has no frame: a border, or a shadow that stands in for one. */
+function coloredUnderline(style: CSSStyleDeclaration) {
+  const border = style.borderBottomWidth === "0px" ? 0 : unlessGrey(packColor(style.borderBottomColor));
+  return border || unlessGrey(packColor(/^rgba?\([^)]*\)/.exec(style.boxShadow)?.[0] ?? ""));
+}
+
+function unlessGrey(color: number) {
   const channels = [color >>> 24, (color >> 16) & 0xff, (color >> 8) & 0xff];
-  return Math.max(...channels) - Math.min(...channels) >= LEAST_CHROMA && style.borderLeftWidth !== "0px" ? color : 0;
+  return Math.max(...channels) - Math.min(...channels) >= LEAST_CHROMA ? color : 0;
 }
 
 /** @param styled whether it has a class or a style of its own */
