@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"pi-browser/core/wire"
@@ -82,6 +83,28 @@ var recordListScenarios = scenarios{
 			<div style="position:fixed;inset:0;background:#0008"></div>`)
 		s.Fails(wire.NotActionable, "click", args{"target": "button", "timeoutMs": 1000})
 		s.evaluates("pane.scrollLeft", "0")
+	},
+	"cards of links are the main content, their patches have a colour, and a search gives one whole or marks the cut": func(s scene) {
+		card := func(color, name string) string {
+			return `<article><h2><span style="color:` + color + `">█ </span>` + name + `</h2><p>Dates and birthdays of everybody.</p>
+				<p><a href=/1>http://calendars.test/kim/0123456789abcdef</a><p><a href=/2>Edit</a><p><a href=/3>Delete</a></article>`
+		}
+		s.Open(`<div>`+card("blue", "Work")+card("red", "Home")+card("green", "Club")+`</div>`, `[blue "█"]`, `[red "█"]`)
+		s.Do("extract", args{"main": true}, "<font blue>█</font> Work", "Home", "Club")
+		s.Do("snapshot", args{"find": "Club"}, `link "Delete"`)
+		s.Open(`<article><h2>Club</h2>` + strings.Repeat("<p>A rule", 12) + `</article>`)
+		s.Do("snapshot", args{"find": "Club"}, "A rule\n[…]")
+	},
+	"the text above a nameless field is kept with it, and an extract has a field's hint": func(s scene) {
+		s.Open(`<p>Welcome<p>Title<br><input><br>Notes<br><input><br><input placeholder=User>`)
+		s.Do("snapshot", args{"interactive": true}, "> Title\ntextbox", "> Notes\ntextbox")
+		s.Lacks("Welcome")
+		s.Do("extract", nil, `[empty field "User"]`)
+	},
+	"a short badge is no avatar": func(s scene) {
+		s.readsAs(`<style>span { display: inline-block; width: 36px; height: 28px; background: #d22 }</style><p><span>bug</span><p><span>KM</span>`,
+			"<mark red>bug</mark>")
+		s.Lacks(">KM")
 	},
 	"a link to nowhere does not take the page's fragment": func(s scene) {
 		s.Open(`<a href="#">Menu</a><script>location.hash = "model/sale"</script>`)

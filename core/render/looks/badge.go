@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"pi-browser/core/page/dom"
 )
@@ -55,7 +56,7 @@ func (p *page) markChips(chips []*dom.Node) {
 		if i+1 < len(chips) && n.Tag != "a" && p.isBeside(n, chips[i+1]) && strings.Contains(c.text+chips[i+1].SeenText(), " ") {
 			p.part(n)
 		}
-		if isAvatar := 2*n.Box.W < 3*n.Box.H && !hasDigit(c.text); !isAvatar && c.color != "" {
+		if isAvatar := 2*n.Box.W < 3*n.Box.H && !hasDigit(c.text) && utf8.RuneCountInString(c.text) <= 2; !isAvatar && c.color != "" {
 			colored = append(colored, c)
 		}
 	}

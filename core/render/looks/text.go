@@ -94,6 +94,8 @@ func (p *page) markRunningText() {
 		}
 		behind, ink := fillHue(n.Paint.Fill), inkHue(n.Paint.Ink)
 		switch {
+		case ink != "" && !n.Is(dom.KeepsSpaces) && isPatch(n):
+			p.tint(n, Tint{hue: ink})
 		case behind == "" && !ink.signals(), n.Tag == "a", n.Is(dom.Pointer) && n.Paint.Has(dom.Hovered):
 		case n.Is(dom.KeepsSpaces) && ink != "", isInlineCode(n): // syntax highlighting
 		case behind != "":
@@ -102,6 +104,12 @@ func (p *page) markRunningText() {
 			p.tint(n, Tint{hue: ink})
 		}
 	}
+}
+
+// isPatch reports whether all that n holds is a filled square or circle, which is there for its colour. A link's is only the colour of links.
+func isPatch(n *dom.Node) bool {
+	const patches = "█▉▊▮■◼◾▪●⬤◆ \t\n\u00a0"
+	return len(n.Children) == 1 && n.Children[0].IsText() && strings.Trim(n.Children[0].Text, patches) == "" && n.Paint.Ink != n.Parent.Paint.Ink && n.Tag != "a"
 }
 
 // markSquiggle marks words with a wavy line under them, as checkers point out a mistake. An editor has the marks of its text, which must stay as it is.

@@ -220,9 +220,17 @@ func (f *finder) leaveOutMenus(scope *dom.Node) {
 	if f.weight(scope) < sentenceLength {
 		return // the links are the content
 	}
+	const fewestCards = 3
+	sortOf := func(n *dom.Node) string { return n.Tag + "." + n.Attr("class") }
+	alike := map[string]int{}
+	for _, child := range scope.Children {
+		if f.of(child).holds&holdsHeading != 0 && f.weight(child) > 0 {
+			alike[sortOf(child)]++
+		}
+	}
 	for _, child := range scope.Children {
 		t := f.of(child)
-		if f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
+		if alike[sortOf(child)] < fewestCards && f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
 			f.leftOut[child] = true
 		}
 	}

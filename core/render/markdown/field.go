@@ -41,6 +41,8 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.selection(n, at)
 	case n.Is(dom.Filled):
 		c.out.words("[filled field]", at.style)
+	case isEmptyField(n) && dom.Squash(n.Attr("placeholder")) != "":
+		c.out.words(`[empty field "`+dom.Squash(strings.ReplaceAll(n.Attr("placeholder"), `"`, "'"))+`"]`, at.style)
 	case isEmptyField(n):
 		c.out.words(emptyField, at.style)
 	case !n.Is(dom.Secret):

@@ -228,7 +228,7 @@ func (p *Pager) print(first int, cursors bool) string {
 		}
 		if cursors {
 			out = append(out, fmt.Sprintf("[%d more lines: %s {\"cursor\": %q}]", i+1-gap, p.Tool, p.cursor(gap)))
-		} else if gap > first && i+1 < len(p.Lines) {
+		} else if gap > first && (i+1 < len(p.Lines) || p.cutsRecord(gap)) {
 			out = append(out, "[…]")
 		}
 	}

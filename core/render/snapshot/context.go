@@ -34,7 +34,7 @@ func contextsOf(lines []Line, parents []int) []int {
 func Interactive(lines []Line) (kept []Line) {
 	contexts, wanted := contextsOf(lines, parentsOf(lines)), make([]bool, len(lines))
 	for i, l := range lines {
-		for at := i; at >= 0 && !wanted[at] && (len(l.Nodes) > 0 || l.heading); at = contexts[at] {
+		for at := i; at >= 0 && !wanted[at] && (len(l.Nodes) > 0 || l.heading || i+1 < len(lines) && labels(l, lines[i+1])); at = contexts[at] {
 			wanted[at] = true
 		}
 	}
@@ -44,6 +44,15 @@ func Interactive(lines []Line) (kept []Line) {
 		}
 	}
 	return kept
+}
+
+// labels reports whether a short line of text is what a person goes by for the field on the next: that has no name, or the line ends in a colon.
+func labels(l, next Line) bool {
+	const longest = 80
+	if !l.quoted || len(l.Text) > longest || len(next.Nodes) == 0 || !isField(next.Nodes[0]) {
+		return false
+	}
+	return strings.HasSuffix(l.Text, ":") || controlName(next.Nodes[0]) == ""
 }
 
 // leadOf returns the first line of the innermost record that a line is part of, or -1.

@@ -34,8 +34,11 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if b.longValue(n, kind, name) {
 		return
 	}
-	b.writeNamed(control(n, kind, name), n)
-	b.writeNote(b.marks.Note(n), n, len(b.lines))
+	text := control(n, kind, name)
+	b.writeNamed(text, n)
+	if note := b.marks.Note(n); note != "" && !strings.HasSuffix(text, " "+note) { // both may have found its tick
+		b.writeNote(note, n, len(b.lines))
+	}
 	if n.Tag == "select" && b.searching {
 		b.furtherOptions(n)
 	}

@@ -113,11 +113,24 @@ func startsAlike(a, b *dom.Node) bool {
 	return kindOf(a) == kindOf(b) && own[0] == partsOf(b)[0] && (own[0] != own[1] || strings.HasSuffix(own[0], "."))
 }
 
+// cutsRecord reports whether a line that is left out belongs to a record or an article whose first line is printed.
+func (p *Pager) cutsRecord(line int) bool {
+	parent := p.parents[line]
+	return parent >= 0 && p.chosen[parent] && isRecordHead(p.Lines[parent])
+}
+
+func isRecordHead(l Line) bool {
+	return l.leads || l.opens && len(l.Nodes) == 1 && l.Nodes[0].Tag == "article"
+}
+
 // recordAround returns the lines that a search prints for a match, as start and end: its record, or else its neighbours.
 func (p *Pager) recordAround(line int) (start, end int) {
 	const longestPrinted = 10
 	start, end = max(0, line-findContext), min(len(p.Lines), line+findContext+1)
-	lead := leadOf(p.Lines, p.parents, line)
+	lead := line
+	for lead >= 0 && !isRecordHead(p.Lines[lead]) {
+		lead = p.parents[lead]
+	}
 	if lead < 0 {
 		return start, end
 	}
