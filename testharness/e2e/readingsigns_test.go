@@ -77,6 +77,32 @@ var signScenarios = scenarios{
 			<h3>Add <button>Entry</button> <button class=muted>Balance</button> <button class=muted>Note</button></h3>`,
 			`"Rent" [e2] [highlighted]`, `"Entry" [e3] [highlighted]`)
 	},
+	"drawings that repeat their ids have their own names, also in an extract": func(s scene) {
+		pie := func(text string) string {
+			return `<p><svg role=img width=16 height=16 aria-labelledby=t><title id=t>` + text + `</title><circle r=8 /></svg>`
+		}
+		s.readsAs(pie("used 96%")+pie("used 35%"), `"used 96%"`, `"used 35%"`)
+	},
+	"squares and counts to press have their colours": func(s scene) {
+		s.Open(`<style>a { display: inline-block; min-width: 18px; height: 18px } li { display: inline-block } .x { background: #a4f }</style>
+			<p><a class="g b" href=/1 aria-label=Disk></a> <a class="g x" href=/2 aria-label=Load></a>
+			<ul><li><a class=a href=/3 title="5 are fine">5</a><li><a class=x href=/4 title="1 is unknown">1</a></ul>`+signStyles,
+			`"Disk" [e1] [on red]`, `"Load" [e2] [on purple]`, `"5" [e3] [on green]`, `"1" [e4] [on purple]`)
+	},
+	"icons in a section's title and in a button that sorts are told": func(s scene) {
+		icon := func(class, color string) string {
+			return `<svg class=` + class + ` width=16 height=16 fill=` + color + `><path d="` + plusLines + `"/></svg>`
+		}
+		s.Open(`<details><summary>Hosts`+icon("filter", "orange")+`</summary></details><button title=Order>`+icon("sort-down", "black")+`</button>
+			<p><button>`+icon("folder", "orange")+`Open</button>`, `[icon "filter" orange]`, `[icon "sort-down"]`)
+		s.Lacks("folder")
+	},
+	"an active row in blue and an item with a frame are marked, and a badge disables no button": func(s scene) {
+		s.Open(`<style>tr.active { background: #0cf4 } li.active { border: 1px solid #0cf }</style>
+			<table><tr><td>db1<td>up<tr class=active><td>db2<td>up</table><ul><li class=active><a href=/1>All</a><li><a href=/2>Mine</a></ul>
+			<button><span class=disabled style="background:#fa4;color:#555">1</span></button>`, "db2 [highlighted row]", `"All" [e2] [highlighted]`)
+		s.Lacks("greyed out")
+	},
 	"a warm grey is not orange": func(s scene) {
 		dot := func(color string) string {
 			return `<i style="display:inline-block;width:14px;height:14px;background:` + color + `"></i>`

@@ -53,11 +53,17 @@ func (d *Document) Element(id ID) *Node {
 }
 
 // Referenced returns the element that an id reference on n means: ids do not cross shadow roots.
+// Where a page repeats an element with the ids in it, each means its own, though the browser takes the first.
 func (n *Node) Referenced(id string) *Node {
-	if all := n.allWithID(id); len(all) > 0 {
-		return all[0]
+	all := n.allWithID(id)
+	if len(all) == 0 {
+		return nil
 	}
-	return nil
+	next, _ := slices.BinarySearchFunc(all, n.Order+1, func(other *Node, order int) int { return other.Order - order })
+	if next < len(all) && n.Contains(all[next]) {
+		return all[next]
+	}
+	return all[0]
 }
 
 func (n *Node) allWithID(id string) []*Node {

@@ -23,8 +23,8 @@ type member struct {
 
 // look is what a person tells members apart by.
 type look struct {
-	ink, fill dom.RGBA
-	traits    dom.Traits
+	ink, fill, border dom.RGBA
+	traits            dom.Traits
 }
 
 // markLookAlikes marks the controls that are drawn unlike those beside them.
@@ -134,7 +134,7 @@ func (p *page) isGrey(m member) bool {
 func (p *page) lookOf(m member) look {
 	words := p.writer(m.control)
 	traits := words.Paint.Traits&dom.Bold | (m.control.Paint.Traits|m.item.Paint.Traits)&(dom.Faint|dom.Edged)
-	return look{p.inkOf(words), fillBetween(words, m.item), traits}
+	return look{p.inkOf(words), fillBetween(words, m.item), m.item.Paint.Border, traits}
 }
 
 // markTicked marks the members that have a tick for a background, unless the others have icons too.

@@ -23,7 +23,8 @@ func (p *page) isChip(n *dom.Node) bool {
 		return false
 	}
 	isFlexItem := n.Tag == "span" && n.Is(dom.Block) && (isCount(p.firstWords[n.Order].Text) || n.Box.W < n.Parent.Box.W)
-	isTag := n.Tag == "a" && !n.Is(dom.Block|dom.InlineBox) && !isPassing(n) // a link that is drawn as a button has a box
+	// A link that is drawn as a button has a box, and more than a number.
+	isTag := n.Tag == "a" && !isPassing(n) && (!n.Is(dom.Block|dom.InlineBox) || isCount(n.SeenText()) && n.Has("title"))
 	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexItem) && !isControl(n) || isTag) &&
 		isSmall(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
 }
@@ -150,6 +151,9 @@ func placeOf(chip *dom.Node) chipPlace {
 			return chipPlace{around: tableOf(cell.Parent)}
 		}
 		return chipPlace{tableOf(cell.Parent), cell.Box.X}
+	}
+	if chip.Parent.Tag == "li" && chip.Parent.Parent != nil && chip.Parent.Box.W < 2*chip.Box.W { // a list of nothing else
+		return chipPlace{around: chip.Parent.Parent}
 	}
 	return chipPlace{around: chip.Parent}
 }

@@ -124,6 +124,7 @@ func newPage(doc *dom.Document) *page {
 	p.markNamedStates(found.named)
 	p.markKindsOfItem(found.led)
 	p.markColoredSigns(found.signs)
+	p.markSignsInControls(found.signs)
 	p.markCounters(found.controls)
 	p.markRedTitles(found.controls)
 	p.markTwinControls(found.controls)

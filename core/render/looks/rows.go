@@ -186,7 +186,10 @@ func isChosen(row tableRow) bool {
 	if row.node.Parent.Tag == "tbody" {
 		classes += " " + row.node.Parent.Attr("class")
 	}
-	return namesState(strings.ReplaceAll(classes, "-row", ""), []string{"selected"})
+	classes = strings.ReplaceAll(classes, "-row", "")
+	// "Active" may also be said of the record, so its row must be in a colour that selections take.
+	fill := fillHue(cmp.Or(row.cells[0].Paint.Fill, row.node.Paint.Fill))
+	return namesState(classes, []string{"selected"}) || fill == blue && namesState(classes, []string{"active", "current"})
 }
 
 // markOddRows marks the rows that have a look, unless all have it or it only makes stripes. It reports whether any row has one.

@@ -11,9 +11,18 @@ import (
 // markColoredSigns marks the small boxes without words that are in a signal's colour: a badge that holds only an icon, and a bar or a tile to press.
 func (p *page) markColoredSigns(signs []*dom.Node) {
 	const highestBar = 200
+	signalling := map[string]bool{} // by class: beside those, blue and purple are a code too
+	for _, n := range signs {
+		if fillHue(n.Paint.Fill).signals() && n.FirstClass() != "" {
+			signalling[n.FirstClass()] = true
+		}
+	}
 	for _, n := range signs {
 		color := fillHue(n.Paint.Fill)
-		if !color.signals() || n.Box.W > largestIcon || n.Box.H > highestBar || n.Box.W == 0 || n.IsCell() || n.Is(dom.Editable|dom.Grip) || holdsField(n) {
+		if !color.signals() && (color == "" || n.Tag != "a" || !signalling[n.FirstClass()]) {
+			continue
+		}
+		if n.Box.W > largestIcon || n.Box.H > highestBar || n.Box.W == 0 || n.IsCell() || n.Is(dom.Editable|dom.Grip) || holdsField(n) {
 			continue
 		}
 		control := within(n, func(around *dom.Node) bool { return isOperated(around) || around.Is(dom.Listens) })
@@ -21,14 +30,14 @@ func (p *page) markColoredSigns(signs []*dom.Node) {
 			control = nil // the sign is only a part of it
 		}
 		bearer := cmp.Or(control, n)
-		if control != nil && (control.Tag != "a" && isOperated(control) || control.Has("aria-label")) || slices.ContainsFunc(bearer.Subtree(), p.isMarked) {
+		if control != nil && (control.Tag != "a" && isOperated(control) || control.Has("aria-label") && hasPicture(n)) || slices.ContainsFunc(bearer.Subtree(), p.isMarked) {
 			continue
 		}
 		switch icon, marked := iconIn(n), within(bearer, p.isMarked); {
 		case marked != nil && !p.hasWords(marked): // as a part of a bar
 		case icon != nil && icon != n:
 			p.noteState(bearer, iconCalled(cmp.Or(n.Attr("aria-label"), n.Attr("title"), tooltipOf(icon)))+" "+string(color))
-		case icon == nil && control != nil && !control.Has(dom.Color):
+		case icon == nil && control != nil && (!control.Has(dom.Color) || control.Has("aria-label") || control.Has("title")): // a nameless one goes by its colour
 			p.noteState(bearer, "on "+string(color))
 		}
 	}
@@ -40,6 +49,27 @@ func (p *page) markCounters(controls []*dom.Node) {
 		title := strings.TrimSpace(control.Attr("title"))
 		if title != "" && !control.Has("aria-label") && isCount(control.SeenText()) && hasPicture(control) && !strings.Contains(title, control.SeenText()) {
 			p.noteState(control, iconCalled(title))
+		}
+	}
+}
+
+// markSignsInControls marks the icons that say what a control's words do not: a coloured tick or cross, any coloured icon in the title of a section,
+// and the order that a button sorts in.
+func (p *page) markSignsInControls(signs []*dom.Node) {
+	for _, n := range signs {
+		control := within(n, isOperated)
+		if control == nil || control == n || within(n, p.isMarked) != nil || !isIcon(n) {
+			continue
+		}
+		if !p.hasWords(control) {
+			if isNamed(n, []string{"sort"}) && slices.ContainsFunc(dom.NameWords(iconName(n)), isDirection) && within(n, (*dom.Node).IsCell) == nil {
+				p.markLook(n)
+			}
+			continue
+		}
+		color := inkHue(n.Paint.Ink)
+		if color.signals() && color != inkHue(p.inkOf(p.writer(control))) && (control.Tag == "summary" || isNamed(n, tickWords) || isNamed(n, crossWords)) {
+			p.note(n, describeLook(n))
 		}
 	}
 }

@@ -15,6 +15,9 @@ func (c *converter) note(n *dom.Node, at place) {
 	if state := stateOf(n); state != "" {
 		note = strings.TrimSpace(note + " [" + state + "]")
 	}
+	if note == "" && isNamedIcon(n) {
+		note = strings.TrimSpace(looks.AfterIcon(aria.Name(n), ""))
+	}
 	if note == "" {
 		return
 	}
@@ -24,6 +27,15 @@ func (c *converter) note(n *dom.Node, at place) {
 	at.code = false
 	c.out.separate(space)
 	c.out.words(note+" ", at.style)
+}
+
+// isNamedIcon reports whether n is a picture that the page names, and that is neither an image file nor a part of a control.
+func isNamedIcon(n *dom.Node) bool {
+	if n.Tag == "img" || roleOf(n) != "img" || !n.Is(dom.Seen) || isTiny(n) || aria.Hidden(n) || n.SeenText() != "" {
+		return false
+	}
+	isOperated := func(around *dom.Node) bool { return around.Tag == "a" || around.Tag == "button" }
+	return n.Ancestor(isOperated) == nil && aria.Name(n) != ""
 }
 
 // stateOf names what the page declares of a control, if its text alone would mislead.
