@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
+	"pi-browser/core/text/wording"
 	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
@@ -105,6 +107,25 @@ var recordListScenarios = scenarios{
 		s.readsAs(`<style>span { display: inline-block; width: 36px; height: 28px; background: #d22 }</style><p><span>bug</span><p><span>KM</span>`,
 			"<mark red>bug</mark>")
 		s.Lacks(">KM")
+	},
+	"a block that follows each record belongs to it, unless the blocks are stripes": func(s scene) {
+		change := func(page, message string) string {
+			return `<div class=meta><p>` + page + `<p>by Kim</div><div class=log>` + message + `</div>`
+		}
+		s.Open(`<div>`+change("Saw", "typo")+change("Planer", "removed")+change("Door", "vote")+`</div>`, "> Planer\n  > by Kim\n  > removed\n> Door")
+		s.Open(`<div>`+strings.Repeat(`<div class=odd><p>Saw<p>by Kim</div><div class=even><p>Door<p>by Ben</div>`, 3)+`</div>`, "\n> Door\n")
+	},
+	"a calendar has its shaded day and its long hover list, and its title and a gauge get no mark": func(s scene) {
+		days := ""
+		for day := 1; day <= 28; day++ {
+			days += wording.When(day%7 == 1, "<tr>") + `<td` + wording.When(day == 9, ` style="background:#eee"`) + `>` + strconv.Itoa(day)
+		}
+		s.Open(`<style>.arrow a { color: black } .list { display: none } td:hover .list { display: block }</style>
+			<table><tr><th class=arrow><a href=/1>‹</a><th colspan=5><a href=/2>May</a><th class=arrow><a href=/3>›</a>`+days+
+			`<div class=list>`+strings.Repeat(`<a href=/4>Post</a>`, 12)+`</div></table>
+			<div style="width:400px;background:#eee"><div style="width:72%;background:#fca">72%</div></div>`, "9 [highlighted]", "[12 more on hover]")
+		s.times("[highlighted]", 1)
+		s.Lacks("box]")
 	},
 	"a link to nowhere does not take the page's fragment": func(s scene) {
 		s.Open(`<a href="#">Menu</a><script>location.hash = "model/sale"</script>`)

@@ -178,6 +178,7 @@ func (p *page) markOddOne(group []member) {
 	usual := p.lookOf(others[0])
 	switch {
 	case slices.ContainsFunc(others, saysDisabled): // it is merely enabled
+	case !slices.ContainsFunc(others, func(m member) bool { return p.hasLetters(m.control) }): // as a title between two arrows
 	case !strings.ContainsFunc(odd.control.SeenText(), isAlphanumeric): // an arrow is drawn otherwise than the numbers of a pager
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
 	case p.isGrey(odd) && !p.isGrey(others[0]) && own.fill == usual.fill:

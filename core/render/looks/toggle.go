@@ -138,6 +138,7 @@ func (p *page) markDays(controls []*dom.Node) {
 		}
 		p.markSwitchedOn(numbers)
 		p.markColoredDays(numbers)
+		p.markShadedDay(numbers)
 		faded := slices.DeleteFunc(slices.Clone(numbers), func(m member) bool { return !p.isGrey(m) || saysDisabled(m) || isTouched(m) })
 		for _, m := range faded {
 			if 2*len(faded) < len(numbers) && !p.isMarked(m.control) {
@@ -158,6 +159,14 @@ func (p *page) markColoredDays(days []member) {
 		if color := colorOf(m); color.signals() && 2*counts[color] < len(days) && !isTouched(m) && !p.isMarked(m.control) {
 			p.tint(m.control, Tint{color, true})
 		}
+	}
+}
+
+// markShadedDay marks the only day that has a background, as today has.
+func (p *page) markShadedDay(days []member) {
+	shaded := slices.DeleteFunc(slices.Clone(days), func(m member) bool { return isTouched(m) || fillBetween(p.writer(m.control), m.item) == 0 })
+	if len(shaded) == 1 && !slices.ContainsFunc(shaded[0].item.Subtree(), p.isMarked) && !p.saysState(shaded[0]) {
+		p.noteState(shaded[0].control, "highlighted")
 	}
 }
 

@@ -275,11 +275,16 @@ func (b *builder) children(n *dom.Node) {
 		defer func() { b.editorLines, b.blankLines = nil, 0 }()
 	}
 	var previous *dom.Node
+	pairs := pairing{tail: tailClass(n)}
 	for _, child := range n.InReadingOrder() {
 		if previous != nil && !b.spaced && previous.IsApartFrom(child) {
 			b.space()
 		}
+		first := len(b.lines)
 		b.node(child)
+		if pairs.tail != "" && len(b.lines) > first {
+			pairs.add(child, b.lines[first:])
+		}
 		previous = child
 	}
 }

@@ -152,7 +152,11 @@ func (b *builder) revealedByHover(group *dom.Node) {
 			controls, nodes = append(controls, n), nodes[len(n.Subtree())-1:]
 		}
 	}
-	if len(controls) == 0 || !b.searching && (len(controls) > mostInRow || b.zone&surrounding != 0 || !inRow(group)) {
+	if len(controls) == 0 || !b.searching && (b.zone&surrounding != 0 || !inRow(group)) {
+		return
+	}
+	if !b.searching && len(controls) > mostInRow {
+		b.writeElement("["+strconv.Itoa(len(controls))+" more on hover]", nil)
 		return
 	}
 	for _, n := range controls {

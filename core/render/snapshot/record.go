@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
 )
 
 // A block with more lines is a part of the page, unless it is a row of data.
@@ -46,6 +47,49 @@ func startsWithPanel(n *dom.Node) bool {
 	}
 	cells := cellsOf(n)
 	return len(cells) > 1 && slices.ContainsFunc(cells[0].Subtree()[1:], func(inner *dom.Node) bool { return inner.Tag == "th" && inner.Is(dom.Seen) })
+}
+
+// pairing puts the second block of each record under the first, in a list that has no box around the two.
+type pairing struct {
+	tail  string // the class of the second blocks
+	leads bool   // the latest first block has lines hanging under its own
+}
+
+func (p *pairing) add(block *dom.Node, lines []Line) {
+	if block.FirstClass() != p.tail {
+		p.leads = lines[0].leads
+	} else if p.leads {
+		deepen(lines)
+	}
+}
+
+// tailClass returns the class of each second block, if all that n shows is blocks of two classes in turn. Else it returns "".
+func tailClass(n *dom.Node) string {
+	const fewest = 6
+	if len(n.Children) < fewest || n.Tag != "div" {
+		return ""
+	}
+	var classes [2]string
+	count := 0
+	for _, child := range n.Children {
+		if !child.Is(dom.Seen) || child.IsText() && strings.TrimSpace(child.Text) == "" {
+			continue
+		}
+		if count < len(classes) {
+			classes[count] = child.FirstClass()
+		}
+		if !child.Is(dom.Block) || child.FirstClass() != classes[count%2] {
+			return ""
+		}
+		count++
+	}
+	return wording.When(count >= fewest && count%2 == 0 && classes[0] != classes[1] && !isStriped(n), classes[1])
+}
+
+// isStriped reports whether the first two blocks within n are built alike, and so are two records.
+func isStriped(n *dom.Node) bool {
+	blocks := slices.DeleteFunc(slices.Clone(n.Children), func(child *dom.Node) bool { return child.IsText() || !child.Is(dom.Seen) })
+	return slices.EqualFunc(blocks[0].Children, blocks[1].Children, func(a, b *dom.Node) bool { return a.Tag == b.Tag })
 }
 
 func isNumber(l Line) bool {
