@@ -117,7 +117,7 @@ func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string
 }
 
 // successors returns the ref's own node if that is still there, and the nearest one that shows what the ref stood for.
-// With neither, it is whatever of the same role lies in its place.
+// With neither, it is whatever of the same role lies in its place, unless the ref was of a row.
 func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
 	var found []*dom.Node
 	if own := doc.Element(ref.Element); own != nil && doc.Token == ref.Token {
@@ -134,7 +134,11 @@ func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
 	if i := slices.IndexFunc(alike[:min(len(alike), 2000)], ref.SameRecord); i >= 0 {
 		return append(found, alike[i])
 	}
-	if len(found) == 0 && len(alike) > 0 && !alike[0].Box.Intersect(ref.Box).Empty() {
+	if i := slices.IndexFunc(alike, ref.SameLink); i >= 0 {
+		return append(found, alike[i])
+	}
+	// In a list, what has moved into the place is another record's.
+	if len(found) == 0 && ref.Row == 0 && len(alike) > 0 && !alike[0].Box.Intersect(ref.Box).Empty() {
 		return alike[:1]
 	}
 	return found

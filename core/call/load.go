@@ -186,7 +186,7 @@ func (p *PageCall) AwaitLoad(ctx context.Context, waitUntil string, deadline tim
 	reached, err := p.Page.AwaitStage(ctx, stage, deadline)
 	if !reached && err == nil {
 		return wire.Errorf(wire.Timeout, "%s did not reach %s in time. "+
-			"What has loaded can be read with browser_snapshot.", quote.URL(p.Page.Loading().URL), waitUntil)
+			"What has loaded can be read with browser_snapshot.", quote.URL(cmp.Or(p.Page.Loading().Pending, p.Page.Loading().URL)), waitUntil)
 	}
 	return err
 }

@@ -48,6 +48,9 @@ type Loading struct {
 // IsOfForm reports whether the document is known to be the result of a form that a reload would send again.
 func (l Loading) IsOfForm() bool { return l.Method != "" && l.Method != MethodGet }
 
+// IsBeforeFirst reports whether the tab still has the empty document that it began with, whose address the debugger gives as ":" or not at all.
+func (l Loading) IsBeforeFirst() bool { return l.URL == "" || l.URL == ":" }
+
 // IsPDF reports whether the document is shown by the browser's PDF viewer.
 func (l Loading) IsPDF() bool { return l.MIME == pdfType }
 
@@ -70,6 +73,15 @@ func (p *Page) onNavigationStarted(_ string, e page.EventFrameStartedNavigating)
 	if p.isMain(e.FrameID) {
 		p.loading.Pending, p.navigating = e.URL, true
 	}
+}
+
+// NotePending records a navigation that began before the debugger came, unless events have told of anything since.
+func (p *Page) NotePending(url string, since Loading) {
+	p.update(func() {
+		if p.loading == since && since.Stage != Loaded {
+			p.loading.Pending, p.navigating = url, true
+		}
+	})
 }
 
 func (p *Page) onCommitted(e page.EventFrameNavigated) {

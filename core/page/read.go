@@ -14,7 +14,8 @@ import (
 const (
 	maxFrameDepth = 12
 	// A frame of another site runs apart from its page, and a stuck one must not hold up the rest.
-	framePatience = 4 * time.Second
+	framePatience         = 4 * time.Second
+	firstDocumentPatience = 3 * time.Second
 )
 
 // Read reads the frame's own document.
@@ -108,6 +109,9 @@ const (
 
 // ReadAll reads the page with its frames. If the document is replaced meanwhile, it reads the new one.
 func (p *Page) ReadAll(ctx context.Context, extent Extent) (doc *dom.Document, document string, err error) {
+	if err := p.awaitFirstDocument(ctx); err != nil {
+		return nil, "", err
+	}
 	for range 10 {
 		main := p.Main()
 		doc, err = main.readAll(ctx, nil, extent, 0)
@@ -122,6 +126,18 @@ func (p *Page) ReadAll(ctx context.Context, extent Extent) (doc *dom.Document, d
 		}
 	}
 	return nil, "", stillLoading(p.Loading().URL)
+}
+
+// awaitFirstDocument keeps a new tab that is still loading from being read as an empty page.
+func (p *Page) awaitFirstDocument(ctx context.Context) error {
+	hasCome := func() bool { l := p.Loading(); return l.Pending == "" || !l.IsBeforeFirst() }
+	if hasCome() {
+		return nil
+	}
+	if came, err := p.Await(ctx, time.Now().Add(firstDocumentPatience), hasCome); came || err != nil {
+		return err
+	}
+	return stillLoading(p.Loading().Pending)
 }
 
 // ReadFrames is ReadAll for when the top frame has just been read, around the view.

@@ -88,7 +88,22 @@ func (t *Tab) attach() (*page.Page, error) {
 	if port.Refused(err) {
 		return nil, explainRefusal(*tab, strings.TrimSuffix(err.Error(), "."))
 	}
+	if err == nil && strings.HasPrefix(tab.PendingURL, "http") && tab.PendingURL == tab.URL {
+		t.noteFirstLoad(ctx, p)
+	}
 	return p, err
+}
+
+// noteFirstLoad tells a page that its first document is on its way, of which no event tells a debugger that comes later.
+// It asks the browser again, since that load may have ended before the debugger came.
+func (t *Tab) noteFirstLoad(ctx context.Context, p *page.Page) {
+	before := p.Loading()
+	if !before.IsBeforeFirst() {
+		return
+	}
+	if tab, err := t.browser.Port.Tab(ctx, t.ID); err == nil && tab != nil && tab.PendingURL != "" {
+		p.NotePending(tab.PendingURL, before)
+	}
 }
 
 // explainRefusal says why the debugger may not attach to a tab. Only with the code Unsupported may another page fare better.

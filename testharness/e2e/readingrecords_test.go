@@ -127,6 +127,29 @@ var recordListScenarios = scenarios{
 		s.times("[highlighted]", 1)
 		s.Lacks("box]")
 	},
+	"a stale ref's hint is its own link on the new page, and never another record's": func(s scene) {
+		list := func(note, second, uptime string) string {
+			row := func(name string) string {
+				return `<tr><td>up ` + uptime + name + `<td>` + name + `<td><a href="/stop/` + name + `">Stop</a>`
+			}
+			return `<table>` + note + row("api") + row(second) + `</table>`
+		}
+		const note = `<tr><td>Refreshed`
+		s.Open(list("", "web", "1"), `"Stop" [e3]`)
+		s.Do("navigate", args{"url": s.rig.Site.Page(list(note, "web", "2"))})
+		s.Fails(wire.StaleRef, "click", args{"target": "e3"}, "There now", "web")
+		s.Do("navigate", args{"url": s.rig.Site.Page(list(note, "mail", "3"))})
+		s.Fails(wire.StaleRef, "click", args{"target": "e3"}, "Take a new browser_snapshot")
+	},
+	"a popup that has no document yet is not read as an empty page": func(s scene) {
+		url, reached, release := s.heldRequest("/held-popup")
+		defer release()
+		s.Open(`<a target=_blank href="` + url + `">Log</a>`)
+		popup := popupIn(s.T, s.Do("click", args{"target": "a"}))
+		<-reached
+		s.Fails(wire.Timeout, "snapshot", args{"tabId": popup}, "still loading "+url)
+		s.Fails(wire.Timeout, "wait", args{"tabId": popup, "loadState": "load", "timeoutMs": 100}, url)
+	},
 	"a link to nowhere does not take the page's fragment": func(s scene) {
 		s.Open(`<a href="#">Menu</a><script>location.hash = "model/sale"</script>`)
 		s.Do("extract", nil, "[Menu](/page")

@@ -181,3 +181,9 @@ func (id Identity) SameRecord(n *dom.Node) bool {
 	row := rows.rowOf(n)
 	return id.Row == 0 || row != nil && id.record.shownBy(row, rows)
 }
+
+// SameLink reports whether n has the name of the link that the ref stood for, and leads where that did.
+func (id Identity) SameLink(n *dom.Node) bool {
+	leads := id.link != "" && !strings.HasPrefix(id.link, "#") && !strings.HasPrefix(id.link, "javascript:")
+	return leads && n.Attr("href") == id.link && nameOf(n, id.Role) == id.Name
+}
