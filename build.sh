@@ -23,7 +23,7 @@ root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tools=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/pi-browser-tools
 staged=relay/unpacked/built # what the binary embeds
 probe=core/page/probe
-sources=(build.sh go.mod go.sum package-lock.json tsconfig.json core wasm extension relay pi)
+sources=(build.sh go.mod go.sum package-lock.json tsconfig.json core wasm wasmjumps extension relay pi)
 platforms=({linux,darwin,windows}-{amd64,arm64})
 lint_version=2.12.2
 gitea_version=1.25.5
@@ -164,7 +164,7 @@ stage_extension() {
   bundle $probe/ts/index.ts --format=iife --global-name=probe --minify --target=chrome140 --outfile=$probe/built/probe.js
   bundle $probe/ts/modules/*.ts --format=iife --global-name=bundle --minify --target=chrome140 --outdir=$probe/built
   GOOS=wasip1 GOARCH=wasm compile -o $staged/core.wasm ./wasm
-  go run ./wasm/jumps $staged/core.wasm
+  go run ./wasmjumps $staged/core.wasm
   bundle extension/src/worker.ts extension/src/offscreen.ts --define:BUILD="'$(<$staged/build.txt)'" --outdir=$staged
   bundle extension/src/pages/{panel,options,agent-window}.tsx extension/src/pages/style.css --splitting --outdir=$staged/pages
   bundle core/render/pdf/reader.ts --format=iife --global-name=reader --minify --loader:.bcmap=binary --target=chrome140 \

@@ -32,7 +32,8 @@ func (p *page) markNamedStates(boxes []*dom.Node) {
 		words := cmp.Or(within(p.writer(box), isControl), p.writer(box))
 		switch classes := box.Attr("class"); {
 		case namesState(classes, disabledWords):
-			if isControl(words) && fillHue(box.Paint.Fill) == "" && words.SeenText() == box.SeenText() && (box.Paint.Has(dom.Faint) || p.hasGreyWords(p.writer(box))) {
+			isGrey := fillHue(box.Paint.Fill) == "" && p.hasGreyWords(p.writer(box))
+			if isControl(words) && words.SeenText() == box.SeenText() && (box.Paint.Has(dom.Faint) || isGrey) {
 				p.noteState(words, "greyed out")
 			}
 		case namesState(classes, checkedWords):

@@ -30,14 +30,15 @@ func (p *page) markColoredSigns(signs []*dom.Node) {
 			control = nil // the sign is only a part of it
 		}
 		bearer := cmp.Or(control, n)
-		if control != nil && (control.Tag != "a" && isOperated(control) || control.Has("aria-label") && hasPicture(n)) || slices.ContainsFunc(bearer.Subtree(), p.isMarked) {
+		isButton := control != nil && (control.Tag != "a" && isOperated(control) || control.Has("aria-label") && hasPicture(n))
+		if isButton || slices.ContainsFunc(bearer.Subtree(), p.isMarked) {
 			continue
 		}
 		switch icon, marked := iconIn(n), within(bearer, p.isMarked); {
 		case marked != nil && !p.hasWords(marked): // as a part of a bar
 		case icon != nil && icon != n:
 			p.noteState(bearer, iconCalled(cmp.Or(n.Attr("aria-label"), n.Attr("title"), tooltipOf(icon)))+" "+string(color))
-		case icon == nil && control != nil && (!control.Has(dom.Color) || control.Has("aria-label") || control.Has("title")): // a nameless one goes by its colour
+		case icon == nil && control != nil && (!control.Has(dom.Color) || control.Has("aria-label") || control.Has("title")):
 			p.noteState(bearer, "on "+string(color))
 		}
 	}

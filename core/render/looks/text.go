@@ -109,7 +109,10 @@ func (p *page) markRunningText() {
 // isPatch reports whether all that n holds is a filled square or circle, which is there for its colour. A link's is only the colour of links.
 func isPatch(n *dom.Node) bool {
 	const patches = "█▉▊▮■◼◾▪●⬤◆ \t\n\u00a0"
-	return len(n.Children) == 1 && n.Children[0].IsText() && strings.Trim(n.Children[0].Text, patches) == "" && n.Paint.Ink != n.Parent.Paint.Ink && n.Tag != "a"
+	if len(n.Children) != 1 || n.Tag == "a" || n.Parent == nil || n.Paint.Ink == n.Parent.Paint.Ink {
+		return false
+	}
+	return n.Children[0].IsText() && strings.Trim(n.Children[0].Text, patches) == ""
 }
 
 // markSquiggle marks words with a wavy line under them, as checkers point out a mistake. An editor has the marks of its text, which must stay as it is.

@@ -230,7 +230,10 @@ func (f *finder) leaveOutMenus(scope *dom.Node) {
 	}
 	for _, child := range scope.Children {
 		t := f.of(child)
-		if alike[sortOf(child)] < fewestCards && f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
+		if alike[sortOf(child)] >= fewestCards {
+			continue
+		}
+		if f.isWrapper(child) && isMenu(t) && t.text < f.weight(scope) && t.holds&holdsTitle == 0 && !f.holdsData(child) && !holdsForm(child) {
 			f.leftOut[child] = true
 		}
 	}
