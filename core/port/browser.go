@@ -110,10 +110,12 @@ type Tab struct {
 	Title      string `json:"title"`
 	URL        string `json:"url"`
 	PendingURL string `json:"pendingUrl,omitempty"`
-	Active     bool   `json:"active"`
-	Width      int    `json:"width,omitzero"`
-	Loading    bool   `json:"loading,omitzero"`
-	Unloaded   bool   `json:"unloaded,omitzero"` // discarded, or restored and not yet loaded
+	// Empty says that the tab has never had a page.
+	Empty    bool `json:"empty,omitzero"`
+	Active   bool `json:"active"`
+	Width    int  `json:"width,omitzero"`
+	Loading  bool `json:"loading,omitzero"`
+	Unloaded bool `json:"unloaded,omitzero"` // discarded, or restored and not yet loaded
 }
 
 // Window is a browser window.

@@ -88,7 +88,7 @@ func (t *Tab) attach() (*page.Page, error) {
 	if port.Refused(err) {
 		return nil, explainRefusal(*tab, strings.TrimSuffix(err.Error(), "."))
 	}
-	if err == nil && strings.HasPrefix(tab.PendingURL, "http") && tab.PendingURL == tab.URL {
+	if err == nil && tab.Empty && strings.HasPrefix(tab.PendingURL, "http") {
 		t.noteFirstLoad(ctx, p)
 	}
 	return p, err
@@ -101,7 +101,7 @@ func (t *Tab) noteFirstLoad(ctx context.Context, p *page.Page) {
 	if !before.IsBeforeFirst() {
 		return
 	}
-	if tab, err := t.browser.Port.Tab(ctx, t.ID); err == nil && tab != nil && tab.PendingURL != "" {
+	if tab, err := t.browser.Port.Tab(ctx, t.ID); err == nil && tab != nil && tab.Empty && tab.PendingURL != "" {
 		p.NotePending(tab.PendingURL, before)
 	}
 }

@@ -20,6 +20,7 @@ function describeTab(tab: chrome.tabs.Tab) {
     title: tab.title ?? "",
     url: tab.url || tab.pendingUrl || "",
     pendingUrl: tab.pendingUrl,
+    empty: !tab.url,
     width: tab.width,
     active: tab.active,
     loading: tab.status === "loading",
