@@ -150,6 +150,10 @@ var recordListScenarios = scenarios{
 		s.Fails(wire.Timeout, "snapshot", args{"tabId": popup}, "still loading "+url)
 		s.Fails(wire.Timeout, "wait", args{"tabId": popup, "loadState": "load", "timeoutMs": 100}, url)
 	},
+	"a wavy line's mark repeats no secret": func(s scene) {
+		s.Open(`<div contenteditable>Authorization: Bearer <span style="text-decoration:underline wavy">q7Zk2Lm9Xw4Rt8Vb3Nc6Hd1</span></div>`, "wavy line")
+		s.Lacks("q7Zk2Lm9Xw4Rt8Vb3Nc6Hd1")
+	},
 	"a link to nowhere does not take the page's fragment": func(s scene) {
 		s.Open(`<a href="#">Menu</a><script>location.hash = "model/sale"</script>`)
 		s.Do("extract", nil, "[Menu](/page")

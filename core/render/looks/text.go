@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
 
@@ -117,13 +118,18 @@ func isPatch(n *dom.Node) bool {
 
 // markSquiggle marks words with a wavy line under them, as checkers point out a mistake. An editor has the marks of its text, which must stay as it is.
 func (p *page) markSquiggle(n *dom.Node) {
-	const longestNotes = 400
+	const longestNotes, unquoted = 400, "more wavy lines"
 	bearer := cmp.Or(n.Ancestor((*dom.Node).IsEditor), n)
-	if len(p.notes[bearer]) < longestNotes {
-		p.note(bearer, "wavy line under "+quote.String(strings.ReplaceAll(n.SeenText(), `"`, "'"), longestName))
-	} else {
-		p.note(bearer, "more wavy lines")
+	if strings.Contains(p.notes[bearer], unquoted) {
+		return
 	}
+	// Without the words around it, a secret would get past the mask.
+	around := cmp.Or(n.Ancestor((*dom.Node).IsEditor), n.Ancestor(func(a *dom.Node) bool { return a.Is(dom.Block) }), n).SeenLines()
+	if len(p.notes[bearer]) >= longestNotes || mask.Prose(around) != around {
+		p.note(bearer, unquoted)
+		return
+	}
+	p.note(bearer, "wavy line under "+quote.String(strings.ReplaceAll(n.SeenText(), `"`, "'"), longestName))
 }
 
 func isInlineCode(n *dom.Node) bool {
