@@ -134,7 +134,7 @@ func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
 	if i := slices.IndexFunc(alike[:min(len(alike), 2000)], ref.SameRecord); i >= 0 {
 		return append(found, alike[i])
 	}
-	if i := slices.IndexFunc(alike, ref.SameLink); i >= 0 {
+	if i := slices.IndexFunc(alike, ref.SameLink); i >= 0 && (ref.Row == 0 || !sharesLink(alike[i], alike)) {
 		return append(found, alike[i])
 	}
 	// In a list, what has moved into the place is another record's.
@@ -142,4 +142,11 @@ func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
 		return alike[:1]
 	}
 	return found
+}
+
+// sharesLink reports whether another link has n's text and address, as when rows leave it to a script to name their record.
+func sharesLink(n *dom.Node, links []*dom.Node) bool {
+	return slices.ContainsFunc(links, func(other *dom.Node) bool {
+		return other != n && other.Attr("href") == n.Attr("href") && other.SeenText() == n.SeenText()
+	})
 }

@@ -15,6 +15,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/policy"
 	"pi-browser/core/render/snapshot"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
 	"pi-browser/core/tools/devtools"
@@ -175,13 +176,13 @@ func unreadFrames(top *dom.Document) (unread int) {
 // shows reports whether a person can see the text, in any frame, or a snapshot would give it as a name or value.
 func shows(top *dom.Document, folded string) bool {
 	for doc := range top.WithFrames() {
-		if doc.Root != nil && strings.Contains(strings.ToLower(doc.Root.SeenText()), folded) {
+		if doc.Root != nil && strings.Contains(strings.ToLower(mask.Unmark(doc.Root.SeenText())), folded) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(snapshot.Build(top.Root), func(l snapshot.Line) bool {
 		return slices.ContainsFunc(l.Nodes, func(n *dom.Node) bool {
-			return strings.Contains(strings.ToLower(dom.Squash(aria.Name(n)+" "+snapshot.Value(n))), folded)
+			return strings.Contains(strings.ToLower(mask.Unmark(dom.Squash(aria.Name(n)+" "+snapshot.Value(n)))), folded)
 		})
 	})
 }

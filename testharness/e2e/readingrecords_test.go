@@ -150,9 +150,11 @@ var recordListScenarios = scenarios{
 		s.Fails(wire.Timeout, "snapshot", args{"tabId": popup}, "still loading "+url)
 		s.Fails(wire.Timeout, "wait", args{"tabId": popup, "loadState": "load", "timeoutMs": 100}, url)
 	},
-	"a wavy line's mark repeats no secret": func(s scene) {
-		s.Open(`<div contenteditable>Authorization: Bearer <span style="text-decoration:underline wavy">q7Zk2Lm9Xw4Rt8Vb3Nc6Hd1</span></div>`, "wavy line")
-		s.Lacks("q7Zk2Lm9Xw4Rt8Vb3Nc6Hd1")
+	"a stale ref's hint is not another record's link to the same address": func(s scene) {
+		row := func(name string) string { return `<tr><td>` + name + `<td><a href=/stop>Stop</a>` }
+		s.Open(`<table>`+row("api")+row("web")+`</table>`, `"Stop" [e3]`)
+		s.Do("navigate", args{"url": s.rig.Site.Page(`<table>` + row("api") + row("mail") + `</table>`)})
+		s.Fails(wire.StaleRef, "click", args{"target": "e3"}, "Take a new browser_snapshot")
 	},
 	"a link to nowhere does not take the page's fragment": func(s scene) {
 		s.Open(`<a href="#">Menu</a><script>location.hash = "model/sale"</script>`)

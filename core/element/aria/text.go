@@ -44,8 +44,11 @@ func (w *nameWriter) writeApart(text string) bool {
 }
 
 func (w *nameWriter) textNode(n *dom.Node) {
+	if n.Is(dom.Generated) {
+		return
+	}
 	start, midWord := len(w.text), len(w.text) > 0 && !w.apart
-	w.write(n.SourceText())
+	w.write(n.Text)
 	if transform := n.Parent.Attr(dom.TextTransform); transform != "" && !w.asWritten {
 		w.text = append(w.text[:start], transformed(string(w.text[start:]), transform, midWord)...)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
 )
 
 // A pattern is a string or a regular expression that text is compared with.
@@ -43,7 +44,7 @@ func normalize(text string) string {
 func appendNormalized(normal []byte, text string) []byte {
 	for _, r := range text {
 		switch {
-		case r == '\u200b' || r == '\u00ad':
+		case r == '\u200b' || r == '\u00ad' || mask.IsMark(r):
 		case !isSpace(r):
 			normal = utf8.AppendRune(normal, r)
 		case len(normal) > 0 && normal[len(normal)-1] != ' ':

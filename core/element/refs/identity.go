@@ -7,6 +7,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
 
@@ -32,7 +33,7 @@ type record struct {
 
 func nameOf(n *dom.Node, role string) string {
 	if name := aria.Name(n); name != "" || role != "" || n.Is(dom.Editable|dom.ScrollsX|dom.ScrollsY) || len(n.Subtree()) > maxRowNodes {
-		return name
+		return mask.Unmark(name) // a narrowed read may lack the words that give a secret away
 	}
 	return quote.Cut(strings.Join(piecesOf(n), " "), 200)
 }
@@ -123,7 +124,7 @@ func headingTextOf(heading *dom.Node) string {
 
 // headingChange notices an app that has gone to another record, and kept its buttons under a new heading.
 func (id Identity) headingChange(n *dom.Node) string {
-	if id.Heading == 0 || id.link != "" && n.Doc.URL == id.address && !strings.HasPrefix(id.link, "#") && !strings.HasPrefix(id.link, "javascript:") {
+	if id.Heading == 0 || id.leadsAway() && n.Doc.URL == id.address {
 		return "" // a link says by itself where it leads
 	}
 	heading := n.Doc.Element(id.Heading)
@@ -182,8 +183,18 @@ func (id Identity) SameRecord(n *dom.Node) bool {
 	return id.Row == 0 || row != nil && id.record.shownBy(row, rows)
 }
 
-// SameLink reports whether n has the name of the link that the ref stood for, and leads where that did.
+// SameLink reports whether n has the name of the link that the ref stood for, leads where that did, and has some of the same text in its row.
 func (id Identity) SameLink(n *dom.Node) bool {
-	leads := id.link != "" && !strings.HasPrefix(id.link, "#") && !strings.HasPrefix(id.link, "javascript:")
-	return leads && n.Attr("href") == id.link && nameOf(n, id.Role) == id.Name
+	if !id.leadsAway() || n.Attr("href") != id.link || nameOf(n, id.Role) != id.Name {
+		return false
+	}
+	rows := newRowCache()
+	row := rows.rowOf(n)
+	wasInRow := func(piece string) bool { return piece != id.Name && slices.Contains(id.record.pieces, piece) }
+	return len(id.record.pieces) < 2 || row != nil && slices.ContainsFunc(rows.pieces(row), wasInRow)
+}
+
+// leadsAway reports whether the element is a link to another page.
+func (id Identity) leadsAway() bool {
+	return id.link != "" && !strings.HasPrefix(id.link, "#") && !strings.HasPrefix(id.link, "javascript:")
 }

@@ -40,6 +40,7 @@ func Decode(payload string) (*Document, error) {
 		page := clipArea{reach: d.Canvas, view: d.Viewport}
 		d.Root.markSeen(page, page)
 		d.markRevised()
+		d.markSecrets()
 	}
 	return d, nil
 }

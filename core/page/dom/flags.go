@@ -42,12 +42,13 @@ const (
 
 // Facts that are worked out after the read. Text nodes have Seen, and their parent's Unrendered and Invisible.
 const (
-	Seen      Flags = 1 << (32 + iota) // a person can see it, if need be after scrolling
-	InView                             // Seen without scrolling
-	Pinned                             // it or an ancestor is Fixed
-	Listens                            // it has a listener for clicks
-	Generated                          // text that CSS draws, as ::before or ::after
-	Skipped                            // an empty text node, in the place of elements that were too far from the view to be read
-	Struck                             // it is marked as deleted, or a line runs through it
-	Inserted                           // it is marked as added
+	Seen        Flags = 1 << (32 + iota) // a person can see it, if need be after scrolling
+	InView                               // Seen without scrolling
+	Pinned                               // it or an ancestor is Fixed
+	Listens                              // it has a listener for clicks
+	Generated                            // text that CSS draws, as ::before or ::after
+	Skipped                              // an empty text node, in the place of elements that were too far from the view to be read
+	Struck                               // it is marked as deleted, or a line runs through it
+	Inserted                             // it is marked as added
+	MarksSecret                          // a text node with the marks of package mask in it
 )

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
 
@@ -91,6 +92,9 @@ func (n *Node) IsText() bool { return n.Tag == "" }
 func (n *Node) SourceText() string {
 	if n.Is(Generated) {
 		return ""
+	}
+	if n.Is(MarksSecret) {
+		return mask.Unmark(n.Text)
 	}
 	return n.Text
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
-	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
 
@@ -123,9 +122,7 @@ func (p *page) markSquiggle(n *dom.Node) {
 	if strings.Contains(p.notes[bearer], unquoted) {
 		return
 	}
-	// Without the words around it, a secret would get past the mask.
-	around := cmp.Or(n.Ancestor((*dom.Node).IsEditor), n.Ancestor(func(a *dom.Node) bool { return a.Is(dom.Block) }), n).SeenLines()
-	if len(p.notes[bearer]) >= longestNotes || mask.Prose(around) != around {
+	if len(p.notes[bearer]) >= longestNotes {
 		p.note(bearer, unquoted)
 		return
 	}

@@ -31,6 +31,9 @@ func Unmark(text string) string {
 	return unmarker.Replace(text)
 }
 
+// IsMark reports whether r starts or ends a marked secret.
+func IsMark(r rune) bool { return r == '\ufdd0' || r == '\ufdd1' }
+
 // KeyLabel is in the first line of every private key.
 const KeyLabel = "PRIVATE KEY"
 
@@ -73,16 +76,30 @@ func markAll(text string, spans []span) string {
 	return rewrite(text, spans, func(s span) string { return Mark(text[s.from:s.to]) })
 }
 
-// marked takes the secret whose mark starts at i.
+// marked takes the secret whose mark starts at i. Marked pieces in a row are one secret, as the groups of a card's number are.
 func (s *scanner) marked(i int) (next int) {
-	from := i + len(markStart)
-	end := from
-	for end < len(s.text) && s.text[end] != '\n' && !s.has(end, markPrefix) {
-		end++
+	end := i
+	for at := i; s.has(at, markStart); at = s.skip(end, isBlank) {
+		at += len(markStart)
+		for at < len(s.text) && s.text[at] != '\n' && !s.has(at, markPrefix) {
+			at++
+		}
+		if !s.has(at, markEnd) {
+			break
+		}
+		end = at + len(markEnd)
 	}
-	if !s.has(end, markEnd) {
-		return from
+	if end == i {
+		return i + len(markStart)
 	}
-	s.found = append(s.found, span{from: i, to: end + len(markEnd), tail: cardTail(s.text[from:end])})
-	return end + len(markEnd)
+	s.found = append(s.found, span{from: i, to: end, tail: cardTail(Unmark(s.text[i:end]))})
+	return end
+}
+
+// startsMarked reports whether a marked secret starts at i, or after the markup that opens there, such as ** or <font red>.
+func (s *scanner) startsMarked(i int) bool {
+	if s.has(i, "<mark ") || s.has(i, "<font ") || s.has(i, "<ins>") {
+		i = s.skip(i+1, func(c byte) bool { return isLower(c) || c == ' ' }) + 1
+	}
+	return s.has(s.skip(i, func(c byte) bool { return oneOf(c, "*~[") }), markStart)
 }

@@ -180,6 +180,28 @@ func TestPlantedSecretsNeverSurvive(t *testing.T) {
 	})
 }
 
+func TestASecretInPartsNeverSurvivesTheMarkupBetweenThem(t *testing.T) {
+	forms := []string{"Bearer VALUE ok", "Set DB_PASSWORD=VALUE ok", "https://kim:VALUE@a.test/ ok", "https://a.test/?token=VALUE ok"}
+	rapid.Check(t, func(t *rapid.T) {
+		secret := rapid.StringMatching(`[QZ]{4,12}7[QZ]{4,12}`).Draw(t, "secret")
+		text := strings.Replace(rapid.SampledFrom(forms).Draw(t, "form"), "VALUE", secret, 1)
+		var parts []string
+		for rest := text; rest != ""; {
+			size := rapid.IntRange(1, len(rest)).Draw(t, "size")
+			parts, rest = append(parts, rest[:size]), rest[size:]
+		}
+		for i, marked := range MarkAcross(parts) {
+			parts[i] = marked
+		}
+		if got := Unmark(strings.Join(parts, "")); got != text {
+			t.Fatalf("%q became %q", text, got)
+		}
+		if got := Prose(strings.Join(parts, " [x] ")); strings.ContainsAny(got, "QZ7") {
+			t.Fatalf("%q became %q", parts, got)
+		}
+	})
+}
+
 var fragments = []string{
 	"password", "token", "cookie", "Authorization", "card", "number", "name", "value", "code", "Bearer ", "Basic ", "4242", "4242424242424242", "abc123", "x",
 	"=", ":", ": ", "=>", `"`, "'", `"""`, `\`, `\"`, `\n`, "%3D", "%22", "%", "&", "&amp;", "?", "#", "://", "@", "/", " ", "\n",

@@ -6,7 +6,7 @@ import "strings"
 func (s *scanner) variable(i int) (next int) {
 	start := s.skipBack(i, longestName, func(c byte) bool { return isUpper(c) || isDigit(c) || c == '_' })
 	name, from := s.text[start:i], i+1
-	if name == "" || isLower(s.at(start-1)) || s.at(from) == '=' || s.has(from, markStart) {
+	if name == "" || isLower(s.at(start-1)) || s.at(from) == '=' || s.startsMarked(from) {
 		return 0
 	}
 	const telling = 64 // of a value's first characters

@@ -3,7 +3,7 @@
 import { checksum } from "./pictures.ts";
 
 const SIZE = 32;
-const MAX_KNOWN = 200;
+const MAX_KNOWN = 5000;
 
 type Grid = boolean[][];
 
@@ -53,6 +53,7 @@ function lookOf(image: HTMLImageElement) {
     const ink = Array.from({ length: SIZE }, (_, y) => Array.from({ length: SIZE }, (_, x) => alphaAt(x, y) > 64));
     const sum = [...pixels].reduce((all, value) => (Math.imul(all, 31) + value) | 0, 0);
     look = { direction: directionOf(ink), shape: checksum(String(sum)) };
+    if (known.size >= MAX_KNOWN) known.clear();
     known.set(image.currentSrc, look);
   }
   return look;
@@ -65,9 +66,7 @@ function isTurned(element: Element | null) {
 
 /** Adds what an icon shows whose address is its data, or a random name for that. */
 export function addInlineIcon(image: HTMLImageElement, facts: string[]) {
-  const source = image.currentSrc;
-  if (image.alt || !image.naturalWidth || !/^(blob|data):/.test(source)) return;
-  if (known.size >= MAX_KNOWN && !known.has(source)) return;
+  if (image.alt || !image.naturalWidth || !/^(blob|data):/.test(image.currentSrc)) return;
   const { direction, shape } = lookOf(image);
   if (direction && !isTurned(image) && !isTurned(image.parentElement)) facts.push(".picture", `arrow-${direction}`);
   else facts.push(".shape", shape);

@@ -1,0 +1,93 @@
+package dom
+
+import (
+	"strings"
+
+	"pi-browser/core/text/mask"
+)
+
+// markSecrets marks the secrets that only several text nodes together give away, as in: Bearer <b>token</b>.
+// A reply is masked last, when markup may stand between those nodes, or only one of them may be quoted.
+func (d *Document) markSecrets() {
+	var p passage
+	p.element(d.Root)
+	p.end()
+}
+
+// passage is the text of one line, or of all those that a private key runs through.
+type passage struct {
+	texts []string
+	nodes []*Node // nil for a text that only parts others
+	words int     // how many of the nodes are not blank
+	inKey bool
+}
+
+func (p *passage) element(n *Node) {
+	if n.Is(Block) || n.Tag == "br" {
+		p.endLine()
+	}
+	for i, child := range n.Children {
+		if child.Is(Unrendered) {
+			continue
+		}
+		if i > 0 && p.words > 0 && partsWords(n.Children[i-1], child) {
+			p.add(" ", nil)
+		}
+		if child.IsText() {
+			p.text(child)
+		} else {
+			p.element(child)
+		}
+	}
+	if n.Is(Block) {
+		p.endLine()
+	}
+}
+
+// partsWords keeps a token from running on into what stands beside it, such as a button to copy it.
+func partsWords(n, next *Node) bool {
+	standsAlone := func(n *Node) bool { return n.Tag == "button" || n.Is(InlineBox) && !n.Is(Preformatted) }
+	return standsAlone(n) || standsAlone(next) || next.Tag == "a" && !n.IsText() || n.IsApartFrom(next)
+}
+
+func (p *passage) text(n *Node) {
+	words := strings.TrimSpace(n.Text)
+	keepsBreaks := n.Parent.Is(Preformatted)
+	if keepsBreaks && strings.HasPrefix(strings.TrimLeft(n.Text, " \t"), "\n") {
+		p.endLine()
+	}
+	switch {
+	case words == "" && p.words > 0:
+		p.add(" ", nil)
+	case words != "" && n.Is(Seen) && !n.IsGlyph():
+		p.add(n.Text, n)
+		p.words++
+		p.inKey = p.inKey || len(words) >= len(mask.KeyLabel) && strings.Contains(words, mask.KeyLabel)
+	}
+	if keepsBreaks && strings.HasSuffix(strings.TrimRight(n.Text, " \t"), "\n") {
+		p.endLine()
+	}
+}
+
+func (p *passage) add(text string, n *Node) {
+	p.texts, p.nodes = append(p.texts, text), append(p.nodes, n)
+}
+
+func (p *passage) endLine() {
+	if p.inKey {
+		p.add(" | ", nil) // no other secret reaches across this
+		return
+	}
+	p.end()
+}
+
+func (p *passage) end() {
+	if p.words > 1 {
+		for i, marked := range mask.MarkAcross(p.texts) {
+			if n := p.nodes[i]; n != nil {
+				n.Text, n.Flags = marked, n.Flags|MarksSecret
+			}
+		}
+	}
+	p.texts, p.nodes, p.words = p.texts[:0], p.nodes[:0], 0
+}
