@@ -121,3 +121,17 @@ func (r boxRow) heads(columns boxRow) bool {
 	isNoTitle := func(box *Node) bool { return box.rendersMoreThan(mostNodes) || box.SeenText() == "" }
 	return r.alignsWith(columns) && r.isLow() && !columns.isLow() && !slices.ContainsFunc(r.boxes, isNoTitle)
 }
+
+// EndsItemsLine reports whether n is a small block at the end of the first line of a list's item, as a count that floats to the right is.
+func (n *Node) EndsItemsLine() bool {
+	const highest = 32
+	if n.Parent == nil || n.Parent.Tag != "li" || !n.Is(Block) || n.Is(Absolute) || n.Box.H > highest || len(n.Children) != 1 || !n.Children[0].IsText() {
+		return false
+	}
+	before := n.PreviousSibling()
+	if before != nil && before.IsText() && strings.TrimSpace(before.Text) == "" {
+		before = before.PreviousSibling()
+	}
+	return before != nil && !before.IsText() && !before.Is(Block) && n.Box.X >= before.Box.X+before.Box.W &&
+		n.Box.Y < before.Box.Y+before.Box.H && before.Box.Y < n.Box.Y+n.Box.H
+}

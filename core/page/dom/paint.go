@@ -27,6 +27,7 @@ const (
 	Inert                        // a link, a button or a fixed part of an editor, whose style refuses the pointer
 	Spinning                     // it turns without end
 	Squiggled                    // a wavy line runs under its words
+	OwnInk                       // its style attribute sets its colour, which the pointer and the focus then leave alone
 )
 
 // Has reports whether the paint has any of the traits.

@@ -158,9 +158,12 @@ func (p *page) markTicked(group []member) {
 	}
 }
 
-// markOddOne marks the member that both its class and its look set apart. The pointer and the focus change a look too, but not a class.
+// markOddOne marks the member that its look sets apart. The pointer and the focus change a look too, but not a class.
 func (p *page) markOddOne(group []member) {
 	odd := oddByClass(group)
+	if odd == (member{}) {
+		odd = p.oddByLook(group)
+	}
 	if odd == (member{}) || !p.hasWords(odd.control) || !p.standsApart(odd.item) {
 		return
 	}
@@ -177,7 +180,7 @@ func (p *page) markOddOne(group []member) {
 	}
 	usual := p.lookOf(others[0])
 	switch {
-	case slices.ContainsFunc(others, saysDisabled): // it is merely enabled
+	case slices.ContainsFunc(others, func(m member) bool { return saysDisabled(m) || p.states[m.control] == "[greyed out]" }): // it is merely enabled
 	case !slices.ContainsFunc(others, func(m member) bool { return p.hasLetters(m.control) }): // as a title between two arrows
 	case !strings.ContainsFunc(odd.control.SeenText(), isAlphanumeric): // an arrow is drawn otherwise than the numbers of a pager
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
@@ -192,19 +195,43 @@ func (p *page) markOddOne(group []member) {
 
 // oddByClass returns the only member of several whose classes differ, unless a class names the current one.
 func oddByClass(group []member) member {
-	if len(group) < 3 || slices.ContainsFunc(group, func(m member) bool { return namesState(m.classes, currentWords) }) {
+	if slices.ContainsFunc(group, func(m member) bool { return namesState(m.classes, currentWords) }) {
 		return member{}
 	}
-	usual := group[0].classes
-	if usual != group[1].classes {
-		usual = group[2].classes
-	}
-	differs := func(m member) bool { return m.classes != usual }
-	at := slices.IndexFunc(group, differs)
-	if at < 0 || slices.ContainsFunc(group[at+1:], differs) {
+	return onlyOdd(group, func(m member) string { return m.classes })
+}
+
+// oddByLook returns the only one of several members with the same classes that is drawn otherwise, unless the pointer or the focus may be why.
+func (p *page) oddByLook(group []member) member {
+	if slices.ContainsFunc(group, func(m member) bool { return m.classes != group[0].classes || !m.item.Is(dom.Block|dom.InlineBox) }) {
 		return member{}
 	}
-	return group[at]
+	steady := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return isTouched(m) && !p.writer(m.control).Paint.Has(dom.OwnInk) })
+	return onlyOdd(steady, func(m member) look {
+		if isTouched(m) {
+			own := p.lookOf(group[slices.IndexFunc(group, func(other member) bool { return other != m })])
+			own.ink = p.lookOf(m).ink
+			return own
+		}
+		return p.lookOf(m)
+	})
+}
+
+// onlyOdd returns the one of three or more whose key differs from that of all the others, or the zero value.
+func onlyOdd[T any, K comparable](all []T, keyOf func(T) K) (odd T) {
+	if len(all) < 3 {
+		return odd
+	}
+	usual := keyOf(all[0])
+	if usual != keyOf(all[1]) {
+		usual = keyOf(all[2])
+	}
+	differs := func(one T) bool { return keyOf(one) != usual }
+	at := slices.IndexFunc(all, differs)
+	if at < 0 || slices.ContainsFunc(all[at+1:], differs) {
+		return odd
+	}
+	return all[at]
 }
 
 func isTouched(m member) bool { return m.item.Paint.Has(dom.Hovered) || m.control.Is(dom.Focused) }

@@ -1,10 +1,12 @@
 package looks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/wording"
 )
 
 // markFilledAmongPlain marks the items that have a further class and a background, beside twins that have neither.
@@ -70,4 +72,48 @@ func isVariantOf(n, plain *dom.Node) bool {
 	own, others := strings.Fields(n.Attr("class")), strings.Fields(plain.Attr("class"))
 	isAlike := 2*n.Box.H <= 3*plain.Box.H && 2*plain.Box.H <= 3*n.Box.H
 	return isAlike && len(own) > len(others) && !slices.ContainsFunc(others, func(class string) bool { return !slices.Contains(own, class) })
+}
+
+// markChosenInTrees marks the only item of nested lists, or the only box in such an item, that has another background. Its peers need not be its siblings.
+func (p *page) markChosenInTrees(filled []*dom.Node) {
+	const fewest = 4 // of three stripes, one is odd
+	type kind struct {
+		tree       *dom.Node
+		tag, class string
+	}
+	kindOf := func(n, tree *dom.Node) kind {
+		if n.Tag != "li" && (n.Parent.Tag != "li" || !n.Is(dom.Block)) {
+			return kind{}
+		}
+		return kind{tree, n.Tag, wording.When(n.Tag != "li", n.FirstClass())}
+	}
+	compared := map[kind]bool{}
+	for _, n := range filled {
+		if n.Parent == nil || kindOf(n, nil) == (kind{}) {
+			continue
+		}
+		own := kindOf(n, outermostList(n))
+		if compared[own] {
+			continue
+		}
+		compared[own] = true
+		peers := slices.DeleteFunc(slices.Clone(own.tree.Subtree()[1:]), func(other *dom.Node) bool { return !p.hasWords(other) || kindOf(other, own.tree) != own })
+		odd := onlyOdd(peers, func(peer *dom.Node) dom.RGBA { return peer.Paint.Fill })
+		if len(peers) < fewest || odd == nil || odd.Paint.Fill == 0 || odd.Paint.Fill == backdrop(odd) || p.isTold(odd) || p.isMarked(odd) {
+			continue
+		}
+		sharesClass := func(other *dom.Node) bool { return other != odd && other.Attr("class") == odd.Attr("class") }
+		if holdsOperable(odd) && (!odd.Paint.Has(dom.Hovered) || !slices.ContainsFunc(peers, sharesClass)) {
+			p.noteState(cmp.Or(within(p.writer(odd), func(n *dom.Node) bool { return odd.Tag == "li" && isControl(n) }), odd), "highlighted")
+		}
+	}
+}
+
+func outermostList(n *dom.Node) (list *dom.Node) {
+	for list = n.Parent; n != nil; n = n.Parent {
+		if n.Tag == "ul" || n.Tag == "ol" {
+			list = n
+		}
+	}
+	return list
 }

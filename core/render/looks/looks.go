@@ -122,6 +122,7 @@ func newPage(doc *dom.Document) *page {
 	p.markPeers(found.painted)
 	p.markFigures(found.filled)
 	p.markNamedStates(found.named)
+	p.markChosenInTrees(found.filled)
 	p.markKindsOfItem(found.led)
 	p.markColoredSigns(found.signs)
 	p.markSignsInControls(found.signs)

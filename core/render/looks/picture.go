@@ -86,7 +86,7 @@ func isIcon(n *dom.Node) bool {
 		return n.Attr(dom.SVGTitle) == "" || n.Attr("role") != "img"
 	case n.Tag == "img":
 		return isBlank(n.Attr("alt")) && isBlank(n.Attr("title"))
-	case len(n.Children) == 0:
+	case len(n.Children) == 0 || n.Paint.Has(dom.Pictured) && len(n.Children) == 1 && n.Children[0].IsText() && isBlank(n.Children[0].Text):
 		return n.Paint.Has(dom.Pictured) && (n.Box.W >= smallestIcon || !n.Has(dom.Picture)) || isSwatch(n) // a narrower picture is a divider
 	}
 	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n) || isLigature(n))
@@ -195,7 +195,8 @@ func (p *page) labelsFigure(outer *dom.Node) bool {
 // isVerdict reports whether an icon beside text is a tick or a cross, which can turn that text into its opposite, or the dots that say there is more.
 func isVerdict(icon, outer *dom.Node) bool {
 	saysMore := isNamed(icon, []string{"ellipsis", "ellipses"})
-	return (isNamed(icon, tickWords) || saysMore || isNamed(icon, crossWords) && !icon.Is(dom.Absolute)) && !holdsField(outer.Parent)
+	mayClose := icon.Is(dom.Absolute) && icon.Box.X > outer.Parent.Box.X // a list's bullet stands before its item
+	return (isNamed(icon, tickWords) || saysMore || isNamed(icon, crossWords) && !mayClose) && !holdsField(outer.Parent)
 }
 
 // isNamed reports whether one of the names of an icon has one of the words. Utility classes, as "translate-x-1" or "fa-2x", do not count.

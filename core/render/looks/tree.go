@@ -102,6 +102,9 @@ func firstPart(row *dom.Node) *dom.Node {
 // startsWithImage reports whether small images come before a row's words, as those that draw the lines of a tree do.
 func (p *page) startsWithImage(row *dom.Node) bool {
 	lead := firstPart(row)
+	if !lead.IsText() && !lead.Is(dom.Block) && p.hasWords(lead) && p.writer(lead) != lead && p.wordedParts(row) == 1 { // it only keeps the row from wrapping
+		lead = firstPart(lead)
+	}
 	return !p.hasWords(lead) && lead.Box.W <= largestIcon && p.writer(row) != row &&
 		slices.ContainsFunc(lead.Subtree(), func(n *dom.Node) bool { return n.Tag == "img" })
 }

@@ -160,7 +160,7 @@ func (f *finder) isTheArticle(article, scope *dom.Node) bool {
 
 // densest goes down through wrappers as long as one holds nearly all the prose, and no part of the text stands beside it.
 func (f *finder) densest(n *dom.Node) *dom.Node {
-	for len(n.Children) > 0 && f.weight(n) > 0 && !f.isWideListing(n) {
+	for len(n.Children) > 0 && f.weight(n) > 0 && !f.isWideListing(n) && n.Tag != "frameset" {
 		inner := slices.MaxFunc(n.Children, func(a, b *dom.Node) int { return int(f.weight(a) - f.weight(b)) })
 		continuesText := func(sibling *dom.Node) bool { return sibling != inner && f.isRunningText(sibling, inner) }
 		if !f.isWrapper(inner) || f.share(inner, n) < denseShare || f.textShare(inner, n) < minTextShare ||
@@ -188,6 +188,9 @@ func (f *finder) isRunningText(n, sibling *dom.Node) bool {
 	if f.weight(n) == 0 {
 		return false
 	}
+	if isInLineWith(n, sibling) && (holdsForm(n) || f.of(n).holds&holdsTable != 0 && !isMenu(f.of(n))) {
+		return true
+	}
 	// Prose without a heading, above a part that has one, may be only a notice about that.
 	if f.holdsData(n) || n.Order > sibling.Order && n.Box.Y >= sibling.Box.Y+sibling.Box.H && f.of(n).holds&^f.of(sibling).holds&holdsHeading != 0 {
 		return true
@@ -206,6 +209,11 @@ func (f *finder) isRunningText(n, sibling *dom.Node) bool {
 	}
 	isTwin := n.Tag == sibling.Tag && n.Attr("class") == sibling.Attr("class") && (n.Tag == "section" || n.Has("class"))
 	return isTwin || isArticle(n)
+}
+
+// isInLineWith reports whether n lies above or below another box, as a sidebar does not.
+func isInLineWith(n, other *dom.Node) bool {
+	return n.Box.Y >= other.Box.Y+other.Box.H || other.Box.Y >= n.Box.Y+n.Box.H
 }
 
 // holdsData reports whether n has a table with headings. Its few words weigh little, and are often what the page is for.

@@ -91,7 +91,7 @@ func gapAround(n *dom.Node) gap {
 		return blankLine
 	case n.Is(dom.Absolute) && len(n.Children) == 0: // a decoration, which breaks no line
 		return space
-	case n.Is(dom.Block) && !sharesRow(n), isInlineCard(n):
+	case n.Is(dom.Block) && !sharesRow(n) && !n.EndsItemsLine(), isInlineCard(n):
 		return newLine
 	case n.Is(dom.Block), n.Tag == "button":
 		return space

@@ -202,6 +202,9 @@ func (b *builder) element(n *dom.Node, role string) {
 	}
 	if n.Is(dom.Block) || n.Tag == "br" {
 		b.endLine()
+		if n.EndsItemsLine() {
+			defer b.joinLastLine(len(b.lines))
+		}
 		if side := n.SideOfListing(); side != "" && b.muted == 0 {
 			b.add(Line{Text: "[" + side + " side]", InView: n.Is(dom.InView)})
 		}
@@ -236,6 +239,13 @@ func (b *builder) element(n *dom.Node, role string) {
 	}
 	if b.muted == 0 {
 		b.writeNote(note, n, first)
+	}
+}
+
+// joinLastLine puts the line at that index, if it is the last, at the end of the one before.
+func (b *builder) joinLastLine(at int) {
+	if at > 0 && at == len(b.lines)-1 {
+		b.lines = append(b.lines[:at-1], join(b.lines[at-1:], b.divider()))
 	}
 }
 

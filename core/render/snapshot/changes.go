@@ -40,6 +40,11 @@ func (d Diff) Print(budget int, give Giver) string {
 	moved, parents, named := d.moved(), parentsOf(d.after), -1
 	for _, e := range d.edits {
 		own, lead := d.changesOf(e, moved), d.recordOf(e, parents)
+		if lead >= 0 && d.isNew(lead) { // what went was never in it
+			for len(own) > 0 && own[0].sign == "- " {
+				changes, own, named = append(changes, own[0]), own[1:], -1
+			}
+		}
 		if lead >= 0 && len(own) > 0 {
 			if lead != named {
 				changes = append(changes, change{"", Line{Text: "[In " + d.cite(lead) + ":]", InView: d.after[e.ReplStart].InView}})
@@ -170,6 +175,17 @@ func (d Diff) recordOf(e lcs.Diff, parents []int) int {
 		return -1
 	}
 	return lead
+}
+
+// isNew reports whether a line has come, and is not one that has only changed.
+func (d Diff) isNew(line int) bool {
+	at, _ := slices.BinarySearchFunc(d.edits, line+1, func(e lcs.Diff, end int) int { return e.ReplEnd - end })
+	if at == len(d.edits) || d.edits[at].ReplStart > line {
+		return false
+	}
+	e, nodes := d.edits[at], d.after[line].Nodes
+	isOneForOne := e.End-e.Start == 1 && e.ReplEnd-e.ReplStart == 1
+	return !isOneForOne && !slices.ContainsFunc(d.before.lines[e.Start:e.End], func(l baselineLine) bool { return len(nodes) > 0 && l.lead() == nodes[0].ID })
 }
 
 func (d Diff) cite(line int) string {

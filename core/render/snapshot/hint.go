@@ -13,6 +13,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 )
 
 // An icon lies among this many nodes at the start of its control.
@@ -54,8 +55,12 @@ func tooltip(n *dom.Node, name string) string {
 func markupName(n *dom.Node) string {
 	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
 		if value := n.Attr(attr); value != "" {
-			return labelled(strings.TrimPrefix(attr, "."), withoutMiddle(value))
+			icon := iconOf(n) // it may tell a state, as an arrow does
+			return labelled(strings.TrimPrefix(attr, "."), withoutMiddle(value)) + wording.When(!strings.Contains(value, icon), labelled("icon", icon))
 		}
+	}
+	if isField(n) { // its further classes follow the focus and the value
+		return cmp.Or(labelled("icon", iconOf(n)), labelled("class", n.FirstClass()))
 	}
 	return cmp.Or(labelled("icon", iconOf(n)), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
 }

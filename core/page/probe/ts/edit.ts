@@ -8,6 +8,14 @@ import { noteOwnEntry } from "./unsaved.ts";
 
 const isTextField = (element: Element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
+/** The message that a script had set on a field before its latest edit. If that stays, the page may check only when the focus leaves. */
+const earlierMessages = new WeakMap<Element, string>();
+
+function validationMessage(field: HTMLInputElement) {
+  const isStale = field.validity?.customError && earlierMessages.get(field) === field.validationMessage;
+  return field.validity?.valueMissing || isStale ? "" : (field.validationMessage ?? "");
+}
+
 export function focusedId() {
   const element = focusedElement();
   return element && element !== document.body ? idOf(element) : 0;
@@ -33,6 +41,7 @@ export function focusOn(id: number, selection: "all" | "end" | "keep"): boolean 
   if (selection === "all" || (selection === "end" && heldBy(element) === "")) noteOwnEntry(element);
   if (selection === "keep" || (selection === "end" && hadFocus && host === element)) return true;
   if (isTextField(element)) {
+    earlierMessages.set(element, element.validationMessage);
     element.select();
     // Email and number fields have no setSelectionRange.
     if (selection === "end") getSelection()?.modify("move", "forward", "documentboundary");
@@ -91,7 +100,7 @@ export function fieldState(id: number, wanted: string) {
     focused: flatContains(element, focusedElement()),
     proxy: !secret && isEditorsInput(element),
     verbatim: element.isContentEditable && element.getAttribute("spellcheck") === "false",
-    invalid: element.validity?.valueMissing ? "" : (element.validationMessage ?? ""),
+    invalid: validationMessage(element),
   };
 }
 

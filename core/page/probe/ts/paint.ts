@@ -19,6 +19,7 @@ const Trait = {
   Inert: 256,
   Spinning: 512,
   Squiggled: 1024,
+  OwnInk: 2048,
 };
 
 const CLEAR = "rgba(0, 0, 0, 0)";
@@ -140,6 +141,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
       setting.kin.plain[sort] = true;
   }
   if (setting.hovered) traits |= Trait.Hovered;
+  if (ownStyle && /(^|[;\s])color\s*:/.test(ownStyle)) traits |= Trait.OwnInk;
   if (animated?.spinning) traits |= Trait.Spinning;
   if (fill && !(flags & Flag.Block) && Number.parseFloat(style.paddingLeft) >= BADGE_PADDING) traits |= Trait.Padded;
   // An icon that floats gives its element no size.
