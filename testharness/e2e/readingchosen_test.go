@@ -64,6 +64,13 @@ var chosenScenarios = scenarios{
 		s.Open(`<style>.chevron-right::before { content: "\f054" }</style><button id=a-1><i class=chevron-right></i></button>
 			<input class="control untouched" onblur="className = 'control touched'">`, `[id "a-1"] [icon "chevron-right"]`, `[class "control"]`)
 	},
+	"a label that is bold among plain ones is marked": func(s scene) {
+		field := func(class, name string) string {
+			return `<p><label class="caption ` + class + `">` + name + ` <input></label>`
+		}
+		s.readsAs(`<style>.needed { font-weight: bold }</style>`+field("needed", "Party")+field("", "Note")+field("", "City"), "[bold label]")
+		s.times("[bold label]", 1)
+	},
 	"a message that the page has not yet checked again is not given as a verdict": func(s scene) {
 		s.Open(`<input id=a><input id=b><input id=c oninput="setCustomValidity('Too short')">
 			<script>a.onchange = b.onchange = () => b.setCustomValidity(a.value == b.value ? "" : "Mismatch")</script>`)

@@ -121,7 +121,8 @@ func Disables(outer, n *dom.Node) bool {
 
 // ReadOnly reports whether n shows a value that a person may not change.
 func ReadOnly(n *dom.Node) bool {
-	return n.Has("readonly") && takesText(n) || isTrue(n, "aria-readonly") && has(Role(n), supportsReadOnly)
+	isLockedEditor := n.Attr("role") == "textbox" && n.Attr("contenteditable") == "false"
+	return isLockedEditor || n.Has("readonly") && takesText(n) || isTrue(n, "aria-readonly") && has(Role(n), supportsReadOnly)
 }
 
 // Level returns the level of a heading, or that declared for an item or row, and 0 if there is none.

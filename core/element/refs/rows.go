@@ -58,11 +58,11 @@ func piecesOf(row *dom.Node) []string {
 
 // hasVolatileText reports whether n is a button, a select, an editor or a popup of suggestions.
 func hasVolatileText(n *dom.Node) bool {
-	return n.Is(dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" || isSuggestions(n)
+	return n.Is(dom.Editable) || n.Tag == "button" || n.Tag == "select" || n.Attr("role") == "button" || isComboboxList(n)
 }
 
-// isSuggestions reports whether n is the popup of a text field beside it. The list of a drawn select stays, since its options are records.
-func isSuggestions(n *dom.Node) bool {
+// isComboboxList reports whether n is the popup of a text field beside it. The list of a drawn select stays, since its options are records.
+func isComboboxList(n *dom.Node) bool {
 	isField := func(other *dom.Node) bool { return other.Tag == "input" && other.Attr("role") == "combobox" }
 	return n.Attr("role") == "listbox" && n.Is(dom.Absolute|dom.Fixed) && slices.ContainsFunc(n.Parent.Children, isField)
 }

@@ -110,6 +110,7 @@ func newPage(doc *dom.Document) *page {
 	p.markFoldedRows(found.rows)
 	p.markDays(append(found.days, found.controls...))
 	p.markBoxes(found.boxes)
+	p.markBoldLabels(found.fields)
 	p.markOddFields(found.fields)
 	p.markDescribedIcons(found.images)
 	p.markFadedItems(found.fadedItems)

@@ -37,6 +37,25 @@ func (p *page) markOddFields(fields []*dom.Node) {
 	}
 }
 
+// markBoldLabels marks the fields whose label is bold where others are not, as some forms show what is required.
+func (p *page) markBoldLabels(fields []*dom.Node) {
+	const fewest = 3
+	fields = slices.DeleteFunc(slices.Clone(fields), func(n *dom.Node) bool {
+		return !n.HoldsEntry() || n.InputType() == "checkbox" || n.InputType() == "radio" || len(n.Labels()) == 0 || !p.hasWords(n.Labels()[0])
+	})
+	isBold := func(n *dom.Node) bool { return p.writer(n.Labels()[0]).Paint.Has(dom.Bold) }
+	// The weight of a label without a class is not known.
+	isPlain := func(n *dom.Node) bool { return !isBold(n) && p.writer(n.Labels()[0]).Has("class") }
+	if len(fields) < fewest || !slices.ContainsFunc(fields, isPlain) {
+		return
+	}
+	for _, n := range fields {
+		if isBold(n) {
+			p.note(n, "bold label")
+		}
+	}
+}
+
 // markPeers marks the plain elements that their paint sets off from their peers, which are the siblings with the same tag.
 func (p *page) markPeers(painted []*dom.Node) {
 	type place struct {

@@ -219,7 +219,7 @@ func isInLineWith(n, other *dom.Node) bool {
 // holdsData reports whether n has a table with headings. Its few words weigh little, and are often what the page is for.
 func (f *finder) holdsData(n *dom.Node) bool {
 	return f.of(n).holds&holdsTable != 0 && slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
-		return inner.Tag == "th" && inner.Is(dom.Seen) && dom.AreColumnHeadings(cellsOf(inner.Parent, nil))
+		return inner.Tag == "th" && inner.Is(dom.Seen) && dom.AreColumnHeadings(cellsOf(inner.Parent))
 	})
 }
 

@@ -12,7 +12,7 @@ func (all tallies) isWideListing(n *dom.Node) bool {
 		return false
 	}
 	worded := 0
-	columns := dom.ListingColumns(cellsOf(n, nil))
+	columns := dom.ListingColumns(cellsOf(n))
 	for _, column := range columns {
 		if all.of(column).holds&holdsWords != 0 {
 			worded++
@@ -24,7 +24,7 @@ func (all tallies) isWideListing(n *dom.Node) bool {
 // wideListing writes such a row line by line.
 func (c *converter) wideListing(row *dom.Node) {
 	var lines [][]string
-	columns := dom.ListingColumns(cellsOf(row, nil))
+	columns := dom.ListingColumns(cellsOf(row))
 	for i, column := range columns {
 		l := listing{tallies: c.tallies, marks: &c.marks}
 		l.addChildren(column)

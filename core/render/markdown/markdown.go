@@ -130,7 +130,7 @@ func (c *converter) content(n *dom.Node, at place) {
 		c.innerRow(n, at)
 	case at.room == anyBlocks && n.Tag == "tr" && n.IsLineOfCells() && c.tallies.of(n).holds&^holdsWords == 0:
 		c.out.separate(newLine)
-		c.drawnRow(cellsOf(n, nil), at)
+		c.drawnRow(cellsOf(n), at)
 		c.out.separate(newLine)
 	case at.room == anyBlocks && n.IsBlankTwin():
 		c.out.separate(newLine)

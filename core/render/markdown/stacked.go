@@ -24,7 +24,7 @@ func (all tallies) joinsTables(box *dom.Node) bool {
 		if n.Tag != "table" || row < 0 {
 			return false
 		}
-		cells := cellsOf(nodes[row], nil)
+		cells := cellsOf(nodes[row])
 		linesUp := slices.EqualFunc(cells, columns, func(a, b *dom.Node) bool { return max(a.Box.X-b.Box.X, b.Box.X-a.Box.X) <= slack })
 		if len(cells) < fewestColumns || above != nil && (!linesUp || n.Box.Y > above.Box.Y+above.Box.H+widestGap) {
 			return false

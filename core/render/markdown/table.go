@@ -89,7 +89,7 @@ func (g *grid) collect(n *dom.Node) bool {
 		case g.split.IsLaterPart(child):
 			found = true
 		case child.Tag == "tr" || roleOf(child) == "row":
-			if cells := g.split.Cells(child, func(row *dom.Node) []*dom.Node { return cellsOf(row, nil) }); len(cells) > 0 {
+			if cells := g.split.Cells(child, cellsOf); len(cells) > 0 {
 				g.rows, found = append(g.rows, cells), true
 			}
 		default:
@@ -105,14 +105,14 @@ func (g *grid) collect(n *dom.Node) bool {
 }
 
 // cellsOf looks through wrappers, and takes anything else in a row for a cell.
-func cellsOf(row *dom.Node, cells []*dom.Node) []*dom.Node {
+func cellsOf(row *dom.Node) (cells []*dom.Node) {
 	for _, child := range row.Children {
 		switch {
 		case child.Is(dom.Unrendered):
 		case child.IsCell():
 			cells = append(cells, child)
 		case slices.ContainsFunc(child.Subtree(), (*dom.Node).IsCell):
-			cells = cellsOf(child, cells)
+			cells = append(cells, cellsOf(child)...)
 		case child.SeenText() != "":
 			cells = append(cells, child)
 		}
@@ -147,7 +147,7 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 // innerRow writes a row of a table that lies in a cell of another. One that only arranges the cell has no blank columns to keep.
 func (c *converter) innerRow(row *dom.Node, at place) {
 	c.out.separate(newLine)
-	cells, table := cellsOf(row, nil), row.Table()
+	cells, table := cellsOf(row), row.Table()
 	if table != nil && table.ArrangesCell() {
 		cells = slices.DeleteFunc(cells, func(cell *dom.Node) bool { return c.isBlank(cell) })
 	}

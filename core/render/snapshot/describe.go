@@ -160,7 +160,7 @@ func states(n *dom.Node) string {
 	add(expanded == aria.True && !n.IsOneOfOpenTabs() || said == "true" && isDisclosure(n), "expanded")
 	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
 	add(aria.Disabled(n), "disabled")
-	add(aria.ReadOnly(n) || n.Attr("role") == "textbox" && n.Attr("contenteditable") == "false", "readonly")
+	add(aria.ReadOnly(n), "readonly")
 	add(n.Is(dom.Filled), "filled")
 	add(hasState(n, "aria-invalid"), "invalid")
 	add(n.IsCurrent(), "current")
