@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"pi-browser/core/page"
@@ -33,6 +34,9 @@ func (a *Actor) errorNotes(ctx context.Context, stacks []string) (notes []string
 		}
 	}
 	for _, thrown := range a.Sources().Errors(ctx, frames, stacks) {
+		if strings.Contains(thrown.Message, "ResizeObserver loop") { // the browser's notice that it puts off a layout, which nothing threw
+			continue
+		}
 		note := "Page error: " + quote.String(mask.Data(thrown.Message), 300)
 		if thrown.At != nil {
 			note += " at " + quote.URL(mask.Data(thrown.At.String()))

@@ -71,6 +71,42 @@ var chosenScenarios = scenarios{
 		s.readsAs(`<style>.needed { font-weight: bold }</style>`+field("needed", "Party")+field("", "Note")+field("", "City"), "[bold label]")
 		s.times("[bold label]", 1)
 	},
+	"the padding of a whole column indents no row, and the only shaded row is marked": func(s scene) {
+		rows := strings.Repeat(`<tr><td>Draft<td>Ada`, 4)
+		s.readsAs(`<style>td:first-child { padding-left: 80px }</style><table><tr><th>Action<th>User<tr style="background:#ddd"><td>Home<td>Kim`+rows+`</table>`,
+			"Home [highlighted row]")
+		s.Lacks("[indented")
+		s.Open(`<style>tr:nth-child(even) { background: #eee } tr:hover { background: none }</style><table>` + rows + `</table>`)
+		s.locate("tr:nth-child(2)", "hover")
+		s.Do("snapshot", nil)
+		s.Lacks("[highlighted")
+	},
+	"a picture on red is marked, and a large one is there even if it is called a decoration": func(s scene) {
+		image := func(attributes string) string {
+			return `<img ` + attributes + ` src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`
+		}
+		s.readsAs(`<div style="background:#fee;padding:9px">`+image(`alt=Loaf width=160 height=120`)+`</div>`, "[red box]")
+		s.Open(image(`alt="" width=490 height=360`), "img [e")
+		s.Do("extract", nil, "[drawing]")
+	},
+	"numbers that CSS draws before a list's items stay on their lines": func(s scene) {
+		s.Open(`<style>li { list-style: none; counter-increment: n } li::before { content: counter(n) ". "; position: absolute; left: 9px }</style>
+			<div contenteditable><ol><li><div>Mix</div><li><div>Rest</div></ol></div>`, `"1. Mix\n2. Rest"`)
+		s.Do("extract", nil, "1. Mix\n2. Rest")
+	},
+	"namesakes that swap a state have not moved": func(s scene) {
+		s.Open(`<button onclick="for (const a of document.links) a.ariaCurrent = a.ariaCurrent ? null : 'true'">Scroll</button>
+			<div><a href=#1 aria-current=true>1 error</a></div><div><a href=#2 aria-current=true>Table</a></div><div><a href=#3>Link</a></div><div><a href=#4>1 error</a></div>`)
+		s.click("button", `~ link "1 error" [e2]`+"\n", `~ link "1 error" [e5] [current]`)
+		s.Lacks("Moved", "\n+ ", "\n- ")
+	},
+	"the fields of a nested form are not indented as replies are": func(s scene) {
+		field := func(name string) string {
+			return `<div class=part><div><label for=` + name + `>` + name + `</label></div><div><input id=` + name + `></div></div>`
+		}
+		s.readsAs(field("Title")+`<div style="margin-left:30px">`+field("Name")+`</div>`, "Name")
+		s.Lacks("[indented")
+	},
 	"a message that the page has not yet checked again is not given as a verdict": func(s scene) {
 		s.Open(`<input id=a><input id=b><input id=c oninput="setCustomValidity('Too short')">
 			<script>a.onchange = b.onchange = () => b.setCustomValidity(a.value == b.value ? "" : "Mismatch")</script>`)

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -29,4 +30,29 @@ func (n *Node) Days() (days []*Node) {
 		return nil
 	}
 	return days
+}
+
+// WeekRows returns n's children row by row, if they are small boxes of one size that wrap after seven, as in a calendar without a table.
+func (n *Node) WeekRows() (rows [][]*Node) {
+	const week, fewest, most, largest = 7, 28, 120, 80
+	if len(n.Children) < fewest || len(n.Children) > most || n.Tag != "div" && n.Tag != "ul" {
+		return nil
+	}
+	for _, child := range n.Children {
+		if child.Is(Unrendered) || child.IsText() && strings.TrimSpace(child.Text) == "" {
+			continue
+		}
+		if child.IsText() || max(child.Box.W, child.Box.H) > largest {
+			return nil
+		}
+		if last := len(rows) - 1; last >= 0 && child.Box.X > rows[last][len(rows[last])-1].Box.X {
+			rows[last] = append(rows[last], child)
+		} else {
+			rows = append(rows, []*Node{child})
+		}
+	}
+	if len(rows) < fewest/week || slices.ContainsFunc(rows[:len(rows)-1], func(row []*Node) bool { return len(row) != week }) {
+		return nil
+	}
+	return rows
 }

@@ -19,3 +19,15 @@ func NameWords(names string) []string {
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
+
+// LongestName is how much of a name in markup is printed.
+const LongestName = 40
+
+// ShortName drops the middle of a longer name. Those of look-alikes often differ only at the end.
+func ShortName(name string) string {
+	letters := []rune(name)
+	if len(letters) <= LongestName {
+		return name
+	}
+	return string(letters[:LongestName/2]) + "…" + string(letters[len(letters)-LongestName/2+1:])
+}

@@ -40,3 +40,6 @@ func (n *Node) IsPictureSized() bool { return n.Box.W >= 200 && n.Box.H >= 100 }
 func (n *Node) IsUndescribedStrip() bool {
 	return n.Tag == "img" && n.Box.W >= 200 && n.Box.H >= 48 && !n.Has("alt")
 }
+
+// IsLargeImage reports whether n is an image too large to pass over, even where the page calls it a decoration.
+func (n *Node) IsLargeImage() bool { return n.Tag == "img" && n.Box.W >= 300 && n.Box.H >= 200 }

@@ -110,7 +110,8 @@ func saysDisabled(m member) bool {
 // saysState reports whether ARIA or a checked box tells a member's state, which then needs no guess.
 func (p *page) saysState(m member) bool {
 	for n := p.writer(m.control); n != m.item.Parent; n = n.Parent {
-		if slices.ContainsFunc(n.Attrs, isState) && !n.IsOneOfOpenTabs() {
+		isUnused := n.Tag == "button" && !n.Has("role") && n.Attr("aria-selected") == "false" // a library sets it on all its buttons
+		if slices.ContainsFunc(n.Attrs, isState) && !n.IsOneOfOpenTabs() && !isUnused {
 			return true
 		}
 	}

@@ -42,6 +42,29 @@ func (p *page) markColumn(group []tableRow, column int, coloredRows bool) {
 	}
 }
 
+// markFadedCells marks the cells whose words are all half transparent, where others of the column are not.
+func (p *page) markFadedCells(group []tableRow, column int) {
+	var faded []*dom.Node
+	hasPlain := false
+	for _, row := range group {
+		cell := row.cells[column]
+		if !p.hasWords(cell) || p.isFaded(row.node) {
+			continue
+		}
+		faint := within(p.writer(cell), func(n *dom.Node) bool { return n == cell || n.Paint.Has(dom.Faint) })
+		if faint != nil && faint.Paint.Has(dom.Faint) && faint.SeenText() == cell.SeenText() && !faint.Is(dom.Disabled) {
+			faded = append(faded, cell)
+		} else {
+			hasPlain = hasPlain || !row.node.Paint.Has(dom.Hovered)
+		}
+	}
+	for _, cell := range faded {
+		if hasPlain && !slices.ContainsFunc(cell.Subtree(), p.isMarked) {
+			p.note(cmp.Or(within(p.writer(cell), func(n *dom.Node) bool { return n == cell || isControl(n) }), cell), "faded")
+		}
+	}
+}
+
 // markVerdictInks marks all plain words of cells that are red or green. Even in a whole column, or in a lone row, those are no theme's.
 func (p *page) markVerdictInks(group []tableRow) {
 	for _, row := range group {

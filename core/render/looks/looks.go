@@ -99,7 +99,7 @@ func newPage(doc *dom.Document) *page {
 		p.markBlankCell(cell)
 	}
 	p.markSwatches(found.swatches)
-	p.markStatusIcons(found.signals)
+	p.markStatusIcons(found.signals, found.signs)
 	p.markLines(found.lines)
 	p.markRows(found.rows)
 	p.markChips(found.chips)
@@ -127,6 +127,7 @@ func newPage(doc *dom.Document) *page {
 	p.markKindsOfItem(found.led)
 	p.markColoredSigns(found.signs)
 	p.markSignsInControls(found.signs)
+	p.markColorCodedControls(found.signs)
 	p.markCounters(found.controls)
 	p.markRedTitles(found.controls)
 	p.markTwinControls(found.controls)
@@ -166,7 +167,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	case isField(n):
 		p.markField(n)
 		found.fields = append(found.fields, n)
-	case isDrawing(n):
+	case isDrawing(n), !p.hasWords(n) && isColumnChart(n):
 		p.note(n, "drawing")
 	case !p.hasWords(n):
 		p.markPicture(n)
@@ -224,6 +225,8 @@ func (p *page) sortByPaint(n *dom.Node, found *candidates) {
 	}
 	switch {
 	case n.Paint.Fill == 0:
+	case !p.hasWords(n) && isDiffHue(n) && framesImage(n):
+		p.noteState(n, string(fillHue(n.Paint.Fill))+" box")
 	case p.isColoredLine(n):
 		found.lines, p.listings[n], p.listings[n.Parent] = append(found.lines, n), true, true
 	case p.isChip(n):

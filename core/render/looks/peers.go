@@ -133,6 +133,15 @@ func (p *page) markNotice(n *dom.Node) {
 	}
 }
 
+// framesImage reports whether n is a box that shows around a picture, which is more than an icon.
+func framesImage(n *dom.Node) bool {
+	const mostNodes = 12
+	nodes := n.Subtree()
+	return n.Is(dom.Block) && !n.IsCell() && len(nodes) <= mostNodes && slices.ContainsFunc(nodes[1:], func(inner *dom.Node) bool {
+		return inner.Tag == "img" && inner.Is(dom.Seen) && inner.Box.H > largestIcon && inner.Box.W < n.Box.W
+	})
+}
+
 // isPlainText reports whether n is no part of a control, a heading, a table's cell, code or a coloured box.
 func (p *page) isPlainText(n *dom.Node) bool {
 	return within(n, func(around *dom.Node) bool {

@@ -2,7 +2,6 @@ package looks
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -92,11 +91,6 @@ func isIcon(n *dom.Node) bool {
 	return len(n.Children) == 1 && (n.Children[0].IsGlyph() || isSwatch(n) || isLigature(n))
 }
 
-// isDrawing reports whether n is a large drawing that has no name, as most charts are.
-func isDrawing(n *dom.Node) bool {
-	return n.Tag == "svg" && n.IsPictureSized() && len(n.Children) > 0 && n.Attr("aria-hidden") != "true" && !n.Has("aria-label") && !n.Has(dom.SVGTitle)
-}
-
 // isFloatingIcon reports whether n has a tooltip, and a picture that gives it no size of its own.
 func isFloatingIcon(n *dom.Node) bool {
 	return n.Paint.Has(dom.Pictured) && n.Box.W == 0 && n.Has("title") && n.Parent.Parent != nil &&
@@ -151,15 +145,20 @@ func isStrip(n *dom.Node) bool {
 func signalOf(n *dom.Node) hue { return cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)) }
 
 // markStatusIcons marks the icons and strips beside the text of cells, if they come in several of a traffic light's colours.
-func (p *page) markStatusIcons(icons []*dom.Node) {
-	icons = slices.DeleteFunc(icons, func(n *dom.Node) bool {
+// Their like in the same column are then marked too, whatever their colour.
+func (p *page) markStatusIcons(icons, signs []*dom.Node) {
+	isOther := func(n *dom.Node) bool {
 		return !isIcon(n) && !isStrip(n) || within(n, isOperated) != nil || within(n, (*dom.Node).IsCell) == nil
-	})
-	if !varies(icons, signalOf) {
+	}
+	if icons = slices.DeleteFunc(icons, isOther); !varies(icons, signalOf) {
 		return
 	}
+	places := sets[int32, string]{}
 	for _, n := range icons {
-		if within(n, p.isMarked) == nil {
+		places.add(n.Box.X, n.FirstClass())
+	}
+	for _, n := range slices.Concat(icons, signs) {
+		if places[n.Box.X][n.FirstClass()] && !isOther(n) && within(n, p.isMarked) == nil {
 			p.note(n, describeIcon(n))
 		}
 	}
@@ -253,67 +252,9 @@ func describeIcon(n *dom.Node) string {
 
 // describeLook is describeIcon without regard to a tooltip.
 func describeLook(n *dom.Node) string {
-	text := iconCalled(iconName(n))
+	text := iconCalled(dom.ShortName(iconName(n)))
 	if color := cmp.Or(inkHue(n.Paint.Ink), swatchHue(n)); color.signals() || color != "" && !n.Is(dom.Pointer) {
 		text += " " + string(color)
 	}
 	return text
-}
-
-// barOf describes n if it is a flat track that coloured boxes fill from one end, and returns "" otherwise.
-func barOf(track *dom.Node) string {
-	const shortest, lowest, highest, mostParts, slack = 30, 3, 32, 12, 4
-	box := track.Box
-	if box.W < shortest || box.H < lowest || box.H > highest || box.W < 3*box.H || len(track.Children) > mostParts || holdsField(track) {
-		return ""
-	}
-	if track.Tag == "tr" && !isOnlyRow(track) { // as the colours of a legend, above their words
-		return ""
-	}
-	var parts []*dom.Node
-	var covered int32
-	end := box.X
-	for _, part := range track.Children {
-		if part.IsText() || !part.Is(dom.Seen) || part.Box.W == 0 {
-			continue
-		}
-		gap := part.Box.X - end
-		if part.Paint.Fill == 0 && track.Tag == "tr" && len(parts) > 0 && part.Box.X+part.Box.W >= box.X+box.W-slack {
-			covered += part.Box.W // the rest of the track
-			break
-		}
-		if part.Paint.Fill == 0 || part.Is(dom.Pointer|dom.Grip) || max(gap, -gap) > slack || part.Box.H < box.H-slack || part.Box.W > box.W+1 {
-			return ""
-		}
-		parts, covered, end = append(parts, part), covered+part.Box.W, part.Box.X+part.Box.W
-	}
-	whole := box.W
-	if track.Tag == "tr" || len(parts) > 1 && end >= box.X+box.W-slack {
-		whole = covered
-	} else if track.Paint.Fill == 0 {
-		return ""
-	}
-	var shares []string
-	for _, part := range parts {
-		if color := hueOf(part.Paint.Fill, paleFill+6); color != "" {
-			shares = append(shares, describeShare(part, whole)+" "+string(color))
-		}
-	}
-	if len(shares) > 0 {
-		return "bar " + strings.Join(shares, ", ")
-	}
-	if len(parts) == 1 && track.Tag == "tr" && within(track.Parent, (*dom.Node).IsCell) != nil {
-		return "bar empty"
-	}
-	return ""
-}
-
-func isOnlyRow(row *dom.Node) bool { return row.Box.H >= tableOf(row).Box.H-2*smallestIcon }
-
-// describeShare takes the page's word for how long a part of a bar is, or else measures it.
-func describeShare(part *dom.Node, whole int32) string {
-	if title := part.Attr("title"); strings.ContainsAny(title, "0123456789") {
-		return quote.String(title, longestName)
-	}
-	return fmt.Sprintf("about %d%%", min(100, (100*part.Box.W+whole/2)/whole))
 }

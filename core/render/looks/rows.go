@@ -52,10 +52,12 @@ func (p *page) markRows(rows []*dom.Node) {
 		if colored {
 			p.markCoolRows(group)
 		}
+		p.markShadedRow(group)
 		p.markOddRows(group, p.rowWeight(group))
 		p.markOddRows(group, func(row tableRow) string { return wording.When(p.isFaded(row.node) || p.isGreyRow(row), "faded") })
 		for column := range group[0].cells {
 			p.markColumn(group, column, colored)
+			p.markFadedCells(group, column)
 			p.markIndents(group, column)
 		}
 	}
@@ -128,6 +130,29 @@ func (p *page) markCoolRows(group []tableRow) {
 		if at := slices.IndexFunc(row.cells, p.hasWords); hues[i] != "" && at >= 0 {
 			p.note(row.cells[at], string(hues[i])+" row")
 		}
+	}
+}
+
+// markShadedRow marks the only row that has a background of its own, where that is no stripe and not the pointer's.
+func (p *page) markShadedRow(group []tableRow) {
+	fillOf := func(at int) dom.RGBA { return cmp.Or(group[at].cells[0].Paint.Fill, group[at].node.Paint.Fill) }
+	var resting []int // counted from 1, so that 0 is none
+	for i, row := range group {
+		if !row.node.Paint.Has(dom.Hovered) {
+			resting = append(resting, i+1)
+		}
+	}
+	odd := onlyOdd(resting, func(number int) dom.RGBA { return fillOf(number - 1) })
+	if odd == 0 || !slices.ContainsFunc(resting, func(number int) bool { return number != odd && number%2 == odd%2 }) {
+		return
+	}
+	row, fill := group[odd-1], fillOf(odd-1)
+	isWhole := !slices.ContainsFunc(row.cells, func(cell *dom.Node) bool { return cmp.Or(cell.Paint.Fill, row.node.Paint.Fill) != fill })
+	isTold := row.node.Has("aria-selected") || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
+		return n.Is(dom.Checked) || strings.Contains(p.notes[n], " row]")
+	})
+	if fill != 0 && fill != backdrop(row.node) && !fillHue(fill).signals() && isWhole && !isTold && !row.node.IsTitleRow() {
+		p.note(row.cells[slices.IndexFunc(row.cells, p.hasWords)], "highlighted row")
 	}
 }
 

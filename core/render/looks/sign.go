@@ -44,6 +44,23 @@ func (p *page) markColoredSigns(signs []*dom.Node) {
 	}
 }
 
+// markColorCodedControls marks the coloured signs that are all that tells what a control is: it has no name, or only a count.
+func (p *page) markColorCodedControls(signs []*dom.Node) {
+	for _, n := range signs {
+		control := within(n.Parent, isControl)
+		switch {
+		case control == nil || signalOf(n) == "" || p.isMarked(n):
+		case p.hasWords(control):
+			if fill := fillHue(n.Paint.Fill); fill != "" && len(n.Children) == 0 && n.Box.W <= largestIcon && isCount(control.SeenText()) {
+				p.note(control, "icon "+string(fill))
+			}
+		case !signalOf(n).signals() || n.Paint.Has(dom.Hovered) && n.Paint.Fill == 0: // the pointer may colour an icon
+		case isIcon(n) && isNameless(control, n) && within(n, p.isMarked) == nil && !slices.ContainsFunc(control.Subtree(), p.isMarked):
+			p.markLook(n)
+		}
+	}
+}
+
 // markCounters adds the tooltip to controls that show only an icon and a number.
 func (p *page) markCounters(controls []*dom.Node) {
 	for _, control := range controls {

@@ -79,7 +79,7 @@ func (p *page) markDepths(posts []*dom.Node) {
 		depths[i] = len(lefts) - 1
 	}
 	for i, post := range posts {
-		if depths[i] > 0 {
+		if depths[i] > 0 && within(p.writer(post), func(n *dom.Node) bool { return n.Control() != nil }) == nil { // a field is no post
 			p.noteLevel(post, depths[i])
 		}
 	}

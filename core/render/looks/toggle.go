@@ -128,8 +128,13 @@ func (p *page) markDays(controls []*dom.Node) {
 	tables := map[*dom.Node][]member{}
 	for _, control := range controls {
 		cell := within(control, (*dom.Node).IsCell)
-		if cell != nil && isRow(cell.Parent) && len(cell.Subtree()) < fewest && isCount(strings.TrimSpace(p.firstWords[control.Order].Text)) {
+		switch {
+		case !isCount(strings.TrimSpace(p.firstWords[control.Order].Text)):
+		case cell != nil && isRow(cell.Parent) && len(cell.Subtree()) < fewest:
 			tables[tableOf(cell.Parent)] = append(tables[tableOf(cell.Parent)], member{control, cell, control.Attr("class") + " " + cell.Attr("class")})
+		case isCount(control.SeenText()): // only its style may make the grid
+			m := p.memberOf(control)
+			tables[m.item.Parent] = append(tables[m.item.Parent], m)
 		}
 	}
 	for _, numbers := range tables {

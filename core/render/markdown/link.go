@@ -84,7 +84,7 @@ func (c *converter) isPermalink(link *dom.Node, at place) bool {
 func (c *converter) image(n *dom.Node, at place) {
 	alt, described := n.Lookup("alt")
 	alt = dom.Squash(printable(alt))
-	if !n.Is(dom.Seen) || isTiny(n) || described && alt == "" {
+	if !n.Is(dom.Seen) || isTiny(n) || described && alt == "" && !n.IsLargeImage() {
 		return
 	}
 	source := ""
@@ -93,7 +93,7 @@ func (c *converter) image(n *dom.Node, at place) {
 		source = c.resolver.resolve(n.Doc, src)
 	}
 	if source == "" {
-		if n.IsUndescribedStrip() {
+		if n.IsUndescribedStrip() || alt == "" && n.IsLargeImage() {
 			c.out.words("[drawing]", at.style)
 		} else if !n.RepeatsCaption() {
 			c.out.words(alt, at.style)

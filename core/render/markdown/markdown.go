@@ -197,6 +197,13 @@ func (c *converter) children(n *dom.Node, at place) {
 		c.drawnRow(cells, at)
 		return
 	}
+	if rows := n.WeekRows(); rows != nil && at.room == anyBlocks {
+		for _, row := range rows {
+			c.drawnRow(row, at)
+			c.out.separate(newLine)
+		}
+		return
+	}
 	var previous, previousBlock *dom.Node
 	for _, child := range n.InReadingOrder() {
 		if child.Is(dom.Unrendered) {

@@ -46,7 +46,7 @@ func stateOf(n *dom.Node) string {
 		return "collapsed"
 	case n.Is(dom.Disabled) && (isField(n) && showsEntry(n) || n.Tag == "button" && n.SeenText() != ""):
 		return "disabled"
-	case n.Attr("aria-selected") == "true" && roleOf(n) == "tab":
+	case n.Attr("aria-selected") == "true" && (roleOf(n) == "tab" || n.Tag == "button"):
 		return "selected"
 	case n.Attr("aria-pressed") == "true" && n.SeenText() != "":
 		return "pressed"

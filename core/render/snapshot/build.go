@@ -284,6 +284,10 @@ func (b *builder) children(n *dom.Node) {
 		b.editorLines = n
 		defer func() { b.editorLines, b.blankLines = nil, 0 }()
 	}
+	if rows := n.WeekRows(); rows != nil {
+		b.weeks(rows)
+		return
+	}
 	var previous *dom.Node
 	pairs := pairing{tail: tailClass(n)}
 	for _, child := range n.InReadingOrder() {

@@ -95,10 +95,19 @@ func (d Diff) moved() map[string]bool {
 	moved := map[string]bool{}
 	for _, e := range d.edits {
 		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
-			moved[l.Text] = gone[l.Text] == 1 && came[l.Text] == 1 && l.Text != "" && !d.isRedrawn(e)
+			moved[l.Text] = gone[l.Text] == 1 && came[l.Text] == 1 && l.Text != "" && !d.isRedrawn(e) && !d.isInPlace(e)
 		}
 	}
 	return moved
+}
+
+// isInPlace reports whether an edit is one line that has kept its element.
+func (d Diff) isInPlace(e lcs.Diff) bool {
+	if e.End-e.Start != 1 || e.ReplEnd-e.ReplStart != 1 {
+		return false
+	}
+	nodes := d.after[e.ReplStart].Nodes
+	return len(nodes) > 0 && nodes[0].ID == d.before.lines[e.Start].lead()
 }
 
 // isRedrawn reports whether an edit only has another element for the same line.

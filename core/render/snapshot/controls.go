@@ -34,9 +34,9 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if b.longValue(n, kind, name) {
 		return
 	}
-	text := control(n, kind, name)
-	b.writeNamed(text, n)
-	if note := b.marks.Note(n); note != "" && !strings.HasSuffix(text, " "+note) { // both may have found its tick
+	note := b.marks.Note(n)
+	b.writeNamed(withoutWhatNoteSays(control(n, kind, name), note), n)
+	if note != "" {
 		b.writeNote(note, n, len(b.lines))
 	}
 	if n.Tag == "select" && b.searching {

@@ -156,7 +156,7 @@ func states(n *dom.Node) string {
 	add(checked == aria.True, "checked")
 	add(checked == aria.Mixed || checked == aria.False && n.Attr("aria-checked") == "mixed", "mixed")
 	add(aria.Pressed(n) == aria.True, "pressed")
-	add(aria.Selected(n) == aria.True, "selected")
+	add(aria.Selected(n) == aria.True || n.Tag == "button" && n.Attr("aria-selected") == "true", "selected")
 	add(expanded == aria.True && !n.IsOneOfOpenTabs() || said == "true" && isDisclosure(n), "expanded")
 	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
 	add(aria.Disabled(n), "disabled")

@@ -110,7 +110,10 @@ func (b Baseline) Diff(after []Line, doc *dom.Document) Diff {
 	for len(before) > lead && len(texts) > lead && before[len(before)-1] == texts[len(texts)-1] {
 		before, texts = before[:len(before)-1], texts[:len(texts)-1]
 	}
-	edits := lcs.DiffLines(before[lead:], texts[lead:])
+	edits := changedInPlace(b.lines[lead:len(before)], after[lead:len(texts)])
+	if edits == nil {
+		edits = lcs.DiffLines(before[lead:], texts[lead:])
+	}
 	for i, e := range edits {
 		edits[i] = lcs.Diff{Start: e.Start + lead, End: e.End + lead, ReplStart: e.ReplStart + lead, ReplEnd: e.ReplEnd + lead}
 	}
@@ -124,6 +127,25 @@ func (b Baseline) Diff(after []Line, doc *dom.Document) Diff {
 		})
 	}
 	return Diff{b, after, edits}
+}
+
+// changedInPlace returns an edit for each line that differs, if all of those have kept their elements. Else it returns nil.
+// By their text alone, lines that have swapped a state would seem to have moved.
+func changedInPlace(before []baselineLine, after []Line) (edits []lcs.Diff) {
+	if len(before) != len(after) {
+		return nil
+	}
+	for i, l := range after {
+		if l.Text == before[i].text {
+			continue
+		}
+		isRenamed := !strings.HasPrefix(l.Text, before[i].text[:strings.Index(before[i].text, refMark)+1])
+		if len(l.Nodes) == 0 || l.Nodes[0].ID != before[i].lead() || isRenamed {
+			return nil
+		}
+		edits = append(edits, lcs.Diff{Start: i, End: i + 1, ReplStart: i, ReplEnd: i + 1})
+	}
+	return edits
 }
 
 // withReplaced adds an edit for each line that reads as it did, and has another element now: the agent needs its new ref.

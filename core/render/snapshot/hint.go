@@ -19,7 +19,8 @@ import (
 // An icon lies among this many nodes at the start of its control.
 const iconReach = 12
 
-const maxLabel = 40
+// Such an id says nothing, and is long.
+var randomID = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 var shapes = []string{"circle", "ellipse", "rect", "polygon", "polyline", "line", "path"}
 
@@ -29,7 +30,7 @@ func hint(n *dom.Node) string {
 	if slices.Contains(shapes, n.Tag) {
 		text += " [" + n.Tag + "]"
 	}
-	if color := n.Attr(dom.Color); color != "" && color != n.Attr(dom.Data) {
+	if color := n.Attr(dom.Color); color != "" && color != n.Attr(dom.Data) && n.InputType() != "checkbox" {
 		text += " [" + quote.Line(color) + "]"
 	}
 	return text
@@ -54,24 +55,15 @@ func tooltip(n *dom.Node, name string) string {
 
 func markupName(n *dom.Node) string {
 	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
-		if value := n.Attr(attr); value != "" {
+		if value := n.Attr(attr); value != "" && (attr != "id" || !randomID.MatchString(value)) {
 			icon := iconOf(n) // it may tell a state, as an arrow does
-			return labelled(strings.TrimPrefix(attr, "."), withoutMiddle(value)) + wording.When(!strings.Contains(value, icon), labelled("icon", icon))
+			return labelled(strings.TrimPrefix(attr, "."), dom.ShortName(value)) + wording.When(!strings.Contains(value, icon), labelled("icon", dom.ShortName(icon)))
 		}
 	}
 	if isField(n) { // its further classes follow the focus and the value
-		return cmp.Or(labelled("icon", iconOf(n)), labelled("class", n.FirstClass()))
+		return cmp.Or(labelled("icon", dom.ShortName(iconOf(n))), labelled("class", n.FirstClass()))
 	}
-	return cmp.Or(labelled("icon", iconOf(n)), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
-}
-
-// withoutMiddle shortens a name to the length of a label. Those of look-alikes often differ only at the end.
-func withoutMiddle(name string) string {
-	letters := []rune(name)
-	if len(letters) <= maxLabel {
-		return name
-	}
-	return string(letters[:maxLabel/2]) + "…" + string(letters[len(letters)-maxLabel/2+1:])
+	return cmp.Or(labelled("icon", dom.ShortName(iconOf(n))), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
 }
 
 var stateClass = regexp.MustCompile(`\S{0,24}[-_](checked|indeterminate|selected|open|closed?)\b`)
@@ -79,10 +71,10 @@ var stateClass = regexp.MustCompile(`\S{0,24}[-_](checked|indeterminate|selected
 // tellingClass returns n's classes. If they would be cut short, it returns the end of one that names a state, or else their end, where variants stand.
 func tellingClass(n *dom.Node) string {
 	classes := []rune(dom.Squash(n.Attr("class")))
-	if len(classes) <= maxLabel {
+	if len(classes) <= dom.LongestName {
 		return string(classes)
 	}
-	return "…" + cmp.Or(stateClass.FindString(string(classes)), string(classes[len(classes)-maxLabel+1:]))
+	return "…" + cmp.Or(stateClass.FindString(string(classes)), string(classes[len(classes)-dom.LongestName+1:]))
 }
 
 // linkedPath returns the last part of the path that a link leads to.
@@ -98,7 +90,7 @@ func labelled(label, value string) string {
 	if value == "" {
 		return ""
 	}
-	return " [" + label + " " + quote.String(value, maxLabel) + "]"
+	return " [" + label + " " + quote.String(value, dom.LongestName) + "]"
 }
 
 // iconOf returns what the markup calls the first icon that shows within n.
@@ -139,4 +131,15 @@ func tick(n *dom.Node) string {
 		return ""
 	}
 	return " [tick]"
+}
+
+// withoutWhatNoteSays drops the tick or the icon from a control's text if the note that follows has it too.
+func withoutWhatNoteSays(text, note string) string {
+	if note == "[tick]" {
+		return strings.TrimSuffix(text, " "+note)
+	}
+	if end := strings.Index(note, `" `); strings.HasPrefix(note, `[icon "`) && end > len(`[icon `) {
+		return strings.Replace(text, " "+note[:end]+`"]`, "", 1)
+	}
+	return text
 }

@@ -61,6 +61,8 @@ func mediaKind(n *dom.Node, role string) string {
 		return n.Tag
 	case role == "img" && (n.Tag != "svg" || aria.Name(n) != ""), role == "progressbar", role == "meter":
 		return role
+	case n.IsLargeImage():
+		return "img"
 	}
 	return ""
 }

@@ -99,6 +99,21 @@ func (b *builder) row(n *dom.Node) {
 	b.gap = gap
 }
 
+// weeks writes the rows of a calendar that is no table as those of one.
+func (b *builder) weeks(rows [][]*dom.Node) {
+	for _, row := range rows {
+		slots := make([]Line, len(row))
+		for i, day := range row {
+			slots[i] = joinCell(b.capture(func() { b.node(day) }))
+		}
+		if slices.ContainsFunc(slots, func(slot Line) bool { return slot.Text != "" }) {
+			line := join(slots, " | ")
+			line.Text = strings.TrimLeft(line.Text, " ")
+			b.add(line)
+		}
+	}
+}
+
 // joinCell makes one line of a cell's. A dot parts two lines of text, which would else read as one name or number.
 func joinCell(lines []Line) Line {
 	for i := 1; i < len(lines); i++ {

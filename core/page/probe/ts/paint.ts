@@ -75,8 +75,9 @@ export class Kin {
   plain = { worded: false, wordless: false };
   private children: Map<string, Kin> | undefined;
 
-  of(tag: string, facts: string[]) {
-    let key = tag;
+  /** @param kind the tag, and for a cell its place in the row, since style sheets pick columns by that */
+  of(kind: string, facts: string[]) {
+    let key = kind;
     for (let at = 0; at < facts.length; at += 2) if (STYLE_HOOKS.has(facts[at] ?? "")) key += ` ${facts[at + 1]}`;
     this.children ??= new Map();
     let kin = this.children.get(key);

@@ -39,6 +39,9 @@ const LONGEST_SELECTOR = 2000;
 type Content = Element | string;
 
 const isText = (content: Content) => typeof content === "string";
+// What ::before draws in the place of a list's own numbers.
+const DRAWN_NUMBER = /^\s*\w{1,4}[.)]\s*$/;
+
 const isWritten = (content: Content) => isText(content) && /\S/.test(content);
 
 function contentOf(nodes: Node[]) {
@@ -176,7 +179,12 @@ class Reader {
     addSurroundings(element, tag, facts);
     const owned = scope.owned.has(element);
     if (owned) facts.push(".owned", "");
-    const level = this.levelOf(element, tag, scope, this.wanted ? parent.kin : parent.kin.of(tag, facts));
+    const level = this.levelOf(
+      element,
+      tag,
+      scope,
+      this.wanted ? parent.kin : parent.kin.of(tag === "td" ? tag + parent.next : tag, facts),
+    );
     level.whole = parent.whole || tag === "label" || (this.wanted?.has(element) ?? false);
     level.naming = parent.naming || NAMING_TAGS.has(tag) || scope.namers.has(element) || owned || hasNamingRole(facts);
     if (this.wanted) this.noteNeeds(element, scope, level.whole);
@@ -266,7 +274,9 @@ class Reader {
     if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
     if (level.children.length > 2 && REVERSIBLE_TAGS.has(element.localName) && isReversed(style))
       facts.push(".reversed", "");
-    const marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
+    let marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
+    if (flags & Flag.ListItem && !marker && DRAWN_NUMBER.test(level.before))
+      [marker, level.before] = [level.before.trim(), ""];
     if (marker) facts.push(".marker", marker);
     if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))
       addColor(element, style, facts);
