@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"pi-browser/core/text/wording"
@@ -62,6 +63,62 @@ var dashboardScenarios = scenarios{
 			<input type=checkbox id=7cfb3fa2-1d57-4786-83bf-dee0fbe9e24d style="cursor:pointer;background:#222">`, "[selected]")
 		s.Do("snapshot", nil)
 		s.Lacks("7cfb3fa2", "#222")
+	},
+	"a state shows that a script puts at the end of many classes, or in an attribute": func(s scene) {
+		classes := strings.Repeat("hover:underline-offset-2 rounded-small ", 12)
+		day := `<button class="` + classes + `" onclick="classList.add('bg-active')">Day</button>`
+		s.Open(`<style>.bg-active, [selected], [data-active=true] { background: #9cf }</style><p>` + day + day + day + `</p>
+			<p><x-toggle role=button title=Log style="display:inline-block;width:24px;height:24px" onclick="toggleAttribute('selected')"></x-toggle></p>
+			<p><button data-active=true>View</button></p><input type=checkbox data-indeterminate=true>`)
+		s.Has(`"View" [e5] [highlighted]`, "[mixed]")
+		s.click("e2", `[e2] [highlighted]`)
+		s.click("x-toggle", `"Log" [e4] [highlighted]`)
+	},
+	"an icon has its component's name, and a title that contradicts its label": func(s scene) {
+		icon := func(name string) string {
+			return `<x-icon svgicon=` + name + ` aria-hidden=true>` + stateIcon("h-4 w-4", "black") + `</x-icon>`
+		}
+		s.Open(`<style>button { position: relative } .ripple, .ripple::before { content: ""; position: absolute; inset: 0 }</style>
+			<p><button><span class=ripple></span>`+icon("arrow_upward_24px")+`</button><p><button aria-label="Pin card" title="Unpin card">`+icon("keep")+`</button>
+			<p><button class=group>Loss `+icon("expand_less_24px")+`</button><p><button class=group>Rate `+icon("expand_more_24px")+`</button>
+			<div role=tablist><button role=tab>One</button><button role=tab>Two</button><button role=tab>`+icon("alert")+`Logs</button></div>`,
+			`[title "Unpin card"]`, `"Rate" [e4] [icon "expand_more_24px"]`, `"Logs" [e8] [icon "alert"]`)
+		s.times(`[icon "arrow_upward_24px"]`, 1)
+		s.Lacks("ripple", "h-4")
+	},
+	"a canvas is a drawing, also under a listener": func(s scene) {
+		s.Open(`<div onclick="void 0"><canvas width=600 height=300></canvas></div>`, "canvas [e")
+		s.Do("extract", nil, "[drawing]")
+	},
+	"a table that style makes keeps its rows, and swapped terms their values": func(s scene) {
+		row := func(cells ...string) string {
+			return `<x-r><x-c>` + strings.Join(cells, `</x-c><x-c>`) + `</x-c></x-r>`
+		}
+		s.readsAs(`<style>x-r { display: table-row } x-c { display: table-cell; width: 50px }</style>
+			<div style="display:table">`+row("", "Run", "Loss")+row("1", "adam fast and slow", "0.9")+`</div><dl><dd>Start<dt>May<dd>End<dt>June</dl>`,
+			"| Run | Loss", "1 | adam fast and slow | 0.9")
+		s.Has("Start\n: May", "End\n: June")
+	},
+	"a row that gets the hand only under the pointer has a ref": func(s scene) {
+		s.Open(`<style>.event:hover { cursor: pointer }</style><table><tr class=event><td>4<td>Signal<tr><td>5<td>Timer</table>`, "row [e2]")
+		s.times("row [", 1)
+	},
+	"a field has its frame's red, its sign for required and its hint, and a list is no field": func(s scene) {
+		s.Open(`<div class=frame style="border:1px solid red;display:inline-block"><input aria-label=Hour value=25 style="border:0"></div>
+			<p><label for=a>Name <span class=dot style="display:inline-block;width:6px;height:6px;background:orange"></span></label><input id=a required>
+			<p><label>Reason <input placeholder="Ended from the web page"></label><div style="color:red">Enter a reason.</div>
+			<div role=textbox><ul><li>Jitter</ul></div>`, `"25" [red border]`, `"Name" [e2] [required]`, `showing "Ended from the web page"`, "> Jitter")
+		s.Do("snapshot", args{"interactive": true}, "Enter a reason.")
+	},
+	"a closed section is called so however deep its heading, and a red item is red": func(s scene) {
+		s.Open(`<style>li { cursor: pointer } .danger { color: #c71607 }</style><button aria-expanded=false><div><h3>Advanced</h3></div></button>
+			<ul><li class=item><div>Edit</div><li class=item><div>Copy</div><li class="item danger"><div>Delete</div></ul>`, "[red]")
+		s.Lacks("[highlighted]")
+		s.Do("extract", nil, "[collapsed]")
+	},
+	"the lines with refs still say that a page is behind the dialog": func(s scene) {
+		s.Open(`<a href=/>Home</a><dialog id=d><button>Close</button></dialog><script>d.showModal()</script>`)
+		s.Do("snapshot", args{"interactive": true}, "behind the dialog")
 	},
 	"a layout that the browser puts off is no error of the page": func(s scene) {
 		s.Open(`<button onclick="new ResizeObserver(() => box.offsetWidth < 200 && (box.style.width = box.offsetWidth + 50 + 'px')).observe(box)">Go</button>

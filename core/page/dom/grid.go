@@ -75,6 +75,9 @@ func (n *Node) IsBlankTwin() bool {
 // Such a row is boxes side by side, some of them alike. It returns nil for anything else.
 func (n *Node) DrawnCells() (cells []*Node) {
 	const fewest, most, highest = 3, 40, 80
+	if len(n.Children) > 1 && n.Box.H <= highest && n.Has(DrawnRow) {
+		return slices.DeleteFunc(slices.Clone(n.Children), func(child *Node) bool { return child.Is(Unrendered) || child.IsText() && Squash(child.Text) == "" })
+	}
 	if len(n.Children) < fewest || len(n.Children) > most || !n.Is(Block) || n.Box.H > highest || n.Tag != "div" && n.Tag != "p" && n.Tag != "li" {
 		return nil
 	}

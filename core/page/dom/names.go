@@ -1,6 +1,8 @@
 package dom
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -30,4 +32,18 @@ func ShortName(name string) string {
 		return name
 	}
 	return string(letters[:LongestName/2]) + "…" + string(letters[len(letters)-LongestName/2+1:])
+}
+
+var sizeClass = regexp.MustCompile(`^-?((min-|max-)?[wh]|size|[pm][xytblrse]?|shrink|grow)-[\d[]`)
+
+// withoutSizes leaves out the classes that only give a size or a margin, such as "h-4".
+func withoutSizes(classes string) string {
+	isSize := func(class string) bool {
+		return strings.ContainsAny(class, "0123456789") && sizeClass.MatchString(class)
+	}
+	names := strings.Fields(classes)
+	if !slices.ContainsFunc(names, isSize) {
+		return classes
+	}
+	return strings.Join(slices.DeleteFunc(names, isSize), " ")
 }

@@ -68,6 +68,8 @@ const (
 	Reversed    = ".reversed" // its style draws its children from the last to the first
 	Indent      = ".indent"   // by how many pixels its style moves the content of a cell in
 	Data        = ".data"     // the value of a data attribute that may say what the element is for
+	State       = ".state"    // the states that its attributes name, as data-active and data-state="on" do
+	DrawnRow    = ".row"      // its style makes it a table's row
 )
 
 // Rect is a box in CSS pixels.
@@ -223,7 +225,19 @@ func (n *Node) IconName() string {
 	if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "use" }); i >= 0 {
 		_, symbol, _ = strings.Cut(cmp.Or(n.Children[i].Attr("href"), n.Children[i].Attr("xlink:href")), "#")
 	}
-	return cmp.Or(n.Attr(Data), n.Attr("data-testid"), symbol, n.Attr("class"))
+	wrapper := ""
+	if n.Tag == "svg" && n.Parent != nil && strings.Contains(n.Parent.Tag, "-") { // a component for icons
+		wrapper = n.Parent.Attr(Data)
+	}
+	return cmp.Or(n.Attr(Data), n.Attr("data-testid"), symbol, wrapper, withoutSizes(n.Attr("class")))
+}
+
+// Classes returns n's classes, and the states that its other attributes name.
+func (n *Node) Classes() string {
+	if state := n.Attr(State); state != "" {
+		return n.Attr("class") + " " + state
+	}
+	return n.Attr("class")
 }
 
 // Squash trims text and turns each run of white space into one space.

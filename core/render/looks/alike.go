@@ -64,14 +64,14 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 
 func (p *page) memberOf(control *dom.Node) member {
 	const mostWrappers = 2
-	m := member{control, control, control.Attr("class")}
+	m := member{control, control, control.Classes()}
 	for range mostWrappers {
 		around := m.item.Parent
 		if around == nil || around.Tag == "td" || m.item.Tag == "li" || !p.wraps(around, m.item) {
 			break
 		}
 		m.item = around
-		if class := around.Attr("class"); class != "" {
+		if class := around.Classes(); class != "" {
 			m.classes += " " + class
 		}
 	}
@@ -189,6 +189,8 @@ func (p *page) markOddOne(group []member) {
 		p.note(odd.control, "greyed out")
 	case fillHue(own.fill) == red: // as a button that deletes
 		p.note(odd.control, "on red")
+	case inkHue(own.ink) == red && own.fill == usual.fill:
+		p.tint(odd.control, Tint{hue: red})
 	default:
 		p.note(odd.control, "highlighted")
 	}

@@ -12,6 +12,9 @@ import (
 // isDrawing reports whether n is a large or wide drawing that has no name, as most charts are.
 func isDrawing(n *dom.Node) bool {
 	const narrowestStrip, lowestStrip = 300, 48
+	if n.Tag == "canvas" {
+		return n.IsPictureSized() && !n.Has("aria-label")
+	}
 	if n.Tag != "svg" || len(n.Children) == 0 || n.Attr("aria-hidden") == "true" || n.Has("aria-label") || n.Has(dom.SVGTitle) {
 		return false
 	}

@@ -128,3 +128,18 @@ func (p *page) markOccasionalIcons(signs []*dom.Node) {
 		}
 	}
 }
+
+// markLoneTabIcon marks the icon of the only tab that has one, as a sign of news is.
+func (p *page) markLoneTabIcon(controls []*dom.Node) {
+	bars := map[*dom.Node][]*dom.Node{}
+	for _, tab := range controls {
+		if tab.Attr("role") == "tab" {
+			bars[tab.Parent] = append(bars[tab.Parent], tab)
+		}
+	}
+	for _, tabs := range bars {
+		if odd := onlyOdd(tabs, hasPicture); odd != nil && hasPicture(odd) && !slices.ContainsFunc(odd.Subtree(), p.isMarked) {
+			p.note(odd, describeIcon(iconIn(odd)))
+		}
+	}
+}

@@ -106,6 +106,7 @@ func newPage(doc *dom.Document) *page {
 	p.markRunningText()
 	p.markLinks(found.controls)
 	p.markLookAlikes(operable)
+	p.markSaidStates(found.stated)
 	p.markFolds(operable)
 	p.markFoldedRows(found.rows)
 	p.markDays(append(found.days, found.controls...))
@@ -131,6 +132,8 @@ func newPage(doc *dom.Document) *page {
 	p.markCounters(found.controls)
 	p.markRedTitles(found.controls)
 	p.markTwinControls(found.controls)
+	p.markArrows(found.signs)
+	p.markLoneTabIcon(found.controls)
 	p.markShapes(found.signs)
 	p.markTrees(found.treeRows)
 	p.markReplies(found.shifted)
@@ -139,15 +142,18 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	controls, iconButtons, days, boxes, rows, swatches, signals   []*dom.Node
-	lines, chips, fadedItems, filledItems, filled, blankCells     []*dom.Node
-	painted, signs, shifted, treeRows, named, fields, images, led []*dom.Node
+	controls, iconButtons, days, boxes, rows, swatches, signals       []*dom.Node
+	lines, chips, fadedItems, filledItems, filled, blankCells, stated []*dom.Node
+	painted, signs, shifted, treeRows, named, fields, images, led     []*dom.Node
 }
 
 // sortByContent marks an element that speaks for itself, and adds any other to the candidates of its kind.
 func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	if n.InputType() == "checkbox" && !n.Is(dom.Unrendered) {
 		found.boxes = append(found.boxes, n)
+	}
+	if n.Paint.Fill != 0 && n.Has(dom.State) && (isControl(n) || isOperated(n)) {
+		found.stated = append(found.stated, n)
 	}
 	if mayBeTreeRow(n) && p.hasWords(n) {
 		found.treeRows = append(found.treeRows, n)

@@ -83,6 +83,9 @@ func (p *page) markLitIcons(signs []*dom.Node) {
 
 // markLook marks an icon, or the control that shows nothing else.
 func (p *page) markLook(icon *dom.Node) {
+	if drawsBox(icon) {
+		return
+	}
 	bearer := within(icon, isOperated)
 	if bearer == nil || p.hasWords(bearer) {
 		bearer = icon
@@ -105,11 +108,19 @@ func (p *page) markShapes(signs []*dom.Node) {
 			continue
 		}
 		for _, icon := range icons {
-			if control := within(icon, isControl); control != nil && !p.hasWords(control) && isNameless(control, icon) && p.states[control] == "" {
+			if control := within(icon, isControl); control != nil && !p.hasWords(control) && isNameless(control, icon) && !drawsBox(icon) && p.states[control] == "" {
 				p.noteState(control, "shape "+icon.Attr(dom.Shape))
 			}
 		}
 	}
+}
+
+// drawsBox reports whether an icon is only the picture of a real checkbox or radio button beside it, which tells its own state.
+func drawsBox(icon *dom.Node) bool {
+	const mostSiblings = 4
+	return len(icon.Parent.Children) <= mostSiblings && slices.ContainsFunc(icon.Parent.Children, func(n *dom.Node) bool {
+		return (n.InputType() == "checkbox" || n.InputType() == "radio") && n.Is(dom.Absolute)
+	})
 }
 
 func isNameless(control, icon *dom.Node) bool {

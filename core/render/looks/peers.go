@@ -16,7 +16,16 @@ func (p *page) markField(n *dom.Node) {
 		p.noteState(n, "red border")
 	case fillHue(n.Paint.Fill) == red:
 		p.noteState(n, "on red")
+	case n.ShowsEntry() && n.InputType() != "radio" && hasRedFrame(n):
+		p.noteState(n, "red border")
 	}
+}
+
+// hasRedFrame reports whether a box that fits closely around a field draws a red border for it.
+func hasRedFrame(field *dom.Node) bool {
+	const slack = 24
+	frame := within(field.Parent, func(n *dom.Node) bool { return n.Paint.Border != 0 || n.Box.H > field.Box.H+slack })
+	return frame != nil && frame.Box.H <= field.Box.H+slack && inkHue(frame.Paint.Border) == red
 }
 
 // markOddFields marks the fields on a signal's colour, where others of the page have none. The focus may colour one.
@@ -169,7 +178,7 @@ func (p *page) comparePeers(peers []*dom.Node) {
 	}
 	members := make([]member, len(peers))
 	for i, n := range peers {
-		members[i] = member{n, n, n.Attr("class")}
+		members[i] = member{n, n, n.Classes()}
 	}
 	p.markSwitchedOn(members)
 }

@@ -201,8 +201,8 @@ func isVerdict(icon, outer *dom.Node) bool {
 // isNamed reports whether one of the names of an icon has one of the words. Utility classes, as "translate-x-1" or "fa-2x", do not count.
 func isNamed(n *dom.Node, words []string) bool {
 	for name := range strings.FieldsSeq(iconName(n) + " " + n.Attr(dom.Picture)) {
-		if name == n.Attr(dom.Data) { // there a colon follows the name of the set
-			name = name[strings.IndexByte(name, ':')+1:]
+		if name == n.Attr(dom.Data) || name == n.Parent.Attr(dom.Data) { // there a colon follows the name of the set, and a size may end it
+			name = strings.TrimRight(strings.TrimSuffix(name[strings.IndexByte(name, ':')+1:], "px"), "0123456789")
 		}
 		isWanted := func(word string) bool { return slices.Contains(words, word) }
 		if !strings.ContainsAny(name, "0123456789:") && slices.ContainsFunc(dom.NameWords(name), isWanted) {

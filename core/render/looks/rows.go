@@ -207,7 +207,7 @@ func isChosen(row tableRow) bool {
 	if row.node.Paint.Fill|row.node.Parent.Paint.Fill|row.cells[0].Paint.Fill == 0 || row.node.Has("aria-selected") {
 		return false
 	}
-	classes := row.node.Attr("class")
+	classes := row.node.Classes()
 	if row.node.Parent.Tag == "tbody" {
 		classes += " " + row.node.Parent.Attr("class")
 	}

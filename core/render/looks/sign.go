@@ -49,7 +49,7 @@ func (p *page) markColorCodedControls(signs []*dom.Node) {
 	for _, n := range signs {
 		control := within(n.Parent, isControl)
 		switch {
-		case control == nil || signalOf(n) == "" || p.isMarked(n):
+		case control == nil || signalOf(n) == "" || p.isMarked(n) || holdsField(control):
 		case p.hasWords(control):
 			if fill := fillHue(n.Paint.Fill); fill != "" && len(n.Children) == 0 && n.Box.W <= largestIcon && isCount(control.SeenText()) {
 				p.note(control, "icon "+string(fill))

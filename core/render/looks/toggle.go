@@ -195,3 +195,36 @@ func (p *page) markSwitchedOn(group []member) {
 		}
 	}
 }
+
+// markSaidStates marks the filled controls that an attribute of the page's own calls active, even where they have no like beside them.
+func (p *page) markSaidStates(controls []*dom.Node) {
+	for _, control := range controls {
+		isOn := namesState(control.Attr(dom.State), currentWords) && control.Paint.Fill != backdrop(control)
+		if isOn && !p.isMarked(control) && !p.saysState(member{control: control, item: control}) {
+			p.noteState(control, "highlighted")
+		}
+	}
+}
+
+var foldWords = []string{"chevron", "caret", "expand", "angle"}
+
+// markArrows adds the arrow to like controls whose arrows differ, where nothing else tells which of them are open.
+func (p *page) markArrows(signs []*dom.Node) {
+	kinds := map[string][]*dom.Node{}
+	for _, n := range signs {
+		control := within(n.Parent, isControl)
+		if control != nil && p.hasWords(control) && control.Tag != "a" && !control.Has("aria-expanded") && isIcon(n) && isNamed(n, foldWords) {
+			kinds[control.Attr("class")] = append(kinds[control.Attr("class")], n)
+		}
+	}
+	for _, arrows := range kinds {
+		if !varies(arrows, iconName) {
+			continue
+		}
+		for _, n := range arrows {
+			if control := within(n.Parent, isControl); !slices.ContainsFunc(control.Subtree(), p.isMarked) {
+				p.note(control, iconCalled(dom.ShortName(iconName(n))))
+			}
+		}
+	}
+}

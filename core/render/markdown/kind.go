@@ -41,7 +41,12 @@ func kindOf(n *dom.Node) kind {
 		return item
 	}
 	switch n.Tag {
-	case "p", "dl", "dt", "figure", "details", "section", "article", "main", "nav", "aside", "header", "footer", "form", "fieldset":
+	case "dt", "dd":
+		if isTerm(n) {
+			return prose
+		}
+		return definition
+	case "p", "dl", "figure", "details", "section", "article", "main", "nav", "aside", "header", "footer", "form", "fieldset":
 		return prose
 	case "table":
 		return table
@@ -51,8 +56,6 @@ func kindOf(n *dom.Node) kind {
 		return item
 	case "blockquote":
 		return quote
-	case "dd":
-		return definition
 	case "hr":
 		return rule
 	}
@@ -63,6 +66,21 @@ func kindOf(n *dom.Node) kind {
 		return codeBlock
 	}
 	return generic
+}
+
+// isTerm reports whether a dt or a dd is what the next one is about. Some pages swap the two tags.
+func isTerm(n *dom.Node) bool {
+	isPart := func(other *dom.Node) bool { return other.Tag == "dt" || other.Tag == "dd" }
+	siblings := n.Parent.Children
+	if siblings[slices.IndexFunc(siblings, isPart)].Tag == "dt" {
+		return n.Tag == "dt"
+	}
+	for _, last := range slices.Backward(siblings) {
+		if isPart(last) {
+			return last.Tag == "dt" && n.Tag == "dd"
+		}
+	}
+	return false
 }
 
 func roleOf(n *dom.Node) string {

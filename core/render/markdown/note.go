@@ -69,5 +69,5 @@ func isFolded(n *dom.Node) bool {
 		return false
 	}
 	isHeading := func(other *dom.Node) bool { return kindOf(other) == heading }
-	return roleOf(n) == "treeitem" || isHeading(n.Parent) || slices.ContainsFunc(n.Children, isHeading)
+	return roleOf(n) == "treeitem" || isHeading(n.Parent) || slices.ContainsFunc(n.Subtree()[1:], isHeading)
 }

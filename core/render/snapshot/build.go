@@ -234,7 +234,7 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.content(n, role)
 	}
 	note := b.marks.Note(n)
-	if note != "" && pointer != "" && n.SeenText() == "" { // its icon has been printed as its name
+	if note != "" && (pointer != "" || n.Tag == "canvas") && n.SeenText() == "" { // its icon has been printed as its name
 		note = b.marks.State(n)
 	}
 	if b.muted == 0 {

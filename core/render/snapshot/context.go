@@ -34,7 +34,8 @@ func contextsOf(lines []Line, parents []int) []int {
 func Interactive(lines []Line) (kept []Line) {
 	contexts, wanted := contextsOf(lines, parentsOf(lines)), make([]bool, len(lines))
 	for i, l := range lines {
-		for at := i; at >= 0 && !wanted[at] && (len(l.Nodes) > 0 || l.heading || i+1 < len(lines) && labels(l, lines[i+1])); at = contexts[at] {
+		isKept := len(l.Nodes) > 0 || l.heading || l.undrawn || l.Text == behindDialog || l.quoted && isRed(l.Text)
+		for at := i; at >= 0 && !wanted[at] && (isKept || i+1 < len(lines) && labels(l, lines[i+1])); at = contexts[at] {
 			wanted[at] = true
 		}
 	}
@@ -44,6 +45,11 @@ func Interactive(lines []Line) (kept []Line) {
 		}
 	}
 	return kept
+}
+
+// isRed reports whether a line is all in red, as the message about a mistake in a field is.
+func isRed(text string) bool {
+	return strings.HasPrefix(text, "<font red>") && strings.HasSuffix(text, "</font>") || strings.HasSuffix(text, "[red box]")
 }
 
 // labels reports whether a short line of text is what a person goes by for the field on the next: that has no name, or the line ends in a colon.

@@ -288,7 +288,10 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 	if role == "heading" || role == "row" || role == "columnheader" {
 		kind = role
 	}
-	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], func(inner *dom.Node) bool { return inner.Is(dom.Listens) })
+	isOwnLine := func(inner *dom.Node) bool {
+		return inner.Is(dom.Listens) || inner.Tag == "canvas" && inner.IsPictureSized()
+	}
+	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isOwnLine)
 	text := n.SeenText()
 	isPartOfCode := func(inner *dom.Node) bool {
 		return inner.Tag == "pre" && inner.Is(dom.Seen) && inner.SeenText() != text

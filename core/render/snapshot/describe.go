@@ -124,16 +124,18 @@ func control(n *dom.Node, kind, name string) string {
 	if n.ShowsPlaceholder() && n.SeenText() != name {
 		text += " [empty, showing " + quote.String(n.SeenText(), maxName) + "]"
 	}
-	if hint := n.Attr("placeholder"); tellsMore(hint, name, n) && n.Attr(dom.Value) == "" && !n.Is(dom.Filled) {
+	if hint := n.Attr("placeholder"); !nameContains(name, hint, true) && n.Attr(dom.Value) == "" && !n.Is(dom.Filled) {
 		text += " [empty, showing " + quote.String(hint, maxName) + "]"
 	}
 	return text
 }
 
-// tellsMore reports whether a placeholder adds to a field's name: a short one may be a unit or a format, and a title shows only on hover.
-func tellsMore(placeholder, name string, n *dom.Node) bool {
-	const longestUnit = 12
-	return placeholder != "" && !nameContains(name, placeholder, true) && (name == n.Attr("title") || len(placeholder) <= longestUnit)
+// hasRequiredSign reports whether a field is required, and its label says so by a dot or an icon, which its name lacks.
+func hasRequiredSign(n *dom.Node) bool {
+	isSign := func(inner *dom.Node) bool {
+		return inner.Is(dom.Seen) && (inner.Paint.Fill != 0 || inner.Tag == "svg") && inner != n && inner.SeenText() == ""
+	}
+	return n.Has("required") && slices.ContainsFunc(n.Labels(), func(label *dom.Node) bool { return slices.ContainsFunc(label.Subtree(), isSign) })
 }
 
 func states(n *dom.Node) string {
@@ -161,6 +163,7 @@ func states(n *dom.Node) string {
 	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
 	add(aria.Disabled(n), "disabled")
 	add(aria.ReadOnly(n), "readonly")
+	add(hasRequiredSign(n), "required")
 	add(n.Is(dom.Filled), "filled")
 	add(hasState(n, "aria-invalid"), "invalid")
 	add(n.IsCurrent(), "current")

@@ -58,7 +58,7 @@ func styleChecksum(top *dom.Document) (sum uint64) {
 		for _, n := range doc.Nodes {
 			if n.Is(dom.Seen) && !n.IsText() {
 				picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape))
-				sum = sum*31 + maphash.String(seed, n.Attr("class")) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+				sum = sum*31 + maphash.String(seed, n.Classes()) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
 			}
 		}
 	}

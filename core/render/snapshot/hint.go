@@ -36,8 +36,12 @@ func hint(n *dom.Node) string {
 	return text
 }
 
-// tooltip returns the title of the image that names n, if that name is only a sign or a single character.
+// tooltip returns the title of an icon whose label says something else, or of the image that names n by only a sign or a single character.
 func tooltip(n *dom.Node, name string) string {
+	if title := n.Attr("title"); title != "" && n.Has("aria-label") && n.SeenText() == "" && !isField(n) &&
+		!nameContains(name, title, true) && !nameContains(title, name, true) {
+		return labelled("title", title)
+	}
 	if utf8.RuneCountInString(name) > 1 && strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return ""
 	}
@@ -114,7 +118,8 @@ func isIcon(n *dom.Node) bool {
 	if n.Tag != "i" && n.Tag != "span" {
 		return n.Tag == "svg" || n.Tag == "img"
 	}
-	return n.SeenText() == "" && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
+	isRipple := n.Attr(dom.Before) == `""` && n.Is(dom.Absolute) && n.Box.W >= n.Parent.Box.W-4 && len(n.Parent.Children) > 1
+	return n.SeenText() == "" && !isRipple && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
 }
 
 var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)
@@ -138,8 +143,9 @@ func withoutWhatNoteSays(text, note string) string {
 	if note == "[tick]" {
 		return strings.TrimSuffix(text, " "+note)
 	}
-	if end := strings.Index(note, `" `); strings.HasPrefix(note, `[icon "`) && end > len(`[icon `) {
-		return strings.Replace(text, " "+note[:end]+`"]`, "", 1)
+	if rest, isIcon := strings.CutPrefix(note, `[icon "`); isIcon {
+		name, _, _ := strings.Cut(rest, `"`)
+		return strings.Replace(text, ` [icon "`+name+`"]`, "", 1)
 	}
 	return text
 }

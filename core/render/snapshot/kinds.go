@@ -21,6 +21,10 @@ var pickedTypes = []string{"date", "time", "datetime-local", "month", "week", "c
 
 // controlKind returns the word for an element that a person operates, or "" if it is none.
 func controlKind(n *dom.Node, role string) string {
+	if role == "textbox" && n.Tag == "div" && !n.Is(dom.Editable) && !n.Has("tabindex") && !n.Has("contenteditable") && !n.Has(dom.EditContext) &&
+		slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return child.Is(dom.Block) }) {
+		return "" // nobody can type in it
+	}
 	switch role {
 	case "link", "button", "textbox", "searchbox", "checkbox", "radio", "switch", "slider", "spinbutton", "combobox",
 		"option", "menuitem", "menuitemcheckbox", "menuitemradio", "tab", "treeitem":

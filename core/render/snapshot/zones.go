@@ -129,6 +129,8 @@ func (b *builder) zoneOf(n *dom.Node, role string) zone {
 	return zone
 }
 
+const behindDialog = `[The page behind the dialog is left out; "find" and browser_extract read it]`
+
 // InFront leaves out the lines of a page that is behind a modal dialog, and says so.
 func InFront(lines []Line) []Line {
 	isBehind := func(l Line) bool { return l.zone&behindModal != 0 }
@@ -139,5 +141,5 @@ func InFront(lines []Line) []Line {
 	for i := range front {
 		front[i].afterGap = false
 	}
-	return append(front, Line{Text: `[The page behind the dialog is left out; "find" and browser_extract read it]`, InView: true})
+	return append(front, Line{Text: behindDialog, InView: true})
 }

@@ -2,6 +2,7 @@
 
 import { Flag } from "./flags.ts";
 import { idOf } from "./ids.ts";
+import { checksum } from "./pictures.ts";
 
 const KEPT_ATTRIBUTES = new Set(
   `id class role title alt href src for name placeholder tabindex contenteditable draggable hidden inert open
@@ -10,7 +11,10 @@ const KEPT_ATTRIBUTES = new Set(
   download method loading summary xlink:href xlink:title`.split(/\s+/),
 );
 // What scripts go by to show a tooltip, or to tell one swatch or icon from the next.
-const DESCRIBING_DATA = /^data-([\w-]*(tooltip|title|label)(-content|-text)?|tip|value|colou?r|icon|date)$/;
+const DESCRIBING_DATA =
+  /^(data-([\w-]*(tooltip|title|label)(-content|-text)?|tip|value|colou?r|date)|[\w-]*icon(-name)?)$/;
+// Style sheets tell a state by these, as they do by a class.
+const STATE_ATTRIBUTE = /^(data-)?(selected|active|current|pressed|checked|indeterminate|state)$/;
 const MAX_CLASS = 200;
 const MAX_ATTRIBUTE = 4096;
 
@@ -19,10 +23,35 @@ export function addAttributes(element: Element, facts: string[]) {
   if (!Element.prototype.hasAttributes.call(element)) return;
   for (const name of Element.prototype.getAttributeNames.call(element)) {
     const kept = KEPT_ATTRIBUTES.has(name) || name.startsWith("aria-");
-    if (!kept && !DESCRIBING_DATA.test(name)) continue;
+    const isState = !kept && STATE_ATTRIBUTE.test(name);
+    if (!kept && !isState && !DESCRIBING_DATA.test(name)) continue;
     const value = Element.prototype.getAttribute.call(element, name) ?? "";
-    facts.push(kept ? name : ".data", value.slice(0, kept && name !== "class" ? MAX_ATTRIBUTE : MAX_CLASS));
+    if (isState) addNamedState(element, name, value, facts);
+    else if (name === "class") facts.push(name, shortClasses(value));
+    else facts.push(kept ? name : ".data", value.slice(0, kept ? MAX_ATTRIBUTE : MAX_CLASS));
   }
+}
+
+/** Leaves out variants such as "hover:underline", and then the middle. Scripts add the class for a state at the end. */
+function shortClasses(classes: string) {
+  if (classes.length <= MAX_CLASS) return classes;
+  const plain = classes
+    .slice(-MAX_ATTRIBUTE)
+    .split(/\s+/)
+    .filter((name) => !name.includes(":"))
+    .join(" ");
+  if (plain.length <= MAX_CLASS) return plain;
+  const half = MAX_CLASS / 2;
+  return `${plain.slice(0, half)} ${checksum(plain)} ${plain.slice(-half).replace(/^\S*\s/, "")}`;
+}
+
+function addNamedState(element: Element, name: string, value: string, facts: string[]) {
+  const isNative = !name.startsWith("data-") && /^(input|option)$/.test(element.localName); // that is only its default
+  if (isNative || value === "false" || value === "0") return;
+  const state = name.endsWith("state") ? value.slice(0, MAX_CLASS) : name.replace("data-", "");
+  const at = facts.indexOf(".state");
+  if (at < 0) facts.push(".state", state);
+  else facts[at + 1] += ` ${state}`;
 }
 
 /** Adds the colour that fills an empty element, by its name if the page wrote one. */
@@ -55,7 +84,7 @@ export function addState(control: Element, tag: string, facts: string[]) {
       facts.push("type", element.type);
       if (element.list) facts.push(".suggests", "");
       if (element.checked) flags |= Flag.Checked;
-      if (element.indeterminate) flags |= Flag.Indeterminate;
+      if (element.indeterminate || factOf(facts, ".state") === "indeterminate") flags |= Flag.Indeterminate;
       flags |= addValue(element, facts);
       break;
     case "textarea":

@@ -35,7 +35,7 @@ const LEAST_CHROMA = 60;
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
 
 // Of the facts about an element, those that style sheets mostly tell its state by.
-const STYLE_HOOKS = new Set(["class", ".data", "aria-selected", "aria-current", "aria-sort"]);
+const STYLE_HOOKS = new Set(["class", ".data", ".state", "aria-selected", "aria-current", "aria-sort"]);
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const FRAMED_TAGS = new Set(["div", "li", "article", "section", "label", "a", "button"]);
 const MAY_BE_CURRENT = /(active|selected|current)( |$)/i;
@@ -121,7 +121,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const { element, tag, style, flags, empty, animated } = painted;
   const ownStyle = Element.prototype.getAttribute.call(element, "style");
   if (ownStyle || animated) setting.kin = new Kin(); // it, and what lies within it, may look like no other
-  const styled = Boolean(ownStyle) || factOf(facts, "class") !== undefined;
+  const styled = Boolean(ownStyle) || (factOf(facts, "class") ?? factOf(facts, ".state")) !== undefined;
   const sort = painted.ink ? "worded" : "wordless";
   const known = setting.kin.plain[sort] && !empty && tag !== "tr" && tag !== "th";
   // A stripe is told by its place, not by a class.

@@ -202,6 +202,8 @@ class Reader {
       fullyVisible = isFullyVisible(element);
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
+        const pointing = scope.selectors?.pointing;
+        if (pointing && !(flags & Flag.Pointer) && matchesSelector(element, pointing)) flags |= Flag.Pointer;
         if (flags & (Flag.ScrollsX | Flag.ScrollsY)) {
           this.looks.scrollers.push(element);
           facts.push(".extent", String(Math.max(element.scrollWidth, element.scrollHeight)));
@@ -274,6 +276,8 @@ class Reader {
     if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
     if (level.children.length > 2 && REVERSIBLE_TAGS.has(element.localName) && isReversed(style))
       facts.push(".reversed", "");
+    if (level.children.length > 1 && element.localName !== "tr" && flags & Flag.Block && style.display === "table-row")
+      facts.push(".row", "");
     let marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
     if (flags & Flag.ListItem && !marker && DRAWN_NUMBER.test(level.before))
       [marker, level.before] = [level.before.trim(), ""];

@@ -1,4 +1,4 @@
-// What style sheets tell that computed styles do not, or only at great cost: which elements may have generated text, and which show on hover.
+// What style sheets tell that computed styles do not, or only at great cost: which elements may have generated text, and what a hover does.
 
 const PSEUDO_ELEMENT = /::(before|after|marker)/g;
 // Nothing, or glyphs of an icon font.
@@ -21,6 +21,7 @@ interface SheetSummary {
   length: number; // how many rules the sheet had
   generating: string[];
   decorated: string[];
+  pointing: string[];
   hovering: { selector: string; undoes: Hiding }[];
 }
 
@@ -64,6 +65,8 @@ function noteRule(selector: string, style: CSSStyleDeclaration, summary: SheetSu
       if (!UNDONE_BY[undoes].some((name) => style.getPropertyValue(name))) continue;
       summary.hovering.push({ selector: selector.replace(HOVER, ":is(*)"), undoes });
     }
+  } else if (style.cursor === "pointer" && !selector.includes(":not(:hover)")) {
+    summary.pointing.push(selector.replace(HOVER, ":is(*)"));
   }
 }
 
@@ -71,7 +74,7 @@ function summaryOf(sheet: CSSStyleSheet) {
   const rules = rulesOf(sheet);
   let summary = summaries.get(sheet);
   if (summary?.length !== (rules?.length ?? 0)) {
-    summary = { length: rules?.length ?? 0, generating: [], decorated: [], hovering: [] };
+    summary = { length: rules?.length ?? 0, generating: [], decorated: [], pointing: [], hovering: [] };
     summarise(rules, "", summary);
     summaries.set(sheet, summary);
   }
@@ -82,6 +85,7 @@ function summaryOf(sheet: CSSStyleSheet) {
 export interface SheetSelectors {
   generating: string; // matches each element that may have generated text, and maybe others
   decorated: string; // the same for any generated content, if no rule of another tree reaches the element
+  pointing: string; // matches the elements that get the hand cursor once they are hovered
   hovering: Map<Hiding, string>; // matches the elements for which hovering over another undoes that way of hiding
 }
 
@@ -96,6 +100,7 @@ export function sheetSelectors(root: Document | ShadowRoot): SheetSelectors {
   return {
     generating: anyOf(all.flatMap((summary) => summary.generating)),
     decorated: anyOf(all.flatMap((summary) => summary.decorated)),
+    pointing: anyOf(all.flatMap((summary) => summary.pointing)),
     hovering: new Map([...byHiding].map(([hiding, rules]) => [hiding, anyOf(rules.map((rule) => rule.selector))])),
   };
 }
