@@ -19,7 +19,7 @@ func (p *page) isChip(n *dom.Node) bool {
 	if n.Is(dom.Block) && (n.Tag == "div" || n.Tag == "table") && isInColumn(n) {
 		return !n.Is(dom.KeepsSpaces|dom.Editable) && n.Paint.Fill != backdrop(n) && !n.Paint.Has(dom.Hovered)
 	}
-	if n.Box.W > widest {
+	if n.Box.W > widest || n.Paint.Fill == backdrop(n) {
 		return false
 	}
 	isFlexItem := n.Tag == "span" && n.Is(dom.Block) && (isCount(p.firstWords[n.Order].Text) || n.Box.W < n.Parent.Box.W || n.Parent.Parent.IsCell())

@@ -136,6 +136,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLoneTabIcon(found.controls)
 	p.markShapes(found.signs)
 	p.markTrees(found.treeRows)
+	p.markSubmenus(found.controls)
 	p.markReplies(found.shifted)
 	return p
 }

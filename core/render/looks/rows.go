@@ -2,8 +2,10 @@ package looks
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/wording"
@@ -32,6 +34,7 @@ func (p *page) markRows(rows []*dom.Node) {
 		isData := func(cell *dom.Node) bool { return !isHeader(cell) && (p.hasWords(cell) || cell.HoldsEntry()) }
 		if !p.hasWords(row) || !slices.ContainsFunc(cells, isData) {
 			p.markSorting(cells)
+			p.markTotal(tableRow{row, cells})
 		} else if !p.isListing(tableRow{row, cells}) {
 			at := shape{tableOf(row), len(cells)}
 			groups[at] = append(groups[at], tableRow{row, cells})
@@ -98,10 +101,27 @@ func (p *page) isListing(row tableRow) bool {
 // cellFill returns the hue behind a cell, if it signals. The pointer often turns a row yellow.
 func cellFill(cell *dom.Node) hue {
 	fill := fillHue(cmp.Or(cell.Paint.Fill, cell.Parent.Paint.Fill))
-	if !fill.signals() || cell.Parent.Paint.Has(dom.Hovered) && fill != red && fill != green {
+	if !fill.signals() || cell.Parent.Paint.Has(dom.Hovered) && fill != red && fill != green || cell.Paint.Fill == 0 && isStripe(cell.Parent) {
 		return ""
 	}
 	return fill
+}
+
+var stripeClass = regexp.MustCompile(`(?i)^[a-z_-]*(row[_-]?[012]|odd|even)$`)
+
+// isStripe reports whether a row's only class counts it as odd or even. A short table has too few rows to show that by a pattern.
+func isStripe(row *dom.Node) bool { return stripeClass.MatchString(row.Attr("class")) }
+
+// markTotal marks a filled row that has its figures in heading cells, and leaves the cells before them blank.
+func (p *page) markTotal(row tableRow) {
+	at := slices.IndexFunc(row.cells, p.hasWords)
+	if at < 1 || row.node.Paint.Fill == 0 || row.node.Parent.Tag == "thead" || row.cells[0].Tag != "td" {
+		return
+	}
+	isFirst := row.node.Box.Y < tableOf(row.node).Box.Y+row.node.Box.H
+	if !isFirst && !strings.ContainsFunc(row.node.SeenText(), unicode.IsLetter) {
+		p.note(row.cells[at], "highlighted row")
+	}
 }
 
 func (p *page) rowColor(row tableRow) string {
@@ -151,7 +171,7 @@ func (p *page) markShadedRow(group []tableRow) {
 	isTold := row.node.Has("aria-selected") || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
 		return n.Is(dom.Checked) || strings.Contains(p.notes[n], " row]")
 	})
-	if fill != 0 && fill != backdrop(row.node) && !fillHue(fill).signals() && isWhole && !isTold && !row.node.IsTitleRow() {
+	if fill != 0 && fill != backdrop(row.node) && !fillHue(fill).signals() && isWhole && !isTold && !row.node.IsTitleRow() && !isStripe(row.node) {
 		p.note(row.cells[slices.IndexFunc(row.cells, p.hasWords)], "highlighted row")
 	}
 }

@@ -93,6 +93,9 @@ func (p *page) markRunningText() {
 			continue
 		}
 		behind, ink := fillHue(n.Paint.Fill), inkHue(n.Paint.Ink)
+		if behind != "" && n.Paint.Fill == backdrop(n) {
+			behind = ""
+		}
 		switch {
 		case ink != "" && !n.Is(dom.KeepsSpaces) && isPatch(n):
 			p.tint(n, Tint{hue: ink})

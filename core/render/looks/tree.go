@@ -144,3 +144,36 @@ func levelsOf(rows []*dom.Node, startOf func(*dom.Node) int32) []int {
 	}
 	return levels
 }
+
+// markSubmenus marks the entries of a menu whose branches are plain boxes, each a little further in than the entry that opens it.
+func (p *page) markSubmenus(controls []*dom.Node) {
+	var open []*dom.Node // the branches around the control at hand
+	for _, control := range controls {
+		open = slices.DeleteFunc(open, func(branch *dom.Node) bool { return control.Order >= branch.Order+len(branch.Subtree()) })
+		if len(open) > 0 && open[len(open)-1].Contains(control) {
+			p.noteLevel(control, len(open))
+		}
+		if branch := p.branchAfter(control); branch != nil {
+			open = append(open, branch)
+		}
+	}
+}
+
+// branchAfter returns the box right after an entry, if that is indented and holds nothing but further entries.
+func (p *page) branchAfter(entry *dom.Node) *dom.Node {
+	const leastStep, widestStep, mostNodes = 4, 64, 600
+	if !mayBeTreeRow(entry) {
+		return nil
+	}
+	after := p.doc.Nodes[entry.Order+len(entry.Subtree()):]
+	at := slices.IndexFunc(after[:min(len(after), 2)], func(n *dom.Node) bool { return n.Tag == "div" && n.Parent == entry.Parent })
+	if at < 0 || !p.hasWords(after[at]) || isControl(after[at]) || len(after[at].Subtree()) > mostNodes {
+		return nil
+	}
+	branch, first := after[at], firstPart(after[at])
+	isProse := func(n *dom.Node) bool { return p.firstWords[n.Order] == n && !n.Parent.Is(dom.Pointer) || isList(n) }
+	if step := first.Box.X - entry.Box.X; !mayBeTreeRow(first) || step < leastStep || step > widestStep || slices.ContainsFunc(branch.Subtree(), isProse) {
+		return nil
+	}
+	return branch
+}

@@ -126,7 +126,7 @@ func (c *converter) content(n *dom.Node, at place) {
 		c.out.words(formula, at.style)
 		c.out.separate(gapAround(n).within(at.room))
 	case c.isGutterBesideCode(n):
-	case n.Tag == "tr" && at.room == onlyLines:
+	case n.Tag == "tr" && at.room != anyBlocks:
 		c.innerRow(n, at)
 	case at.room == anyBlocks && n.Tag == "tr" && n.IsLineOfCells() && c.tallies.of(n).holds&^holdsWords == 0:
 		c.out.separate(newLine)

@@ -136,7 +136,8 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 		columns = max(columns, len(cells))
 		for _, cell := range cells {
 			t := all.of(cell)
-			if !headed && (t.holds&(holdsHeading|holdsCode|holdsTable) != 0 || t.text > maxDataCellText) {
+			isPartOfPage := t.holds&(holdsHeading|holdsCode) != 0 || t.text > maxDataCellText
+			if !headed && isPartOfPage || t.holds&holdsTable != 0 && (!headed || len(g.rows[0]) == 1) { // a lone heading is the title of a frame
 				return g, false
 			}
 		}
@@ -146,8 +147,13 @@ func (all tallies) dataGrid(n *dom.Node) (g grid, isData bool) {
 
 // innerRow writes a row of a table that lies in a cell of another. One that only arranges the cell has no blank columns to keep.
 func (c *converter) innerRow(row *dom.Node, at place) {
-	c.out.separate(newLine)
+	end := newLine.within(at.room)
+	c.out.separate(end)
 	cells, table := cellsOf(row), row.Table()
+	isRow := func(n *dom.Node) bool { return n.Tag == "tr" }
+	if rows := row.Parent.Children; at.room == oneLine && len(cells) > 1 && rows[slices.IndexFunc(rows, isRow)] != row {
+		c.out.words("; ", at.style)
+	}
 	if table != nil && table.ArrangesCell() {
 		cells = slices.DeleteFunc(cells, func(cell *dom.Node) bool { return c.isBlank(cell) })
 	}
@@ -161,7 +167,7 @@ func (c *converter) innerRow(row *dom.Node, at place) {
 		c.node(cell, at)
 	}
 	c.note(row, at)
-	c.out.separate(newLine)
+	c.out.separate(end)
 }
 
 // isBlank reports whether a cell shows no words, field, image or mark.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"pi-browser/core/page/dom"
 	"pi-browser/core/text/quote"
 )
 
@@ -107,7 +106,7 @@ func (d Diff) isInPlace(e lcs.Diff) bool {
 		return false
 	}
 	nodes := d.after[e.ReplStart].Nodes
-	return len(nodes) > 0 && nodes[0].ID == d.before.lines[e.Start].lead()
+	return len(nodes) > 0 && keyOf(nodes[0]) == d.before.lines[e.Start].lead()
 }
 
 // isRedrawn reports whether an edit only has another element for the same line.
@@ -117,10 +116,10 @@ func (d Diff) isRedrawn(e lcs.Diff) bool {
 
 func (d Diff) changesOf(e lcs.Diff, moved map[string]bool) (changes []change) {
 	came, redrawn := d.after[e.ReplStart:e.ReplEnd], d.isRedrawn(e)
-	changed := map[dom.ID]bool{}
+	changed := map[elementKey]bool{}
 	for _, l := range came {
 		if len(l.Nodes) > 0 {
-			changed[l.Nodes[0].ID] = false
+			changed[keyOf(l.Nodes[0])] = false
 		}
 	}
 	gone := 0
@@ -144,7 +143,7 @@ func (d Diff) changesOf(e lcs.Diff, moved map[string]bool) (changes []change) {
 	values := 0
 	for i, l := range came {
 		sign := "+ "
-		if moved[l.Text] || redrawn || len(l.Nodes) > 0 && changed[l.Nodes[0].ID] {
+		if moved[l.Text] || redrawn || len(l.Nodes) > 0 && changed[keyOf(l.Nodes[0])] {
 			sign = "~ "
 		}
 		if moved[l.Text] && (i == 0 || !moved[came[i-1].Text]) {
@@ -194,7 +193,7 @@ func (d Diff) isNew(line int) bool {
 	}
 	e, nodes := d.edits[at], d.after[line].Nodes
 	isOneForOne := e.End-e.Start == 1 && e.ReplEnd-e.ReplStart == 1
-	return !isOneForOne && !slices.ContainsFunc(d.before.lines[e.Start:e.End], func(l baselineLine) bool { return len(nodes) > 0 && l.lead() == nodes[0].ID })
+	return !isOneForOne && !slices.ContainsFunc(d.before.lines[e.Start:e.End], func(l baselineLine) bool { return len(nodes) > 0 && l.lead() == keyOf(nodes[0]) })
 }
 
 func (d Diff) cite(line int) string {

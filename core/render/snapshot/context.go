@@ -21,13 +21,23 @@ func parentsOf(lines []Line) []int {
 func contextsOf(lines []Line, parents []int) []int {
 	contexts, headings := slices.Clone(parents), map[int]int{} // by table
 	for i, l := range lines {
-		if l.columnHeadings && parents[i] >= 0 {
+		above, found := headings[parents[i]]
+		if l.columnHeadings && parents[i] >= 0 && (!found || filledCells(l) >= filledCells(lines[above])) { // one with fewer titles a section, or sums it up
 			headings[parents[i]] = i
-		} else if above, found := headings[parents[i]]; found {
+		} else if found {
 			contexts[i] = above
 		}
 	}
 	return contexts
+}
+
+func filledCells(row Line) (count int) {
+	for cell := range strings.SplitSeq(row.Text, "|") {
+		if strings.TrimSpace(cell) != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // Interactive keeps the lines that have a ref, and those that say where they are.

@@ -38,14 +38,24 @@ func (b Baseline) HasCanvas() bool {
 
 var canvasLine = regexp.MustCompile(`\bcanvas( "|` + regexp.QuoteMeta(refMark) + `)`)
 
+// elementKey names an element among all frames. Each document counts its IDs anew.
+type elementKey uint64
+
+func keyOf(n *dom.Node) elementKey {
+	if n.Doc.Owner == nil {
+		return elementKey(n.ID)
+	}
+	return elementKey(maphash.String(seed, n.Doc.Token)) + elementKey(n.ID)
+}
+
 type baselineLine struct {
 	text     string
 	quoted   bool
 	inView   bool
-	elements []dom.ID
+	elements []elementKey
 }
 
-func (l baselineLine) lead() dom.ID {
+func (l baselineLine) lead() elementKey {
 	if len(l.elements) == 0 {
 		return 0
 	}
@@ -75,10 +85,10 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
 		StyleChecksum: styleChecksum(doc), lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
-	var ids []dom.ID // allocated in bulk
+	var ids []elementKey // allocated in bulk
 	for i, l := range lines {
 		for _, n := range l.Nodes {
-			ids = append(ids, n.ID)
+			ids = append(ids, keyOf(n))
 		}
 		b.lines[i] = baselineLine{l.Text, l.quoted, l.InView, ids[len(ids)-len(l.Nodes):]}
 	}
@@ -140,7 +150,7 @@ func changedInPlace(before []baselineLine, after []Line) (edits []lcs.Diff) {
 			continue
 		}
 		isRenamed := !strings.HasPrefix(l.Text, before[i].text[:strings.Index(before[i].text, refMark)+1])
-		if len(l.Nodes) == 0 || l.Nodes[0].ID != before[i].lead() || isRenamed {
+		if len(l.Nodes) == 0 || keyOf(l.Nodes[0]) != before[i].lead() || isRenamed {
 			return nil
 		}
 		edits = append(edits, lcs.Diff{Start: i, End: i + 1, ReplStart: i, ReplEnd: i + 1})
@@ -150,8 +160,8 @@ func changedInPlace(before []baselineLine, after []Line) (edits []lcs.Diff) {
 
 // withReplaced adds an edit for each line that reads as it did, and has another element now: the agent needs its new ref.
 func (b Baseline) withReplaced(edits []lcs.Diff, after []Line) (all []lcs.Diff) {
-	known := sync.OnceValue(func() map[dom.ID]bool {
-		ids := map[dom.ID]bool{}
+	known := sync.OnceValue(func() map[elementKey]bool {
+		ids := map[elementKey]bool{}
 		for _, l := range b.lines {
 			for _, id := range l.elements {
 				ids[id] = true
@@ -163,7 +173,7 @@ func (b Baseline) withReplaced(edits []lcs.Diff, after []Line) (all []lcs.Diff) 
 	compareUpTo := func(end int) {
 		for ; from < end; from, to = from+1, to+1 {
 			for i, n := range after[to].Nodes {
-				if n.ID != b.lines[from].elements[i] && !known()[n.ID] && (isField(n) || !after[to].opens) {
+				if keyOf(n) != b.lines[from].elements[i] && !known()[keyOf(n)] && (isField(n) || !after[to].opens) {
 					all = append(all, lcs.Diff{Start: from, End: from + 1, ReplStart: to, ReplEnd: to + 1})
 					break
 				}

@@ -48,7 +48,8 @@ func tooltip(n *dom.Node, name string) string {
 	nodes := n.Subtree()
 	for _, inner := range nodes[:min(len(nodes), iconReach)] {
 		if title := cmp.Or(inner.Attr("title"), n.Attr("title")); dom.Squash(inner.Attr("alt")) == name && title != name {
-			return labelled("title", title)
+			isSign := inner.Tag == "img" && !strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsFunc(name, unicode.IsDigit)
+			return cmp.Or(labelled("title", title), wording.When(isSign, labelled("icon", dom.ShortName(inner.IconName()))))
 		}
 	}
 	if isCross(n) { // it removes what its title, or that of its chip, names

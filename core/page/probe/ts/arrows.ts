@@ -66,7 +66,7 @@ function isTurned(element: Element | null) {
 
 /** Adds what an icon shows whose address is its data, or a random name for that. */
 export function addInlineIcon(image: HTMLImageElement, facts: string[]) {
-  if (image.alt || !image.naturalWidth || !/^(blob|data):/.test(image.currentSrc)) return;
+  if (/[\p{L}\d]/u.test(image.alt) || !image.naturalWidth || !/^(blob|data):/.test(image.currentSrc)) return;
   const { direction, shape } = lookOf(image);
   if (direction && !isTurned(image) && !isTurned(image.parentElement)) facts.push(".picture", `arrow-${direction}`);
   else facts.push(".shape", shape);

@@ -125,7 +125,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const sort = painted.ink ? "worded" : "wordless";
   const known = setting.kin.plain[sort] && !empty && tag !== "tr" && tag !== "th";
   // A stripe is told by its place, not by a class.
-  const mayBeFilled = tag === "td" || tag === "th" || (!known && (styled || empty || tag === "tr"));
+  const mayBeFilled = tag === "td" || tag === "th" || tag === "body" || (!known && (styled || empty || tag === "tr"));
   let fill = packColor(animated?.backgroundColor || painted.fill || (mayBeFilled ? style.backgroundColor : ""));
   let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink && (animated?.color ?? painted.ink); // not that of highlighted syntax
   let traits = 0;
