@@ -120,6 +120,31 @@ var dashboardScenarios = scenarios{
 		s.Open(`<a href=/>Home</a><dialog id=d><button>Close</button></dialog><script>d.showModal()</script>`)
 		s.Do("snapshot", args{"interactive": true}, "behind the dialog")
 	},
+	"a reply waits for what is rendered in slices": func(s scene) {
+		s.Open(`<p id=shown>Page 1</p><button id=next>Next</button><script>
+			const work = (ms) => { for (const end = performance.now() + ms; performance.now() < end; ); }
+			next.onclick = () => {
+				let left = 40
+				const { port1, port2 } = new MessageChannel()
+				port1.onmessage = () => { work(5); left-- ? port2.postMessage(0) : shown.textContent = "Page 2" }
+				port2.postMessage(0)
+			}</script>`)
+		s.click("#next", "+ Page 2")
+	},
+	"cards side by side in a row of details keep their own titles in a search": func(s scene) {
+		card := func(title, key string) string {
+			return `<div class=card><div>` + title + `</div><table>` + strings.Repeat(`<tr><th>kind<td>plain`, 12) + `<tr><th>` + key + `<td>21955</table></div>`
+		}
+		s.Open(`<table><tr><th>Account<th>Active<tr><td>ben<td>Never<tr><td colspan=2><div style="display:flex">` + card("User", "uid") + card("Server", "pid") + `</div></table>`)
+		s.Do("snapshot", args{"find": "pid"}, "Server")
+		s.Lacks("User")
+	},
+	"chips that are all chosen are marked, and outlined badges are parted": func(s scene) {
+		s.readsAs(`<style>.item { display: inline-block; cursor: pointer } .selected { background: orange } span { display: inline-block; margin: 2px }</style>
+			<div><div class="item selected">ada</div></div><div><div class="item unselected">ben</div></div>
+			<table><tr><td>kim<td><span>physics</span><span>staff</span></table>`, "[highlighted]", "physics · staff")
+		s.times("[highlighted]", 1)
+	},
 	"a layout that the browser puts off is no error of the page": func(s scene) {
 		s.Open(`<button onclick="new ResizeObserver(() => box.offsetWidth < 200 && (box.style.width = box.offsetWidth + 50 + 'px')).observe(box)">Go</button>
 			<div id=box style="width:10px">Box</div><p id=seen></p><script>onerror = () => { seen.textContent = "noticed" }</script>`)

@@ -68,6 +68,23 @@ func (p *page) markChips(chips []*dom.Node) {
 	p.tintChips(slices.DeleteFunc(colored, func(c chip) bool { return !coded[placeOf(c.Node)] }))
 }
 
+// partBoxedWords parts like boxes of a few words that stand side by side in a cell and have no background, as outlined badges do.
+func (p *page) partBoxedWords(boxes []*dom.Node) {
+	const gap = 2
+	for i, n := range boxes[:max(0, len(boxes)-1)] {
+		next := boxes[i+1]
+		if n.Attr("class") == next.Attr("class") && p.isBeside(n, next) && next.Box.X >= n.Box.X+n.Box.W+gap && next.Box.Y == n.Box.Y {
+			p.part(n)
+		}
+	}
+}
+
+// isBoxedWords reports whether n is only words in an inline box without a background, right within a cell.
+func isBoxedWords(n *dom.Node) bool {
+	return n.Tag == "span" && n.Is(dom.InlineBox) && !n.Is(dom.Pointer|dom.Preformatted) && n.Paint.Fill == 0 && n.Parent.IsCell() &&
+		len(n.Children) == 1 && n.Children[0].IsText() && !n.IsPartOfWord()
+}
+
 // chip is a badge with a colour.
 type chip struct {
 	*dom.Node

@@ -97,7 +97,8 @@ func (p *page) markChosenInTrees(filled []*dom.Node) {
 			continue
 		}
 		compared[own] = true
-		peers := slices.DeleteFunc(slices.Clone(own.tree.Subtree()[1:]), func(other *dom.Node) bool { return !p.hasWords(other) || kindOf(other, own.tree) != own })
+		isOther := func(other *dom.Node) bool { return !p.hasWords(other) || kindOf(other, own.tree) != own }
+		peers := slices.DeleteFunc(slices.Clone(own.tree.Subtree()[1:]), isOther)
 		odd := onlyOdd(peers, func(peer *dom.Node) dom.RGBA { return peer.Paint.Fill })
 		if len(peers) < fewest || odd == nil || odd.Paint.Fill == 0 || odd.Paint.Fill == backdrop(odd) || p.isTold(odd) || p.isMarked(odd) {
 			continue

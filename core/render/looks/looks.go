@@ -103,6 +103,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLines(found.lines)
 	p.markRows(found.rows)
 	p.markChips(found.chips)
+	p.partBoxedWords(found.boxedWords)
 	p.markRunningText()
 	p.markLinks(found.controls)
 	p.markLookAlikes(operable)
@@ -143,6 +144,7 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
+	boxedWords                                                        []*dom.Node
 	controls, iconButtons, days, boxes, rows, swatches, signals       []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells, stated []*dom.Node
 	painted, signs, shifted, treeRows, named, fields, images, led     []*dom.Node
@@ -204,6 +206,8 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		p.noteState(n, "collapsed")
 	case isControl(n):
 		found.controls = append(found.controls, n)
+	case isBoxedWords(n):
+		found.boxedWords = append(found.boxedWords, n)
 	case isShifted(n):
 		found.shifted = append(found.shifted, n)
 	}

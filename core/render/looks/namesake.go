@@ -108,7 +108,8 @@ func (p *page) markShapes(signs []*dom.Node) {
 			continue
 		}
 		for _, icon := range icons {
-			if control := within(icon, isControl); control != nil && !p.hasWords(control) && isNameless(control, icon) && !drawsBox(icon) && p.states[control] == "" {
+			control := within(icon, isControl)
+			if control != nil && !p.hasWords(control) && isNameless(control, icon) && !drawsBox(icon) && p.states[control] == "" {
 				p.noteState(control, "shape "+icon.Attr(dom.Shape))
 			}
 		}

@@ -193,7 +193,8 @@ func (d Diff) isNew(line int) bool {
 	}
 	e, nodes := d.edits[at], d.after[line].Nodes
 	isOneForOne := e.End-e.Start == 1 && e.ReplEnd-e.ReplStart == 1
-	return !isOneForOne && !slices.ContainsFunc(d.before.lines[e.Start:e.End], func(l baselineLine) bool { return len(nodes) > 0 && l.lead() == keyOf(nodes[0]) })
+	hasItsElement := func(l baselineLine) bool { return len(nodes) > 0 && l.lead() == keyOf(nodes[0]) }
+	return !isOneForOne && !slices.ContainsFunc(d.before.lines[e.Start:e.End], hasItsElement)
 }
 
 func (d Diff) cite(line int) string {

@@ -61,8 +61,8 @@ func tooltip(n *dom.Node, name string) string {
 func markupName(n *dom.Node) string {
 	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
 		if value := n.Attr(attr); value != "" && (attr != "id" || !randomID.MatchString(value)) {
-			icon := iconOf(n) // it may tell a state, as an arrow does
-			return labelled(strings.TrimPrefix(attr, "."), dom.ShortName(value)) + wording.When(!strings.Contains(value, icon), labelled("icon", dom.ShortName(icon)))
+			icon := dom.ShortName(iconOf(n)) // it may tell a state, as an arrow does
+			return labelled(strings.TrimPrefix(attr, "."), dom.ShortName(value)) + wording.When(!strings.Contains(value, icon), labelled("icon", icon))
 		}
 	}
 	if isField(n) { // its further classes follow the focus and the value

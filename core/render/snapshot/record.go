@@ -14,7 +14,7 @@ const longestRecord = 24
 // hangRecord indents all but the first of a record's lines, which began at first. Else a line between two records could belong to either.
 func (b *builder) hangRecord(n *dom.Node, first int) {
 	lines := b.lines[first:]
-	if len(lines) < 2 || b.inRow > 0 || b.editorLines != nil || b.depth >= maxIndent || !isRecord(n) {
+	if len(lines) < 2 || b.inRow > 0 && !isPanel(n) || b.editorLines != nil || b.depth >= maxIndent || !isRecord(n) {
 		return
 	}
 	isData := n.Tag == "tr" && holdsData(n)
@@ -23,7 +23,7 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		b.lines = slices.Insert(b.lines, first, Line{Text: "row", Depth: lines[0].Depth, InView: lines[0].InView, zone: lines[0].zone})
 		lines = b.lines[first:]
 	}
-	if lines[0].opens || !isData && (len(lines) > longestRecord || startsWithPanel(n)) {
+	if lines[0].opens || n.Tag == "tr" && holdsPanels(n) || !isData && (len(lines) > longestRecord && !isPanel(n) || startsWithPanel(n)) {
 		return
 	}
 	lead, rest := lines[0], lines[1:]
@@ -32,7 +32,7 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		return
 	}
 	// Of repeated blocks within each other, the innermost are the records. Code keeps its own indentation.
-	holdsRecords := n.Tag != "tr" && n.Tag != "li" && slices.ContainsFunc(lines, func(l Line) bool { return l.leads })
+	holdsRecords := n.Tag != "tr" && n.Tag != "li" && !isPanel(n) && slices.ContainsFunc(lines, func(l Line) bool { return l.leads })
 	if holdsRecords || lead.spaced || slices.ContainsFunc(lines, isNumber) && rest[0].spaced {
 		return
 	}
@@ -47,6 +47,24 @@ func startsWithPanel(n *dom.Node) bool {
 	}
 	cells := cellsOf(n)
 	return len(cells) > 1 && slices.ContainsFunc(cells[0].Subtree()[1:], func(inner *dom.Node) bool { return inner.Tag == "th" && inner.Is(dom.Seen) })
+}
+
+// holdsPanels reports whether a row is one cell with boxes side by side that each hold a table. The first one's title is not that of the others.
+func holdsPanels(row *dom.Node) bool {
+	cells := cellsOf(row)
+	return len(cells) == 1 && slices.ContainsFunc(cells[0].Subtree(), isPanel)
+}
+
+// isPanel reports whether n is a box with a title and a table, beside another.
+func isPanel(n *dom.Node) bool {
+	isTitled := func(box *dom.Node) bool {
+		if box.Tag != "div" || !box.Is(dom.Seen) || len(box.Children) < 2 {
+			return false
+		}
+		at := slices.IndexFunc(box.Children, func(child *dom.Node) bool { return child.Tag == "table" })
+		return at > 0 && slices.ContainsFunc(box.Children[:at], func(child *dom.Node) bool { return child.SeenText() != "" })
+	}
+	return isTitled(n) && slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return other != n && other.Box.Y == n.Box.Y && isTitled(other) })
 }
 
 // pairing puts the second block of each record under the first, in a list that has no box around the two.
@@ -106,7 +124,7 @@ func isRecord(n *dom.Node) bool {
 	}
 	role := n.Attr("role")
 	declared := n.Tag == "tr" || n.Tag == "li" || role == "row" || role == "listitem"
-	if !declared && (!n.Has("class") || n.Box.H > highestCard || holdsEquals(n)) {
+	if !declared && (!n.Has("class") || n.Box.H > highestCard && !isPanel(n) || holdsEquals(n)) {
 		return false
 	}
 	at, _ := slices.BinarySearchFunc(n.Parent.Children, n.Order, func(other *dom.Node, order int) int { return other.Order - order })
@@ -119,7 +137,7 @@ func isRecord(n *dom.Node) bool {
 	isEntry := func(inner *dom.Node) bool {
 		return isField(inner) && inner.Is(dom.Seen) && inner.InputType() != "checkbox"
 	}
-	return declared && alike > 1 || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
+	return declared && alike > 1 || alike > 1 && isPanel(n) || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
 }
 
 // holdsEquals reports whether all that n shows is several boxes of one size, side by side or without words. The first of them leads no other.

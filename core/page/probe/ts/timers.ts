@@ -95,6 +95,20 @@ export function frameCount() {
 /** Resolves after the tasks that are queued now. */
 export const nextTask = () => new Promise<void>((resolve) => after(resolve, 0));
 
+let channel: MessageChannel | undefined;
+const awaitingTurn: (() => void)[] = [];
+
+/** Resolves, with how many ms that took, after the messages that are queued now. */
+export function nextTurn() {
+  if (!channel) {
+    channel = new MessageChannel();
+    channel.port1.onmessage = () => awaitingTurn.shift()?.();
+  }
+  const began = performance.now();
+  channel.port2.postMessage(0);
+  return new Promise<number>((resolve) => awaitingTurn.push(() => resolve(performance.now() - began)));
+}
+
 /** Resolves once the browser has begun its next frame, or gives up on a page that draws none. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {

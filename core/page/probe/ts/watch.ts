@@ -6,7 +6,7 @@ import { scrollPositions } from "./looks.ts";
 import { forgetMotion, isEntering, isFading, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
 import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
-import { after, firstPaint, frameCount, idle, nextFrame, nextTask, pageAskedForIdleTime } from "./timers.ts";
+import { after, firstPaint, frameCount, idle, nextFrame, nextTask, nextTurn, pageAskedForIdleTime } from "./timers.ts";
 import { flatParentOf, focusedElement } from "./tree.ts";
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -23,6 +23,8 @@ const LOADING_MOTION_MS = 600;
 const ENTERING_MS = 600;
 const IDLE_MS = 600;
 const RENDERING_MS = 2000;
+// Frameworks render in slices of 5 ms.
+const SHORTEST_SLICE_MS = 3;
 // A page that uses this many idle moments in a row, and changes nothing, is not building itself.
 const IDLE_ROUNDS = 3;
 // Libraries let this many frames pass before they start a transition.
@@ -268,6 +270,18 @@ export async function moment() {
   positionsSeen = scrollPositions();
 }
 
+/** Waits while the page renders in a chain of short tasks, which sets no timer. It tells whether it did. */
+async function slicesEnded() {
+  const end = performance.now() + RENDERING_MS;
+  let slices = 0;
+  for (let drawing = 0; drawing < FRAME_ROUNDS && performance.now() < end; slices++) {
+    const frames = frameCount();
+    if ((await nextTurn()) < SHORTEST_SLICE_MS) break;
+    drawing = frameCount() > frames ? drawing + 1 : 0; // a heavy animation keeps the browser as busy, and never ends
+  }
+  return slices > 1;
+}
+
 /** Waits while the page builds itself in the browser's idle time. */
 async function idleWorkEnded() {
   const end = performance.now() + RENDERING_MS;
@@ -292,6 +306,7 @@ export async function firstMoment() {
   styles.observe(document, { subtree: true, attributeFilter: ["style"] });
   let frames = frameCount();
   await moment();
+  await slicesEnded();
   await idleWorkEnded();
   for (let round = 0; round < FRAME_ROUNDS && frames !== frameCount(); round++) {
     frames = frameCount();
@@ -347,6 +362,7 @@ export async function reaction(ofText = false) {
   }
   const frames = frameCount();
   await moment();
+  if (await slicesEnded()) await moment();
   // A page that asks for a frame within a frame has put something off until then.
   if ((await idleCallbacksRan()) || frameCount() > frames) await moment();
   await motionEnded();
