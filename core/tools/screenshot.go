@@ -174,6 +174,11 @@ func frameShot(ctx context.Context, p *call.PageCall, args screenshotArgs, forma
 		if err != nil {
 			return camera, area, err
 		}
+		if !e.Frame.IsTop() { // a frame of another site draws nothing until it has come into view
+			if err := e.Probe.Painted(ctx); err != nil {
+				return camera, area, err
+			}
+		}
 		if from, to, err = e.Bounds(ctx); err != nil {
 			return camera, area, err
 		}
