@@ -36,6 +36,35 @@ var ledgerScenarios = scenarios{
 			<tr class=total><td><th>6.00</table>`, "6.00 [highlighted row]")
 		s.Lacks("red row", "blue row")
 	},
+	"a heading's offer to sort is no arrow, and a row that only sizes columns has no refs": func(s scene) {
+		head := func(style, name string) string {
+			return `<tr><th class=sorting style="` + style + `" aria-label="activate to sort column ascending">` + name + `<th style="` + style + `">`
+		}
+		s.Open(`<style>.sorting { background: url(/both.png) no-repeat; cursor: pointer }</style><table>`+head("", "Name")+`</table>
+			<table style="border-collapse:collapse">`+head("padding:0 9px", "")+`<tr><td>Kim<td>8</table>`, "Kim")
+		s.Lacks(`[icon "ascending"]`)
+		s.times("columnheader", 1)
+	},
+	"an empty box that lies outside a pane is no sign of further rows": func(s scene) {
+		s.Open(`<div style="overflow:hidden"><div style="position:absolute;top:600px;width:200px;height:20px"></div><p>One<p>Two<p>Three</div>`, "Three")
+		s.Lacks("not drawn")
+	},
+	"tiles keep their captions, pairs their lines, and a cell both its icons": func(s scene) {
+		tile := func(figure, caption string) string {
+			return `<td><p style="font-size:40px">` + figure + `</p><p></p><span>` + caption + `</span>`
+		}
+		pair := func(name, value string) string {
+			return `<span style="width:30%">` + name + `</span><span style="width:70%">` + value + `</span>`
+		}
+		right := func(name string) string {
+			return `<div class=right><label for=` + name + `>` + name + `:</label><input type=checkbox id=` + name + `></div>`
+		}
+		s.readsAs(`<style>.pairs span, .right, i { display: inline-block } i { width: 16px; height: 16px } i::before { content: "\f00d" }</style>
+			<table><tr>`+tile("26", "Machines")+tile("22", "Windows")+tile("4", "Unix")+`</table>
+			<div class=pairs style="width:500px">`+pair("User", "kim")+pair("System", "Linux")+`</div><div>`+right("read")+right("write")+`</div>
+			<p><a href=#1><i class=remove style="color:red"></i></a> <a href=#2 title=Archive><i class=save></i></a>`, "User kim\n")
+		s.Has("26 Machines | 22 Windows", "read: [ ]\nwrite: [ ]", `[icon "Archive"]`)
+	},
 	"an image that is described by a sign has its file's name": func(s scene) {
 		s.Open(`<a href=#1><img src=/images/up.png alt="+" width=12 height=12></a>`, `link "+" [e1] [icon "up"]`)
 	},

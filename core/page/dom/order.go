@@ -135,3 +135,12 @@ func (n *Node) EndsItemsLine() bool {
 	return before != nil && !before.IsText() && !before.Is(Block) && n.Box.X >= before.Box.X+before.Box.W &&
 		n.Box.Y < before.Box.Y+before.Box.H && before.Box.Y < n.Box.Y+n.Box.H
 }
+
+// WrapsAfter reports whether n is a wide inline box that starts a line below another, as the pairs of a summary do that only their widths lay out.
+func (n *Node) WrapsAfter(previous *Node) bool {
+	const narrowest = 100
+	isWide := func(box *Node) bool {
+		return box.Is(InlineBox) && box.Is(Seen) && box.Box.W >= narrowest && box.Tag == n.Tag
+	}
+	return (n.Tag == "span" || n.Tag == "div") && isWide(n) && isWide(previous) && n.Box.Y >= previous.Box.Y+previous.Box.H
+}

@@ -67,7 +67,7 @@ func (n *Node) undrawnInPane() Undrawn {
 		switch {
 		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // the editor gets a note of its own
 			return Undrawn{}
-		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n), inner.Tag == "option", inner.Tag == "optgroup":
+		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n), inner.escapes(n), inner.Tag == "option", inner.Tag == "optgroup":
 			nodes = nodes[len(inner.Subtree())-1:]
 		case inner.Is(ClipsY) && inner.Box.H >= lowestPane && inner.Box.H <= n.Box.H: // a pane of its own
 			drawnTop, drawnBottom = min(drawnTop, inner.Box.Y), max(drawnBottom, inner.Box.Y+inner.Box.H)
@@ -91,4 +91,9 @@ func (n *Node) undrawnInPane() Undrawn {
 // isParkedAbove reports whether n is a widget's helper that has been moved out of a pane's way.
 func (n *Node) isParkedAbove(pane *Node) bool {
 	return n.Is(Absolute) && n.Box.Y+n.Box.H < pane.Box.Y && (!n.Is(Seen) || n.Box.W <= 1 || n.Box.H <= 1)
+}
+
+// escapes reports whether n is placed by a box outside a pane, and so does not scroll with that.
+func (n *Node) escapes(pane *Node) bool {
+	return n.Is(Absolute) && !pane.Is(Positioned) && n.Ancestor(func(a *Node) bool { return a == pane || a.Is(Positioned) }) == pane
 }

@@ -42,15 +42,22 @@ func (p *page) markNamedStates(boxes []*dom.Node) {
 				p.noteState(words, "tick")
 			}
 		default:
-			isAlike := func(other *dom.Node) bool { return other.Paint.Fill == box.Paint.Fill }
-			twins := p.plainTwins(box, selectedWords)
-			isApart := twins != nil || box.Parent.Tag == "li" && box.Paint.Fill != backdrop(box)                                    // an item of a tree may be alone in its branch
-			if isLit := isControl(box) && fillHue(box.Paint.Fill) != "" && box.Paint.Fill != backdrop(box); isLit && twins == nil { // all of a row may be chosen
-				p.noteState(box, "highlighted")
-			} else if box.Is(dom.Block) && box.Paint.Fill != 0 && isApart && !slices.ContainsFunc(twins, isAlike) {
-				p.noteState(words, wording.Either(slices.ContainsFunc(box.Subtree(), isRow), "highlighted row", "highlighted"))
-			}
+			p.markSelectedBox(box, words)
 		}
+	}
+}
+
+// markSelectedBox marks a box that is called selected, if its background shows that.
+func (p *page) markSelectedBox(box, words *dom.Node) {
+	twins, hasOwnFill := p.plainTwins(box, selectedWords), box.Paint.Fill != backdrop(box)
+	if twins == nil && hasOwnFill && isControl(box) && fillHue(box.Paint.Fill) != "" { // all of a row may be chosen
+		p.noteState(box, "highlighted")
+		return
+	}
+	isAlike := func(other *dom.Node) bool { return other.Paint.Fill == box.Paint.Fill }
+	isApart := twins != nil || box.Parent.Tag == "li" && hasOwnFill // an item of a tree may be alone in its branch
+	if box.Is(dom.Block) && box.Paint.Fill != 0 && isApart && !slices.ContainsFunc(twins, isAlike) {
+		p.noteState(words, wording.Either(slices.ContainsFunc(box.Subtree(), isRow), "highlighted row", "highlighted"))
 	}
 }
 

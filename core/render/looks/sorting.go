@@ -45,7 +45,8 @@ func (p *page) arrowOf(header *dom.Node) string {
 			continue
 		}
 		drawn := n.Paint.Has(dom.Pictured) || n.Has(dom.Picture) || !p.hasWords(n) && isIcon(n)
-		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n) + " " + wording.When(drawn, n.Attr("aria-label"))) {
+		label := wording.When(drawn && !p.hasWords(n), n.Attr("aria-label")) // a heading's own says what a click would do
+		for name := range strings.FieldsSeq(n.Attr(dom.Picture) + " " + iconName(n) + " " + label) {
 			if !drawn && !strings.Contains(strings.ToLower(name), "sort") || !slices.ContainsFunc(dom.NameWords(name), isDirection) {
 				continue
 			}

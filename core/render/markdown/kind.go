@@ -130,6 +130,7 @@ func sharesRow(n *dom.Node) bool {
 // isInlineCard reports whether n is an inline box with several lines of its own, which would else run into its neighbour's.
 func isInlineCard(n *dom.Node) bool {
 	return n.Is(dom.InlineBox) && n.Tag == "div" && slices.ContainsFunc(n.Children, func(child *dom.Node) bool {
-		return child.Tag == "br" && !child.Is(dom.Unrendered)
+		labelled := child.Control()
+		return child.Tag == "br" && !child.Is(dom.Unrendered) || labelled != nil && labelled.Parent == n && labelled.InputType() == "checkbox"
 	})
 }

@@ -128,7 +128,7 @@ func (c *converter) content(n *dom.Node, at place) {
 	case c.isGutterBesideCode(n):
 	case n.Tag == "tr" && at.room != anyBlocks:
 		c.innerRow(n, at)
-	case at.room == anyBlocks && n.Tag == "tr" && n.IsLineOfCells() && c.tallies.of(n).holds&^holdsWords == 0:
+	case at.room == anyBlocks && n.Tag == "tr" && (n.IsLineOfCells() && c.tallies.of(n).holds&^holdsWords == 0 || c.isRowOfTiles(n)):
 		c.out.separate(newLine)
 		c.drawnRow(cellsOf(n), at)
 		c.out.separate(newLine)
@@ -204,7 +204,7 @@ func (c *converter) children(n *dom.Node, at place) {
 		}
 		return
 	}
-	var previous, previousBlock *dom.Node
+	var previous, previousBlock, box *dom.Node // box is previous but for white space
 	for _, child := range n.InReadingOrder() {
 		if child.Is(dom.Unrendered) {
 			continue
@@ -218,6 +218,12 @@ func (c *converter) children(n *dom.Node, at place) {
 		}
 		if previous != nil && !at.code && previous.IsApartFrom(child) {
 			c.out.separate(space)
+		}
+		if box != nil && child.WrapsAfter(box) {
+			c.out.separate(newLine.within(at.room))
+		}
+		if !child.IsText() || strings.TrimSpace(child.Text) != "" {
+			box = child
 		}
 		c.node(child, at)
 		previous = child

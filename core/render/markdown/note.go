@@ -15,18 +15,29 @@ func (c *converter) note(n *dom.Node, at place) {
 	if state := stateOf(n); state != "" {
 		note = strings.TrimSpace(note + " [" + state + "]")
 	}
-	if note == "" && isNamedIcon(n) {
+	if note == "" && (isNamedIcon(n) || c.isBesideMarkedIcon(n)) {
 		note = strings.TrimSpace(looks.AfterIcon(aria.Name(n), ""))
 	}
 	if note == "" {
 		return
 	}
-	if (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" {
+	if isIconButton(n) {
 		note = looks.AfterIcon(aria.Name(n), note) // alone, it would seem to be about the text before it
 	}
 	at.code = false
 	c.out.separate(space)
 	c.out.words(note+" ", at.style)
+}
+
+func isIconButton(n *dom.Node) bool { return (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" }
+
+// isBesideMarkedIcon reports whether n is an icon to press beside one that has a mark, which would else seem to be the only one.
+func (c *converter) isBesideMarkedIcon(n *dom.Node) bool {
+	const mostSiblings = 12
+	if n.Parent == nil || len(n.Parent.Children) > mostSiblings || !n.Is(dom.Seen) || !isIconButton(n) {
+		return false
+	}
+	return slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return c.marks.Note(other) != "" && isIconButton(other) }) && aria.Name(n) != ""
 }
 
 // isNamedIcon reports whether n is a picture that the page names, and that is neither an image file nor a part of a control.

@@ -177,6 +177,15 @@ func (c *converter) isBlank(cell *dom.Node) bool {
 	})
 }
 
+// isRowOfTiles reports whether each of a row's several cells has only a few words, as a figure with its caption.
+func (c *converter) isRowOfTiles(row *dom.Node) bool {
+	const fewest, longest = 3, 40
+	cells := cellsOf(row)
+	return len(cells) >= fewest && c.tallies.of(row).holds&(holdsTable|holdsCode|holdsHeading) == 0 && !slices.ContainsFunc(cells, func(cell *dom.Node) bool {
+		return c.tallies.of(cell).text == 0 || c.tallies.of(cell).text > longest
+	})
+}
+
 // drawnRow writes a row that belongs to no table on one line, with a bar between its cells.
 func (c *converter) drawnRow(cells []*dom.Node, at place) {
 	at.room = oneLine

@@ -288,11 +288,17 @@ func (b *builder) children(n *dom.Node) {
 		b.weeks(rows)
 		return
 	}
-	var previous *dom.Node
+	var previous, box *dom.Node // box is previous but for white space
 	pairs := pairing{tail: tailClass(n)}
 	for _, child := range n.InReadingOrder() {
 		if previous != nil && !b.spaced && previous.IsApartFrom(child) {
 			b.space()
+		}
+		if box != nil && child.WrapsAfter(box) {
+			b.endLine()
+		}
+		if !child.IsText() || strings.TrimSpace(child.Text) != "" {
+			box = child
 		}
 		first := len(b.lines)
 		b.node(child)

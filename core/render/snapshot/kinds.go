@@ -179,7 +179,7 @@ func opensOnHover(n *dom.Node) bool {
 
 // showsNothing reports whether nothing flows out of an element without a size.
 func showsNothing(n *dom.Node) bool {
-	return !n.Is(dom.Boxless) && !n.Paint.Has(dom.Pictured) && !holdsSeen(n) &&
+	return !n.Is(dom.Boxless) && (n.IsCell() || !n.Paint.Has(dom.Pictured)) && !holdsSeen(n) &&
 		!slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Seen) && strings.TrimSpace(inner.Text) != "" })
 }
 
