@@ -76,38 +76,45 @@ func isVariantOf(n, plain *dom.Node) bool {
 
 // markChosenInTrees marks the only item of nested lists, or the only box in such an item, that has another background. Its peers need not be its siblings.
 func (p *page) markChosenInTrees(filled []*dom.Node) {
-	const fewest = 4 // of three stripes, one is odd
-	type kind struct {
-		tree       *dom.Node
-		tag, class string
-	}
-	kindOf := func(n, tree *dom.Node) kind {
-		if n.Tag != "li" && (n.Parent.Tag != "li" || !n.Is(dom.Block)) {
-			return kind{}
-		}
-		return kind{tree, n.Tag, wording.When(n.Tag != "li", n.FirstClass())}
-	}
-	compared := map[kind]bool{}
+	type kind struct{ tag, class string }
+	compared := map[*dom.Node]bool{}
 	for _, n := range filled {
-		if n.Parent == nil || kindOf(n, nil) == (kind{}) {
+		if !isTreeNode(n) || compared[outermostList(n)] {
 			continue
 		}
-		own := kindOf(n, outermostList(n))
-		if compared[own] {
-			continue
+		tree, groups := outermostList(n), map[kind][]*dom.Node{}
+		compared[tree] = true
+		for _, peer := range tree.Subtree()[1:] {
+			if isTreeNode(peer) && p.hasWords(peer) {
+				of := kind{peer.Tag, wording.When(peer.Tag != "li", peer.FirstClass())}
+				groups[of] = append(groups[of], peer)
+			}
 		}
-		compared[own] = true
-		isOther := func(other *dom.Node) bool { return !p.hasWords(other) || kindOf(other, own.tree) != own }
-		peers := slices.DeleteFunc(slices.Clone(own.tree.Subtree()[1:]), isOther)
-		odd := onlyOdd(peers, func(peer *dom.Node) dom.RGBA { return peer.Paint.Fill })
-		if len(peers) < fewest || odd == nil || odd.Paint.Fill == 0 || odd.Paint.Fill == backdrop(odd) || p.isTold(odd) || p.isMarked(odd) {
-			continue
-		}
-		sharesClass := func(other *dom.Node) bool { return other != odd && other.Attr("class") == odd.Attr("class") }
-		if holdsOperable(odd) && (!odd.Paint.Has(dom.Hovered) || !slices.ContainsFunc(peers, sharesClass)) {
-			p.noteState(cmp.Or(within(p.writer(odd), func(n *dom.Node) bool { return odd.Tag == "li" && isControl(n) }), odd), "highlighted")
+		for _, peers := range groups {
+			p.markOnlyFilled(peers)
 		}
 	}
+}
+
+func isTreeNode(n *dom.Node) bool {
+	return n.Parent != nil && (n.Tag == "li" || n.Parent.Tag == "li" && n.Is(dom.Block))
+}
+
+// markOnlyFilled marks the one whose background differs. Under the pointer, its class must differ too.
+func (p *page) markOnlyFilled(peers []*dom.Node) {
+	const fewest = 4 // of three stripes, one is odd
+	odd := onlyOdd(peers, func(peer *dom.Node) dom.RGBA { return peer.Paint.Fill })
+	if len(peers) < fewest || odd == nil || odd.Paint.Fill == 0 || odd.Paint.Fill == backdrop(odd) || !holdsOperable(odd) || p.isTold(odd) || p.isMarked(odd) {
+		return
+	}
+	sharesClass := func(other *dom.Node) bool { return other != odd && other.Attr("class") == odd.Attr("class") }
+	if odd.Paint.Has(dom.Hovered) && slices.ContainsFunc(peers, sharesClass) {
+		return
+	}
+	if odd.Tag == "li" { // its own mark would follow its whole branch
+		odd = cmp.Or(within(p.writer(odd), isControl), odd)
+	}
+	p.noteState(odd, "highlighted")
 }
 
 func outermostList(n *dom.Node) (list *dom.Node) {

@@ -127,7 +127,7 @@ func sharesRow(n *dom.Node) bool {
 	return n.Box.Y <= middle-rowOverlap && middle+rowOverlap <= n.Box.Y+n.Box.H
 }
 
-// isInlineCard reports whether n is an inline box with several lines of its own, which would else run into its neighbour's.
+// isInlineCard reports whether n is an inline box with several lines or a labelled checkbox of its own, which would else run into its neighbour's.
 func isInlineCard(n *dom.Node) bool {
 	return n.Is(dom.InlineBox) && n.Tag == "div" && slices.ContainsFunc(n.Children, func(child *dom.Node) bool {
 		labelled := child.Control()

@@ -42,14 +42,14 @@ function shortClasses(classes: string) {
     .join(" ");
   if (plain.length <= MAX_CLASS) return plain;
   const half = MAX_CLASS / 2;
-  return `${plain.slice(0, half)} ${checksum(plain)} ${plain.slice(-half).replace(/^\S*\s/, "")}`;
+  return `${plain.slice(0, half).replace(/\s\S*$/, "")} ${checksum(plain)} ${plain.slice(-half).replace(/^\S*\s/, "")}`;
 }
 
 function addNamedState(element: Element, name: string, value: string, facts: string[]) {
   const isNative = !name.startsWith("data-") && /^(input|option)$/.test(element.localName); // that is only its default
   if (isNative || value === "false" || value === "0") return;
   const state = name.endsWith("state") ? value.slice(0, MAX_CLASS) : name.replace("data-", "");
-  const at = facts.indexOf(".state");
+  const at = facts.findIndex((fact, index) => fact === ".state" && index % 2 === 0);
   if (at < 0) facts.push(".state", state);
   else facts[at + 1] += ` ${state}`;
 }
