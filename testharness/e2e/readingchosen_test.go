@@ -99,6 +99,11 @@ var chosenScenarios = scenarios{
 			<div><a href=#1 aria-current=true>1 error</a></div><div><a href=#2 aria-current=true>Table</a></div><div><a href=#3>Link</a></div><div><a href=#4>1 error</a></div>`)
 		s.click("button", `~ link "1 error" [e2]`+"\n", `~ link "1 error" [e5] [current]`)
 		s.Lacks("Moved", "\n+ ", "\n- ")
+		s.Open(`<button onclick="for (const a of document.links) a.ariaCurrent = a.ariaCurrent ? null : 'true'; note.hidden = false">Swap</button>
+			<div><a href=#1 aria-current=true>Reports</a></div><p>Sales<p>Cash<p>Goods<div><a href=#2>Reports</a></div><p id=note hidden>Parts`)
+		s.click("button", "+ Parts")
+		s.times(`~ link "Reports"`, 2)
+		s.Lacks("Moved")
 	},
 	"the fields of a nested form are not indented as replies are": func(s scene) {
 		field := func(name string) string {

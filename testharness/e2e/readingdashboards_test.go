@@ -49,6 +49,14 @@ var dashboardScenarios = scenarios{
 		s.readsAs(`<table>`+row("done", "green", "")+row("failed", "red", "")+row("running", "blue", "")+row("cancelled", "grey", "opacity:.6")+`</table>`,
 			`[icon "icon running" blue]`, `[icon "icon cancelled"]`, "cancelled-job [faded]")
 	},
+	"badges of one colour are all marked, whatever icons they hold": func(s scene) {
+		row := func(color, content string) string {
+			return `<tr><td><div style="display:flex"><span style="background:` + color + `">` + content + `</span></div><td>job`
+		}
+		s.readsAs(`<table>`+row("#fee989", "Ended")+row("#93bbfd", "Running")+
+			row("#93bbfd", `Running <span><span> `+stateIcon("beat", "black")+` </span> <span></span></span>`)+`</table>`, "<mark yellow>Ended")
+		s.times("<mark blue>Running", 2)
+	},
 	"a chart of boxes and a flat chart of lines are drawings": func(s scene) {
 		columns := ""
 		for height := 10; height < 80; height += 10 {

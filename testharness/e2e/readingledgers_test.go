@@ -33,7 +33,7 @@ var ledgerScenarios = scenarios{
 	"stripes of a short table get no mark, and its total does": func(s scene) {
 		s.readsAs(`<style>.listrow0 { background: #ffe4e1 } .listrow1 { background: #e6e6fa } .total { background: navy; color: white }</style>
 			<table><tr><th>Name<th>Sum<tr class=listrow1><td>USD<td>1<tr class=listrow0><td>CAD<td>2<tr class=listrow1><td>EUR<td>3
-			<tr class=total><td><th>6.00</table>`, "6.00 [highlighted row]")
+			<tr><td><th class=total>5.00<tr class=total><td><th>6.00</table>`, "5.00 [highlighted row]", "6.00 [highlighted row]")
 		s.Lacks("red row", "blue row")
 	},
 	"a heading's offer to sort is no arrow, and a row that only sizes columns has no refs": func(s scene) {

@@ -26,7 +26,7 @@ func (p *page) isChip(n *dom.Node) bool {
 	// A link that is drawn as a button has a box, and more than a number.
 	isTag := n.Tag == "a" && !isPassing(n) && (!n.Is(dom.Block|dom.InlineBox) || isCount(n.SeenText()) && n.Has("title"))
 	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexItem) && !isControl(n) || isTag) &&
-		isSmall(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
+		p.isSmall(n) && !isInlineCode(n) && !n.Is(dom.KeepsSpaces|dom.Editable)
 }
 
 // isInColumn reports whether n lies right within a cell that has others beside it.
@@ -34,16 +34,16 @@ func isInColumn(n *dom.Node) bool {
 	return n.Parent.Tag == "td" && n.Parent.Box.W < n.Parent.Parent.Box.W
 }
 
-// isSmall reports whether n is made of a few nodes. A drawing counts as one.
-func isSmall(n *dom.Node) bool {
-	const mostNodes = 4
-	count := 0
-	for nodes := n.Subtree(); len(nodes) > 0 && count <= mostNodes; nodes, count = nodes[1:], count+1 {
-		if nodes[0].Tag == "svg" {
-			nodes = nodes[len(nodes[0].Subtree())-1:]
+// isSmall reports whether n's words are in a few nodes. Icons and white space do not count.
+func (p *page) isSmall(n *dom.Node) bool {
+	const mostWorded, mostNodes = 4, 40
+	nodes, count := n.Subtree(), 0
+	for _, inner := range nodes[:min(len(nodes), mostNodes)] {
+		if p.hasWords(inner) {
+			count++
 		}
 	}
-	return count <= mostNodes
+	return count <= mostWorded && len(nodes) <= mostNodes && !holdsField(n)
 }
 
 // markChips parts neighbours that have several words, and marks the colours in each place where one of them signals.

@@ -115,7 +115,7 @@ func isStripe(row *dom.Node) bool { return stripeClass.MatchString(row.Attr("cla
 // markTotal marks a filled row that has its figures in heading cells, and leaves the cells before them blank.
 func (p *page) markTotal(row tableRow) {
 	at := slices.IndexFunc(row.cells, p.hasWords)
-	if at < 1 || row.node.Paint.Fill == 0 || row.node.Parent.Tag == "thead" || row.cells[0].Tag != "td" {
+	if at < 1 || row.node.Paint.Fill|row.cells[at].Paint.Fill == 0 || row.node.Parent.Tag == "thead" || row.cells[0].Tag != "td" {
 		return
 	}
 	isFirst := row.node.Box.Y < tableOf(row.node).Box.Y+row.node.Box.H

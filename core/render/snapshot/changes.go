@@ -82,10 +82,11 @@ func (d Diff) Print(budget int, give Giver) string {
 
 // moved returns the texts of the lines that went from one place and came in another, each once.
 func (d Diff) moved() map[string]bool {
-	gone, came := map[string]int{}, map[string]int{}
+	gone, came, earlier := map[string]int{}, map[string]int{}, map[elementKey]string{}
 	for _, e := range d.edits {
 		for _, l := range d.before.lines[e.Start:e.End] {
 			gone[l.text]++
+			earlier[l.lead()] = l.text
 		}
 		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
 			came[l.Text]++
@@ -94,19 +95,11 @@ func (d Diff) moved() map[string]bool {
 	moved := map[string]bool{}
 	for _, e := range d.edits {
 		for _, l := range d.after[e.ReplStart:e.ReplEnd] {
-			moved[l.Text] = gone[l.Text] == 1 && came[l.Text] == 1 && l.Text != "" && !d.isRedrawn(e) && !d.isInPlace(e)
+			tookState := len(l.Nodes) > 0 && differsInState(earlier[keyOf(l.Nodes[0])], l.Text) // from a namesake
+			moved[l.Text] = gone[l.Text] == 1 && came[l.Text] == 1 && l.Text != "" && !d.isRedrawn(e) && !tookState
 		}
 	}
 	return moved
-}
-
-// isInPlace reports whether an edit is one line that has kept its element.
-func (d Diff) isInPlace(e lcs.Diff) bool {
-	if e.End-e.Start != 1 || e.ReplEnd-e.ReplStart != 1 {
-		return false
-	}
-	nodes := d.after[e.ReplStart].Nodes
-	return len(nodes) > 0 && keyOf(nodes[0]) == d.before.lines[e.Start].lead()
 }
 
 // isRedrawn reports whether an edit only has another element for the same line.

@@ -149,13 +149,18 @@ func changedInPlace(before []baselineLine, after []Line) (edits []lcs.Diff) {
 		if l.Text == before[i].text {
 			continue
 		}
-		isRenamed := !strings.HasPrefix(l.Text, before[i].text[:strings.Index(before[i].text, refMark)+1])
-		if len(l.Nodes) == 0 || keyOf(l.Nodes[0]) != before[i].lead() || isRenamed {
+		if len(l.Nodes) == 0 || keyOf(l.Nodes[0]) != before[i].lead() || !differsInState(before[i].text, l.Text) {
 			return nil
 		}
 		edits = append(edits, lcs.Diff{Start: i, End: i + 1, ReplStart: i, ReplEnd: i + 1})
 	}
 	return edits
+}
+
+// differsInState reports whether two texts of a line differ, and only after its first element's name.
+func differsInState(before, after string) bool {
+	name, _, hasRef := strings.Cut(before, refMark)
+	return hasRef && before != after && strings.HasPrefix(after, name+refMark)
 }
 
 // withReplaced adds an edit for each line that reads as it did, and has another element now: the agent needs its new ref.
