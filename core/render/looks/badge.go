@@ -22,7 +22,8 @@ func (p *page) isChip(n *dom.Node) bool {
 	if n.Box.W > widest || n.Paint.Fill == backdrop(n) {
 		return false
 	}
-	isFlexItem := n.Tag == "span" && n.Is(dom.Block) && (isCount(p.firstWords[n.Order].Text) || n.Box.W < n.Parent.Box.W || n.Parent.Parent.IsCell())
+	isFlexItem := n.Tag == "span" && n.Is(dom.Block) &&
+		(isCount(p.firstWords[n.Order].Text) || n.Box.W < n.Parent.Box.W || n.Parent.Parent != nil && n.Parent.Parent.IsCell())
 	// A link that is drawn as a button has a box, and more than a number.
 	isTag := n.Tag == "a" && !isPassing(n) && (!n.Is(dom.Block|dom.InlineBox) || isCount(n.SeenText()) && n.Has("title"))
 	return ((n.Is(dom.InlineBox) || n.Paint.Has(dom.Padded) || isFlexItem) && !isControl(n) || isTag) &&

@@ -79,11 +79,15 @@ func (p *page) markChosenInTrees(filled []*dom.Node) {
 	type kind struct{ tag, class string }
 	compared := map[*dom.Node]bool{}
 	for _, n := range filled {
-		if !isTreeNode(n) || compared[outermostList(n)] {
+		if !isTreeNode(n) {
 			continue
 		}
-		tree, groups := outermostList(n), map[kind][]*dom.Node{}
+		tree := outermostList(n)
+		if compared[tree] {
+			continue
+		}
 		compared[tree] = true
+		groups := map[kind][]*dom.Node{}
 		for _, peer := range tree.Subtree()[1:] {
 			if isTreeNode(peer) && p.hasWords(peer) {
 				of := kind{peer.Tag, wording.When(peer.Tag != "li", peer.FirstClass())}

@@ -12,7 +12,7 @@ import (
 
 const (
 	smallestIcon, largestIcon = 6, 48
-	longestName               = 40
+	longestName               = dom.LongestName
 )
 
 // What icon sets call the signs for yes and no.

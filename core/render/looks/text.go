@@ -120,13 +120,10 @@ func isPatch(n *dom.Node) bool {
 
 // markSquiggle marks words with a wavy line under them, as checkers point out a mistake. An editor has the marks of its text, which must stay as it is.
 func (p *page) markSquiggle(n *dom.Node) {
-	const longestNotes, unquoted = 400, "more wavy lines"
+	const longestNotes = 400
 	bearer := cmp.Or(n.Ancestor((*dom.Node).IsEditor), n)
-	if strings.Contains(p.notes[bearer], unquoted) {
-		return
-	}
 	if len(p.notes[bearer]) >= longestNotes {
-		p.note(bearer, unquoted)
+		p.note(bearer, "more wavy lines")
 		return
 	}
 	p.note(bearer, "wavy line under "+quote.String(strings.ReplaceAll(n.SeenText(), `"`, "'"), longestName))

@@ -59,16 +59,16 @@ func tooltip(n *dom.Node, name string) string {
 }
 
 func markupName(n *dom.Node) string {
+	icon := dom.ShortName(iconOf(n)) // it may tell a state, as an arrow does, so it also follows a name
 	for _, attr := range []string{"name", dom.Data, "id", "data-testid"} {
 		if value := n.Attr(attr); value != "" && (attr != "id" || !randomID.MatchString(value)) {
-			icon := dom.ShortName(iconOf(n)) // it may tell a state, as an arrow does
 			return labelled(strings.TrimPrefix(attr, "."), dom.ShortName(value)) + wording.When(!strings.Contains(value, icon), labelled("icon", icon))
 		}
 	}
 	if isField(n) { // its further classes follow the focus and the value
-		return cmp.Or(labelled("icon", dom.ShortName(iconOf(n))), labelled("class", n.FirstClass()))
+		return cmp.Or(labelled("icon", icon), labelled("class", n.FirstClass()))
 	}
-	return cmp.Or(labelled("icon", dom.ShortName(iconOf(n))), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
+	return cmp.Or(labelled("icon", icon), labelled("to", linkedPath(n)), labelled("class", tellingClass(n)))
 }
 
 var stateClass = regexp.MustCompile(`\S{0,24}[-_](checked|indeterminate|selected|open|closed?)\b`)

@@ -14,7 +14,11 @@ const longestRecord = 24
 // hangRecord indents all but the first of a record's lines, which began at first. Else a line between two records could belong to either.
 func (b *builder) hangRecord(n *dom.Node, first int) {
 	lines := b.lines[first:]
-	if len(lines) < 2 || b.inRow > 0 && !isPanel(n) || b.editorLines != nil || b.depth >= maxIndent || !isRecord(n) {
+	if len(lines) < 2 || b.editorLines != nil || b.depth >= maxIndent {
+		return
+	}
+	panel := isPanel(n)
+	if b.inRow > 0 && !panel || !isRecord(n) {
 		return
 	}
 	isData := n.Tag == "tr" && holdsData(n)
@@ -23,7 +27,7 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		b.lines = slices.Insert(b.lines, first, Line{Text: "row", Depth: lines[0].Depth, InView: lines[0].InView, zone: lines[0].zone})
 		lines = b.lines[first:]
 	}
-	if lines[0].opens || n.Tag == "tr" && holdsPanels(n) || !isData && (len(lines) > longestRecord && !isPanel(n) || startsWithPanel(n)) {
+	if lines[0].opens || n.Tag == "tr" && holdsPanels(n) || !isData && (len(lines) > longestRecord && !panel || startsWithPanel(n)) {
 		return
 	}
 	lead, rest := lines[0], lines[1:]
@@ -32,7 +36,7 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 		return
 	}
 	// Of repeated blocks within each other, the innermost are the records. Code keeps its own indentation.
-	holdsRecords := n.Tag != "tr" && n.Tag != "li" && !isPanel(n) && slices.ContainsFunc(lines, func(l Line) bool { return l.leads })
+	holdsRecords := n.Tag != "tr" && n.Tag != "li" && !panel && slices.ContainsFunc(lines, func(l Line) bool { return l.leads })
 	if holdsRecords || lead.spaced || slices.ContainsFunc(lines, isNumber) && rest[0].spaced {
 		return
 	}
@@ -137,7 +141,7 @@ func isRecord(n *dom.Node) bool {
 	isEntry := func(inner *dom.Node) bool {
 		return isField(inner) && inner.Is(dom.Seen) && inner.InputType() != "checkbox"
 	}
-	return declared && alike > 1 || alike > 1 && isPanel(n) || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
+	return alike > 1 && (declared || isPanel(n)) || alike >= fewestCards && !slices.ContainsFunc(n.Subtree(), isEntry)
 }
 
 // holdsEquals reports whether all that n shows is several boxes of one size, side by side or without words. The first of them leads no other.
