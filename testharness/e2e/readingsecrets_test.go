@@ -51,6 +51,13 @@ var splitSecretScenarios = scenarios{
 		const line = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcw"
 		s.readsWithout(`<div contenteditable><div>-----BEGIN PRIVATE KEY-----</div><div>`+wavyLine+line+`</span></div><div>-----END PRIVATE KEY-----</div></div>`, line)
 	},
+	"a secret that shows on hover is masked": func(s scene) {
+		const link = `<a href=/x>` + secretPiece + `</a>`
+		s.Open(`<style>li .none{display:none} li:hover .none{display:inline} li .clear{opacity:0} li:hover .clear{opacity:1}</style><ul>
+			<li>First <span class=none>Bearer `+link+`</span><li>Bearer <span class=clear>`+link+`</span>
+			<li>Bearer <span class=none><button>Copy</button></span> <b>`+secretPiece+`</b></ul>`, `link "***"`, `button "Copy"`, "[on hover]")
+		s.Lacks(secretPiece)
+	},
 	"what stands beside a secret stays, and the secret can still be found and waited for": func(s scene) {
 		const token = "ghp_" + secretPiece + "3Nc6Hd1abcdEFGH12345"
 		s.Open(`<p><code>`+token+`</code><button>Copy</button><p><code>`+token+`</code><a href=/r>Revoke</a>

@@ -10,8 +10,13 @@ import (
 // A reply is masked last, when markup may stand between those nodes, or only one of them may be quoted.
 func (d *Document) markSecrets() {
 	var p passage
-	p.element(d.Root)
+	p.element(d.Root, false)
 	p.end()
+	if p.metHover { // what shows on hover may complete a secret, or stand within one
+		p = passage{withHover: true}
+		p.element(d.Root, false)
+		p.end()
+	}
 }
 
 // passage is the text of one line, or of all those that a private key runs through.
@@ -20,23 +25,28 @@ type passage struct {
 	nodes []*Node // nil for a text that only parts others
 	words int     // how many of the nodes are not blank
 	inKey bool
+
+	withHover, metHover bool
 }
 
-func (p *passage) element(n *Node) {
+// element adds the text within n. Revealed says that it counts though it does not show now.
+func (p *passage) element(n *Node, revealed bool) {
 	if n.Is(Block) || n.Tag == "br" {
 		p.endLine()
 	}
 	for i, child := range n.Children {
-		if child.Is(Unrendered) {
+		p.metHover = p.metHover || child.Is(OnHover)
+		revealed := revealed || p.withHover && child.Is(OnHover)
+		if child.Is(Unrendered) && !revealed {
 			continue
 		}
 		if i > 0 && p.words > 0 && partsWords(n.Children[i-1], child) {
 			p.add(" ", nil)
 		}
 		if child.IsText() {
-			p.text(child)
+			p.text(child, revealed)
 		} else {
-			p.element(child)
+			p.element(child, revealed)
 		}
 	}
 	if n.Is(Block) {
@@ -46,11 +56,13 @@ func (p *passage) element(n *Node) {
 
 // partsWords keeps a token from running on into what stands beside it, such as a button to copy it.
 func partsWords(n, next *Node) bool {
-	standsAlone := func(n *Node) bool { return n.Tag == "button" || n.Is(InlineBox) && !n.Is(Preformatted) }
+	standsAlone := func(n *Node) bool {
+		return n.Tag == "button" || n.Is(OnHover) || n.Is(InlineBox) && !n.Is(Preformatted)
+	}
 	return standsAlone(n) || standsAlone(next) || next.Tag == "a" && !n.IsText() || n.IsApartFrom(next)
 }
 
-func (p *passage) text(n *Node) {
+func (p *passage) text(n *Node, revealed bool) {
 	words := strings.TrimSpace(n.Text)
 	keepsBreaks := n.Parent.Is(Preformatted)
 	if keepsBreaks && strings.HasPrefix(strings.TrimLeft(n.Text, " \t"), "\n") {
@@ -59,7 +71,7 @@ func (p *passage) text(n *Node) {
 	switch {
 	case words == "" && p.words > 0:
 		p.add(" ", nil)
-	case words != "" && n.Is(Seen) && !n.IsGlyph():
+	case words != "" && (revealed || n.Is(Seen)) && !n.IsGlyph():
 		p.add(n.Text, n)
 		p.words++
 		p.inKey = p.inKey || len(words) >= len(mask.KeyLabel) && strings.Contains(words, mask.KeyLabel)

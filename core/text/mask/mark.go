@@ -14,7 +14,7 @@ var unmarker = strings.NewReplacer(markStart, "", markEnd, "")
 
 // Mark says that a value is a secret, whatever it looks like.
 func Mark(value string) string {
-	lines := strings.Split(value, "\n")
+	lines := strings.Split(Unmark(value), "\n")
 	for i, line := range lines {
 		if line != "" {
 			lines[i] = markStart + line + markEnd
