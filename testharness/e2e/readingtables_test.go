@@ -74,6 +74,20 @@ var tableScenarios = scenarios{
 		s.Open(`<div>Bookings of May</div><div><p>` + strings.Repeat("Kim stays for a week. ", 20) + `</div><div>Two are unpaid</div>`)
 		s.Do("extract", args{"main": true}, "[…]\n\nKim stays", "week.\n\n[…]")
 	},
+	"prose outside a landmark or an article leaves a mark too": func(s scene) {
+		stay := `<p>` + strings.Repeat("Kim stays for a week. ", 20)
+		s.Open(`<div>Bookings of May</div><main>` + stay + `</main><div>Two are unpaid</div>`)
+		s.Do("extract", args{"main": true}, "[…]\n\nKim stays", "week.\n\n[…]")
+		s.Open(`<main><article>` + stay + `</article><div>Two are unpaid</div></main>`)
+		s.Do("extract", args{"main": true}, "week.\n\n[…]")
+	},
+	"the main content of an app's screen is all but its navigation": func(s scene) {
+		s.Open(`<div class=menu><a href=/a>Rooms</a> <a href=/b>Guests</a></div><div>Bookings of May</div>
+			<div><div class=toolbar>Filter: unpaid</div><div>` + strings.Repeat("<div>Kim, room 12</div>", 30) + `</div>
+			<div class=pagination>1 to 30 of 74</div><div class=sidebar>Owner: Ada</div></div>`)
+		s.Do("extract", args{"main": true}, "Bookings of May", "Filter: unpaid", "1 to 30 of 74", "Owner: Ada")
+		s.Lacks("Guests")
+	},
 	"an extract parts the cells of a layout's row": func(s scene) {
 		s.Open(`<table><tr><td>01<br>Fr<td>02<br>Sa<td>03<br>Su<tr><td colspan=3><h2>Notes</h2></table>`)
 		s.Do("extract", nil, "01 Fr | 02 Sa | 03 Su")

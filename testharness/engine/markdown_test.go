@@ -148,7 +148,8 @@ func TestArticleOnly(t *testing.T) {
 		"landmarks": {`<header><h1>Site</h1></header><nav>x</nav><main><article><header><h1>Tides</h1></header>` + p + `<div class=shareBar>x</div>
 			<aside class=note>Mind the mud.</aside><form>x<textarea></textarea></form></article><div>x</div></main><aside>x</aside><footer>x</footer>`,
 			"# Tides\n\n" + prose + gap + "\n\nMind the mud." + gap},
-		"title outside": {`<div><h1>Tides</h1>x</div><div role=main>` + p + `<div style="position:fixed;bottom:0">x</div></div>`, "# Tides\n\n" + prose + gap},
+		"title outside": {`<div><h1>Tides</h1>x</div><div role=main>` + p + `<div style="position:fixed;bottom:0">x</div></div>`,
+			"# Tides" + gap + "\n\n" + prose + gap},
 		"no landmarks": {`<div>` + links + `</div><h1>Tides</h1><div class="page has-sidebar"><div>` + p + p + `</div><div>Popular ` + links + `</div></div><div>© x</div>
 			<div id=cookie-notice>` + p + `</div>`, "# Tides\n\n" + prose + "\n\n" + prose + gap},
 		"a lead":           {`<div><h1>Tides</h1><p>In brief.</div><div>` + p + `</div>`, "# Tides\n\nIn brief.\n\n" + prose},
@@ -160,7 +161,7 @@ func TestArticleOnly(t *testing.T) {
 			prose + "\n\n## Cookies\n\n´´´\na\n´´´"},
 		"a wrapper named like clutter": {`<div class=sidebar-layout>` + p + `<div class=sidebar>x</div></div>`, prose + gap},
 		"an index": {`<main>` + links + `</main><div class=footer>Made by hand.</div>`,
-			"[Home](http://docs.test/1) [News](http://docs.test/2) [About](http://docs.test/3)"},
+			"[Home](http://docs.test/1) [News](http://docs.test/2) [About](http://docs.test/3)" + gap},
 		"misplaced main":   {`<main>x</main><div>` + p + `</div>`, "[…]\n\n" + prose},
 		"nothing but nav":  {`<nav>a</nav><footer>b</footer>`, "a\n\nb"},
 		"nothing to write": {`<main></main>`, ""},

@@ -14,6 +14,7 @@ const (
 	articleShare = 60
 	denseShare   = 75
 	bulkShare    = 20 // of all the text of a main landmark
+	runningShare = 33 // a page with less of its prose in sentences is the screen of an app
 
 	// Prose with less of all the text than this is a footnote to a page of links.
 	minTextShare   = 10
@@ -24,12 +25,13 @@ const (
 // It notes in leftOut what clutters them, and tells where prose that is no clutter has been left out all the same.
 func (c *converter) article(root *dom.Node) (parts []*dom.Node, gapBefore, gapAfter bool) {
 	f := finder{tallies: c.tallies, leftOut: c.leftOut, root: root, weights: make([]int32, len(root.Subtree()))}
+	f.isApp = percent(f.of(root).running, f.of(root).prose()) < runningShare
 	f.findClutter(root, root, false)
 	scope, marked := root, false
 	if main := f.heaviest(root, isMain); main != nil && max(f.share(main, root), f.textShare(main, root)) >= mainShare {
 		scope, marked = main, true
 	}
-	if article := f.heaviest(scope, isArticle); article != nil && f.isTheArticle(article, scope) {
+	if article := f.heaviest(scope, isArticle); article != nil && !f.isApp && f.isTheArticle(article, scope) {
 		scope, marked = article, true
 	}
 	if !marked {
@@ -40,9 +42,7 @@ func (c *converter) article(root *dom.Node) (parts []*dom.Node, gapBefore, gapAf
 	if title := f.titleBefore(scope); title != nil {
 		parts = append(parts, title)
 	}
-	if !marked {
-		gapBefore, gapAfter = f.proseAround(scope, parts)
-	}
+	gapBefore, gapAfter = f.proseAround(scope, parts)
 	return append(parts, scope), gapBefore, gapAfter
 }
 
@@ -87,6 +87,7 @@ type finder struct {
 	leftOut map[*dom.Node]bool
 	root    *dom.Node
 	weights []int32 // for each node from root on, its prose without the clutter
+	isApp   bool    // any label or value may be what the reader came for, so only navigation goes
 }
 
 func isMain(n *dom.Node) bool    { return n.Tag == "main" || roleOf(n) == "main" }
@@ -106,7 +107,7 @@ func percent(part, whole int32) int { return int(100 * int64(part) / int64(max(w
 // findClutter fills in leftOut and weights. Main is the landmark around n, or the root. Sectioned says that n lies within an article or the like.
 func (f *finder) findClutter(n, main *dom.Node, sectioned bool) {
 	t := f.of(n)
-	if n != f.root && !n.IsText() && isClutter(n, t, f.of(f.root), sectioned) && !f.isBulkOf(n, main) {
+	if n != f.root && !n.IsText() && f.isClutter(n, main, sectioned) && !f.isBulkOf(n, main) {
 		f.leftOut[n] = true
 		return
 	}
@@ -163,6 +164,9 @@ func (f *finder) densest(n *dom.Node) *dom.Node {
 	for len(n.Children) > 0 && f.weight(n) > 0 && !f.isWideListing(n) && n.Tag != "frameset" {
 		inner := slices.MaxFunc(n.Children, func(a, b *dom.Node) int { return int(f.weight(a) - f.weight(b)) })
 		continuesText := func(sibling *dom.Node) bool { return sibling != inner && f.isRunningText(sibling, inner) }
+		if f.isApp && f.weight(inner) < f.weight(n) {
+			break
+		}
 		if !f.isWrapper(inner) || f.share(inner, n) < denseShare || f.textShare(inner, n) < minTextShare ||
 			slices.ContainsFunc(n.Children, continuesText) {
 			break
@@ -277,106 +281,3 @@ func (f *finder) titleBefore(content *dom.Node) *dom.Node {
 }
 
 func namesPage(title *dom.Node) bool { return strings.HasPrefix(title.Doc.Title, title.SeenText()) }
-
-const (
-	menuLinks       = 3
-	maxCookieNotice = 1500
-)
-
-var navigationWords = []string{"nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toolbar"}
-
-// clutterWords are what pages call, in classes and ids, the things around their content.
-var clutterWords = append([]string{
-	"sidebar", "footer", "masthead", "cookie", "cookies", "consent", "gdpr", "share", "sharing", "social",
-	"comments", "respond", "disqus", "related", "recommended", "newsletter", "subscribe", "promo", "popup",
-	"ad", "ads", "advert", "advertisement", "sponsored",
-}, navigationWords...)
-
-// isClutter reports whether n stands around the content of a page, rather than being part of it.
-func isClutter(n *dom.Node, t, page tally, sectioned bool) bool {
-	if t.holds&holdsMain != 0 {
-		return false
-	}
-	switch roleOf(n) {
-	case "navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar", "toolbar", "dialog", "alertdialog":
-		return true
-	case "note", "doc-footnote", "doc-endnote", "doc-endnotes":
-		return false
-	}
-	switch n.Tag {
-	case "nav", "search", "dialog":
-		return true
-	case "header":
-		return !sectioned
-	case "footer":
-		return !sectioned || isMenu(t)
-	case "aside":
-		return !sectioned || !isNote(n, t)
-	}
-	// What follows are guesses. A wrapper called "has-sidebar" must not take the article with it.
-	if t.holds&holdsTitle != 0 || !n.Is(dom.Block|dom.InlineBox) || isField(n) {
-		return false
-	}
-	if !n.Is(dom.Fixed) && n.Ancestor(isForm) != nil { // a form stays or goes whole, since a gap would read as an empty field
-		return false
-	}
-	if t.prose() > page.prose()/2 && percent(t.text, page.text) >= minTextShare {
-		return t.prose() < maxCookieNotice && isNamed(n, "cookie", "cookies", "consent", "gdpr")
-	}
-	isForComments := n.Tag == "form" && t.holds&holdsTextarea != 0 && !holdsEntered(n) && followsProse(n)
-	return n.Is(dom.Fixed) || isForComments || isNamed(n, clutterWords...)
-}
-
-// holdsEntered reports whether a text area within n has content, unlike that for a comment.
-func holdsEntered(n *dom.Node) bool {
-	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
-		return inner.Tag == "textarea" && inner.Is(dom.Seen) && inner.Attr(dom.Value) != ""
-	})
-}
-
-// followsProse reports whether a sentence shows not far before n.
-func followsProse(n *dom.Node) bool {
-	const reach = 2000
-	return slices.ContainsFunc(n.Doc.Nodes[max(0, n.Order-reach):n.Order], func(before *dom.Node) bool {
-		return before.Is(dom.Seen) && len(strings.TrimSpace(before.Text)) >= sentenceLength
-	})
-}
-
-// isForm does not hold for one that is wrapped around a whole page.
-func isForm(n *dom.Node) bool { return n.Tag == "form" && 10*len(n.Subtree()) < 9*len(n.Doc.Nodes) }
-
-func isMenu(t tally) bool { return t.links >= menuLinks && t.linked > t.prose() }
-
-// isNote tells a remark or a footnote within a text from a sidebar.
-func isNote(aside *dom.Node, t tally) bool {
-	if isNamed(aside, "note", "footnote", "footnotes", "tip", "warning", "caution", "danger", "admonition", "callout", "topic") {
-		return true
-	}
-	inTextColumn := aside.Box.W*4 >= aside.Parent.Box.W*3
-	return inTextColumn && t.linked <= t.prose() && !isNamed(aside, clutterWords...)
-}
-
-// isNamed reports whether one of the words is part of the class or the id of n.
-func isNamed(n *dom.Node, words ...string) bool {
-	kind := kindOf(n)
-	isBox := kind == generic || kind == itemList || kind == prose && n.Tag != "dl" && n.Tag != "dt"
-	if !isBox || n.Tag == "td" || n.Tag == "th" || n.Tag == "tr" {
-		return false
-	}
-	names := strings.Fields(n.Attr("class"))
-	if !isTitledSection(n) {
-		names = append(names, n.Attr("id"))
-	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		// Utility classes and states tell of other elements: "group-hover/sidebar:flex", "has-sidebar".
-		if strings.ContainsAny(name, ":/[(") || strings.HasPrefix(name, "has-") || strings.HasPrefix(name, "with-") {
-			return false
-		}
-		return slices.ContainsFunc(dom.NameWords(name), func(word string) bool { return slices.Contains(words, word) })
-	})
-}
-
-// isTitledSection reports whether the id of n is likely made from its heading, and so names a topic: "cookie-objects".
-func isTitledSection(n *dom.Node) bool {
-	return (n.Tag == "section" || hasClass(n, "section")) && slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return kindOf(child) == heading })
-}

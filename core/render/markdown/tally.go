@@ -23,10 +23,11 @@ const (
 
 // tally sums up what a person sees of a subtree, frames included.
 type tally struct {
-	text   int32 // in bytes, which weighs a Chinese character about as its meaning deserves
-	linked int32 // the part of text that is in links
-	links  int32
-	holds  holdings
+	text    int32 // in bytes, which weighs a Chinese character about as its meaning deserves
+	linked  int32 // the part of text that is in links
+	links   int32
+	running int32 // the part of text that is in sentences and paragraphs, as opposed to labels and values
+	holds   holdings
 }
 
 func (t tally) prose() int32 { return t.text - t.linked }
@@ -46,7 +47,7 @@ func (all tallies) count(doc *dom.Document) []tally {
 	for i, n := range slices.Backward(doc.Nodes) {
 		t := &counts[i]
 		if root := shownRoot(n); root != nil {
-			t.text, t.linked = all.of(root).text, all.of(root).linked
+			t.text, t.linked, t.running = all.of(root).text, all.of(root).linked, all.of(root).running
 		}
 		t.addOwn(n)
 		if n.Parent != nil {
@@ -54,6 +55,7 @@ func (all tallies) count(doc *dom.Document) []tally {
 			parent.text += t.text
 			parent.linked += t.linked
 			parent.links += t.links
+			parent.running += t.running
 			parent.holds |= t.holds
 		}
 	}
@@ -67,6 +69,9 @@ func (t *tally) addOwn(n *dom.Node) {
 			t.text = int32(len(strings.TrimSpace(n.Text)))
 			if strings.TrimLeft(n.Text, "0123456789. \t\n\u00a0") != "" {
 				t.holds = holdsWords
+			}
+			if t.text >= sentenceLength {
+				t.running = t.text
 			}
 		}
 		return
@@ -90,5 +95,8 @@ func (t *tally) addOwn(n *dom.Node) {
 		t.holds |= holdsCode
 	case n.Tag == "p":
 		t.holds |= holdsParagraph
+		if t.prose() >= sentenceLength {
+			t.running = t.prose()
+		}
 	}
 }
