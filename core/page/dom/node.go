@@ -101,6 +101,15 @@ func (n *Node) SourceText() string {
 	return n.Text
 }
 
+// Tooltip returns an element's title. A script that draws the tooltip itself empties that, and keeps the text in a data attribute.
+func (n *Node) Tooltip() string {
+	title, has := n.Lookup("title")
+	if has && title == "" {
+		return n.Attr(Data)
+	}
+	return title
+}
+
 // Is reports whether n has any of the flags.
 func (n *Node) Is(flags Flags) bool { return n.Flags&flags != 0 }
 

@@ -117,8 +117,10 @@ func (n *Node) visibilityIn(s clipArea) Flags {
 	}
 	// A box that is flat in one direction may still have text flowing out of it.
 	box.W, box.H = max(box.W, 1), max(box.H, 1)
-	switch {
-	case box.Intersect(s.reach).Empty():
+	// A box that has slid out of its frame still lies under the frame's border.
+	const border, legible = 2, 16
+	switch left := box.Intersect(s.reach); {
+	case left.Empty(), left.W <= border && box.W >= legible, left.H <= border && box.H >= legible && n.Is(Absolute):
 		return 0
 	case box.Intersect(s.view).Empty():
 		return Seen

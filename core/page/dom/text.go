@@ -189,6 +189,7 @@ func (n *Node) IsApartFrom(next *Node) bool {
 		return false
 	}
 	return n.Tag == "a" && (next.Tag == "a" || len(next.Children) > 0 && next.Children[0].Tag == "a") ||
+		next.Tag == "a" && len(n.Children) > 0 && n.Children[len(n.Children)-1].Tag == "a" ||
 		n.Is(InlineBox) && next.Is(InlineBox) && !n.Is(Preformatted) && (!n.IsPartOfWord() || !next.IsPartOfWord()) ||
 		next.Box.X >= n.Box.X+n.Box.W+visibleGap ||
 		next.Is(InlineBox) && next.Box.Y >= n.Box.Y+n.Box.H ||

@@ -96,7 +96,7 @@ func isOnlyRow(row *dom.Node) bool { return row.Box.H >= tableOf(row).Box.H-2*sm
 
 // describeShare takes the page's word for how long a part of a bar is, or else measures it.
 func describeShare(part *dom.Node, whole int32) string {
-	if title := part.Attr("title"); strings.ContainsAny(title, "0123456789") {
+	if title := part.Tooltip(); strings.ContainsAny(title, "0123456789") {
 		return quote.String(title, longestName)
 	}
 	return fmt.Sprintf("about %d%%", min(100, (100*part.Box.W+whole/2)/whole))

@@ -129,3 +129,25 @@ func outermostList(n *dom.Node) (list *dom.Node) {
 	}
 	return list
 }
+
+// markOddHeaders marks the only one of like cards whose title lies on a bar of another shade.
+func (p *page) markOddHeaders(filled []*dom.Node) {
+	compared := map[*dom.Node]bool{}
+	for _, bar := range filled {
+		card := bar.Parent
+		if card == nil || card.Parent == nil || compared[card.Parent] || p.firstWords[card.Order] != p.firstWords[bar.Order] || !p.writer(bar).IsHeading() {
+			continue
+		}
+		compared[card.Parent] = true
+		cards := slices.DeleteFunc(p.peersOf(card), func(other *dom.Node) bool { return other.FirstClass() != card.FirstClass() })
+		shadeOfTitle := func(card *dom.Node) dom.RGBA { return fillBetween(p.writer(card), card) }
+		odd := onlyOdd(cards, shadeOfTitle)
+		if odd == nil || odd.Paint.Has(dom.Hovered) && !varies(cards, (*dom.Node).Classes) {
+			continue
+		}
+		title := p.writer(odd)
+		if shade := shadeOfTitle(odd); shade != 0 && shade != odd.Paint.Fill && within(title, p.isMarked) == nil {
+			p.note(title, "on "+string(cmp.Or(fillHue(shade), grey)))
+		}
+	}
+}

@@ -106,7 +106,7 @@ func newPage(doc *dom.Document) *page {
 	p.partBoxedWords(found.boxedWords)
 	p.markRunningText()
 	p.markLinks(found.controls)
-	p.markLookAlikes(operable)
+	p.markLookAlikes(slices.Concat(operable, found.listeners))
 	p.markSaidStates(found.stated)
 	p.markFolds(operable)
 	p.markFoldedRows(found.rows)
@@ -123,6 +123,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLitIcons(found.signs)
 	p.markOccasionalIcons(found.signs)
 	p.markPeers(found.painted)
+	p.markOddHeaders(found.filled)
 	p.markFigures(found.filled)
 	p.markNamedStates(found.named)
 	p.markChosenInTrees(found.filled)
@@ -144,7 +145,7 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	boxedWords                                                        []*dom.Node
+	boxedWords, listeners                                             []*dom.Node
 	controls, iconButtons, days, boxes, rows, swatches, signals       []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells, stated []*dom.Node
 	painted, signs, shifted, treeRows, named, fields, images, led     []*dom.Node
@@ -206,6 +207,8 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		p.noteState(n, "collapsed")
 	case isControl(n):
 		found.controls = append(found.controls, n)
+	case n.Is(dom.Listens) && n.Paint.Fill != 0 && !holdsOperable(n):
+		found.listeners = append(found.listeners, n)
 	case isBoxedWords(n):
 		found.boxedWords = append(found.boxedWords, n)
 	case isShifted(n):

@@ -129,7 +129,9 @@ func (p *page) markNotice(n *dom.Node) {
 	isGoodNews := fill == green && n.Box.H <= highestBar && len(n.Children) == 1 && n.Children[0].IsText() // a theme's bars hold more
 	switch {
 	case n.Is(dom.Pointer) || p.isMarked(p.firstWords[n.Order]):
-	case fill != "" && fill != red && !strings.ContainsFunc(n.SeenText(), unicode.IsLetter): // the filled part of a gauge, with its figure
+	case fill != "" && barOf(n.Parent) != "" && !strings.ContainsFunc(n.Parent.SeenText(), unicode.IsLetter): // a gauge with its figure
+		p.note(n.Parent, barOf(n.Parent))
+	case fill != "" && fill != red && !strings.ContainsFunc(n.SeenText(), unicode.IsLetter):
 	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && (fill == red || isPale || isGoodNews) && fill != fillHue(backdrop(n)):
 		if !n.Paint.Has(dom.Hovered) || isDiffHue(n) {
 			p.noteState(n, string(fill)+" box")

@@ -41,9 +41,9 @@ func (p *page) markPicture(n *dom.Node) {
 	// A page may give the hand cursor only to what is hovered, and a tick must not go with that.
 	isHoveredTick := n.Parent.Is(dom.Pointer) && n.Parent.Paint.Has(dom.Hovered) && isNamed(n, tickWords)
 	switch operated := n.Is(dom.Pointer) && !isHoveredTick || n.Is(dom.Grip|dom.Listens) || within(n, isOperated) != nil; {
-	case strings.TrimSpace(n.Attr("title")) != "" && within(n, isOperated) == nil:
+	case strings.TrimSpace(n.Tooltip()) != "" && within(n, isOperated) == nil:
 		p.note(n, describeIcon(n))
-	case strings.TrimSpace(n.Attr("title")) != "" && outer.Parent.Tag == "a": // its tooltip reads as a part of the link's text
+	case strings.TrimSpace(n.Tooltip()) != "" && outer.Parent.Tag == "a": // its tooltip reads as a part of the link's text
 		p.note(n, describeLook(n))
 	case alone && tooltipOf(n) != "" && within(n, isOperated) == nil, IsDrawnCheckbox(n) && !holdsField(outer):
 		p.note(n, describeIcon(n))
@@ -84,7 +84,7 @@ func isIcon(n *dom.Node) bool {
 	case n.Tag == "svg":
 		return n.Attr(dom.SVGTitle) == "" || n.Attr("role") != "img"
 	case n.Tag == "img":
-		return isBlank(n.Attr("alt")) && isBlank(n.Attr("title"))
+		return isBlank(n.Attr("alt")) && isBlank(n.Tooltip())
 	case len(n.Children) == 0 || n.Paint.Has(dom.Pictured) && len(n.Children) == 1 && n.Children[0].IsText() && isBlank(n.Children[0].Text):
 		return n.Paint.Has(dom.Pictured) && (n.Box.W >= smallestIcon || !n.Has(dom.Picture)) || isSwatch(n) // a narrower picture is a divider
 	}
@@ -236,11 +236,11 @@ func iconCalled(name string) string {
 }
 
 func tooltipOf(icon *dom.Node) string {
-	title := cmp.Or(icon.Attr("aria-label"), icon.Attr("title"), icon.Attr(dom.SVGTitle))
+	title := cmp.Or(icon.Attr("aria-label"), icon.Tooltip(), icon.Attr(dom.SVGTitle))
 	if icon.Parent.Tag == "tr" {
 		return title
 	}
-	return cmp.Or(title, icon.Parent.Attr("aria-label"), icon.Parent.Attr("title"))
+	return cmp.Or(title, icon.Parent.Attr("aria-label"), icon.Parent.Tooltip())
 }
 
 func describeIcon(n *dom.Node) string {

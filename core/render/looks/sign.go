@@ -37,7 +37,7 @@ func (p *page) markColoredSigns(signs []*dom.Node) {
 		switch icon, marked := iconIn(n), within(bearer, p.isMarked); {
 		case marked != nil && !p.hasWords(marked): // as a part of a bar
 		case icon != nil && icon != n:
-			p.noteState(bearer, iconCalled(cmp.Or(n.Attr("aria-label"), n.Attr("title"), tooltipOf(icon)))+" "+string(color))
+			p.noteState(bearer, iconCalled(cmp.Or(n.Attr("aria-label"), n.Tooltip(), tooltipOf(icon)))+" "+string(color))
 		case icon == nil && control != nil && (!control.Has(dom.Color) || control.Has("aria-label") || control.Has("title")):
 			p.noteState(bearer, "on "+string(color))
 		}
@@ -64,7 +64,7 @@ func (p *page) markColorCodedControls(signs []*dom.Node) {
 // markCounters adds the tooltip to controls that show only an icon and a number.
 func (p *page) markCounters(controls []*dom.Node) {
 	for _, control := range controls {
-		title := strings.TrimSpace(control.Attr("title"))
+		title := strings.TrimSpace(control.Tooltip())
 		if title != "" && !control.Has("aria-label") && isCount(control.SeenText()) && hasPicture(control) && !strings.Contains(title, control.SeenText()) {
 			p.noteState(control, iconCalled(title))
 		}

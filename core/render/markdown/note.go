@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,18 +17,20 @@ func (c *converter) note(n *dom.Node, at place) {
 		note = strings.TrimSpace(note + " [" + state + "]")
 	}
 	if note == "" && (isNamedIcon(n) || c.isBesideMarkedIcon(n)) {
-		note = strings.TrimSpace(looks.AfterIcon(aria.Name(n), ""))
+		note = strings.TrimSpace(looks.AfterIcon(nameOfIcon(n), ""))
 	}
 	if note == "" {
 		return
 	}
 	if isIconButton(n) {
-		note = looks.AfterIcon(aria.Name(n), note) // alone, it would seem to be about the text before it
+		note = looks.AfterIcon(nameOfIcon(n), note) // alone, it would seem to be about the text before it
 	}
 	at.code = false
 	c.out.separate(space)
 	c.out.words(note+" ", at.style)
 }
+
+func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip()) }
 
 func isIconButton(n *dom.Node) bool { return (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" }
 
@@ -37,7 +40,7 @@ func (c *converter) isBesideMarkedIcon(n *dom.Node) bool {
 	if n.Parent == nil || len(n.Parent.Children) > mostSiblings || !n.Is(dom.Seen) || !isIconButton(n) {
 		return false
 	}
-	return slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return c.marks.Note(other) != "" && isIconButton(other) }) && aria.Name(n) != ""
+	return slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return c.marks.Note(other) != "" && isIconButton(other) }) && nameOfIcon(n) != ""
 }
 
 // isNamedIcon reports whether n is a picture that the page names, and that is neither an image file nor a part of a control.
@@ -46,7 +49,7 @@ func isNamedIcon(n *dom.Node) bool {
 		return false
 	}
 	isOperated := func(around *dom.Node) bool { return around.Tag == "a" || around.Tag == "button" }
-	return n.Ancestor(isOperated) == nil && aria.Name(n) != ""
+	return n.Ancestor(isOperated) == nil && nameOfIcon(n) != ""
 }
 
 // stateOf names what the page declares of a control, if its text alone would mislead.

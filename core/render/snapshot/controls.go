@@ -214,7 +214,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		kind = clickable
 	}
 	isOwnIcon := b.inClickable > 0 && n.Tag == "img" && n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer) // as a tree's arrow beside its link
-	if kind != "" && (isCross(n) || isOwnIcon || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
+	if kind != "" && (isCross(n) || isOwnIcon || b.muted == 0 && isOneOfActions(n) || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
 		return kind
 	}
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
@@ -289,7 +289,7 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		kind = role
 	}
 	isOwnLine := func(inner *dom.Node) bool {
-		return inner.Is(dom.Listens) || inner.Tag == "canvas" && inner.IsPictureSized()
+		return inner.Is(dom.Listens) || isOneOfActions(inner) || inner.Tag == "canvas" && inner.IsPictureSized()
 	}
 	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isOwnLine)
 	text := n.SeenText()

@@ -93,7 +93,7 @@ func isField(n *dom.Node) bool {
 // iconName names an element that shows no text by the picture in it.
 func iconName(n *dom.Node) string {
 	for _, inner := range n.Subtree()[:min(len(n.Subtree()), 8)] {
-		if name := cmp.Or(inner.Attr("aria-label"), inner.Attr("alt"), inner.Attr("title")); name != "" && (!inner.Is(dom.Invisible) || n.Is(dom.Invisible)) {
+		if name := cmp.Or(inner.Attr("aria-label"), inner.Attr("alt"), inner.Tooltip()); name != "" && (!inner.Is(dom.Invisible) || n.Is(dom.Invisible)) {
 			return name
 		}
 	}

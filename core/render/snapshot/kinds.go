@@ -159,10 +159,17 @@ func handlerKind(n *dom.Node) string {
 		return draggable
 	case n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer), n.Is(dom.Listens), isHandle(n), takesFocusForItem(n), isDisclosure(n), looks.IsDrawnCheckbox(n):
 		return clickable
-	case n.HidesSection() && !holdsAnyControl(n), opensOnHover(n):
+	case n.HidesSection() && !holdsAnyControl(n), opensOnHover(n), isOneOfActions(n):
 		return clickable
 	}
 	return ""
+}
+
+// isOneOfActions reports whether n is a link without an address among other links or buttons. The hand cursor may be that of all around them.
+func isOneOfActions(n *dom.Node) bool {
+	return n.Tag == "a" && n.Is(dom.Pointer) && n.Is(dom.Seen) && slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
+		return other != n && (other.Tag == "a" || other.Tag == "button") && other.Is(dom.Seen)
+	})
 }
 
 // opensOnHover reports whether n is all that shows of a menu that opens under the pointer.

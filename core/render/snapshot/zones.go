@@ -110,8 +110,23 @@ func (m *modal) isInFront(n *dom.Node, role string) bool {
 	case m.dialog.Is(dom.Modal):
 		return n.Has("popover")
 	}
-	return n.Order > m.dialog.Order || role == "listbox" || role == "menu" || role == "tooltip"
+	return n.Order > m.dialog.Order && (n.Is(dom.Fixed) || !m.isPartOfPage(n)) || role == "listbox" || role == "menu" || role == "tooltip"
 }
+
+// isPartOfPage reports whether a box lies among words in the page's flow, as the buttons in the corner of a card do. A popup has a wrapper to itself.
+func (m *modal) isPartOfPage(n *dom.Node) bool {
+	const levels = 2
+	for level := 0; level < levels && !n.Parent.Contains(m.dialog); n, level = n.Parent, level+1 {
+		if slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
+			return other != n && !isOutOfFlow(other) && !slices.ContainsFunc(other.Children, isOutOfFlow) && other.SeenText() != ""
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func isOutOfFlow(n *dom.Node) bool { return n.Is(dom.Fixed | dom.Absolute) }
 
 // zoneOf returns the zone of an element, given that of its parent.
 func (b *builder) zoneOf(n *dom.Node, role string) zone {

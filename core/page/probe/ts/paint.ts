@@ -127,6 +127,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   // A stripe is told by its place, not by a class.
   const mayBeFilled = tag === "td" || tag === "th" || tag === "body" || (!known && (styled || empty || tag === "tr"));
   let fill = packColor(animated?.backgroundColor || painted.fill || (mayBeFilled ? style.backgroundColor : ""));
+  if (!painted.width && !empty) fill = 0; // what flows out of it does not lie on that
   let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink && (animated?.color ?? painted.ink); // not that of highlighted syntax
   let traits = 0;
   let border = 0;
@@ -211,16 +212,23 @@ function traitsOf(
   if (isWidget && (style.cursor === "not-allowed" || style.pointerEvents === "none")) traits |= Trait.Inert;
   if (
     MAY_BE_CURRENT.test(classes) &&
-    ([element, element.firstElementChild].some(hasEdge) || isLitApart(element, style))
+    ([element, element.firstElementChild].some(hasEdge) || isDrawnApart(element, style))
   )
     traits |= Trait.Edged;
   return traits;
 }
 
-/** Whether a filter makes an element lighter or darker than its neighbour. */
-function isLitApart(element: Element, style: CSSStyleDeclaration) {
+/** Whether a filter, a gradient or a frame sets an element off from its neighbour. */
+function isDrawnApart(element: Element, style: CSSStyleDeclaration) {
   const neighbour = element.previousElementSibling ?? element.nextElementSibling;
-  return neighbour !== null && getComputedStyle(neighbour).filter !== style.filter;
+  if (!neighbour) return false;
+  const other = getComputedStyle(neighbour);
+  const frameOf = (of: CSSStyleDeclaration) => (of.borderBottomWidth === "0px" ? CLEAR : of.borderBottomColor);
+  return (
+    other.filter !== style.filter ||
+    other.backgroundImage !== style.backgroundImage ||
+    frameOf(other) !== frameOf(style)
+  );
 }
 
 const isFadingIn = (element: Element) => Element.prototype.getAnimations.call(element).length > 0;
