@@ -32,8 +32,8 @@ func (n *Node) Days() (days []*Node) {
 	return days
 }
 
-// WeekRows returns n's children row by row, if they are small boxes of one size that wrap after seven, as in a calendar without a table.
-func (n *Node) WeekRows() (rows [][]*Node) {
+// weekRows returns n's children row by row, if they are small boxes of one size that wrap after seven, as in a calendar without a table.
+func (n *Node) weekRows() (rows [][]*Node) {
 	const week, fewest, most, largest = 7, 28, 120, 80
 	if len(n.Children) < fewest || len(n.Children) > most || n.Tag != "div" && n.Tag != "ul" {
 		return nil

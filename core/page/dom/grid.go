@@ -115,3 +115,46 @@ func (n *Node) isAmbiguousCell() bool {
 	isBlank := n.Box.W >= narrowestDrawnCell && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.IsText() || Squash(child.Text) != "" })
 	return isBlank && n.Parent.SeenText() != "" || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Tag == "br" && !child.Is(Unrendered) })
 }
+
+// IsGeneratedCell reports whether n is what CSS puts before the cells of a row. Even a blank one takes a column.
+func (n *Node) IsGeneratedCell() bool {
+	return n.Is(Generated) && n.Parent.Tag == "tr" && n.Parent.Children[0] == n
+}
+
+// DrawnRows returns n's children row by row, if only their places make them the cells of a table.
+func (n *Node) DrawnRows() [][]*Node {
+	if rows := n.weekRows(); rows != nil {
+		return rows
+	}
+	return n.placedRows()
+}
+
+// placedRows finds the rows of a virtual grid, which sets each cell edge to edge with the one before it.
+func (n *Node) placedRows() (rows [][]*Node) {
+	const highest = 80
+	if len(n.Children) < 2 || !n.Children[0].Is(Absolute) && !n.Children[1].Is(Absolute) {
+		return nil
+	}
+	for _, cell := range n.Children {
+		if cell.Is(Unrendered) || cell.IsText() && Squash(cell.Text) == "" {
+			continue
+		}
+		if !cell.Is(Absolute) || cell.Box.Empty() || cell.Box.H > highest {
+			return nil
+		}
+		last := len(rows) - 1
+		if last < 0 || cell.Box.Y > rows[last][0].Box.Y && cell.Box.X == rows[last][0].Box.X {
+			rows = append(rows, []*Node{cell})
+			continue
+		}
+		before := rows[last][len(rows[last])-1].Box
+		if gap := cell.Box.X - before.X - before.W; cell.Box.Y != before.Y || max(gap, -gap) > 1 {
+			return nil
+		}
+		rows[last] = append(rows[last], cell)
+	}
+	if len(rows) < 2 || slices.ContainsFunc(rows, func(row []*Node) bool { return len(row) < 2 || len(row) != len(rows[0]) }) {
+		return nil
+	}
+	return rows
+}

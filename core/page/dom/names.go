@@ -47,3 +47,11 @@ func withoutSizes(classes string) string {
 	}
 	return strings.Join(slices.DeleteFunc(names, isSize), " ")
 }
+
+// WrappedIconName returns the label of the picture in an element that the page calls a picture too, and that hides it from screen readers.
+func (n *Node) WrappedIconName() string {
+	if n.Attr("role") != "img" || n.Attr("aria-hidden") == "true" || len(n.Children) != 1 || n.Children[0].Attr("aria-hidden") != "true" {
+		return ""
+	}
+	return n.Children[0].Attr("aria-label")
+}

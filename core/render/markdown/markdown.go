@@ -197,7 +197,7 @@ func (c *converter) children(n *dom.Node, at place) {
 		c.drawnRow(cells, at)
 		return
 	}
-	if rows := n.WeekRows(); rows != nil && at.room == anyBlocks {
+	if rows := n.DrawnRows(); rows != nil && at.room == anyBlocks {
 		for _, row := range rows {
 			c.drawnRow(row, at)
 			c.out.separate(newLine)

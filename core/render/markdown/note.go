@@ -30,7 +30,7 @@ func (c *converter) note(n *dom.Node, at place) {
 	c.out.words(note+" ", at.style)
 }
 
-func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip()) }
+func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip(), n.WrappedIconName()) }
 
 func isIconButton(n *dom.Node) bool { return (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" }
 

@@ -109,7 +109,7 @@ func cellsOf(row *dom.Node) (cells []*dom.Node) {
 	for _, child := range row.Children {
 		switch {
 		case child.Is(dom.Unrendered):
-		case child.IsCell():
+		case child.IsCell(), child.IsGeneratedCell():
 			cells = append(cells, child)
 		case slices.ContainsFunc(child.Subtree(), (*dom.Node).IsCell):
 			cells = append(cells, cellsOf(child)...)

@@ -284,8 +284,8 @@ func (b *builder) children(n *dom.Node) {
 		b.editorLines = n
 		defer func() { b.editorLines, b.blankLines = nil, 0 }()
 	}
-	if rows := n.WeekRows(); rows != nil {
-		b.weeks(rows)
+	if rows := n.DrawnRows(); rows != nil {
+		b.drawnRows(rows)
 		return
 	}
 	var previous, box *dom.Node // box is previous but for white space
@@ -337,7 +337,7 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.lines = append(b.lines, lines...)
 	case n.Is(dom.Block) && !n.Is(dom.Preformatted) && len(n.Children) > 1 && (role == "listitem" || role != "list" && isRowHigh(n)):
 		lines := b.capture(func() { b.children(n) })
-		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) {
+		if len(lines) > 1 && fitsOneLine(lines, maxItemLine) && (role == "listitem" || sideBySide(n)) && !holdsRows(lines) {
 			lines = []Line{join(lines, b.divider())}
 		}
 		b.lines = append(b.lines, lines...)
@@ -345,6 +345,14 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.children(n)
 	}
 }
+
+// holdsRows reports whether several lines are rows of a table. On one line they would read as one record.
+func holdsRows(lines []Line) bool {
+	first := slices.IndexFunc(lines, startsCell)
+	return first >= 0 && slices.ContainsFunc(lines[first+1:], startsCell)
+}
+
+func startsCell(l Line) bool { return l.startsCell }
 
 // isSublist also holds for a list that follows the item that it belongs to.
 func isSublist(list *dom.Node) bool {
@@ -442,7 +450,7 @@ func (b *builder) frame(n *dom.Node) {
 
 func (b *builder) media(n *dom.Node, kind, pointer string) {
 	const iconSize = 48
-	name := aria.Name(n)
+	name := cmp.Or(aria.Name(n), n.WrappedIconName())
 	large := n.Box.W >= iconSize && n.Box.H >= iconSize || n.Tag == "audio" || n.Tag == "canvas" && n.Box.W >= 2*iconSize && n.Box.H >= iconSize/6
 	switch {
 	case !n.Is(dom.Seen) || b.muted > 0 && (pointer == "" || b.inClickable == 0 && !isIconInLabel(n)) || n.Box.W <= 1:

@@ -57,10 +57,23 @@ func legibleName(n *dom.Node) string {
 			legible = strings.Replace(legible, dom.Squash(inner.Text), "", 1)
 		}
 	}
+	for _, label := range n.Labels() {
+		if label.Is(dom.Unrendered) { // as the label for a box's other state
+			legible = strings.Replace(legible, dom.Squash(textWithin(label)), "", 1)
+		}
+	}
 	if legible == name {
 		return name
 	}
 	return cmp.Or(dom.Squash(legible), name)
+}
+
+func textWithin(n *dom.Node) string {
+	var text strings.Builder
+	for _, inner := range n.Subtree() {
+		text.WriteString(inner.Text)
+	}
+	return text.String()
 }
 
 // withoutRepeats drops words that a name has twice in a row and the page shows once, as when a box in an item is labelled by the item's text.

@@ -99,12 +99,12 @@ func (b *builder) row(n *dom.Node) {
 	b.gap = gap
 }
 
-// weeks writes the rows of a calendar that is no table as those of one.
-func (b *builder) weeks(rows [][]*dom.Node) {
+// drawnRows writes boxes that only their places make rows as those of a table.
+func (b *builder) drawnRows(rows [][]*dom.Node) {
 	for _, row := range rows {
 		slots := make([]Line, len(row))
-		for i, day := range row {
-			slots[i] = joinCell(b.capture(func() { b.node(day) }))
+		for i, cell := range row {
+			slots[i] = joinCell(b.capture(func() { b.node(cell) }))
 		}
 		if slices.ContainsFunc(slots, func(slot Line) bool { return slot.Text != "" }) {
 			line := join(slots, " | ")
@@ -238,6 +238,8 @@ func cellsOf(row *dom.Node) []*dom.Node {
 	cells := make([]*dom.Node, 0, len(row.Children))
 	for _, child := range row.Children {
 		switch {
+		case child.IsGeneratedCell():
+			cells = append(cells, child)
 		case child.Is(dom.Unrendered) && !child.Is(dom.OnHover), child.IsText() && strings.TrimSpace(child.Text) == "":
 		case child.Attr("role") == "separator" && !child.Has("tabindex"):
 		case child.Is(dom.Boxless), !child.IsCell() && slices.ContainsFunc(child.Children, (*dom.Node).IsCell) && child.Attr("role") != "row":

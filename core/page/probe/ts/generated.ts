@@ -49,15 +49,24 @@ const hidesPseudo = (style: CSSStyleDeclaration) =>
   style.transform.startsWith("matrix(0, 0, 0, 0") ||
   (style.overflow !== "visible" && [style.width, style.height].some((size) => Number.parseFloat(size) <= 1));
 
+/** Whether what CSS generates in a row gets a cell of its own, and so moves the others over by a column. */
+const takesCell = (element: Element, generated: CSSStyleDeclaration) =>
+  element instanceof HTMLTableRowElement &&
+  generated.display !== "none" &&
+  /^(static|relative)$/.test(generated.position) &&
+  getComputedStyle(element).display === "table-row";
+
 /** The text that a person sees in ::before or ::after, or "". A picture before the element's own text is added to the facts. */
 export function generatedText(element: Element, pseudo: string, counters: Counters, facts: string[]) {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
-  if (content === "none" || content === '""' || hidesPseudo(style)) return "";
+  if (content === "none") return "";
+  const blank = pseudo === "::before" && takesCell(element, style) ? " " : "";
+  if (content === '""' || hidesPseudo(style)) return blank;
   if (pseudo === "::before" && content.startsWith("url("))
     facts.push(".lead", fileOf(content) ?? `#${checksum(content)}`);
   const text = textOfContent(element, pseudo, content, counters);
-  if (!text.trim()) return "";
+  if (!text.trim()) return blank;
   const apart = style.display !== "inline" || style.marginLeft !== "0px" || style.marginRight !== "0px";
   if (apart) return ` ${text} `;
   const gap = (padding: string) => (Number.parseFloat(padding) >= VISIBLE_PADDING ? " " : "");

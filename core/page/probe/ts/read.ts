@@ -265,7 +265,11 @@ class Reader {
     level: Level,
     facts: string[],
   ) {
-    if (this.mayGenerate(element, scope)) {
+    // In a row even a blank box counts, since it takes a column.
+    if (
+      this.mayGenerate(element, scope) ||
+      (element instanceof HTMLTableRowElement && mayBeDecorated(element, level))
+    ) {
       level.before = generatedText(element, "::before", this.counters, facts);
       level.after = generatedText(element, "::after", this.counters, facts);
     }
