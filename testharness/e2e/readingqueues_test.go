@@ -52,11 +52,12 @@ var queueScenarios = scenarios{
 		s.Open(`<style>.tile { background: #eee } .aqua { background: #0ce }</style>` + tile("", "Pending") + tile("aqua", "Running") + tile("", "Done"))
 		s.matches(`"Running" \[e\d+\] \[highlighted\]`)
 	},
-	"the one card with a shaded title is marked": func(s scene) {
+	"the cards with a shaded title are marked": func(s scene) {
 		card := func(class, name string) string {
 			return `<div class="card ` + class + `"><div class=head><h3>` + name + `</h3></div>Pending: 2</div>`
 		}
-		s.readsAs(`<style>.solid .head { background: #ccc }</style>`+card("", "Alpha")+card("solid", "Beta")+card("", "Gamma"), "[on grey]")
+		s.readsAs(`<style>.solid .head { background: #ccc }</style>`+card("", "Alpha")+card("solid", "Beta")+card("solid", "Gamma"), "[on grey]")
+		s.times("[on grey]", 2)
 		s.matches(`Beta"? \[on grey\]`)
 	},
 	"a bar without a width colours nothing": func(s scene) {

@@ -130,24 +130,28 @@ func outermostList(n *dom.Node) (list *dom.Node) {
 	return list
 }
 
-// markOddHeaders marks the only one of like cards whose title lies on a bar of another shade.
-func (p *page) markOddHeaders(filled []*dom.Node) {
+// markShadedTitles marks the cards whose title lies on a bar of its own, where that of a like card does not.
+func (p *page) markShadedTitles(filled []*dom.Node) {
+	shadeOfTitle := func(card *dom.Node) dom.RGBA { return fillBetween(p.writer(card), card) }
+	isPlain := func(card *dom.Node) bool { return shadeOfTitle(card) == 0 || shadeOfTitle(card) == card.Paint.Fill }
 	compared := map[*dom.Node]bool{}
 	for _, bar := range filled {
 		card := bar.Parent
-		if card == nil || card.Parent == nil || compared[card.Parent] || p.firstWords[card.Order] != p.firstWords[bar.Order] || !p.writer(bar).IsHeading() {
+		if card == nil || card.Parent == nil || compared[card.Parent] || p.writer(card) != p.writer(bar) || !p.writer(bar).IsHeading() || isPlain(card) {
 			continue
 		}
 		compared[card.Parent] = true
-		cards := slices.DeleteFunc(p.peersOf(card), func(other *dom.Node) bool { return other.FirstClass() != card.FirstClass() })
-		shadeOfTitle := func(card *dom.Node) dom.RGBA { return fillBetween(p.writer(card), card) }
-		odd := onlyOdd(cards, shadeOfTitle)
-		if odd == nil || odd.Paint.Has(dom.Hovered) && !varies(cards, (*dom.Node).Classes) {
+		cards := slices.DeleteFunc(p.peersOf(card), func(other *dom.Node) bool {
+			return other.FirstClass() != card.FirstClass() || !p.writer(other).IsHeading()
+		})
+		// Where the classes are all the same, only the pointer can be why.
+		if card.FirstClass() == "" || !slices.ContainsFunc(cards, isPlain) || !varies(cards, (*dom.Node).Classes) {
 			continue
 		}
-		title := p.writer(odd)
-		if shade := shadeOfTitle(odd); shade != 0 && shade != odd.Paint.Fill && within(title, p.isMarked) == nil {
-			p.note(title, "on "+string(cmp.Or(fillHue(shade), grey)))
+		for _, shaded := range slices.DeleteFunc(cards, isPlain) {
+			if title := p.writer(shaded); within(title, p.isMarked) == nil {
+				p.note(title, "on "+string(cmp.Or(fillHue(shadeOfTitle(shaded)), grey)))
+			}
 		}
 	}
 }

@@ -123,7 +123,7 @@ func newPage(doc *dom.Document) *page {
 	p.markLitIcons(found.signs)
 	p.markOccasionalIcons(found.signs)
 	p.markPeers(found.painted)
-	p.markOddHeaders(found.filled)
+	p.markShadedTitles(found.filled)
 	p.markFigures(found.filled)
 	p.markNamedStates(found.named)
 	p.markChosenInTrees(found.filled)
