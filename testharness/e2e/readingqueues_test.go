@@ -60,6 +60,11 @@ var queueScenarios = scenarios{
 		s.times("[on grey]", 2)
 		s.matches(`Beta"? \[on grey\]`)
 	},
+	"a filled button among a row's actions is not switched on": func(s scene) {
+		s.Open(`<style>.solid { background: #247; color: white } button { border: 0 }</style><a href=# class=solid>Track</a><button class=solid>Status</button><button
+			class=plain>Send</button>`, `button "Status"`)
+		s.Lacks("[highlighted]")
+	},
 	"a bar without a width colours nothing": func(s scene) {
 		bar := `<h3>Pool</h3><div style="height:20px;background:#eee"><div class=bar style="height:20px;width:%;background:#0a5"><b>#/4</b></div></div>`
 		s.readsAs(strings.NewReplacer("%", "50%", "#/", "2/").Replace(bar)+strings.NewReplacer("%", "0", "#/", "0/").Replace(bar), "[bar about 50% green]", "0/4")

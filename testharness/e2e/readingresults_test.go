@@ -39,6 +39,16 @@ var resultScenarios = scenarios{
 		s.readsAs(`<p>Metrics <span role=img><span role=img aria-label=exclamation-circle aria-hidden=true><svg width=14 height=14><circle r=7 /></svg></span></span>`,
 			"exclamation-circle")
 	},
+	"a drawn radio button stays before its words, and a raised badge is no power": func(s scene) {
+		radio := func(state, text string) string {
+			return `<label><span><input type=radio ` + state + `><i></i></span>` + text + `</label> `
+		}
+		s.Open(`<style>label, span { display: inline-block; position: relative } input { position: absolute; opacity: 0 }
+			i { display: block; width: 16px; height: 16px; border: 1px solid }</style>` + radio("checked", "Physical") + radio("", "Virtual") +
+			`<p>Columns <sup style="background:#29c;color:white">7</sup>`)
+		s.Do("extract", nil, "[x] Physical", "[ ] Virtual")
+		s.Lacks("^7")
+	},
 	"a box is named by the label that shows": func(s scene) {
 		s.Open(`<style>input, :checked ~ .more, #box:not(:checked) ~ .less { display: none }</style>
 			<input type=checkbox id=box><label class=more for=box>Show more</label><label class=less for=box>Show less</label>`, `checkbox "Show more" [e`)

@@ -343,9 +343,9 @@ func (n *Node) RevisedText(flag Flags) string {
 	return Squash(text.String())
 }
 
-// IsExponent reports whether n is a raised number, which would otherwise read as further digits: 10² as 102.
+// IsExponent reports whether n is a raised number, which would otherwise read as further digits: 10² as 102. One on a colour is a badge.
 func (n *Node) IsExponent() bool {
-	if n.Tag != "sup" || len(n.Children) != 1 || !n.Children[0].IsText() || !n.Children[0].Is(Seen) {
+	if n.Tag != "sup" || n.Paint.Fill != 0 || len(n.Children) != 1 || !n.Children[0].IsText() || !n.Children[0].Is(Seen) {
 		return false
 	}
 	power := strings.TrimLeft(n.Children[0].Text, "+-−")

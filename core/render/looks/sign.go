@@ -109,6 +109,9 @@ func (p *page) markSegments(group []member) bool {
 	if first.Parent.Paint.Fill != 0 && first.Parent.Box.H <= first.Box.H+trackPadding && brightness(first.Parent.Paint.Fill) > light {
 		widestGap = onTrack
 	}
+	if slices.ContainsFunc(first.Parent.Children, func(other *dom.Node) bool { return other.Tag == "a" && other.Paint.Fill != 0 }) {
+		return false // among links that are drawn as buttons, they are actions
+	}
 	classes := map[string]bool{}
 	for _, m := range group {
 		classes[m.classes] = true

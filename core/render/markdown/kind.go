@@ -107,7 +107,7 @@ func gapAround(n *dom.Node) gap {
 		return newLine
 	case kind != generic && (kind != prose || n.Is(dom.Block)):
 		return blankLine
-	case n.Is(dom.Absolute) && len(n.Children) == 0: // a decoration, which breaks no line
+	case len(n.Children) == 0 && (n.Is(dom.Absolute) || n.Is(dom.Block) && n.Parent != nil && n.Parent.Is(dom.InlineBox)): // a decoration, which breaks no line
 		return space
 	case n.Is(dom.Block) && !sharesRow(n) && !n.EndsItemsLine(), isInlineCard(n):
 		return newLine
