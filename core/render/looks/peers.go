@@ -129,9 +129,8 @@ func (p *page) markNotice(n *dom.Node) {
 	isGoodNews := fill == green && n.Box.H <= highestBar && len(n.Children) == 1 && n.Children[0].IsText() // a theme's bars hold more
 	switch {
 	case n.Is(dom.Pointer) || p.isMarked(p.firstWords[n.Order]):
-	case fill != "" && barOf(n.Parent) != "" && !strings.ContainsFunc(n.Parent.SeenText(), unicode.IsLetter): // a gauge with its figure
-		p.note(n.Parent, barOf(n.Parent))
-	case fill != "" && fill != red && !strings.ContainsFunc(n.SeenText(), unicode.IsLetter):
+	case fill != "" && p.markGauge(n.Parent):
+	case fill != "" && fill != red && !strings.ContainsFunc(n.SeenText(), unicode.IsLetter): // a figure on a colour is no notice
 	case fill.signals() && n.Is(dom.Block) && n.Box.W >= narrowest && (fill == red || isPale || isGoodNews) && fill != fillHue(backdrop(n)):
 		if !n.Paint.Has(dom.Hovered) || isDiffHue(n) {
 			p.noteState(n, string(fill)+" box")
@@ -142,6 +141,16 @@ func (p *page) markNotice(n *dom.Node) {
 	case inkHue(n.Paint.Ink) == red && inkHue(p.usualInk) != red && n.Tag != "label" && p.hasLetters(n) && p.isPlainText(n):
 		p.tintOwnWords(n, Tint{hue: red})
 	}
+}
+
+// markGauge marks a bar that shows only its figure, and reports whether the track is one.
+func (p *page) markGauge(track *dom.Node) bool {
+	bar := barOf(track)
+	if bar == "" || strings.ContainsFunc(track.SeenText(), unicode.IsLetter) {
+		return false
+	}
+	p.note(track, bar)
+	return true
 }
 
 // framesImage reports whether n is a box that shows around a picture, which is more than an icon.

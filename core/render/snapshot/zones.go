@@ -105,7 +105,7 @@ func (m *modal) isInFront(n *dom.Node, role string) bool {
 		return true
 	case role == "alert", role == "status":
 		return n.Is(dom.Pinned)
-	case !n.Is(dom.Fixed|dom.Absolute) || n.Has("inert") || aria.Hidden(n):
+	case !isOutOfFlow(n) || n.Has("inert") || aria.Hidden(n):
 		return false
 	case m.dialog.Is(dom.Modal):
 		return n.Has("popover")
