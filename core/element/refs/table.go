@@ -72,16 +72,16 @@ func (g *Giver) Give(n *dom.Node) int {
 	defer t.mu.Unlock()
 	place := Place{g.tab, n.Doc.Frame, n.Doc.Token, n.ID}
 	if number := t.latest[place]; number != 0 {
-		ref := *t.byNumber[number]
+		ref := t.byNumber[number]
+		shown := ref.Identity
 		if ref.operated {
-			ref.Name = nameOf(n, ref.Role) // the reply shows the new one
+			shown.Name = nameOf(n, ref.Role) // the reply shows the new one
 		}
-		if ref.change(n, g.rows) == "" {
-			ref.Box = n.Box
+		if shown.change(n, g.rows) == "" {
+			ref.Name, ref.Box = shown.Name, n.Box
 			if ref.Heading != 0 && n.Doc.Element(ref.Heading) == nil {
 				ref.Heading = identify(n, g.rows).Heading
 			}
-			*t.byNumber[number] = ref
 			return number
 		}
 	}

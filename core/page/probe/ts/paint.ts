@@ -5,6 +5,7 @@ import { addInlineIcon } from "./arrows.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 import { checksumOfShape, fileOf } from "./pictures.ts";
+import { fillOf, type Layer } from "./style.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
 const Trait = {
@@ -90,7 +91,7 @@ export class Kin {
 }
 
 /** Where an element lies. */
-export interface Setting {
+export interface Setting extends Layer {
   kin: Kin;
   inItem: boolean; // within a row, a list's item or a link
   hovered: boolean;
@@ -105,7 +106,6 @@ export interface Painted {
   width: number;
   height: number;
   ink: string; // the colour of its own words, or "" if it has none
-  fill: string; // its background colour, or "" if that has not been asked for
   empty: boolean;
   animated: Animated | undefined;
 }
@@ -126,7 +126,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const known = setting.kin.plain[sort] && !empty && tag !== "tr" && tag !== "th";
   // A stripe is told by its place, not by a class.
   const mayBeFilled = tag === "td" || tag === "th" || tag === "body" || (!known && (styled || empty || tag === "tr"));
-  let fill = packColor(animated?.backgroundColor || painted.fill || (mayBeFilled ? style.backgroundColor : ""));
+  let fill = packColor(animated?.backgroundColor || (painted.ink || mayBeFilled ? fillOf(setting) : ""));
   if (!painted.width && !empty) fill = 0; // what flows out of it does not lie on that
   let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink && (animated?.color ?? painted.ink); // not that of highlighted syntax
   let traits = 0;
@@ -151,7 +151,12 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   if (tag === "svg" && isIconSized(painted)) {
     ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
     facts.push(".shape", checksumOfShape(element));
-  } else if (element instanceof HTMLImageElement && isIconSized(painted) && element.hasAttribute("src")) {
+  } else if (
+    tag === "img" &&
+    element instanceof HTMLImageElement &&
+    isIconSized(painted) &&
+    element.hasAttribute("src")
+  ) {
     addInlineIcon(element, facts);
   } else if (styled && mayBeIcon && painted.ink && isLigature(element, style)) {
     facts.push(".ligature", "");

@@ -11,7 +11,7 @@ import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
 import { Kin, paintRecord, type Setting } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
-import { layoutFlags, newPalette, textFlags } from "./style.ts";
+import { layoutFlags, textFlags, usualInk } from "./style.ts";
 import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
 import { frontOfVeil } from "./veil.ts";
 import { actionTouched, changeCount, markupChangeCount, takeGained, watchRoot } from "./watch.ts";
@@ -53,6 +53,13 @@ function contentOf(nodes: Node[]) {
   return content;
 }
 
+function contentWithin(element: Element, tag: string) {
+  if (tag === "form" || element.firstElementChild) return contentOf(childrenOf(element));
+  // Each text node that a script touches needs an object of its own, and this touches none.
+  const text = element.textContent;
+  return text ? [text] : [];
+}
+
 const matchesSelector = (element: Element, selector: string): boolean =>
   Element.prototype.matches.call(element, selector);
 
@@ -85,6 +92,7 @@ interface Level extends Setting {
   visible: boolean; // whether styles show it
   before: string; // its generated text
   after: string;
+  isHost: boolean; // whether it has a shadow root
   scope: TreeScope | null; // that of all the children, if they share one
 }
 
@@ -103,6 +111,11 @@ const newLevel = (children: Content[], scope: TreeScope | null, kin: Kin): Level
   kin,
   inItem: false,
   hovered: false,
+  style: null,
+  behind: null,
+  fill: "",
+  backdrop: null,
+  isHost: false,
 });
 
 class Reader {
@@ -120,9 +133,11 @@ class Reader {
   needed = new Set<Element>();
   spine = new Set<Element>();
   focused = focusedElement();
-  palette = newPalette();
+  usualInk = usualInk();
   animated: Map<Element | null, Animated> | undefined;
-  counters = new Counters((element) => this.mayGenerate(element, this.scopeOf(element.getRootNode())));
+  counters = new Counters((element) =>
+    mayGenerate(element, tagOf(element), shadowOf(element) !== null, this.scopeOf(element.getRootNode())),
+  );
 
   /**
    * @param wanted the subtrees to read, or null for all
@@ -199,6 +214,8 @@ class Reader {
     let offPage = false;
     if (!(parent.flags & Flag.Unrendered) && parent.next <= parent.shown) {
       const style = getComputedStyle(element);
+      level.style = style;
+      level.behind = parent;
       fullyVisible = isFullyVisible(element);
       flags = layoutFlags(element, style, parent.flags, fullyVisible);
       if (!(flags & Flag.Unrendered)) {
@@ -215,24 +232,23 @@ class Reader {
         if (level.counts && (tag === "a" || tag === "button")) this.printable += CONTROL_COST;
         const written = level.whole && level.children.some(isWritten);
         const ink = written ? style.webkitTextFillColor : "";
-        const fill = written ? style.backgroundColor : "";
-        if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, this.palette, ink, fill);
+        if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, level, ink, this.usualInk);
         if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
           const empty = !written && level.children.every(isText);
           this.animated ??= animatedElements();
           const animated = this.animated.get(element);
           paint = paintRecord(
-            { element, tag, style, flags, width, height, ink, fill, empty, animated },
+            { element, tag, style, flags, width, height, ink, empty, animated },
             level,
-            this.palette.usual,
+            this.usualInk,
             facts,
           );
         }
         if (level.naming && level.whole) {
           if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
-          if (mayBeDecorated(element, parent)) addPseudoContent(element, facts);
+          if (mayBeDecorated(element, tag, level.isHost, parent.scope)) addPseudoContent(element, facts);
         }
-        if (fullyVisible && scope.selectors) this.addDrawn(element, style, flags, scope, level, facts);
+        if (fullyVisible && scope.selectors) this.addDrawn(element, tag, style, flags, scope, level, facts);
         const front = flags & Flag.Fixed && width > innerWidth / 2 && frontOfVeil(element, style);
         if (front) facts.push(".veil", String(idOf(front)));
         offPage = flags & Flag.Positioned ? x + width <= -scrollX : false;
@@ -245,7 +261,7 @@ class Reader {
     this.looks.add(element, tag, fullyVisible);
     flags |= addState(element, tag, facts);
     if (element === this.focused) flags |= Flag.Focused;
-    if (element instanceof HTMLElement && element.isContentEditable === true) flags |= Flag.Editable;
+    if ((element as HTMLElement).isContentEditable === true) flags |= Flag.Editable;
     if (!level.whole) flags |= Flag.Partial;
     level.flags = flags;
 
@@ -259,6 +275,7 @@ class Reader {
   /** Takes in what CSS draws for an element. */
   addDrawn(
     element: Element,
+    tag: string,
     style: CSSStyleDeclaration,
     flags: number,
     scope: TreeScope,
@@ -267,8 +284,8 @@ class Reader {
   ) {
     // In a row even a blank box counts, since it takes a column.
     if (
-      this.mayGenerate(element, scope) ||
-      (element instanceof HTMLTableRowElement && mayBeDecorated(element, level))
+      mayGenerate(element, tag, level.isHost, scope) ||
+      (tag === "tr" && mayBeDecorated(element, tag, level.isHost, level.scope))
     ) {
       level.before = generatedText(element, "::before", this.counters, facts);
       level.after = generatedText(element, "::after", this.counters, facts);
@@ -278,36 +295,31 @@ class Reader {
       if (hasGapAfter(element, style)) level.after = `${level.after} `;
     }
     if (level.children.length && style.textDecorationLine.includes("line-through")) facts.push(".struck", "");
-    if (level.children.length > 2 && REVERSIBLE_TAGS.has(element.localName) && isReversed(style))
-      facts.push(".reversed", "");
-    if (level.children.length > 1 && element.localName !== "tr" && flags & Flag.Block && style.display === "table-row")
+    if (level.children.length > 2 && REVERSIBLE_TAGS.has(tag) && isReversed(style)) facts.push(".reversed", "");
+    if (level.children.length > 1 && tag !== "tr" && flags & Flag.Block && style.display === "table-row")
       facts.push(".row", "");
     let marker = flags & Flag.ListItem && markerOf(element, style, this.counters);
     if (flags & Flag.ListItem && !marker && DRAWN_NUMBER.test(level.before))
       [marker, level.before] = [level.before.trim(), ""];
     if (marker) facts.push(".marker", marker);
-    if (!level.children.length && (flags & Flag.Pointer || element instanceof HTMLButtonElement))
-      addColor(element, style, facts);
-  }
-
-  mayGenerate(element: Element, scope: TreeScope) {
-    // The browser's own sheet gives quotations their marks, and a shadow root's can style its host.
-    if (element instanceof HTMLQuoteElement || shadowOf(element)) return true;
-    const generating = scope.selectors?.generating;
-    return Boolean(generating) && matchesSelector(element, generating ?? "");
+    if (!level.children.length && (flags & Flag.Pointer || tag === "button")) addColor(element, style, facts);
   }
 
   levelOf(element: Element, tag: string, scope: TreeScope, kin: Kin): Level {
-    const children = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
+    if (OPAQUE_TAGS.has(tag)) return newLevel([], scope, kin);
     const shadow = shadowOf(element);
     if (shadow) {
       watchRoot(shadow);
       const level = newLevel(contentOf(childrenOf(shadow)), null, kin);
-      for (const child of children) if (child instanceof Element && !slotOf(child)) level.children.push(child);
+      level.isHost = true;
+      for (const child of childrenOf(element))
+        if (child instanceof Element && !slotOf(child)) level.children.push(child);
       return level;
     }
     const slotted = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
-    return slotted?.length ? newLevel(contentOf(slotted), null, kin) : newLevel(contentOf(children), scope, kin);
+    return slotted?.length
+      ? newLevel(contentOf(slotted), null, kin)
+      : newLevel(contentWithin(element, tag), scope, kin);
   }
 
   scopeOf(node: Node) {
@@ -346,9 +358,15 @@ class Reader {
   }
 }
 
+/** Whether an element may have generated text. The browser's own sheet gives quotations their marks, and a shadow root's can style its host. */
+function mayGenerate(element: Element, tag: string, isHost: boolean, { selectors }: TreeScope) {
+  if (tag === "q" || isHost) return true;
+  return Boolean(selectors?.generating) && matchesSelector(element, selectors?.generating ?? "");
+}
+
 /** Whether an element may have a ::before or an ::after. Around shadow roots, rules of other trees can give it one. */
-function mayBeDecorated(element: Element, { scope }: Level) {
-  if (!scope?.selectors || scope.host || element instanceof HTMLQuoteElement || shadowOf(element)) return true;
+function mayBeDecorated(element: Element, tag: string, isHost: boolean, scope: TreeScope | null) {
+  if (!scope?.selectors || scope.host || tag === "q" || isHost) return true;
   const { decorated } = scope.selectors;
   return decorated.length > LONGEST_SELECTOR || (decorated !== "" && matchesSelector(element, decorated));
 }

@@ -64,42 +64,47 @@ function overflowBelongsToViewport(element: Element) {
   return getComputedStyle(root).overflow === "visible" || getComputedStyle(element).overflowY === "hidden";
 }
 
-/** What one read remembers about colours. */
-interface Palette {
-  usual: string; // the page's own text colour, which need not be checked for contrast
-  backdrops: Map<Element, string>; // what backdropOf has found
+/** An element among those that are painted behind it. A colour is dear, so each is asked for once. */
+export interface Layer {
+  style: CSSStyleDeclaration | null; // null above the root, and if it is not rendered
+  behind: Layer | null;
+  fill: string; // see fillOf
+  backdrop: string | null; // see backdropOf
 }
 
-export function newPalette(): Palette {
-  return { usual: document.body ? getComputedStyle(document.body).color : "", backdrops: new Map() };
+/** The background colour of a layer. */
+export function fillOf(layer: Layer) {
+  layer.fill ||= layer.style?.backgroundColor ?? "";
+  return layer.fill;
 }
+
+/** The page's own text colour, which need not be checked for contrast. */
+export const usualInk = () => (document.body ? getComputedStyle(document.body).color : "");
 
 /**
  * Facts about the text that lies directly in an element.
  * @param ink its colour, or "" if it is only white space
- * @param fill the element's background colour, or "" as for ink
  */
-export function textFlags(element: Element, style: CSSStyleDeclaration, palette: Palette, ink: string, fill: string) {
+export function textFlags(element: Element, style: CSSStyleDeclaration, layer: Layer, ink: string, usual: string) {
   const collapse = style.whiteSpaceCollapse;
   let flags = collapse === "collapse" ? 0 : Flag.Preformatted;
   if (flags && collapse !== "preserve-breaks") flags |= Flag.KeepsSpaces;
   if (!ink && !flags) return 0;
   const color = ink || style.webkitTextFillColor;
-  const own = fill || style.backgroundColor;
   const illegible =
     Number.parseFloat(style.fontSize) < 2 ||
-    Number.parseFloat(style.textIndent) < -500 ||
+    isIndentedAway(style.textIndent) ||
     (element instanceof SVGElement
       ? style.fill === "none" && style.stroke === "none"
-      : (color !== palette.usual || own === color) && blendsIn(element, style, color, own, palette));
+      : (color !== usual || fillOf(layer) === color) && blendsIn(element, style, color, layer));
   return illegible ? flags | Flag.Illegible : flags;
 }
 
+const isIndentedAway = (indent: string) => indent !== "0px" && Number.parseFloat(indent) < -500;
+
 /** Whether text of this colour surely cannot be told from what is behind it. */
-function blendsIn(element: Element, style: CSSStyleDeclaration, color: string, own: string, palette: Palette) {
-  const blends = CLEAR_COLOR.test(color)
-    ? !isStencil(element)
-    : backdropOf(element, style, palette, 0, own) === color && liesFlat(element);
+function blendsIn(element: Element, style: CSSStyleDeclaration, color: string, layer: Layer) {
+  const blends = CLEAR_COLOR.test(color) ? !isStencil(element) : backdropOf(layer, 0) === color && liesFlat(element);
   if (!blends) return false;
   return style.textShadow === "none" && style.webkitTextStrokeWidth === "0px";
 }
@@ -113,22 +118,13 @@ function isStencil(element: Element | null) {
 }
 
 /** The nearest background colour at or around an element, or "" if that is not known. */
-function backdropOf(
-  element: Element,
-  style: CSSStyleDeclaration,
-  palette: Palette,
-  level: number,
-  own = style.backgroundColor,
-): string {
+function backdropOf(layer: Layer, depth: number): string {
+  const own = fillOf(layer);
   if (own !== "rgba(0, 0, 0, 0)" && !CLEAR_COLOR.test(own)) return own;
-  const parent = flatParentOf(element);
-  if (!parent) return window === top && !style.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";
-  let backdrop = palette.backdrops.get(parent);
-  if (backdrop === undefined && level < MAX_LAYERS) {
-    backdrop = backdropOf(parent, getComputedStyle(parent), palette, level + 1);
-    palette.backdrops.set(parent, backdrop);
-  }
-  return backdrop ?? "";
+  const { behind, style } = layer;
+  if (!behind?.style) return window === top && !style?.colorScheme.includes("dark") ? "rgb(255, 255, 255)" : "";
+  if (depth < MAX_LAYERS) behind.backdrop ??= backdropOf(behind, depth + 1);
+  return behind.backdrop ?? "";
 }
 
 /** Whether nothing can lie between an element's text and that colour. Anything may be painted between positioned or stacked layers. */

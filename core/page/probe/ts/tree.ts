@@ -111,10 +111,10 @@ export function iconBoxOf(element: Element) {
 
 /** An element's box. That of an area is the box around its shape. */
 export function boxOf(element: Element) {
-  const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
-  const box = Element.prototype.getBoundingClientRect.call(image ?? element);
-  if (image) return shapeBoxOf(element, box);
+  const box = Element.prototype.getBoundingClientRect.call(element);
   if (box.width && box.height) return box;
+  const image = element instanceof HTMLAreaElement ? imageOf(element) : null;
+  if (image) return shapeBoxOf(element, image.getBoundingClientRect());
   return element instanceof SVGElement && (box.width || box.height) ? withStroke(box) : (iconBoxOf(element) ?? box);
 }
 
