@@ -39,6 +39,7 @@ func Decode(payload string) (*Document, error) {
 		d.link()
 		page := clipArea{reach: d.Canvas, view: d.Viewport}
 		d.Root.markSeen(page, page)
+		d.joinDigits()
 		d.markRevised()
 		d.markSecrets()
 	}

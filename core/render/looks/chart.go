@@ -15,6 +15,9 @@ func isDrawing(n *dom.Node) bool {
 	if n.Tag == "canvas" {
 		return n.IsPictureSized() && !n.Has("aria-label")
 	}
+	if n.Paint.Has(dom.Pictured) && len(n.Children) == 0 && n.Tag == "div" { // its background, as a banner is
+		return n.IsPictureSized() && !n.Is(dom.Absolute|dom.Fixed) && !n.Has("role") && within(n, isOperated) == nil
+	}
 	if n.Tag != "svg" || len(n.Children) == 0 || n.Attr("aria-hidden") == "true" || n.Has("aria-label") || n.Has(dom.SVGTitle) {
 		return false
 	}

@@ -1,6 +1,7 @@
 package looks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -95,6 +96,35 @@ func (p *page) markKindsOfItem(items []*dom.Node) {
 				p.note(n, iconCalled(n.Attr("class")))
 			default:
 				p.note(n, "shape "+sum)
+			}
+		}
+	}
+}
+
+// markLeadingIcons does the same for icons that are elements, at the start of like controls.
+func (p *page) markLeadingIcons(signs []*dom.Node) {
+	type column struct {
+		left  int32
+		class string
+	}
+	columns := map[column][]*dom.Node{}
+	nameOf := func(n *dom.Node) string { return cmp.Or(n.Attr("aria-label"), iconName(n)) }
+	for _, n := range signs {
+		if !isIcon(n) || nameOf(n) == "" || isNamed(n, foldWords) {
+			continue
+		}
+		if control := within(n.Parent, isControl); control != nil && p.hasWords(control) && n.Order < p.firstWords[control.Order].Order && !holdsField(control) {
+			at := column{n.Box.X, control.FirstClass()}
+			columns[at] = append(columns[at], n)
+		}
+	}
+	for _, icons := range columns {
+		if kinds := len(groupIcons(icons, nameOf)); kinds < 2 || 2*kinds > len(icons) {
+			continue
+		}
+		for _, n := range icons {
+			if !slices.ContainsFunc(within(n.Parent, isControl).Subtree(), p.isMarked) {
+				p.note(n, iconCalled(dom.ShortName(nameOf(n))))
 			}
 		}
 	}

@@ -29,6 +29,7 @@ type page struct {
 	firstWords []*dom.Node        // by Order, the first text within a node that is seen and not blank
 	listings   map[*dom.Node]bool // the coloured lines of listings, and their parents
 	editors    map[*dom.Node]bool
+	explained  map[*dom.Node]bool // see IsExplained
 	notices    []*dom.Node
 	usualInk   dom.RGBA
 }
@@ -63,6 +64,9 @@ func (m *Marks) State(n *dom.Node) string {
 	return ""
 }
 
+// IsExplained reports whether the marks around an icon say all that it does, so that its name would only mislead.
+func (m *Marks) IsExplained(icon *dom.Node) bool { return m.of(icon.Doc).explained[icon] }
+
 // Tint returns the colour that sets a text node off.
 func (m *Marks) Tint(n *dom.Node) Tint {
 	if p := m.of(n.Doc); p.marked[n.Order] {
@@ -76,7 +80,7 @@ func (m *Marks) Notices(doc *dom.Document) []*dom.Node { return m.of(doc).notice
 
 func newPage(doc *dom.Document) *page {
 	p := &page{doc: doc, notes: map[*dom.Node]string{}, tints: map[*dom.Node]Tint{}, listings: map[*dom.Node]bool{}}
-	p.states, p.editors = map[*dom.Node]string{}, map[*dom.Node]bool{}
+	p.states, p.editors, p.explained = map[*dom.Node]string{}, map[*dom.Node]bool{}, map[*dom.Node]bool{}
 	p.firstWords, p.marked = make([]*dom.Node, len(doc.Nodes)), make([]bool, len(doc.Nodes))
 	for _, n := range doc.Nodes {
 		if n.Paint.Ink != 0 && n.Tag == "body" {
@@ -128,6 +132,7 @@ func newPage(doc *dom.Document) *page {
 	p.markNamedStates(found.named)
 	p.markChosenInTrees(found.filled)
 	p.markKindsOfItem(found.led)
+	p.markLeadingIcons(found.signs)
 	p.markColoredSigns(found.signs)
 	p.markSignsInControls(found.signs)
 	p.markColorCodedControls(found.signs)
@@ -201,6 +206,8 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		found.days = append(found.days, slices.DeleteFunc(days, func(day *dom.Node) bool { return slices.ContainsFunc(day.Subtree(), isControl) })...)
 	case n.Paint.Has(dom.Tiled):
 		p.note(n, "background "+quote.String(n.Attr(dom.Picture), longestName))
+	case isLetterSign(n) && within(n, isOperated) == nil:
+		p.note(n, iconCalled(n.Tooltip()))
 	case isRow(n):
 		found.rows = append(found.rows, n)
 	case n.HidesSection():

@@ -19,6 +19,8 @@ const (
 var (
 	tickWords  = []string{"check", "checked", "checkmark", "tick"}
 	crossWords = []string{"cross", "xmark", "times", "x", "ban"}
+	// Those, and the signs that warn.
+	verdictWords = slices.Concat(tickWords, crossWords, []string{"exclamation", "warning", "error", "alert"})
 )
 
 // markPicture marks an element without words if it is a bar, or an icon that no text speaks for.
@@ -58,8 +60,10 @@ func (p *page) isMarked(n *dom.Node) bool { return p.marked[n.Order] }
 func isOperated(n *dom.Node) bool {
 	role := n.Attr("role")
 	return n.Tag == "a" || n.Tag == "button" || n.Tag == "label" || n.Tag == "summary" ||
-		role == "button" || role == "checkbox" || role == "switch" || role == "radio" || role == "option" || role == "img" && n.Has("aria-label")
+		role == "button" || role == "checkbox" || role == "switch" || role == "radio" || role == "option" || isNamedPicture(n)
 }
+
+func isNamedPicture(n *dom.Node) bool { return n.Attr("role") == "img" && n.Has("aria-label") }
 
 // holdsField reports whether n has a field, of which an icon would be only the picture.
 func holdsField(n *dom.Node) bool {

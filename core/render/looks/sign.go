@@ -71,12 +71,21 @@ func (p *page) markCounters(controls []*dom.Node) {
 	}
 }
 
-// markSignsInControls marks the icons that say what a control's words do not: a coloured tick or cross, any coloured icon in the title of a section,
+// markSignsInControls marks the icons that say what a control's words do not: a coloured tick, cross or warning, any coloured icon in the title of a section,
 // and the order that a button sorts in.
 func (p *page) markSignsInControls(signs []*dom.Node) {
 	for _, n := range signs {
-		control := within(n, isOperated)
-		if control == nil || control == n || within(n, p.isMarked) != nil || !isIcon(n) {
+		if within(n, p.isMarked) != nil || !isIcon(n) {
+			continue
+		}
+		control := within(n, func(around *dom.Node) bool {
+			return !isNamedPicture(around) && (isOperated(around) || around.Attr("role") == "tab")
+		})
+		if picture := within(n, isNamedPicture); picture != nil && (control == nil || p.hasWords(control)) {
+			p.markNamedWarning(picture, n)
+			continue
+		}
+		if control == nil || control == n {
 			continue
 		}
 		if !p.hasWords(control) {
@@ -86,8 +95,20 @@ func (p *page) markSignsInControls(signs []*dom.Node) {
 			continue
 		}
 		color := inkHue(n.Paint.Ink)
-		if color.signals() && color != inkHue(p.inkOf(p.writer(control))) && (control.Tag == "summary" || isNamed(n, tickWords) || isNamed(n, crossWords)) {
+		if color.signals() && color != inkHue(p.inkOf(p.writer(control))) && (control.Tag == "summary" || isNamed(n, verdictWords)) {
 			p.note(n, describeLook(n))
+		}
+	}
+}
+
+// markNamedWarning adds its colour to a tick, a cross or a warning that the page names.
+func (p *page) markNamedWarning(picture, icon *dom.Node) {
+	name, color := picture.Attr("aria-label"), inkHue(icon.Paint.Ink)
+	isVerdict := isNamed(icon, verdictWords) || slices.ContainsFunc(dom.NameWords(name), func(word string) bool { return slices.Contains(verdictWords, word) })
+	if isVerdict && color.signals() && !picture.Is(dom.Listens) {
+		p.note(picture, iconCalled(name)+" "+string(color))
+		for n := picture; n.Attr("role") == "img"; n = n.Parent {
+			p.explained[n] = true
 		}
 	}
 }
@@ -151,4 +172,12 @@ func isFilled(m member) bool {
 	}
 	own, behind := brightness(m.control.Paint.Fill), brightnessOnWhite(backdrop(m.control))
 	return max(own-behind, behind-own) >= solid || own >= white && own-behind >= raised
+}
+
+// isLetterSign reports whether n is a sign for help or a warning that is made of a character, and has a tooltip.
+func isLetterSign(n *dom.Node) bool {
+	if len(n.Attrs) == 0 || max(n.Box.W, n.Box.H) > largestIcon || isBlank(n.Tooltip()) || isControl(n) || n.Is(dom.Listens) {
+		return false
+	}
+	return slices.Contains([]string{"i", "?", "!", "*", "ⓘ", "ℹ", "⚠"}, strings.Trim(n.SeenText(), "()[]\ufe0f"))
 }

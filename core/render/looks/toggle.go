@@ -213,7 +213,8 @@ func (p *page) markArrows(signs []*dom.Node) {
 	kinds := map[string][]*dom.Node{}
 	for _, n := range signs {
 		control := within(n.Parent, isControl)
-		if control != nil && p.hasWords(control) && control.Tag != "a" && !control.Has("aria-expanded") && isIcon(n) && isNamed(n, foldWords) {
+		if control != nil && p.hasWords(control) && control.Tag != "a" && !control.Has("aria-expanded") && isIcon(n) && isNamed(n, foldWords) &&
+			within(n, func(around *dom.Node) bool { return p.explained[around] }) == nil {
 			kinds[control.Attr("class")] = append(kinds[control.Attr("class")], n)
 		}
 	}

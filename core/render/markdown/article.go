@@ -58,6 +58,13 @@ func (f *finder) proseAround(content *dom.Node, kept []*dom.Node) (before, after
 			}
 		}
 	}
+	for _, panel := range f.panels {
+		if panel.Order < content.Order {
+			above += f.of(panel).prose()
+		} else if !content.Contains(panel) {
+			below += f.of(panel).prose()
+		}
+	}
 	for _, part := range kept {
 		if part.Order < content.Order {
 			above -= f.weight(part)
@@ -86,8 +93,9 @@ type finder struct {
 	tallies
 	leftOut map[*dom.Node]bool
 	root    *dom.Node
-	weights []int32 // for each node from root on, its prose without the clutter
-	isApp   bool    // any label or value may be what the reader came for, so only navigation goes
+	weights []int32     // for each node from root on, its prose without the clutter
+	panels  []*dom.Node // sidebars and toolbars that are left out, and hold more than links
+	isApp   bool        // any label or value may be what the reader came for, so only navigation goes
 }
 
 func isMain(n *dom.Node) bool    { return n.Tag == "main" || roleOf(n) == "main" }
@@ -109,6 +117,9 @@ func (f *finder) findClutter(n, main *dom.Node, sectioned bool) {
 	t := f.of(n)
 	if n != f.root && !n.IsText() && f.isClutter(n, main, sectioned) && !f.isBulkOf(n, main) {
 		f.leftOut[n] = true
+		if role := roleOf(n); (n.Tag == "aside" || role == "complementary" || role == "toolbar") && t.prose() > t.linked {
+			f.panels = append(f.panels, n)
+		}
 		return
 	}
 	weight := t.prose()

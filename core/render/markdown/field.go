@@ -56,8 +56,20 @@ func (c *converter) field(n *dom.Node, at place) {
 func isEmptyField(n *dom.Node) bool {
 	const narrowest = 16
 	takesText := n.Tag == "textarea" || n.Tag == "input" && !n.IsButton() && n.InputType() != "file"
-	isHelper := n.Box.W < narrowest || n.Attr("aria-hidden") == "true" || n.Attr("role") == "combobox" && n.Parent.SeenText() != ""
+	isHelper := n.Box.W < narrowest || n.Attr("aria-hidden") == "true" || n.Attr("role") == "combobox" && liesOverText(n)
 	return takesText && !isHelper && n.Attr(dom.Value) == "" && !n.Is(dom.Filled)
+}
+
+// liesOverText reports whether a box that fits closely around a field shows text, as a drawn select shows its value.
+func liesOverText(field *dom.Node) bool {
+	const slack = 24
+	around := field.Parent
+	for around.Parent != nil && around.SeenText() == "" && around.Parent.Box.H <= field.Box.H+slack {
+		around = around.Parent
+	}
+	return around == field.Parent && around.SeenText() != "" || slices.ContainsFunc(around.Children, func(other *dom.Node) bool {
+		return other.Box.Intersect(field.Box).Area() > field.Box.Area()/2 && other.SeenText() != ""
+	})
 }
 
 // button keeps the words of buttons that stand side by side apart.

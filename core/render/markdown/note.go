@@ -16,7 +16,7 @@ func (c *converter) note(n *dom.Node, at place) {
 	if state := stateOf(n); state != "" {
 		note = strings.TrimSpace(note + " [" + state + "]")
 	}
-	if note == "" && (isNamedIcon(n) || c.isBesideMarkedIcon(n)) {
+	if note == "" && (isNamedIcon(n) && !c.marks.IsExplained(n) || c.isBesideMarkedIcon(n)) {
 		note = strings.TrimSpace(looks.AfterIcon(nameOfIcon(n), ""))
 	}
 	if note == "" {

@@ -22,11 +22,12 @@ const (
 // builder walks a tree and writes its lines.
 type builder struct {
 	writer
-	items       map[*dom.Node]bool   // their clicks are delegated to a list
-	labels      map[*dom.Node]string // their text is printed as this name of a control
-	label       string               // the name that the label at hand is printed as
-	muted       int                  // inside an element whose text has been printed as a name
-	nesting     int                  // containers; deeper ones than can be indented are left out
+	items       map[*dom.Node]bool      // their clicks are delegated to a list
+	labels      map[*dom.Node]string    // their text is printed as this name of a control
+	standIns    map[*dom.Node]*dom.Node // a tucked-away box and the label that shows for it elsewhere, each by the other
+	label       string                  // the name that the label at hand is printed as
+	muted       int                     // inside an element whose text has been printed as a name
+	nesting     int                     // containers; deeper ones than can be indented are left out
 	inClickable int
 	arranging   bool // within a table that only places what is in a cell
 
@@ -48,7 +49,7 @@ func build(root *dom.Node, searching bool) []Line {
 		return nil
 	}
 	b := &builder{items: map[*dom.Node]bool{}, labels: map[*dom.Node]string{}, spans: map[*dom.Node]rowSpans{}, root: root, searching: searching}
-	b.split = dom.SplitRows{}
+	b.split, b.standIns = dom.SplitRows{}, map[*dom.Node]*dom.Node{}
 	b.document(root)
 	b.noteUndrawn(root, root.UndrawnAround())
 	if !searching {
@@ -71,6 +72,10 @@ func MarkKeys(lines []Line) {
 func (b *builder) document(root *dom.Node) {
 	for _, n := range root.Subtree() {
 		if n.IsText() {
+			continue
+		}
+		if label := distantLabel(n); label != nil && root.Contains(label) {
+			b.standIns[n], b.standIns[label] = label, n
 			continue
 		}
 		for _, label := range n.NamingLabels() {
@@ -104,6 +109,28 @@ func (b *builder) noteLabel(label, control *dom.Node) {
 			b.labels[label] = name
 		}
 	}
+}
+
+// distantLabel returns the only label that shows for a box that is not displayed, if words stand between the two. The box is printed in its place.
+func distantLabel(box *dom.Node) *dom.Node {
+	if !box.Is(dom.Unrendered) || box.InputType() != "checkbox" && box.InputType() != "radio" || !shown(box) {
+		return nil
+	}
+	labels := slices.DeleteFunc(slices.Clone(box.NamingLabels()), func(label *dom.Node) bool { return !label.Is(dom.Seen) })
+	if len(labels) != 1 || labels[0].Order < box.Order || holdsControl(labels[0]) || labels[0].Ancestor(printsAsName) != nil {
+		return nil
+	}
+	isWords := func(n *dom.Node) bool { return n.Is(dom.Seen) && strings.TrimSpace(n.Text) != "" }
+	if !slices.ContainsFunc(box.Doc.Nodes[box.Order:labels[0].Order], isWords) {
+		return nil
+	}
+	return labels[0]
+}
+
+// printsAsName reports whether a snapshot may print n without going through what is in it.
+func printsAsName(n *dom.Node) bool {
+	role := aria.Role(n)
+	return role == "heading" || controlKind(n, role) != "" || handlerKind(n) != ""
 }
 
 // hasWordsBetween reports whether a hint or other text shows between a label and a control that closely follows it.
@@ -181,6 +208,12 @@ func (b *builder) number(first int, marker string) {
 }
 
 func (b *builder) element(n *dom.Node, role string) {
+	if box := b.standIns[n]; box != nil {
+		if n.Tag == "label" {
+			b.control(box, controlKind(box, aria.Role(box)))
+		}
+		return
+	}
 	if kind := controlKind(n, role); kind != "" && shown(n) {
 		b.control(n, kind)
 		return
@@ -460,7 +493,9 @@ func (b *builder) media(n *dom.Node, kind, pointer string) {
 		b.writeElement(control(n, pointer, name), n)
 	case large && (name != "" || kind != "img" || pointer != "" || n.IsPictureSized() || n.IsUndescribedStrip()):
 		b.writeElement(withName(kind, name)+refMark, n)
-	case name != "":
+	case n.WrappedIconName() != "" && b.marks.IsExplained(n):
+		b.writeElement(b.marks.Note(n.Children[0]), nil)
+	case name != "" && !b.marks.IsExplained(n):
 		b.writeElement(withName(kind, name), nil)
 	}
 	b.seen(n)

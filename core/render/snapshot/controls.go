@@ -34,7 +34,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if b.longValue(n, kind, name) {
 		return
 	}
-	note := b.marks.Note(n)
+	note := cmp.Or(b.marks.Note(n), b.stateOfCaption(n))
 	b.writeNamed(withoutWhatNoteSays(control(n, kind, name), note), n)
 	if note != "" {
 		b.writeNote(note, n, len(b.lines))
@@ -61,6 +61,21 @@ func (b *builder) control(n *dom.Node, kind string) {
 	}
 	b.depth--
 	b.inClickable--
+}
+
+// stateOfCaption returns the mark of a part that has all of a control's words, and gets no line of its own.
+func (b *builder) stateOfCaption(n *dom.Node) string {
+	const reach = 6
+	parts := n.Subtree()[1:]
+	for _, part := range parts[:min(len(parts), reach)] {
+		if !part.IsText() && controlKind(part, aria.Role(part)) != "" {
+			break
+		}
+		if state := b.marks.State(part); state != "" && part.SeenText() != "" && part.SeenText() == n.SeenText() {
+			return state
+		}
+	}
+	return ""
 }
 
 // flatLevel returns the level of a tree's item if only ARIA tells it, as in a virtual list, or else 0.

@@ -165,10 +165,13 @@ func handlerKind(n *dom.Node) string {
 	return ""
 }
 
-// isOneOfActions reports whether n is a link, if need be without an address, among other links or buttons.
+// isOneOfActions reports whether n is an icon or a link, if need be without an address, among other links or buttons.
 // The hand cursor may be that of all around them.
 func isOneOfActions(n *dom.Node) bool {
-	return n.Tag == "a" && n.Is(dom.Pointer) && n.Is(dom.Seen) && slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
+	if !n.Is(dom.Pointer) || !n.Is(dom.Seen) || n.Tag != "a" && (n.Attr("role") != "img" || n.Box.H > rowHeight/2) {
+		return false
+	}
+	return slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
 		return other != n && (other.Tag == "a" || other.Tag == "button") && other.Is(dom.Seen)
 	})
 }
