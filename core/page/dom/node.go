@@ -65,6 +65,7 @@ const (
 	Picture     = ".picture"  // the name of the file that CSS draws in it, or what a nameless image shows
 	Shape       = ".shape"    // a checksum of the lines of an SVG icon, or of the pixels of a nameless one
 	Lead        = ".lead"     // the name of the file that CSS draws before its text, or # and a checksum
+	Replaced    = ".replaced" // a picture shows in the place of its words
 	Reversed    = ".reversed" // its style draws its children from the last to the first
 	Indent      = ".indent"   // by how many pixels its style moves the content of a cell in
 	Data        = ".data"     // the value of a data attribute that may say what the element is for
@@ -228,7 +229,7 @@ func (n *Node) IconName() string {
 	}
 	if source := n.Attr("src"); n.Tag == "img" && source != "" && !strings.HasPrefix(source, "data:") && !strings.HasPrefix(source, "blob:") {
 		file, _, _ := strings.Cut(source, "?")
-		return strings.TrimSuffix(path.Base(file), path.Ext(file))
+		return strings.Trim(strings.TrimSuffix(path.Base(file), path.Ext(file)), "./")
 	}
 	symbol := ""
 	if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "use" }); i >= 0 {

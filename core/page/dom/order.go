@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -37,10 +38,19 @@ func (n *Node) InReadingOrder() []*Node {
 	return ordered
 }
 
+// hasPlacedRows allows for white space between the rows, and for an empty one that gives the list its height.
 func (n *Node) hasPlacedRows() bool {
-	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(row *Node) bool {
-		return !row.Is(Absolute) || row.Box.X != n.Children[0].Box.X || row.Tag != n.Children[0].Tag
-	})
+	var first, last *Node
+	for _, row := range n.Children {
+		if !row.Is(Absolute) && len(row.Children) == 0 && (row.Tag == "tr" || row.isSpacer()) {
+			continue
+		}
+		first, last = cmp.Or(first, row), row
+		if !row.Is(Absolute) || row.Box.X != first.Box.X || row.Tag != first.Tag {
+			return false
+		}
+	}
+	return first != last
 }
 
 // holdsLikeItems reports whether all that n holds in its flow is three or more elements of one tag.

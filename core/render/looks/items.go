@@ -79,26 +79,54 @@ func (p *page) markKindsOfItem(items []*dom.Node) {
 	lists := map[*dom.Node][]*dom.Node{}
 	pictures := sets[*dom.Node, string]{}
 	for _, n := range items {
-		if list := p.memberOf(n).item.Parent; list != nil {
+		if list := p.itemLedBy(n).Parent; list != nil {
 			lists[list] = append(lists[list], n)
 			pictures.add(list, n.Attr(dom.Lead))
 		}
 	}
 	for list, members := range lists {
-		if kinds := len(pictures[list]); kinds < 2 || kinds == len(members) {
+		kinds := len(pictures[list])
+		isMenu := kinds == len(members) && within(p.writer(members[0]), isControl) != nil
+		if kinds < 2 && !(members[0].IsCell() && p.hasBareCell(list, members[0])) || kinds > 1 && isMenu {
 			continue
 		}
+		classOfItem := func(n *dom.Node) string { return p.itemLedBy(n).Attr("class") }
+		classes := sets[string, string]{}
+		for _, n := range members {
+			classes.add(classOfItem(n), n.Attr(dom.Lead))
+		}
+		classSaysPicture := len(classes) == kinds && !slices.ContainsFunc(members, func(n *dom.Node) bool { return len(classes[classOfItem(n)]) > 1 })
 		for _, n := range members {
 			switch sum, isNameless := strings.CutPrefix(n.Attr(dom.Lead), "#"); {
 			case !isNameless:
 				p.note(n, iconCalled(n.Attr(dom.Lead)))
 			case n.Has("class") && varies(members, func(m *dom.Node) string { return m.Attr("class") }):
 				p.note(n, iconCalled(n.Attr("class")))
+			case classOfItem(n) != "" && classSaysPicture:
+				p.note(n, iconCalled(classOfItem(n)))
 			default:
 				p.note(n, "shape "+sum)
 			}
 		}
 	}
+}
+
+// itemLedBy returns the row of a cell, or the item of a list that begins with n.
+func (p *page) itemLedBy(n *dom.Node) *dom.Node {
+	if n.IsCell() && isRow(n.Parent) {
+		return n.Parent
+	}
+	if item := within(n, func(a *dom.Node) bool { return a.Tag == "li" }); item != nil && p.writer(item) == p.writer(n) {
+		return item
+	}
+	return p.memberOf(n).item
+}
+
+// hasBareCell reports whether a cell in the same column has words, and no picture before them.
+func (p *page) hasBareCell(rows, cell *dom.Node) bool {
+	return slices.ContainsFunc(rows.Subtree(), func(n *dom.Node) bool {
+		return n.Tag == cell.Tag && n.Box.X == cell.Box.X && p.hasWords(n) && !n.Has(dom.Lead)
+	})
 }
 
 // markLeadingIcons does the same for icons that are elements, at the start of like controls.

@@ -64,7 +64,7 @@ func (m *Marks) State(n *dom.Node) string {
 	return ""
 }
 
-// IsExplained reports whether the marks around an icon say all that it does, so that its name would only mislead.
+// IsExplained reports whether the marks around an icon, or its word, say all that it does, so that its name would only mislead.
 func (m *Marks) IsExplained(icon *dom.Node) bool { return m.of(icon.Doc).explained[icon] }
 
 // Tint returns the colour that sets a text node off.
@@ -142,6 +142,7 @@ func newPage(doc *dom.Document) *page {
 	p.markArrows(found.signs)
 	p.markLoneTabIcon(found.controls)
 	p.markShapes(found.signs)
+	p.markLigatures(found.signs)
 	p.markTrees(found.treeRows)
 	p.markSubmenus(found.controls)
 	p.markReplies(found.shifted)
@@ -174,6 +175,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 		found.named = append(found.named, n)
 	}
 	switch days := n.Days(); {
+	case n.Has(dom.Replaced) && !p.hasWords(n) && p.markReplacedWords(n):
 	case !n.Is(dom.Seen) && !isFloatingIcon(n):
 	case n.Paint.Has(dom.Spinning) && !p.hasWords(n):
 		if within(n, p.isMarked) == nil {

@@ -180,7 +180,11 @@ func (p *page) comparePeers(peers []*dom.Node) {
 	for _, kind := range kinds {
 		p.markBorders(kind)
 	}
-	if slices.ContainsFunc(peers, isControl) || !p.standsApart(peers[0]) {
+	if slices.ContainsFunc(peers, isControl) {
+		p.markSpentItems(peers)
+		return
+	}
+	if !p.standsApart(peers[0]) {
 		return
 	}
 	p.markInks(peers)
@@ -192,6 +196,15 @@ func (p *page) comparePeers(peers []*dom.Node) {
 		members[i] = member{n, n, n.Classes()}
 	}
 	p.markSwitchedOn(members)
+}
+
+// markSpentItems marks the pale items of a list that lack the hand cursor, which the others have.
+func (p *page) markSpentItems(items []*dom.Node) {
+	for _, n := range items {
+		if n.Tag == "li" && !n.Is(dom.Pointer) && !holdsOperable(n) && p.isPale(n) && !p.isMarked(n) && !saysDisabled(member{control: n, item: n}) {
+			p.noteState(n, "greyed out")
+		}
+	}
 }
 
 func holdsOperable(n *dom.Node) bool {

@@ -8,6 +8,7 @@ import (
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 )
 
 const (
@@ -249,7 +250,7 @@ func tooltipOf(icon *dom.Node) string {
 
 func describeIcon(n *dom.Node) string {
 	if title := tooltipOf(n); title != "" {
-		return iconCalled(title)
+		return iconCalled(title) + wording.When(isSwatch(n) && swatchHue(n) != "", " "+string(swatchHue(n)))
 	}
 	return describeLook(n)
 }

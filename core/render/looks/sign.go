@@ -19,7 +19,7 @@ func (p *page) markColoredSigns(signs []*dom.Node) {
 	}
 	for _, n := range signs {
 		color := fillHue(n.Paint.Fill)
-		if !color.signals() && (color == "" || n.Tag != "a" || !signalling[n.FirstClass()]) {
+		if !color.signals() && (color == "" || n.Tag != "a" && !n.Is(dom.Listens) || !signalling[n.FirstClass()]) {
 			continue
 		}
 		if n.Box.W > largestIcon || n.Box.H > highestBar || n.Box.W == 0 || n.IsCell() || n.Is(dom.Editable|dom.Grip) || holdsField(n) {

@@ -110,7 +110,7 @@ func (c *converter) node(n *dom.Node, at place) {
 
 func (c *converter) content(n *dom.Node, at place) {
 	switch formula := n.Formula(); {
-	case n.Is(dom.Unrendered):
+	case n.Is(dom.Unrendered), n.IsText() && c.marks.IsExplained(n):
 	case n.IsText():
 		c.text(n, at)
 	case c.leftOut[n]:

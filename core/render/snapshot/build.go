@@ -74,9 +74,8 @@ func (b *builder) document(root *dom.Node) {
 		if n.IsText() {
 			continue
 		}
-		if label := distantLabel(n); label != nil && root.Contains(label) {
-			b.standIns[n], b.standIns[label] = label, n
-			continue
+		if box := standsInFor(n); box != nil {
+			b.standIns[n], b.standIns[box] = box, n
 		}
 		for _, label := range n.NamingLabels() {
 			b.noteLabel(label, n)
@@ -111,28 +110,6 @@ func (b *builder) noteLabel(label, control *dom.Node) {
 	}
 }
 
-// distantLabel returns the only label that shows for a box that is not displayed, if words stand between the two. The box is printed in its place.
-func distantLabel(box *dom.Node) *dom.Node {
-	if !box.Is(dom.Unrendered) || box.InputType() != "checkbox" && box.InputType() != "radio" || !shown(box) {
-		return nil
-	}
-	labels := slices.DeleteFunc(slices.Clone(box.NamingLabels()), func(label *dom.Node) bool { return !label.Is(dom.Seen) })
-	if len(labels) != 1 || labels[0].Order < box.Order || holdsControl(labels[0]) || labels[0].Ancestor(printsAsName) != nil {
-		return nil
-	}
-	isWords := func(n *dom.Node) bool { return n.Is(dom.Seen) && strings.TrimSpace(n.Text) != "" }
-	if !slices.ContainsFunc(box.Doc.Nodes[box.Order:labels[0].Order], isWords) {
-		return nil
-	}
-	return labels[0]
-}
-
-// printsAsName reports whether a snapshot may print n without going through what is in it.
-func printsAsName(n *dom.Node) bool {
-	role := aria.Role(n)
-	return role == "heading" || controlKind(n, role) != "" || handlerKind(n) != ""
-}
-
 // hasWordsBetween reports whether a hint or other text shows between a label and a control that closely follows it.
 func hasWordsBetween(label, control *dom.Node) bool {
 	const reach = 40
@@ -160,9 +137,11 @@ func isValueOf(text, control *dom.Node) bool {
 
 func (b *builder) node(n *dom.Node) {
 	if n.IsText() {
-		if b.isLabelsColon(n) {
+		switch {
+		case b.isLabelsColon(n):
 			b.space()
-		} else if b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false) {
+		case b.marks.IsExplained(n):
+		case b.muted == 0 || b.muted == 1 && b.label != "" && !nameContains(b.label, n.Text, false):
 			b.text(n)
 		}
 		return

@@ -58,7 +58,7 @@ func legibleName(n *dom.Node) string {
 		}
 	}
 	for _, label := range n.Labels() {
-		if label.Is(dom.Unrendered) { // as the label for a box's other state
+		if label.Is(dom.Unrendered) || !label.Is(dom.Seen) && n.Is(dom.Unrendered) { // as the label for a box's other state
 			legible = strings.Replace(legible, dom.Squash(textWithin(label)), "", 1)
 		}
 	}

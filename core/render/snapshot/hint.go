@@ -42,6 +42,9 @@ func tooltip(n *dom.Node, name string) string {
 		!nameContains(name, title, true) && !nameContains(title, name, true) {
 		return labelled("title", title)
 	}
+	if len(n.Children) > 0 && n.Has("title") && n.Attr("title") != name && iconOf(n) == name { // the word that an icon font draws
+		return labelled("title", n.Attr("title"))
+	}
 	if utf8.RuneCountInString(name) > 1 && strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return ""
 	}
@@ -120,7 +123,7 @@ func isIcon(n *dom.Node) bool {
 		return n.Tag == "svg" || n.Tag == "img"
 	}
 	isRipple := n.Attr(dom.Before) == `""` && n.Is(dom.Absolute) && n.Box.W >= n.Parent.Box.W-4 && len(n.Parent.Children) > 1
-	return n.SeenText() == "" && !isRipple && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
+	return n.Has(dom.Ligature) || n.SeenText() == "" && !isRipple && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
 }
 
 var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)

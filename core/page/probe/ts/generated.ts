@@ -2,7 +2,7 @@
 
 import { type Counters, formatCounter } from "./counters.ts";
 import { VISIBLE_PADDING } from "./gaps.ts";
-import { checksum, fileOf } from "./pictures.ts";
+import { checksum, fileOf, pictureOf } from "./pictures.ts";
 
 const MAX_GENERATED = 4096;
 const CSS_STRING = /"(?:[^"\\]|\\.)*"/;
@@ -62,15 +62,24 @@ export function generatedText(element: Element, pseudo: string, counters: Counte
   const content = style.content;
   if (content === "none") return "";
   const blank = pseudo === "::before" && takesCell(element, style) ? " " : "";
-  if (content === '""' || hidesPseudo(style)) return blank;
-  if (pseudo === "::before" && content.startsWith("url("))
-    facts.push(".lead", fileOf(content) ?? `#${checksum(content)}`);
+  const isBlank = content === '""';
+  const picture = pseudo === "::before" && (content.startsWith("url(") ? content : isBlank && pictureOf(style));
+  if ((isBlank && !picture) || hidesPseudo(style)) return blank;
+  if (picture) facts.push(".lead", fileOf(picture) ?? `#${checksum(picture)}`);
   const text = textOfContent(element, pseudo, content, counters);
   if (!text.trim()) return blank;
   const apart = style.display !== "inline" || style.marginLeft !== "0px" || style.marginRight !== "0px";
   if (apart) return ` ${text} `;
   const gap = (padding: string) => (Number.parseFloat(padding) >= VISIBLE_PADDING ? " " : "");
   return pseudo === "::before" ? text + gap(style.paddingRight) : gap(style.paddingLeft) + text;
+}
+
+/** Whether a picture shows in the place of an element's words, which its style hides. */
+export function isReplacedByPicture(element: Element, style: CSSStyleDeclaration) {
+  const generated = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo));
+  return [style, ...generated.filter(({ content, display }) => content !== "none" && display !== "none")].some(
+    (drawn) => drawn.visibility === "visible" && drawn.opacity !== "0" && pictureOf(drawn),
+  );
 }
 
 /** The marker of a list's item, such as "2." or "iv.". That of a bullet is "". */

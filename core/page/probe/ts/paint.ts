@@ -211,7 +211,8 @@ function traitsOf(
   if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
   if (!empty && tag === "span" && isSquiggled(style, flags)) traits |= Trait.Squiggled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
-  if ((empty || ICON_BEARERS.has(tag)) && addIcon(style, facts)) traits |= Trait.Pictured;
+  const fillsHeading = element.parentElement?.localName === "th" && !element.previousElementSibling;
+  if ((empty || ICON_BEARERS.has(tag) || fillsHeading) && addIcon(style, facts)) traits |= Trait.Pictured;
   if ((tag === "th" || inHeading) && !empty && !(traits & Trait.Pictured)) addArrow(element, facts);
   const isWidget = tag === "a" || tag === "button" || factOf(facts, "contenteditable") === "false";
   if (isWidget && (style.cursor === "not-allowed" || style.pointerEvents === "none")) traits |= Trait.Inert;

@@ -19,3 +19,10 @@ export function checksumOfShape(icon: Element) {
   const lines = icon.innerHTML.slice(0, longest).matchAll(/ (?:d|points|href|cx|cy|x1|y1)="([^"]*)/g);
   return checksum([...lines].map((found) => found[1]).join(""));
 }
+
+/** The url() of the picture that a style draws as a mask or a background, unless that repeats as a rule does. */
+export function pictureOf(style: CSSStyleDeclaration) {
+  if (style.maskImage.startsWith("url(")) return style.maskImage;
+  const image = style.backgroundImage;
+  return image.startsWith("url(") && !style.backgroundRepeat.startsWith("repeat-") ? image : undefined;
+}

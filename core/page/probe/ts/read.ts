@@ -5,7 +5,7 @@ import { Counters } from "./counters.ts";
 import { addAttributes, addColor, addPseudoContent, addState, addSurroundings, factOf, labelledByOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 import { hasGapAfter, hasGapBefore } from "./gaps.ts";
-import { generatedText, markerOf } from "./generated.ts";
+import { generatedText, isReplacedByPicture, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
@@ -233,6 +233,8 @@ class Reader {
         const written = level.whole && level.children.some(isWritten);
         const ink = written ? style.webkitTextFillColor : "";
         if (level.whole && level.children.some(isText)) flags |= textFlags(element, style, level, ink, this.usualInk);
+        const hidesWords = written && parent.visible && flags & (Flag.Illegible | Flag.Invisible);
+        if (hidesWords && scope.selectors && isReplacedByPicture(element, style)) facts.push(".replaced", "");
         if (fullyVisible && scope.selectors && (tag === "svg" || !(element instanceof SVGElement))) {
           const empty = !written && level.children.every(isText);
           this.animated ??= animatedElements();

@@ -57,7 +57,8 @@ function noteRule(selector: string, style: CSSStyleDeclaration, summary: SheetSu
   if (selector.includes("::")) {
     const origin = selector.replace(PSEUDO_ELEMENT, ":is(*)");
     if (style.content) summary.decorated.push(origin);
-    if (!WORDLESS_CONTENT.test(style.content)) summary.generating.push(origin);
+    const isPicture = /url\(|var\(/.test(style.backgroundImage + style.maskImage);
+    if (isPicture || !WORDLESS_CONTENT.test(style.content)) summary.generating.push(origin);
   } else if (HOVER_ABOVE.test(selector)) {
     const hides = style.display === "none" || style.visibility === "hidden" || style.opacity === "0";
     if (hides !== selector.includes(":not(:hover)")) return;
@@ -83,7 +84,7 @@ function summaryOf(sheet: CSSStyleSheet) {
 
 /** Each is empty if it would match nothing. */
 export interface SheetSelectors {
-  generating: string; // matches each element that may have generated text, and maybe others
+  generating: string; // matches each element that may have generated text or a generated picture, and maybe others
   decorated: string; // the same for any generated content, if no rule of another tree reaches the element
   pointing: string; // matches the elements that get the hand cursor once they are hovered
   hovering: Map<Hiding, string>; // matches the elements for which hovering over another undoes that way of hiding

@@ -9,6 +9,8 @@ export const CLEAR_COLOR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 const CLIPPED_AWAY = /^(inset\((50|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
 // These are displayed by their owner, without a box of their own.
 const DRAWN_BY_OWNER = new Set(["option", "optgroup", "area"]);
+// Text that lies directly in any other element of a drawing is not drawn.
+const DRAWS_TEXT = new Set(["text", "tspan", "textPath", "a", "foreignObject"]);
 
 export function layoutFlags(element: Element, style: CSSStyleDeclaration, parentFlags: number, fullyVisible: boolean) {
   const display = style.display;
@@ -95,7 +97,7 @@ export function textFlags(element: Element, style: CSSStyleDeclaration, layer: L
     Number.parseFloat(style.fontSize) < 2 ||
     isIndentedAway(style.textIndent) ||
     (element instanceof SVGElement
-      ? style.fill === "none" && style.stroke === "none"
+      ? !DRAWS_TEXT.has(element.localName) || (style.fill === "none" && style.stroke === "none")
       : (color !== usual || fillOf(layer) === color) && blendsIn(element, style, color, layer));
   return illegible ? flags | Flag.Illegible : flags;
 }
