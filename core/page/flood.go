@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-
 	"pi-browser/core/page/journal"
 	"pi-browser/core/port"
 	"pi-browser/core/wire"
@@ -82,8 +80,7 @@ func (p *Page) watchForFlood(f wire.Frame) {
 			s.countDropped(dropped)
 		}
 	case "Debugger.paused":
-		// The page goes on, unless the user's DevTools have paused it.
-		s.postToDebugger("Debugger.disable", cdp.Empty{})
+		s.notePause()
 	case "Page.frameNavigated":
 		var e struct {
 			Frame struct {

@@ -66,6 +66,8 @@ type Page struct {
 	rawFetch      bool // a raw command has enabled Fetch
 	rawDebugger   bool // a raw command has used the Debugger domain
 	rawNetwork    bool // a raw command has made a setting that turning the Network domain off would undo
+
+	held chan struct{} // told of the pause that HoldScripts asks for
 }
 
 // Attach attaches the debugger. It does not wait for the page, which may be stuck: Ready does.

@@ -138,6 +138,15 @@ var captureScenarios = scenarios{
 		s.Do("screenshot", args{"fullPage": true, "compare": "first.png"})
 		s.Lacks("The earlier picture is")
 	},
+	"a page does not notice a picture of all of it, and its timers go on": func(s scene) {
+		s.Open(`<body style="margin:0"><div style="height:1200px"></div><div id=chart style="width:40px;height:30px;background:red"></div>
+			<script>onresize = () => chart.remove(); (function tick() { window.onTick?.(); setTimeout(tick, 1) })()</script>`)
+		for range 3 {
+			s.Do("screenshot", args{"fullPage": true})
+			s.redIsAt(image.Rect(0, 1200, 40, 1230))
+		}
+		s.Sees("new Promise((resolve) => { onTick = () => resolve(chart.isConnected) })", "true")
+	},
 	"a page that is too long for one picture is taken in stretches": func(s scene) {
 		s.Open(`<body style="margin:0"><div style="height:16100px"></div><div style="width:40px;height:30px;background:red"></div><div style="height:2500px"></div>`)
 		s.Behind("scrollTo(0, 16000)")

@@ -54,6 +54,27 @@ var pictureScenarios = scenarios{
 		s.readsAs(`<style>span { display: inline-block; width: 14px; height: 14px }</style>
 			<p><span style="background: #d22" title=Door></span> <span style="background: #22d" title=Yard></span> zones`, `[icon "Door" red] [icon "Yard" blue]`)
 	},
+	"links in a warning's colour have it, and a plain one among them is not highlighted": func(s scene) {
+		s.Open(`<style>a { color: #46a } .warn { color: #fd0 }</style><p><a class=warn href=/1>disk</a> <a class=warn href=/2>mail</a> <a href=/3>system</a>`)
+		s.matches(`"disk" \[e\d+\] \[yellow\].*"mail" \[e\d+\] \[yellow\]`)
+		s.Lacks("[highlighted]")
+		s.Do("extract", nil, "<font yellow>disk</font>")
+		s.Open(`<style>a { color: #282 }</style><p><a href=/1>disk</a> <a href=/2>mail</a> <a href=/3>system</a>`)
+		s.Lacks("[green]")
+	},
+	"a graph in a red frame says so": func(s scene) {
+		const graph = `<a href=/%s><img alt=%[1]s width=200 height=90 style="border: 1px solid %s" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></a>`
+		s.Open(fmt.Sprintf(graph, "load", "red") + fmt.Sprintf(graph, "users", "#aaa"))
+		for _, tool := range []string{"snapshot", "extract"} {
+			s.Do(tool, nil)
+			s.matches(`load.*\[red border\].*users`)
+			s.times("border]", 1)
+		}
+	},
+	"a button without a value has the browser's caption": func(s scene) {
+		s.Open(`<form><input type=submit> <input type=reset> <input type=submit value=""> <input type=button value=Zoom></form>`)
+		s.Do("extract", nil, "Submit · Reset · Zoom")
+	},
 	"loose text within a drawing is not drawn": func(s scene) {
 		s.readsAs(`<svg width=80 height=40><rect width=80 height=40 fill="#ccc"/>No support for SVG<text y=20>Door</text></svg>`, "Door")
 		s.Lacks("No support")

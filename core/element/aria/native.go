@@ -57,20 +57,28 @@ func (w *nameWriter) caption(n *dom.Node, tag string, p path) bool {
 
 // inputButton writes what an input that is a button shows. The defaults are those of an English browser.
 func (w *nameWriter) inputButton(n *dom.Node) bool {
-	value, set := n.Lookup(dom.Value)
+	value := n.Attr(dom.Value)
 	switch kind := n.InputType(); {
 	case kind == "image":
 		return w.write(n.Attr("alt")) || w.write(value) || w.write(n.Attr("title")) || w.write("Submit")
 	case kind == "file":
 		return w.write(n.Attr("title")) || w.write("Choose File")
-	case kind == "submit" && !set:
-		return w.write("Submit")
-	case kind == "reset" && !set:
-		return w.write("Reset")
 	case kind == "button", kind == "submit", kind == "reset":
-		return w.write(value)
+		return w.write(value) || w.write(DefaultCaption(n))
 	}
 	return false
+}
+
+// DefaultCaption returns what an English browser writes on a button that has no value, or "".
+func DefaultCaption(n *dom.Node) string {
+	switch kind := n.InputType(); {
+	case n.Has(dom.Value):
+	case kind == "submit":
+		return "Submit"
+	case kind == "reset":
+		return "Reset"
+	}
+	return ""
 }
 
 func (w *nameWriter) placeholder(n *dom.Node, role string) {

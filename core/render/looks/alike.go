@@ -185,6 +185,7 @@ func (p *page) markOddOne(group []member) {
 	case !slices.ContainsFunc(others, func(m member) bool { return p.hasLetters(m.control) }): // as a title between two arrows
 	case !strings.ContainsFunc(odd.control.SeenText(), isAlphanumeric): // an arrow is drawn otherwise than the numbers of a pager
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
+	case p.tints[p.firstWords[others[0].control.Order]].hue != "": // it is the plain one
 	case p.isGrey(odd) && !p.isGrey(others[0]) && own.fill == usual.fill:
 		p.note(odd.control, "greyed out")
 	case fillHue(own.fill) == red: // as a button that deletes

@@ -119,6 +119,7 @@ func newPage(doc *dom.Document) *page {
 	p.markBoldLabels(found.fields)
 	p.markOddFields(found.fields)
 	p.markDescribedIcons(found.images)
+	p.markFramedImages(found.largeImages)
 	p.markFadedItems(found.fadedItems)
 	p.markChosenItems(found.filledItems)
 	p.markFilledAmongPlain(found.filled)
@@ -151,7 +152,7 @@ func newPage(doc *dom.Document) *page {
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	boxedWords, listeners                                             []*dom.Node
+	boxedWords, listeners, largeImages                                []*dom.Node
 	controls, iconButtons, days, boxes, rows, swatches, signals       []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells, stated []*dom.Node
 	painted, signs, shifted, treeRows, named, fields, images, led     []*dom.Node
@@ -167,6 +168,9 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	if mayBeTreeRow(n) && p.hasWords(n) {
 		found.treeRows = append(found.treeRows, n)
+	}
+	if n.Tag == "img" && n.Is(dom.Seen) && n.Box.H > largestIcon {
+		found.largeImages = append(found.largeImages, n)
 	}
 	if p.hasWords(n) && n.Has(dom.Lead) {
 		found.led = append(found.led, n)

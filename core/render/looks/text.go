@@ -197,29 +197,3 @@ func hasSign(line *dom.Node) bool {
 	}
 	return strings.HasPrefix(text, "-") || strings.HasPrefix(text, "−")
 }
-
-// markLinks marks red links on a page whose links are not, as a wiki shows those to missing pages.
-func (p *page) markLinks(controls []*dom.Node) {
-	var reds []*dom.Node
-	var others []*dom.Node // by their parents
-	for _, link := range controls {
-		switch ink := inkHue(p.inkOf(p.writer(link))); {
-		case link.Tag != "a" || link.Paint.Has(dom.Hovered) || link.Is(dom.Focused) || ink == "":
-		case ink == red:
-			reds = append(reds, link)
-		default:
-			others = append(others, link.Parent)
-		}
-	}
-	besideOther := map[*dom.Node]bool{}
-	if len(reds) > len(others) {
-		for _, parent := range others {
-			besideOther[parent] = true
-		}
-	}
-	for _, link := range reds {
-		if (len(reds) <= len(others) || besideOther[link.Parent]) && !isInlineCode(p.writer(link)) {
-			p.tint(link, Tint{hue: red})
-		}
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/snapshot"
 )
@@ -35,6 +36,8 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.checkbox(n, n.Is(dom.Checked), at)
 	case inputType == "image":
 		c.out.words(n.Attr("alt"), at.style)
+	case aria.DefaultCaption(n) != "":
+		c.out.words(aria.DefaultCaption(n), at.style)
 	case n.Tag == "select" && isListBox(n):
 		c.listBox(n, at)
 	case n.Tag == "select":
@@ -74,7 +77,7 @@ func liesOverText(field *dom.Node) bool {
 
 // button keeps the words of buttons that stand side by side apart.
 func (c *converter) button(n *dom.Node, at place) {
-	if !n.Is(dom.Seen) || n.SeenText() == "" && (n.Tag != "input" || n.Attr(dom.Value) == "") {
+	if !n.Is(dom.Seen) || n.SeenText() == "" && (n.Tag != "input" || n.Attr(dom.Value)+aria.DefaultCaption(n) == "") {
 		c.content(n, at)
 		return
 	}

@@ -32,7 +32,9 @@ func (c *converter) note(n *dom.Node, at place) {
 
 func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip(), n.WrappedIconName()) }
 
-func isIconButton(n *dom.Node) bool { return (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" }
+func isIconButton(n *dom.Node) bool {
+	return (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), (*dom.Node).IsLargeImage)
+}
 
 // isBesideMarkedIcon reports whether n is an icon to press beside one that has a mark, which would else seem to be the only one.
 func (c *converter) isBesideMarkedIcon(n *dom.Node) bool {

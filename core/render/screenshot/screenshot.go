@@ -106,6 +106,14 @@ func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, err
 		view := c.Viewport()
 		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y || area.X+area.W > view.X+view.W || area.Y+area.H > view.Y+view.H)
 	}
+	// To draw beyond the view, the browser shrinks the window to one pixel for a moment. A page that noticed would take down its charts.
+	if params.CaptureBeyondViewport != nil && *params.CaptureBeyondViewport {
+		release, err := c.page.HoldScripts(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
 	taken, err := cdp.Call(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
 	return taken.Data, err
 }

@@ -136,7 +136,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     traits = traitsOf(painted, setting, styled, facts);
     const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
     if ((!empty || tag !== "td") && mayBeIndented) addIndent(style, facts);
-    if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag)))
+    if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag)) || (tag === "img" && !isIconSized(painted)))
       border = coloredBorder(style, animated?.borderLeftColor);
     if (FIELD_TAGS.has(tag)) border ||= coloredUnderline(style);
     if (!traits && !fill && !border && facts.length === before && !empty && !setting.hovered)
