@@ -259,7 +259,7 @@ var lookScenarios = scenarios{
 			<tr><td><i class=icon-user></i> Ed<td><svg width=16 height=16 fill=red data-icon=alert><circle r=8 /></svg>
 			<tr><td><i class=icon-user></i> Flo<td><span title=Online><i style="background:#0a0"></i></span>
 			</table><ul><li><i class=icon-cross></i> Audit log</ul>`,
-			`Ann | [icon "icon-check"]`, `Cy | [icon "glyph-lock"]`, `Di | [icon "masked" orange]`, `Ed | [icon "alert" red]`, `Flo | [icon "Online"]`,
+			`Ann | [icon "icon-check"]`, `Cy | [icon "glyph-lock"]`, `Di | [icon "masked" orange]`, `Ed | [icon "alert" red]`, `Flo | [icon "Online" green]`,
 			`[icon "icon-cross"] Audit log`)
 		s.Lacks("icon-user", "spacer")
 	},

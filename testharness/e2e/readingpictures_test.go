@@ -75,6 +75,28 @@ var pictureScenarios = scenarios{
 		s.Open(`<form><input type=submit> <input type=reset> <input type=submit value=""> <input type=button value=Zoom></form>`)
 		s.Do("extract", nil, "Submit · Reset · Zoom")
 	},
+	"a calendar of rows has its other months faded, and its chosen range": func(s scene) {
+		weeks := ""
+		for day := -4; day < 38; day++ {
+			class := map[bool]string{true: "other"}[day < 1 || day > 31] + map[bool]string{true: "range"}[day >= 5 && day <= 7]
+			weeks += map[bool]string{true: "</div><div>"}[(day+4)%7 == 0] + fmt.Sprintf(`<span class="day %s">%d</span>`, class, (day+30)%31+1)
+		}
+		s.Open(`<style>.day { display: inline-block; width: 40px; height: 30px; cursor: pointer; background: #fff } .other { color: #ccc } .range { background: #bcd }</style>
+			<div><div>` + weeks + `</div></div>`)
+		s.Do("extract", nil, "31 [faded] 1 2", "4 5 [highlighted] 6 [highlighted] 7 [highlighted] 8", "31 1 [faded]")
+		s.times("[highlighted]", 3)
+	},
+	"an open tab that cannot be pressed is highlighted, and the end of a trail is not": func(s scene) {
+		s.readsAs(`<style>li { display: inline-block } span.active { background: #eee }</style>
+			<ul><li><span class="tab active">Firing</span><li><button class=tab>Pending</button></ul>
+			<ol><li><a href=/>Home</a><li class=active style="color: #888">Alerts</ol>`, "Firing [highlighted]")
+		s.times("[highlighted]", 1)
+	},
+	"rows whose buttons hang into the margin are not indented": func(s scene) {
+		const row = `<div><div class=group><button style="margin-left: -48px; width: 40px">+</button> <span>%s</span></div></div>`
+		s.readsAs(`<div><button>Expand all</button></div><div style="padding-left: 48px">`+fmt.Sprintf(row+row+row, "Disk", "Mail", "Node")+`</div>`, "Mail")
+		s.Lacks("[indented")
+	},
 	"loose text within a drawing is not drawn": func(s scene) {
 		s.readsAs(`<svg width=80 height=40><rect width=80 height=40 fill="#ccc"/>No support for SVG<text y=20>Door</text></svg>`, "Door")
 		s.Lacks("No support")

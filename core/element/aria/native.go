@@ -58,12 +58,12 @@ func (w *nameWriter) caption(n *dom.Node, tag string, p path) bool {
 // inputButton writes what an input that is a button shows. The defaults are those of an English browser.
 func (w *nameWriter) inputButton(n *dom.Node) bool {
 	value := n.Attr(dom.Value)
-	switch kind := n.InputType(); {
-	case kind == "image":
+	switch n.InputType() {
+	case "image":
 		return w.write(n.Attr("alt")) || w.write(value) || w.write(n.Attr("title")) || w.write("Submit")
-	case kind == "file":
+	case "file":
 		return w.write(n.Attr("title")) || w.write("Choose File")
-	case kind == "button", kind == "submit", kind == "reset":
+	case "button", "submit", "reset":
 		return w.write(value) || w.write(DefaultCaption(n))
 	}
 	return false

@@ -30,5 +30,5 @@ func (n *Node) isDigitBox() bool {
 		return false
 	}
 	text := n.SeenText()
-	return len(text) == 1 && strings.Contains("0123456789,.", text)
+	return len(text) == 1 && strings.ContainsAny(text, "0123456789,.")
 }

@@ -181,7 +181,7 @@ func (p *page) markOddOne(group []member) {
 	}
 	usual := p.lookOf(others[0])
 	switch {
-	case slices.ContainsFunc(others, func(m member) bool { return saysDisabled(m) || p.states[m.control] == "[greyed out]" }): // it is merely enabled
+	case slices.ContainsFunc(others, func(m member) bool { return saysDisabled(m) || p.isDimmed(m.control) }): // it is merely enabled
 	case !slices.ContainsFunc(others, func(m member) bool { return p.hasLetters(m.control) }): // as a title between two arrows
 	case !strings.ContainsFunc(odd.control.SeenText(), isAlphanumeric): // an arrow is drawn otherwise than the numbers of a pager
 	case p.tints[p.firstWords[odd.control.Order]].hue != "", slices.ContainsFunc(others, func(m member) bool { return p.lookOf(m) != usual }):
@@ -195,6 +195,10 @@ func (p *page) markOddOne(group []member) {
 	default:
 		p.note(odd.control, "highlighted")
 	}
+}
+
+func (p *page) isDimmed(n *dom.Node) bool {
+	return p.states[n] == "[greyed out]" || p.states[n] == "[faded]"
 }
 
 // oddByClass returns the only member of several whose classes differ, unless a class names the current one.

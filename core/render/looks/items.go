@@ -87,7 +87,8 @@ func (p *page) markKindsOfItem(items []*dom.Node) {
 	for list, members := range lists {
 		kinds := len(pictures[list])
 		isMenu := kinds == len(members) && within(p.writer(members[0]), isControl) != nil
-		if kinds < 2 && !(members[0].IsCell() && p.hasBareCell(list, members[0])) || kinds > 1 && isMenu {
+		sortsItems := kinds > 1 && !isMenu || kinds == 1 && members[0].IsCell() && p.hasBareCell(list, members[0])
+		if !sortsItems {
 			continue
 		}
 		classOfItem := func(n *dom.Node) string { return p.itemLedBy(n).Attr("class") }
@@ -141,7 +142,8 @@ func (p *page) markLeadingIcons(signs []*dom.Node) {
 		if !isIcon(n) || nameOf(n) == "" || isNamed(n, foldWords) {
 			continue
 		}
-		if control := within(n.Parent, isControl); control != nil && p.hasWords(control) && n.Order < p.firstWords[control.Order].Order && !holdsField(control) {
+		control := within(n.Parent, isControl)
+		if control != nil && p.hasWords(control) && n.Order < p.firstWords[control.Order].Order && !holdsField(control) {
 			at := column{n.Box.X, control.FirstClass()}
 			columns[at] = append(columns[at], n)
 		}

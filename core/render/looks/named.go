@@ -12,9 +12,10 @@ import (
 // Widgets that predate ARIA put their state in a class of a wrapper, far from the control. Such a class counts only if something shows for it.
 
 var (
+	openWords     = []string{"active", "current"}
 	selectedWords = []string{"selected"}
 	checkedWords  = []string{"checked"}
-	stateWords    = slices.Concat(selectedWords, checkedWords, disabledWords)
+	stateWords    = slices.Concat(openWords, selectedWords, checkedWords, disabledWords)
 )
 
 // hasNamedState reports whether n is a box of a line or two whose class names a state.
@@ -41,9 +42,27 @@ func (p *page) markNamedStates(boxes []*dom.Node) {
 			if pictureIn(box) != "" && !slices.ContainsFunc(p.plainTwins(box, checkedWords), isAlike) {
 				p.noteState(words, "tick")
 			}
-		default:
+		case namesState(classes, selectedWords):
 			p.markSelectedBox(box, words)
+		default:
+			p.markOpenAmongControls(box)
 		}
+	}
+}
+
+// markOpenAmongControls marks an item that is called active and cannot be pressed, as those beside it can. The grey end of a trail is not one.
+func (p *page) markOpenAmongControls(box *dom.Node) {
+	own := p.memberOf(box)
+	if own.item.Parent == nil || holdsOperable(own.item) || within(box, isControl) != nil || p.isGrey(own) && p.lookOf(own).fill == 0 {
+		return
+	}
+	twins := slices.DeleteFunc(p.plainTwins(own.item, openWords), func(twin *dom.Node) bool { return twin == own.item })
+	isUnlikeControl := func(twin *dom.Node) bool {
+		control := within(p.writer(twin), isControl)
+		return control != nil && twin.Contains(control) && twin.Box.H <= 2*own.item.Box.H && p.lookOf(member{control: control, item: twin}) != p.lookOf(own)
+	}
+	if slices.ContainsFunc(twins, isUnlikeControl) && p.standsApart(own.item) {
+		p.noteState(box, "highlighted")
 	}
 }
 

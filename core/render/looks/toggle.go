@@ -122,59 +122,6 @@ func (p *page) markChosenItems(items []*dom.Node) {
 	}
 }
 
-// markDays marks the chosen one in a table of numbers to press, and the few that are faded, as a calendar has the days of other months.
-func (p *page) markDays(controls []*dom.Node) {
-	const fewest = 20
-	tables := map[*dom.Node][]member{}
-	for _, control := range controls {
-		cell := within(control, (*dom.Node).IsCell)
-		switch {
-		case !isCount(strings.TrimSpace(p.firstWords[control.Order].Text)):
-		case cell != nil && isRow(cell.Parent) && len(cell.Subtree()) < fewest:
-			tables[tableOf(cell.Parent)] = append(tables[tableOf(cell.Parent)], member{control, cell, control.Attr("class") + " " + cell.Attr("class")})
-		case isCount(control.SeenText()): // only its style may make the grid
-			m := p.memberOf(control)
-			tables[m.item.Parent] = append(tables[m.item.Parent], m)
-		}
-	}
-	for _, numbers := range tables {
-		if len(numbers) < fewest {
-			continue
-		}
-		p.markSwitchedOn(numbers)
-		p.markColoredDays(numbers)
-		p.markShadedDay(numbers)
-		faded := slices.DeleteFunc(slices.Clone(numbers), func(m member) bool { return !p.isGrey(m) || saysDisabled(m) || isTouched(m) })
-		for _, m := range faded {
-			if 2*len(faded) < len(numbers) && !p.isMarked(m.control) {
-				p.noteState(m.control, "faded")
-			}
-		}
-	}
-}
-
-// markColoredDays marks those on a signal's colour that most lack, as today or a booked day has.
-func (p *page) markColoredDays(days []member) {
-	colorOf := func(m member) hue { return fillHue(fillBetween(p.writer(m.control), m.item)) }
-	counts := map[hue]int{}
-	for _, m := range days {
-		counts[colorOf(m)]++
-	}
-	for _, m := range days {
-		if color := colorOf(m); color.signals() && 2*counts[color] < len(days) && !isTouched(m) && !p.isMarked(m.control) {
-			p.tint(m.control, Tint{color, true})
-		}
-	}
-}
-
-// markShadedDay marks the only day that has a background, as today has.
-func (p *page) markShadedDay(days []member) {
-	shaded := slices.DeleteFunc(slices.Clone(days), func(m member) bool { return isTouched(m) || fillBetween(p.writer(m.control), m.item) == 0 })
-	if len(shaded) == 1 && !slices.ContainsFunc(shaded[0].item.Subtree(), p.isMarked) && !p.saysState(shaded[0]) {
-		p.noteState(shaded[0].control, "highlighted")
-	}
-}
-
 // markSwitchedOn marks the controls that a class calls active, and that are drawn unlike all those beside them that it does not.
 func (p *page) markSwitchedOn(group []member) {
 	isOn := func(m member) bool { return namesState(m.classes, currentWords) }

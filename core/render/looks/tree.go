@@ -66,7 +66,7 @@ func (p *page) markLevels(rows []*dom.Node) {
 	if len(rows) < fewest {
 		return
 	}
-	startOf := func(row *dom.Node) int32 { return row.Box.X }
+	startOf := leftEdge
 	if !varies(rows, startOf) {
 		startOf = func(row *dom.Node) int32 { return int32(indentOf(row)) }
 	}
@@ -88,6 +88,18 @@ func (p *page) noteLevel(n *dom.Node, level int) {
 	if words := cmp.Or(within(p.writer(n), isControl), p.writer(n)); !strings.Contains(p.notes[words], "[indented ") {
 		p.note(words, "indented "+strconv.Itoa(level))
 	}
+}
+
+// leftEdge returns where a row starts, with a button that a margin pulls out of it.
+func leftEdge(row *dom.Node) int32 {
+	lead := firstPart(row)
+	if lead.Is(dom.Block) && lead.Box.X == row.Box.X {
+		lead = firstPart(lead)
+	}
+	if lead.Tag != "button" || lead.Is(dom.Absolute) {
+		return row.Box.X
+	}
+	return min(row.Box.X, lead.Box.X)
 }
 
 // firstPart returns the first child that shows.
