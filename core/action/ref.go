@@ -1,11 +1,13 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"pi-browser/core/element/aria"
@@ -86,7 +88,7 @@ func (a *Actor) Remaining(ctx context.Context, t Target) ([]Element, error) {
 	if err != nil || doc.Token != ref.Token {
 		return nil, err
 	}
-	for _, n := range successors(doc, ref) {
+	for _, n := range a.successors(doc, ref) {
 		if ref.SameRecord(n) && (ref.Row != 0 || !n.Box.Intersect(ref.Box).Empty()) {
 			return []Element{{Node: n, Frame: frame}}, nil
 		}
@@ -110,7 +112,7 @@ func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string
 			doc = inner
 		}
 	}
-	if now := successors(doc, ref); len(now) > 0 {
+	if now := a.successors(doc, ref); len(now) > 0 {
 		return wire.Errorf(wire.StaleRef, "%s is stale: %s. Nothing was done. There now:\n%s", was, why, a.list(now))
 	}
 	return wire.Errorf(wire.StaleRef, "%s is stale: %s. Nothing was done. Take a new browser_snapshot.", was, why)
@@ -118,7 +120,7 @@ func (a *Actor) stale(ctx context.Context, number int, ref *refs.Ref, why string
 
 // successors returns the ref's own node if that is still there, and the nearest one that shows what the ref stood for.
 // With neither, it is whatever of the same role lies in its place, unless the ref was of a row.
-func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
+func (a *Actor) successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
 	var found []*dom.Node
 	if own := doc.Element(ref.Element); own != nil && doc.Token == ref.Token {
 		found = append(found, own)
@@ -130,7 +132,13 @@ func successors(doc *dom.Document, ref *refs.Ref) []*dom.Node {
 			alike = append(alike, n)
 		}
 	}
-	slices.SortStableFunc(alike, func(x, y *dom.Node) int { return int(distance(x) - distance(y)) })
+	// The page may have shifted, so what is still around the element counts for more than its place.
+	surroundings, levelsOut := ref.Surroundings(doc), map[*dom.Node]int{}
+	alike = a.Refs.WithoutNamesakes(ref, alike)
+	for _, n := range alike {
+		levelsOut[n] = sort.Search(len(surroundings), func(i int) bool { return surroundings[i].Contains(n) })
+	}
+	slices.SortStableFunc(alike, func(x, y *dom.Node) int { return cmp.Or(levelsOut[x]-levelsOut[y], int(distance(x)-distance(y))) })
 	if i := slices.IndexFunc(alike[:min(len(alike), 2000)], ref.SameRecord); i >= 0 {
 		return append(found, alike[i])
 	}

@@ -17,6 +17,9 @@ type Ref struct {
 	Place
 	Identity
 	Box dom.Rect // where it was then
+
+	around                *lineage
+	firstReply, lastReply int // the numbers of those that have shown it
 }
 
 // Place is an element, whatever it shows.
@@ -31,6 +34,7 @@ type Place struct {
 type Table struct {
 	mu       sync.Mutex
 	last     int
+	replies  int
 	byNumber map[int]*Ref
 	latest   map[Place]int
 	operated []*Ref
@@ -57,13 +61,20 @@ func (t *Table) Lookup(number int) *Ref {
 
 // Giver gives refs to the elements of one read of a tab.
 type Giver struct {
-	table *Table
-	tab   int
-	rows  rowCache
+	table    *Table
+	tab      int
+	reply    int
+	rows     rowCache
+	lineages map[*dom.Node]*lineage
 }
 
 // Giver returns a giver for one reply.
-func (t *Table) Giver(tab int) *Giver { return &Giver{table: t, tab: tab, rows: newRowCache()} }
+func (t *Table) Giver(tab int) *Giver {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.replies++
+	return &Giver{table: t, tab: tab, reply: t.replies, rows: newRowCache(), lineages: map[*dom.Node]*lineage{}}
+}
 
 // Give returns the element's ref: the one it has if that still means the same, or else a new one.
 func (g *Giver) Give(n *dom.Node) int {
@@ -78,7 +89,7 @@ func (g *Giver) Give(n *dom.Node) int {
 			shown.Name = nameOf(n, ref.Role) // the reply shows the new one
 		}
 		if shown.change(n, g.rows) == "" {
-			ref.Name, ref.Box = shown.Name, n.Box
+			ref.Name, ref.Box, ref.lastReply = shown.Name, n.Box, g.reply
 			if ref.Heading != 0 && n.Doc.Element(ref.Heading) == nil {
 				ref.Heading = identify(n, g.rows).Heading
 			}
@@ -89,7 +100,7 @@ func (g *Giver) Give(n *dom.Node) int {
 		t.drop(func(number int, _ *Ref) bool { return number <= t.last-maxRefs/2 })
 	}
 	t.last++
-	t.byNumber[t.last], t.latest[place] = &Ref{place, identify(n, g.rows), n.Box}, t.last
+	t.byNumber[t.last], t.latest[place] = &Ref{place, identify(n, g.rows), n.Box, g.lineageOf(n.Parent), g.reply, g.reply}, t.last
 	return t.last
 }
 

@@ -8,10 +8,13 @@ import (
 
 // InReadingOrder returns what lies within n, as a person reads it. Rows that are each placed by their position, as a virtual list reuses them,
 // come from the top down, and like items that are drawn in reverse come so.
-// Columns each follow their title, where the markup has all the titles first.
+// Columns each follow their title, where the markup has all the titles first. A table has its head first and its foot last.
 func (n *Node) InReadingOrder() []*Node {
 	if n.hasPlacedRows() {
 		return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
+	}
+	if n.Tag == "table" {
+		return n.sectionsInOrder()
 	}
 	if n.Has(Reversed) && n.holdsLikeItems() {
 		reversed := slices.Clone(n.Children)
@@ -36,6 +39,24 @@ func (n *Node) InReadingOrder() []*Node {
 		ordered = slices.Concat(ordered[:titles.first], paired, ordered[columns.last+1:])
 	}
 	return ordered
+}
+
+// sectionsInOrder moves a table's head and foot to where they are drawn.
+func (n *Node) sectionsInOrder() []*Node {
+	at := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "tbody" && !child.Box.Empty() })
+	if at < 0 {
+		return n.Children
+	}
+	side := func(section *Node) int {
+		switch {
+		case section.Tag == "tfoot" && section.Box.Y > n.Children[at].Box.Y:
+			return 1
+		case section.Tag == "thead" && section.Box.Y <= n.Children[at].Box.Y, section.Order < n.Children[at].Order:
+			return -1
+		}
+		return 0
+	}
+	return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return side(a) - side(b) })
 }
 
 // hasPlacedRows allows for white space between the rows, and for an empty one that gives the list its height.

@@ -41,10 +41,11 @@ func (n *Node) markSeen(flow, absolute clipArea) {
 		absolute = inside
 	}
 	open := !n.Is(Folded) && inside.reach.W > 1 && inside.reach.H > 1
+	wordsShow := open && !n.hasWordsLeftOf(inside.reach)
 	for i, child := range n.Children {
 		switch {
 		case child.IsText():
-			if open && (!n.Is(Illegible) || child.Is(Generated)) {
+			if wordsShow && (!n.Is(Illegible) || child.Is(Generated)) {
 				child.Flags |= n.Flags & (Seen | InView | Pinned)
 			}
 			if child.Is(InView) && n.Box.H > n.Doc.Viewport.H && n.roomOfText(i).Intersect(inside.view).Empty() {
@@ -56,6 +57,15 @@ func (n *Node) markSeen(flow, absolute clipArea) {
 			child.markSeen(inside, absolute)
 		}
 	}
+}
+
+// hasWordsLeftOf reports whether only the blank end of n lies in an area, as with a title in a drawer that is closed but for a strip.
+func (n *Node) hasWordsLeftOf(area Rect) bool {
+	if n.Box.X >= area.X || !n.Has(WordsEnd) {
+		return false
+	}
+	end, _ := strconv.Atoi(n.Attr(WordsEnd))
+	return n.Box.X+int32(end) <= area.X
 }
 
 // roomOfText returns the band in which the text at an index of n's children lies. It has no box, so its neighbours tell.

@@ -135,6 +135,7 @@ func (p *page) markLeadingIcons(signs []*dom.Node) {
 	type column struct {
 		left  int32
 		class string
+		list  *dom.Node
 	}
 	columns := map[column][]*dom.Node{}
 	nameOf := func(n *dom.Node) string { return cmp.Or(n.Attr("aria-label"), iconName(n)) }
@@ -144,8 +145,12 @@ func (p *page) markLeadingIcons(signs []*dom.Node) {
 		}
 		control := within(n.Parent, isControl)
 		if control != nil && p.hasWords(control) && n.Order < p.firstWords[control.Order].Order && !holdsField(control) {
-			at := column{n.Box.X, control.FirstClass()}
+			at := column{left: n.Box.X, class: control.FirstClass()}
 			columns[at] = append(columns[at], n)
+			if control.Parent.Tag == "li" { // the entries of a menu are alike, whatever their classes
+				at = column{left: n.Box.X, list: control.Parent.Parent}
+				columns[at] = append(columns[at], n)
+			}
 		}
 	}
 	for _, icons := range columns {

@@ -234,6 +234,24 @@ func (p *page) markBorders(peers []*dom.Node) {
 	}
 }
 
+// markBordersInColumn marks like boxes below one another that are no siblings, if their borders have several of a traffic light's colours.
+func (p *page) markBordersInColumn(painted []*dom.Node) {
+	type column struct {
+		left       int32
+		tag, class string
+	}
+	columns := map[column][]*dom.Node{}
+	for _, n := range painted {
+		if n.Paint.Border != 0 && inkHue(n.Paint.Border).signals() && p.mayStandOut(n) {
+			at := column{n.Box.X, n.Tag, n.FirstClass()}
+			columns[at] = append(columns[at], n)
+		}
+	}
+	for _, boxes := range columns {
+		p.markBorders(boxes)
+	}
+}
+
 func isFocused(n *dom.Node) bool { return n.Is(dom.Focused) && isField(n) }
 
 // markInks marks the words in a signal's colour, among peers that have another.

@@ -111,7 +111,7 @@ func isSwatch(n *dom.Node) bool {
 	if len(n.Children) == 1 && (!n.Children[0].IsText() || !isBlank(n.Children[0].Text)) {
 		return false
 	}
-	if len(n.Children) == 1 && n.Tag == "span" && !n.Is(dom.KeepsSpaces|dom.Editable) && strings.Contains(n.Children[0].Text, "\u00a0") {
+	if len(n.Children) == 1 && n.Tag == "span" && !n.Is(dom.KeepsSpaces|dom.Editable) && strings.ContainsAny(n.Children[0].Text, "\u00a0\u2002\u2003") {
 		return swatchHue(n) != "" // its spaces give it its size
 	}
 	return n.Box.W == n.Box.H && fillHue(n.Paint.Fill) != ""
@@ -144,18 +144,20 @@ func (p *page) markSwatches(swatches []*dom.Node) {
 // isStrip reports whether n is an empty, flat box that is no cell, as the filled part of a gauge is.
 func isStrip(n *dom.Node) bool {
 	const highest = 32
-	return n.Tag == "div" && len(n.Children) == 0 && n.Box.W > 1 && n.Box.H >= smallestIcon && n.Box.H <= highest && !n.IsCell()
+	isEmpty := len(n.Children) == 0 || len(n.Children) == 1 && n.Children[0].IsText() && isBlank(n.Children[0].Text)
+	return n.Tag == "div" && isEmpty && n.Box.W > 1 && n.Box.H >= smallestIcon && n.Box.H <= highest && !n.IsCell()
 }
 
 func signalOf(n *dom.Node) hue { return cmp.Or(inkHue(n.Paint.Ink), fillHue(n.Paint.Fill)) }
 
-// markStatusIcons marks the icons and strips beside the text of cells, if they come in several of a traffic light's colours.
+// markStatusIcons marks the icons and strips beside the text of cells, if they come in several of a traffic light's colours, or a strip is red.
 // Their like in the same column are then marked too, whatever their colour.
 func (p *page) markStatusIcons(icons, signs []*dom.Node) {
 	isOther := func(n *dom.Node) bool {
 		return !isIcon(n) && !isStrip(n) || within(n, isOperated) != nil || within(n, (*dom.Node).IsCell) == nil
 	}
-	if icons = slices.DeleteFunc(icons, isOther); !varies(icons, signalOf) {
+	isRedStrip := func(n *dom.Node) bool { return isStrip(n) && fillHue(n.Paint.Fill) == red }
+	if icons = slices.DeleteFunc(icons, isOther); !varies(icons, signalOf) && !slices.ContainsFunc(icons, isRedStrip) {
 		return
 	}
 	places := sets[int32, string]{}

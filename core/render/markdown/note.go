@@ -39,10 +39,18 @@ func isIconButton(n *dom.Node) bool {
 // isBesideMarkedIcon reports whether n is an icon to press beside one that has a mark, which would else seem to be the only one.
 func (c *converter) isBesideMarkedIcon(n *dom.Node) bool {
 	const mostSiblings = 12
-	if n.Parent == nil || len(n.Parent.Children) > mostSiblings || !n.Is(dom.Seen) || !isIconButton(n) {
+	if n.Parent == nil || !n.Is(dom.Seen) || !isIconButton(n) {
 		return false
 	}
-	return slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool { return c.marks.Note(other) != "" && isIconButton(other) }) && nameOfIcon(n) != ""
+	isMarked := func(other *dom.Node) bool { return c.marks.Note(other) != "" && isIconButton(other) }
+	siblings := n.Parent.Children
+	if n.Parent.Tag == "li" && n.Parent.SeenText() == "" && len(n.Parent.Parent.Children) <= 2*mostSiblings { // each in an item of its own
+		siblings = nil
+		for _, item := range n.Parent.Parent.Children {
+			siblings = append(siblings, item.Children...)
+		}
+	}
+	return len(siblings) <= mostSiblings && slices.ContainsFunc(siblings, isMarked) && nameOfIcon(n) != ""
 }
 
 // isNamedIcon reports whether n is a picture that the page names, and that is neither an image file nor a part of a control.

@@ -153,6 +153,11 @@ func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
 
 func isOnHover(n *dom.Node) bool { return n.Is(dom.OnHover) }
 
+// isBlankUntilHovered reports whether a control draws nothing itself, and all within it shows only under the pointer.
+func isBlankUntilHovered(n *dom.Node) bool {
+	return len(n.Children) == 1 && isOnHover(n.Children[0]) && n.Tag != "button" && n.Paint.Fill|n.Paint.Border == 0 && !n.Paint.Has(dom.Pictured)
+}
+
 // revealedByHover writes the controls that show only while the pointer is near: those of a row, and in a search those of menus too.
 func (b *builder) revealedByHover(group *dom.Node) {
 	const mostInRow = 8

@@ -11,6 +11,7 @@ import (
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
+	"pi-browser/core/text/wording"
 )
 
 const (
@@ -115,7 +116,7 @@ func iconName(n *dom.Node) string {
 
 // nameAndStates returns the text for a control without its value, with a refMark after its name.
 func nameAndStates(n *dom.Node, kind, name string) string {
-	text := withName(kind, name) + refMark + states(n) + revisions(n)
+	text := withName(kind, name) + refMark + states(n) + revisions(n) + wording.When(isBlankUntilHovered(n), " [on hover]")
 	if name == "" {
 		return text + hint(n)
 	}

@@ -62,12 +62,12 @@ func (l baselineLine) lead() elementKey {
 	return l.elements[0]
 }
 
-// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, pictures and sizes of the elements that show.
+// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, pictures, painting and sizes of the elements that show.
 func styleChecksum(top *dom.Document) (sum uint64) {
 	for doc := range top.WithFrames() {
 		for _, n := range doc.Nodes {
 			if n.Is(dom.Seen) && !n.IsText() {
-				picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape))
+				picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape), n.Attr(dom.Painting))
 				sum = sum*31 + maphash.String(seed, n.Classes()) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
 			}
 		}

@@ -4,7 +4,7 @@ import type { Animated } from "./animated.ts";
 import { addInlineIcon } from "./arrows.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
-import { checksumOfShape, fileOf } from "./pictures.ts";
+import { checksum, checksumOfShape, fileOf } from "./pictures.ts";
 import { fillOf, type Layer } from "./style.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
@@ -39,6 +39,8 @@ const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
 const STYLE_HOOKS = new Set(["class", ".data", ".state", "aria-selected", "aria-current", "aria-sort"]);
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const FRAMED_TAGS = new Set(["div", "li", "article", "section", "label", "a", "button"]);
+const PAINTING_STYLE = /opacity|color|background|filter/;
+const PAINTING_ATTRIBUTES = ["style", "opacity", "fill", "stroke", "d"];
 const MAY_BE_CURRENT = /(active|selected|current)( |$)/i;
 
 const packedColors = new Map<string, number>();
@@ -121,6 +123,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const { element, tag, style, flags, empty, animated } = painted;
   const ownStyle = Element.prototype.getAttribute.call(element, "style");
   if (ownStyle || animated) setting.kin = new Kin(); // it, and what lies within it, may look like no other
+  if (ownStyle && PAINTING_STYLE.test(ownStyle)) facts.push(".painting", checksum(ownStyle));
   const styled = Boolean(ownStyle) || (factOf(facts, "class") ?? factOf(facts, ".state")) !== undefined;
   const sort = painted.ink ? "worded" : "wordless";
   const known = setting.kin.plain[sort] && !empty && tag !== "tr" && tag !== "th";
@@ -323,4 +326,10 @@ function addIndent(style: CSSStyleDeclaration, facts: string[]) {
       ? padding - Number.parseFloat(style.paddingRight)
       : padding + Number.parseFloat(style.marginLeft);
   if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
+}
+
+/** Adds a checksum of how a part of a drawing is painted, by which a change to that is noticed. */
+export function addPainting(part: Element, facts: string[]) {
+  const painting = PAINTING_ATTRIBUTES.map((name) => part.getAttribute(name) ?? "").join("");
+  if (painting) facts.push(".painting", checksum(painting));
 }

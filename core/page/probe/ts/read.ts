@@ -9,10 +9,20 @@ import { generatedText, isReplacedByPicture, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
-import { Kin, paintRecord, type Setting } from "./paint.ts";
+import { addPainting, Kin, paintRecord, type Setting } from "./paint.ts";
 import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
 import { layoutFlags, textFlags, usualInk } from "./style.ts";
-import { allRoots, boxOf, childrenOf, flatParentOf, focusedElement, shadowOf, slotOf, tagOf } from "./tree.ts";
+import {
+  allRoots,
+  boxOf,
+  childrenOf,
+  endOfWords,
+  flatParentOf,
+  focusedElement,
+  shadowOf,
+  slotOf,
+  tagOf,
+} from "./tree.ts";
 import { frontOfVeil } from "./veil.ts";
 import { actionTouched, changeCount, markupChangeCount, takeGained, watchRoot } from "./watch.ts";
 
@@ -245,7 +255,8 @@ class Reader {
             this.usualInk,
             facts,
           );
-        }
+        } else if (fullyVisible && scope.selectors) addPainting(element, facts);
+        if (written && x < 0 && x + width > 0) facts.push(".words-end", String(Math.ceil(endOfWords(element) - x)));
         if (level.naming && level.whole) {
           if (style.textTransform !== "none") facts.push(".text-transform", style.textTransform);
           if (mayBeDecorated(element, tag, level.isHost, parent.scope)) addPseudoContent(element, facts);

@@ -131,3 +131,10 @@ function shapeBoxOf(area: Element, box: DOMRect) {
   const [left, top] = [Math.min(...xs), Math.min(...ys, box.height)];
   return new DOMRect(box.x + left, box.y + top, Math.max(...xs) - left, Math.max(...ys, top) - top);
 }
+
+/** Where an element's content ends on the right, which may be far from where its box does. */
+export function endOfWords(element: Element) {
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect().right;
+}
