@@ -87,7 +87,7 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	if err != nil {
 		return p.ReportDetach(ctx, err)
 	}
-	appearance := p.Tab.Shown.StyleChecksum
+	appearance, pictures := p.Tab.Shown.StyleChecksum, p.Tab.Shown.PictureChecksum
 	changed, err := p.ReportPage(ctx, outcome)
 	switch {
 	case err != nil:
@@ -100,6 +100,8 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 		return nil
 	case p.Tab.Shown.HasCanvas():
 		p.Say("[The page reads as before, but only a screenshot shows what is on its canvas]")
+	case p.Tab.Shown.PictureChecksum != pictures && !p.Tab.Shown.Near:
+		p.Say("[The page reads as before, but it has another picture; a screenshot shows it]")
 	case p.Tab.Shown.StyleChecksum != appearance && !p.Tab.Shown.Near:
 		p.Say("[The page reads as before, but an icon, a colour or a size may differ]")
 	default:

@@ -23,6 +23,45 @@ const (
 )
 
 var panelScenarios = scenarios{
+	"a wide graph in a link is a picture, though the page calls it a decoration": func(s scene) {
+		s.Open(`<h2>Lima</h2><a href=/lima><img alt="" src=/lima_mini.png style="display: block; width: 697px; height: 119px"></a>
+			<a href=/oslo><img alt=Oslo src=/oslo.png style="display: block; width: 697px; height: 119px"></a>`,
+			`link [e1] [img "lima_mini"]`, `link "Oslo" [e2] [img]`)
+		s.Do("extract", nil, "[![](/lima_mini.png)](/lima)")
+	},
+	"a graph that is replaced is told": func(s scene) {
+		s.Open(`<img id=graph alt=Load src=/day.png style="display: block; width: 400px; height: 200px"><button onclick="graph.src = '/hour.png'">Zoom</button>`)
+		s.Do("click", args{"target": "text=Zoom"}, "it has another picture")
+	},
+	"a surface that takes a drag has the ref, and its parts without a size have none": func(s scene) {
+		s.Open(`<div id=surface onmousedown="" style="width: 600px; height: 200px"><div class=shade></div><div class=shade></div></div>`, `[id "surface"]`)
+		s.Lacks("shade")
+	},
+	"a badge with a listener of its own has a ref within its card's link": func(s scene) {
+		s.Open(`<a href=/book><div>Flask</div><div><span onclick="event.preventDefault(); window.got = true">Download</span></div></a>`)
+		s.click(s.captured(`clickable "Download" \[(e\d+)\]`))
+		s.Sees("window.got", "true")
+	},
+	"a state's word may be run onto the end of a class": func(s scene) {
+		menu := func(class string) string {
+			return `<style>.` + class + ` { background: #222 }</style><ul><li class=menuitem><a href=/a>Berlin</a><li class=` + class + `><a href=/b>Oslo</a></ul>`
+		}
+		s.Open(menu("menuactive"), `"Oslo" [e2] [highlighted]`)
+		s.Open(menu("menuinactive"), "Oslo")
+		s.Lacks("[highlighted]")
+	},
+	"the first group of a menu is marked when it is open": func(s scene) {
+		s.Open(`<style>.open { background: #ccc }</style><ul><li class=open><a href=/a>Charts</a><ul><li><a href=/l>Loss</a></ul>
+			<li class=item><a href=/b>Sites</a><li class=item><a href=/c>Names</a></ul>`, `"Charts" [e1] [highlighted]`)
+	},
+	"words that have their own colour do not get that of a link around them": func(s scene) {
+		s.readsAs(`<a href=/a style="color: #00c">Home</a> <a href=/b style="color: #00c">Next</a> <a href=/d style="color: #00c">Last</a>
+			<a href=/c style="color: #000"><h3 style="color: #c03">Author</h3><p>Copyright</p></a>`, "Copyright")
+		s.Lacks("red>Copyright", "[red]")
+	},
+	"cells in dull colours are marked": func(s scene) {
+		s.readsAs(`<table><tr><td>Union<td bgcolor=#a9c7a9>Yes<tr><td>Distinct<td bgcolor=#c7a9a9>No</table>`, "<mark green>Yes</mark>", "<mark red>No</mark>")
+	},
 	"what has taken a stale ref's place is looked for in its own panel, though the page has shifted": func(s scene) {
 		s.Open(twoPanels, `button "Size" [e3]`)
 		s.Behind(`above.remove(); draw(lost, size); draw(found, size.replace("<button", "<button onclick=this.id='pressed'"))`)

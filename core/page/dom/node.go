@@ -57,22 +57,23 @@ const (
 	EditContext   = ".editcontext"    // a script takes its text input
 	MixedRow      = ".mixed"          // a row with both a th and a td that is not empty
 
-	Extent      = ".extent"    // the longer side of all that a pane can scroll to, in pixels
-	LineThrough = ".struck"    // its own style draws a line through its text
-	Marker      = ".marker"    // what stands before a list's item, unless that is a bullet
-	Color       = ".color"     // that which fills an empty element
-	Ligature    = ".ligature"  // an icon font draws its one word as a picture
-	Picture     = ".picture"   // the name of the file that CSS draws in it, or what a nameless image shows
-	Shape       = ".shape"     // a checksum of the lines of an SVG icon, or of the pixels of a nameless one
-	Lead        = ".lead"      // the name of the file that CSS draws before its text, or # and a checksum
-	Replaced    = ".replaced"  // a picture shows in the place of its words
-	WordsEnd    = ".words-end" // in a box that starts left of the view, how far in its words end
-	Painting    = ".painting"  // a checksum of the colours that a script may set on it
-	Reversed    = ".reversed"  // its style draws its children from the last to the first
-	Indent      = ".indent"    // by how many pixels its style moves the content of a cell in
-	Data        = ".data"      // the value of a data attribute that may say what the element is for
-	State       = ".state"     // the states that its attributes name, as data-active and data-state="on" do
-	DrawnRow    = ".row"       // its style makes it a table's row
+	Extent      = ".extent"       // the longer side of all that a pane can scroll to, in pixels
+	LineThrough = ".struck"       // its own style draws a line through its text
+	Marker      = ".marker"       // what stands before a list's item, unless that is a bullet
+	Color       = ".color"        // that which fills an empty element
+	Ligature    = ".ligature"     // an icon font draws its one word as a picture
+	Picture     = ".picture"      // the name of the file that CSS draws in it, or what a nameless image shows
+	Shape       = ".shape"        // a checksum of the lines of an SVG icon, or of the pixels of a nameless one
+	Lead        = ".lead"         // the name of the file that CSS draws before its text, or # and a checksum
+	Replaced    = ".replaced"     // a picture shows in the place of its words
+	WordsEnd    = ".words-end"    // in a box that starts left of the view, how far in its words end
+	Painting    = ".painting"     // a checksum of the colours that a script may set on it
+	FloatsRight = ".floats-right" // it is low, and floats to the end of its line
+	Reversed    = ".reversed"     // its style draws its children from the last to the first
+	Indent      = ".indent"       // by how many pixels its style moves the content of a cell in
+	Data        = ".data"         // the value of a data attribute that may say what the element is for
+	State       = ".state"        // the states that its attributes name, as data-active and data-state="on" do
+	DrawnRow    = ".row"          // its style makes it a table's row
 )
 
 // Rect is a box in CSS pixels.

@@ -7,14 +7,20 @@ import (
 )
 
 // InReadingOrder returns what lies within n, as a person reads it. Rows that are each placed by their position, as a virtual list reuses them,
-// come from the top down, and like items that are drawn in reverse come so.
+// come from the top down, placed cards row by row, and like items that are drawn in reverse come so. What floats right ends its line.
 // Columns each follow their title, where the markup has all the titles first. A table has its head first and its foot last.
 func (n *Node) InReadingOrder() []*Node {
 	if n.hasPlacedRows() {
 		return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
 	}
+	if cards := n.placedCards(); cards != nil {
+		return cards
+	}
 	if n.Tag == "table" {
 		return n.sectionsInOrder()
+	}
+	if line := n.floatsLast(); line != nil {
+		return line
 	}
 	if n.Has(Reversed) && n.holdsLikeItems() {
 		reversed := slices.Clone(n.Children)
@@ -72,6 +78,66 @@ func (n *Node) hasPlacedRows() bool {
 		}
 	}
 	return first != last
+}
+
+// placedCards returns the children row by row, if all that show are like cards that a script has placed side by side. Else it returns nil.
+func (n *Node) placedCards() []*Node {
+	const narrowest = 100
+	isCard := func(child *Node) bool {
+		return child.Is(Absolute) && child.Is(Seen) && child.Box.W >= narrowest && child.Box.H > highestTitle
+	}
+	var cards []*Node
+	for _, child := range n.Children {
+		if isCard(child) {
+			cards = append(cards, child)
+		} else if child.Is(Seen) && !child.isSpacer() {
+			return nil
+		}
+	}
+	isUnlike := func(card *Node) bool { return card.Tag != cards[0].Tag || card.FirstClass() != cards[0].FirstClass() }
+	if len(cards) < 2 || slices.ContainsFunc(cards, isUnlike) {
+		return nil
+	}
+	way := int32(1)
+	if n.runsLeft() {
+		way = -1
+	}
+	slices.SortStableFunc(cards, func(a, b *Node) int { return int(cmp.Or(a.Box.Y-b.Box.Y, way*(a.Box.X-b.Box.X))) })
+	if cards[0].Box.Y != cards[1].Box.Y || cards[0].Box.X == cards[1].Box.X { // they lie at random, or on each other
+		return nil
+	}
+	return append(cards, slices.DeleteFunc(slices.Clone(n.Children), isCard)...)
+}
+
+// runsLeft reports whether the markup has n's text run from right to left.
+func (n *Node) runsLeft() bool {
+	for n != nil && !n.Has("dir") {
+		n = n.Parent
+	}
+	return n != nil && strings.EqualFold(n.Attr("dir"), "rtl")
+}
+
+// floatsLast returns the children of a single line with those that float right at its end, from left to right. Without any it returns nil.
+func (n *Node) floatsLast() []*Node {
+	const highestLine = 56
+	if n.Box.H > highestLine || len(n.Children) < 2 {
+		return nil
+	}
+	var floats []*Node
+	for _, child := range n.Children {
+		if child.Is(Block) && child.Has(FloatsRight) {
+			floats = append(floats, child)
+		}
+	}
+	isBelow := func(child *Node) bool {
+		return child.Is(Seen) && !child.IsText() && !child.isSpacer() && child.Box.Y >= floats[0].Box.Y+floats[0].Box.H
+	}
+	if floats == nil || slices.ContainsFunc(n.Children, isBelow) {
+		return nil
+	}
+	rest := slices.DeleteFunc(slices.Clone(n.Children), func(child *Node) bool { return child.Has(FloatsRight) })
+	slices.Reverse(floats)
+	return append(rest, floats...)
 }
 
 // holdsLikeItems reports whether all that n holds in its flow is three or more elements of one tag.

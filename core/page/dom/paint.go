@@ -42,4 +42,4 @@ func (n *Node) IsUndescribedStrip() bool {
 }
 
 // IsLargeImage reports whether n is an image too large to pass over, even where the page calls it a decoration.
-func (n *Node) IsLargeImage() bool { return n.Tag == "img" && n.Box.W >= 300 && n.Box.H >= 200 }
+func (n *Node) IsLargeImage() bool { return n.Tag == "img" && n.Box.W >= 300 && n.Box.H >= 100 }

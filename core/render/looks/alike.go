@@ -1,6 +1,7 @@
 package looks
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,11 +97,23 @@ func namesState(classes string, words []string) bool {
 		parts := dom.NameWords(class)
 		negated := slices.Contains(parts, "not") || slices.Contains(parts, "no") || slices.Contains(parts, "non")
 		isUtility := strings.Contains(class, ":") || slices.Contains(currentColors, class)
-		if len(parts) > 0 && slices.Contains(words, parts[len(parts)-1]) && !negated && !isUtility {
+		if len(parts) > 0 && endsWithState(parts[len(parts)-1], words) && !negated && !isUtility {
 			return true
 		}
 	}
 	return false
+}
+
+// otherSense matches the start of a word that is not the state it ends with, as "inactive" or "concurrent".
+var otherSense = regexp.MustCompile(`^.{0,2}$|(in|un|de|re|no|non|not|con|pro|inter)$`)
+
+// endsWithState reports whether a part of a class is one of the words, or has a long one run onto its end, as "menuactive".
+func endsWithState(part string, words []string) bool {
+	const shortest = 6
+	return slices.ContainsFunc(words, func(word string) bool {
+		start, ends := strings.CutSuffix(part, word)
+		return ends && (start == "" || len(word) >= shortest && !otherSense.MatchString(start))
+	})
 }
 
 func saysDisabled(m member) bool {
@@ -171,7 +184,8 @@ func (p *page) markOddOne(group []member) {
 	if slices.ContainsFunc(group, p.saysState) || p.isMarked(odd.control) || saysDisabled(odd) {
 		return
 	}
-	if odd == group[0] && 5*odd.item.Box.H > 6*group[1].item.Box.H { // the title of the list
+	hasSublist := slices.ContainsFunc(odd.item.Children, func(n *dom.Node) bool { return n.Tag == "ul" && n.Is(dom.Seen) })
+	if odd == group[0] && !hasSublist && 5*odd.item.Box.H > 6*group[1].item.Box.H { // the title of the list
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m == odd || isTouched(m) && len(group) > 2 })

@@ -36,7 +36,7 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 	high := max(r, g, b)
 	chroma := high - min(r, g, b)
 	const pale, leastWhenDark = 200, 20
-	isGreyish := high < pale && (6*chroma < high || chroma < leastWhenDark) // only a pale colour shows with so little
+	isGreyish := high < pale && (7*chroma < high || chroma < leastWhenDark) // only a pale colour shows with so little
 	if chroma*alpha < leastChroma*0xff || isGreyish {
 		return ""
 	}

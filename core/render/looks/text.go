@@ -80,10 +80,18 @@ func (p *page) tintsWithin(n *dom.Node) string {
 // tint marks the text within n. What lies in an editor or is marked as revised needs no more.
 func (p *page) tint(n *dom.Node, tint Tint) {
 	for _, inner := range n.Subtree() {
-		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) {
+		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) && !p.hasOtherInk(inner, tint) {
 			p.tints[inner], p.marked[inner.Order] = tint, true
 		}
 	}
+}
+
+// hasOtherInk reports whether a text is known to be written in another colour than a tint says. That of code and of what CSS draws is not read.
+func (p *page) hasOtherInk(text *dom.Node, tint Tint) bool {
+	if tint.behind || tint.hue == grey || text.Is(dom.Generated) || text.Parent.Is(dom.KeepsSpaces) || isBlank(text.Text) {
+		return false
+	}
+	return inkHue(p.inkOf(text.Parent)) != tint.hue
 }
 
 // markRunningText marks words that are highlighted, or that have a signal's colour amid plain ones.

@@ -336,7 +336,7 @@ func (b *builder) content(n *dom.Node, role string) {
 		b.nesting--
 	case role == "alert" || role == "status":
 		b.group(role, func() { b.children(n) })
-	case role == "list" && isSublist(n), role == "group" && isBranch(n):
+	case role == "list" && isSublist(n), n.Tag == "dl" && n.Parent.Tag == "dd", role == "group" && isBranch(n):
 		b.depth++
 		b.children(n)
 		b.endLine()
@@ -384,6 +384,12 @@ func isRowHigh(n *dom.Node) bool {
 
 // sideBySide reports whether an element's child blocks lie in one row.
 func sideBySide(n *dom.Node) bool {
+	parts := slices.DeleteFunc(slices.Clone(n.Children), func(child *dom.Node) bool {
+		return !child.Is(dom.Seen) || child.IsText() && strings.TrimSpace(child.Text) == ""
+	})
+	if len(parts) == 1 && parts[0].Is(dom.Block) {
+		return sideBySide(parts[0])
+	}
 	var previous *dom.Node
 	for _, child := range n.Children {
 		if child.IsText() || !child.Is(dom.Seen) {

@@ -56,7 +56,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 		if len(name) > maxName || holdsControl(child) || slices.ContainsFunc(child.Subtree(), isOnHover) {
 			b.node(child)
 		} else if n.SeenText() != "" {
-			b.iconButtons(child, n.Tag == "a" || n.Tag == "button")
+			b.innerButtons(child, n)
 		}
 	}
 	b.depth--
@@ -132,9 +132,9 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 	return true
 }
 
-// iconButtons writes the parts of a control that show no text and take a click of their own, such as the arrow of a tree's item.
-// In a link or a button all has the hand cursor, so there only a listener tells.
-func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
+// innerButtons writes the parts of a control that take a click of their own, such as the arrow of a tree's item or a badge on a card.
+// In a link or a button all has the hand cursor, so there only a listener tells. So it does for a part with words.
+func (b *builder) innerButtons(part, whole *dom.Node) {
 	if part.IsText() || part.Is(dom.Unrendered) {
 		return
 	}
@@ -142,12 +142,16 @@ func (b *builder) iconButtons(part *dom.Node, needsListener bool) {
 	if kind == "" && part.Is(dom.Seen) && part.Attr("title") != "" {
 		kind = clickable // as the icon that closes a tab
 	}
-	if kind != "" && part.SeenText() == "" && !part.Box.Empty() && (!needsListener || part.Is(dom.Listens)) {
-		b.writeElement(control(part, kind, iconName(part)), part)
-		return
+	if kind != "" && !part.Box.Empty() {
+		text := part.SeenText()
+		needsListener := text != "" || whole.Tag == "a" || whole.Tag == "button"
+		if text != whole.SeenText() && (!needsListener || part.Is(dom.Listens)) {
+			b.writeElement(control(part, kind, cmp.Or(text, iconName(part))), part)
+			return
+		}
 	}
 	for _, child := range part.Children {
-		b.iconButtons(child, needsListener)
+		b.innerButtons(child, whole)
 	}
 }
 

@@ -23,7 +23,8 @@ type Baseline struct {
 	Large    bool // slow to read again
 	Reading  int  // see dom.Document
 
-	StyleChecksum uint64 // see styleChecksum
+	StyleChecksum   uint64 // see styleChecksum
+	PictureChecksum uint64 // see pictureChecksum
 
 	lines        []baselineLine
 	surroundings map[uint64]bool // by their checksums
@@ -75,6 +76,18 @@ func styleChecksum(top *dom.Document) (sum uint64) {
 	return sum
 }
 
+// pictureChecksum covers the addresses of the images that show and are too large to be icons.
+func pictureChecksum(top *dom.Document) (sum uint64) {
+	for doc := range top.WithFrames() {
+		for _, n := range doc.Nodes {
+			if n.Tag == "img" && n.Is(dom.Seen) && n.IsPictureSized() {
+				sum = sum*31 + maphash.String(seed, n.Attr("src"))
+			}
+		}
+	}
+	return sum
+}
+
 // A page of more nodes than this is worth not reading again when nothing has changed.
 const largePage = 500
 
@@ -83,7 +96,8 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
 		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Near: doc.Near, Scroll: doc.Canvas.Y,
 		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
-		StyleChecksum: styleChecksum(doc), lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
+		StyleChecksum: styleChecksum(doc), PictureChecksum: pictureChecksum(doc),
+		lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
 	var ids []elementKey // allocated in bulk
 	for i, l := range lines {

@@ -36,6 +36,27 @@ func hint(n *dom.Node) string {
 	return text
 }
 
+// pictureOf returns the large image that is all that a link or a button shows, or nil.
+func pictureOf(n *dom.Node) *dom.Node {
+	if n.Tag != "a" && n.Tag != "button" {
+		return nil
+	}
+	nodes := n.Subtree()
+	at := slices.IndexFunc(nodes[:min(len(nodes), iconReach)], func(inner *dom.Node) bool { return inner.IsLargeImage() && inner.Is(dom.Seen) })
+	if at < 0 || n.SeenText() != "" {
+		return nil
+	}
+	return nodes[at]
+}
+
+// pictureHint says that a control is a picture, which a screenshot would show. A nameless one is told from the next by its file or its address.
+func pictureHint(n, picture *dom.Node, name string) string {
+	if name != "" {
+		return " [img]"
+	}
+	return cmp.Or(labelled("img", dom.ShortName(picture.IconName())), " [img]"+markupName(n))
+}
+
 // tooltip returns the title of an icon whose label says something else, or of the image that names n by only a sign or a single character.
 func tooltip(n *dom.Node, name string) string {
 	if title := n.Attr("title"); title != "" && n.Has("aria-label") && n.SeenText() == "" && !isField(n) &&

@@ -153,7 +153,7 @@ func handlerKind(n *dom.Node) string {
 	switch {
 	case !n.Is(dom.Seen) || n.Parent == nil || n.Tag == "body" || n.Tag == "label" && n.Control() != nil:
 		return ""
-	case n.Box.Empty() && showsNothing(n):
+	case showsNothing(n):
 		return ""
 	case n.Attr("draggable") == "true", isGrip(n):
 		return draggable
@@ -188,9 +188,9 @@ func opensOnHover(n *dom.Node) bool {
 	return slices.ContainsFunc(n.Parent.Children, isMenu) && !holdsAnyControl(n) && n.SeenText() != "" && n.SeenText() == n.Parent.SeenText()
 }
 
-// showsNothing reports whether nothing flows out of an element without a size.
+// showsNothing reports whether an element has no size, and nothing flows out of it.
 func showsNothing(n *dom.Node) bool {
-	return !n.Is(dom.Boxless) && (n.IsCell() || !n.Paint.Has(dom.Pictured)) && !holdsSeen(n) &&
+	return n.Box.Empty() && !n.Is(dom.Boxless) && (n.IsCell() || !n.Paint.Has(dom.Pictured)) && !holdsSeen(n) &&
 		!slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.Seen) && strings.TrimSpace(inner.Text) != "" })
 }
 
@@ -237,7 +237,7 @@ func delegatesTo(n *dom.Node) []*dom.Node {
 		for _, child := range n.Children {
 			if child.IsText() && strings.TrimSpace(child.Text) != "" {
 				return nil
-			} else if !child.IsText() && child.Is(dom.Seen) && child.Tag != "thead" && child.Tag != "caption" {
+			} else if !child.IsText() && child.Is(dom.Seen) && child.Tag != "thead" && child.Tag != "caption" && !showsNothing(child) {
 				items = append(items, child)
 			}
 		}

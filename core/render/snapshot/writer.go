@@ -106,7 +106,7 @@ func (w *writer) preformatted(n *dom.Node) {
 		w.endLine()
 		switch {
 		case len(w.lines) > before:
-			w.lines[before].broken = true
+			w.lines[len(w.lines)-1].broken = true
 		case w.inColumn:
 			w.add(Line{quoted: true, spaced: true, broken: true})
 		case before > 0 && w.lines[before-1].broken:

@@ -6,7 +6,7 @@ import { checksum } from "./pictures.ts";
 
 const KEPT_ATTRIBUTES = new Set(
   `id class role title alt href src for name placeholder tabindex contenteditable draggable hidden inert open
-  disabled readonly required multiple size list label min max maxlength start reversed colspan rowspan scope lang
+  disabled readonly required multiple size list label min max maxlength start reversed colspan rowspan scope lang dir
   autocomplete controls popover data-testid data-id data-key data-row-key data-lang data-language
   download method loading summary xlink:href xlink:title`.split(/\s+/),
 );

@@ -4,6 +4,7 @@ import { type Animated, animatedElements } from "./animated.ts";
 import { Counters } from "./counters.ts";
 import { addAttributes, addColor, addPseudoContent, addState, addSurroundings, factOf, labelledByOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
+import { floatsRight, type Track } from "./floats.ts";
 import { hasGapAfter, hasGapBefore } from "./gaps.ts";
 import { generatedText, isReplacedByPicture, markerOf } from "./generated.ts";
 import { findElement, idOf, pruneIds, token } from "./ids.ts";
@@ -91,7 +92,7 @@ interface TreeScope {
 }
 
 /** An element whose children are being read. */
-interface Level extends Setting {
+interface Level extends Setting, Track {
   children: Content[];
   next: number;
   shown: number; // how many of the children are in the flat tree; the rest have no slot
@@ -126,6 +127,9 @@ const newLevel = (children: Content[], scope: TreeScope | null, kin: Kin): Level
   fill: "",
   backdrop: null,
   isHost: false,
+  left: 0,
+  right: 0,
+  hasFloat: false,
 });
 
 class Reader {
@@ -235,7 +239,11 @@ class Reader {
           this.looks.scrollers.push(element);
           facts.push(".extent", String(Math.max(element.scrollWidth, element.scrollHeight)));
         }
-        const { x, y, width, height } = boxOf(element);
+        const bounds = boxOf(element);
+        const { x, y, width, height } = bounds;
+        level.left = x;
+        level.right = x + width;
+        if (flags & Flag.Block && tag !== "td" && floatsRight(bounds, style, parent)) facts.push(".floats-right", "");
         box = `${Math.round(x)}|${Math.round(y)}|${Math.ceil(width)}|${Math.ceil(height)}`;
         if (height && !level.children.length && HOST_TAG.test(tag)) this.hosts += Math.ceil(height);
         level.counts = fullyVisible && y + height > 0 && width > 1;
