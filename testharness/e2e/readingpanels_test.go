@@ -42,6 +42,13 @@ var panelScenarios = scenarios{
 		s.click(s.captured(`clickable "Download" \[(e\d+)\]`))
 		s.Sees("window.got", "true")
 	},
+	"a click on a card's link avoids the badge in its middle": func(s scene) {
+		s.Open(`<a href=#book style="display: block; position: relative; width: 200px; height: 100px">Flask
+			<span id=badge style="position: absolute; inset: 30px 60px">Delete</span></a>
+			<script>badge.addEventListener("click", (event) => { event.preventDefault(); document.title = "deleted" })</script>`, `clickable "Delete" [e2]`)
+		s.click("e1")
+		s.Sees("location.hash + document.title", `"#book"`)
+	},
 	"a state's word may be run onto the end of a class": func(s scene) {
 		menu := func(class string) string {
 			return `<style>.` + class + ` { background: #222 }</style><ul><li class=menuitem><a href=/a>Berlin</a><li class=` + class + `><a href=/b>Oslo</a></ul>`

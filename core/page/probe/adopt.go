@@ -17,10 +17,15 @@ import (
 
 // Adopt returns the probe's ID of each node that CDP named, or 0 for one that is no element of this document.
 func (p *Probe) Adopt(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.ID, error) {
+	return p.adoptWith(ctx, "adopt", nodes)
+}
+
+// adoptWith hands the nodes that the probe does not know yet to one of its functions.
+func (p *Probe) adoptWith(ctx context.Context, function string, nodes []cdp.BackendNodeID) ([]dom.ID, error) {
 	p.mu.Lock()
 	fresh := slices.DeleteFunc(slices.Clone(nodes), func(n cdp.BackendNodeID) bool { _, known := p.adopted[n]; return known })
 	p.mu.Unlock()
-	freshIDs, err := withObjects(ctx, p, func(ctx context.Context) ([]dom.ID, error) { return p.resolve(ctx, fresh) })
+	freshIDs, err := withObjects(ctx, p, func(ctx context.Context) ([]dom.ID, error) { return p.resolve(ctx, function, fresh) })
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +41,7 @@ func (p *Probe) Adopt(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.ID,
 	return ids, nil
 }
 
-func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.ID, error) {
+func (p *Probe) resolve(ctx context.Context, function string, nodes []cdp.BackendNodeID) ([]dom.ID, error) {
 	if len(nodes) == 0 {
 		return nil, nil
 	}
@@ -60,7 +65,7 @@ func (p *Probe) resolve(ctx context.Context, nodes []cdp.BackendNodeID) ([]dom.I
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	returned, err := p.invoke(ctx, "function(...nodes) { return this.adopt(nodes) }", true, objects...)
+	returned, err := p.invoke(ctx, "function(...nodes) { return this."+function+"(nodes) }", true, objects...)
 	if err != nil {
 		return nil, err
 	}

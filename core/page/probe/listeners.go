@@ -44,7 +44,7 @@ func (p *Probe) clickListeners(ctx context.Context) ([]dom.ID, error) {
 		}
 	}
 	nodes = slices.DeleteFunc(slices.Compact(nodes), func(n cdp.BackendNodeID) bool { return types[n] >= delegationTypes })
-	return p.Adopt(ctx, nodes[:min(len(nodes), maxListening)])
+	return p.adoptWith(ctx, "adoptListeners", nodes[:min(len(nodes), maxListening)])
 }
 
 // pageDocument returns the document as the page's own world has it. Asked for the

@@ -145,7 +145,8 @@ func (b *builder) innerButtons(part, whole *dom.Node) {
 	if kind != "" && !part.Box.Empty() {
 		text := part.SeenText()
 		needsListener := text != "" || whole.Tag == "a" || whole.Tag == "button"
-		if text != whole.SeenText() && (!needsListener || part.Is(dom.Listens)) {
+		isCaption := text != "" && strings.HasPrefix(whole.SeenText(), text)
+		if !isCaption && (!needsListener || part.Is(dom.Listens)) {
 			b.writeElement(control(part, kind, cmp.Or(text, iconName(part))), part)
 			return
 		}

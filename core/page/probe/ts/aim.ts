@@ -1,6 +1,7 @@
 // Where a pointer can reach an element.
 
 import { elementOf, idOf } from "./ids.ts";
+import { isInListeningPart } from "./listeners.ts";
 import { scrollChain } from "./scroll.ts";
 import { nextFrame, painted } from "./timers.ts";
 import { boxOf, flatContains, flatParentOf, iconBoxOf, imageOf, shadowOf } from "./tree.ts";
@@ -73,7 +74,7 @@ export function reach(element: Element, hit: Element | null) {
   if (flatContains(element, hit)) {
     const labelled = element instanceof HTMLLabelElement && element.control === actor;
     const isInner = actor && actor !== element && !labelled && flatContains(element, actor);
-    return isInner && actor !== wrappedControl(element) ? "inner" : "own";
+    return (isInner && actor !== wrappedControl(element)) || isInListeningPart(hit, element) ? "inner" : "own";
   }
   // The text or icon of a button often lets the pointer through to the button.
   const passesThrough = getComputedStyle(element).pointerEvents === "none" && flatContains(hit, element);

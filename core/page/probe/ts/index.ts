@@ -12,6 +12,7 @@ export * from "./html.ts";
 export * from "./ids.ts";
 export * from "./lines.ts";
 export * from "./links.ts";
+export * from "./listeners.ts";
 export * from "./looks.ts";
 export * from "./media.ts";
 export * from "./overflow.ts";
