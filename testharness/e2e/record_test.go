@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
@@ -370,6 +371,12 @@ func showFiles(s *showing) {
 		var event page.EventFileChooserOpened
 		rig.Check(s.T, wire.ParseJSON(testbrowser.Receive(s.T, opened), &event))
 		s.panel.Says(fmt.Sprint("Steps: ", i+1))
+		// A person takes longer to choose a file than the recorder does to listen to the input.
+		input := testbrowser.Must(s.T, chooser, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: event.BackendNodeID}).Object.ObjectID
+		testbrowser.Eventually(s.T, "the recorder's listener", func() bool {
+			found := testbrowser.Must(s.T, chooser, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: input, Pierce: new(true)})
+			return slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool { return l.Type == "input" })
+		})
 		testbrowser.Must(s.T, chooser, dom.SetFileInputFiles, dom.SetFileInputFilesParams{BackendNodeID: event.BackendNodeID, Files: []string{s.fileWith(name+".txt", name)}})
 		s.told(i + 1)
 	}

@@ -3,6 +3,7 @@ package dom
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -115,4 +116,21 @@ func (n *Node) IsOneOfOpenTabs() bool {
 	}
 	list := n.Ancestor(func(a *Node) bool { return a.Attr("role") == "tablist" })
 	return list != nil && slices.ContainsFunc(list.Subtree(), func(other *Node) bool { return other != n && isOpen(other) && other.Box.Y == n.Box.Y })
+}
+
+// FlatLevel returns the level of a tree's item if only ARIA tells it, as in a virtual list, or else 0.
+func (n *Node) FlatLevel() int {
+	if !n.Is(Block) || n.Attr("role") != "treeitem" {
+		return 0
+	}
+	if around := n.Ancestor((*Node).IsPartOfTree); around != nil && around.Attr("role") != "tree" {
+		return 0
+	}
+	level, _ := strconv.Atoi(n.Attr("aria-level"))
+	return level
+}
+
+// IsPartOfTree reports whether n has one of the roles that a tree is built of.
+func (n *Node) IsPartOfTree() bool {
+	return slices.Contains([]string{"tree", "treeitem", "group"}, n.Attr("role"))
 }

@@ -21,7 +21,14 @@ func isDrawing(n *dom.Node) bool {
 	if n.Tag != "svg" || len(n.Children) == 0 || n.Attr("aria-hidden") == "true" || n.Has("aria-label") || n.Has(dom.SVGTitle) {
 		return false
 	}
-	return n.IsPictureSized() || n.Box.W >= narrowestStrip && n.Box.H >= lowestStrip && within(n, isOperated) == nil
+	return n.IsPictureSized() || (n.Box.W >= narrowestStrip && n.Box.H >= lowestStrip || isSmallChart(n)) && within(n, isOperated) == nil
+}
+
+// isSmallChart reports whether a drawing is larger than an icon, and has labels among many shapes. Alone they would read as the page's text.
+func isSmallChart(svg *dom.Node) bool {
+	const lowest, fewestNodes = 32, 20
+	isLabel := func(n *dom.Node) bool { return n.Tag == "text" && n.Is(dom.Seen) }
+	return svg.Box.W > largestIcon && svg.Box.H >= lowest && len(svg.Subtree()) >= fewestNodes && slices.ContainsFunc(svg.Subtree(), isLabel)
 }
 
 // isColumnChart reports whether n is many boxes side by side, with filled parts that rise from one line to different heights.

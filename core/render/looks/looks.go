@@ -144,6 +144,7 @@ func newPage(doc *dom.Document) *page {
 	p.markTwinControls(found.controls)
 	p.markArrows(found.signs)
 	p.markRowArrows(found.signs)
+	p.markFilledIconItems(found.signs)
 	p.markLoneTabIcon(found.controls)
 	p.markShapes(found.signs)
 	p.markLigatures(found.signs)
@@ -168,6 +169,9 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	if n.Paint.Fill != 0 && n.Has(dom.State) && (isControl(n) || isOperated(n)) {
 		found.stated = append(found.stated, n)
+	}
+	if n.Is(dom.Editable) && n.IsEditor() && p.hasWords(n) && within(n, func(a *dom.Node) bool { return a.Paint.Has(dom.Faint) }) != nil {
+		p.noteState(n, "faded")
 	}
 	if mayBeTreeRow(n) && p.hasWords(n) {
 		found.treeRows = append(found.treeRows, n)

@@ -79,6 +79,9 @@ func (p *page) markPeers(painted []*dom.Node) {
 		if n.Paint.Has(dom.Faint) {
 			p.markFadedItem(n)
 		}
+		if p.isSpacedMessage(n) {
+			p.markNotice(n)
+		}
 		if !p.mayStandOut(n) {
 			continue
 		}
@@ -99,6 +102,12 @@ func (p *page) mayStandOut(n *dom.Node) bool {
 		return n.Box.H <= highest && !n.IsCell() && !isRow(n) && !isCode
 	}
 	return false
+}
+
+// isSpacedMessage reports whether n is a block of red words that keeps its spaces, as an error from a server often does, and is no line of code.
+func (p *page) isSpacedMessage(n *dom.Node) bool {
+	isMessage := n.Is(dom.KeepsSpaces) && n.Is(dom.Block) && (n.Tag == "div" || n.Tag == "p") && len(n.Children) == 1 && inkHue(n.Paint.Ink) == red
+	return isMessage && !n.Is(dom.Editable) && !n.IsCell() && !p.listings[n] && within(n, p.isEditor) == nil
 }
 
 // isEditor remembers what it has found, since each word of an editor asks.

@@ -2,6 +2,7 @@ package looks
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -179,7 +180,9 @@ func isColumn(outer, icon *dom.Node) bool {
 		outer.Box.W >= max(3*icon.Box.W, largestIcon) && touchesTwin(row)
 }
 
-// labelsFigure reports whether an icon stands before a bare number, and so is all that says what is counted.
+var figure = regexp.MustCompile(`^\s*(\d+|[-+−]?\d+([.,]\d+)?\s?%)\s*$`)
+
+// labelsFigure reports whether an icon stands before a bare count or percentage, and so is all that says what is counted, or which way it goes.
 func (p *page) labelsFigure(outer *dom.Node) bool {
 	const reach = 5
 	if outer.IsCell() || outer.Box.W > largestIcon {
@@ -191,7 +194,7 @@ func (p *page) labelsFigure(outer *dom.Node) bool {
 			return false
 		}
 		if p.firstWords[n.Order] == n {
-			return isCount(strings.TrimSpace(n.Text)) && !strings.ContainsFunc(p.firstWords[outer.Parent.Order].Text, unicode.IsLetter) &&
+			return figure.MatchString(n.Text) && !strings.ContainsFunc(p.firstWords[outer.Parent.Order].Text, unicode.IsLetter) &&
 				!outer.Parent.Has("aria-label") && !outer.Parent.Has("title")
 		}
 	}

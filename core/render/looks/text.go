@@ -29,12 +29,13 @@ func (t Tint) Tags() (opening, closing string) {
 // States gives the marks within an element, for where its text is printed as a name, which has none.
 func (m *Marks) States(n *dom.Node) string {
 	p := m.of(n.Doc)
-	if !p.hasWords(n) || !slices.Contains(p.marked[n.Order+1:n.Order+len(n.Subtree())], true) {
+	if !slices.Contains(p.marked[n.Order+1:n.Order+len(n.Subtree())], true) {
 		return ""
 	}
 	var pictures strings.Builder
 	for _, inner := range n.Subtree() {
-		if p.notes[inner] != "" && !p.hasWords(inner) && !isField(inner) && !isControl(inner) {
+		isNews := p.hasWords(n) || inner != n && strings.HasPrefix(p.notes[inner], "[bar ") // without words, an icon is its name
+		if p.notes[inner] != "" && isNews && !p.hasWords(inner) && !isField(inner) && !isControl(inner) {
 			pictures.WriteString(" " + p.notes[inner])
 		}
 	}

@@ -3,6 +3,7 @@ package markdown
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pi-browser/core/element/aria"
@@ -13,8 +14,11 @@ import (
 // note writes an element's state, and what it says by its looks.
 func (c *converter) note(n *dom.Node, at place) {
 	note := c.marks.Note(n)
-	if state := stateOf(n); state != "" {
+	if state := stateOf(n); state != "" && !strings.Contains(note, "["+state+"]") {
 		note = strings.TrimSpace(note + " [" + state + "]")
+	}
+	if level := n.FlatLevel(); level > 1 && n.Is(dom.Seen) && !strings.Contains(note, "[indented") {
+		note = strings.TrimSpace(note + " [indented " + strconv.Itoa(level-1) + "]")
 	}
 	if note == "" && (isNamedIcon(n) && !c.marks.IsExplained(n) || c.isBesideMarkedIcon(n)) {
 		note = strings.TrimSpace(looks.AfterIcon(nameOfIcon(n), ""))
@@ -33,7 +37,8 @@ func (c *converter) note(n *dom.Node, at place) {
 func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip(), n.WrappedIconName()) }
 
 func isIconButton(n *dom.Node) bool {
-	return (n.Tag == "a" || n.Tag == "button") && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), (*dom.Node).IsLargeImage)
+	isOperated := n.Tag == "a" || n.Tag == "button" || n.Attr("role") == "option" || n.Attr("role") == "tab"
+	return isOperated && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), (*dom.Node).IsLargeImage)
 }
 
 // isBesideMarkedIcon reports whether n is an icon to press beside one that has a mark, which would else seem to be the only one.
@@ -74,6 +79,8 @@ func stateOf(n *dom.Node) string {
 		return "selected"
 	case n.Attr("aria-pressed") == "true" && n.SeenText() != "":
 		return "pressed"
+	case looks.IsTickedOption(n):
+		return "tick"
 	}
 	return ""
 }
@@ -89,7 +96,7 @@ func isFolded(n *dom.Node) bool {
 	if n.Has(dom.Summary) {
 		return n.Parent.Is(dom.Folded)
 	}
-	if n.Attr("aria-expanded") != "false" || n.ShowsBranch() {
+	if n.Attr("aria-expanded") != "false" || n.ShowsBranch() || looks.IsLeaf(n) {
 		return false
 	}
 	isHeading := func(other *dom.Node) bool { return kindOf(other) == heading }

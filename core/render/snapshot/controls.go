@@ -23,7 +23,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if isField(n) && slices.ContainsFunc(b.open.Nodes, isField) {
 		b.endLine()
 	}
-	if level := flatLevel(n, kind); level > 1 {
+	if level := min(n.FlatLevel(), maxIndent); level > 1 {
 		b.depth += level - 1
 		defer func() { b.endLine(); b.depth -= level - 1 }()
 	}
@@ -78,25 +78,9 @@ func (b *builder) stateOfCaption(n *dom.Node) string {
 	return ""
 }
 
-// flatLevel returns the level of a tree's item if only ARIA tells it, as in a virtual list, or else 0.
-func flatLevel(n *dom.Node, kind string) int {
-	if kind != "treeitem" || !n.Is(dom.Block) {
-		return 0
-	}
-	level, _ := strconv.Atoi(n.Attr("aria-level"))
-	if around := n.Ancestor(isPartOfTree); around != nil && around.Attr("role") != "tree" {
-		return 0
-	}
-	return min(level, maxIndent)
-}
-
-func isPartOfTree(n *dom.Node) bool {
-	return slices.Contains([]string{"tree", "treeitem", "group"}, n.Attr("role"))
-}
-
 // isBranch reports whether a group holds the children of a tree's item, and lies beside that item.
 func isBranch(group *dom.Node) bool {
-	around := group.Ancestor(isPartOfTree)
+	around := group.Ancestor((*dom.Node).IsPartOfTree)
 	return around != nil && around.Attr("role") != "treeitem" && slices.ContainsFunc(group.Parent.Children, func(other *dom.Node) bool {
 		return other.Order < group.Order && slices.ContainsFunc(other.Subtree(), func(n *dom.Node) bool { return n.Attr("role") == "treeitem" })
 	})

@@ -9,6 +9,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 	"pi-browser/core/text/wording"
@@ -175,9 +176,11 @@ func states(n *dom.Node) string {
 	add(checked == aria.True, "checked")
 	add(checked == aria.Mixed || checked == aria.False && n.Attr("aria-checked") == "mixed", "mixed")
 	add(aria.Pressed(n) == aria.True, "pressed")
-	add(aria.Selected(n) == aria.True || n.Tag == "button" && n.Attr("aria-selected") == "true", "selected")
+	if aria.Selected(n) == aria.True || n.Tag == "button" && n.Attr("aria-selected") == "true" {
+		add(true, wording.Either(looks.IsOnlyHighlighted(n), "highlighted", "selected"))
+	}
 	add(expanded == aria.True && !n.IsOneOfOpenTabs() || said == "true" && isDisclosure(n), "expanded")
-	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select", "collapsed")
+	add((expanded == aria.False || said == "false" && isDisclosure(n)) && n.Tag != "select" && !looks.IsLeaf(n), "collapsed")
 	add(aria.Disabled(n), "disabled")
 	add(aria.ReadOnly(n), "readonly")
 	add(hasRequiredSign(n), "required")

@@ -147,15 +147,13 @@ func isIcon(n *dom.Node) bool {
 	return n.Has(dom.Ligature) || n.SeenText() == "" && !isRipple && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
 }
 
-var namesTick = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)
-
 // tick returns " [tick]" if n has a check mark for an icon, which is how some lists show the chosen item.
 func tick(n *dom.Node) string {
-	if len(n.Children) < 2 && (len(n.Children) == 0 || n.Children[0].IsText()) || !namesTick.MatchString(iconOf(n)) {
+	if len(n.Children) < 2 && (len(n.Children) == 0 || n.Children[0].IsText()) || !looks.TickName.MatchString(iconOf(n)) {
 		return ""
 	}
 	hasOtherIcon := func(other *dom.Node) bool {
-		return other.Tag == "button" && iconOf(other) != "" && !namesTick.MatchString(iconOf(other))
+		return other.Tag == "button" && iconOf(other) != "" && !looks.TickName.MatchString(iconOf(other))
 	}
 	if n.Tag == "button" && slices.ContainsFunc(n.Parent.Children, hasOtherIcon) { // each button has its picture
 		return ""

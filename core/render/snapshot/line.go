@@ -125,6 +125,9 @@ func join(lines []Line, separator string) Line {
 		joined.endsInText = l.endsInText
 	}
 	joined.Text = strings.Join(texts, separator)
+	if separator == " · " { // a comma parts them already
+		joined.Text = strings.ReplaceAll(joined.Text, refMark+" , · ", refMark+" , ")
+	}
 	return joined
 }
 

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,11 +38,23 @@ func (b *builder) hangRecord(n *dom.Node, first int) {
 	}
 	// Of repeated blocks within each other, the innermost are the records. Code keeps its own indentation.
 	holdsRecords := n.Tag != "tr" && n.Tag != "li" && !panel && slices.ContainsFunc(lines, func(l Line) bool { return l.leads })
-	if holdsRecords || lead.spaced || slices.ContainsFunc(lines, isNumber) && rest[0].spaced {
+	if holdsRecords || lead.heading && n.Tag != "tr" && holdsSections(n) || lead.spaced || slices.ContainsFunc(lines, isNumber) && rest[0].spaced {
 		return
 	}
 	lines[0].leads = true
 	deepen(rest)
+}
+
+// holdsSections reports whether the first heading within n has an equal there. It heads only its own part.
+func holdsSections(n *dom.Node) bool {
+	var first *dom.Node
+	return slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool {
+		if !inner.IsHeading() || !inner.Is(dom.Seen) {
+			return false
+		}
+		first = cmp.Or(first, inner)
+		return inner != first && inner.Tag <= first.Tag
+	})
 }
 
 // startsWithPanel reports whether n is a row whose first cell has a table with headings. The cells beside that are no part of it.

@@ -114,14 +114,25 @@ func (b *builder) drawnRows(rows [][]*dom.Node) {
 	}
 }
 
-// joinCell makes one line of a cell's. A dot parts two lines of text, which would else read as one name or number.
+// joinCell makes one line of a cell's. A dot parts two lines of text, which would else read as one name or number, and two lines of controls.
 func joinCell(lines []Line) Line {
 	for i := 1; i < len(lines); i++ {
 		if lines[i].quoted && lines[i-1].endsInText {
 			lines[i].Text = "· " + lines[i].Text
+		} else if isLineBelow(lines[i], lines[i-1]) {
+			lines[i-1].Text += " ·"
 		}
 	}
 	return join(lines, " ")
+}
+
+// isLineBelow reports whether one line's first control shows below the last control of another.
+func isLineBelow(l, above Line) bool {
+	if len(l.Nodes) == 0 || len(above.Nodes) == 0 || strings.HasSuffix(above.Text, " ·") {
+		return false
+	}
+	first, last := l.Nodes[0], above.Nodes[len(above.Nodes)-1]
+	return !isField(first) && !isField(last) && first.Box.Y >= last.Box.Y+last.Box.H && last.Box.H > 0
 }
 
 // headingsIn returns the cells of a row that names the columns, or else nil.

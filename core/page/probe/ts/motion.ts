@@ -67,12 +67,16 @@ export function isEntering() {
   return false;
 }
 
-/** Whether an animation is about to fade in text that is still too faint to be read, or to hide text that still shows. */
+/** Whether an element holds something to read or to fill in, as against a ripple or a spinner. */
+export const hasContent = (box: Element | null): box is Element =>
+  Boolean(box && (box.textContent.trim() || Element.prototype.querySelector.call(box, "slot,input,textarea,select")));
+
+/** Whether an animation is about to fade in text or fields that are still too faint to be seen, or to hide some that still show. */
 export function isFading({ effect, playState, currentTime }: Animation) {
   if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
   const { delay = 0, endTime } = effect.getComputedTiming();
   if (!Number.isFinite(endTime) || delay - Number(currentTime) > SOON_MS) return false;
-  if (!effect.target?.textContent.trim()) return false;
+  if (!hasContent(effect.target)) return false;
   const last = effect.getKeyframes().at(-1);
   const hides = last?.visibility === "hidden" || Number(last?.opacity) <= FAINTEST;
   if (hides) return Number(endTime) - Number(currentTime) <= 2 * SOON_MS;

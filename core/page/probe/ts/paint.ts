@@ -131,7 +131,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const mayBeFilled = tag === "td" || tag === "th" || tag === "body" || (!known && (styled || empty || tag === "tr"));
   let fill = packColor(animated?.backgroundColor || (painted.ink || mayBeFilled ? fillOf(setting) : ""));
   if (!painted.width && !empty) fill = 0; // what flows out of it does not lie on that
-  let ink = flags & Flag.KeepsSpaces && !fill ? "" : painted.ink && (animated?.color ?? painted.ink); // not that of highlighted syntax
+  const mayBeSyntax = flags & Flag.KeepsSpaces && !fill && tag !== "div" && tag !== "p";
+  let ink = mayBeSyntax ? "" : painted.ink && (animated?.color ?? painted.ink);
   let traits = 0;
   let border = 0;
   if (!known) {

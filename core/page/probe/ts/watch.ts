@@ -3,7 +3,7 @@
 import { errorsOfAction, forgetErrors } from "./errors.ts";
 import { idOf } from "./ids.ts";
 import { scrollPositions } from "./looks.ts";
-import { forgetMotion, isEntering, isFading, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
+import { forgetMotion, hasContent, isEntering, isFading, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
 import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
 import { after, firstPaint, frameCount, idle, nextFrame, nextTask, nextTurn, pageAskedForIdleTime } from "./timers.ts";
@@ -167,10 +167,6 @@ function allAnimations() {
   for (const root of watched) if (!root.isConnected) watched.delete(root);
   return [...watched].flatMap((root) => root.getAnimations());
 }
-
-/** Whether an element holds something to read, as against a ripple or a spinner. */
-const hasContent = (element: Element | null) =>
-  element && (element.textContent.trim() || element.querySelector("slot"));
 
 /** Whether the latest action changed anything within these nodes. */
 export function actionTouched(roots: Set<Node>) {
