@@ -3,7 +3,16 @@
 import { errorsOfAction, forgetErrors } from "./errors.ts";
 import { idOf } from "./ids.ts";
 import { scrollPositions } from "./looks.ts";
-import { forgetMotion, hasContent, isEntering, isFading, noteMotion, noteRestyle, noteScroll, takeMotion } from "./motion.ts";
+import {
+  forgetMotion,
+  hasContent,
+  isEntering,
+  isFading,
+  noteMotion,
+  noteRestyle,
+  noteScroll,
+  takeMotion,
+} from "./motion.ts";
 import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
 import { after, firstPaint, frameCount, idle, nextFrame, nextTask, nextTurn, pageAskedForIdleTime } from "./timers.ts";
