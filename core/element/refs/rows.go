@@ -120,10 +120,8 @@ func Neighbours(row *dom.Node) []*dom.Node {
 	if row.Parent == nil {
 		return nil
 	}
-	siblings := row.Parent.Children
-	at, _ := slices.BinarySearchFunc(siblings, row.Order, func(n *dom.Node, order int) int { return n.Order - order })
 	var near []*dom.Node
-	for _, other := range siblings[max(0, at-2*neighbours):min(len(siblings), at+2*neighbours+1)] {
+	for _, other := range row.WithSiblings(2*neighbours, 2*neighbours) {
 		if other != row && other.Tag == row.Tag {
 			near = append(near, other)
 		}

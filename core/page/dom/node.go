@@ -196,6 +196,13 @@ func (n *Node) Ancestor(matches func(*Node) bool) *Node {
 	return a
 }
 
+// WithSiblings returns n amid at most so many of the nodes before and after it in its parent.
+func (n *Node) WithSiblings(before, after int) []*Node {
+	siblings := n.Parent.Children
+	at, _ := slices.BinarySearchFunc(siblings, n.Order, func(other *Node, order int) int { return other.Order - order })
+	return siblings[max(0, at-before):min(len(siblings), at+after+1)]
+}
+
 // PreviousSibling returns the node before n in its parent, or nil.
 func (n *Node) PreviousSibling() *Node {
 	if n.Parent == nil || n.Order == n.Parent.Order+1 {
@@ -215,6 +222,13 @@ func (n *Node) Subtree() []*Node {
 		last = last.Children[len(last.Children)-1]
 	}
 	return n.Doc.Nodes[n.Order : last.Order+1]
+}
+
+// IconPlaces returns the start of a control's subtree, where its icon would lie.
+func (n *Node) IconPlaces() []*Node {
+	const reach = 12
+	nodes := n.Subtree()
+	return nodes[:min(len(nodes), reach)]
 }
 
 // Contains reports whether other is n or lies within it.

@@ -108,9 +108,7 @@ func (p *page) isTold(box *dom.Node) bool {
 // plainTwins returns the near siblings of the same kind whose class has none of the words.
 func (p *page) plainTwins(box *dom.Node, words []string) (twins []*dom.Node) {
 	const reach = 40
-	siblings := box.Parent.Children
-	at, _ := slices.BinarySearchFunc(siblings, box.Order, func(n *dom.Node, order int) int { return n.Order - order })
-	for _, other := range siblings[max(0, at-reach):min(len(siblings), at+reach)] {
+	for _, other := range box.WithSiblings(reach, reach-1) {
 		if other.Tag == box.Tag && p.hasWords(other) && !other.Paint.Has(dom.Hovered) && !namesState(other.Attr("class"), words) {
 			twins = append(twins, other)
 		}

@@ -9,23 +9,17 @@ import (
 
 // What shows of options and of a tree's items, where ARIA says otherwise or nothing.
 
-// An item's icons lie among this many nodes at its start.
-const iconReach = 12
-
 // TickName matches the name of an icon that is only a check mark, and no box with one.
 var TickName = regexp.MustCompile(`(^|[^A-Za-z])([Cc]heck(mark)?|[Tt]ick)(Icon|$|[ "])`)
 
 func showsIcon(item *dom.Node, matches func(icon *dom.Node) bool) bool {
-	nodes := item.Subtree()
-	return slices.ContainsFunc(nodes[1:min(len(nodes), iconReach)], func(n *dom.Node) bool { return n.Is(dom.Seen) && isIcon(n) && matches(n) })
+	return slices.ContainsFunc(item.IconPlaces()[1:], func(n *dom.Node) bool { return n.Is(dom.Seen) && isIcon(n) && matches(n) })
 }
 
 // hasLikeItem reports whether one of the siblings near an item has its role, and matches.
 func hasLikeItem(item *dom.Node, matches func(*dom.Node) bool) bool {
 	const reach = 200
-	siblings := item.Parent.Children
-	at, _ := slices.BinarySearchFunc(siblings, item.Order, func(n *dom.Node, order int) int { return n.Order - order })
-	return slices.ContainsFunc(siblings[max(0, at-reach):min(len(siblings), at+reach)], func(other *dom.Node) bool {
+	return slices.ContainsFunc(item.WithSiblings(reach, reach-1), func(other *dom.Node) bool {
 		return other.Attr("role") == item.Attr("role") && matches(other)
 	})
 }

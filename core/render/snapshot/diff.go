@@ -23,8 +23,8 @@ type Baseline struct {
 	Large    bool // slow to read again
 	Reading  int  // see dom.Document
 
-	StyleChecksum   uint64 // see styleChecksum
-	PictureChecksum uint64 // see pictureChecksum
+	StyleChecksum   uint64 // of the classes, pictures, painting and sizes
+	PictureChecksum uint64 // of the addresses of images that are too large to be icons
 
 	lines        []baselineLine
 	surroundings map[uint64]bool // by their checksums
@@ -63,29 +63,20 @@ func (l baselineLine) lead() elementKey {
 	return l.elements[0]
 }
 
-// styleChecksum covers what a snapshot leaves out of a page's appearance: the classes, pictures, painting and sizes of the elements that show.
-func styleChecksum(top *dom.Document) (sum uint64) {
+// sumAppearance sets the checksums of what a snapshot leaves out of the elements that show.
+func (b *Baseline) sumAppearance(top *dom.Document) {
 	for doc := range top.WithFrames() {
 		for _, n := range doc.Nodes {
-			if n.Is(dom.Seen) && !n.IsText() {
-				picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape), n.Attr(dom.Painting))
-				sum = sum*31 + maphash.String(seed, n.Classes()) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+			if !n.Is(dom.Seen) || n.IsText() {
+				continue
+			}
+			picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape), n.Attr(dom.Painting))
+			b.StyleChecksum = b.StyleChecksum*31 + maphash.String(seed, n.Classes()) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+			if n.Tag == "img" && n.IsPictureSized() {
+				b.PictureChecksum = b.PictureChecksum*31 + maphash.String(seed, n.Attr("src"))
 			}
 		}
 	}
-	return sum
-}
-
-// pictureChecksum covers the addresses of the images that show and are too large to be icons.
-func pictureChecksum(top *dom.Document) (sum uint64) {
-	for doc := range top.WithFrames() {
-		for _, n := range doc.Nodes {
-			if n.Tag == "img" && n.Is(dom.Seen) && n.IsPictureSized() {
-				sum = sum*31 + maphash.String(seed, n.Attr("src"))
-			}
-		}
-	}
-	return sum
 }
 
 // A page of more nodes than this is worth not reading again when nothing has changed.
@@ -96,9 +87,9 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 	b := Baseline{
 		Document: document, URL: strings.Clone(doc.URL), Changes: doc.Changes, Near: doc.Near, Scroll: doc.Canvas.Y,
 		Large: len(doc.Nodes) > largePage || doc.Near, Reading: doc.Reading,
-		StyleChecksum: styleChecksum(doc), PictureChecksum: pictureChecksum(doc),
 		lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
+	b.sumAppearance(doc)
 	var ids []elementKey // allocated in bulk
 	for i, l := range lines {
 		for _, n := range l.Nodes {

@@ -16,9 +16,6 @@ import (
 	"pi-browser/core/text/wording"
 )
 
-// An icon lies among this many nodes at the start of its control.
-const iconReach = 12
-
 // Such an id says nothing, and is long.
 var randomID = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
@@ -41,8 +38,8 @@ func pictureOf(n *dom.Node) *dom.Node {
 	if n.Tag != "a" && n.Tag != "button" {
 		return nil
 	}
-	nodes := n.Subtree()
-	at := slices.IndexFunc(nodes[:min(len(nodes), iconReach)], func(inner *dom.Node) bool { return inner.IsLargeImage() && inner.Is(dom.Seen) })
+	nodes := n.IconPlaces()
+	at := slices.IndexFunc(nodes, func(inner *dom.Node) bool { return inner.IsLargeImage() && inner.Is(dom.Seen) })
 	if at < 0 || n.SeenText() != "" {
 		return nil
 	}
@@ -69,8 +66,7 @@ func tooltip(n *dom.Node, name string) string {
 	if utf8.RuneCountInString(name) > 1 && strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return ""
 	}
-	nodes := n.Subtree()
-	for _, inner := range nodes[:min(len(nodes), iconReach)] {
+	for _, inner := range n.IconPlaces() {
 		if title := cmp.Or(inner.Attr("title"), n.Attr("title")); dom.Squash(inner.Attr("alt")) == name && title != name {
 			isSign := inner.Tag == "img" && !strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsFunc(name, unicode.IsDigit)
 			return cmp.Or(labelled("title", title), wording.When(isSign, labelled("icon", dom.ShortName(inner.IconName()))))
@@ -124,8 +120,7 @@ func labelled(label, value string) string {
 
 // iconOf returns what the markup calls the first icon that shows within n.
 func iconOf(n *dom.Node) string {
-	nodes := n.Subtree()
-	for _, inner := range nodes[:min(len(nodes), iconReach)] {
+	for _, inner := range n.IconPlaces() {
 		if looks.IsDrawnCheckbox(inner) {
 			return inner.Attr(dom.Picture)
 		}

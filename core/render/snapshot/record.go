@@ -144,9 +144,8 @@ func isRecord(n *dom.Node) bool {
 	if !declared && (!n.Has("class") || n.Box.H > highestCard && !isPanel(n) || holdsEquals(n)) {
 		return false
 	}
-	at, _ := slices.BinarySearchFunc(n.Parent.Children, n.Order, func(other *dom.Node, order int) int { return other.Order - order })
 	alike := 0
-	for _, other := range n.Parent.Children[max(0, at-reach):min(len(n.Parent.Children), at+reach+1)] {
+	for _, other := range n.WithSiblings(reach, reach) {
 		if other.Tag == n.Tag && other.Is(dom.Seen) && (declared || startsAlike(n, other)) {
 			alike++
 		}
