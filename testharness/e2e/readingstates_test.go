@@ -62,7 +62,7 @@ var stateScenarios = scenarios{
 	},
 	"a swatch is named by its shade": func(s scene) {
 		s.readsAs(`<table><tr><th>Name<th>Colour<tr><td>Army<td style="background:#827b60"><tr><td>Cream<td style="background:#faebd7"><tr><td>Ink<td style="background:#000"></table>`,
-			"[greyish yellow cell]", "[pale orange cell]", "[black cell]")
+			"[greyish brown cell]", "[pale orange cell]", "[black cell]")
 	},
 	"a tree is read as it is drawn": func(s scene) {
 		s.Open(`<ul role=tree><li role=none><a href=# role=treeitem aria-expanded=false>Europe</a><ul role=group><li role=treeitem>web</ul>

@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-const hues = `red|orange|yellow|green|blue|purple|grey`
+const hues = `red|orange|brown|yellow|green|blue|purple|grey`
 
 var (
 	tintPattern = regexp.MustCompile(`<(mark|font) (` + hues + `)>(.*?)</(?:mark|font)>`)
 	// The marks for what a page says by style alone.
-	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?(?: ×\d+)?(?:, )?)+|bar empty|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
+	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?(?: ×\d+)?(?:, )?)+|bar empty|bar [\d.]+ of [\d.]+|slider at [^\]]+|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
 		`(?:background|wavy line under|group|empty field) ` + quoted + `|more wavy lines|no group|\d+ more on hover|popup|` +
 		`(?:pale |greyish )?(?:black|` + hues + `) (?:cell|box|border)|on (?:` + hues + `)|empty (?:row|cell|field)|filled field|(?:left|right) side|shape [0-9a-f]{3}|` +
 		`bold|bold label|spinning|drawing|highlighted|greyed out|faded|but drawn (?:empty|ticked)|collapsed|expanded|disabled|selected|pressed|tick|(?:bold|faded|highlighted|` + hues + `) row|indented \d+|spans \d+ columns|sorted (?:a|de)scending)\]`)
@@ -69,7 +69,7 @@ func hasHue(colour, hue string) bool {
 	switch r, g, b := rgb[0], rgb[1], rgb[2]; hue {
 	case "red":
 		return r > g && r > b
-	case "orange", "yellow":
+	case "orange", "brown", "yellow":
 		return r > b && g > b
 	case "green":
 		return g > r && g > b

@@ -8,6 +8,7 @@ type hue string
 const (
 	red    hue = "red"
 	orange hue = "orange"
+	brown  hue = "brown"
 	yellow hue = "yellow"
 	green  hue = "green"
 	blue   hue = "blue"
@@ -35,7 +36,7 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 	r, g, b, alpha := channels(c)
 	high := max(r, g, b)
 	chroma := high - min(r, g, b)
-	const pale, leastWhenDark = 200, 20
+	const pale, leastWhenDark, darkestOrange = 200, 20, 150
 	isGreyish := high < pale && (7*chroma < high || chroma < leastWhenDark) // only a pale colour shows with so little
 	if chroma*alpha < leastChroma*0xff || isGreyish {
 		return ""
@@ -52,6 +53,8 @@ func hueOf(c dom.RGBA, leastChroma int) hue {
 	switch {
 	case degrees < 18 || degrees >= 335:
 		return red
+	case degrees < 50 && high < darkestOrange:
+		return brown
 	case degrees < 42:
 		return orange
 	case degrees < 70:

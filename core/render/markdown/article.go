@@ -73,10 +73,10 @@ func (f *finder) proseAround(content *dom.Node, kept []*dom.Node) (before, after
 	return above > 0, below > 0
 }
 
-// noticesBefore returns the messages about a failure or a success that a page puts above its content, or lets float over it.
+// noticesBefore returns the messages that a page puts above its content, or lets float over it.
 func (c *converter) noticesBefore(content, root *dom.Node) []*dom.Node {
 	dialog := snapshot.OpenDialog(root)
-	return slices.DeleteFunc(slices.Clone(c.marks.Notices(root.Doc)), func(n *dom.Node) bool {
+	return slices.DeleteFunc(c.notices(root), func(n *dom.Node) bool {
 		isClutter := c.leftOut[n] || n.Ancestor(func(a *dom.Node) bool { return c.leftOut[a] }) != nil
 		if !root.Contains(n) || n.Contains(content) {
 			return true
@@ -86,6 +86,21 @@ func (c *converter) noticesBefore(content, root *dom.Node) []*dom.Node {
 		}
 		return isClutter || n.Order >= content.Order
 	})
+}
+
+// notices returns the outermost of the boxes that are drawn as a message, or that the page declares as one, in their order.
+func (c *converter) notices(root *dom.Node) (found []*dom.Node) {
+	drawn := map[*dom.Node]bool{}
+	for _, n := range c.marks.Notices(root.Doc) {
+		drawn[n] = true
+	}
+	for _, n := range root.Subtree() {
+		isDeclared := (roleOf(n) == "alert" || roleOf(n) == "status") && c.tallies.of(n).text > 0
+		if (drawn[n] || isDeclared) && (len(found) == 0 || !found[len(found)-1].Contains(n)) {
+			found = append(found, n)
+		}
+	}
+	return found
 }
 
 // finder looks for the main content below root.

@@ -48,6 +48,8 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.out.words(`[empty field "`+dom.Squash(strings.ReplaceAll(n.Attr("placeholder"), `"`, "'"))+`"]`, at.style)
 	case isEmptyField(n):
 		c.out.words(emptyField, at.style)
+	case n.GaugeMax() != "" && n.Attr(dom.Value) != "":
+		c.out.words("[bar "+n.Attr(dom.Value)+" of "+n.GaugeMax()+"]", at.style)
 	case !n.Is(dom.Secret):
 		c.lines(snapshot.MarkIfSecret(n, n.Attr(dom.Value)), at, false)
 	}
@@ -89,7 +91,7 @@ func (c *converter) button(n *dom.Node, at place) {
 	c.out.afterButton = true
 }
 
-// toggle writes the state of an element that plays a checkbox, or of the label that is drawn for one that is not displayed.
+// toggle writes the state of an element that plays a checkbox or a slider, or of the label that is drawn for one that is not displayed.
 func (c *converter) toggle(n *dom.Node, at place) {
 	if box := n.Control(); box != nil && box.Is(dom.Unrendered) && faceOf(box) == n {
 		c.field(box, at)
@@ -98,6 +100,11 @@ func (c *converter) toggle(n *dom.Node, at place) {
 	case "checkbox", "radio", "switch":
 		if n.Is(dom.Seen) {
 			c.checkbox(n, n.Attr("aria-checked") == "true", at)
+		}
+	case "slider":
+		if value := snapshot.Value(n); value != "" && n.Is(dom.Seen) && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), isField) {
+			c.out.separate(space)
+			c.out.words("[slider at "+dom.Squash(value)+"] ", at.style)
 		}
 	}
 }

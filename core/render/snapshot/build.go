@@ -34,6 +34,7 @@ type builder struct {
 	root      *dom.Node
 	modal     *modal // of the document at hand, or nil
 	searching bool
+	lastTable *dom.Node
 	split     dom.SplitRows
 	spans     map[*dom.Node]rowSpans // by the parent of the rows
 }
@@ -442,6 +443,9 @@ func (b *builder) container(n *dom.Node, kind string) {
 	head := Line{Text: withName(kind, name) + refMark, Nodes: []*dom.Node{n}, InView: n.Is(dom.InView) && len(lines) == 0}
 	head.Text += wording.When(kind != scrollable && n.Is(dom.ScrollsY), " ["+scrollable+"]")
 	head.Text += wording.When(hasState(n, "aria-busy"), " [busy]")
+	if n.Tag == "table" {
+		head.continues, b.lastTable = b.lastTable != nil && n.Continues(b.lastTable), n
+	}
 	b.writeGroup(head, lines, false)
 }
 

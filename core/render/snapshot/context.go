@@ -20,10 +20,16 @@ func parentsOf(lines []Line) []int {
 // contextsOf gives for each line the one without which it could be misread: the headings of its columns, or else its parent.
 func contextsOf(lines []Line, parents []int) []int {
 	contexts, headings := slices.Clone(parents), map[int]int{} // by table
+	latest := -1
 	for i, l := range lines {
+		if l.continues && latest >= 0 {
+			headings[i] = latest
+		} else if isTableHead(l) {
+			latest = -1
+		}
 		above, found := headings[parents[i]]
 		if l.columnHeadings && parents[i] >= 0 && (!found || filledCells(l) >= filledCells(lines[above])) { // one with fewer titles a section, or sums it up
-			headings[parents[i]] = i
+			headings[parents[i]], latest = i, i
 		} else if found {
 			contexts[i] = above
 		}

@@ -135,6 +135,9 @@ func control(n *dom.Node, kind, name string) string {
 		if length := utf8.RuneCountInString(value); length > maxValue {
 			text += fmt.Sprintf(" (%d characters)", length)
 		}
+		if most := n.GaugeMax(); most != "" && most != "100" {
+			text += " of " + quote.Value(most, maxValue)
+		}
 	}
 	if n.Tag == "select" {
 		text += options(n)

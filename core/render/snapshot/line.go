@@ -45,6 +45,8 @@ type Line struct {
 	startsCell bool
 	// columnHeadings says that it names the columns of the rows that follow.
 	columnHeadings bool
+	// continues says that it heads a table whose columns are named in the one before.
+	continues bool
 	// afterGap says that a part of the page before it was not read.
 	afterGap bool
 }

@@ -182,9 +182,10 @@ func (b *builder) arrangement(n *dom.Node, pointer string) {
 
 // isOneTable reports whether lines are the head of a table and what lies within that.
 func isOneTable(lines []Line) bool {
-	return len(lines) > 1 && lines[0].opens && len(lines[0].Nodes) == 1 && lines[0].Nodes[0].Tag == "table" &&
-		!slices.ContainsFunc(lines[1:], func(l Line) bool { return l.Depth <= lines[0].Depth })
+	return len(lines) > 1 && isTableHead(lines[0]) && !slices.ContainsFunc(lines[1:], func(l Line) bool { return l.Depth <= lines[0].Depth })
 }
+
+func isTableHead(l Line) bool { return l.opens && len(l.Nodes) == 1 && l.Nodes[0].Tag == "table" }
 
 // markCells keeps the cells of a row that takes several lines in their columns. An empty one gets a line,
 // and the further lines of a cell's text are indented under its first.
