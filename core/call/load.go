@@ -98,7 +98,7 @@ func (p *PageCall) Arrive(ctx context.Context, url string, deadline time.Time, s
 		p.Say("Dismissed a dialog that was open.")
 	case err != nil:
 		return err
-	case p.TabGuessed, claimed && p.Tab.Record().Document != "" && p.IsUnreported(): // the user has gone on to a page of their own
+	case p.TabGuessed, claimed && p.hasMovedOn():
 		return p.staleTab(ctx)
 	}
 	if err := p.SpareUsersWork(ctx); err != nil {
@@ -110,6 +110,12 @@ func (p *PageCall) Arrive(ctx context.Context, url string, deadline time.Time, s
 	}
 	trace.Step(ctx, "navigating")
 	return start(ctx, deadline)
+}
+
+// hasMovedOn reports whether the user has gone on to a page of their own. One that has only refreshed itself is still the same.
+func (p *PageCall) hasMovedOn() bool {
+	loading := p.Page.Loading()
+	return p.Tab.Record().Document != "" && p.IsUnreported() && (loading.URL != p.Tab.Shown.URL || loading.IsOfForm())
 }
 
 // SpareUsersWork refuses to leave a page of the user's that may hold what they have entered.

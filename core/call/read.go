@@ -155,6 +155,10 @@ func (p *PageCall) showDiff(read PageRead, budget int) bool {
 		p.ShowHeader(read.Doc)
 	}
 	if !diff.Empty() {
+		// Or the lines of the page that it left would read as deleted.
+		for _, frame := range shown.NavigatedFrames(read.Lines) {
+			p.Say("The frame [e%d] now shows %s", p.RefOf(frame), quote.URL(frame.Content.URL))
+		}
 		p.Show(diff.Print(budget, p.RefOf))
 	}
 	if read.Doc.ChangedFar {

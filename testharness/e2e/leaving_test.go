@@ -139,3 +139,19 @@ func TestTheUsersDraftsOutliveNavigation(t *testing.T) {
 		},
 	}.runIn(t, r)
 }
+
+func TestAUsersPageThatRefreshedItselfMayBeLeft(t *testing.T) {
+	t.Parallel()
+	rig.InSharedBrowsers(t, scenarios{
+		"by navigate": func(s scene) {
+			user := s.rig.Browser.Open(s.T, s.elsewhere("user.test", "Dashboard"))
+			user.Detach(s.T)
+			s.Do("session", args{"action": "adopt", "targetId": user.TargetID, "force": true})
+			s.Do("snapshot", nil, "Dashboard")
+			s.Behind(`window.old = true; location.reload()`)
+			s.awaitInPage(`!window.old && document.readyState === "complete"`)
+			s.until("evaluate", args{"expression": "1"}, "which now shows")
+			s.Do("navigate", args{"url": s.rig.Site.Page("Report")}, "Report")
+		},
+	}.runIn)
+}

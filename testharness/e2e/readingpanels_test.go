@@ -23,6 +23,30 @@ const (
 )
 
 var panelScenarios = scenarios{
+	"a small graph in a link is no icon": func(s scene) {
+		s.Open(`<a href=/1><img src=/load.png style="display: block; width: 180px; height: 60px"></a>
+			<a href=/2><img src=/zoom.png style="display: block; width: 24px; height: 24px"></a>`, `[img "load"]`, `[icon "zoom"]`)
+	},
+	"a reply says that a frame has gone to another page": func(s scene) {
+		report := func(host string) string { return s.rig.Site.Page(`<h2>Report</h2><p>All hosts<p>` + host) }
+		second := report("beta")
+		s.Open(`<h1>Hosts</h1><a href="` + second + `" target=pane>Next</a> <button onclick="this.append(' again')">Mark</button>
+			<iframe name=pane src="` + report("alpha") + `"></iframe>`)
+		s.click("text=Next", "The frame [e3] now shows "+second, "- alpha", "+ beta")
+		s.click("button", "Mark again")
+		s.Lacks("The frame")
+	},
+	"a snapshot of a select has all of its options": func(s scene) {
+		s.Open(`<select>`+strings.Repeat(`<option>Disk`, 14)+`<option>Network</select>`, "3 more")
+		s.Do("snapshot", args{"target": "select"}, `option "Network"`)
+	},
+	"a picture of the whole page leaves its scrollbar": func(s scene) {
+		s.Open(`<div style="height: 3000px">Long</div>`)
+		const hasScrollbar = "document.documentElement.clientWidth < innerWidth"
+		s.Sees(hasScrollbar, "true")
+		s.Do("screenshot", args{"fullPage": true})
+		s.Sees(hasScrollbar, "true")
+	},
 	"a wide graph in a link is a picture, though the page calls it a decoration": func(s scene) {
 		s.Open(`<h2>Lima</h2><a href=/lima><img alt="" src=/lima_mini.png style="display: block; width: 697px; height: 119px"></a>
 			<a href=/oslo><img alt=Oslo src=/oslo.png style="display: block; width: 697px; height: 119px"></a>`,

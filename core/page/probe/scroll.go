@@ -23,6 +23,12 @@ func (p *Probe) Viewport(ctx context.Context) (Viewport, error) {
 	return call[Viewport](ctx, p, "viewport")
 }
 
+// RestoreScrollbar brings back the scrollbar that a picture beyond the view has taken away.
+func (p *Probe) RestoreScrollbar(ctx context.Context) error {
+	_, err := call[struct{}](ctx, p, "restoreScrollbar")
+	return err
+}
+
 // MainScroller returns the page's scrolling element or, if the page does not scroll, its largest pane.
 func (p *Probe) MainScroller(ctx context.Context, sideways bool) (dom.ID, error) {
 	return call[dom.ID](ctx, p, "mainScroller", sideways)

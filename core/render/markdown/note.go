@@ -38,8 +38,10 @@ func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip(), n
 
 func isIconButton(n *dom.Node) bool {
 	isOperated := n.Tag == "a" || n.Tag == "button" || n.Attr("role") == "option" || n.Attr("role") == "tab"
-	return isOperated && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), (*dom.Node).IsLargeImage)
+	return isOperated && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), isPicture)
 }
+
+func isPicture(n *dom.Node) bool { return n.Tag == "img" && n.IsPictureSized() }
 
 // isBesideMarkedIcon reports whether n is an icon to press beside one that has a mark, which would else seem to be the only one.
 func (c *converter) isBesideMarkedIcon(n *dom.Node) bool {

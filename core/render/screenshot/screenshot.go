@@ -27,6 +27,7 @@ type Area struct{ X, Y, W, H float64 }
 // Camera takes screenshots of a page at its current size and scroll position.
 type Camera struct {
 	page     *page.Page
+	probe    *probe.Probe
 	viewport probe.Viewport
 	screen   page.Screen
 }
@@ -46,7 +47,7 @@ func New(ctx context.Context, p *page.Page) (Camera, error) {
 		return Camera{}, err
 	}
 	screen, err := p.Screen(ctx)
-	return Camera{p, viewport, screen}, err
+	return Camera{p, top, viewport, screen}, err
 }
 
 // Viewport is what a person sees of the page.
@@ -106,15 +107,22 @@ func (c Camera) Take(ctx context.Context, area Area, format string) ([]byte, err
 		view := c.Viewport()
 		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y || area.X+area.W > view.X+view.W || area.Y+area.H > view.Y+view.H)
 	}
-	// To draw beyond the view, the browser shrinks the window to one pixel for a moment. A page that noticed would take down its charts.
 	if params.CaptureBeyondViewport != nil && *params.CaptureBeyondViewport {
-		release, err := c.page.HoldScripts(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer release()
+		return c.takeBeyondView(ctx, params)
 	}
 	taken, err := cdp.Call(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
+	return taken.Data, err
+}
+
+// takeBeyondView leaves the page as it was. The browser shrinks the window to one pixel for a moment, and a page that noticed would take down its charts.
+func (c Camera) takeBeyondView(ctx context.Context, params cdppage.CaptureScreenshotParams) ([]byte, error) {
+	release, err := c.page.HoldScripts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	taken, err := cdp.Call(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
+	release()
+	_ = c.probe.RestoreScrollbar(ctx) // the picture holds even if its page has gone
 	return taken.Data, err
 }
 

@@ -39,7 +39,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if note != "" {
 		b.writeNote(note, n, len(b.lines))
 	}
-	if n.Tag == "select" && b.searching {
+	if n.Tag == "select" && (b.searching || n == b.root) {
 		b.furtherOptions(n)
 	}
 	if n.Tag == "select" || n.Is(dom.Editable) || len(n.Children) == 0 {

@@ -118,7 +118,7 @@ func iconName(n *dom.Node) string {
 // nameAndStates returns the text for a control without its value, with a refMark after its name.
 func nameAndStates(n *dom.Node, kind, name string) string {
 	text := withName(kind, name) + refMark + states(n) + revisions(n) + wording.When(isBlankUntilHovered(n), " [on hover]")
-	if picture := pictureOf(n); picture != nil {
+	if picture := pictureOf(n, name); picture != nil {
 		return text + pictureHint(n, picture, name)
 	}
 	if name == "" {

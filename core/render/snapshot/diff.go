@@ -27,7 +27,8 @@ type Baseline struct {
 	PictureChecksum uint64 // of the addresses of images that are too large to be icons
 
 	lines        []baselineLine
-	surroundings map[uint64]bool // by their checksums
+	surroundings map[uint64]bool       // by their checksums
+	frames       map[elementKey]string // the address in each
 }
 
 // HasCanvas reports whether the page showed one, which can change without any sign.
@@ -90,6 +91,7 @@ func NewBaseline(document string, doc *dom.Document, lines []Line) Baseline {
 		lines: make([]baselineLine, len(lines)), surroundings: map[uint64]bool{},
 	}
 	b.sumAppearance(doc)
+	b.frames = addressesOfFrames(lines)
 	var ids []elementKey // allocated in bulk
 	for i, l := range lines {
 		for _, n := range l.Nodes {

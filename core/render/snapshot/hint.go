@@ -33,13 +33,16 @@ func hint(n *dom.Node) string {
 	return text
 }
 
-// pictureOf returns the large image that is all that a link or a button shows, or nil.
-func pictureOf(n *dom.Node) *dom.Node {
+// pictureOf returns the image that is all that a link or a button shows, or nil if it is an icon. A name says enough of a small one.
+func pictureOf(n *dom.Node, name string) *dom.Node {
+	const largestIcon = 96
 	if n.Tag != "a" && n.Tag != "button" {
 		return nil
 	}
 	nodes := n.IconPlaces()
-	at := slices.IndexFunc(nodes, func(inner *dom.Node) bool { return inner.IsLargeImage() && inner.Is(dom.Seen) })
+	at := slices.IndexFunc(nodes, func(inner *dom.Node) bool {
+		return inner.Tag == "img" && inner.Is(dom.Seen) && (inner.IsPictureSized() || name == "" && max(inner.Box.W, inner.Box.H) > largestIcon)
+	})
 	if at < 0 || n.SeenText() != "" {
 		return nil
 	}

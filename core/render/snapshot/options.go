@@ -57,7 +57,7 @@ func groupMark(label string) string {
 	return "[group " + quote.String(label, maxOption) + "]"
 }
 
-// furtherOptions writes those that a select's own line leaves out or cuts short, so that a search finds them.
+// furtherOptions writes those that a select's own line leaves out or cuts short, for a search or a snapshot of the select.
 func (b *builder) furtherOptions(list *dom.Node) {
 	for i, option := range optionsOf(list) {
 		label := option.OptionLabel()

@@ -20,6 +20,15 @@ export function viewport() {
   };
 }
 
+/** The browser hides the page's scrollbar for a picture beyond the view, and draws it again only once its style has changed. */
+export function restoreScrollbar() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(":root { scrollbar-width: none !important }");
+  document.adoptedStyleSheets.push(sheet);
+  pageScroller()?.getBoundingClientRect(); // applies the style
+  document.adoptedStyleSheets.pop();
+}
+
 function scrolls(element: Element, sideways: boolean) {
   if ((sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight) < 2)
     return false;
