@@ -47,6 +47,10 @@ var gaugeScenarios = scenarios{
 		s.Do("extract", args{"main": true}, "Saved 3 of 5.", "The disk is full.")
 		s.times("The disk is full.", 1)
 	},
+	"the spaces that widen a button do not make it code": func(s scene) {
+		s.Open(`<p>Graph</p><input type=submit value="     Ok     ">`)
+		s.Do("extract", nil, "Graph\n\nOk\n")
+	},
 	"brown is not called orange": func(s scene) {
 		s.readsAs(`<p>It is <span style="color: #8b4513">old</span> or <span style="color: #f80">due</span>.`, "<font brown>old</font>", "<font orange>due</font>")
 	},

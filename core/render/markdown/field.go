@@ -38,6 +38,8 @@ func (c *converter) field(n *dom.Node, at place) {
 		c.out.words(n.Attr("alt"), at.style)
 	case aria.DefaultCaption(n) != "":
 		c.out.words(aria.DefaultCaption(n), at.style)
+	case n.IsButton():
+		c.out.words(dom.Squash(n.Attr(dom.Value)), at.style)
 	case n.Tag == "select" && isListBox(n):
 		c.listBox(n, at)
 	case n.Tag == "select":

@@ -4,7 +4,7 @@ import { elementOf, idOf } from "./ids.ts";
 import { isInListeningPart } from "./listeners.ts";
 import { scrollChain } from "./scroll.ts";
 import { nextFrame, painted } from "./timers.ts";
-import { boxOf, flatContains, flatParentOf, iconBoxOf, imageOf, shadowOf } from "./tree.ts";
+import { boxOf, flatContains, flatParentOf, iconBoxOf, imageOf, matchesSelector, shadowOf } from "./tree.ts";
 import { changeCount, isAtRest, stir } from "./watch.ts";
 
 const OWN_ACTION =
@@ -37,17 +37,17 @@ export function idsAt(points: { x: number; y: number }[]) {
 }
 
 export function closestActor(element: Element | null) {
-  while (element && !Element.prototype.matches.call(element, OWN_ACTION)) element = flatParentOf(element);
+  while (element && !matchesSelector(element, OWN_ACTION)) element = flatParentOf(element);
   return element;
 }
 
 /** The control that is all an element shows, unless the element gives a sign of acting by itself. */
 function wrappedControl(element: Element) {
-  if (Element.prototype.matches.call(element, `:is(${OWN_ACTION},form,[draggable=true]):not(${ITEM})`)) return null;
+  if (matchesSelector(element, `:is(${OWN_ACTION},form,[draggable=true]):not(${ITEM})`)) return null;
   const [control, another] = element.querySelectorAll(OWN_ACTION);
   const text = control && !another && control.textContent.trim();
   if (!text || element.textContent.trim() !== text) return null;
-  const isItem = Element.prototype.matches.call(element, ITEM);
+  const isItem = matchesSelector(element, ITEM);
   return isItem || /^(auto|default)$/.test(getComputedStyle(element).cursor) ? (control ?? null) : null;
 }
 

@@ -1,7 +1,7 @@
 // Matches CSS and XPath. core/page/probe/query.go describes the selector.
 
 import { findElement, idOf } from "./ids.ts";
-import { allRoots, childrenOf, parentOf, shadowOf } from "./tree.ts";
+import { allRoots, childrenOf, matchesSelector, parentOf, shadowOf } from "./tree.ts";
 import { takeGained } from "./watch.ts";
 
 const MAX_QUERY_MATCHES = 500000;
@@ -123,7 +123,7 @@ function matchBackwards(goals: Element[], parts: ComplexSelector) {
 }
 
 function matchingCompound(elements: Element[], compound: string) {
-  return elements.filter((element) => Element.prototype.matches.call(element, compound));
+  return elements.filter((element) => matchesSelector(element, compound));
 }
 
 /** The elements that a combinator leads to. Each is visited once, however many lead to it. */

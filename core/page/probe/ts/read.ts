@@ -11,7 +11,8 @@ import { findElement, idOf, pruneIds, token } from "./ids.ts";
 import { isFullyVisible, keepLooks, Looks } from "./looks.ts";
 import { farFromView, mayMention } from "./narrow.ts";
 import { addPainting, Kin, paintRecord, type Setting } from "./paint.ts";
-import { type SheetSelectors, sheetSelectors, showsOnHover } from "./sheets.ts";
+import { mayBeDecorated, mayGenerate, newScope, ownedBy, type TreeScope } from "./scope.ts";
+import { showsOnHover } from "./sheets.ts";
 import { layoutFlags, textFlags, usualInk } from "./style.ts";
 import {
   allRoots,
@@ -20,6 +21,7 @@ import {
   endOfWords,
   flatParentOf,
   focusedElement,
+  matchesSelector,
   shadowOf,
   slotOf,
   tagOf,
@@ -43,8 +45,6 @@ const HOST_TAG = /^(div|span|p|section|article|aside|header|footer|main|nav|bloc
 // What an outline adds to a run of text, and to a link or button, in characters. Neither is too high.
 const TEXT_COST = 2;
 const CONTROL_COST = 15;
-// Matching a longer one, as an icon font gives, costs more than asking for the styles.
-const LONGEST_SELECTOR = 2000;
 
 /** An element, or the text of a text node, which is dear to fetch twice. */
 type Content = Element | string;
@@ -71,9 +71,6 @@ function contentWithin(element: Element, tag: string) {
   return text ? [text] : [];
 }
 
-const matchesSelector = (element: Element, selector: string): boolean =>
-  Element.prototype.matches.call(element, selector);
-
 const isReversed = (style: CSSStyleDeclaration) =>
   style.flexDirection.endsWith("reverse") && style.display.endsWith("flex");
 
@@ -81,15 +78,6 @@ const FIELD_ESCAPES: Record<string, string> = { "|": "^f", "`": "^r", "^": "^^" 
 const field = (text: string) => (/[|`^]/.test(text) ? text.replace(/[|`^]/g, (c) => FIELD_ESCAPES[c] ?? c) : text);
 
 let earlierHosts = 0;
-
-/** What the elements of the document or of one shadow root share. */
-interface TreeScope {
-  host: number;
-  namers: Set<Element>; // elements that aria-labelledby points at
-  owned: Set<Element>; // elements that aria-owns moves
-  labels: Map<Element, Element[]>; // by control, the elements that its name depends on
-  selectors: SheetSelectors | null; // null in a narrowed read, which prints nothing
-}
 
 /** An element whose children are being read. */
 interface Level extends Setting, Track {
@@ -344,25 +332,7 @@ class Reader {
   }
 
   scopeOf(node: Node) {
-    let scope = this.scopes.get(node);
-    if (scope) return scope;
-    const root = node as Document | ShadowRoot;
-    const host = root instanceof ShadowRoot ? idOf(root.host) : 0;
-    const selectors = this.wanted ? null : sheetSelectors(root);
-    scope = { host, namers: new Set(), owned: new Set(), labels: new Map(), selectors };
-    for (const referrer of root.querySelectorAll("[aria-labelledby],[aria-owns]")) {
-      for (const namer of labelledByOf(referrer)) scope.namers.add(namer);
-      for (const owned of ownedBy(referrer)) scope.owned.add(owned);
-    }
-    for (const label of this.wanted ? root.querySelectorAll("label") : []) {
-      if (label.control) scope.labels.set(label.control, [...(scope.labels.get(label.control) ?? []), label]);
-    }
-    // Controls that share an id are paired with its labels in order, so each name depends on them all.
-    for (const [control, labels] of [...scope.labels]) {
-      const twins = labels.length > 1 && control.id ? [...root.querySelectorAll(`#${CSS.escape(control.id)}`)] : [];
-      const all = [...labels, ...twins];
-      if (twins.length === labels.length) for (const twin of twins) scope.labels.set(twin, all);
-    }
+    const scope = this.scopes.get(node) ?? newScope(node as Document | ShadowRoot, this.wanted !== null);
     this.scopes.set(node, scope);
     return scope;
   }
@@ -377,30 +347,6 @@ class Reader {
     if (element instanceof HTMLLabelElement && element.control) this.needed.add(element.control);
     for (const other of ownedBy(element)) this.needed.add(other);
   }
-}
-
-/** Whether an element may have generated text. The browser's own sheet gives quotations their marks, and a shadow root's can style its host. */
-function mayGenerate(element: Element, tag: string, isHost: boolean, { selectors }: TreeScope) {
-  if (tag === "q" || isHost) return true;
-  return Boolean(selectors?.generating) && matchesSelector(element, selectors?.generating ?? "");
-}
-
-/** Whether an element may have a ::before or an ::after. Around shadow roots, rules of other trees can give it one. */
-function mayBeDecorated(element: Element, tag: string, isHost: boolean, scope: TreeScope | null) {
-  if (!scope?.selectors || scope.host || tag === "q" || isHost) return true;
-  const { decorated } = scope.selectors;
-  return decorated.length > LONGEST_SELECTOR || (decorated !== "" && matchesSelector(element, decorated));
-}
-
-/** The elements that aria-owns makes children of owner. Nothing can own what it lies within. */
-function ownedBy(owner: Element) {
-  const ids = Element.prototype.getAttribute.call(owner, "aria-owns");
-  if (!ids) return [];
-  const root = owner.getRootNode() as Document | ShadowRoot;
-  return ids.split(/\s+/).flatMap((id) => {
-    const owned = root.getElementById(id);
-    return owned && !Node.prototype.contains.call(owned, owner) ? [owned] : [];
-  });
 }
 
 function hasNamingRole(facts: string[]) {

@@ -1,5 +1,7 @@
 // What style sheets tell that computed styles do not, or only at great cost: which elements may have generated text, and what a hover does.
 
+import { matchesSelector } from "./tree.ts";
+
 const PSEUDO_ELEMENT = /::(before|after|marker)/g;
 // Nothing, or glyphs of an icon font.
 const WORDLESS_CONTENT = /^(none|normal|"[\s\p{Co}]*")?( \/ ".*")?$/u;
@@ -121,6 +123,6 @@ export function showsOnHover(
     place: offPage,
   };
   const ways = HIDINGS.filter((way) => hidden[way]);
-  const isUndone = (way: Hiding) => Element.prototype.matches.call(element, hovering.get(way) ?? ":not(*)");
+  const isUndone = (way: Hiding) => matchesSelector(element, hovering.get(way) ?? ":not(*)");
   return ways.length > 0 && ways.every(isUndone);
 }

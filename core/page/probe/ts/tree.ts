@@ -138,3 +138,7 @@ export function endOfWords(element: Element) {
   range.selectNodeContents(element);
   return range.getBoundingClientRect().right;
 }
+
+/** A form's field can take the place of the form's own method. */
+export const matchesSelector = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
