@@ -24,7 +24,7 @@ func (n *Node) writeSeenText(text *strings.Builder) {
 			text.WriteByte(' ') // words stay apart even where the space between them has no size
 		}
 	default:
-		apart := n.Is(Block) || n.Tag == "br"
+		apart := n.Is(Block) || n.Tag == "br" || n.Is(InlineBox) && n.Tag != "wbr" && !n.IsPartOfWord()
 		if apart {
 			text.WriteByte(' ')
 		} else if n.IsExponent() {

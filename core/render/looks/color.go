@@ -1,6 +1,10 @@
 package looks
 
-import "pi-browser/core/page/dom"
+import (
+	"cmp"
+
+	"pi-browser/core/page/dom"
+)
 
 // hue is the everyday name of a colour, or "" for white, grey and black.
 type hue string
@@ -110,8 +114,12 @@ func fillBetween(n, outer *dom.Node) dom.RGBA {
 }
 
 func (p *page) hasGreyWords(n *dom.Node) bool {
-	const weakContrast = 150
-	return inkHue(p.inkOf(n)) == "" && p.contrast(n) < weakContrast
+	const weakContrast, white, black = 150, 245, 20
+	ink := p.inkOf(n)
+	if level := brightness(ink); ink&0xff == 0xff && (level > white || level < black) && inkHue(cmp.Or(n.Paint.Fill, backdrop(n))) != "" {
+		return false // plain words on a strong colour
+	}
+	return inkHue(ink) == "" && p.contrast(n) < weakContrast
 }
 
 // isPale reports whether an element's words are in a grey that is fainter than pages use for what is merely less important.

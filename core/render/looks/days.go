@@ -31,11 +31,26 @@ func (p *page) markDays(controls []*dom.Node) {
 		p.markSwitchedOn(numbers)
 		p.markColoredDays(numbers)
 		p.markShadedDays(numbers)
-		faded := slices.DeleteFunc(slices.Clone(numbers), func(m member) bool { return !p.isGrey(m) || saysDisabled(m) || isTouched(m) })
-		for _, m := range faded {
-			if 2*len(faded) < len(numbers) && !p.isMarked(m.control) {
-				p.noteState(m.control, "faded")
-			}
+		p.markBoldDays(numbers)
+		p.markFadedDays(numbers)
+	}
+}
+
+// markFadedDays marks the few that are grey. One in the ink of the plain days only has less contrast with its background.
+func (p *page) markFadedDays(days []member) {
+	plainInks := map[dom.RGBA]bool{}
+	for _, m := range days {
+		if !p.isGrey(m) {
+			plainInks[p.lookOf(m).ink] = true
+		}
+	}
+	faded := slices.DeleteFunc(slices.Clone(days), func(m member) bool {
+		own := p.lookOf(m)
+		return !p.isGrey(m) || plainInks[own.ink] && own.traits&dom.Faint == 0 || saysDisabled(m) || isTouched(m)
+	})
+	for _, m := range faded {
+		if 2*len(faded) < len(days) && !p.isMarked(m.control) {
+			p.noteState(m.control, "faded")
 		}
 	}
 }
@@ -50,6 +65,16 @@ func (p *page) markColoredDays(days []member) {
 	for _, m := range days {
 		if color := colorOf(m); color.signals() && 2*counts[color] < len(days) && !isTouched(m) && !p.isMarked(m.control) {
 			p.tint(m.control, Tint{color, true})
+		}
+	}
+}
+
+// markBoldDays marks the few that are bold, as those with an entry are.
+func (p *page) markBoldDays(days []member) {
+	bold := slices.DeleteFunc(slices.Clone(days), func(m member) bool { return !p.writer(m.control).Paint.Has(dom.Bold) })
+	for _, m := range bold {
+		if 2*len(bold) < len(days) && !p.isMarked(m.control) && !p.isMarked(p.firstWords[m.control.Order]) && !p.saysState(m) {
+			p.noteState(m.control, "bold")
 		}
 	}
 }

@@ -151,12 +151,13 @@ func newPage(doc *dom.Document) *page {
 	p.markTrees(found.treeRows)
 	p.markSubmenus(found.controls)
 	p.markReplies(found.shifted)
+	p.markPlacedBoxes(found.rows, found.placed)
 	return p
 }
 
 // candidates are the elements that are marked only if they differ from others of their kind.
 type candidates struct {
-	boxedWords, listeners, largeImages                                []*dom.Node
+	boxedWords, listeners, largeImages, placed                        []*dom.Node
 	controls, iconButtons, days, boxes, rows, swatches, signals       []*dom.Node
 	lines, chips, fadedItems, filledItems, filled, blankCells, stated []*dom.Node
 	painted, signs, shifted, treeRows, named, fields, images, led     []*dom.Node
@@ -179,7 +180,10 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	if n.Tag == "img" && n.Is(dom.Seen) && n.Box.H > largestIcon {
 		found.largeImages = append(found.largeImages, n)
 	}
-	if p.hasWords(n) && n.Has(dom.Lead) {
+	if n.Is(dom.Absolute) && p.hasWords(n) {
+		found.placed = append(found.placed, n)
+	}
+	if p.hasWords(n) && n.Has(dom.Lead) && !p.markLeadingBox(n) {
 		found.led = append(found.led, n)
 	}
 	if p.hasWords(n) && n.Parent != nil && hasNamedState(n) {

@@ -130,7 +130,30 @@ func IsDrawnCheckbox(n *dom.Node) bool {
 	if !n.Paint.Has(dom.Pictured) || n.Box.H > largestIcon || !n.Has(dom.Picture) || n.SeenText() != "" {
 		return false
 	}
-	return slices.ContainsFunc(dom.NameWords(n.Attr(dom.Picture)), func(word string) bool {
+	return namesBox(n.Attr(dom.Picture))
+}
+
+func namesBox(picture string) bool {
+	return slices.ContainsFunc(dom.NameWords(picture), func(word string) bool {
 		return word == "checkbox" || word == "checked" || word == "unchecked"
 	})
+}
+
+// markLeadingBox marks words to press that follow the picture of a checkbox or a radio button, and reports whether n is such.
+// A class that says on or off goes before the picture, which under the pointer often shows the other state.
+func (p *page) markLeadingBox(n *dom.Node) bool {
+	if !n.Is(dom.Pointer) || n.Tag == "label" || holdsField(n) || p.saysState(member{control: n, item: n}) {
+		return false
+	}
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		if namesState(class, []string{"on", "off"}) {
+			p.noteState(n, iconCalled(class))
+			return true
+		}
+	}
+	if !namesBox(n.Attr(dom.Lead)) {
+		return false
+	}
+	p.noteState(n, iconCalled(n.Attr(dom.Lead)))
+	return true
 }

@@ -242,7 +242,12 @@ func iconCalled(name string) string {
 	if name == "" {
 		return "icon"
 	}
-	return "icon " + quote.String(strings.ReplaceAll(name, `"`, "'"), longestName) // an extract would escape the escape
+	return "icon " + quoteName(name)
+}
+
+// quoteName changes the quotes within a name, since an extract would escape their escapes.
+func quoteName(name string) string {
+	return quote.String(strings.ReplaceAll(name, `"`, "'"), longestName)
 }
 
 func tooltipOf(icon *dom.Node) string {

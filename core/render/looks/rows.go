@@ -202,7 +202,7 @@ func (p *page) rowWeight(group []tableRow) func(tableRow) string {
 				bold, differs = bold+1, differs || plain[placeOf(column, cell)]
 			}
 		}
-		return wording.When(all > 1 && 2*bold > all && differs, "bold")
+		return wording.When((all > 1 || len(row.cells) == 1) && 2*bold > all && differs, "bold")
 	}
 }
 

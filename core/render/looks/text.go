@@ -81,7 +81,8 @@ func (p *page) tintsWithin(n *dom.Node) string {
 // tint marks the text within n. What lies in an editor or is marked as revised needs no more.
 func (p *page) tint(n *dom.Node, tint Tint) {
 	for _, inner := range n.Subtree() {
-		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) && !p.hasOtherInk(inner, tint) {
+		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) && !p.hasOtherInk(inner, tint) &&
+			!hasOtherFill(inner, n, tint) {
 			p.tints[inner], p.marked[inner.Order] = tint, true
 		}
 	}
@@ -93,6 +94,15 @@ func (p *page) hasOtherInk(text *dom.Node, tint Tint) bool {
 		return false
 	}
 	return inkHue(p.inkOf(text.Parent)) != tint.hue
+}
+
+// hasOtherFill reports whether a text within an element lies on a colour of its own, which hides that of a tint.
+func hasOtherFill(text, outer *dom.Node, tint Tint) bool {
+	if !tint.behind || text == outer || tint.hue == grey {
+		return false
+	}
+	fill := fillBetween(text.Parent, outer)
+	return fill&0xff == 0xff && !strings.HasSuffix(string(tint.hue), string(fillHue(fill)))
 }
 
 // markRunningText marks words that are highlighted, or that have a signal's colour amid plain ones.
@@ -135,7 +145,7 @@ func (p *page) markSquiggle(n *dom.Node) {
 		p.note(bearer, "more wavy lines")
 		return
 	}
-	p.note(bearer, "wavy line under "+quote.String(strings.ReplaceAll(n.SeenText(), `"`, "'"), longestName))
+	p.note(bearer, "wavy line under "+quoteWords(n))
 }
 
 func isInlineCode(n *dom.Node) bool {

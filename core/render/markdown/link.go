@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 )
 
 const (
@@ -95,6 +96,8 @@ func (c *converter) image(n *dom.Node, at place) {
 	if source == "" {
 		if n.IsUndescribedStrip() || alt == "" && n.IsLargeImage() {
 			c.out.words("[drawing]", at.style)
+		} else if title := dom.Squash(n.Attr("title")); !described && title != "" && c.marks.Note(n) == "" {
+			c.out.words(" "+looks.AfterIcon(title, ""), at.style)
 		} else if !n.RepeatsCaption() {
 			c.out.words(alt, at.style)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
+	"pi-browser/core/render/looks"
 	"pi-browser/core/text/mask"
 	"pi-browser/core/text/quote"
 )
@@ -223,7 +224,7 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		kind = clickable
 	}
 	isOwnIcon := b.inClickable > 0 && n.Tag == "img" && n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer) // as a tree's arrow beside its link
-	if kind != "" && (isCross(n) || isOwnIcon || b.muted == 0 && isOneOfActions(n) || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
+	if kind != "" && (isCross(n) || isOwnIcon || b.muted == 0 && looks.IsDrawnCheckbox(n) || b.muted == 0 && isOneOfActions(n) || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
 		return kind
 	}
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
@@ -298,7 +299,8 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		kind = role
 	}
 	isOwnLine := func(inner *dom.Node) bool {
-		return inner.Is(dom.Listens) || isOneOfActions(inner) || inner.Tag == "canvas" && inner.IsPictureSized()
+		return inner.Is(dom.Listens) || isOneOfActions(inner) || inner.Tag == "canvas" && inner.IsPictureSized() ||
+			looks.IsDrawnCheckbox(inner) && n.IsCell() || isTellingImage(inner, n)
 	}
 	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isOwnLine)
 	text := n.SeenText()
@@ -329,6 +331,15 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 		lines = []Line{join(lines, b.divider())}
 	}
 	b.writeGroup(Line{Text: kind + refMark + states(n), Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, !listing)
+}
+
+// isTellingImage reports whether n is an image beside the words of an element, and the page says something else of it.
+func isTellingImage(n, around *dom.Node) bool {
+	if n.Tag != "img" || !n.Is(dom.Seen) {
+		return false
+	}
+	words := around.SeenText()
+	return words != "" && !nameContains(words, aria.Name(n), false)
 }
 
 var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

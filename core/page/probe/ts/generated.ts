@@ -2,7 +2,7 @@
 
 import { type Counters, formatCounter } from "./counters.ts";
 import { VISIBLE_PADDING } from "./gaps.ts";
-import { checksum, fileOf, pictureOf } from "./pictures.ts";
+import { nameOfPicture, pictureOf } from "./pictures.ts";
 
 const MAX_GENERATED = 4096;
 const CSS_STRING = /"(?:[^"\\]|\\.)*"/;
@@ -65,7 +65,7 @@ export function generatedText(element: Element, pseudo: string, counters: Counte
   const isBlank = content === '""';
   const picture = pseudo === "::before" && (content.startsWith("url(") ? content : isBlank && pictureOf(style));
   if ((isBlank && !picture) || hidesPseudo(style)) return blank;
-  if (picture) facts.push(".lead", fileOf(picture) ?? `#${checksum(picture)}`);
+  if (picture) facts.push(".lead", nameOfPicture(picture));
   const text = textOfContent(element, pseudo, content, counters);
   if (!text.trim()) return blank;
   const apart = style.display !== "inline" || style.marginLeft !== "0px" || style.marginRight !== "0px";

@@ -4,7 +4,7 @@ import type { Animated } from "./animated.ts";
 import { addInlineIcon } from "./arrows.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
-import { checksum, checksumOfShape, fileOf } from "./pictures.ts";
+import { checksum, checksumOfShape, fileOf, nameOfPicture } from "./pictures.ts";
 import { fillOf, type Layer } from "./style.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
@@ -217,6 +217,7 @@ function traitsOf(
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
   const fillsHeading = element.parentElement?.localName === "th" && !element.previousElementSibling;
   if ((empty || ICON_BEARERS.has(tag) || fillsHeading) && addIcon(style, facts)) traits |= Trait.Pictured;
+  else if (hasProse && flags & Flag.Pointer && (tag === "span" || tag === "div")) addLead(style, facts);
   if ((tag === "th" || inHeading) && !empty && !(traits & Trait.Pictured)) addArrow(element, facts);
   const isWidget = tag === "a" || tag === "button" || factOf(facts, "contenteditable") === "false";
   if (isWidget && (style.cursor === "not-allowed" || style.pointerEvents === "none")) traits |= Trait.Inert;
@@ -255,6 +256,13 @@ function addPicture(image: string, facts: string[]) {
 function addIcon(style: CSSStyleDeclaration, facts: string[]) {
   const image = style.backgroundImage;
   return image !== "none" && !style.backgroundRepeat.startsWith("repeat-") && addPicture(image, facts);
+}
+
+/** Adds a background that stands before an element's words, in the room that its padding leaves. */
+function addLead(style: CSSStyleDeclaration, facts: string[]) {
+  const picture = style.backgroundImage;
+  if (!picture.startsWith("url(") || style.backgroundRepeat !== "no-repeat") return;
+  if (Number.parseFloat(style.paddingLeft) >= LEAST_INDENT) facts.push(".lead", nameOfPicture(picture));
 }
 
 /** Adds the picture or the triangle that CSS draws after a heading's text, unless one before it points the other way. */
@@ -326,7 +334,8 @@ function addIndent(style: CSSStyleDeclaration, facts: string[]) {
     style.display === "table-cell"
       ? padding - Number.parseFloat(style.paddingRight)
       : padding + Number.parseFloat(style.marginLeft);
-  if (indent >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent)));
+  const firstLine = Math.max(0, Number.parseFloat(style.textIndent));
+  if (indent + firstLine >= LEAST_INDENT) facts.push(".indent", String(Math.round(indent + firstLine)));
 }
 
 /** Adds a checksum of how a part of a drawing is painted, by which a change to that is noticed. */

@@ -5,6 +5,9 @@ export function fileOf(image: string) {
   return image.startsWith('url("data:') ? undefined : /([\w-]+)\.\w+(?:[?#][^"]*)?"\)/.exec(image.slice(0, 500))?.[1];
 }
 
+/** The name of a picture's file or, after a #, a checksum of its data. */
+export const nameOfPicture = (image: string) => fileOf(image) ?? `#${checksum(image)}`;
+
 /** Three characters that differ with a text, or "" for an empty one. */
 export function checksum(text: string) {
   const longest = 2000;

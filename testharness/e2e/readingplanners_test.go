@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+// These check calendars and lists of tasks.
+func TestReadingPlanners(t *testing.T) {
+	t.Parallel()
+	plannerScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+// week has its days in one table, and under that an empty one of hours, 40 pixels each, with entries placed over it.
+func week(entries string, hours ...string) string {
+	rows := ""
+	for _, hour := range hours {
+		rows += `<tr style="height: 40px"><td>` + hour + `<td><td>`
+	}
+	return `<style>table { width: 600px; table-layout: fixed; border-spacing: 0 } td { padding: 0 }</style>
+		<table><tr><th><th>Monday<th>Tuesday</table><div style="position: relative"><table>` + rows + `</table>` + entries + `</div>`
+}
+
+func entry(name string, left, top, width, height int) string {
+	return fmt.Sprintf(`<div style="position: absolute; left: %dpx; top: %dpx; width: %dpx; height: %dpx">%s</div>`, left, top, width, height, name)
+}
+
+// monthWith gives some days a style of their own.
+func monthWith(styles map[int]string) string {
+	var rows strings.Builder
+	for day := 1; day <= 28; day++ {
+		if day%7 == 1 {
+			rows.WriteString("<tr>")
+		}
+		fmt.Fprintf(&rows, `<td style="%s"><a href=#%d>%d</a>`, styles[day], day, day)
+	}
+	return `<style>table { color: #36525d } a { color: inherit }</style><table>` + rows.String() + `</table>`
+}
+
+var plannerScenarios = scenarios{
+	"an entry that is placed over a table has its column and its rows": func(s scene) {
+		entries := entry("Dentist", 400, 60, 190, 60) + entry("Fair", 200, 0, 390, 40) + entry("Supper", 200, 120, 90, 20)
+		s.readsAs(week(entries, "9:00", "10:00", "11:00", "9:00"), `Dentist [under "Tuesday", at row "10:00" +0.5, 1.5 high]`,
+			`Fair [under "Monday" to "Tuesday", at row "9:00" (1 of 2), 1 high]`, `Supper [under "Monday", at row "9:00" (2 of 2), 0.5 high]`)
+	},
+	"rows without a label count towards the one above, and a menu has no place": func(s scene) {
+		menu := strings.Replace(entry("Copy", 200, 0, 90, 30), "<div", "<div role=menu", 1)
+		s.Open(week(entry("Dentist", 400, 120, 190, 80)+menu, "9am", "", "10am", "", "11am", ""), `Dentist [under "Tuesday", at row "10am" +0.5, 1 high]`)
+		s.times("at row", 1)
+	},
+	"a box that is drawn behind words to press is given, and they are not called highlighted": func(s scene) {
+		item := func(state, fill string) string {
+			return `<div style="background: ` + fill + `"><span class="list-` + state + `">Calendar ` + state + `</span></div>`
+		}
+		s.readsAs(`<style>span { cursor: pointer; padding-left: 24px; background: url(/box.png) no-repeat }</style>`+item("on", "#aac")+item("off", "#ccc"),
+			`[icon "list-on"]`, `[icon "list-off"]`)
+		s.Lacks("highlighted")
+	},
+	"an icon with a tooltip is kept in something to press": func(s scene) {
+		s.Open(`<div style="cursor: pointer">Standup <img src=/loop.png title="Recurs weekly" style="display: inline-block; width: 16px; height: 16px"></div>`,
+			`img "Recurs weekly"`)
+		s.Do("extract", nil, `Standup [icon "Recurs weekly"]`)
+	},
+	"a day on a colour is not faded, and a bold one says so": func(s scene) {
+		s.Open(monthWith(map[int]string{
+			3: "background: #7a3; color: #fff", 6: "background: #fad374", 9: "font-weight: bold", 28: "color: #bbb",
+		}), `"9" [e10] [bold]`, `"28" [e29] [grey] [faded]`)
+		s.times("[faded]", 1)
+	},
+	"words on a colour of their own do not get that of their cell": func(s scene) {
+		s.Open(`<table><tr><th>Mon<th>Tue<tr><td style="background: #7a3">4<div style="background: #bbbde2">Call</div><td>5<tr><td>11<td>12</table>`,
+			"<mark green>4</mark>")
+		s.Lacks("<mark green>Call")
+	},
+	"a list of tasks has its nesting, its bold row, its tags apart and a ref for each box": func(s scene) {
+		task := func(style, text string) string { return `<tr><td style="` + style + `"><div class=box></div>` + text }
+		s.Open(`<style>td { cursor: pointer } b { display: inline-block; font-weight: normal }
+			.box { float: left; width: 16px; height: 16px; background: url(/checkbox_off.png) no-repeat }</style><table>`+
+			task("font-weight: bold", "File taxes")+task("", "Plan move")+task("text-indent: 1em", "Book van")+`</table>
+			<p style="cursor: pointer">Update site<b>web</b>`,
+			`clickable [e3] [icon "checkbox_off"]`, "File taxes [bold row]", "Book van [indented 1]", `"Update site web"`)
+	},
+}
