@@ -52,6 +52,33 @@ var plannerScenarios = scenarios{
 		s.Open(week(entry("Dentist", 400, 120, 190, 80)+menu, "9am", "", "10am", "", "11am", ""), `Dentist [under "Tuesday", at row "10am" +0.5, 1 high]`)
 		s.times("at row", 1)
 	},
+	"a bar that reaches over several cells says so": func(s scene) {
+		s.readsAs(`<table style="width: 600px; table-layout: fixed; border-spacing: 0"><tr style="height: 60px">
+			<td style="position: relative">5`+entry("Fair", 2, 30, 440, 20)+`<td>6<td>7<td style="position: relative">8`+entry("Call", 2, 30, 140, 20)+`</table>`,
+			"[spans 3 columns]")
+		s.times("[spans", 1)
+	},
+	"an entry below a row of days that is no table has its days": func(s scene) {
+		days := ""
+		for day := 4; day <= 8; day++ {
+			days += fmt.Sprintf(`<div style="width: 100px">Jan %d</div>`, day)
+		}
+		s.readsAs(`<style>.pane div { background: #9cf }</style><main><div style="display: flex">`+days+`</div>
+			<div class=pane style="position: relative; height: 200px">`+entry("Fair", 100, 0, 295, 20)+entry("Call", 400, 40, 45, 20)+`</div></main>`,
+			`Fair [under "Jan 5" to "Jan 7"]`, `Call [under "Jan 8"]`)
+	},
+	"a switch whose input has no size is read and set": func(s scene) {
+		s.Open(`<div style="width: 40px; height: 20px; background: #ccc" onclick="mail.checked = !mail.checked">
+			<input id=mail type=checkbox role=switch aria-label=Mail style="position: absolute; width: 0; height: 0; margin: 0; opacity: 0"></div>`, `switch "Mail"`)
+		s.Do("fill", args{"target": s.Ref("Mail"), "text": "true"})
+		s.Sees("mail.checked", "true")
+		s.Do("extract", nil, "[x]")
+	},
+	"a row does not fade by being shaded": func(s scene) {
+		s.Open(`<table style="color: #606266"><tr><th>Name<th>Size<tr><td>a<td>big<tr style="background: #f0f2f5"><td>b<td>small
+			<tr><td>c<td>big<tr style="color: #aaa"><td>d<td>old</table>`, "d</font> [faded row]")
+		s.times("[faded row]", 1)
+	},
 	"a box that is drawn behind words to press is given, and they are not called highlighted": func(s scene) {
 		item := func(state, fill string) string {
 			return `<div style="background: ` + fill + `"><span class="list-` + state + `">Calendar ` + state + `</span></div>`

@@ -5,11 +5,15 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pi-browser/core/page/dom"
 )
 
 // A planner draws an empty table of hours and days, and places each entry over it. Only that place says when the entry is.
+
+// Each is compared with all the placed boxes of its page.
+const mostPlanners = 20
 
 // planner is a table whose rows have words only in their first cell.
 type planner struct {
@@ -23,11 +27,20 @@ func (p *page) markPlacedBoxes(rows, boxes []*dom.Node) {
 	if len(boxes) == 0 {
 		return
 	}
+	for _, box := range boxes {
+		p.markOverhang(box)
+	}
+	for at, weeks := 0, 0; at < len(p.doc.Nodes) && weeks < mostPlanners; at++ {
+		if days := p.dayHeadings(p.doc.Nodes[at]); days != nil {
+			p.markUnderDays(days, boxes)
+			weeks++
+		}
+	}
 	for _, grid := range p.plannersOf(rows) {
 		var latest *dom.Node
 		for _, box := range boxes {
 			if (latest == nil || !latest.Contains(box)) && grid.liesUnder(box) {
-				p.note(box, grid.describeColumns(box)+grid.describeRows(box))
+				p.note(box, strings.TrimPrefix(describeColumns(grid.columns, box)+", "+grid.describeRows(box), ", "))
 				latest = box
 			}
 		}
@@ -35,9 +48,9 @@ func (p *page) markPlacedBoxes(rows, boxes []*dom.Node) {
 }
 
 func (p *page) plannersOf(rows []*dom.Node) (found []planner) {
-	const fewestRows, most = 3, 20
+	const fewestRows = 3
 	var headings []*dom.Node
-	for i := 0; i < len(rows) && len(found) < most; i++ {
+	for i := 0; i < len(rows) && len(found) < mostPlanners; i++ {
 		first := i
 		for i < len(rows) && rows[i].Parent == rows[first].Parent && p.labelOf(rows[i]) != nil {
 			i++
@@ -84,16 +97,20 @@ func (p *page) headingsIn(row *dom.Node) (cells []*dom.Node) {
 	return cells
 }
 
-// liesUnder reports whether a box is placed over the rows, beside their labels. A menu or a dialog only happens to be there.
+// isPopup reports whether a box is a menu, a dialog or the like, which only happens to lie where it does.
+func isPopup(box *dom.Node) bool {
+	return box.Is(dom.Fixed) || within(box, func(n *dom.Node) bool {
+		return slices.Contains([]string{"dialog", "alertdialog", "menu", "listbox", "tooltip"}, n.Attr("role"))
+	}) != nil
+}
+
+// liesUnder reports whether a box is placed over the rows, beside their labels.
 func (g planner) liesUnder(box *dom.Node) bool {
 	const levels, slack = 3, 4
 	label, whole := g.labels[0].Box, g.table.Box
 	fits := box.Box.X >= label.X+label.W-slack && box.Box.X+box.Box.W <= whole.X+whole.W+slack &&
 		box.Box.Y >= label.Y-slack && box.Box.Y < whole.Y+whole.H && box.Box.H < whole.H-slack
-	isPopup := func(n *dom.Node) bool {
-		return slices.Contains([]string{"dialog", "alertdialog", "menu", "listbox", "tooltip"}, n.Attr("role"))
-	}
-	if !fits || box.Box.Empty() || box.Is(dom.Pinned) || within(box, isPopup) != nil {
+	if !fits || box.Box.Empty() || isPopup(box) {
 		return false
 	}
 	for around, level := g.table.Parent, 0; around != nil && around.Tag != "body" && level < levels; around, level = around.Parent, level+1 {
@@ -104,9 +121,9 @@ func (g planner) liesUnder(box *dom.Node) bool {
 	return false
 }
 
-func (g planner) describeColumns(box *dom.Node) string {
+func describeColumns(headings []*dom.Node, box *dom.Node) string {
 	const slack = 12 // a scrollbar shifts the columns against their headings
-	columns := slices.DeleteFunc(slices.Clone(g.columns), func(heading *dom.Node) bool {
+	columns := slices.DeleteFunc(slices.Clone(headings), func(heading *dom.Node) bool {
 		shared := min(box.Box.X+box.Box.W, heading.Box.X+heading.Box.W) - max(box.Box.X, heading.Box.X)
 		return shared <= min(slack, box.Box.W/2)
 	})
@@ -114,9 +131,9 @@ func (g planner) describeColumns(box *dom.Node) string {
 	case 0:
 		return ""
 	case 1:
-		return "under " + quoteWords(columns[0]) + ", "
+		return "under " + quoteWords(columns[0])
 	}
-	return "under " + quoteWords(columns[0]) + " to " + quoteWords(columns[len(columns)-1]) + ", "
+	return "under " + quoteWords(columns[0]) + " to " + quoteWords(columns[len(columns)-1])
 }
 
 // describeRows measures in the distance from one label to the next, since rows without a label may lie between them.

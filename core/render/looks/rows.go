@@ -57,7 +57,7 @@ func (p *page) markRows(rows []*dom.Node) {
 		}
 		p.markShadedRow(group)
 		p.markOddRows(group, p.rowWeight(group))
-		p.markOddRows(group, func(row tableRow) string { return wording.When(p.isFaded(row.node) || p.isGreyRow(row), "faded") })
+		p.markOddRows(group, p.rowFading(group))
 		for column := range group[0].cells {
 			p.markColumn(group, column, colored)
 			p.markFadedCells(group, column)
@@ -203,6 +203,27 @@ func (p *page) rowWeight(group []tableRow) func(tableRow) string {
 			}
 		}
 		return wording.When((all > 1 || len(row.cells) == 1) && 2*bold > all && differs, "bold")
+	}
+}
+
+// rowFading gives "faded" for a faint row, or a grey one. One in the ink of a plain row only has less contrast with its background.
+func (p *page) rowFading(group []tableRow) func(tableRow) string {
+	inksOf := func(row tableRow) (sum dom.RGBA) {
+		for _, cell := range row.cells {
+			if p.hasWords(cell) {
+				sum = 31*sum + p.inkOf(p.writer(cell))
+			}
+		}
+		return sum
+	}
+	plainInks := map[dom.RGBA]bool{}
+	for _, row := range group {
+		if !p.isGreyRow(row) {
+			plainInks[inksOf(row)] = true
+		}
+	}
+	return func(row tableRow) string {
+		return wording.When(p.isFaded(row.node) || p.isGreyRow(row) && !plainInks[inksOf(row)], "faded")
 	}
 }
 

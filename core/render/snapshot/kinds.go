@@ -114,10 +114,13 @@ func VisibleElement(n *dom.Node) *dom.Node {
 	return n.Parent
 }
 
-// VisibleBox returns the box that an editor or a select draws for an input that it has tucked away, or nil if n is no such input.
+// VisibleBox returns the box that an editor, a select or a switch draws for an input that it has tucked away, or nil if n is no such input.
 func VisibleBox(n *dom.Node) *dom.Node {
 	const levels, narrowest, lowest = 4, 40, 16
 	role := n.Attr("role")
+	if role == "switch" && isInSwitch(n) {
+		return n.Parent
+	}
 	// Of a date's parts, only one is in the order of the Tab key.
 	takesKeys := (n.Tag == "textarea" || role == "textbox" || role == "combobox") && n.Attr("tabindex") != "-1" || role == "spinbutton"
 	if !takesKeys || n.Is(dom.Unrendered|dom.Invisible) || n.Attr("aria-hidden") == "true" {
@@ -142,6 +145,14 @@ func VisibleBox(n *dom.Node) *dom.Node {
 		return nil
 	}
 	return face
+}
+
+// isInSwitch reports whether n is an input without a size or a label, in a box as small as a switch.
+func isInSwitch(n *dom.Node) bool {
+	const widest = 200
+	face := n.Parent
+	return n.Tag == "input" && !n.Is(dom.Unrendered|dom.Invisible) && n.Box.Empty() && len(n.Labels()) == 0 &&
+		face.Is(dom.Seen) && !face.IsCell() && !face.Box.Empty() && face.Box.H <= rowHeight && face.Box.W <= widest
 }
 
 func holdsSeen(n *dom.Node) bool {
