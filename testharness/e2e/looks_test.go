@@ -201,9 +201,9 @@ var lookScenarios = scenarios{
 		s.Open(`<style>#t a { font-weight: bold } .selected-row tr { background: #ddd }</style>
 			<table id=t><tbody><tr><td><a href=#>Fire</a><td>High<td><a href=#>pending</a><tbody class=selected-row><tr><td><a href=#>Mail</a><td>Low<td>open</table>
 			<p><button class=picker-current style="opacity:.7">Now</button><button class=picker-close>Done</button><table><tr>`+days+`</table>`,
-			"[highlighted row] | Low", `[faded] | link "1"`)
+			"[highlighted row] | Low", `[faded] | link "1"`, `"Now" [e5] [faded]`)
 		s.Lacks("bold row", "[highlighted]")
-		s.times("[faded]", 1)
+		s.times("[faded]", 2)
 	},
 	"columns, a form's lines and a menu's lists are no records": func(s scene) {
 		column := `<div class=col><div class=card>Basics</div><div class=card>People</div></div>`

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"pi-browser/relay/host/chromium"
@@ -50,6 +51,43 @@ var gaugeScenarios = scenarios{
 	"the spaces that widen a button do not make it code": func(s scene) {
 		s.Open(`<p>Graph</p><input type=submit value="     Ok     ">`)
 		s.Do("extract", nil, "Graph\n\nOk\n")
+	},
+	"an embedded SVG file is read": func(s scene) {
+		s.serveFixed("/badge.svg", "image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg" width="150" height="20"><text y="14">backlog 950</text></svg>`)
+		s.readsAs(`<p>Queue <embed src=/badge.svg type=image/svg+xml width=150 height=20>`, "backlog 950", "[drawing]")
+	},
+	"a dial's labels come from the top down": func(s scene) {
+		s.readsInOrder(`<style>span { position: absolute; left: 40px }</style><div style="position: relative"><canvas width=130 height=78></canvas>
+			<span style="top: 30px">3.8</span><span style="top: 0">Read</span><span style="top: 60px">0.0</span></div>`, `(?s)Read.*3\.8.*0\.0`)
+	},
+	"the entries that a legend has switched off are faded": func(s scene) {
+		s.Open(`<style>.off { opacity: .3 }</style><div style="display: flex"><button class=off>paid</button><button class=off>refunded</button>
+			<button class=shown>failed</button><button class=shown>open</button></div>`, `"paid" [e1] [faded]`, `"refunded" [e2] [faded]`)
+		s.times("[faded]", 2)
+	},
+	"items whose parent is off the page do not come under the first of them": func(s scene) {
+		item := func(text string) string { return `<li><a href=/>` + strings.Repeat(text+" ", 20) + `</a>` }
+		s.Open(`<ul><li><a href=/ style="position: absolute; top: -99px">System</a><ul>` + item("disk") + item("load") + item("swap") + `</ul>` + item("CPUs") + `</ul>`)
+		s.matches(`\n  link "disk.*\n  link "load.*\n  link "swap`)
+	},
+	"a part of a stacked bar, and a bar that has its cell for a track, are measured against the whole": func(s scene) {
+		bar := func(width, color string) string {
+			return `<div style="height: 16px; width: ` + width + `; background: ` + color + `"></div>`
+		}
+		s.readsAs(`<div style="display: flex; background: #eee"><div style="width: 15%; background: #eee">`+bar("100%", "#06f")+`</div></div>
+			<table><tr><th>Name<th width=200>Done<tr><td>Ann<td><div>`+bar("40%", "#0a0")+`</div></table>`, "[bar about 15% blue]", "[bar about 40% green]")
+	},
+	"icons that have their name or colour on their only shape are told apart": func(s scene) {
+		icon := func(attribute string) string {
+			return `<svg width=14 height=14><path ` + attribute + ` d="M0 0h14v14z"/></svg>`
+		}
+		s.readsAs(`<style>.cross { fill: #c00 }</style><table><tr><th>Name<th>Paid<tr><td>Ann<td>`+icon("class=cross")+`<tr><td>Bo<td>`+icon("fill=#0a0")+`</table>`,
+			`[icon "cross" red]`, " green]")
+	},
+	"a chip with a tick from an icon font has it": func(s scene) {
+		s.Open(`<style>.icon-check::before { content: "\f012c" } i { display: inline-block; width: 16px; height: 16px } span { cursor: pointer }</style>
+			<span><i class=icon-check></i><b>Big</b></span> <span><b>Old</b></span>`, `"Big" [e1] [tick]`)
+		s.times("[tick]", 1)
 	},
 	"brown is not called orange": func(s scene) {
 		s.readsAs(`<p>It is <span style="color: #8b4513">old</span> or <span style="color: #f80">due</span>.`, "<font brown>old</font>", "<font orange>due</font>")

@@ -15,7 +15,7 @@ var (
 	// The marks for what a page says by style alone.
 	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?(?: ×\d+)?(?:, )?)+|bar empty|bar [\d.]+ of [\d.]+|slider at [^\]]+|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
 		`(?:background|wavy line under|group|empty field) ` + quoted + `|more wavy lines|no group|\d+ more on hover|popup|` +
-		`(?:pale |greyish )?(?:black|` + hues + `) (?:cell|box|border)|on (?:` + hues + `)|empty (?:row|cell|field)|filled field|(?:left|right) side|shape [0-9a-f]{3}|` +
+		`(?:pale |greyish )?(?:black|` + hues + `) (?:cell|box|border)|on (?:` + hues + `)|empty (?:row|cell|field)|filled field|(?:left|right) side|shape [0-9a-f]{3}(?: (?:` + hues + `))?|` +
 		`under ` + quoted + `(?: to ` + quoted + `)?|(?:under ` + quoted + `(?: to ` + quoted + `)?, )?` +
 		`at row ` + quoted + `(?: \(\d+ of \d+\))?(?: \+[\d.]+)?, [\d.]+ high|` +
 		`bold|bold label|spinning|drawing|highlighted|greyed out|faded|but drawn (?:empty|ticked)|collapsed|expanded|disabled|selected|pressed|tick|(?:bold|faded|highlighted|` + hues + `) row|indented \d+|spans \d+ columns|sorted (?:a|de)scending)\]`)

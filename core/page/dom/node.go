@@ -148,7 +148,9 @@ func (n *Node) InputType() string {
 }
 
 // IsFrame reports whether n embeds another document.
-func (n *Node) IsFrame() bool { return n.Tag == "iframe" || n.Tag == "frame" }
+func (n *Node) IsFrame() bool {
+	return n.Tag == "iframe" || n.Tag == "frame" || n.Content != nil && n.Content.Root != nil && n.Content.Root.Tag == "svg"
+}
 
 // FirstClass returns the class that mostly says what kind of thing n is; later ones say its state.
 func (n *Node) FirstClass() string {
@@ -256,7 +258,11 @@ func (n *Node) IconName() string {
 	if n.Tag == "svg" && n.Parent != nil && strings.Contains(n.Parent.Tag, "-") { // a component for icons
 		wrapper = n.Parent.Attr(Data)
 	}
-	return cmp.Or(n.Attr(Data), n.Attr("data-testid"), symbol, wrapper, withoutSizes(n.Attr("class")))
+	onlyShape := ""
+	if n.Tag == "svg" && len(n.Children) == 1 {
+		onlyShape = n.Children[0].Attr("class")
+	}
+	return cmp.Or(n.Attr(Data), n.Attr("data-testid"), symbol, wrapper, withoutSizes(n.Attr("class")), onlyShape)
 }
 
 // Classes returns n's classes, and the states that its other attributes name.

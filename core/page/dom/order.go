@@ -7,7 +7,8 @@ import (
 )
 
 // InReadingOrder returns what lies within n, as a person reads it. Rows that are each placed by their position, as a virtual list reuses them,
-// come from the top down, placed cards row by row, and like items that are drawn in reverse come so. What floats right ends its line.
+// and the labels of a dial come from the top down, placed cards row by row,
+// and like items that are drawn in reverse come so. What floats right ends its line.
 // Columns each follow their title, where the markup has all the titles first. A table has its head first and its foot last.
 func (n *Node) InReadingOrder() []*Node {
 	if n.hasPlacedRows() {
@@ -15,6 +16,9 @@ func (n *Node) InReadingOrder() []*Node {
 	}
 	if cards := n.placedCards(); cards != nil {
 		return cards
+	}
+	if n.HasPlacedLabels() {
+		return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.labelsTop() - b.labelsTop()) })
 	}
 	if n.Tag == "table" {
 		return n.sectionsInOrder()
@@ -78,6 +82,31 @@ func (n *Node) hasPlacedRows() bool {
 		}
 	}
 	return first != last
+}
+
+// HasPlacedLabels reports whether all that n holds is a canvas or a drawing, and a few labels that are placed over it, as on a dial.
+func (n *Node) HasPlacedLabels() bool {
+	const fewest, most = 3, 16
+	if len(n.Children) < fewest || len(n.Children) > most {
+		return false
+	}
+	pictures := 0
+	for _, child := range n.Children {
+		if child.Tag == "canvas" || child.Tag == "svg" {
+			pictures++
+		} else if !child.isSpacer() && (!child.Is(Absolute) || len(child.Children) > 1) {
+			return false
+		}
+	}
+	return pictures == 1
+}
+
+// labelsTop puts a picture before its labels.
+func (n *Node) labelsTop() int32 {
+	if n.Tag == "canvas" || n.Tag == "svg" {
+		return n.Parent.Box.Y - n.Parent.Box.H
+	}
+	return n.Box.Y
 }
 
 // placedCards returns the children row by row, if all that show are like cards that a script has placed side by side. Else it returns nil.

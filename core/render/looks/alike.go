@@ -59,6 +59,7 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 			if !p.markSegments(group) {
 				p.markOddOne(group)
 			}
+			p.markFadedMembers(group)
 		}
 	}
 }
@@ -208,6 +209,24 @@ func (p *page) markOddOne(group []member) {
 		p.tint(odd.control, Tint{hue: red})
 	default:
 		p.note(odd.control, "highlighted")
+	}
+}
+
+// markFadedMembers marks those that are half transparent among others that are not, as the series that a legend has switched off.
+func (p *page) markFadedMembers(group []member) {
+	isFaint := func(m member) bool { return p.lookOf(m).traits&dom.Faint != 0 }
+	if !p.hasWords(group[0].control) || slices.ContainsFunc(group, func(m member) bool { return p.isMarked(m.control) || p.saysState(m) }) {
+		return
+	}
+	plain := slices.IndexFunc(group, func(m member) bool { return !isFaint(m) })
+	if plain < 0 {
+		return
+	}
+	for _, m := range group {
+		isByPointer := isTouched(group[plain]) && m.classes == group[plain].classes
+		if isFaint(m) && !isByPointer && saysDisabled(m) == saysDisabled(group[plain]) {
+			p.noteState(m.control, "faded")
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func isDrawing(n *dom.Node) bool {
 	const narrowestStrip, lowestStrip = 300, 48
 	if n.Tag == "canvas" {
-		return n.IsPictureSized() && !n.Has("aria-label")
+		return (n.IsPictureSized() || n.Box.H > largestIcon && n.Parent.HasPlacedLabels()) && !n.Has("aria-label")
 	}
 	if n.Paint.Has(dom.Pictured) && len(n.Children) == 0 && n.Tag == "div" { // its background, as a banner is
 		return n.IsPictureSized() && !n.Is(dom.Absolute|dom.Fixed) && !n.Has("role") && within(n, isOperated) == nil
@@ -21,7 +21,8 @@ func isDrawing(n *dom.Node) bool {
 	if n.Tag != "svg" || len(n.Children) == 0 || n.Attr("aria-hidden") == "true" || n.Has("aria-label") || n.Has(dom.SVGTitle) {
 		return false
 	}
-	return n.IsPictureSized() || (n.Box.W >= narrowestStrip && n.Box.H >= lowestStrip || isSmallChart(n)) && within(n, isOperated) == nil
+	isEmbedded := n.Parent == nil && n.Box.W > largestIcon // as a badge, whose colours are not read
+	return n.IsPictureSized() || isEmbedded || (n.Box.W >= narrowestStrip && n.Box.H >= lowestStrip || isSmallChart(n)) && within(n, isOperated) == nil
 }
 
 // isSmallChart reports whether a drawing is larger than an icon, and has labels among many shapes. Alone they would read as the page's text.
@@ -84,8 +85,11 @@ func barOf(track *dom.Node) string {
 	whole := box.W
 	if track.Tag == "tr" || len(parts) > 1 && end >= box.X+box.W-slack {
 		whole = covered
-	} else if track.Paint.Fill == 0 {
+	} else if track.Paint.Fill == 0 && !fillsCell(track) {
 		return ""
+	}
+	if outer := track.Parent; len(parts) == 1 && covered >= box.W-slack && outer.Paint.Fill != 0 && outer.Box.H == box.H {
+		whole = outer.Box.W // it is only one part of a stacked bar
 	}
 	var shares []string
 	for _, part := range parts {
@@ -100,6 +104,12 @@ func barOf(track *dom.Node) string {
 		return "bar empty"
 	}
 	return ""
+}
+
+// fillsCell reports whether n is all that a cell holds, so that the cell is its track.
+func fillsCell(n *dom.Node) bool {
+	const padding = 24
+	return n.Parent.IsCell() && len(n.Parent.Children) == 1 && n.Box.W >= n.Parent.Box.W-padding && len(n.Children) == 1 && n.Children[0].Box.W < n.Box.W
 }
 
 func isOnlyRow(row *dom.Node) bool { return row.Box.H >= tableOf(row).Box.H-2*smallestIcon }

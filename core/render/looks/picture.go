@@ -268,6 +268,9 @@ func describeIcon(n *dom.Node) string {
 // describeLook is describeIcon without regard to a tooltip.
 func describeLook(n *dom.Node) string {
 	text := iconCalled(dom.ShortName(iconName(n)))
+	if iconName(n) == "" && n.Attr(dom.Shape) != "" {
+		text = "shape " + n.Attr(dom.Shape)
+	}
 	if color := cmp.Or(inkHue(n.Paint.Ink), swatchHue(n)); color.signals() || color != "" && !n.Is(dom.Pointer) {
 		text += " " + string(color)
 	}

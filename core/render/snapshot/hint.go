@@ -141,8 +141,9 @@ func isIcon(n *dom.Node) bool {
 	if n.Tag != "i" && n.Tag != "span" {
 		return n.Tag == "svg" || n.Tag == "img"
 	}
+	isDrawn := n.Tag == "i" && n.Paint.Has(dom.Pictured)
 	isRipple := n.Attr(dom.Before) == `""` && n.Is(dom.Absolute) && n.Box.W >= n.Parent.Box.W-4 && len(n.Parent.Children) > 1
-	return n.Has(dom.Ligature) || n.SeenText() == "" && !isRipple && (n.Has(dom.Before) || len(n.Children) == 1 && n.Children[0].IsGlyph())
+	return n.Has(dom.Ligature) || n.SeenText() == "" && !isRipple && (n.Has(dom.Before) || isDrawn || len(n.Children) == 1 && n.Children[0].IsGlyph())
 }
 
 // tick returns " [tick]" if n has a check mark for an icon, which is how some lists show the chosen item.

@@ -15,7 +15,8 @@ const longestRecord = 24
 // hangRecord indents all but the first of a record's lines, which began at first. Else a line between two records could belong to either.
 func (b *builder) hangRecord(n *dom.Node, first int) {
 	lines := b.lines[first:]
-	if len(lines) < 2 || b.editorLines != nil || b.depth >= maxIndent {
+	// A deeper first line is that of a part, where the record's own is off the page.
+	if len(lines) < 2 || n.Tag == "li" && lines[0].Depth > b.depth || b.editorLines != nil || b.depth >= maxIndent {
 		return
 	}
 	panel := isPanel(n)

@@ -153,7 +153,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   // An icon that floats gives its element no size.
   const mayBeIcon = isIconSized(painted) || (empty && !painted.width && factOf(facts, "title") !== undefined);
   if (tag === "svg" && isIconSized(painted)) {
-    ink = style.fill.startsWith("rgb") && style.fill !== "rgb(0, 0, 0)" ? style.fill : style.color;
+    ink = inkOfIcon(element, style);
     facts.push(".shape", checksumOfShape(element));
   } else if (
     tag === "img" &&
@@ -176,6 +176,14 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(painted)) ink = style.color;
   const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
   return ownInk || fill || border || traits ? `#${ownInk}|${fill}|${border}|${traits}` : "";
+}
+
+/** An SVG icon has its colour from its own fill, from that of its only shape, or from the text around it. */
+function inkOfIcon(icon: Element, style: CSSStyleDeclaration) {
+  const isColor = (fill: string) => fill.startsWith("rgb") && fill !== "rgb(0, 0, 0)";
+  const shape = icon.childElementCount === 1 ? icon.firstElementChild : null;
+  const fills = [shape?.matches("[fill],[class]") ? getComputedStyle(shape).fill : "", style.fill];
+  return fills.find(isColor) ?? style.color;
 }
 
 /** The colour of the left border, which a frame and a side bar both have, unless that is a grey. */
