@@ -224,7 +224,8 @@ func (b *builder) pointerKind(n *dom.Node) string {
 		kind = clickable
 	}
 	isOwnIcon := b.inClickable > 0 && n.Tag == "img" && n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer) // as a tree's arrow beside its link
-	if kind != "" && (isCross(n) || isOwnIcon || b.muted == 0 && looks.IsDrawnCheckbox(n) || b.muted == 0 && isOneOfActions(n) || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
+	isOwnAction := kind != "" && b.muted == 0 && (looks.IsDrawnCheckbox(n) || isOneOfActions(n))
+	if isOwnAction || kind != "" && (isCross(n) || isOwnIcon || b.muted > 0 && b.inClickable == 0 && isIconInLabel(n)) {
 		return kind
 	}
 	if kind == "" || b.labels[n] != "" || drawsBox(n) || b.muted > 0 && !n.Is(dom.Listens) || b.inClickable > 0 && kind == clickable && !n.Is(dom.Listens) {
