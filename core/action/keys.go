@@ -189,7 +189,7 @@ func (a *Actor) Type(ctx context.Context, t *Target, text string) (Element, erro
 	if err := a.typeAll(ctx, text); err != nil || strings.ContainsAny(text, "\n\t") && e.Tag == "input" {
 		return e, err
 	}
-	if e.Tag == "textarea" && snapshot.VisibleBox(e.Node) != nil {
+	if e.Tag == "textarea" && snapshot.VisibleBox(e.Node) != nil || e.Has(dom.EditContext) {
 		return e, nil // it only passes the keys on, to an editor or a terminal
 	}
 	return e, UnlessInterrupted(a.WhileSameDocument(ctx, func(ctx context.Context) error { return a.checkTyped(ctx, e, text, before) }))

@@ -95,7 +95,8 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 		if !declared && (row == n || row.Tag == "td" || strings.HasSuffix(role, "cell") || !repeats(row)) {
 			continue
 		}
-		if n.Attr("role") == "tab" && slices.ContainsFunc(row.Subtree(), isTabPanel) { // its text changes with the tab
+		// Its text changes with the tab, or is only the counts on the tabs.
+		if n.Attr("role") == "tab" && (slices.ContainsFunc(row.Subtree(), isTabPanel) || row != n && hasOnlyCounts(c.pieces(row))) {
 			return nil
 		}
 		if own < 0 && row != n {
@@ -111,6 +112,10 @@ func (c rowCache) rowOf(n *dom.Node) *dom.Node {
 		}
 	}
 	return nil
+}
+
+func hasOnlyCounts(pieces []string) bool {
+	return len(pieces) > 0 && withoutDigits(strings.Join(pieces, "")) == ""
 }
 
 func isTabPanel(n *dom.Node) bool { return n.Attr("role") == "tabpanel" }

@@ -11,8 +11,11 @@ import (
 // and like items that are drawn in reverse come so. What floats right ends its line.
 // Columns each follow their title, where the markup has all the titles first. A table has its head first and its foot last.
 func (n *Node) InReadingOrder() []*Node {
+	if n.holdsInsertedRows() {
+		return nil // they come among the editor's lines
+	}
 	if n.hasPlacedRows() {
-		return slices.SortedStableFunc(slices.Values(n.Children), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
+		return slices.SortedStableFunc(slices.Values(n.withInsertedRows()), func(a, b *Node) int { return int(a.Box.Y - b.Box.Y) })
 	}
 	if cards := n.placedCards(); cards != nil {
 		return cards

@@ -57,7 +57,7 @@ func (p *passage) element(n *Node, revealed bool) {
 // partsWords keeps a token from running on into what stands beside it, such as a button to copy it.
 func partsWords(n, next *Node) bool {
 	standsAlone := func(n *Node) bool {
-		return n.Tag == "button" || n.Is(OnHover) || n.Is(InlineBox) && !n.Is(Preformatted)
+		return n.Tag == "button" || n.Is(OnHover) || n.Is(InlineBox) && !n.Is(Preformatted) && !n.isRunOfCode()
 	}
 	return standsAlone(n) || standsAlone(next) || next.Tag == "a" && !n.IsText() || n.IsApartFrom(next)
 }

@@ -167,17 +167,6 @@ func (w *lineWriter) write(n *Node) {
 	}
 }
 
-// HasEditorLines reports whether n's children are placed rows whose spaces are all no-break ones, which is how an editor makes them show.
-func (n *Node) HasEditorLines() bool {
-	if !n.hasPlacedRows() {
-		return false
-	}
-	has := func(space string) bool {
-		return slices.ContainsFunc(n.Subtree(), func(inner *Node) bool { return strings.Contains(inner.Text, space) })
-	}
-	return !has(" ") && has("\u00a0")
-}
-
 // IsApartFrom reports whether margins part n from its next sibling, where no white space does.
 func (n *Node) IsApartFrom(next *Node) bool {
 	const visibleGap = 2
@@ -209,9 +198,12 @@ func runTogether(before, after string) bool {
 	return (unicode.IsLetter(last) || unicode.IsDigit(last)) && (unicode.IsLetter(first) || unicode.IsDigit(first))
 }
 
-// IsPartOfWord reports whether n is a letter in a box of its own, beside another or before the rest of its word.
+// IsPartOfWord reports whether n is a letter in a box of its own, beside another or before the rest of its word, or a run of code.
 // A lone one, or a digit, is a badge or a page's number.
 func (n *Node) IsPartOfWord() bool {
+	if n.isRunOfCode() {
+		return true
+	}
 	if !n.isLetterBox() {
 		return false
 	}

@@ -62,12 +62,17 @@ func (n *Node) undrawnInPane() Undrawn {
 	}
 	top, bottom := n.Box.Y, n.Box.Y+n.Box.H
 	drawnTop, drawnBottom, pieces := int32(far), int32(-far), 0
+	var clip *Node // a small box within the pane, whose own overflow adds nothing to that
 	for nodes := n.Subtree()[1:]; len(nodes) > 0; nodes = nodes[1:] {
 		inner := nodes[0]
+		isClipped := clip != nil && clip.Contains(inner)
+		if !isClipped && inner.Is(ClipsY) && inner.Box.H < lowestPane {
+			clip = inner
+		}
 		switch {
 		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // the editor gets a note of its own
 			return Undrawn{}
-		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n), inner.escapes(n), inner.Tag == "option", inner.Tag == "optgroup":
+		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n), inner.escapes(n), inner.isRulerOf(n), inner.Tag == "option", inner.Tag == "optgroup":
 			nodes = nodes[len(inner.Subtree())-1:]
 		case inner.Is(ClipsY) && inner.Box.H >= lowestPane && inner.Box.H <= n.Box.H: // a pane of its own
 			drawnTop, drawnBottom = min(drawnTop, inner.Box.Y), max(drawnBottom, inner.Box.Y+inner.Box.H)
@@ -77,7 +82,7 @@ func (n *Node) undrawnInPane() Undrawn {
 			drawnTop, drawnBottom, pieces = min(drawnTop, box.Y), max(drawnBottom, box.Y+box.H), pieces+1
 		case inner.Tag == "img", inner.Tag == "canvas", inner.Tag == "video", inner.Tag == "svg", inner.IsFrame():
 			drawnTop, drawnBottom = min(drawnTop, inner.Box.Y), max(drawnBottom, inner.Box.Y+inner.Box.H)
-		case inner.Is(Block):
+		case inner.Is(Block) && !isClipped:
 			top, bottom = min(top, inner.Box.Y), max(bottom, inner.Box.Y+inner.Box.H)
 		}
 	}
@@ -91,6 +96,11 @@ func (n *Node) undrawnInPane() Undrawn {
 // isParkedAbove reports whether n is a widget's helper that has been moved out of a pane's way.
 func (n *Node) isParkedAbove(pane *Node) bool {
 	return n.Is(Absolute) && n.Box.Y+n.Box.H < pane.Box.Y && (!n.Is(Seen) || n.Box.W <= 1 || n.Box.H <= 1)
+}
+
+// isRulerOf reports whether n is a narrow canvas along the side of a pane, as an editor's overview is. It is as high however few the rows are.
+func (n *Node) isRulerOf(pane *Node) bool {
+	return n.Tag == "canvas" && n.Is(Absolute) && 4*n.Box.W < pane.Box.W
 }
 
 // escapes reports whether n is placed by a box outside a pane, and so does not scroll with that.

@@ -147,10 +147,16 @@ func newPage(doc *dom.Document) *page {
 	p.markFilledIconItems(found.signs)
 	p.markLoneTabIcon(found.controls)
 	p.markShapes(found.signs)
+	p.markTwinGlyphs(found.signs)
 	p.markLigatures(found.signs)
 	p.markTrees(found.treeRows)
 	p.markSubmenus(found.controls)
 	p.markReplies(found.shifted)
+	for _, n := range found.placed {
+		if p.isEditor(n) {
+			p.markEditorLines(n)
+		}
+	}
 	p.markPlacedBoxes(found.rows, found.placed)
 	return p
 }

@@ -2,6 +2,8 @@ package looks
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"unicode"
@@ -112,6 +114,25 @@ func (p *page) markShapes(signs []*dom.Node) {
 			if control != nil && !p.hasWords(control) && isNameless(control, icon) && !drawsBox(icon) && p.states[control] == "" {
 				p.noteState(control, "shape "+icon.Attr(dom.Shape))
 			}
+		}
+	}
+}
+
+// markTwinGlyphs marks the controls that have one label and the same classes, and for which an icon font draws different signs.
+func (p *page) markTwinGlyphs(signs []*dom.Node) {
+	twins := map[string][]*dom.Node{}
+	for _, n := range signs {
+		if n.Has(dom.Before) && n.Has("aria-label") && isControl(n) {
+			key := n.Attr("aria-label") + "." + n.Attr("class")
+			twins[key] = append(twins[key], n)
+		}
+	}
+	for _, controls := range twins {
+		if !varies(controls, func(n *dom.Node) string { return n.Attr(dom.Before) }) {
+			continue
+		}
+		for _, n := range controls {
+			p.noteState(n, fmt.Sprintf("shape %03x", crc32.ChecksumIEEE([]byte(n.Attr(dom.Before)))%0x1000))
 		}
 	}
 }

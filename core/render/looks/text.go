@@ -139,13 +139,19 @@ func isPatch(n *dom.Node) bool {
 
 // markSquiggle marks words with a wavy line under them, as checkers point out a mistake. An editor has the marks of its text, which must stay as it is.
 func (p *page) markSquiggle(n *dom.Node) {
+	p.noteSquiggle(cmp.Or(n.Ancestor((*dom.Node).IsEditor), n), n.SeenText())
+}
+
+func (p *page) noteSquiggle(bearer *dom.Node, words string) {
 	const longestNotes = 400
-	bearer := cmp.Or(n.Ancestor((*dom.Node).IsEditor), n)
+	if words == "" {
+		return
+	}
 	if len(p.notes[bearer]) >= longestNotes {
 		p.note(bearer, "more wavy lines")
 		return
 	}
-	p.note(bearer, "wavy line under "+quoteWords(n))
+	p.note(bearer, "wavy line under "+quoteName(words))
 }
 
 func isInlineCode(n *dom.Node) bool {

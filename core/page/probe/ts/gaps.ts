@@ -18,7 +18,9 @@ function runTogether(left: Node | null, right: Node | null) {
 
 export function hasGapBefore(element: Element, style: CSSStyleDeclaration) {
   const previous = element.previousSibling;
-  const followsWord = previous instanceof Text && /\S/.test(previous.data.at(-1) ?? "");
+  // A margin is within the box of an inline parent, where no other box shows it.
+  const beforeParent = previous ? null : (element.parentElement?.previousSibling ?? null);
+  const followsWord = /\S/.test(characterAt(previous instanceof Text ? previous : beforeParent, "lastChild"));
   if (followsWord && Number.parseFloat(style.marginLeft) > VISIBLE_MARGIN) return true;
   const isItem = previous instanceof Element && previous.localName === element.localName; // as the tabs of a bar
   return (isItem || runTogether(previous, element)) && Number.parseFloat(style.paddingLeft) >= VISIBLE_PADDING;

@@ -222,6 +222,7 @@ function traitsOf(
   if (!styled && !inHeading && tag !== "th") return traits;
   if (!empty && BOX_TAGS.has(tag) && isTiled(style, facts)) traits |= Trait.Tiled;
   if (!empty && tag === "span" && isSquiggled(style, flags)) traits |= Trait.Squiggled;
+  if (empty && flags & Flag.Absolute && tag === "div" && repeatsAlongFoot(style)) traits |= Trait.Squiggled;
   if (hasProse && style.fontStyle !== "normal") traits |= Trait.Italic;
   const fillsHeading = element.parentElement?.localName === "th" && !element.previousElementSibling;
   if ((empty || ICON_BEARERS.has(tag) || fillsHeading) && addIcon(style, facts)) traits |= Trait.Pictured;
@@ -291,6 +292,10 @@ function addArrow(heading: Element, facts: string[]) {
 function isSquiggled(style: CSSStyleDeclaration, flags: number) {
   if (flags & (Flag.Block | Flag.InlineBox)) return false;
   if (style.textDecorationStyle === "wavy") return style.textDecorationLine === "underline";
+  return repeatsAlongFoot(style);
+}
+
+function repeatsAlongFoot(style: CSSStyleDeclaration) {
   return (
     style.backgroundRepeat === "repeat-x" &&
     style.backgroundPositionY === "100%" &&

@@ -1,0 +1,92 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+// These check editors that draw in layers, terminals, and the bars around them.
+func TestReadingLayers(t *testing.T) {
+	t.Parallel()
+	layerScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+const layerStyle = `<style>.editor { position: relative; width: 600px; height: 200px; overflow: hidden; font: 14px/20px monospace }
+	.editor div { position: absolute; width: 600px } .editor div div { height: 20px } .lines { height: 200px }
+	.wave { background: url(/wave.svg) repeat-x bottom left }</style>`
+
+// placedLine is the line of an editor at that index, from 0.
+func placedLine(index int, style, text string) string {
+	return fmt.Sprintf(`<div class=line style="top: %dpx; %s"><span>%s</span></div>`, 20*index, style, strings.ReplaceAll(text, " ", "&nbsp;"))
+}
+
+func layeredEditor(behind, inserted, lines string) string {
+	return layerStyle + `<div class=editor><div>` + behind + `</div><div>` + inserted + `</div><div class=lines>` + lines + `</div></div>`
+}
+
+var layerScenarios = scenarios{
+	"a terminal's words stay whole where their colour changes": func(s scene) {
+		s.readsAs(`<style>span { display: inline-block; white-space: pre; font: 14px monospace }</style>
+			<div><span>function sub</span><span style="color: #c00">total</span><span>(items)</span></div>
+			<div><span style="padding-right: 30px">12</span><span>total</span></div>`, "subtotal(items)")
+		s.Do("snapshot", nil, "12 total")
+	},
+	"the lines that a diff has removed come where they show, and both colours are marked": func(s scene) {
+		s.Open(layeredEditor(placedLine(2, "background: #9bb95533", ""), placedLine(1, "background: #f003", "tax = 7"),
+			placedLine(0, "", "first = 1")+placedLine(2, "", "tax = 19")+placedLine(3, "", "last = 1")))
+		s.matches(`first = 1\n> <mark red>tax = 7</mark>\n> <mark green>tax = 19</mark>\n> last = 1`)
+		s.Do("extract", nil)
+		s.matches(`(?s)first.*<mark red>tax.=.7.*<mark green>tax.=.19.*last`)
+	},
+	"a wavy line in another layer names its words, unless they may be part of a secret": func(s scene) {
+		wave := func(index int) string {
+			return fmt.Sprintf(`<div class=wave style="top: %dpx; left: 6ch; width: 5ch"></div>`, 20*index)
+		}
+		s.Open(layeredEditor(wave(0)+wave(1), "", placedLine(0, "", "const limit = 5")+placedLine(1, "", "k=ghp_"+strings.Repeat("Zq81x", 7)+"a")),
+			`const limit = 5 [wavy line under "limit"]`, "[wavy line]")
+		s.Lacks("Zq81x")
+	},
+	"an editor with a folded part keeps its blank lines": func(s scene) {
+		s.Open(`<style>.line:last-child span::after { content: "⋯"; margin-left: 3px }</style>` +
+			layeredEditor("", "", placedLine(0, "", "a = 1")+placedLine(1, "", "")+placedLine(2, "", "if (a) {")))
+		s.matches(`a = 1\n>\n> if \(a\)`)
+	},
+	"a short editor with a ruler, and a short list with an editor in a row, have no further rows": func(s scene) {
+		const vast = `<div style="height: 99999px">`
+		s.Open(`<div style="position: relative; height: 300px; overflow: hidden">`+vast+`<p>one<p>two<p>three</div>
+			<canvas style="position: absolute; top: 0; right: 0" width=14 height=300></canvas></div>
+			<div style="height: 100px; overflow: hidden"><div style="height: 30px; overflow: hidden">`+vast+`<p>Message</div></div><p>four<p>five</div>`, "five")
+		s.Lacks("not drawn")
+	},
+	"a margin within a wrapper parts two words": func(s scene) {
+		s.readsAs(`<p><span><b>notes.md</b></span><span><span style="margin-left: 6px">docs</span></span>`, " docs")
+	},
+	"controls with one label and different signs are told apart": func(s scene) {
+		button := `<button class=close aria-label=Close></button>`
+		s.Open(`<style>.close { width: 20px; height: 20px } .close::before { content: "\ea76" } .dirty .close::before { content: "\ea71" }</style>
+			<p>` + button + `<p class=dirty>` + button)
+		if first := s.captured(`\[(shape \w+)\]`); strings.Count(s.Last.Text, "[shape") != 2 || strings.Count(s.Last.Text, first) != 1 {
+			s.Fatalf("the two buttons have no different shapes in: %s", s.Last.Text)
+		}
+	},
+	"typing into an editor that keeps its own text is not called lost": func(s scene) {
+		s.Open(`<div id=keys role=textbox aria-label=Notes tabindex=0 style="width: 1px; height: 20px"></div><p id=shown>bun</p>
+			<script>keys.editContext = new EditContext(); keys.editContext.addEventListener("textupdate", (e) => shown.append(e.text)); keys.focus()</script>`)
+		s.Do("type", args{"text": "s"}, "buns")
+		s.Lacks("changed or cut")
+	},
+	"a tab's ref outlasts the count on its neighbour": func(s scene) {
+		tab := func(name, inner string) string {
+			return `<div role=tab aria-label=` + name + ` style="width: 40px; height: 40px" onclick="opened = this.ariaLabel">` + inner + `</div>`
+		}
+		s.Open(`<div class=part><div role=tablist>` + tab("Search", "") + tab("Changes", "<b id=count>2</b>") + `</div></div><div class=part><div>Editor</div></div>`)
+		search := s.Ref("Search")
+		s.Behind(`count.textContent = 3`)
+		s.click(search)
+		s.Sees("opened", `"Search"`)
+	},
+}
