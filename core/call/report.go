@@ -103,7 +103,7 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	case p.Tab.Shown.PictureChecksum != pictures && !p.Tab.Shown.Near:
 		p.Say("[The page reads as before, but it has another picture; a screenshot shows it]")
 	case p.Tab.Shown.StyleChecksum != appearance && !p.Tab.Shown.Near:
-		p.Say("[The page reads as before, but an icon, a colour or a size may differ]")
+		p.Say("[The page reads as before, but an icon, a colour, a size or a place may differ]")
 	default:
 		p.Say("[No change %s]", wording.Either(p.Tab.Shown.Near, "near the view", "on the page"))
 	}

@@ -23,6 +23,24 @@ const (
 )
 
 var panelScenarios = scenarios{
+	"pictures that give the state of what they are named after have their files, and those of actions do not": func(s scene) {
+		icon := func(class, file, alt string) string {
+			return `<a href=/><img class=` + class + ` src=/` + file + `.png alt="` + alt + `" style="display: block; width: 32px; height: 32px"></a>`
+		}
+		s.Open(icon("state", "down", "host-web")+icon("state", "up", "host-mail")+icon("state", "up", "host-files")+
+			icon("tool", "pencil", "Edit Ann")+icon("tool", "pencil", "Edit Bo")+icon("tool", "bin", "Delete Bo"),
+			`"host-web" [e1] [icon "down"]`, `"host-mail" [e2] [icon "up"]`)
+		s.Lacks("pencil")
+	},
+	"a reply does not deny that a placed box has moved": func(s scene) {
+		s.Open(`<div id=pin style="position: absolute; left: 10px; top: 90px">Printer</div><button onclick="pin.style.left = '300px'">Move</button>`)
+		s.click("button", "a place may differ")
+	},
+	"a match has the heading above it, also one that can be dragged": func(s scene) {
+		s.Open(`<h2>Pools</h2><p>None<div><h2 style="cursor: move">Settings</h2><p>One<p>Two<p>Three<p>Sound</div>`)
+		s.Do("snapshot", args{"find": "Sound"}, `heading "Settings"`)
+		s.Lacks("Pools")
+	},
 	"a small graph in a link is no icon": func(s scene) {
 		s.Open(`<a href=/1><img src=/load.png style="display: block; width: 180px; height: 60px"></a>
 			<a href=/2><img src=/zoom.png style="display: block; width: 24px; height: 24px"></a>`, `[img "load"]`, `[icon "zoom"]`)
@@ -177,8 +195,8 @@ var panelScenarios = scenarios{
 	"a line that fades, or a box that a script tints, is a change": func(s scene) {
 		s.Open(`<svg width=300 height=120><path id=line d="M0 0L300 120" stroke=blue /></svg><p id=box style="background: #eee">Total</p>
 			<button onclick="line.style.opacity = .1">Fade</button><button onclick="box.style.background = '#ccc'">Tint</button><button>Idle</button>`)
-		s.click("text=Fade", "a colour or a size may differ")
-		s.click("text=Tint", "a colour or a size may differ")
+		s.click("text=Fade", "a colour, a size or a place may differ")
+		s.click("text=Tint", "a size or a place may differ")
 		s.click("text=Idle", "[No change on the page]")
 	},
 }

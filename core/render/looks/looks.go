@@ -120,6 +120,7 @@ func newPage(doc *dom.Document) *page {
 	p.markBoldLabels(found.fields)
 	p.markOddFields(found.fields)
 	p.markDescribedIcons(found.images)
+	p.markStateImages(found.images)
 	p.markFramedImages(found.largeImages)
 	p.markFadedItems(found.fadedItems)
 	p.markChosenItems(found.filledItems)

@@ -54,6 +54,39 @@ func (p *page) markDescribedIcons(images []*dom.Node) {
 	}
 }
 
+// markStateImages adds the file's name to like images that are described by what they stand for, while a few shared pictures give its state.
+// Where the first word of the description tells the picture, as in "Edit Ann" and "Delete Ann", the file would say no more.
+func (p *page) markStateImages(images []*dom.Node) {
+	const mostPictures = 12
+	type kind struct {
+		class  string
+		height int32
+	}
+	groups := map[kind][]*dom.Node{}
+	for _, n := range images {
+		if name := iconName(n); strings.ContainsFunc(name, unicode.IsLetter) && !isHash(name) && len(dom.NameWords(n.Attr("alt"))) > 1 {
+			at := kind{n.Attr("class"), n.Box.H}
+			groups[at] = append(groups[at], n)
+		}
+	}
+	for _, group := range groups {
+		descriptions, pictures := sets[string, string]{}, sets[string, string]{} // by picture, and by first word
+		isShared, isUntold := false, false
+		for _, n := range group {
+			word := dom.NameWords(n.Attr("alt"))[0]
+			descriptions.add(iconName(n), n.Attr("alt"))
+			pictures.add(word, iconName(n))
+			isShared, isUntold = isShared || len(descriptions[iconName(n)]) > 1, isUntold || len(pictures[word]) > 1
+		}
+		if !isShared || !isUntold || len(descriptions) > mostPictures {
+			continue
+		}
+		for _, n := range group {
+			p.markLook(n)
+		}
+	}
+}
+
 // isHash reports whether a file's name was made by a program, and so says nothing.
 func isHash(name string) bool {
 	const mostDigits = 4

@@ -243,6 +243,7 @@ func (b *builder) element(n *dom.Node, role string) {
 		b.nesting--
 	case pointer != "":
 		b.pointerTarget(n, role, pointer)
+		b.noteHeading(n, role, first)
 	default:
 		b.content(n, role)
 	}
@@ -252,6 +253,18 @@ func (b *builder) element(n *dom.Node, role string) {
 	}
 	if b.muted == 0 {
 		b.writeNote(note, n, first)
+	}
+}
+
+// noteHeading lets a heading that can be pressed or dragged head what follows, as a plain one does. Its lines began at first.
+func (b *builder) noteHeading(n *dom.Node, role string, first int) {
+	if role != "heading" || !n.Is(dom.Block) {
+		return
+	}
+	if first < len(b.lines) {
+		b.lines[first].heading = true
+	} else {
+		b.open.heading = true
 	}
 }
 

@@ -23,7 +23,7 @@ type Baseline struct {
 	Large    bool // slow to read again
 	Reading  int  // see dom.Document
 
-	StyleChecksum   uint64 // of the classes, pictures, painting and sizes
+	StyleChecksum   uint64 // of the classes, pictures, painting, sizes and places
 	PictureChecksum uint64 // of the addresses of images that are too large to be icons
 
 	lines        []baselineLine
@@ -73,6 +73,9 @@ func (b *Baseline) sumAppearance(top *dom.Document) {
 			}
 			picture := cmp.Or(n.Attr("src"), n.Attr(dom.Shape), n.Attr(dom.Painting))
 			b.StyleChecksum = b.StyleChecksum*31 + maphash.String(seed, n.Classes()) + maphash.String(seed, picture) + uint64(n.Box.W)<<20 + uint64(n.Box.H)
+			if n.Is(dom.Absolute) && n.Parent != nil { // against its parent, since both may have scrolled
+				b.StyleChecksum = b.StyleChecksum*31 + uint64(n.Box.X-n.Parent.Box.X)<<20 + uint64(n.Box.Y-n.Parent.Box.Y)
+			}
 			if n.Tag == "img" && n.IsPictureSized() {
 				b.PictureChecksum = b.PictureChecksum*31 + maphash.String(seed, n.Attr("src"))
 			}
