@@ -72,7 +72,8 @@ func (n *Node) undrawnInPane() Undrawn {
 		switch {
 		case inner.Is(Skipped), inner.IsEditor() && inner.spacers().Any(): // the editor gets a note of its own
 			return Undrawn{}
-		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n), inner.escapes(n), inner.isRulerOf(n), inner.Tag == "option", inner.Tag == "optgroup":
+		case inner.Is(Unrendered | Fixed | ClippedAway), inner.isParkedAbove(n), inner.escapes(n), inner.isRulerOf(n),
+			inner.Tag == "option", inner.Tag == "optgroup":
 			nodes = nodes[len(inner.Subtree())-1:]
 		case inner.Is(ClipsY) && inner.Box.H >= lowestPane && inner.Box.H <= n.Box.H: // a pane of its own
 			drawnTop, drawnBottom = min(drawnTop, inner.Box.Y), max(drawnBottom, inner.Box.Y+inner.Box.H)
