@@ -89,6 +89,16 @@ var gaugeScenarios = scenarios{
 			<span><i class=icon-check></i><b>Big</b></span> <span><b>Old</b></span>`, `"Big" [e1] [tick]`)
 		s.times("[tick]", 1)
 	},
+	"the icon before a signed number is given": func(s scene) {
+		s.readsAs(`<p>`+stateIcon("fall", "#d00")+`-45`, `[icon "fall" red] -45`)
+	},
+	"a range input that is tucked into a thumb has a ref, and is moved by its keys": func(s scene) {
+		s.Open(`<div style="position: relative; width: 14px; height: 14px; background: #06f">
+			<div style="position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%)">
+			<input type=range aria-label=Quantity value=0 onkeyup="applied = this.value"></div></div>`, `slider "Quantity"`)
+		s.fill(s.Ref("Quantity"), "12")
+		s.Sees("applied", `"12"`)
+	},
 	"brown is not called orange": func(s scene) {
 		s.readsAs(`<p>It is <span style="color: #8b4513">old</span> or <span style="color: #f80">due</span>.`, "<font brown>old</font>", "<font orange>due</font>")
 	},

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strconv"
@@ -42,13 +43,23 @@ type slider struct {
 	now   float64
 }
 
+// isTuckedRange reports whether n is a range input that only takes the keys for a drawn thumb. Its page may apply a value only after a key.
+func isTuckedRange(n *dom.Node) bool { return n.InputType() == "range" && n.Parent.Box.W == 1 }
+
+func positionOf(thumb action.Element) string {
+	if thumb.Tag == "input" {
+		return cmp.Or(thumb.Attr(dom.Value), thumb.Attr("aria-valuenow"))
+	}
+	return thumb.Attr("aria-valuenow")
+}
+
 // fillSlider moves a slider with its keys. If it has no such position, it is moved back.
 func fillSlider(ctx context.Context, a *action.Actor, e action.Element, text string) (Filled, error) {
 	wanted, ok := numberIn(text)
 	if !ok {
 		return Filled{}, wire.Errorf(wire.InvalidArgument, "text for %s must be a number, not %s.", e, quote.String(text, 40))
 	}
-	start, ok := numberIn(e.Attr("aria-valuenow"))
+	start, ok := numberIn(positionOf(e))
 	if !ok {
 		return Filled{}, wire.Errorf(wire.NotActionable, "%s does not say what its value is. Move it with browser_press_key.", e)
 	}
@@ -72,8 +83,8 @@ func fillSlider(ctx context.Context, a *action.Actor, e action.Element, text str
 		return Filled{}, wire.Errorf(wire.NotActionable, "The keys take %s no nearer to %v than %v. It holds %v.", e, wanted, nearest, s.now)
 	}
 	return Filled{Element: e, state: func(now action.Element) (string, bool) {
-		held, _ := numberIn(now.Attr("aria-valuenow"))
-		return now.Attr("aria-valuenow"), sameNumber(held, wanted)
+		held, _ := numberIn(positionOf(now))
+		return positionOf(now), sameNumber(held, wanted)
 	}}, nil
 }
 
@@ -133,7 +144,7 @@ func (s *slider) press(ctx context.Context, key string, times int) error {
 	if err != nil {
 		return err
 	}
-	s.now, _ = numberIn(now.Attr("aria-valuenow"))
+	s.now, _ = numberIn(positionOf(now))
 	if !now.Is(dom.Focused) {
 		return wire.Errorf(wire.NotActionable, "The page took the focus from %s, which holds %v.", s.thumb, s.now)
 	}

@@ -180,9 +180,9 @@ func isColumn(outer, icon *dom.Node) bool {
 		outer.Box.W >= max(3*icon.Box.W, largestIcon) && touchesTwin(row)
 }
 
-var figure = regexp.MustCompile(`^\s*(\d+|[-+−]?\d+([.,]\d+)?\s?%)\s*$`)
+var figure = regexp.MustCompile(`^\s*(\d+|[-+−]\d+([.,]\d+)*|[-+−]?\d+([.,]\d+)?\s?%)\s*$`)
 
-// labelsFigure reports whether an icon stands before a bare count or percentage, and so is all that says what is counted, or which way it goes.
+// labelsFigure reports whether an icon stands before a bare count, change or percentage, and so is all that says what is counted, or which way it goes.
 func (p *page) labelsFigure(outer *dom.Node) bool {
 	const reach = 5
 	if outer.IsCell() || outer.Box.W > largestIcon {
