@@ -87,6 +87,7 @@ type settler struct {
 	loadTimers   []int // of a document that is not watched: in how many milliseconds each is due
 	timedAnswers int   // how many answers it had when its timers were last waited for
 	timerWaits   int
+	socketBound  time.Time
 	popupAwaited bool
 	animations   int
 	animated     time.Duration
@@ -97,9 +98,9 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 	if loading := s.Page.Loading(); loading.Pending != "" || loading.Document != s.document {
 		return s.awaitNavigation(ctx)
 	}
-	answers := 0 // that the page had before it was asked for its reaction
+	var before inflight.Work // what had come before the page was asked for its reaction
 	if early := s.action.early; early == nil || early.reaction == nil {
-		answers = s.Page.Work().Answers
+		before = s.Page.Work()
 	}
 	if err := s.WhileSameDocument(ctx, s.react); err != nil {
 		return false, err
@@ -115,7 +116,7 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		_, err = s.Page.Await(ctx, s.bound, func() bool { return len(s.Page.Work().Open) == 0 || moved() })
 	case !work.Draining.IsZero():
 		_, err = s.Page.Await(ctx, work.Draining, func() bool { return s.Page.Work().Draining.IsZero() || moved() })
-	case work.Answers > answers: // its reaction to the latest is not known yet
+	case work.Answers > before.Answers: // its reaction to the latest is not known yet
 	case !s.popupAwaited && effects.WindowsAsked > 0:
 		s.popupAwaited = true
 		_, err = s.Page.Await(ctx, time.Now().Add(popupBound), func() bool {
@@ -130,9 +131,27 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 	case len(s.action.watched) == 0:
 		return s.awaitLoadTimers(ctx, work, moved)
 	default:
-		return s.awaitTimers(ctx, work.Started)
+		if more, err := s.awaitTimers(ctx, work.Started); more || err != nil {
+			return more, err
+		}
+		return s.awaitMessage(ctx, before.Messages, moved)
 	}
 	return true, err
+}
+
+// awaitMessage waits for the answer to what the action has sent on a WebSocket. Many messages get none, so a page that looks finished is not waited for.
+func (s *settler) awaitMessage(ctx context.Context, received int, moved func() bool) (bool, error) {
+	if s.busy == nil || !s.Page.Work().SentMessage {
+		return false, nil
+	}
+	if s.socketBound.IsZero() {
+		s.socketBound = time.Now().Add(timerBoundUnchanged)
+	}
+	s.action.early = nil
+	if time.Now().After(s.socketBound) || s.busy() == NotBusy {
+		return false, nil
+	}
+	return s.Page.Await(ctx, s.socketBound, func() bool { return s.Page.Work().Messages > received || moved() })
 }
 
 func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {

@@ -107,6 +107,9 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	default:
 		p.Say("[No change %s]", wording.Either(p.Tab.Shown.Near, "near the view", "on the page"))
 	}
+	if p.Page.Work().SentMessage {
+		p.Say("[It sent a message on a WebSocket, whose result may yet come]")
+	}
 	// Some pages show what came of it only when they next poll.
 	if written := p.Page.Work().Written; len(written) > 0 {
 		p.Say("[It sent %s %s: HTTP %d]", quote.Line(written[0].Method), quote.URL(written[0].URL), written[0].Status)

@@ -47,6 +47,8 @@ var handlers = map[string]handler{
 	"Network.responseReceived":           on((*Page).onResponse),
 	"Network.loadingFinished":            on((*Page).onRequestOver),
 	"Network.loadingFailed":              on((*Page).onRequestOver),
+	"Network.webSocketFrameSent":         func(p *Page, _ string, _ []byte) { p.requests.SentMessage() },
+	"Network.webSocketFrameReceived":     func(p *Page, _ string, _ []byte) { p.requests.ReceivedMessage() },
 	"Fetch.requestPaused":                on((*Page).onRequestPaused),
 	"Fetch.authRequired":                 on((*Page).onChallenge),
 	"WebMCP.toolsAdded":                  on((*Page).onToolsAdded),

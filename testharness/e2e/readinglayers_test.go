@@ -2,8 +2,12 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/coder/websocket"
 
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
@@ -78,6 +82,24 @@ var layerScenarios = scenarios{
 			<script>keys.editContext = new EditContext(); keys.editContext.addEventListener("textupdate", (e) => shown.append(e.text)); keys.focus()</script>`)
 		s.Do("type", args{"text": "s"}, "buns")
 		s.Lacks("changed or cut")
+	},
+	"a reply waits for the answer on a socket, and tells of a message that gets none": func(s scene) {
+		s.rig.Site.HandleFunc("/slow-socket", func(w http.ResponseWriter, r *http.Request) {
+			socket, err := websocket.Accept(w, r, nil)
+			for err == nil {
+				var message []byte
+				if _, message, err = socket.Read(r.Context()); string(message) == "delete" {
+					_ = socket.Write(r.Context(), websocket.MessageText, []byte(""))
+					time.Sleep(200 * time.Millisecond) // the server is slow
+					err = socket.Write(r.Context(), websocket.MessageText, []byte("Deleted Spanner"))
+				}
+			}
+		})
+		s.Open(`<button onclick="socket.send('delete')">Delete</button> <button onclick="socket.send('ping')">Ping</button><p id=result></p>
+			<script>socket = new WebSocket("/slow-socket"); socket.onmessage = (e) => result.textContent = e.data</script>`)
+		s.awaitInPage("socket.readyState === 1")
+		s.click("text=Delete", "+ Deleted Spanner")
+		s.click("text=Ping", "No change", "It sent a message on a WebSocket")
 	},
 	"a tab's ref outlasts the count on its neighbour": func(s scene) {
 		tab := func(name, inner string) string {

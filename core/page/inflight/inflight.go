@@ -51,6 +51,9 @@ type Tracker struct {
 	Strays  int
 	actions int
 	Acting  bool
+
+	sentIn   int // the latest action during which the page sent a message on a WebSocket
+	messages int // how many it has received
 }
 
 // Find returns the request with a CDP id, or nil.
@@ -179,6 +182,9 @@ type Work struct {
 	Written []Request // those that may have changed something on the server, and were accepted
 	// Draining is when the bodies of the answered ones count as having arrived, if some have not.
 	Draining time.Time
+
+	SentMessage bool // on a WebSocket
+	Messages    int  // how many the page has ever received on those
 }
 
 // Any reports whether there was a request to wait for.
@@ -231,6 +237,16 @@ func (t *Tracker) Ended(e Event) {
 	}
 }
 
+// SentMessage records a message to a WebSocket.
+func (t *Tracker) SentMessage() {
+	if t.Acting {
+		t.sentIn = t.actions
+	}
+}
+
+// ReceivedMessage records one from a WebSocket.
+func (t *Tracker) ReceivedMessage() { t.messages++ }
+
 // Unanswered returns the oldest request from before the running action that has had no answer yet.
 func (t *Tracker) Unanswered() (Request, bool) {
 	for _, r := range t.log {
@@ -253,7 +269,7 @@ func (t *Tracker) LatestOpenXHR() (Request, bool) {
 
 // Work returns the state of the running action's requests.
 func (t *Tracker) Work(top cdp.FrameID) Work {
-	var work Work
+	work := Work{SentMessage: t.Acting && t.sentIn == t.actions, Messages: t.messages}
 	for _, r := range t.log {
 		matters := r.changesPage() || r.kind == "Document" && r.Frame != top
 		if r.action != t.actions || r.polled && !r.doubtful || !matters {
