@@ -75,6 +75,8 @@ func (f *Frame) readAll(ctx context.Context, doc *dom.Document, extent Extent, d
 		// A frame that cannot be read is left without Content, and shown as such.
 		if content := reads[child](); content != nil {
 			doc.Element(id).Content, content.Owner = content, doc.Element(id)
+		} else if dialog := f.page.Dialog(); dialog != nil { // it opened meanwhile, and is all that kept the frame from answering
+			return nil, dialog.err()
 		}
 	}
 	return doc, context.Cause(ctx)

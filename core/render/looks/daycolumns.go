@@ -24,7 +24,8 @@ func (p *page) markOverhang(box *dom.Node) {
 		if other.Order < cell.Order || !other.IsCell() {
 			continue
 		}
-		if count++; count > 1 && isNear(box.Box.X+box.Box.W, other.Box.X+other.Box.W) {
+		count++
+		if count > 1 && isNear(box.Box.X+box.Box.W, other.Box.X+other.Box.W) {
 			p.note(box, fmt.Sprintf("spans %d columns", count))
 			return
 		}
