@@ -84,7 +84,7 @@ func fillControl(ctx context.Context, a *action.Actor, e action.Element, text st
 	switch {
 	case action.IsDrawnSelect(e.Node):
 		return fillDrawnSelect(ctx, a, e, text)
-	case action.IsSlider(e.Node), isTuckedRange(e.Node):
+	case action.IsSlider(e.Node), e.IsTuckedRange(): // its page may apply a value only after a key
 		return fillSlider(ctx, a, e, text)
 	case action.IsBox(e.Node) && utf8.RuneCountInString(text) > 1:
 		return fillBoxes(ctx, a, e, text)

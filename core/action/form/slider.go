@@ -43,9 +43,6 @@ type slider struct {
 	now   float64
 }
 
-// isTuckedRange reports whether n is a range input that only takes the keys for a drawn thumb. Its page may apply a value only after a key.
-func isTuckedRange(n *dom.Node) bool { return n.InputType() == "range" && n.Parent.Box.W == 1 }
-
 func positionOf(thumb action.Element) string {
 	if thumb.Tag == "input" {
 		return cmp.Or(thumb.Attr(dom.Value), thumb.Attr("aria-valuenow"))

@@ -12,3 +12,6 @@ func (n *Node) GaugeMax() string {
 	}
 	return cmp.Or(n.Attr("aria-valuemax"), "100")
 }
+
+// IsTuckedRange reports whether n is a range input in a box of one pixel, which only takes the keys for a drawn thumb.
+func (n *Node) IsTuckedRange() bool { return n.InputType() == "range" && n.Parent.Box.W == 1 }

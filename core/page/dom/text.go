@@ -24,7 +24,7 @@ func (n *Node) writeSeenText(text *strings.Builder) {
 			text.WriteByte(' ') // words stay apart even where the space between them has no size
 		}
 	default:
-		apart := n.Is(Block) || n.Tag == "br" || n.Is(InlineBox) && n.Tag != "wbr" && !n.IsPartOfWord()
+		apart := n.Is(Block) || n.Tag == "br" || n.IsSpacedBox()
 		if apart {
 			text.WriteByte(' ')
 		} else if n.IsExponent() {
@@ -197,6 +197,9 @@ func runTogether(before, after string) bool {
 	first, _ := utf8.DecodeRuneInString(after)
 	return (unicode.IsLetter(last) || unicode.IsDigit(last)) && (unicode.IsLetter(first) || unicode.IsDigit(first))
 }
+
+// IsSpacedBox reports whether n is an inline box that reads as if spaces stood around it.
+func (n *Node) IsSpacedBox() bool { return n.Is(InlineBox) && n.Tag != "wbr" && !n.IsPartOfWord() }
 
 // IsPartOfWord reports whether n is a letter in a box of its own, beside another or before the rest of its word, or a run of code.
 // A lone one, or a digit, is a badge or a page's number.

@@ -139,7 +139,7 @@ func namesBox(picture string) bool {
 	})
 }
 
-// markLeadingBox marks words to press that follow the picture of a checkbox or a radio button, and reports whether n is such.
+// markLeadingBox marks words to press that follow the picture of a checkbox, and reports whether n is such.
 // A class that says on or off goes before the picture, which under the pointer often shows the other state.
 func (p *page) markLeadingBox(n *dom.Node) bool {
 	if !n.Is(dom.Pointer) || n.Tag == "label" || holdsField(n) || p.saysState(member{control: n, item: n}) {

@@ -93,8 +93,8 @@ func shown(n *dom.Node) bool {
 	if styled && slices.ContainsFunc(n.Labels(), func(label *dom.Node) bool { return label.Is(dom.Seen) && (label.Box.W > 1 || label.SeenText() != "") }) {
 		return true
 	}
-	if thumb := n.Parent.Parent; kind == "range" && n.Parent.Box.W == 1 && thumb != nil && thumb.Is(dom.Seen) && !n.Is(dom.Unrendered|dom.Invisible) {
-		return true // in a box of one pixel, within the thumb that is drawn for it
+	if thumb := n.Parent.Parent; n.IsTuckedRange() && thumb != nil && thumb.Is(dom.Seen) && !n.Is(dom.Unrendered|dom.Invisible) {
+		return true
 	}
 	overlaid := styled || slices.Contains(pickedTypes, kind) || kind == "range" || n.Tag == "select" || n.Is(dom.Focused) || n.Attr("role") == "combobox"
 	return overlaid && n.HasBox() && n.Parent.Is(dom.Seen) && !n.Box.Intersect(n.Parent.Box).Empty()
