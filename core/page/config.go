@@ -14,6 +14,7 @@ import (
 	"pi-browser/core/page/conditions"
 	"pi-browser/core/page/journal"
 	"pi-browser/core/page/probe"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/wire"
 )
 
@@ -29,6 +30,8 @@ type Config struct {
 	PickRoute func(conditions.Request) *conditions.Route
 	// OpenLink opens the tab of a link that was held back. It must not wait.
 	OpenLink func(opener *Page, link probe.TabLink)
+	// Secrets returns what finds the named secrets in the text of the tab, or nil.
+	Secrets func() mask.Finder
 	// Pointer holds nil unless a video needs to know where the pointer is.
 	Pointer atomic.Pointer[PointerTrack]
 

@@ -193,6 +193,7 @@ func (f *Frame) Probe(ctx context.Context) (*probe.Probe, error) {
 		if err != nil {
 			return nil, err
 		}
+		installed.Secrets = f.page.config.Secrets
 		f.probe = installed
 	}
 	return f.probe, nil

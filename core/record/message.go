@@ -95,7 +95,7 @@ func (r *Recorder) onMessage(t *tab, m message) {
 
 // place decodes a message's read, and joins it to the frames around it and in it. It returns nil if that fails.
 func (r *Recorder) place(t *tab, m message) *dom.Document {
-	doc, err := dom.Decode(m.Read[1:]) // the first character is for the probe
+	doc, err := dom.Decode(m.Read[1:], nil) // the first character is for the probe
 	if err != nil {
 		return nil
 	}

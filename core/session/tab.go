@@ -67,6 +67,7 @@ func (b *Browser) tab(id int) *Tab {
 	if b.live[id] == nil {
 		b.live[id] = &Tab{ID: id, browser: b, queue: make(chan struct{}), closed: make(chan struct{})}
 		b.live[id].Config.PickRoute = b.live[id].pickRoute
+		b.live[id].Config.Secrets = b.Secrets.Finder
 		b.live[id].Config.OpenLink = b.live[id].onLinkHeldBack
 		close(b.live[id].queue)
 	}

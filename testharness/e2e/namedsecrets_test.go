@@ -60,6 +60,22 @@ var namedSecretScenarios = scenarios{
 			s.lacksPassword()
 		}
 	},
+	"markup within it, or a wavy line under a part of it, does not let it through": func(s scene) {
+		var page strings.Builder
+		for _, markup := range []string{`<b>%</b>`, `<code>%</code>`, `<s>%</s>`, `<mark>%</mark>`, `<a href=/x>%</a>`,
+			`<span style="color:red">%</span>`, wavyLine + `%</span>`} {
+			page.WriteString(`<p>It was Zq7"ma` + strings.Replace(markup, "%", "de up&amp;é-9w3", 1) + ` today.</p>`)
+			page.WriteString(`<p>It was ` + strings.Replace(markup, "%", "Zq7", 1) + `"made up&amp;é-9w3 today.</p>`)
+		}
+		page.WriteString(layeredEditor(`<div class=wave style="top: 0; left: 2ch; width: 3ch"></div>`, "",
+			placedLine(0, "", `k=Zq7"made up&amp;é-9w3`)+placedLine(1, "", "next = 1")+placedLine(2, "", "last = 1")))
+		s.Open(page.String(), "It was *** today.", "[wavy line]")
+		s.lacksPassword()
+		for _, tool := range []string{"snapshot", "extract"} {
+			s.Do(tool, args{"secrets": true}, "It was")
+			s.lacksPassword()
+		}
+	},
 	"a PIN is hidden, stored or given to a routine, and other numbers are not": func(s scene) {
 		page := s.elsewhere("pin.test", `<input oninput="out.textContent = 'Wrong PIN ' + value + ', case 9' + value"><p id=out>`)
 		s.Do("new_tab", args{"url": page})

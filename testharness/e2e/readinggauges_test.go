@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-browser/core/wire"
 	"pi-browser/relay/host/chromium"
 	"pi-browser/testharness/rig"
 )
@@ -98,6 +99,9 @@ var gaugeScenarios = scenarios{
 			<input type=range aria-label=Quantity value=0 onkeyup="applied = this.value"></div></div>`, `slider "Quantity"`)
 		s.fill(s.Ref("Quantity"), "12")
 		s.Sees("applied", `"12"`)
+		s.Do("evaluate", args{"expression": `applied = "nothing", document.querySelector("input").max = 20`})
+		s.Fails(wire.InvalidArgument, "fill", args{"target": "input", "text": "21"}, "ends at 20")
+		s.Sees("applied", `"nothing"`)
 	},
 	"brown is not called orange": func(s scene) {
 		s.readsAs(`<p>It is <span style="color: #8b4513">old</span> or <span style="color: #f80">due</span>.`, "<font brown>old</font>", "<font orange>due</font>")

@@ -27,10 +27,14 @@ func numberIn(text string) (float64, bool) {
 // inRange fails for a number beyond the limits that a control declares.
 func inRange(e action.Element, text string) error {
 	number, isNumber := numberIn(text)
-	if least, ok := numberIn(e.Attr("aria-valuemin")); isNumber && ok && number < least {
+	lowest, highest := e.Attr("aria-valuemin"), e.Attr("aria-valuemax")
+	if e.Tag == "input" && e.Attr("type") == "range" {
+		lowest, highest = cmp.Or(e.Attr("min"), "0"), cmp.Or(e.Attr("max"), "100")
+	}
+	if least, ok := numberIn(lowest); isNumber && ok && number < least {
 		return wire.Errorf(wire.InvalidArgument, "text %s is too low for %s, which starts at %v.", quote.String(text, 40), e, least)
 	}
-	if most, ok := numberIn(e.Attr("aria-valuemax")); isNumber && ok && number > most {
+	if most, ok := numberIn(highest); isNumber && ok && number > most {
 		return wire.Errorf(wire.InvalidArgument, "text %s is too high for %s, which ends at %v.", quote.String(text, 40), e, most)
 	}
 	return nil

@@ -114,7 +114,7 @@ func drawDocument(t *rapid.T) *dom.Document {
 			payload, open = payload+fmt.Sprintf("<%d|p|0|0|0|0|0|0|data-testid|%s`", id+2, oneOf(t, "a", "b")), open+1
 		}
 	}
-	doc, err := dom.Decode(payload + strings.Repeat(">`", open+1))
+	doc, err := dom.Decode(payload+strings.Repeat(">`", open+1), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

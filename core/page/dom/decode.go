@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"pi-browser/core/text/mask"
 )
 
 // Nesting is bounded here, once, so that everything else may recurse: the
@@ -25,7 +27,9 @@ const (
 //	>                                                                           an element ends
 //
 // Within a field, |, ` and ^ are written ^f, ^r and ^^. The payload crosses JSON three times, which has to escape none of these.
-func Decode(payload string) (*Document, error) {
+//
+// known, which may be nil, finds the secrets that no reply may show.
+func Decode(payload string, known mask.Finder) (*Document, error) {
 	header, records, _ := strings.Cut(payload, "`")
 	d, err := decodeHeader(header)
 	if err != nil {
@@ -41,7 +45,7 @@ func Decode(payload string) (*Document, error) {
 		d.Root.markSeen(page, page)
 		d.joinDigits()
 		d.markRevised()
-		d.markSecrets()
+		d.markSecrets(known)
 	}
 	return d, nil
 }

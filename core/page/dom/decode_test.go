@@ -14,7 +14,7 @@ const header = "token|http://a.test/|http://a.test/base/|A^ftitle|800|600|0|0|80
 func element(id int) string { return fmt.Sprintf("<%d|div|%d|0|0|0|10|10`", id, Block) }
 
 func TestDecodeReadsEveryField(t *testing.T) {
-	d, err := Decode(header + element(1) + "<2|a|0|1|3|-4|5|6|href|/x^^r|hidden|`'one^rtwo`>`>`")
+	d, err := Decode(header + element(1) + "<2|a|0|1|3|-4|5|6|href|/x^^r|hidden|`'one^rtwo`>`>`", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +32,7 @@ func TestDecodeRefusesMalformedPayloads(t *testing.T) {
 	for _, payload := range []string{
 		"", header + ">`", header + "'text`", header + element(1) + ">`" + element(2), header + element(1) + "?`", header + "<x|div`",
 	} {
-		if _, err := Decode(payload); err == nil {
+		if _, err := Decode(payload, nil); err == nil {
 			t.Errorf("%q passed", payload)
 		}
 	}
@@ -41,7 +41,7 @@ func TestDecodeRefusesMalformedPayloads(t *testing.T) {
 func TestDecodeNeverPanics(t *testing.T) {
 	piece := rapid.SampledFrom([]string{element(1), element(2), element(3), ">`", "'text`", "`", "|", "<", "'", "^", "-1", "\xff"})
 	rapid.Check(t, func(t *rapid.T) {
-		if d, err := Decode(header + element(1) + strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")); err == nil {
+		if d, err := Decode(header + element(1) + strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""), nil); err == nil {
 			checkTree(t, d)
 		}
 	})
@@ -61,7 +61,7 @@ func TestNestingIsBoundedAndOrderKept(t *testing.T) {
 			payload.WriteString(strings.Repeat(">`", max(0, -step)) + "'text`")
 			depth += step
 		}
-		d, err := Decode(payload.String())
+		d, err := Decode(payload.String(), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -50,5 +50,5 @@ const (
 	Skipped                              // an empty text node, in the place of elements that were too far from the view to be read
 	Struck                               // it is marked as deleted, or a line runs through it
 	Inserted                             // it is marked as added
-	MarksSecret                          // a text node with the marks of package mask in it
+	HoldsSecret                          // a text node with a known secret, or with the marks of package mask
 )

@@ -99,7 +99,7 @@ func (n *Node) SourceText() string {
 	if n.Is(Generated) {
 		return ""
 	}
-	if n.Is(MarksSecret) {
+	if n.Is(HoldsSecret) {
 		return mask.Unmark(n.Text)
 	}
 	return n.Text

@@ -8,12 +8,13 @@ import (
 
 // markSecrets marks the secrets that only several text nodes together give away, as in: Bearer <b>token</b>.
 // A reply is masked last, when markup may stand between those nodes, or only one of them may be quoted.
-func (d *Document) markSecrets() {
-	var p passage
+// A known secret is masked here and now, since not even a reply's data may have it.
+func (d *Document) markSecrets(known mask.Finder) {
+	p := passage{known: known}
 	p.element(d.Root, false)
 	p.end()
 	if p.metHover { // what shows on hover may complete a secret, or stand within one
-		p = passage{withHover: true}
+		p = passage{known: known, withHover: true}
 		p.element(d.Root, false)
 		p.end()
 	}
@@ -25,6 +26,7 @@ type passage struct {
 	nodes []*Node // nil for a text that only parts others
 	words int     // how many of the nodes are not blank
 	inKey bool
+	known mask.Finder // may be nil
 
 	withHover, metHover bool
 }
@@ -94,12 +96,19 @@ func (p *passage) endLine() {
 }
 
 func (p *passage) end() {
+	if p.words > 0 && p.known != nil {
+		p.replace(mask.HideAcross(p.texts, p.known))
+	}
 	if p.words > 1 {
-		for i, marked := range mask.MarkAcross(p.texts) {
-			if n := p.nodes[i]; n != nil {
-				n.Text, n.Flags = marked, n.Flags|MarksSecret
-			}
-		}
+		p.replace(mask.MarkAcross(p.texts))
 	}
 	p.texts, p.nodes, p.words = p.texts[:0], p.nodes[:0], 0
+}
+
+func (p *passage) replace(texts map[int]string) {
+	for i, text := range texts {
+		if n := p.nodes[i]; n != nil {
+			p.texts[i], n.Text, n.Flags = text, text, n.Flags|HoldsSecret
+		}
+	}
 }

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/trace"
 	"pi-browser/core/wire"
 )
@@ -36,6 +37,9 @@ var (
 // It is addressed by object id. Context ids start again in each renderer
 // process, so an old one can name a world of some other page.
 type Probe struct {
+	// Secrets, which may be nil, returns what finds the named secrets in the text that is read.
+	Secrets func() mask.Finder
+
 	session cdp.Session
 	frame   cdp.FrameID
 	world   runtime.ExecutionContextID

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pi-browser/core/page/dom"
+	"pi-browser/core/text/mask"
 	"pi-browser/core/wire"
 )
 
@@ -102,7 +103,11 @@ func (p *Probe) reading(into **dom.Document, narrowing Narrowing) Request {
 // decode takes a payload, whose first character says whether the page may have gained a closed root.
 func (p *Probe) decode(payload string) (*dom.Document, error) {
 	p.noteGain(payload[0] == '1')
-	doc, err := dom.Decode(payload[1:])
+	var known mask.Finder
+	if p.Secrets != nil {
+		known = p.Secrets()
+	}
+	doc, err := dom.Decode(payload[1:], known)
 	if err != nil {
 		return nil, err
 	}

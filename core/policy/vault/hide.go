@@ -111,6 +111,9 @@ func spellingsOf(r rune) []string {
 		all = append(all, `\`+plain, `\\`+plain, `\\\`+plain, escaped, `\`+escaped, html.EscapeString(plain),
 			percent, strings.ToLower(percent), url.QueryEscape(percent), url.QueryEscape(plain))
 	}
+	if r == ' ' {
+		all = append(all, "\u00a0", "&nbsp;") // as editors draw it
+	}
 	if r == '"' {
 		all = append(all, "&quot;")
 	}
@@ -165,13 +168,34 @@ func (k *Known) HideInJSON(data string) string {
 	})
 }
 
-func (k *Known) hide(text string, shortToo bool) string {
-	if k == nil || !k.Loaded() || len(*k.values.Load()) == 0 {
-		return text
+// Finder returns what finds the known values in a text, or nil while there are none.
+func (k *Known) Finder() mask.Finder {
+	if k.isEmpty() {
+		return nil
 	}
-	patterns := *k.values.Load()
+	return func(text string) [][2]int { return k.find(text, true) }
+}
+
+func (k *Known) isEmpty() bool { return k == nil || !k.Loaded() || len(*k.values.Load()) == 0 }
+
+func (k *Known) hide(text string, shortToo bool) string {
 	var out strings.Builder
 	done := 0
+	for _, place := range k.find(text, shortToo) {
+		out.WriteString(text[done:place[0]] + mask.Masked)
+		done = place[1]
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+func (k *Known) find(text string, shortToo bool) (places [][2]int) {
+	if k.isEmpty() {
+		return nil
+	}
+	patterns := *k.values.Load()
 	for at := 0; at < len(text); at++ {
 		length := 0
 		for i := range patterns {
@@ -184,13 +208,9 @@ func (k *Known) hide(text string, shortToo bool) string {
 			}
 		}
 		if length > 0 {
-			out.WriteString(text[done:at] + mask.Masked)
-			done = at + length
-			at = done - 1
+			places = append(places, [2]int{at, at + length})
+			at += length - 1
 		}
 	}
-	if done == 0 {
-		return text
-	}
-	return out.String() + text[done:]
+	return places
 }

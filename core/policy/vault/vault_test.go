@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"pi-browser/core/text/mask"
 )
 
 func TestWhereASecretMayGo(t *testing.T) {
@@ -109,4 +111,23 @@ func TestAJobsPINsDoNotComeToMaskEveryNumber(t *testing.T) {
 	if got := known.Hide("1000 1001 long input 2000 2999"); got != "*** *** *** 2000 ***" {
 		t.Error(got)
 	}
+}
+
+func TestASecretInPartsNeverSurvivesTheMarkupBetweenThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var known Known
+		secret := rapid.StringMatching(`[QZ7]{6,20}`).Draw(t, "secret")
+		known.Add([]Secret{{Name: "shop", Value: secret}})
+		var parts []string
+		for rest := "it was " + secret + " today"; rest != ""; {
+			size := rapid.IntRange(1, len(rest)).Draw(t, "size")
+			parts, rest = append(parts, rest[:size]), rest[size:]
+		}
+		for i, hidden := range mask.HideAcross(parts, known.Finder()) {
+			parts[i] = hidden
+		}
+		if got := strings.ReplaceAll(known.Hide(strings.Join(parts, "|")), "|", ""); got != "it was *** today" {
+			t.Fatalf("%q became %q", parts, got)
+		}
+	})
 }

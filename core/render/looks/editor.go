@@ -1,6 +1,8 @@
 package looks
 
 import (
+	"slices"
+
 	"pi-browser/core/page/dom"
 	"pi-browser/core/text/mask"
 )
@@ -31,7 +33,8 @@ func (p *page) markEditorLines(lines *dom.Node) {
 
 // markWordsOver names the words that a wavy line runs under. All letters of an editor are equally wide.
 func (p *page) markWordsOver(wave, line *dom.Node) {
-	if text := line.SeenText(); mask.Prose(text) != text || mask.Unmark(text) != text {
+	holdsSecret := slices.ContainsFunc(line.Subtree(), func(n *dom.Node) bool { return n.Is(dom.HoldsSecret) })
+	if text := line.SeenText(); holdsSecret || mask.Prose(text) != text {
 		p.note(line, "wavy line") // a part of a secret would not be masked
 		return
 	}

@@ -168,7 +168,7 @@ func BenchmarkSnapshot(b *testing.B) {
 		payload, root := domtest.Payload(content), domtest.Page(b, content).Root
 		lines := Build(root)
 		for step, run := range map[string]func(){
-			"decode": func() { _, _ = dom.Decode(payload) },
+			"decode": func() { _, _ = dom.Decode(payload, nil) },
 			"build":  func() { Build(root) },
 			"view":   func() { pagerOf(lines, DefaultBudget).FromView() },
 			"whole":  func() { printed(lines) },

@@ -7,8 +7,53 @@ import (
 )
 
 // MarkAcross finds the secrets of a text that comes in parts, and marks those that their own part does not give away.
-// It returns the parts that it has changed, by their index. White space between parts counts as one space, as on a page.
+// It returns the parts that it has changed, by their index.
 func MarkAcross(parts []string) map[int]string {
+	var changed map[int]string
+	eachWithPieces(parts, func(whole string) []span { return find(whole, false) }, func(i int, pieces []span) {
+		if slices.EqualFunc(pieces, find(parts[i], false), samePlace) {
+			return
+		}
+		if changed == nil {
+			changed = map[int]string{}
+		}
+		changed[i] = markAll(parts[i], pieces)
+	})
+	return changed
+}
+
+// Finder returns where each of the secrets that it knows starts and ends in a text, in order.
+type Finder func(text string) [][2]int
+
+// HideAcross masks the known secrets that run through several parts of a text: the first piece becomes ***, and the others go.
+// It returns every part that has a secret or a piece of one, by its index.
+func HideAcross(parts []string, known Finder) map[int]string {
+	var holders map[int]string
+	findKnown := func(whole string) (secrets []span) {
+		for _, place := range known(whole) {
+			secrets = append(secrets, span{from: place[0], to: place[1]})
+		}
+		return secrets
+	}
+	eachWithPieces(parts, findKnown, func(i int, pieces []span) {
+		if holders == nil {
+			holders = map[int]string{}
+		}
+		holders[i] = rewrite(parts[i], pieces, func(piece span) string {
+			switch {
+			case piece.isRest:
+				return ""
+			case piece.goesOn:
+				return Masked
+			}
+			return parts[i][piece.from:piece.to]
+		})
+	})
+	return holders
+}
+
+// eachWithPieces calls visit for each part that a secret covers some of. White space between parts counts as one space, as on a page.
+func eachWithPieces(parts []string, findIn func(whole string) []span, visit func(i int, pieces []span)) {
 	var whole strings.Builder
 	places := make([]span, len(parts)) // of the trimmed parts in the whole
 	apart := false
@@ -24,20 +69,15 @@ func MarkAcross(parts []string) map[int]string {
 			apart = !strings.HasSuffix(part, words)
 		}
 	}
-	secrets := find(whole.String(), false)
-	if len(secrets) == 0 {
-		return nil
-	}
-	changed := map[int]string{}
+	secrets := findIn(whole.String())
 	for i, place := range places {
 		for len(secrets) > 0 && secrets[0].to <= place.from {
 			secrets = secrets[1:]
 		}
-		if pieces := piecesAt(place, secrets, indentOf(parts[i])); len(pieces) > 0 && !slices.EqualFunc(pieces, find(parts[i], false), samePlace) {
-			changed[i] = markAll(parts[i], pieces)
+		if pieces := piecesAt(place, secrets, indentOf(parts[i])); len(pieces) > 0 {
+			visit(i, pieces)
 		}
 	}
-	return changed
 }
 
 // piecesAt returns what the first secrets cover of a place, counted from the start of a part with that indent.
@@ -48,7 +88,7 @@ func piecesAt(place span, secrets []span, indent int) (pieces []span) {
 		if from >= to {
 			break
 		}
-		pieces = append(pieces, span{from: from + shift, to: to + shift})
+		pieces = append(pieces, span{from: from + shift, to: to + shift, isRest: s.from < from, goesOn: to < s.to})
 	}
 	return pieces
 }

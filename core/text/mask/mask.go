@@ -56,6 +56,8 @@ type span struct {
 	tail     string // what stays readable: a card's last four digits
 	// quoteFrom and quoteTo give the quote to put around the mask of a number, so that JSON stays JSON.
 	quoteFrom, quoteTo int
+	// isRest and goesOn say that a secret begins before this piece of it, or ends after it.
+	isRest, goesOn bool
 }
 
 // find returns the secrets of a text in order, without overlaps.

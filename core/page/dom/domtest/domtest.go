@@ -36,7 +36,7 @@ func Payload(content ...string) string {
 // Page decodes the Payload of content. An element's ID is its place among the nodes, from 1.
 func Page(t testing.TB, content ...string) *dom.Document {
 	t.Helper()
-	doc, err := dom.Decode(Payload(content...))
+	doc, err := dom.Decode(Payload(content...), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
