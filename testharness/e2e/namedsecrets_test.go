@@ -61,6 +61,8 @@ var namedSecretScenarios = scenarios{
 		}
 	},
 	"markup within it, or a wavy line under a part of it, does not let it through": func(s scene) {
+		s.Open("<input>")
+		s.Do("fill", args{"target": "input", "fromSecret": "shop"})
 		var page strings.Builder
 		for _, markup := range []string{`<b>%</b>`, `<code>%</code>`, `<s>%</s>`, `<mark>%</mark>`, `<a href=/x>%</a>`,
 			`<span style="color:red">%</span>`, wavyLine + `%</span>`} {
