@@ -87,7 +87,7 @@ type settler struct {
 	loadTimers   []int // of a document that is not watched: in how many milliseconds each is due
 	timedAnswers int   // how many answers it had when its timers were last waited for
 	timerWaits   int
-	socketBound  time.Time
+	socketSince  time.Time // when the wait for a WebSocket began
 	popupAwaited bool
 	animations   int
 	animated     time.Duration
@@ -129,29 +129,17 @@ func (s *settler) step(ctx context.Context) (bool, error) {
 		s.animations, s.animated = s.animations+1, s.animated+animation
 		err = s.Sleep(ctx, min(animation, animationsBound))
 	case len(s.action.watched) == 0:
-		return s.awaitLoadTimers(ctx, work, moved)
+		if more, err := s.awaitLoadTimers(ctx, work, moved); more || err != nil {
+			return more, err
+		}
+		return s.awaitSocketContent(ctx, moved)
 	default:
 		if more, err := s.awaitTimers(ctx, work.Started); more || err != nil {
 			return more, err
 		}
-		return s.awaitMessage(ctx, before.Messages, moved)
+		return s.awaitMessage(ctx, before.Sockets.Received, moved)
 	}
 	return true, err
-}
-
-// awaitMessage waits for the answer to what the action has sent on a WebSocket. Many messages get none, so a page that looks finished is not waited for.
-func (s *settler) awaitMessage(ctx context.Context, received int, moved func() bool) (bool, error) {
-	if s.busy == nil || !s.Page.Work().SentMessage {
-		return false, nil
-	}
-	if s.socketBound.IsZero() {
-		s.socketBound = time.Now().Add(timerBoundUnchanged)
-	}
-	s.action.early = nil
-	if time.Now().After(s.socketBound) || s.busy() == NotBusy {
-		return false, nil
-	}
-	return s.Page.Await(ctx, s.socketBound, func() bool { return s.Page.Work().Messages > received || moved() })
 }
 
 func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {
@@ -162,6 +150,7 @@ func (s *settler) awaitNavigation(ctx context.Context) (bool, error) {
 	if document := s.Page.Loading().Document; document != s.document {
 		// A page that draws itself from what it fetches is not there yet when it has loaded.
 		s.document, s.action.watched, s.bound, s.timerWaits = document, nil, time.Now().Add(requestsBound), 0
+		s.socketSince = time.Time{}
 	}
 	return usable, err
 }

@@ -107,7 +107,7 @@ func (p *PageCall) ReportAction(ctx context.Context) error {
 	default:
 		p.Say("[No change %s]", wording.Either(p.Tab.Shown.Near, "near the view", "on the page"))
 	}
-	if p.Page.Work().SentMessage {
+	if p.Page.Work().Sockets.Sent {
 		p.Say("[It sent a message on a WebSocket, whose result may yet come]")
 	}
 	// Some pages show what came of it only when they next poll.

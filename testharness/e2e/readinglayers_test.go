@@ -101,6 +101,27 @@ var layerScenarios = scenarios{
 		s.click("text=Delete", "+ Deleted Spanner")
 		s.click("text=Ping", "No change", "It sent a message on a WebSocket")
 	},
+	"a page that gets its content through a socket is read when it has come": func(s scene) {
+		s.rig.Site.HandleFunc("/content-socket", func(w http.ResponseWriter, r *http.Request) {
+			socket, err := websocket.Accept(w, r, nil)
+			for err == nil {
+				var message []byte
+				_, message, err = socket.Read(r.Context())
+				if delay, err := time.ParseDuration(string(message)); err == nil {
+					time.Sleep(delay) // the server is slow
+					_ = socket.Write(r.Context(), websocket.MessageText, []byte("Three orders are open, and one of them is late."))
+				}
+			}
+		})
+		app := func(frame, request string) string {
+			return `<p>` + frame + `<p id=result></p><script>socket = new WebSocket("/content-socket");
+				socket.onopen = () => socket.send("` + request + `"); socket.onmessage = (e) => result.textContent = e.data</script>`
+		}
+		s.Open(app("Deploy", "1s"), "Three orders")
+		s.Lacks("WebSocket")
+		s.Open(app("Orders, customers, products, reports and settings", "250ms"), "Three orders")
+		s.Open(app("Deploy", "never"), "has opened a WebSocket and shows little")
+	},
 	"a tab's ref outlasts the count on its neighbour": func(s scene) {
 		tab := func(name, inner string) string {
 			return `<div role=tab aria-label=` + name + ` style="width: 40px; height: 40px" onclick="opened = this.ariaLabel">` + inner + `</div>`

@@ -14,7 +14,7 @@ const header = "token|http://a.test/|http://a.test/base/|A^ftitle|800|600|0|0|80
 func element(id int) string { return fmt.Sprintf("<%d|div|%d|0|0|0|10|10`", id, Block) }
 
 func TestDecodeReadsEveryField(t *testing.T) {
-	d, err := Decode(header + element(1) + "<2|a|0|1|3|-4|5|6|href|/x^^r|hidden|`'one^rtwo`>`>`", nil)
+	d, err := Decode(header+element(1)+"<2|a|0|1|3|-4|5|6|href|/x^^r|hidden|`'one^rtwo`>`>`", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,7 @@ func TestDecodeRefusesMalformedPayloads(t *testing.T) {
 func TestDecodeNeverPanics(t *testing.T) {
 	piece := rapid.SampledFrom([]string{element(1), element(2), element(3), ">`", "'text`", "`", "|", "<", "'", "^", "-1", "\xff"})
 	rapid.Check(t, func(t *rapid.T) {
-		if d, err := Decode(header + element(1) + strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""), nil); err == nil {
+		if d, err := Decode(header+element(1)+strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""), nil); err == nil {
 			checkTree(t, d)
 		}
 	})

@@ -52,8 +52,8 @@ type Tracker struct {
 	actions int
 	Acting  bool
 
-	sentIn   int // the latest action during which the page sent a message on a WebSocket
-	messages int // how many it has received
+	sockets          Sockets
+	openedIn, sentIn int // the latest actions during which the page opened a WebSocket, and sent a message on one
 }
 
 // Find returns the request with a CDP id, or nil.
@@ -183,8 +183,7 @@ type Work struct {
 	// Draining is when the bodies of the answered ones count as having arrived, if some have not.
 	Draining time.Time
 
-	SentMessage bool // on a WebSocket
-	Messages    int  // how many the page has ever received on those
+	Sockets Sockets
 }
 
 // Any reports whether there was a request to wait for.
@@ -237,16 +236,6 @@ func (t *Tracker) Ended(e Event) {
 	}
 }
 
-// SentMessage records a message to a WebSocket.
-func (t *Tracker) SentMessage() {
-	if t.Acting {
-		t.sentIn = t.actions
-	}
-}
-
-// ReceivedMessage records one from a WebSocket.
-func (t *Tracker) ReceivedMessage() { t.messages++ }
-
 // Unanswered returns the oldest request from before the running action that has had no answer yet.
 func (t *Tracker) Unanswered() (Request, bool) {
 	for _, r := range t.log {
@@ -269,7 +258,7 @@ func (t *Tracker) LatestOpenXHR() (Request, bool) {
 
 // Work returns the state of the running action's requests.
 func (t *Tracker) Work(top cdp.FrameID) Work {
-	work := Work{SentMessage: t.Acting && t.sentIn == t.actions, Messages: t.messages}
+	work := Work{Sockets: t.socketsOfAction()}
 	for _, r := range t.log {
 		matters := r.changesPage() || r.kind == "Document" && r.Frame != top
 		if r.action != t.actions || r.polled && !r.doubtful || !matters {
