@@ -71,10 +71,21 @@ func (p *PageCall) awaitAnswer(ctx context.Context, limit time.Duration) error {
 		return err
 	}
 	if err := p.Page.Ready(ctx, limit); err != nil {
-		return err
+		return p.explainSilence(ctx, err)
 	}
 	trace.Step(ctx, "working in the page")
 	return nil
+}
+
+// explainSilence asks the browser for a navigation that began before the debugger came. No event tells of it, and it holds up every command.
+func (p *PageCall) explainSilence(ctx context.Context, silence error) error {
+	if !errors.Is(silence, page.ErrUnresponsive) {
+		return silence
+	}
+	if tab, err := p.Browser.Port.Tab(ctx, p.Tab.ID); err == nil && tab != nil && tab.PendingURL != "" {
+		return page.StillLoading(tab.PendingURL)
+	}
+	return silence
 }
 
 // openAtOnce opens a web page without a round trip, and reports whether it could: nothing may be known that Open would wait for or judge.

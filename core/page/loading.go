@@ -147,7 +147,8 @@ func (p *Page) onLoaded(child string, _ struct{}) {
 	}
 }
 
-func stillLoading(url string) error {
+// StillLoading is the failure of a command that a navigation to url holds up.
+func StillLoading(url string) error {
 	return wire.Errorf(wire.Timeout, "The tab is still loading %s. Wait with browser_wait {\"loadState\": \"load\"}, or navigate elsewhere.", quote.URL(url))
 }
 

@@ -127,7 +127,7 @@ func (p *Page) ReadAll(ctx context.Context, extent Extent) (doc *dom.Document, d
 			return nil, "", err
 		}
 	}
-	return nil, "", stillLoading(p.Loading().URL)
+	return nil, "", StillLoading(p.Loading().URL)
 }
 
 // awaitFirstDocument keeps a new tab that is still loading from being read as an empty page.
@@ -139,7 +139,7 @@ func (p *Page) awaitFirstDocument(ctx context.Context) error {
 	if came, err := p.Await(ctx, time.Now().Add(firstDocumentPatience), hasCome); came || err != nil {
 		return err
 	}
-	return stillLoading(p.Loading().Pending)
+	return StillLoading(p.Loading().Pending)
 }
 
 // ReadFrames is ReadAll for when the top frame has just been read, around the view.

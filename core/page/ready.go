@@ -87,7 +87,7 @@ func (p *Page) AnsweredWithin(d time.Duration) bool { return time.Since(locked(p
 
 func (p *Page) explainSilence(err error) error {
 	if pending := p.Loading().Pending; errors.Is(err, ErrUnresponsive) && pending != "" {
-		return stillLoading(pending)
+		return StillLoading(pending)
 	}
 	return err
 }

@@ -150,6 +150,15 @@ var recordListScenarios = scenarios{
 		s.Fails(wire.Timeout, "snapshot", args{"tabId": popup}, "still loading "+url)
 		s.Fails(wire.Timeout, "wait", args{"tabId": popup, "loadState": "load", "timeoutMs": 100}, url)
 	},
+	"a popup that is opened blank and then sent on is said to be loading": func(s scene) {
+		url, reached, release := s.heldRequest("/held-report")
+		defer release()
+		s.Open(`<button onclick="popup = window.open('')">Report</button>`)
+		popup := popupIn(s.T, s.Do("click", args{"target": "button"}))
+		s.Do("evaluate", args{"expression": `void (popup.location = "` + url + `")`})
+		<-reached
+		s.Fails(wire.Timeout, "snapshot", args{"tabId": popup, "timeoutMs": 100}, "still loading "+url)
+	},
 	"a stale ref's hint is not another record's link to the same address": func(s scene) {
 		row := func(name string) string { return `<tr><td>` + name + `<td><a href=/stop>Stop</a>` }
 		s.Open(`<table>`+row("api")+row("web")+`</table>`, `"Stop" [e3]`)
