@@ -146,9 +146,12 @@ func surface(n *dom.Node) *dom.Node {
 	return n
 }
 
-// TakesRoom reports whether n or, if it has collapsed around floats, something in it takes up room.
+// TakesRoom reports whether n or, if it has collapsed around floats or placed parts, something in it takes up room.
 func TakesRoom(n *dom.Node) bool {
-	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible|dom.ClipsX|dom.ClipsY) && slices.ContainsFunc(n.Subtree(), (*dom.Node).HasBox)
+	showsOutside := func(part *dom.Node) bool {
+		return part.HasBox() && (!n.Is(dom.ClipsX|dom.ClipsY) || part.Is(dom.Absolute) && part.Is(dom.Seen))
+	}
+	return n.HasBox() || !n.Is(dom.Unrendered|dom.Invisible) && slices.ContainsFunc(n.Subtree(), showsOutside)
 }
 
 // Unusable is the obstacle "e is why".

@@ -41,7 +41,49 @@ func monthWith(styles map[int]string) string {
 	return `<style>table { color: #36525d } a { color: inherit }</style><table>` + rows.String() + `</table>`
 }
 
+// boxWeek is a week without a table: headings 90 pixels high, a strip for whole days, and hours of 40 pixels beside a column for each day.
+func boxWeek(allDay, timed map[int]string) string {
+	var days, strip, columns, hours string
+	for i, name := range []string{"Mon", "Tue", "Wed", "Thu", "Fri"} {
+		days += fmt.Sprintf(`<div class=day style="height: 90px">%s %d</div>`, name, i+4)
+		strip += `<div class=day>` + allDay[i] + `</div>`
+		columns += `<div class=day><div>` + strings.Repeat(`<div class=slot onclick="made = 1"></div>`, 24) + `</div>` + timed[i] + `</div>`
+	}
+	for hour := range 24 {
+		hours += fmt.Sprintf(`<div style="height: 40px">%02d:00</div>`, hour)
+	}
+	return `<style>.days { display: flex; margin-left: 50px } .day { width: 100px; position: relative } .slot { height: 40px; cursor: pointer }
+		.entry { width: 96px }</style><main><div class=days>` + days + `</div><div class=days>` + strip + `</div>
+		<div style="position: relative"><div style="position: absolute; width: 50px">` + hours + `</div><div class=days>` + columns + `</div></div></main>`
+}
+
 var plannerScenarios = scenarios{
+	"a week of plain boxes gives each entry its day and hour, and folds its blank hours": func(s scene) {
+		page := boxWeek(map[int]string{2: `<div class=entry style="background: #e53935">Fair</div>`}, map[int]string{
+			1: `<div class=entry style="position: absolute; top: 100px; height: 80px; background: #aaa">Dentist</div>`,
+		})
+		s.readsAs(page, `[under "Wed 6"]`, `[under "Tue 5", at row "02:00" +0.5, 2 high]`)
+		s.Do("snapshot", nil, "24 nameless controls, folded")
+		s.Lacks("clickable")
+		s.Do("snapshot", args{"target": s.captured(`group \[(e\d+)\] \[24`)})
+		s.times("clickable", 24)
+	},
+	"an entry whose button has no height, but shows a placed part, is clicked": func(s scene) {
+		s.Open(`<div style="position: relative; width: 90px; height: 40px"><div role=button style="overflow: hidden" onclick="opened = true">
+			<div style="position: absolute; inset: 0">Piano</div></div></div>`)
+		s.click(s.Ref("Piano"))
+		s.Sees("opened", "true")
+	},
+	"entries without a time have their colour, as those with one do": func(s scene) {
+		entry := func(color, text string) string {
+			return `<section><div class=entry style="width: 120px; background: ` + color + `">` + text + `</div></section>`
+		}
+		s.readsAs(entry("#e53935", "09:00 Standup")+entry("#43a047", "16:00 Piano")+entry("#43a047", "Birthday"), "<mark green>Birthday</mark>")
+	},
+	"a chart of busy times that is made of boxes is a drawing": func(s scene) {
+		s.readsAs(`<p>Thursday</p><div style="display: flex">`+strings.Repeat(`<div style="width: 16px"><div class=busy style="height: 32px; background: #baa870"></div></div>`, 24)+
+			`</div><p>Legend</p>`, "[drawing]")
+	},
 	"an entry that is placed over a table has its column and its rows": func(s scene) {
 		entries := entry("Dentist", 400, 60, 190, 60) + entry("Fair", 200, 0, 390, 40) + entry("Supper", 200, 120, 90, 20)
 		s.readsAs(week(entries, "9:00", "10:00", "11:00", "9:00"), `Dentist [under "Tuesday", at row "10:00" +0.5, 1.5 high]`,

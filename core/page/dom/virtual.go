@@ -83,15 +83,46 @@ func (n *Node) undrawnInPane() Undrawn {
 			drawnTop, drawnBottom, pieces = min(drawnTop, box.Y), max(drawnBottom, box.Y+box.H), pieces+1
 		case inner.Tag == "img", inner.Tag == "canvas", inner.Tag == "video", inner.Tag == "svg", inner.IsFrame():
 			drawnTop, drawnBottom = min(drawnTop, inner.Box.Y), max(drawnBottom, inner.Box.Y+inner.Box.H)
-		case inner.Is(Block) && !isClipped:
+		case inner.Is(Block) && !isClipped && !inner.isSplashOver(n):
 			top, bottom = min(top, inner.Box.Y), max(bottom, inner.Box.Y+inner.Box.H)
 		}
 	}
 	if pieces < fewestRows || drawnTop > n.Box.Y+edge {
 		return Undrawn{}
 	}
+	if row := n.placedRowHeight(); row > 0 {
+		margin := max(2*row, 2*edge)
+		return Undrawn{drawnTop-top > margin, bottom-drawnBottom > margin && bottom > n.Box.Y+n.Box.H+edge}
+	}
 	fills := drawnBottom >= n.Box.Y+n.Box.H-edge // an editor that is scrolled to its end need not
 	return Undrawn{drawnTop-top > n.Box.H, fills && bottom-drawnBottom > n.Box.H}
+}
+
+// placedRowHeight returns how high the like rows are that a script has placed down a pane, or 0. An editor's do not count, since it scrolls past its end.
+func (n *Node) placedRowHeight() int32 {
+	const fewest, reach, highestCode = 5, 12, 24
+	nodes := n.Subtree()
+	for _, list := range nodes[:min(len(nodes), reach)] {
+		var rows []*Node
+		for _, row := range list.Children {
+			if !row.IsText() && !row.Box.Empty() && 4*row.Box.W >= 3*n.Box.W {
+				rows = append(rows, row)
+			}
+		}
+		if len(rows) < fewest || slices.ContainsFunc(rows, func(row *Node) bool { return row.Box.H != rows[0].Box.H }) {
+			continue
+		}
+		isPlaced := rows[0].Is(Absolute) || rows[0].Ancestor(func(a *Node) bool { return a == n || a.Is(Absolute) }) != n
+		if isPlaced && rows[0].Box.H > highestCode && !list.HasEditorLines() {
+			return rows[0].Box.H
+		}
+	}
+	return 0
+}
+
+// isSplashOver reports whether n is a patch of colour that is wider than a pane, as the ripple of a click is. It holds no room for rows.
+func (n *Node) isSplashOver(pane *Node) bool {
+	return n.Is(Absolute) && len(n.Children) == 0 && n.Paint.Fill != 0 && n.Box.W > pane.Box.W
 }
 
 // isParkedAbove reports whether n is a widget's helper that has been moved out of a pane's way.

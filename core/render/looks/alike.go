@@ -146,8 +146,21 @@ func (p *page) isGrey(m member) bool {
 	return p.lookOf(m).traits&dom.Faint != 0 || p.hasGreyWords(p.writer(m.control))
 }
 
+// titleWriter is writer, but passes over a number before the words, which may be a badge with a look of its own.
+func (p *page) titleWriter(n *dom.Node) *dom.Node {
+	const reach = 12
+	if first := p.firstWords[n.Order]; first != nil && isCount(strings.TrimSpace(first.Text)) {
+		for _, next := range p.doc.Nodes[first.Order+1 : min(first.Order+reach, len(p.doc.Nodes))] {
+			if next.IsText() && p.hasWords(next) && n.Contains(next) {
+				return next.Parent
+			}
+		}
+	}
+	return p.writer(n)
+}
+
 func (p *page) lookOf(m member) look {
-	words := p.writer(m.control)
+	words := p.titleWriter(m.control)
 	traits := words.Paint.Traits&dom.Bold | (m.control.Paint.Traits|m.item.Paint.Traits)&(dom.Faint|dom.Edged)
 	return look{p.inkOf(words), fillBetween(words, m.item), m.item.Paint.Border, traits}
 }
@@ -205,6 +218,8 @@ func (p *page) markOddOne(group []member) {
 		p.note(odd.control, "greyed out")
 	case fillHue(own.fill) == red: // as a button that deletes
 		p.note(odd.control, "on red")
+	case fillHue(usual.fill) == red && fillHue(own.fill) != "": // colours sort them into kinds
+		p.note(odd.control, "on "+string(fillHue(own.fill)))
 	case inkHue(own.ink) == red && own.fill == usual.fill:
 		p.tint(odd.control, Tint{hue: red})
 	default:

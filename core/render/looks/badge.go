@@ -134,22 +134,26 @@ func (p *page) tintChips(chips []chip) {
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 // markFigures marks the figures in like boxes of several signal colours, as gauges have. A figure cannot say what its colour does.
+// The other boxes of their kind are marked too, or they would pass for grey.
 func (p *page) markFigures(filled []*dom.Node) {
 	const highest = 40
-	groups := map[string][]*dom.Node{}
+	kinds, figures := map[string][]*dom.Node{}, map[string][]*dom.Node{}
 	for _, n := range filled {
-		if n.Box.H > highest || !fillHue(n.Paint.Fill).signals() || isRow(n) || n.IsCell() || p.listings[n] || isControl(n) {
+		words := p.firstWords[n.Order]
+		if n.Box.H > 2*highest || fillHue(n.Paint.Fill) == "" || isRow(n) || n.IsCell() || p.listings[n] || isControl(n) || words.Parent.Is(dom.KeepsSpaces) {
 			continue
 		}
-		if words := p.firstWords[n.Order]; isCount(strings.TrimSpace(words.Text)[:1]) && !words.Parent.Is(dom.KeepsSpaces) {
-			groups[n.FirstClass()] = append(groups[n.FirstClass()], n)
+		class := n.FirstClass()
+		kinds[class] = append(kinds[class], n)
+		if n.Box.H <= highest && fillHue(n.Paint.Fill).signals() && isCount(strings.TrimSpace(words.Text)[:1]) {
+			figures[class] = append(figures[class], n)
 		}
 	}
-	for _, group := range groups {
+	for class, group := range figures {
 		if !varies(group, func(n *dom.Node) hue { return fillHue(n.Paint.Fill) }) {
 			continue
 		}
-		for _, n := range group {
+		for _, n := range kinds[class] {
 			if !p.isMarked(n) {
 				p.tint(n, Tint{fillHue(n.Paint.Fill), true})
 			}

@@ -55,6 +55,37 @@ func isColumnChart(n *dom.Node) bool {
 	return len(columns) >= fewestColumns && !slices.ContainsFunc(columns, isOffLine) && varies(columns, func(column *dom.Node) int32 { return column.Box.H })
 }
 
+// markMosaics calls a stretch without words a drawing, if many coloured boxes make it up and no mark tells of them.
+func (p *page) markMosaics(signs []*dom.Node) {
+	const fewest, narrowest = 12, 100
+	var whole *dom.Node
+	count := 0
+	for _, n := range signs {
+		if fillHue(n.Paint.Fill) == "" {
+			continue
+		}
+		if whole == nil || !whole.Contains(n) {
+			whole, count = p.wordlessAround(n), 0
+		}
+		count++
+		if count == fewest && whole.Box.W >= narrowest && within(whole, isOperated) == nil && !slices.ContainsFunc(whole.Subtree(), p.speaks) {
+			p.note(whole, "drawing")
+		}
+	}
+}
+
+func (p *page) wordlessAround(n *dom.Node) *dom.Node {
+	for n.Parent != nil && n.Parent.Tag != "body" && !p.hasWords(n.Parent) {
+		n = n.Parent
+	}
+	return n
+}
+
+// speaks reports whether an element without words gets a line or a mark of its own.
+func (p *page) speaks(n *dom.Node) bool {
+	return p.isMarked(n) || isField(n) || isControl(n) || n.Has("role") && n.Has("aria-label") || n.Tag == "svg"
+}
+
 // barOf describes n if it is a flat track that coloured boxes fill from one end, and returns "" otherwise.
 func barOf(track *dom.Node) string {
 	const shortest, lowest, highest, mostParts, slack = 30, 3, 32, 12, 4

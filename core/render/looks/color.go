@@ -119,7 +119,15 @@ func (p *page) hasGreyWords(n *dom.Node) bool {
 	if level := brightness(ink); ink&0xff == 0xff && (level > white || level < black) && inkHue(cmp.Or(n.Paint.Fill, backdrop(n))) != "" {
 		return false // plain words on a strong colour
 	}
-	return inkHue(ink) == "" && p.contrast(n) < weakContrast
+	return isGreyInk(ink) && p.contrast(n) < weakContrast
+}
+
+// isGreyInk reports whether a colour is grey or nearly so, as slate is. A dark colour with too little chroma for a name may still be none.
+func isGreyInk(c dom.RGBA) bool {
+	const faintestTinge = 30
+	r, g, b, _ := channels(c)
+	chroma := max(r, g, b) - min(r, g, b)
+	return inkHue(c) == "" && (chroma < faintestTinge || 3*chroma < max(r, g, b))
 }
 
 // isPale reports whether an element's words are in a grey that is fainter than pages use for what is merely less important.

@@ -2,6 +2,7 @@ package looks
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,7 +37,7 @@ func isNear(a, b int32) bool { return max(a-b, b-a) <= columnSlack }
 
 // dayHeadings returns the parts of a box that is no table's row, if they head the days of a week: like boxes edge to edge, each with a number.
 func (p *page) dayHeadings(strip *dom.Node) (days []*dom.Node) {
-	const fewest, most, narrowest, highest, longest = 5, 7, 60, 80, 30
+	const fewest, most, narrowest, highest, longest = 5, 7, 60, 120, 30
 	if len(strip.Children) < fewest || len(strip.Children) > 2*most+1 || strip.Box.H > highest || isRow(strip) {
 		return nil
 	}
@@ -64,14 +65,31 @@ func followsAlike(n, before *dom.Node) bool {
 	return n.Box.Y == before.Box.Y && max(gap, -gap, growth, -growth) <= 2
 }
 
-// markUnderDays gives the days of the coloured boxes that are placed below such headings.
-func (p *page) markUnderDays(days, boxes []*dom.Node) {
+// markEntries says where the entries of a calendar lie whose days and hours are no table.
+func (p *page) markEntries(placed, filled []*dom.Node) {
+	if len(placed)+len(filled) == 0 {
+		return
+	}
+	for at, weeks := 0, 0; at < len(p.doc.Nodes) && weeks < mostPlanners; at++ {
+		if days := p.dayHeadings(p.doc.Nodes[at]); days != nil {
+			p.markUnderDays(days, placed, filled)
+			weeks++
+		}
+	}
+}
+
+// markUnderDays gives the days of the coloured boxes that are placed below such headings, or lie in a column that continues one.
+func (p *page) markUnderDays(days, placed, filled []*dom.Node) {
 	const levels = 6
 	first, last := days[0], days[len(days)-1]
 	around := first.Parent
 	for level := 0; level < levels && around.Parent != nil && around.Parent.Tag != "body"; level++ {
 		around = around.Parent
 	}
+	boxes := slices.DeleteFunc(slices.Clone(filled), func(n *dom.Node) bool { return n.Is(dom.Absolute) || !liesInColumnOf(days, n) })
+	boxes = append(boxes, placed...)
+	slices.SortFunc(boxes, func(a, b *dom.Node) int { return a.Order - b.Order })
+	hours := p.hoursBeside(first, around)
 	var latest *dom.Node
 	for _, box := range boxes {
 		isBelow := box.Order > last.Order && !last.Contains(box) && around.Contains(box)
@@ -79,17 +97,62 @@ func (p *page) markUnderDays(days, boxes []*dom.Node) {
 		if !isBelow || !fits || latest != nil && latest.Contains(box) || isPopup(box) || !p.isEntry(box, boxes) {
 			continue
 		}
-		if columns := describeColumns(days, box); columns != "" {
-			p.note(box, columns)
-			latest = box
+		place := describeColumns(days, box)
+		if place == "" {
+			continue
 		}
+		if hours.labels != nil && box.Is(dom.Absolute) && hours.table.Parent.Contains(box) {
+			place += ", " + hours.describeRows(box)
+		}
+		p.note(box, place)
+		latest = box
 	}
 }
 
-// isEntry reports whether a placed box has a colour behind its words, and is not a column or a layer that holds further ones.
+// liesInColumnOf reports whether n lies within a box that has the edges of one of the headings.
+func liesInColumnOf(days []*dom.Node, n *dom.Node) bool {
+	return n.Order > days[0].Order && within(n.Parent, func(column *dom.Node) bool {
+		return slices.ContainsFunc(days, func(day *dom.Node) bool { return isNear(column.Box.X, day.Box.X) && isNear(column.Box.W, day.Box.W) })
+	}) != nil
+}
+
+var timeOfDay = regexp.MustCompile(`(?i)^\d\d?([:.h]\d\d| ?[ap]\.?m\.?|:\d\d ?[ap]\.?m\.?)$`)
+
+// hoursBeside finds the times of day to the left of the first day, if their boxes are stacked edge to edge, and so are the rows that they name.
+func (p *page) hoursBeside(firstDay, around *dom.Node) planner {
+	const fewest, most = 6, 100
+	for _, column := range around.Subtree() {
+		if len(column.Children) < fewest || len(column.Children) > most || column.Order < firstDay.Order || !isNear(column.Box.X+column.Box.W, firstDay.Box.X) {
+			continue
+		}
+		var labels []*dom.Node
+		for _, label := range column.Children {
+			if !p.hasWords(label) {
+				continue
+			}
+			if !timeOfDay.MatchString(label.SeenText()) || len(labels) > 0 && !isStackedOn(label, labels[len(labels)-1]) {
+				labels = nil
+				break
+			}
+			labels = append(labels, label)
+		}
+		if len(labels) >= fewest {
+			return planner{table: column, labels: labels}
+		}
+	}
+	return planner{}
+}
+
+func isStackedOn(n, above *dom.Node) bool {
+	gap := n.Box.Y - above.Box.Y - above.Box.H
+	return max(gap, -gap) <= 1
+}
+
+// isEntry reports whether a box has a colour behind its words, and is not a column or a layer that holds further ones.
 func (p *page) isEntry(box *dom.Node, boxes []*dom.Node) bool {
-	const mostNodes = 40
-	if len(box.Subtree()) > mostNodes || fillHue(fillBetween(p.writer(box), box)) == "" {
+	const mostNodes, lightestGrey = 40, 225
+	fill := fillBetween(p.titleWriter(box), box)
+	if len(box.Subtree()) > mostNodes || fillHue(fill) == "" && (brightnessOnWhite(fill) > lightestGrey || fill == backdrop(box)) {
 		return false
 	}
 	next, _ := slices.BinarySearchFunc(boxes, box.Order+1, func(other *dom.Node, order int) int { return other.Order - order })

@@ -148,7 +148,7 @@ func newPage(doc *dom.Document) *page {
 	p.markFilledIconItems(found.signs)
 	p.markLoneTabIcon(found.controls)
 	p.markShapes(found.signs)
-	p.markTwinGlyphs(found.signs)
+	p.markTwinGlyphs(found.iconButtons)
 	p.markLigatures(found.signs)
 	p.markTrees(found.treeRows)
 	p.markSubmenus(found.controls)
@@ -159,6 +159,8 @@ func newPage(doc *dom.Document) *page {
 		}
 	}
 	p.markPlacedBoxes(found.rows, found.placed)
+	p.markEntries(found.placed, found.filled)
+	p.markMosaics(found.signs)
 	return p
 }
 

@@ -152,22 +152,46 @@ func (p *page) markShapes(signs []*dom.Node) {
 }
 
 // markTwinGlyphs marks the controls that have one label and the same classes, and for which an icon font draws different signs.
-func (p *page) markTwinGlyphs(signs []*dom.Node) {
+// A sign whose class calls it chosen is marked by that class, also where all its twins are chosen too.
+func (p *page) markTwinGlyphs(iconButtons []*dom.Node) {
 	twins := map[string][]*dom.Node{}
-	for _, n := range signs {
-		if n.Has(dom.Before) && n.Has("aria-label") && isControl(n) {
-			key := n.Attr("aria-label") + "." + n.Attr("class")
-			twins[key] = append(twins[key], n)
+	for _, control := range iconButtons {
+		if control.Has("aria-label") && glyphOf(control) != "" && !p.saysState(member{control: control, item: control}) {
+			key := control.Attr("aria-label") + "." + control.Attr("class")
+			twins[key] = append(twins[key], control)
 		}
 	}
 	for _, controls := range twins {
-		if !varies(controls, func(n *dom.Node) string { return n.Attr(dom.Before) }) {
-			continue
-		}
-		for _, n := range controls {
-			p.noteState(n, fmt.Sprintf("shape %03x", crc32.ChecksumIEEE([]byte(n.Attr(dom.Before)))%0x1000))
+		isToldByClass := slices.ContainsFunc(controls, func(n *dom.Node) bool { return chosenClass(iconIn(n)) != "" })
+		differs := varies(controls, glyphOf)
+		for _, control := range controls {
+			switch class := chosenClass(iconIn(control)); {
+			case p.states[control] != "" && iconIn(control) != control:
+			case class != "":
+				p.noteState(control, iconCalled(class))
+			case differs && !isToldByClass:
+				p.noteState(control, fmt.Sprintf("shape %03x", crc32.ChecksumIEEE([]byte(glyphOf(control)))%0x1000))
+			}
 		}
 	}
+}
+
+// glyphOf returns what an icon font draws in a control, or "".
+func glyphOf(control *dom.Node) string {
+	icon := iconIn(control)
+	if at := slices.IndexFunc(icon.Children, (*dom.Node).IsGlyph); at >= 0 {
+		return strings.TrimSpace(icon.Children[at].Text)
+	}
+	return icon.Attr(dom.Before)
+}
+
+func chosenClass(n *dom.Node) string {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		if namesState(class, selectedWords) || namesState(class, checkedWords) {
+			return class
+		}
+	}
+	return ""
 }
 
 // drawsBox reports whether an icon is only the picture of a real checkbox or radio button beside it, which tells its own state.

@@ -30,12 +30,6 @@ func (p *page) markPlacedBoxes(rows, boxes []*dom.Node) {
 	for _, box := range boxes {
 		p.markOverhang(box)
 	}
-	for at, weeks := 0, 0; at < len(p.doc.Nodes) && weeks < mostPlanners; at++ {
-		if days := p.dayHeadings(p.doc.Nodes[at]); days != nil {
-			p.markUnderDays(days, boxes)
-			weeks++
-		}
-	}
 	for _, grid := range p.plannersOf(rows) {
 		var latest *dom.Node
 		for _, box := range boxes {

@@ -82,10 +82,19 @@ func (p *page) tintsWithin(n *dom.Node) string {
 func (p *page) tint(n *dom.Node, tint Tint) {
 	for _, inner := range n.Subtree() {
 		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) && !p.hasOtherInk(inner, tint) &&
-			!hasOtherFill(inner, n, tint) {
+			!hasOtherFill(inner, n, tint) && !p.isIconButtonIn(inner, n) {
 			p.tints[inner], p.marked[inner.Order] = tint, true
 		}
 	}
+}
+
+// isIconButtonIn reports whether a text is in a control without words that lies within outer. The colour of a row would read as that control's state.
+func (p *page) isIconButtonIn(text, outer *dom.Node) bool {
+	if p.hasWords(text) {
+		return false
+	}
+	control := within(text.Parent, isControl)
+	return control != nil && control.Order > outer.Order && !p.hasWords(control)
 }
 
 // hasOtherInk reports whether a text is known to be written in another colour than a tint says. That of code and of what CSS draws is not read.

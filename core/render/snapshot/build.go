@@ -53,7 +53,7 @@ func build(root *dom.Node, searching bool) []Line {
 	b.document(root)
 	b.noteUndrawn(root, root.UndrawnAround())
 	if !searching {
-		b.lines = foldGutters(b.lines)
+		b.lines = foldBlankPlaces(foldGutters(b.lines), root)
 	}
 	MarkKeys(b.lines)
 	return b.lines

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"fmt"
 	"hash/maphash"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -57,6 +58,8 @@ func numberIn(l Line) (int, bool) {
 	return number, err == nil && text == strconv.Itoa(number)
 }
 
+const namelessNote = "%s" + refMark + " [%d nameless controls, folded; a snapshot of this target lists them]"
+
 // foldsNameless writes one line for an element that holds only many nameless controls, such as a chart, and reports whether it did.
 func (b *builder) foldsNameless(n *dom.Node) bool {
 	const fewest = 40
@@ -84,7 +87,7 @@ func (b *builder) foldsNameless(n *dom.Node) bool {
 	if count < fewest {
 		return false
 	}
-	b.writeElement(fmt.Sprintf("%s%s [%d nameless controls, folded; a snapshot of this target lists them]", withName("group", aria.Name(n)), refMark, count), n)
+	b.writeElement(fmt.Sprintf(namelessNote, withName("group", aria.Name(n)), count), n)
 	for _, inner := range nodes {
 		if inner.IsText() {
 			b.text(inner)
@@ -92,6 +95,35 @@ func (b *builder) foldsNameless(n *dom.Node) bool {
 		}
 	}
 	return true
+}
+
+// blankPlace matches the line of something to press that has no name, and shows nothing that we can tell.
+var blankPlace = regexp.MustCompile(`^clickable\x00( \[class "[^"]*"\])?$`)
+
+// foldBlankPlaces writes one line for a long run of such siblings, as the hours of a planner's day are.
+func foldBlankPlaces(lines []Line, root *dom.Node) []Line {
+	const fewest = 20
+	parentOf := func(l Line) *dom.Node {
+		if len(l.Nodes) != 1 || l.opens || !strings.HasPrefix(l.Text, "clickable") || !blankPlace.MatchString(l.Text) {
+			return nil
+		}
+		return l.Nodes[0].Parent
+	}
+	folded := lines[:0]
+	for i := 0; i < len(lines); {
+		l, parent, end := lines[i], parentOf(lines[i]), i+1
+		for parent != nil && end < len(lines) && parentOf(lines[end]) == parent {
+			l.InView = l.InView || lines[end].InView
+			end++
+		}
+		if end-i < fewest || parent == root {
+			folded, i = append(folded, lines[i:end]...), end
+			continue
+		}
+		l.Text, l.Nodes = fmt.Sprintf(namelessNote, "group", end-i), []*dom.Node{parent}
+		folded, i = append(folded, l), end
+	}
+	return folded
 }
 
 var seed = maphash.MakeSeed()

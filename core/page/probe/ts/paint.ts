@@ -165,7 +165,7 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   } else if (styled && mayBeIcon && painted.ink && isLigature(element, style)) {
     facts.push(".ligature", "");
     traits |= Trait.Pictured;
-  } else if (styled && empty && !(traits & Trait.Pictured) && mayBeIcon) {
+  } else if (styled && !(traits & Trait.Pictured) && mayBeIcon && (empty || isHollow(painted))) {
     const drawing = iconStyle(element, style, facts);
     if (drawing) {
       traits |= Trait.Pictured;
@@ -176,6 +176,12 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   if (!ink && styled && !empty && (tag === "a" || tag === "button") && isIconSized(painted)) ink = style.color;
   const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
   return ownInk || fill || border || traits ? `#${ownInk}|${fill}|${border}|${traits}` : "";
+}
+
+/** Whether something to press holds only an element that takes no room, so that all it can show is what CSS draws in it. */
+function isHollow({ element, flags, ink }: Painted) {
+  const only = flags & Flag.Pointer && !ink && element.childElementCount === 1 ? element.firstElementChild : null;
+  return only instanceof HTMLElement && !only.offsetWidth && !only.offsetHeight;
 }
 
 /** An SVG icon has its colour from its own fill, from that of its only shape, or from the text around it. */

@@ -54,10 +54,18 @@ export function mainScroller(sideways: boolean) {
   return idOf(panes.sort((a, b) => area(b) - area(a))[0] ?? pageScroller());
 }
 
+/** The pane that fills an element which does not scroll itself. */
+function paneWithin(element: Element, sideways: boolean) {
+  if (scrolls(element, sideways)) return undefined;
+  const area = (e: Element) => e.clientWidth * e.clientHeight;
+  const fills = (e: Element) => area(e) > 0 && 4 * area(e) >= 3 * area(element);
+  return [...element.querySelectorAll("*")].find((e) => fills(e) && scrolls(e, sideways));
+}
+
 /** A point over an element at which the wheel would move it and not something within it. */
 export function wheelPoint(id: number, sideways: boolean) {
   const element = elementOf(id);
-  const wanted = scrollChain(element, sideways)[0];
+  const wanted = paneWithin(element, sideways) ?? scrollChain(element, sideways)[0];
   for (const point of pointsOn(element)) {
     const hit = elementAt(point.x, point.y);
     const taken = hit !== element && hit?.matches("iframe,canvas,select,input[type=number]");

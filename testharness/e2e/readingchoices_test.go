@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pi-browser/relay/host/chromium"
+	"pi-browser/testharness/rig"
+)
+
+// These check which items of a list read as chosen, and whether the list goes on.
+func TestReadingChoices(t *testing.T) {
+	t.Parallel()
+	choiceScenarios.runIn(t, rig.WithExtension(t, chromium.Options{}))
+}
+
+// placedList is a pane 400 pixels high, with room for that many rows of 50, of which it draws the first ones.
+func placedList(rows, drawn int) string {
+	list := fmt.Sprintf(`<div id=wrapper style="position: relative; height: 400px"><div id=pane style="position: absolute; inset: 0; overflow: auto">
+		<div style="width: 1px; height: %dpx"></div><div style="position: absolute; top: 0; width: 100%%">`, 50*rows)
+	for i := range drawn {
+		list += fmt.Sprintf(`<div style="height: 50px">Contact %d</div>`, i)
+	}
+	return list + `</div></div></div>`
+}
+
+var choiceScenarios = scenarios{
+	"a glyph whose class calls it chosen is marked, and the colour of another row is not its button's": func(s scene) {
+		row := func(name, rowClass, class string) string {
+			return `<li class="row ` + rowClass + `"><span>` + name + `</span><button aria-label=Toggle> <div class="box ` + class + `"><img hidden></div> </button></li>`
+		}
+		const style = `<style>button { cursor: pointer } .box { width: 24px; height: 24px } .box::before { content: "\e835" } .box-selected::before { content: "\e834" }
+			.open { background: #8c8 }</style>`
+		s.Open(style + `<ul>` + row("Ann", "open", "") + row("Ben", "", "box-selected") + row("Cy", "", "") + `</ul>`)
+		s.matches(`Ben.*"Toggle" \[e\d+\] \[icon "box-selected"\]`)
+		s.times("[icon", 1)
+		s.Lacks("[on green]")
+		s.Open(style + `<ul>` + row("Ann", "", "box-selected") + row("Ben", "", "box-selected") + `</ul>`)
+		s.times(`[icon "box-selected"]`, 2)
+	},
+	"a badge before one item's words does not set another apart": func(s scene) {
+		s.Open(`<style>.task { cursor: pointer; height: 40px } .rank { background: #eee }</style><div>
+			<div class=task><span class=rank>1</span> File taxes</div><div class=task id=present>Buy present</div><div class="task begun">Write report</div></div>`)
+		s.locate("#present", "hover")
+		s.Do("snapshot", nil, "Write report")
+		s.Lacks("[highlighted]")
+	},
+	"a button in a dull colour is not greyed out": func(s scene) {
+		bar := func(color string) string {
+			return `<style>button { border: 0; background: none; color: #212121 } .main { color: ` + color + ` }</style>
+				<div><button class=b>Cancel</button><button class=b>Reset</button><button class="b main">Save</button></div>`
+		}
+		s.Open(bar("rgb(77, 128, 128)"), "Save")
+		s.Lacks("greyed out")
+		s.Open(bar("#94a3b8"), "[greyed out]")
+	},
+	"a list of placed rows tells of further ones, however few": func(s scene) {
+		const note = "Further rows are not drawn"
+		s.readsAs(placedList(14, 9), note)
+		s.readsAs(placedList(60, 6), note)
+		s.Open(placedList(10, 9), "Contact 8")
+		s.Lacks(note)
+	},
+	"a ripple that is larger than its box holds no rows": func(s scene) {
+		s.Open(`<style>.ripple { position: absolute; left: -900px; top: -900px; width: 3000px; height: 3000px; background: #f52 }</style>
+			<div style="position: relative; height: 66px; overflow: hidden"><div class=ripple></div><div style="position: relative">`+
+			strings.Repeat(`<span>Sign-in failed</span> `, 3)+`</div></div>`, "Sign-in failed")
+		s.Lacks("not drawn")
+	},
+	"a wrapper scrolls the pane that fills it": func(s scene) {
+		s.Open(`<div id=outer style="padding-top: 50px">` + placedList(40, 40) + `</div>`)
+		s.Do("scroll", args{"target": "#outer", "deltaY": 300})
+		s.Sees("pane.scrollTop", "300")
+	},
+}
