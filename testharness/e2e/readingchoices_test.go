@@ -39,6 +39,12 @@ var choiceScenarios = scenarios{
 		s.Open(style + `<ul>` + row("Ann", "", "box-selected") + row("Ben", "", "box-selected") + `</ul>`)
 		s.times(`[icon "box-selected"]`, 2)
 	},
+	"a radio button that is not set has the mark of its filled label": func(s scene) {
+		s.Open(`<style>label { display: inline-block; cursor: pointer } .active { background: #666; color: #fff } input { position: absolute; clip: rect(0, 0, 0, 0) }</style>
+			<div><label class="btn active"><input type=radio>Size</label><label class=btn><input type=radio>Name</label></div>`)
+		s.matches(`radio "Size" \[e\d+\] \[highlighted\]`)
+		s.times("[highlighted]", 1)
+	},
 	"a badge before one item's words does not set another apart": func(s scene) {
 		s.Open(`<style>.task { cursor: pointer; height: 40px } .rank { background: #eee }</style><div>
 			<div class=task><span class=rank>1</span> File taxes</div><div class=task id=present>Buy present</div><div class="task begun">Write report</div></div>`)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -102,6 +103,13 @@ var gaugeScenarios = scenarios{
 		s.Do("evaluate", args{"expression": `applied = "nothing", document.querySelector("input").max = 20`})
 		s.Fails(wire.InvalidArgument, "fill", args{"target": "input", "text": "21"}, "ends at 20")
 		s.Sees("applied", `"nothing"`)
+	},
+	"a slice's share stays with its name": func(s scene) {
+		slice := func(y int, share, name string) string {
+			return fmt.Sprintf(`<g class=slice><path d="M0 0h9v9z"/><text y=%d>%s</text><g><text x=200 y=%d>%s</text></g></g>`, y, share, y+70, name)
+		}
+		s.readsAs(`<svg width=400 height=300>`+slice(20, "69%", "passed")+slice(60, "", "greylist")+slice(100, "14%", "reject")+`</svg>`, "69% passed\n", "14% reject")
+		s.Lacks("greylist 14%")
 	},
 	"brown is not called orange": func(s scene) {
 		s.readsAs(`<p>It is <span style="color: #8b4513">old</span> or <span style="color: #f80">due</span>.`, "<font brown>old</font>", "<font orange>due</font>")

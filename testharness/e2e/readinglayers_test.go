@@ -122,6 +122,26 @@ var layerScenarios = scenarios{
 		s.Open(app("Orders, customers, products, reports and settings", "250ms"), "Three orders")
 		s.Open(app("Deploy", "never"), "has opened a WebSocket and shows little")
 	},
+	"a short column of line numbers does not give its last to the first line": func(s scene) {
+		s.Open(`<div style="position: relative"><div style="position: absolute">1<br>2<br>3</div>
+			<div style="white-space: pre; padding-left: 30px">a.test`+"\nb.test\nc.test</div></div>", "The numbers 1 to 3")
+		s.Lacks("| a.test")
+	},
+	"the signs that an editor draws over spaces are no part of its text": func(s scene) {
+		s.readsAs(`<style>.space::before { content: "·"; position: absolute }</style>
+			<div contenteditable style="white-space: pre">Known<span class=space> </span>spammers</div>`, "Known spammers")
+	},
+	"a reply waits for a chain of timers without delay, also on a page that has a clock": func(s scene) {
+		s.Open(`<p id=list>All rows</p><button>Filter</button><script>setInterval(() => setTimeout(() => ticks++, 50), 100); ticks = 0
+			document.querySelector("button").onclick = async () => {
+				list.replaceWith(copy = Object.assign(document.createElement("p"), { textContent: "Old rows" }))
+				for (let link = 0; link < 120; link++) await new Promise((resolve) => setTimeout(resolve))
+				copy.textContent = "Rejected rows"
+			}</script>`)
+		s.click("text=All rows")
+		s.awaitInPage("ticks > 3")
+		s.click("button", "+ Rejected rows")
+	},
 	"a tab's ref outlasts the count on its neighbour": func(s scene) {
 		tab := func(name, inner string) string {
 			return `<div role=tab aria-label=` + name + ` style="width: 40px; height: 40px" onclick="opened = this.ariaLabel">` + inner + `</div>`

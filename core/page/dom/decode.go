@@ -44,6 +44,7 @@ func Decode(payload string, known mask.Finder) (*Document, error) {
 		page := clipArea{reach: d.Canvas, view: d.Viewport}
 		d.Root.markSeen(page, page)
 		d.joinDigits()
+		d.joinChartLabels()
 		d.markRevised()
 		d.markSecrets(known)
 	}

@@ -103,8 +103,10 @@ func isTiny(n *dom.Node) bool { return n.Box.W <= tinyLength && n.Box.H <= tinyL
 // gapAround returns what sets an element off from the text before and after it.
 func gapAround(n *dom.Node) gap {
 	switch kind := kindOf(n); {
-	case kind == item, kind == definition:
+	case kind == item, kind == definition, n.Tag == "g" && n.Is(dom.Block):
 		return newLine
+	case n.Tag == "text" && n.Is(dom.InlineBox):
+		return space
 	case kind != generic && (kind != prose || n.Is(dom.Block)):
 		return blankLine
 	case len(n.Children) == 0 && (n.Is(dom.Absolute) || n.Is(dom.Block) && n.Parent != nil && n.Parent.Is(dom.InlineBox)): // a decoration, which breaks no line

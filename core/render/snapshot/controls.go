@@ -35,7 +35,7 @@ func (b *builder) control(n *dom.Node, kind string) {
 	if b.longValue(n, kind, name) {
 		return
 	}
-	note := cmp.Or(b.marks.Note(n), b.stateOfCaption(n))
+	note := cmp.Or(b.marks.Note(n), b.stateOfCaption(n), b.stateOfLabel(n))
 	b.writeNamed(withoutWhatNoteSays(control(n, kind, name), note), n)
 	if note != "" {
 		b.writeNote(note, n, len(b.lines))
@@ -62,6 +62,14 @@ func (b *builder) control(n *dom.Node, kind string) {
 	}
 	b.depth--
 	b.inClickable--
+}
+
+// stateOfLabel returns the mark of the label that stands in for a tucked-away box, unless the box says as much itself.
+func (b *builder) stateOfLabel(n *dom.Node) string {
+	if kind := n.InputType(); kind != "radio" && kind != "checkbox" || n.Is(dom.Checked|dom.Disabled) || len(n.Labels()) == 0 || b.labels[n.Labels()[0]] == "" {
+		return ""
+	}
+	return b.marks.State(n.Labels()[0])
 }
 
 // stateOfCaption returns the mark of a part that has all of a control's words, and gets no line of its own.

@@ -25,7 +25,7 @@ func foldGutters(lines []Line) []Line {
 			}
 		}
 		switch {
-		case length >= shortestColumn:
+		case length >= shortestColumn, length > 1 && i+length < len(lines) && startsBeside(lines[i+length], l):
 			l.Text = fmt.Sprintf(`[The numbers %d to %d, folded; "find" lists them]`, first, first+length-1)
 			l.quoted, l.spaced = false, false
 			i += length - 1
@@ -37,6 +37,16 @@ func foldGutters(lines []Line) []Line {
 		folded = append(folded, l)
 	}
 	return folded
+}
+
+// startsBeside reports whether code starts at the height of a gutter's first number, so that the last one is not that of its first line.
+func startsBeside(code, number Line) bool {
+	const slack = 6
+	if !code.spaced || code.source == nil || number.source == nil {
+		return false
+	}
+	offset := code.source.Box.Y - number.source.Box.Y
+	return max(offset, -offset) <= slack
 }
 
 // numbersEmptyLine reports whether l is the number beside an empty block of code. Alone, it would read as the code.

@@ -30,6 +30,8 @@ type Line struct {
 	Nodes  []*dom.Node // one for each refMark
 	InView bool
 
+	source *dom.Node // the element of its first words
+
 	opens      bool // the deeper lines that follow belong to it
 	leads      bool // it is the first line of a record, and the deeper ones that follow are the rest
 	heading    bool

@@ -129,6 +129,9 @@ func (w *writer) write(text string, n *dom.Node) {
 			piece = text[:room]
 		}
 		w.begin()
+		if w.open.source == nil {
+			w.open.source = n.Parent
+		}
 		w.run.WriteString(w.revise(piece, n))
 		w.seen(n)
 		text = text[len(piece):]

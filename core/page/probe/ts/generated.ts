@@ -49,6 +49,13 @@ const hidesPseudo = (style: CSSStyleDeclaration) =>
   style.transform.startsWith("matrix(0, 0, 0, 0") ||
   (style.overflow !== "visible" && [style.width, style.height].some((size) => Number.parseFloat(size) <= 1));
 
+const onlyTextOf = (element: Element) =>
+  element instanceof HTMLSpanElement &&
+  !element.firstElementChild &&
+  getComputedStyle(element).whiteSpace.startsWith("pre")
+    ? element.textContent
+    : "";
+
 /** Whether what CSS generates in a row gets a cell of its own, and so moves the others over by a column. */
 const takesCell = (element: Element, generated: CSSStyleDeclaration) =>
   element instanceof HTMLTableRowElement &&
@@ -65,6 +72,7 @@ export function generatedText(element: Element, pseudo: string, counters: Counte
   const isBlank = content === '""';
   const picture = pseudo === "::before" && (content.startsWith("url(") ? content : isBlank && pictureOf(style));
   if ((isBlank && !picture) || hidesPseudo(style)) return blank;
+  if (style.position === "absolute" && /^\s+$/.test(onlyTextOf(element))) return ""; // an editor's sign for a space or a line's end
   if (picture) facts.push(".lead", nameOfPicture(picture));
   const text = textOfContent(element, pseudo, content, counters);
   if (!text.trim()) return blank;

@@ -13,7 +13,7 @@ import {
   noteScroll,
   takeMotion,
 } from "./motion.ts";
-import { actionTimers, beginTimers, endTimers } from "./pagetimers.ts";
+import { actionTimers, beginTimers, endTimers, SHORTEST_DELAY_MS } from "./pagetimers.ts";
 import { openPrompts, unwatchPrompts, watchPrompts } from "./prompts.ts";
 import { after, firstPaint, frameCount, idle, nextFrame, nextTask, nextTurn, pageAskedForIdleTime } from "./timers.ts";
 import { flatParentOf, focusedElement } from "./tree.ts";
@@ -287,6 +287,17 @@ async function slicesEnded() {
   return slices > 1;
 }
 
+/** Waits while the page works through a chain of timers without a delay, as the promises of older libraries are. It tells whether it did. */
+async function timerChainEnded() {
+  const end = performance.now() + RENDERING_MS;
+  const first = actionTimers().instant;
+  for (let before = 1, now = first; now > before && performance.now() < end; now = actionTimers().instant) {
+    before = now;
+    await new Promise<void>((resolve) => after(resolve, SHORTEST_DELAY_MS + 1));
+  }
+  return actionTimers().instant > first;
+}
+
 /** Waits while the page builds itself in the browser's idle time. */
 async function idleWorkEnded() {
   const end = performance.now() + RENDERING_MS;
@@ -368,6 +379,7 @@ export async function reaction(ofText = false) {
   const frames = frameCount();
   await moment();
   if (await slicesEnded()) await moment();
+  if (await timerChainEnded()) await moment();
   // A page that asks for a frame within a frame has put something off until then.
   if ((await idleCallbacksRan()) || frameCount() > frames) await moment();
   await motionEnded();
