@@ -45,6 +45,19 @@ var choiceScenarios = scenarios{
 		s.matches(`radio "Size" \[e\d+\] \[highlighted\]`)
 		s.times("[highlighted]", 1)
 	},
+	"a selected row that a shadow fills is marked": func(s scene) {
+		s.readsAs(`<style>.selected > td { box-shadow: inset 0 0 0 9999px #0d6efd; color: #fff }</style>
+			<table><tr><th>Name<th>Age<tr><td>Ann<td>31<tr class=selected><td>Bob<td>25<tr><td>Cy<td>40</table>`, "Bob [highlighted row]")
+	},
+	"the mark of a star to press is not that of the words before it": func(s scene) {
+		s.Open(`<style>i { display: inline-block; width: 16px; height: 16px; cursor: pointer; color: #ccc } i::before { content: "\e834" } .active { color: #fc0 }</style>
+			<div>Service <span><i class="star active"></i><i class=star></i><i class=star></i></span></div>`)
+		s.Do("extract", nil, `Service [icon "star active"] [highlighted]`)
+	},
+	"a tick that hangs before an editor's item stays on its line": func(s scene) {
+		s.Open(`<style>li { list-style: none } span { position: absolute } span::before { content: "☑"; margin-left: -20px }</style>
+			<div contenteditable><ol><li><span contenteditable=false></span>Milk<li><span contenteditable=false></span>Eggs</ol></div>`, `"☑ Milk\n☑ Eggs"`)
+	},
 	"a badge before one item's words does not set another apart": func(s scene) {
 		s.Open(`<style>.task { cursor: pointer; height: 40px } .rank { background: #eee }</style><div>
 			<div class=task><span class=rank>1</span> File taxes</div><div class=task id=present>Buy present</div><div class="task begun">Write report</div></div>`)

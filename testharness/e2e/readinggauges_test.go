@@ -111,6 +111,10 @@ var gaugeScenarios = scenarios{
 		s.readsAs(`<svg width=400 height=300>`+slice(20, "69%", "passed")+slice(60, "", "greylist")+slice(100, "14%", "reject")+`</svg>`, "69% passed\n", "14% reject")
 		s.Lacks("greylist 14%")
 	},
+	"a bar whose caption hangs below it is measured": func(s scene) {
+		s.readsAs(`<div class="progress active" style="position: relative; width: 400px; height: 24px; background: #ddd">
+			<div class=bar style="width: 240px; height: 24px; background: #dc2"></div><div style="position: absolute; top: 26px">Uploading</div></div>`, "[bar about 60% yellow]")
+	},
 	"brown is not called orange": func(s scene) {
 		s.readsAs(`<p>It is <span style="color: #8b4513">old</span> or <span style="color: #f80">due</span>.`, "<font brown>old</font>", "<font orange>due</font>")
 	},

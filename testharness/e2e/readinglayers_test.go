@@ -142,6 +142,25 @@ var layerScenarios = scenarios{
 		s.awaitInPage("ticks > 3")
 		s.click("button", "+ Rejected rows")
 	},
+	"a column that is pinned by a copy over it comes once, under its heading": func(s scene) {
+		table := func(style string, rows ...string) string {
+			html := `<table role=presentation style="position: absolute; top: 0; ` + style + `">`
+			for i, row := range rows {
+				html += fmt.Sprintf(`<tr role=row aria-rowindex=%d>`, i+1)
+				for j, cell := range strings.Fields(row) {
+					html += fmt.Sprintf(`<td role=%s aria-colindex=%d style="width: 80px">%s`, []string{"columnheader", "gridcell"}[min(i, 1)], j+1, cell)
+				}
+			}
+			return html + `</table>`
+		}
+		s.readsAs(`<div role=grid style="position: relative; height: 100px">`+table("", "Name Count", "Bolt 7")+table("", "Name Count")+table("", "Name", "Bolt")+`</div>`,
+			"Name | Count", "Bolt | 7")
+		s.times("Name", 1)
+	},
+	"a heading that the edge of its pane cuts keeps its words": func(s scene) {
+		s.readsAs(`<div style="width: 210px; overflow: hidden"><table style="width: 400px; table-layout: fixed; border-spacing: 0">
+			<tr><th><b>A</b><th><b>B</b><th><div><b>C</b></div><th><b>D</b></table></div>`, "B | C | D")
+	},
 	"a tab's ref outlasts the count on its neighbour": func(s scene) {
 		tab := func(name, inner string) string {
 			return `<div role=tab aria-label=` + name + ` style="width: 40px; height: 40px" onclick="opened = this.ariaLabel">` + inner + `</div>`

@@ -42,10 +42,23 @@ func (s SplitRows) Cells(row *Node, cellsOf func(*Node) []*Node) []*Node {
 		index, _ := strconv.Atoi(cell.Attr("aria-colindex"))
 		return index
 	}
-	if !slices.ContainsFunc(cells, func(cell *Node) bool { return !cell.Has("aria-colindex") }) {
-		slices.SortStableFunc(cells, func(a, b *Node) int { return column(a) - column(b) })
+	if slices.ContainsFunc(cells, func(cell *Node) bool { return !cell.Has("aria-colindex") }) {
+		return cells
 	}
-	return cells
+	slices.SortStableFunc(cells, func(a, b *Node) int { return column(a) - column(b) })
+	if len(s[row]) == 0 {
+		return cells
+	}
+	// A grid may pin a column by drawing a copy over it. The later one is on top, unless it shows nothing.
+	single := cells[:0]
+	for _, cell := range cells {
+		if last := len(single) - 1; last < 0 || column(single[last]) != column(cell) || single[last].Parent == cell.Parent {
+			single = append(single, cell)
+		} else if cell.showsWords() || !single[last].showsWords() {
+			single[last] = cell
+		}
+	}
+	return single
 }
 
 // AreColumnHeadings reports whether the cells of a row name the columns. The corner may be empty.

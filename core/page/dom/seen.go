@@ -99,7 +99,8 @@ func (n *Node) fillsLine() bool { return n.Is(Block) && 4*n.Box.W > 3*n.Parent.B
 // box, so those around n count as seen. Without n they would say something else, as "was approved" for "was not approved".
 func (n *Node) isCutFromLine(s clipArea) bool {
 	if n.Tag == "th" && !n.Box.Empty() { // a head that a script scrolls in step with its table's body
-		return n.Box.Intersect(s.reach).Empty()
+		left := n.Box.Intersect(s.reach)
+		return left.Empty() || left.W < n.Box.W
 	}
 	if n.Is(Block|Absolute|Fixed|Boxless) || n.Box.Empty() || !n.Box.Intersect(s.reach).Empty() {
 		return false

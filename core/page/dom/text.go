@@ -113,6 +113,9 @@ func (w *lineWriter) children(n *Node) {
 			w.text = append(w.text, '\n')
 		case child.Tag == "tr":
 			w.row(child)
+		case child.Is(Absolute) && w.atLineStart() && len(child.Children) == 1 && child.Children[0].Is(Generated): // a marker that hangs before its item
+			w.text = append(w.text, Squash(child.SeenText())+" "...)
+			w.markerEnd = len(w.text)
 		case child.Is(Block):
 			w.block(child)
 		case child.IsExponent():

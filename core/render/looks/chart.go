@@ -100,7 +100,7 @@ func barOf(track *dom.Node) string {
 	var covered int32
 	end := box.X
 	for _, part := range track.Children {
-		if part.IsText() || !part.Is(dom.Seen) || part.Box.W == 0 {
+		if part.IsText() || !part.Is(dom.Seen) || part.Box.W == 0 || isCaptionOf(track, part) {
 			continue
 		}
 		gap := part.Box.X - end
@@ -135,6 +135,24 @@ func barOf(track *dom.Node) string {
 		return "bar empty"
 	}
 	return ""
+}
+
+// isCaptionOf reports whether a part of a track is placed above or below it.
+func isCaptionOf(track, part *dom.Node) bool {
+	return part.Is(dom.Absolute) && part.Paint.Fill == 0 && part.Box.Intersect(track.Box).Empty()
+}
+
+// markCaptionedBar marks a bar whose only words are its caption, and reports whether the track is one.
+func (p *page) markCaptionedBar(track *dom.Node) bool {
+	caption := within(p.writer(track), func(n *dom.Node) bool { return n.Parent == track })
+	if caption == nil || !isCaptionOf(track, caption) {
+		return false
+	}
+	bar := barOf(track)
+	if bar != "" {
+		p.noteState(track, bar)
+	}
+	return bar != ""
 }
 
 // fillsCell reports whether n is all that a cell holds, so that the cell is its track.

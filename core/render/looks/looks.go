@@ -271,7 +271,7 @@ func (p *page) sortByPaint(n *dom.Node, found *candidates) {
 		found.filled = append(found.filled, n)
 	}
 	switch {
-	case n.Paint.Fill == 0:
+	case n.Paint.Fill == 0, len(n.Children) > 1 && p.hasWords(n) && p.markCaptionedBar(n):
 	case !p.hasWords(n) && isDiffHue(n) && framesImage(n):
 		p.noteState(n, string(fillHue(n.Paint.Fill))+" box")
 	case p.isColoredLine(n):

@@ -9,6 +9,7 @@ import (
 	"pi-browser/core/element/aria"
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
+	"pi-browser/core/text/wording"
 )
 
 // note writes an element's state, and what it says by its looks.
@@ -26,8 +27,8 @@ func (c *converter) note(n *dom.Node, at place) {
 	if note == "" {
 		return
 	}
-	if isIconButton(n) {
-		note = looks.AfterIcon(nameOfIcon(n), note) // alone, it would seem to be about the text before it
+	if isIconButton(n) || isPressedIcon(n) {
+		note = looks.AfterIcon(cmp.Or(nameOfIcon(n), wording.When(isPressedIcon(n), n.IconName())), note) // alone, it would seem to be about the text before it
 	}
 	at.code = false
 	c.out.separate(space)
@@ -39,6 +40,11 @@ func nameOfIcon(n *dom.Node) string { return cmp.Or(aria.Name(n), n.Tooltip(), n
 func isIconButton(n *dom.Node) bool {
 	isOperated := n.Tag == "a" || n.Tag == "button" || n.Attr("role") == "option" || n.Attr("role") == "tab"
 	return isOperated && n.SeenText() == "" && !slices.ContainsFunc(n.Subtree(), isPicture)
+}
+
+// isPressedIcon reports whether n is an icon that only its cursor makes a control, as a star of a rating may be.
+func isPressedIcon(n *dom.Node) bool {
+	return n.Is(dom.Pointer) && !n.Parent.Is(dom.Pointer) && n.Paint.Has(dom.Pictured) && n.SeenText() == ""
 }
 
 func isPicture(n *dom.Node) bool { return n.Tag == "img" && n.IsPictureSized() }

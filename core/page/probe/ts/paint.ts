@@ -5,7 +5,7 @@ import { addInlineIcon } from "./arrows.ts";
 import { factOf } from "./facts.ts";
 import { Flag } from "./flags.ts";
 import { checksum, checksumOfShape, fileOf, nameOfPicture } from "./pictures.ts";
-import { fillOf, type Layer } from "./style.ts";
+import { FILLING_SHADOW, fillOf, type Layer } from "./style.ts";
 
 /** In the order of core/page/dom/paint.go, which explains them. */
 const Trait = {
@@ -130,6 +130,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   // A stripe is told by its place, not by a class.
   const mayBeFilled = tag === "td" || tag === "th" || tag === "body" || (!known && (styled || empty || tag === "tr"));
   let fill = packColor(animated?.backgroundColor || (painted.ink || mayBeFilled ? fillOf(setting) : ""));
+  if (tag === "td" && !known && !fill && isInChosenRow(element))
+    fill = packColor(FILLING_SHADOW.exec(style.boxShadow)?.[1] ?? "");
   if (!painted.width && !empty) fill = 0; // what flows out of it does not lie on that
   const mayBeSyntax = flags & Flag.KeepsSpaces && !fill && tag !== "div" && tag !== "p";
   let ink = mayBeSyntax ? "" : painted.ink && (animated?.color ?? painted.ink);
@@ -177,6 +179,8 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
   const ownInk = tag === "body" ? packColor(usualInk) : packColor(ink === usualInk ? "" : ink);
   return ownInk || fill || border || traits ? `#${ownInk}|${fill}|${border}|${traits}` : "";
 }
+
+const isInChosenRow = (cell: Element) => MAY_BE_CURRENT.test(cell.parentElement?.getAttribute("class") ?? "");
 
 /** Whether something to press holds only an element that takes no room, so that all it can show is what CSS draws in it. */
 function isHollow({ element, flags, ink }: Painted) {

@@ -59,6 +59,9 @@ function overflowFlags(element: Element, style: CSSStyleDeclaration) {
   return flags;
 }
 
+/** Matches a shadow that fills a box from within, and so lays a second background over the box's own. Its group is the colour. */
+export const FILLING_SHADOW = /^(\w+\([^)]*\)) 0px 0px 0px \d{2,}px inset/;
+
 function overflowBelongsToViewport(element: Element) {
   const root = document.documentElement;
   if (element !== document.body) return element === root;
@@ -132,9 +135,9 @@ function backdropOf(layer: Layer, depth: number): string {
 /** Whether nothing can lie between an element's text and that colour. Anything may be painted between positioned or stacked layers. */
 function liesFlat(element: Element | null) {
   for (let level = 0; element; level++, element = flatParentOf(element)) {
-    const { position, backgroundImage, backgroundColor, display } = getComputedStyle(element);
+    const { position, backgroundImage, backgroundColor, boxShadow, display } = getComputedStyle(element);
     if (level > MAX_LAYERS || position !== "static" || backgroundImage !== "none") return false;
-    if (level > 0 && display === "grid") return false;
+    if ((level > 0 && display === "grid") || FILLING_SHADOW.test(boxShadow)) return false;
     if (!CLEAR_COLOR.test(backgroundColor)) break;
   }
   return true;
