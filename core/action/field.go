@@ -29,7 +29,8 @@ func FieldOf(n *dom.Node) *dom.Node {
 	}
 	// Widgets keep helpers beside their field, which they hide from screen readers.
 	return Related(n, func(field *dom.Node) bool {
-		return (IsTextField(field) || field.Tag == "select") && (field == n || !n.Contains(field) || field.Attr("aria-hidden") != "true")
+		isHelper := field.Attr("aria-hidden") == "true" || field.IsOrnament()
+		return (IsTextField(field) || field.Tag == "select") && (field == n || !n.Contains(field) || !isHelper)
 	})
 }
 

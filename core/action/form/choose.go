@@ -197,7 +197,7 @@ func (c *chooser) isWanted(label string) bool {
 }
 
 // marksChosen reports whether aria-selected means chosen. In the list of a select of one value it may only mean highlighted.
-func (l *list) marksChosen() bool { return l.now.Multiple || l.control.Attr("role") == "listbox" }
+func (l *list) marksChosen() bool { return l.now.Multiple || l.isAlwaysOpen() }
 
 func (l *list) marked() (labels []string) {
 	for _, option := range l.now.Options {
@@ -227,7 +227,7 @@ func (c *chooser) showsOthers() bool {
 // holding says what the control holds, for a reply.
 func (l *list) holding() string {
 	texts := textsOf(l.now)
-	if l.control.Attr("role") == "listbox" {
+	if l.isAlwaysOpen() {
 		texts = l.marked()
 	}
 	if len(texts) == 0 {

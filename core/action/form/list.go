@@ -66,6 +66,11 @@ func (l *list) press(ctx context.Context, part func() dom.ID) error {
 	})
 }
 
+// isAlwaysOpen reports whether the control is the list itself. A listbox that has a popup is only the face of a select.
+func (l *list) isAlwaysOpen() bool {
+	return l.control.Attr("role") == "listbox" && !l.control.Has("aria-haspopup")
+}
+
 func (l *list) isOpen() bool { return l.now.Open || l.now.Expanded }
 
 func (l *list) open(ctx context.Context) error {
@@ -80,7 +85,7 @@ func (l *list) open(ctx context.Context) error {
 
 // close also discards the filter. Escape comes last, since it may close a dialog around the control too.
 func (l *list) close(ctx context.Context) error {
-	if l.control.Attr("role") == "listbox" || !l.isOpen() && l.filtered == "" {
+	if l.isAlwaysOpen() || !l.isOpen() && l.filtered == "" {
 		return nil
 	}
 	if l.filtered != "" && l.now.Filter != 0 && l.now.Filter != l.control.ID {

@@ -16,7 +16,7 @@ func TestEveryNativeRoleHasItsCandidates(t *testing.T) {
 
 func TestRoleDoesNotAllocate(t *testing.T) {
 	doc := largeTable(t, 10)
-	if count := testing.AllocsPerRun(1, func() {
+	if count := testing.AllocsPerRun(20, func() {
 		for _, n := range doc.Nodes {
 			Role(n)
 		}

@@ -33,6 +33,11 @@ const (
 // Has reports whether the paint has any of the traits.
 func (p Paint) Has(traits Traits) bool { return p.Traits&traits != 0 }
 
+// IsOrnament reports whether n is a field that only carries a picture, with a character that stands in for it where pictures are off.
+func (n *Node) IsOrnament() bool {
+	return n.Tag == "input" && n.Attr("role") == "presentation" && n.Has("readonly") && n.Attr("tabindex") == "-1"
+}
+
 // IsPictureSized reports whether an element is too large to be an icon, a logo or a rule.
 func (n *Node) IsPictureSized() bool { return n.Box.W >= 200 && n.Box.H >= 100 }
 

@@ -25,11 +25,16 @@ const SpanArrow = "←"
 
 // SpanMark returns what stands in the further columns that a cell spans. A cell that is empty, or is all of its row, needs nothing there.
 func (n *Node) SpanMark() string {
-	const widestUnchecked = 20
-	span := n.Span("colspan")
-	if span == 1 || n.SeenText() == "" {
+	if n.Span("colspan") == 1 || n.SeenText() == "" {
 		return ""
 	}
+	return n.SpanMarkOfFilled()
+}
+
+// SpanMarkOfFilled is SpanMark for a spanning cell that is known to show something.
+func (n *Node) SpanMarkOfFilled() string {
+	const widestUnchecked = 20
+	span := n.Span("colspan")
 	if !slices.ContainsFunc(n.Parent.Children, func(other *Node) bool { return other != n && !other.IsText() && !other.Is(Unrendered) }) {
 		return ""
 	}

@@ -148,6 +148,20 @@ func (p *page) tintOwnWords(n *dom.Node, tint Tint) {
 	}
 }
 
+// markOpenCell marks the only link with another background in a lone row of links, which is a bar of tabs.
+func (p *page) markOpenCell(row tableRow) {
+	linkIn := func(cell *dom.Node) *dom.Node { return within(p.writer(cell), isControl) }
+	tabs := slices.DeleteFunc(slices.Clone(row.cells), func(cell *dom.Node) bool { return !p.hasWords(cell) })
+	if slices.ContainsFunc(tabs, func(cell *dom.Node) bool { return linkIn(cell) == nil || linkIn(cell).SeenText() != cell.SeenText() }) {
+		return
+	}
+	open := onlyOdd(tabs, func(cell *dom.Node) dom.RGBA { return cell.Paint.Fill })
+	if open == nil || open != onlyOdd(tabs, (*dom.Node).Classes) || fillHue(open.Paint.Fill).signals() { // the pointer changes no class
+		return
+	}
+	p.noteState(linkIn(open), "highlighted")
+}
+
 // markIndents marks the cells that start further in than others of their column, as the rows of a tree do.
 func (p *page) markIndents(group []tableRow, column int) {
 	const leastStep = 8
@@ -168,6 +182,7 @@ func (p *page) markIndents(group []tableRow, column int) {
 		for n := p.writer(cell); n != row.node; n = n.Parent {
 			indents[i] += indentOf(n)
 		}
+		indents[i] += p.widthOfBranches(cell)
 		if byArrows {
 			if lead := p.leadOf(cell); lead != nil {
 				indents[i] += indentOf(lead) + int(lead.Box.W)
@@ -189,6 +204,22 @@ func (p *page) markIndents(group []tableRow, column int) {
 			p.note(row.cells[column], "indented "+strconv.Itoa(above-1))
 		}
 	}
+}
+
+// widthOfBranches measures the lines of a tree that stand before a cell's words.
+func (p *page) widthOfBranches(cell *dom.Node) (width int) {
+	for _, n := range p.doc.Nodes[cell.Order:p.firstWords[cell.Order].Order] {
+		if isBranch(n, cell) {
+			width += int(n.Box.W)
+		}
+	}
+	return width
+}
+
+// isBranch reports whether n is a nameless picture that is as high as its row, and so joins up with those above and below it.
+func isBranch(n, row *dom.Node) bool {
+	const slack = 2
+	return n.Tag == "img" && n.Is(dom.Seen) && n.Box.H >= row.Box.H-slack && n.Box.H <= largestIcon && isBlank(n.Attr("alt")+n.Tooltip())
 }
 
 // leadOf returns the first element without words that shows before those of a cell, or nil.

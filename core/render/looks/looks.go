@@ -64,6 +64,14 @@ func (m *Marks) State(n *dom.Node) string {
 	return ""
 }
 
+// SpanMark is that of package dom, but also holds for an empty cell that has a mark.
+func (m *Marks) SpanMark(cell *dom.Node) string {
+	if cell.Span("colspan") > 1 && cell.SeenText() == "" && m.Note(cell) != "" {
+		return cell.SpanMarkOfFilled()
+	}
+	return cell.SpanMark()
+}
+
 // IsExplained reports whether the marks around an icon, or its word, say all that it does, so that its name would only mislead.
 func (m *Marks) IsExplained(icon *dom.Node) bool { return m.of(icon.Doc).explained[icon] }
 

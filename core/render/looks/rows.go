@@ -2,7 +2,6 @@ package looks
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,12 +48,15 @@ func (p *page) markRows(rows []*dom.Node) {
 		}
 		p.markVerdictInks(group)
 		if len(group) < 2 {
+			p.markOpenCell(group[0])
 			continue
 		}
-		colored := p.markOddRows(group, p.rowColor)
+		stripes := stripesOf(group)
+		colored := p.markOddRows(group, func(row tableRow) string { return wording.When(!slices.Contains(stripes, row.fill()), p.rowColor(row)) })
 		if colored {
-			p.markCoolRows(group)
+			p.markCoolRows(group, stripes)
 		}
+		colored = colored || stripes != nil
 		p.markShadedRow(group)
 		p.markOddRows(group, p.rowWeight(group))
 		p.markOddRows(group, p.rowFading(group))
@@ -70,7 +72,7 @@ func (p *page) markRows(rows []*dom.Node) {
 func (p *page) hasLooks(row tableRow) bool {
 	return row.node.Paint.Fill|row.node.Parent.Paint.Fill != 0 || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
 		inked := n.Paint.Ink != 0 && (!n.Is(dom.Pointer) || inkHue(n.Paint.Ink).signals() || p.hasGreyWords(n))
-		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold|dom.Faint) || n.Has(dom.Indent)
+		return inked || n.Parent == row.node && n.Paint.Fill != 0 || n.Paint.Has(dom.Bold|dom.Faint) || n.Has(dom.Indent) || isBranch(n, row.node)
 	})
 }
 
@@ -107,11 +109,6 @@ func cellFill(cell *dom.Node) hue {
 	return fill
 }
 
-var stripeClass = regexp.MustCompile(`(?i)^[a-z_-]*(row[_-]?[012]|odd|even)$`)
-
-// isStripe reports whether a row's only class counts it as odd or even. A short table has too few rows to show that by a pattern.
-func isStripe(row *dom.Node) bool { return stripeClass.MatchString(row.Attr("class")) }
-
 // markTotal marks a filled row that has its figures in heading cells, and leaves the cells before them blank.
 func (p *page) markTotal(row tableRow) {
 	at := slices.IndexFunc(row.cells, p.hasWords)
@@ -133,12 +130,12 @@ func (p *page) rowColor(row tableRow) string {
 }
 
 // markCoolRows marks the blue and purple rows of a table whose other colours show that colour is a code in it, unless they only make stripes.
-func (p *page) markCoolRows(group []tableRow) {
+func (p *page) markCoolRows(group []tableRow, stripes []dom.RGBA) {
 	hues := make([]hue, len(group))
 	var atParity [2]int
 	for i, row := range group {
-		fill := fillHue(cmp.Or(row.cells[0].Paint.Fill, row.node.Paint.Fill))
-		if fill != "" && !fill.signals() && !row.node.Paint.Has(dom.Hovered) {
+		fill := fillHue(row.fill())
+		if fill != "" && !fill.signals() && !row.node.Paint.Has(dom.Hovered) && !slices.Contains(stripes, row.fill()) {
 			hues[i] = fill
 			atParity[i%2]++
 		}
@@ -155,7 +152,7 @@ func (p *page) markCoolRows(group []tableRow) {
 
 // markShadedRow marks the only row that has a background of its own, where that is no stripe and not the pointer's.
 func (p *page) markShadedRow(group []tableRow) {
-	fillOf := func(at int) dom.RGBA { return cmp.Or(group[at].cells[0].Paint.Fill, group[at].node.Paint.Fill) }
+	fillOf := func(at int) dom.RGBA { return group[at].fill() }
 	var resting []int // counted from 1, so that 0 is none
 	for i, row := range group {
 		if !row.node.Paint.Has(dom.Hovered) {
@@ -171,7 +168,8 @@ func (p *page) markShadedRow(group []tableRow) {
 	isTold := row.node.Has("aria-selected") || slices.ContainsFunc(row.node.Subtree(), func(n *dom.Node) bool {
 		return n.Is(dom.Checked) || strings.Contains(p.notes[n], " row]")
 	})
-	if fill != 0 && fill != backdrop(row.node) && !fillHue(fill).signals() && isWhole && !isTold && !row.node.IsTitleRow() && !isStripe(row.node) {
+	if fill != 0 && fill != backdrop(row.node) && !fillHue(fill).signals() && isWhole && !isTold && !row.node.IsTitleRow() && !isStripe(row.node) &&
+		!isUsualFill(row.node, fill) {
 		p.note(row.cells[slices.IndexFunc(row.cells, p.hasWords)], "highlighted row")
 	}
 }
@@ -254,7 +252,7 @@ func isChosen(row tableRow) bool {
 	}
 	classes = strings.ReplaceAll(classes, "-row", "")
 	// "Active" may also be said of the record, so its row must be in a colour that selections take.
-	fill := fillHue(cmp.Or(row.cells[0].Paint.Fill, row.node.Paint.Fill))
+	fill := fillHue(row.fill())
 	return namesState(classes, []string{"selected"}) || fill == blue && namesState(classes, []string{"active", "current"})
 }
 

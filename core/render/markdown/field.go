@@ -27,7 +27,7 @@ func (c *converter) field(n *dom.Node, at place) {
 	isBox := inputType == "checkbox" || inputType == "radio"
 	// A page that draws its own box tucks the input away. One that shows only a label uses the input to open something.
 	isDrawn := isBox && snapshot.VisibleElement(n) != nil && roleOf(n) != "button"
-	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Illegible) || isTiny(n)) {
+	if !isDrawn && (!n.Is(dom.Seen) || n.Is(dom.Illegible) || isTiny(n) || n.IsOrnament()) {
 		return
 	}
 	c.out.separate(space)

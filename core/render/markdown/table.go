@@ -232,7 +232,7 @@ func (c *converter) fill(cellsByRow [][]*dom.Node, at place, headed bool) [][]st
 				if rowSpan := cell.Span("rowspan"); rowSpan > 1 {
 					above[len(row)] = spanningCell{c.repeatable(cell, text, at), y + rowSpan - 1}
 				}
-				row, text = append(row, text), cell.SpanMark()
+				row, text = append(row, text), c.marks.SpanMark(cell)
 			}
 		}
 		skipSpanned()

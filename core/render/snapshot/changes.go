@@ -37,6 +37,7 @@ func hasOurSyntax(text string) bool {
 func (d Diff) Print(budget int, give Giver) string {
 	var changes []change
 	moved, parents, named := d.moved(), parentsOf(d.after), -1
+	namedLabel := -1
 	for _, e := range d.edits {
 		own, lead := d.changesOf(e, moved), d.recordOf(e, parents)
 		if lead >= 0 && d.isNew(lead) { // what went was never in it
@@ -45,8 +46,14 @@ func (d Diff) Print(budget int, give Giver) string {
 			}
 		}
 		if lead >= 0 && len(own) > 0 {
-			if lead != named {
-				changes = append(changes, change{"", Line{Text: "[In " + d.cite(lead) + ":]", InView: d.after[e.ReplStart].InView}})
+			label := d.labelBefore(e.ReplStart, lead, parents)
+			if lead != named || label != namedLabel {
+				place := d.cite(lead)
+				if label >= 0 {
+					place += ", after " + d.cite(label)
+				}
+				namedLabel = label
+				changes = append(changes, change{"", Line{Text: "[In " + place + ":]", InView: d.after[e.ReplStart].InView}})
 			}
 			for i := range own {
 				own[i].line.Depth++
@@ -176,6 +183,20 @@ func (d Diff) recordOf(e lcs.Diff, parents []int) int {
 		return -1
 	}
 	return lead
+}
+
+// labelBefore returns the line of text right before a changed field of a record, or -1. The record's first line may be another field's label.
+func (d Diff) labelBefore(line, lead int, parents []int) int {
+	if !slices.ContainsFunc(d.after[line].Nodes, isField) {
+		return -1
+	}
+	for parents[line] != lead {
+		line = parents[line]
+	}
+	if before := d.after[line-1]; line-1 == lead || !before.quoted || len(before.Nodes) > 0 || parents[line-1] != lead {
+		return -1
+	}
+	return line - 1
 }
 
 // isNew reports whether a line has come, and is not one that has only changed.

@@ -219,6 +219,9 @@ func daysIn(n *dom.Node) (days []*dom.Node) {
 	if n.Is(dom.Pointer) || len(n.Subtree()) > mostNodes {
 		return nil
 	}
+	if n.Tag == "tbody" {
+		return n.Parent.Days()
+	}
 	for _, inner := range n.Subtree() {
 		days = append(days, inner.Days()...)
 	}

@@ -25,6 +25,9 @@ func controlKind(n *dom.Node, role string) string {
 		slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return child.Is(dom.Block) }) {
 		return "" // nobody can type in it
 	}
+	if n.IsOrnament() {
+		return ""
+	}
 	switch role {
 	case "link", "button", "textbox", "searchbox", "checkbox", "radio", "switch", "slider", "spinbutton", "combobox",
 		"option", "menuitem", "menuitemcheckbox", "menuitemradio", "tab", "treeitem":

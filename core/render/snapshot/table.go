@@ -52,7 +52,7 @@ func (b *builder) row(n *dom.Node) {
 		if len(b.lines) > first || cell.Is(dom.Seen) {
 			starts = append(starts, first)
 		}
-		if len(b.lines) > first && cell.SpanMark() != "" {
+		if len(b.lines) > first && b.marks.SpanMark(cell) != "" {
 			spanning = append(spanning, [2]int{first, cell.Span("colspan")})
 		}
 		var slot Line
@@ -63,7 +63,7 @@ func (b *builder) row(n *dom.Node) {
 		}
 		for range min(cell.Span("colspan"), max(mostColumns-len(slots), 1)) {
 			b.noteRowSpan(n.Parent, len(slots), cell, slot)
-			slots, slot = append(slots, slot), Line{Text: cell.SpanMark()}
+			slots, slot = append(slots, slot), Line{Text: b.marks.SpanMark(cell)}
 		}
 	}
 	fillSpanned()

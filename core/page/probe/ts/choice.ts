@@ -36,7 +36,7 @@ function isExpanded(select: Element) {
 
 /** The list of a select, if that is open. */
 function openListOf(select: Element): Element | null {
-  if (select.role === "listbox") return select;
+  if (select.role === "listbox" && !select.hasAttribute("aria-haspopup")) return select;
   const [named, expanded] = [namedLists(select), isExpanded(select)];
   if (named.length) {
     // A virtual list may name a stand-in of no size for screen readers, beside the rows that it draws.
