@@ -79,6 +79,10 @@ var reportScenarios = scenarios{
 		s.fill("#face", "CAD")
 		s.Sees("shown.textContent", `"CAD"`)
 	},
+	"a field's pale red border is marked": func(s scene) {
+		s.readsAs(`<input value=x style="border: 1px solid #e0b4b4"> <input value=y style="border: 1px solid #94a3c0">`, "[red border]")
+		s.times("border]", 1)
+	},
 	"a field that only carries a picture is none": func(s scene) {
 		s.Open(`<div role=combobox aria-label=Account><input value="Χ" readonly role=presentation tabindex=-1 style="text-indent: -2em; width: 16px">
 			<input id=number></div>`)

@@ -24,6 +24,8 @@ const (
 const (
 	paleFill = 14
 	plainInk = 60
+	// Around a field, even a pale red says that its value is wrong.
+	paleBorder = 40
 )
 
 // signals reports whether a hue is one of a traffic light. Themes, selections and links mostly take the others.

@@ -12,7 +12,7 @@ import (
 func (p *page) markField(n *dom.Node) {
 	switch {
 	case n.IsButton(), n.InputType() == "color", n.Attr("aria-invalid") == "true":
-	case inkHue(n.Paint.Border) == red:
+	case hueOf(n.Paint.Border, paleBorder) == red:
 		p.noteState(n, "red border")
 	case fillHue(n.Paint.Fill) == red:
 		p.noteState(n, "on red")

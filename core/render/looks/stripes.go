@@ -44,7 +44,8 @@ func isUsualFill(row *dom.Node, fill dom.RGBA) bool {
 	const several = 2
 	count := 0
 	for _, other := range row.Parent.Children {
-		if at := slices.IndexFunc(other.Children, (*dom.Node).IsCell); other != row && at >= 0 && cmp.Or(other.Children[at].Paint.Fill, other.Paint.Fill) == fill {
+		at := slices.IndexFunc(other.Children, (*dom.Node).IsCell)
+		if other != row && at >= 0 && cmp.Or(other.Children[at].Paint.Fill, other.Paint.Fill) == fill {
 			count++
 		}
 	}

@@ -32,6 +32,7 @@ const HEADING_TAG = /^(th|h[1-6]|legend)$/;
 const ICON_FONT = /^[^,]*(icons|symbols)/i;
 const MAX_COLORS = 1000;
 const LEAST_CHROMA = 60;
+const LEAST_CHROMA_OF_FIELD = 40;
 // These often have an icon as their background, beside their text.
 const ICON_BEARERS = new Set(["a", "button", "th", "li"]);
 
@@ -143,7 +144,11 @@ export function paintRecord(painted: Painted, setting: Setting, usualInk: string
     const mayBeIndented = tag === "td" || (setting.inItem && /-left|-inline-start/.test(ownStyle ?? ""));
     if ((!empty || tag !== "td") && mayBeIndented) addIndent(style, facts);
     if (FIELD_TAGS.has(tag) || (styled && !empty && FRAMED_TAGS.has(tag)) || (tag === "img" && !isIconSized(painted)))
-      border = coloredBorder(style, animated?.borderLeftColor);
+      border = coloredBorder(
+        style,
+        animated?.borderLeftColor,
+        FIELD_TAGS.has(tag) ? LEAST_CHROMA_OF_FIELD : LEAST_CHROMA,
+      );
     if (FIELD_TAGS.has(tag)) border ||= coloredUnderline(style);
     if (!traits && !fill && !border && facts.length === before && !empty && !setting.hovered)
       setting.kin.plain[sort] = true;
@@ -197,9 +202,9 @@ function inkOfIcon(icon: Element, style: CSSStyleDeclaration) {
 }
 
 /** The colour of the left border, which a frame and a side bar both have, unless that is a grey. */
-function coloredBorder(style: CSSStyleDeclaration, coming: string | undefined) {
+function coloredBorder(style: CSSStyleDeclaration, coming: string | undefined, leastChroma: number) {
   if (style.borderLeftStyle === "none") return 0;
-  const color = unlessGrey(packColor(coming ?? style.borderLeftColor));
+  const color = unlessGrey(packColor(coming ?? style.borderLeftColor), leastChroma);
   return color && style.borderLeftWidth !== "0px" ? color : 0;
 }
 
@@ -209,9 +214,9 @@ function coloredUnderline(style: CSSStyleDeclaration) {
   return border || unlessGrey(packColor(/^rgba?\([^)]*\)/.exec(style.boxShadow)?.[0] ?? ""));
 }
 
-function unlessGrey(color: number) {
+function unlessGrey(color: number, leastChroma = LEAST_CHROMA) {
   const channels = [color >>> 24, (color >> 16) & 0xff, (color >> 8) & 0xff];
-  return Math.max(...channels) - Math.min(...channels) >= LEAST_CHROMA ? color : 0;
+  return Math.max(...channels) - Math.min(...channels) >= leastChroma ? color : 0;
 }
 
 /** @param styled whether it has a class or a style of its own */
