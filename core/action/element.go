@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"pi-browser/core/element/aria"
 	"pi-browser/core/element/refs"
@@ -132,6 +133,9 @@ func surface(n *dom.Node) *dom.Node {
 	if face := snapshot.VisibleBox(n); face != nil && n.Attr("role") != "spinbutton" { // a transparent part of a date takes its own clicks
 		return face
 	}
+	if mark := onlyMarkIn(n); mark != nil {
+		return mark
+	}
 	if n.HasBox() && n.Box.W > 2 && n.Box.H > 2 && !n.Is(dom.ClippedAway) && !n.Box.Intersect(n.Doc.Canvas).Empty() {
 		return n
 	}
@@ -144,6 +148,24 @@ func surface(n *dom.Node) *dom.Node {
 		return n.Parent // which holds the page's drawing of it
 	}
 	return n
+}
+
+// onlyMarkIn returns the one thing that shows in a narrow strip, such as an editor's gutter, or nil. A click on the rest of the strip would do nothing.
+func onlyMarkIn(strip *dom.Node) (mark *dom.Node) {
+	const widest = 40
+	if strip.Tag != "div" || strip.Has("role") || strip.Box.W > widest || strip.Box.H < 2*strip.Box.W {
+		return nil
+	}
+	for _, n := range strip.Subtree() {
+		if !n.IsText() || !n.Is(dom.Seen) || strings.TrimSpace(n.Text) == "" {
+			continue
+		}
+		if mark != nil {
+			return nil
+		}
+		mark = n.Parent
+	}
+	return mark
 }
 
 // TakesRoom reports whether n or, if it has collapsed around floats or placed parts, something in it takes up room.

@@ -161,6 +161,32 @@ var layerScenarios = scenarios{
 		s.readsAs(`<div style="width: 210px; overflow: hidden"><table style="width: 400px; table-layout: fixed; border-spacing: 0">
 			<tr><th><b>A</b><th><b>B</b><th><div><b>C</b></div><th><b>D</b></table></div>`, "B | C | D")
 	},
+	"a field's value keeps its runs of spaces, but no secret behind them": func(s scene) {
+		s.Open(`<input value='sep="  "'><input value="Bearer   Zq81xZq81xZq81x7Zq81xZq81x">`, `"sep=\"  \""`)
+		s.Lacks("Zq81x")
+	},
+	"an editor that shows a diff has its colours, and its filler is no line": func(s scene) {
+		s.Open(`<div contenteditable style="white-space: pre; font-family: monospace"><div class=line>tax = 1</div>`+
+			`<div class=filler contenteditable=false style="height: 60px; background: #cfc"></div>`+
+			`<div class=line>seed = 2</div><div class=added style="background: #cfc">limit = 3</div></div>`, `[on green "limit = 3"]`)
+		s.Lacks("not drawn")
+		s.Do("extract", nil, "tax = 1\nseed = 2\n<mark green>limit = 3</mark>")
+		s.Lacks("not drawn")
+	},
+	"the red and the green half of a changed output are marked": func(s scene) {
+		s.readsAs(`<div style="display: flex"><div class=old style="background: #fcc"><pre>rows: 12</pre></div>
+			<div class=new style="background: #cfc"><pre>rows: 13</pre></div></div>`, "<mark red>rows: 12</mark>", "<mark green>rows: 13</mark>")
+	},
+	"a panel to press tells of the charts in it": func(s scene) {
+		const chart = `<div><img width=300 height=150 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></div>`
+		s.Open(`<div style="display: flex" onmousedown="">` + chart + chart + `</div>`)
+		s.times("img", 2)
+	},
+	"a click on a gutter lands on its only mark": func(s scene) {
+		s.Open(`<div style="width: 16px; height: 90px" onmousedown="hit = event.target.id"><div id=arrow>→</div></div>`)
+		s.click(s.Ref("→"))
+		s.Sees("hit", `"arrow"`)
+	},
 	"a tab's ref outlasts the count on its neighbour": func(s scene) {
 		tab := func(name, inner string) string {
 			return `<div role=tab aria-label=` + name + ` style="width: 40px; height: 40px" onclick="opened = this.ariaLabel">` + inner + `</div>`

@@ -43,10 +43,11 @@ func (n *Node) UndrawnAround() Undrawn {
 	return Undrawn{}
 }
 
-// spacers finds the empty blocks that an editor puts in the place of lines.
+// spacers finds the empty blocks that an editor puts in the place of lines. One that is filled, or lies all in view, only aligns the halves of a diff.
 func (n *Node) spacers() (undrawn Undrawn) {
 	isSpacer := func(child *Node) bool {
-		return child.Tag == "div" && len(child.Children) == 0 && child.Box.H > HighestLine
+		aligns := child.Paint.Fill != 0 || child.Is(InView) && child.Box.Intersect(n.Doc.Viewport).H == child.Box.H
+		return child.Tag == "div" && len(child.Children) == 0 && child.Box.H > HighestLine && !aligns
 	}
 	if len(n.Children) < 2 {
 		return undrawn

@@ -78,11 +78,12 @@ func (p *page) tintsWithin(n *dom.Node) string {
 	return states.String()
 }
 
-// tint marks the text within n. What lies in an editor or is marked as revised needs no more.
+// tint marks the text within n. What is marked as revised needs no more, and in an editor only the lines of a diff do.
 func (p *page) tint(n *dom.Node, tint Tint) {
+	isDiffLine := p.listings[n] && isDiffHue(n) && n.Parent.IsEditor()
 	for _, inner := range n.Subtree() {
-		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && !inner.Parent.Is(dom.Editable) && !p.hasOtherInk(inner, tint) &&
-			!hasOtherFill(inner, n, tint) && !p.isIconButtonIn(inner, n) {
+		if inner.IsText() && inner.Is(dom.Seen) && !inner.Is(dom.Struck|dom.Inserted) && (isDiffLine || !inner.Parent.Is(dom.Editable)) &&
+			!p.hasOtherInk(inner, tint) && !hasOtherFill(inner, n, tint) && !p.isIconButtonIn(inner, n) {
 			p.tints[inner], p.marked[inner.Order] = tint, true
 		}
 	}
@@ -184,7 +185,15 @@ func (p *page) isColoredLine(n *dom.Node) bool {
 	if !slices.ContainsFunc(n.Subtree(), func(inner *dom.Node) bool { return inner.Is(dom.KeepsSpaces) }) {
 		return false
 	}
-	return n.Tag == "td" || n.Tag == "tr" || touchesTwin(n)
+	return n.Tag == "td" || n.Tag == "tr" || touchesTwin(n) || isDiffHue(n) && (n.Parent.IsEditor() || facesOtherSide(n))
+}
+
+// facesOtherSide reports whether n is red with a green sibling beside it, or the other way round, as the halves of a diff are.
+func facesOtherSide(n *dom.Node) bool {
+	const mostSiblings = 5
+	return len(n.Parent.Children) <= mostSiblings && slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
+		return isDiffHue(other) && fillHue(other.Paint.Fill) != fillHue(n.Paint.Fill) && other.Box.Y == n.Box.Y
+	})
 }
 
 func isDiffHue(n *dom.Node) bool {

@@ -165,8 +165,9 @@ func besideGutter(n *dom.Node) bool {
 	return n.Tag == "td" || n.Box.X > n.Parent.Box.X && n.Box.Y == n.Parent.Box.Y && n.Box.H == n.Parent.Box.H
 }
 
+// isEmptyLine does not hold for the filler that an editor puts between its lines.
 func isEmptyLine(n *dom.Node) bool {
-	return n.Is(dom.Seen) && n.Box.H > 0 && !n.Is(dom.Absolute|dom.Fixed)
+	return n.Is(dom.Seen) && n.Box.H > 0 && !n.Is(dom.Absolute|dom.Fixed) && n.Attr("contenteditable") != "false"
 }
 
 // isGutter reports whether n holds line numbers and nothing else.

@@ -120,7 +120,7 @@ func (b *builder) longValue(n *dom.Node, kind, name string) bool {
 	for i := range lines {
 		lines[i].value, lines[i].broken = true, true
 	}
-	head := strings.TrimSpace(nameAndStates(n, kind, name) + " " + b.marks.Note(n))
+	head := strings.TrimSpace(nameAndStates(n, kind, name) + b.marks.States(n) + " " + b.marks.Note(n))
 	b.writeGroup(Line{Text: head + ":", Nodes: []*dom.Node{n}, InView: n.Is(dom.InView)}, lines, false)
 	return true
 }
@@ -310,12 +310,13 @@ func (b *builder) pointerTarget(n *dom.Node, role, kind string) {
 	if role == "heading" || role == "row" || role == "columnheader" {
 		kind = role
 	}
+	text := n.SeenText()
 	isOwnLine := func(inner *dom.Node) bool {
 		return inner.Is(dom.Listens) || isOneOfActions(inner) || inner.Tag == "canvas" && inner.IsPictureSized() ||
+			text == "" && inner.IsLargeImage() && inner.Is(dom.Seen) && aria.Name(inner) == "" ||
 			looks.IsDrawnCheckbox(inner) && n.IsCell() || isTellingImage(inner, n)
 	}
 	simple := role != "row" && !holdsControl(n) && !slices.ContainsFunc(n.Subtree()[1:], isOwnLine)
-	text := n.SeenText()
 	isPartOfCode := func(inner *dom.Node) bool {
 		return inner.Tag == "pre" && inner.Is(dom.Seen) && inner.SeenText() != text
 	}
