@@ -58,6 +58,60 @@ var choiceScenarios = scenarios{
 		s.Open(`<style>li { list-style: none } span { position: absolute } span::before { content: "☑"; margin-left: -20px }</style>
 			<div contenteditable><ol><li><span contenteditable=false></span>Milk<li><span contenteditable=false></span>Eggs</ol></div>`, `"☑ Milk\n☑ Eggs"`)
 	},
+	"days that are called active because they can be chosen are not marked": func(s scene) {
+		month := ""
+		for day := range 28 {
+			if day%7 == 0 {
+				month += "<tr>"
+			}
+			class := []string{"day-active", "day-active day-selected", "day-active", "day-disabled"}[min(day, 3)]
+			month += fmt.Sprintf(`<td class="%s"><a href="#">%d</a>`, class, day+1)
+		}
+		s.Open(`<style>td { cursor: pointer } a { color: #000 } .day-selected a { background: #dfecfb } .day-disabled a { color: #bbb }</style><table>` + month + `</table>`)
+		s.matches(`"2" \[e\d+\] \[highlighted\]`)
+		s.times("[highlighted]", 1)
+	},
+	"a button whose wrapper is called pressed is marked": func(s scene) {
+		s.Open(`<table class="button button-pressed"><tr><td><em><button>Refresh</button></em></table><table class=button><tr><td><button>Data</button></table>`)
+		s.matches(`"Refresh" \[e\d+\] \[pressed\]`)
+		s.times("[pressed]", 1)
+	},
+	"a tree with several icons in a row reads the same each time, by the icon of each item": func(s scene) {
+		const blank = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
+		row := func(name string, pictures ...string) string {
+			html := `<div class=node style="cursor: pointer; height: 18px">`
+			for _, picture := range pictures {
+				html += `<img src="` + blank + `" width=16 height=18 style="vertical-align: top; background: url(/` + picture + `.gif) no-repeat">`
+			}
+			return html + `<span>` + name + `</span></div>`
+		}
+		s.Open(row("cache", "elbow", "folder") + row("mail", "elbow", "leaf") + row("web", "elbow-end", "folder") + row("load", "elbow-end", "leaf"))
+		s.times(`[icon "leaf"]`, 2)
+		for range 12 {
+			s.Do("snapshot", args{"diff": true}, "No change")
+		}
+	},
+	"a diff tells which of like pictures is new, or that all are": func(s scene) {
+		const chart = `<img width=300 height=150 src="/chart.png" style="display: block">`
+		s.Open(`<p id=count>2</p><div id=charts>` + chart + chart + `</div><p>End</p>`)
+		s.Behind(`count.textContent = 3, charts.insertAdjacentHTML("beforeend", '` + chart + `'), charts.lastChild.id = "added"`)
+		s.Do("snapshot", args{"diff": true})
+		s.Lacks("~")
+		s.Do("extract", args{"format": "html", "target": s.captured(`\+ img \[(e\d+)\]`)}, `id="added"`)
+		s.Behind(`count.textContent = 4, charts.innerHTML = '` + chart + `'.repeat(4)`)
+		s.Do("snapshot", args{"diff": true})
+		s.times("+ img", 4)
+	},
+	"an editor whose scrollbar is an element beside its lines tells of further ones": func(s scene) {
+		editor := func(height int) string {
+			return fmt.Sprintf(`<div style="position: relative; width: 400px; height: 100px; overflow: hidden"><div>%s</div>
+				<div style="position: absolute; right: 0; top: 0; width: 20px; height: 100px; overflow-y: scroll"><div style="height: %dpx"></div></div></div>`,
+				strings.Repeat(`<div style="height: 20px">line</div>`, 5), height)
+		}
+		s.readsAs(editor(400), "Further rows are not drawn")
+		s.Open(editor(100), "line")
+		s.Lacks("not drawn")
+	},
 	"a badge before one item's words does not set another apart": func(s scene) {
 		s.Open(`<style>.task { cursor: pointer; height: 40px } .rank { background: #eee }</style><div>
 			<div class=task><span class=rank>1</span> File taxes</div><div class=task id=present>Buy present</div><div class="task begun">Write report</div></div>`)

@@ -32,7 +32,29 @@ func (n *Node) UndrawnRows() Undrawn {
 			return undrawn
 		}
 	}
+	if undrawn := n.undrawnByScrollbar(); undrawn.Any() {
+		return undrawn
+	}
 	return n.undrawnInPane()
+}
+
+// undrawnByScrollbar looks for a scrollbar that is an element of its own beside the rows, and scrolls over more than is drawn.
+func (n *Node) undrawnByScrollbar() Undrawn {
+	const mostChildren, widest, lowest, line = 12, 30, 60, 10
+	if len(n.Children) > mostChildren || n.Box.H < lowest {
+		return Undrawn{}
+	}
+	at := slices.IndexFunc(n.Children, func(bar *Node) bool {
+		return bar.Is(ScrollsY) && bar.Box.W <= widest && 2*bar.Box.H > n.Box.H && len(bar.Children) == 1 && !bar.Children[0].IsText()
+	})
+	if at < 0 {
+		return Undrawn{}
+	}
+	bar, whole := n.Children[at].Box, n.Children[at].Children[0].Box
+	if slices.ContainsFunc(n.Subtree()[1:], func(rows *Node) bool { return rows.Box.H >= whole.H-line && rows.Box.W > widest }) {
+		return Undrawn{}
+	}
+	return Undrawn{bar.Y-whole.Y > line, whole.Y+whole.H-bar.Y-bar.H > line}
 }
 
 // UndrawnAround is UndrawnRows for the pane that n scrolls in, which a walk from n does not visit.

@@ -22,6 +22,8 @@ type member struct {
 	classes string    // from the control up to the item
 }
 
+func (m member) node() *dom.Node { return m.control }
+
 // look is what a person tells members apart by.
 type look struct {
 	ink, fill, border dom.RGBA
@@ -52,7 +54,7 @@ func (p *page) markLookAlikes(controls []*dom.Node) {
 			groups[at] = append(groups[at], m)
 		}
 	}
-	for _, group := range groups {
+	for _, group := range inOrderOf(groups, member.node) {
 		if len(group) > 1 {
 			p.markTicked(group)
 			p.markSwitchedOn(group)

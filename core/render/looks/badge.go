@@ -149,7 +149,7 @@ func (p *page) markFigures(filled []*dom.Node) {
 			figures[class] = append(figures[class], n)
 		}
 	}
-	for class, group := range figures {
+	for class, group := range inPageOrder(figures) {
 		if !varies(group, func(n *dom.Node) hue { return fillHue(n.Paint.Fill) }) {
 			continue
 		}

@@ -222,6 +222,15 @@ func isBranch(n, row *dom.Node) bool {
 	return n.Tag == "img" && n.Is(dom.Seen) && n.Box.H >= row.Box.H-slack && n.Box.H <= largestIcon && isBlank(n.Attr("alt")+n.Tooltip())
 }
 
+// isBranchBeforeWords is isBranch for the line of words that follows n.
+func (p *page) isBranchBeforeWords(n *dom.Node) bool {
+	if n.Tag != "img" {
+		return false
+	}
+	row := within(n, p.hasWords)
+	return row != nil && n.Order < p.firstWords[row.Order].Order && isBranch(n, row)
+}
+
 // leadOf returns the first element without words that shows before those of a cell, or nil.
 func (p *page) leadOf(cell *dom.Node) *dom.Node {
 	if !p.hasWords(cell) {

@@ -24,7 +24,7 @@ func (p *page) markDays(controls []*dom.Node) {
 			}
 		}
 	}
-	for _, numbers := range tables {
+	for _, numbers := range inOrderOf(tables, member.node) {
 		if len(numbers) < fewest {
 			continue
 		}

@@ -22,7 +22,7 @@ func (p *page) markFilledAmongPlain(filled []*dom.Node) {
 			groups[place{n.Parent, n.Tag}] = append(groups[place{n.Parent, n.Tag}], n)
 		}
 	}
-	for at, group := range groups {
+	for at, group := range inPageOrder(groups) {
 		var plain *dom.Node
 		var fills []dom.RGBA
 		for _, other := range at.parent.Children {
@@ -94,7 +94,7 @@ func (p *page) markChosenInTrees(filled []*dom.Node) {
 				groups[of] = append(groups[of], peer)
 			}
 		}
-		for _, peers := range groups {
+		for _, peers := range inPageOrder(groups) {
 			p.markOnlyFilled(peers)
 		}
 	}

@@ -84,7 +84,7 @@ func (p *page) markKindsOfItem(items []*dom.Node) {
 			pictures.add(list, n.Attr(dom.Lead))
 		}
 	}
-	for list, members := range lists {
+	for list, members := range inPageOrder(lists) {
 		kinds := len(pictures[list])
 		isMenu := kinds == len(members) && within(p.writer(members[0]), isControl) != nil
 		sortsItems := kinds > 1 && !isMenu || kinds == 1 && members[0].IsCell() && p.hasBareCell(list, members[0])
@@ -139,8 +139,10 @@ func (p *page) markLeadingIcons(signs []*dom.Node) {
 	}
 	columns := map[column][]*dom.Node{}
 	nameOf := func(n *dom.Node) string { return cmp.Or(n.Attr("aria-label"), iconName(n)) }
-	for _, n := range signs {
-		if !isIcon(n) || nameOf(n) == "" || isNamed(n, foldWords) {
+	for i, n := range signs {
+		// The lines of a tree come before the icon of its item.
+		isLine := i+1 < len(signs) && p.isBranchBeforeWords(n) && p.isBranchBeforeWords(signs[i+1]) && signs[i+1].Box.Y == n.Box.Y
+		if !isIcon(n) || nameOf(n) == "" || isNamed(n, foldWords) || isLine {
 			continue
 		}
 		control := within(n.Parent, isControl)
@@ -153,7 +155,7 @@ func (p *page) markLeadingIcons(signs []*dom.Node) {
 			}
 		}
 	}
-	for _, icons := range columns {
+	for _, icons := range inPageOrder(columns) {
 		if kinds := len(groupIcons(icons, nameOf)); kinds < 2 || 2*kinds > len(icons) {
 			continue
 		}
@@ -187,8 +189,8 @@ func (p *page) markOccasionalIcons(signs []*dom.Node) {
 		twins := p.twinsOf(item)
 		hasBareTwin[item] = len(twins) >= fewestTwins && slices.ContainsFunc(twins, func(twin *dom.Node) bool { return !hasIcon[twin] })
 	}
-	for n, item := range itemOf {
-		if hasBareTwin[item] && within(n, p.isMarked) == nil && !holdsField(n.Parent) {
+	for _, n := range signs {
+		if hasBareTwin[itemOf[n]] && within(n, p.isMarked) == nil && !holdsField(n.Parent) {
 			p.note(n, describeIcon(n))
 		}
 	}
@@ -202,7 +204,7 @@ func (p *page) markLoneTabIcon(controls []*dom.Node) {
 			bars[tab.Parent] = append(bars[tab.Parent], tab)
 		}
 	}
-	for _, tabs := range bars {
+	for _, tabs := range inPageOrder(bars) {
 		if odd := onlyOdd(tabs, hasPicture); odd != nil && hasPicture(odd) && !slices.ContainsFunc(odd.Subtree(), p.isMarked) {
 			p.note(odd, describeIcon(iconIn(odd)))
 		}

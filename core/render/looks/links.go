@@ -25,7 +25,7 @@ func (p *page) markLinks(controls []*dom.Node) {
 			colored++
 		}
 	}
-	for ink, alike := range links {
+	for ink, alike := range inPageOrder(links) {
 		// A theme is less likely to be red than of another colour.
 		isRare := 3*len(alike) <= colored || ink == red && 2*len(alike) <= colored
 		for _, link := range alike {

@@ -15,7 +15,8 @@ var (
 	openWords     = []string{"active", "current"}
 	selectedWords = []string{"selected"}
 	checkedWords  = []string{"checked"}
-	stateWords    = slices.Concat(openWords, selectedWords, checkedWords, disabledWords)
+	pressedWords  = []string{"pressed"}
+	stateWords    = slices.Concat(pressedWords, openWords, selectedWords, checkedWords, disabledWords)
 )
 
 // hasNamedState reports whether n is a box of a line or two whose class names a state.
@@ -36,6 +37,10 @@ func (p *page) markNamedStates(boxes []*dom.Node) {
 			isGrey := fillHue(box.Paint.Fill) == "" && p.hasGreyWords(p.writer(box))
 			if isControl(words) && words.SeenText() == box.SeenText() && (box.Paint.Has(dom.Faint) || isGrey) {
 				p.noteState(words, "greyed out")
+			}
+		case namesState(classes, pressedWords):
+			if words.Tag == "button" && !words.Has("aria-pressed") && words.SeenText() == box.SeenText() {
+				p.noteState(words, "pressed")
 			}
 		case namesState(classes, checkedWords):
 			isAlike := func(other *dom.Node) bool { return pictureIn(other) == pictureIn(box) }

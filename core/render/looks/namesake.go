@@ -24,7 +24,7 @@ func groupIcons(signs []*dom.Node, nameOf func(*dom.Node) string) map[string][]*
 
 // markNamesakes adds the look of icons that have the same tooltip and yet differ, as a star that is set and one that is not.
 func (p *page) markNamesakes(signs []*dom.Node) {
-	for _, group := range groupIcons(signs, tooltipOf) {
+	for _, group := range inPageOrder(groupIcons(signs, tooltipOf)) {
 		if !varies(group, iconName) {
 			continue
 		}
@@ -69,7 +69,7 @@ func (p *page) markStateImages(images []*dom.Node) {
 			groups[at] = append(groups[at], n)
 		}
 	}
-	for _, group := range groups {
+	for _, group := range inPageOrder(groups) {
 		descriptions, pictures := sets[string, string]{}, sets[string, string]{} // by picture, and by first word
 		isShared, isUntold := false, false
 		for _, n := range group {
@@ -101,7 +101,7 @@ func isHash(name string) bool {
 
 // markLitIcons marks the icons in a signal's colour, where the same icon is grey above or below them. The pointer alone may colour one.
 func (p *page) markLitIcons(signs []*dom.Node) {
-	for _, group := range groupIcons(signs, iconName) {
+	for _, group := range inPageOrder(groupIcons(signs, iconName)) {
 		greyAt, resting := map[int32]bool{}, map[hue]bool{}
 		for _, n := range group {
 			color := inkHue(n.Paint.Ink)
@@ -138,7 +138,7 @@ func (p *page) markShapes(signs []*dom.Node) {
 			groups[iconName(n)] = append(groups[iconName(n)], n)
 		}
 	}
-	for name, icons := range groups {
+	for name, icons := range inPageOrder(groups) {
 		if name != "" && !varies(icons, func(n *dom.Node) string { return n.Attr(dom.Shape) }) {
 			continue
 		}
@@ -161,7 +161,7 @@ func (p *page) markTwinGlyphs(iconButtons []*dom.Node) {
 			twins[key] = append(twins[key], control)
 		}
 	}
-	for _, controls := range twins {
+	for _, controls := range inPageOrder(twins) {
 		isToldByClass := slices.ContainsFunc(controls, func(n *dom.Node) bool { return chosenClass(iconIn(n)) != "" })
 		differs := varies(controls, glyphOf)
 		for _, control := range controls {
@@ -230,7 +230,7 @@ func (p *page) markTwinControls(controls []*dom.Node) {
 	nameOf := func(control *dom.Node) string {
 		return cmp.Or(iconIn(control).Attr(dom.Picture), iconName(iconIn(control)))
 	}
-	for text, group := range twins {
+	for text, group := range inPageOrder(twins) {
 		isBeside := func(other *dom.Node) bool { return other.Box.Y == group[0].Box.Y }
 		removes := isBare[text] && isNamed(iconIn(group[0]), []string{"remove", "close", "times", "xmark"})
 		if !removes && (varies(group, isBeside) || !varies(group, nameOf)) {

@@ -186,7 +186,7 @@ func (p *page) comparePeers(peers []*dom.Node) {
 	for _, n := range peers {
 		kinds[n.FirstClass()] = append(kinds[n.FirstClass()], n)
 	}
-	for _, kind := range kinds {
+	for _, kind := range inPageOrder(kinds) {
 		p.markBorders(kind)
 	}
 	if slices.ContainsFunc(peers, isControl) {
@@ -256,7 +256,7 @@ func (p *page) markBordersInColumn(painted []*dom.Node) {
 			columns[at] = append(columns[at], n)
 		}
 	}
-	for _, boxes := range columns {
+	for _, boxes := range inPageOrder(columns) {
 		p.markBorders(boxes)
 	}
 }

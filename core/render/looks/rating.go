@@ -13,17 +13,20 @@ func (p *page) markRatings(signs []*dom.Node) {
 	const fewest, most = 3, 10
 	rows := map[*dom.Node][]*dom.Node{}
 	for _, n := range signs {
+		if p.isBranchBeforeWords(n) && !isStar(n) {
+			continue
+		}
 		if len(n.Parent.Children) <= 3*most && isIcon(n) && n.Attr("title") == "" && (within(n, isOperated) == nil || isStar(n) && isInLink(n)) {
 			rows[n.Parent] = append(rows[n.Parent], n)
 		}
 	}
 	hasSeveral := map[string]bool{} // by name: beside rows of several stars, a single one is a rating too
-	for _, icons := range rows {
+	for _, icons := range inPageOrder(rows) {
 		if len(icons) > 1 && isStar(icons[0]) && !varies(icons, iconName) {
 			hasSeveral[iconName(icons[0])] = true
 		}
 	}
-	for row, icons := range rows {
+	for row, icons := range inPageOrder(rows) {
 		isStars := hasSeveral[iconName(icons[0])] && !varies(icons, iconName) && !p.hasWords(row)
 		if len(icons) < fewest && !isStars || len(icons) > most || !isCloseRow(icons) || row.Has("aria-label") || slices.ContainsFunc(icons, p.isMarked) {
 			continue

@@ -42,7 +42,7 @@ func (p *page) markRows(rows []*dom.Node) {
 			}
 		}
 	}
-	for _, group := range groups {
+	for _, group := range inOrderOf(groups, func(row tableRow) *dom.Node { return row.node }) {
 		if !slices.ContainsFunc(group, p.hasLooks) {
 			continue
 		}

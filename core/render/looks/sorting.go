@@ -39,7 +39,7 @@ func (p *page) markSorting(headers []*dom.Node) {
 	if len(shown) == 0 {
 		p.markOddShape(headers)
 	}
-	for name, bearers := range shown {
+	for name, bearers := range inPageOrder(shown) {
 		namesOrder := strings.Contains(name, "asc") || strings.Contains(name, "desc")
 		if len(bearers) > 1 && (!namesOrder || 2*len(bearers) > len(headers)) {
 			continue

@@ -42,7 +42,7 @@ func (p *page) markReplies(shifted []*dom.Node) {
 			threads[shapeOf(n)] = append(posts, n)
 		}
 	}
-	for _, posts := range threads {
+	for _, posts := range inPageOrder(threads) {
 		p.markDepths(posts)
 	}
 }

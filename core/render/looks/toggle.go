@@ -128,6 +128,9 @@ func (p *page) markSwitchedOn(group []member) {
 	if !slices.ContainsFunc(group, isOn) || slices.ContainsFunc(group, p.saysState) || !p.standsApart(group[0].item) {
 		return
 	}
+	if p.callsEnabledActive(group) {
+		isOn = func(m member) bool { return namesState(m.classes, selectedWords) }
+	}
 	off := map[look]bool{}
 	for _, m := range group {
 		if !isOn(m) && (!isTouched(m) || len(group) == 2) {
@@ -137,10 +140,30 @@ func (p *page) markSwitchedOn(group []member) {
 	for _, m := range group {
 		own := p.lookOf(m)
 		differs := len(off) > 0 && !off[own] && own.traits&dom.Faint == 0
-		if isOn(m) && differs && p.states[m.control] == "" && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
+		isTold := within(m.control, func(n *dom.Node) bool { return m.item.Contains(n) && p.states[n] != "" }) != nil || p.states[p.writer(m.control)] != ""
+		if isOn(m) && differs && !isTold && (!p.isMarked(m.control) || !p.hasWords(m.control)) && !saysDisabled(m) {
 			p.noteState(m.control, "highlighted")
 		}
 	}
+}
+
+// callsEnabledActive reports whether "active" only means that a member can be chosen: it is said of several,
+// and all others are selected, disabled or grey.
+func (p *page) callsEnabledActive(group []member) bool {
+	active, selected, disabled, plain := 0, 0, 0, 0
+	for _, m := range group {
+		switch {
+		case namesState(m.classes, selectedWords):
+			selected++
+		case namesState(m.classes, []string{"active"}):
+			active++
+		case namesState(m.classes, disabledWords):
+			disabled++
+		case !p.isGrey(m):
+			plain++
+		}
+	}
+	return active > 1 && plain == 0 && selected+disabled > 0
 }
 
 // markSaidStates marks the filled controls that an attribute of the page's own calls active, even where they have no like beside them.
@@ -165,7 +188,7 @@ func (p *page) markArrows(signs []*dom.Node) {
 			kinds[control.Attr("class")] = append(kinds[control.Attr("class")], n)
 		}
 	}
-	for _, arrows := range kinds {
+	for _, arrows := range inPageOrder(kinds) {
 		if !varies(arrows, iconName) {
 			continue
 		}

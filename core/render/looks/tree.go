@@ -35,7 +35,7 @@ func (p *page) markTrees(rows []*dom.Node) {
 		}
 		runs[of] = append(run, row)
 	}
-	for _, run := range runs {
+	for _, run := range inPageOrder(runs) {
 		p.markLevels(run)
 	}
 }

@@ -60,7 +60,7 @@ func (p *page) markSpacedRows(rows []*dom.Node) {
 			tables[tableOf(row)] = append(tables[tableOf(row)], found)
 		}
 	}
-	for _, branches := range tables {
+	for _, branches := range inOrderOf(tables, func(b branch) *dom.Node { return b.cell }) {
 		if slices.ContainsFunc(branches, branch.isSpaced) {
 			p.markBranches(branches)
 		}
@@ -108,7 +108,7 @@ func (p *page) markRowArrows(signs []*dom.Node) {
 		}
 	}
 	nameOf := func(n *dom.Node) string { return cmp.Or(n.Attr(dom.Picture), iconName(n)) }
-	for _, icons := range tables {
+	for _, icons := range inPageOrder(tables) {
 		differ := varies(icons, nameOf) && !slices.ContainsFunc(icons[1:], func(n *dom.Node) bool { return within(n, isRow) == within(icons[0], isRow) })
 		for _, n := range icons {
 			if control := within(n, isControl); (differ || isNamed(n, foldWords)) && !slices.ContainsFunc(control.Subtree(), p.isMarked) {

@@ -135,9 +135,12 @@ func (b Baseline) Diff(after []Line, doc *dom.Document) Diff {
 		edits = lcs.DiffLines(before[lead:], texts[lead:])
 	}
 	for i, e := range edits {
-		edits[i] = lcs.Diff{Start: e.Start + lead, End: e.End + lead, ReplStart: e.ReplStart + lead, ReplEnd: e.ReplEnd + lead}
+		edits[i] = shifted(e, lead)
 	}
+	edits = b.withInsertionsApart(edits, after)
+	b.placeAmongTwins(edits, after)
 	edits = b.withReplaced(edits, after)
+	edits = joinTwins(edits, after)
 	if near { // what moves in and out at the far ends of the part that was read is no change
 		edits = slices.DeleteFunc(edits, func(e lcs.Diff) bool {
 			atEnd := e.ReplStart == 0 || e.ReplEnd == len(after)
