@@ -159,7 +159,7 @@ var layerScenarios = scenarios{
 	},
 	"a heading that the edge of its pane cuts keeps its words": func(s scene) {
 		s.readsAs(`<div style="width: 210px; overflow: hidden"><table style="width: 400px; table-layout: fixed; border-spacing: 0">
-			<tr><th><b>A</b><th><b>B</b><th><div><b>C</b></div><th><b>D</b></table></div>`, "B | C | D")
+			<tr><th><b>A</b><th><b>B</b><th><div><b style="display: inline-block">C</b></div><th><b>D</b></table></div>`, "B | C | D")
 	},
 	"a field's value keeps its runs of spaces, but no secret behind them": func(s scene) {
 		s.Open(`<input value='sep="  "'><input value="Bearer   Zq81xZq81xZq81x7Zq81xZq81x">`, `"sep=\"  \""`)
