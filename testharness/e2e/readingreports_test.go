@@ -83,6 +83,17 @@ var reportScenarios = scenarios{
 		s.readsAs(`<input value=x style="border: 1px solid #e0b4b4"> <input value=y style="border: 1px solid #94a3c0">`, "[red border]")
 		s.times("border]", 1)
 	},
+	"a picture that is stretched to several lengths is a bar, however short": func(s scene) {
+		row := func(name string, width int) string {
+			return fmt.Sprintf(`<tr><td>%s<td><img src="/visits.png" alt="" style="display: inline-block; width: %dpx; height: 5px">`, name, width)
+		}
+		s.readsAs(`<table><tr><th>Country<th>`+row("Peru", 200)+row("Chile", 100)+row("Brazil", 20)+`</table>`,
+			`Peru | [bar "visits" about 100%]`, `Brazil | [bar "visits" about 10%]`)
+	},
+	"bold figures under plain headings make no bold row": func(s scene) {
+		s.Open(`<table><tr><td>Kind<td>Visits<td>Pages<td>Hits<tr><td>Viewed<td><b>163</b><td><b>419</b><td><b>786</b></table>`, "Viewed")
+		s.Lacks("bold row")
+	},
 	"a field that only carries a picture is none": func(s scene) {
 		s.Open(`<div role=combobox aria-label=Account><input value="Χ" readonly role=presentation tabindex=-1 style="text-indent: -2em; width: 16px">
 			<input id=number></div>`)

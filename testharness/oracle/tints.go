@@ -13,7 +13,7 @@ const hues = `red|orange|brown|yellow|green|blue|purple|grey`
 var (
 	tintPattern = regexp.MustCompile(`<(mark|font) (` + hues + `)>(.*?)</(?:mark|font)>`)
 	// The marks for what a page says by style alone.
-	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?(?: ×\d+)?(?:, )?)+|bar empty|bar [\d.]+ of [\d.]+|slider at [^\]]+|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
+	lookPattern = regexp.MustCompile(`row \[selected\]|\[(?:(?:icon(?: ` + quoted + `)?(?: (?:` + hues + `))?(?: ×\d+)?(?:, )?)+|bar empty|bar ` + quoted + ` about \d+%|bar [\d.]+ of [\d.]+|slider at [^\]]+|bar (?:(?:about \d+%|` + quoted + `) (?:` + hues + `)(?:, )?)+|` +
 		`(?:background|wavy line under|group|empty field) ` + quoted + `|more wavy lines|wavy line|no group|\d+ more on hover|popup|` +
 		`(?:pale |greyish )?(?:black|` + hues + `) (?:cell|box|border)|on (?:` + hues + `)|empty (?:row|cell|field)|filled field|(?:left|right) side|shape [0-9a-f]{3}(?: (?:` + hues + `))?|` +
 		`under ` + quoted + `(?: to ` + quoted + `)?|(?:under ` + quoted + `(?: to ` + quoted + `)?, )?` +

@@ -99,6 +99,7 @@ func newPage(doc *dom.Document) *page {
 			}
 		}
 	}
+	p.markStretchedImages()
 	var found candidates
 	for _, n := range doc.Nodes {
 		if !n.IsText() {
@@ -208,7 +209,7 @@ func (p *page) sortByContent(n *dom.Node, found *candidates) {
 	}
 	switch days := n.Days(); {
 	case n.Has(dom.Replaced) && !p.hasWords(n) && p.markReplacedWords(n):
-	case !n.Is(dom.Seen) && !isFloatingIcon(n):
+	case !n.Is(dom.Seen) && !isFloatingIcon(n), n.Tag == "img" && p.isMarked(n):
 	case n.Paint.Has(dom.Spinning) && !p.hasWords(n):
 		if within(n, p.isMarked) == nil {
 			p.noteState(n, "spinning")

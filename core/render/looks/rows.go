@@ -177,11 +177,13 @@ func (p *page) markShadedRow(group []tableRow) {
 // rowWeight gives "bold" for a row if most of its words are, and some where another row's like words are not. All links may be bold.
 func (p *page) rowWeight(group []tableRow) func(tableRow) string {
 	type place struct {
-		column int
-		isLink bool
+		column           int
+		isLink, isFigure bool // a row of plain headings says nothing of the figures below it
 	}
 	plain := map[place]bool{}
-	placeOf := func(column int, cell *dom.Node) place { return place{column, p.writer(cell).Is(dom.Pointer)} }
+	placeOf := func(column int, cell *dom.Node) place {
+		return place{column, p.writer(cell).Is(dom.Pointer), isCount(strings.TrimSpace(p.firstWords[cell.Order].Text)[:1])}
+	}
 	for _, row := range group {
 		for column, cell := range row.cells {
 			if p.hasWords(cell) && !p.writer(cell).Paint.Has(dom.Bold) {
