@@ -94,6 +94,20 @@ var reportScenarios = scenarios{
 		s.Open(`<table><tr><td>Kind<td>Visits<td>Pages<td>Hits<tr><td>Viewed<td><b>163</b><td><b>419</b><td><b>786</b></table>`, "Viewed")
 		s.Lacks("bold row")
 	},
+	"a label that floats over its field comes before the value": func(s scene) {
+		field := func(label, value string) string {
+			return `<div style="position: relative; margin: 30px"><input value="` + value + `"><label style="position: absolute; left: 0; top: -18px">` + label + `</label></div>`
+		}
+		s.Open(field("Phone", "030 111") + field("Mobile", "0171 222"))
+		s.Do("extract", nil)
+		s.matches(`Phone\s+030 111\s+Mobile\s+0171 222`)
+	},
+	"the main text has a dialog whose backdrop is only a picture": func(s scene) {
+		s.Open(`<div style="position: absolute; inset: 0; background: url(/veil.png)">
+			<div style="position: fixed; left: 35%; top: 35%; width: 30%; background: #fff"><h2>Error</h2>The name is empty. <button>OK</button></div></div>
+			<main><h1>Users</h1>` + strings.Repeat(`<p>This form has the personal information of one of the users of the directory.`, 6) + `</main>`)
+		s.Do("extract", args{"main": true}, "personal information", "The name is empty.")
+	},
 	"a field that only carries a picture is none": func(s scene) {
 		s.Open(`<div role=combobox aria-label=Account><input value="Χ" readonly role=presentation tabindex=-1 style="text-indent: -2em; width: 16px">
 			<input id=number></div>`)

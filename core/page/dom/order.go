@@ -26,6 +26,9 @@ func (n *Node) InReadingOrder() []*Node {
 	if n.Tag == "table" {
 		return n.sectionsInOrder()
 	}
+	if field := n.labelFirst(); field != nil {
+		return field
+	}
 	if line := n.floatsLast(); line != nil {
 		return line
 	}
@@ -52,6 +55,27 @@ func (n *Node) InReadingOrder() []*Node {
 		ordered = slices.Concat(ordered[:titles.first], paired, ordered[columns.last+1:])
 	}
 	return ordered
+}
+
+// labelFirst moves a label before the field that it follows and floats over, or returns nil.
+func (n *Node) labelFirst() []*Node {
+	const mostChildren = 12
+	if len(n.Children) < 2 || len(n.Children) > mostChildren {
+		return nil
+	}
+	at := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Tag == "label" && child.Is(Absolute) })
+	if at < 1 {
+		return nil
+	}
+	label := n.Children[at]
+	before := slices.IndexFunc(n.Children[:at], func(field *Node) bool {
+		isBox := field.InputType() == "checkbox" || field.InputType() == "radio"
+		return !isBox && label.Box.Y <= field.Box.Y+field.Box.H/2 && label.Box.X < field.Box.X+field.Box.W/2 && !field.IsText() && field.HoldsEntry()
+	})
+	if before < 0 {
+		return nil
+	}
+	return slices.Insert(slices.Delete(slices.Clone(n.Children), at, at+1), before, label)
 }
 
 // sectionsInOrder moves a table's head and foot to where they are drawn.

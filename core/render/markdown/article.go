@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"pi-browser/core/page/dom"
-	"pi-browser/core/render/snapshot"
 )
 
 const (
@@ -75,7 +74,7 @@ func (f *finder) proseAround(content *dom.Node, kept []*dom.Node) (before, after
 
 // noticesBefore returns the messages that a page puts above its content, or lets float over it.
 func (c *converter) noticesBefore(content, root *dom.Node) []*dom.Node {
-	dialog := snapshot.OpenDialog(root)
+	dialog := dialogOver(root)
 	return slices.DeleteFunc(c.notices(root), func(n *dom.Node) bool {
 		isClutter := c.leftOut[n] || n.Ancestor(func(a *dom.Node) bool { return c.leftOut[a] }) != nil
 		if !root.Contains(n) || n.Contains(content) {

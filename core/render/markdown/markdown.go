@@ -7,7 +7,6 @@ import (
 
 	"pi-browser/core/page/dom"
 	"pi-browser/core/render/looks"
-	"pi-browser/core/render/snapshot"
 )
 
 // Markdown converts root and what lies within it to GitHub Flavored Markdown.
@@ -68,7 +67,7 @@ func (c *converter) page(root *dom.Node) {
 		return
 	}
 	parts, gapBefore, gapAfter := c.article(root)
-	dialog := snapshot.OpenDialog(root)
+	dialog := dialogOver(root)
 	if dialog != nil && dialog.Contains(parts[len(parts)-1]) {
 		parts, gapAfter = nil, false
 	} else if dialog != nil {
