@@ -72,7 +72,8 @@ var playwrightScenarios = scenarios{
 
 		// Every text of this file is hostile, and so is its input.
 		texts := s.serveDesk(`<input aria-label=Field onchange="tell(value)"><p><span onclick="tell('own'); this.after('Taken')"></span><button onclick="tell(prompt(title))"></button>
-			<script>text = new URL(location).searchParams.get("q"); for (const e of document.querySelectorAll("span,button")) e.textContent = e.title = text</script>`)
+			<script>text = new URL(location).searchParams.get("q"); for (const e of document.querySelectorAll("span,button")) e.textContent = e.title = text
+			send = tell, sent = Promise.resolve(), tell = (text) => sent = sent.then(() => send(text)) // or two could arrive in either order</script>`)
 		literal := string(wire.JSON(hostile))
 		s.writeRoutine([]args{{"name": "a-b", "example": hostile}, {"name": "a_b", "example": "second"}},
 			opening(texts.url+"?q={{a-b}}&r="+hostile),
