@@ -202,10 +202,7 @@ func isDiffHue(n *dom.Node) bool {
 
 // touchesTwin reports whether an element of n's tag lies right above or below it.
 func touchesTwin(n *dom.Node) bool {
-	touch := func(above, below *dom.Node) bool {
-		gap := below.Box.Y - above.Box.Y - above.Box.H
-		return above.Tag == below.Tag && max(gap, -gap) <= 1
-	}
+	touch := func(above, below *dom.Node) bool { return above.Tag == below.Tag && isStackedOn(below, above) }
 	previous := n.PreviousSibling()
 	if previous != nil && previous.IsText() {
 		previous = previous.PreviousSibling()

@@ -70,6 +70,9 @@ func eachWithPieces(parts []string, findIn func(whole string) []span, visit func
 		}
 	}
 	secrets := findIn(whole.String())
+	if len(secrets) == 0 {
+		return
+	}
 	for i, place := range places {
 		for len(secrets) > 0 && secrets[0].to <= place.from {
 			secrets = secrets[1:]

@@ -108,8 +108,10 @@ func String(text string, limit int) string {
 
 // Value is String for what a field holds. It keeps its spaces, unless they could hide a secret on one line from the mask.
 func Value(text string, limit int) string {
-	if line := Line(text); !strings.Contains(text, "\n") && (line == text || mask.Prose(line) != line) {
-		return String(text, limit)
+	if !strings.Contains(text, "\n") {
+		if line := Line(text); line == text || mask.Prose(line) != line {
+			return String(text, limit)
+		}
 	}
 	return `"` + Spaced(escaper.Replace(Cut(text, limit))) + `"`
 }
